@@ -1,0 +1,106 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS include/bediv.h version_line REGEX "define BEDIV_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(bediv VERSION ${version} LANGUAGES C
+        DESCRIPTION "Generator-based, coverage-guided fuzzing and property testing")
+
+option(BEDIV_TESTS "Build the tests, which need cmocka and Python" OFF)
+option(BEDIV_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
+endif()
+
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT XXHASH_INCLUDE_DIR)
+  message(FATAL_ERROR "bediv needs xxhash.h, version 0.8 or later. Install libxxhash-dev "
+                      "(xxhash-devel on Fedora), or give its folder as -DXXHASH_INCLUDE_DIR=DIR.")
+endif()
+
+# The build folder is laid out like an installation, so its bediv-cc works as it is.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+configure_file(include/bediv.h include/bediv.h COPYONLY)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(include src)
+include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
+# A C++ property leaves by an exception, which passes through the library's frames.
+add_compile_options(-fasynchronous-unwind-tables -fno-lto -Wall -Wextra -Wshadow -Wconversion
+                    -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
+                    $<$<BOOL:${BEDIV_WERROR}>:-Werror>)
+
+# ---- The library ----
+
+file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
+# Each of these is a member of the archive by itself, and is linked only where it is needed.
+set(hook_sources src/coverage/hooks/clang.c src/coverage/hooks/gcc.c)
+set(member_sources src/cli/main.c src/case/begin.c ${hook_sources})
+list(TRANSFORM member_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})
+
+add_library(bediv_base OBJECT ${base_sources})
+add_library(bediv_engine OBJECT ${engine_sources})
+
+# The library shares a process with the subject, so its internal names must never clash with the
+# subject's. All its files become one object, in which the hidden names are then made local.
+add_custom_command(
+  OUTPUT engine.o
+  COMMAND ${CMAKE_LINKER} -r -o engine.o $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden engine.o
+  DEPENDS bediv_base bediv_engine $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
+  COMMAND_EXPAND_LISTS VERBATIM)
+
+set(system_libraries m dl pthread)
+set(export_flags -Wl,--export-dynamic-symbol=bd_impl_add_counters
+                 -Wl,--export-dynamic-symbol=bd_impl_add_places
+                 -Wl,--export-dynamic-symbol=bd_impl_add_calls)
+
+add_library(bediv STATIC ${PROJECT_BINARY_DIR}/engine.o ${member_sources})
+add_library(bediv::bediv ALIAS bediv)
+target_include_directories(bediv INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+                                           $<INSTALL_INTERFACE:include>)
+target_link_libraries(bediv INTERFACE ${system_libraries})
+target_link_options(bediv INTERFACE ${export_flags})
+
+add_library(bediv-hooks STATIC ${hook_sources})
+target_compile_definitions(bediv-hooks PRIVATE FOR_SHARED_OBJECTS)
+
+# ---- The tools ----
+
+add_executable(bediv-cc tools/cc.c tools/request.c $<TARGET_OBJECTS:bediv_base>)
+add_executable(bediv-c++ tools/cc.c tools/request.c $<TARGET_OBJECTS:bediv_base>)
+target_compile_definitions(bediv-c++ PRIVATE FOR_CXX)
+
+add_executable(bediv-tool tools/bediv.c tools/counts.c src/diversity/hill.c
+                          $<TARGET_OBJECTS:bediv_base>)
+set_target_properties(bediv-tool PROPERTIES OUTPUT_NAME bediv)
+target_link_libraries(bediv-tool m)
+
+# ---- Installation. The folders are fixed, as bediv-cc finds the others from its own ----
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(bedivConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+list(JOIN system_libraries " -l" pc_libraries)
+list(JOIN export_flags " " pc_flags)
+configure_file(cmake/bediv.pc.in bediv.pc @ONLY)
+
+install(TARGETS bediv bediv-hooks bediv-cc bediv-c++ EXPORT bediv
+        RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
+install(TARGETS bediv-tool RUNTIME DESTINATION bin)
+install(FILES include/bediv.h DESTINATION include)
+install(FILES ${PROJECT_BINARY_DIR}/bediv.pc DESTINATION lib/pkgconfig)
+install(EXPORT bediv NAMESPACE bediv:: FILE bedivTargets.cmake DESTINATION lib/cmake/bediv)
+install(FILES cmake/bedivConfig.cmake ${PROJECT_BINARY_DIR}/bedivConfigVersion.cmake
+        DESTINATION lib/cmake/bediv)
+
+if(BEDIV_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

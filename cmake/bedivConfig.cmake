@@ -1,0 +1,21 @@
+# bediv::bediv is the library and its header.
+include("${CMAKE_CURRENT_LIST_DIR}/bedivTargets.cmake")
+
+# Instruments a target's sources, as bediv-cc would, with the project's own compiler.
+function(bediv_instrument target)
+  set(clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
+  set(gcc "$<OR:$<COMPILE_LANG_AND_ID:C,GNU>,$<COMPILE_LANG_AND_ID:CXX,GNU>>")
+  target_compile_definitions(${target} PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+  target_compile_options(${target} PRIVATE
+    -g -fno-optimize-sibling-calls
+    "$<${gcc}:-fsanitize-coverage=trace-pc>"
+    "$<${clang}:SHELL:-Xclang -fsanitize=fuzzer-no-link -Xclang -fsanitize-coverage-type=3>"
+    "$<${clang}:SHELL:-Xclang -fsanitize-coverage-inline-8bit-counters>"
+    "$<${clang}:SHELL:-Xclang -fsanitize-coverage-pc-table>")
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "SHARED|MODULE")
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES bediv::bediv-hooks)
+  elseif(type STREQUAL "EXECUTABLE")
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES bediv::bediv)
+  endif()
+endfunction()

@@ -1,0 +1,22 @@
+/* Small things that every file uses. */
+#ifndef BEDIV_BASE_H
+#define BEDIV_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define LIKELY(x) __builtin_expect(!!(x), 1)
+#define UNLIKELY(x) __builtin_expect(!!(x), 0)
+#define PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+/* Every name that is not marked so becomes local when the archive is built. */
+#define EXPORTED __attribute__((visibility("default")))
+
+/* The exit statuses of a harness and of the tools. */
+enum status { STATUS_PASSED, STATUS_FAILED, STATUS_ERROR };
+
+#endif

@@ -1,0 +1,18 @@
+/* Why bediv could not do its job. A function that can fail fills one in and returns false. */
+#ifndef BEDIV_ERROR_H
+#define BEDIV_ERROR_H
+
+#include "base/base.h"
+
+struct error {
+    char message[4096];
+};
+
+/* Always returns false. The old message may be one of the arguments. */
+PRINTF(2, 3) bool error_set(struct error *error, const char *format, ...);
+
+/* These write one message to standard error, with control characters escaped. */
+enum status error_print(const struct error *error);
+PRINTF(1, 2) void warning_print(const char *format, ...);
+
+#endif

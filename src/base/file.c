@@ -1,0 +1,164 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot(struct error *error, const char *verb, const char *path)
+{
+    return error_set(error, "cannot %s %s: %s", verb, path, strerror(errno));
+}
+
+bool file_read_fd(int fd, size_t limit, struct text *contents)
+{
+    char block[16384];
+    text_puts(contents, "");
+    for (size_t total = 0; total <= limit;) {
+        ssize_t size = read(fd, block, sizeof block);
+        if (size < 0 && errno == EINTR)
+            continue;
+        if (size <= 0)
+            return size == 0;
+        text_append(contents, block, (size_t)size);
+        total += (size_t)size;
+    }
+    errno = EFBIG;
+    return false;
+}
+
+bool file_read(const char *path, size_t limit, struct text *contents, struct error *error)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return cannot(error, "read", path);
+    bool done = file_read_fd(fd, limit, contents);
+    if (!done && errno == EFBIG)
+        error_set(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
+    else if (!done)
+        cannot(error, "read", path);
+    close(fd);
+    return done;
+}
+
+bool file_write_fd(int fd, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(fd, (const char *)data + done, size - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += (size_t)MAX(written, 0);
+    }
+    return true;
+}
+
+bool file_write(const char *path, const void *data, size_t size, struct error *error)
+{
+    const char *name = file_name(path);
+    char *draft = text_format("%.*s.%s.%d", (int)(name - path), path, name, (int)getpid());
+    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool written = fd >= 0 && file_write_fd(fd, data, size);
+    bool closed = fd >= 0 && close(fd) == 0;
+    bool done = written && closed && rename(draft, path) == 0;
+    if (!done) {
+        cannot(error, "write", path);
+        unlink(draft);
+    }
+    free(draft);
+    return done;
+}
+
+bool file_append(const char *path, const void *data, size_t size, struct error *error)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return cannot(error, "write", path);
+    off_t before = lseek(fd, 0, SEEK_END);
+    bool done = file_write_fd(fd, data, size) || cannot(error, "write", path);
+    if (!done && ftruncate(fd, before) != 0)
+        error_set(error, "%s; its last line is incomplete", error->message);
+    return (close(fd) == 0 || cannot(error, "write", path)) && done;
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool file_make_folder(const char *path, struct error *error)
+{
+    size_t size = strlen(path);
+    char *prefix = memory_copy(path, size);
+    bool done = true;
+    for (size_t i = 1; done && i <= size; i++) {
+        if (path[i] != '/' && path[i] != '\0')
+            continue;
+        prefix[i] = '\0';
+        done = mkdir(prefix, 0777) == 0 || errno == EEXIST || cannot(error, "make the folder", path);
+        prefix[i] = path[i];
+    }
+    free(prefix);
+    struct stat status;
+    if (done && (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)))
+        return error_set(error, "cannot make the folder %s: a file has that name", path);
+    return done;
+}
+
+char *file_absolute(const char *path)
+{
+    char *absolute = realpath(path, NULL);
+    return absolute ? absolute : text_format("%s", path);
+}
+
+char *file_this_program(void)
+{
+    return file_absolute("/proc/self/exe");
+}
+
+const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+void paths_add(struct paths *paths, char *path)
+{
+    paths->items = memory_grow(paths->items, paths->count, sizeof *paths->items);
+    paths->items[paths->count++] = path;
+}
+
+void paths_free(struct paths *paths)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        free(paths->items[i]);
+    free(paths->items);
+    *paths = (struct paths){0};
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+bool file_list(const char *folder, const char *suffix, struct paths *paths, struct error *error)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, by_name);
+    if (count < 0)
+        return errno == ENOENT || cannot(error, "list", folder);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        size_t size = strlen(name);
+        if (name[0] != '.' && size >= strlen(suffix) &&
+            strcmp(name + size - strlen(suffix), suffix) == 0)
+            paths_add(paths, text_format("%s/%s", folder, name));
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}

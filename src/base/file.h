@@ -1,0 +1,43 @@
+/* Whole files and folders. Each error names the path and the system's reason. */
+#ifndef BEDIV_FILE_H
+#define BEDIV_FILE_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Appends a file's contents, and refuses one of more than `limit` bytes. */
+bool file_read(const char *path, size_t limit, struct text *contents, struct error *error);
+bool file_read_fd(int fd, size_t limit, struct text *contents);
+
+/* Replaces a file in one step: a reader, or a crash, sees the old contents or the new. */
+bool file_write(const char *path, const void *data, size_t size, struct error *error);
+
+/* Adds to a file's end, wholly or not at all. */
+bool file_append(const char *path, const void *data, size_t size, struct error *error);
+bool file_write_fd(int fd, const void *data, size_t size);
+
+bool file_exists(const char *path);
+
+/* Makes a folder and the folders above it. */
+bool file_make_folder(const char *path, struct error *error);
+
+/* These return strings on the heap. */
+char *file_absolute(const char *path);
+char *file_this_program(void);
+
+const char *file_name(const char *path);
+
+struct paths {
+    char **items;
+    size_t count;
+};
+
+/* Takes over `path`, which is on the heap. */
+void paths_add(struct paths *paths, char *path);
+void paths_free(struct paths *paths);
+
+/* Adds a folder's entries whose names end in `suffix`, in order of their names, without hidden
+ * ones. A missing folder is empty. */
+bool file_list(const char *folder, const char *suffix, struct paths *paths, struct error *error);
+
+#endif

@@ -1,0 +1,10 @@
+/* 64-bit hashes. They name stored things, so they are the same on every machine. */
+#ifndef BEDIV_HASH_H
+#define BEDIV_HASH_H
+
+#include "base/base.h"
+
+uint64_t hash_bytes(const void *data, size_t size, uint64_t seed);
+uint64_t hash_string(const char *string, uint64_t seed);
+
+#endif

@@ -1,0 +1,43 @@
+/* Reads the line-based files that people write, as any editor saves them: with a byte-order mark,
+ * with CRLF or CR, with blanks around a line, and with or without a last newline. */
+#ifndef BEDIV_LINES_H
+#define BEDIV_LINES_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* A stretch of someone else's bytes. */
+struct view {
+    const char *data;
+    size_t size;
+};
+
+struct lines {
+    struct view rest;
+    size_t number; /* of the line that was returned last, from 1 */
+};
+
+/* Fails if the text is UTF-16. */
+bool lines_start(struct lines *lines, struct view text, struct error *error);
+
+/* The next line that is neither blank nor a # comment, trimmed. */
+bool lines_next(struct lines *lines, struct view *line);
+
+/* Takes a double-quoted string off the front of `line`, and appends its bytes to `out`. */
+bool lines_unquote(struct view *line, struct text *out, struct error *error);
+
+/* Takes the first blank-delimited word off the front of `line`, and the blanks after it. */
+struct view view_take_word(struct view *line);
+
+struct view view_of(const char *string);
+struct view view_trim(struct view view);
+struct view view_skip(struct view view, size_t count);
+bool view_is(struct view view, const char *string);
+
+/* Reads the whole view as digits in base 10 or 16. Fails on anything else, and on overflow. */
+bool view_to_number(struct view view, unsigned base, uint64_t *number);
+
+/* For quoting a view in a message with "%.*s". */
+#define VIEW_BRIEFLY(view) (int)MIN((view).size, 60), (view).data
+
+#endif

@@ -1,0 +1,20 @@
+/* The host program may have set a locale in which a decimal point is a comma. Numbers in bediv's
+ * files and displays are written between these two calls. */
+#ifndef BEDIV_LOCALE_H
+#define BEDIV_LOCALE_H
+
+#include <locale.h>
+
+static inline locale_t locale_enter_c(void)
+{
+    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+}
+
+static inline void locale_leave_c(locale_t previous)
+{
+    locale_t ours = uselocale(previous);
+    if (ours != previous && ours != LC_GLOBAL_LOCALE)
+        freelocale(ours);
+}
+
+#endif

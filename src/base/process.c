@@ -1,0 +1,72 @@
+#include "base/process.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* With DEBUGINFOD_URLS set, a symbolizer asks the network about each library. */
+static char **offline_environment(void)
+{
+    static const char online[] = "DEBUGINFOD_URLS=";
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    char **kept = memory_zeroed(count + 1, sizeof *kept);
+    for (size_t from = 0, to = 0; from < count; from++)
+        if (strncmp(environ[from], online, strlen(online)) != 0)
+            kept[to++] = environ[from];
+    return kept;
+}
+
+static bool spawn_and_wait(const char *const *arguments, int input, int output)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    char **environment = offline_environment();
+    pid_t pid = 0;
+    int failed =
+        posix_spawnp(&pid, arguments[0], &actions, NULL, (char *const *)arguments, environment);
+    free(environment);
+    posix_spawn_file_actions_destroy(&actions);
+    int status = -1;
+    while (!failed && waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0;
+}
+
+/* Files in memory stand in for pipes, so neither side can block the other. */
+bool process_run(const char *const *arguments, const struct text *input, struct text *output)
+{
+    int in = memfd_create("bediv-input", MFD_CLOEXEC);
+    int out = memfd_create("bediv-output", MFD_CLOEXEC);
+    bool done = in >= 0 && out >= 0 && file_write_fd(in, input->data, input->size) &&
+                lseek(in, 0, SEEK_SET) == 0 && spawn_and_wait(arguments, in, out) &&
+                lseek(out, 0, SEEK_SET) == 0 && file_read_fd(out, SIZE_MAX - 1, output);
+    close(in);
+    close(out);
+    return done;
+}
+
+bool process_on_path(const char *program)
+{
+    bool found = false;
+    for (const char *rest = getenv("PATH"); rest && *rest && !found;) {
+        size_t size = strcspn(rest, ":");
+        char *path = text_format("%.*s/%s", (int)size, rest, program);
+        found = access(path, X_OK) == 0;
+        free(path);
+        rest += size + (rest[size] == ':');
+    }
+    return found;
+}

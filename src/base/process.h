@@ -1,0 +1,13 @@
+/* Other programs. No shell is involved, so arguments stay as they are. */
+#ifndef BEDIV_PROCESS_H
+#define BEDIV_PROCESS_H
+
+#include "base/text.h"
+
+/* Runs a program from PATH with `input` on its standard input, and appends what it prints. Returns
+ * whether it ran and succeeded. */
+bool process_run(const char *const *arguments, const struct text *input, struct text *output);
+
+bool process_on_path(const char *program);
+
+#endif

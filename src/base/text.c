@@ -1,0 +1,188 @@
+#include "base/text.h"
+
+#include "base/memory.h"
+#include "base/utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static char *extend(struct text *text, size_t size)
+{
+    if (text->size + size >= text->capacity || !text->data) {
+        text->capacity = 2 * (text->size + size) + 64;
+        text->data = memory_resize(text->data, text->capacity, 1);
+    }
+    text->size += size;
+    text->data[text->size] = '\0';
+    return text->data + text->size - size;
+}
+
+void text_append(struct text *text, const void *data, size_t size)
+{
+    char *room = extend(text, size);
+    if (size)
+        memcpy(room, data, size);
+}
+
+void text_puts(struct text *text, const char *string)
+{
+    text_append(text, string, strlen(string));
+}
+
+void text_vprintf(struct text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(NULL, 0, format, arguments);
+    size = MAX(size, 0);
+    vsnprintf(extend(text, (size_t)size), (size_t)size + 1, format, again);
+    va_end(again);
+}
+
+void text_printf(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+char *text_format(const char *format, ...)
+{
+    struct text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return text.data;
+}
+
+void text_end_line(struct text *text)
+{
+    if (text->size && text->data[text->size - 1] != '\n')
+        text_puts(text, "\n");
+}
+
+static void put_hex(struct text *text, char byte)
+{
+    static const char digits[] = "0123456789abcdef";
+    const char escape[] = {'\\', 'x', digits[(uint8_t)byte >> 4], digits[byte & 15]};
+    text_append(text, escape, sizeof escape);
+}
+
+/* Controls, and the marks that make a terminal reorder or break a line, are not printable. */
+static bool is_printable(uint32_t c)
+{
+    return (c >= ' ' && c < 0x7f) ||
+           (c >= 0xa0 && !(c >= 0x2028 && c <= 0x202e) && !(c >= 0x2066 && c <= 0x2069));
+}
+
+void text_show(struct text *text, const void *data, size_t size)
+{
+    const char *bytes = data;
+    text_puts(text, "");
+    for (size_t i = 0; i < size;) {
+        uint32_t character = 0;
+        size_t length = utf8_decode(bytes + i, size - i, &character);
+        if (length && (is_printable(character) || character == '\n' || character == '\t')) {
+            text_append(text, bytes + i, length);
+            i += length;
+        } else {
+            put_hex(text, bytes[i++]);
+        }
+    }
+}
+
+void text_show_block(struct text *text, const void *data, size_t size)
+{
+    const char *bytes = data;
+    for (size_t i = 0; i < size;) {
+        const char *newline = memchr(bytes + i, '\n', size - i);
+        size_t length = newline ? (size_t)(newline - bytes) - i : size - i;
+        text_puts(text, length ? "    " : "");
+        text_show(text, bytes + i, length);
+        text_puts(text, "\n");
+        i += length + 1;
+    }
+}
+
+void text_quote(struct text *text, const void *data, size_t size)
+{
+    const char *bytes = data;
+    text_puts(text, "\"");
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] == '"' || bytes[i] == '\\')
+            text_puts(text, "\\");
+        if (bytes[i] >= ' ' && bytes[i] <= '~')
+            text_append(text, bytes + i, 1);
+        else
+            put_hex(text, bytes[i]);
+    }
+    text_puts(text, "\"");
+}
+
+void text_json(struct text *text, const char *string)
+{
+    text_puts(text, "\"");
+    for (size_t i = 0, size = strlen(string); i < size;) {
+        uint32_t character = 0;
+        size_t length = utf8_decode(string + i, size - i, &character);
+        if (character == '"' || character == '\\')
+            text_puts(text, "\\");
+        if (length && is_printable(character))
+            text_append(text, string + i, length);
+        else
+            text_printf(text, "\\u%04x", length ? character : 0xfffd);
+        i += MAX(length, 1);
+    }
+    text_puts(text, "\"");
+}
+
+/* Wraps a string in a quote character, and spells that character as `inside` within it. */
+static void put_wrapped(struct text *text, const char *string, char quote, const char *inside)
+{
+    text_append(text, &quote, 1);
+    for (; *string; string++)
+        if (*string == quote)
+            text_puts(text, inside);
+        else
+            text_append(text, string, 1);
+    text_append(text, &quote, 1);
+}
+
+void text_csv(struct text *text, const char *string)
+{
+    /* A spreadsheet runs a cell that starts with one of these as a formula. */
+    struct text cell = {0};
+    text_puts(&cell, *string && strchr("=+-@\t", *string) ? "'" : "");
+    text_show(&cell, string, strlen(string));
+    if (strpbrk(cell.data, ",\"\n"))
+        put_wrapped(text, cell.data, '"', "\"\"");
+    else
+        text_puts(text, cell.data);
+    text_free(&cell);
+}
+
+void text_shell(struct text *text, const char *string)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_+-./:,@%";
+    if (*string && string[strspn(string, plain)] == '\0')
+        text_puts(text, string);
+    else
+        put_wrapped(text, string, '\'', "'\\''");
+}
+
+void text_flush(struct text *text, FILE *stream)
+{
+    if (text->size)
+        fwrite(text->data, 1, text->size, stream);
+    fflush(stream);
+    text_free(text);
+}
+
+void text_free(struct text *text)
+{
+    free(text->data);
+    *text = (struct text){0};
+}

@@ -1,0 +1,44 @@
+/* A growing string on the heap, with the escapes that keep users' bytes from being read as anything
+ * but text. The zero value is empty; after any append, a NUL follows the data. */
+#ifndef BEDIV_TEXT_H
+#define BEDIV_TEXT_H
+
+#include "base/base.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+struct text {
+    char *data;
+    size_t size, capacity;
+};
+
+void text_append(struct text *text, const void *data, size_t size);
+void text_puts(struct text *text, const char *string);
+PRINTF(2, 3) void text_printf(struct text *text, const char *format, ...);
+PRINTF(2, 0) void text_vprintf(struct text *text, const char *format, va_list arguments);
+
+/* Adds a newline, unless the text is empty or ends in one. */
+void text_end_line(struct text *text);
+
+/* For a terminal: newlines, tabs and printable UTF-8 stay, and every other byte becomes \xNN. */
+void text_show(struct text *text, const void *data, size_t size);
+
+/* The same as whole lines, each indented by four spaces. */
+void text_show_block(struct text *text, const void *data, size_t size);
+
+/* In double quotes on one line of ASCII, with \\, \" and \xNN. lines_unquote reads it back. */
+void text_quote(struct text *text, const void *data, size_t size);
+
+void text_json(struct text *text, const char *string);
+void text_csv(struct text *text, const char *string);
+void text_shell(struct text *text, const char *string);
+
+/* Writes the text to a stream, flushes that, and frees the text. */
+void text_flush(struct text *text, FILE *stream);
+void text_free(struct text *text);
+
+/* A new string on the heap. */
+PRINTF(1, 2) char *text_format(const char *format, ...);
+
+#endif

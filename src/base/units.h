@@ -1,0 +1,25 @@
+/* Durations, sizes and counts as people write and read them. */
+#ifndef BEDIV_UNITS_H
+#define BEDIV_UNITS_H
+
+#include "base/base.h"
+
+/* "90" (seconds), "250ms", "1.5s", "5m", "1h30m", "2d". */
+bool units_parse_duration(const char *text, double *seconds);
+
+/* "512M", "2G", "2GiB", "1.5gb". A unit is needed, and all are powers of 1024. */
+bool units_parse_size(const char *text, uint64_t *bytes);
+
+/* Digits with at most one point, whatever the locale. */
+bool units_parse_decimal(const char *text, double *number);
+
+/* Returned by value, so that several fit in one call of printf. */
+struct figure {
+    char text[32];
+};
+
+struct figure units_count(uint64_t count);   /* 1,234,567 */
+struct figure units_duration(double seconds); /* 250 ms, 4.2 s, 3 min 05 s, 2 h 10 min */
+struct figure units_size(uint64_t bytes);    /* 512 MiB */
+
+#endif

@@ -1,0 +1,48 @@
+/* The supervisor. It runs no user code: it owns the folder, the clock and the limits, and keeps a
+ * worker running. Use it inside host_borrow:
+ *
+ *     if (campaign_open(...)) {
+ *         while (campaign_step(...))
+ *             show the stats and any new findings;
+ *         campaign_finish(...);
+ *     }
+ *     campaign_close(...);
+ */
+#ifndef BEDIV_CAMPAIGN_H
+#define BEDIV_CAMPAIGN_H
+
+#include "campaign/folder.h"
+#include "campaign/stats.h"
+
+struct campaign {
+    const struct settings *settings;
+    struct stats stats; /* refreshed a few times a second, and by campaign_finish */
+    struct findings findings;
+    struct seeds seeds;
+    struct folder folder;
+    uint64_t engine_deaths; /* workers that died between cases */
+    bool broken;            /* then `error` says why */
+    struct error error;
+
+    struct shared shared;
+    struct search search;
+    struct searcher searcher;
+    uint64_t build;
+    bool over;
+    unsigned fruitless_starts; /* in a row */
+    double started, cpu_before;
+    double stats_due, files_due, interrupted_at; /* in seconds from the start */
+};
+
+/* The campaign must stay where it is from here on. */
+bool campaign_open(struct campaign *campaign, const struct settings *settings);
+
+/* Supervises for a few milliseconds. Returns false once the campaign is over or broken. */
+bool campaign_step(struct campaign *campaign);
+
+/* Brings the stats and the folder up to date, and returns the exit status. */
+enum status campaign_finish(struct campaign *campaign);
+
+void campaign_close(struct campaign *campaign);
+
+#endif

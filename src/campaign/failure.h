@@ -1,0 +1,52 @@
+/* Why a worker ended, read from what it left in shared memory. */
+#ifndef BEDIV_FAILURE_H
+#define BEDIV_FAILURE_H
+
+#include "campaign/stack.h"
+#include "campaign/worker.h"
+
+enum ending {
+    ENDING_DONE,      /* its job is complete */
+    ENDING_FAILURE,   /* the subject failed on the case in the record */
+    ENDING_STOPPED,   /* the supervisor ended it */
+    ENDING_RUNAWAY,   /* it died past the choice budget, so the case is only invalid */
+    ENDING_IN_ENGINE, /* it died between cases, so no case is to blame */
+    ENDING_ERROR,     /* misuse of the API, or a failure in BD_SETUP: the error says which */
+};
+
+enum ending failure_ending(const struct worker *worker, struct error *error);
+
+/* For a case whose verdict is VERDICT_MISUSE. */
+void failure_explain_misuse(const bd_case *c, struct error *error);
+
+enum failure_kind {
+    FAILURE_CHECK,
+    FAILURE_CRASH,
+    FAILURE_SANITIZER,
+    FAILURE_STACK_OVERFLOW,
+    FAILURE_TIMEOUT,
+    FAILURE_OUT_OF_MEMORY,
+    FAILURE_EXIT,
+};
+
+enum failure_kind failure_kind_of(const struct worker *worker);
+const char *failure_kind_name(enum failure_kind kind);
+
+/* Appends what happened, in one line. */
+void failure_cause(const struct worker *worker, struct text *out);
+
+/* Within one build, failures with the same fingerprint have the same ID. It needs no symbols. */
+uint64_t failure_fingerprint(const struct worker *worker);
+
+struct failure {
+    enum failure_kind kind;
+    char id[32]; /* the kind and a hash: one bug has one ID */
+    struct text cause;
+    char *place; /* in the source, or empty */
+    struct stack stack;
+};
+
+struct failure failure_examine(const struct worker *worker);
+void failure_free(struct failure *failure);
+
+#endif

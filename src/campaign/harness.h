@@ -1,0 +1,19 @@
+/* What this program has declared with BD_PROPERTY and BD_SETUP. Constructors fill the lists. */
+#ifndef BEDIV_HARNESS_H
+#define BEDIV_HARNESS_H
+
+#include "base/error.h"
+#include "bediv.h"
+
+/* In the order of their constructors. Asking for them counts as using them. */
+const bd_impl_property *const *harness_properties(size_t *count);
+
+/* Fails if there is no property, or two have one name. */
+bool harness_check(struct error *error);
+
+/* An error lists the properties that there are. */
+const bd_impl_property *harness_find(const char *name, struct error *error);
+
+void harness_run_setups(void);
+
+#endif

@@ -1,0 +1,69 @@
+#include "campaign/host.h"
+
+#include "base/locale.h"
+
+#include <poll.h>
+#include <signal.h>
+
+/* A closed output ends a campaign in order too. A file past `ulimit -f` is a failed write. */
+static const int borrowed[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD, SIGXFSZ};
+
+static struct sigaction host_actions[LENGTH(borrowed)];
+static sigset_t host_mask;
+static locale_t host_locale;
+static volatile sig_atomic_t interruption;
+
+static void on_signal(int number)
+{
+    if (number != SIGCHLD && number != SIGXFSZ)
+        interruption = number;
+}
+
+void host_borrow(void)
+{
+    interruption = 0;
+    host_locale = locale_enter_c();
+    struct sigaction ours = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < LENGTH(borrowed); i++) {
+        sigaction(borrowed[i], NULL, &host_actions[i]);
+        bool under_nohup = borrowed[i] == SIGHUP && host_actions[i].sa_handler == SIG_IGN;
+        if (!under_nohup)
+            sigaction(borrowed[i], &ours, NULL);
+    }
+    /* SIGCHLD comes only inside host_wait, so one cannot slip in just before the sleep. */
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &child, &host_mask);
+}
+
+void host_restore(void)
+{
+    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
+    for (size_t i = 0; i < LENGTH(borrowed); i++)
+        sigaction(borrowed[i], &host_actions[i], NULL);
+    locale_leave_c(host_locale);
+}
+
+void host_restore_in_worker(void)
+{
+    /* Ignoring drops any that are pending, so the host's handlers never run here. */
+    for (size_t i = 0; i < LENGTH(borrowed); i++)
+        if (borrowed[i] == SIGINT || borrowed[i] == SIGTERM || borrowed[i] == SIGHUP)
+            host_actions[i] = (struct sigaction){.sa_handler = SIG_IGN};
+    host_restore();
+}
+
+int host_interrupted(void)
+{
+    return interruption;
+}
+
+void host_wait(int fd, double seconds)
+{
+    struct pollfd readable = {.fd = fd, .events = POLLIN};
+    struct timespec limit = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
+    sigset_t mask = host_mask;
+    sigdelset(&mask, SIGCHLD);
+    ppoll(&readable, 1, &limit, &mask);
+}

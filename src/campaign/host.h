@@ -1,0 +1,22 @@
+/* The supervisor borrows its process from the host program: some signals and the locale. */
+#ifndef BEDIV_HOST_H
+#define BEDIV_HOST_H
+
+#include "base/base.h"
+
+void host_borrow(void);
+
+/* Puts everything back. */
+void host_restore(void);
+
+/* The same in a new worker, which then leaves Ctrl-C and SIGTERM to its supervisor. */
+void host_restore_in_worker(void);
+
+/* The signal that has asked bediv to stop since host_borrow, or 0. */
+int host_interrupted(void);
+
+/* Sleeps until `fd` can be read (if it is not negative), a child ends, a signal comes, or the time
+ * is up. */
+void host_wait(int fd, double seconds);
+
+#endif

@@ -1,0 +1,109 @@
+#include "campaign/report.h"
+
+#include "base/file.h"
+#include "base/units.h"
+#include "case/casefile.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { INPUT_SHOWN = 8 << 10, CHOICES_SHOWN = 200, LINE_WIDTH = 90 };
+
+void report_verdict(const bd_case *c, enum verdict verdict, struct text *out)
+{
+    struct text line = {0};
+    if (verdict == VERDICT_VALID)
+        text_puts(&line, "valid");
+    else if (verdict == VERDICT_INVALID)
+        text_printf(&line, "invalid: %s assumes %s", c->rejected_at, c->rejected_for);
+    else
+        text_printf(&line, "invalid: more than %zu choices (--max-choices)", c->budget);
+    text_show(out, line.data, line.size);
+    text_free(&line);
+}
+
+static void add_section(struct text *out, const char *heading, struct view body)
+{
+    if (body.size) {
+        text_printf(out, "%s:\n", heading);
+        text_show_block(out, body.data, body.size);
+    }
+}
+
+static void add_input(const struct record *record, struct text *out)
+{
+    struct view input = record_input(record);
+    size_t size = record->state->input_size;
+    text_printf(out, "input (%s byte%s):\n", units_count(size).text, size == 1 ? "" : "s");
+    text_show_block(out, input.data, MIN(input.size, INPUT_SHOWN));
+    if (size > INPUT_SHOWN)
+        text_printf(out, "    ... and %s more\n", units_count(size - INPUT_SHOWN).text);
+}
+
+static void add_choices(const struct record *record, struct text *out)
+{
+    struct script script = record_script(record);
+    struct text list = {0};
+    size_t line_start = 0;
+    size_t shown = script_is_sound(&script) ? MIN(script.count, CHOICES_SHOWN) : 0;
+    for (size_t i = 0; i < shown; i++) {
+        bool wraps = list.size - line_start > LINE_WIDTH - 20;
+        text_puts(&list, !i ? "" : wraps ? ",\n" : ", ");
+        line_start = wraps ? list.size : line_start;
+        casefile_format_choice(&script, i, &list);
+    }
+    if (shown < script.count)
+        text_printf(&list, ", and %zu more", script.count - shown);
+    add_section(out, "choices", (struct view){list.data, list.size});
+    text_free(&list);
+}
+
+void report_case(const struct record *record, struct text *out)
+{
+    if (record->state->has_input)
+        add_input(record, out);
+    else
+        add_choices(record, out);
+    add_section(out, "notes", record_notes(record));
+}
+
+static void add_replay(const struct settings *settings, const char *case_path, struct text *out)
+{
+    char *program = file_this_program();
+    char *path = file_absolute(case_path);
+    struct text command = {0};
+    if (settings->argv) {
+        text_shell(&command, program);
+        text_puts(&command, " replay ");
+        text_shell(&command, path);
+    } else {
+        text_printf(&command, "run this test again; it starts with %s", path);
+    }
+    add_section(out, "replay", (struct view){command.data, command.size});
+    text_free(&command);
+    free(path);
+    free(program);
+}
+
+void report_failure(const struct failure *failure, const struct worker *worker,
+                    const char *case_path, bool reproducible, struct text *out)
+{
+    const struct settings *settings = worker->settings;
+    struct text text = {0};
+    text_printf(&text, "%s in property %s (seed %" PRIu64 ")\n", failure->id,
+                settings->property->name, settings->seed);
+    text_printf(&text, "cause: %s\n", failure->cause.data);
+    if (*failure->place)
+        text_printf(&text, "place: %s\n", failure->place);
+    if (!reproducible)
+        text_puts(&text, "warning: this case has not failed in the same way in a fresh process. The "
+                         "failure may need earlier cases, or chance.\n");
+    text_show(out, text.data, text.size);
+    text.size = 0;
+    stack_format(&failure->stack, &text);
+    add_section(out, "stack", (struct view){text.data, text.size});
+    text_free(&text);
+    report_case(&worker->c.record, out);
+    add_section(out, "last output", (struct view){worker->output.data, worker->output.size});
+    add_replay(settings, case_path, out);
+}

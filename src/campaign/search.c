@@ -1,0 +1,187 @@
+#include "campaign/search.h"
+
+#include "case/replay.h"
+
+enum {
+    /* Each case with new coverage is repeated, and so is one run in this many. That keeps the
+     * estimate of stability current, and the same under every strategy. */
+    REPEAT_PERIOD = 512,
+    /* How long a property may take to show that it calls bd_begin. */
+    RUNS_TO_LEARN_WINDOW = 1000,
+};
+
+void search_init(struct search *search, struct shared *shared, const struct settings *settings,
+                 const struct seeds *seeds)
+{
+    *search = (struct search){.settings = settings, .seeds = seeds};
+    search->branches = branches_create(shared);
+    search->traces = hashset_create(shared, CENSUS_CAPACITY);
+    search->frontier = frontier_create(shared);
+    search->corpus = corpus_create(shared);
+    search->corpus.files = seeds->corpus_files;
+    search->setup =
+        (struct strategy_setup){shared, search->frontier, settings->max_choices, settings->epsilon};
+    search->learnt = settings->strategy->create(&search->setup);
+    search->orders = shared_alloc(shared, sizeof *search->orders);
+}
+
+void searcher_init(struct searcher *searcher, struct search *search, unsigned number, uint64_t seed)
+{
+    const struct settings *settings = search->settings;
+    struct shared *shared = search->setup.shared;
+    struct scan_variant variants[SCAN_MAX_VARIANTS];
+    scan_variants(variants);
+    *searcher = (struct searcher){.search = search};
+    worker_init(&searcher->worker, shared, settings,
+                settings->max_choices + search->seeds->largest_cost);
+    searcher->strategy =
+        settings->strategy->join(&search->setup, search->learnt, rng_seeded(seed + rng_mix(number)));
+    searcher->progress = shared_alloc(shared, sizeof *searcher->progress);
+    searcher->tracer = tracer_create(shared, &search->branches, variants[0].scan);
+    tracer_attach(&searcher->tracer);
+    searcher->worker.c.meter = &searcher->tracer.meter;
+    searcher->trace = tracer_new_trace(shared);
+    searcher->second_trace = tracer_new_trace(shared);
+    searcher->tally = census_new_tally(shared, &search->traces, number, searcher->trace.hits);
+    searcher->stash = shared_scratch(shared, settings->max_choices * sizeof(struct choice));
+}
+
+static inline enum verdict execute(struct searcher *searcher, struct source *source,
+                                   struct trace *trace)
+{
+    tracer_start(&searcher->tracer, trace);
+    enum verdict verdict = worker_run_case(&searcher->worker, source);
+    tracer_finish(&searcher->tracer);
+    return verdict;
+}
+
+static void execute_script(struct searcher *searcher, struct script script)
+{
+    struct replay replay = replay_of(script);
+    execute(searcher, &replay.source, &searcher->second_trace);
+}
+
+/* Runs the current case again, after another, and masks the counters that then differ. */
+static void repeat(struct searcher *searcher, struct script *script)
+{
+    const struct corpus *corpus = &searcher->search->corpus;
+    struct progress *progress = searcher->progress;
+    *script = script_copy(script, searcher->stash);
+    size_t kept = log_count(&corpus->cases);
+    struct script other;
+    if (kept && corpus_get(corpus, rng_mix(progress->repeats) % kept, &other))
+        execute_script(searcher, other);
+    execute_script(searcher, *script);
+    progress->repeats++;
+    if (searcher->second_trace.hash == searcher->trace.hash)
+        progress->stable_repeats++;
+    else
+        tracer_mask_differences(&searcher->tracer, &searcher->trace, &searcher->second_trace);
+}
+
+/* A case that was rejected before any bd_begin has the generator's coverage and nothing else. That
+ * must not count if the property turns out to have a window, so such a case waits for the answer. */
+static bool is_measured(const struct searcher *searcher, enum verdict verdict)
+{
+    const struct progress *progress = searcher->progress;
+    if (verdict != VERDICT_INVALID)
+        return verdict == VERDICT_VALID;
+    return progress->valid || progress->runs > RUNS_TO_LEARN_WINDOW || *searcher->tracer.windowed ||
+           !case_program_has_windows();
+}
+
+/* A known trace can add nothing, so most runs stop at the first lookup. Noise is masked before the
+ * trace is counted. A seed moves the frontier, but it is no run and stays out of the census. */
+static inline void measure(struct searcher *searcher, bool is_run, struct observation *seen)
+{
+    struct frontier *frontier = searcher->search->frontier;
+    const struct trace *trace = &searcher->trace;
+    bool is_new = census_peek(&searcher->tally, trace->hash, seen->valid);
+    bool is_due = is_run && searcher->progress->runs % REPEAT_PERIOD == 0;
+    if (!is_new && !is_due)
+        return;
+    bool advances = is_new && frontier_would_advance(frontier, trace, seen->valid);
+    if (advances || is_due)
+        repeat(searcher, &seen->script);
+    if (advances)
+        seen->advance = frontier_add(frontier, trace, seen->valid);
+    if (is_run && is_new)
+        seen->new_valid_trace = census_add(&searcher->tally, trace, seen->valid) & NEW_TO_VALID;
+    seen->branches = trace->quiet;
+}
+
+/* Returns whether the case had a trace that was new among valid runs. */
+static inline bool observe(struct searcher *searcher, enum verdict verdict, bool is_run)
+{
+    const struct search *search = searcher->search;
+    struct observation seen = {.valid = verdict == VERDICT_VALID,
+                               .script = record_script(&searcher->worker.c.record)};
+    if (is_measured(searcher, verdict))
+        measure(searcher, is_run, &seen);
+    if (search->settings->strategy->observe(searcher->strategy, &seen))
+        corpus_add(&search->corpus, &seen.script);
+    return seen.new_valid_trace;
+}
+
+static void note_rejection(struct progress *progress, const bd_case *c)
+{
+    for (size_t i = 0; i < MAX_REJECTIONS; i++) {
+        struct rejection *rejection = &progress->rejections[i];
+        if (!rejection->key) {
+            snprintf(rejection->text, sizeof rejection->text, "%s assumes %s", c->rejected_at,
+                     c->rejected_for);
+            rejection->key = c->rejected_at;
+        }
+        if (rejection->key == c->rejected_at) {
+            rejection->count++;
+            return;
+        }
+    }
+}
+
+static inline void run_once(struct searcher *searcher)
+{
+    struct progress *progress = searcher->progress;
+    struct strategy *strategy = searcher->strategy;
+    struct yield *yield = &progress->lineages[searcher->search->settings->strategy->start(strategy)];
+    yield->runs++;
+    progress->runs++;
+    progress->in_run = true;
+    enum verdict verdict = execute(searcher, &strategy->source, &searcher->trace);
+    progress->in_run = false;
+    progress->valid += verdict == VERDICT_VALID;
+    progress->invalid += verdict != VERDICT_VALID;
+    progress->over_budget += verdict == VERDICT_OVER_BUDGET;
+    if (UNLIKELY(!progress->valid) && verdict == VERDICT_INVALID)
+        note_rejection(progress, &searcher->worker.c);
+    yield->new_valid_traces += observe(searcher, verdict, true);
+}
+
+static void run_seeds(struct searcher *searcher)
+{
+    const struct search *search = searcher->search;
+    bd_case *c = &searcher->worker.c;
+    while (!search->orders->stop && search->orders->next_seed < search->seeds->count) {
+        size_t index = search->orders->next_seed++;
+        if (index < search->seeds->regressions) {
+            c->budget = c->record.capacity;
+            execute_script(searcher, search->seeds->cases[index].script);
+        } else if (index < search->seeds->count) {
+            struct replay replay = replay_of(search->seeds->cases[index].script);
+            c->budget = search->settings->max_choices;
+            search->settings->strategy->adopt(searcher->strategy, &replay.source);
+            observe(searcher, execute(searcher, &searcher->strategy->source, &searcher->trace), false);
+        }
+    }
+}
+
+void search_run(void *argument)
+{
+    struct searcher *searcher = argument;
+    const struct search *search = searcher->search;
+    searcher->progress->in_run = false;
+    run_seeds(searcher);
+    searcher->worker.c.budget = search->settings->max_choices;
+    while (searcher->progress->runs < search->settings->runs && !search->orders->stop)
+        run_once(searcher);
+}

@@ -1,0 +1,69 @@
+/* The search: the engine's state, and the one run loop. A case flows one way: strategy, generator,
+ * subject, scan, diversity, and back to the strategy as one observation.
+ *
+ * The structs here are handles. The supervisor makes them, each worker inherits them, and all that
+ * changes is in the shared memory behind them. So a new worker carries on where the last one died. */
+#ifndef BEDIV_SEARCH_H
+#define BEDIV_SEARCH_H
+
+#include "campaign/corpus.h"
+#include "campaign/seeds.h"
+#include "campaign/worker.h"
+#include "coverage/tracer.h"
+#include "diversity/census.h"
+
+/* What all workers have in common. */
+struct search {
+    const struct settings *settings;
+    const struct seeds *seeds;
+    struct branches branches;
+    struct hashset traces;
+    struct frontier *frontier;
+    struct corpus corpus;
+    struct strategy_setup setup;
+    void *learnt; /* the strategy's */
+    struct orders {
+        _Atomic bool stop;
+        _Atomic size_t next_seed;
+    } * orders;
+};
+
+enum { MAX_REJECTIONS = 16 };
+
+/* One worker's counts. Only it writes them, and the supervisor after its death. */
+struct progress {
+    uint64_t runs, valid, invalid, over_budget;
+    uint64_t repeats, stable_repeats;
+    struct yield {
+        uint64_t runs, new_valid_traces;
+    } lineages[LINEAGE_COUNT];
+    bool in_run; /* the current case is a run of the search, not a seed or a repeat */
+
+    /* Kept until the first valid run. */
+    struct rejection {
+        const char *key;
+        uint64_t count;
+        char text[512];
+    } rejections[MAX_REJECTIONS];
+};
+
+/* One worker's part. */
+struct searcher {
+    struct search *search;
+    struct worker worker;
+    struct strategy *strategy;
+    struct progress *progress;
+    struct tracer tracer;
+    struct trace trace, second_trace;
+    struct tally tally;
+    void *stash; /* holds the current case's script during its repeat */
+};
+
+void search_init(struct search *search, struct shared *shared, const struct settings *settings,
+                 const struct seeds *seeds);
+void searcher_init(struct searcher *searcher, struct search *search, unsigned number, uint64_t seed);
+
+/* A worker's job, given its searcher. It runs the seeds, and then searches until told to stop. */
+void search_run(void *argument);
+
+#endif

@@ -1,0 +1,262 @@
+#include "campaign/worker.h"
+
+#include "base/clock.h"
+#include "campaign/harness.h"
+#include "campaign/host.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { OUTPUT_KEPT = 32 << 10, OUTPUT_READS_PER_POLL = 16 };
+
+/* In seconds. */
+#define LONGEST_POLL 0.02
+#define TIME_TO_LEAVE_STACK 0.5
+#define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */
+
+#define NOT_CONDEMNED UINT64_MAX
+
+void worker_init(struct worker *worker, struct shared *shared, const struct settings *settings,
+                 size_t capacity)
+{
+    *worker = (struct worker){.settings = settings, .output_fd = -1};
+    worker->slot = shared_alloc(shared, sizeof *worker->slot);
+    worker->c = (bd_case){.property = settings->property,
+                          .record = record_create(shared, capacity),
+                          .budget = capacity,
+                          .words = settings->words};
+    death_prepare();
+}
+
+void worker_free(struct worker *worker)
+{
+    worker_stop(worker);
+    text_free(&worker->output);
+}
+
+/* ---- In the worker ---- */
+
+static void redirect_streams(int output_fd)
+{
+    int nothing = open("/dev/null", O_RDONLY);
+    dup2(output_fd, STDOUT_FILENO);
+    dup2(output_fd, STDERR_FILENO);
+    dup2(nothing, STDIN_FILENO);
+    if (nothing > STDERR_FILENO)
+        close(nothing);
+    if (output_fd > STDERR_FILENO)
+        close(output_fd);
+}
+
+static _Noreturn void work(struct worker *worker, pid_t supervisor, void (*job)(void *),
+                           void *argument)
+{
+    struct slot *slot = worker->slot;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != supervisor)
+        _exit(STATUS_ERROR);
+    host_restore_in_worker();
+    /* A report wants the lines before a crash, and the search wants no system calls. */
+    if (worker->c.keep_notes)
+        setvbuf(stdout, NULL, _IONBF, 0);
+    death_watch(&slot->death, &slot->condemned, &slot->case_number);
+    harness_run_setups();
+    if (slot->death.how == DEATH_UNTOLD) {
+        slot->phase = PHASE_ENGINE;
+        job(argument);
+        slot->phase = PHASE_DONE;
+    }
+    _exit(STATUS_PASSED);
+}
+
+static inline void enter_phase(struct slot *slot, enum phase phase)
+{
+    uint64_t number = atomic_load_explicit(&slot->case_number, memory_order_relaxed);
+    atomic_store_explicit(&slot->case_number, number + 1, memory_order_release);
+    atomic_store_explicit(&slot->phase, phase, memory_order_release);
+}
+
+enum verdict worker_run_case(struct worker *worker, struct source *source)
+{
+    struct slot *slot = worker->slot;
+    enter_phase(slot, PHASE_CASE);
+    enum verdict verdict = case_run(&worker->c, source);
+    /* UndefinedBehaviorSanitizer reports and then lets the case go on. */
+    if (UNLIKELY(verdict >= VERDICT_FAILED || slot->death.how != DEATH_UNTOLD || death_is_stray()))
+        _exit(STATUS_PASSED);
+    enter_phase(slot, PHASE_ENGINE);
+    return verdict;
+}
+
+/* ---- In the supervisor ---- */
+
+bool worker_start(struct worker *worker, void (*job)(void *), void *argument, struct error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return error_set(error, "cannot start a worker: pipe: %s", strerror(errno));
+    memset(worker->slot, 0, sizeof *worker->slot);
+    worker->slot->condemned = NOT_CONDEMNED;
+    record_clear(&worker->c.record);
+    /* The worker must not inherit the host's buffered output and write it again. */
+    fflush(NULL);
+    pid_t supervisor = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        close(ends[0]);
+        redirect_streams(ends[1]);
+        work(worker, supervisor, job, argument);
+    }
+    if (pid < 0)
+        error_set(error, "cannot start a worker: fork: %s", strerror(errno));
+    close(ends[1]);
+    if (pid < 0) {
+        close(ends[0]);
+        return false;
+    }
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    worker->pid = pid;
+    worker->output_fd = ends[0];
+    worker->output.size = 0;
+    worker->limit = LIMIT_NONE;
+    worker->case_seen = 0;
+    worker->looked_at = clock_seconds();
+    return true;
+}
+
+static void close_output(struct worker *worker)
+{
+    if (worker->output_fd >= 0)
+        close(worker->output_fd);
+    worker->output_fd = -1;
+}
+
+static void read_output(struct worker *worker)
+{
+    struct text *output = &worker->output;
+    char block[64 << 10];
+    for (int reads = 0; worker->output_fd >= 0 && reads < OUTPUT_READS_PER_POLL; reads++) {
+        ssize_t size = read(worker->output_fd, block, sizeof block);
+        if (size == 0)
+            close_output(worker);
+        if (size <= 0)
+            return;
+        text_append(output, block, (size_t)size);
+        if (output->size > 2 * (size_t)OUTPUT_KEPT) {
+            memmove(output->data, output->data + output->size - OUTPUT_KEPT, OUTPUT_KEPT + 1);
+            output->size = OUTPUT_KEPT;
+        }
+    }
+}
+
+static bool reap(struct worker *worker, int options)
+{
+    pid_t reaped = 0;
+    do
+        reaped = waitpid(worker->pid, &worker->status, options);
+    while (reaped < 0 && errno == EINTR);
+    if (reaped == 0)
+        return false;
+    read_output(worker);
+    close_output(worker);
+    worker->pid = 0;
+    if (worker->limit != LIMIT_STOPPED && worker->slot->condemned != worker->slot->case_number)
+        worker->limit = LIMIT_NONE;
+    return true;
+}
+
+/* Resident pages less the shared ones, which are bediv's. */
+static uint64_t private_memory(pid_t pid)
+{
+    char text[128] = {0};
+    snprintf(text, sizeof text, "/proc/%d/statm", (int)pid);
+    int fd = open(text, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return 0;
+    ssize_t size = read(fd, text, sizeof text - 1);
+    close(fd);
+    text[MAX(size, 0)] = '\0';
+    char *rest = text;
+    strtoull(rest, &rest, 10);
+    uint64_t resident = strtoull(rest, &rest, 10);
+    uint64_t shared = strtoull(rest, &rest, 10);
+    return (resident - MIN(shared, resident)) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+static enum limit limit_passed(const struct worker *worker)
+{
+    const struct settings *settings = worker->settings;
+    double allowed = settings->timeout;
+    if (worker->slot->death.how == DEATH_BY_SANITIZER)
+        allowed += TIME_TO_REPORT;
+    if (worker->slot->phase == PHASE_CASE && worker->case_seconds > allowed)
+        return LIMIT_TIME;
+    return private_memory(worker->pid) > settings->memory ? LIMIT_MEMORY : LIMIT_NONE;
+}
+
+/* A case's time is added up from the supervisor's own short sleeps. So time for which both were
+ * suspended, or the supervisor was busy, is never held against it. */
+static void apply_limits(struct worker *worker, double period)
+{
+    double now = clock_seconds();
+    if (now - worker->looked_at < period / 2)
+        return;
+    double passed = MIN(now - worker->looked_at, 5 * LONGEST_POLL);
+    worker->looked_at = now;
+    uint64_t number = worker->slot->case_number;
+    worker->case_seconds = number == worker->case_seen ? worker->case_seconds + passed : 0;
+    worker->case_seen = number;
+    if (worker->slot->condemned == number) {
+        worker->condemned_seconds += passed;
+        if (worker->condemned_seconds > TIME_TO_LEAVE_STACK)
+            kill(worker->pid, SIGKILL);
+        return;
+    }
+    worker->limit = limit_passed(worker);
+    if (worker->limit != LIMIT_NONE) {
+        worker->slot->condemned = worker->limit == LIMIT_TIME ? number : worker->slot->case_number;
+        worker->condemned_seconds = 0;
+        syscall(SYS_tgkill, worker->pid, worker->pid, DEATH_SIGNAL);
+    }
+}
+
+bool worker_poll(struct worker *worker)
+{
+    double period = MIN(LONGEST_POLL, worker->settings->timeout / 8);
+    host_wait(worker->output_fd, period);
+    read_output(worker);
+    if (reap(worker, WNOHANG))
+        return true;
+    apply_limits(worker, period);
+    return false;
+}
+
+void worker_wait(struct worker *worker)
+{
+    while (worker->pid && !worker_poll(worker))
+        if (host_interrupted())
+            worker_stop(worker);
+}
+
+void worker_stop(struct worker *worker)
+{
+    if (!worker->pid)
+        return;
+    kill(worker->pid, SIGKILL);
+    worker->limit = LIMIT_STOPPED;
+    reap(worker, 0);
+}
+
+double worker_cpu_seconds(const struct worker *worker)
+{
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (worker->pid && clock_getcpuclockid(worker->pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}

@@ -1,0 +1,63 @@
+/* A worker: a forked process that runs cases, and the supervisor's hold on it. All user code runs in
+ * one. It is started again after each failure, as the subject's state is then suspect. */
+#ifndef BEDIV_WORKER_H
+#define BEDIV_WORKER_H
+
+#include "campaign/death.h"
+#include "campaign/settings.h"
+#include "case/case.h"
+
+#include <sys/types.h>
+
+enum phase { PHASE_SETUP, PHASE_ENGINE, PHASE_CASE, PHASE_DONE };
+
+/* The shared part. */
+struct slot {
+    _Atomic enum phase phase;
+    _Atomic uint64_t case_number; /* goes up as each case starts and as it ends */
+    _Atomic uint64_t condemned;   /* the case_number at which a limit was passed */
+    struct death death;
+};
+
+enum limit { LIMIT_NONE, LIMIT_TIME, LIMIT_MEMORY, LIMIT_STOPPED };
+
+struct worker {
+    const struct settings *settings;
+    struct slot *slot;
+    bd_case c;
+
+    pid_t pid; /* 0 while none is running */
+    int output_fd;
+    struct text output; /* the end of what it has printed */
+    int status;         /* as from waitpid, once it has ended */
+    enum limit limit;   /* why it was ended, if the supervisor did that */
+
+    uint64_t case_seen;
+    double looked_at; /* when the supervisor last checked the limits */
+    double case_seconds, condemned_seconds;
+};
+
+/* `capacity` is the largest budget that a case will have. */
+void worker_init(struct worker *worker, struct shared *shared, const struct settings *settings,
+                 size_t capacity);
+void worker_free(struct worker *worker);
+
+/* Forks a process that runs the setups and then `job`. Call it inside host_borrow. */
+bool worker_start(struct worker *worker, void (*job)(void *), void *argument, struct error *error);
+
+/* Waits a few milliseconds at most, and applies the limits. Returns whether the worker has ended. */
+bool worker_poll(struct worker *worker);
+
+/* Waits for the worker's end, or brings that about when bediv is interrupted. */
+void worker_wait(struct worker *worker);
+
+/* Ends a running worker, with no blame on its case. */
+void worker_stop(struct worker *worker);
+
+/* The processor time of the running process so far. */
+double worker_cpu_seconds(const struct worker *worker);
+
+/* In the worker: runs one case. After a failure or misuse it does not return. */
+enum verdict worker_run_case(struct worker *worker, struct source *source);
+
+#endif

@@ -1,0 +1,89 @@
+#include "case/arena.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum { FIRST_BLOCK = 64 << 10, LARGEST_KEPT_BLOCK = 64 << 20 };
+
+__attribute__((weak)) void __asan_poison_memory_region(const volatile void *data, size_t size);
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *data, size_t size);
+
+static bool is_sanitized(void)
+{
+    return __asan_poison_memory_region != NULL;
+}
+
+static void *add_block(struct arena *arena, size_t size, size_t alignment)
+{
+    void *block = NULL;
+    if (posix_memalign(&block, MAX(alignment, ARENA_ALIGNMENT), size) != 0)
+        return NULL;
+    arena->blocks = memory_grow(arena->blocks, arena->block_count, sizeof block);
+    arena->blocks[arena->block_count++] = block;
+    return block;
+}
+
+void *arena_take_slowly(struct arena *arena, size_t size, size_t alignment)
+{
+    if (size > SIZE_MAX / 4)
+        return NULL;
+    if (is_sanitized()) {
+        /* AddressSanitizer gives one byte for none, so that byte needs forbidding. */
+        char *piece = add_block(arena, size, alignment);
+        if (piece && !size)
+            arena_forbid(piece, 1);
+        return piece;
+    }
+    size_t padded = ((size + alignment - ARENA_ALIGNMENT) | (ARENA_ALIGNMENT - 1)) + 1;
+    if (padded > arena->left) {
+        size_t doubled = MIN(2 * arena->block_size, LARGEST_KEPT_BLOCK);
+        size_t block_size = MAX(MAX(doubled, FIRST_BLOCK), padded);
+        char *block = add_block(arena, block_size, ARENA_ALIGNMENT);
+        if (!block)
+            return NULL;
+        arena->next = block;
+        arena->left = arena->block_size = block_size;
+    }
+    char *piece = arena->next + (0 - (uintptr_t)arena->next) % alignment;
+    arena->next += padded;
+    arena->left -= padded;
+    return piece;
+}
+
+void arena_reset(struct arena *arena)
+{
+    if (!arena->block_size || arena->block_size > LARGEST_KEPT_BLOCK) {
+        if (arena->blocks)
+            arena_free(arena);
+        return;
+    }
+    while (arena->block_count > 1) {
+        free(arena->blocks[arena->block_count - 2]);
+        arena->blocks[arena->block_count - 2] = arena->blocks[arena->block_count - 1];
+        arena->block_count--;
+    }
+    arena->next = arena->blocks[0];
+    arena->left = arena->block_size;
+}
+
+void arena_free(struct arena *arena)
+{
+    for (size_t i = 0; i < arena->block_count; i++)
+        free(arena->blocks[i]);
+    free(arena->blocks);
+    *arena = (struct arena){0};
+}
+
+bool arena_forbid(const void *data, size_t size)
+{
+    if (is_sanitized())
+        __asan_poison_memory_region(data, size);
+    return is_sanitized();
+}
+
+void arena_allow(const void *data, size_t size)
+{
+    if (is_sanitized())
+        __asan_unpoison_memory_region(data, size);
+}

@@ -1,0 +1,39 @@
+/* The memory of one case. It is private to the process, where LeakSanitizer can see it. */
+#ifndef BEDIV_ARENA_H
+#define BEDIV_ARENA_H
+
+#include "base/base.h"
+
+enum { ARENA_ALIGNMENT = 16 };
+
+/* The zero value is empty. Once its block has grown to fit a case, it calls malloc no more. Under
+ * AddressSanitizer each piece is a block of its own instead, so that an overrun is seen. */
+struct arena {
+    char *next;
+    size_t left;
+    size_t block_size; /* of the last block */
+    void **blocks;
+    size_t block_count;
+};
+
+void *arena_take_slowly(struct arena *arena, size_t size, size_t alignment);
+
+/* Not zeroed. NULL if the system has no more. */
+static inline void *arena_take(struct arena *arena, size_t size)
+{
+    if (UNLIKELY(size >= arena->left))
+        return arena_take_slowly(arena, size, ARENA_ALIGNMENT);
+    size_t padded = (size | (ARENA_ALIGNMENT - 1)) + 1;
+    arena->left -= padded;
+    arena->next += padded;
+    return arena->next - padded;
+}
+
+void arena_reset(struct arena *arena);
+void arena_free(struct arena *arena);
+
+/* Tell AddressSanitizer which bytes of a piece may be touched. The first returns false without it. */
+bool arena_forbid(const void *data, size_t size);
+void arena_allow(const void *data, size_t size);
+
+#endif

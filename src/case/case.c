@@ -1,0 +1,141 @@
+#include "case/case.h"
+
+#include "case/span.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+struct deferred {
+    struct deferred *next;
+    void (*fn)(void *);
+    void *ptr;
+};
+
+_Thread_local bd_case *case_running;
+
+/* Returns when `body` does, or when the case is left from inside it. A report's stack ends at the
+ * frame of this name. */
+__attribute__((noinline)) static void bd_impl_guarded(bd_case *c, bd_impl_body *body)
+{
+    if (c->property->guard)
+        c->property->guard(c, body);
+    else if (!_setjmp(c->exit))
+        body(c);
+}
+
+static void run_deferred(bd_case *c)
+{
+    while (c->deferred) {
+        struct deferred call = *c->deferred;
+        c->deferred = call.next;
+        call.fn(call.ptr);
+    }
+}
+
+/* Another thread may have claimed the verdict and still be writing its message. */
+static enum verdict final_verdict(const bd_case *c)
+{
+    struct record_state *state = c->record.state;
+    while (state->claimed && state->verdict == VERDICT_VALID)
+        sched_yield();
+    return state->verdict;
+}
+
+enum verdict case_run(bd_case *c, struct source *source)
+{
+    record_clear(&c->record);
+    c->source = source;
+    c->spent = 0;
+    case_running = c;
+    bd_impl_guarded(c, c->property->body);
+    if (c->measuring)
+        bd_end(c);
+    while (c->deferred)
+        bd_impl_guarded(c, run_deferred);
+    span_close_to(c, 0);
+    case_running = NULL;
+    arena_reset(&c->arena);
+    return final_verdict(c);
+}
+
+void case_free(bd_case *c)
+{
+    arena_free(&c->arena);
+}
+
+bool case_claim(bd_case *c)
+{
+    return !atomic_exchange(&c->record.state->claimed, true);
+}
+
+void case_conclude(bd_case *c, enum verdict verdict)
+{
+    atomic_store_explicit(&c->record.state->verdict, verdict, memory_order_release);
+}
+
+/* Another thread cannot jump to the property's stack, so the process ends. A supervisor finds the
+ * verdict in the record. */
+static _Noreturn void abandon(bd_case *c)
+{
+    enum verdict verdict = final_verdict(c);
+    if (c->echo) {
+        struct view message = record_message(&c->record);
+        warning_print("the case was left from another thread: %.*s", (int)message.size,
+                      message.data);
+    }
+    _exit(verdict == VERDICT_FAILED ? STATUS_FAILED : STATUS_ERROR);
+}
+
+void case_leave(bd_case *c)
+{
+    if (case_running != c)
+        abandon(c);
+    if (c->property->leave)
+        c->property->leave();
+    _longjmp(c->exit, 1);
+}
+
+__attribute__((weak)) void bd_begin(bd_case *c);
+
+bool case_program_has_windows(void)
+{
+    return bd_begin != NULL;
+}
+
+void bd_impl_begin(bd_case *c)
+{
+    if (c->meter && !c->measuring)
+        c->meter->begin(c->meter);
+    c->measuring = true;
+}
+
+void bd_end(bd_case *c)
+{
+    if (c->meter)
+        c->meter->end(c->meter);
+    c->measuring = false;
+}
+
+void *bd_alloc(bd_case *c, size_t size)
+{
+    return memset(case_take(c, size), 0, size);
+}
+
+void *bd_impl_new(bd_case *c, size_t size, size_t alignment)
+{
+    if (alignment <= ARENA_ALIGNMENT)
+        return bd_alloc(c, size);
+    void *piece = arena_take_slowly(&c->arena, size, alignment);
+    if (!piece)
+        case_misuse(c, CALLER, "BD_NEW: the system does not have %zu bytes", size);
+    return memset(piece, 0, size);
+}
+
+void bd_impl_defer(bd_case *c, void (*fn)(void), const volatile void *ptr)
+{
+    if (!fn)
+        case_misuse(c, CALLER, "BD_DEFER: the function is NULL");
+    struct deferred *call = case_take(c, sizeof *call);
+    *call = (struct deferred){c->deferred, (void (*)(void *))fn, (void *)ptr};
+    c->deferred = call;
+}

@@ -1,0 +1,70 @@
+/* One run of a property: the object behind bd_case. */
+#ifndef BEDIV_CASE_H
+#define BEDIV_CASE_H
+
+#include "bediv.h"
+#include "case/arena.h"
+#include "case/domain.h"
+#include "case/record.h"
+
+#include <setjmp.h>
+
+/* Whoever measures coverage hears of bd_begin and bd_end through this. */
+struct meter {
+    void (*begin)(struct meter *meter);
+    void (*end)(struct meter *meter);
+};
+
+struct bd_case {
+    /* Set by the owner, before the first run. */
+    const bd_impl_property *property;
+    struct record record;
+    size_t budget; /* of choices and bytes; at most the record's capacity */
+    const struct dictionary *words;
+    struct meter *meter; /* optional */
+    bool keep_notes;
+    FILE *echo; /* optional: shows the input and the notes as they come */
+
+    /* After an invalid case: the assumption that it broke. Both are string literals. */
+    const char *rejected_at, *rejected_for;
+
+    struct source *source;
+    size_t spent;
+    uint32_t open_span;
+    bool measuring;
+    struct deferred *deferred;
+    struct arena arena;
+    jmp_buf exit;
+};
+
+/* The case that this thread is running. Draws and exits check it, as a subject may have threads. */
+extern _Thread_local bd_case *case_running __attribute__((tls_model("initial-exec")));
+
+/* Runs the property on the source's choices, then its deferred calls. The record holds the rest. */
+enum verdict case_run(bd_case *c, struct source *source);
+void case_free(bd_case *c);
+
+/* Whether any code in this program calls bd_begin. */
+bool case_program_has_windows(void);
+EXPORTED void bd_impl_begin(bd_case *c);
+
+/* Whether the caller is first, and so must give the verdict with case_conclude. */
+bool case_claim(bd_case *c);
+void case_conclude(bd_case *c, enum verdict verdict);
+
+_Noreturn void case_leave(bd_case *c);
+
+/* Leaves with VERDICT_MISUSE. `caller` is CALLER, taken in the function that the harness called. */
+PRINTF(3, 4) _Noreturn void case_misuse(bd_case *c, uintptr_t caller, const char *format, ...);
+#define CALLER ((uintptr_t)__builtin_return_address(0))
+
+/* Memory from the case's arena, not zeroed. */
+static inline void *case_take(bd_case *c, size_t size)
+{
+    void *piece = arena_take(&c->arena, size);
+    if (UNLIKELY(!piece))
+        case_misuse(c, 0, "the case asked for %zu bytes, which the system does not have", size);
+    return piece;
+}
+
+#endif

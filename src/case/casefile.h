@@ -1,0 +1,27 @@
+/* The .case file: a script as versioned text. docs/formats.md describes it. */
+#ifndef BEDIV_CASEFILE_H
+#define BEDIV_CASEFILE_H
+
+#include "base/lines.h"
+#include "case/choice.h"
+
+enum { CASEFILE_VERSION = 1, CASEFILE_MAX_FILE = 512 << 20 };
+
+/* Parsing gives one that owns its memory. One that is only formatted may borrow it. */
+struct casefile {
+    const char *property;
+    struct script script;
+    bool has_input_hash;
+    uint64_t input_hash;
+};
+
+void casefile_format_choice(const struct script *script, size_t index, struct text *out);
+void casefile_format(const struct casefile *file, struct text *out);
+bool casefile_write(const struct casefile *file, const char *path, struct error *error);
+
+/* After a failure there is nothing to free. */
+bool casefile_parse(struct casefile *file, struct view text, struct error *error);
+bool casefile_read(struct casefile *file, const char *path, struct error *error);
+void casefile_free(struct casefile *file);
+
+#endif

@@ -1,0 +1,62 @@
+#include "case/choice.h"
+
+#include "base/rng.h"
+
+#define ROW(kind, name, form) {name, form},
+static const struct {
+    const char *name;
+    enum choice_form form;
+} kinds[] = {CHOICE_KINDS(ROW)};
+
+const char *choice_name(enum choice_kind kind)
+{
+    return kinds[kind].name;
+}
+
+enum choice_form choice_form(enum choice_kind kind)
+{
+    return kinds[kind].form;
+}
+
+uint64_t choice_version(const char *name, size_t size, unsigned number)
+{
+    uint64_t value = number;
+    for (size_t i = 0; i < MIN(size, VERSION_NAME_MAX); i++)
+        value |= (uint64_t)(uint8_t)name[i] << 8 * (i + 1);
+    return value;
+}
+
+bool script_is_sound(const struct script *script)
+{
+    for (size_t i = 0; i < script->count; i++) {
+        const struct choice *choice = &script->choices[i];
+        if (choice->kind >= CHOICE_KIND_COUNT)
+            return false;
+        if (choice_form(choice->kind) == FORM_TEXT &&
+            (choice->value > script->byte_count ||
+             choice->size > script->byte_count - choice->value))
+            return false;
+    }
+    return true;
+}
+
+size_t script_size(const struct script *script)
+{
+    return script->count * sizeof *script->choices + script->byte_count;
+}
+
+struct script script_copy(const struct script *script, void *room)
+{
+    char *bytes = mempcpy(room, script->choices, script->count * sizeof *script->choices);
+    memcpy(bytes, script->bytes, script->byte_count);
+    return (struct script){room, bytes, script->count, script->byte_count};
+}
+
+uint64_t script_shape(const struct script *script)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < script->count; i++)
+        if (choice_is_structural(script->choices[i].kind))
+            hash = rng_mix(hash + script->choices[i].value + 1);
+    return hash;
+}

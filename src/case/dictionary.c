@@ -1,0 +1,123 @@
+#include "case/dictionary.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const built_in[] = {"a",    "b",    "id",   "key",  "data",  "item",
+                                       "list", "name", "text", "type", "value", "version"};
+
+static void add(struct dictionary *dictionary, struct view word)
+{
+    dictionary->words = memory_grow(dictionary->words, dictionary->count, sizeof word);
+    dictionary->words[dictionary->count++] =
+        (struct view){memory_copy(word.data, word.size), word.size};
+}
+
+/* A line is a bare word, "value", name="value" or name@level="value". */
+static bool parse_line(struct view line, struct text *word, struct error *error)
+{
+    if (memchr(line.data, '\0', line.size))
+        return error_set(error, "a NUL byte; write it as \"\\x00\"");
+    const char *quote = memchr(line.data, '"', line.size);
+    if (!quote) {
+        text_append(word, line.data, line.size);
+        return true;
+    }
+    struct view name = view_trim((struct view){line.data, (size_t)(quote - line.data)});
+    if (name.size && name.data[name.size - 1] != '=')
+        return error_set(error, "a stray quote; write word, \"value\" or name=\"value\"");
+    line = view_skip(line, (size_t)(quote - line.data));
+    if (!lines_unquote(&line, word, error))
+        return false;
+    line = view_trim(line);
+    if (line.size && line.data[0] != '#')
+        return error_set(error, "text after the closing quote: %.*s", VIEW_BRIEFLY(line));
+    return true;
+}
+
+bool dictionary_parse(struct dictionary *dictionary, struct view text, struct error *error)
+{
+    struct lines lines;
+    if (!lines_start(&lines, text, error))
+        return false;
+    size_t before = dictionary->count;
+    struct text word = {0};
+    bool sound = true;
+    for (struct view line; sound && lines_next(&lines, &line); word.size = 0) {
+        sound = parse_line(line, &word, error);
+        if (sound && word.size > DICTIONARY_MAX_WORD)
+            sound = error_set(error, "a word is longer than %d bytes", DICTIONARY_MAX_WORD);
+        if (sound)
+            add(dictionary, (struct view){word.data, word.size});
+    }
+    text_free(&word);
+    if (!sound)
+        return error_set(error, "line %zu: %s", lines.number, error->message);
+    return dictionary->count > before || error_set(error, "it has no words");
+}
+
+static int compare(const void *left, const void *right)
+{
+    const struct view *a = left;
+    const struct view *b = right;
+    if (a->size != b->size)
+        return a->size < b->size ? -1 : 1;
+    return a->size ? memcmp(a->data, b->data, a->size) : 0;
+}
+
+static void sort(struct dictionary *dictionary)
+{
+    qsort(dictionary->words, dictionary->count, sizeof *dictionary->words, compare);
+    size_t kept = 1;
+    for (size_t i = 1; i < dictionary->count; i++) {
+        if (compare(&dictionary->words[kept - 1], &dictionary->words[i]) == 0)
+            free((char *)dictionary->words[i].data);
+        else
+            dictionary->words[kept++] = dictionary->words[i];
+    }
+    dictionary->count = kept;
+}
+
+static bool load_file(struct dictionary *dictionary, const char *path, struct error *error)
+{
+    struct text text = {0};
+    bool done = file_read(path, DICTIONARY_MAX_FILE, &text, error) &&
+                (dictionary_parse(dictionary, (struct view){text.data, text.size}, error) ||
+                 error_set(error, "dictionary %s: %s", path, error->message));
+    text_free(&text);
+    return done;
+}
+
+bool dictionary_load(struct dictionary *dictionary, const struct paths *files, struct error *error)
+{
+    for (size_t i = 0; i < files->count; i++)
+        if (!load_file(dictionary, files->items[i], error))
+            return false;
+    for (size_t i = 0; !files->count && i < LENGTH(built_in); i++)
+        add(dictionary, view_of(built_in[i]));
+    sort(dictionary);
+    return true;
+}
+
+size_t dictionary_find(const struct dictionary *dictionary, struct view word)
+{
+    size_t lo = 0;
+    for (size_t hi = dictionary->count - 1; lo < hi;) {
+        size_t middle = lo + (hi - lo) / 2;
+        if (compare(&dictionary->words[middle], &word) < 0)
+            lo = middle + 1;
+        else
+            hi = middle;
+    }
+    return lo;
+}
+
+void dictionary_free(struct dictionary *dictionary)
+{
+    for (size_t i = 0; i < dictionary->count; i++)
+        free((char *)dictionary->words[i].data);
+    free(dictionary->words);
+    *dictionary = (struct dictionary){0};
+}

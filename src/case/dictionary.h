@@ -1,0 +1,27 @@
+/* The words that bd_word draws from. */
+#ifndef BEDIV_DICTIONARY_H
+#define BEDIV_DICTIONARY_H
+
+#include "base/file.h"
+#include "base/lines.h"
+
+enum { DICTIONARY_MAX_FILE = 64 << 20, DICTIONARY_MAX_WORD = 4096 };
+
+/* After dictionary_load, it has at least one word and none twice, the shortest first. */
+struct dictionary {
+    struct view *words;
+    size_t count;
+};
+
+/* Reads the files, or takes the built-in words if there are none. */
+bool dictionary_load(struct dictionary *dictionary, const struct paths *files, struct error *error);
+
+/* Adds the words of one file's text. An error starts with its line. */
+bool dictionary_parse(struct dictionary *dictionary, struct view text, struct error *error);
+
+/* The index of a word, or of a neighbour if it is absent. */
+size_t dictionary_find(const struct dictionary *dictionary, struct view word);
+
+void dictionary_free(struct dictionary *dictionary);
+
+#endif

@@ -1,0 +1,277 @@
+/* The public draws and spans. Each draw describes its domain, asks the source, and records the
+ * answer. */
+#include "base/utf8.h"
+#include "case/span.h"
+#include "case/stream.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* Past its budget a case gets the simplest values, which end most generators in order. One that
+ * goes on for another budget and this much more is left by force. */
+enum { GRACE = 1000 };
+
+/* Charges a draw that the source may not answer. */
+static void overdraw(bd_case *c, size_t cost)
+{
+    if (case_running != c)
+        case_misuse(c, 0, "a draw was made outside the property's thread, or after its case ended");
+    if (case_claim(c))
+        case_conclude(c, VERDICT_OVER_BUDGET);
+    size_t limit = 2 * c->budget + GRACE;
+    c->spent = MAX(c->spent, c->budget) + MIN(cost, limit);
+    if (c->spent > limit)
+        case_leave(c);
+}
+
+static inline bool may_draw(const bd_case *c)
+{
+    return LIKELY(c->spent < c->budget && case_running == c);
+}
+
+static inline void keep(bd_case *c, struct choice choice)
+{
+    struct record_state *state = c->record.state;
+    uint32_t count = state->choice_count;
+    c->record.choices[count] = choice;
+    state->choice_count = count + 1;
+    c->spent += 1 + choice.size;
+}
+
+static inline uint64_t draw(bd_case *c, const struct domain *domain)
+{
+    if (!may_draw(c)) {
+        overdraw(c, 1);
+        return domain_simplest(domain);
+    }
+    uint64_t value = c->source->supply(c->source, domain);
+    keep(c, (struct choice){.value = value, .kind = domain->kind});
+    return value;
+}
+
+/* Returns a copy in the arena, with a NUL after it if `terminated`. */
+static bd_slice draw_text(bd_case *c, struct domain *domain, bool terminated)
+{
+    struct record_state *state = c->record.state;
+    bool fits = may_draw(c);
+    uint64_t size = 0;
+    if (fits) {
+        domain->room = c->record.bytes + state->byte_count;
+        domain->room_size = c->budget - c->spent - 1;
+        size = c->source->supply(c->source, domain);
+        fits = size <= domain->room_size;
+    }
+    char *copy = NULL;
+    if (fits) {
+        state->byte_count += (uint32_t)size;
+        keep(c, (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
+        copy = memcpy(case_take(c, size + terminated), domain->room, size);
+    } else {
+        overdraw(c, MAX(domain->lo, 1));
+        domain->room_size = domain->lo; /* enough to learn the size, if not to hold it */
+        domain->room = case_take(c, domain->room_size);
+        size = domain->room_size = domain_simplest(domain);
+        copy = domain->room = case_take(c, size + terminated);
+        domain_simplest(domain);
+    }
+    if (terminated)
+        copy[size] = '\0';
+    return (bd_slice){copy, size};
+}
+
+static _Noreturn void reject_empty(bd_case *c, const char *function)
+{
+    bd_impl_reject(c, function, "there is something to choose from");
+}
+
+static void check_counts(bd_case *c, uintptr_t caller, const char *function, size_t min, size_t max)
+{
+    if (min > max)
+        case_misuse(c, caller, "%s: min (%zu) is above max (%zu)", function, min, max);
+}
+
+/* ---- Structural choices ---- */
+
+bool bd_maybe(bd_case *c)
+{
+    return draw(c, &(struct domain){.kind = CHOICE_MAYBE, .hi = 1});
+}
+
+bool bd_chance(bd_case *c, double p)
+{
+    if (!(p >= 0 && p <= 1))
+        case_misuse(c, CALLER, "bd_chance: p (%g) is not between 0 and 1", p);
+    uint32_t odds = (uint32_t)(p * UINT32_MAX);
+    return draw(c, &(struct domain){CHOICE_CHANCE, p == 1, p > 0, .odds = MAX(odds, 1)});
+}
+
+size_t bd_choose(bd_case *c, size_t n)
+{
+    if (n == 0)
+        reject_empty(c, "bd_choose");
+    return draw(c, &(struct domain){.kind = CHOICE_CHOOSE, .hi = n - 1});
+}
+
+size_t bd_weighted(bd_case *c, const unsigned *weights, size_t n)
+{
+    if (n && !weights)
+        case_misuse(c, CALLER, "bd_weighted: the weights are NULL");
+    uint64_t total = 0;
+    for (size_t i = 0; i < n; i++)
+        total += weights[i];
+    if (total == 0)
+        reject_empty(c, "bd_weighted");
+    return draw(c, &(struct domain){CHOICE_WEIGHTED, 0, n - 1, .total = total, .weights = weights});
+}
+
+bd_impl_span bd_impl_span_begin(bd_case *c, uint64_t origin)
+{
+    if (case_running != c)
+        overdraw(c, 0);
+    bd_impl_span span = {c, c->open_span};
+    span_open(c, origin, c->record.state->choice_count);
+    return span;
+}
+
+void bd_impl_span_end(const bd_impl_span *span)
+{
+    span_close_to(span->owner, span->outer);
+}
+
+bd_impl_loop bd_impl_loop_begin(bd_case *c, uint64_t origin, size_t min, size_t max)
+{
+    check_counts(c, CALLER, "BD_REPEAT", min, max);
+    return (bd_impl_loop){{c, c->open_span}, origin, 0, min, max};
+}
+
+/* Even an answer that the bounds force is recorded. Then every element is a span that starts with
+ * "go on", and any of them can be taken out or copied whole. */
+bool bd_impl_loop_next(bd_impl_loop *loop)
+{
+    bd_case *c = loop->span.owner;
+    span_close_to(c, loop->span.outer);
+    struct domain domain = {
+        .kind = CHOICE_REPEAT, .lo = loop->done < loop->min, .hi = loop->done < loop->max};
+    if (domain.lo != domain.hi)
+        domain.odds = stream_odds_of_more(loop->done - loop->min, loop->max - loop->min);
+    uint32_t first = c->record.state->choice_count;
+    if (!draw(c, &domain))
+        return false;
+    span_open(c, loop->origin, first);
+    loop->done++;
+    return true;
+}
+
+void bd_impl_loop_end(const bd_impl_loop *loop)
+{
+    bd_impl_span_end(&loop->span);
+}
+
+/* ---- Value choices ---- */
+
+static inline int64_t draw_signed(bd_case *c, uintptr_t caller, const char *function, int64_t lo,
+                                  int64_t hi)
+{
+    if (lo > hi)
+        case_misuse(c, caller, "%s: lo (%" PRId64 ") is above hi (%" PRId64 ")", function, lo, hi);
+    return (int64_t)draw(c,
+                         &(struct domain){.kind = CHOICE_INT, .lo = (uint64_t)lo, .hi = (uint64_t)hi});
+}
+
+int bd_int(bd_case *c, int lo, int hi)
+{
+    return (int)draw_signed(c, CALLER, "bd_int", lo, hi);
+}
+
+int64_t bd_int64(bd_case *c, int64_t lo, int64_t hi)
+{
+    return draw_signed(c, CALLER, "bd_int64", lo, hi);
+}
+
+uint64_t bd_uint64(bd_case *c, uint64_t lo, uint64_t hi)
+{
+    if (lo > hi)
+        case_misuse(c, CALLER, "bd_uint64: lo (%" PRIu64 ") is above hi (%" PRIu64 ")", lo, hi);
+    return draw(c, &(struct domain){.kind = CHOICE_UINT, .lo = lo, .hi = hi});
+}
+
+size_t bd_impl_pick(bd_case *c, size_t n)
+{
+    if (n == 0)
+        reject_empty(c, "BD_PICK");
+    return draw(c, &(struct domain){.kind = CHOICE_PICK, .hi = n - 1});
+}
+
+static double draw_double(bd_case *c, enum choice_kind kind, double lo, double hi)
+{
+    struct domain domain = {.kind = kind, .lo = double_bits(lo), .hi = double_bits(hi)};
+    return double_from_bits(draw(c, &domain));
+}
+
+double bd_double(bd_case *c, double lo, double hi)
+{
+    if (isnan(lo) || isnan(hi))
+        case_misuse(c, CALLER, "bd_double: a bound is NaN");
+    if (lo > hi)
+        case_misuse(c, CALLER, "bd_double: lo (%.17g) is above hi (%.17g)", lo, hi);
+    /* Zero and minus zero are equal, yet they rank apart. */
+    return draw_double(c, CHOICE_DOUBLE, lo, lo == hi ? lo : hi);
+}
+
+double bd_any_double(bd_case *c)
+{
+    return draw_double(c, CHOICE_ANY_DOUBLE, -INFINITY, INFINITY);
+}
+
+bd_slice bd_bytes(bd_case *c, size_t min, size_t max)
+{
+    check_counts(c, CALLER, "bd_bytes", min, max);
+    return draw_text(c, &(struct domain){.kind = CHOICE_BYTES, .lo = min, .hi = max}, false);
+}
+
+/* Characters are UTF-8 sequences if the whole alphabet is UTF-8, and otherwise bytes. */
+static struct alphabet alphabet_of(bd_case *c, const char *characters)
+{
+    struct view all = view_of(characters);
+    struct alphabet bytes = {all, all.size, NULL};
+    char seen = 0;
+    for (size_t i = 0; i < all.size; i++)
+        seen = (char)(seen | characters[i]);
+    if (!(seen & 0x80))
+        return bytes;
+    uint32_t *starts = case_take(c, (all.size + 1) * sizeof *starts);
+    size_t count = 0;
+    for (starts[0] = 0; starts[count] < all.size; count++) {
+        uint32_t character = 0;
+        size_t length = utf8_decode(characters + starts[count], all.size - starts[count], &character);
+        if (!length)
+            return bytes;
+        starts[count + 1] = starts[count] + (uint32_t)length;
+    }
+    return (struct alphabet){all, count, starts};
+}
+
+bd_slice bd_string(bd_case *c, const char *alphabet, size_t min, size_t max)
+{
+    static const char printable[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+                                    " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+    check_counts(c, CALLER, "bd_string", min, max);
+    struct alphabet letters = alphabet_of(c, alphabet ? alphabet : printable);
+    if (!letters.count && min)
+        reject_empty(c, "bd_string");
+    struct domain domain = {CHOICE_STRING, min, letters.count ? max : 0, .alphabet = &letters};
+    return draw_text(c, &domain, true);
+}
+
+bd_slice bd_word(bd_case *c)
+{
+    return draw_text(c, &(struct domain){.kind = CHOICE_WORD, .words = c->words}, true);
+}
+
+/* A fresh case gets the newest version of a ready generator, and a saved case its own. */
+unsigned bd_impl_version(bd_case *c, const char *generator, unsigned newest)
+{
+    uint64_t name = choice_version(generator, strlen(generator), 0);
+    struct domain domain = {.kind = CHOICE_VERSION, .lo = name | 1, .hi = name | newest};
+    return draw(c, &domain) & VERSION_NUMBER_MAX;
+}

@@ -1,0 +1,54 @@
+#include "case/record.h"
+
+#include "base/hash.h"
+
+/* Spans can nest without choices between them. Past this many for each choice, they go unrecorded. */
+enum { SPANS_PER_CHOICE = 4 };
+
+struct record record_create(struct shared *shared, size_t capacity)
+{
+    struct record record = {.capacity = capacity, .span_capacity = SPANS_PER_CHOICE * capacity};
+    record.state = shared_alloc(shared, sizeof *record.state);
+    record.choices = shared_alloc(shared, capacity * sizeof *record.choices);
+    record.bytes = shared_alloc(shared, capacity);
+    record.spans = shared_alloc(shared, (record.span_capacity + 1) * sizeof *record.spans);
+    record.input = shared_alloc(shared, RECORD_MAX_INPUT);
+    record.notes = shared_alloc(shared, RECORD_MAX_NOTES);
+    return record;
+}
+
+struct script record_script(const struct record *record)
+{
+    return (struct script){record->choices, record->bytes,
+                           MIN(record->state->choice_count, record->capacity),
+                           MIN(record->state->byte_count, record->capacity)};
+}
+
+struct view record_input(const struct record *record)
+{
+    return (struct view){record->input, MIN(record->state->input_size, RECORD_MAX_INPUT)};
+}
+
+struct view record_notes(const struct record *record)
+{
+    size_t size = record->state->notes_size;
+    return (struct view){record->notes, MIN(size, RECORD_MAX_NOTES)};
+}
+
+struct view record_place(const struct record *record)
+{
+    const char *place = record->state->place;
+    return (struct view){place, strnlen(place, sizeof record->state->place)};
+}
+
+struct view record_message(const struct record *record)
+{
+    const char *message = record->state->message;
+    return (struct view){message, strnlen(message, sizeof record->state->message)};
+}
+
+uint64_t record_input_hash(const struct record *record)
+{
+    struct view input = record_input(record);
+    return hash_bytes(input.data, input.size, 0);
+}

@@ -1,0 +1,69 @@
+/* All that is known of the current case. It lives in shared memory and is written as the case runs,
+ * so the supervisor still has it when the worker has died. */
+#ifndef BEDIV_RECORD_H
+#define BEDIV_RECORD_H
+
+#include "base/lines.h"
+#include "base/memory.h"
+#include "case/choice.h"
+
+#include <stdatomic.h>
+
+enum { RECORD_MAX_INPUT = 64 << 20, RECORD_MAX_NOTES = 1 << 20 };
+
+enum verdict {
+    VERDICT_VALID, /* also: none yet */
+    VERDICT_INVALID,
+    VERDICT_OVER_BUDGET, /* invalid, as it drew more than --max-choices */
+    VERDICT_FAILED,
+    VERDICT_MISUSE, /* the harness broke a rule of the API, which says nothing of the subject */
+};
+
+/* Spans are numbered from 1 in the order that they open, so a parent comes before its children. */
+struct span {
+    uint64_t origin;
+    uint32_t first, end; /* its choices; a span without any is not kept */
+    uint32_t parent;     /* 0 at the top */
+};
+
+struct record_state {
+    uint32_t choice_count, byte_count, span_count;
+    _Atomic bool claimed; /* a thread has the right to give the verdict */
+    _Atomic enum verdict verdict;
+    bool has_input;
+    size_t input_size; /* which may be more than was kept */
+    _Atomic size_t notes_size;
+    uintptr_t caller; /* after misuse: a return address in the harness, or 0 */
+    char place[1024]; /* after a failure: file:line */
+    char message[4096];
+};
+
+/* The handle is private to each process, so its pointers and bounds can be trusted. */
+struct record {
+    struct record_state *state;
+    struct choice *choices;
+    char *bytes;
+    struct span *spans;
+    char *input, *notes;
+    size_t capacity; /* of choices, and of bytes */
+    size_t span_capacity;
+};
+
+struct record record_create(struct shared *shared, size_t capacity);
+
+static inline void record_clear(const struct record *record)
+{
+    memset(record->state, 0, offsetof(struct record_state, place));
+}
+
+/* These stay within bounds whatever a worker has done to the memory. */
+struct script record_script(const struct record *record);
+struct view record_input(const struct record *record);
+struct view record_notes(const struct record *record);
+struct view record_place(const struct record *record);
+struct view record_message(const struct record *record);
+
+/* Identifies the input, for a case file. */
+uint64_t record_input_hash(const struct record *record);
+
+#endif

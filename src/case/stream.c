@@ -1,0 +1,378 @@
+#include "case/stream.h"
+
+#include "case/dictionary.h"
+
+#include <endian.h>
+#include <float.h>
+#include <math.h>
+
+enum {
+    MAX_BYTES_PER_CHOICE = 9, /* a mode and a 64-bit number */
+    GROWTH = 32,              /* random bytes are added this many at a time */
+    CHARACTER_WIDTH = 2,      /* bytes for each character of a string */
+};
+
+/* A wide number takes a mode byte and then its raw bits. The mode's low three bits choose among
+ * these, and its other five are a parameter. ANYWHERE reaches every value, so encoding uses it. */
+enum mode { ANYWHERE, UNIFORM, SMALL, ANY_SCALE, BOUNDARY };
+static const enum mode integer_modes[8] = {ANYWHERE, ANYWHERE,  SMALL,    SMALL,
+                                           SMALL,    ANY_SCALE, BOUNDARY, BOUNDARY};
+static const enum mode double_modes[8] = {ANYWHERE, UNIFORM, UNIFORM,   UNIFORM,
+                                          UNIFORM,  SMALL,   ANY_SCALE, BOUNDARY};
+
+struct stream stream_create(struct shared *shared, size_t max_choices, struct rng *rng)
+{
+    size_t room = (max_choices + 1) * MAX_BYTES_PER_CHOICE + 2 * (size_t)GROWTH;
+    return (struct stream){.bytes = shared_scratch(shared, room), .rng = rng};
+}
+
+static void grow(struct stream *stream, size_t size)
+{
+    struct rng rng = *stream->rng;
+    for (; stream->size < size; stream->size += GROWTH) {
+        for (size_t at = 0; at < GROWTH; at += sizeof(uint64_t)) {
+            uint64_t word = htole64(rng_next(&rng));
+            memcpy(stream->bytes + stream->size + at, &word, sizeof word);
+        }
+    }
+    *stream->rng = rng;
+}
+
+static inline const uint8_t *take_bytes(struct stream *stream, size_t size)
+{
+    size_t start = stream->position;
+    stream->position += size;
+    if (UNLIKELY(stream->position > stream->size))
+        grow(stream, stream->position);
+    return stream->bytes + start;
+}
+
+static inline uint64_t take(struct stream *stream, size_t width)
+{
+    uint64_t number = 0;
+    memcpy(&number, take_bytes(stream, width), width);
+    return le64toh(number);
+}
+
+static void put(struct stream *stream, uint64_t number, size_t width)
+{
+    number = htole64(number);
+    memcpy(stream->bytes + stream->position, &number, width);
+    stream->size = stream->position += width;
+}
+
+/* Uniform from 0 to `most`. */
+static inline uint64_t take_upto(struct stream *stream, uint64_t most)
+{
+    if (most < UINT32_MAX)
+        return (uint32_t)take(stream, 4) % (uint32_t)(most + 1);
+    uint64_t raw = take(stream, 8);
+    return most == UINT64_MAX ? raw : raw % (most + 1);
+}
+
+static void put_upto(struct stream *stream, uint64_t number, uint64_t most)
+{
+    put(stream, number, most < UINT32_MAX ? 4 : 8);
+}
+
+/* ---- Counts and lengths ---- */
+
+/* Over a wide spread, a count is k or more with probability
+ *     TYPICAL / (TYPICAL + k) * (1 - k / (2 * spread)).
+ * About half of the counts are below TYPICAL, each doubling is about half as likely as the one
+ * before, and the maximum itself comes up about twice in `spread` draws. */
+#define TYPICAL 4.0
+
+static double tail_of_count(double k, double spread)
+{
+    return TYPICAL / (TYPICAL + k) * (1 - k / (2 * spread));
+}
+
+uint32_t stream_odds_of_more(uint64_t extra, uint64_t spread)
+{
+    if (spread <= UNIFORM_COUNT_SPREAD)
+        return UINT32_MAX - UINT32_MAX / (uint32_t)(spread - extra + 1);
+    double k = (double)extra;
+    double horizon = 2 * (double)spread;
+    return (uint32_t)(UINT32_MAX * ((TYPICAL + k) * (horizon - k - 1)) /
+                      ((TYPICAL + k + 1) * (horizon - k)));
+}
+
+static uint64_t take_length(struct stream *stream, const struct domain *domain)
+{
+    uint64_t spread = domain->hi - domain->lo;
+    if (spread <= UNIFORM_COUNT_SPREAD)
+        return domain->lo + take_upto(stream, spread);
+    /* Solves tail_of_count(k) = tail for k. A tail of at least 2^-53 keeps k below 2^56. */
+    double tail = 1 - (double)(take(stream, 8) >> 11) * 0x1p-53;
+    uint64_t extra = (uint64_t)(TYPICAL * (1 - tail) / (tail + TYPICAL / (2 * (double)spread)));
+    return domain->lo + MIN(extra, spread);
+}
+
+static void put_length(struct stream *stream, const struct domain *domain, uint64_t length)
+{
+    uint64_t spread = domain->hi - domain->lo;
+    if (spread <= UNIFORM_COUNT_SPREAD) {
+        put_upto(stream, length - domain->lo, spread);
+        return;
+    }
+    double tail = tail_of_count((double)(length - domain->lo) + 0.5, (double)spread);
+    put(stream, (uint64_t)((1 - tail) * 0x1p53) << 11, 8);
+}
+
+/* ---- Integers ---- */
+
+static uint64_t take_wide_integer(struct stream *stream, const struct domain *domain)
+{
+    uint64_t spread = domain->hi - domain->lo;
+    uint64_t mode = take(stream, 1);
+    unsigned parameter = (unsigned)mode >> 3;
+    uint64_t offset = take_upto(stream, spread);
+    /* The offset is uniform, so it also serves as the random bits of the other modes. */
+    uint64_t bits = rng_mix(offset);
+    unsigned width = 64 - (unsigned)__builtin_clzll(spread);
+    uint64_t distance = 0;
+    switch (integer_modes[mode & 7]) {
+    case SMALL:
+        distance = bits >> (63 - parameter % 8);
+        break;
+    case ANY_SCALE:
+        distance = bits >> (63 - parameter * width / 32);
+        break;
+    case BOUNDARY:
+        if (parameter < 16)
+            return parameter & 1 ? domain->hi - (parameter & 2) / 2 : domain->lo + (parameter & 2) / 2;
+        distance = (UINT64_C(1) << (bits >> 8) % width) + parameter % 3 - 1;
+        break;
+    default:
+        return domain->lo + offset;
+    }
+    uint64_t simplest = domain_simplest(domain);
+    bool fits_below = distance <= simplest - domain->lo;
+    bool fits_above = distance <= domain->hi - simplest;
+    if (fits_below && (!fits_above || bits & 1))
+        return simplest - distance;
+    return fits_above ? simplest + distance : domain->lo + offset;
+}
+
+static uint64_t take_weighted(struct stream *stream, const struct domain *domain)
+{
+    uint64_t ticket = take_upto(stream, domain->total - 1);
+    size_t index = 0;
+    for (; ticket >= domain->weights[index]; index++)
+        ticket -= domain->weights[index];
+    return index;
+}
+
+static void put_weighted(struct stream *stream, const struct domain *domain, uint64_t index)
+{
+    uint64_t ticket = 0;
+    for (size_t i = 0; i < index; i++)
+        ticket += domain->weights[i];
+    put_upto(stream, ticket, domain->total - 1);
+}
+
+/* ---- Doubles ---- */
+
+static double boundary_double(const struct domain *domain, uint64_t bits)
+{
+    static const double edges[] = {0,      1,      0.5,    DBL_EPSILON, DBL_MIN,  DBL_TRUE_MIN,
+                                   0x1p31, 0x1p53, 0x1p63, DBL_MAX,     INFINITY, NAN};
+    double lo = double_from_bits(domain->lo);
+    double hi = double_from_bits(domain->hi);
+    if (bits & 2)
+        return (bits & 1 ? -1 : 1) * edges[(bits >> 2) % LENGTH(edges)];
+    double end = bits & 1 ? hi : lo;
+    return bits & 12 ? end : nextafter(end, bits & 1 ? lo : hi);
+}
+
+/* The result may be outside the domain. */
+static double shaped_double(const struct domain *domain, uint64_t mode, uint64_t bits)
+{
+    double lo = double_from_bits(domain->lo);
+    double hi = double_from_bits(domain->hi);
+    double unit = (double)(bits >> 11) * 0x1p-53;
+    double sign = hi <= 0 || (lo < 0 && bits & 1) ? -1 : 1;
+    int parameter = (int)(mode >> 3);
+    enum mode shape = double_modes[mode & 7];
+    if (shape == BOUNDARY)
+        return boundary_double(domain, bits);
+    if (shape == UNIFORM && isfinite(hi - lo))
+        return lo + unit * (hi - lo);
+    double simplest = double_from_bits(domain_simplest(domain));
+    if (shape == SMALL)
+        return simplest + sign * (double)(bits >> (63 - parameter % 8)) / (1 << parameter / 8);
+    return simplest + sign * ldexp(unit, 2 * parameter - 20);
+}
+
+static uint64_t rank_spread(const struct domain *domain)
+{
+    if (domain->kind == CHOICE_ANY_DOUBLE)
+        return UINT64_MAX;
+    return domain_rank(domain, domain->hi) - domain_rank(domain, domain->lo);
+}
+
+static uint64_t take_double(struct stream *stream, const struct domain *domain)
+{
+    uint64_t mode = take(stream, 1);
+    uint64_t offset = take_upto(stream, rank_spread(domain));
+    if (double_modes[mode & 7] != ANYWHERE) {
+        uint64_t shaped = double_bits(shaped_double(domain, mode, rng_mix(offset)));
+        if (domain_has_value(domain, shaped))
+            return shaped;
+        shaped = double_bits(shaped_double(domain, UNIFORM, rng_mix(offset)));
+        if (domain_has_value(domain, shaped))
+            return shaped;
+    }
+    return domain_unrank(domain, domain_rank(domain, domain->lo) + offset);
+}
+
+/* ---- Text ---- */
+
+static uint64_t take_raw_bytes(struct stream *stream, const struct domain *domain)
+{
+    uint64_t size = take_length(stream, domain);
+    if (size <= domain->room_size)
+        memcpy(domain->room, take_bytes(stream, size), size);
+    return size;
+}
+
+static size_t character_width(const struct alphabet *alphabet)
+{
+    return alphabet->count <= 4096 ? CHARACTER_WIDTH : 2 * CHARACTER_WIDTH;
+}
+
+static uint64_t take_string(struct stream *stream, const struct domain *domain)
+{
+    const struct alphabet *alphabet = domain->alphabet;
+    uint64_t length = take_length(stream, domain);
+    if (length > domain->room_size)
+        return length;
+    size_t size = 0;
+    for (uint64_t i = 0; i < length; i++) {
+        uint32_t raw = (uint32_t)(character_width(alphabet) == CHARACTER_WIDTH
+                                      ? take(stream, CHARACTER_WIDTH)
+                                      : take(stream, 2 * (size_t)CHARACTER_WIDTH));
+        struct view character = alphabet_character(alphabet, raw % (uint32_t)alphabet->count);
+        if (size + character.size > domain->room_size)
+            return size + character.size;
+        for (size_t at = 0; at < character.size; at++)
+            domain->room[size++] = character.data[at];
+    }
+    return size;
+}
+
+static void put_string(struct stream *stream, const struct domain *domain, struct view text)
+{
+    uint64_t length = 0;
+    for (struct view rest = text; rest.size; length++)
+        alphabet_take(domain->alphabet, &rest);
+    put_length(stream, domain, length);
+    while (text.size)
+        put(stream, alphabet_take(domain->alphabet, &text), character_width(domain->alphabet));
+}
+
+static void put_text(struct stream *stream, const struct domain *domain, struct view text)
+{
+    if (domain->kind == CHOICE_WORD) {
+        put_upto(stream, dictionary_find(domain->words, text), domain->words->count - 1);
+    } else if (domain->kind == CHOICE_STRING) {
+        put_string(stream, domain, text);
+    } else {
+        put_length(stream, domain, text.size);
+        for (size_t i = 0; i < text.size; i++)
+            put(stream, (uint8_t)text.data[i], 1);
+    }
+}
+
+/* ---- All kinds ---- */
+
+/* Out of line, so that the common kinds need no stack frame. */
+__attribute__((noinline)) static uint64_t decode_rare(struct stream *stream,
+                                                      const struct domain *domain)
+{
+    switch (domain->kind) {
+    case CHOICE_INT:
+    case CHOICE_UINT:
+        return take_wide_integer(stream, domain);
+    case CHOICE_BYTES:
+        return take_raw_bytes(stream, domain);
+    case CHOICE_STRING:
+        return take_string(stream, domain);
+    case CHOICE_WORD:
+        return domain_put_text(domain,
+                               domain->words->words[take_upto(stream, domain->words->count - 1)]);
+    case CHOICE_VERSION:
+        return domain->hi;
+    default:
+        return take_double(stream, domain);
+    }
+}
+
+uint64_t stream_decode(struct stream *stream, const struct domain *domain)
+{
+    uint64_t spread = domain->hi - domain->lo;
+    switch (domain->kind) {
+    case CHOICE_MAYBE:
+        return take(stream, 1) & 1;
+    case CHOICE_CHANCE:
+    case CHOICE_REPEAT:
+        return spread ? take(stream, 4) > UINT32_MAX - domain->odds : domain->lo;
+    case CHOICE_CHOOSE:
+    case CHOICE_PICK:
+        return take_upto(stream, spread);
+    case CHOICE_WEIGHTED:
+        return take_weighted(stream, domain);
+    case CHOICE_INT:
+    case CHOICE_UINT:
+        if (spread <= UNIFORM_INTEGER_SPREAD)
+            return domain->lo + take_upto(stream, spread);
+        return decode_rare(stream, domain);
+    default:
+        return decode_rare(stream, domain);
+    }
+}
+
+static void encode(struct stream *stream, const struct domain *domain, uint64_t answer)
+{
+    uint64_t spread = domain->hi - domain->lo;
+    switch (domain->kind) {
+    case CHOICE_MAYBE:
+        put(stream, answer, 1);
+        break;
+    case CHOICE_CHANCE:
+    case CHOICE_REPEAT:
+        put(stream, answer ? UINT32_MAX : 0, spread ? 4 : 0);
+        break;
+    case CHOICE_CHOOSE:
+    case CHOICE_PICK:
+        put_upto(stream, answer, spread);
+        break;
+    case CHOICE_WEIGHTED:
+        put_weighted(stream, domain, answer);
+        break;
+    case CHOICE_INT:
+    case CHOICE_UINT:
+        put(stream, ANYWHERE, spread > UNIFORM_INTEGER_SPREAD);
+        put_upto(stream, answer - domain->lo, spread);
+        break;
+    case CHOICE_DOUBLE:
+    case CHOICE_ANY_DOUBLE:
+        put(stream, ANYWHERE, 1);
+        put_upto(stream, domain_rank(domain, answer) - domain_rank(domain, domain->lo),
+                 rank_spread(domain));
+        break;
+    case CHOICE_VERSION:
+        break;
+    default:
+        if (answer <= domain->room_size)
+            put_text(stream, domain, (struct view){domain->room, answer});
+    }
+}
+
+uint64_t stream_copy(struct stream *stream, struct source *from, const struct domain *domain)
+{
+    uint64_t answer = from->supply(from, domain);
+    encode(stream, domain, answer);
+    return answer;
+}

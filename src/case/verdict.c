@@ -1,0 +1,133 @@
+/* Verdicts, and the input and notes that explain them. */
+#include "case/case.h"
+
+#include <stdlib.h>
+
+__attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status);
+
+PRINTF(4, 0)
+static void give(bd_case *c, enum verdict verdict, const char *place, const char *format,
+                 va_list arguments)
+{
+    struct record_state *state = c->record.state;
+    snprintf(state->place, sizeof state->place, "%s", place);
+    vsnprintf(state->message, sizeof state->message, format, arguments);
+    case_conclude(c, verdict);
+}
+
+PRINTF(3, 4) static void record_failure(bd_case *c, const char *place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (case_claim(c))
+        give(c, VERDICT_FAILED, place, format, arguments);
+    va_end(arguments);
+}
+
+void bd_impl_fail(bd_case *c, const char *place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (case_claim(c))
+        give(c, VERDICT_FAILED, place, format, arguments);
+    va_end(arguments);
+    case_leave(c);
+}
+
+bool bd_impl_expect(bd_case *c, const char *place, const char *condition, bool holds)
+{
+    if (!holds)
+        record_failure(c, place, "BD_EXPECT(%s) failed", condition);
+    return holds;
+}
+
+/* An exception has no place of its own, so its type stands for one. */
+void bd_impl_escaped(bd_case *c, const char *type, const char *what)
+{
+    char *readable = type && __cxa_demangle ? __cxa_demangle(type, NULL, NULL, &(int){0}) : NULL;
+    char *place = text_format("%s (%s)", c->property->place, readable ? readable : "exception");
+    if (what)
+        record_failure(c, place, "an exception escaped the property: %s", what);
+    else
+        record_failure(c, place, "an exception that is no std::exception escaped the property");
+    free(place);
+    free(readable);
+}
+
+void bd_impl_reject(bd_case *c, const char *place, const char *condition)
+{
+    if (case_running != c)
+        case_misuse(c, CALLER, "BD_ASSUME was used outside the property's thread");
+    if (case_claim(c)) {
+        c->rejected_at = place;
+        c->rejected_for = condition;
+        case_conclude(c, VERDICT_INVALID);
+    }
+    case_leave(c);
+}
+
+PRINTF(3, 0)
+static void record_misuse(bd_case *c, uintptr_t caller, const char *format, va_list arguments)
+{
+    if (case_claim(c)) {
+        c->record.state->caller = caller;
+        give(c, VERDICT_MISUSE, "", format, arguments);
+    }
+}
+
+void case_misuse(bd_case *c, uintptr_t caller, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record_misuse(c, caller, format, arguments);
+    va_end(arguments);
+    case_leave(c);
+}
+
+void bd_impl_misuse(bd_case *c, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record_misuse(c, 0, format, arguments);
+    va_end(arguments);
+    case_leave(c);
+}
+
+void bd_input(bd_case *c, const void *data, size_t size)
+{
+    if (size && !data)
+        case_misuse(c, CALLER, "bd_input: the data is NULL");
+    if (size)
+        memcpy(c->record.input, data, MIN(size, RECORD_MAX_INPUT));
+    c->record.state->input_size = size;
+    c->record.state->has_input = true;
+    if (c->echo) {
+        struct text text = {0};
+        text_printf(&text, "input (%zu bytes):\n", size);
+        text_show_block(&text, data, size);
+        text_flush(&text, c->echo);
+    }
+}
+
+void bd_note(bd_case *c, const char *format, ...)
+{
+    if (!c->keep_notes && !c->echo)
+        return;
+    struct text note = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&note, format, arguments);
+    va_end(arguments);
+    text_end_line(&note);
+    size_t at = atomic_fetch_add(&c->record.state->notes_size, note.size);
+    if (at < RECORD_MAX_NOTES)
+        memcpy(c->record.notes + at, note.data, MIN(note.size, RECORD_MAX_NOTES - at));
+    if (c->echo) {
+        struct text line = {0};
+        text_puts(&line, "note: ");
+        text_show(&line, note.data, note.size);
+        text_end_line(&line);
+        text_flush(&line, c->echo);
+    }
+    text_free(&note);
+}

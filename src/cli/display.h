@@ -1,0 +1,21 @@
+/* What a campaign shows on standard output: on a terminal a panel that is redrawn in place, and
+ * elsewhere a plain line now and then. Both tell of each new finding, and end with a summary. */
+#ifndef BEDIV_DISPLAY_H
+#define BEDIV_DISPLAY_H
+
+#include "campaign/campaign.h"
+
+struct display {
+    const struct campaign *campaign;
+    bool live, coloured, unicode;
+    size_t lines_drawn, findings_told;
+    double shown_at, line_due; /* in the campaign's seconds */
+    double rate, rate_seconds; /* runs a second, as measured at that time */
+    uint64_t rate_runs;
+};
+
+struct display display_start(const struct campaign *campaign);
+void display_update(struct display *display);
+void display_finish(struct display *display);
+
+#endif

@@ -1,0 +1,139 @@
+/* bd_main and bd_test: from a command line to a command on some properties. */
+#include "campaign/harness.h"
+#include "campaign/host.h"
+#include "cli/commands.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+struct selection {
+    const bd_impl_property **properties;
+    size_t count;
+};
+
+static bool select_properties(struct selection *selection, const struct options *options,
+                              struct error *error)
+{
+    size_t known = 0;
+    const bd_impl_property *const *all = harness_properties(&known);
+    const struct paths *names = &options->operands;
+    selection->count = names->count ? names->count : known;
+    selection->properties = memory_zeroed(selection->count, sizeof(const bd_impl_property *));
+    for (size_t i = 0; i < selection->count; i++) {
+        selection->properties[i] = names->count ? harness_find(names->items[i], error) : all[i];
+        if (!selection->properties[i])
+            return options->settings.is_test && options->settings.argv && i == 0 &&
+                   error_set(error, "%s. For the commands, see --help.", error->message);
+    }
+    if (selection->count == 1 || (options->settings.is_test && !options->settings.out))
+        return true;
+    error_set(error, "%s; name one of:",
+              options->settings.is_test ? "--out is one property's folder"
+                                        : "this command takes one property");
+    for (size_t i = 0; i < selection->count; i++)
+        error_set(error, "%s%s %s", error->message, i ? "," : "", selection->properties[i]->name);
+    return false;
+}
+
+static enum status run_property(const struct options *options, const bd_impl_property *property)
+{
+    struct settings settings = options->settings;
+    char *default_out = text_format("bediv-out/%s", property->name);
+    settings.property = property;
+    settings.out = settings.out ? settings.out : default_out;
+    enum status status = options->command == COMMAND_FUZZ   ? command_fuzz(&settings)
+                         : options->command == COMMAND_TEST ? command_test(&settings)
+                                                            : command_sample(&settings, options->samples);
+    free(default_out);
+    return status;
+}
+
+static enum status run_properties(const struct options *options)
+{
+    struct selection selection = {0};
+    struct error error;
+    enum status worst = STATUS_PASSED;
+    if (select_properties(&selection, options, &error)) {
+        host_borrow();
+        for (size_t i = 0; i < selection.count && !host_interrupted(); i++) {
+            enum status status = run_property(options, selection.properties[i]);
+            worst = MAX(worst, status);
+        }
+        host_restore();
+        /* Under bd_test, Ctrl-C was meant for the whole test program. */
+        if (host_interrupted() && !options->settings.argv)
+            raise(host_interrupted());
+    } else {
+        worst = error_print(&error);
+    }
+    free(selection.properties);
+    return worst;
+}
+
+static enum status list_properties(const struct options *options)
+{
+    struct error error;
+    if (options->operands.count) {
+        error_set(&error, "list takes no arguments, and was given '%s'", options->operands.items[0]);
+        return error_print(&error);
+    }
+    size_t count = 0;
+    const bd_impl_property *const *properties = harness_properties(&count);
+    for (size_t i = 0; i < count; i++)
+        puts(properties[i]->name);
+    return STATUS_PASSED;
+}
+
+static enum status run_command(struct options *options)
+{
+    struct dictionary words = {0};
+    struct error error;
+    enum status status = STATUS_PASSED;
+    options->settings.words = &words;
+    if (!harness_check(&error) || !dictionary_load(&words, &options->dictionaries, &error))
+        status = error_print(&error);
+    else if (options->command == COMMAND_LIST)
+        status = list_properties(options);
+    else if (options->command == COMMAND_REPLAY)
+        status = command_replay(&options->settings, &options->operands);
+    else
+        status = run_properties(options);
+    dictionary_free(&words);
+    options->settings.words = NULL;
+    return status;
+}
+
+static enum status run(int argc, char **argv, bool is_command_line)
+{
+    struct options options;
+    struct error error;
+    struct text help = {0};
+    enum status status = STATUS_PASSED;
+    harness_properties(&(size_t){0});
+    if (!options_parse(&options, argc, argv, &error)) {
+        status = error_print(&error);
+    } else if (options.help) {
+        options_format_help(argv[0], &help);
+        text_flush(&help, stdout);
+    } else if (options.version) {
+        puts("bediv " BEDIV_VERSION);
+    } else {
+        options.settings.argv = is_command_line ? argv : NULL;
+        status = run_command(&options);
+    }
+    options_free(&options);
+    fflush(stdout);
+    return status;
+}
+
+int bd_main(int argc, char **argv)
+{
+    return (int)run(argc, argv, true);
+}
+
+int bd_test(const char *property)
+{
+    char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
+    enum status status = run(property ? 4 : 2, argv, false);
+    return (int)status;
+}

@@ -1,0 +1,23 @@
+/* The command `fuzz`. */
+#include "campaign/campaign.h"
+#include "cli/advice.h"
+#include "cli/commands.h"
+#include "cli/display.h"
+
+enum status command_fuzz(const struct settings *settings)
+{
+    struct campaign campaign;
+    enum status status = STATUS_ERROR;
+    if (campaign_open(&campaign, settings)) {
+        struct display display = display_start(&campaign);
+        while (campaign_step(&campaign))
+            display_update(&display);
+        status = campaign_finish(&campaign);
+        display_finish(&display);
+        advice_print(&campaign);
+    }
+    if (status == STATUS_ERROR)
+        error_print(&campaign.error);
+    campaign_close(&campaign);
+    return status;
+}

@@ -1,0 +1,8 @@
+/* A member of the archive by itself, so it is linked only into a program that has no main. */
+#include "base/base.h"
+#include "bediv.h"
+
+EXPORTED int main(int argc, char **argv)
+{
+    return bd_main(argc, argv);
+}

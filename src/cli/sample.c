@@ -1,0 +1,98 @@
+/* The command `sample`. The worker prints each case that it survives, and the supervisor the rest. */
+#include "base/file.h"
+#include "campaign/host.h"
+#include "campaign/report.h"
+#include "cli/commands.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+struct sampler {
+    struct worker worker;
+    struct strategy *strategy;
+    uint64_t count;
+    uint64_t *begun; /* shared */
+    int output;      /* the real standard output, which the worker's is not */
+};
+
+/* Frees the verdict. Returns false if nobody reads the output any more. */
+static bool print_case(const struct sampler *sampler, struct text *verdict)
+{
+    struct text text = {0};
+    text_printf(&text, "\n#%" PRIu64 " %s\n", *sampler->begun, verdict->data);
+    report_case(&sampler->worker.c.record, &text);
+    bool written = file_write_fd(sampler->output, text.data, text.size);
+    text_free(&text);
+    text_free(verdict);
+    return written;
+}
+
+static void run_samples(void *argument)
+{
+    struct sampler *sampler = argument;
+    signal(SIGPIPE, SIG_IGN);
+    for (bool heard = true; heard && *sampler->begun < sampler->count;) {
+        ++*sampler->begun;
+        strategy_random.start(sampler->strategy);
+        enum verdict verdict = worker_run_case(&sampler->worker, &sampler->strategy->source);
+        struct text text = {0};
+        report_verdict(&sampler->worker.c, verdict, &text);
+        heard = print_case(sampler, &text);
+    }
+}
+
+static void print_fatal_case(const struct sampler *sampler, enum ending ending)
+{
+    struct text verdict = {0};
+    if (ending == ENDING_RUNAWAY) {
+        report_verdict(&sampler->worker.c, VERDICT_OVER_BUDGET, &verdict);
+    } else {
+        struct text cause = {0};
+        failure_cause(&sampler->worker, &cause);
+        text_printf(&verdict, "failed (%s): ", failure_kind_name(failure_kind_of(&sampler->worker)));
+        text_show(&verdict, cause.data, cause.size);
+        text_free(&cause);
+    }
+    print_case(sampler, &verdict);
+}
+
+static enum status supervise(struct sampler *sampler, struct error *error)
+{
+    enum status status = STATUS_PASSED;
+    while (!host_interrupted()) {
+        if (!worker_start(&sampler->worker, run_samples, sampler, error))
+            return STATUS_ERROR;
+        worker_wait(&sampler->worker);
+        enum ending ending = failure_ending(&sampler->worker, error);
+        if (ending == ENDING_DONE || ending == ENDING_STOPPED)
+            break;
+        if (ending == ENDING_ERROR || ending == ENDING_IN_ENGINE)
+            return STATUS_ERROR;
+        print_fatal_case(sampler, ending);
+        status = ending == ENDING_FAILURE ? STATUS_FAILED : status;
+    }
+    return status;
+}
+
+enum status command_sample(const struct settings *settings, uint64_t count)
+{
+    struct shared shared = {0};
+    struct strategy_setup setup = {.shared = &shared, .max_choices = settings->max_choices};
+    struct sampler sampler = {.count = count,
+                              .begun = shared_alloc(&shared, sizeof *sampler.begun),
+                              .output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+    sampler.strategy =
+        strategy_random.join(&setup, strategy_random.create(&setup), rng_seeded(settings->seed));
+    worker_init(&sampler.worker, &shared, settings, settings->max_choices);
+    sampler.worker.c.keep_notes = true;
+    printf("Samples of %s, seed %" PRIu64 "\n", settings->property->name, settings->seed);
+    struct error error;
+    enum status status = supervise(&sampler, &error);
+    if (status == STATUS_ERROR)
+        error_print(&error);
+    worker_free(&sampler.worker);
+    close(sampler.output);
+    shared_free(&shared);
+    return status;
+}

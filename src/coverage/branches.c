@@ -1,0 +1,128 @@
+#include "coverage/branches.h"
+
+#include "coverage/scan.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct branches_header {
+    _Atomic uint64_t end;
+    _Atomic bool overflowed;
+};
+
+struct branches branches_create(struct shared *shared)
+{
+    size_t room = BRANCH_LIMIT * sizeof(uint32_t) + MODULE_LIMIT * (sizeof(struct branch_range) + 16);
+    struct branches branches = {.ranges = log_create(shared, MODULE_LIMIT, room)};
+    branches.header = shared_alloc(shared, sizeof *branches.header);
+    branches.noise = shared_alloc(shared, BRANCH_LIMIT / CHAR_BIT);
+    return branches;
+}
+
+static size_t size_of_range(size_t count)
+{
+    return sizeof(struct branch_range) + count * sizeof(uint32_t);
+}
+
+static const struct branch_range *range_at(const struct branches *branches, size_t index)
+{
+    size_t size = 0;
+    const struct branch_range *range = log_get(&branches->ranges, index, &size);
+    bool sound = range && size >= sizeof *range && size == size_of_range(range->count) &&
+                 (uint64_t)range->first + range->count <= branches_end(branches) &&
+                 memchr(range->path, '\0', sizeof range->path);
+    return sound ? range : NULL;
+}
+
+/* Two workers may add a module at once. All then use the range that was published first. */
+static const struct branch_range *find(const struct branches *branches, uint64_t key)
+{
+    for (size_t i = 0, count = log_count(&branches->ranges); i < count; i++) {
+        const struct branch_range *range = range_at(branches, i);
+        if (range && range->key == key)
+            return range;
+    }
+    return NULL;
+}
+
+static void publish(const struct branches *branches, const struct module *module, uint64_t key)
+{
+    size_t padded = (module->size + SCAN_BLOCK - 1) / SCAN_BLOCK * SCAN_BLOCK;
+    uint64_t first = atomic_fetch_add(&branches->header->end, padded);
+    size_t size = size_of_range(module->size);
+    struct branch_range *range = log_reserve(&branches->ranges, size);
+    if (!range || first + padded > BRANCH_LIMIT)
+        return;
+    range->key = key;
+    range->first = (uint32_t)first;
+    range->count = (uint32_t)module->size;
+    range->from_calls = module->from_calls;
+    if (*module->object.path && !realpath(module->object.path, range->path))
+        snprintf(range->path, sizeof range->path, "%s", module->object.path);
+    for (size_t i = 0; module->places && i < module->size; i++) {
+        uintptr_t place = module->places[i * module->place_stride] - module->object.bias;
+        range->places[i] = place <= UINT32_MAX ? (uint32_t)place : 0;
+    }
+    log_publish(&branches->ranges, range, size);
+}
+
+const struct branch_range *branches_add(const struct branches *branches,
+                                        const struct module *module)
+{
+    const struct branch_range *range = NULL;
+    if (module) {
+        uint64_t key = module_key(module);
+        if (!find(branches, key))
+            publish(branches, module, key);
+        range = find(branches, key);
+    }
+    if (!range)
+        branches->header->overflowed = true;
+    return range;
+}
+
+bool branches_overflowed(const struct branches *branches)
+{
+    return branches->header->overflowed;
+}
+
+size_t branches_end(const struct branches *branches)
+{
+    uint64_t end = branches->header->end;
+    return MIN(end, BRANCH_LIMIT);
+}
+
+size_t branches_total(const struct branches *branches)
+{
+    size_t total = 0;
+    const struct branch_range *range = NULL;
+    for (size_t cursor = 0; (range = branches_next(branches, &cursor));)
+        total += range->count;
+    return total;
+}
+
+const struct branch_range *branches_next(const struct branches *branches, size_t *cursor)
+{
+    while (*cursor < log_count(&branches->ranges)) {
+        const struct branch_range *range = range_at(branches, (*cursor)++);
+        if (range && find(branches, range->key) == range)
+            return range;
+    }
+    return NULL;
+}
+
+void branches_mark_noisy(const struct branches *branches, uint32_t branch)
+{
+    __atomic_fetch_or(&branches->noise[branch / SCAN_BLOCK], UINT64_C(1) << branch % SCAN_BLOCK,
+                      __ATOMIC_RELAXED);
+}
+
+size_t branches_count_noisy(const struct branches *branches)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < branches_end(branches) / SCAN_BLOCK; i++)
+        count += (size_t)__builtin_popcountll(branches->noise[i]);
+    return count;
+}

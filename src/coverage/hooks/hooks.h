@@ -1,0 +1,29 @@
+/* How an instrumented program or shared object hands its counters to the engine.
+ *
+ * The hooks in this folder are linked into each such object, and reach the engine through weak
+ * references. So an object links and runs where there is no engine, and neither a version script
+ * nor -Bsymbolic can cut it off from one. */
+#ifndef BEDIV_HOOKS_H
+#define BEDIV_HOOKS_H
+
+#include "base/base.h"
+
+#ifndef ENGINE_ENTRY
+#define ENGINE_ENTRY EXPORTED __attribute__((weak))
+#endif
+
+/* gcc has no counters of its own, only a call in each block. The engine finds those calls in the
+ * object's code and gives each a counter. No two return addresses share a granule. */
+enum { CALL_GRANULE = 4 };
+
+struct call_map {
+    uintptr_t start, size;  /* of the code that has calls; no size until the engine sets one */
+    const uint32_t *index;  /* for each granule of that code, its counter */
+    uint8_t *counters;
+};
+
+ENGINE_ENTRY void bd_impl_add_counters(uint8_t *start, const uint8_t *end);
+ENGINE_ENTRY void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end);
+ENGINE_ENTRY void bd_impl_add_calls(struct call_map *map, uintptr_t callback);
+
+#endif

@@ -1,0 +1,87 @@
+#include "coverage/module.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "coverage/calls.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+extern const char bd_impl_clang_hooks;
+__attribute__((used)) static const char *const link_clang_hooks = &bd_impl_clang_hooks;
+
+/* The loader runs one constructor at a time, so there is one writer. */
+static struct module modules[MODULE_LIMIT];
+_Atomic size_t module_count;
+
+static size_t kept(void)
+{
+    size_t count = module_count;
+    return MIN(count, MODULE_LIMIT);
+}
+
+static void add(const struct module *module)
+{
+    /* The scan reads these counters for as long as the process lives, so dlclose may not take them. */
+    if (*module->object.path)
+        dlopen(module->object.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (module_count < MODULE_LIMIT)
+        modules[module_count] = *module;
+    module_count++;
+}
+
+void bd_impl_add_counters(uint8_t *start, const uint8_t *end)
+{
+    for (size_t i = 0; i < kept(); i++)
+        if (modules[i].counters == start)
+            return;
+    struct module module = {.counters = start, .size = (size_t)(end - start)};
+    if (module.size && object_find((uintptr_t)start, &module.object))
+        add(&module);
+}
+
+/* Each entry is an address and its flags. Dead-stripping can leave the table another length than
+ * the counters, and then no entry can be matched with its counter. */
+void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end)
+{
+    enum { STRIDE = 2 };
+    struct object object;
+    object_find((uintptr_t)start, &object);
+    for (struct module *module = modules; module < modules + kept(); module++) {
+        if (module->object.segments == object.segments && !module->from_calls &&
+            module->size * STRIDE == (size_t)(end - start)) {
+            module->places = start;
+            module->place_stride = STRIDE;
+        }
+    }
+}
+
+void bd_impl_add_calls(struct call_map *map, uintptr_t callback)
+{
+    struct module module = {.place_stride = 1, .from_calls = true};
+    if (!object_find(callback, &module.object))
+        return;
+    module.size = calls_number(map, &module.object, callback, &module.places);
+    module.counters = map->counters;
+    add(&module);
+}
+
+const struct module *module_get(size_t index)
+{
+    return index < MODULE_LIMIT ? &modules[index] : NULL;
+}
+
+uint64_t module_key(const struct module *module)
+{
+    return hash_string(file_name(module->object.path),
+                       object_identity(&module->object) + module->from_calls);
+}
+
+uint64_t module_build(void)
+{
+    uint64_t build = object_program_identity();
+    for (size_t i = 0; i < kept(); i++)
+        build += module_key(&modules[i]);
+    return build;
+}

@@ -1,0 +1,25 @@
+/* The ELF objects that are loaded in this process. */
+#ifndef BEDIV_OBJECT_H
+#define BEDIV_OBJECT_H
+
+#include "base/base.h"
+
+#include <link.h>
+
+struct object {
+    const char *path; /* as it was loaded; empty for the program itself */
+    uintptr_t bias;   /* an address, less this, is an address in the file */
+    const ElfW(Phdr) * segments;
+    size_t segment_count;
+    uintptr_t start, end; /* of the segment that was asked about */
+};
+
+/* Finds the object that holds an address. It does not allocate, so a signal handler can call it. */
+bool object_find(uintptr_t address, struct object *object);
+
+/* A hash of the object's build ID, or of its code if it has none. */
+uint64_t object_identity(const struct object *object);
+
+uint64_t object_program_identity(void);
+
+#endif

@@ -1,0 +1,29 @@
+/* The scan: one pass over a module's counters that lists those above zero and clears them. */
+#ifndef BEDIV_SCAN_H
+#define BEDIV_SCAN_H
+
+#include "coverage/trace.h"
+
+/* Counters go by blocks, and a block's noisy ones are one word of bits. */
+enum { SCAN_BLOCK = 64 };
+
+/* Where the next hits go, in order of their counters. A scan may write SCAN_BLOCK words past the
+ * last one. */
+struct scan_output {
+    uint32_t *quiet, *noisy;
+};
+
+typedef void scan_function(uint8_t *counters, size_t size, const uint64_t *noise,
+                           struct scan_output *output);
+
+struct scan_variant {
+    const char *name;
+    scan_function *scan;
+};
+
+/* The variants that this processor can run, the widest first and the portable reference last. All
+ * give the same hits. Returns how many there are. */
+enum { SCAN_MAX_VARIANTS = 4 };
+size_t scan_variants(struct scan_variant variants[SCAN_MAX_VARIANTS]);
+
+#endif

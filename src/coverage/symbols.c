@@ -1,0 +1,81 @@
+#include "coverage/symbols.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/process.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Both print each address on a line, and then a function's line and a file:line for each frame. */
+static bool ask(const char *path, const struct text *question, struct text *answer)
+{
+    const char *llvm[] = {"llvm-symbolizer", "--output-style=GNU", "-a", "-f", "-i", "-C", "-e", path, NULL};
+    const char *binutils[] = {"addr2line", "-a", "-f", "-i", "-C", "-e", path, NULL};
+    return process_run(llvm, question, answer) || process_run(binutils, question, answer);
+}
+
+static void add(struct symbols *symbols, struct symbol symbol)
+{
+    symbols->items = memory_grow(symbols->items, symbols->count, sizeof symbol);
+    symbols->items[symbols->count++] = symbol;
+}
+
+static const char *known(const char *name)
+{
+    return strcmp(name, "??") == 0 ? "" : name;
+}
+
+/* The place reads "file:line", perhaps with " (discriminator N)" after it. */
+static struct symbol parse_frame(size_t address, const char *function, char *place)
+{
+    char *colon = strrchr(place, ':');
+    if (!colon)
+        return (struct symbol){address, known(function), "", 0};
+    *colon = '\0';
+    return (struct symbol){address, known(function), known(place),
+                           (unsigned)strtoul(colon + 1, NULL, 10)};
+}
+
+/* Gives an unknown symbol to each address before `end` that has none. */
+static void fill_to(struct symbols *symbols, size_t end)
+{
+    size_t next = symbols->count ? symbols->items[symbols->count - 1].address + 1 : 0;
+    for (; next < end; next++)
+        add(symbols, (struct symbol){next, "", "", 0});
+}
+
+static void parse(struct symbols *symbols, size_t count)
+{
+    char *rest = symbols->storage.data;
+    size_t seen = 0;
+    for (char *line; (line = strsep(&rest, "\n"));) {
+        if (strncmp(line, "0x", 2) == 0)
+            fill_to(symbols, MIN(seen, count)), seen++;
+        else if (*line && rest && seen && seen <= count)
+            add(symbols, parse_frame(seen - 1, line, strsep(&rest, "\n")));
+    }
+}
+
+struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size_t count)
+{
+    struct symbols symbols = {0};
+    struct text question = {0};
+    for (size_t i = 0; i < count; i++)
+        text_printf(&question, "0x%" PRIx64 "\n", addresses[i]);
+    char *file = *path ? file_absolute(path) : file_this_program();
+    if (count && ask(file, &question, &symbols.storage))
+        parse(&symbols, count);
+    fill_to(&symbols, count);
+    free(file);
+    text_free(&question);
+    return symbols;
+}
+
+void symbols_free(struct symbols *symbols)
+{
+    free(symbols->items);
+    text_free(&symbols->storage);
+    *symbols = (struct symbols){0};
+}

@@ -1,0 +1,26 @@
+/* Places in the source, from llvm-symbolizer or addr2line. Only the supervisor asks for them. */
+#ifndef BEDIV_SYMBOLS_H
+#define BEDIV_SYMBOLS_H
+
+#include "base/text.h"
+
+/* What is unknown is empty, or 0. */
+struct symbol {
+    size_t address; /* its index among those that were asked about */
+    const char *function, *file;
+    unsigned line;
+};
+
+/* In the order of the addresses, with at least one for each. An address in inlined code has several,
+ * the innermost first. */
+struct symbols {
+    struct symbol *items;
+    size_t count;
+    struct text storage;
+};
+
+/* `path` names an ELF file, or is empty for this program. The addresses are the file's own. */
+struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size_t count);
+void symbols_free(struct symbols *symbols);
+
+#endif

@@ -1,0 +1,27 @@
+/* A trace: the counters that one run left above zero. */
+#ifndef BEDIV_TRACE_H
+#define BEDIV_TRACE_H
+
+#include "base/base.h"
+
+/* A hit is one word: the branch's number, then its count modulo 256 in the low byte. */
+enum { BRANCH_LIMIT = 1 << 24 };
+
+static inline uint32_t hit_branch(uint32_t hit)
+{
+    return hit >> 8;
+}
+
+static inline uint8_t hit_count(uint32_t hit)
+{
+    return (uint8_t)hit;
+}
+
+struct trace {
+    uint32_t *hits;
+    size_t count;
+    size_t quiet;  /* the hits after this many are of noisy counters */
+    uint64_t hash; /* of the quiet hits */
+};
+
+#endif

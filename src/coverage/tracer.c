@@ -1,0 +1,149 @@
+#include "coverage/tracer.h"
+
+#include "base/hash.h"
+
+struct counter_map {
+    uint8_t *counters;
+    uint32_t size, first;
+    uint64_t key;
+};
+
+void tracer_attach(struct tracer *tracer)
+{
+    while (UNLIKELY(tracer->modules_seen < module_count)) {
+        const struct module *module = module_get(tracer->modules_seen++);
+        /* Two copies of an object share their branches, yet each needs room in a trace. */
+        tracer->counters_seen += module ? module->size : 0;
+        const struct branch_range *range =
+            branches_add(tracer->branches, tracer->counters_seen <= BRANCH_LIMIT ? module : NULL);
+        if (range)
+            tracer->maps[tracer->map_count++] =
+                (struct counter_map){module->counters, range->count, range->first, range->key};
+    }
+}
+
+static void clear(struct tracer *tracer)
+{
+    tracer_attach(tracer);
+    for (size_t i = 0; i < tracer->map_count; i++)
+        memset(tracer->maps[i].counters, 0, tracer->maps[i].size);
+}
+
+static void renumber(uint32_t *hits, const uint32_t *end, uint32_t first)
+{
+    for (; first && hits < end; hits++)
+        *hits += first << 8;
+}
+
+/* Each module is hashed by its own indexes and the hashes are added up, so the order in which the
+ * modules were loaded does not show. */
+static void scan(struct tracer *tracer, struct trace *trace)
+{
+    tracer_attach(tracer);
+    struct scan_output output = {trace->hits, tracer->noisy};
+    trace->hash = 0;
+    for (size_t i = 0; i < tracer->map_count; i++) {
+        const struct counter_map *map = &tracer->maps[i];
+        struct scan_output start = output;
+        tracer->scan(map->counters, map->size, tracer->branches->noise + map->first / SCAN_BLOCK,
+                     &output);
+        size_t quiet = (size_t)(output.quiet - start.quiet);
+        if (quiet)
+            trace->hash += hash_bytes(start.quiet, quiet * sizeof *start.quiet, map->key);
+        renumber(start.quiet, output.quiet, map->first);
+        renumber(start.noisy, output.noisy, map->first);
+    }
+    size_t noisy = (size_t)(output.noisy - tracer->noisy);
+    if (noisy)
+        memcpy(output.quiet, tracer->noisy, noisy * sizeof *tracer->noisy);
+    trace->quiet = (size_t)(output.quiet - trace->hits);
+    trace->count = trace->quiet + noisy;
+}
+
+/* Sets the counters to what a trace holds. */
+static void restore(struct tracer *tracer, const struct trace *trace)
+{
+    clear(tracer);
+    const struct counter_map *map = tracer->maps;
+    for (size_t i = 0; i < trace->count; i++) {
+        uint32_t branch = hit_branch(trace->hits[i]);
+        while (branch - map->first >= map->size)
+            map = map + 1 < tracer->maps + tracer->map_count ? map + 1 : tracer->maps;
+        map->counters[branch - map->first] = hit_count(trace->hits[i]);
+    }
+}
+
+/* A second window of one run goes on from the counts of the first. */
+static void begin_window(struct meter *meter)
+{
+    struct tracer *tracer = (struct tracer *)meter;
+    if (!*tracer->windowed)
+        *tracer->windowed = true;
+    restore(tracer, tracer->trace);
+    tracer->window = WINDOW_OPEN;
+}
+
+static void end_window(struct meter *meter)
+{
+    struct tracer *tracer = (struct tracer *)meter;
+    if (tracer->window == WINDOW_OPEN || (tracer->window == WINDOW_NOT_YET && !*tracer->windowed))
+        scan(tracer, tracer->trace);
+    tracer->window = WINDOW_CLOSED;
+}
+
+struct tracer tracer_create(struct shared *shared, const struct branches *branches,
+                            scan_function *scan_counters)
+{
+    struct tracer tracer = {{begin_window, end_window}, branches, scan_counters, .dirty = true};
+    tracer.maps = shared_scratch(shared, MODULE_LIMIT * sizeof *tracer.maps);
+    tracer.noisy = shared_scratch(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof *tracer.noisy);
+    tracer.difference = shared_scratch(shared, BRANCH_LIMIT);
+    tracer.windowed = shared_alloc(shared, sizeof *tracer.windowed);
+    return tracer;
+}
+
+struct trace tracer_new_trace(struct shared *shared)
+{
+    return (struct trace){.hits = shared_alloc(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof(uint32_t))};
+}
+
+void tracer_start(struct tracer *tracer, struct trace *trace)
+{
+    *trace = (struct trace){.hits = trace->hits};
+    tracer->trace = trace;
+    tracer->window = WINDOW_NOT_YET;
+    if (tracer->dirty && !*tracer->windowed)
+        clear(tracer);
+}
+
+void tracer_finish(struct tracer *tracer)
+{
+    tracer->dirty = tracer->window == WINDOW_CLOSED;
+    end_window(&tracer->meter);
+}
+
+static void toggle(uint8_t *difference, const struct trace *trace)
+{
+    for (size_t i = 0; i < trace->count; i++)
+        difference[hit_branch(trace->hits[i])] ^= hit_count(trace->hits[i]);
+}
+
+static void mask_toggled(struct tracer *tracer, const struct trace *trace)
+{
+    for (size_t i = 0; i < trace->count; i++) {
+        uint32_t branch = hit_branch(trace->hits[i]);
+        if (tracer->difference[branch])
+            branches_mark_noisy(tracer->branches, branch);
+        tracer->difference[branch] = 0;
+    }
+}
+
+void tracer_mask_differences(struct tracer *tracer, struct trace *first, const struct trace *second)
+{
+    toggle(tracer->difference, first);
+    toggle(tracer->difference, second);
+    mask_toggled(tracer, first);
+    mask_toggled(tracer, second);
+    restore(tracer, first);
+    scan(tracer, first);
+}

@@ -1,0 +1,27 @@
+/* The frontier: for each branch, the buckets of hit counts that any run has reached, and those that
+ * a valid run has. A count's bucket is its highest set bit. Noisy counters take no part. */
+#ifndef BEDIV_FRONTIER_H
+#define BEDIV_FRONTIER_H
+
+#include "base/memory.h"
+#include "coverage/trace.h"
+
+struct frontier {
+    _Atomic size_t covered, covered_by_valid; /* branches */
+    uint16_t buckets[BRANCH_LIMIT];           /* all runs' in the low byte, valid runs' in the high */
+};
+
+/* What one run added. */
+struct advance {
+    bool bucket, branch;
+    bool valid_bucket, valid_branch;
+};
+
+struct frontier *frontier_create(struct shared *shared);
+
+/* Whether frontier_add would change anything. */
+bool frontier_would_advance(const struct frontier *frontier, const struct trace *trace, bool valid);
+
+struct advance frontier_add(struct frontier *frontier, const struct trace *trace, bool valid);
+
+#endif

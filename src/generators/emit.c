@@ -1,0 +1,62 @@
+#include "generators/emit.h"
+
+#include "base/utf8.h"
+
+/* bd_printf would cost as much as several draws. */
+void emit_number(bd_buf *out, int64_t number)
+{
+    char digits[24];
+    char *start = digits + sizeof digits;
+    *--start = '\0';
+    uint64_t magnitude = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    do
+        *--start = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+    if (number < 0)
+        *--start = '-';
+    bd_puts(out, start);
+}
+
+void emit_hex(bd_buf *out, uint32_t number, unsigned digits, bool upper_case)
+{
+    const char *alphabet = upper_case ? "0123456789ABCDEF" : "0123456789abcdef";
+    while (digits--)
+        bd_write(out, alphabet + (number >> 4 * digits & 15), 1);
+}
+
+void emit_character(bd_buf *out, uint32_t character)
+{
+    char bytes[4];
+    bd_write(out, bytes, utf8_encode(bytes, character));
+}
+
+struct vocabulary vocabulary_of(const char *const *words)
+{
+    struct vocabulary vocabulary = {words, 0};
+    while (words && words[vocabulary.count])
+        vocabulary.count++;
+    return vocabulary;
+}
+
+bd_slice vocabulary_draw(bd_case *c, const struct vocabulary *vocabulary)
+{
+    if (!vocabulary->count)
+        return bd_word(c);
+    const char *word = vocabulary->words[bd_impl_pick(c, vocabulary->count)];
+    return (bd_slice){word, strlen(word)};
+}
+
+unsigned option_depth(bd_case *c, const char *generator, unsigned max_depth)
+{
+    if (max_depth > EMIT_DEPTH_LIMIT)
+        bd_impl_misuse(c, "%s: max_depth (%u) is above the limit of %d", generator, max_depth,
+                       EMIT_DEPTH_LIMIT);
+    return max_depth ? max_depth : EMIT_DEFAULT_DEPTH;
+}
+
+bool option_is_paper(bd_case *c, const char *generator, bd_profile profile)
+{
+    if (profile != BD_PROFILE_DEFAULT && profile != BD_PROFILE_PAPER)
+        bd_impl_misuse(c, "%s: there is no profile %d", generator, (int)profile);
+    return profile == BD_PROFILE_PAPER;
+}

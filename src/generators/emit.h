@@ -1,0 +1,42 @@
+/* Small helpers of the ready generators. Like any user's generator they see only choices and spans.
+ *
+ * In each of them a value choice never decides which structural choices follow, so mutating the
+ * values keeps the shape. Whatever changes what a saved case generates needs a new version. */
+#ifndef BEDIV_EMIT_H
+#define BEDIV_EMIT_H
+
+#include "base/base.h"
+#include "bediv.h"
+
+#include <string.h>
+
+/* Past this, a max_depth option is refused, as the generators recurse. */
+enum { EMIT_DEPTH_LIMIT = 1000, EMIT_DEFAULT_DEPTH = 5 };
+
+/* Picks one alternative by a list of weights. */
+#define WEIGHTED(c, ...) \
+    bd_weighted(c, (const unsigned[]){__VA_ARGS__}, LENGTH(((const unsigned[]){__VA_ARGS__})))
+
+static inline void emit_slice(bd_buf *out, bd_slice slice)
+{
+    bd_write(out, slice.data, slice.size);
+}
+
+void emit_number(bd_buf *out, int64_t number);
+void emit_hex(bd_buf *out, uint32_t number, unsigned digits, bool upper_case);
+void emit_character(bd_buf *out, uint32_t character);
+
+/* The words of an options struct, or else bd_word's. */
+struct vocabulary {
+    const char *const *words;
+    size_t count;
+};
+
+struct vocabulary vocabulary_of(const char *const *words);
+bd_slice vocabulary_draw(bd_case *c, const struct vocabulary *vocabulary);
+
+/* These check an option, and leave the case with a message if it is wrong. */
+unsigned option_depth(bd_case *c, const char *generator, unsigned max_depth);
+bool option_is_paper(bd_case *c, const char *generator, bd_profile profile);
+
+#endif

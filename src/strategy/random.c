@@ -1,0 +1,59 @@
+/* random: fresh choices for each case, as in QuickCheck. */
+#include "case/stream.h"
+#include "strategy/strategy.h"
+
+struct blind {
+    struct strategy strategy;
+    struct rng rng;
+    struct stream stream;
+    struct source *saved;
+};
+
+static uint64_t supply(struct source *source, const struct domain *domain)
+{
+    return stream_decode(&((struct blind *)source)->stream, domain);
+}
+
+static uint64_t supply_saved(struct source *source, const struct domain *domain)
+{
+    struct source *saved = ((struct blind *)source)->saved;
+    return saved->supply(saved, domain);
+}
+
+static void *create(const struct strategy_setup *setup)
+{
+    (void)setup;
+    return NULL;
+}
+
+static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
+{
+    (void)common;
+    struct blind *self = shared_alloc(setup->shared, sizeof *self);
+    self->rng = rng;
+    self->stream = stream_create(setup->shared, setup->max_choices, &self->rng);
+    return &self->strategy;
+}
+
+static enum lineage start(struct strategy *strategy)
+{
+    strategy->source.supply = supply;
+    stream_load(&((struct blind *)strategy)->stream, NULL, 0);
+    return LINEAGE_FRESH;
+}
+
+static void adopt(struct strategy *strategy, struct source *saved)
+{
+    strategy->source.supply = supply_saved;
+    ((struct blind *)strategy)->saved = saved;
+}
+
+/* The corpus is for the user, and for a later start under another strategy. It steers nothing. */
+static bool observe(struct strategy *strategy, const struct observation *seen)
+{
+    (void)strategy;
+    return seen->advance.bucket || seen->advance.valid_branch;
+}
+
+const struct strategy_type strategy_random = {
+    "random", "fresh random choices for each case", create, join, start, adopt, observe};

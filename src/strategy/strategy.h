@@ -1,0 +1,68 @@
+/* A strategy is a source of choices that learns from what they did.
+ *
+ * The supervisor calls `create` once, and `join` once for each worker. A worker then goes round:
+ *
+ *     start or adopt;  supply, for each draw of the property;  observe
+ *
+ * A case that fails is never observed: the worker is replaced, and the next call is `start`. So all
+ * that a strategy wants to keep lives in shared memory. A strategy never reads a clock. */
+#ifndef BEDIV_STRATEGY_H
+#define BEDIV_STRATEGY_H
+
+#include "base/rng.h"
+#include "case/domain.h"
+#include "diversity/frontier.h"
+
+/* How a case came about. */
+enum lineage {
+    LINEAGE_FRESH,
+    LINEAGE_STRUCTURAL, /* a mutation of its parent's structural choices */
+    LINEAGE_VALUE,      /* of its value choices */
+    LINEAGE_MIXED,      /* of any of its choices */
+    LINEAGE_COUNT
+};
+
+struct observation {
+    bool valid;
+    bool new_valid_trace;
+    struct advance advance;
+    size_t branches; /* that the run hit, noisy ones aside */
+    struct script script;
+};
+
+struct strategy_setup {
+    struct shared *shared;
+    const struct frontier *frontier;
+    size_t max_choices;
+    double epsilon; /* BeDivFuzz: how often a coin picks the kind of mutation */
+};
+
+/* One worker's strategy. Each kind embeds this as its first member. */
+struct strategy {
+    struct source source;
+};
+
+struct strategy_type {
+    const char *name;
+    const char *summary;
+
+    /* Makes what all workers have in common, and one worker's part. */
+    void *(*create)(const struct strategy_setup *setup);
+    struct strategy *(*join)(const struct strategy_setup *setup, void *common, struct rng rng);
+
+    enum lineage (*start)(struct strategy *strategy);
+
+    /* Starts a case that was made elsewhere: `supply` passes on what `saved` answers. */
+    void (*adopt)(struct strategy *strategy, struct source *saved);
+
+    /* Returns whether the case belongs in the corpus. */
+    bool (*observe)(struct strategy *strategy, const struct observation *seen);
+};
+
+extern const struct strategy_type strategy_bediv_structure, strategy_bediv_simple, strategy_zest,
+    strategy_random;
+
+/* The default comes first, and NULL last. */
+extern const struct strategy_type *const strategy_types[];
+
+#endif

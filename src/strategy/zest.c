@@ -1,0 +1,70 @@
+/* zest: mutates one stream of bytes behind all the choices (Padhye et al., ISSTA 2019). */
+#include "strategy/queue.h"
+#include "strategy/strategy.h"
+
+struct zest {
+    struct strategy strategy;
+    struct rng rng;
+    struct stream stream;
+    struct source *saved;
+    const struct log *queue;
+    const struct frontier *frontier;
+    struct turn turn;
+};
+
+static uint64_t supply(struct source *source, const struct domain *domain)
+{
+    return stream_decode(&((struct zest *)source)->stream, domain);
+}
+
+static uint64_t supply_saved(struct source *source, const struct domain *domain)
+{
+    struct zest *self = (struct zest *)source;
+    return stream_copy(&self->stream, self->saved, domain);
+}
+
+static void *create(const struct strategy_setup *setup)
+{
+    return queue_create(setup->shared);
+}
+
+static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
+{
+    struct zest *self = shared_alloc(setup->shared, sizeof *self);
+    *self = (struct zest){.rng = rng, .queue = common, .frontier = setup->frontier};
+    self->stream = stream_create(setup->shared, setup->max_choices, &self->rng);
+    return &self->strategy;
+}
+
+static enum lineage start(struct strategy *strategy)
+{
+    struct zest *self = (struct zest *)strategy;
+    strategy->source.supply = supply;
+    if (!self->turn.children_left)
+        queue_next_turn(self->queue, &self->turn, self->frontier->covered);
+    self->turn.children_left--;
+    queue_load(self->turn.parent, &self->stream, 1);
+    queue_mutate(&self->stream);
+    return self->turn.parent ? LINEAGE_MIXED : LINEAGE_FRESH;
+}
+
+static void adopt(struct strategy *strategy, struct source *saved)
+{
+    struct zest *self = (struct zest *)strategy;
+    strategy->source.supply = supply_saved;
+    self->saved = saved;
+    queue_load(NULL, &self->stream, 1);
+}
+
+static bool observe(struct strategy *strategy, const struct observation *seen)
+{
+    struct zest *self = (struct zest *)strategy;
+    const struct advance *advance = &seen->advance;
+    return (advance->bucket || advance->valid_branch) &&
+           queue_add(self->queue, &self->stream, 1, seen->branches,
+                     advance->branch || advance->valid_branch);
+}
+
+const struct strategy_type strategy_zest = {
+    "zest", "mutates all choices alike, and keeps cases with new coverage",
+    create, join, start, adopt, observe};

@@ -1,0 +1,145 @@
+/* bediv-cc and bediv-c++: stand in for a compiler, instrument what it compiles, and link bediv. */
+#include "base/file.h"
+#include "base/lines.h"
+#include "base/memory.h"
+#include "base/process.h"
+#include "request.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef FOR_CXX
+#define VARIABLE "BEDIV_CXX"
+#define CLANG "clang++"
+#define GCC "g++"
+#else
+#define VARIABLE "BEDIV_CC"
+#define CLANG "clang"
+#define GCC "gcc"
+#endif
+
+static void add_all(struct paths *command, const char *const *words)
+{
+    for (; *words; words++)
+        paths_add(command, text_format("%s", *words));
+}
+
+/* The variable names a program, or a launcher and a program such as "ccache gcc". */
+static void add_compiler(struct paths *command)
+{
+    const char *named = getenv(VARIABLE);
+    struct view rest = view_trim(view_of(named ? named : ""));
+    if (!rest.size || file_exists(named)) {
+        add_all(command, LIST(rest.size ? named : process_on_path(CLANG) ? CLANG : GCC));
+        return;
+    }
+    while (rest.size) {
+        struct view word = view_take_word(&rest);
+        paths_add(command, memory_copy(word.data, word.size));
+    }
+}
+
+static bool names(const struct paths *command, const char *part)
+{
+    for (size_t i = 0; i < command->count; i++)
+        if (strstr(file_name(command->items[i]), part))
+            return true;
+    return false;
+}
+
+/* A name such as cc does not tell, so that compiler is asked. */
+static bool is_clang(const struct paths *compiler)
+{
+    if (names(compiler, "clang") || names(compiler, "gcc") || names(compiler, "g++"))
+        return names(compiler, "clang");
+    const char **question = memory_zeroed(compiler->count + 2, sizeof *question);
+    memcpy(question, compiler->items, compiler->count * sizeof *question);
+    question[compiler->count] = "--version";
+    struct text answer = {0};
+    bool clang = process_run(question, &(struct text){0}, &answer) && strstr(answer.data, "clang");
+    text_free(&answer);
+    free(question);
+    return clang;
+}
+
+/* The prefix is found from this program's own place, so an installation can be moved. */
+static char *find_prefix(void)
+{
+    char *prefix = file_this_program();
+    for (int level = 0; level < 2 && strrchr(prefix, '/'); level++)
+        *strrchr(prefix, '/') = '\0';
+    return prefix;
+}
+
+/* These come before the user's flags, which can then override them. */
+static void add_instrumentation(struct paths *command, bool clang)
+{
+    add_all(command, LIST("-g", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"));
+    /* The flags go straight to clang's compiler proper. Its driver would answer them by linking the
+     * UBSan runtime, which may not be installed and mislabels crashes. fuzzer-no-link, given so,
+     * only keeps the optimiser from turning branches into arithmetic. */
+    if (clang)
+        add_all(command, LIST("-Wno-unused-command-line-argument", "-Xclang",
+                              "-fsanitize=fuzzer-no-link", "-Xclang", "-fsanitize-coverage-type=3",
+                              "-Xclang", "-fsanitize-coverage-inline-8bit-counters", "-Xclang",
+                              "-fsanitize-coverage-pc-table"));
+    else
+        add_all(command, LIST("-fsanitize-coverage=trace-pc"));
+    /* A tail call hides its caller from a report, and from gcc's callback. */
+    add_all(command, LIST("-fno-optimize-sibling-calls"));
+}
+
+/* A shared object gets only the hooks. A program gets the engine if it uses it, and exports what
+ * the hooks of a shared object look for at dlopen. */
+static bool add_library(struct paths *command, const char *prefix, bool is_shared,
+                        struct error *error)
+{
+    char *library = text_format("%s/lib/%s", prefix, is_shared ? "libbediv-hooks.a" : "libbediv.a");
+    add_all(command, LIST("-Xlinker", library));
+    if (!is_shared)
+        add_all(command, LIST("-Wl,--export-dynamic-symbol=bd_impl_add_counters",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_places",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_calls",
+                              "-Wl,--push-state,--as-needed", "-lm", "-ldl", "-lpthread",
+                              "-Wl,--pop-state"));
+    bool found = file_exists(library) || error_set(error, "%s is missing; install bediv again", library);
+    free(library);
+    return found;
+}
+
+static bool build_command(struct paths *command, int argc, char **argv, struct error *error)
+{
+    struct request request = {0};
+    for (int i = 1; i < argc; i++)
+        request_add(&request, argv[i]);
+    add_compiler(command);
+    if (names(command, "bediv-c"))
+        return error_set(error, VARIABLE " must name the real compiler, such as " CLANG " or " GCC);
+    add_instrumentation(command, is_clang(command));
+    for (int i = 1; i < argc; i++)
+        add_all(command, LIST(argv[i]));
+    /* The header's folder is searched last, as it may be shared with other packages. */
+    char *prefix = find_prefix();
+    paths_add(command, text_format("-I%s/include", prefix));
+    bool done = !request.has_input || request.stops_before_link ||
+                add_library(command, prefix, request.is_shared, error);
+    free(prefix);
+    return done;
+}
+
+int main(int argc, char **argv)
+{
+    struct paths command = {0};
+    struct error error;
+    if (build_command(&command, argc, argv, &error)) {
+        paths_add(&command, NULL);
+        execvp(command.items[0], command.items);
+        error_set(&error, "cannot run the compiler %s: %s. Install " CLANG " or " GCC
+                          ", or name yours in " VARIABLE ".",
+                  command.items[0], strerror(errno));
+    }
+    paths_free(&command);
+    return (int)error_print(&error);
+}
