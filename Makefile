@@ -1,0 +1,38 @@
+# A thin front for CMake. `make demo`, `make test` and `make lint` install what they need.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+BIN = $(abspath $(BUILD))/bin
+EXAMPLES = $(MAKE) --no-print-directory -j$(JOBS) -C examples CC='$(BIN)/bediv-cc' \
+	OUT='$(abspath $(BUILD))/examples' RELINK='$(abspath $(BUILD))/lib/libbediv.a'
+
+all:
+	@scripts/setup library
+	@test -f $(BUILD)/CMakeCache.txt || cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF
+	@cmake --build $(BUILD) --parallel $(JOBS) -- --no-print-directory
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+examples: all
+	@scripts/setup examples
+	@$(EXAMPLES)
+
+# Status 1 means that the campaign found failures, which is no fault of the demo.
+demo: examples
+	@echo
+	$(BUILD)/examples/duktape fuzz --time 20s || test $$? = 1
+
+test:
+	@scripts/setup library examples tests
+	@JOBS=$(JOBS) scripts/test $(BUILD)
+
+lint:
+	@scripts/setup library examples tests linters
+	@JOBS=$(JOBS) scripts/lint
+
+clean:
+	rm -rf $(BUILD)
+
+.PHONY: all install examples demo test lint clean

@@ -1,0 +1,28 @@
+# Builds the examples with an installed bediv-cc, or with another: make CC=PATH/bediv-cc OUT=DIR.
+# Duktape comes from the package duktape-dev, and the XML consumer needs libexpat1-dev.
+CC = bediv-cc
+CFLAGS = -O2
+OUT = build
+DUKTAPE = /usr/share/duktape
+# Files whose change should link the examples again, such as libbediv.a.
+RELINK =
+
+all: $(OUT)/tree $(OUT)/duktape $(OUT)/xml
+
+$(OUT)/tree: tree.c $(RELINK) | $(OUT)
+	$(CC) $(CFLAGS) tree.c -o $@
+
+$(OUT)/xml: xml/harness.c xml/plan.c xml/plan.h $(RELINK) | $(OUT)
+	$(CC) $(CFLAGS) xml/harness.c xml/plan.c -lexpat -o $@
+
+$(OUT)/duktape: duktape/harness.c duktape/engine.c duktape/engine.h $(OUT)/duktape.o $(RELINK)
+	$(CC) $(CFLAGS) -I$(DUKTAPE) duktape/harness.c duktape/engine.c $(OUT)/duktape.o -lm -o $@
+
+$(OUT)/duktape.o: $(DUKTAPE)/duktape.c duktape/limits.sed duktape/overrides.h | $(OUT)
+	sed -f duktape/limits.sed $(DUKTAPE)/duktape.c > $(OUT)/duktape.c
+	$(CC) $(CFLAGS) -w -I$(DUKTAPE) -Iduktape -c $(OUT)/duktape.c -o $@
+
+$(OUT):
+	mkdir -p $@
+
+.PHONY: all
