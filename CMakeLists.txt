@@ -31,7 +31,8 @@ add_compile_definitions(_GNU_SOURCE)
 include_directories(include src)
 include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
 # A C++ property leaves by an exception, which passes through the library's frames.
-add_compile_options(-fasynchronous-unwind-tables -fno-lto -Wall -Wextra -Wshadow -Wconversion
+add_compile_options(-fasynchronous-unwind-tables -fno-lto -fno-semantic-interposition
+                    -Wall -Wextra -Wshadow -Wconversion
                     -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
                     $<$<BOOL:${BEDIV_WERROR}>:-Werror>)
 
@@ -44,6 +45,10 @@ set(hook_sources src/coverage/hooks/clang.c src/coverage/hooks/gcc.c)
 set(member_sources src/cli/main.c src/case/begin.c ${hook_sources})
 list(TRANSFORM member_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_source_files_properties(src/base/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 
 add_library(bediv_base OBJECT ${base_sources})
 add_library(bediv_engine OBJECT ${engine_sources})

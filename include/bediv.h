@@ -435,7 +435,7 @@ BD_IMPL_UNMEASURED inline void guard(bd_case *c, bd_impl_body *body)
 #pragma GCC system_header
 #endif
 #define BD_IMPL_NO_JUMP_PAST(name) \
-    , (*BD_IMPL_JOIN(name, _must_not_be_jumped_past))[1 + !&name] __attribute__((unused))
+    , (*bd_impl_do_not_jump_past_##name)[1 + !&name] __attribute__((unused))
 #endif
 
 #endif

@@ -11,6 +11,8 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define LIKELY(x) __builtin_expect(!!(x), 1)
 #define UNLIKELY(x) __builtin_expect(!!(x), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #define PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 /* Every name that is not marked so becomes local when the archive is built. */

@@ -7,10 +7,19 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+static uint64_t xxh3(const void *data, size_t size)
+{
+#ifdef __x86_64__
+    if (size > XXH3_MIDSIZE_MAX && __builtin_cpu_supports("avx2"))
+        return hash_with_avx2(data, size);
+#endif
+    return XXH3_64bits(data, size);
+}
+
 /* The seed goes in afterwards, as XXH3's own seeding builds a 192-byte secret for each long input. */
 uint64_t hash_bytes(const void *data, size_t size, uint64_t seed)
 {
-    return rng_mix(XXH3_64bits(data, size) + rng_mix(seed));
+    return rng_mix(xxh3(data, size) + rng_mix(seed));
 }
 
 uint64_t hash_string(const char *string, uint64_t seed)

@@ -7,4 +7,7 @@
 uint64_t hash_bytes(const void *data, size_t size, uint64_t seed);
 uint64_t hash_string(const char *string, uint64_t seed);
 
+/* For hash.c alone. */
+uint64_t hash_with_avx2(const void *data, size_t size);
+
 #endif

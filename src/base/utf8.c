@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <string.h>
+
 size_t utf8_decode(const char *data, size_t size, uint32_t *character)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -20,6 +22,19 @@ size_t utf8_decode(const char *data, size_t size, uint32_t *character)
         return 0;
     *character = value;
     return length;
+}
+
+bool utf8_is_ascii(const char *data, size_t size)
+{
+    uint64_t seen = 0;
+    size_t at = 0;
+    for (uint64_t word = 0; at + sizeof word <= size; at += sizeof word) {
+        memcpy(&word, data + at, sizeof word);
+        seen |= word;
+    }
+    for (; at < size; at++)
+        seen |= (uint8_t)data[at];
+    return !(seen & 0x8080808080808080);
 }
 
 size_t utf8_encode(char *out, uint32_t character)

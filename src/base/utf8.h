@@ -7,6 +7,8 @@
  * bytes are not well-formed UTF-8. */
 size_t utf8_decode(const char *data, size_t size, uint32_t *character);
 
+bool utf8_is_ascii(const char *data, size_t size);
+
 /* Writes a character as at most four bytes, and returns how many. */
 size_t utf8_encode(char *out, uint32_t character);
 

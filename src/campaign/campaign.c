@@ -5,11 +5,12 @@
 #include "campaign/branchlist.h"
 #include "campaign/host.h"
 
+#include <math.h>
 #include <sys/resource.h>
 
 /* In seconds. */
-#define STATS_PERIOD 0.2
-#define SHORTEST_FILES_PERIOD 0.25 /* later a hundredth of the time so far, up to the next */
+#define STATS_PERIOD 0.25
+#define SHORTEST_FILES_PERIOD 0.5 /* later a hundredth of the time so far, up to the next */
 #define LONGEST_FILES_PERIOD 30.0
 #define TIME_TO_FINISH_CASE 0.25 /* after an interruption */
 
@@ -174,7 +175,8 @@ static bool supervise(struct campaign *campaign)
     struct worker *worker = &campaign->searcher.worker;
     if (!worker->pid && !worker_start(worker, search_run, &campaign->searcher, &campaign->error))
         return false;
-    worker_poll(worker);
+    double left = campaign->settings->time - elapsed(campaign);
+    worker_poll(worker, left > 0 ? left : INFINITY);
     apply_deadlines(campaign);
     if (!worker->pid && !bury(campaign))
         return false;

@@ -37,7 +37,7 @@ struct campaign {
 /* The campaign must stay where it is from here on. */
 bool campaign_open(struct campaign *campaign, const struct settings *settings);
 
-/* Supervises for a few milliseconds. Returns false once the campaign is over or broken. */
+/* Supervises for a moment. Returns false once the campaign is over or broken. */
 bool campaign_step(struct campaign *campaign);
 
 /* Brings the stats and the folder up to date, and returns the exit status. */

@@ -74,7 +74,7 @@ static bool is_near_stack_pointer(uintptr_t address, const ucontext_t *context)
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    static _Thread_local bool first_here __attribute__((tls_model("initial-exec")));
+    static THREAD_LOCAL bool first_here;
     if (!watched.death) {
         signal(number, SIG_DFL);
         raise(number);

@@ -5,7 +5,7 @@
 enum {
     /* Each case with new coverage is repeated, and so is one run in this many. That keeps the
      * estimate of stability current, and the same under every strategy. */
-    REPEAT_PERIOD = 512,
+    REPEAT_PERIOD = 1024,
     /* How long a property may take to show that it calls bd_begin. */
     RUNS_TO_LEARN_WINDOW = 1000,
 };

@@ -15,7 +15,7 @@
 enum { OUTPUT_KEPT = 32 << 10, OUTPUT_READS_PER_POLL = 16 };
 
 /* In seconds. */
-#define LONGEST_POLL 0.02
+#define LONGEST_POLL 0.1
 #define TIME_TO_LEAVE_STACK 0.5
 #define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */
 
@@ -206,7 +206,7 @@ static void apply_limits(struct worker *worker, double period)
     double now = clock_seconds();
     if (now - worker->looked_at < period / 2)
         return;
-    double passed = MIN(now - worker->looked_at, 5 * LONGEST_POLL);
+    double passed = MIN(now - worker->looked_at, 2 * LONGEST_POLL);
     worker->looked_at = now;
     uint64_t number = worker->slot->case_number;
     worker->case_seconds = number == worker->case_seen ? worker->case_seconds + passed : 0;
@@ -225,10 +225,10 @@ static void apply_limits(struct worker *worker, double period)
     }
 }
 
-bool worker_poll(struct worker *worker)
+bool worker_poll(struct worker *worker, double seconds)
 {
     double period = MIN(LONGEST_POLL, worker->settings->timeout / 8);
-    host_wait(worker->output_fd, period);
+    host_wait(worker->output_fd, MIN(period, seconds));
     read_output(worker);
     if (reap(worker, WNOHANG))
         return true;
@@ -238,7 +238,7 @@ bool worker_poll(struct worker *worker)
 
 void worker_wait(struct worker *worker)
 {
-    while (worker->pid && !worker_poll(worker))
+    while (worker->pid && !worker_poll(worker, LONGEST_POLL))
         if (host_interrupted())
             worker_stop(worker);
 }

@@ -45,8 +45,9 @@ void worker_free(struct worker *worker);
 /* Forks a process that runs the setups and then `job`. Call it inside host_borrow. */
 bool worker_start(struct worker *worker, void (*job)(void *), void *argument, struct error *error);
 
-/* Waits a few milliseconds at most, and applies the limits. Returns whether the worker has ended. */
-bool worker_poll(struct worker *worker);
+/* Waits for a moment, and no longer than `seconds`, and applies the limits. Returns whether the
+ * worker has ended. */
+bool worker_poll(struct worker *worker, double seconds);
 
 /* Waits for the worker's end, or brings that about when bediv is interrupted. */
 void worker_wait(struct worker *worker);

@@ -1,15 +1,8 @@
-/* bd_buf: text that grows in the case's arena. */
+#include "case/buf.h"
+
 #include "case/case.h"
 
 enum { FIRST_CAPACITY = 1024 };
-
-struct bd_buf {
-    char *data;
-    size_t size;
-    size_t limit;    /* writes that stay below it need no checks */
-    size_t capacity; /* more than `size`, which leaves room for the NUL */
-    bd_case *owner;
-};
 
 bd_buf *bd_buf_new(bd_case *c)
 {
@@ -19,7 +12,7 @@ bd_buf *bd_buf_new(bd_case *c)
 }
 
 /* The old bytes stay where they are, as earlier slices point to them. */
-static void make_room(bd_buf *buf, size_t size)
+void buf_make_room(bd_buf *buf, size_t size)
 {
     if (size < buf->capacity - buf->size) {
         arena_allow(buf->data, buf->capacity);
@@ -30,35 +23,38 @@ static void make_room(bd_buf *buf, size_t size)
     buf->limit = buf->capacity;
 }
 
+/* Most writes are a token whose size cannot be predicted. memcpy would tell five classes of size
+ * apart up to 16 bytes; overlapping moves need two. */
+ALWAYS_INLINE void copy(char *to, const char *from, size_t size)
+{
+    if (size - 4 <= 12) {
+        size_t inner = size / 8 * 4;
+        memcpy(to, from, 4);
+        memcpy(to + inner, from + inner, 4);
+        memcpy(to + size - 4 - inner, from + size - 4 - inner, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size - 1 < 3) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    } else if (size) {
+        memcpy(to, from, size);
+    }
+}
+
 void bd_write(bd_buf *buf, const void *data, size_t size)
 {
-    if (UNLIKELY(!data)) {
-        if (size)
-            case_misuse(buf->owner, CALLER, "bd_write: the data is NULL");
-        return;
-    }
-    if (UNLIKELY(size >= buf->limit - buf->size))
-        make_room(buf, size);
-    buf->size += size;
-    memcpy(buf->data + buf->size - size, data, size);
+    if (UNLIKELY(!data && size))
+        case_misuse(buf->owner, CALLER, "bd_write: the data is NULL");
+    copy(buf_extend(buf, size), data, size);
 }
 
 void bd_puts(bd_buf *buf, const char *s)
 {
-    enum { SHORT = 8 };
     if (UNLIKELY(!s))
         case_misuse(buf->owner, CALLER, "bd_puts: the string is NULL");
-    /* Most strings are a token of a few bytes, where calls of strlen and memcpy cost the most. */
-    if (LIKELY(buf->limit - buf->size > SHORT)) {
-        char *to = buf->data + buf->size;
-        size_t size = 0;
-        for (; size < SHORT && s[size]; size++)
-            to[size] = s[size];
-        buf->size += size;
-        s += size;
-    }
-    if (*s)
-        bd_write(buf, s, strlen(s));
+    size_t size = strlen(s);
+    copy(buf_extend(buf, size), s, size);
 }
 
 void bd_printf(bd_buf *buf, const char *format, ...)
@@ -75,7 +71,7 @@ void bd_printf(bd_buf *buf, const char *format, ...)
             buf->size += (size_t)size;
             return;
         }
-        make_room(buf, (size_t)size);
+        buf_make_room(buf, (size_t)size);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "case/case.h"
 
 #include "case/span.h"
+#include "case/stream.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -11,7 +12,8 @@ struct deferred {
     void *ptr;
 };
 
-_Thread_local bd_case *case_running;
+THREAD_LOCAL bd_case *case_running;
+THREAD_LOCAL size_t case_choice_limit;
 
 /* Returns when `body` does, or when the case is left from inside it. A report's stack ends at the
  * frame of this name. */
@@ -43,9 +45,14 @@ static enum verdict final_verdict(const bd_case *c)
 
 enum verdict case_run(bd_case *c, struct source *source)
 {
+    static struct stream empty;
     record_clear(&c->record);
     c->source = source;
-    c->spent = 0;
+    c->structure = source->supply ? &empty : source->structure;
+    c->values = source->supply ? &empty : source->values;
+    c->keeps_spans = source->wants_spans;
+    c->overdrawn = 0;
+    case_choice_limit = c->budget;
     case_running = c;
     bd_impl_guarded(c, c->property->body);
     if (c->measuring)
@@ -54,6 +61,7 @@ enum verdict case_run(bd_case *c, struct source *source)
         bd_impl_guarded(c, run_deferred);
     span_close_to(c, 0);
     case_running = NULL;
+    case_choice_limit = 0;
     arena_reset(&c->arena);
     return final_verdict(c);
 }

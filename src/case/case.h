@@ -29,7 +29,9 @@ struct bd_case {
     const char *rejected_at, *rejected_for;
 
     struct source *source;
-    size_t spent;
+    struct stream *structure, *values; /* the source's, or else an empty one */
+    size_t overdrawn; /* past the budget */
+    bool keeps_spans;
     uint32_t open_span;
     bool measuring;
     struct deferred *deferred;
@@ -38,7 +40,11 @@ struct bd_case {
 };
 
 /* The case that this thread is running. Draws and exits check it, as a subject may have threads. */
-extern _Thread_local bd_case *case_running __attribute__((tls_model("initial-exec")));
+extern THREAD_LOCAL bd_case *case_running;
+
+/* How many choices that case may have: its budget, less its bytes. It is 0 past the budget and on
+ * any other thread, so one comparison guards a draw. */
+extern THREAD_LOCAL size_t case_choice_limit;
 
 /* Runs the property on the source's choices, then its deferred calls. The record holds the rest. */
 enum verdict case_run(bd_case *c, struct source *source);

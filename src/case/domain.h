@@ -28,9 +28,14 @@ struct domain {
 };
 
 /* Strategies, replay and shrinking are all sources. `supply` returns a value inside the domain. For
- * text it fills the room and returns the size; a size past the room's puts the case over budget. */
+ * text it fills the room and returns the size; a size past the room's puts the case over budget.
+ *
+ * A source that only decodes streams names them instead, and has no `supply`. Each draw then
+ * decodes in line, with no call. The two may be one stream. */
 struct source {
     uint64_t (*supply)(struct source *source, const struct domain *domain);
+    struct stream *structure, *values;
+    bool wants_spans; /* recording them costs as much as recording the choices */
 };
 
 /* False, the first alternative, the number nearest zero, or the shortest text: as from `supply`. */

@@ -18,34 +18,53 @@ static void overdraw(bd_case *c, size_t cost)
         case_misuse(c, 0, "a draw was made outside the property's thread, or after its case ended");
     if (case_claim(c))
         case_conclude(c, VERDICT_OVER_BUDGET);
-    size_t limit = 2 * c->budget + GRACE;
-    c->spent = MAX(c->spent, c->budget) + MIN(cost, limit);
-    if (c->spent > limit)
+    size_t limit = c->budget + GRACE;
+    case_choice_limit = 0;
+    c->overdrawn += MIN(cost, limit + 1);
+    if (c->overdrawn > limit)
         case_leave(c);
 }
 
-static inline bool may_draw(const bd_case *c)
+ALWAYS_INLINE bool may_draw(const bd_case *c)
 {
-    return LIKELY(c->spent < c->budget && case_running == c);
+    return LIKELY(c->record.state->choice_count < case_choice_limit);
 }
 
-static inline void keep(bd_case *c, struct choice choice)
+ALWAYS_INLINE void keep(bd_case *c, struct choice choice)
 {
     struct record_state *state = c->record.state;
     uint32_t count = state->choice_count;
     c->record.choices[count] = choice;
     state->choice_count = count + 1;
-    c->spent += 1 + choice.size;
 }
 
-static inline uint64_t draw(bd_case *c, const struct domain *domain)
+static uint64_t draw(bd_case *c, const struct domain *domain)
 {
     if (!may_draw(c)) {
         overdraw(c, 1);
         return domain_simplest(domain);
     }
-    uint64_t value = c->source->supply(c->source, domain);
+    uint64_t value = source_ask(c->source, domain);
     keep(c, (struct choice){.value = value, .kind = domain->kind});
+    return value;
+}
+
+__attribute__((noinline)) static uint64_t draw_slowly(bd_case *c, enum choice_kind kind, uint64_t lo,
+                                                      uint64_t hi, uint32_t odds)
+{
+    return draw(c, &(struct domain){kind, lo, hi, .odds = odds});
+}
+
+/* For flags and integers. The search spends much of its time here. */
+ALWAYS_INLINE uint64_t draw_quickly(bd_case *c, enum choice_kind kind, uint64_t lo, uint64_t hi,
+                                    uint32_t odds)
+{
+    struct stream *stream = choice_is_structural(kind) ? c->structure : c->values;
+    if (UNLIKELY(!may_draw(c) || !stream_is_plain(kind, hi - lo) ||
+                 stream->position + PLAIN_BYTES > stream->size))
+        return draw_slowly(c, kind, lo, hi, odds);
+    uint64_t value = stream_decode_plain(stream, kind, lo, hi, odds);
+    keep(c, (struct choice){.value = value, .kind = kind});
     return value;
 }
 
@@ -57,13 +76,14 @@ static bd_slice draw_text(bd_case *c, struct domain *domain, bool terminated)
     uint64_t size = 0;
     if (fits) {
         domain->room = c->record.bytes + state->byte_count;
-        domain->room_size = c->budget - c->spent - 1;
-        size = c->source->supply(c->source, domain);
+        domain->room_size = case_choice_limit - state->choice_count - 1;
+        size = source_ask(c->source, domain);
         fits = size <= domain->room_size;
     }
     char *copy = NULL;
     if (fits) {
         state->byte_count += (uint32_t)size;
+        case_choice_limit -= size;
         keep(c, (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
         copy = memcpy(case_take(c, size + terminated), domain->room, size);
     } else {
@@ -94,7 +114,7 @@ static void check_counts(bd_case *c, uintptr_t caller, const char *function, siz
 
 bool bd_maybe(bd_case *c)
 {
-    return draw(c, &(struct domain){.kind = CHOICE_MAYBE, .hi = 1});
+    return draw_quickly(c, CHOICE_MAYBE, 0, 1, 0);
 }
 
 bool bd_chance(bd_case *c, double p)
@@ -102,14 +122,14 @@ bool bd_chance(bd_case *c, double p)
     if (!(p >= 0 && p <= 1))
         case_misuse(c, CALLER, "bd_chance: p (%g) is not between 0 and 1", p);
     uint32_t odds = (uint32_t)(p * UINT32_MAX);
-    return draw(c, &(struct domain){CHOICE_CHANCE, p == 1, p > 0, .odds = MAX(odds, 1)});
+    return draw_quickly(c, CHOICE_CHANCE, p == 1, p > 0, MAX(odds, 1));
 }
 
 size_t bd_choose(bd_case *c, size_t n)
 {
     if (n == 0)
         reject_empty(c, "bd_choose");
-    return draw(c, &(struct domain){.kind = CHOICE_CHOOSE, .hi = n - 1});
+    return draw_quickly(c, CHOICE_CHOOSE, 0, n - 1, 0);
 }
 
 size_t bd_weighted(bd_case *c, const unsigned *weights, size_t n)
@@ -126,10 +146,9 @@ size_t bd_weighted(bd_case *c, const unsigned *weights, size_t n)
 
 bd_impl_span bd_impl_span_begin(bd_case *c, uint64_t origin)
 {
-    if (case_running != c)
-        overdraw(c, 0);
     bd_impl_span span = {c, c->open_span};
-    span_open(c, origin, c->record.state->choice_count);
+    if (c->keeps_spans && case_running == c)
+        span_open(c, origin, c->record.state->choice_count);
     return span;
 }
 
@@ -146,20 +165,31 @@ bd_impl_loop bd_impl_loop_begin(bd_case *c, uint64_t origin, size_t min, size_t 
 
 /* Even an answer that the bounds force is recorded. Then every element is a span that starts with
  * "go on", and any of them can be taken out or copied whole. */
-bool bd_impl_loop_next(bd_impl_loop *loop)
+ALWAYS_INLINE bool draw_more(bd_impl_loop *loop)
+{
+    size_t done = loop->done++;
+    if (done < loop->min)
+        return draw_quickly(loop->span.owner, CHOICE_REPEAT, true, true, 0);
+    if (done == loop->max)
+        return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, false, 0);
+    return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, true,
+                        stream_odds_of_more(done - loop->min, loop->max - loop->min));
+}
+
+__attribute__((noinline)) static bool draw_more_with_span(bd_impl_loop *loop)
 {
     bd_case *c = loop->span.owner;
-    span_close_to(c, loop->span.outer);
-    struct domain domain = {
-        .kind = CHOICE_REPEAT, .lo = loop->done < loop->min, .hi = loop->done < loop->max};
-    if (domain.lo != domain.hi)
-        domain.odds = stream_odds_of_more(loop->done - loop->min, loop->max - loop->min);
     uint32_t first = c->record.state->choice_count;
-    if (!draw(c, &domain))
-        return false;
-    span_open(c, loop->origin, first);
-    loop->done++;
-    return true;
+    span_close_to(c, loop->span.outer);
+    bool more = draw_more(loop);
+    if (more)
+        span_open(c, loop->origin, first);
+    return more;
+}
+
+bool bd_impl_loop_next(bd_impl_loop *loop)
+{
+    return loop->span.owner->keeps_spans ? draw_more_with_span(loop) : draw_more(loop);
 }
 
 void bd_impl_loop_end(const bd_impl_loop *loop)
@@ -169,13 +199,12 @@ void bd_impl_loop_end(const bd_impl_loop *loop)
 
 /* ---- Value choices ---- */
 
-static inline int64_t draw_signed(bd_case *c, uintptr_t caller, const char *function, int64_t lo,
+ALWAYS_INLINE int64_t draw_signed(bd_case *c, uintptr_t caller, const char *function, int64_t lo,
                                   int64_t hi)
 {
     if (lo > hi)
         case_misuse(c, caller, "%s: lo (%" PRId64 ") is above hi (%" PRId64 ")", function, lo, hi);
-    return (int64_t)draw(c,
-                         &(struct domain){.kind = CHOICE_INT, .lo = (uint64_t)lo, .hi = (uint64_t)hi});
+    return (int64_t)draw_quickly(c, CHOICE_INT, (uint64_t)lo, (uint64_t)hi, 0);
 }
 
 int bd_int(bd_case *c, int lo, int hi)
@@ -192,14 +221,14 @@ uint64_t bd_uint64(bd_case *c, uint64_t lo, uint64_t hi)
 {
     if (lo > hi)
         case_misuse(c, CALLER, "bd_uint64: lo (%" PRIu64 ") is above hi (%" PRIu64 ")", lo, hi);
-    return draw(c, &(struct domain){.kind = CHOICE_UINT, .lo = lo, .hi = hi});
+    return draw_quickly(c, CHOICE_UINT, lo, hi, 0);
 }
 
 size_t bd_impl_pick(bd_case *c, size_t n)
 {
     if (n == 0)
         reject_empty(c, "BD_PICK");
-    return draw(c, &(struct domain){.kind = CHOICE_PICK, .hi = n - 1});
+    return draw_quickly(c, CHOICE_PICK, 0, n - 1, 0);
 }
 
 static double draw_double(bd_case *c, enum choice_kind kind, double lo, double hi)
@@ -234,10 +263,7 @@ static struct alphabet alphabet_of(bd_case *c, const char *characters)
 {
     struct view all = view_of(characters);
     struct alphabet bytes = {all, all.size, NULL};
-    char seen = 0;
-    for (size_t i = 0; i < all.size; i++)
-        seen = (char)(seen | characters[i]);
-    if (!(seen & 0x80))
+    if (utf8_is_ascii(all.data, all.size))
         return bytes;
     uint32_t *starts = case_take(c, (all.size + 1) * sizeof *starts);
     size_t count = 0;

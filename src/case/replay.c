@@ -30,5 +30,5 @@ static uint64_t supply(struct source *source, const struct domain *domain)
 
 struct replay replay_of(struct script script)
 {
-    return (struct replay){.source = {supply}, .script = script};
+    return (struct replay){.source = {supply, .wants_spans = true}, .script = script};
 }

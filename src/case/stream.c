@@ -2,13 +2,12 @@
 
 #include "case/dictionary.h"
 
-#include <endian.h>
 #include <float.h>
 #include <math.h>
 
 enum {
     MAX_BYTES_PER_CHOICE = 9, /* a mode and a 64-bit number */
-    GROWTH = 32,              /* random bytes are added this many at a time */
+    GROWTH = 64,              /* random bytes are added this many at a time */
     CHARACTER_WIDTH = 2,      /* bytes for each character of a string */
 };
 
@@ -40,11 +39,10 @@ static void grow(struct stream *stream, size_t size)
 
 static inline const uint8_t *take_bytes(struct stream *stream, size_t size)
 {
-    size_t start = stream->position;
+    if (UNLIKELY(stream->position + size > stream->size))
+        grow(stream, stream->position + size);
     stream->position += size;
-    if (UNLIKELY(stream->position > stream->size))
-        grow(stream, stream->position);
-    return stream->bytes + start;
+    return stream->bytes + stream->position - size;
 }
 
 static inline uint64_t take(struct stream *stream, size_t width)
@@ -54,20 +52,32 @@ static inline uint64_t take(struct stream *stream, size_t width)
     return le64toh(number);
 }
 
+/* Uniform from 0 to `most`. */
+static inline uint64_t take_upto(struct stream *stream, uint64_t most)
+{
+    if (LIKELY(most < UINT32_MAX))
+        return (uint32_t)take(stream, 4) % (uint32_t)(most + 1);
+    uint64_t raw = take(stream, 8);
+    return most == UINT64_MAX ? raw : raw % (most + 1);
+}
+
+/* Counts the weights that the ticket passes, as a loop that stops early would be mispredicted. */
+static inline uint64_t take_weighted(struct stream *stream, const struct domain *domain)
+{
+    uint64_t ticket = take_upto(stream, domain->total - 1);
+    uint64_t index = 0;
+    for (uint64_t i = 0, sum = 0; i < domain->hi; i++) {
+        sum += domain->weights[i];
+        index += ticket >= sum;
+    }
+    return index;
+}
+
 static void put(struct stream *stream, uint64_t number, size_t width)
 {
     number = htole64(number);
     memcpy(stream->bytes + stream->position, &number, width);
     stream->size = stream->position += width;
-}
-
-/* Uniform from 0 to `most`. */
-static inline uint64_t take_upto(struct stream *stream, uint64_t most)
-{
-    if (most < UINT32_MAX)
-        return (uint32_t)take(stream, 4) % (uint32_t)(most + 1);
-    uint64_t raw = take(stream, 8);
-    return most == UINT64_MAX ? raw : raw % (most + 1);
 }
 
 static void put_upto(struct stream *stream, uint64_t number, uint64_t most)
@@ -88,10 +98,8 @@ static double tail_of_count(double k, double spread)
     return TYPICAL / (TYPICAL + k) * (1 - k / (2 * spread));
 }
 
-uint32_t stream_odds_of_more(uint64_t extra, uint64_t spread)
+uint32_t stream_odds_of_more_in_wide(uint64_t extra, uint64_t spread)
 {
-    if (spread <= UNIFORM_COUNT_SPREAD)
-        return UINT32_MAX - UINT32_MAX / (uint32_t)(spread - extra + 1);
     double k = (double)extra;
     double horizon = 2 * (double)spread;
     return (uint32_t)(UINT32_MAX * ((TYPICAL + k) * (horizon - k - 1)) /
@@ -153,15 +161,6 @@ static uint64_t take_wide_integer(struct stream *stream, const struct domain *do
     if (fits_below && (!fits_above || bits & 1))
         return simplest - distance;
     return fits_above ? simplest + distance : domain->lo + offset;
-}
-
-static uint64_t take_weighted(struct stream *stream, const struct domain *domain)
-{
-    uint64_t ticket = take_upto(stream, domain->total - 1);
-    size_t index = 0;
-    for (; ticket >= domain->weights[index]; index++)
-        ticket -= domain->weights[index];
-    return index;
 }
 
 static void put_weighted(struct stream *stream, const struct domain *domain, uint64_t index)
@@ -287,11 +286,18 @@ static void put_text(struct stream *stream, const struct domain *domain, struct 
 
 /* ---- All kinds ---- */
 
-/* Out of line, so that the common kinds need no stack frame. */
-__attribute__((noinline)) static uint64_t decode_rare(struct stream *stream,
-                                                      const struct domain *domain)
+uint64_t stream_decode(struct stream *stream, const struct domain *domain)
 {
+    if (stream_is_plain(domain->kind, domain->hi - domain->lo)) {
+        grow(stream, stream->position + PLAIN_BYTES);
+        return stream_decode_plain(stream, domain->kind, domain->lo, domain->hi, domain->odds);
+    }
     switch (domain->kind) {
+    case CHOICE_CHOOSE:
+    case CHOICE_PICK:
+        return take_upto(stream, domain->hi);
+    case CHOICE_WEIGHTED:
+        return take_weighted(stream, domain);
     case CHOICE_INT:
     case CHOICE_UINT:
         return take_wide_integer(stream, domain);
@@ -306,30 +312,6 @@ __attribute__((noinline)) static uint64_t decode_rare(struct stream *stream,
         return domain->hi;
     default:
         return take_double(stream, domain);
-    }
-}
-
-uint64_t stream_decode(struct stream *stream, const struct domain *domain)
-{
-    uint64_t spread = domain->hi - domain->lo;
-    switch (domain->kind) {
-    case CHOICE_MAYBE:
-        return take(stream, 1) & 1;
-    case CHOICE_CHANCE:
-    case CHOICE_REPEAT:
-        return spread ? take(stream, 4) > UINT32_MAX - domain->odds : domain->lo;
-    case CHOICE_CHOOSE:
-    case CHOICE_PICK:
-        return take_upto(stream, spread);
-    case CHOICE_WEIGHTED:
-        return take_weighted(stream, domain);
-    case CHOICE_INT:
-    case CHOICE_UINT:
-        if (spread <= UNIFORM_INTEGER_SPREAD)
-            return domain->lo + take_upto(stream, spread);
-        return decode_rare(stream, domain);
-    default:
-        return decode_rare(stream, domain);
     }
 }
 
@@ -372,7 +354,7 @@ static void encode(struct stream *stream, const struct domain *domain, uint64_t 
 
 uint64_t stream_copy(struct stream *stream, struct source *from, const struct domain *domain)
 {
-    uint64_t answer = from->supply(from, domain);
+    uint64_t answer = source_ask(from, domain);
     encode(stream, domain, answer);
     return answer;
 }

@@ -7,6 +7,8 @@
 #include "base/rng.h"
 #include "case/domain.h"
 
+#include <endian.h>
+
 /* Counts and lengths are uniform up to this max - min; integers up to the next. */
 enum { UNIFORM_COUNT_SPREAD = 8, UNIFORM_INTEGER_SPREAD = 1024 };
 
@@ -32,11 +34,61 @@ static inline void stream_load(struct stream *stream, const uint8_t *bytes, size
 /* Answers a draw, as a source does. */
 uint64_t stream_decode(struct stream *stream, const struct domain *domain);
 
+static inline uint64_t source_ask(struct source *source, const struct domain *domain)
+{
+    if (source->supply)
+        return source->supply(source, domain);
+    return stream_decode(choice_is_structural(domain->kind) ? source->structure : source->values,
+                         domain);
+}
+
 /* Passes on another source's answer, and appends bytes that decode to it. A word that is no longer
  * in the dictionary is encoded as one that is. */
 uint64_t stream_copy(struct stream *stream, struct source *from, const struct domain *domain);
 
+/* Most draws are plain: a flag or a uniform integer, from at most four bytes. The draws decode
+ * those in line, with no domain in memory. */
+enum { PLAIN_BYTES = 4 };
+
+ALWAYS_INLINE bool stream_is_plain(enum choice_kind kind, uint64_t spread)
+{
+    if (kind == CHOICE_INT || kind == CHOICE_UINT)
+        return spread <= UNIFORM_INTEGER_SPREAD;
+    if (kind == CHOICE_CHOOSE || kind == CHOICE_PICK)
+        return spread < UINT32_MAX;
+    return kind == CHOICE_MAYBE || kind == CHOICE_CHANCE || kind == CHOICE_REPEAT;
+}
+
+/* The stream has at least PLAIN_BYTES left. */
+ALWAYS_INLINE uint64_t stream_decode_plain(struct stream *stream, enum choice_kind kind, uint64_t lo,
+                                           uint64_t hi, uint32_t odds)
+{
+    uint32_t raw = 0;
+    memcpy(&raw, stream->bytes + stream->position, sizeof raw);
+    raw = le32toh(raw);
+    if (kind == CHOICE_MAYBE) {
+        stream->position++;
+        return raw & 1;
+    }
+    if (kind == CHOICE_CHANCE || kind == CHOICE_REPEAT) {
+        stream->position += (hi - lo) * sizeof raw;
+        return lo | (hi & (raw > UINT32_MAX - odds));
+    }
+    stream->position += sizeof raw;
+    return lo + raw % (uint32_t)(hi - lo + 1);
+}
+
+uint32_t stream_odds_of_more_in_wide(uint64_t extra, uint64_t spread);
+
 /* The odds in 2^32 that a loop goes on, after `extra` of at most `spread` optional elements. */
-uint32_t stream_odds_of_more(uint64_t extra, uint64_t spread);
+ALWAYS_INLINE uint32_t stream_odds_of_more(uint64_t extra, uint64_t spread)
+{
+#define ALL_BUT_ONE_IN(n) (UINT32_MAX - UINT32_MAX / (n))
+    static const uint32_t uniform[UNIFORM_COUNT_SPREAD + 1] = {
+        ALL_BUT_ONE_IN(1), ALL_BUT_ONE_IN(2), ALL_BUT_ONE_IN(3), ALL_BUT_ONE_IN(4), ALL_BUT_ONE_IN(5),
+        ALL_BUT_ONE_IN(6), ALL_BUT_ONE_IN(7), ALL_BUT_ONE_IN(8), ALL_BUT_ONE_IN(9)};
+    return spread <= UNIFORM_COUNT_SPREAD ? uniform[spread - extra]
+                                          : stream_odds_of_more_in_wide(extra, spread);
+}
 
 #endif

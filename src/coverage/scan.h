@@ -4,7 +4,7 @@
 
 #include "coverage/trace.h"
 
-/* Counters go by blocks, and a block's noisy ones are one word of bits. */
+/* Counters go by blocks of one cache line. `noise` has a bit for each, and one word to spare. */
 enum { SCAN_BLOCK = 64 };
 
 /* Where the next hits go, in order of their counters. A scan may write SCAN_BLOCK words past the

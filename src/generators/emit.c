@@ -5,16 +5,16 @@
 /* bd_printf would cost as much as several draws. */
 void emit_number(bd_buf *out, int64_t number)
 {
-    char digits[24];
-    char *start = digits + sizeof digits;
-    *--start = '\0';
     uint64_t magnitude = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    size_t size = 1U + (number < 0) + (magnitude > 9) + (magnitude > 99);
+    for (uint64_t rest = magnitude / 1000; rest; rest /= 10)
+        size++;
+    char *start = buf_extend(out, size);
+    char *at = start + size;
+    *start = '-';
     do
-        *--start = (char)('0' + magnitude % 10);
+        *--at = (char)('0' + magnitude % 10);
     while (magnitude /= 10);
-    if (number < 0)
-        *--start = '-';
-    bd_puts(out, start);
 }
 
 void emit_hex(bd_buf *out, uint32_t number, unsigned digits, bool upper_case)

@@ -5,10 +5,7 @@
 #ifndef BEDIV_EMIT_H
 #define BEDIV_EMIT_H
 
-#include "base/base.h"
-#include "bediv.h"
-
-#include <string.h>
+#include "case/buf.h"
 
 /* Past this, a max_depth option is refused, as the generators recurse. */
 enum { EMIT_DEPTH_LIMIT = 1000, EMIT_DEFAULT_DEPTH = 5 };

@@ -57,11 +57,11 @@ static void reference(const struct xml *xml, bd_buf *out)
         "&amp;", "&lt;",   "&gt;",   "&quot;",   "&apos;",   "&#32;",    "&#9;",      "&#10;",
         "&#xD;", "&#x85;", "&#233;", "&#x2028;", "&#xD7FF;", "&#xfffd;", "&#x10000;", "&#1114111;"};
     if (WEIGHTED(xml->c, 2, xml->entities ? 3 : 0)) {
-        bd_puts(out, "&e");
+        buf_puts(out, "&e");
         emit_number(out, bd_int(xml->c, 0, xml->entities - 1));
-        bd_puts(out, ";");
+        buf_puts(out, ";");
     } else {
-        bd_puts(out, BD_PICK(xml->c, references));
+        buf_puts(out, BD_PICK(xml->c, references));
     }
 }
 
@@ -115,16 +115,16 @@ static void text(struct xml *xml, bd_buf *out, enum xml_context context)
 static void wrapped_word(const struct xml *xml, const char *before, enum xml_context context,
                          const char *after)
 {
-    bd_puts(xml->out, before);
+    buf_puts(xml->out, before);
     xml_put_text(xml->out, word(xml), context);
-    bd_puts(xml->out, after);
+    buf_puts(xml->out, after);
 }
 
 static void remark(const struct xml *xml)
 {
     size_t kind = bd_choose(xml->c, 3);
     if (kind == 0)
-        bd_puts(xml->out, "\n  ");
+        buf_puts(xml->out, "\n  ");
     else
         wrapped_word(xml, kind == 1 ? "<!--" : "<?pi ", XML_REMARK, kind == 1 ? "-->" : "?>");
 }
@@ -133,11 +133,11 @@ static void remark(const struct xml *xml)
 
 static void put_declaration(const struct xml *xml, bd_slice prefix, bd_slice space)
 {
-    bd_puts(xml->out, prefix.size ? " xmlns:" : " xmlns");
+    buf_puts(xml->out, prefix.size ? " xmlns:" : " xmlns");
     emit_slice(xml->out, prefix);
-    bd_puts(xml->out, "=\"");
+    buf_puts(xml->out, "=\"");
     xml_put_text(xml->out, space, XML_QUOTED);
-    bd_puts(xml->out, "\"");
+    buf_puts(xml->out, "\"");
 }
 
 /* Any prefix but the root's is declared on the tag that uses it. */
@@ -171,17 +171,17 @@ static void attribute(struct xml *xml, struct tag *tag)
         out = xml->out;
         declare(xml, tag, its.prefix);
     }
-    bd_puts(out, " ");
+    buf_puts(out, " ");
     xml_put_name(out, its);
-    bd_puts(out, "=");
-    bd_puts(out, quote);
+    buf_puts(out, "=");
+    buf_puts(out, quote);
     if (kind == 2 && slice_equals(its.local, SLICE("space")))
-        bd_puts(out, "preserve");
+        buf_puts(out, "preserve");
     else if (kind == 2)
-        bd_puts(out, "en");
+        buf_puts(out, "en");
     else
         text(xml, out, XML_QUOTED);
-    bd_puts(out, quote);
+    buf_puts(out, quote);
 }
 
 /* An element below the root is in the root's namespace, unless its word or a rare choice says not. */
@@ -196,7 +196,7 @@ static struct xml_name open_tag(struct xml *xml, struct tag *tag, bool is_root)
         its.prefix = other_prefix(xml->c);
     else if (kind == 0 && !its.prefix.size && xml->root_namespace.size)
         its.prefix = xml->root.prefix;
-    bd_puts(xml->out, "<");
+    buf_puts(xml->out, "<");
     xml_put_name(xml->out, its);
     if (is_root && xml->root_namespace.size && !slice_equals(its.prefix, SLICE("xml")))
         put_declaration(xml, its.prefix, xml->root_namespace);
@@ -264,29 +264,29 @@ static void element(struct xml *xml, unsigned depth)
     enum content kind =
         xml->paper ? MIXED : (enum content)WEIGHTED(c, 6, 3, !may_nest ? 0 : depth ? 8 : 80, 2);
     if (kind == EMPTY) {
-        bd_puts(xml->out, "/>");
+        buf_puts(xml->out, "/>");
         return;
     }
-    bd_puts(xml->out, ">");
+    buf_puts(xml->out, ">");
     if (xml->paper)
         paper_content(xml, depth);
     else
         content(xml, depth, kind, may_nest);
-    bd_puts(xml->out, "</");
+    buf_puts(xml->out, "</");
     xml_put_name(xml->out, its);
-    bd_puts(xml->out, ">");
+    buf_puts(xml->out, ">");
 }
 
 /* ---- The prolog ---- */
 
 static void entity_declaration(struct xml *xml)
 {
-    bd_puts(xml->out, "<!ENTITY e");
+    buf_puts(xml->out, "<!ENTITY e");
     emit_number(xml->out, xml->entities);
     wrapped_word(xml, " \"", XML_QUOTED, "");
     if (xml->entities && bd_maybe(xml->c))
-        bd_puts(xml->out, "&e0;");
-    bd_puts(xml->out, "\">");
+        buf_puts(xml->out, "&e0;");
+    buf_puts(xml->out, "\">");
     xml->entities++;
 }
 
@@ -301,13 +301,13 @@ static void markup_declaration(struct xml *xml)
         entity_declaration(xml);
         return;
     }
-    bd_puts(xml->out, kind ? "<!ATTLIST " : "<!ELEMENT ");
+    buf_puts(xml->out, kind ? "<!ATTLIST " : "<!ELEMENT ");
     emit_slice(xml->out, name(xml).local);
     if (kind) {
-        bd_puts(xml->out, " ");
+        buf_puts(xml->out, " ");
         emit_slice(xml->out, name(xml).local);
     }
-    bd_puts(xml->out, kind ? BD_PICK(xml->c, attributes) : BD_PICK(xml->c, models));
+    buf_puts(xml->out, kind ? BD_PICK(xml->c, attributes) : BD_PICK(xml->c, models));
 }
 
 static void prolog(struct xml *xml)
@@ -318,16 +318,16 @@ static void prolog(struct xml *xml)
     bd_case *c = xml->c;
     BD_SPAN(c);
     if (bd_chance(c, 0.2))
-        bd_puts(xml->out, BD_PICK(c, declarations));
+        buf_puts(xml->out, BD_PICK(c, declarations));
     if (bd_chance(c, 0.05))
         remark(xml);
     if (bd_chance(c, 0.08)) {
-        bd_puts(xml->out, "<!DOCTYPE ");
+        buf_puts(xml->out, "<!DOCTYPE ");
         xml_put_name(xml->out, xml->root);
-        bd_puts(xml->out, " [");
+        buf_puts(xml->out, " [");
         BD_REPEAT(c, 0, 4)
             markup_declaration(xml);
-        bd_puts(xml->out, "]>");
+        buf_puts(xml->out, "]>");
     }
 }
 

@@ -29,20 +29,11 @@ struct bedivfuzz {
     struct score *staked; /* by the current case, if it is a child */
 };
 
-static struct stream *stream_for(struct bedivfuzz *self, const struct domain *domain)
-{
-    return &self->streams[choice_is_structural(domain->kind) ? STRUCTURE : VALUES];
-}
-
-static uint64_t supply(struct source *source, const struct domain *domain)
-{
-    return stream_decode(stream_for((struct bedivfuzz *)source, domain), domain);
-}
-
 static uint64_t supply_saved(struct source *source, const struct domain *domain)
 {
     struct bedivfuzz *self = (struct bedivfuzz *)source;
-    return stream_copy(stream_for(self, domain), self->saved, domain);
+    return stream_copy(choice_is_structural(domain->kind) ? source->structure : source->values,
+                       self->saved, domain);
 }
 
 static void *create_simple(const struct strategy_setup *setup)
@@ -68,6 +59,7 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
     *self = (struct bedivfuzz){.rng = rng, .common = common};
     for (size_t i = 0; i < STREAMS; i++)
         self->streams[i] = stream_create(setup->shared, setup->max_choices, &self->rng);
+    self->strategy.source = (struct source){NULL, &self->streams[STRUCTURE], &self->streams[VALUES]};
     return &self->strategy;
 }
 
@@ -87,7 +79,7 @@ static size_t pick_stream(struct bedivfuzz *self)
 static enum lineage start(struct strategy *strategy)
 {
     struct bedivfuzz *self = (struct bedivfuzz *)strategy;
-    strategy->source.supply = supply;
+    strategy->source.supply = NULL;
     if (!self->turn.children_left) {
         queue_next_turn(self->common->queue, &self->turn, self->common->frontier->covered_by_valid);
         memset(self->scores, 0, sizeof self->scores);

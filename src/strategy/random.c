@@ -9,15 +9,10 @@ struct blind {
     struct source *saved;
 };
 
-static uint64_t supply(struct source *source, const struct domain *domain)
-{
-    return stream_decode(&((struct blind *)source)->stream, domain);
-}
-
 static uint64_t supply_saved(struct source *source, const struct domain *domain)
 {
     struct source *saved = ((struct blind *)source)->saved;
-    return saved->supply(saved, domain);
+    return source_ask(saved, domain);
 }
 
 static void *create(const struct strategy_setup *setup)
@@ -32,12 +27,13 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
     struct blind *self = shared_alloc(setup->shared, sizeof *self);
     self->rng = rng;
     self->stream = stream_create(setup->shared, setup->max_choices, &self->rng);
+    self->strategy.source = (struct source){NULL, &self->stream, &self->stream};
     return &self->strategy;
 }
 
 static enum lineage start(struct strategy *strategy)
 {
-    strategy->source.supply = supply;
+    strategy->source.supply = NULL;
     stream_load(&((struct blind *)strategy)->stream, NULL, 0);
     return LINEAGE_FRESH;
 }

@@ -2,7 +2,7 @@
  *
  * The supervisor calls `create` once, and `join` once for each worker. A worker then goes round:
  *
- *     start or adopt;  supply, for each draw of the property;  observe
+ *     start or adopt;  its source answers each draw of the property;  observe
  *
  * A case that fails is never observed: the worker is replaced, and the next call is `start`. So all
  * that a strategy wants to keep lives in shared memory. A strategy never reads a clock. */
@@ -52,7 +52,7 @@ struct strategy_type {
 
     enum lineage (*start)(struct strategy *strategy);
 
-    /* Starts a case that was made elsewhere: `supply` passes on what `saved` answers. */
+    /* Starts a case that was made elsewhere: the source passes on what `saved` answers. */
     void (*adopt)(struct strategy *strategy, struct source *saved);
 
     /* Returns whether the case belongs in the corpus. */

@@ -12,11 +12,6 @@ struct zest {
     struct turn turn;
 };
 
-static uint64_t supply(struct source *source, const struct domain *domain)
-{
-    return stream_decode(&((struct zest *)source)->stream, domain);
-}
-
 static uint64_t supply_saved(struct source *source, const struct domain *domain)
 {
     struct zest *self = (struct zest *)source;
@@ -33,13 +28,14 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
     struct zest *self = shared_alloc(setup->shared, sizeof *self);
     *self = (struct zest){.rng = rng, .queue = common, .frontier = setup->frontier};
     self->stream = stream_create(setup->shared, setup->max_choices, &self->rng);
+    self->strategy.source = (struct source){NULL, &self->stream, &self->stream};
     return &self->strategy;
 }
 
 static enum lineage start(struct strategy *strategy)
 {
     struct zest *self = (struct zest *)strategy;
-    strategy->source.supply = supply;
+    strategy->source.supply = NULL;
     if (!self->turn.children_left)
         queue_next_turn(self->queue, &self->turn, self->frontier->covered);
     self->turn.children_left--;

@@ -12,14 +12,14 @@ static void number(struct js *js)
         "1.7976931348623157e308", "8.64e15", "1e400"};
     bd_case *c = js->c;
     size_t kind = WEIGHTED(c, 5, 4, 1);
-    bd_puts(js->out, "(");
+    buf_puts(js->out, "(");
     if (kind == 0)
         emit_number(js->out, bd_int(c, -2, 16));
     else if (kind == 1)
-        bd_puts(js->out, BD_PICK(c, edges));
+        buf_puts(js->out, BD_PICK(c, edges));
     else
         emit_number(js->out, bd_int64(c, -(INT64_C(1) << 33), INT64_C(1) << 33));
-    bd_puts(js->out, ")");
+    buf_puts(js->out, ")");
 }
 
 /* A word's bytes become a string of as many characters. */
@@ -30,7 +30,7 @@ static void escaped(bd_buf *out, bd_slice text)
         if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\') {
             bd_write(out, &byte, 1);
         } else {
-            bd_puts(out, "\\x");
+            buf_puts(out, "\\x");
             emit_hex(out, (uint8_t)byte, 2, false);
         }
     }
@@ -46,12 +46,12 @@ static void string(struct js *js)
         "1970-01-01", "+275760-09-13T00:00+01:30", "(a|b)*"};
     bd_case *c = js->c;
     size_t kind = WEIGHTED(c, 6, 1, 1);
-    bd_puts(js->out, "\"");
+    buf_puts(js->out, "\"");
     if (kind == 0)
-        bd_puts(js->out, BD_PICK(c, edges));
+        buf_puts(js->out, BD_PICK(c, edges));
     else
         escaped(js->out, kind == 1 ? bd_word(c) : bd_string(c, "abcABC019 _.-", 0, 100));
-    bd_puts(js->out, "\"");
+    buf_puts(js->out, "\"");
 }
 
 void js_literal(struct js *js, enum js_type type)

@@ -9,34 +9,35 @@ struct paper {
     bd_buf *out;
     bool es5;
     unsigned statement_depth, expression_depth;
-    char letters[MAX_IDENTIFIERS]; /* an identifier is its letter and its index */
+    char letters[MAX_IDENTIFIERS]; /* an identifier is its letter and its index, as in x_07 */
     int identifiers;
 };
 
 typedef void rule(struct paper *p);
 static rule expression, statement;
 
-static void put(const struct paper *p, const char *text)
+ALWAYS_INLINE void put(const struct paper *p, const char *text)
 {
-    bd_puts(p->out, text);
+    buf_puts(p->out, text);
 }
 
-static void wrap(struct paper *p, const char *before, rule *inner, const char *after)
+ALWAYS_INLINE void wrap(struct paper *p, const char *before, rule *inner, const char *after)
 {
     put(p, before);
     inner(p);
     put(p, after);
 }
 
-static void list(struct paper *p, const char *before, rule *item, const char *separator,
+ALWAYS_INLINE void list(struct paper *p, const char *before, rule *item, const char *separator,
                  const char *after)
 {
-    const char *between = "";
+    bool is_first = true;
     put(p, before);
     BD_REPEAT(p->c, 0, MAX_ITEMS) {
-        put(p, between);
+        if (!is_first)
+            put(p, separator);
         item(p);
-        between = separator;
+        is_first = false;
     }
     put(p, after);
 }
@@ -61,8 +62,8 @@ static void identifier(struct paper *p)
         p->letters[p->identifiers++] = (char)bd_int(p->c, 'a', 'z');
     else
         index = bd_int(p->c, 0, p->identifiers - 1);
-    put(p, (char[]){p->letters[index], '_', '\0'});
-    emit_number(p->out, index);
+    const char name[] = {p->letters[index], '_', (char)('0' + index / 10), (char)('0' + index % 10)};
+    memcpy(buf_extend(p->out, sizeof name), name, sizeof name);
 }
 
 static void member(struct paper *p)
@@ -157,17 +158,17 @@ static void arrow(struct paper *p)
     (bd_maybe(p->c) ? block : expression)(p);
 }
 
+/* The coin picks a group and the next choice a rule in it, with one jump for both. */
 static void expression(struct paper *p)
 {
-    static rule *const leaves[] = {literal, identifier};
-    static rule *const compounds[] = {binary,   unary,    ternary,   call,
-                                      function, property, subscript, arrow};
+    enum { LEAVES = 2 };
+    static rule *const rules[] = {literal, identifier, binary,   unary,     ternary,
+                                  call,    function,   property, subscript, arrow};
     BD_SPAN(p->c);
     put(p, "(");
-    if (++p->expression_depth < MAX_EXPRESSION_DEPTH && bd_maybe(p->c))
-        compounds[bd_choose(p->c, LENGTH(compounds) - p->es5)](p);
-    else
-        leaves[bd_choose(p->c, LENGTH(leaves))](p);
+    size_t is_compound = ++p->expression_depth < MAX_EXPRESSION_DEPTH && bd_maybe(p->c);
+    size_t count = LEAVES + is_compound * (LENGTH(rules) - p->es5 - 2 * (size_t)LEAVES);
+    rules[is_compound * LEAVES + bd_choose(p->c, count)](p);
     p->expression_depth--;
     put(p, ")");
 }

@@ -16,7 +16,7 @@ static void statements(struct js *js, bool is_in_block)
     size_t outer = js->context.variable_count;
     js->statement_depth++;
     BD_REPEAT(js->c, 0, js->statement_depth > MAX_DEPTH || js_must_wind_up(js) ? 0 : 2) {
-        bd_puts(js->out, " ");
+        buf_puts(js->out, " ");
         statement(js, is_in_block);
     }
     js->statement_depth--;
@@ -25,9 +25,9 @@ static void statements(struct js *js, bool is_in_block)
 
 void js_block(struct js *js)
 {
-    bd_puts(js->out, "{");
+    buf_puts(js->out, "{");
     statements(js, true);
-    bd_puts(js->out, " }");
+    buf_puts(js->out, " }");
 }
 
 static void put_new_variable(struct js *js, enum js_type type, bool is_constant)
@@ -45,8 +45,8 @@ static bool parameters(struct js *js, size_t min, size_t max)
     BD_REPEAT(js->c, min, max) {
         unsigned later = js->es5 ? 0 : 1;
         size_t kind = WEIGHTED(js->c, 12, later, later, min < max ? later : 0);
-        bd_puts(js->out, separator);
-        bd_puts(js->out, kind == 2 ? "{a: " : kind == 3 ? "..." : "");
+        buf_puts(js->out, separator);
+        buf_puts(js->out, kind == 2 ? "{a: " : kind == 3 ? "..." : "");
         put_new_variable(js, kind == 3 ? JS_ARRAY : JS_ANY, false);
         js_expand(js, kind == 1 ? " = @i" : kind == 2 ? "} = {}" : "");
         separator = ", ";
@@ -68,15 +68,15 @@ void js_function_rest(struct js *js, enum js_function_kind kind, size_t min_para
                                       .has_arguments = kind != JS_ARROW || outer.has_arguments,
                                       .may_yield = kind == JS_GENERATOR,
                                       .may_await = kind == JS_ASYNC};
-    bd_puts(js->out, "(");
+    buf_puts(js->out, "(");
     bool plain = parameters(js, min_parameters, max_parameters);
-    bd_puts(js->out, kind == JS_ARROW ? ") => " : ") ");
+    buf_puts(js->out, kind == JS_ARROW ? ") => " : ") ");
     if (kind == JS_ARROW && bd_maybe(js->c)) {
         js_expression(js, JS_ANY);
     } else {
         bool turns_strict = plain && bd_chance(js->c, 0.1);
         js->context.strict |= turns_strict;
-        bd_puts(js->out, turns_strict ? "{ \"use strict\";" : "{");
+        buf_puts(js->out, turns_strict ? "{ \"use strict\";" : "{");
         statements(js, false);
         js_expand(js, bd_chance(js->c, 0.8) ? " return @x; }" : " }");
     }
@@ -88,7 +88,7 @@ static enum js_function_kind put_function_keyword(struct js *js, bool may_be_arr
     static const char *const keywords[] = {"function ", "", "function* ", "async function "};
     unsigned later = js->es5 ? 0 : 1;
     size_t kind = WEIGHTED(js->c, 5, may_be_arrow ? 4 * later : 0, later, later);
-    bd_puts(js->out, keywords[kind]);
+    buf_puts(js->out, keywords[kind]);
     return (enum js_function_kind)kind;
 }
 
@@ -107,17 +107,17 @@ static void class_member(struct js *js)
                    {"set ", JS_PLAIN, 1, 1}, {"*", JS_GENERATOR, 0, 2},   {"async ", JS_ASYNC, 0, 2}};
     size_t kind = bd_choose(js->c, LENGTH(methods) + 2);
     if (kind < LENGTH(methods)) {
-        bd_puts(js->out, methods[kind].pattern);
+        buf_puts(js->out, methods[kind].pattern);
         js_expand(js, "@[a b c valueOf toString]");
         js_function_rest(js, methods[kind].kind, methods[kind].min, methods[kind].max);
     } else if (kind == LENGTH(methods)) {
         js_expand(js, "@[a b x] = @x;");
     } else {
-        bd_puts(js->out, "#");
+        buf_puts(js->out, "#");
         unsigned field = js_put_new_name(js);
         js_expand(js, " = @x; get c() { return super.a ?? this.#");
         js_put_name(js, field);
-        bd_puts(js->out, "; }");
+        buf_puts(js->out, "; }");
     }
 }
 
@@ -131,10 +131,10 @@ void js_class(struct js *js)
                   : kind == 1 ? "class extends @[Object Error Function Boolean Map] {"
                               : "class extends @f { constructor(a) { super(a); this.x = new.target; }");
     BD_REPEAT(js->c, 0, js_must_wind_up(js) ? 0 : 2) {
-        bd_puts(js->out, " ");
+        buf_puts(js->out, " ");
         class_member(js);
     }
-    bd_puts(js->out, " }");
+    buf_puts(js->out, " }");
     js->context = outer;
 }
 
@@ -147,12 +147,12 @@ static void expression_statement(struct js *js)
 
 static void declare_with(struct js *js, const char *keyword)
 {
-    bd_puts(js->out, keyword);
+    buf_puts(js->out, keyword);
     unsigned name = js_put_new_name(js);
     enum js_type type = js_some_type(js);
-    bd_puts(js->out, " = ");
+    buf_puts(js->out, " = ");
     js_expression(js, type);
-    bd_puts(js->out, ";");
+    buf_puts(js->out, ";");
     js_declare(js, name, type, keyword[0] == 'c');
 }
 
@@ -170,9 +170,9 @@ static void lexical_statement(struct js *js)
         declare_with(js, kind ? "const " : "let ");
         return;
     }
-    bd_puts(js->out, patterns[kind - 2][0]);
+    buf_puts(js->out, patterns[kind - 2][0]);
     unsigned first = js_put_new_name(js);
-    bd_puts(js->out, patterns[kind - 2][1]);
+    buf_puts(js->out, patterns[kind - 2][1]);
     unsigned rest = js_put_new_name(js);
     js_expand(js, patterns[kind - 2][2]);
     js_declare(js, first, JS_ANY, false);
@@ -201,9 +201,9 @@ static void jump_statement(struct js *js)
     }
     const struct js_label *label = &at->labels[bd_int(js->c, 0, (int)at->label_count - 1)];
     bool continues = bd_int(js->c, 0, 1);
-    bd_puts(js->out, continues && label->is_loop ? "continue " : "break ");
+    buf_puts(js->out, continues && label->is_loop ? "continue " : "break ");
     js_put_name(js, label->number);
-    bd_puts(js->out, ";");
+    buf_puts(js->out, ";");
 }
 
 /* ---- Compound statements. Their caller restores the context ---- */
@@ -216,7 +216,7 @@ static void if_statement(struct js *js)
 static void put_label(struct js *js, bool is_loop)
 {
     unsigned name = js_put_new_name(js);
-    bd_puts(js->out, ": ");
+    buf_puts(js->out, ": ");
     if (js->context.label_count < JS_MAX_LABELS)
         js->context.labels[js->context.label_count++] = (struct js_label){name, is_loop};
 }
@@ -246,7 +246,7 @@ static void loop_statement(struct js *js)
     } else if (kind == WHILE) {
         put_with_name(js, "while (", name, "-- > 0) ");
     } else if (kind == DO) {
-        bd_puts(js->out, "do ");
+        buf_puts(js->out, "do ");
     } else {
         put_with_name(js, declarator, name,
                       kind == FOR_IN ? " in @x) " : bd_maybe(js->c) ? " of @g) " : " of @a) ");
@@ -269,7 +269,7 @@ static void switch_statement(struct js *js)
         has_default |= kind == 2;
         statements(js, true);
     }
-    bd_puts(js->out, " }");
+    buf_puts(js->out, " }");
 }
 
 static void try_statement(struct js *js)
@@ -280,7 +280,7 @@ static void try_statement(struct js *js)
     js_expand(js, "try @S");
     js->context = outer;
     if (kind < 2) {
-        bd_puts(js->out, " catch (");
+        buf_puts(js->out, " catch (");
         put_new_variable(js, JS_ANY, false);
         js_expand(js, ") @S");
         js->context = outer;
@@ -317,9 +317,9 @@ static void statement(struct js *js, bool is_in_block)
                            outer.strict ? 0 : nests / 2);
     /* An exception would end the program, so most statements at the top catch their own. */
     bool catches = is_top && kind != LEXICAL && kind != FUNCTION && bd_chance(js->c, 0.8);
-    bd_puts(js->out, catches ? "try { " : "");
+    buf_puts(js->out, catches ? "try { " : "");
     rules[kind](js);
-    bd_puts(js->out, catches ? " } catch (e) {}" : "");
+    buf_puts(js->out, catches ? " } catch (e) {}" : "");
     if (kind >= FIRST_COMPOUND)
         js->context = outer;
 }
@@ -327,9 +327,9 @@ static void statement(struct js *js, bool is_in_block)
 void js_program(struct js *js)
 {
     js->context.strict = bd_chance(js->c, 0.1);
-    bd_puts(js->out, js->context.strict ? "\"use strict\";\n" : "");
+    buf_puts(js->out, js->context.strict ? "\"use strict\";\n" : "");
     BD_REPEAT(js->c, 1, 8) {
         statement(js, false);
-        bd_puts(js->out, "\n");
+        buf_puts(js->out, "\n");
     }
 }

@@ -1,0 +1,38 @@
+/* bd_buf: text that grows in the case's arena. */
+#ifndef BEDIV_BUF_H
+#define BEDIV_BUF_H
+
+#include "base/base.h"
+#include "bediv.h"
+
+#include <string.h>
+
+struct bd_buf {
+    char *data;
+    size_t size;
+    size_t limit;    /* writes that stay below it need no checks */
+    size_t capacity; /* more than `size`, which leaves room for the NUL */
+    bd_case *owner;
+};
+
+void buf_make_room(bd_buf *buf, size_t size);
+
+/* Adds `size` bytes for the caller to fill in. */
+ALWAYS_INLINE char *buf_extend(bd_buf *buf, size_t size)
+{
+    if (UNLIKELY(size >= buf->limit - buf->size))
+        buf_make_room(buf, size);
+    buf->size += size;
+    return buf->data + buf->size - size;
+}
+
+/* bd_puts, in line where the string is a literal: a token then costs one store and no call. */
+ALWAYS_INLINE void buf_puts(bd_buf *buf, const char *string)
+{
+    if (!__builtin_constant_p(strlen(string)))
+        bd_puts(buf, string);
+    else if (*string)
+        memcpy(buf_extend(buf, strlen(string)), string, strlen(string));
+}
+
+#endif
