@@ -1,4 +1,4 @@
-# A thin front for CMake. `make demo`, `make test` and `make lint` install what they need.
+# A thin front for CMake. Each target installs the packages that it needs.
 BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -28,6 +28,10 @@ test:
 	@scripts/setup library examples tests
 	@JOBS=$(JOBS) scripts/test $(BUILD)
 
+bench: examples
+	@scripts/setup bench
+	@$(MAKE) --no-print-directory -C bench BUILD='$(abspath $(BUILD))'
+
 lint:
 	@scripts/setup library examples tests linters
 	@JOBS=$(JOBS) scripts/lint
@@ -35,4 +39,4 @@ lint:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all install examples demo test lint clean
+.PHONY: all install examples demo test bench lint clean

@@ -52,12 +52,12 @@ static struct node *erase(struct node *n, int key)
         return n;
     }
     if (!n->left || !n->right)
-        return n->left ? n->left : n->right;
+        return n->left; /* the bug: this drops a lone right subtree */
     struct node **next = &n->right;
     while ((*next)->left)
         next = &(*next)->left;
     n->key = (*next)->key;
-    *next = NULL; /* the bug: this drops the successor's right subtree */
+    *next = (*next)->right;
     return n;
 }
 

@@ -238,7 +238,8 @@ bd_impl_value bd_impl_cannot_compare_128_bit_integers(void);
 #define BD_IMPL_QUOTE(x) BD_IMPL_QUOTE_(x)
 #define BD_IMPL_HERE __FILE__ ":" BD_IMPL_QUOTE(__LINE__)
 
-/* A number for one place in the source. As a distance, it is the same wherever the program loads. */
+/* A number for one place in the source. As a distance, it is the same wherever the program loads.
+ */
 #define BD_IMPL_ORIGIN \
     (BD_IMPL_ADDRESS(BD_IMPL_HERE ":" BD_IMPL_QUOTE(__COUNTER__)) - BD_IMPL_ADDRESS(&bd_maybe))
 
@@ -251,6 +252,7 @@ bd_impl_value bd_impl_cannot_compare_128_bit_integers(void);
 #define BD_IMPL_UNMEASURED
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names to declare
 #define BD_IMPL_PROPERTY(name, fn, c)                                                  \
     static void fn(bd_case *);                                                         \
     BD_IMPL_UNMEASURED __attribute__((constructor)) static void fn##_bd_add(void)      \
@@ -260,22 +262,45 @@ bd_impl_value bd_impl_cannot_compare_128_bit_integers(void);
     }                                                                                  \
     static void fn(bd_case *c __attribute__((unused)))
 
-#define BD_IMPL_SETUP(fn)                                                                      \
-    static void fn(void);                                                                      \
+#define BD_IMPL_SETUP(fn)                                                                       \
+    static void fn(void);                                                                       \
     BD_IMPL_UNMEASURED __attribute__((constructor)) static void BD_IMPL_JOIN(fn, _bd_add)(void) \
-    {                                                                                          \
-        bd_impl_add_setup(fn);                                                                 \
-    }                                                                                          \
+    {                                                                                           \
+        bd_impl_add_setup(fn);                                                                  \
+    }                                                                                           \
     static void fn(void)
 
-#define BD_IMPL_SPAN(c, label, name)                                         \
-    const bd_impl_span name __attribute__((cleanup(bd_impl_span_end), unused)) = \
-        bd_impl_span_begin(c, label) BD_IMPL_NO_JUMP_PAST(name)
+/* A jump past a span's start would run its cleanup on garbage. C++ and clang refuse such a jump. gcc
+ * refuses it only past a variable of a variably modified type, so one is declared first. */
+// clang-format off
+#if defined(__cplusplus) || defined(__clang__)
+#define BD_IMPL_NO_JUMP_PAST(name)
+#define BD_IMPL_NO_JUMP_INTO(name)
+#else
+#define BD_IMPL_FENCE(name)                                                        \
+    __typeof__(__extension__({                                                     \
+        _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wvla\"") \
+        int bd_impl_one = 1;                                                       \
+        char (*bd_impl_varying)[bd_impl_one] = 0;                                  \
+        _Pragma("GCC diagnostic pop")                                              \
+        bd_impl_varying;                                                           \
+    })) name##_fence __attribute__((unused)) = 0
+#define BD_IMPL_NO_JUMP_PAST(name) BD_IMPL_FENCE(name);
+#define BD_IMPL_NO_JUMP_INTO(name) for (BD_IMPL_FENCE(name); !name##_fence; name##_fence = (void *)1)
+#endif
 
-#define BD_IMPL_REPEAT(c, min, max, name)                                                   \
-    for (bd_impl_loop name __attribute__((cleanup(bd_impl_loop_end))) =                     \
-             bd_impl_loop_begin(c, BD_IMPL_ORIGIN, min, max) BD_IMPL_NO_JUMP_PAST(name);    \
+#define BD_IMPL_SPAN(c, label, name)                                             \
+    BD_IMPL_NO_JUMP_PAST(name)                                                   \
+    const bd_impl_span name __attribute__((cleanup(bd_impl_span_end), unused)) = \
+        bd_impl_span_begin(c, label)
+
+#define BD_IMPL_REPEAT(c, min, max, name)                               \
+    BD_IMPL_NO_JUMP_INTO(name)                                          \
+    for (bd_impl_loop name __attribute__((cleanup(bd_impl_loop_end))) = \
+             bd_impl_loop_begin(c, BD_IMPL_ORIGIN, min, max);           \
          bd_impl_loop_next(&name);)
+// clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef __cplusplus
 extern "C++" {
@@ -423,19 +448,6 @@ BD_IMPL_UNMEASURED inline void guard(bd_case *c, bd_impl_body *body)
         default: __builtin_choose_expr(__builtin_classify_type(x) == __builtin_classify_type(""), \
                                        bd_impl_pointer, bd_impl_signed))(x)
 // clang-format on
-#endif
-
-/* A jump past a span's start would run its cleanup on garbage. C++ and clang refuse such a jump.
- * gcc refuses it only past a variably modified type, so one is declared here, where -Wvla does not
- * look. */
-#if defined(__cplusplus) || defined(__clang__)
-#define BD_IMPL_NO_JUMP_PAST(name)
-#else
-#if __INCLUDE_LEVEL__
-#pragma GCC system_header
-#endif
-#define BD_IMPL_NO_JUMP_PAST(name) \
-    , (*bd_impl_do_not_jump_past_##name)[1 + !&name] __attribute__((unused))
 #endif
 
 #endif

@@ -30,7 +30,8 @@ static void add_all(struct paths *command, const char *const *words)
 static void add_compiler(struct paths *command)
 {
     const char *named = getenv(VARIABLE);
-    struct view rest = view_trim(view_of(named ? named : ""));
+    named = named ? named : "";
+    struct view rest = view_trim(view_of(named));
     if (!rest.size || file_exists(named)) {
         add_all(command, LIST(rest.size ? named : process_on_path(CLANG) ? CLANG : GCC));
         return;
@@ -104,7 +105,8 @@ static bool add_library(struct paths *command, const char *prefix, bool is_share
                               "-Wl,--export-dynamic-symbol=bd_impl_add_calls",
                               "-Wl,--push-state,--as-needed", "-lm", "-ldl", "-lpthread",
                               "-Wl,--pop-state"));
-    bool found = file_exists(library) || error_set(error, "%s is missing; install bediv again", library);
+    bool found =
+        file_exists(library) || error_set(error, "%s is missing; install bediv again", library);
     free(library);
     return found;
 }
@@ -136,8 +138,9 @@ int main(int argc, char **argv)
     if (build_command(&command, argc, argv, &error)) {
         paths_add(&command, NULL);
         execvp(command.items[0], command.items);
-        error_set(&error, "cannot run the compiler %s: %s. Install " CLANG " or " GCC
-                          ", or name yours in " VARIABLE ".",
+        error_set(&error,
+                  "cannot run the compiler %s: %s. Install " CLANG " or " GCC
+                  ", or name yours in " VARIABLE ".",
                   command.items[0], strerror(errno));
     }
     paths_free(&command);

@@ -34,8 +34,9 @@ bool counts_parse(struct counts *counts, struct view text, struct error *error)
         }
         uint64_t count = 0;
         if (!view_to_number(line, 10, &count))
-            return error_set(error, "line %zu: '%.*s' is not a count; expected one whole number on "
-                                    "each line, or a branches.csv",
+            return error_set(error,
+                             "line %zu: '%.*s' is not a count; expected one whole number on "
+                             "each line, or a branches.csv",
                              lines.number, VIEW_BRIEFLY(line));
         counts->items = memory_grow(counts->items, counts->count, sizeof *counts->items);
         counts->items[counts->count++] = (double)count;

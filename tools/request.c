@@ -16,11 +16,11 @@ static bool is_one_of(const char *word, const char *const *list)
 
 static bool takes_value(const char *option)
 {
-    return is_one_of(option, LIST("-o", "-I", "-D", "-U", "-L", "-B", "-T", "-u", "-z", "-e", "-MF",
-                                  "-MT", "-MQ", "-MJ", "-include", "-include-pch", "-imacros",
-                                  "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot",
-                                  "-target", "-mllvm", "--param", "-Xclang", "-Xlinker",
-                                  "-Xassembler", "-Xpreprocessor"));
+    return is_one_of(option,
+                     LIST("-o", "-I", "-D", "-U", "-L", "-B", "-T", "-u", "-z", "-e", "-MF", "-MT",
+                          "-MQ", "-MJ", "-include", "-include-pch", "-imacros", "-isystem",
+                          "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target", "-mllvm",
+                          "--param", "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor"));
 }
 
 static bool is_header(const char *path)
@@ -54,7 +54,8 @@ void request_add_all(struct request *request, const char *text)
 static void add_file(struct request *request, const char *path)
 {
     struct text contents = {0};
-    if (request->files_read++ < MAX_FILES && file_read(path, MAX_FILE, &contents, &(struct error){0}))
+    if (request->files_read++ < MAX_FILES &&
+        file_read(path, MAX_FILE, &contents, &(struct error){0}))
         request_add_all(request, contents.data);
     text_free(&contents);
 }
@@ -73,7 +74,7 @@ void request_add(struct request *request, const char *argument)
     } else {
         request->next_is_value = takes_value(argument);
         request->is_shared |= is_one_of(argument, LIST("-shared", "--shared"));
-        request->stops_before_link |=
-            is_one_of(argument, LIST("-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--analyze"));
+        request->stops_before_link |= is_one_of(
+            argument, LIST("-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--analyze"));
     }
 }

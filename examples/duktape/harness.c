@@ -1,5 +1,5 @@
-/* Fuzzes the Duktape JavaScript engine: compiles a generated script, and runs it. A script may throw
- * whatever it likes; a crash or a hang of the engine is a finding. */
+/* Fuzzes the Duktape JavaScript engine: compiles a generated script, and runs it. A script may
+ * throw whatever it likes; a crash or a hang of the engine is a finding. */
 #include "engine.h"
 
 #include <bediv.h>
@@ -10,7 +10,8 @@ BD_PROPERTY(duktape, c)
     bd_input(c, script.data, script.size);
 
     /* A new heap costs more than the script does. But one that is used again carries state from
-     * script to script, so equal scripts would take different paths and a crash might not replay. */
+     * script to script, so equal scripts would take different paths and a crash might not replay.
+     */
     duk_context *context = engine_create(BD_NEW(c, unsigned));
     BD_CHECK(c, context != NULL);
     BD_DEFER(c, duk_destroy_heap, context);

@@ -4,8 +4,8 @@
 
 #include <bediv.h>
 
-static const char *const words[] = {"target",  "name",  "depends", "if",      "property",
-                                    "default", "retry", "times",   "echo",    NULL};
+static const char *const words[] = {"target",  "name",  "depends", "if",   "property",
+                                    "default", "retry", "times",   "echo", NULL};
 
 BD_PROPERTY(dependencies_run_first, c)
 {

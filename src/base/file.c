@@ -99,7 +99,8 @@ bool file_make_folder(const char *path, struct error *error)
         if (path[i] != '/' && path[i] != '\0')
             continue;
         prefix[i] = '\0';
-        done = mkdir(prefix, 0777) == 0 || errno == EEXIST || cannot(error, "make the folder", path);
+        done =
+            mkdir(prefix, 0777) == 0 || errno == EEXIST || cannot(error, "make the folder", path);
         prefix[i] = path[i];
     }
     free(prefix);

@@ -80,7 +80,8 @@ bool hashset_put(const struct hashset *set, uint64_t key, unsigned expected, uns
         _Atomic uint64_t *slot = find(set, MIN(level, set->levels - 1), key, &word);
         if ((word & HASHSET_MARK_MASK) != expected || (!expected && level >= set->levels))
             return false;
-        if (!atomic_compare_exchange_strong(slot, &word, (key & ~(uint64_t)HASHSET_MARK_MASK) | mark))
+        if (!atomic_compare_exchange_strong(slot, &word,
+                                            (key & ~(uint64_t)HASHSET_MARK_MASK) | mark))
             continue;
         if (!expected && ++set->header->used[level] >= keys_in(level_size(level)))
             atomic_compare_exchange_strong(&set->header->level, &level, level + 1);

@@ -1,4 +1,5 @@
-/* Random numbers: SplitMix64. The state is one word, so a worker that dies never leaves half of it. */
+/* Random numbers: SplitMix64. The state is one word, so a worker that dies never leaves half of it.
+ */
 #ifndef BEDIV_RNG_H
 #define BEDIV_RNG_H
 

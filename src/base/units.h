@@ -18,8 +18,8 @@ struct figure {
     char text[32];
 };
 
-struct figure units_count(uint64_t count);   /* 1,234,567 */
+struct figure units_count(uint64_t count);    /* 1,234,567 */
 struct figure units_duration(double seconds); /* 250 ms, 4.2 s, 3 min 05 s, 2 h 10 min */
-struct figure units_size(uint64_t bytes);    /* 512 MiB */
+struct figure units_size(uint64_t bytes);     /* 512 MiB */
 
 #endif

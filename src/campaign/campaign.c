@@ -181,10 +181,11 @@ static bool supervise(struct campaign *campaign)
     if (!worker->pid && !bury(campaign))
         return false;
     if (branches_overflowed(&campaign->search.branches))
-        return error_set(&campaign->error,
-                         "the subject has more than %s counters or %d instrumented objects; compile "
-                         "the parts that are not under test with a plain compiler",
-                         units_count(BRANCH_LIMIT).text, MODULE_LIMIT);
+        return error_set(
+            &campaign->error,
+            "the subject has more than %s counters or %d instrumented objects; compile "
+            "the parts that are not under test with a plain compiler",
+            units_count(BRANCH_LIMIT).text, MODULE_LIMIT);
     return true;
 }
 
@@ -215,7 +216,8 @@ static void explain_no_valid_case(struct campaign *campaign)
         worst = rejections[i].count > worst->count ? &rejections[i] : worst;
     struct error *error = &campaign->error;
     if (stats->over_budget > worst->count)
-        error_set(error, "%s of them drew more than %s choices. Raise --max-choices, or generate less.",
+        error_set(error,
+                  "%s of them drew more than %s choices. Raise --max-choices, or generate less.",
                   units_count(stats->over_budget).text,
                   units_count(campaign->settings->max_choices).text);
     else

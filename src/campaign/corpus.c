@@ -51,7 +51,8 @@ static bool save_one(struct corpus *corpus, const struct casefile *file, const c
 {
     struct text text = {0};
     casefile_format(file, &text);
-    char *path = text_format("%s/corpus/%016" PRIx64 ".case", folder, hash_bytes(text.data, text.size, 0));
+    char *path =
+        text_format("%s/corpus/%016" PRIx64 ".case", folder, hash_bytes(text.data, text.size, 0));
     bool is_new = !file_exists(path);
     bool done = !is_new || file_write(path, text.data, text.size, error);
     corpus->files += is_new && done;
@@ -65,7 +66,8 @@ bool corpus_save(struct corpus *corpus, const char *folder, const char *property
 {
     for (size_t count = log_count(&corpus->cases); corpus->saved < count; corpus->saved++) {
         struct casefile file = {.property = property};
-        if (corpus_get(corpus, corpus->saved, &file.script) && !save_one(corpus, &file, folder, error))
+        if (corpus_get(corpus, corpus->saved, &file.script) &&
+            !save_one(corpus, &file, folder, error))
             return false;
     }
     return true;

@@ -87,7 +87,8 @@ static void on_signal(int number, siginfo_t *info, void *context)
         watched.death->signal = number;
         if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS)) {
             watched.death->address = (uintptr_t)info->si_addr;
-            watched.death->stack_overflowed = is_near_stack_pointer(watched.death->address, context);
+            watched.death->stack_overflowed =
+                is_near_stack_pointer(watched.death->address, context);
         }
         record_stack(watched.death, __builtin_return_address(0), true);
     } else if (!first_here && watched.death->how == DEATH_BY_SIGNAL) {

@@ -1,5 +1,6 @@
 /* What a worker can tell of its own end: the signal, the sanitizer or the call of exit, and the
- * stack. It is evidence only. A worker can end with no word, and the supervisor still has the case. */
+ * stack. It is evidence only. A worker can end with no word, and the supervisor still has the case.
+ */
 #ifndef BEDIV_DEATH_H
 #define BEDIV_DEATH_H
 

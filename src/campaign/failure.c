@@ -86,7 +86,8 @@ void failure_cause(const struct worker *worker, struct text *out)
         text_puts(out, "the stack overflowed");
         break;
     case FAILURE_TIMEOUT:
-        text_printf(out, "no end after %s (--timeout)", units_duration(worker->settings->timeout).text);
+        text_printf(out, "no end after %s (--timeout)",
+                    units_duration(worker->settings->timeout).text);
         break;
     case FAILURE_OUT_OF_MEMORY:
         text_printf(out, "more than %s of memory in use (--memory)",
@@ -103,8 +104,8 @@ void failure_explain_misuse(const bd_case *c, struct error *error)
     struct view message = record_message(&c->record);
     uintptr_t caller = c->record.state->caller;
     char *place = caller ? stack_place_of(caller - 1) : NULL;
-    error_set(error, "property %s: %.*s%s%s", c->property->name, (int)message.size,
-              message.data, place ? ", at " : "", place ? place : "");
+    error_set(error, "property %s: %.*s%s%s", c->property->name, (int)message.size, message.data,
+              place ? ", at " : "", place ? place : "");
     free(place);
 }
 
@@ -155,8 +156,8 @@ uint64_t failure_fingerprint(const struct worker *worker)
     const struct death *death = &worker->slot->death;
     struct view place = record_place(&worker->c.record);
     if (is_named_by_stack(kind))
-        return hash_bytes(death->frames, MIN(death->depth, FINGERPRINT_FRAMES) * sizeof *death->frames,
-                          kind);
+        return hash_bytes(death->frames,
+                          MIN(death->depth, FINGERPRINT_FRAMES) * sizeof *death->frames, kind);
     return hash_bytes(place.data, kind == FAILURE_CHECK ? place.size : 0, kind);
 }
 

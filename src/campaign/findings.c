@@ -13,8 +13,8 @@ struct sighting {
     size_t finding;
 };
 
-void findings_init(struct findings *findings, struct shared *shared, const struct settings *settings,
-                   size_t capacity)
+void findings_init(struct findings *findings, struct shared *shared,
+                   const struct settings *settings, size_t capacity)
 {
     *findings = (struct findings){0};
     worker_init(&findings->witness, shared, settings, capacity);
@@ -88,14 +88,15 @@ static bool write_in(const struct finding *finding, const char *name, struct vie
 
 static bool write_report(const struct finding *finding, struct error *error)
 {
-    return write_in(finding, "report.txt", (struct view){finding->report.data, finding->report.size},
-                    error);
+    return write_in(finding, "report.txt",
+                    (struct view){finding->report.data, finding->report.size}, error);
 }
 
 static void print_unsaved(const struct finding *finding, const struct casefile *file)
 {
     struct text text = {0};
-    text_printf(&text, "This failure could not be saved:\n%s\nIts case file:\n", finding->report.data);
+    text_printf(&text, "This failure could not be saved:\n%s\nIts case file:\n",
+                finding->report.data);
     casefile_format(file, &text);
     text_flush(&text, stderr);
 }

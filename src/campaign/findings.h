@@ -1,4 +1,5 @@
-/* The campaign's findings: one for each bug, saved under failures/ and confirmed in a fresh process. */
+/* The campaign's findings: one for each bug, saved under failures/ and confirmed in a fresh
+ * process. */
 #ifndef BEDIV_FINDINGS_H
 #define BEDIV_FINDINGS_H
 
@@ -22,8 +23,8 @@ struct findings {
     struct worker witness; /* runs a new finding's case again */
 };
 
-void findings_init(struct findings *findings, struct shared *shared, const struct settings *settings,
-                   size_t capacity);
+void findings_init(struct findings *findings, struct shared *shared,
+                   const struct settings *settings, size_t capacity);
 void findings_free(struct findings *findings);
 
 /* Takes in the failure that `worker` has just ended in. A folder that already holds this finding is

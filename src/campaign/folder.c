@@ -35,7 +35,8 @@ static bool check_owner(const struct folder *folder, const char *property, struc
         owner += strlen(key);
         size_t size = strcspn(owner, "\"");
         if (size != strlen(property) || memcmp(owner, property, size) != 0)
-            ours = error_set(error, "%s holds a campaign of the property '%.*s'; give '%s' its own --out",
+            ours = error_set(error,
+                             "%s holds a campaign of the property '%.*s'; give '%s' its own --out",
                              folder->path, (int)MIN(size, 200), owner, property);
     }
     text_free(&stats);

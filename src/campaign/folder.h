@@ -13,7 +13,8 @@ struct folder {
 
 /* Makes the folder if need be, and refuses one that is in use or belongs to another property. The
  * figures of the last start move to earlier/N/, so that this start's do not mix with them. */
-bool folder_open(struct folder *folder, const char *path, const char *property, struct error *error);
+bool folder_open(struct folder *folder, const char *path, const char *property,
+                 struct error *error);
 void folder_close(struct folder *folder);
 
 /* Both free the text. */

@@ -29,9 +29,10 @@ void bd_impl_add_setup(void (*setup)(void))
 __attribute__((destructor)) static void warn_if_unused(void)
 {
     if (unused_in == getpid())
-        warning_print("this program has the property '%s' but never ran it. Call bd_main or bd_test "
-                      "from main, or leave main out.",
-                      properties[0]->name);
+        warning_print(
+            "this program has the property '%s' but never ran it. Call bd_main or bd_test "
+            "from main, or leave main out.",
+            properties[0]->name);
 }
 
 const bd_impl_property *const *harness_properties(size_t *count)
@@ -49,8 +50,9 @@ bool harness_check(struct error *error)
                 return error_set(error, "two properties are named '%s', at %s and at %s",
                                  properties[i]->name, properties[j]->place, properties[i]->place);
     return property_count > 0 ||
-           error_set(error, "this program has no property. Define one with BD_PROPERTY(name, c). One "
-                            "in a static library is linked only if something else in its file is.");
+           error_set(error,
+                     "this program has no property. Define one with BD_PROPERTY(name, c). One "
+                     "in a static library is linked only if something else in its file is.");
 }
 
 const bd_impl_property *harness_find(const char *name, struct error *error)

@@ -96,8 +96,9 @@ void report_failure(const struct failure *failure, const struct worker *worker,
     if (*failure->place)
         text_printf(&text, "place: %s\n", failure->place);
     if (!reproducible)
-        text_puts(&text, "warning: this case has not failed in the same way in a fresh process. The "
-                         "failure may need earlier cases, or chance.\n");
+        text_puts(&text,
+                  "warning: this case has not failed in the same way in a fresh process. The "
+                  "failure may need earlier cases, or chance.\n");
     text_show(out, text.data, text.size);
     text.size = 0;
     stack_format(&failure->stack, &text);

@@ -34,8 +34,8 @@ void searcher_init(struct searcher *searcher, struct search *search, unsigned nu
     *searcher = (struct searcher){.search = search};
     worker_init(&searcher->worker, shared, settings,
                 settings->max_choices + search->seeds->largest_cost);
-    searcher->strategy =
-        settings->strategy->join(&search->setup, search->learnt, rng_seeded(seed + rng_mix(number)));
+    searcher->strategy = settings->strategy->join(&search->setup, search->learnt,
+                                                  rng_seeded(seed + rng_mix(number)));
     searcher->progress = shared_alloc(shared, sizeof *searcher->progress);
     searcher->tracer = tracer_create(shared, &search->branches, variants[0].scan);
     tracer_attach(&searcher->tracer);
@@ -80,7 +80,8 @@ static void repeat(struct searcher *searcher, struct script *script)
 }
 
 /* A case that was rejected before any bd_begin has the generator's coverage and nothing else. That
- * must not count if the property turns out to have a window, so such a case waits for the answer. */
+ * must not count if the property turns out to have a window, so such a case waits for the answer.
+ */
 static bool is_measured(const struct searcher *searcher, enum verdict verdict)
 {
     const struct progress *progress = searcher->progress;
@@ -143,7 +144,8 @@ static inline void run_once(struct searcher *searcher)
 {
     struct progress *progress = searcher->progress;
     struct strategy *strategy = searcher->strategy;
-    struct yield *yield = &progress->lineages[searcher->search->settings->strategy->start(strategy)];
+    struct yield *yield =
+        &progress->lineages[searcher->search->settings->strategy->start(strategy)];
     yield->runs++;
     progress->runs++;
     progress->in_run = true;
@@ -170,7 +172,8 @@ static void run_seeds(struct searcher *searcher)
             struct replay replay = replay_of(search->seeds->cases[index].script);
             c->budget = search->settings->max_choices;
             search->settings->strategy->adopt(searcher->strategy, &replay.source);
-            observe(searcher, execute(searcher, &searcher->strategy->source, &searcher->trace), false);
+            observe(searcher, execute(searcher, &searcher->strategy->source, &searcher->trace),
+                    false);
         }
     }
 }

@@ -2,7 +2,8 @@
  * subject, scan, diversity, and back to the strategy as one observation.
  *
  * The structs here are handles. The supervisor makes them, each worker inherits them, and all that
- * changes is in the shared memory behind them. So a new worker carries on where the last one died. */
+ * changes is in the shared memory behind them. So a new worker carries on where the last one died.
+ */
 #ifndef BEDIV_SEARCH_H
 #define BEDIV_SEARCH_H
 
@@ -61,7 +62,8 @@ struct searcher {
 
 void search_init(struct search *search, struct shared *shared, const struct settings *settings,
                  const struct seeds *seeds);
-void searcher_init(struct searcher *searcher, struct search *search, unsigned number, uint64_t seed);
+void searcher_init(struct searcher *searcher, struct search *search, unsigned number,
+                   uint64_t seed);
 
 /* A worker's job, given its searcher. It runs the seeds, and then searches until told to stop. */
 void search_run(void *argument);

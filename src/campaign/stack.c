@@ -21,11 +21,12 @@ static bool starts_with_any(const char *name, const char *const *prefixes)
 
 static bool is_runtime(const char *object, const char *function)
 {
-    static const char *const objects[] = {"libc.so",  "libm.so", "libpthread", "libgcc_s", "libstdc++",
-                                          "libc++",   "libasan", "libubsan",   "libtsan",  "ld-linux",
-                                          "linux-vdso", "libclang_rt", NULL};
-    static const char *const functions[] = {"__asan",        "__ubsan", "__sanitizer", "__interceptor",
-                                            "___interceptor", "__lsan",  "__tsan",      "bd_impl", NULL};
+    static const char *const objects[] = {
+        "libc.so",  "libm.so", "libpthread", "libgcc_s",   "libstdc++",   "libc++", "libasan",
+        "libubsan", "libtsan", "ld-linux",   "linux-vdso", "libclang_rt", NULL};
+    static const char *const functions[] = {"__asan",        "__ubsan",        "__sanitizer",
+                                            "__interceptor", "___interceptor", "__lsan",
+                                            "__tsan",        "bd_impl",        NULL};
     return starts_with_any(file_name(object), objects) || starts_with_any(function, functions);
 }
 
@@ -70,7 +71,8 @@ static void look_up(struct part *part, const struct death *death, size_t depth, 
 static bool merge(struct stack *stack, struct part *part, uint64_t address)
 {
     const struct symbols *symbols = &part->symbols;
-    for (; part->next < symbols->count && symbols->items[part->next].address == part->addresses_done;
+    for (;
+         part->next < symbols->count && symbols->items[part->next].address == part->addresses_done;
          part->next++) {
         if (is_below_property(symbols->items[part->next].function))
             return false;
@@ -127,7 +129,8 @@ void stack_format(const struct stack *stack, struct text *out)
 {
     const struct stack_frame *top = stack_top(stack);
     size_t first = top ? (size_t)(top - stack->frames) : 0;
-    /* Of the runtime's frames above the subject's, only the function that it called says anything. */
+    /* Of the runtime's frames above the subject's, only the function that it called says anything.
+     */
     for (size_t i = first - (first > 0); i < stack->depth;) {
         size_t cycle = 0;
         size_t repeats = count_repeats(stack, i, &cycle);

@@ -13,7 +13,10 @@ static const struct column {
 } columns[] = {
 #define COUNT (-1)
 #define FLAG (-2)
-#define COLUMN(name, field, decimals) {name, offsetof(struct stats, field), decimals}
+#define COLUMN(name, field, decimals)                 \
+    {                                                 \
+        name, offsetof(struct stats, field), decimals \
+    }
     COLUMN("seconds", seconds, 3),
     COLUMN("cpu_seconds", cpu_seconds, 3),
     COLUMN("runs", runs, COUNT),
@@ -111,11 +114,12 @@ static void add_harness(const struct settings *settings, struct text *out)
 
 static void add_finding(const struct finding *finding, struct text *out)
 {
-    text_printf(out,
-                "{\"id\": \"%s\", \"kind\": \"%s\", \"count\": %" PRIu64 ", \"first_seconds\": %.3f, "
-                "\"first_run\": %" PRIu64 ", \"reproducible\": %s}",
-                finding->failure.id, failure_kind_name(finding->failure.kind), finding->count,
-                finding->first_seconds, finding->first_run, finding->reproducible ? "true" : "false");
+    text_printf(
+        out,
+        "{\"id\": \"%s\", \"kind\": \"%s\", \"count\": %" PRIu64 ", \"first_seconds\": %.3f, "
+        "\"first_run\": %" PRIu64 ", \"reproducible\": %s}",
+        finding->failure.id, failure_kind_name(finding->failure.kind), finding->count,
+        finding->first_seconds, finding->first_run, finding->reproducible ? "true" : "false");
 }
 
 void stats_format_json(const struct stats *stats, const struct settings *settings, uint64_t build,
@@ -123,7 +127,8 @@ void stats_format_json(const struct stats *stats, const struct settings *setting
 {
     text_printf(out, "{\n  \"format\": %d,\n  \"property\": ", STATS_FORMAT);
     text_json(out, settings->property->name);
-    text_printf(out, ",\n  \"strategy\": \"%s\",\n  \"generator\": null,\n", settings->strategy->name);
+    text_printf(out, ",\n  \"strategy\": \"%s\",\n  \"generator\": null,\n",
+                settings->strategy->name);
     text_printf(out, "  \"seed\": %" PRIu64 ",\n  \"build\": \"%016" PRIx64 "\",\n  \"harness\": ",
                 settings->seed, build);
     add_harness(settings, out);

@@ -1,5 +1,5 @@
-/* A worker: a forked process that runs cases, and the supervisor's hold on it. All user code runs in
- * one. It is started again after each failure, as the subject's state is then suspect. */
+/* A worker: a forked process that runs cases, and the supervisor's hold on it. All user code runs
+ * in one. It is started again after each failure, as the subject's state is then suspect. */
 #ifndef BEDIV_WORKER_H
 #define BEDIV_WORKER_H
 

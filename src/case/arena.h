@@ -32,7 +32,8 @@ static inline void *arena_take(struct arena *arena, size_t size)
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);
 
-/* Tell AddressSanitizer which bytes of a piece may be touched. The first returns false without it. */
+/* Tell AddressSanitizer which bytes of a piece may be touched. The first returns false without it.
+ */
 bool arena_forbid(const void *data, size_t size);
 void arena_allow(const void *data, size_t size);
 

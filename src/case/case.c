@@ -103,7 +103,7 @@ void case_leave(bd_case *c)
     _longjmp(c->exit, 1);
 }
 
-__attribute__((weak)) void bd_begin(bd_case *c);
+#pragma weak bd_begin
 
 bool case_program_has_windows(void)
 {

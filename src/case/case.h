@@ -30,7 +30,7 @@ struct bd_case {
 
     struct source *source;
     struct stream *structure, *values; /* the source's, or else an empty one */
-    size_t overdrawn; /* past the budget */
+    size_t overdrawn;                  /* past the budget */
     bool keeps_spans;
     uint32_t open_span;
     bool measuring;

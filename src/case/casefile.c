@@ -8,7 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* ---- Doubles: the fewest decimal digits that read back exactly, whatever the host's locale ---- */
+/* ---- Doubles: the fewest decimal digits that read back exactly, whatever the host's locale ----
+ */
 
 static void format_double(uint64_t bits, struct text *out)
 {
@@ -209,7 +210,8 @@ static bool parse_heading(struct lines *lines, struct error *error)
         return error_set(error, "not a case file: it does not start with 'bediv-case %d'",
                          CASEFILE_VERSION);
     return version <= CASEFILE_VERSION ||
-           error_set(error, "its format is %" PRIu64 ", and this bediv reads up to %d; upgrade bediv",
+           error_set(error,
+                     "its format is %" PRIu64 ", and this bediv reads up to %d; upgrade bediv",
                      version, CASEFILE_VERSION);
 }
 

@@ -11,20 +11,20 @@ enum choice_form { FORM_FLAG, FORM_UNSIGNED, FORM_SIGNED, FORM_REAL, FORM_TEXT, 
 
 /* The kind, its name in a case file, and its form. The structural kinds come first. A VERSION is no
  * real choice: it notes which version of a ready generator made the choices after it. */
-#define CHOICE_KINDS(X)                 \
-    X(MAYBE, "maybe", FORM_FLAG)        \
-    X(CHANCE, "chance", FORM_FLAG)      \
-    X(REPEAT, "repeat", FORM_FLAG)      \
-    X(CHOOSE, "choose", FORM_UNSIGNED)  \
+#define CHOICE_KINDS(X)                    \
+    X(MAYBE, "maybe", FORM_FLAG)           \
+    X(CHANCE, "chance", FORM_FLAG)         \
+    X(REPEAT, "repeat", FORM_FLAG)         \
+    X(CHOOSE, "choose", FORM_UNSIGNED)     \
     X(WEIGHTED, "weighted", FORM_UNSIGNED) \
-    X(INT, "int", FORM_SIGNED)          \
-    X(UINT, "uint", FORM_UNSIGNED)      \
-    X(PICK, "pick", FORM_UNSIGNED)      \
-    X(DOUBLE, "double", FORM_REAL)      \
+    X(INT, "int", FORM_SIGNED)             \
+    X(UINT, "uint", FORM_UNSIGNED)         \
+    X(PICK, "pick", FORM_UNSIGNED)         \
+    X(DOUBLE, "double", FORM_REAL)         \
     X(ANY_DOUBLE, "any-double", FORM_REAL) \
-    X(BYTES, "bytes", FORM_TEXT)        \
-    X(STRING, "string", FORM_TEXT)      \
-    X(WORD, "word", FORM_TEXT)          \
+    X(BYTES, "bytes", FORM_TEXT)           \
+    X(STRING, "string", FORM_TEXT)         \
+    X(WORD, "word", FORM_TEXT)             \
     X(VERSION, "version", FORM_VERSION)
 
 #define CHOICE_ENUMERATOR(kind, name, form) CHOICE_##kind,
@@ -42,8 +42,9 @@ static inline bool choice_is_structural(enum choice_kind kind)
 enum { CHOICE_LIMIT = 10 * 1000 * 1000 };
 
 struct choice {
-    uint64_t value; /* an integer, a double's bits, or where its text starts in the script's bytes */
-    uint32_t size;  /* of its text */
+    uint64_t
+        value;     /* an integer, a double's bits, or where its text starts in the script's bytes */
+    uint32_t size; /* of its text */
     uint32_t kind;
 };
 
@@ -70,7 +71,8 @@ static inline size_t script_cost(const struct script *script)
     return script->count + script->byte_count;
 }
 
-/* A version's value: up to seven letters of the generator's name, then the number in the low byte. */
+/* A version's value: up to seven letters of the generator's name, then the number in the low byte.
+ */
 enum { VERSION_NAME_MAX = 7, VERSION_NUMBER_MAX = 255 };
 uint64_t choice_version(const char *name, size_t size, unsigned number);
 

@@ -13,7 +13,8 @@ struct alphabet {
 
 struct domain {
     enum choice_kind kind;
-    uint64_t lo, hi; /* inclusive, held as a choice's value is; for text, its length in characters */
+    uint64_t lo,
+        hi; /* inclusive, held as a choice's value is; for text, its length in characters */
     union {
         uint32_t odds;  /* CHANCE and REPEAT: true comes up this often in 2^32 */
         uint64_t total; /* WEIGHTED: the sum of the weights */

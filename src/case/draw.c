@@ -49,8 +49,8 @@ static uint64_t draw(bd_case *c, const struct domain *domain)
     return value;
 }
 
-__attribute__((noinline)) static uint64_t draw_slowly(bd_case *c, enum choice_kind kind, uint64_t lo,
-                                                      uint64_t hi, uint32_t odds)
+__attribute__((noinline)) static uint64_t draw_slowly(bd_case *c, enum choice_kind kind,
+                                                      uint64_t lo, uint64_t hi, uint32_t odds)
 {
     return draw(c, &(struct domain){kind, lo, hi, .odds = odds});
 }
@@ -269,7 +269,8 @@ static struct alphabet alphabet_of(bd_case *c, const char *characters)
     size_t count = 0;
     for (starts[0] = 0; starts[count] < all.size; count++) {
         uint32_t character = 0;
-        size_t length = utf8_decode(characters + starts[count], all.size - starts[count], &character);
+        size_t length =
+            utf8_decode(characters + starts[count], all.size - starts[count], &character);
         if (!length)
             return bytes;
         starts[count + 1] = starts[count] + (uint32_t)length;

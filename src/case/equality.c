@@ -95,7 +95,8 @@ static void show(struct text *out, const bd_impl_value *value, size_t from)
     else if (value->type == POINTER)
         text_puts(out, "NULL");
     else if (value->type == REAL)
-        text_printf(out, "%.*Lg", (double)value->real == value->real ? DBL_DECIMAL_DIG : DECIMAL_DIG,
+        text_printf(out, "%.*Lg",
+                    (double)value->real == value->real ? DBL_DECIMAL_DIG : DECIMAL_DIG,
                     value->real);
     else if (value->type == SIGNED)
         text_printf(out, "%" PRId64, (int64_t)value->integer);

@@ -2,7 +2,8 @@
 
 #include "base/hash.h"
 
-/* Spans can nest without choices between them. Past this many for each choice, they go unrecorded. */
+/* Spans can nest without choices between them. Past this many for each choice, they go unrecorded.
+ */
 enum { SPANS_PER_CHOICE = 4 };
 
 struct record record_create(struct shared *shared, size_t capacity)

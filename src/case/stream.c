@@ -149,7 +149,8 @@ static uint64_t take_wide_integer(struct stream *stream, const struct domain *do
         break;
     case BOUNDARY:
         if (parameter < 16)
-            return parameter & 1 ? domain->hi - (parameter & 2) / 2 : domain->lo + (parameter & 2) / 2;
+            return parameter & 1 ? domain->hi - (parameter & 2) / 2
+                                 : domain->lo + (parameter & 2) / 2;
         distance = (UINT64_C(1) << (bits >> 8) % width) + parameter % 3 - 1;
         break;
     default:

@@ -60,8 +60,8 @@ ALWAYS_INLINE bool stream_is_plain(enum choice_kind kind, uint64_t spread)
 }
 
 /* The stream has at least PLAIN_BYTES left. */
-ALWAYS_INLINE uint64_t stream_decode_plain(struct stream *stream, enum choice_kind kind, uint64_t lo,
-                                           uint64_t hi, uint32_t odds)
+ALWAYS_INLINE uint64_t stream_decode_plain(struct stream *stream, enum choice_kind kind,
+                                           uint64_t lo, uint64_t hi, uint32_t odds)
 {
     uint32_t raw = 0;
     memcpy(&raw, stream->bytes + stream->position, sizeof raw);
@@ -85,8 +85,9 @@ ALWAYS_INLINE uint32_t stream_odds_of_more(uint64_t extra, uint64_t spread)
 {
 #define ALL_BUT_ONE_IN(n) (UINT32_MAX - UINT32_MAX / (n))
     static const uint32_t uniform[UNIFORM_COUNT_SPREAD + 1] = {
-        ALL_BUT_ONE_IN(1), ALL_BUT_ONE_IN(2), ALL_BUT_ONE_IN(3), ALL_BUT_ONE_IN(4), ALL_BUT_ONE_IN(5),
-        ALL_BUT_ONE_IN(6), ALL_BUT_ONE_IN(7), ALL_BUT_ONE_IN(8), ALL_BUT_ONE_IN(9)};
+        ALL_BUT_ONE_IN(1), ALL_BUT_ONE_IN(2), ALL_BUT_ONE_IN(3),
+        ALL_BUT_ONE_IN(4), ALL_BUT_ONE_IN(5), ALL_BUT_ONE_IN(6),
+        ALL_BUT_ONE_IN(7), ALL_BUT_ONE_IN(8), ALL_BUT_ONE_IN(9)};
     return spread <= UNIFORM_COUNT_SPREAD ? uniform[spread - extra]
                                           : stream_odds_of_more_in_wide(extra, spread);
 }

@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-__attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status);
+__attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *size,
+                                           int *status);
 
 PRINTF(4, 0)
 static void give(bd_case *c, enum verdict verdict, const char *place, const char *format,

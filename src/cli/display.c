@@ -163,7 +163,8 @@ static void add_plain_line(struct display *display, struct text *out)
     display->line_due = stats->seconds + MIN(period, LONGEST_LINE_PERIOD);
 }
 
-static void add_cause(const struct display *display, const struct failure *failure, struct text *out)
+static void add_cause(const struct display *display, const struct failure *failure,
+                      struct text *out)
 {
     enum { SHOWN = 200 };
     size_t size = strcspn(failure->cause.data, "\n");
@@ -215,7 +216,9 @@ static bool has_room_for_panel(void)
 
 static bool wants_utf8(void)
 {
-    const char *locale = getenv(is_set("LC_ALL") ? "LC_ALL" : is_set("LC_CTYPE") ? "LC_CTYPE" : "LANG");
+    const char *locale = getenv(is_set("LC_ALL")     ? "LC_ALL"
+                                : is_set("LC_CTYPE") ? "LC_CTYPE"
+                                                     : "LANG");
     return locale && (strcasestr(locale, "utf-8") || strcasestr(locale, "utf8"));
 }
 
@@ -231,7 +234,8 @@ struct display display_start(const struct campaign *campaign)
     put(&display, &out, BOLD, "Fuzzing %s", settings->property->name);
     text_printf(&out, " with %s, seed %" PRIu64 "\n", settings->strategy->name, settings->seed);
     if (campaign->seeds.count)
-        text_printf(&out, "Starting from %s saved cases\n", units_count(campaign->seeds.count).text);
+        text_printf(&out, "Starting from %s saved cases\n",
+                    units_count(campaign->seeds.count).text);
     text_flush(&out, stdout);
     return display;
 }

@@ -41,9 +41,10 @@ static enum status run_property(const struct options *options, const bd_impl_pro
     char *default_out = text_format("bediv-out/%s", property->name);
     settings.property = property;
     settings.out = settings.out ? settings.out : default_out;
-    enum status status = options->command == COMMAND_FUZZ   ? command_fuzz(&settings)
-                         : options->command == COMMAND_TEST ? command_test(&settings)
-                                                            : command_sample(&settings, options->samples);
+    enum status status = options->command == COMMAND_FUZZ ? command_fuzz(&settings)
+                         : options->command == COMMAND_TEST
+                             ? command_test(&settings)
+                             : command_sample(&settings, options->samples);
     free(default_out);
     return status;
 }
@@ -74,7 +75,8 @@ static enum status list_properties(const struct options *options)
 {
     struct error error;
     if (options->operands.count) {
-        error_set(&error, "list takes no arguments, and was given '%s'", options->operands.items[0]);
+        error_set(&error, "list takes no arguments, and was given '%s'",
+                  options->operands.items[0]);
         return error_print(&error);
     }
     size_t count = 0;

@@ -104,8 +104,7 @@ static const struct option {
 } table[] = {
     {"--time", "DURATION", SEARCHES, parse_duration, AT(settings.time), NULL, "2s",
      "stop after this long, such as 90s or 2h"},
-    {"--runs", "N", SEARCHES, parse_number, AT(settings.runs), NULL, "10000",
-     "stop after N runs"},
+    {"--runs", "N", SEARCHES, parse_number, AT(settings.runs), NULL, "10000", "stop after N runs"},
     {"--seed", "N", SEARCHES | SAMPLE, parse_number, AT(settings.seed), NULL, NULL,
      "the random seed; a new one by default"},
     {"--strategy", "NAME", SEARCHES, parse_strategy, AT(settings.strategy), NULL, NULL,
@@ -199,8 +198,8 @@ static bool complete(struct options *options, const bool *given, struct error *e
         limited |= given[i] && table[i].test_preset;
     for (size_t i = 0; i < LENGTH(table); i++) {
         const struct option *option = &table[i];
-        const char *preset = is_test && !limited && option->test_preset ? option->test_preset
-                                                                        : option->preset;
+        const char *preset =
+            is_test && !limited && option->test_preset ? option->test_preset : option->preset;
         if (given[i] && !(option->commands & 1U << options->command) && !options->help)
             return error_set(error, "%s does not apply to the command '%s'", option->name,
                              commands[options->command].name);
@@ -274,5 +273,6 @@ void options_format_help(const char *program, struct text *out)
         add_row(out, (*type)->name, NULL, (*type)->summary);
         text_puts(out, type == strategy_types ? " (default)\n" : "\n");
     }
-    text_puts(out, "\nExit status: 0 no failure, 1 failures found, 2 bediv could not do its job.\n");
+    text_puts(out,
+              "\nExit status: 0 no failure, 1 failures found, 2 bediv could not do its job.\n");
 }

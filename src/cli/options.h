@@ -1,10 +1,18 @@
-/* A harness's command line. One table in options.c gives each option's parsing, default and help. */
+/* A harness's command line. One table in options.c gives each option's parsing, default and help.
+ */
 #ifndef BEDIV_OPTIONS_H
 #define BEDIV_OPTIONS_H
 
 #include "campaign/settings.h"
 
-enum command { COMMAND_TEST, COMMAND_FUZZ, COMMAND_REPLAY, COMMAND_SAMPLE, COMMAND_LIST, COMMAND_COUNT };
+enum command {
+    COMMAND_TEST,
+    COMMAND_FUZZ,
+    COMMAND_REPLAY,
+    COMMAND_SAMPLE,
+    COMMAND_LIST,
+    COMMAND_COUNT
+};
 
 struct options {
     enum command command;

@@ -17,8 +17,8 @@ __attribute__((destructor)) static void tell_of_exit(void)
     }
 }
 
-static void warn_of_drift(const char *path, const struct casefile *file, const struct replay *replay,
-                          const struct record *record)
+static void warn_of_drift(const char *path, const struct casefile *file,
+                          const struct replay *replay, const struct record *record)
 {
     if (file->has_input_hash && record->state->has_input &&
         file->input_hash != record_input_hash(record))
@@ -99,7 +99,8 @@ enum status command_replay(const struct settings *settings, const struct paths *
 {
     if (!cases->count) {
         struct error error;
-        error_set(&error, "replay needs a case, such as bediv-out/PROPERTY/failures/ID/original.case");
+        error_set(&error,
+                  "replay needs a case, such as bediv-out/PROPERTY/failures/ID/original.case");
         return error_print(&error);
     }
     enum status worst = STATUS_PASSED;

@@ -1,4 +1,5 @@
-/* The command `sample`. The worker prints each case that it survives, and the supervisor the rest. */
+/* The command `sample`. The worker prints each case that it survives, and the supervisor the rest.
+ */
 #include "base/file.h"
 #include "campaign/host.h"
 #include "campaign/report.h"
@@ -50,7 +51,8 @@ static void print_fatal_case(const struct sampler *sampler, enum ending ending)
     } else {
         struct text cause = {0};
         failure_cause(&sampler->worker, &cause);
-        text_printf(&verdict, "failed (%s): ", failure_kind_name(failure_kind_of(&sampler->worker)));
+        text_printf(&verdict,
+                    "failed (%s): ", failure_kind_name(failure_kind_of(&sampler->worker)));
         text_show(&verdict, cause.data, cause.size);
         text_free(&cause);
     }

@@ -5,7 +5,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* The return address of the first direct call of `callback` that returns to `from` or later, or 0. */
+/* The return address of the first direct call of `callback` that returns to `from` or later, or 0.
+ */
 static uintptr_t next_call(const struct object *code, uintptr_t callback, uintptr_t from)
 {
 #if defined(__x86_64__) || defined(__i386__)

@@ -23,7 +23,8 @@ static size_t kept(void)
 
 static void add(const struct module *module)
 {
-    /* The scan reads these counters for as long as the process lives, so dlclose may not take them. */
+    /* The scan reads these counters for as long as the process lives, so dlclose may not take them.
+     */
     if (*module->object.path)
         dlopen(module->object.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     if (module_count < MODULE_LIMIT)

@@ -27,7 +27,8 @@ static void scan_portable(uint8_t *counters, size_t size, const uint64_t *noise,
 typedef uint64_t nonzero_function(const uint8_t *block);
 typedef uint32_t *list_function(uint32_t *out, const uint8_t *block, uint32_t first, uint64_t bits);
 
-ALWAYS_INLINE uint32_t *list_one_by_one(uint32_t *out, const uint8_t *block, uint32_t first, uint64_t bits)
+ALWAYS_INLINE uint32_t *list_one_by_one(uint32_t *out, const uint8_t *block, uint32_t first,
+                                        uint64_t bits)
 {
     for (; bits; bits &= bits - 1) {
         unsigned at = (unsigned)__builtin_ctzll(bits);
@@ -137,8 +138,9 @@ AVX512 ALWAYS_INLINE uint32_t *list_avx512(uint32_t *out, const uint8_t *block, 
     do {
         __m512i branches = _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_castsi512_si128(positions)),
                                             _mm512_set1_epi32((int)first));
-        _mm512_storeu_si512(out, _mm512_or_si512(_mm512_slli_epi32(branches, 8),
-                                                 _mm512_cvtepu8_epi32(_mm512_castsi512_si128(counts))));
+        _mm512_storeu_si512(out,
+                            _mm512_or_si512(_mm512_slli_epi32(branches, 8),
+                                            _mm512_cvtepu8_epi32(_mm512_castsi512_si128(counts))));
         counts = _mm512_alignr_epi32(counts, counts, 4);
         positions = _mm512_alignr_epi32(positions, positions, 4);
         out += 16;

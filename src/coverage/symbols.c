@@ -11,7 +11,8 @@
 /* Both print each address on a line, and then a function's line and a file:line for each frame. */
 static bool ask(const char *path, const struct text *question, struct text *answer)
 {
-    const char *llvm[] = {"llvm-symbolizer", "--output-style=GNU", "-a", "-f", "-i", "-C", "-e", path, NULL};
+    const char *llvm[] = {
+        "llvm-symbolizer", "--output-style=GNU", "-a", "-f", "-i", "-C", "-e", path, NULL};
     const char *binutils[] = {"addr2line", "-a", "-f", "-i", "-C", "-e", path, NULL};
     return process_run(llvm, question, answer) || process_run(binutils, question, answer);
 }

@@ -11,8 +11,8 @@ struct symbol {
     unsigned line;
 };
 
-/* In the order of the addresses, with at least one for each. An address in inlined code has several,
- * the innermost first. */
+/* In the order of the addresses, with at least one for each. An address in inlined code has
+ * several, the innermost first. */
 struct symbols {
     struct symbol *items;
     size_t count;

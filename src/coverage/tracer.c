@@ -16,7 +16,7 @@ void tracer_attach(struct tracer *tracer)
         tracer->counters_seen += module ? module->size : 0;
         const struct branch_range *range =
             branches_add(tracer->branches, tracer->counters_seen <= BRANCH_LIMIT ? module : NULL);
-        if (range)
+        if (module && range)
             tracer->maps[tracer->map_count++] =
                 (struct counter_map){module->counters, range->count, range->first, range->key};
     }
@@ -104,7 +104,8 @@ struct tracer tracer_create(struct shared *shared, const struct branches *branch
 
 struct trace tracer_new_trace(struct shared *shared)
 {
-    return (struct trace){.hits = shared_alloc(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof(uint32_t))};
+    return (struct trace){.hits =
+                              shared_alloc(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof(uint32_t))};
 }
 
 void tracer_start(struct tracer *tracer, struct trace *trace)

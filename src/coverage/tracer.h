@@ -38,6 +38,7 @@ void tracer_finish(struct tracer *tracer);
 
 /* Marks each counter that differs between two traces of one case as noisy, and brings the first up
  * to date with that. */
-void tracer_mask_differences(struct tracer *tracer, struct trace *first, const struct trace *second);
+void tracer_mask_differences(struct tracer *tracer, struct trace *first,
+                             const struct trace *second);
 
 #endif

@@ -18,7 +18,8 @@ bool frontier_would_advance(const struct frontier *frontier, const struct trace 
     unsigned missing = 0;
 #pragma GCC unroll 4
     for (size_t i = 0; i < trace->quiet; i++)
-        missing |= bucket_of[hit_count(hits[i])] & ~(unsigned)frontier->buckets[hit_branch(hits[i])];
+        missing |=
+            bucket_of[hit_count(hits[i])] & ~(unsigned)frontier->buckets[hit_branch(hits[i])];
     return missing & (valid ? ALL | VALID : ALL);
 }
 

@@ -48,12 +48,30 @@ static void spelt_number(const struct json *json)
 
 static void number(const struct json *json)
 {
-    static const char *const edges[] = {
-        "0", "-0", "0.0", "-0.0", "0e0", "0.1", "2147483647", "2147483648", "-2147483649",
-        "4294967296", "9007199254740993", "9223372036854775807", "9223372036854775808",
-        "-9223372036854775809", "18446744073709551616", "1e22", "1e23", "5e-324", "2e-324",
-        "2.2250738585072011e-308", "1.7976931348623157e308", "1.7976931348623159e308", "1e-400",
-        "1E+400"};
+    static const char *const edges[] = {"0",
+                                        "-0",
+                                        "0.0",
+                                        "-0.0",
+                                        "0e0",
+                                        "0.1",
+                                        "2147483647",
+                                        "2147483648",
+                                        "-2147483649",
+                                        "4294967296",
+                                        "9007199254740993",
+                                        "9223372036854775807",
+                                        "9223372036854775808",
+                                        "-9223372036854775809",
+                                        "18446744073709551616",
+                                        "1e22",
+                                        "1e23",
+                                        "5e-324",
+                                        "2e-324",
+                                        "2.2250738585072011e-308",
+                                        "1.7976931348623157e308",
+                                        "1.7976931348623159e308",
+                                        "1e-400",
+                                        "1E+400"};
     bd_case *c = json->c;
     switch (WEIGHTED(c, 4, 2, 3, 1)) {
     case 0:
@@ -140,7 +158,7 @@ static void string(const struct json *json, double chance_of_parts)
     BD_SPAN(json->c);
     buf_puts(json->out, "\"");
     if (bd_chance(json->c, chance_of_parts)) {
-        BD_REPEAT(json->c, 0, 4)
+        BD_REPEAT (json->c, 0, 4)
             string_part(json);
     } else {
         escaped(json->out, vocabulary_draw(json->c, &json->vocabulary));
@@ -154,7 +172,7 @@ static void container(struct json *json, unsigned depth, bool is_object)
 {
     const char *separator = "";
     buf_puts(json->out, is_object ? "{" : "[");
-    BD_REPEAT(json->c, 0, json->values >= MAX_VALUES ? 1 : depth ? 4 : 40) {
+    BD_REPEAT (json->c, 0, json->values >= MAX_VALUES ? 1 : depth ? 4 : 40) {
         buf_puts(json->out, separator);
         if (is_object) {
             space(json);
@@ -191,8 +209,9 @@ static void value(struct json *json, unsigned depth)
 bd_slice bd_json(bd_case *c, const bd_json_options *options)
 {
     bd_json_options chosen = options ? *options : (bd_json_options){0};
-    struct json json = {c, bd_buf_new(c), vocabulary_of(chosen.words),
-                        option_depth(c, "bd_json", chosen.max_depth), 0, false};
+    struct json json = {
+        c, bd_buf_new(c), vocabulary_of(chosen.words), option_depth(c, "bd_json", chosen.max_depth),
+        0, false};
     bd_impl_version(c, "json", VERSION);
     json.spaced = bd_chance(c, 0.25);
     value(&json, 0);

@@ -1,4 +1,5 @@
-/* bd_xml: documents that are well-formed, namespaces included, and that refer to nothing outside. */
+/* bd_xml: documents that are well-formed, namespaces included, and that refer to nothing outside.
+ */
 #include "generators/xmltext.h"
 
 enum {
@@ -68,9 +69,9 @@ static void reference(const struct xml *xml, bd_buf *out)
 static void text_part(struct xml *xml, bd_buf *out, enum xml_context context)
 {
     static const char *const oddities[] = {
-        " ",    "",    "true",  "false",  "0.5",    "-1e9", "NaN",  "1..2",       "*",  "/",
-        "a b",  "#id", "a:b",   "é",      "日本語", "😀",   "\t\n", "2000-02-30", "[a", "%s%n",
-        "\r\n", "]]>", "a=1&b", "\"'<>&", "4294967296"};
+        " ",  "",     "true", "false", "0.5",   "-1e9",   "NaN",       "1..2", "*",
+        "/",  "a b",  "#id",  "a:b",   "é",     "日本語", "😀",         "\t\n", "2000-02-30",
+        "[a", "%s%n", "\r\n", "]]>",   "a=1&b", "\"'<>&", "4294967296"};
     bd_case *c = xml->c;
     switch (WEIGHTED(c, 4, 3, 3, 2, 3)) {
     case 0:
@@ -107,7 +108,7 @@ static void text(struct xml *xml, bd_buf *out, enum xml_context context)
     } else if (kind == 2) {
         emit_number(out, bd_int(xml->c, -1, 10));
     } else {
-        BD_REPEAT(xml->c, 1, 3)
+        BD_REPEAT (xml->c, 1, 3)
             text_part(xml, out, context);
     }
 }
@@ -162,7 +163,8 @@ static void attribute(struct xml *xml, struct tag *tag)
     static const char *const quotes[] = {"\"", "'"};
     bd_case *c = xml->c;
     size_t kind = xml->paper ? 0 : WEIGHTED(c, 46, 2, 2);
-    struct xml_name its = kind == 2 ? (struct xml_name){SLICE("xml"), BD_PICK(c, reserved)} : name(xml);
+    struct xml_name its =
+        kind == 2 ? (struct xml_name){SLICE("xml"), BD_PICK(c, reserved)} : name(xml);
     if (kind == 1)
         its.prefix = other_prefix(c);
     const char *quote = xml->paper ? quotes[0] : BD_PICK(c, quotes);
@@ -184,7 +186,8 @@ static void attribute(struct xml *xml, struct tag *tag)
     buf_puts(out, quote);
 }
 
-/* An element below the root is in the root's namespace, unless its word or a rare choice says not. */
+/* An element below the root is in the root's namespace, unless its word or a rare choice says not.
+ */
 static struct xml_name open_tag(struct xml *xml, struct tag *tag, bool is_root)
 {
     static const bd_slice spaces[] = {{"", 0}, {"urn:other", 9}};
@@ -213,7 +216,7 @@ static void element(struct xml *xml, unsigned depth);
 static void paper_content(struct xml *xml, unsigned depth)
 {
     if (depth < xml->max_depth && bd_maybe(xml->c)) {
-        BD_REPEAT(xml->c, 0, 4)
+        BD_REPEAT (xml->c, 0, 4)
             element(xml, depth + 1);
     } else if (bd_maybe(xml->c)) {
         text(xml, xml->out, XML_CONTENT);
@@ -242,10 +245,10 @@ static void content(struct xml *xml, unsigned depth, enum content kind, bool may
     if (kind == TEXT) {
         text(xml, xml->out, XML_CONTENT);
     } else if (kind == CHILDREN) {
-        BD_REPEAT(xml->c, 1, bd_chance(xml->c, depth ? 0.01 : 0.2) ? 30 : 3)
+        BD_REPEAT (xml->c, 1, bd_chance(xml->c, depth ? 0.01 : 0.2) ? 30 : 3)
             element(xml, depth + 1);
     } else {
-        BD_REPEAT(xml->c, 0, 4)
+        BD_REPEAT (xml->c, 0, 4)
             mixed_node(xml, depth, may_nest);
     }
 }
@@ -258,11 +261,15 @@ static void element(struct xml *xml, unsigned depth)
     tag.attribute_count = tag.prefix_count = 0;
     struct xml_name its = open_tag(xml, &tag, depth == 0);
     /* Most vocabularies allow few attributes on an element, so the default leans to few. */
-    BD_REPEAT(c, 0, xml->paper ? 2 : bd_chance(c, 0.2) ? MAX_ATTRIBUTES : 1)
+    BD_REPEAT (c, 0, xml->paper ? 2 : bd_chance(c, 0.2) ? MAX_ATTRIBUTES : 1)
         attribute(xml, &tag);
     bool may_nest = depth < xml->max_depth && ++xml->elements < MAX_ELEMENTS;
-    enum content kind =
-        xml->paper ? MIXED : (enum content)WEIGHTED(c, 6, 3, !may_nest ? 0 : depth ? 8 : 80, 2);
+    enum content kind = xml->paper ? MIXED
+                                   : (enum content)WEIGHTED(c, 6, 3,
+                                                            !may_nest ? 0
+                                                            : depth   ? 8
+                                                                      : 80,
+                                                            2);
     if (kind == EMPTY) {
         buf_puts(xml->out, "/>");
         return;
@@ -325,7 +332,7 @@ static void prolog(struct xml *xml)
         buf_puts(xml->out, "<!DOCTYPE ");
         xml_put_name(xml->out, xml->root);
         buf_puts(xml->out, " [");
-        BD_REPEAT(c, 0, 4)
+        BD_REPEAT (c, 0, 4)
             markup_declaration(xml);
         buf_puts(xml->out, "]>");
     }

@@ -59,7 +59,8 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
     *self = (struct bedivfuzz){.rng = rng, .common = common};
     for (size_t i = 0; i < STREAMS; i++)
         self->streams[i] = stream_create(setup->shared, setup->max_choices, &self->rng);
-    self->strategy.source = (struct source){NULL, &self->streams[STRUCTURE], &self->streams[VALUES]};
+    self->strategy.source =
+        (struct source){NULL, &self->streams[STRUCTURE], &self->streams[VALUES]};
     return &self->strategy;
 }
 
@@ -132,8 +133,15 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
 
 const struct strategy_type strategy_bediv_simple = {
     "bediv-simple", "mutates structure or values, whichever gives more new valid traces",
-    create_simple, join, start, adopt, observe};
+    create_simple,  join,
+    start,          adopt,
+    observe};
 
 const struct strategy_type strategy_bediv_structure = {
-    "bediv-structure", "bediv-simple, keeping only cases of a new shape",
-    create_structure, join, start, adopt, observe};
+    "bediv-structure",
+    "bediv-simple, keeping only cases of a new shape",
+    create_structure,
+    join,
+    start,
+    adopt,
+    observe};

@@ -4,10 +4,10 @@
 
 enum {
     MAX_BYTES = 1 << 30,
-    CHILDREN = 50,         /* of a parent that hits every covered branch */
-    FAVOURED_FACTOR = 20,  /* times as many */
-    ROUNDS_BITS = 3,       /* a mutation has 2^3 rounds on average */
-    STRETCH_BITS = 2,      /* a round overwrites 2^2 bytes on average */
+    CHILDREN = 50,        /* of a parent that hits every covered branch */
+    FAVOURED_FACTOR = 20, /* times as many */
+    ROUNDS_BITS = 3,      /* a mutation has 2^3 rounds on average */
+    STRETCH_BITS = 2,     /* a round overwrites 2^2 bytes on average */
     ONE_ZEROED_CHILD_IN = 10,
 };
 

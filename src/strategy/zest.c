@@ -63,4 +63,6 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
 
 const struct strategy_type strategy_zest = {
     "zest", "mutates all choices alike, and keeps cases with new coverage",
-    create, join, start, adopt, observe};
+    create, join,
+    start,  adopt,
+    observe};

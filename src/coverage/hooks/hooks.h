@@ -17,8 +17,8 @@
 enum { CALL_GRANULE = 4 };
 
 struct call_map {
-    uintptr_t start, size;  /* of the code that has calls; no size until the engine sets one */
-    const uint32_t *index;  /* for each granule of that code, its counter */
+    uintptr_t start, size; /* of the code that has calls; no size until the engine sets one */
+    const uint32_t *index; /* for each granule of that code, its counter */
     uint8_t *counters;
 };
 

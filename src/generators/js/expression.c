@@ -29,7 +29,7 @@ static const char *put_one_of(struct js *js, const char *words)
 static void put_elements(struct js *js)
 {
     const char *separator = "";
-    BD_REPEAT(js->c, 0, must_be_leaf(js) ? 0 : 3) {
+    BD_REPEAT (js->c, 0, must_be_leaf(js) ? 0 : 3) {
         buf_puts(js->out, separator);
         if (WEIGHTED(js->c, 12, js->es5 ? 0 : 1))
             js_expand(js, "...@a");
@@ -46,7 +46,7 @@ static void put_member(struct js *js, size_t index)
     unsigned later = js->es5 ? 0 : 1;
     size_t kind = WEIGHTED(js->c, 12, 2, 1, later, later, later);
     buf_puts(js->out, kind == 1 ? "get " : kind == 2 ? "set " : "");
-    js_expand(js, kind == 4 ? "[@K]" : kind == 5 ? "...@o" : names[index]);
+    js_expand(js, kind == 4 ? "[@K]" : kind == 5 ? "...@o" : names[index % LENGTH(names)]);
     if (kind == 0 || kind == 4)
         js_expand(js, ": @x");
     else if (kind != 5)
@@ -56,7 +56,7 @@ static void put_member(struct js *js, size_t index)
 static void put_members(struct js *js)
 {
     size_t index = 0;
-    BD_REPEAT(js->c, 0, must_be_leaf(js) ? 0 : 3) {
+    BD_REPEAT (js->c, 0, must_be_leaf(js) ? 0 : 3) {
         buf_puts(js->out, index ? ", " : "");
         put_member(js, index++);
     }
@@ -133,7 +133,8 @@ static void put_from_library(struct js *js, enum js_type type, bool later)
 
 static void put_assignment(struct js *js, enum js_type type)
 {
-    static const char *const numeric[] = {"@[++ --]", " @[= += -= *= /= %= <<= >>= >>>= &= |= ^=] @n"};
+    static const char *const numeric[] = {"@[++ --]",
+                                          " @[= += -= *= /= %= <<= >>= >>>= &= |= ^=] @n"};
     buf_puts(js->out, "(");
     js_put_variable(js, type, true);
     if (type == JS_NUMBER) {
@@ -161,8 +162,8 @@ static void put_conditional(struct js *js, enum js_type type)
 /* What only some functions allow. */
 static void put_contextual(struct js *js)
 {
-    static const char *const patterns[] = {"arguments", "arguments[@i]", "(yield @x)", "(yield* @a)",
-                                           "(await @x)", "(await @p)"};
+    static const char *const patterns[] = {"arguments",   "arguments[@i]", "(yield @x)",
+                                           "(yield* @a)", "(await @x)",    "(await @p)"};
     const struct js_context *at = &js->context;
     js_expand(js, patterns[WEIGHTED(js->c, at->has_arguments, at->has_arguments, 4U * at->may_yield,
                                     at->may_yield, 2U * at->may_await, 2U * at->may_await)]);
@@ -172,8 +173,9 @@ static void put_of_type(struct js *js, enum js_type type)
 {
     enum { LITERAL, VARIABLE, ES5, LATER, ASSIGNMENT, CONDITIONAL, CONTEXTUAL };
     const struct js_context *at = &js->context;
-    /* Compound expressions thin out with depth, which keeps a program to a few hundred bytes. */
-    unsigned compound = must_be_leaf(js) ? 0 : 32U >> js->expression_depth;
+    /* Compound expressions thin out with depth, which keeps a program to about a kilobyte. */
+    static const unsigned by_depth[MAX_DEPTH] = {0, 16, 4, 2, 1};
+    unsigned compound = must_be_leaf(js) ? 0 : by_depth[js->expression_depth];
     bool has_contextual = type == JS_ANY && (at->has_arguments || at->may_yield || at->may_await);
     size_t kind = WEIGHTED(js->c, 24, js_count_variables(js, type, false) ? 40 : 0,
                            type <= JS_ANY ? 8 * compound : 0, js->es5 ? 0 : 5 * compound,

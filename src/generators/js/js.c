@@ -17,7 +17,8 @@ unsigned js_put_new_name(struct js *js)
 void js_declare(struct js *js, unsigned number, enum js_type type, bool is_constant)
 {
     if (js->context.variable_count < JS_MAX_VARIABLES)
-        js->variables[js->context.variable_count++] = (struct js_variable){number, type, is_constant};
+        js->variables[js->context.variable_count++] =
+            (struct js_variable){number, type, is_constant};
 }
 
 /* Any variable can be read as JS_ANY, but one of a known type is only ever given that type. */

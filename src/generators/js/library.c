@@ -296,7 +296,10 @@ static const char *const bigints[] = {
 
 struct js_patterns js_library(enum js_type type, bool later)
 {
-#define ALL(patterns) {patterns, LENGTH(patterns)}
+#define ALL(patterns)              \
+    {                              \
+        patterns, LENGTH(patterns) \
+    }
     static const struct js_patterns library[JS_TYPE_COUNT][2] = {
         [JS_NUMBER] = {ALL(numbers), ALL(later_numbers)},
         [JS_STRING] = {ALL(strings), ALL(later_strings)},

@@ -29,11 +29,11 @@ ALWAYS_INLINE void wrap(struct paper *p, const char *before, rule *inner, const 
 }
 
 ALWAYS_INLINE void list(struct paper *p, const char *before, rule *item, const char *separator,
-                 const char *after)
+                        const char *after)
 {
     bool is_first = true;
     put(p, before);
-    BD_REPEAT(p->c, 0, MAX_ITEMS) {
+    BD_REPEAT (p->c, 0, MAX_ITEMS) {
         if (!is_first)
             put(p, separator);
         item(p);
@@ -62,7 +62,8 @@ static void identifier(struct paper *p)
         p->letters[p->identifiers++] = (char)bd_int(p->c, 'a', 'z');
     else
         index = bd_int(p->c, 0, p->identifiers - 1);
-    const char name[] = {p->letters[index], '_', (char)('0' + index / 10), (char)('0' + index % 10)};
+    const char name[] = {p->letters[index], '_', (char)('0' + index / 10),
+                         (char)('0' + index % 10)};
     memcpy(buf_extend(p->out, sizeof name), name, sizeof name);
 }
 
@@ -104,10 +105,10 @@ static void literal(struct paper *p)
 static void binary(struct paper *p)
 {
     static const char *const operators[] = {
-        " + ",  " - ",   " * ",  " / ",   " % ",   " & ",    " | ",  " ^ ",  " << ", " >> ",
-        " >>> ", " && ", " || ", " == ",  " != ",  " === ",  " !== ", " < ", " <= ", " > ",
-        " >= ", " in ",  " instanceof ",  " = ",   " += ",   " -= ", " *= ", " /= ", " %= ",
-        " &= ", " |= ",  " ^= ", " <<= ", " >>= ", " >>>= "};
+        " + ",  " - ",   " * ",  " / ",  " % ",          " & ",   " | ",   " ^ ",   " << ",
+        " >> ", " >>> ", " && ", " || ", " == ",         " != ",  " === ", " !== ", " < ",
+        " <= ", " > ",   " >= ", " in ", " instanceof ", " = ",   " += ",  " -= ",  " *= ",
+        " /= ", " %= ",  " &= ", " |= ", " ^= ",         " <<= ", " >>= ", " >>>= "};
     expression(p);
     put(p, BD_PICK(p->c, operators));
     expression(p);
@@ -244,8 +245,9 @@ static void try_statement(struct paper *p)
 
 static void statement(struct paper *p)
 {
-    static rule *const compounds[] = {block,          if_statement,     for_statement, while_statement,
-                                      named_function, switch_statement, try_statement};
+    static rule *const compounds[] = {block,           if_statement,   for_statement,
+                                      while_statement, named_function, switch_statement,
+                                      try_statement};
     BD_SPAN(p->c);
     if (++p->statement_depth < MAX_STATEMENT_DEPTH && bd_maybe(p->c))
         compounds[bd_choose(p->c, LENGTH(compounds))](p);

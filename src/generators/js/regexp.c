@@ -13,11 +13,24 @@ static void alternatives(struct regexp *regexp, unsigned depth);
 static void character_class(struct js *js)
 {
     static const char *const openings[] = {"[", "[^"};
-    static const char *const items[] = {"a",   "b",   "a-z", "A-Z", "0-9",  "\\d",        "\\W",
-                                        "\\s", "\\b", "\\]", "_",   "\\\\", "\\x00-\\x1f", ".",
-                                        "\\u00c0-\\u00ff",   "\\u0100-\\u017f"};
+    static const char *const items[] = {"a",
+                                        "b",
+                                        "a-z",
+                                        "A-Z",
+                                        "0-9",
+                                        "\\d",
+                                        "\\W",
+                                        "\\s",
+                                        "\\b",
+                                        "\\]",
+                                        "_",
+                                        "\\\\",
+                                        "\\x00-\\x1f",
+                                        ".",
+                                        "\\u00c0-\\u00ff",
+                                        "\\u0100-\\u017f"};
     buf_puts(js->out, BD_PICK(js->c, openings));
-    BD_REPEAT(js->c, 1, 3)
+    BD_REPEAT (js->c, 1, 3)
         buf_puts(js->out, BD_PICK(js->c, items));
     buf_puts(js->out, "]");
 }
@@ -56,7 +69,7 @@ static void term(struct regexp *regexp, unsigned depth)
     static const char *const atoms[] = {"a",   "b",    ".",   "c",     "A",       " ",   "\\d",
                                         "\\w", "\\s",  "\\D", "\\W",   "\\S",     "\\.", "\\/",
                                         "\\n", "\\cJ", "\\0", "\\x61", "\\u00e9", "é",   "\\ud83d"};
-    static const char *const quantifiers[] = {"*",  "+",   "?",    "*?",    "+?",     "??",
+    static const char *const quantifiers[] = {"*",   "+",   "?",    "*?",    "+?",     "??",
                                               "{0}", "{2}", "{1,}", "{0,3}", "{2,5}?", "{17}"};
     struct js *js = regexp->js;
     size_t kind = WEIGHTED(js->c, 8, 3, depth < MAX_DEPTH ? 3 : 0, regexp->groups ? 2 : 0, 2);
@@ -80,11 +93,11 @@ static void alternatives(struct regexp *regexp, unsigned depth)
 {
     bd_case *c = regexp->js->c;
     BD_SPAN(c);
-    BD_REPEAT(c, 1, 3)
+    BD_REPEAT (c, 1, 3)
         term(regexp, depth);
     if (bd_chance(c, 0.2)) {
         buf_puts(regexp->js->out, "|");
-        BD_REPEAT(c, 0, 2)
+        BD_REPEAT (c, 0, 2)
             term(regexp, depth);
     }
 }
@@ -92,7 +105,8 @@ static void alternatives(struct regexp *regexp, unsigned depth)
 void js_regexp(struct js *js)
 {
     enum { ES5_FLAGS = 6 };
-    static const char *const flags[] = {"", "g", "i", "m", "gi", "gim", "y", "s", "u", "giu", "gsy"};
+    static const char *const flags[] = {"",  "g", "i", "m",   "gi", "gim",
+                                        "y", "s", "u", "giu", "gsy"};
     buf_puts(js->out, "/");
     alternatives(&(struct regexp){js, 0}, 0);
     buf_puts(js->out, "/");

@@ -15,7 +15,7 @@ static void statements(struct js *js, bool is_in_block)
 {
     size_t outer = js->context.variable_count;
     js->statement_depth++;
-    BD_REPEAT(js->c, 0, js->statement_depth > MAX_DEPTH || js_must_wind_up(js) ? 0 : 2) {
+    BD_REPEAT (js->c, 0, js->statement_depth > MAX_DEPTH || js_must_wind_up(js) ? 0 : 2) {
         buf_puts(js->out, " ");
         statement(js, is_in_block);
     }
@@ -42,7 +42,7 @@ static bool parameters(struct js *js, size_t min, size_t max)
 {
     const char *separator = "";
     bool plain = true;
-    BD_REPEAT(js->c, min, max) {
+    BD_REPEAT (js->c, min, max) {
         unsigned later = js->es5 ? 0 : 1;
         size_t kind = WEIGHTED(js->c, 12, later, later, min < max ? later : 0);
         buf_puts(js->out, separator);
@@ -103,8 +103,9 @@ static void class_member(struct js *js)
         const char *pattern;
         enum js_function_kind kind;
         size_t min, max; /* parameters */
-    } methods[] = {{"", JS_PLAIN, 0, 2},     {"static ", JS_PLAIN, 0, 2}, {"get ", JS_PLAIN, 0, 0},
-                   {"set ", JS_PLAIN, 1, 1}, {"*", JS_GENERATOR, 0, 2},   {"async ", JS_ASYNC, 0, 2}};
+    } methods[] = {{"", JS_PLAIN, 0, 2},      {"static ", JS_PLAIN, 0, 2},
+                   {"get ", JS_PLAIN, 0, 0},  {"set ", JS_PLAIN, 1, 1},
+                   {"*", JS_GENERATOR, 0, 2}, {"async ", JS_ASYNC, 0, 2}};
     size_t kind = bd_choose(js->c, LENGTH(methods) + 2);
     if (kind < LENGTH(methods)) {
         buf_puts(js->out, methods[kind].pattern);
@@ -127,10 +128,11 @@ void js_class(struct js *js)
     struct js_context outer = js->context;
     js->context = (struct js_context){.variable_count = outer.variable_count, .strict = true};
     size_t kind = bd_choose(js->c, 3);
-    js_expand(js, kind == 0   ? "class {"
-                  : kind == 1 ? "class extends @[Object Error Function Boolean Map] {"
-                              : "class extends @f { constructor(a) { super(a); this.x = new.target; }");
-    BD_REPEAT(js->c, 0, js_must_wind_up(js) ? 0 : 2) {
+    js_expand(js, kind == 0 ? "class {"
+                  : kind == 1
+                      ? "class extends @[Object Error Function Boolean Map] {"
+                      : "class extends @f { constructor(a) { super(a); this.x = new.target; }");
+    BD_REPEAT (js->c, 0, js_must_wind_up(js) ? 0 : 2) {
         buf_puts(js->out, " ");
         class_member(js);
     }
@@ -138,11 +140,18 @@ void js_class(struct js *js)
     js->context = outer;
 }
 
-/* ---- Simple statements. A variable enters the scope after its value, so none is read unset ---- */
+/* ---- Simple statements. A variable enters the scope after its value, so none is read unset ----
+ */
 
 static void expression_statement(struct js *js)
 {
-    js_expand(js, "@x;");
+    /* A function that is never called is only compiled. */
+    if (js_count_variables(js, JS_FUNCTION, false) && bd_chance(js->c, 0.4)) {
+        js_put_variable(js, JS_FUNCTION, false);
+        js_expand(js, "(@A);");
+    } else {
+        js_expand(js, bd_chance(js->c, 0.2) ? "(@F)(@A);" : "@x;");
+    }
 }
 
 static void declare_with(struct js *js, const char *keyword)
@@ -190,7 +199,8 @@ static void function_statement(struct js *js)
 /* A jump stands under a condition as often as not, so that the code after it runs too. */
 static void jump_statement(struct js *js)
 {
-    static const char *const jumps[] = {"break;", "continue;", "return @x;", "return;", "throw @x;"};
+    static const char *const jumps[] = {"break;", "continue;", "return @x;", "return;",
+                                        "throw @x;"};
     const struct js_context *at = &js->context;
     js_expand(js, bd_maybe(js->c) ? "if (@b) " : "");
     size_t kind = WEIGHTED(js->c, 3U * at->may_break, 3U * at->may_continue, 3U * at->may_return,
@@ -249,7 +259,9 @@ static void loop_statement(struct js *js)
         buf_puts(js->out, "do ");
     } else {
         put_with_name(js, declarator, name,
-                      kind == FOR_IN ? " in @x) " : bd_maybe(js->c) ? " of @g) " : " of @a) ");
+                      kind == FOR_IN    ? " in @x) "
+                      : bd_maybe(js->c) ? " of @g) "
+                                        : " of @a) ");
     }
     js_declare(js, name, kind == FOR_IN ? JS_STRING : kind == FOR_OF ? JS_ANY : JS_NUMBER, true);
     js->context.may_break = js->context.may_continue = true;
@@ -263,7 +275,7 @@ static void switch_statement(struct js *js)
     bool has_default = false;
     js_expand(js, bd_maybe(js->c) ? "switch (@x) {" : "switch (@n) {");
     js->context.may_break = true;
-    BD_REPEAT(js->c, 0, 3) {
+    BD_REPEAT (js->c, 0, 3) {
         size_t kind = WEIGHTED(js->c, 3, 1, has_default ? 0 : 2);
         js_expand(js, kind == 0 ? " case @i:" : kind == 1 ? " case @x:" : " default:");
         has_default |= kind == 2;
@@ -302,8 +314,8 @@ static void with_statement(struct js *js)
 static void statement(struct js *js, bool is_in_block)
 {
     enum { LEXICAL = 2, FUNCTION, FIRST_COMPOUND = 5 };
-    static rule *const rules[] = {expression_statement, var_statement,  lexical_statement,
-                                  function_statement,   jump_statement, if_statement,
+    static rule *const rules[] = {expression_statement, var_statement,    lexical_statement,
+                                  function_statement,   jump_statement,   if_statement,
                                   loop_statement,       switch_statement, try_statement,
                                   labelled_block,       with_statement};
     BD_SPAN(js->c);
@@ -312,9 +324,9 @@ static void statement(struct js *js, bool is_in_block)
     unsigned nests = must_be_simple(js) ? 0 : is_top ? 2 : 1;
     bool may_jump = outer.may_break || outer.may_return || outer.may_throw || outer.label_count;
     js->nodes++;
-    size_t kind = WEIGHTED(js->c, 20, js->es5 ? 20 : 14, js->es5 ? 0 : 6, is_in_block ? 0 : 3 * nests,
-                           may_jump ? 8 : 0, 3 * nests, 4 * nests, nests, 2 * nests, nests / 2,
-                           outer.strict ? 0 : nests / 2);
+    size_t kind = WEIGHTED(js->c, 20, js->es5 ? 20 : 14, js->es5 ? 0 : 6,
+                           is_in_block ? 0 : 3 * nests, may_jump ? 8 : 0, 3 * nests, 4 * nests,
+                           nests, 2 * nests, nests / 2, outer.strict ? 0 : nests / 2);
     /* An exception would end the program, so most statements at the top catch their own. */
     bool catches = is_top && kind != LEXICAL && kind != FUNCTION && bd_chance(js->c, 0.8);
     buf_puts(js->out, catches ? "try { " : "");
@@ -328,7 +340,7 @@ void js_program(struct js *js)
 {
     js->context.strict = bd_chance(js->c, 0.1);
     buf_puts(js->out, js->context.strict ? "\"use strict\";\n" : "");
-    BD_REPEAT(js->c, 1, 8) {
+    BD_REPEAT (js->c, 1, 8) {
         statement(js, false);
         buf_puts(js->out, "\n");
     }
