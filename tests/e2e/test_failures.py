@@ -1,0 +1,131 @@
+import subprocess
+
+from support import HarnessTest
+
+
+class Failures(HarnessTest):
+    source = "failures.c"
+    flags = ["-O1"]
+
+    def find(self, name, kind, *arguments, runs=200):
+        """The campaign must go on to its end, with one confirmed finding. Returns its report."""
+        stats = self.fuzz(name, "--strategy", "random", *arguments, runs=runs, out=name, status=1)
+        [failure] = stats["failures"]
+        self.assertEqual((failure["kind"], failure["reproducible"]), (kind, True), self.output)
+        self.assertEqual(stats["runs"], runs)
+        self.assertEqual(stats["valid"] + failure["count"], runs)
+        self.assertGreater(failure["count"], 1)
+        self.assertEqual(self.finding(failure, "input", name).read_text(), "7")
+        self.assertIn(failure["id"], self.output)
+        report = self.finding(failure, "report.txt", name).read_text()
+        self.assertIn("the digit is 7", report)
+        return report
+
+    def paste_replay_command(self, report):
+        command = report.split("replay:\n")[1]
+        return subprocess.run(command, shell=True, capture_output=True, text=True, cwd="/")
+
+    def test_check(self):
+        report = self.find("check", "check")
+        self.assertRegex(report, r"BD_CHECK\(!is_bad\(c\)\) failed\nplace: .*failures.c:\d+")
+        replay = self.paste_replay_command(report)
+        self.assertEqual((replay.returncode, replay.stderr), (1, ""))
+        self.assertRegex(replay.stdout, r"input.*\n    7\nnote: the digit is 7\nfailed: BD_CHECK")
+
+    def test_crash(self):
+        report = self.find("crash", "crash")
+        self.assertRegex(report,
+                         r"stack:\n    write_to .*failures.c:\d+\n    bd_property_crash .*\ni")
+        self.assertIn("last output:\n    about to crash\n", report)
+        replay = self.paste_replay_command(report)
+        self.assertNotEqual(replay.returncode, 0)
+        self.assertIn("the digit is 7", replay.stdout)
+
+    def test_hang(self):
+        report = self.find("hang", "timeout", "--timeout", "200ms", runs=30)
+        self.assertIn("bd_property_hang", report)
+        self.assertEqual(self.stats("hang")["cut"], self.stats("hang")["failures"][0]["count"])
+
+    def test_hang_with_signals_blocked(self):
+        stats = self.fuzz("deaf_hang", "--timeout", "100ms", "--stop-on-failure", status=1)
+        self.assertEqual(stats["failures"][0]["kind"], "timeout")
+
+    def test_stack_overflow(self):
+        report = self.find("overflow", "stack-overflow", runs=50)
+        self.assertLess(report.count("recurse"), 5)
+
+    def test_exit(self):
+        self.assertEqual(self.paste_replay_command(self.find("exits", "exit")).returncode, 1)
+        self.find("exits_silently", "exit")
+
+    def test_memory(self):
+        self.find("eats_memory", "out-of-memory", "--memory", "80M", "--timeout", "20s", runs=30)
+
+    def test_output_that_floods_and_closes(self):
+        self.assertLess(len(self.find("floods_and_closes", "crash")), 200000)
+        self.assertLess(len(self.output), 5000)
+
+    def test_expect_on_another_thread(self):
+        self.assertIn("BD_EXPECT(1 + 1 == 3)", self.find("expects_on_thread", "check"))
+
+    def test_two_bugs_are_two_findings(self):
+        failures = self.fuzz("two_bugs", "--strategy", "random", runs=300, status=1)["failures"]
+        self.assertEqual([failure["kind"] for failure in failures], ["crash", "crash"])
+        again = self.fuzz("two_bugs", seed=2, runs=1000, out="again", status=1)["failures"]
+        self.assertEqual({each["id"] for each in again}, {each["id"] for each in failures})
+
+    def test_a_failure_that_needs_earlier_cases_is_kept_with_a_warning(self):
+        [failure] = self.fuzz("needs_history", runs=200, status=1)["failures"]
+        self.assertFalse(failure["reproducible"])
+        self.assertIn("warning", self.finding(failure, "report.txt").read_text())
+
+    def test_the_subjects_own_children_are_not_workers(self):
+        stats = self.fuzz("forks", runs=100)
+        self.assertEqual((stats["runs"], stats["valid"]), (100, 100))
+
+    def test_text_stays_text(self):
+        [failure] = self.fuzz("hostile_text", runs=1, status=1)["failures"]
+        self.assertEqual(self.finding(failure, "input").read_bytes(), b"\033[2J\0\xff")
+        for shown in (self.output, self.finding(failure, "report.txt").read_text(),
+                      self.run_harness("sample", "hostile_text", status=1),
+                      self.run_harness("replay", self.finding(failure, "original.case"), status=1)):
+            self.assertNotIn("\033", shown)
+            self.assertIn("\\x1b[31mred", shown)
+
+    def test_test_replays_a_kept_failure_first(self):
+        self.assertIn("FAIL  check", self.run_harness("test", "check", status=1))
+        self.assertIn("a saved case fails", self.run_harness("check", "--runs", 0, status=1))
+
+    def test_test_replays_the_users_cases(self):
+        self.run_harness("check", "--runs", 0)
+        self.write("bediv-cases/check/seven.case", 'bediv-case 1\nproperty check\nstring "7"\nend')
+        self.run_harness("check", "--runs", 0, status=1)
+
+    def test_a_failure_that_cannot_be_saved_is_printed_whole(self):
+        self.write("out/failures", "")
+        output = self.run_harness("check", "--out", "out", status=2)
+        self.assertIn("out/failures", output)
+
+    def test_sample_survives_failures(self):
+        output = self.run_harness("sample", "crash", "-n", 60, "--seed", 1, status=1)
+        self.assertEqual(output.count("\n#"), 60)
+        self.assertEqual(output.count("failed (crash)"), output.count("the digit is 7"))
+
+
+class Sanitizers(HarnessTest):
+    """UBSan is left to its default here, which is to report and go on."""
+
+    source = "failures.c"
+    flags = ["-O1", "-fsanitize=address,undefined", "-fsanitize-recover=undefined"]
+
+    def test_each_error_is_a_finding(self):
+        for name, cause in (("overruns_alloc", "heap-buffer-overflow"),
+                            ("overruns_bytes", "AddressSanitizer"),
+                            ("overruns_text", "use-after-poison"),
+                            ("undefined", "signed integer overflow")):
+            stats = self.fuzz(name, "--stop-on-failure", out=name, status=1)
+            [failure] = stats["failures"]
+            self.assertEqual((failure["kind"], failure["reproducible"]), ("sanitizer", True))
+            report = self.finding(failure, "report.txt", name).read_text()
+            self.assertRegex(report, f"cause: .*{cause}.*\nplace: .*failures.c")
+            self.assertIn("the digit is 7", report)

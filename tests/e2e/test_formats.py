@@ -1,0 +1,78 @@
+import re
+
+from support import HARNESSES, ROOT, HarnessTest
+
+SAMPLES = ROOT / "tests/samples"
+INPUT = ('1 0 7 2 -9223372036854775808 42 18446744073709551615 green 0x1.999999999999ap-4 nan '
+         '\\x00"\\\\xff aé not in any dictionary')
+
+
+class Cases(HarnessTest):
+    source = "kinds.c"
+
+    def replay(self, text, status=0):
+        return self.run_harness("replay", self.write("edited.case", text), status=status)
+
+    def test_format_1_opens_however_it_was_saved(self):
+        text = (SAMPLES / "kinds-1.case").read_text()
+        for variant in (text, "\ufeff" + text.replace("\n", "\r\n"), text.rstrip(),
+                        "# why\n\n" + text.replace("\n", " \t\n  "),
+                        text.replace("int 42", "int\t42 # the answer")):
+            self.assertRegex(self.replay(variant), f"\n    {re.escape(INPUT)}\nvalid\n$")
+
+    def test_what_no_longer_fits_becomes_the_simplest(self):
+        output = self.replay('bediv-case 1\nproperty kinds\nint 1\nword "x"\nchoose 10\n'
+                             'weighted 0\nrepeat false\nuint 101\nend\n')
+        self.assertIn("\n    1 0 0 1 0 0 red 0x0p+0 0   a\n", output)
+        self.assertIn("simplest", output)
+
+    def test_a_changed_input_gets_a_warning(self):
+        text = (SAMPLES / "kinds-1.case").read_text()
+        self.assertIn("no longer makes the input",
+                      self.replay(text.replace("maybe", "input-hash 0123456789abcdef\nmaybe")))
+
+    def test_bad_files_are_refused_with_their_line(self):
+        for text, message in (("bediv-case 2\n", "its format is 2.*upgrade"),
+                              ("bediv-case 1\nproperty kinds\nint 1\n", "cut short"),
+                              ("bediv-case 1\nproperty kinds\nint 1.5\nend", "line 3: '1.5'"),
+                              ("bediv-case 1\nproperty kinds\nfloat 1\nend", "line 3: unknown"),
+                              ("bediv-case 1\nproperty kinds\nend\nint 1", "line 4: text after"),
+                              ("bediv-case 1\nproperty other\nend", "no property is named 'other'"),
+                              ("bediv-case 1\n".encode("utf-16"), "UTF-16")):
+            self.assertRegex(self.replay(text, status=2), "edited.case: .*" + message)
+
+    def words(self, *files):
+        paths = [self.write(f"{i}.dict", text) for i, text in enumerate(files)]
+        output = self.run_harness("sample", "-n", 300, "--seed", 1,
+                                  *(f"--dict={path}" for path in paths))
+        return set(re.findall(r"(W\S*)\n(?:\n#|$)", output))
+
+    def test_dictionaries_in_each_form(self):
+        self.assertEqual(
+            self.words('\ufeffWbare\r\n# note\r\n\r\n"Wquoted"\r\n',
+                       'kw="W\\x41\\"\\\\"\nkw@3 = "Wlevel" # note\n  Wlast  '),
+            {"Wbare", "Wquoted", 'WA"\\', "Wlevel", "Wlast"})
+
+    def test_a_malformed_dictionary_is_refused_with_its_line(self):
+        for text, message in (('ok\nkw="open', "line 2: the closing quote is missing"),
+                              ('"a\\q"', r"line 1: unknown escape \\q"),
+                              ('"a\\x4"', "line 1: .* two hexadecimal digits"),
+                              ('"a" "b"', "line 1: text after the closing quote"),
+                              ('kw "a"', "line 1: a stray quote"),
+                              ("a\0b", "line 1: a NUL byte"),
+                              ("w" * 5000, "line 1: a word is longer than 4096"),
+                              ("# nothing\n", "it has no words")):
+            self.write("bad.dict", text)
+            self.assertRegex(self.run_harness("fuzz", "--dict", "bad.dict", status=2),
+                             "dictionary bad.dict: " + message)
+
+
+class ReadyGenerators(HarnessTest):
+    def test_saved_cases_still_make_their_inputs(self):
+        """Each sample holds the hash of its input, and replay warns if that has changed."""
+        harness = self.build("generators", HARNESSES / "generators.c")
+        cases = sorted((SAMPLES / "generators").glob("*.case"))
+        self.assertTrue(cases and all("input-hash" in case.read_text() for case in cases))
+        output = self.run_harness("replay", *cases, harness=harness)
+        self.assertNotIn("warning", output)
+        self.assertEqual(output.count("\nvalid\n"), len(cases))

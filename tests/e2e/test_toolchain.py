@@ -1,0 +1,116 @@
+import re
+import shlex
+import shutil
+
+from support import (BUILD, CC, COMPILER, FLAGS, HARNESSES, ROOT, HarnessTest, execute, must)
+
+PROPERTY = "#include <bediv.h>\nBD_PROPERTY(p, c) { if (bd_maybe(c)) bd_int(c, 0, 9); }\n"
+
+
+class Wrapper(HarnessTest):
+    def test_a_program_without_properties_is_left_alone(self):
+        source = self.write("plain.c", """#include <stdio.h>
+            #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+            int main(int argc, char **argv) { puts(argv[argc - 1]); return 7; }
+            #endif""")
+        program = self.build("plain", source)
+        self.assertEqual(self.run_harness("--help", harness=program, status=7), "--help\n")
+        self.assertNotIn("bd_main", must("nm", program))
+
+    def test_it_links_only_when_the_compiler_would(self):
+        source = self.write("p.c", PROPERTY)
+        self.write("p.h", "int f(void);\n")
+        self.write("compile.rsp", "-c\n'p.c'\n")
+        for arguments in (["-c", source], ["-S", source], ["-E", source], ["-M", source],
+                          ["@compile.rsp"], ["p.h"], ["--version"], ["-dumpmachine"],
+                          [*FLAGS, "-x", "c", source, "-o", "p"], [*FLAGS, "p.o", "-o", "p"]):
+            result = execute(CC, "-Wall", "-Werror", *arguments, cwd=self.dir)
+            self.assertEqual((result.returncode, result.stderr), (0, ""), arguments)
+        self.assertEqual(execute(CC, "-v").returncode, 0)
+        self.assertEqual(self.fuzz("p", harness=self.dir / "p")["unique_traces"], 2)
+
+    def test_a_wrong_compiler_is_named(self):
+        for compiler, message in (("no-such-cc", "cannot run the compiler no-such-cc"),
+                                  (str(CC), "must name the real compiler")):
+            result = execute(CC, "-c", "x.c", env={"BEDIV_CC": compiler})
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(message, result.stderr)
+
+    def test_a_compiler_under_another_name_is_recognised(self):
+        script = self.write("my cc", f'#!/bin/sh\nexec {COMPILER} "$@"\n')
+        script.chmod(0o755)
+        for compiler in (str(script), f"env {COMPILER}"):
+            must(CC, *FLAGS, self.write("p.c", PROPERTY), "-o", self.dir / "p",
+                 env={"BEDIV_CC": compiler})
+            self.assertEqual(self.fuzz("p", harness=self.dir / "p")["unique_traces"], 2)
+
+    def test_plain_objects_link_in_and_are_not_measured(self):
+        must(COMPILER, *FLAGS, "-I", BUILD / "include", "-c", self.write("p.c", PROPERTY),
+             cwd=self.dir)
+        stats = self.fuzz("p", harness=self.build("blind", self.dir / "p.o"))
+        self.assertEqual((stats["runs"], stats["b0"]), (2000, 0))
+        self.assertIn("no code is instrumented", self.output)
+
+    def test_the_library_exports_only_its_own_names(self):
+        names = re.findall(r"^\w+ [A-Z] (\S+)$",
+                           must("nm", "-g", "--defined-only", BUILD / "lib/libbediv.a"), re.M)
+        self.assertIn("bd_main", names)
+        allowed = r"bd_|__sanitizer_cov_|__(asan|ubsan|odr_asan)|main$"
+        self.assertEqual([name for name in names if not re.match(allowed, name)], [])
+
+    def test_shared_objects_in_any_order(self):
+        exports = self.write("exports", "{ global: plugin; linked; local: *; };")
+        shared = [*FLAGS, "-shared", "-fPIC", HARNESSES / "plugin.c"]
+        must(CC, *shared, "-DNAME=linked", "-o", self.dir / "liblinked.so")
+        must(CC, *shared, "-o", self.dir / "liba.so")
+        must(CC, *shared, f"-Wl,--version-script={exports}", "-Wl,-Bsymbolic", "-Wl,--no-undefined",
+             "-o", self.dir / "libb.so", env={"BEDIV_CC": "gcc"})
+        harness = self.build("plugins", HARNESSES / "plugins.c", self.dir / "liblinked.so")
+        tables = []
+        for order in ("ab", "ba"):
+            stats = self.fuzz("plugins", "--strategy", "random", runs=300, out=order,
+                              harness=harness, env={"PLUGINS": order})
+            self.assertEqual(stats["unique_traces"], 8)
+            tables.append(sorted(tuple(row.values()) for row in self.table("branches.csv", order)))
+        self.assertEqual(tables[0], tables[1])
+        self.assertEqual({row[0].split(":")[0] for row in tables[0]},
+                         {"program", "liblinked.so", "liba.so", "libb.so"})
+        source = self.write("main.c", "void linked(int); int main(void) { linked(1); }")
+        must(COMPILER, *FLAGS, source, self.dir / "liblinked.so", "-o", self.dir / "unaware")
+        must(self.dir / "unaware")
+
+
+class Installed(HarnessTest):
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        must("cmake", "--install", BUILD, "--prefix", cls.bin / "first")
+        cls.prefix = cls.bin / "moved"
+        shutil.move(cls.bin / "first", cls.prefix)
+
+    def test_the_readme_example(self):
+        readme = (ROOT / "README.md").read_text()
+        source = self.write("example.c", re.search(r"```c\n(.*?)```", readme, re.S)[1])
+        must(self.prefix / "bin/bediv-cc", *FLAGS, "example.c", "-o", "example", cwd=self.dir)
+        output = self.run_harness("--seed", 39, harness=source.with_suffix(""), status=1)
+        self.assertIn(re.search(r"check-\w+ in property.*?replay:", readme, re.S)[0], output)
+        self.assertIn("bediv 0.", must(self.prefix / "bin/bediv", "--version"))
+
+    def test_pkg_config(self):
+        flags = must("pkg-config", "--cflags", "--libs", "bediv",
+                     env={"PKG_CONFIG_PATH": str(self.prefix / "lib/pkgconfig")})
+        must(COMPILER, *FLAGS, self.write("p.c", PROPERTY), *shlex.split(flags),
+             "-o", self.dir / "p")
+        self.assertIn("ok", self.run_harness(harness=self.dir / "p"))
+
+    def test_cmake_package(self):
+        self.write("p.c", PROPERTY)
+        self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.18)
+            project(user C)
+            find_package(bediv 0.1 REQUIRED)
+            add_executable(p p.c)
+            bediv_instrument(p)""")
+        must("cmake", "-S", ".", "-B", "b", f"-DCMAKE_PREFIX_PATH={self.prefix}",
+             f"-DCMAKE_C_COMPILER={COMPILER}", f"-DCMAKE_C_FLAGS={shlex.join(FLAGS)}", cwd=self.dir)
+        must("cmake", "--build", "b", cwd=self.dir)
+        self.assertEqual(self.fuzz("p", harness=self.dir / "b/p")["unique_traces"], 2)

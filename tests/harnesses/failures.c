@@ -1,0 +1,171 @@
+/* Subjects that fail in each way that a campaign must survive. Each fails on one input in ten. */
+#include <bediv.h>
+
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static volatile int sink;
+
+static bool is_bad(bd_case *c)
+{
+    bd_slice input = bd_string(c, "0123456789", 1, 1);
+    bd_input(c, input.data, input.size);
+    bd_note(c, "the digit is %s", input.data);
+    return input.data[0] == '7';
+}
+
+__attribute__((noinline, no_sanitize("undefined"))) static void write_to(int *volatile address)
+{
+    *address = 1; // NOLINT(clang-analyzer-core.NullDereference): the planted fault
+}
+
+__attribute__((noinline)) static int recurse(int depth)
+{
+    volatile char frame[200] = {0};
+    return depth < 0 ? 0 : recurse(depth + 1) + frame[depth % 200];
+}
+
+BD_PROPERTY(check, c)
+{
+    BD_CHECK(c, !is_bad(c));
+}
+
+BD_PROPERTY(crash, c)
+{
+    if (is_bad(c)) {
+        puts("about to crash");
+        write_to(NULL);
+    }
+}
+
+BD_PROPERTY(two_bugs, c)
+{
+    if (is_bad(c))
+        write_to(NULL);
+    if (is_bad(c))
+        abort();
+}
+
+BD_PROPERTY(hang, c)
+{
+    for (volatile bool bad = is_bad(c); bad;)
+        sink++;
+}
+
+BD_PROPERTY(deaf_hang, c)
+{
+    sigset_t all;
+    sigfillset(&all);
+    for (volatile bool bad = is_bad(c); bad; pause())
+        sigprocmask(SIG_BLOCK, &all, NULL);
+}
+
+BD_PROPERTY(overflow, c)
+{
+    sink = recurse(is_bad(c) ? 0 : -1);
+}
+
+BD_PROPERTY(exits, c)
+{
+    if (is_bad(c))
+        exit(0);
+}
+
+BD_PROPERTY(exits_silently, c)
+{
+    if (is_bad(c))
+        _exit(0);
+}
+
+BD_PROPERTY(eats_memory, c)
+{
+    static char *volatile block;
+    for (volatile bool bad = is_bad(c); bad; usleep(1000)) {
+        block = malloc(1 << 20);
+        if (block)
+            memset(block, 1, 1 << 20);
+    }
+}
+
+BD_PROPERTY(needs_history, c)
+{
+    static int cases;
+    bd_maybe(c);
+    BD_CHECK(c, ++cases < 50);
+}
+
+BD_PROPERTY(floods_and_closes, c)
+{
+    printf("%100000d\n", 1);
+    if (is_bad(c)) {
+        close(STDOUT_FILENO);
+        close(STDERR_FILENO);
+        abort();
+    }
+}
+
+BD_PROPERTY(forks, c)
+{
+    bool crashes = bd_maybe(c);
+    pid_t child = fork();
+    if (!child && crashes)
+        abort();
+    if (child)
+        waitpid(child, NULL, 0);
+}
+
+static void *check_on_thread(void *c)
+{
+    BD_EXPECT(c, 1 + 1 == 3);
+    return NULL;
+}
+
+BD_PROPERTY(expects_on_thread, c)
+{
+    pthread_t thread;
+    if (is_bad(c) && pthread_create(&thread, NULL, check_on_thread, c) == 0)
+        pthread_join(thread, NULL);
+}
+
+BD_PROPERTY(hostile_text, c)
+{
+    bd_input(c, "\033[2J\0\xff", 6);
+    bd_note(c, "\033]0;title\a");
+    bd_fail(c, "\033[31m%s", "red");
+}
+
+/* ---- These need a sanitizer to fail ---- */
+
+BD_PROPERTY(overruns_alloc, c)
+{
+    char *block = bd_alloc(c, 10);
+    block[is_bad(c) ? 10 : 9] = 1;
+}
+
+BD_PROPERTY(overruns_bytes, c)
+{
+    bd_slice bytes = bd_bytes(c, 0, 4);
+    if (is_bad(c))
+        sink = (unsigned char)bytes.data[bytes.size];
+}
+
+BD_PROPERTY(overruns_text, c)
+{
+    bd_buf *buf = bd_buf_new(c);
+    bd_puts(buf, "ab");
+    bd_buf_slice(buf);
+    bd_puts(buf, "c");
+    sink = (unsigned char)bd_buf_slice(buf).data[is_bad(c) ? 4 : 3];
+}
+
+BD_PROPERTY(undefined, c)
+{
+    volatile int most = INT_MAX;
+    sink = most + is_bad(c);
+}

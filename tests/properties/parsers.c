@@ -1,0 +1,214 @@
+/* bediv fuzzes its own parsers. Their sources are compiled into this harness as its subject. */
+#include "base/memory.h"
+#include "base/units.h"
+#include "base/utf8.h"
+#include "case/casefile.h"
+#include "case/dictionary.h"
+#include "cli/options.h"
+#include "counts.h"
+#include "request.h"
+
+#include <bediv.h>
+
+#include <stdlib.h>
+
+#define WORDS(...) \
+    ((const char *const[]){__VA_ARGS__}), LENGTH(((const char *const[]){__VA_ARGS__}))
+
+static void put_piece(bd_case *c, bd_buf *out, const char *const *words, size_t count)
+{
+    static const char *const common[] = {
+        " ",           "\n",  "\r\n",  "\t", "\"",
+        "\\",          "\\x", "\\x4f", "#",  "-",
+        "0",           "1",   ".",     "=",  "18446744073709551616",
+        "\xef\xbb\xbf"};
+    size_t kind = bd_weighted(c, (const unsigned[]){6, 5, 1}, 3);
+    if (kind == 2) {
+        bd_slice bytes = bd_bytes(c, 1, 4);
+        bd_write(out, bytes.data, bytes.size);
+    } else {
+        bd_puts(out, kind ? BD_PICK(c, common) : words[bd_int(c, 0, (int)count - 1)]);
+    }
+}
+
+/* An exact copy with no NUL after it, so that AddressSanitizer sees a read past the end. */
+static struct view exactly(bd_case *c, bd_slice text)
+{
+    bd_input(c, text.data, text.size);
+    return (struct view){memcpy(bd_alloc(c, text.size), text.data, text.size), text.size};
+}
+
+static bd_slice soup(bd_case *c, const char *start, const char *const *words, size_t count)
+{
+    bd_buf *out = bd_buf_new(c);
+    bd_puts(out, start);
+    BD_REPEAT (c, 0, 60)
+        put_piece(c, out, words, count);
+    return bd_buf_slice(out);
+}
+
+static struct text *new_text(bd_case *c)
+{
+    struct text *text = BD_NEW(c, struct text);
+    BD_DEFER(c, text_free, text);
+    text_puts(text, "");
+    return text;
+}
+
+static struct casefile *parse_case(bd_case *c, struct view text, struct error *error)
+{
+    struct casefile *file = BD_NEW(c, struct casefile);
+    BD_DEFER(c, casefile_free, file);
+    return casefile_parse(file, text, error) ? file : NULL;
+}
+
+BD_PROPERTY(a_case_file_parses_and_settles_or_is_refused, c)
+{
+    bd_buf *out = bd_buf_new(c);
+    bd_slice body =
+        soup(c, bd_chance(c, 0.9) ? "bediv-case 1\nproperty p\n" : "",
+             WORDS("bediv-case ", "property ", "input-hash ", "maybe true\n", "int ", "uint ",
+                   "double ", "any-double nan:", "7ff8000000000001", "1e", "inf", "bytes \"",
+                   "\"\n", "word \"w\"\n", "version ", "js ", "end"));
+    bd_write(out, body.data, body.size);
+    bd_puts(out, bd_chance(c, 0.9) ? "\nend" : "");
+    struct error error = {""};
+    const struct casefile *file = parse_case(c, exactly(c, bd_buf_slice(out)), &error);
+    BD_CHECK(c, file || *error.message);
+    BD_ASSUME(c, file);
+    BD_CHECK(c, script_is_sound(&file->script));
+    struct text *first = new_text(c);
+    struct text *second = new_text(c);
+    casefile_format(file, first);
+    file = parse_case(c, (struct view){first->data, first->size}, &error);
+    BD_CHECK(c, file);
+    casefile_format(file, second);
+    BD_CHECK_EQ(c, first->data, second->data);
+}
+
+BD_PROPERTY(a_case_file_keeps_every_value, c)
+{
+    bd_slice bytes = bd_bytes(c, 0, 20);
+    struct choice choices[] = {{0, 0, CHOICE_INT},
+                               {0, 0, CHOICE_UINT},
+                               {0, 0, CHOICE_ANY_DOUBLE},
+                               {0, (uint32_t)bytes.size, CHOICE_BYTES}};
+    choices[0].value = (uint64_t)bd_int64(c, INT64_MIN, INT64_MAX);
+    choices[1].value = bd_uint64(c, 0, UINT64_MAX);
+    choices[2].value = double_bits(bd_any_double(c));
+    struct casefile written = {"p", {choices, bytes.data, LENGTH(choices), bytes.size}};
+    struct text *text = new_text(c);
+    casefile_format(&written, text);
+    const struct casefile *read =
+        parse_case(c, exactly(c, (bd_slice){text->data, text->size}), &(struct error){0});
+    BD_CHECK(c, read && read->script.count == LENGTH(choices));
+    BD_CHECK(c, memcmp(read->script.choices, choices, sizeof choices) == 0);
+    BD_CHECK_EQ(c, ((bd_slice){read->script.bytes, read->script.byte_count}), bytes);
+}
+
+static struct dictionary *new_dictionary(bd_case *c)
+{
+    struct dictionary *words = BD_NEW(c, struct dictionary);
+    BD_DEFER(c, dictionary_free, words);
+    return words;
+}
+
+BD_PROPERTY(a_dictionary_has_words_or_an_error, c)
+{
+    struct dictionary *words = new_dictionary(c);
+    struct error error = {""};
+    struct view text = exactly(c, soup(c, "", WORDS("word", "name=\"", "kw@2=", "\"v\"", "\"\n")));
+    bool parsed = dictionary_parse(words, text, &error);
+    BD_CHECK(c, parsed ? words->count > 0 : *error.message != '\0');
+}
+
+BD_PROPERTY(a_quoted_word_reads_back, c)
+{
+    bd_slice word = bd_bytes(c, 0, 50);
+    struct text *line = new_text(c);
+    text_quote(line, word.data, word.size);
+    struct dictionary *words = new_dictionary(c);
+    BD_CHECK(c, dictionary_parse(words, exactly(c, (bd_slice){line->data, line->size}),
+                                 &(struct error){0}));
+    BD_CHECK_EQ(c, ((bd_slice){words->words[0].data, words->words[0].size}), word);
+}
+
+BD_PROPERTY(options_are_in_range_or_refused, c)
+{
+    static const char *const names[] = {"fuzz",   "test",   "--time",    "--memory",
+                                        "--seed", "--dict", "--timeout", "--max-choices",
+                                        "-n",     "--"};
+    char *argv[8] = {"harness"};
+    int argc = 1;
+    BD_REPEAT (c, 0, 6) {
+        const char *word = bd_maybe(c)
+                               ? BD_PICK(c, names)
+                               : soup(c, "", WORDS("--runs", "9", "ms", "h", "G", "iB")).data;
+        argv[argc++] = (char *)word;
+        bd_note(c, "%s", word);
+    }
+    struct options *options = BD_NEW(c, struct options);
+    BD_DEFER(c, options_free, options);
+    struct error error = {""};
+    bool parsed = options_parse(options, argc, argv, &error);
+    BD_CHECK(c, parsed || *error.message);
+    BD_ASSUME(c, parsed);
+    const struct settings *settings = &options->settings;
+    BD_CHECK(c, settings->time > 0 && settings->timeout > 0 && settings->memory > 0);
+    BD_CHECK(c, settings->max_choices >= 1 && settings->max_choices <= CHOICE_LIMIT);
+}
+
+BD_PROPERTY(durations_add_up, c)
+{
+    int hours = bd_int(c, 0, 999);
+    int milliseconds = bd_int(c, 0, 999);
+    bd_buf *text = bd_buf_new(c);
+    bd_printf(text, "%d.5h%dms", hours, milliseconds);
+    double seconds = 0;
+    BD_CHECK(c, units_parse_duration(bd_buf_slice(text).data, &seconds));
+    BD_CHECK_EQ(c, (int64_t)(seconds * 1000 + 0.5), (hours * 3600LL + 1800) * 1000 + milliseconds);
+}
+
+BD_PROPERTY(counts_are_read_or_refused, c)
+{
+    struct counts counts = {0};
+    struct error error = {""};
+    struct view text = exactly(c, soup(c, "", WORDS("branch,traces\n", "a:1,", ",", "12\n")));
+    bool parsed = counts_parse(&counts, text, &error);
+    free(counts.items);
+    BD_CHECK(c, parsed ? counts.count <= text.size : *error.message != '\0');
+}
+
+BD_PROPERTY(a_response_file_means_what_its_words_do, c)
+{
+    static const char *const words[] = {"-c",      "-o", "a b.c",    "x.h",
+                                        "-shared", "-x", "c-header", "it's"};
+    struct request direct = {0};
+    struct request through_file = {0};
+    struct text *text = new_text(c);
+    BD_REPEAT (c, 0, 6) {
+        const char *word = BD_PICK(c, words);
+        request_add(&direct, word);
+        text_shell(text, word);
+        text_puts(text, bd_maybe(c) ? "\r\n" : " ");
+    }
+    bd_input(c, text->data, text->size);
+    request_add_all(&through_file, text->data);
+    BD_CHECK_EQ(c, through_file.has_input, direct.has_input);
+    BD_CHECK_EQ(c, through_file.is_shared, direct.is_shared);
+    BD_CHECK_EQ(c, through_file.stops_before_link, direct.stops_before_link);
+}
+
+BD_PROPERTY(shown_text_has_no_controls, c)
+{
+    struct view raw =
+        exactly(c, soup(c, "", WORDS("\033", "\xc2\x9b", "\xe2\x80", "\xae", "é", "\xf0\x9f")));
+    struct text *shown = new_text(c);
+    text_show(shown, raw.data, raw.size);
+    for (size_t at = 0, size = 0; at < shown->size; at += size) {
+        uint32_t character = 0;
+        size = utf8_decode(shown->data + at, shown->size - at, &character);
+        BD_CHECK(c, size > 0 && character != 0x202e && (character < 0x7f || character >= 0xa0));
+        BD_CHECK(c, character >= ' ' || character == '\n' || character == '\t');
+    }
+}
