@@ -1,0 +1,31 @@
+"""Runs campaigns for the benchmarks, and prints their results as Markdown."""
+
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any, Iterable, Mapping, Optional, Sequence
+
+Stats = dict[str, Any]
+SEEDS = range(1, 6)
+
+
+def fuzz(harness: Path, name: str, strategy: str, seed: int, seconds: float,
+         env: Optional[Mapping[str, str]] = None) -> Stats:
+    """Runs one campaign in a fresh folder, and returns its stats.json."""
+    with tempfile.TemporaryDirectory() as out:
+        result = subprocess.run(
+            [str(harness), "fuzz", name, f"--strategy={strategy}", f"--seed={seed}",
+             f"--time={seconds}s", f"--out={out}"],
+            env={**os.environ, **(env or {})}, capture_output=True, text=True, check=False)
+        if result.returncode not in (0, 1):
+            raise RuntimeError(result.stdout + result.stderr)
+        stats: Stats = json.loads(Path(out, "stats.json").read_text(encoding="utf-8"))
+        return stats
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    for row in (heading, ["---"] + ["---:"] * (len(heading) - 1), *rows):
+        print("| " + " | ".join(row) + " |")
+    print(flush=True)

@@ -1,0 +1,79 @@
+/* Duktape under the paper's JavaScript generator. */
+#include "../examples/duktape/engine.h"
+
+#include <bediv.h>
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+/* If $STOPWATCH names a file of this size, the time inside the subject adds up there. */
+static struct stopwatch {
+    uint64_t nanoseconds, laps;
+} * stopwatch;
+
+static unsigned reused_steps;
+static duk_context *reused;
+
+BD_SETUP
+{
+    const char *path = getenv("STOPWATCH");
+    if (path) {
+        int fd = open(path, O_RDWR);
+        stopwatch = mmap(NULL, sizeof *stopwatch, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+        close(fd);
+    }
+    reused = engine_create(&reused_steps);
+}
+
+static uint64_t now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static bd_slice script_of(bd_case *c, bd_profile profile)
+{
+    bd_slice script = bd_js(c, &(bd_js_options){profile, .es5 = profile != BD_PROFILE_PAPER});
+    bd_input(c, script.data, script.size);
+    return script;
+}
+
+/* A fresh heap for each case, as a script's effects would change the next one's trace. */
+BD_PROPERTY(run, c)
+{
+    bd_slice script = script_of(c, BD_PROFILE_PAPER);
+    duk_context *context = engine_create(BD_NEW(c, unsigned));
+    BD_CHECK(c, context != NULL);
+    BD_DEFER(c, duk_destroy_heap, context);
+    bd_begin(c);
+    BD_ASSUME(c, engine_compile(context, script.data, script.size));
+    duk_pcall(context, 0);
+}
+
+/* One heap for all cases, as making one costs far more than a compilation. */
+static void compile(bd_case *c, bd_profile profile)
+{
+    bd_slice script = script_of(c, profile);
+    uint64_t start = stopwatch ? now() : 0;
+    bool compiles = engine_compile(reused, script.data, script.size);
+    duk_pop(reused);
+    if (stopwatch) {
+        stopwatch->nanoseconds += now() - start;
+        stopwatch->laps++;
+    }
+    BD_ASSUME(c, compiles);
+}
+
+BD_PROPERTY(compile, c)
+{
+    compile(c, BD_PROFILE_PAPER);
+}
+
+BD_PROPERTY(compile_default_profile, c)
+{
+    compile(c, BD_PROFILE_DEFAULT);
+}
