@@ -1,4 +1,4 @@
-/* Duktape under the paper's JavaScript generator. */
+/* Duktape under the paper's JavaScript generator. It has no arrow functions, hence `es5`. */
 #include "../examples/duktape/engine.h"
 
 #include <bediv.h>
@@ -35,9 +35,9 @@ static uint64_t now(void)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-static bd_slice script_of(bd_case *c, bd_profile profile)
+static bd_slice script_of(bd_case *c, bd_js_options options)
 {
-    bd_slice script = bd_js(c, &(bd_js_options){profile, .es5 = profile != BD_PROFILE_PAPER});
+    bd_slice script = bd_js(c, &options);
     bd_input(c, script.data, script.size);
     return script;
 }
@@ -45,7 +45,7 @@ static bd_slice script_of(bd_case *c, bd_profile profile)
 /* A fresh heap for each case, as a script's effects would change the next one's trace. */
 BD_PROPERTY(run, c)
 {
-    bd_slice script = script_of(c, BD_PROFILE_PAPER);
+    bd_slice script = script_of(c, (bd_js_options){BD_PROFILE_PAPER, .es5 = true});
     duk_context *context = engine_create(BD_NEW(c, unsigned));
     BD_CHECK(c, context != NULL);
     BD_DEFER(c, duk_destroy_heap, context);
@@ -55,9 +55,9 @@ BD_PROPERTY(run, c)
 }
 
 /* One heap for all cases, as making one costs far more than a compilation. */
-static void compile(bd_case *c, bd_profile profile)
+static void compile(bd_case *c, bd_js_options options)
 {
-    bd_slice script = script_of(c, profile);
+    bd_slice script = script_of(c, options);
     uint64_t start = stopwatch ? now() : 0;
     bool compiles = engine_compile(reused, script.data, script.size);
     duk_pop(reused);
@@ -70,10 +70,15 @@ static void compile(bd_case *c, bd_profile profile)
 
 BD_PROPERTY(compile, c)
 {
-    compile(c, BD_PROFILE_PAPER);
+    compile(c, (bd_js_options){BD_PROFILE_PAPER, .es5 = true});
+}
+
+BD_PROPERTY(compile_with_arrows, c)
+{
+    compile(c, (bd_js_options){BD_PROFILE_PAPER, .es5 = false});
 }
 
 BD_PROPERTY(compile_default_profile, c)
 {
-    compile(c, BD_PROFILE_DEFAULT);
+    compile(c, (bd_js_options){BD_PROFILE_DEFAULT, .es5 = true});
 }

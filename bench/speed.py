@@ -12,7 +12,8 @@ from statistics import median
 from campaigns import SEEDS, fuzz, print_table
 
 STRATEGIES = ["bediv-structure", "random"]
-PROFILES = {"compile": "`paper`", "compile_default_profile": "default, ES5"}
+PROFILES = {"compile_default_profile": "default, ES5", "compile": "`paper`, ES5",
+            "compile_with_arrows": "`paper`, with arrows"}
 LIBFUZZER_RUNS = 10_000_000
 
 

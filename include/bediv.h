@@ -270,8 +270,8 @@ bd_impl_value bd_impl_cannot_compare_128_bit_integers(void);
     }                                                                                           \
     static void fn(void)
 
-/* A jump past a span's start would run its cleanup on garbage. C++ and clang refuse such a jump. gcc
- * refuses it only past a variable of a variably modified type, so one is declared first. */
+/* A jump past a span's start would run its cleanup on garbage. C++ and clang refuse such a jump.
+ * gcc refuses it only past a variable of a variably modified type, so one is declared first. */
 // clang-format off
 #if defined(__cplusplus) || defined(__clang__)
 #define BD_IMPL_NO_JUMP_PAST(name)

@@ -26,13 +26,4 @@ ALWAYS_INLINE char *buf_extend(bd_buf *buf, size_t size)
     return buf->data + buf->size - size;
 }
 
-/* bd_puts, in line where the string is a literal: a token then costs one store and no call. */
-ALWAYS_INLINE void buf_puts(bd_buf *buf, const char *string)
-{
-    if (!__builtin_constant_p(strlen(string)))
-        bd_puts(buf, string);
-    else if (*string)
-        memcpy(buf_extend(buf, strlen(string)), string, strlen(string));
-}
-
 #endif

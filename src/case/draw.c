@@ -1,8 +1,8 @@
 /* The public draws and spans. Each draw describes its domain, asks the source, and records the
  * answer. */
+#include "case/draw.h"
+
 #include "base/utf8.h"
-#include "case/span.h"
-#include "case/stream.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -25,54 +25,28 @@ static void overdraw(bd_case *c, size_t cost)
         case_leave(c);
 }
 
-ALWAYS_INLINE bool may_draw(const bd_case *c)
-{
-    return LIKELY(c->record.state->choice_count < case_choice_limit);
-}
-
-ALWAYS_INLINE void keep(bd_case *c, struct choice choice)
-{
-    struct record_state *state = c->record.state;
-    uint32_t count = state->choice_count;
-    c->record.choices[count] = choice;
-    state->choice_count = count + 1;
-}
-
 static uint64_t draw(bd_case *c, const struct domain *domain)
 {
-    if (!may_draw(c)) {
+    if (!draw_is_allowed(c)) {
         overdraw(c, 1);
         return domain_simplest(domain);
     }
     uint64_t value = source_ask(c->source, domain);
-    keep(c, (struct choice){.value = value, .kind = domain->kind});
+    draw_keep(c, (struct choice){.value = value, .kind = domain->kind});
     return value;
 }
 
-__attribute__((noinline)) static uint64_t draw_slowly(bd_case *c, enum choice_kind kind,
-                                                      uint64_t lo, uint64_t hi, uint32_t odds)
+__attribute__((noinline)) uint64_t draw_slowly(bd_case *c, enum choice_kind kind, uint64_t lo,
+                                               uint64_t hi, uint32_t odds)
 {
     return draw(c, &(struct domain){kind, lo, hi, .odds = odds});
-}
-
-/* For flags and integers. The search spends much of its time here. */
-ALWAYS_INLINE uint64_t draw_quickly(bd_case *c, enum choice_kind kind, uint64_t lo, uint64_t hi,
-                                    uint32_t odds)
-{
-    struct stream *stream = choice_is_structural(kind) ? c->structure : c->values;
-    if (UNLIKELY(!may_draw(c) || !stream_is_plain(kind, hi - lo) ||
-                 stream->position + PLAIN_BYTES > stream->size))
-        return draw_slowly(c, kind, lo, hi, odds);
-    uint64_t value = stream_decode_plain(stream, kind, lo, hi, odds);
-    keep(c, (struct choice){.value = value, .kind = kind});
-    return value;
 }
 
 /* Returns a copy in the arena, with a NUL after it if `terminated`. */
 static bd_slice draw_text(bd_case *c, struct domain *domain, bool terminated)
 {
     struct record_state *state = c->record.state;
-    bool fits = may_draw(c);
+    bool fits = draw_is_allowed(c);
     uint64_t size = 0;
     if (fits) {
         domain->room = c->record.bytes + state->byte_count;
@@ -84,7 +58,7 @@ static bd_slice draw_text(bd_case *c, struct domain *domain, bool terminated)
     if (fits) {
         state->byte_count += (uint32_t)size;
         case_choice_limit -= size;
-        keep(c, (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
+        draw_keep(c, (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
         copy = memcpy(case_take(c, size + terminated), domain->room, size);
     } else {
         overdraw(c, MAX(domain->lo, 1));
@@ -146,15 +120,12 @@ size_t bd_weighted(bd_case *c, const unsigned *weights, size_t n)
 
 bd_impl_span bd_impl_span_begin(bd_case *c, uint64_t origin)
 {
-    bd_impl_span span = {c, c->open_span};
-    if (c->keeps_spans && case_running == c)
-        span_open(c, origin, c->record.state->choice_count);
-    return span;
+    return span_begin(c, origin);
 }
 
 void bd_impl_span_end(const bd_impl_span *span)
 {
-    span_close_to(span->owner, span->outer);
+    span_end(span);
 }
 
 bd_impl_loop bd_impl_loop_begin(bd_case *c, uint64_t origin, size_t min, size_t max)
@@ -163,33 +134,9 @@ bd_impl_loop bd_impl_loop_begin(bd_case *c, uint64_t origin, size_t min, size_t 
     return (bd_impl_loop){{c, c->open_span}, origin, 0, min, max};
 }
 
-/* Even an answer that the bounds force is recorded. Then every element is a span that starts with
- * "go on", and any of them can be taken out or copied whole. */
-ALWAYS_INLINE bool draw_more(bd_impl_loop *loop)
-{
-    size_t done = loop->done++;
-    if (done < loop->min)
-        return draw_quickly(loop->span.owner, CHOICE_REPEAT, true, true, 0);
-    if (done == loop->max)
-        return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, false, 0);
-    return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, true,
-                        stream_odds_of_more(done - loop->min, loop->max - loop->min));
-}
-
-__attribute__((noinline)) static bool draw_more_with_span(bd_impl_loop *loop)
-{
-    bd_case *c = loop->span.owner;
-    uint32_t first = c->record.state->choice_count;
-    span_close_to(c, loop->span.outer);
-    bool more = draw_more(loop);
-    if (more)
-        span_open(c, loop->origin, first);
-    return more;
-}
-
 bool bd_impl_loop_next(bd_impl_loop *loop)
 {
-    return loop->span.owner->keeps_spans ? draw_more_with_span(loop) : draw_more(loop);
+    return draw_next(loop);
 }
 
 void bd_impl_loop_end(const bd_impl_loop *loop)

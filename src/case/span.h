@@ -28,4 +28,17 @@ static inline void span_close_to(bd_case *c, uint32_t outer)
     }
 }
 
+ALWAYS_INLINE bd_impl_span span_begin(bd_case *c, uint64_t origin)
+{
+    bd_impl_span span = {c, c->open_span};
+    if (UNLIKELY(c->keeps_spans) && case_running == c)
+        span_open(c, origin, c->record.state->choice_count);
+    return span;
+}
+
+ALWAYS_INLINE void span_end(const bd_impl_span *span)
+{
+    span_close_to(span->owner, span->outer);
+}
+
 #endif

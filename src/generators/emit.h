@@ -5,7 +5,7 @@
 #ifndef BEDIV_EMIT_H
 #define BEDIV_EMIT_H
 
-#include "case/buf.h"
+#include "case/inline.h"
 
 /* Past this, a max_depth option is refused, as the generators recurse. */
 enum { EMIT_DEPTH_LIMIT = 1000, EMIT_DEFAULT_DEPTH = 5 };
@@ -17,6 +17,23 @@ enum { EMIT_DEPTH_LIMIT = 1000, EMIT_DEFAULT_DEPTH = 5 };
 static inline void emit_slice(bd_buf *out, bd_slice slice)
 {
     bd_write(out, slice.data, slice.size);
+}
+
+/* A short string from a table. It is written as one block, so its size costs no branch. */
+struct token {
+    char text[15];
+    uint8_t size;
+};
+
+#define TOKEN(literal)               \
+    {                                \
+        literal, sizeof(literal) - 1 \
+    }
+
+static inline void emit_token(bd_buf *out, const struct token *token)
+{
+    memcpy(buf_extend(out, sizeof *token), token, sizeof *token);
+    out->size -= sizeof *token - token->size;
 }
 
 void emit_number(bd_buf *out, int64_t number);

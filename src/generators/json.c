@@ -16,7 +16,7 @@ static void space(const struct json *json)
 {
     static const char *const blanks[] = {"", " ", "\n", "\t", "\r\n", "  ", " \r"};
     if (json->spaced)
-        buf_puts(json->out, BD_PICK(json->c, blanks));
+        bd_puts(json->out, BD_PICK(json->c, blanks));
 }
 
 static void digits(const struct json *json, size_t min, size_t max)
@@ -29,19 +29,19 @@ static void spelt_number(const struct json *json)
     static const char *const signs[] = {"", "-"};
     static const char *const exponents[] = {"e", "E", "e+", "E+", "e-", "E-"};
     bd_case *c = json->c;
-    buf_puts(json->out, BD_PICK(c, signs));
+    bd_puts(json->out, BD_PICK(c, signs));
     if (bd_maybe(c)) {
         emit_number(json->out, bd_int(c, 1, 9));
         digits(json, 0, 40);
     } else {
-        buf_puts(json->out, "0");
+        bd_puts(json->out, "0");
     }
     if (bd_maybe(c)) {
-        buf_puts(json->out, ".");
+        bd_puts(json->out, ".");
         digits(json, 1, 40);
     }
     if (bd_maybe(c)) {
-        buf_puts(json->out, BD_PICK(c, exponents));
+        bd_puts(json->out, BD_PICK(c, exponents));
         digits(json, 1, 3);
     }
 }
@@ -84,13 +84,13 @@ static void number(const struct json *json)
         spelt_number(json);
         break;
     default:
-        buf_puts(json->out, BD_PICK(c, edges));
+        bd_puts(json->out, BD_PICK(c, edges));
     }
 }
 
 static void unit_escape(bd_buf *out, uint32_t unit, bool upper_case)
 {
-    buf_puts(out, "\\u");
+    bd_puts(out, "\\u");
     emit_hex(out, unit, 4, upper_case);
 }
 
@@ -100,7 +100,7 @@ static void escaped(bd_buf *out, bd_slice text)
     for (size_t at = 0; at < text.size;) {
         uint32_t character = 0;
         size_t size = utf8_decode(text.data + at, text.size - at, &character);
-        buf_puts(out, character == '"' || character == '\\' ? "\\" : "");
+        bd_puts(out, character == '"' || character == '\\' ? "\\" : "");
         if (!size || character < ' ')
             unit_escape(out, character, false);
         else
@@ -140,7 +140,7 @@ static void string_part(const struct json *json)
         escaped(json->out, vocabulary_draw(c, &json->vocabulary));
         break;
     case 2:
-        buf_puts(json->out, BD_PICK(c, escapes));
+        bd_puts(json->out, BD_PICK(c, escapes));
         break;
     case 3:
         unicode_escape(json);
@@ -156,14 +156,14 @@ static void string_part(const struct json *json)
 static void string(const struct json *json, double chance_of_parts)
 {
     BD_SPAN(json->c);
-    buf_puts(json->out, "\"");
+    bd_puts(json->out, "\"");
     if (bd_chance(json->c, chance_of_parts)) {
-        BD_REPEAT (json->c, 0, 4)
+        BD_REPEAT(json->c, 0, 4)
             string_part(json);
     } else {
         escaped(json->out, vocabulary_draw(json->c, &json->vocabulary));
     }
-    buf_puts(json->out, "\"");
+    bd_puts(json->out, "\"");
 }
 
 static void value(struct json *json, unsigned depth);
@@ -171,20 +171,20 @@ static void value(struct json *json, unsigned depth);
 static void container(struct json *json, unsigned depth, bool is_object)
 {
     const char *separator = "";
-    buf_puts(json->out, is_object ? "{" : "[");
-    BD_REPEAT (json->c, 0, json->values >= MAX_VALUES ? 1 : depth ? 4 : 40) {
-        buf_puts(json->out, separator);
+    bd_puts(json->out, is_object ? "{" : "[");
+    BD_REPEAT(json->c, 0, json->values >= MAX_VALUES ? 1 : depth ? 4 : 40) {
+        bd_puts(json->out, separator);
         if (is_object) {
             space(json);
             string(json, 0.2);
             space(json);
-            buf_puts(json->out, ":");
+            bd_puts(json->out, ":");
         }
         value(json, depth + 1);
         separator = ",";
     }
     space(json);
-    buf_puts(json->out, is_object ? "}" : "]");
+    bd_puts(json->out, is_object ? "}" : "]");
 }
 
 static void value(struct json *json, unsigned depth)
@@ -196,7 +196,7 @@ static void value(struct json *json, unsigned depth)
     space(json);
     size_t kind = WEIGHTED(json->c, 2, 3, 3, nests, nests);
     if (kind == 0)
-        buf_puts(json->out, BD_PICK(json->c, constants));
+        bd_puts(json->out, BD_PICK(json->c, constants));
     else if (kind == 1)
         number(json);
     else if (kind == 2)

@@ -58,11 +58,11 @@ static void reference(const struct xml *xml, bd_buf *out)
         "&amp;", "&lt;",   "&gt;",   "&quot;",   "&apos;",   "&#32;",    "&#9;",      "&#10;",
         "&#xD;", "&#x85;", "&#233;", "&#x2028;", "&#xD7FF;", "&#xfffd;", "&#x10000;", "&#1114111;"};
     if (WEIGHTED(xml->c, 2, xml->entities ? 3 : 0)) {
-        buf_puts(out, "&e");
+        bd_puts(out, "&e");
         emit_number(out, bd_int(xml->c, 0, xml->entities - 1));
-        buf_puts(out, ";");
+        bd_puts(out, ";");
     } else {
-        buf_puts(out, BD_PICK(xml->c, references));
+        bd_puts(out, BD_PICK(xml->c, references));
     }
 }
 
@@ -108,7 +108,7 @@ static void text(struct xml *xml, bd_buf *out, enum xml_context context)
     } else if (kind == 2) {
         emit_number(out, bd_int(xml->c, -1, 10));
     } else {
-        BD_REPEAT (xml->c, 1, 3)
+        BD_REPEAT(xml->c, 1, 3)
             text_part(xml, out, context);
     }
 }
@@ -116,16 +116,16 @@ static void text(struct xml *xml, bd_buf *out, enum xml_context context)
 static void wrapped_word(const struct xml *xml, const char *before, enum xml_context context,
                          const char *after)
 {
-    buf_puts(xml->out, before);
+    bd_puts(xml->out, before);
     xml_put_text(xml->out, word(xml), context);
-    buf_puts(xml->out, after);
+    bd_puts(xml->out, after);
 }
 
 static void remark(const struct xml *xml)
 {
     size_t kind = bd_choose(xml->c, 3);
     if (kind == 0)
-        buf_puts(xml->out, "\n  ");
+        bd_puts(xml->out, "\n  ");
     else
         wrapped_word(xml, kind == 1 ? "<!--" : "<?pi ", XML_REMARK, kind == 1 ? "-->" : "?>");
 }
@@ -134,11 +134,11 @@ static void remark(const struct xml *xml)
 
 static void put_declaration(const struct xml *xml, bd_slice prefix, bd_slice space)
 {
-    buf_puts(xml->out, prefix.size ? " xmlns:" : " xmlns");
+    bd_puts(xml->out, prefix.size ? " xmlns:" : " xmlns");
     emit_slice(xml->out, prefix);
-    buf_puts(xml->out, "=\"");
+    bd_puts(xml->out, "=\"");
     xml_put_text(xml->out, space, XML_QUOTED);
-    buf_puts(xml->out, "\"");
+    bd_puts(xml->out, "\"");
 }
 
 /* Any prefix but the root's is declared on the tag that uses it. */
@@ -173,17 +173,17 @@ static void attribute(struct xml *xml, struct tag *tag)
         out = xml->out;
         declare(xml, tag, its.prefix);
     }
-    buf_puts(out, " ");
+    bd_puts(out, " ");
     xml_put_name(out, its);
-    buf_puts(out, "=");
-    buf_puts(out, quote);
+    bd_puts(out, "=");
+    bd_puts(out, quote);
     if (kind == 2 && slice_equals(its.local, SLICE("space")))
-        buf_puts(out, "preserve");
+        bd_puts(out, "preserve");
     else if (kind == 2)
-        buf_puts(out, "en");
+        bd_puts(out, "en");
     else
         text(xml, out, XML_QUOTED);
-    buf_puts(out, quote);
+    bd_puts(out, quote);
 }
 
 /* An element below the root is in the root's namespace, unless its word or a rare choice says not.
@@ -199,7 +199,7 @@ static struct xml_name open_tag(struct xml *xml, struct tag *tag, bool is_root)
         its.prefix = other_prefix(xml->c);
     else if (kind == 0 && !its.prefix.size && xml->root_namespace.size)
         its.prefix = xml->root.prefix;
-    buf_puts(xml->out, "<");
+    bd_puts(xml->out, "<");
     xml_put_name(xml->out, its);
     if (is_root && xml->root_namespace.size && !slice_equals(its.prefix, SLICE("xml")))
         put_declaration(xml, its.prefix, xml->root_namespace);
@@ -216,7 +216,7 @@ static void element(struct xml *xml, unsigned depth);
 static void paper_content(struct xml *xml, unsigned depth)
 {
     if (depth < xml->max_depth && bd_maybe(xml->c)) {
-        BD_REPEAT (xml->c, 0, 4)
+        BD_REPEAT(xml->c, 0, 4)
             element(xml, depth + 1);
     } else if (bd_maybe(xml->c)) {
         text(xml, xml->out, XML_CONTENT);
@@ -245,10 +245,10 @@ static void content(struct xml *xml, unsigned depth, enum content kind, bool may
     if (kind == TEXT) {
         text(xml, xml->out, XML_CONTENT);
     } else if (kind == CHILDREN) {
-        BD_REPEAT (xml->c, 1, bd_chance(xml->c, depth ? 0.01 : 0.2) ? 30 : 3)
+        BD_REPEAT(xml->c, 1, bd_chance(xml->c, depth ? 0.01 : 0.2) ? 30 : 3)
             element(xml, depth + 1);
     } else {
-        BD_REPEAT (xml->c, 0, 4)
+        BD_REPEAT(xml->c, 0, 4)
             mixed_node(xml, depth, may_nest);
     }
 }
@@ -261,7 +261,7 @@ static void element(struct xml *xml, unsigned depth)
     tag.attribute_count = tag.prefix_count = 0;
     struct xml_name its = open_tag(xml, &tag, depth == 0);
     /* Most vocabularies allow few attributes on an element, so the default leans to few. */
-    BD_REPEAT (c, 0, xml->paper ? 2 : bd_chance(c, 0.2) ? MAX_ATTRIBUTES : 1)
+    BD_REPEAT(c, 0, xml->paper ? 2 : bd_chance(c, 0.2) ? MAX_ATTRIBUTES : 1)
         attribute(xml, &tag);
     bool may_nest = depth < xml->max_depth && ++xml->elements < MAX_ELEMENTS;
     enum content kind = xml->paper ? MIXED
@@ -271,29 +271,29 @@ static void element(struct xml *xml, unsigned depth)
                                                                       : 80,
                                                             2);
     if (kind == EMPTY) {
-        buf_puts(xml->out, "/>");
+        bd_puts(xml->out, "/>");
         return;
     }
-    buf_puts(xml->out, ">");
+    bd_puts(xml->out, ">");
     if (xml->paper)
         paper_content(xml, depth);
     else
         content(xml, depth, kind, may_nest);
-    buf_puts(xml->out, "</");
+    bd_puts(xml->out, "</");
     xml_put_name(xml->out, its);
-    buf_puts(xml->out, ">");
+    bd_puts(xml->out, ">");
 }
 
 /* ---- The prolog ---- */
 
 static void entity_declaration(struct xml *xml)
 {
-    buf_puts(xml->out, "<!ENTITY e");
+    bd_puts(xml->out, "<!ENTITY e");
     emit_number(xml->out, xml->entities);
     wrapped_word(xml, " \"", XML_QUOTED, "");
     if (xml->entities && bd_maybe(xml->c))
-        buf_puts(xml->out, "&e0;");
-    buf_puts(xml->out, "\">");
+        bd_puts(xml->out, "&e0;");
+    bd_puts(xml->out, "\">");
     xml->entities++;
 }
 
@@ -308,13 +308,13 @@ static void markup_declaration(struct xml *xml)
         entity_declaration(xml);
         return;
     }
-    buf_puts(xml->out, kind ? "<!ATTLIST " : "<!ELEMENT ");
+    bd_puts(xml->out, kind ? "<!ATTLIST " : "<!ELEMENT ");
     emit_slice(xml->out, name(xml).local);
     if (kind) {
-        buf_puts(xml->out, " ");
+        bd_puts(xml->out, " ");
         emit_slice(xml->out, name(xml).local);
     }
-    buf_puts(xml->out, kind ? BD_PICK(xml->c, attributes) : BD_PICK(xml->c, models));
+    bd_puts(xml->out, kind ? BD_PICK(xml->c, attributes) : BD_PICK(xml->c, models));
 }
 
 static void prolog(struct xml *xml)
@@ -325,16 +325,16 @@ static void prolog(struct xml *xml)
     bd_case *c = xml->c;
     BD_SPAN(c);
     if (bd_chance(c, 0.2))
-        buf_puts(xml->out, BD_PICK(c, declarations));
+        bd_puts(xml->out, BD_PICK(c, declarations));
     if (bd_chance(c, 0.05))
         remark(xml);
     if (bd_chance(c, 0.08)) {
-        buf_puts(xml->out, "<!DOCTYPE ");
+        bd_puts(xml->out, "<!DOCTYPE ");
         xml_put_name(xml->out, xml->root);
-        buf_puts(xml->out, " [");
-        BD_REPEAT (c, 0, 4)
+        bd_puts(xml->out, " [");
+        BD_REPEAT(c, 0, 4)
             markup_declaration(xml);
-        buf_puts(xml->out, "]>");
+        bd_puts(xml->out, "]>");
     }
 }
 

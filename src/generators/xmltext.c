@@ -67,7 +67,7 @@ void xml_put_name(bd_buf *out, struct xml_name name)
 {
     if (name.prefix.size) {
         emit_slice(out, name.prefix);
-        buf_puts(out, ":");
+        bd_puts(out, ":");
     }
     emit_slice(out, name.local);
 }
@@ -111,7 +111,7 @@ void xml_put_text(bd_buf *out, bd_slice text, enum xml_context context)
         const char *instead = size ? spelling(character, context) : "";
         if (instead) {
             bd_write(out, text.data + written, at - written);
-            buf_puts(out, instead);
+            bd_puts(out, instead);
             written = at + MAX(size, 1);
         }
         at += MAX(size, 1);

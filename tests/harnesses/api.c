@@ -66,7 +66,7 @@ BD_PROPERTY(text_grows, c)
     bd_puts(buf, "start");
     bd_slice early = bd_buf_slice(buf);
     size += (size_t)snprintf(expected, sizeof expected, "start");
-    BD_REPEAT (c, 0, 4) {
+    BD_REPEAT(c, 0, 4) {
         int width = bd_int(c, 1, 900);
         bd_slice word = bd_string(c, NULL, 0, 20);
         bd_printf(buf, "%*d", width, 7);
@@ -100,8 +100,8 @@ BD_PROPERTY(repeat_reads_its_bounds_once, c)
     size_t min = 3;
     size_t max = 3;
     int rounds = 0;
-    BD_REPEAT (c, min++, max++)
-        BD_REPEAT (c, 2, 2) {
+    BD_REPEAT(c, min++, max++)
+        BD_REPEAT(c, 2, 2) {
             if (++rounds % 2)
                 continue;
         }

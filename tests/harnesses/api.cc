@@ -34,7 +34,7 @@ BD_PROPERTY(whole_api, c)
     static const char *const names[] = {"a", "bc"};
     BD_SPAN(c);
     std::vector<int> numbers;
-    BD_REPEAT (c, 1, 5)
+    BD_REPEAT(c, 1, 5)
         numbers.push_back(bd_int(c, 0, 9));
     BD_DEFER(c, free, std::malloc(1));
     BD_DEFER(

@@ -11,7 +11,7 @@ BD_PROPERTY(kinds, c)
     bd_printf(out, "%d ", bd_chance(c, 0.5));
     bd_printf(out, "%zu ", bd_choose(c, 10));
     bd_printf(out, "%zu ", bd_weighted(c, (const unsigned[]){0, 1, 1}, 3));
-    BD_REPEAT (c, 1, 3)
+    BD_REPEAT(c, 1, 3)
         bd_printf(out, "%" PRId64 " ", bd_int64(c, INT64_MIN, 100));
     bd_printf(out, "%" PRIu64 " ", bd_uint64(c, 0, UINT64_MAX));
     bd_printf(out, "%s ", BD_PICK(c, colours));

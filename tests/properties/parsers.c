@@ -42,7 +42,7 @@ static bd_slice soup(bd_case *c, const char *start, const char *const *words, si
 {
     bd_buf *out = bd_buf_new(c);
     bd_puts(out, start);
-    BD_REPEAT (c, 0, 60)
+    BD_REPEAT(c, 0, 60)
         put_piece(c, out, words, count);
     return bd_buf_slice(out);
 }
@@ -140,7 +140,7 @@ BD_PROPERTY(options_are_in_range_or_refused, c)
                                         "-n",     "--"};
     char *argv[8] = {"harness"};
     int argc = 1;
-    BD_REPEAT (c, 0, 6) {
+    BD_REPEAT(c, 0, 6) {
         const char *word = bd_maybe(c)
                                ? BD_PICK(c, names)
                                : soup(c, "", WORDS("--runs", "9", "ms", "h", "G", "iB")).data;
@@ -186,7 +186,7 @@ BD_PROPERTY(a_response_file_means_what_its_words_do, c)
     struct request direct = {0};
     struct request through_file = {0};
     struct text *text = new_text(c);
-    BD_REPEAT (c, 0, 6) {
+    BD_REPEAT(c, 0, 6) {
         const char *word = BD_PICK(c, words);
         request_add(&direct, word);
         text_shell(text, word);

@@ -27,7 +27,7 @@ static double share(size_t from, size_t to)
 static size_t count_of(bd_case *c, size_t min, size_t max)
 {
     size_t count = 0;
-    BD_REPEAT (c, min, max)
+    BD_REPEAT(c, min, max)
         count++;
     return count;
 }
@@ -172,8 +172,8 @@ static void past_the_budget_a_case_is_invalid_and_simplest(void **state)
 static int leave_early(bd_case *c)
 {
     BD_SPAN_AS(c, 7);
-    BD_REPEAT (c, 3, 3) {
-        BD_REPEAT (c, 2, 2) {
+    BD_REPEAT(c, 3, 3) {
+        BD_REPEAT(c, 2, 2) {
             bd_int(c, 0, 1);
             break;
         }

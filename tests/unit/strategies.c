@@ -109,7 +109,7 @@ static void default_js(bd_case *c)
 
 static void paper_js(bd_case *c)
 {
-    BD_REPEAT (c, 3, 3)
+    BD_REPEAT(c, 3, 3)
         bd_js(c, &(bd_js_options){.profile = BD_PROFILE_PAPER});
 }
 
@@ -247,7 +247,7 @@ static void a_mutation_overwrites_32_bytes_on_average(void **state)
 
 static void every_kind(bd_case *c)
 {
-    BD_REPEAT (c, 1, 20) {
+    BD_REPEAT(c, 1, 20) {
         bd_chance(c, 0.01);
         bd_uint64(c, 5, UINT64_MAX);
         bd_int(c, -100000, 7);

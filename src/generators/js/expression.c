@@ -29,8 +29,8 @@ static const char *put_one_of(struct js *js, const char *words)
 static void put_elements(struct js *js)
 {
     const char *separator = "";
-    BD_REPEAT (js->c, 0, must_be_leaf(js) ? 0 : 3) {
-        buf_puts(js->out, separator);
+    BD_REPEAT(js->c, 0, must_be_leaf(js) ? 0 : 3) {
+        bd_puts(js->out, separator);
         if (WEIGHTED(js->c, 12, js->es5 ? 0 : 1))
             js_expand(js, "...@a");
         else
@@ -45,7 +45,7 @@ static void put_member(struct js *js, size_t index)
     static const char *const names[] = {"@[a valueOf 0]", "@[b toString 1]", "@[c toJSON \"x\"]"};
     unsigned later = js->es5 ? 0 : 1;
     size_t kind = WEIGHTED(js->c, 12, 2, 1, later, later, later);
-    buf_puts(js->out, kind == 1 ? "get " : kind == 2 ? "set " : "");
+    bd_puts(js->out, kind == 1 ? "get " : kind == 2 ? "set " : "");
     js_expand(js, kind == 4 ? "[@K]" : kind == 5 ? "...@o" : names[index % LENGTH(names)]);
     if (kind == 0 || kind == 4)
         js_expand(js, ": @x");
@@ -56,8 +56,8 @@ static void put_member(struct js *js, size_t index)
 static void put_members(struct js *js)
 {
     size_t index = 0;
-    BD_REPEAT (js->c, 0, must_be_leaf(js) ? 0 : 3) {
-        buf_puts(js->out, index ? ", " : "");
+    BD_REPEAT(js->c, 0, must_be_leaf(js) ? 0 : 3) {
+        bd_puts(js->out, index ? ", " : "");
         put_member(js, index++);
     }
 }
@@ -116,7 +116,7 @@ void js_expand(struct js *js, const char *pattern)
             pattern = at + 2;
         }
     }
-    buf_puts(js->out, pattern);
+    bd_puts(js->out, pattern);
 }
 
 enum js_type js_some_type(struct js *js)
@@ -135,7 +135,7 @@ static void put_assignment(struct js *js, enum js_type type)
 {
     static const char *const numeric[] = {"@[++ --]",
                                           " @[= += -= *= /= %= <<= >>= >>>= &= |= ^=] @n"};
-    buf_puts(js->out, "(");
+    bd_puts(js->out, "(");
     js_put_variable(js, type, true);
     if (type == JS_NUMBER) {
         js_expand(js, numeric[bd_choose(js->c, LENGTH(numeric))]);
@@ -143,7 +143,7 @@ static void put_assignment(struct js *js, enum js_type type)
         js_expand(js, type == JS_STRING ? " @[= +=] " : " = ");
         js_expression(js, type);
     }
-    buf_puts(js->out, ")");
+    bd_puts(js->out, ")");
 }
 
 static void put_conditional(struct js *js, enum js_type type)
@@ -153,10 +153,10 @@ static void put_conditional(struct js *js, enum js_type type)
     } else {
         js_expand(js, "(@b ? ");
         js_expression(js, type);
-        buf_puts(js->out, " : ");
+        bd_puts(js->out, " : ");
     }
     js_expression(js, type);
-    buf_puts(js->out, ")");
+    bd_puts(js->out, ")");
 }
 
 /* What only some functions allow. */

@@ -4,7 +4,7 @@ enum { VERSION = 1, MAX_NODES = 400 };
 
 void js_put_name(struct js *js, unsigned number)
 {
-    buf_puts(js->out, "v");
+    bd_puts(js->out, "v");
     emit_number(js->out, number);
 }
 

@@ -44,14 +44,14 @@ static void number(struct js *js)
                                         "1e400"};
     bd_case *c = js->c;
     size_t kind = WEIGHTED(c, 5, 4, 1);
-    buf_puts(js->out, "(");
+    bd_puts(js->out, "(");
     if (kind == 0)
         emit_number(js->out, bd_int(c, -2, 16));
     else if (kind == 1)
-        buf_puts(js->out, BD_PICK(c, edges));
+        bd_puts(js->out, BD_PICK(c, edges));
     else
         emit_number(js->out, bd_int64(c, -(INT64_C(1) << 33), INT64_C(1) << 33));
-    buf_puts(js->out, ")");
+    bd_puts(js->out, ")");
 }
 
 /* A word's bytes become a string of as many characters. */
@@ -62,7 +62,7 @@ static void escaped(bd_buf *out, bd_slice text)
         if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\') {
             bd_write(out, &byte, 1);
         } else {
-            buf_puts(out, "\\x");
+            bd_puts(out, "\\x");
             emit_hex(out, (uint8_t)byte, 2, false);
         }
     }
@@ -108,12 +108,12 @@ static void string(struct js *js)
                                         "(a|b)*"};
     bd_case *c = js->c;
     size_t kind = WEIGHTED(c, 6, 1, 1);
-    buf_puts(js->out, "\"");
+    bd_puts(js->out, "\"");
     if (kind == 0)
-        buf_puts(js->out, BD_PICK(c, edges));
+        bd_puts(js->out, BD_PICK(c, edges));
     else
         escaped(js->out, kind == 1 ? bd_word(c) : bd_string(c, "abcABC019 _.-", 0, 100));
-    buf_puts(js->out, "\"");
+    bd_puts(js->out, "\"");
 }
 
 void js_literal(struct js *js, enum js_type type)

@@ -13,12 +13,14 @@ struct paper {
     int identifiers;
 };
 
+#define T TOKEN
+
 typedef void rule(struct paper *p);
 static rule expression, statement;
 
 ALWAYS_INLINE void put(const struct paper *p, const char *text)
 {
-    buf_puts(p->out, text);
+    bd_puts(p->out, text);
 }
 
 ALWAYS_INLINE void wrap(struct paper *p, const char *before, rule *inner, const char *after)
@@ -33,7 +35,7 @@ ALWAYS_INLINE void list(struct paper *p, const char *before, rule *item, const c
 {
     bool is_first = true;
     put(p, before);
-    BD_REPEAT (p->c, 0, MAX_ITEMS) {
+    BD_REPEAT(p->c, 0, MAX_ITEMS) {
         if (!is_first)
             put(p, separator);
         item(p);
@@ -82,8 +84,8 @@ static void string(struct paper *p)
 
 static void literal(struct paper *p)
 {
-    static const char *const booleans[] = {"false", "true"};
-    static const char *const words[] = {"undefined", "null", "this"};
+    static const struct token booleans[] = {T("false"), T("true")};
+    static const struct token words[] = {T("undefined"), T("null"), T("this")};
     if (p->expression_depth < MAX_EXPRESSION_DEPTH && bd_maybe(p->c)) {
         if (bd_maybe(p->c))
             list(p, "{", member, ", ", "}");
@@ -95,29 +97,31 @@ static void literal(struct paper *p)
     if (kind == 0)
         emit_number(p->out, bd_int(p->c, -10, 999));
     else if (kind == 1)
-        put(p, BD_PICK(p->c, booleans));
+        emit_token(p->out, &BD_PICK(p->c, booleans));
     else if (kind == 2)
         wrap(p, "\"", string, "\"");
     else
-        put(p, words[kind - 3]);
+        emit_token(p->out, &words[kind - 3]);
 }
 
 static void binary(struct paper *p)
 {
-    static const char *const operators[] = {
-        " + ",  " - ",   " * ",  " / ",  " % ",          " & ",   " | ",   " ^ ",   " << ",
-        " >> ", " >>> ", " && ", " || ", " == ",         " != ",  " === ", " !== ", " < ",
-        " <= ", " > ",   " >= ", " in ", " instanceof ", " = ",   " += ",  " -= ",  " *= ",
-        " /= ", " %= ",  " &= ", " |= ", " ^= ",         " <<= ", " >>= ", " >>>= "};
+    static const struct token operators[] = {
+        T(" + "),  T(" - "),          T(" * "),   T(" / "),   T(" % "),   T(" & "),   T(" | "),
+        T(" ^ "),  T(" << "),         T(" >> "),  T(" >>> "), T(" && "),  T(" || "),  T(" == "),
+        T(" != "), T(" === "),        T(" !== "), T(" < "),   T(" <= "),  T(" > "),   T(" >= "),
+        T(" in "), T(" instanceof "), T(" = "),   T(" += "),  T(" -= "),  T(" *= "),  T(" /= "),
+        T(" %= "), T(" &= "),         T(" |= "),  T(" ^= "),  T(" <<= "), T(" >>= "), T(" >>>= ")};
     expression(p);
-    put(p, BD_PICK(p->c, operators));
+    emit_token(p->out, &BD_PICK(p->c, operators));
     expression(p);
 }
 
 static void unary(struct paper *p)
 {
-    static const char *const operators[] = {"!", "~", "++", "--", "delete ", "new ", "typeof "};
-    put(p, BD_PICK(p->c, operators));
+    static const struct token operators[] = {T("!"),       T("~"),    T("++"),     T("--"),
+                                             T("delete "), T("new "), T("typeof ")};
+    emit_token(p->out, &BD_PICK(p->c, operators));
     expression(p);
 }
 
@@ -130,7 +134,8 @@ static void ternary(struct paper *p)
 
 static void call(struct paper *p)
 {
-    put(p, bd_maybe(p->c) ? "new " : "");
+    static const struct token keywords[] = {T(""), T("new ")};
+    emit_token(p->out, &keywords[bd_maybe(p->c)]);
     expression(p);
     list(p, "(", expression, ", ", ")");
 }
@@ -179,17 +184,17 @@ static void expression(struct paper *p)
 static void leaf_statement(struct paper *p)
 {
     static const struct {
-        const char *keyword;
+        struct token keyword;
         rule *operand;
-    } leaves[] = {{"", NULL},
-                  {"", expression},
-                  {"var ", identifier},
-                  {"throw ", expression},
-                  {"return ", optional_expression},
-                  {"break", NULL},
-                  {"continue", NULL}};
+    } leaves[] = {{T(""), NULL},
+                  {T(""), expression},
+                  {T("var "), identifier},
+                  {T("throw "), expression},
+                  {T("return "), optional_expression},
+                  {T("break"), NULL},
+                  {T("continue"), NULL}};
     size_t kind = bd_choose(p->c, LENGTH(leaves));
-    put(p, leaves[kind].keyword);
+    emit_token(p->out, &leaves[kind].keyword);
     if (leaves[kind].operand)
         leaves[kind].operand(p);
     put(p, ";");

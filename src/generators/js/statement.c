@@ -15,8 +15,8 @@ static void statements(struct js *js, bool is_in_block)
 {
     size_t outer = js->context.variable_count;
     js->statement_depth++;
-    BD_REPEAT (js->c, 0, js->statement_depth > MAX_DEPTH || js_must_wind_up(js) ? 0 : 2) {
-        buf_puts(js->out, " ");
+    BD_REPEAT(js->c, 0, js->statement_depth > MAX_DEPTH || js_must_wind_up(js) ? 0 : 2) {
+        bd_puts(js->out, " ");
         statement(js, is_in_block);
     }
     js->statement_depth--;
@@ -25,9 +25,9 @@ static void statements(struct js *js, bool is_in_block)
 
 void js_block(struct js *js)
 {
-    buf_puts(js->out, "{");
+    bd_puts(js->out, "{");
     statements(js, true);
-    buf_puts(js->out, " }");
+    bd_puts(js->out, " }");
 }
 
 static void put_new_variable(struct js *js, enum js_type type, bool is_constant)
@@ -42,11 +42,11 @@ static bool parameters(struct js *js, size_t min, size_t max)
 {
     const char *separator = "";
     bool plain = true;
-    BD_REPEAT (js->c, min, max) {
+    BD_REPEAT(js->c, min, max) {
         unsigned later = js->es5 ? 0 : 1;
         size_t kind = WEIGHTED(js->c, 12, later, later, min < max ? later : 0);
-        buf_puts(js->out, separator);
-        buf_puts(js->out, kind == 2 ? "{a: " : kind == 3 ? "..." : "");
+        bd_puts(js->out, separator);
+        bd_puts(js->out, kind == 2 ? "{a: " : kind == 3 ? "..." : "");
         put_new_variable(js, kind == 3 ? JS_ARRAY : JS_ANY, false);
         js_expand(js, kind == 1 ? " = @i" : kind == 2 ? "} = {}" : "");
         separator = ", ";
@@ -68,15 +68,15 @@ void js_function_rest(struct js *js, enum js_function_kind kind, size_t min_para
                                       .has_arguments = kind != JS_ARROW || outer.has_arguments,
                                       .may_yield = kind == JS_GENERATOR,
                                       .may_await = kind == JS_ASYNC};
-    buf_puts(js->out, "(");
+    bd_puts(js->out, "(");
     bool plain = parameters(js, min_parameters, max_parameters);
-    buf_puts(js->out, kind == JS_ARROW ? ") => " : ") ");
+    bd_puts(js->out, kind == JS_ARROW ? ") => " : ") ");
     if (kind == JS_ARROW && bd_maybe(js->c)) {
         js_expression(js, JS_ANY);
     } else {
         bool turns_strict = plain && bd_chance(js->c, 0.1);
         js->context.strict |= turns_strict;
-        buf_puts(js->out, turns_strict ? "{ \"use strict\";" : "{");
+        bd_puts(js->out, turns_strict ? "{ \"use strict\";" : "{");
         statements(js, false);
         js_expand(js, bd_chance(js->c, 0.8) ? " return @x; }" : " }");
     }
@@ -88,7 +88,7 @@ static enum js_function_kind put_function_keyword(struct js *js, bool may_be_arr
     static const char *const keywords[] = {"function ", "", "function* ", "async function "};
     unsigned later = js->es5 ? 0 : 1;
     size_t kind = WEIGHTED(js->c, 5, may_be_arrow ? 4 * later : 0, later, later);
-    buf_puts(js->out, keywords[kind]);
+    bd_puts(js->out, keywords[kind]);
     return (enum js_function_kind)kind;
 }
 
@@ -108,17 +108,17 @@ static void class_member(struct js *js)
                    {"*", JS_GENERATOR, 0, 2}, {"async ", JS_ASYNC, 0, 2}};
     size_t kind = bd_choose(js->c, LENGTH(methods) + 2);
     if (kind < LENGTH(methods)) {
-        buf_puts(js->out, methods[kind].pattern);
+        bd_puts(js->out, methods[kind].pattern);
         js_expand(js, "@[a b c valueOf toString]");
         js_function_rest(js, methods[kind].kind, methods[kind].min, methods[kind].max);
     } else if (kind == LENGTH(methods)) {
         js_expand(js, "@[a b x] = @x;");
     } else {
-        buf_puts(js->out, "#");
+        bd_puts(js->out, "#");
         unsigned field = js_put_new_name(js);
         js_expand(js, " = @x; get c() { return super.a ?? this.#");
         js_put_name(js, field);
-        buf_puts(js->out, "; }");
+        bd_puts(js->out, "; }");
     }
 }
 
@@ -132,11 +132,11 @@ void js_class(struct js *js)
                   : kind == 1
                       ? "class extends @[Object Error Function Boolean Map] {"
                       : "class extends @f { constructor(a) { super(a); this.x = new.target; }");
-    BD_REPEAT (js->c, 0, js_must_wind_up(js) ? 0 : 2) {
-        buf_puts(js->out, " ");
+    BD_REPEAT(js->c, 0, js_must_wind_up(js) ? 0 : 2) {
+        bd_puts(js->out, " ");
         class_member(js);
     }
-    buf_puts(js->out, " }");
+    bd_puts(js->out, " }");
     js->context = outer;
 }
 
@@ -156,12 +156,12 @@ static void expression_statement(struct js *js)
 
 static void declare_with(struct js *js, const char *keyword)
 {
-    buf_puts(js->out, keyword);
+    bd_puts(js->out, keyword);
     unsigned name = js_put_new_name(js);
     enum js_type type = js_some_type(js);
-    buf_puts(js->out, " = ");
+    bd_puts(js->out, " = ");
     js_expression(js, type);
-    buf_puts(js->out, ";");
+    bd_puts(js->out, ";");
     js_declare(js, name, type, keyword[0] == 'c');
 }
 
@@ -179,9 +179,9 @@ static void lexical_statement(struct js *js)
         declare_with(js, kind ? "const " : "let ");
         return;
     }
-    buf_puts(js->out, patterns[kind - 2][0]);
+    bd_puts(js->out, patterns[kind - 2][0]);
     unsigned first = js_put_new_name(js);
-    buf_puts(js->out, patterns[kind - 2][1]);
+    bd_puts(js->out, patterns[kind - 2][1]);
     unsigned rest = js_put_new_name(js);
     js_expand(js, patterns[kind - 2][2]);
     js_declare(js, first, JS_ANY, false);
@@ -211,9 +211,9 @@ static void jump_statement(struct js *js)
     }
     const struct js_label *label = &at->labels[bd_int(js->c, 0, (int)at->label_count - 1)];
     bool continues = bd_int(js->c, 0, 1);
-    buf_puts(js->out, continues && label->is_loop ? "continue " : "break ");
+    bd_puts(js->out, continues && label->is_loop ? "continue " : "break ");
     js_put_name(js, label->number);
-    buf_puts(js->out, ";");
+    bd_puts(js->out, ";");
 }
 
 /* ---- Compound statements. Their caller restores the context ---- */
@@ -226,7 +226,7 @@ static void if_statement(struct js *js)
 static void put_label(struct js *js, bool is_loop)
 {
     unsigned name = js_put_new_name(js);
-    buf_puts(js->out, ": ");
+    bd_puts(js->out, ": ");
     if (js->context.label_count < JS_MAX_LABELS)
         js->context.labels[js->context.label_count++] = (struct js_label){name, is_loop};
 }
@@ -256,7 +256,7 @@ static void loop_statement(struct js *js)
     } else if (kind == WHILE) {
         put_with_name(js, "while (", name, "-- > 0) ");
     } else if (kind == DO) {
-        buf_puts(js->out, "do ");
+        bd_puts(js->out, "do ");
     } else {
         put_with_name(js, declarator, name,
                       kind == FOR_IN    ? " in @x) "
@@ -275,13 +275,13 @@ static void switch_statement(struct js *js)
     bool has_default = false;
     js_expand(js, bd_maybe(js->c) ? "switch (@x) {" : "switch (@n) {");
     js->context.may_break = true;
-    BD_REPEAT (js->c, 0, 3) {
+    BD_REPEAT(js->c, 0, 3) {
         size_t kind = WEIGHTED(js->c, 3, 1, has_default ? 0 : 2);
         js_expand(js, kind == 0 ? " case @i:" : kind == 1 ? " case @x:" : " default:");
         has_default |= kind == 2;
         statements(js, true);
     }
-    buf_puts(js->out, " }");
+    bd_puts(js->out, " }");
 }
 
 static void try_statement(struct js *js)
@@ -292,7 +292,7 @@ static void try_statement(struct js *js)
     js_expand(js, "try @S");
     js->context = outer;
     if (kind < 2) {
-        buf_puts(js->out, " catch (");
+        bd_puts(js->out, " catch (");
         put_new_variable(js, JS_ANY, false);
         js_expand(js, ") @S");
         js->context = outer;
@@ -329,9 +329,9 @@ static void statement(struct js *js, bool is_in_block)
                            nests, 2 * nests, nests / 2, outer.strict ? 0 : nests / 2);
     /* An exception would end the program, so most statements at the top catch their own. */
     bool catches = is_top && kind != LEXICAL && kind != FUNCTION && bd_chance(js->c, 0.8);
-    buf_puts(js->out, catches ? "try { " : "");
+    bd_puts(js->out, catches ? "try { " : "");
     rules[kind](js);
-    buf_puts(js->out, catches ? " } catch (e) {}" : "");
+    bd_puts(js->out, catches ? " } catch (e) {}" : "");
     if (kind >= FIRST_COMPOUND)
         js->context = outer;
 }
@@ -339,9 +339,9 @@ static void statement(struct js *js, bool is_in_block)
 void js_program(struct js *js)
 {
     js->context.strict = bd_chance(js->c, 0.1);
-    buf_puts(js->out, js->context.strict ? "\"use strict\";\n" : "");
-    BD_REPEAT (js->c, 1, 8) {
+    bd_puts(js->out, js->context.strict ? "\"use strict\";\n" : "");
+    BD_REPEAT(js->c, 1, 8) {
         statement(js, false);
-        buf_puts(js->out, "\n");
+        bd_puts(js->out, "\n");
     }
 }

@@ -1,0 +1,62 @@
+/* The fast path of the draws. The search spends much of its time here. */
+#ifndef BEDIV_DRAW_H
+#define BEDIV_DRAW_H
+
+#include "case/span.h"
+#include "case/stream.h"
+
+uint64_t draw_slowly(bd_case *c, enum choice_kind kind, uint64_t lo, uint64_t hi, uint32_t odds);
+
+ALWAYS_INLINE bool draw_is_allowed(const bd_case *c)
+{
+    return LIKELY(c->record.state->choice_count < case_choice_limit);
+}
+
+ALWAYS_INLINE void draw_keep(bd_case *c, struct choice choice)
+{
+    struct record_state *state = c->record.state;
+    uint32_t count = state->choice_count;
+    c->record.choices[count] = choice;
+    state->choice_count = count + 1;
+}
+
+/* For flags and integers. */
+ALWAYS_INLINE uint64_t draw_quickly(bd_case *c, enum choice_kind kind, uint64_t lo, uint64_t hi,
+                                    uint32_t odds)
+{
+    struct stream *stream = choice_is_structural(kind) ? c->structure : c->values;
+    if (UNLIKELY(!draw_is_allowed(c) || !stream_is_plain(kind, hi - lo) ||
+                 stream->position + PLAIN_BYTES > stream->size))
+        return draw_slowly(c, kind, lo, hi, odds);
+    uint64_t value = stream_decode_plain(stream, kind, lo, hi, odds);
+    draw_keep(c, (struct choice){.value = value, .kind = kind});
+    return value;
+}
+
+/* Even an answer that the bounds force is recorded. Then every element is a span that starts with
+ * "go on", and any of them can be taken out or copied whole. */
+ALWAYS_INLINE bool draw_more(bd_impl_loop *loop)
+{
+    size_t done = loop->done++;
+    if (done < loop->min)
+        return draw_quickly(loop->span.owner, CHOICE_REPEAT, true, true, 0);
+    if (done == loop->max)
+        return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, false, 0);
+    return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, true,
+                        stream_odds_of_more(done - loop->min, loop->max - loop->min));
+}
+
+ALWAYS_INLINE bool draw_next(bd_impl_loop *loop)
+{
+    bd_case *c = loop->span.owner;
+    if (LIKELY(!c->keeps_spans))
+        return draw_more(loop);
+    uint32_t first = c->record.state->choice_count;
+    span_close_to(c, loop->span.outer);
+    bool more = draw_more(loop);
+    if (more)
+        span_open(c, loop->origin, first);
+    return more;
+}
+
+#endif
