@@ -224,7 +224,7 @@ bd_impl_value bd_impl_real(long double value);
 bd_impl_value bd_impl_string(const char *value);
 bd_impl_value bd_impl_slice(bd_slice value);
 bd_impl_value bd_impl_pointer(const volatile void *value);
-bd_impl_value bd_impl_cannot_compare_128_bit_integers(void);
+bd_impl_value bd_impl_cannot_compare_this_type(void);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus
@@ -286,7 +286,7 @@ bd_impl_value bd_impl_cannot_compare_128_bit_integers(void);
         bd_impl_varying;                                                           \
     })) name##_fence __attribute__((unused)) = 0
 #define BD_IMPL_NO_JUMP_PAST(name) BD_IMPL_FENCE(name);
-#define BD_IMPL_NO_JUMP_INTO(name) for (BD_IMPL_FENCE(name); !name##_fence; name##_fence = (void *)1)
+#define BD_IMPL_NO_JUMP_INTO(name) for (BD_IMPL_FENCE(name); !name##_fence; name##_fence = (__typeof__(name##_fence))1)
 #endif
 
 #define BD_IMPL_SPAN(c, label, name)                                             \
@@ -329,6 +329,9 @@ template <class T> BD_IMPL_UNMEASURED T *make(bd_case *c)
 template <class Result, class Parameter, class Pointer>
 BD_IMPL_UNMEASURED void defer(bd_case *c, Result (*fn)(Parameter *), Pointer ptr)
 {
+    static_assert(std::is_void<Result>::value ||
+                      (std::is_scalar<Result>::value && !std::is_same<Result, long double>::value),
+                  "BD_DEFER cannot discard so large a result; wrap the function");
     Parameter *converted = ptr;
     bd_impl_defer(c, reinterpret_cast<void (*)()>(fn), converted);
 }
@@ -379,6 +382,19 @@ BD_IMPL_UNMEASURED inline bd_impl_value value(decltype(nullptr))
     return bd_impl_pointer(nullptr);
 }
 
+template <class T> BD_IMPL_UNMEASURED value_if<std::is_function<T>::value> value(T *x)
+{
+    return bd_impl_pointer(reinterpret_cast<const void *>(x));
+}
+
+/* A class that stands for a number, such as std::atomic<int>. */
+template <class T>
+BD_IMPL_UNMEASURED auto value(const T &x)
+    -> value_if<std::is_class<T>::value && std::is_arithmetic<decltype(+x)>::value>
+{
+    return bd_impl::value(+x);
+}
+
 #ifdef __cpp_exceptions
 /* It has no base class, so that a subject's handler for std::exception lets it pass. */
 struct leaving {
@@ -419,34 +435,41 @@ BD_IMPL_UNMEASURED inline void guard(bd_case *c, bd_impl_body *body)
 #define BD_IMPL_NEW(c, ...) \
     ((__typeof__(__VA_ARGS__) *)bd_impl_new(c, sizeof(__VA_ARGS__), __alignof__(__VA_ARGS__)))
 
-/* The call inside sizeof never runs; it has the compiler check that fn takes ptr. */
-#define BD_IMPL_DEFER(c, fn, ptr) \
-    ((void)sizeof(__typeof__((fn)(ptr)) *), bd_impl_defer(c, (void (*)(void))(fn), ptr))
-
 // clang-format off
-#define BD_IMPL_LENGTH(array)                                                                 \
-    (sizeof(array) / sizeof((array)[0]) + 0 * sizeof(struct {                                 \
-        _Static_assert(!__builtin_types_compatible_p(__typeof__(array), __typeof__(&(array)[0])), \
-                       "BD_PICK needs an array; with a pointer, use bd_int for the index");   \
-        char unused;                                                                          \
-    }))
+#define BD_IMPL_REQUIRE(condition, message) \
+    (0 * sizeof(struct { _Static_assert(condition, message); char unused; }))
+
+/* The call inside sizeof never runs; it has the compiler check that fn takes ptr. */
+#define BD_IMPL_DEFER(c, fn, ptr)                                                               \
+    ((void)BD_IMPL_REQUIRE(__extension__ sizeof(__typeof__((fn)(ptr))) <= sizeof(uint64_t),     \
+                           "BD_DEFER cannot discard so large a result; wrap the function"),     \
+     bd_impl_defer(c, (void (*)(void))(fn), ptr))
+
+#define BD_IMPL_LENGTH(array)                                                                   \
+    (sizeof(array) / sizeof((array)[0]) +                                                       \
+     BD_IMPL_REQUIRE(!__builtin_types_compatible_p(__typeof__(array), __typeof__(&(array)[0])), \
+                     "BD_PICK needs an array; with a pointer, use bd_int for the index"))
 
 #ifdef __SIZEOF_INT128__
 #define BD_IMPL_REFUSE_128                                \
-    __int128_t: bd_impl_cannot_compare_128_bit_integers,  \
-    __uint128_t: bd_impl_cannot_compare_128_bit_integers,
+    __int128_t: bd_impl_cannot_compare_this_type,  \
+    __uint128_t: bd_impl_cannot_compare_this_type,
 #else
 #define BD_IMPL_REFUSE_128
 #endif
 
-#define BD_IMPL_VALUE(x)                                                                       \
-    _Generic((x),                                                                              \
-        unsigned long: bd_impl_unsigned, unsigned long long: bd_impl_unsigned,                 \
-        float: bd_impl_real, double: bd_impl_real, long double: bd_impl_real,                  \
-        char *: bd_impl_string, const char *: bd_impl_string, bd_slice: bd_impl_slice,         \
-        BD_IMPL_REFUSE_128                                                                     \
-        default: __builtin_choose_expr(__builtin_classify_type(x) == __builtin_classify_type(""), \
-                                       bd_impl_pointer, bd_impl_signed))(x)
+#define BD_IMPL_IF_LIKE(x, example, yes, no) \
+    __builtin_choose_expr(__builtin_classify_type(x) == __builtin_classify_type(example), yes, no)
+
+#define BD_IMPL_VALUE(x)                                                                      \
+    _Generic((x),                                                                             \
+        unsigned long: bd_impl_unsigned, unsigned long long: bd_impl_unsigned,                \
+        char *: bd_impl_string, const char *: bd_impl_string, bd_slice: bd_impl_slice,        \
+        BD_IMPL_REFUSE_128                                                                    \
+        default: BD_IMPL_IF_LIKE(x, "", bd_impl_pointer,                                      \
+                 BD_IMPL_IF_LIKE(x, 0.0, bd_impl_real,                                        \
+                 BD_IMPL_IF_LIKE(x, (double _Complex)0, bd_impl_cannot_compare_this_type,     \
+                                 bd_impl_signed))))(x)
 // clang-format on
 #endif
 

@@ -142,9 +142,10 @@ static bool bury(struct campaign *campaign)
     case ENDING_STOPPED:
         campaign->stats.cut += progress->in_run;
         return true;
-    case ENDING_RUNAWAY:
+    case ENDING_INVALID:
         progress->invalid += progress->in_run;
-        progress->over_budget += progress->in_run;
+        progress->over_budget +=
+            progress->in_run && searcher->worker.c.record.state->verdict == VERDICT_OVER_BUDGET;
         return true;
     case ENDING_IN_ENGINE:
         campaign->engine_deaths++;
@@ -166,6 +167,9 @@ static void apply_deadlines(struct campaign *campaign)
         campaign->interrupted_at = now;
     if (host_interrupted() || (now >= settings->time && has_begun))
         orders->stop = true;
+    bool is_in_setup = campaign->searcher.worker.slot->phase == PHASE_SETUP;
+    if (orders->stop && is_in_setup)
+        worker_stop(&campaign->searcher.worker);
     if (host_interrupted() && now > campaign->interrupted_at + TIME_TO_FINISH_CASE)
         worker_stop(&campaign->searcher.worker);
 }
@@ -242,6 +246,11 @@ enum status campaign_finish(struct campaign *campaign)
         return STATUS_ERROR;
     if (campaign->findings.count)
         return STATUS_FAILED;
+    if (!campaign->stats.runs && campaign->searcher.worker.slot->phase == PHASE_SETUP &&
+        !host_interrupted()) {
+        error_set(&campaign->error, "the time was up before BD_SETUP ended, so nothing was tested");
+        return STATUS_ERROR;
+    }
     if (campaign->stats.valid || !campaign->stats.invalid)
         return STATUS_PASSED;
     explain_no_valid_case(campaign);

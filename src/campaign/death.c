@@ -13,11 +13,11 @@
 __attribute__((weak)) void __sanitizer_set_death_callback(void (*callback)(void));
 EXPORTED void __asan_on_error(void);
 EXPORTED void __ubsan_on_report(void);
+EXPORTED void __tsan_on_report(const void *report);
 
-static struct {
-    struct death *death; /* NULL outside a worker */
-    const _Atomic uint64_t *condemned, *current;
-} watched;
+static struct watch watched; /* with no death outside a worker */
+static pid_t watched_pid;
+static _Atomic size_t sanitizer_reports;
 
 void death_add_frame(struct death *death, uintptr_t address)
 {
@@ -55,7 +55,10 @@ static void record_stack(struct death *death, const void *from, bool in_handler)
 static bool claim(enum death_cause how)
 {
     enum death_cause untold = DEATH_UNTOLD;
-    return watched.death && atomic_compare_exchange_strong(&watched.death->how, &untold, how);
+    if (!watched.death || !atomic_compare_exchange_strong(&watched.death->how, &untold, how))
+        return false;
+    watched.death->after_failure = watched.record->verdict == VERDICT_FAILED;
+    return true;
 }
 
 static bool is_near_stack_pointer(uintptr_t address, const ucontext_t *context)
@@ -75,14 +78,18 @@ static bool is_near_stack_pointer(uintptr_t address, const ucontext_t *context)
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     static THREAD_LOCAL bool first_here;
-    if (!watched.death) {
+    /* In a child of the subject, a signal can come before even the fork handler has run. */
+    if (getpid() != watched_pid) {
         signal(number, SIG_DFL);
         raise(number);
         return;
     }
     if (number == DEATH_SIGNAL && *watched.condemned != *watched.current)
         return;
-    if (claim(DEATH_BY_SIGNAL)) {
+    bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
+    if (asks_to_stop && info->si_pid != getpid()) {
+        claim(DEATH_BY_REQUEST);
+    } else if (claim(DEATH_BY_SIGNAL)) {
         first_here = true;
         watched.death->signal = number;
         if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS)) {
@@ -100,7 +107,8 @@ static void on_signal(int number, siginfo_t *info, void *context)
 /* The sanitizer goes on to print its report. */
 static void on_sanitizer(const void *from)
 {
-    if (claim(DEATH_BY_SANITIZER))
+    sanitizer_reports++;
+    if (claim(DEATH_BY_SANITIZER) && from)
         record_stack(watched.death, from, false);
 }
 
@@ -112,6 +120,18 @@ void __asan_on_error(void)
 void __ubsan_on_report(void)
 {
     on_sanitizer(__builtin_return_address(0));
+}
+
+/* ThreadSanitizer holds locks here that the unwinder would need. Its report has the stacks. */
+void __tsan_on_report(const void *report)
+{
+    (void)report;
+    on_sanitizer(NULL);
+}
+
+size_t death_sanitizer_reports(void)
+{
+    return sanitizer_reports;
 }
 
 static void on_sanitizer_death(void)
@@ -140,20 +160,24 @@ void death_prepare(void)
     backtrace(&frame, 1);
 }
 
-void death_watch(struct death *death, const _Atomic uint64_t *condemned,
-                 const _Atomic uint64_t *current)
+void death_watch(struct watch watch)
 {
-    static const int signals[] = {SIGSEGV, SIGBUS,  SIGILL, SIGFPE,
-                                  SIGABRT, SIGTRAP, SIGSYS, DEATH_SIGNAL};
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE,  SIGABRT,
+                                  SIGTRAP, SIGSYS, SIGINT, SIGTERM, DEATH_SIGNAL};
+    static const int unless_ignored[] = {SIGHUP, SIGPIPE};
     static char handler_stack[256 << 10];
-    watched.death = death;
-    watched.condemned = condemned;
-    watched.current = current;
+    watched = watch;
+    watched_pid = getpid();
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_signal,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     for (size_t i = 0; i < LENGTH(signals); i++)
         sigaction(signals[i], &action, NULL);
+    for (size_t i = 0; i < LENGTH(unless_ignored); i++) {
+        struct sigaction old;
+        if (sigaction(unless_ignored[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(unless_ignored[i], &action, NULL);
+    }
     if (__sanitizer_set_death_callback)
         __sanitizer_set_death_callback(on_sanitizer_death);
     on_exit(on_exit_call, NULL);

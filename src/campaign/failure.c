@@ -21,7 +21,8 @@ const char *failure_kind_name(enum failure_kind kind)
 enum failure_kind failure_kind_of(const struct worker *worker)
 {
     const struct death *death = &worker->slot->death;
-    if (worker->c.record.state->verdict == VERDICT_FAILED && death->how != DEATH_BY_SANITIZER)
+    if (worker->c.record.state->verdict == VERDICT_FAILED &&
+        (death->how == DEATH_UNTOLD || death->after_failure))
         return FAILURE_CHECK;
     if (death->how == DEATH_BY_SANITIZER)
         return FAILURE_SANITIZER;
@@ -67,6 +68,8 @@ static void add_signal_cause(const struct worker *worker, struct text *out)
     text_printf(out, "%s (signal %d)", strsignal(number), number);
     if (death->how == DEATH_BY_SIGNAL && (number == SIGSEGV || number == SIGBUS))
         text_printf(out, " at address 0x%" PRIxPTR, death->address);
+    else if (number == SIGSEGV)
+        text_puts(out, ", with no room for a handler: another thread's stack may have overflowed");
 }
 
 void failure_cause(const struct worker *worker, struct text *out)
@@ -124,14 +127,30 @@ static void explain_death(const struct worker *worker, const char *when, struct 
     text_free(&text);
 }
 
+/* A verdict of invalid stands if the death is only its consequence: a generator that ran away, or
+ * C++ code that aborted rather than let the exit pass. Any other fault after it is the subject's
+ * own. */
+static bool is_only_invalid(const struct worker *worker)
+{
+    const struct record_state *state = worker->c.record.state;
+    enum failure_kind kind = failure_kind_of(worker);
+    if (state->is_leaving && kind == FAILURE_CRASH && worker->slot->death.signal == SIGABRT)
+        return true;
+    return state->verdict == VERDICT_OVER_BUDGET &&
+           (kind == FAILURE_STACK_OVERFLOW || kind == FAILURE_TIMEOUT ||
+            kind == FAILURE_OUT_OF_MEMORY);
+}
+
 enum ending failure_ending(const struct worker *worker, struct error *error)
 {
     enum phase phase = worker->slot->phase;
     enum verdict verdict = worker->c.record.state->verdict;
-    bool told = verdict == VERDICT_FAILED || worker->slot->death.how != DEATH_UNTOLD;
+    enum death_cause how = worker->slot->death.how;
+    bool was_stopped =
+        how == DEATH_BY_REQUEST || (how == DEATH_UNTOLD && worker->limit == LIMIT_STOPPED);
     if (phase == PHASE_DONE)
         return ENDING_DONE;
-    if (worker->limit == LIMIT_STOPPED && !(phase == PHASE_CASE && told))
+    if (was_stopped && !(phase == PHASE_CASE && verdict == VERDICT_FAILED))
         return ENDING_STOPPED;
     if (phase != PHASE_CASE) {
         explain_death(worker, phase == PHASE_SETUP ? "in BD_SETUP" : "between cases", error);
@@ -141,7 +160,7 @@ enum ending failure_ending(const struct worker *worker, struct error *error)
         failure_explain_misuse(&worker->c, error);
         return ENDING_ERROR;
     }
-    return verdict == VERDICT_OVER_BUDGET ? ENDING_RUNAWAY : ENDING_FAILURE;
+    return is_only_invalid(worker) ? ENDING_INVALID : ENDING_FAILURE;
 }
 
 /* A case that passed a limit was stopped at an arbitrary moment, so its stack does not name it. */
@@ -150,15 +169,26 @@ static bool is_named_by_stack(enum failure_kind kind)
     return kind != FAILURE_CHECK && kind != FAILURE_TIMEOUT && kind != FAILURE_OUT_OF_MEMORY;
 }
 
+/* Without a stack, the cause is all that tells two failures apart. */
+static uint64_t hash_cause(const struct worker *worker)
+{
+    struct text cause = {0};
+    failure_cause(worker, &cause);
+    uint64_t hash = hash_bytes(cause.data, cause.size, 0);
+    text_free(&cause);
+    return hash;
+}
+
 uint64_t failure_fingerprint(const struct worker *worker)
 {
     enum failure_kind kind = failure_kind_of(worker);
     const struct death *death = &worker->slot->death;
     struct view place = record_place(&worker->c.record);
-    if (is_named_by_stack(kind))
-        return hash_bytes(death->frames,
-                          MIN(death->depth, FINGERPRINT_FRAMES) * sizeof *death->frames, kind);
-    return hash_bytes(place.data, kind == FAILURE_CHECK ? place.size : 0, kind);
+    size_t depth = MIN(death->depth, FINGERPRINT_FRAMES);
+    if (!is_named_by_stack(kind))
+        return hash_bytes(place.data, kind == FAILURE_CHECK ? place.size : 0, kind);
+    return depth ? hash_bytes(death->frames, depth * sizeof *death->frames, kind)
+                 : hash_cause(worker);
 }
 
 struct failure failure_examine(const struct worker *worker)
@@ -174,7 +204,7 @@ struct failure failure_examine(const struct worker *worker)
         const struct stack_frame *top = stack_top(&failure.stack);
         failure.place = text_format("%s", top ? top->place : "");
     }
-    if (is_named_by_stack(failure.kind))
+    if (is_named_by_stack(failure.kind) && stack_top(&failure.stack))
         hash = failure.kind == FAILURE_STACK_OVERFLOW ? stack_hash_recursion(&failure.stack)
                                                       : stack_hash_top(&failure.stack);
     snprintf(failure.id, sizeof failure.id, "%s-%08" PRIx32, failure_kind_name(failure.kind),

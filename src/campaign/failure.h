@@ -8,8 +8,8 @@
 enum ending {
     ENDING_DONE,      /* its job is complete */
     ENDING_FAILURE,   /* the subject failed on the case in the record */
-    ENDING_STOPPED,   /* the supervisor ended it */
-    ENDING_RUNAWAY,   /* it died past the choice budget, so the case is only invalid */
+    ENDING_STOPPED,   /* it was asked to stop */
+    ENDING_INVALID,   /* it died of leaving an invalid case, which is no finding */
     ENDING_IN_ENGINE, /* it died between cases, so no case is to blame */
     ENDING_ERROR,     /* misuse of the API, or a failure in BD_SETUP: the error says which */
 };

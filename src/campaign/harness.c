@@ -71,6 +71,7 @@ const bd_impl_property *harness_find(const char *name, struct error *error)
 
 void harness_run_setups(void)
 {
-    for (size_t i = 0; i < setup_count; i++)
-        setups[i]();
+    static size_t done;
+    while (done < setup_count)
+        setups[done++]();
 }

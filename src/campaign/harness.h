@@ -14,6 +14,7 @@ bool harness_check(struct error *error);
 /* An error lists the properties that there are. */
 const bd_impl_property *harness_find(const char *name, struct error *error);
 
+/* Runs those that have not run in this process, or in the one that it was forked from. */
 void harness_run_setups(void);
 
 #endif

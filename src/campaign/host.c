@@ -3,7 +3,7 @@
 #include "base/locale.h"
 
 #include <poll.h>
-#include <signal.h>
+#include <sys/wait.h>
 
 /* A closed output ends a campaign in order too. A file past `ulimit -f` is a failed write. */
 static const int borrowed[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD, SIGXFSZ};
@@ -37,21 +37,30 @@ void host_borrow(void)
     pthread_sigmask(SIG_BLOCK, &child, &host_mask);
 }
 
-void host_restore(void)
+static void restore_actions(void)
 {
-    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
     for (size_t i = 0; i < LENGTH(borrowed); i++)
         sigaction(borrowed[i], &host_actions[i], NULL);
     locale_leave_c(host_locale);
 }
 
-void host_restore_in_worker(void)
+void host_restore(void)
 {
-    /* Ignoring drops any that are pending, so the host's handlers never run here. */
-    for (size_t i = 0; i < LENGTH(borrowed); i++)
-        if (borrowed[i] == SIGINT || borrowed[i] == SIGTERM || borrowed[i] == SIGHUP)
-            host_actions[i] = (struct sigaction){.sa_handler = SIG_IGN};
-    host_restore();
+    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
+    restore_actions();
+    /* Our workers are all reaped, so any child that has ended is the host's, and it missed that. */
+    siginfo_t ended = {0};
+    if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid)
+        raise(SIGCHLD);
+}
+
+sigset_t host_restore_in_worker(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, NULL);
+    restore_actions();
+    return host_mask;
 }
 
 int host_interrupted(void)

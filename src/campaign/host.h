@@ -4,13 +4,16 @@
 
 #include "base/base.h"
 
+#include <signal.h>
+
 void host_borrow(void);
 
 /* Puts everything back. */
 void host_restore(void);
 
-/* The same in a new worker, which then leaves Ctrl-C and SIGTERM to its supervisor. */
-void host_restore_in_worker(void);
+/* The same in a new worker, but all signals stay blocked until it sets the mask that is returned.
+ */
+sigset_t host_restore_in_worker(void);
 
 /* The signal that has asked bediv to stop since host_borrow, or 0. */
 int host_interrupted(void);

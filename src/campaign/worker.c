@@ -60,11 +60,13 @@ static _Noreturn void work(struct worker *worker, pid_t supervisor, void (*job)(
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != supervisor)
         _exit(STATUS_ERROR);
-    host_restore_in_worker();
+    sigset_t mask = host_restore_in_worker();
+    death_watch(
+        (struct watch){&slot->death, worker->c.record.state, &slot->condemned, &slot->case_number});
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
     /* A report wants the lines before a crash, and the search wants no system calls. */
     if (worker->c.keep_notes)
         setvbuf(stdout, NULL, _IONBF, 0);
-    death_watch(&slot->death, &slot->condemned, &slot->case_number);
     harness_run_setups();
     if (slot->death.how == DEATH_UNTOLD) {
         slot->phase = PHASE_ENGINE;
@@ -217,9 +219,18 @@ static void apply_limits(struct worker *worker, double period)
             kill(worker->pid, SIGKILL);
         return;
     }
-    worker->limit = limit_passed(worker);
-    if (worker->limit != LIMIT_NONE) {
-        worker->slot->condemned = worker->limit == LIMIT_TIME ? number : worker->slot->case_number;
+    enum limit limit = limit_passed(worker);
+    /* Memory that stays in use from case to case is no one case's fault. */
+    if (limit == LIMIT_MEMORY && worker->case_seconds == 0) {
+        if (worker->limit == LIMIT_MEMORY)
+            worker_stop(worker);
+        else
+            worker->limit = LIMIT_MEMORY;
+        return;
+    }
+    worker->limit = limit;
+    if (limit != LIMIT_NONE) {
+        worker->slot->condemned = number;
         worker->condemned_seconds = 0;
         syscall(SYS_tgkill, worker->pid, worker->pid, DEATH_SIGNAL);
     }
@@ -233,7 +244,7 @@ bool worker_poll(struct worker *worker, double seconds)
     if (reap(worker, WNOHANG))
         return true;
     apply_limits(worker, period);
-    return false;
+    return !worker->pid;
 }
 
 void worker_wait(struct worker *worker)

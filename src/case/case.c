@@ -23,6 +23,7 @@ __attribute__((noinline)) static void bd_impl_guarded(bd_case *c, bd_impl_body *
         c->property->guard(c, body);
     else if (!_setjmp(c->exit))
         body(c);
+    c->record.state->is_leaving = false;
 }
 
 static void run_deferred(bd_case *c)
@@ -98,6 +99,7 @@ void case_leave(bd_case *c)
 {
     if (case_running != c)
         abandon(c);
+    c->record.state->is_leaving = true;
     if (c->property->leave)
         c->property->leave();
     _longjmp(c->exit, 1);

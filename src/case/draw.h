@@ -40,7 +40,7 @@ ALWAYS_INLINE bool draw_more(bd_impl_loop *loop)
     size_t done = loop->done++;
     if (done < loop->min)
         return draw_quickly(loop->span.owner, CHOICE_REPEAT, true, true, 0);
-    if (done == loop->max)
+    if (done >= loop->max)
         return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, false, 0);
     return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, true,
                         stream_odds_of_more(done - loop->min, loop->max - loop->min));

@@ -30,6 +30,7 @@ struct record_state {
     uint32_t choice_count, byte_count, span_count;
     _Atomic bool claimed; /* a thread has the right to give the verdict */
     _Atomic enum verdict verdict;
+    bool is_leaving; /* on the way out of the property, which C++ code can intercept */
     bool has_input;
     size_t input_size; /* which may be more than was kept */
     _Atomic size_t notes_size;

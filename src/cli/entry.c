@@ -3,8 +3,9 @@
 #include "campaign/host.h"
 #include "cli/commands.h"
 
-#include <signal.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct selection {
     const bd_impl_property **properties;
@@ -105,6 +106,25 @@ static enum status run_command(struct options *options)
     return status;
 }
 
+/* A closed standard stream would lend its number to the next file, which would then get the output.
+ */
+static void fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
+/* A reader that has seen enough, such as head, is no error. */
+static enum status check_output(enum status status)
+{
+    struct error error;
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || host_interrupted() == SIGPIPE)
+        return status;
+    error_set(&error, "cannot write to standard output");
+    return error_print(&error);
+}
+
 static enum status run(int argc, char **argv, bool is_command_line)
 {
     struct options options;
@@ -112,6 +132,7 @@ static enum status run(int argc, char **argv, bool is_command_line)
     struct text help = {0};
     enum status status = STATUS_PASSED;
     harness_properties(&(size_t){0});
+    fill_closed_streams();
     if (!options_parse(&options, argc, argv, &error)) {
         status = error_print(&error);
     } else if (options.help) {
@@ -124,8 +145,7 @@ static enum status run(int argc, char **argv, bool is_command_line)
         status = run_command(&options);
     }
     options_free(&options);
-    fflush(stdout);
-    return status;
+    return check_output(status);
 }
 
 int bd_main(int argc, char **argv)

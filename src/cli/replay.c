@@ -31,7 +31,7 @@ static void warn_of_drift(const char *path, const struct casefile *file,
                       path, replay->misfits);
 }
 
-static enum status print_verdict(const bd_case *c, enum verdict verdict)
+static enum status print_verdict(const bd_case *c, enum verdict verdict, bool was_reported)
 {
     struct view message = record_message(&c->record);
     struct view place = record_place(&c->record);
@@ -46,12 +46,14 @@ static enum status print_verdict(const bd_case *c, enum verdict verdict)
         text_show(&text, message.data, message.size);
         text_puts(&text, ", at ");
         text_show(&text, place.data, place.size);
+    } else if (was_reported) {
+        text_puts(&text, "failed: a sanitizer reported an error");
     } else {
         report_verdict(c, verdict, &text);
     }
     text_end_line(&text);
     text_flush(&text, stdout);
-    return verdict == VERDICT_FAILED ? STATUS_FAILED : STATUS_PASSED;
+    return verdict == VERDICT_FAILED || was_reported ? STATUS_FAILED : STATUS_PASSED;
 }
 
 static enum status run_case(const struct settings *settings, const bd_impl_property *property,
@@ -70,25 +72,25 @@ static enum status run_case(const struct settings *settings, const bd_impl_prope
     text_printf(&heading, " (property %s)\n", property->name);
     text_flush(&heading, stdout);
     struct replay replay = replay_of(file->script);
+    size_t reports = death_sanitizer_reports();
     enum verdict verdict = case_run(&c, &replay.source);
-    enum status status = print_verdict(&c, verdict);
+    enum status status = print_verdict(&c, verdict, death_sanitizer_reports() > reports);
     warn_of_drift(path, file, &replay, &c.record);
     case_free(&c);
     shared_free(&shared);
     return status;
 }
 
-static enum status replay_file(const struct settings *settings, const char *path, bool *is_set_up)
+static enum status replay_file(const struct settings *settings, const char *path)
 {
     struct casefile file;
     struct error error;
     if (!casefile_read(&file, path, &error))
         return error_print(&error);
     const bd_impl_property *property = harness_find(file.property, &error);
-    if (property && !*is_set_up)
+    if (property)
         harness_run_setups();
-    *is_set_up |= property != NULL;
-    if (!property)
+    else
         error_set(&error, "%s: %s", path, error.message);
     enum status status = property ? run_case(settings, property, path, &file) : error_print(&error);
     casefile_free(&file);
@@ -104,9 +106,8 @@ enum status command_replay(const struct settings *settings, const struct paths *
         return error_print(&error);
     }
     enum status worst = STATUS_PASSED;
-    bool is_set_up = false;
     for (size_t i = 0; i < cases->count; i++) {
-        enum status status = replay_file(settings, cases->items[i], &is_set_up);
+        enum status status = replay_file(settings, cases->items[i]);
         worst = MAX(worst, status);
     }
     return worst;

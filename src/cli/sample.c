@@ -46,8 +46,8 @@ static void run_samples(void *argument)
 static void print_fatal_case(const struct sampler *sampler, enum ending ending)
 {
     struct text verdict = {0};
-    if (ending == ENDING_RUNAWAY) {
-        report_verdict(&sampler->worker.c, VERDICT_OVER_BUDGET, &verdict);
+    if (ending == ENDING_INVALID) {
+        text_puts(&verdict, "invalid");
     } else {
         struct text cause = {0};
         failure_cause(&sampler->worker, &cause);
@@ -67,8 +67,10 @@ static enum status supervise(struct sampler *sampler, struct error *error)
             return STATUS_ERROR;
         worker_wait(&sampler->worker);
         enum ending ending = failure_ending(&sampler->worker, error);
-        if (ending == ENDING_DONE || ending == ENDING_STOPPED)
+        if (ending == ENDING_DONE)
             break;
+        if (ending == ENDING_STOPPED)
+            continue;
         if (ending == ENDING_ERROR || ending == ENDING_IN_ENGINE)
             return STATUS_ERROR;
         print_fatal_case(sampler, ending);

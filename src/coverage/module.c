@@ -8,6 +8,9 @@
 #include <dlfcn.h>
 #include <string.h>
 
+/* A static program has no other objects, and gets a warning from the linker for using dlopen. */
+#pragma weak dlopen
+
 extern const char bd_impl_clang_hooks;
 __attribute__((used)) static const char *const link_clang_hooks = &bd_impl_clang_hooks;
 
@@ -25,7 +28,7 @@ static void add(const struct module *module)
 {
     /* The scan reads these counters for as long as the process lives, so dlclose may not take them.
      */
-    if (*module->object.path)
+    if (*module->object.path && dlopen)
         dlopen(module->object.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     if (module_count < MODULE_LIMIT)
         modules[module_count] = *module;

@@ -342,6 +342,9 @@ static void take_root(struct xml *xml, const bd_xml_options *options)
 {
     if (options->root_namespace)
         xml->root_namespace = (bd_slice){options->root_namespace, strlen(options->root_namespace)};
+    if (slice_equals(xml->root_namespace, SLICE("http://www.w3.org/2000/xmlns/")) ||
+        slice_equals(xml->root_namespace, SLICE("http://www.w3.org/XML/1998/namespace")))
+        bd_impl_misuse(xml->c, "bd_xml: the namespace %s is reserved", options->root_namespace);
     if (!options->root)
         return;
     bd_slice given = {options->root, strlen(options->root)};

@@ -21,6 +21,7 @@ class C(Verdicts, HarnessTest):
     def test_failures_say_why(self):
         self.expect(1, {
             "fails_on_sign": r"BD_CHECK_EQ\(-1, UINT64_MAX\) failed: -1 != 18446744073709551615",
+            "fails_on_fraction": "1.25 != 1.5",
             "fails_on_text": r'"a\\x00b" != "a"',
             "fails_first": r"cause: BD_EXPECT\(5 % 2 == 0\) failed",
             "fails_when_deferred": "cause: in a deferred call"})
@@ -46,6 +47,8 @@ class C(Verdicts, HarnessTest):
     def test_a_failing_setup_is_an_error(self):
         output = self.run_harness("equal_things", status=2, env={"BREAK_SETUP": "1"})
         self.assertRegex(output, "BD_SETUP.*\n    no such database")
+        self.fuzz("equal_things", "--time", "100ms", status=2, env={"HANG_IN_SETUP": "1"})
+        self.assertIn("before BD_SETUP ended", self.output)
 
 
 class Cxx(Verdicts, HarnessTest):
@@ -78,8 +81,12 @@ class CompileErrors(HarnessTest):
                          "switch (bd_choose(c, 2)) { case 0:; BD_SPAN(c); case 1:; }"):
                 self.refuses(compiler, language, body, "jump")
             self.refuses(compiler, language, "int *p = 0; BD_PICK(c, p);", "array")
+            self.refuses(compiler, language,
+                         "struct big { long a[8]; } (*f)(bd_case *) = 0; BD_DEFER(c, f, c);",
+                         "so large a result")
         self.refuses(CXX, "c++", "struct s { ~s() {} }; BD_NEW(c, s);", "no constructor")
-        self.refuses(CC, "c", "__int128 n = 0; BD_CHECK_EQ(c, n, 0);", "too many arguments")
+        for kind in ("__int128", "double _Complex"):
+            self.refuses(CC, "c", kind + " n = 0; BD_CHECK_EQ(c, n, 0);", "too many arguments")
 
     def test_the_header_stands_alone(self):
         for compiler, language in ((CC, "c"), (CXX, "c++")):
@@ -90,6 +97,7 @@ class Host(HarnessTest):
     source = "host.c"
 
     def test_bd_test_returns_and_leaves_the_host_alone(self):
+        self.write("saved.case", "bediv-case 1\nproperty passes\nint 1\nend")
         self.assertIn("results 0 1 2 0, handlers 5", self.run_harness())
         self.assertEqual((self.dir / "log").read_text(), "buffered\n")
         self.assertEqual((self.dir / "goodbyes").read_text(), "goodbye\n")

@@ -5,6 +5,7 @@ import re
 import resource
 import signal
 import struct
+import subprocess
 import termios
 from pathlib import Path
 
@@ -145,6 +146,14 @@ class Campaigns(HarnessTest):
         self.assertEqual(process.returncode, 2)
         self.assertEqual(sorted(os.listdir(self.dir / "out")),
                          [".lock", "corpus", "failures", "timeline.csv"])
+
+    def test_output_that_cannot_be_written(self):
+        with open("/dev/full", "w") as full:
+            process = self.start("sample", "ifs", stdout=full, stderr=subprocess.PIPE)
+        self.assertIn("cannot write to standard output", process.communicate()[1])
+        self.assertEqual(process.returncode, 2)
+        self.start("fuzz", "ifs", "--runs=9", "--out=out", preexec_fn=lambda: os.close(1)).wait()
+        self.assertEqual(((self.dir / "out/.lock").read_text(), self.stats()["runs"]), ("", 9))
 
     def test_a_terminal_gets_the_live_panel(self):
         ours, theirs = pty.openpty()

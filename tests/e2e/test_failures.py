@@ -1,6 +1,7 @@
 import subprocess
+import unittest
 
-from support import HarnessTest
+from support import SANITIZED, HarnessTest, execute
 
 
 class Failures(HarnessTest):
@@ -61,12 +62,23 @@ class Failures(HarnessTest):
     def test_memory(self):
         self.find("eats_memory", "out-of-memory", "--memory", "80M", "--timeout", "20s", runs=30)
 
+    def test_memory_that_grows_over_many_cases_replaces_the_worker(self):
+        """The property fails in a worker that lives for 25,000 cases."""
+        self.fuzz("grows_slowly", "--memory", "80M", runs=26000)
+
     def test_output_that_floods_and_closes(self):
         self.assertLess(len(self.find("floods_and_closes", "crash")), 200000)
         self.assertLess(len(self.output), 5000)
 
     def test_expect_on_another_thread(self):
         self.assertIn("BD_EXPECT(1 + 1 == 3)", self.find("expects_on_thread", "check"))
+
+    def test_signals_work_as_they_would_without_bediv(self):
+        self.assertIn("signal 15", self.find("raises_sigterm", "crash"))
+        self.fuzz("terminates_a_child", runs=20)
+
+    def test_a_crash_past_the_budget_is_a_finding(self):
+        self.find("crashes_past_budget", "crash", "--max-choices", 150)
 
     def test_two_bugs_are_two_findings(self):
         failures = self.fuzz("two_bugs", "--strategy", "random", runs=300, status=1)["failures"]
@@ -129,3 +141,21 @@ class Sanitizers(HarnessTest):
             report = self.finding(failure, "report.txt", name).read_text()
             self.assertRegex(report, f"cause: .*{cause}.*\nplace: .*failures.c")
             self.assertIn("the digit is 7", report)
+            self.run_harness("replay", self.finding(failure, "original.case", name), status=1)
+
+    def test_an_earlier_verdict_stands(self):
+        stats = self.fuzz("fails_then_overruns", "--stop-on-failure", status=1)
+        self.assertEqual(stats["failures"][0]["kind"], "check")
+
+
+@unittest.skipIf(SANITIZED, "ThreadSanitizer does not mix with AddressSanitizer")
+class Races(HarnessTest):
+    source = "failures.c"
+    flags = ["-fsanitize=thread"]
+
+    def test_a_race_is_a_finding(self):
+        if execute(self.harness, "list").returncode:
+            self.skipTest("ThreadSanitizer cannot start under this kernel's address layout")
+        [failure] = self.fuzz("races", "--stop-on-failure", status=1)["failures"]
+        self.assertEqual(failure["kind"], "sanitizer")
+        self.assertIn("data race", self.output)

@@ -93,7 +93,7 @@ class Generators(HarnessTest):
         self.assertEqual({len(element.attrib) for element in elements}, {0, 1, 2})
 
     def test_javascript_always_parses(self):
-        inputs = self.inputs("js")
+        inputs = self.inputs("js", runs=8000)
         self.assertEqual(self.node_errors(inputs)[:1], [])
         self.assert_has_all(inputs, ["=>", "class extends", r"yield\*", "await ", r"continue v\d",
                                      "break;", r"\(\?<v\d+>", "2147483648", r"\.replace\(", "`"])

@@ -55,7 +55,7 @@ class Wrapper(HarnessTest):
         names = re.findall(r"^\w+ [A-Z] (\S+)$",
                            must("nm", "-g", "--defined-only", BUILD / "lib/libbediv.a"), re.M)
         self.assertIn("bd_main", names)
-        allowed = r"bd_|__sanitizer_cov_|__(asan|ubsan|odr_asan)|main$"
+        allowed = r"bd_|__sanitizer_cov_|__(asan|ubsan|tsan|odr_asan)|main$"
         self.assertEqual([name for name in names if not re.match(allowed, name)], [])
 
     def test_shared_objects_in_any_order(self):

@@ -7,12 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int setups;
 
 BD_SETUP
 {
     setups++;
+    if (getenv("HANG_IN_SETUP"))
+        pause();
     if (getenv("BREAK_SETUP")) {
         fputs("no such database\n", stderr);
         abort();
@@ -129,6 +132,11 @@ BD_PROPERTY(equal_things, c)
 BD_PROPERTY(fails_on_sign, c)
 {
     BD_CHECK_EQ(c, -1, UINT64_MAX);
+}
+
+BD_PROPERTY(fails_on_fraction, c)
+{
+    BD_CHECK_EQ(c, 1.25F, 1.5L);
 }
 
 BD_PROPERTY(fails_on_text, c)

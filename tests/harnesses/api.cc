@@ -45,6 +45,8 @@ BD_PROPERTY(whole_api, c)
     BD_CHECK_EQ(c, colour::red, -1);
     BD_CHECK_EQ(c, numbers.data(), &numbers[0]);
     BD_CHECK_EQ(c, static_cast<point *>(nullptr), nullptr);
+    BD_CHECK_EQ(c, &bd_maybe, &bd_maybe);
+    BD_CHECK_EQ(c, std::vector<bool>(1, true)[0], true);
     bd_xml_options options{};
     options.root = "r";
     BD_CHECK(c, bd_xml(c, &options).size > 0);
@@ -77,6 +79,16 @@ BD_PROPERTY(fails_though_caught, c)
         bd_note(c, "caught");
     }
     BD_CHECK(c, false);
+}
+
+static void assume_without_throwing(bd_case *c) noexcept
+{
+    BD_ASSUME(c, bd_chance(c, 0.99));
+}
+
+BD_PROPERTY(assumes_inside_noexcept, c)
+{
+    assume_without_throwing(c);
 }
 
 static void cannot_throw(bd_case *c) noexcept

@@ -93,6 +93,16 @@ BD_PROPERTY(eats_memory, c)
     }
 }
 
+BD_PROPERTY(grows_slowly, c)
+{
+    static char *volatile block;
+    static int cases;
+    block = malloc(1 << 14);
+    BD_CHECK(c, block && ++cases < 25000);
+    memset(block, 1, 1 << 14);
+    usleep(10);
+}
+
 BD_PROPERTY(needs_history, c)
 {
     static int cases;
@@ -118,6 +128,34 @@ BD_PROPERTY(forks, c)
         abort();
     if (child)
         waitpid(child, NULL, 0);
+}
+
+BD_PROPERTY(raises_sigterm, c)
+{
+    if (is_bad(c))
+        raise(SIGTERM);
+}
+
+BD_PROPERTY(terminates_a_child, c)
+{
+    int status = 0;
+    pid_t child = fork();
+    if (!child) {
+        sleep(5);
+        _exit(0);
+    }
+    kill(child, SIGTERM);
+    waitpid(child, &status, 0);
+    BD_CHECK(c, WIFSIGNALED(status));
+}
+
+BD_PROPERTY(crashes_past_budget, c)
+{
+    bool bad = is_bad(c);
+    BD_REPEAT(c, bad ? 100 : 0, bad ? 100 : 0)
+        bd_maybe(c);
+    if (bad)
+        write_to(NULL);
 }
 
 static void *check_on_thread(void *c)
@@ -162,6 +200,28 @@ BD_PROPERTY(overruns_text, c)
     bd_buf_slice(buf);
     bd_puts(buf, "c");
     sink = (unsigned char)bd_buf_slice(buf).data[is_bad(c) ? 4 : 3];
+}
+
+BD_PROPERTY(fails_then_overruns, c)
+{
+    char *block = bd_alloc(c, 10);
+    block[BD_EXPECT(c, !is_bad(c)) ? 9 : 10] = 1;
+}
+
+static void *add_one(void *unused)
+{
+    sink++;
+    return unused;
+}
+
+BD_PROPERTY(races, c)
+{
+    pthread_t thread;
+    if (is_bad(c) && pthread_create(&thread, NULL, add_one, NULL) == 0) {
+        usleep(2000);
+        sink++;
+        pthread_join(thread, NULL);
+    }
 }
 
 BD_PROPERTY(undefined, c)

@@ -5,8 +5,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static int setups;
+
+BD_SETUP
+{
+    setups++;
+}
+
 BD_PROPERTY(passes, c)
 {
+    BD_CHECK_EQ(c, setups, 1);
     BD_CHECK(c, bd_int(c, 0, 9) < 10);
 }
 
@@ -41,6 +49,7 @@ int main(int argc, char **argv)
     int first = bd_test("passes");
     int second = bd_test("exits");
     int third = bd_test("absent");
+    bd_main(3, (char *[]){argv[0], "replay", "saved.case", NULL});
     int fourth = bd_test("passes");
     int kept = signal(SIGCHLD, SIG_DFL) == SIG_IGN;
     for (size_t i = 0; i < 4; i++)

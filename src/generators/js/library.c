@@ -1,5 +1,6 @@
 /* The operators and the built-in library, as patterns (js.h) by the type that they give. A size is
- * always a small integer, and nothing here reads a clock or a random number. */
+ * always a small integer, and nothing here reads a clock or a random number. A placeholder
+ * never stands inside a pattern's own function, where a yield or an await would be out of place. */
 #include "generators/js/js.h"
 
 // clang-format off
@@ -183,7 +184,7 @@ static const char *const functions[] = {
     "@f.bind(@x, @x)",
     "@[String Number Boolean Object parseInt isNaN Math.max JSON.stringify]",
     "Function(\"a\", \"b\", \"return a @[+ < , in &&] b\")",
-    "(function r(n) { return n > 0 && n < 20 ? r(n - 1) + n : @x; })",
+    "(function r(end, n) { return n > 0 && n < 20 ? r(end, n - 1) + n : end; }).bind(null, @x)",
 };
 
 static const char *const later_functions[] = {
