@@ -113,7 +113,12 @@ bool file_make_folder(const char *path, struct error *error)
 char *file_absolute(const char *path)
 {
     char *absolute = realpath(path, NULL);
-    return absolute ? absolute : text_format("%s", path);
+    if (absolute)
+        return absolute;
+    char *here = path[0] == '/' ? NULL : realpath(".", NULL);
+    absolute = text_format("%s%s%s", here ? here : "", here ? "/" : "", path);
+    free(here);
+    return absolute;
 }
 
 char *file_this_program(void)

@@ -108,8 +108,11 @@ static void on_signal(int number, siginfo_t *info, void *context)
 static void on_sanitizer(const void *from)
 {
     sanitizer_reports++;
-    if (claim(DEATH_BY_SANITIZER) && from)
-        record_stack(watched.death, from, false);
+    if (!claim(DEATH_BY_SANITIZER) || !from)
+        return;
+    record_stack(watched.death, from, false);
+    if (watched.hurries)
+        _exit(STATUS_FAILED);
 }
 
 void __asan_on_error(void)

@@ -45,6 +45,7 @@ struct watch {
     /* DEATH_SIGNAL ends the worker only while these are equal, so a case that finished just in time
      * harms no other. */
     const _Atomic uint64_t *condemned, *current;
+    bool hurries; /* it ends before a sanitizer's report, which takes a tenth of a second */
 };
 
 /* In a new worker: from now on its end is written down. */

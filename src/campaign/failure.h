@@ -38,9 +38,11 @@ void failure_cause(const struct worker *worker, struct text *out);
 /* Within one build, failures with the same fingerprint have the same ID. It needs no symbols. */
 uint64_t failure_fingerprint(const struct worker *worker);
 
+enum { FAILURE_ID_SIZE = 32 };
+
 struct failure {
     enum failure_kind kind;
-    char id[32]; /* the kind and a hash: one bug has one ID */
+    char id[FAILURE_ID_SIZE]; /* the kind and a hash: one bug has one ID */
     struct text cause;
     char *place; /* in the source, or empty */
     struct stack stack;

@@ -2,23 +2,18 @@
 
 #include "base/file.h"
 #include "campaign/report.h"
-#include "case/casefile.h"
-#include "case/replay.h"
 
 #include <stdlib.h>
 
-/* A fingerprint that has been examined, which takes a run of the symbolizer, and its finding. */
-struct sighting {
-    uint64_t fingerprint;
-    size_t finding;
-};
+/* The budget for shrinking a new finding. The search waits for it. */
+#define SHRINK_SECONDS 5.0
+enum { SHRINK_RUNS = 100000 };
 
 void findings_init(struct findings *findings, struct shared *shared,
                    const struct settings *settings, size_t capacity)
 {
     *findings = (struct findings){0};
-    worker_init(&findings->witness, shared, settings, capacity);
-    findings->witness.c.keep_notes = true;
+    lab_init(&findings->lab, shared, settings, capacity);
 }
 
 void findings_free(struct findings *findings)
@@ -29,52 +24,7 @@ void findings_free(struct findings *findings)
         free(findings->items[i].folder);
     }
     free(findings->items);
-    free(findings->sightings);
-    worker_free(&findings->witness);
-}
-
-static struct casefile case_of(const struct worker *worker)
-{
-    const struct record *record = &worker->c.record;
-    struct casefile file = {worker->settings->property->name, record_script(record),
-                            record->state->has_input, record_input_hash(record)};
-    /* The subject may have written over the record. What is still sound is kept. */
-    while (!script_is_sound(&file.script))
-        file.script.count /= 2;
-    return file;
-}
-
-struct trial {
-    struct worker *witness;
-    struct script script;
-};
-
-static void run_trial(void *argument)
-{
-    const struct trial *trial = argument;
-    struct replay replay = replay_of(trial->script);
-    worker_run_case(trial->witness, &replay.source);
-}
-
-/* The fresh process also has the notes, and output from this case alone. So if it fails in the same
- * way, the report is of that run. */
-static void confirm(struct findings *findings, struct finding *finding, struct script script,
-                    const char *case_path)
-{
-    struct worker *witness = &findings->witness;
-    struct error ignored;
-    if (!worker_start(witness, run_trial, &(struct trial){witness, script}, &ignored))
-        return;
-    worker_wait(witness);
-    if (failure_ending(witness, &ignored) != ENDING_FAILURE)
-        return;
-    struct failure again = failure_examine(witness);
-    finding->reproducible = strcmp(again.id, finding->failure.id) == 0;
-    if (finding->reproducible) {
-        finding->report.size = 0;
-        report_failure(&again, witness, case_path, true, &finding->report);
-    }
-    failure_free(&again);
+    lab_free(&findings->lab);
 }
 
 static bool write_in(const struct finding *finding, const char *name, struct view contents,
@@ -86,76 +36,91 @@ static bool write_in(const struct finding *finding, const char *name, struct vie
     return done;
 }
 
-static bool write_report(const struct finding *finding, struct error *error)
+static bool has_file(const struct finding *finding, const char *name)
 {
-    return write_in(finding, "report.txt",
-                    (struct view){finding->report.data, finding->report.size}, error);
+    char *path = text_format("%s/%s", finding->folder, name);
+    bool exists = file_exists(path);
+    free(path);
+    return exists;
 }
 
-static void print_unsaved(const struct finding *finding, const struct casefile *file)
+/* Makes the report that of the worker's run. Unless the folder has a shrunk case already, it then
+ * gets that run's case, input and report. */
+static bool describe(struct finding *finding, const struct worker *worker,
+                     const struct shrunk *shrunk, struct error *error)
 {
-    struct text text = {0};
-    text_printf(&text, "This failure could not be saved:\n%s\nIts case file:\n",
-                finding->report.data);
-    casefile_format(file, &text);
-    text_flush(&text, stderr);
-}
-
-/* The case goes to disk first, as confirming it may take a whole timeout. */
-static bool save(struct findings *findings, struct finding *finding, const struct worker *worker,
-                 struct error *error)
-{
-    const struct record *record = &worker->c.record;
-    struct casefile file = case_of(worker);
-    char *case_path = text_format("%s/original.case", finding->folder);
-    bool kept = file_exists(case_path);
-    bool done = kept || (file_make_folder(finding->folder, error) &&
-                         casefile_write(&file, case_path, error));
-    report_failure(&finding->failure, worker, case_path, false, &finding->report);
-    if (done && !kept)
-        done = write_report(finding, error) &&
-               (!file.has_input_hash || write_in(finding, "input", record_input(record), error));
-    confirm(findings, finding, file.script, case_path);
-    if (done && !kept && finding->reproducible)
-        done = write_report(finding, error);
-    if (!done)
-        print_unsaved(finding, &file);
-    free(case_path);
+    const char *name = shrunk ? "shrunk.case" : "original.case";
+    char *path = text_format("%s/%s", finding->folder, name);
+    struct casefile file = report_casefile(worker);
+    failure_free(&finding->failure);
+    finding->failure = failure_examine(worker);
+    finding->report.size = 0;
+    report_failure(&(struct report){&finding->failure, worker, path, finding->reproducible, shrunk},
+                   &finding->report);
+    struct view report = {finding->report.data, finding->report.size};
+    bool done = has_file(finding, "shrunk.case") ||
+                (file_make_folder(finding->folder, error) &&
+                 (file_exists(path) || casefile_write(&file, path, error)) &&
+                 (!file.has_input_hash ||
+                  write_in(finding, "input", record_input(&worker->c.record), error)) &&
+                 write_in(finding, "report.txt", report, error));
+    if (!done) {
+        struct text text = {0};
+        text_printf(&text, "This failure could not be saved:\n%s\nIts case file:\n", report.data);
+        casefile_format(&file, &text);
+        text_flush(&text, stderr);
+    }
+    free(path);
     return done;
 }
 
-/* The index of the failure's finding, which is added with a count of 0 if it is new. */
-static size_t identify(struct findings *findings, const struct worker *worker)
+/* Each step is on disk before the next, which may take a while or be interrupted. */
+static bool investigate(struct lab *lab, struct finding *finding, const struct worker *worker,
+                        struct error *error)
 {
-    uint64_t fingerprint = failure_fingerprint(worker);
-    for (size_t i = 0; i < findings->sighting_count; i++)
-        if (findings->sightings[i].fingerprint == fingerprint)
-            return findings->sightings[i].finding;
-    struct failure failure = failure_examine(worker);
-    size_t index = 0;
-    while (index < findings->count && strcmp(findings->items[index].failure.id, failure.id) != 0)
-        index++;
-    if (index == findings->count) {
-        findings->items = memory_grow(findings->items, findings->count, sizeof *findings->items);
-        findings->items[findings->count++] = (struct finding){.failure = failure};
-    } else {
-        failure_free(&failure);
+    struct casefile file = report_casefile(worker);
+    struct script original = script_duplicate(&file.script);
+    struct shrunk shrunk = {0};
+    bool done = describe(finding, worker, NULL, error);
+    finding->reproducible = done && lab_confirm(lab, &original, finding->id);
+    if (finding->reproducible)
+        done = describe(finding, &lab->trial.worker, NULL, error);
+    if (finding->reproducible && done &&
+        lab_shrink(lab, &original, finding->id, SHRINK_SECONDS, SHRINK_RUNS, &shrunk))
+        done = describe(finding, &lab->trial.worker, &shrunk, error);
+    script_free(&shrunk.script);
+    script_free(&original);
+    return done;
+}
+
+static bool add_one(struct findings *findings, const struct worker *worker, double seconds,
+                    uint64_t run, struct error *error)
+{
+    const char *id = lab_identify(&findings->lab, worker);
+    for (size_t i = 0; i < findings->count; i++) {
+        if (strcmp(findings->items[i].id, id) == 0) {
+            findings->items[i].count++;
+            return true;
+        }
     }
-    findings->sightings =
-        memory_grow(findings->sightings, findings->sighting_count, sizeof *findings->sightings);
-    findings->sightings[findings->sighting_count++] = (struct sighting){fingerprint, index};
-    return index;
+    findings->items = memory_grow(findings->items, findings->count, sizeof *findings->items);
+    struct finding *finding = &findings->items[findings->count++];
+    *finding = (struct finding){.count = 1, .first_seconds = seconds, .first_run = run};
+    memcpy(finding->id, id, sizeof finding->id);
+    finding->folder = text_format("%s/failures/%s", findings->lab.settings->out, id);
+    return investigate(&findings->lab, finding, worker, error);
 }
 
 bool findings_add(struct findings *findings, const struct worker *worker, double seconds,
                   uint64_t run, struct error *error)
 {
-    size_t index = identify(findings, worker);
-    struct finding *finding = &findings->items[index];
-    if (finding->count++)
-        return true;
-    finding->first_seconds = seconds;
-    finding->first_run = run;
-    finding->folder = text_format("%s/failures/%s", worker->settings->out, finding->failure.id);
-    return save(findings, finding, worker, error);
+    struct lab *lab = &findings->lab;
+    bool done = add_one(findings, worker, seconds, run, error);
+    while (done && lab->stray_count) {
+        struct script stray = lab->strays[--lab->stray_count];
+        if (lab_reproduce(lab, &stray, &(struct error){0}) == ENDING_FAILURE)
+            done = add_one(findings, &lab->trial.worker, seconds, run, error);
+        script_free(&stray);
+    }
+    return done;
 }

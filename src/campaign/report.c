@@ -2,9 +2,7 @@
 
 #include "base/file.h"
 #include "base/units.h"
-#include "case/casefile.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum { INPUT_SHOWN = 8 << 10, CHOICES_SHOWN = 200, LINE_WIDTH = 90 };
@@ -85,17 +83,34 @@ static void add_replay(const struct settings *settings, const char *case_path, s
     free(program);
 }
 
-void report_failure(const struct failure *failure, const struct worker *worker,
-                    const char *case_path, bool reproducible, struct text *out)
+struct casefile report_casefile(const struct worker *worker)
 {
+    const struct record *record = &worker->c.record;
+    struct casefile file = {worker->settings->property->name, record_script(record),
+                            record->state->has_input, record_input_hash(record)};
+    /* The subject may have written over the record. What is still sound is kept. */
+    while (!script_is_sound(&file.script))
+        file.script.count /= 2;
+    return file;
+}
+
+void report_failure(const struct report *report, struct text *out)
+{
+    const struct failure *failure = report->failure;
+    const struct worker *worker = report->worker;
     const struct settings *settings = worker->settings;
     struct text text = {0};
-    text_printf(&text, "%s in property %s (seed %" PRIu64 ")\n", failure->id,
-                settings->property->name, settings->seed);
+    text_printf(&text, "%s in property %s\n", failure->id, settings->property->name);
     text_printf(&text, "cause: %s\n", failure->cause.data);
     if (*failure->place)
         text_printf(&text, "place: %s\n", failure->place);
-    if (!reproducible)
+    if (report->shrunk)
+        text_printf(&text, "shrunk: in %s run%s%s\n", units_count(report->shrunk->runs).text,
+                    report->shrunk->runs == 1 ? "" : "s",
+                    report->shrunk->is_complete
+                        ? ""
+                        : ", until the budget ran out; the command shrink goes on");
+    if (!report->reproducible)
         text_puts(&text,
                   "warning: this case has not failed in the same way in a fresh process. The "
                   "failure may need earlier cases, or chance.\n");
@@ -106,5 +121,5 @@ void report_failure(const struct failure *failure, const struct worker *worker,
     text_free(&text);
     report_case(&worker->c.record, out);
     add_section(out, "last output", (struct view){worker->output.data, worker->output.size});
-    add_replay(settings, case_path, out);
+    add_replay(settings, report->case_path, out);
 }

@@ -3,6 +3,8 @@
 #define BEDIV_REPORT_H
 
 #include "campaign/failure.h"
+#include "case/casefile.h"
+#include "shrink/shrink.h"
 
 /* "valid", or "invalid" with the reason. Only the process that ran the case knows that. */
 void report_verdict(const bd_case *c, enum verdict verdict, struct text *out);
@@ -10,8 +12,18 @@ void report_verdict(const bd_case *c, enum verdict verdict, struct text *out);
 /* The case's input, or its choices if it named none, and its notes. */
 void report_case(const struct record *record, struct text *out);
 
-/* All of report.txt. `worker` is the one that ended in the failure. */
-void report_failure(const struct failure *failure, const struct worker *worker,
-                    const char *case_path, bool reproducible, struct text *out);
+/* The case that a worker ended in. It borrows the worker's record. */
+struct casefile report_casefile(const struct worker *worker);
+
+struct report {
+    const struct failure *failure;
+    const struct worker *worker; /* that ended in the failure */
+    const char *case_path;
+    bool reproducible;
+    const struct shrunk *shrunk; /* NULL if the case is as it was found */
+};
+
+/* All of report.txt. */
+void report_failure(const struct report *report, struct text *out);
 
 #endif

@@ -41,10 +41,15 @@ static bool load_failures(struct seeds *seeds, const struct settings *settings, 
     struct paths findings = {0};
     bool done = file_list(folder, "", &findings, error);
     for (size_t i = 0; i < findings.count; i++) {
-        char *path = text_format("%s/original.case", findings.items[i]);
-        if (file_exists(path))
-            load(seeds, path, settings->property->name);
-        free(path);
+        char *shrunk = text_format("%s/shrunk.case", findings.items[i]);
+        char *original = text_format("%s/original.case", findings.items[i]);
+        /* A fix may cure only the shrunk case, so a test tries both. */
+        if (file_exists(shrunk))
+            load(seeds, shrunk, settings->property->name);
+        if (file_exists(original) && (settings->is_test || !file_exists(shrunk)))
+            load(seeds, original, settings->property->name);
+        free(original);
+        free(shrunk);
     }
     paths_free(&findings);
     free(folder);

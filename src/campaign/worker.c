@@ -61,8 +61,8 @@ static _Noreturn void work(struct worker *worker, pid_t supervisor, void (*job)(
     if (getppid() != supervisor)
         _exit(STATUS_ERROR);
     sigset_t mask = host_restore_in_worker();
-    death_watch(
-        (struct watch){&slot->death, worker->c.record.state, &slot->condemned, &slot->case_number});
+    death_watch((struct watch){&slot->death, worker->c.record.state, &slot->condemned,
+                               &slot->case_number, worker->hurries});
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
     /* A report wants the lines before a crash, and the search wants no system calls. */
     if (worker->c.keep_notes)

@@ -25,6 +25,7 @@ struct worker {
     const struct settings *settings;
     struct slot *slot;
     bd_case c;
+    bool hurries; /* see struct watch */
 
     pid_t pid; /* 0 while none is running */
     int output_fd;

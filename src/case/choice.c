@@ -1,6 +1,9 @@
 #include "case/choice.h"
 
+#include "base/memory.h"
 #include "base/rng.h"
+
+#include <stdlib.h>
 
 #define ROW(kind, name, form) {name, form},
 static const struct {
@@ -47,9 +50,23 @@ size_t script_size(const struct script *script)
 
 struct script script_copy(const struct script *script, void *room)
 {
-    char *bytes = mempcpy(room, script->choices, script->count * sizeof *script->choices);
-    memcpy(bytes, script->bytes, script->byte_count);
+    char *bytes = (char *)room + script->count * sizeof *script->choices;
+    if (script->count)
+        memcpy(room, script->choices, script->count * sizeof *script->choices);
+    if (script->byte_count)
+        memcpy(bytes, script->bytes, script->byte_count);
     return (struct script){room, bytes, script->count, script->byte_count};
+}
+
+struct script script_duplicate(const struct script *script)
+{
+    return script_copy(script, memory_zeroed(script_size(script), 1));
+}
+
+void script_free(struct script *duplicate)
+{
+    free((void *)duplicate->choices);
+    *duplicate = (struct script){0};
 }
 
 uint64_t script_shape(const struct script *script)

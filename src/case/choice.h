@@ -62,6 +62,10 @@ bool script_is_sound(const struct script *script);
 size_t script_size(const struct script *script);
 struct script script_copy(const struct script *script, void *room);
 
+/* A copy on the heap. */
+struct script script_duplicate(const struct script *script);
+void script_free(struct script *duplicate);
+
 /* A hash of the structural choices alone, or 0 if there are none. */
 uint64_t script_shape(const struct script *script);
 

@@ -99,6 +99,8 @@ static enum status run_command(struct options *options)
         status = list_properties(options);
     else if (options->command == COMMAND_REPLAY)
         status = command_replay(&options->settings, &options->operands);
+    else if (options->command == COMMAND_SHRINK)
+        status = command_shrink(&options->settings, &options->operands);
     else
         status = run_properties(options);
     dictionary_free(&words);

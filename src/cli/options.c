@@ -14,6 +14,7 @@ static const struct {
     {"test", "[PROPERTY...]", "replay the kept failures, then search briefly (the default)"},
     {"fuzz", "[PROPERTY]", "run a campaign; the same --out again takes up its corpus"},
     {"replay", "CASE...", "run saved cases in this process, so that a debugger works"},
+    {"shrink", "CASE", "shrink a failing case, with no limit but --time and --runs"},
     {"sample", "[PROPERTY]", "print generated inputs with their verdicts"},
     {"list", "", "name the properties"},
 };
@@ -22,9 +23,10 @@ enum {
     TEST = 1 << COMMAND_TEST,
     FUZZ = 1 << COMMAND_FUZZ,
     REPLAY = 1 << COMMAND_REPLAY,
+    SHRINK = 1 << COMMAND_SHRINK,
     SAMPLE = 1 << COMMAND_SAMPLE,
     SEARCHES = TEST | FUZZ,
-    RUNS_CASES = SEARCHES | REPLAY | SAMPLE,
+    RUNS_CASES = SEARCHES | REPLAY | SHRINK | SAMPLE,
     ALL = (1 << COMMAND_COUNT) - 1,
 };
 
@@ -102,9 +104,10 @@ static const struct option {
     const char *preset, *test_preset;
     const char *help;
 } table[] = {
-    {"--time", "DURATION", SEARCHES, parse_duration, AT(settings.time), NULL, "2s",
+    {"--time", "DURATION", SEARCHES | SHRINK, parse_duration, AT(settings.time), NULL, "2s",
      "stop after this long, such as 90s or 2h"},
-    {"--runs", "N", SEARCHES, parse_number, AT(settings.runs), NULL, "10000", "stop after N runs"},
+    {"--runs", "N", SEARCHES | SHRINK, parse_number, AT(settings.runs), NULL, "10000",
+     "stop after N runs"},
     {"--seed", "N", SEARCHES | SAMPLE, parse_number, AT(settings.seed), NULL, NULL,
      "the random seed; a new one by default"},
     {"--strategy", "NAME", SEARCHES, parse_strategy, AT(settings.strategy), NULL, NULL,
@@ -113,9 +116,9 @@ static const struct option {
      "one property's folder; bediv-out/PROPERTY by default"},
     {"--stop-on-failure", NULL, SEARCHES, parse_flag, AT(settings.stop_on_failure), NULL, NULL,
      "end at the first failure, as a test does"},
-    {"--timeout", "DURATION", SEARCHES | SAMPLE, parse_duration, AT(settings.timeout), "1s", NULL,
-     "a case that takes longer is a failure"},
-    {"--memory", "SIZE", SEARCHES | SAMPLE, parse_size, AT(settings.memory), "2G", NULL,
+    {"--timeout", "DURATION", SEARCHES | SHRINK | SAMPLE, parse_duration, AT(settings.timeout),
+     "1s", NULL, "a case that takes longer is a failure"},
+    {"--memory", "SIZE", SEARCHES | SHRINK | SAMPLE, parse_size, AT(settings.memory), "2G", NULL,
      "limit on a worker's private resident memory"},
     {"--max-choices", "N", RUNS_CASES, parse_budget, AT(settings.max_choices), "10000", NULL,
      "a case's budget of choices and bytes"},

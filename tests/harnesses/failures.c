@@ -52,6 +52,37 @@ BD_PROPERTY(two_bugs, c)
         abort();
 }
 
+/* The second bug hides among the cases that are simpler than the first one's. */
+BD_PROPERTY(bug_behind_bug, c)
+{
+    int n = bd_int(c, 0, 1000);
+    BD_CHECK(c, n != 0);
+    BD_CHECK(c, n < 100);
+}
+
+BD_PROPERTY(crashes_on_json, c)
+{
+    bd_slice json = bd_json(c, NULL);
+    bd_input(c, json.data, json.size);
+    if (strstr(json.data, ":[true"))
+        write_to(NULL);
+}
+
+BD_PROPERTY(hangs_on_text, c)
+{
+    bd_slice text = bd_string(c, "aéz", 0, 30);
+    bd_input(c, text.data, text.size);
+    for (volatile bool bad = strstr(text.data, "zé"); bad;)
+        sink++;
+}
+
+BD_PROPERTY(needs_double_and_bytes, c)
+{
+    double number = bd_any_double(c);
+    bd_slice bytes = bd_bytes(c, 0, 100);
+    BD_CHECK(c, !(number > 1234.5 && bytes.size > 2 && (unsigned char)bytes.data[1] > 'M'));
+}
+
 BD_PROPERTY(hang, c)
 {
     for (volatile bool bad = is_bad(c); bad;)

@@ -1,0 +1,100 @@
+/* The command `shrink`. */
+#include "campaign/harness.h"
+#include "campaign/host.h"
+#include "campaign/lab.h"
+#include "campaign/report.h"
+#include "cli/commands.h"
+
+#include <stdlib.h>
+
+/* A finding's shrunk case belongs beside its original. Any other file is left as it is. */
+static char *path_of_result(const char *path)
+{
+    const char *name = file_name(path);
+    if (strcmp(name, "original.case") == 0 || strcmp(name, "shrunk.case") == 0)
+        return text_format("%.*sshrunk.case", (int)(name - path), path);
+    const char *dot = strrchr(name, '.');
+    return text_format("%.*s.shrunk.case",
+                       (int)(dot && dot > name ? (size_t)(dot - path) : strlen(path)), path);
+}
+
+/* In a finding's folder, the input and the report go with the shrunk case. */
+static bool update_finding(const char *case_path, const struct record *record,
+                           const struct text *report, struct error *error)
+{
+    int folder = (int)(file_name(case_path) - case_path);
+    char *input_path = text_format("%.*sinput", folder, case_path);
+    char *report_path = text_format("%.*sreport.txt", folder, case_path);
+    struct view input = record_input(record);
+    bool done =
+        strcmp(file_name(case_path), "shrunk.case") != 0 || !file_exists(report_path) ||
+        ((!record->state->has_input || file_write(input_path, input.data, input.size, error)) &&
+         file_write(report_path, report->data, report->size, error));
+    free(report_path);
+    free(input_path);
+    return done;
+}
+
+static bool save(const struct worker *worker, const struct shrunk *shrunk, const char *original,
+                 struct error *error)
+{
+    char *path = path_of_result(original);
+    struct casefile file = report_casefile(worker);
+    struct failure failure = failure_examine(worker);
+    struct text report = {0};
+    bool done = casefile_write(&file, path, error);
+    report_failure(&(struct report){&failure, worker, path, true, shrunk}, &report);
+    done = done && update_finding(path, &worker->c.record, &report, error);
+    text_flush(&report, stdout);
+    failure_free(&failure);
+    free(path);
+    return done;
+}
+
+static bool shrink_and_save(struct lab *lab, const char *path, const struct script *script,
+                            struct error *error)
+{
+    enum ending ending = lab_reproduce(lab, script, error);
+    if (ending != ENDING_FAILURE)
+        return ending != ENDING_ERROR &&
+               error_set(error, "%s does not fail, so there is nothing to shrink", path);
+    char id[FAILURE_ID_SIZE];
+    memcpy(id, lab_identify(lab, &lab->trial.worker), sizeof id);
+    struct shrunk shrunk = {0};
+    if (!lab_shrink(lab, script, id, lab->settings->time, lab->settings->runs, &shrunk))
+        return error_set(error, "%s was not shrunk: %s", path,
+                         host_interrupted() ? "bediv was interrupted"
+                                            : "it does not fail in the same way each time");
+    bool done = save(&lab->trial.worker, &shrunk, path, error);
+    if (lab->stray_count)
+        warning_print("%zu other failures showed on the way; a campaign would keep them",
+                      lab->stray_count);
+    script_free(&shrunk.script);
+    return done;
+}
+
+enum status command_shrink(const struct settings *given, const struct paths *cases)
+{
+    struct casefile file;
+    struct error error;
+    if (cases->count != 1)
+        error_set(&error,
+                  "shrink takes one case, such as bediv-out/PROPERTY/failures/ID/original.case");
+    if (cases->count != 1 || !casefile_read(&file, cases->items[0], &error))
+        return error_print(&error);
+    struct settings settings = *given;
+    settings.property = harness_find(file.property, &error);
+    bool done = settings.property;
+    if (done) {
+        struct shared shared = {0};
+        struct lab lab;
+        host_borrow();
+        lab_init(&lab, &shared, &settings, settings.max_choices + script_cost(&file.script));
+        done = shrink_and_save(&lab, cases->items[0], &file.script, &error);
+        lab_free(&lab);
+        host_restore();
+        shared_free(&shared);
+    }
+    casefile_free(&file);
+    return done ? STATUS_FAILED : error_print(&error);
+}

@@ -1,0 +1,253 @@
+#include "shrink/shrinker.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { REMEMBERED_PROPOSALS = 1 << 20 };
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* ---- The order ---- */
+
+/* Whole numbers come first, then fractions, then the infinities, then NaN. */
+static int compare_doubles(double a, double b)
+{
+    int class_a = isnan(a) ? 3 : isinf(a) ? 2 : a != trunc(a);
+    int class_b = isnan(b) ? 3 : isinf(b) ? 2 : b != trunc(b);
+    if (class_a != class_b)
+        return class_a - class_b;
+    int by_size = COMPARE(fabs(a), fabs(b));
+    return by_size ? by_size : COMPARE(double_bits(a), double_bits(b));
+}
+
+static uint64_t magnitude(uint64_t value)
+{
+    return (int64_t)value < 0 ? 0 - value : value;
+}
+
+int compare_values(enum choice_kind kind, uint64_t a, uint64_t b)
+{
+    if (choice_form(kind) == FORM_REAL)
+        return compare_doubles(double_from_bits(a), double_from_bits(b));
+    if (choice_form(kind) == FORM_SIGNED && magnitude(a) != magnitude(b))
+        return COMPARE(magnitude(a), magnitude(b));
+    return COMPARE(a, b);
+}
+
+static int compare_texts(const char *a, const char *b, size_t size, uint64_t simplest)
+{
+    for (size_t i = 0; i < size; i++)
+        if (a[i] != b[i])
+            return (uint8_t)a[i] == simplest   ? -1
+                   : (uint8_t)b[i] == simplest ? 1
+                                               : COMPARE((uint8_t)a[i], (uint8_t)b[i]);
+    return 0;
+}
+
+static int compare_at(const struct shrinker *s, const struct script *other, size_t index)
+{
+    const struct choice *a = &other->choices[index];
+    const struct choice *b = &s->best.choices[index];
+    if (a->kind != b->kind || a->size != b->size)
+        return a->kind != b->kind ? COMPARE(a->kind, b->kind) : COMPARE(a->size, b->size);
+    if (choice_form(a->kind) != FORM_TEXT)
+        return compare_values(a->kind, a->value, b->value);
+    return compare_texts(other->bytes + a->value, s->best.bytes + b->value, a->size,
+                         s->bounds[index].simplest);
+}
+
+static bool is_simpler(const struct shrinker *s, const struct script *other)
+{
+    if (other->count != s->best.count)
+        return other->count < s->best.count;
+    int order = COMPARE(other->byte_count, s->best.byte_count);
+    for (size_t i = 0; !order && i < other->count; i++)
+        order = compare_at(s, other, i);
+    return order < 0;
+}
+
+bool is_integer(const struct shrinker *s, size_t index)
+{
+    enum choice_kind kind = index < s->best.count ? s->best.choices[index].kind : CHOICE_VERSION;
+    return kind == CHOICE_INT || kind == CHOICE_UINT || kind == CHOICE_PICK ||
+           kind == CHOICE_CHOOSE;
+}
+
+static bool is_negative(const struct shrinker *s, size_t index)
+{
+    return s->best.choices[index].kind == CHOICE_INT && (int64_t)s->best.choices[index].value < 0;
+}
+
+uint64_t distance_of(const struct shrinker *s, size_t index)
+{
+    uint64_t difference = s->best.choices[index].value - s->bounds[index].simplest;
+    return is_negative(s, index) ? 0 - difference : difference;
+}
+
+uint64_t at_distance(const struct shrinker *s, size_t index, uint64_t distance)
+{
+    return s->bounds[index].simplest + (is_negative(s, index) ? 0 - distance : distance);
+}
+
+/* ---- The draft ---- */
+
+void draft_start(struct shrinker *s)
+{
+    s->draft_count = s->best.count;
+    memcpy(s->draft, s->best.choices, s->best.count * sizeof *s->draft);
+    s->draft_bytes.size = 0;
+    text_append(&s->draft_bytes, s->best.bytes, s->best.byte_count);
+}
+
+void draft_replace(struct shrinker *s, struct range range, struct range with)
+{
+    size_t size = with.to - with.from;
+    memmove(s->draft + range.from + size, s->draft + range.to,
+            (s->draft_count - range.to) * sizeof *s->draft);
+    memcpy(s->draft + range.from, s->best.choices + with.from, size * sizeof *s->draft);
+    s->draft_count += size - (range.to - range.from);
+}
+
+void draft_delete(struct shrinker *s, struct range range)
+{
+    draft_replace(s, range, (struct range){0, 0});
+}
+
+uint32_t shrinker_span_at(const struct shrinker *s, size_t index)
+{
+    uint32_t number = s->span_count;
+    while (number && (s->spans[number].first > index || s->spans[number].end <= index))
+        number--;
+    return number;
+}
+
+/* ---- The judge ---- */
+
+/* A worker that crashed left its spans open, and one gone wild may have written anything. */
+static void adopt_spans(struct shrinker *s, const struct record *record)
+{
+    uint32_t count = (uint32_t)MIN(record->state->span_count, record->span_capacity);
+    s->spans = memory_resize(s->spans, (size_t)count + 1, sizeof *s->spans);
+    s->spans[0] = (struct span){.end = (uint32_t)s->best.count};
+    for (s->span_count = 0; s->span_count < count; s->span_count++) {
+        struct span span = record->spans[s->span_count + 1];
+        if (span.parent > s->span_count)
+            break;
+        const struct span *parent = &s->spans[span.parent];
+        span.end = span.end == span.first ? parent->end : span.end;
+        if (span.first < s->spans[s->span_count].first || span.first >= span.end ||
+            span.end > parent->end)
+            break;
+        s->spans[s->span_count + 1] = span;
+    }
+}
+
+static void adopt(struct shrinker *s, const struct script *script)
+{
+    script_free(&s->best);
+    s->best = script_duplicate(script);
+    s->bounds = memory_resize(s->bounds, script->count, sizeof *s->bounds);
+    memcpy(s->bounds, s->judge->bounds, script->count * sizeof *s->bounds);
+    /* No edit makes a draft more than twice as long, even for a moment. */
+    s->draft = memory_resize(s->draft, 2 * script->count, sizeof *s->draft);
+    adopt_spans(s, s->judge->record);
+}
+
+static uint64_t hash_script(const struct script *script)
+{
+    uint64_t hash = 0;
+    for (const struct choice *each = script->choices; each < script->choices + script->count;
+         each++)
+        hash = choice_form(each->kind) == FORM_TEXT
+                   ? hash_bytes(script->bytes + each->value, each->size, hash)
+                   : hash_bytes(&each->value, sizeof each->value, hash);
+    return hash;
+}
+
+/* Returns whether it was new. */
+static bool remember(struct shrinker *s, uint64_t hash)
+{
+    return hashset_put(&s->tried, hash, 0, 1) || !hashset_get(&s->tried, hash);
+}
+
+static bool fails(struct shrinker *s, const struct proposal *proposal, struct script *drawn)
+{
+    enum ruling ruling = s->judge->run(s->judge, proposal);
+    s->is_over = ruling == RULING_OUT_OF_BUDGET;
+    s->runs += !s->is_over;
+    *drawn = record_script(s->judge->record);
+    if (s->is_over || !script_is_sound(drawn))
+        return false;
+    remember(s, hash_script(drawn));
+    return ruling == RULING_SAME_FAILURE;
+}
+
+bool shrinker_try(struct shrinker *s, uint32_t span)
+{
+    struct proposal proposal = {
+        {s->draft, s->draft_bytes.data, s->draft_count, s->draft_bytes.size},
+        span,
+        span ? s->spans[span].end + s->draft_count - s->best.count : 0};
+    uint64_t hash = hash_script(&proposal.script);
+    struct script drawn;
+    /* A draft that has been drawn as it stands would be so again, whichever span is named. */
+    if (s->is_over || hashset_get(&s->tried, hash) ||
+        !remember(s, hash_bytes(&proposal.resume, sizeof proposal.resume, hash + span)) ||
+        !fails(s, &proposal, &drawn) || !is_simpler(s, &drawn))
+        return false;
+    adopt(s, &drawn);
+    s->successes++;
+    return true;
+}
+
+/* ---- The rounds ---- */
+
+typedef void pass(struct shrinker *s);
+
+static bool gains(struct shrinker *s, pass *const *passes)
+{
+    uint64_t before = s->successes;
+    for (; *passes && !s->is_over; passes++)
+        (*passes)(s);
+    return s->successes > before;
+}
+
+/* Each group is tried only when those before it gain nothing. What makes the case shorter comes
+ * first, as it makes all that follows cheaper. */
+static void run_rounds(struct shrinker *s)
+{
+    static pass *const shorten[] = {pass_drop_elements, pass_hoist,           pass_drop_options,
+                                    pass_join,          pass_shorten_counted, NULL};
+    static pass *const lower[] = {pass_lower_equals, pass_lower_singly, pass_lower_pairs,
+                                  pass_simplify_texts, NULL};
+    static pass *const rearrange[] = {pass_reorder, pass_move_between_pairs, pass_drop_and_renumber,
+                                      NULL};
+    static pass *const last_resort[] = {pass_drop_blocks, NULL};
+    pass_zero_all(s);
+    for (bool gained = true; gained && !s->is_over;) {
+        gained = gains(s, shorten);
+        gained |= gains(s, lower);
+        gained = gained || gains(s, rearrange) || gains(s, last_resort);
+    }
+}
+
+bool shrink(struct judge *judge, const struct script *failing, struct shrunk *result)
+{
+    struct shared shared = {0};
+    struct shrinker s = {.judge = judge, .tried = hashset_create(&shared, REMEMBERED_PROPOSALS)};
+    struct script drawn;
+    bool has_failed = fails(&s, &(struct proposal){.script = *failing}, &drawn);
+    if (has_failed) {
+        adopt(&s, &drawn);
+        run_rounds(&s);
+    }
+    *result = (struct shrunk){s.best, s.runs, !s.is_over};
+    free(s.bounds);
+    free(s.spans);
+    free(s.draft);
+    text_free(&s.draft_bytes);
+    shared_free(&shared);
+    return has_failed;
+}

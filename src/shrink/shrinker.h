@@ -1,0 +1,83 @@
+/* The shrinker, inside. A pass edits a draft of the best case and proposes it. Only shrinker_try
+ * runs a draft, compares it and keeps it, so no pass can make the result wrong.
+ *
+ * After a success the best case is what the generator really drew, which may differ from the draft
+ * anywhere. So a pass holds no pointer into it across a try, and checks its indexes again. */
+#ifndef BEDIV_SHRINKER_H
+#define BEDIV_SHRINKER_H
+
+#include "base/hashset.h"
+#include "shrink/shrink.h"
+
+struct shrinker {
+    struct judge *judge;
+    bool is_over;
+    uint64_t runs, successes;
+    struct hashset tried;
+
+    struct script best;
+    struct bounds *bounds;
+    struct span *spans; /* from 1 */
+    uint32_t span_count;
+
+    struct choice *draft;
+    size_t draft_count;
+    struct text draft_bytes;
+};
+
+/* Makes the draft a copy of the best case. */
+void draft_start(struct shrinker *s);
+
+/* Replaces the draft's choices from `from` up to `to` with those of the best case in `with`. */
+struct range {
+    size_t from, to;
+};
+void draft_replace(struct shrinker *s, struct range range, struct range with);
+void draft_delete(struct shrinker *s, struct range range);
+
+/* Returns whether the draft has become the best case. All its edits lie inside the span, if one is
+ * given. */
+bool shrinker_try(struct shrinker *s, uint32_t span);
+
+/* The innermost span that has the choice, or 0. */
+uint32_t shrinker_span_at(const struct shrinker *s, size_t index);
+
+static inline struct range range_of(const struct span *span)
+{
+    return (struct range){span->first, span->end};
+}
+
+/* Negative if a is the simpler of two values of one kind. */
+int compare_values(enum choice_kind kind, uint64_t a, uint64_t b);
+
+/* How far an integer choice is from its simplest value, and the value at another distance. */
+bool is_integer(const struct shrinker *s, size_t index);
+uint64_t distance_of(const struct shrinker *s, size_t index);
+uint64_t at_distance(const struct shrinker *s, size_t index, uint64_t distance);
+
+#define EACH_SPAN(s, number) \
+    for (uint32_t number = 1; (number) <= (s)->span_count && !(s)->is_over; (number)++)
+#define EACH_CHOICE(s, index) \
+    for (size_t index = 0; (index) < (s)->best.count && !(s)->is_over; (index)++)
+
+/* structure.c */
+void pass_drop_elements(struct shrinker *s);
+void pass_drop_options(struct shrinker *s);
+void pass_hoist(struct shrinker *s);
+void pass_join(struct shrinker *s);
+void pass_shorten_counted(struct shrinker *s);
+void pass_drop_and_renumber(struct shrinker *s);
+void pass_reorder(struct shrinker *s);
+void pass_drop_blocks(struct shrinker *s);
+
+/* values.c */
+void pass_zero_all(struct shrinker *s);
+void pass_lower_singly(struct shrinker *s);
+void pass_lower_equals(struct shrinker *s);
+void pass_lower_pairs(struct shrinker *s);
+void pass_move_between_pairs(struct shrinker *s);
+
+/* texts.c */
+void pass_simplify_texts(struct shrinker *s);
+
+#endif

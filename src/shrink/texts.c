@@ -1,0 +1,100 @@
+/* The pass that edits inside bytes, strings and words. */
+#include "shrink/shrinker.h"
+
+static struct view text_at(const struct shrinker *s, size_t index)
+{
+    if (index >= s->best.count || s->is_over ||
+        choice_form(s->best.choices[index].kind) != FORM_TEXT)
+        return (struct view){"", 0};
+    return (struct view){s->best.bytes + s->best.choices[index].value, s->best.choices[index].size};
+}
+
+/* Moves an offset on to the start of a character. */
+static size_t snap(const struct shrinker *s, size_t index, size_t offset)
+{
+    struct view text = text_at(s, index);
+    while (s->best.choices[index].kind == CHOICE_STRING && offset < text.size &&
+           ((uint8_t)text.data[offset] & 0xc0) == 0x80)
+        offset++;
+    return MIN(offset, text.size);
+}
+
+static char *drafted(struct shrinker *s, size_t index)
+{
+    return s->draft_bytes.data + s->draft[index].value;
+}
+
+static bool try_cutting(struct shrinker *s, size_t index, struct range range)
+{
+    size_t size = text_at(s, index).size;
+    if (size - (range.to - range.from) < s->bounds[index].lo)
+        return false;
+    draft_start(s);
+    memmove(drafted(s, index) + range.from, drafted(s, index) + range.to, size - range.to);
+    s->draft[index].size -= (uint32_t)(range.to - range.from);
+    return shrinker_try(s, 0);
+}
+
+static bool try_filling(struct shrinker *s, size_t index, struct range range, uint64_t byte)
+{
+    draft_start(s);
+    memset(drafted(s, index) + range.from, (int)byte, range.to - range.from);
+    return shrinker_try(s, 0);
+}
+
+static bool try_blanking(struct shrinker *s, size_t index, struct range range)
+{
+    return try_filling(s, index, range, s->bounds[index].simplest);
+}
+
+/* Tries an edit on the whole text, then on its halves, and so on down to single characters. */
+static void by_halves(struct shrinker *s, size_t index,
+                      bool (*edit)(struct shrinker *, size_t, struct range))
+{
+    for (size_t size = text_at(s, index).size; size; size = size > 1 ? (size + 1) / 2 : 0) {
+        for (size_t from = 0, before; from < (before = text_at(s, index).size);) {
+            size_t to = snap(s, index, from + size);
+            edit(s, index, (struct range){from, to});
+            from = text_at(s, index).size < before ? from : to;
+        }
+    }
+}
+
+static void lower_bytes(struct shrinker *s, size_t index)
+{
+    for (size_t at = 0; at < text_at(s, index).size; at++) {
+        struct range one = {at, at + 1};
+        unsigned high = (uint8_t)text_at(s, index).data[at];
+        if (high < 2 || !try_filling(s, index, one, --high))
+            continue;
+        for (unsigned too_low = 0; too_low + 1 < high && at < text_at(s, index).size;) {
+            unsigned middle = (too_low + high) / 2;
+            *(try_filling(s, index, one, middle) ? &high : &too_low) = middle;
+        }
+    }
+}
+
+/* A word must stay one of the dictionary's. A choice that does not fit becomes its simplest word.
+ */
+static void replace_word(struct shrinker *s, size_t index)
+{
+    draft_start(s);
+    s->draft[index] = (struct choice){.kind = CHOICE_VERSION};
+    shrinker_try(s, 0);
+}
+
+void pass_simplify_texts(struct shrinker *s)
+{
+    EACH_CHOICE(s, index)
+    {
+        enum choice_kind kind = s->best.choices[index].kind;
+        if (kind == CHOICE_WORD) {
+            replace_word(s, index);
+        } else if (choice_form(kind) == FORM_TEXT) {
+            by_halves(s, index, try_cutting);
+            by_halves(s, index, try_blanking);
+        }
+        if (kind == CHOICE_BYTES)
+            lower_bytes(s, index);
+    }
+}

@@ -1,0 +1,56 @@
+import re
+import sys
+
+from support import ROOT, HarnessTest
+
+sys.path.append(str(ROOT / "bench"))
+import shrinking  # noqa: E402
+
+
+class Challenges(HarnessTest):
+    def test_each_reaches_its_minimum(self):
+        harness = self.build("challenges", ROOT / "bench/challenges.c")
+        for name, (minimum, _) in shrinking.CHALLENGES.items():
+            for seed in range(1, 4):
+                self.assertRegex(shrinking.shrink(harness, name, seed)[0], f"^{minimum}$", name)
+
+
+class Findings(HarnessTest):
+    source = "failures.c"
+
+    def shrunk(self, name, *arguments):
+        stats = self.fuzz(name, "--strategy=random", "--stop-on-failure", *arguments, runs=100000,
+                          status=1)
+        return stats["failures"]
+
+    def test_a_crash_is_shrunk_and_the_original_kept(self):
+        [failure] = self.shrunk("crashes_on_json")
+        self.assertRegex(self.finding(failure, "input").read_text(), r'^{"a?":\[true\]}$')
+        self.assertGreater(self.finding(failure, "original.case").stat().st_size,
+                           self.finding(failure, "shrunk.case").stat().st_size)
+        self.assertIn(str(self.finding(failure, "shrunk.case")),
+                      self.finding(failure, "report.txt").read_text())
+
+    def test_a_hang_is_shrunk(self):
+        [failure] = self.shrunk("hangs_on_text", "--timeout=300ms")
+        self.assertEqual(self.finding(failure, "input").read_text(), "zé")
+
+    def test_doubles_and_bytes(self):
+        [failure] = self.shrunk("needs_double_and_bytes")
+        self.assertIn('any-double 1235\nbytes "\\x00N\\x00"\n',
+                      self.finding(failure, "shrunk.case").read_text())
+
+    def test_it_never_slides_to_another_bug_and_keeps_that_too(self):
+        results = [re.search(r"int \d+", self.finding(failure, "shrunk.case").read_text())[0]
+                   for failure in self.shrunk("bug_behind_bug")]
+        self.assertEqual(results, ["int 100", "int 0"])
+
+    def test_the_command(self):
+        text = "bediv-case 1\nproperty bug_behind_bug\nint 777\nend\n"
+        case = self.write("mine.case", text)
+        self.assertIn("budget ran out", self.run_harness("shrink", case, "--runs", 3, status=1))
+        self.run_harness("shrink", case, status=1)
+        self.assertEqual((self.dir / "mine.shrunk.case").read_text(), text.replace("777", "100"))
+        self.assertEqual(case.read_text(), text)
+        self.write("mine.case", text.replace("777", "7"))
+        self.assertIn("does not fail", self.run_harness("shrink", case, status=2))
