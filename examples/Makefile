@@ -7,10 +7,10 @@ DUKTAPE = /usr/share/duktape
 # Files whose change should link the examples again, such as libbediv.a.
 RELINK =
 
-all: $(OUT)/tree $(OUT)/duktape $(OUT)/xml
+all: $(OUT)/tree $(OUT)/queue $(OUT)/duktape $(OUT)/xml
 
-$(OUT)/tree: tree.c $(RELINK) | $(OUT)
-	$(CC) $(CFLAGS) tree.c -o $@
+$(OUT)/tree $(OUT)/queue: $(OUT)/%: %.c $(RELINK) | $(OUT)
+	$(CC) $(CFLAGS) $< -o $@
 
 $(OUT)/xml: xml/harness.c xml/plan.c xml/plan.h $(RELINK) | $(OUT)
 	$(CC) $(CFLAGS) xml/harness.c xml/plan.c -lexpat -o $@

@@ -70,11 +70,13 @@ static void put_hex(struct text *text, char byte)
     text_append(text, escape, sizeof escape);
 }
 
-/* Controls, and the marks that make a terminal reorder or break a line, are not printable. */
+/* Not printable: controls, the marks that make a terminal reorder or break a line, and the two
+ * values that XML cannot hold. */
 static bool is_printable(uint32_t c)
 {
     return (c >= ' ' && c < 0x7f) ||
-           (c >= 0xa0 && !(c >= 0x2028 && c <= 0x202e) && !(c >= 0x2066 && c <= 0x2069));
+           (c >= 0xa0 && (c | 1) != 0xffff && !(c >= 0x2028 && c <= 0x202e) &&
+            !(c >= 0x2066 && c <= 0x2069));
 }
 
 void text_show(struct text *text, const void *data, size_t size)

@@ -2,11 +2,12 @@
 #ifndef BEDIV_COMMANDS_H
 #define BEDIV_COMMANDS_H
 
+#include "cli/junit.h"
 #include "cli/options.h"
 
 /* These three take the settings of one property, and run inside host_borrow. */
 enum status command_fuzz(const struct settings *settings);
-enum status command_test(const struct settings *settings);
+enum status command_test(const struct settings *settings, struct junit *junit);
 enum status command_sample(const struct settings *settings, uint64_t count);
 
 enum status command_replay(const struct settings *settings, const struct paths *cases);

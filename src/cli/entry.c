@@ -36,7 +36,8 @@ static bool select_properties(struct selection *selection, const struct options 
     return false;
 }
 
-static enum status run_property(const struct options *options, const bd_impl_property *property)
+static enum status run_property(const struct options *options, const bd_impl_property *property,
+                                struct junit *junit)
 {
     struct settings settings = options->settings;
     char *default_out = text_format("bediv-out/%s", property->name);
@@ -44,7 +45,7 @@ static enum status run_property(const struct options *options, const bd_impl_pro
     settings.out = settings.out ? settings.out : default_out;
     enum status status = options->command == COMMAND_FUZZ ? command_fuzz(&settings)
                          : options->command == COMMAND_TEST
-                             ? command_test(&settings)
+                             ? command_test(&settings, junit)
                              : command_sample(&settings, options->samples);
     free(default_out);
     return status;
@@ -56,11 +57,14 @@ static enum status run_properties(const struct options *options)
     struct error error;
     enum status worst = STATUS_PASSED;
     if (select_properties(&selection, options, &error)) {
+        struct junit junit = {0};
         host_borrow();
         for (size_t i = 0; i < selection.count && !host_interrupted(); i++) {
-            enum status status = run_property(options, selection.properties[i]);
+            enum status status = run_property(options, selection.properties[i], &junit);
             worst = MAX(worst, status);
         }
+        if (!junit_finish(&junit, options->junit, &error))
+            worst = error_print(&error);
         host_restore();
         /* Under bd_test, Ctrl-C was meant for the whole test program. */
         if (host_interrupted() && !options->settings.argv)

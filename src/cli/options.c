@@ -128,6 +128,8 @@ static const struct option {
      "how often BeDivFuzz picks a mutation by coin"},
     {"--cases", "DIR", TEST, parse_path, AT(settings.cases), "bediv-cases", NULL,
      "test: also replay DIR/PROPERTY/*.case"},
+    {"--junit", "FILE", TEST, parse_path, AT(junit), NULL, NULL,
+     "test: also write the results as JUnit XML"},
     {"-n", "N", SAMPLE, parse_number, AT(samples), "10", NULL, "sample: how many inputs"},
     {"--help", NULL, ALL, parse_flag, AT(help), NULL, NULL, "show this text"},
     {"--version", NULL, ALL, parse_flag, AT(version), NULL, NULL, "show bediv's version"},

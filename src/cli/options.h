@@ -21,6 +21,7 @@ struct options {
     struct paths operands;
     struct paths dictionaries;
     uint64_t samples;
+    const char *junit;
     struct settings settings; /* without a property or words; `out` is NULL unless it was given */
 };
 

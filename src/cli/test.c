@@ -26,7 +26,7 @@ static void print_result(const struct campaign *campaign, const char *label)
     text_flush(&text, stdout);
 }
 
-enum status command_test(const struct settings *settings)
+enum status command_test(const struct settings *settings, struct junit *junit)
 {
     static const char *const labels[] = {"ok", "FAIL", "ERROR"};
     struct campaign campaign;
@@ -45,6 +45,7 @@ enum status command_test(const struct settings *settings)
     }
     if (status == STATUS_ERROR)
         error_print(&campaign.error);
+    junit_add(junit, &campaign, status);
     campaign_close(&campaign);
     return status;
 }

@@ -18,6 +18,11 @@ class Examples(HarnessTest):
         self.run_harness("rotation_keeps_order", "--seed", 1, harness=tree)
         self.assertIn("erasing", self.run_harness("--seed", 1, harness=tree, status=1))
 
+    def test_queue_shrinks_to_a_few_steps(self):
+        output = self.run_harness("--seed=1", "--strategy=zest", harness=self.built / "queue",
+                                  status=1)
+        self.assertIn(output.count("\n    push ") + output.count("\n    pop"), range(5, 8))
+
     def test_xml(self):
         stats = self.fuzz("dependencies_run_first", runs=20000, harness=self.built / "xml")
         self.assertGreater(stats["unique_valid_traces"], 20)

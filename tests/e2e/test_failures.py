@@ -1,5 +1,6 @@
 import subprocess
 import unittest
+from xml.etree import ElementTree
 
 from support import SANITIZED, HarnessTest, execute
 
@@ -107,6 +108,16 @@ class Failures(HarnessTest):
     def test_test_replays_a_kept_failure_first(self):
         self.assertIn("FAIL  check", self.run_harness("test", "check", status=1))
         self.assertIn("a saved case fails", self.run_harness("check", "--runs", 0, status=1))
+
+    def test_junit(self):
+        self.write("bediv-out/crash", "a file, where a folder should be")
+        self.run_harness("forks", "hostile_text", "crash", "--runs=50", "--junit=r.xml", status=2)
+        suite = ElementTree.parse(self.dir / "r.xml").find("testsuite")
+        self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors")],
+                         ["3", "1", "1"])
+        self.assertEqual([case[0].tag for case in suite], ["system-out", "failure", "error"])
+        self.assertEqual(suite[1][0].get("message"), "\\x1b[31mred<&\"")
+        self.assertIn("replay:", suite[1][0].text)
 
     def test_test_replays_the_users_cases(self):
         self.run_harness("check", "--runs", 0)

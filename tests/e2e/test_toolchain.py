@@ -104,13 +104,18 @@ class Installed(HarnessTest):
         self.assertIn("ok", self.run_harness(harness=self.dir / "p"))
 
     def test_cmake_package(self):
-        self.write("p.c", PROPERTY)
+        self.write("p.c", PROPERTY + "BD_PROPERTY(q, c) { BD_CHECK(c, !bd_maybe(c)); }")
+        self.write("bediv-cases/q/a.case", "bediv-case 1\nproperty q\nmaybe true\nend")
         self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.18)
             project(user C)
             find_package(bediv 0.1 REQUIRED)
             add_executable(p p.c)
-            bediv_instrument(p)""")
+            bediv_instrument(p)
+            enable_testing()
+            bediv_add_tests(p --runs=0)""")
         must("cmake", "-S", ".", "-B", "b", f"-DCMAKE_PREFIX_PATH={self.prefix}",
              f"-DCMAKE_C_COMPILER={COMPILER}", f"-DCMAKE_C_FLAGS={shlex.join(FLAGS)}", cwd=self.dir)
         must("cmake", "--build", "b", cwd=self.dir)
         self.assertEqual(self.fuzz("p", harness=self.dir / "b/p")["unique_traces"], 2)
+        self.assertRegex(execute("ctest", cwd=self.dir / "b").stdout,
+                         r"p\.p \.+ +Passed(.|\n)*p\.q \.+\*+Failed")

@@ -206,7 +206,7 @@ BD_PROPERTY(hostile_text, c)
 {
     bd_input(c, "\033[2J\0\xff", 6);
     bd_note(c, "\033]0;title\a");
-    bd_fail(c, "\033[31m%s", "red");
+    bd_fail(c, "\033[31m%s", "red<&\"");
 }
 
 /* ---- These need a sanitizer to fail ---- */

@@ -13,22 +13,12 @@ static void alternatives(struct regexp *regexp, unsigned depth);
 static void character_class(struct js *js)
 {
     static const char *const openings[] = {"[", "[^"};
-    static const char *const items[] = {"a",
-                                        "b",
-                                        "a-z",
-                                        "A-Z",
-                                        "0-9",
-                                        "\\d",
-                                        "\\W",
-                                        "\\s",
-                                        "\\b",
-                                        "\\]",
-                                        "_",
-                                        "\\\\",
-                                        "\\x00-\\x1f",
-                                        ".",
-                                        "\\u00c0-\\u00ff",
-                                        "\\u0100-\\u017f"};
+    // clang-format off
+    static const char *const items[] = {
+        "a", "b", "a-z", "A-Z", "0-9", "\\d", "\\W", "\\s", "\\b", "\\]", "_", "\\\\",
+        "\\x00-\\x1f", ".", "\\u00c0-\\u00ff", "\\u0100-\\u017f",
+    };
+    // clang-format on
     bd_puts(js->out, BD_PICK(js->c, openings));
     BD_REPEAT(js->c, 1, 3)
         bd_puts(js->out, BD_PICK(js->c, items));
