@@ -121,6 +121,11 @@ char *file_absolute(const char *path)
     return absolute;
 }
 
+char *file_beside(const char *path, const char *name)
+{
+    return text_format("%.*s%s", (int)(file_name(path) - path), path, name);
+}
+
 char *file_this_program(void)
 {
     return file_absolute("/proc/self/exe");

@@ -23,6 +23,7 @@ bool file_make_folder(const char *path, struct error *error);
 
 /* These return strings on the heap. */
 char *file_absolute(const char *path);
+char *file_beside(const char *path, const char *name);
 char *file_this_program(void);
 
 const char *file_name(const char *path);

@@ -27,15 +27,6 @@ void findings_free(struct findings *findings)
     lab_free(&findings->lab);
 }
 
-static bool write_in(const struct finding *finding, const char *name, struct view contents,
-                     struct error *error)
-{
-    char *path = text_format("%s/%s", finding->folder, name);
-    bool done = file_write(path, contents.data, contents.size, error);
-    free(path);
-    return done;
-}
-
 static bool has_file(const struct finding *finding, const char *name)
 {
     char *path = text_format("%s/%s", finding->folder, name);
@@ -57,16 +48,14 @@ static bool describe(struct finding *finding, const struct worker *worker,
     finding->report.size = 0;
     report_failure(&(struct report){&finding->failure, worker, path, finding->reproducible, shrunk},
                    &finding->report);
-    struct view report = {finding->report.data, finding->report.size};
     bool done = has_file(finding, "shrunk.case") ||
                 (file_make_folder(finding->folder, error) &&
                  (file_exists(path) || casefile_write(&file, path, error)) &&
-                 (!file.has_input_hash ||
-                  write_in(finding, "input", record_input(&worker->c.record), error)) &&
-                 write_in(finding, "report.txt", report, error));
+                 report_save(path, &worker->c.record, &finding->report, error));
     if (!done) {
         struct text text = {0};
-        text_printf(&text, "This failure could not be saved:\n%s\nIts case file:\n", report.data);
+        text_printf(&text, "This failure could not be saved:\n%s\nIts case file:\n",
+                    finding->report.data);
         casefile_format(&file, &text);
         text_flush(&text, stderr);
     }
@@ -82,11 +71,11 @@ static bool investigate(struct lab *lab, struct finding *finding, const struct w
     struct script original = script_duplicate(&file.script);
     struct shrunk shrunk = {0};
     bool done = describe(finding, worker, NULL, error);
-    finding->reproducible = done && lab_confirm(lab, &original, finding->id);
+    finding->reproducible = done && lab_confirm(lab, &original, finding->failure.id);
     if (finding->reproducible)
         done = describe(finding, &lab->trial.worker, NULL, error);
     if (finding->reproducible && done &&
-        lab_shrink(lab, &original, finding->id, SHRINK_SECONDS, SHRINK_RUNS, &shrunk))
+        lab_shrink(lab, &original, finding->failure.id, SHRINK_SECONDS, SHRINK_RUNS, &shrunk))
         done = describe(finding, &lab->trial.worker, &shrunk, error);
     script_free(&shrunk.script);
     script_free(&original);
@@ -98,7 +87,7 @@ static bool add_one(struct findings *findings, const struct worker *worker, doub
 {
     const char *id = lab_identify(&findings->lab, worker);
     for (size_t i = 0; i < findings->count; i++) {
-        if (strcmp(findings->items[i].id, id) == 0) {
+        if (strcmp(findings->items[i].failure.id, id) == 0) {
             findings->items[i].count++;
             return true;
         }
@@ -106,7 +95,6 @@ static bool add_one(struct findings *findings, const struct worker *worker, doub
     findings->items = memory_grow(findings->items, findings->count, sizeof *findings->items);
     struct finding *finding = &findings->items[findings->count++];
     *finding = (struct finding){.count = 1, .first_seconds = seconds, .first_run = run};
-    memcpy(finding->id, id, sizeof finding->id);
     finding->folder = text_format("%s/failures/%s", findings->lab.settings->out, id);
     return investigate(&findings->lab, finding, worker, error);
 }

@@ -5,8 +5,7 @@
 #include "campaign/lab.h"
 
 struct finding {
-    char id[FAILURE_ID_SIZE]; /* a copy, as the failure is examined anew at each step */
-    struct failure failure;   /* as the report has it */
+    struct failure failure; /* as the report has it */
     uint64_t count;
     double first_seconds;
     uint64_t first_run; /* 0 for a saved case that failed before the search began */

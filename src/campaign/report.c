@@ -123,3 +123,20 @@ void report_failure(const struct report *report, struct text *out)
     add_section(out, "last output", (struct view){worker->output.data, worker->output.size});
     add_replay(settings, report->case_path, out);
 }
+
+static bool write_beside(const char *case_path, const char *name, struct view contents,
+                         struct error *error)
+{
+    char *path = file_beside(case_path, name);
+    bool done = file_write(path, contents.data, contents.size, error);
+    free(path);
+    return done;
+}
+
+bool report_save(const char *case_path, const struct record *record, const struct text *report,
+                 struct error *error)
+{
+    return (!record->state->has_input ||
+            write_beside(case_path, "input", record_input(record), error)) &&
+           write_beside(case_path, "report.txt", (struct view){report->data, report->size}, error);
+}

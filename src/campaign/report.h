@@ -26,4 +26,8 @@ struct report {
 /* All of report.txt. */
 void report_failure(const struct report *report, struct text *out);
 
+/* Writes `input` and report.txt into the folder of a finding's case. */
+bool report_save(const char *case_path, const struct record *record, const struct text *report,
+                 struct error *error);
+
 #endif

@@ -118,7 +118,7 @@ static void add_finding(const struct finding *finding, struct text *out)
         out,
         "{\"id\": \"%s\", \"kind\": \"%s\", \"count\": %" PRIu64 ", \"first_seconds\": %.3f, "
         "\"first_run\": %" PRIu64 ", \"reproducible\": %s}",
-        finding->id, failure_kind_name(finding->failure.kind), finding->count,
+        finding->failure.id, failure_kind_name(finding->failure.kind), finding->count,
         finding->first_seconds, finding->first_run, finding->reproducible ? "true" : "false");
 }
 

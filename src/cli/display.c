@@ -178,7 +178,7 @@ static void add_new_findings(struct display *display, struct text *out)
     for (; display->findings_told < findings->count; display->findings_told++) {
         const struct finding *finding = &findings->items[display->findings_told];
         text_printf(out, "[%s] ", units_duration(finding->first_seconds).text);
-        put(display, out, RED, "%s: ", finding->id);
+        put(display, out, RED, "%s: ", finding->failure.id);
         add_cause(display, &finding->failure, out);
     }
 }
@@ -188,7 +188,7 @@ static void add_findings(const struct display *display, struct text *out)
     const struct findings *findings = &display->campaign->findings;
     for (const struct finding *each = findings->items; each < findings->items + findings->count;
          each++) {
-        put(display, out, RED, "\n%s", each->id);
+        put(display, out, RED, "\n%s", each->failure.id);
         text_printf(out, ", seen %s time%s%s\n  ", units_count(each->count).text,
                     each->count == 1 ? "" : "s",
                     each->reproducible ? "" : ", but not reproduced in a fresh process");

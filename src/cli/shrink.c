@@ -12,27 +12,18 @@ static char *path_of_result(const char *path)
 {
     const char *name = file_name(path);
     if (strcmp(name, "original.case") == 0 || strcmp(name, "shrunk.case") == 0)
-        return text_format("%.*sshrunk.case", (int)(name - path), path);
+        return file_beside(path, "shrunk.case");
     const char *dot = strrchr(name, '.');
     return text_format("%.*s.shrunk.case",
                        (int)(dot && dot > name ? (size_t)(dot - path) : strlen(path)), path);
 }
 
-/* In a finding's folder, the input and the report go with the shrunk case. */
-static bool update_finding(const char *case_path, const struct record *record,
-                           const struct text *report, struct error *error)
+static bool belongs_to_finding(const char *case_path)
 {
-    int folder = (int)(file_name(case_path) - case_path);
-    char *input_path = text_format("%.*sinput", folder, case_path);
-    char *report_path = text_format("%.*sreport.txt", folder, case_path);
-    struct view input = record_input(record);
-    bool done =
-        strcmp(file_name(case_path), "shrunk.case") != 0 || !file_exists(report_path) ||
-        ((!record->state->has_input || file_write(input_path, input.data, input.size, error)) &&
-         file_write(report_path, report->data, report->size, error));
+    char *report_path = file_beside(case_path, "report.txt");
+    bool belongs = strcmp(file_name(case_path), "shrunk.case") == 0 && file_exists(report_path);
     free(report_path);
-    free(input_path);
-    return done;
+    return belongs;
 }
 
 static bool save(const struct worker *worker, const struct shrunk *shrunk, const char *original,
@@ -44,7 +35,8 @@ static bool save(const struct worker *worker, const struct shrunk *shrunk, const
     struct text report = {0};
     bool done = casefile_write(&file, path, error);
     report_failure(&(struct report){&failure, worker, path, true, shrunk}, &report);
-    done = done && update_finding(path, &worker->c.record, &report, error);
+    if (done && belongs_to_finding(path))
+        done = report_save(path, &worker->c.record, &report, error);
     text_flush(&report, stdout);
     failure_free(&failure);
     free(path);
