@@ -9,20 +9,27 @@ from typing import Any, Iterable, Mapping, Optional, Sequence
 
 Stats = dict[str, Any]
 SEEDS = range(1, 6)
+STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure"]
 
 
-def fuzz(harness: Path, name: str, strategy: str, seed: int, seconds: float,
+def fuzz_into(out: Path, harness: Path, name: str, strategy: str, seed: int, limit: str,
+              env: Optional[Mapping[str, str]] = None) -> Stats:
+    """Runs one campaign up to a limit such as --time=5s, and returns its stats.json."""
+    result = subprocess.run(
+        [str(harness), "fuzz", name, f"--strategy={strategy}", f"--seed={seed}", limit,
+         f"--out={out}"],
+        env={**os.environ, **(env or {})}, capture_output=True, text=True, check=False)
+    if result.returncode not in (0, 1):
+        raise RuntimeError(result.stdout + result.stderr)
+    stats: Stats = json.loads((out / "stats.json").read_text(encoding="utf-8"))
+    return stats
+
+
+def fuzz(harness: Path, name: str, strategy: str, seed: int, limit: str,
          env: Optional[Mapping[str, str]] = None) -> Stats:
-    """Runs one campaign in a fresh folder, and returns its stats.json."""
+    """The same in a fresh folder, which is then removed."""
     with tempfile.TemporaryDirectory() as out:
-        result = subprocess.run(
-            [str(harness), "fuzz", name, f"--strategy={strategy}", f"--seed={seed}",
-             f"--time={seconds}s", f"--out={out}"],
-            env={**os.environ, **(env or {})}, capture_output=True, text=True, check=False)
-        if result.returncode not in (0, 1):
-            raise RuntimeError(result.stdout + result.stderr)
-        stats: Stats = json.loads(Path(out, "stats.json").read_text(encoding="utf-8"))
-        return stats
+        return fuzz_into(Path(out), harness, name, strategy, seed, limit, env)
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

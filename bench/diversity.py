@@ -6,9 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from campaigns import SEEDS, Stats, fuzz, print_table
+from campaigns import SEEDS, STRATEGIES, Stats, fuzz, print_table
 
-STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure"]
 SUBJECTS = {"run": "Compile and run, a fresh heap", "compile": "Compile only, one heap"}
 
 
@@ -36,7 +35,7 @@ def main() -> None:
         # The strategies take turns, so that a change in the machine's load hits them all alike.
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             pending = [pool.submit(fuzz, arguments.programs / "duktape", name, strategy, seed,
-                                   arguments.seconds)
+                                   f"--time={arguments.seconds}s")
                        for seed in SEEDS for strategy in STRATEGIES]
         done = [trial.result() for trial in pending]
         trials = {strategy: [stats for stats in done if stats["strategy"] == strategy]

@@ -1,13 +1,8 @@
 /* Duktape under the paper's JavaScript generator. It has no arrow functions, hence `es5`. */
 #include "../examples/duktape/engine.h"
+#include "shared.h"
 
 #include <bediv.h>
-
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <time.h>
-#include <unistd.h>
 
 /* If $STOPWATCH names a file of this size, the time inside the subject adds up there. */
 static struct stopwatch {
@@ -19,12 +14,8 @@ static duk_context *reused;
 
 BD_SETUP
 {
-    const char *path = getenv("STOPWATCH");
-    if (path) {
-        int fd = open(path, O_RDWR);
-        stopwatch = mmap(NULL, sizeof *stopwatch, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-        close(fd);
-    }
+    if (getenv("STOPWATCH"))
+        stopwatch = map_file_in("STOPWATCH", sizeof *stopwatch);
     reused = engine_create(&reused_steps);
 }
 

@@ -31,7 +31,7 @@ def compare_empty(programs: Path, seconds: float) -> None:
     for seed in SEEDS:
         rates["libFuzzer"].append(libfuzzer_rate(programs / "empty_libfuzzer", seed))
         for strategy in STRATEGIES:
-            stats = fuzz(programs / "empty", "empty", strategy, seed, seconds)
+            stats = fuzz(programs / "empty", "empty", strategy, seed, f"--time={seconds}s")
             rates[strategy].append(stats["runs"] / stats["seconds"])
     print_table(["Empty subject", "Runs a second", "Against libFuzzer"],
                 ([name, f"{median(each):,.0f}", f"{median(each) / median(rates['libFuzzer']):.2f}×"]
@@ -45,7 +45,8 @@ def measure_share(program: Path, name: str, seed: int, seconds: float) -> tuple[
     generator, the supervisor, the stopwatch, and the subject's time in repeats."""
     with tempfile.NamedTemporaryFile() as stopwatch:
         Path(stopwatch.name).write_bytes(struct.pack("QQ", 0, 0))
-        stats = fuzz(program, name, "bediv-structure", seed, seconds, {"STOPWATCH": stopwatch.name})
+        stats = fuzz(program, name, "bediv-structure", seed, f"--time={seconds}s",
+                     {"STOPWATCH": stopwatch.name})
         nanoseconds, laps = struct.unpack("QQ", Path(stopwatch.name).read_bytes())
     in_subject = nanoseconds / 1e9 * stats["runs"] / laps
     return stats["runs"] / stats["seconds"], 1 - in_subject / stats["cpu_seconds"]

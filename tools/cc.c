@@ -120,6 +120,9 @@ static bool build_command(struct paths *command, int argc, char **argv, struct e
     if (names(command, "bediv-c"))
         return error_set(error, VARIABLE " must name the real compiler, such as " CLANG " or " GCC);
     add_instrumentation(command, is_clang(command));
+    /* A sanitizer follows frame pointers for the stack of an allocation, which names a leak. */
+    if (request.is_sanitized)
+        add_all(command, LIST("-fno-omit-frame-pointer"));
     for (int i = 1; i < argc; i++)
         add_all(command, LIST(argv[i]));
     /* The header's folder is searched last, as it may be shared with other packages. */

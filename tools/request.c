@@ -73,6 +73,7 @@ void request_add(struct request *request, const char *argument)
         request->has_input |= !request->is_header_language && !is_header(argument);
     } else {
         request->next_is_value = takes_value(argument);
+        request->is_sanitized |= strncmp(argument, "-fsanitize=", strlen("-fsanitize=")) == 0;
         request->is_shared |= is_one_of(argument, LIST("-shared", "--shared"));
         request->stops_before_link |= is_one_of(
             argument, LIST("-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--analyze"));

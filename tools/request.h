@@ -8,7 +8,7 @@
 
 /* The zero value is an empty command line. */
 struct request {
-    bool has_input, stops_before_link, is_shared;
+    bool has_input, stops_before_link, is_shared, is_sanitized;
     bool next_is_value, next_is_language, is_header_language;
     unsigned files_read;
 };

@@ -57,20 +57,67 @@ bool file_write_fd(int fd, const void *data, size_t size)
     return true;
 }
 
-bool file_write(const char *path, const void *data, size_t size, struct error *error)
+#define DRAFT_SUFFIX ".draft"
+
+bool file_start_draft(struct draft *draft, const char *path, struct error *error)
 {
     const char *name = file_name(path);
-    char *draft = text_format("%.*s.%s.%d", (int)(name - path), path, name, (int)getpid());
-    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    bool written = fd >= 0 && file_write_fd(fd, data, size);
-    bool closed = fd >= 0 && close(fd) == 0;
-    bool done = written && closed && rename(draft, path) == 0;
-    if (!done) {
-        cannot(error, "write", path);
-        unlink(draft);
-    }
-    free(draft);
+    draft->path = path;
+    draft->temporary =
+        text_format("%.*s.%s.%d" DRAFT_SUFFIX, (int)(name - path), path, name, (int)getpid());
+    draft->stream = fopen(draft->temporary, "we");
+    if (draft->stream)
+        return true;
+    cannot(error, "write", path);
+    free(draft->temporary);
+    return false;
+}
+
+bool file_finish_draft(struct draft *draft, struct error *error)
+{
+    bool written = fflush(draft->stream) == 0 && !ferror(draft->stream);
+    if (!written)
+        cannot(error, "write", draft->path);
+    bool closed = fclose(draft->stream) == 0;
+    bool done = written && ((closed && rename(draft->temporary, draft->path) == 0) ||
+                            cannot(error, "write", draft->path));
+    if (!done)
+        unlink(draft->temporary);
+    free(draft->temporary);
     return done;
+}
+
+bool file_write(const char *path, const void *data, size_t size, struct error *error)
+{
+    struct draft draft;
+    if (!file_start_draft(&draft, path, error))
+        return false;
+    if (size)
+        fwrite(data, 1, size, draft.stream);
+    return file_finish_draft(&draft, error);
+}
+
+static bool ends_in(const char *name, const char *suffix)
+{
+    size_t size = strlen(name);
+    return size >= strlen(suffix) && strcmp(name + size - strlen(suffix), suffix) == 0;
+}
+
+void file_remove_drafts(const char *folder)
+{
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return;
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (entry->d_name[0] == '.' && ends_in(entry->d_name, DRAFT_SUFFIX))
+            unlinkat(dirfd(entries), entry->d_name, 0);
+    closedir(entries);
+}
+
+bool file_move(const char *from, const char *to, struct error *error)
+{
+    return !file_exists(from) || rename(from, to) == 0 ||
+           error_set(error, "cannot move %s to %s: %s", from, to, strerror(errno));
 }
 
 bool file_append(const char *path, const void *data, size_t size, struct error *error)
@@ -131,6 +178,16 @@ char *file_this_program(void)
     return file_absolute("/proc/self/exe");
 }
 
+char *file_first_unused(const char *folder, const char *prefix, const char *suffix, unsigned *taken)
+{
+    for (*taken = 0;; ++*taken) {
+        char *path = text_format("%s/%s%u%s", folder, prefix, *taken + 1, suffix);
+        if (!file_exists(path))
+            return path;
+        free(path);
+    }
+}
+
 const char *file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -164,9 +221,7 @@ bool file_list(const char *folder, const char *suffix, struct paths *paths, stru
         return errno == ENOENT || cannot(error, "list", folder);
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        size_t size = strlen(name);
-        if (name[0] != '.' && size >= strlen(suffix) &&
-            strcmp(name + size - strlen(suffix), suffix) == 0)
+        if (name[0] != '.' && ends_in(name, suffix))
             paths_add(paths, text_format("%s/%s", folder, name));
         free(entries[i]);
     }

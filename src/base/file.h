@@ -12,6 +12,22 @@ bool file_read_fd(int fd, size_t limit, struct text *contents);
 /* Replaces a file in one step: a reader, or a crash, sees the old contents or the new. */
 bool file_write(const char *path, const void *data, size_t size, struct error *error);
 
+/* The same in pieces: write to the stream, and then finish. */
+struct draft {
+    const char *path;
+    char *temporary;
+    FILE *stream;
+};
+
+bool file_start_draft(struct draft *draft, const char *path, struct error *error);
+bool file_finish_draft(struct draft *draft, struct error *error);
+
+/* Removes the drafts that killed processes left in a folder. No live one may be writing there. */
+void file_remove_drafts(const char *folder);
+
+/* Does nothing if `from` is missing. */
+bool file_move(const char *from, const char *to, struct error *error);
+
 /* Adds to a file's end, wholly or not at all. */
 bool file_append(const char *path, const void *data, size_t size, struct error *error);
 bool file_write_fd(int fd, const void *data, size_t size);
@@ -25,6 +41,10 @@ bool file_make_folder(const char *path, struct error *error);
 char *file_absolute(const char *path);
 char *file_beside(const char *path, const char *name);
 char *file_this_program(void);
+
+/* FOLDER/PREFIX N SUFFIX for the first N from 1 that is not taken. `taken` gets N - 1. */
+char *file_first_unused(const char *folder, const char *prefix, const char *suffix,
+                        unsigned *taken);
 
 const char *file_name(const char *path);
 

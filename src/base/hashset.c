@@ -38,13 +38,18 @@ static bool holds(uint64_t word, uint64_t key)
     return (word ^ key) >> HASHSET_MARK_BITS == 0;
 }
 
+static size_t home_of(uint64_t key, unsigned level)
+{
+    return key >> HASHSET_MARK_BITS & (level_size(level) - 1);
+}
+
 /* The slot that holds the key in one table, or the empty slot where it would go. */
 static _Atomic uint64_t *probe(const struct hashset *set, unsigned level, uint64_t key,
                                uint64_t *word)
 {
     _Atomic uint64_t *table = set->slots + level_start(level);
     size_t mask = level_size(level) - 1;
-    for (size_t at = key & mask;; at = (at + 1) & mask) {
+    for (size_t at = home_of(key, level);; at = (at + 1) & mask) {
         *word = atomic_load_explicit(&table[at], memory_order_relaxed);
         if (!*word || holds(*word, key))
             return &table[at];
@@ -56,7 +61,7 @@ static _Atomic uint64_t *find(const struct hashset *set, unsigned last, uint64_t
                               uint64_t *word)
 {
     for (unsigned level = 1; level <= last; level++)
-        __builtin_prefetch(set->slots + level_start(level) + (key & (level_size(level) - 1)));
+        __builtin_prefetch(set->slots + level_start(level) + home_of(key, level));
     for (unsigned level = 0;; level++) {
         _Atomic uint64_t *slot = probe(set, level, key, word);
         if (*word || level == last)
@@ -92,4 +97,14 @@ bool hashset_put(const struct hashset *set, uint64_t key, unsigned expected, uns
 bool hashset_is_full(const struct hashset *set)
 {
     return set->header->level >= set->levels;
+}
+
+uint64_t hashset_next(const struct hashset *set, size_t *cursor)
+{
+    unsigned level = set->header->level;
+    size_t end = level_start(MIN(level, set->levels - 1) + 1);
+    uint64_t word = 0;
+    while (!word && *cursor < end)
+        word = atomic_load_explicit(&set->slots[(*cursor)++], memory_order_relaxed);
+    return word;
 }

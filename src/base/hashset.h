@@ -4,7 +4,7 @@
  * last table in use, and nothing ever moves. So a small set touches few pages, and there is no
  * rehash for a dying worker to leave half done.
  *
- * A key's low bits choose its slot, so the slot reuses them for a mark that the caller owns. */
+ * A key's low bits are dropped, and in their place is a mark that the caller owns. */
 #ifndef BEDIV_HASHSET_H
 #define BEDIV_HASHSET_H
 
@@ -31,5 +31,8 @@ unsigned hashset_get(const struct hashset *set, uint64_t key);
 bool hashset_put(const struct hashset *set, uint64_t key, unsigned expected, unsigned mark);
 
 bool hashset_is_full(const struct hashset *set);
+
+/* Steps through the keys from a cursor of 0. Each has its mark in its low bits; 0 is the end. */
+uint64_t hashset_next(const struct hashset *set, size_t *cursor);
 
 #endif

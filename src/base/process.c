@@ -33,11 +33,16 @@ static bool spawn_and_wait(const char *const *arguments, int input, int output)
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    /* In a group of its own, Ctrl-C does not cut its answer short. */
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     char **environment = offline_environment();
     pid_t pid = 0;
-    int failed =
-        posix_spawnp(&pid, arguments[0], &actions, NULL, (char *const *)arguments, environment);
+    int failed = posix_spawnp(&pid, arguments[0], &actions, &attributes, (char *const *)arguments,
+                              environment);
     free(environment);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     int status = -1;
     while (!failed && waitpid(pid, &status, 0) < 0 && errno == EINTR)

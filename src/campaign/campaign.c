@@ -1,128 +1,75 @@
 #include "campaign/campaign.h"
 
-#include "base/clock.h"
 #include "base/units.h"
-#include "campaign/branchlist.h"
 #include "campaign/host.h"
+#include "campaign/records.h"
+#include "campaign/resume.h"
 
 #include <math.h>
-#include <sys/resource.h>
 
-/* In seconds. */
-#define STATS_PERIOD 0.25
-#define SHORTEST_FILES_PERIOD 0.5 /* later a hundredth of the time so far, up to the next */
-#define LONGEST_FILES_PERIOD 30.0
-#define TIME_TO_FINISH_CASE 0.25 /* after an interruption */
+#define TIME_TO_FINISH_CASE 0.25 /* in seconds, after an interruption */
 
 /* Workers that die between cases this often in a row would do so for ever. */
 enum { MAX_FRUITLESS_STARTS = 5 };
 
-static double elapsed(const struct campaign *campaign)
-{
-    return clock_seconds() - campaign->started;
-}
-
-static double seconds_of(struct timeval time)
-{
-    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
-}
-
-/* Of this process and of the children that it has reaped. */
-static double cpu_seconds(void)
-{
-    struct rusage self;
-    struct rusage children;
-    getrusage(RUSAGE_SELF, &self);
-    getrusage(RUSAGE_CHILDREN, &children);
-    return seconds_of(self.ru_utime) + seconds_of(self.ru_stime) + seconds_of(children.ru_utime) +
-           seconds_of(children.ru_stime);
-}
-
-static void refresh_stats(struct campaign *campaign)
-{
-    struct stats *stats = &campaign->stats;
-    stats->seconds = elapsed(campaign);
-    stats->cpu_seconds =
-        cpu_seconds() + worker_cpu_seconds(&campaign->searcher.worker) - campaign->cpu_before;
-    stats->failures = campaign->findings.count;
-    stats_collect(stats, &campaign->searcher);
-    campaign->stats_due = stats->seconds + STATS_PERIOD;
-}
-
-static bool write_stats(struct campaign *campaign)
-{
-    struct text json = {0};
-    struct text row = {0};
-    double period = MAX(SHORTEST_FILES_PERIOD, campaign->stats.seconds / 100);
-    campaign->files_due = campaign->stats.seconds + MIN(period, LONGEST_FILES_PERIOD);
-    stats_format_json(&campaign->stats, campaign->settings, campaign->build, &campaign->findings,
-                      &json);
-    if (!folder_write(&campaign->folder, "stats.json", &json, &campaign->error))
-        return false;
-    stats_format_row(&campaign->stats, &row);
-    return folder_append(&campaign->folder, "timeline.csv", &row, &campaign->error);
-}
-
-static bool write_branches(struct campaign *campaign)
-{
-    const struct branches *branches = &campaign->search.branches;
-    struct abundances sum = census_sum(&campaign->searcher.tally, 1, branches_end(branches));
-    struct text csv = {0};
-    branchlist_format(branches, &sum, &csv);
-    abundances_free(&sum);
-    return folder_write(&campaign->folder, "branches.csv", &csv, &campaign->error);
-}
-
-static bool save_corpus(struct campaign *campaign)
-{
-    const struct settings *settings = campaign->settings;
-    return corpus_save(&campaign->search.corpus, settings->out, settings->property->name,
-                       &campaign->error);
-}
-
 static bool open_folder(struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
-    struct text heading = {0};
-    if (!folder_open(&campaign->folder, settings->out, settings->property->name, &campaign->error))
-        return false;
-    stats_format_heading(&heading);
-    return folder_write(&campaign->folder, "timeline.csv", &heading, &campaign->error);
+    return folder_open(&campaign->folder, settings->out, &campaign->error) &&
+           resume_check_owner(&campaign->folder, settings->property->name, &campaign->error);
+}
+
+/* A later start with the same seed must not repeat an earlier one. */
+static uint64_t seed_of(const struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    uint64_t earlier = settings->is_test ? 0 : folder_count_earlier(&campaign->folder);
+    return settings->seed + rng_mix(rng_mix(campaign->before.runs + rng_mix(earlier)));
 }
 
 bool campaign_open(struct campaign *campaign, const struct settings *settings)
 {
     *campaign = (struct campaign){.settings = settings, .folder.lock = -1, .broken = true};
     if ((!settings->is_test && !open_folder(campaign)) ||
+        !kept_load(&campaign->kept, settings, &campaign->error) ||
         !seeds_load(&campaign->seeds, settings, &campaign->error))
         return false;
     search_init(&campaign->search, &campaign->shared, settings, &campaign->seeds);
-    /* A second start with one seed must not repeat the first. */
-    searcher_init(&campaign->searcher, &campaign->search, 0,
-                  settings->seed + rng_mix(rng_mix(campaign->folder.earlier_starts)));
+    searcher_init(&campaign->searcher, &campaign->search, 0);
     findings_init(&campaign->findings, &campaign->shared, settings,
-                  campaign->searcher.worker.c.record.capacity);
+                  campaign->searcher.worker.c.record.capacity + campaign->kept.largest_cost);
     campaign->build = module_build();
-    campaign->started = clock_seconds();
-    campaign->cpu_before = cpu_seconds();
-    refresh_stats(campaign);
-    campaign->broken = !settings->is_test && !write_stats(campaign);
+    if (!settings->is_test && !resume(campaign))
+        return false;
+    searcher_join(&campaign->searcher, seed_of(campaign));
+    campaign->broken = !records_open(campaign);
     return !campaign->broken;
+}
+
+double campaign_search_seconds(const struct campaign *campaign)
+{
+    return records_elapsed(campaign) - campaign->search_started;
 }
 
 static bool take_failure(struct campaign *campaign)
 {
     const struct worker *worker = &campaign->searcher.worker;
     const struct progress *progress = campaign->searcher.progress;
-    size_t known = campaign->findings.count;
-    campaign->stats.cut += progress->in_run && worker->limit != LIMIT_NONE;
-    campaign->over |= campaign->settings->stop_on_failure;
-    if (!findings_add(&campaign->findings, worker, elapsed(campaign), progress->runs,
-                      &campaign->error))
-        return false;
-    if (campaign->findings.count > known)
+    struct findings *findings = &campaign->findings;
+    struct moment now = {campaign->before.seconds + records_elapsed(campaign),
+                         progress->runs ? campaign->before.runs + progress->runs : 0};
+    bool is_doubtful = failure_is_doubtful(worker);
+    size_t known = findings->count;
+    campaign->cut += progress->in_run && (worker->limit != LIMIT_NONE || is_doubtful);
+    if (is_doubtful && worker->limit == LIMIT_CUT &&
+        !pace_refers(&campaign->pace, worker, findings))
+        return true;
+    bool done = findings_add(findings, worker, now, &campaign->error);
+    if (findings_are_pending(findings))
         campaign->files_due = 0;
-    return true;
+    campaign->over |=
+        campaign->settings->stop_on_failure && (!is_doubtful || findings->count > known);
+    return done;
 }
 
 /* Deals with a worker that has ended. */
@@ -140,7 +87,7 @@ static bool bury(struct campaign *campaign)
     case ENDING_FAILURE:
         return take_failure(campaign);
     case ENDING_STOPPED:
-        campaign->stats.cut += progress->in_run;
+        campaign->cut += progress->in_run;
         return true;
     case ENDING_INVALID:
         progress->invalid += progress->in_run;
@@ -161,11 +108,11 @@ static void apply_deadlines(struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
     struct orders *orders = campaign->search.orders;
-    double now = elapsed(campaign);
+    double now = records_elapsed(campaign);
     bool has_begun = !settings->is_test || campaign->searcher.progress->runs > 0;
     if (host_interrupted() && campaign->interrupted_at == 0)
         campaign->interrupted_at = now;
-    if (host_interrupted() || (now >= settings->time && has_begun))
+    if (host_interrupted() || (campaign_search_seconds(campaign) >= settings->time && has_begun))
         orders->stop = true;
     bool is_in_setup = campaign->searcher.worker.slot->phase == PHASE_SETUP;
     if (orders->stop && is_in_setup)
@@ -179,8 +126,9 @@ static bool supervise(struct campaign *campaign)
     struct worker *worker = &campaign->searcher.worker;
     if (!worker->pid && !worker_start(worker, search_run, &campaign->searcher, &campaign->error))
         return false;
-    double left = campaign->settings->time - elapsed(campaign);
-    worker_poll(worker, left > 0 ? left : INFINITY);
+    double left = campaign->settings->time - campaign_search_seconds(campaign);
+    pace_poll(&campaign->pace, worker, &campaign->findings, campaign->searcher.progress->runs,
+              left > 0 ? left : INFINITY);
     apply_deadlines(campaign);
     if (!worker->pid && !bury(campaign))
         return false;
@@ -193,65 +141,81 @@ static bool supervise(struct campaign *campaign)
     return true;
 }
 
-static bool keep_records(struct campaign *campaign)
+/* A kept hang takes the whole timeout, so the time for the search starts after these. */
+static bool review(struct campaign *campaign)
 {
-    if (campaign->settings->is_test || campaign->over)
-        return true;
-    if (!save_corpus(campaign))
-        return false;
-    double now = elapsed(campaign);
-    if (now >= campaign->stats_due || now >= campaign->files_due)
-        refresh_stats(campaign);
-    return now < campaign->files_due || write_stats(campaign);
+    struct kept *kept = &campaign->kept;
+    bool done = kept_review(kept, &campaign->findings, &campaign->error);
+    campaign->search_started = records_elapsed(campaign);
+    if (kept->reviewed == kept->count && campaign->settings->stop_on_failure)
+        for (size_t i = 0; i < campaign->findings.count; i++)
+            campaign->over |= campaign->findings.items[i].reproducible;
+    return done;
+}
+
+/* The list is on disk before a finding is looked into, and again after. */
+static bool investigate(struct campaign *campaign)
+{
+    campaign->files_due = 0;
+    return findings_investigate(&campaign->findings, &campaign->error);
+}
+
+static bool has_work(const struct campaign *campaign)
+{
+    if (host_interrupted())
+        return campaign->searcher.worker.pid;
+    return !campaign->over || findings_are_pending(&campaign->findings);
 }
 
 bool campaign_step(struct campaign *campaign)
 {
-    campaign->broken = !supervise(campaign) || !keep_records(campaign);
-    return !campaign->broken && !campaign->over;
+    bool done = campaign->kept.reviewed < campaign->kept.count ? review(campaign)
+                : findings_are_pending(&campaign->findings)    ? investigate(campaign)
+                                                               : supervise(campaign);
+    bool goes_on = done && has_work(campaign);
+    campaign->broken = !done || (goes_on && !records_keep(campaign));
+    return goes_on && !campaign->broken;
 }
 
 static void explain_no_valid_case(struct campaign *campaign)
 {
-    const struct stats *stats = &campaign->stats;
-    const struct rejection *rejections = campaign->searcher.progress->rejections;
+    const struct progress *progress = campaign->searcher.progress;
+    const struct rejection *rejections = progress->rejections;
     const struct rejection *worst = rejections;
     for (size_t i = 0; i < MAX_REJECTIONS; i++)
         worst = rejections[i].count > worst->count ? &rejections[i] : worst;
     struct error *error = &campaign->error;
-    if (stats->over_budget > worst->count)
+    if (progress->over_budget > worst->count)
         error_set(error,
                   "%s of them drew more than %s choices. Raise --max-choices, or generate less.",
-                  units_count(stats->over_budget).text,
+                  units_count(progress->over_budget).text,
                   units_count(campaign->settings->max_choices).text);
     else
         error_set(error, "%s of them were rejected where %.*s. Generate cases that meet this.",
                   units_count(worst->count).text, (int)sizeof worst->text - 1, worst->text);
     error_set(error, "property %s: none of %s runs was valid, so nothing was tested. %s",
-              campaign->settings->property->name, units_count(stats->runs).text, error->message);
+              campaign->settings->property->name, units_count(progress->runs).text, error->message);
 }
 
 enum status campaign_finish(struct campaign *campaign)
 {
-    bool is_test = campaign->settings->is_test;
+    const struct progress *progress = campaign->searcher.progress;
     struct error first = campaign->error;
     worker_stop(&campaign->searcher.worker);
     census_recover(&campaign->searcher.tally, branches_end(&campaign->search.branches));
-    bool saved = is_test || save_corpus(campaign);
-    refresh_stats(campaign);
-    saved = is_test || (saved && write_stats(campaign) && write_branches(campaign));
+    bool saved = records_close(campaign);
     if (campaign->broken)
         campaign->error = first;
     if (campaign->broken || !saved)
         return STATUS_ERROR;
     if (campaign->findings.count)
         return STATUS_FAILED;
-    if (!campaign->stats.runs && campaign->searcher.worker.slot->phase == PHASE_SETUP &&
+    if (!progress->runs && campaign->searcher.worker.slot->phase == PHASE_SETUP &&
         !host_interrupted()) {
         error_set(&campaign->error, "the time was up before BD_SETUP ended, so nothing was tested");
         return STATUS_ERROR;
     }
-    if (campaign->stats.valid || !campaign->stats.invalid)
+    if (campaign->stats.valid || !progress->invalid)
         return STATUS_PASSED;
     explain_no_valid_case(campaign);
     return STATUS_ERROR;
@@ -261,6 +225,8 @@ void campaign_close(struct campaign *campaign)
 {
     worker_free(&campaign->searcher.worker);
     findings_free(&campaign->findings);
+    pace_free(&campaign->pace);
+    kept_free(&campaign->kept);
     seeds_free(&campaign->seeds);
     shared_free(&campaign->shared);
     folder_close(&campaign->folder);

@@ -12,15 +12,21 @@
 #define BEDIV_CAMPAIGN_H
 
 #include "campaign/folder.h"
+#include "campaign/kept.h"
+#include "campaign/pace.h"
 #include "campaign/stats.h"
 
 struct campaign {
     const struct settings *settings;
-    struct stats stats; /* refreshed a few times a second, and by campaign_finish */
+    struct stats stats;  /* refreshed a few times a second, and by campaign_finish */
+    struct stats before; /* of the earlier starts, which `stats` includes */
     struct findings findings;
+    struct kept kept;
+    struct pace pace;
     struct seeds seeds;
     struct folder folder;
     uint64_t engine_deaths; /* workers that died between cases */
+    uint64_t cut;           /* runs that were ended early */
     bool broken;            /* then `error` says why */
     struct error error;
 
@@ -28,10 +34,11 @@ struct campaign {
     struct search search;
     struct searcher searcher;
     uint64_t build;
-    bool over;
+    bool over;                 /* the search is; findings may still be pending */
     unsigned fruitless_starts; /* in a row */
-    double started, cpu_before;
-    double stats_due, files_due, interrupted_at; /* in seconds from the start */
+    double started, cpu_at_start;
+    double search_started, interrupted_at;   /* in seconds from the start */
+    double stats_due, files_due, census_due; /* likewise */
 };
 
 /* The campaign must stay where it is from here on. */
@@ -39,6 +46,9 @@ bool campaign_open(struct campaign *campaign, const struct settings *settings);
 
 /* Supervises for a moment. Returns false once the campaign is over or broken. */
 bool campaign_step(struct campaign *campaign);
+
+/* For how long this start has searched, which is what --time limits. */
+double campaign_search_seconds(const struct campaign *campaign);
 
 /* Brings the stats and the folder up to date, and returns the exit status. */
 enum status campaign_finish(struct campaign *campaign);

@@ -1,13 +1,14 @@
 #include "campaign/death.h"
 
-#include "coverage/object.h"
+#include "base/hash.h"
 
-#include <execinfo.h>
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 __attribute__((weak)) void __sanitizer_set_death_callback(void (*callback)(void));
@@ -17,42 +18,10 @@ EXPORTED void __tsan_on_report(const void *report);
 
 static struct watch watched; /* with no death outside a worker */
 static pid_t watched_pid;
+static uintptr_t stack_base;
 static _Atomic size_t sanitizer_reports;
 
-void death_add_frame(struct death *death, uintptr_t address)
-{
-    struct object object;
-    struct frame frame = {address, DEATH_MAX_OBJECTS};
-    if (object_find(address, &object) && strlen(object.path) < DEATH_MAX_PATH) {
-        /* Entry 0 stays empty, which is the program's own path. */
-        frame = (struct frame){address - object.bias, *object.path ? 1 : 0};
-        while (frame.object && frame.object < DEATH_MAX_OBJECTS && *death->objects[frame.object] &&
-               strcmp(death->objects[frame.object], object.path) != 0)
-            frame.object++;
-        if (frame.object < DEATH_MAX_OBJECTS)
-            memcpy(death->objects[frame.object], object.path, strlen(object.path) + 1);
-    }
-    if (death->depth < DEATH_MAX_FRAMES)
-        death->frames[death->depth++] = frame;
-}
-
-/* Keeps the frames from the one that `from` returns to. In a signal handler that is the kernel's
- * trampoline, and the frame after it has an exact address rather than a return address. */
-static void record_stack(struct death *death, const void *from, bool in_handler)
-{
-    enum { OURS = 4 };
-    void *stack[DEATH_MAX_FRAMES + OURS];
-    size_t depth = (size_t)backtrace(stack, LENGTH(stack));
-    size_t first = 0;
-    while (first < depth && stack[first] != from)
-        first++;
-    first = first < depth ? first + in_handler : 0;
-    for (size_t i = first; i < depth; i++)
-        death_add_frame(death, (uintptr_t)stack[i] - !(in_handler && i == first));
-}
-
-/* Only the first cause is kept, whichever thread meets it. */
-static bool claim(enum death_cause how)
+bool death_claim(enum death_cause how)
 {
     enum death_cause untold = DEATH_UNTOLD;
     if (!watched.death || !atomic_compare_exchange_strong(&watched.death->how, &untold, how))
@@ -75,43 +44,81 @@ static bool is_near_stack_pointer(uintptr_t address, const ucontext_t *context)
     return pointer && address - (pointer - NEAR) < 2 * (uintptr_t)NEAR;
 }
 
+static void note_bad_access(uintptr_t address, const ucontext_t *context)
+{
+    struct death *death = watched.death;
+    uintptr_t at_draw = watched.record->stack_at_draw;
+    death->address = address;
+    death->stack_overflowed = is_near_stack_pointer(address, context);
+    death->generator_recursed = death->stack_overflowed && at_draw && address < stack_base &&
+                                stack_base - at_draw > (stack_base - address) / 2;
+}
+
+/* In a child of the subject, a signal can come before even the fork handler has run. */
+static bool passes_on(int number)
+{
+    if (getpid() == watched_pid)
+        return false;
+    signal(number, SIG_DFL);
+    raise(number);
+    return true;
+}
+
+static void on_summons(int number)
+{
+    struct summons *summons = watched.summons;
+    int saved_errno = errno;
+    if (!passes_on(number) && summons->case_number == *watched.case_number) {
+        if (summons->is_final)
+            death_claim(DEATH_BY_SUMMONS);
+        frames_sample(&summons->frames, __builtin_return_address(0), !summons->answers);
+        if (summons->is_final)
+            _exit(STATUS_FAILED);
+        summons->answers++;
+    }
+    errno = saved_errno;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     static THREAD_LOCAL bool first_here;
-    /* In a child of the subject, a signal can come before even the fork handler has run. */
-    if (getpid() != watched_pid) {
-        signal(number, SIG_DFL);
-        raise(number);
-        return;
-    }
-    if (number == DEATH_SIGNAL && *watched.condemned != *watched.current)
+    if (passes_on(number))
         return;
     bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
     if (asks_to_stop && info->si_pid != getpid()) {
-        claim(DEATH_BY_REQUEST);
-    } else if (claim(DEATH_BY_SIGNAL)) {
+        death_claim(DEATH_BY_REQUEST);
+    } else if (death_claim(DEATH_BY_SIGNAL)) {
         first_here = true;
         watched.death->signal = number;
-        if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS)) {
-            watched.death->address = (uintptr_t)info->si_addr;
-            watched.death->stack_overflowed =
-                is_near_stack_pointer(watched.death->address, context);
-        }
-        record_stack(watched.death, __builtin_return_address(0), true);
+        if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS))
+            note_bad_access((uintptr_t)info->si_addr, context);
+        frames_take(&watched.death->frames, __builtin_return_address(0), true);
     } else if (!first_here && watched.death->how == DEATH_BY_SIGNAL) {
         sleep(1); /* another thread is taking its stack, and will end the process */
     }
     _exit(STATUS_FAILED);
 }
 
+static bool is_new_stack(const struct frames *frames)
+{
+    enum { COMPARED = 7 }; /* enough to reach the subject's top frames through a sanitizer's own */
+    uint64_t hash =
+        hash_bytes(frames->items, MIN(frames->depth, COMPARED) * sizeof *frames->items, 0);
+    uint64_t *known = &watched.reported[hash % REPORTS_REMEMBERED];
+    bool is_new = *known != hash;
+    *known = hash;
+    return is_new;
+}
+
 /* The sanitizer goes on to print its report. */
 static void on_sanitizer(const void *from)
 {
     sanitizer_reports++;
-    if (!claim(DEATH_BY_SANITIZER) || !from)
+    if (!death_claim(DEATH_BY_SANITIZER) || !from)
         return;
-    record_stack(watched.death, from, false);
-    if (watched.hurries)
+    frames_take(&watched.death->frames, from, false);
+    if (watched.reporting == REPORT_NONE ||
+        (watched.reporting == REPORT_NEW && !is_new_stack(&watched.death->frames)))
         _exit(STATUS_FAILED);
 }
 
@@ -146,34 +153,38 @@ static void on_sanitizer_death(void)
 static void on_exit_call(int status, void *unused)
 {
     (void)unused;
-    if (claim(DEATH_BY_EXIT))
-        record_stack(watched.death, __builtin_return_address(0), false);
+    if (death_claim(DEATH_BY_EXIT))
+        frames_take(&watched.death->frames, __builtin_return_address(0), false);
     fflush(stdout);
     _exit(status);
 }
 
+static THREAD_LOCAL bool is_workers_own_thread;
+
+/* The subject's children end with the worker. The kernel ties that to the thread that forked, so a
+ * child of any other thread is left alone. */
 static void disown(void)
 {
+    if (watched.death && is_workers_own_thread)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
     watched.death = NULL;
-}
-
-void death_prepare(void)
-{
-    void *frame = NULL;
-    backtrace(&frame, 1);
 }
 
 void death_watch(struct watch watch)
 {
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE,  SIGABRT,
-                                  SIGTRAP, SIGSYS, SIGINT, SIGTERM, DEATH_SIGNAL};
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT,
+                                  SIGTRAP, SIGSYS, SIGINT, SIGTERM};
     static const int unless_ignored[] = {SIGHUP, SIGPIPE};
     static char handler_stack[256 << 10];
     watched = watch;
     watched_pid = getpid();
+    is_workers_own_thread = true;
+    stack_base = (uintptr_t)__builtin_frame_address(0);
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_signal,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    struct sigaction action = {.sa_handler = on_summons, .sa_flags = SA_ONSTACK | SA_RESTART};
+    sigaction(SUMMONS_SIGNAL, &action, NULL);
+    action.sa_sigaction = on_signal;
+    action.sa_flags |= SA_SIGINFO;
     for (size_t i = 0; i < LENGTH(signals); i++)
         sigaction(signals[i], &action, NULL);
     for (size_t i = 0; i < LENGTH(unless_ignored); i++) {

@@ -4,20 +4,18 @@
 #ifndef BEDIV_DEATH_H
 #define BEDIV_DEATH_H
 
+#include "campaign/frames.h"
 #include "case/record.h"
 
 #include <signal.h>
-
-enum { DEATH_MAX_FRAMES = 64, DEATH_MAX_OBJECTS = 8, DEATH_MAX_PATH = 1024 };
-
-/* The supervisor sends this to have a case that it has condemned leave its stack. */
-#define DEATH_SIGNAL SIGXCPU
 
 enum death_cause {
     DEATH_UNTOLD,
     DEATH_BY_SIGNAL,
     DEATH_BY_SANITIZER,
+    DEATH_BY_LEAK,
     DEATH_BY_EXIT,
+    DEATH_BY_SUMMONS,
     DEATH_BY_REQUEST, /* Ctrl-C or SIGTERM, which reach the worker too */
 };
 
@@ -26,38 +24,44 @@ struct death {
     int signal;
     uintptr_t address; /* of a bad access */
     bool stack_overflowed;
-    bool after_failure; /* the case had failed already */
-
-    size_t depth;
-    struct frame {
-        uint64_t address; /* in its object's file */
-        size_t object;    /* DEATH_MAX_OBJECTS if that is unknown */
-    } frames[DEATH_MAX_FRAMES];
-    char objects[DEATH_MAX_OBJECTS][DEATH_MAX_PATH];
+    bool generator_recursed; /* most of that stack was in use at a draw */
+    bool after_failure;      /* the case had failed already */
+    struct frames frames;
 };
 
-/* Loads the unwinder, so that no worker has to do that in a signal handler. */
-void death_prepare(void);
+/* With this signal the supervisor asks one case for a sample of its stack. */
+#define SUMMONS_SIGNAL SIGXCPU
+
+struct summons {
+    _Atomic uint64_t case_number; /* any other case ignores the signal */
+    _Atomic bool is_final;        /* the worker ends after its answer */
+    _Atomic unsigned answers;     /* the supervisor sets it to 0 to start afresh */
+    struct frames frames;         /* what the samples have in common */
+};
+
+/* A sanitizer takes a tenth of a second over its report, and a worker can end before that. */
+enum reporting { REPORT_ALL, REPORT_NEW, REPORT_NONE };
+enum { REPORTS_REMEMBERED = 1024 };
 
 struct watch {
     struct death *death;
+    struct summons *summons;
+    const _Atomic uint64_t *case_number;
     const struct record_state *record;
-    /* DEATH_SIGNAL ends the worker only while these are equal, so a case that finished just in time
-     * harms no other. */
-    const _Atomic uint64_t *condemned, *current;
-    bool hurries; /* it ends before a sanitizer's report, which takes a tenth of a second */
+    enum reporting reporting;
+    uint64_t *reported; /* hashes of stacks; it outlives the worker */
 };
 
 /* In a new worker: from now on its end is written down. */
 void death_watch(struct watch watch);
+
+/* Gives the cause, unless there is one already. Returns whether it did. */
+bool death_claim(enum death_cause how);
 
 /* How many errors the sanitizers have reported in this process, watched or not. */
 size_t death_sanitizer_reports(void);
 
 /* Whether this process is a child that the subject forked from the worker. */
 bool death_is_stray(void);
-
-/* Adds a frame for an address of this process. */
-void death_add_frame(struct death *death, uintptr_t address);
 
 #endif

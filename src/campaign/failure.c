@@ -8,13 +8,11 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-/* Enough to reach the subject's top frames through a sanitizer's own. */
-enum { FINGERPRINT_FRAMES = 12 };
-
 const char *failure_kind_name(enum failure_kind kind)
 {
-    static const char *const names[] = {"check",   "crash",         "sanitizer", "stack-overflow",
-                                        "timeout", "out-of-memory", "exit"};
+    static const char *const names[FAILURE_KIND_COUNT] = {
+        "check",   "crash",         "sanitizer", "stack-overflow",
+        "timeout", "out-of-memory", "leak",      "exit"};
     return names[kind];
 }
 
@@ -26,8 +24,12 @@ enum failure_kind failure_kind_of(const struct worker *worker)
         return FAILURE_CHECK;
     if (death->how == DEATH_BY_SANITIZER)
         return FAILURE_SANITIZER;
-    if (worker->limit == LIMIT_TIME || worker->limit == LIMIT_MEMORY)
-        return worker->limit == LIMIT_TIME ? FAILURE_TIMEOUT : FAILURE_OUT_OF_MEMORY;
+    if (death->how == DEATH_BY_LEAK)
+        return FAILURE_LEAK;
+    if (worker->limit == LIMIT_TIME || worker->limit == LIMIT_CUT)
+        return FAILURE_TIMEOUT;
+    if (worker->limit == LIMIT_MEMORY)
+        return FAILURE_OUT_OF_MEMORY;
     if (death->how == DEATH_BY_SIGNAL)
         return death->stack_overflowed ? FAILURE_STACK_OVERFLOW : FAILURE_CRASH;
     return WIFSIGNALED(worker->status) ? FAILURE_CRASH : FAILURE_EXIT;
@@ -72,6 +74,17 @@ static void add_signal_cause(const struct worker *worker, struct text *out)
         text_puts(out, ", with no room for a handler: another thread's stack may have overflowed");
 }
 
+static void add_leak_cause(const struct worker *worker, struct text *out)
+{
+    if (!add_output_after(worker, "SUMMARY: AddressSanitizer: ", out) &&
+        !add_output_after(worker, "SUMMARY: LeakSanitizer: ", out))
+        text_puts(out, "memory leaked");
+    out->size -= out->size && out->data[out->size - 1] == '.';
+    text_puts(out, "");
+    if (worker->c.record.state->verdict != VERDICT_VALID)
+        text_puts(out, " by an invalid case; BD_DEFER frees memory however a case is left");
+}
+
 void failure_cause(const struct worker *worker, struct text *out)
 {
     struct view message = record_message(&worker->c.record);
@@ -96,7 +109,10 @@ void failure_cause(const struct worker *worker, struct text *out)
         text_printf(out, "more than %s of memory in use (--memory)",
                     units_size(worker->settings->memory).text);
         break;
-    case FAILURE_EXIT:
+    case FAILURE_LEAK:
+        add_leak_cause(worker, out);
+        break;
+    default:
         text_printf(out, "the process exited with status %d", WEXITSTATUS(worker->status));
         break;
     }
@@ -106,10 +122,10 @@ void failure_explain_misuse(const bd_case *c, struct error *error)
 {
     struct view message = record_message(&c->record);
     uintptr_t caller = c->record.state->caller;
-    char *place = caller ? stack_place_of(caller - 1) : NULL;
+    struct stack stack = stack_of_addresses(&(uintptr_t){caller - 1}, caller != 0);
     error_set(error, "property %s: %.*s%s%s", c->property->name, (int)message.size, message.data,
-              place ? ", at " : "", place ? place : "");
-    free(place);
+              stack.depth ? ", at " : "", stack.depth ? stack.frames[0].place : "");
+    stack_free(&stack);
 }
 
 static void explain_death(const struct worker *worker, const char *when, struct error *error)
@@ -136,9 +152,17 @@ static bool is_only_invalid(const struct worker *worker)
     enum failure_kind kind = failure_kind_of(worker);
     if (state->is_leaving && kind == FAILURE_CRASH && worker->slot->death.signal == SIGABRT)
         return true;
+    if (kind == FAILURE_STACK_OVERFLOW && worker->slot->death.generator_recursed)
+        return true;
     return state->verdict == VERDICT_OVER_BUDGET &&
-           (kind == FAILURE_STACK_OVERFLOW || kind == FAILURE_TIMEOUT ||
+           (kind == FAILURE_STACK_OVERFLOW || kind == FAILURE_TIMEOUT || kind == FAILURE_LEAK ||
             kind == FAILURE_OUT_OF_MEMORY);
+}
+
+static bool was_killed(const struct worker *worker)
+{
+    return worker->limit == LIMIT_NONE && WIFSIGNALED(worker->status) &&
+           WTERMSIG(worker->status) == SIGKILL;
 }
 
 enum ending failure_ending(const struct worker *worker, struct error *error)
@@ -152,9 +176,12 @@ enum ending failure_ending(const struct worker *worker, struct error *error)
         return ENDING_DONE;
     if (was_stopped && !(phase == PHASE_CASE && verdict == VERDICT_FAILED))
         return ENDING_STOPPED;
-    if (phase != PHASE_CASE) {
+    /* The check for leaks comes just after its case. */
+    if (phase != PHASE_CASE && how != DEATH_BY_LEAK) {
+        if (worker->limit == LIMIT_MEMORY && phase == PHASE_ENGINE)
+            return ENDING_STOPPED;
         explain_death(worker, phase == PHASE_SETUP ? "in BD_SETUP" : "between cases", error);
-        return phase == PHASE_SETUP ? ENDING_ERROR : ENDING_IN_ENGINE;
+        return phase == PHASE_SETUP && !was_killed(worker) ? ENDING_ERROR : ENDING_IN_ENGINE;
     }
     if (verdict == VERDICT_MISUSE) {
         failure_explain_misuse(&worker->c, error);
@@ -163,52 +190,78 @@ enum ending failure_ending(const struct worker *worker, struct error *error)
     return is_only_invalid(worker) ? ENDING_INVALID : ENDING_FAILURE;
 }
 
-/* A case that passed a limit was stopped at an arbitrary moment, so its stack does not name it. */
-static bool is_named_by_stack(enum failure_kind kind)
+bool failure_is_doubtful(const struct worker *worker)
 {
-    return kind != FAILURE_CHECK && kind != FAILURE_TIMEOUT && kind != FAILURE_OUT_OF_MEMORY;
+    enum failure_kind kind = failure_kind_of(worker);
+    return kind == FAILURE_OUT_OF_MEMORY ||
+           (kind == FAILURE_TIMEOUT && worker->limit == LIMIT_CUT) ||
+           (kind == FAILURE_CRASH && was_killed(worker));
+}
+
+/* ---- IDs: the first four digits leave out the line, and the last four take it in ---- */
+
+enum { DIGITS_WITH_LINE = 4 };
+
+static void name(struct failure *failure, uint64_t without_line, const char *line)
+{
+    snprintf(failure->id, sizeof failure->id, "%s-%04x%04x", failure_kind_name(failure->kind),
+             (uint16_t)without_line, (uint16_t)hash_string(line, without_line));
+}
+
+bool failure_ids_are_akin(const char *one, const char *other)
+{
+    size_t size = strlen(one);
+    return size == strlen(other) && size > DIGITS_WITH_LINE &&
+           memcmp(one, other, size - DIGITS_WITH_LINE) == 0;
+}
+
+/* A macro's message starts with its condition, and only then has values. */
+static void examine_check(struct failure *failure, const struct record *record)
+{
+    struct view place = record_place(record);
+    failure->place = memory_copy(place.data, place.size);
+    const char *file = file_name(failure->place);
+    const char *message = failure->cause.data;
+    const char *end = strncmp(message, "BD_", 3) == 0 ? strstr(message, ") failed") : NULL;
+    uint64_t hash = hash_bytes(file, strcspn(file, ":"), 0);
+    name(failure, hash_bytes(message, end ? (size_t)(end - message) : 0, hash), file);
 }
 
 /* Without a stack, the cause is all that tells two failures apart. */
-static uint64_t hash_cause(const struct worker *worker)
+static void examine_stack(struct failure *failure, const struct frames *frames)
 {
-    struct text cause = {0};
-    failure_cause(worker, &cause);
-    uint64_t hash = hash_bytes(cause.data, cause.size, 0);
-    text_free(&cause);
-    return hash;
-}
-
-uint64_t failure_fingerprint(const struct worker *worker)
-{
-    enum failure_kind kind = failure_kind_of(worker);
-    const struct death *death = &worker->slot->death;
-    struct view place = record_place(&worker->c.record);
-    size_t depth = MIN(death->depth, FINGERPRINT_FRAMES);
-    if (!is_named_by_stack(kind))
-        return hash_bytes(place.data, kind == FAILURE_CHECK ? place.size : 0, kind);
-    return depth ? hash_bytes(death->frames, depth * sizeof *death->frames, kind)
-                 : hash_cause(worker);
+    failure->stack = stack_resolve(frames);
+    const struct stack *stack = &failure->stack;
+    const struct stack_frame *top = stack_top(stack);
+    failure->place = text_format("%s", top ? top->place : "");
+    if (failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OUT_OF_MEMORY)
+        name(failure, stack_hash_loop(stack), "");
+    else if (!top)
+        name(failure, failure->kind == FAILURE_LEAK ? 0 : hash_string(failure->cause.data, 0), "");
+    else if (failure->kind == FAILURE_STACK_OVERFLOW)
+        name(failure, stack_hash_recursion(stack), "");
+    else
+        name(failure, stack_hash_top(stack), file_name(top->place));
 }
 
 struct failure failure_examine(const struct worker *worker)
 {
+    const struct slot *slot = worker->slot;
     struct failure failure = {.kind = failure_kind_of(worker)};
     failure_cause(worker, &failure.cause);
-    uint64_t hash = failure_fingerprint(worker);
-    if (failure.kind == FAILURE_CHECK) {
-        struct view place = record_place(&worker->c.record);
-        failure.place = memory_copy(place.data, place.size);
-    } else {
-        failure.stack = stack_resolve(&worker->slot->death);
-        const struct stack_frame *top = stack_top(&failure.stack);
-        failure.place = text_format("%s", top ? top->place : "");
-    }
-    if (is_named_by_stack(failure.kind) && stack_top(&failure.stack))
-        hash = failure.kind == FAILURE_STACK_OVERFLOW ? stack_hash_recursion(&failure.stack)
-                                                      : stack_hash_top(&failure.stack);
-    snprintf(failure.id, sizeof failure.id, "%s-%08" PRIx32, failure_kind_name(failure.kind),
-             (uint32_t)hash);
+    if (failure.kind == FAILURE_CHECK)
+        examine_check(&failure, &worker->c.record);
+    else if (failure.kind == FAILURE_TIMEOUT || failure.kind == FAILURE_OUT_OF_MEMORY)
+        examine_stack(&failure, &slot->summons.frames);
+    else
+        examine_stack(&failure, &slot->death.frames);
+    return failure;
+}
+
+struct failure failure_foresee(const struct worker *worker)
+{
+    struct failure failure = {.kind = FAILURE_TIMEOUT};
+    examine_stack(&failure, &worker->slot->summons.frames);
     return failure;
 }
 

@@ -26,7 +26,9 @@ enum failure_kind {
     FAILURE_STACK_OVERFLOW,
     FAILURE_TIMEOUT,
     FAILURE_OUT_OF_MEMORY,
+    FAILURE_LEAK,
     FAILURE_EXIT,
+    FAILURE_KIND_COUNT
 };
 
 enum failure_kind failure_kind_of(const struct worker *worker);
@@ -35,8 +37,9 @@ const char *failure_kind_name(enum failure_kind kind);
 /* Appends what happened, in one line. */
 void failure_cause(const struct worker *worker, struct text *out);
 
-/* Within one build, failures with the same fingerprint have the same ID. It needs no symbols. */
-uint64_t failure_fingerprint(const struct worker *worker);
+/* Whether the case may well be innocent: it was cut early, the worker was killed from outside, or
+ * the memory may be that of earlier cases. */
+bool failure_is_doubtful(const struct worker *worker);
 
 enum { FAILURE_ID_SIZE = 32 };
 
@@ -50,5 +53,11 @@ struct failure {
 
 struct failure failure_examine(const struct worker *worker);
 void failure_free(struct failure *failure);
+
+/* The timeout that a case is heading for, from the samples of its stack so far. */
+struct failure failure_foresee(const struct worker *worker);
+
+/* Whether two IDs differ at most by a line number. */
+bool failure_ids_are_akin(const char *one, const char *other);
 
 #endif

@@ -1,6 +1,7 @@
 #include "campaign/findings.h"
 
 #include "base/file.h"
+#include "campaign/host.h"
 #include "campaign/report.h"
 
 #include <stdlib.h>
@@ -16,99 +17,239 @@ void findings_init(struct findings *findings, struct shared *shared,
     lab_init(&findings->lab, shared, settings, capacity);
 }
 
+static void finding_free(struct finding *finding)
+{
+    failure_free(&finding->failure);
+    text_free(&finding->report);
+    script_free(&finding->original);
+    free(finding->folder);
+}
+
 void findings_free(struct findings *findings)
 {
-    for (size_t i = 0; i < findings->count; i++) {
-        failure_free(&findings->items[i].failure);
-        text_free(&findings->items[i].report);
-        free(findings->items[i].folder);
-    }
+    for (size_t i = 0; i < findings->count; i++)
+        finding_free(&findings->items[i]);
     free(findings->items);
     lab_free(&findings->lab);
 }
 
-static bool has_file(const struct finding *finding, const char *name)
+/* ---- The list ---- */
+
+struct finding *findings_get(const struct findings *findings, const char *id)
 {
-    char *path = text_format("%s/%s", finding->folder, name);
-    bool exists = file_exists(path);
-    free(path);
-    return exists;
+    for (size_t i = 0; i < findings->count; i++)
+        if (strcmp(findings->items[i].failure.id, id) == 0)
+            return &findings->items[i];
+    return NULL;
 }
 
-/* Makes the report that of the worker's run. Unless the folder has a shrunk case already, it then
- * gets that run's case, input and report. */
-static bool describe(struct finding *finding, const struct worker *worker,
+static struct finding *append(struct findings *findings, const char *id, enum failure_kind kind)
+{
+    findings->items = memory_grow(findings->items, findings->count, sizeof *findings->items);
+    struct finding *finding = &findings->items[findings->count++];
+    *finding = (struct finding){.failure.kind = kind, .count = 1};
+    snprintf(finding->failure.id, sizeof finding->failure.id, "%s", id);
+    finding->folder = text_format("%s/failures/%s", findings->lab.settings->out, id);
+    return finding;
+}
+
+struct finding *findings_recall(struct findings *findings, const char *id, enum failure_kind kind)
+{
+    struct finding *finding = findings_get(findings, id);
+    if (finding)
+        return finding;
+    finding = append(findings, id, kind);
+    if (!file_exists(finding->folder)) {
+        finding_free(&findings->items[--findings->count]);
+        return NULL;
+    }
+    report_recall(finding->folder, &finding->report, &finding->failure);
+    return finding;
+}
+
+/* ---- A finding's folder ---- */
+
+/* A case that is to be replaced becomes former-N.case. */
+static bool retire(const struct finding *finding, const char *name, struct error *error)
+{
+    char *path = text_format("%s/%s", finding->folder, name);
+    char *former = file_first_unused(finding->folder, "former-", ".case", &(unsigned){0});
+    bool done = file_move(path, former, error);
+    free(former);
+    free(path);
+    return done;
+}
+
+static void print_unsaved(const struct finding *finding, const struct casefile *file)
+{
+    struct text text = {0};
+    text_printf(&text, "This failure could not be saved:\n%s\nIts case file:\n",
+                finding->report.data);
+    casefile_format(file, &text);
+    text_flush(&text, stderr);
+}
+
+/* Makes the report and the input those of the worker's run, and writes its case if `name` is not
+ * there yet. */
+static bool describe(struct finding *finding, const struct worker *worker, const char *name,
                      const struct shrunk *shrunk, struct error *error)
 {
-    const char *name = shrunk ? "shrunk.case" : "original.case";
     char *path = text_format("%s/%s", finding->folder, name);
     struct casefile file = report_casefile(worker);
+    struct failure failure = failure_examine(worker);
+    memcpy(failure.id, finding->failure.id, sizeof failure.id);
     failure_free(&finding->failure);
-    finding->failure = failure_examine(worker);
+    finding->failure = failure;
     finding->report.size = 0;
     report_failure(&(struct report){&finding->failure, worker, path, finding->reproducible, shrunk},
                    &finding->report);
-    bool done = has_file(finding, "shrunk.case") ||
-                (file_make_folder(finding->folder, error) &&
-                 (file_exists(path) || casefile_write(&file, path, error)) &&
-                 report_save(path, &worker->c.record, &finding->report, error));
-    if (!done) {
-        struct text text = {0};
-        text_printf(&text, "This failure could not be saved:\n%s\nIts case file:\n",
-                    finding->report.data);
-        casefile_format(&file, &text);
-        text_flush(&text, stderr);
-    }
+    bool done = file_make_folder(finding->folder, error) &&
+                (file_exists(path) || casefile_write(&file, path, error)) &&
+                report_save(path, &worker->c.record, &finding->report, error);
+    if (!done)
+        print_unsaved(finding, &file);
     free(path);
     return done;
 }
 
-/* Each step is on disk before the next, which may take a while or be interrupted. */
-static bool investigate(struct lab *lab, struct finding *finding, const struct worker *worker,
-                        struct error *error)
+static void await_lab(struct finding *finding, const struct worker *worker)
 {
     struct casefile file = report_casefile(worker);
-    struct script original = script_duplicate(&file.script);
-    struct shrunk shrunk = {0};
-    bool done = describe(finding, worker, NULL, error);
-    finding->reproducible = done && lab_confirm(lab, &original, finding->failure.id);
-    if (finding->reproducible)
-        done = describe(finding, &lab->trial.worker, NULL, error);
-    if (finding->reproducible && done &&
-        lab_shrink(lab, &original, finding->failure.id, SHRINK_SECONDS, SHRINK_RUNS, &shrunk))
-        done = describe(finding, &lab->trial.worker, &shrunk, error);
-    script_free(&shrunk.script);
-    script_free(&original);
+    script_free(&finding->original);
+    finding->original = script_duplicate(&file.script);
+    finding->is_pending = true;
+}
+
+static bool save_original(struct finding *finding, const struct worker *worker, struct error *error)
+{
+    struct error unmoved;
+    bool has_room =
+        retire(finding, "shrunk.case", &unmoved) && retire(finding, "original.case", &unmoved);
+    finding->is_news = true;
+    await_lab(finding, worker);
+    if (!describe(finding, worker, "original.case", NULL, error))
+        return false;
+    if (!has_room) {
+        struct casefile file = report_casefile(worker);
+        print_unsaved(finding, &file);
+        *error = unmoved;
+    }
+    return has_room;
+}
+
+/* ---- Taking failures in ---- */
+
+/* A bug that needed earlier cases may later show in one that does not. */
+static bool see_again(struct lab *lab, struct finding *finding, const struct worker *worker,
+                      struct error *error)
+{
+    finding->count++;
+    bool is_due = (finding->count & (finding->count - 1)) == 0;
+    if (finding->reproducible || finding->is_pending || !is_due || failure_is_doubtful(worker))
+        return true;
+    struct casefile file = report_casefile(worker);
+    finding->reproducible =
+        worker == &lab->trial.worker || lab_confirm(lab, &file.script, &finding->failure);
+    return !finding->reproducible || save_original(finding, &lab->trial.worker, error);
+}
+
+static bool add_from_lab(struct findings *findings, const struct script *script, struct moment now,
+                         struct error *error)
+{
+    return lab_reproduce(&findings->lab, script, &(struct error){0}) != ENDING_FAILURE ||
+           findings_add(findings, &findings->lab.trial.worker, now, error);
+}
+
+bool findings_add(struct findings *findings, const struct worker *worker, struct moment now,
+                  struct error *error)
+{
+    struct lab *lab = &findings->lab;
+    bool is_from_lab = worker == &lab->trial.worker;
+    struct failure failure = lab_examine(lab, worker);
+    struct finding *finding = findings_get(findings, failure.id);
+    bool done = false;
+    if (finding) {
+        done = see_again(lab, finding, worker, error);
+    } else if (!is_from_lab && failure_is_doubtful(worker)) {
+        struct casefile file = report_casefile(worker);
+        done = add_from_lab(findings, &file.script, now, error);
+    } else {
+        finding = append(findings, failure.id, failure.kind);
+        finding->first = now;
+        finding->reproducible = is_from_lab;
+        done = save_original(finding, worker, error);
+    }
+    failure_free(&failure);
     return done;
 }
 
-static bool add_one(struct findings *findings, const struct worker *worker, double seconds,
-                    uint64_t run, struct error *error)
+bool findings_renew(struct findings *findings, const char *id, bool is_shrunk, struct error *error)
 {
-    const char *id = lab_identify(&findings->lab, worker);
-    for (size_t i = 0; i < findings->count; i++) {
-        if (strcmp(findings->items[i].failure.id, id) == 0) {
-            findings->items[i].count++;
-            return true;
-        }
-    }
-    findings->items = memory_grow(findings->items, findings->count, sizeof *findings->items);
-    struct finding *finding = &findings->items[findings->count++];
-    *finding = (struct finding){.count = 1, .first_seconds = seconds, .first_run = run};
-    finding->folder = text_format("%s/failures/%s", findings->lab.settings->out, id);
-    return investigate(&findings->lab, finding, worker, error);
+    const struct worker *worker = &findings->lab.trial.worker;
+    struct finding *finding = findings_recall(findings, id, failure_kind_of(worker));
+    if (!finding)
+        return true;
+    finding->reproducible = true;
+    if (!is_shrunk)
+        await_lab(finding, worker);
+    return describe(finding, worker, is_shrunk ? "shrunk.case" : "original.case", NULL, error);
 }
 
-bool findings_add(struct findings *findings, const struct worker *worker, double seconds,
-                  uint64_t run, struct error *error)
+/* ---- Looking into them ---- */
+
+static struct finding *first_pending(const struct findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].is_pending)
+            return &findings->items[i];
+    return NULL;
+}
+
+bool findings_are_pending(const struct findings *findings)
+{
+    return first_pending(findings);
+}
+
+static bool confirm(struct lab *lab, struct finding *finding, struct error *error)
+{
+    if (host_interrupted() || !lab_confirm(lab, &finding->original, &finding->failure))
+        return true;
+    finding->reproducible = true;
+    return describe(finding, &lab->trial.worker, "original.case", NULL, error);
+}
+
+/* Each step is on disk before the next, which may take a while or be interrupted. To confirm a hang
+ * takes the whole timeout, so the shrunk case's confirmation serves for both. */
+static bool investigate(struct lab *lab, struct finding *finding, struct error *error)
+{
+    bool is_hang = finding->failure.kind == FAILURE_TIMEOUT;
+    if (!is_hang && !confirm(lab, finding, error))
+        return false;
+    struct shrunk shrunk = {0};
+    if ((!is_hang && !finding->reproducible) ||
+        !lab_shrink(lab, &finding->original, &finding->failure, SHRINK_SECONDS, SHRINK_RUNS,
+                    &shrunk))
+        return !is_hang || finding->reproducible || confirm(lab, finding, error);
+    finding->reproducible = true;
+    bool done = retire(finding, "shrunk.case", error) &&
+                describe(finding, &lab->trial.worker, "shrunk.case", &shrunk, error);
+    script_free(&shrunk.script);
+    return done;
+}
+
+bool findings_investigate(struct findings *findings, struct error *error)
 {
     struct lab *lab = &findings->lab;
-    bool done = add_one(findings, worker, seconds, run, error);
+    struct finding *finding = first_pending(findings);
+    struct moment now = finding->first;
+    bool done = investigate(lab, finding, error);
+    finding->is_pending = false;
+    script_free(&finding->original);
     while (done && lab->stray_count) {
-        struct script stray = lab->strays[--lab->stray_count];
-        if (lab_reproduce(lab, &stray, &(struct error){0}) == ENDING_FAILURE)
-            done = add_one(findings, &lab->trial.worker, seconds, run, error);
-        script_free(&stray);
+        struct stray stray = lab->strays[--lab->stray_count];
+        done =
+            findings_get(findings, stray.id) || add_from_lab(findings, &stray.script, now, error);
+        script_free(&stray.script);
     }
     return done;
 }

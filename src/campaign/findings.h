@@ -4,14 +4,22 @@
 
 #include "campaign/lab.h"
 
+struct moment {
+    double seconds;
+    uint64_t run; /* 0 for a saved case that failed before the search began */
+};
+
 struct finding {
     struct failure failure; /* as the report has it */
     uint64_t count;
-    double first_seconds;
-    uint64_t first_run; /* 0 for a saved case that failed before the search began */
+    struct moment first;
     bool reproducible;
     struct text report;
     char *folder;
+
+    bool is_news;           /* it has been saved in this start */
+    bool is_pending;        /* it waits to be confirmed and shrunk */
+    struct script original; /* until then */
 };
 
 struct findings {
@@ -24,10 +32,23 @@ void findings_init(struct findings *findings, struct shared *shared,
                    const struct settings *settings, size_t capacity);
 void findings_free(struct findings *findings);
 
-/* Takes in the failure that `worker` has just ended in, and any other that shows while it is
- * shrunk. A case that the folder already has is never replaced. If a write fails, the whole case is
- * printed, so that it is not lost. */
-bool findings_add(struct findings *findings, const struct worker *worker, double seconds,
-                  uint64_t run, struct error *error);
+/* NULL if there is none. A pointer lasts until a finding is added. */
+struct finding *findings_get(const struct findings *findings, const char *id);
+
+/* Adds a finding of an earlier start, as its folder describes it, unless it is here already. NULL
+ * if the user has removed that folder. */
+struct finding *findings_recall(struct findings *findings, const char *id, enum failure_kind kind);
+
+/* Takes in the failure that `worker` has just ended in. A doubtful one must fail in the lab too. No
+ * case on disk is ever overwritten, and one that cannot be saved is printed whole. */
+bool findings_add(struct findings *findings, const struct worker *worker, struct moment now,
+                  struct error *error);
+
+/* The lab has just run one of a finding's own two cases, and it failed as it used to. */
+bool findings_renew(struct findings *findings, const char *id, bool is_shrunk, struct error *error);
+
+/* Confirms and shrinks one pending finding, which may bring others to light. */
+bool findings_are_pending(const struct findings *findings);
+bool findings_investigate(struct findings *findings, struct error *error);
 
 #endif

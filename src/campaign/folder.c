@@ -24,54 +24,17 @@ static bool take_lock(struct folder *folder, struct error *error)
     return true;
 }
 
-static bool check_owner(const struct folder *folder, const char *property, struct error *error)
+static void remove_drafts(const struct folder *folder)
 {
-    static const char key[] = "\"property\": \"";
-    char *path = text_format("%s/stats.json", folder->path);
-    struct text stats = {0};
-    bool ours = !file_exists(path) || file_read(path, 64 << 20, &stats, error);
-    const char *owner = ours && stats.data ? strstr(stats.data, key) : NULL;
-    if (owner) {
-        owner += strlen(key);
-        size_t size = strcspn(owner, "\"");
-        if (size != strlen(property) || memcmp(owner, property, size) != 0)
-            ours = error_set(error,
-                             "%s holds a campaign of the property '%.*s'; give '%s' its own --out",
-                             folder->path, (int)MIN(size, 200), owner, property);
-    }
-    text_free(&stats);
-    free(path);
-    return ours;
-}
-
-static bool move_into(const struct folder *folder, const char *name, const char *target,
-                      struct error *error)
-{
-    char *from = text_format("%s/%s", folder->path, name);
-    char *to = text_format("%s/%s", target, name);
-    bool done = !file_exists(from) ||
-                (file_make_folder(target, error) &&
-                 (rename(from, to) == 0 ||
-                  error_set(error, "cannot move %s to %s: %s", from, to, strerror(errno))));
-    free(to);
-    free(from);
-    return done;
-}
-
-static bool set_figures_aside(struct folder *folder, struct error *error)
-{
-    char *target = NULL;
-    for (;; folder->earlier_starts++, free(target)) {
-        target = text_format("%s/earlier/%u", folder->path, folder->earlier_starts + 1);
-        if (!file_exists(target))
-            break;
-    }
-    bool done = move_into(folder, "timeline.csv", target, error) &&
-                move_into(folder, "branches.csv", target, error) &&
-                move_into(folder, "stats.json", target, error);
-    folder->earlier_starts += file_exists(target);
-    free(target);
-    return done;
+    char *failures = text_format("%s/failures", folder->path);
+    struct paths paths = {0};
+    file_list(failures, "", &paths, &(struct error){0});
+    paths_add(&paths, text_format("%s/corpus", folder->path));
+    paths_add(&paths, text_format("%s", folder->path));
+    for (size_t i = 0; i < paths.count; i++)
+        file_remove_drafts(paths.items[i]);
+    paths_free(&paths);
+    free(failures);
 }
 
 static bool make_subfolder(const struct folder *folder, const char *name, struct error *error)
@@ -82,12 +45,39 @@ static bool make_subfolder(const struct folder *folder, const char *name, struct
     return done;
 }
 
-bool folder_open(struct folder *folder, const char *path, const char *property, struct error *error)
+bool folder_open(struct folder *folder, const char *path, struct error *error)
 {
     *folder = (struct folder){.path = path, .lock = -1};
-    return file_make_folder(path, error) && take_lock(folder, error) &&
-           check_owner(folder, property, error) && make_subfolder(folder, "corpus", error) &&
-           make_subfolder(folder, "failures", error) && set_figures_aside(folder, error);
+    if (!file_make_folder(path, error) || !take_lock(folder, error))
+        return false;
+    remove_drafts(folder);
+    return make_subfolder(folder, "corpus", error) && make_subfolder(folder, "failures", error);
+}
+
+/* stats.json goes last, so a start that is killed halfway leaves the rest for the next to move. */
+char *folder_set_figures_aside(const struct folder *folder, struct error *error)
+{
+    static const char *const names[] = {"census", "timeline.csv", "branches.csv", "stats.json"};
+    char *target = file_first_unused(folder->path, "earlier/", "", &(unsigned){0});
+    bool done = file_make_folder(target, error);
+    for (size_t i = 0; done && i < LENGTH(names); i++) {
+        char *from = text_format("%s/%s", folder->path, names[i]);
+        char *to = text_format("%s/%s", target, names[i]);
+        done = file_move(from, to, error);
+        free(to);
+        free(from);
+    }
+    if (done)
+        return target;
+    free(target);
+    return NULL;
+}
+
+unsigned folder_count_earlier(const struct folder *folder)
+{
+    unsigned count = 0;
+    free(file_first_unused(folder->path, "earlier/", "", &count));
+    return count;
 }
 
 void folder_close(struct folder *folder)

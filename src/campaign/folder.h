@@ -8,14 +8,17 @@
 struct folder {
     const char *path;
     int lock; /* negative while it is not held */
-    unsigned earlier_starts;
 };
 
-/* Makes the folder if need be, and refuses one that is in use or belongs to another property. The
- * figures of the last start move to earlier/N/, so that this start's do not mix with them. */
-bool folder_open(struct folder *folder, const char *path, const char *property,
-                 struct error *error);
+/* Makes the folder if need be, and refuses one that is in use. */
+bool folder_open(struct folder *folder, const char *path, struct error *error);
 void folder_close(struct folder *folder);
+
+/* Moves the figures and the census to earlier/N/, and returns that path. NULL after an error. */
+char *folder_set_figures_aside(const struct folder *folder, struct error *error);
+
+/* How often that has been done. */
+unsigned folder_count_earlier(const struct folder *folder);
 
 /* Both free the text. */
 bool folder_write(const struct folder *folder, const char *name, struct text *text,

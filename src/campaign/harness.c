@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "campaign/leaks.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -72,6 +73,8 @@ const bd_impl_property *harness_find(const char *name, struct error *error)
 void harness_run_setups(void)
 {
     static size_t done;
+    leaks_excuse_begin();
     while (done < setup_count)
         setups[done++]();
+    leaks_excuse_end();
 }

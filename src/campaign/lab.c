@@ -7,14 +7,12 @@
 
 /* While shrinking, a case counts as a hang after this share of --timeout, unless the failing case
  * itself was nearly as slow. */
-#define SHARE_OF_TIMEOUT 0.05
+#define SHARE_OF_TIMEOUT 0.02
 #define SHORTEST_TIMEOUT 0.02
 #define SLOWER_THAN_FAILURE 3
 
-/* A fingerprint that has been examined, which takes a run of the symbolizer. */
-struct sighting {
-    uint64_t fingerprint;
-    char id[FAILURE_ID_SIZE];
+struct alias {
+    char ids[2][FAILURE_ID_SIZE];
 };
 
 void lab_init(struct lab *lab, struct shared *shared, const struct settings *settings,
@@ -28,24 +26,30 @@ void lab_free(struct lab *lab)
 {
     worker_free(&lab->trial.worker);
     for (size_t i = 0; i < lab->stray_count; i++)
-        script_free(&lab->strays[i]);
+        script_free(&lab->strays[i].script);
     free(lab->strays);
-    free(lab->sightings);
+    free(lab->aliases);
 }
 
-const char *lab_identify(struct lab *lab, const struct worker *worker)
+void lab_add_alias(struct lab *lab, const char *old_id, const char *new_id)
 {
-    uint64_t fingerprint = failure_fingerprint(worker);
-    for (size_t i = 0; i < lab->sighting_count; i++)
-        if (lab->sightings[i].fingerprint == fingerprint)
-            return lab->sightings[i].id;
-    lab->sightings = memory_grow(lab->sightings, lab->sighting_count, sizeof *lab->sightings);
-    struct sighting *sighting = &lab->sightings[lab->sighting_count++];
+    lab->aliases = memory_grow(lab->aliases, lab->alias_count, sizeof *lab->aliases);
+    struct alias *alias = &lab->aliases[lab->alias_count++];
+    snprintf(alias->ids[0], FAILURE_ID_SIZE, "%s", old_id);
+    snprintf(alias->ids[1], FAILURE_ID_SIZE, "%s", new_id);
+}
+
+struct failure lab_examine(const struct lab *lab, const struct worker *worker)
+{
     struct failure failure = failure_examine(worker);
-    sighting->fingerprint = fingerprint;
-    memcpy(sighting->id, failure.id, sizeof failure.id);
-    failure_free(&failure);
-    return sighting->id;
+    for (size_t i = 0; i < lab->alias_count; i++) {
+        const struct alias *alias = &lab->aliases[i];
+        if (strcmp(failure.id, alias->ids[0]) == 0)
+            memcpy(failure.id, alias->ids[1], sizeof failure.id);
+        else if (strcmp(failure.id, alias->ids[1]) == 0)
+            memcpy(failure.id, alias->ids[0], sizeof failure.id);
+    }
+    return failure;
 }
 
 enum ending lab_reproduce(struct lab *lab, const struct script *script, struct error *error)
@@ -58,10 +62,15 @@ enum ending lab_reproduce(struct lab *lab, const struct script *script, struct e
     return ending;
 }
 
-bool lab_confirm(struct lab *lab, const struct script *script, const char *id)
+bool lab_confirm(struct lab *lab, const struct script *script, const struct failure *failure)
 {
-    return lab_reproduce(lab, script, &(struct error){0}) == ENDING_FAILURE &&
-           strcmp(lab_identify(lab, &lab->trial.worker), id) == 0;
+    if (lab_reproduce(lab, script, &(struct error){0}) != ENDING_FAILURE)
+        return false;
+    struct failure again = lab_examine(lab, &lab->trial.worker);
+    bool is_same = strcmp(again.id, failure->id) == 0 ||
+                   (again.kind == FAILURE_TIMEOUT && failure->kind == FAILURE_TIMEOUT);
+    failure_free(&again);
+    return is_same;
 }
 
 struct bench {
@@ -72,21 +81,18 @@ struct bench {
     uint64_t runs_left;
 };
 
-static bool is_first_sighting(const struct lab *lab, size_t known)
-{
-    for (size_t i = 0; i < known && known < lab->sighting_count; i++)
-        if (strcmp(lab->sightings[i].id, lab->sightings[known].id) == 0)
-            return false;
-    return known < lab->sighting_count;
-}
-
-static void keep_stray(struct lab *lab)
+static void keep_stray(struct lab *lab, const char *id)
 {
     struct script script = record_script(&lab->trial.worker.c.record);
-    if (script_is_sound(&script)) {
-        lab->strays = memory_grow(lab->strays, lab->stray_count, sizeof script);
-        lab->strays[lab->stray_count++] = script_duplicate(&script);
-    }
+    for (size_t i = 0; i < lab->stray_count; i++)
+        if (strcmp(lab->strays[i].id, id) == 0)
+            return;
+    if (!script_is_sound(&script))
+        return;
+    lab->strays = memory_grow(lab->strays, lab->stray_count, sizeof *lab->strays);
+    struct stray *stray = &lab->strays[lab->stray_count++];
+    memcpy(stray->id, id, sizeof stray->id);
+    stray->script = script_duplicate(&script);
 }
 
 static enum ruling judge_proposal(struct judge *judge, const struct proposal *proposal)
@@ -98,28 +104,28 @@ static enum ruling judge_proposal(struct judge *judge, const struct proposal *pr
     bench->runs_left--;
     if (trial_run(&lab->trial, proposal, &(struct error){0}) != ENDING_FAILURE)
         return RULING_OTHERWISE;
-    size_t known = lab->sighting_count;
-    if (strcmp(lab_identify(lab, &lab->trial.worker), bench->id) == 0)
-        return RULING_SAME_FAILURE;
-    if (is_first_sighting(lab, known))
-        keep_stray(lab);
-    return RULING_OTHERWISE;
+    struct failure failure = lab_examine(lab, &lab->trial.worker);
+    bool is_same = strcmp(failure.id, bench->id) == 0;
+    if (!is_same)
+        keep_stray(lab, failure.id);
+    failure_free(&failure);
+    return is_same ? RULING_SAME_FAILURE : RULING_OTHERWISE;
 }
 
-bool lab_shrink(struct lab *lab, const struct script *script, const char *id, double seconds,
-                uint64_t runs, struct shrunk *result)
+bool lab_shrink(struct lab *lab, const struct script *script, const struct failure *failure,
+                double seconds, uint64_t runs, struct shrunk *result)
 {
     struct trial *trial = &lab->trial;
     double timeout = MAX(SHORTEST_TIMEOUT, SHARE_OF_TIMEOUT * lab->settings->timeout);
-    if (failure_kind_of(&trial->worker) != FAILURE_TIMEOUT)
+    if (failure->kind != FAILURE_TIMEOUT)
         timeout = MAX(timeout, SLOWER_THAN_FAILURE * lab->last_seconds);
     trial_reset(trial, MIN(timeout, lab->settings->timeout), false);
     struct bench bench = {{judge_proposal, &trial->worker.c.record, trial->bounds},
                           lab,
-                          id,
+                          failure->id,
                           clock_seconds() + seconds,
                           runs};
-    if (shrink(&bench.judge, script, result) && lab_confirm(lab, &result->script, id))
+    if (shrink(&bench.judge, script, result) && lab_confirm(lab, &result->script, failure))
         return true;
     script_free(&result->script);
     return false;

@@ -2,10 +2,11 @@
 
 #include "base/file.h"
 #include "base/units.h"
+#include "campaign/draws.h"
 
 #include <stdlib.h>
 
-enum { INPUT_SHOWN = 8 << 10, CHOICES_SHOWN = 200, LINE_WIDTH = 90 };
+enum { INPUT_SHOWN = 8 << 10, LARGEST_REPORT = 16 << 20 };
 
 void report_verdict(const bd_case *c, enum verdict verdict, struct text *out)
 {
@@ -38,21 +39,12 @@ static void add_input(const struct record *record, struct text *out)
         text_printf(out, "    ... and %s more\n", units_count(size - INPUT_SHOWN).text);
 }
 
-static void add_choices(const struct record *record, struct text *out)
+void report_draws(const struct record *record, struct text *out)
 {
-    struct script script = record_script(record);
     struct text list = {0};
-    size_t line_start = 0;
-    size_t shown = script_is_sound(&script) ? MIN(script.count, CHOICES_SHOWN) : 0;
-    for (size_t i = 0; i < shown; i++) {
-        bool wraps = list.size - line_start > LINE_WIDTH - 20;
-        text_puts(&list, !i ? "" : wraps ? ",\n" : ", ");
-        line_start = wraps ? list.size : line_start;
-        casefile_format_choice(&script, i, &list);
-    }
-    if (shown < script.count)
-        text_printf(&list, ", and %zu more", script.count - shown);
-    add_section(out, "choices", (struct view){list.data, list.size});
+    if (!record->state->has_input && !record->state->notes_size)
+        draws_format(record, &list);
+    add_section(out, "draws", (struct view){list.data, list.size});
     text_free(&list);
 }
 
@@ -60,9 +52,8 @@ void report_case(const struct record *record, struct text *out)
 {
     if (record->state->has_input)
         add_input(record, out);
-    else
-        add_choices(record, out);
     add_section(out, "notes", record_notes(record));
+    report_draws(record, out);
 }
 
 static void add_replay(const struct settings *settings, const char *case_path, struct text *out)
@@ -139,4 +130,23 @@ bool report_save(const char *case_path, const struct record *record, const struc
     return (!record->state->has_input ||
             write_beside(case_path, "input", record_input(record), error)) &&
            write_beside(case_path, "report.txt", (struct view){report->data, report->size}, error);
+}
+
+static struct view line_after(const struct text *report, const char *heading)
+{
+    const char *found = strstr(report->data, heading);
+    found = found ? found + strlen(heading) : "";
+    return (struct view){found, strcspn(found, "\n")};
+}
+
+void report_recall(const char *folder, struct text *report, struct failure *failure)
+{
+    char *path = text_format("%s/report.txt", folder);
+    text_puts(report, "");
+    file_read(path, LARGEST_REPORT, report, &(struct error){0});
+    struct view cause = line_after(report, "\ncause: ");
+    struct view place = line_after(report, "\nplace: ");
+    text_append(&failure->cause, cause.data, cause.size);
+    failure->place = memory_copy(place.data, place.size);
+    free(path);
 }

@@ -9,8 +9,9 @@
 /* "valid", or "invalid" with the reason. Only the process that ran the case knows that. */
 void report_verdict(const bd_case *c, enum verdict verdict, struct text *out);
 
-/* The case's input, or its choices if it named none, and its notes. */
+/* The case's input and notes. If it has neither, its draws stand in; report_draws is that alone. */
 void report_case(const struct record *record, struct text *out);
+void report_draws(const struct record *record, struct text *out);
 
 /* The case that a worker ended in. It borrows the worker's record. */
 struct casefile report_casefile(const struct worker *worker);
@@ -29,5 +30,8 @@ void report_failure(const struct report *report, struct text *out);
 /* Writes `input` and report.txt into the folder of a finding's case. */
 bool report_save(const char *case_path, const struct record *record, const struct text *report,
                  struct error *error);
+
+/* Reads a folder's report back, with the cause and the place that it gives. */
+void report_recall(const char *folder, struct text *report, struct failure *failure);
 
 #endif

@@ -15,17 +15,17 @@ void search_init(struct search *search, struct shared *shared, const struct sett
 {
     *search = (struct search){.settings = settings, .seeds = seeds};
     search->branches = branches_create(shared);
-    search->traces = hashset_create(shared, CENSUS_CAPACITY);
+    search->census = census_create(shared, CENSUS_CAPACITY);
     search->frontier = frontier_create(shared);
     search->corpus = corpus_create(shared);
-    search->corpus.files = seeds->corpus_files;
+    search->corpus.files = settings->is_test ? 0 : seeds->files;
     search->setup =
         (struct strategy_setup){shared, search->frontier, settings->max_choices, settings->epsilon};
     search->learnt = settings->strategy->create(&search->setup);
     search->orders = shared_alloc(shared, sizeof *search->orders);
 }
 
-void searcher_init(struct searcher *searcher, struct search *search, unsigned number, uint64_t seed)
+void searcher_init(struct searcher *searcher, struct search *search, unsigned number)
 {
     const struct settings *settings = search->settings;
     struct shared *shared = search->setup.shared;
@@ -34,16 +34,22 @@ void searcher_init(struct searcher *searcher, struct search *search, unsigned nu
     *searcher = (struct searcher){.search = search};
     worker_init(&searcher->worker, shared, settings,
                 settings->max_choices + search->seeds->largest_cost);
-    searcher->strategy = settings->strategy->join(&search->setup, search->learnt,
-                                                  rng_seeded(seed + rng_mix(number)));
+    searcher->worker.reporting = REPORT_NEW;
     searcher->progress = shared_alloc(shared, sizeof *searcher->progress);
     searcher->tracer = tracer_create(shared, &search->branches, variants[0].scan);
     tracer_attach(&searcher->tracer);
     searcher->worker.c.meter = &searcher->tracer.meter;
     searcher->trace = tracer_new_trace(shared);
     searcher->second_trace = tracer_new_trace(shared);
-    searcher->tally = census_new_tally(shared, &search->traces, number, searcher->trace.hits);
+    searcher->tally = census_new_tally(shared, &search->census, number, searcher->trace.hits);
     searcher->stash = shared_scratch(shared, settings->max_choices * sizeof(struct choice));
+}
+
+void searcher_join(struct searcher *searcher, uint64_t seed)
+{
+    const struct search *search = searcher->search;
+    searcher->strategy = search->settings->strategy->join(
+        &search->setup, search->learnt, rng_seeded(seed + rng_mix(searcher->tally.worker)));
 }
 
 static inline enum verdict execute(struct searcher *searcher, struct source *source,
@@ -99,9 +105,10 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     const struct trace *trace = &searcher->trace;
     bool is_new = census_peek(&searcher->tally, trace->hash, seen->valid);
     bool is_due = is_run && searcher->progress->runs % REPEAT_PERIOD == 0;
-    if (!is_new && !is_due)
+    bool may_advance = is_new || searcher->search->is_resumed;
+    if (!may_advance && !is_due)
         return;
-    bool advances = is_new && frontier_would_advance(frontier, trace, seen->valid);
+    bool advances = may_advance && frontier_would_advance(frontier, trace, seen->valid);
     if (advances || is_due)
         repeat(searcher, &seen->script);
     if (advances)
@@ -165,7 +172,7 @@ static void run_seeds(struct searcher *searcher)
     bd_case *c = &searcher->worker.c;
     while (!search->orders->stop && search->orders->next_seed < search->seeds->count) {
         size_t index = search->orders->next_seed++;
-        if (index < search->seeds->regressions) {
+        if (index < search->seeds->count && search->settings->is_test) {
             c->budget = c->record.capacity;
             execute_script(searcher, search->seeds->cases[index].script);
         } else if (index < search->seeds->count) {

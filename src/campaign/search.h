@@ -18,7 +18,8 @@ struct search {
     const struct settings *settings;
     const struct seeds *seeds;
     struct branches branches;
-    struct hashset traces;
+    struct census census;
+    bool is_resumed; /* the census knows traces that the frontier has not seen */
     struct frontier *frontier;
     struct corpus corpus;
     struct strategy_setup setup;
@@ -62,8 +63,10 @@ struct searcher {
 
 void search_init(struct search *search, struct shared *shared, const struct settings *settings,
                  const struct seeds *seeds);
-void searcher_init(struct searcher *searcher, struct search *search, unsigned number,
-                   uint64_t seed);
+void searcher_init(struct searcher *searcher, struct search *search, unsigned number);
+
+/* Gives a searcher its strategy. */
+void searcher_join(struct searcher *searcher, uint64_t seed);
 
 /* A worker's job, given its searcher. It runs the seeds, and then searches until told to stop. */
 void search_run(void *argument);

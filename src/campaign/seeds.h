@@ -1,4 +1,5 @@
-/* The saved cases that run before the search. */
+/* The saved cases that a worker runs before the search: a campaign's corpus, or in a test the cases
+ * that the user has committed. */
 #ifndef BEDIV_SEEDS_H
 #define BEDIV_SEEDS_H
 
@@ -8,14 +9,14 @@
 struct seeds {
     struct casefile *cases;
     size_t count;
-    size_t regressions; /* the first ones: kept failures and the user's cases, which are only run */
-    size_t largest_cost; /* among those; they run whatever --max-choices says */
-    size_t corpus_files;
+    size_t files;        /* those that did not load among them */
+    size_t largest_cost; /* of a test's cases, which run whatever --max-choices says */
 };
 
-/* Loads the kept failures, and then a test's cases or a campaign's corpus. A file that does not
- * load is named in a warning and left in place. */
 bool seeds_load(struct seeds *seeds, const struct settings *settings, struct error *error);
 void seeds_free(struct seeds *seeds);
+
+/* A file that does not load is named in a warning and left in place, and `file` is then zero. */
+bool seeds_read_case(struct casefile *file, const char *path, const char *property);
 
 #endif

@@ -6,6 +6,7 @@
 #include "coverage/symbols.h"
 
 #include <inttypes.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,68 +37,138 @@ static bool is_below_property(const char *function)
     return starts_with_any(function, guards);
 }
 
-static void add_frame(struct stack *stack, const char *object, uint64_t address,
-                      const struct symbol *symbol)
+static void push(struct stack *stack, struct stack_frame frame)
 {
-    struct stack_frame frame = {.has_source = *symbol->file && symbol->line,
-                                .is_runtime = is_runtime(object, symbol->function)};
-    frame.function = text_format("%s", symbol->function);
-    frame.place = frame.has_source
-                      ? text_format("%s:%u", symbol->file, symbol->line)
-                      : text_format("%s+0x%" PRIx64, *object ? object : "program", address);
+    frame.function = text_format("%s", frame.function);
+    frame.place = text_format("%s", frame.place);
     stack->frames = memory_grow(stack->frames, stack->depth, sizeof frame);
     stack->frames[stack->depth++] = frame;
 }
 
-/* One object's part of the stack, and how far it has been merged. */
-struct part {
-    char path[DEATH_MAX_PATH];
-    struct symbols symbols;
-    size_t next, addresses_done;
+/* ---- Looking up ---- */
+
+/* What is at one address: several frames, if its code was inlined. */
+struct memo {
+    uint64_t key;
+    struct stack inlined;
 };
 
-static void look_up(struct part *part, const struct death *death, size_t depth, size_t object)
+static void *memos; /* a tree of them, for as long as the process lives */
+
+static int compare_memos(const void *a, const void *b)
 {
-    uint64_t addresses[DEATH_MAX_FRAMES];
-    size_t count = 0;
-    for (size_t i = 0; i < depth; i++)
-        if (death->frames[i].object == object)
-            addresses[count++] = death->frames[i].address;
-    snprintf(part->path, sizeof part->path, "%.*s", DEATH_MAX_PATH - 1, death->objects[object]);
-    part->symbols = symbols_look_up(part->path, addresses, count);
+    uint64_t first = ((const struct memo *)a)->key;
+    uint64_t second = ((const struct memo *)b)->key;
+    return (first > second) - (first < second);
 }
 
-/* Adds the frames of the part's next address. Returns false at the property's caller. */
-static bool merge(struct stack *stack, struct part *part, uint64_t address)
+static struct memo *memo_of(const char *object, uint64_t address)
 {
-    const struct symbols *symbols = &part->symbols;
-    for (;
-         part->next < symbols->count && symbols->items[part->next].address == part->addresses_done;
-         part->next++) {
-        if (is_below_property(symbols->items[part->next].function))
-            return false;
-        add_frame(stack, part->path, address, &symbols->items[part->next]);
+    struct memo wanted = {.key = hash_string(object, address)};
+    struct memo **found = tfind(&wanted, &memos, compare_memos);
+    if (found)
+        return *found;
+    struct memo *memo = memory_copy(&wanted, sizeof wanted);
+    tsearch(memo, &memos, compare_memos);
+    return memo;
+}
+
+static void memorise(struct memo *memo, const char *object, uint64_t address,
+                     const struct symbol *symbol)
+{
+    bool has_source = *symbol->file && symbol->line;
+    char *place = has_source ? text_format("%s:%u", symbol->file, symbol->line)
+                             : text_format("%s+0x%" PRIx64, *object ? object : "program", address);
+    push(&memo->inlined, (struct stack_frame){(char *)symbol->function, place, has_source,
+                                              is_runtime(object, symbol->function)});
+    free(place);
+}
+
+/* Finds the memos of the frames that lie in one object, with one run of the symbolizer at most. */
+static void look_up(const char *path, size_t object, const struct frame *items, size_t count,
+                    const struct stack **found)
+{
+    uint64_t addresses[FRAMES_MAX + 1];
+    struct memo *unknown[FRAMES_MAX + 1];
+    size_t asked = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (items[i].object != object)
+            continue;
+        struct memo *memo = memo_of(path, items[i].address);
+        bool is_known = memo->inlined.depth;
+        for (size_t j = 0; j < asked; j++)
+            is_known |= unknown[j] == memo;
+        found[i] = &memo->inlined;
+        unknown[asked] = memo;
+        addresses[asked] = items[i].address;
+        asked += !is_known;
     }
-    part->addresses_done++;
-    return true;
+    struct symbols symbols = symbols_look_up(path, addresses, asked);
+    for (size_t i = 0; i < symbols.count; i++) {
+        size_t which = symbols.items[i].address;
+        memorise(unknown[which], path, addresses[which], &symbols.items[i]);
+    }
+    symbols_free(&symbols);
 }
 
-struct stack stack_resolve(const struct death *death)
+/* Fills in `found` for each frame and then for the extent, and returns the depth. */
+static size_t look_up_all(const struct frames *frames, const struct stack **found)
 {
-    struct part parts[DEATH_MAX_OBJECTS] = {0};
-    size_t depth = MIN(death->depth, DEATH_MAX_FRAMES);
-    for (size_t object = 0; object < DEATH_MAX_OBJECTS; object++)
-        look_up(&parts[object], death, depth, object);
+    static struct stack_frame nowhere = {"", "unknown"};
+    static const struct stack unknown = {&nowhere, 1};
+    size_t depth = MIN(frames->depth, FRAMES_MAX);
+    struct frame items[FRAMES_MAX + 1];
+    memcpy(items, frames->items, sizeof frames->items);
+    items[depth] = frames->has_extent ? frames->extent : (struct frame){0, FRAMES_MAX_OBJECTS};
+    for (size_t i = 0; i <= depth; i++)
+        found[i] = &unknown;
+    for (size_t object = 0; object < FRAMES_MAX_OBJECTS; object++) {
+        char path[FRAMES_MAX_PATH];
+        snprintf(path, sizeof path, "%.*s", FRAMES_MAX_PATH - 1, frames->objects[object]);
+        look_up(path, object, items, depth + 1, found);
+    }
+    return depth;
+}
+
+/* How many of the inner frames at one address are missing at another. */
+static size_t count_unshared(const struct stack *one, const struct stack *other)
+{
+    size_t left = one->depth;
+    for (size_t at = other->depth;
+         left && at && strcmp(one->frames[left - 1].function, other->frames[at - 1].function) == 0;)
+        left--, at--;
+    return left;
+}
+
+struct stack stack_resolve(const struct frames *frames)
+{
+    const struct stack *found[FRAMES_MAX + 1];
+    size_t depth = look_up_all(frames, found);
     struct stack stack = {0};
-    for (size_t i = 0; i < depth; i++) {
-        const struct frame *frame = &death->frames[i];
-        if (frame->object >= DEATH_MAX_OBJECTS)
-            add_frame(&stack, "unknown", 0, &(struct symbol){.function = "", .file = ""});
-        else if (!merge(&stack, &parts[frame->object], frame->address))
-            break;
+    size_t skipped = frames->has_extent ? count_unshared(found[0], found[depth]) : 0;
+    for (size_t i = 0; i < depth; i++, skipped = 0) {
+        for (size_t j = skipped; j < found[i]->depth; j++) {
+            if (is_below_property(found[i]->frames[j].function))
+                return stack;
+            push(&stack, found[i]->frames[j]);
+        }
     }
-    for (size_t object = 0; object < DEATH_MAX_OBJECTS; object++)
-        symbols_free(&parts[object].symbols);
+    return stack;
+}
+
+struct stack stack_of_addresses(const uintptr_t *addresses, size_t count)
+{
+    struct frames *frames = memory_zeroed(1, sizeof *frames);
+    struct stack stack = {0};
+    while (stack.depth < count) {
+        const struct stack *found[FRAMES_MAX + 1];
+        frames->depth = 0;
+        for (size_t i = stack.depth; i < count && frames->depth < FRAMES_MAX; i++)
+            frames_add(frames, addresses[i]);
+        for (size_t i = 0, depth = look_up_all(frames, found); i < depth; i++)
+            push(&stack, found[i]->frames[0]);
+    }
+    free(frames);
     return stack;
 }
 
@@ -110,6 +181,8 @@ void stack_free(struct stack *stack)
     free(stack->frames);
     *stack = (struct stack){0};
 }
+
+/* ---- Showing and naming ---- */
 
 /* How many frames from `at` only repeat the `*cycle` frames before it; at least three rounds. */
 static size_t count_repeats(const struct stack *stack, size_t at, size_t *cycle)
@@ -160,7 +233,7 @@ const struct stack_frame *stack_top(const struct stack *stack)
 uint64_t stack_hash_top(const struct stack *stack)
 {
     const struct stack_frame *top = stack_top(stack);
-    uint64_t hash = top ? hash_string(file_name(top->place), 0) : 0;
+    uint64_t hash = 0;
     for (size_t i = 0; top && i < TOP_FRAMES && top + i < stack->frames + stack->depth; i++)
         hash = hash_string(top[i].function, hash);
     return hash;
@@ -178,16 +251,18 @@ uint64_t stack_hash_recursion(const struct stack *stack)
         if (count >= RECURS && (!least || strcmp(function, least) < 0))
             least = function;
     }
-    return least ? hash_string(least, 0) : stack_hash_top(stack);
+    return least ? hash_string(least, 0) : stack_hash_loop(stack);
 }
 
-char *stack_place_of(uintptr_t address)
+/* The callers are left out, as a loop that is reached in two ways is still one bug. The address of
+ * a function with no name varies with the samples, so the call that it came from stands for it. */
+uint64_t stack_hash_loop(const struct stack *stack)
 {
-    struct death *death = memory_zeroed(1, sizeof *death);
-    death_add_frame(death, address);
-    struct stack stack = stack_resolve(death);
-    char *place = text_format("%s", stack.depth ? stack.frames[0].place : "");
-    stack_free(&stack);
-    free(death);
-    return place;
+    const struct stack_frame *top = stack_top(stack);
+    if (!top)
+        return 0;
+    if (!*top->function && top + 1 < stack->frames + stack->depth)
+        return hash_string(file_name(top[1].place), 0);
+    const char *file = file_name(top->place);
+    return hash_string(top->function, hash_bytes(file, strcspn(file, ":+"), 0));
 }

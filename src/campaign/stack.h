@@ -3,7 +3,7 @@
 #define BEDIV_STACK_H
 
 #include "base/text.h"
-#include "campaign/death.h"
+#include "campaign/frames.h"
 
 struct stack_frame {
     char *function; /* empty if unknown */
@@ -18,21 +18,23 @@ struct stack {
     size_t depth;
 };
 
-struct stack stack_resolve(const struct death *death);
+/* Each address costs a run of the symbolizer only the first time that this process meets it. */
+struct stack stack_resolve(const struct frames *frames);
 void stack_free(struct stack *stack);
 
 /* One line for each frame, with recursion folded. */
 void stack_format(const struct stack *stack, struct text *out);
 
-/* A hash of the subject's top frames, and one of the functions that recur. Neither depends on
- * addresses where there are symbols. */
+/* Hashes of the subject's top functions, of a function that recurs, and of the function that holds
+ * a loop. Where there are symbols, none depends on addresses or lines. */
 uint64_t stack_hash_top(const struct stack *stack);
 uint64_t stack_hash_recursion(const struct stack *stack);
+uint64_t stack_hash_loop(const struct stack *stack);
 
 /* The subject's innermost frame, or NULL. */
 const struct stack_frame *stack_top(const struct stack *stack);
 
-/* "file:line" for an address of this process, on the heap. */
-char *stack_place_of(uintptr_t address);
+/* The innermost frame at each of some addresses of this process. */
+struct stack stack_of_addresses(const uintptr_t *addresses, size_t count);
 
 #endif

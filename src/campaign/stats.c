@@ -1,5 +1,6 @@
 #include "campaign/stats.h"
 
+#include "base/json.h"
 #include "diversity/hill.h"
 
 #include <inttypes.h>
@@ -24,11 +25,12 @@ static const struct column {
     COLUMN("invalid", invalid, COUNT),
     COLUMN("over_budget", over_budget, COUNT),
     COLUMN("cut", cut, COUNT),
-    COLUMN("structural_mutations", lineages[LINEAGE_STRUCTURAL].runs, COUNT),
-    COLUMN("value_mutations", lineages[LINEAGE_VALUE].runs, COUNT),
+    COLUMN("structural_mutations", structural_mutations, COUNT),
+    COLUMN("value_mutations", value_mutations, COUNT),
     COLUMN("corpus", corpus, COUNT),
     COLUMN("branches_total", branches_total, COUNT),
     COLUMN("noisy_branches", noisy_branches, COUNT),
+    COLUMN("repeats", repeats, COUNT),
     COLUMN("stability", stability, 4),
     COLUMN("unique_traces", unique_traces, COUNT),
     COLUMN("unique_valid_traces", unique_valid_traces, COUNT),
@@ -41,21 +43,31 @@ static const struct column {
     COLUMN("exact", exact, FLAG),
 };
 
-void stats_collect(struct stats *stats, const struct searcher *searcher)
+static void collect_runs(struct stats *stats, const struct stats *before,
+                         const struct progress *progress)
+{
+    /* The worker counts a run before its verdict, so it is read after that. */
+    stats->over_budget = before->over_budget + progress->over_budget;
+    stats->valid = before->valid + progress->valid;
+    stats->invalid = before->invalid + progress->invalid;
+    stats->runs = before->runs + progress->runs;
+    stats->structural_mutations =
+        before->structural_mutations + progress->lineages[LINEAGE_STRUCTURAL].runs;
+    stats->value_mutations = before->value_mutations + progress->lineages[LINEAGE_VALUE].runs;
+    double stable = before->stability * (double)before->repeats + (double)progress->stable_repeats;
+    stats->repeats = before->repeats + progress->repeats;
+    stats->stability = stats->repeats ? stable / (double)stats->repeats : 1;
+    stats->is_mixed = before->is_mixed;
+}
+
+void stats_collect(struct stats *stats, const struct stats *before, const struct searcher *searcher)
 {
     const struct search *search = searcher->search;
-    const struct progress *progress = searcher->progress;
     struct abundances sum = census_sum(&searcher->tally, 1, branches_end(&search->branches));
-    stats->unique_traces = sum.traces;
-    stats->unique_valid_traces = sum.valid_traces;
-    /* The worker counts a run before its verdict and its trace, so it is read after them. */
-    stats->over_budget = progress->over_budget;
-    stats->valid = progress->valid;
-    stats->invalid = progress->invalid;
-    stats->runs = progress->runs;
-    uint64_t stable = progress->stable_repeats;
-    stats->stability = progress->repeats ? (double)stable / (double)progress->repeats : 1;
-    memcpy(stats->lineages, progress->lineages, sizeof stats->lineages);
+    collect_runs(stats, before, searcher->progress);
+    /* An estimate can overshoot. */
+    stats->unique_traces = MIN(sum.traces, stats->valid + stats->invalid);
+    stats->unique_valid_traces = MIN(sum.valid_traces, stats->valid);
     for (size_t q = 0; q < LENGTH(stats->b); q++) {
         stats->b[q] = hill_number(sum.all, sum.end, (double)q);
         stats->valid_b[q] = hill_number(sum.valid, sum.end, (double)q);
@@ -64,8 +76,68 @@ void stats_collect(struct stats *stats, const struct searcher *searcher)
     stats->corpus = search->corpus.files;
     stats->branches_total = branches_total(&search->branches);
     stats->noisy_branches = branches_count_noisy(&search->branches);
-    stats->exact = !hashset_is_full(&search->traces);
+    stats->exact = census_is_exact(&search->census);
 }
+
+/* ---- Reading ---- */
+
+static bool parse_value(struct stats *stats, const struct column *column, struct view json)
+{
+    struct view text = json_member(json, column->name);
+    void *value = (char *)stats + column->offset;
+    if (column->decimals == COUNT)
+        return view_to_number(text, 10, value) && *(uint64_t *)value <= INT64_MAX;
+    if (column->decimals != FLAG)
+        return json_number(text, value) && *(double *)value <= (double)INT64_MAX;
+    *(bool *)value = view_is(text, "true");
+    return true;
+}
+
+bool stats_parse(struct stats *stats, struct view json)
+{
+    *stats = (struct stats){0};
+    for (size_t i = 0; i < LENGTH(columns); i++)
+        if (!parse_value(stats, &columns[i], json))
+            return false;
+    return stats->stability <= 1;
+}
+
+/* An ID names a folder, so nothing else may pass for one. */
+static bool parse_id(struct view id, enum failure_kind *kind)
+{
+    enum { DIGITS = 8 };
+    for (*kind = 0; *kind < FAILURE_KIND_COUNT; ++*kind) {
+        const char *name = failure_kind_name(*kind);
+        size_t size = strlen(name);
+        if (id.size == size + 1 + DIGITS && memcmp(id.data, name, size) == 0 &&
+            id.data[size] == '-' && view_to_number(view_skip(id, size + 1), 16, &(uint64_t){0}))
+            return true;
+    }
+    return false;
+}
+
+void stats_recall_findings(struct view json, struct findings *findings)
+{
+    struct view item;
+    for (struct view rest = json_member(json, "failures"); json_next(&rest, &item);) {
+        struct view id = json_string(json_member(item, "id"));
+        enum failure_kind kind = 0;
+        struct finding read = {.reproducible = view_is(json_member(item, "reproducible"), "true")};
+        if (!parse_id(id, &kind) || !view_to_number(json_member(item, "count"), 10, &read.count) ||
+            !json_number(json_member(item, "first_seconds"), &read.first.seconds) ||
+            !view_to_number(json_member(item, "first_run"), 10, &read.first.run))
+            continue;
+        memcpy(read.failure.id, id.data, id.size);
+        struct finding *finding = findings_recall(findings, read.failure.id, kind);
+        if (!finding)
+            continue;
+        finding->count = read.count;
+        finding->first = read.first;
+        finding->reproducible = read.reproducible;
+    }
+}
+
+/* ---- Writing ---- */
 
 static void add_value(const struct stats *stats, const struct column *column, struct text *out)
 {
@@ -119,7 +191,7 @@ static void add_finding(const struct finding *finding, struct text *out)
         "{\"id\": \"%s\", \"kind\": \"%s\", \"count\": %" PRIu64 ", \"first_seconds\": %.3f, "
         "\"first_run\": %" PRIu64 ", \"reproducible\": %s}",
         finding->failure.id, failure_kind_name(finding->failure.kind), finding->count,
-        finding->first_seconds, finding->first_run, finding->reproducible ? "true" : "false");
+        finding->first.seconds, finding->first.run, finding->reproducible ? "true" : "false");
 }
 
 void stats_format_json(const struct stats *stats, const struct settings *settings, uint64_t build,
@@ -128,7 +200,7 @@ void stats_format_json(const struct stats *stats, const struct settings *setting
     text_printf(out, "{\n  \"format\": %d,\n  \"property\": ", STATS_FORMAT);
     text_json(out, settings->property->name);
     text_printf(out, ",\n  \"strategy\": \"%s\",\n  \"generator\": null,\n",
-                settings->strategy->name);
+                stats->is_mixed ? "mixed" : settings->strategy->name);
     text_printf(out, "  \"seed\": %" PRIu64 ",\n  \"build\": \"%016" PRIx64 "\",\n  \"harness\": ",
                 settings->seed, build);
     add_harness(settings, out);

@@ -1,8 +1,7 @@
 #include "campaign/trial.h"
 
-#include "campaign/host.h"
+#include "campaign/watchdog.h"
 
-#include <math.h>
 #include <semaphore.h>
 #include <unistd.h>
 
@@ -27,7 +26,7 @@ void trial_reset(struct trial *trial, double timeout, bool explains)
     worker_stop(&trial->worker);
     trial->settings.timeout = timeout;
     trial->worker.c.keep_notes = explains;
-    trial->worker.hurries = !explains;
+    trial->worker.reporting = explains ? REPORT_ALL : REPORT_NONE;
 }
 
 /* No descriptor is involved, as the subject may close them all. The supervisor sleeps until a
@@ -58,8 +57,7 @@ enum ending trial_run(struct trial *trial, const struct proposal *proposal, stru
     sem_post(&request->asked);
     if (!worker->pid && !worker_start(worker, serve, trial, error))
         return ENDING_ERROR;
-    while (!request->answered && worker->pid && !worker_poll(worker, INFINITY))
-        if (host_interrupted())
-            worker_stop(worker);
+    while (!request->answered && !watchdog_wait(worker))
+        continue;
     return request->answered ? ENDING_DONE : failure_ending(worker, error);
 }

@@ -8,18 +8,10 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { OUTPUT_KEPT = 32 << 10, OUTPUT_READS_PER_POLL = 16 };
-
-/* In seconds. */
-#define LONGEST_POLL 0.1
-#define TIME_TO_LEAVE_STACK 0.5
-#define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */
-
-#define NOT_CONDEMNED UINT64_MAX
 
 void worker_init(struct worker *worker, struct shared *shared, const struct settings *settings,
                  size_t capacity)
@@ -30,7 +22,9 @@ void worker_init(struct worker *worker, struct shared *shared, const struct sett
                           .record = record_create(shared, capacity),
                           .budget = capacity,
                           .words = settings->words};
-    death_prepare();
+    worker->reported = shared_alloc(shared, REPORTS_REMEMBERED * sizeof *worker->reported);
+    worker->leaks = leaks_create(shared);
+    frames_prepare();
 }
 
 void worker_free(struct worker *worker)
@@ -61,14 +55,15 @@ static _Noreturn void work(struct worker *worker, pid_t supervisor, void (*job)(
     if (getppid() != supervisor)
         _exit(STATUS_ERROR);
     sigset_t mask = host_restore_in_worker();
-    death_watch((struct watch){&slot->death, worker->c.record.state, &slot->condemned,
-                               &slot->case_number, worker->hurries});
+    death_watch((struct watch){&slot->death, &slot->summons, &slot->case_number,
+                               worker->c.record.state, worker->reporting, worker->reported});
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
     /* A report wants the lines before a crash, and the search wants no system calls. */
     if (worker->c.keep_notes)
         setvbuf(stdout, NULL, _IONBF, 0);
     harness_run_setups();
     if (slot->death.how == DEATH_UNTOLD) {
+        leaks_follow(&worker->leaks, worker->reporting != REPORT_NEW);
         slot->phase = PHASE_ENGINE;
         job(argument);
         slot->phase = PHASE_DONE;
@@ -92,6 +87,9 @@ enum verdict worker_run_case(struct worker *worker, struct source *source)
     if (UNLIKELY(verdict >= VERDICT_FAILED || slot->death.how != DEATH_UNTOLD || death_is_stray()))
         _exit(STATUS_PASSED);
     enter_phase(slot, PHASE_ENGINE);
+    if (UNLIKELY(worker->leaks.checks == LEAKS_CHECKED) && leaks_suspected() &&
+        leaks_found(&slot->death.frames) && death_claim(DEATH_BY_LEAK))
+        _exit(STATUS_PASSED);
     return verdict;
 }
 
@@ -103,7 +101,6 @@ bool worker_start(struct worker *worker, void (*job)(void *), void *argument, st
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_set(error, "cannot start a worker: pipe: %s", strerror(errno));
     memset(worker->slot, 0, sizeof *worker->slot);
-    worker->slot->condemned = NOT_CONDEMNED;
     record_clear(&worker->c.record);
     /* The worker must not inherit the host's buffered output and write it again. */
     fflush(NULL);
@@ -126,7 +123,8 @@ bool worker_start(struct worker *worker, void (*job)(void *), void *argument, st
     worker->output_fd = ends[0];
     worker->output.size = 0;
     worker->limit = LIMIT_NONE;
-    worker->case_seen = 0;
+    worker->case_seen = worker->memory_seen = 0;
+    worker->case_seconds = 0;
     worker->looked_at = clock_seconds();
     return true;
 }
@@ -167,91 +165,16 @@ static bool reap(struct worker *worker, int options)
     read_output(worker);
     close_output(worker);
     worker->pid = 0;
-    if (worker->limit != LIMIT_STOPPED && worker->slot->condemned != worker->slot->case_number)
-        worker->limit = LIMIT_NONE;
     return true;
 }
 
-/* Resident pages less the shared ones, which are bediv's. */
-static uint64_t private_memory(pid_t pid)
+bool worker_wait(struct worker *worker, double seconds)
 {
-    char text[128] = {0};
-    snprintf(text, sizeof text, "/proc/%d/statm", (int)pid);
-    int fd = open(text, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    ssize_t size = read(fd, text, sizeof text - 1);
-    close(fd);
-    text[MAX(size, 0)] = '\0';
-    char *rest = text;
-    strtoull(rest, &rest, 10);
-    uint64_t resident = strtoull(rest, &rest, 10);
-    uint64_t shared = strtoull(rest, &rest, 10);
-    return (resident - MIN(shared, resident)) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-static enum limit limit_passed(const struct worker *worker)
-{
-    const struct settings *settings = worker->settings;
-    double allowed = settings->timeout;
-    if (worker->slot->death.how == DEATH_BY_SANITIZER)
-        allowed += TIME_TO_REPORT;
-    if (worker->slot->phase == PHASE_CASE && worker->case_seconds > allowed)
-        return LIMIT_TIME;
-    return private_memory(worker->pid) > settings->memory ? LIMIT_MEMORY : LIMIT_NONE;
-}
-
-/* A case's time is added up from the supervisor's own short sleeps. So time for which both were
- * suspended, or the supervisor was busy, is never held against it. */
-static void apply_limits(struct worker *worker, double period)
-{
-    double now = clock_seconds();
-    if (now - worker->looked_at < period / 2)
-        return;
-    double passed = MIN(now - worker->looked_at, 2 * LONGEST_POLL);
-    worker->looked_at = now;
-    uint64_t number = worker->slot->case_number;
-    worker->case_seconds = number == worker->case_seen ? worker->case_seconds + passed : 0;
-    worker->case_seen = number;
-    if (worker->slot->condemned == number) {
-        worker->condemned_seconds += passed;
-        if (worker->condemned_seconds > TIME_TO_LEAVE_STACK)
-            kill(worker->pid, SIGKILL);
-        return;
-    }
-    enum limit limit = limit_passed(worker);
-    /* Memory that stays in use from case to case is no one case's fault. */
-    if (limit == LIMIT_MEMORY && worker->case_seconds == 0) {
-        if (worker->limit == LIMIT_MEMORY)
-            worker_stop(worker);
-        else
-            worker->limit = LIMIT_MEMORY;
-        return;
-    }
-    worker->limit = limit;
-    if (limit != LIMIT_NONE) {
-        worker->slot->condemned = number;
-        worker->condemned_seconds = 0;
-        syscall(SYS_tgkill, worker->pid, worker->pid, DEATH_SIGNAL);
-    }
-}
-
-bool worker_poll(struct worker *worker, double seconds)
-{
-    double period = MIN(LONGEST_POLL, worker->settings->timeout / 8);
-    host_wait(worker->output_fd, MIN(period, seconds));
-    read_output(worker);
-    if (reap(worker, WNOHANG))
+    if (!worker->pid)
         return true;
-    apply_limits(worker, period);
-    return !worker->pid;
-}
-
-void worker_wait(struct worker *worker)
-{
-    while (worker->pid && !worker_poll(worker, LONGEST_POLL))
-        if (host_interrupted())
-            worker_stop(worker);
+    host_wait(worker->output_fd, seconds);
+    read_output(worker);
+    return reap(worker, WNOHANG);
 }
 
 void worker_stop(struct worker *worker)

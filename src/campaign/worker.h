@@ -4,6 +4,7 @@
 #define BEDIV_WORKER_H
 
 #include "campaign/death.h"
+#include "campaign/leaks.h"
 #include "campaign/settings.h"
 #include "case/case.h"
 
@@ -14,18 +15,20 @@ enum phase { PHASE_SETUP, PHASE_ENGINE, PHASE_CASE, PHASE_DONE };
 /* The shared part. */
 struct slot {
     _Atomic enum phase phase;
-    _Atomic uint64_t case_number; /* goes up as each case starts and as it ends */
-    _Atomic uint64_t condemned;   /* the case_number at which a limit was passed */
+    _Atomic uint64_t case_number; /* goes up as each case starts and as it ends, from 0 */
+    struct summons summons;
     struct death death;
 };
 
-enum limit { LIMIT_NONE, LIMIT_TIME, LIMIT_MEMORY, LIMIT_STOPPED };
+enum limit { LIMIT_NONE, LIMIT_TIME, LIMIT_MEMORY, LIMIT_CUT, LIMIT_STOPPED };
 
 struct worker {
     const struct settings *settings;
     struct slot *slot;
     bd_case c;
-    bool hurries; /* see struct watch */
+    enum reporting reporting;
+    uint64_t *reported;
+    struct leaks leaks;
 
     pid_t pid; /* 0 while none is running */
     int output_fd;
@@ -33,9 +36,10 @@ struct worker {
     int status;         /* as from waitpid, once it has ended */
     enum limit limit;   /* why it was ended, if the supervisor did that */
 
-    uint64_t case_seen;
-    double looked_at; /* when the supervisor last checked the limits */
-    double case_seconds, condemned_seconds;
+    /* As of the watchdog's last look. */
+    double looked_at;
+    uint64_t case_seen, memory_seen;
+    double case_seconds, setup_seconds;
 };
 
 /* `capacity` is the largest budget that a case will have. */
@@ -46,12 +50,9 @@ void worker_free(struct worker *worker);
 /* Forks a process that runs the setups and then `job`. Call it inside host_borrow. */
 bool worker_start(struct worker *worker, void (*job)(void *), void *argument, struct error *error);
 
-/* Waits for a moment, and no longer than `seconds`, and applies the limits. Returns whether the
- * worker has ended. */
-bool worker_poll(struct worker *worker, double seconds);
-
-/* Waits for the worker's end, or brings that about when bediv is interrupted. */
-void worker_wait(struct worker *worker);
+/* Waits up to `seconds` for its output or its end, and returns whether it has ended. The watchdog
+ * does the same and applies the limits. */
+bool worker_wait(struct worker *worker, double seconds);
 
 /* Ends a running worker, with no blame on its case. */
 void worker_stop(struct worker *worker);

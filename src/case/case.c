@@ -49,8 +49,10 @@ enum verdict case_run(bd_case *c, struct source *source)
     static struct stream empty;
     record_clear(&c->record);
     c->source = source;
-    c->structure = source->supply ? &empty : source->structure;
-    c->values = source->supply ? &empty : source->values;
+    c->lists_draws = c->keep_notes;
+    bool decodes_in_line = !source->supply && !c->lists_draws;
+    c->structure = decodes_in_line ? source->structure : &empty;
+    c->values = decodes_in_line ? source->values : &empty;
     c->keeps_spans = source->wants_spans;
     c->overdrawn = 0;
     case_choice_limit = c->budget;

@@ -22,8 +22,8 @@ struct bd_case {
     size_t budget; /* of choices and bytes; at most the record's capacity */
     const struct dictionary *words;
     struct meter *meter; /* optional */
-    bool keep_notes;
-    FILE *echo; /* optional: shows the input and the notes as they come */
+    bool keep_notes;     /* and list the draws */
+    FILE *echo;          /* optional: shows the input and the notes as they come */
 
     /* After an invalid case: the assumption that it broke. Both are string literals. */
     const char *rejected_at, *rejected_for;
@@ -31,7 +31,7 @@ struct bd_case {
     struct source *source;
     struct stream *structure, *values; /* the source's, or else an empty one */
     size_t overdrawn;                  /* past the budget */
-    bool keeps_spans;
+    bool keeps_spans, lists_draws;
     uint32_t open_span;
     bool measuring;
     struct deferred *deferred;

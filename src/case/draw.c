@@ -3,6 +3,7 @@
 #include "case/draw.h"
 
 #include "base/utf8.h"
+#include "case/drawlist.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -25,25 +26,33 @@ static void overdraw(bd_case *c, size_t cost)
         case_leave(c);
 }
 
-static uint64_t draw(bd_case *c, const struct domain *domain)
+static void keep(bd_case *c, uintptr_t caller, struct choice choice)
+{
+    draw_keep(c, choice);
+    c->record.state->stack_at_draw = (uintptr_t)__builtin_frame_address(0);
+    if (UNLIKELY(c->lists_draws))
+        drawlist_add_choice(c, caller);
+}
+
+static uint64_t draw(bd_case *c, uintptr_t caller, const struct domain *domain)
 {
     if (!draw_is_allowed(c)) {
         overdraw(c, 1);
         return domain_simplest(domain);
     }
     uint64_t value = source_ask(c->source, domain);
-    draw_keep(c, (struct choice){.value = value, .kind = domain->kind});
+    keep(c, caller, (struct choice){.value = value, .kind = domain->kind});
     return value;
 }
 
-__attribute__((noinline)) uint64_t draw_slowly(bd_case *c, enum choice_kind kind, uint64_t lo,
-                                               uint64_t hi, uint32_t odds)
+__attribute__((noinline)) uint64_t draw_slowly(bd_case *c, uintptr_t caller, enum choice_kind kind,
+                                               uint64_t lo, uint64_t hi, uint32_t odds)
 {
-    return draw(c, &(struct domain){kind, lo, hi, .odds = odds});
+    return draw(c, caller, &(struct domain){kind, lo, hi, .odds = odds});
 }
 
 /* Returns a copy in the arena, with a NUL after it if `terminated`. */
-static bd_slice draw_text(bd_case *c, struct domain *domain, bool terminated)
+static bd_slice draw_text(bd_case *c, uintptr_t caller, struct domain *domain, bool terminated)
 {
     struct record_state *state = c->record.state;
     bool fits = draw_is_allowed(c);
@@ -58,7 +67,7 @@ static bd_slice draw_text(bd_case *c, struct domain *domain, bool terminated)
     if (fits) {
         state->byte_count += (uint32_t)size;
         case_choice_limit -= size;
-        draw_keep(c, (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
+        keep(c, caller, (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
         copy = memcpy(case_take(c, size + terminated), domain->room, size);
     } else {
         overdraw(c, MAX(domain->lo, 1));
@@ -115,7 +124,8 @@ size_t bd_weighted(bd_case *c, const unsigned *weights, size_t n)
         total += weights[i];
     if (total == 0)
         reject_empty(c, "bd_weighted");
-    return draw(c, &(struct domain){CHOICE_WEIGHTED, 0, n - 1, .total = total, .weights = weights});
+    return draw(c, CALLER,
+                &(struct domain){CHOICE_WEIGHTED, 0, n - 1, .total = total, .weights = weights});
 }
 
 bd_impl_span bd_impl_span_begin(bd_case *c, uint64_t origin)
@@ -178,10 +188,10 @@ size_t bd_impl_pick(bd_case *c, size_t n)
     return draw_quickly(c, CHOICE_PICK, 0, n - 1, 0);
 }
 
-static double draw_double(bd_case *c, enum choice_kind kind, double lo, double hi)
+static double draw_double(bd_case *c, uintptr_t caller, enum choice_kind kind, double lo, double hi)
 {
     struct domain domain = {.kind = kind, .lo = double_bits(lo), .hi = double_bits(hi)};
-    return double_from_bits(draw(c, &domain));
+    return double_from_bits(draw(c, caller, &domain));
 }
 
 double bd_double(bd_case *c, double lo, double hi)
@@ -191,18 +201,19 @@ double bd_double(bd_case *c, double lo, double hi)
     if (lo > hi)
         case_misuse(c, CALLER, "bd_double: lo (%.17g) is above hi (%.17g)", lo, hi);
     /* Zero and minus zero are equal, yet they rank apart. */
-    return draw_double(c, CHOICE_DOUBLE, lo, lo == hi ? lo : hi);
+    return draw_double(c, CALLER, CHOICE_DOUBLE, lo, lo == hi ? lo : hi);
 }
 
 double bd_any_double(bd_case *c)
 {
-    return draw_double(c, CHOICE_ANY_DOUBLE, -INFINITY, INFINITY);
+    return draw_double(c, CALLER, CHOICE_ANY_DOUBLE, -INFINITY, INFINITY);
 }
 
 bd_slice bd_bytes(bd_case *c, size_t min, size_t max)
 {
     check_counts(c, CALLER, "bd_bytes", min, max);
-    return draw_text(c, &(struct domain){.kind = CHOICE_BYTES, .lo = min, .hi = max}, false);
+    return draw_text(c, CALLER, &(struct domain){.kind = CHOICE_BYTES, .lo = min, .hi = max},
+                     false);
 }
 
 /* Characters are UTF-8 sequences if the whole alphabet is UTF-8, and otherwise bytes. */
@@ -234,12 +245,12 @@ bd_slice bd_string(bd_case *c, const char *alphabet, size_t min, size_t max)
     if (!letters.count && min)
         reject_empty(c, "bd_string");
     struct domain domain = {CHOICE_STRING, min, letters.count ? max : 0, .alphabet = &letters};
-    return draw_text(c, &domain, true);
+    return draw_text(c, CALLER, &domain, true);
 }
 
 bd_slice bd_word(bd_case *c)
 {
-    return draw_text(c, &(struct domain){.kind = CHOICE_WORD, .words = c->words}, true);
+    return draw_text(c, CALLER, &(struct domain){.kind = CHOICE_WORD, .words = c->words}, true);
 }
 
 /* A fresh case gets the newest version of a ready generator, and a saved case its own. */
@@ -247,5 +258,5 @@ unsigned bd_impl_version(bd_case *c, const char *generator, unsigned newest)
 {
     uint64_t name = choice_version(generator, strlen(generator), 0);
     struct domain domain = {.kind = CHOICE_VERSION, .lo = name | 1, .hi = name | newest};
-    return draw(c, &domain) & VERSION_NUMBER_MAX;
+    return draw(c, CALLER, &domain) & VERSION_NUMBER_MAX;
 }

@@ -5,7 +5,8 @@
 #include "case/span.h"
 #include "case/stream.h"
 
-uint64_t draw_slowly(bd_case *c, enum choice_kind kind, uint64_t lo, uint64_t hi, uint32_t odds);
+uint64_t draw_slowly(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t lo, uint64_t hi,
+                     uint32_t odds);
 
 ALWAYS_INLINE bool draw_is_allowed(const bd_case *c)
 {
@@ -27,7 +28,7 @@ ALWAYS_INLINE uint64_t draw_quickly(bd_case *c, enum choice_kind kind, uint64_t 
     struct stream *stream = choice_is_structural(kind) ? c->structure : c->values;
     if (UNLIKELY(!draw_is_allowed(c) || !stream_is_plain(kind, hi - lo) ||
                  stream->position + PLAIN_BYTES > stream->size))
-        return draw_slowly(c, kind, lo, hi, odds);
+        return draw_slowly(c, CALLER, kind, lo, hi, odds);
     uint64_t value = stream_decode_plain(stream, kind, lo, hi, odds);
     draw_keep(c, (struct choice){.value = value, .kind = kind});
     return value;

@@ -15,6 +15,7 @@ struct record record_create(struct shared *shared, size_t capacity)
     record.spans = shared_alloc(shared, (record.span_capacity + 1) * sizeof *record.spans);
     record.input = shared_alloc(shared, RECORD_MAX_INPUT);
     record.notes = shared_alloc(shared, RECORD_MAX_NOTES);
+    record.draws = shared_alloc(shared, RECORD_MAX_DRAWS * sizeof *record.draws);
     return record;
 }
 

@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-enum { RECORD_MAX_INPUT = 64 << 20, RECORD_MAX_NOTES = 1 << 20 };
+enum { RECORD_MAX_INPUT = 64 << 20, RECORD_MAX_NOTES = 1 << 20, RECORD_MAX_DRAWS = 200 };
 
 enum verdict {
     VERDICT_VALID, /* also: none yet */
@@ -26,6 +26,12 @@ struct span {
     uint32_t parent;     /* 0 at the top */
 };
 
+/* One draw, for people to read. */
+struct listed_draw {
+    uintptr_t caller; /* a return address in the harness */
+    char text[248];
+};
+
 struct record_state {
     uint32_t choice_count, byte_count, span_count;
     _Atomic bool claimed; /* a thread has the right to give the verdict */
@@ -34,8 +40,10 @@ struct record_state {
     bool has_input;
     size_t input_size; /* which may be more than was kept */
     _Atomic size_t notes_size;
-    uintptr_t caller; /* after misuse: a return address in the harness, or 0 */
-    char place[1024]; /* after a failure: file:line */
+    size_t draws_listed;     /* which may be more than were kept */
+    uintptr_t stack_at_draw; /* of some recent draw, or 0 */
+    uintptr_t caller;        /* after misuse: a return address in the harness, or 0 */
+    char place[1024];        /* after a failure: file:line */
     char message[4096];
 };
 
@@ -46,6 +54,7 @@ struct record {
     char *bytes;
     struct span *spans;
     char *input, *notes;
+    struct listed_draw *draws;
     size_t capacity; /* of choices, and of bytes */
     size_t span_capacity;
 };

@@ -112,7 +112,7 @@ void bd_input(bd_case *c, const void *data, size_t size)
 
 void bd_note(bd_case *c, const char *format, ...)
 {
-    if (!c->keep_notes && !c->echo)
+    if (!c->keep_notes)
         return;
     struct text note = {0};
     va_list arguments;

@@ -6,6 +6,17 @@
 #define LOW_STABILITY 0.9
 enum { REPEATS_TO_JUDGE = 20 };
 
+void advice_print_on_build(const struct campaign *campaign)
+{
+    if (!campaign->stats.branches_total && !campaign->settings->is_test)
+        warning_print(
+            "no code is instrumented, so the search is blind and B(q) stays 0. Compile the "
+            "subject with bediv-cc or bediv-c++, or choose --strategy random.");
+    if (campaign->searcher.worker.leaks.checks == LEAKS_UNCHECKABLE)
+        warning_print("leaks are not looked for. LeakSanitizer finds one before any case has run, "
+                      "or it cannot run here, as under a debugger.");
+}
+
 void advice_print(const struct campaign *campaign)
 {
     const struct stats *stats = &campaign->stats;
@@ -22,16 +33,18 @@ void advice_print(const struct campaign *campaign)
             units_count(campaign->engine_deaths).text);
     if (campaign->settings->is_test)
         return;
-    if (!stats->branches_total)
-        warning_print("no code is instrumented, so the search was blind and B(q) is 0. Compile the "
-                      "subject with bediv-cc or bediv-c++.");
-    if (stats->stability < LOW_STABILITY &&
-        campaign->searcher.progress->repeats >= REPEATS_TO_JUDGE)
+    if (campaign->pace.unexplained)
+        warning_print(
+            "%s runs were cut early, as they were far slower than usual and such runs took "
+            "over a quarter of the time. Bound the subject's work, or generate less.",
+            units_count(campaign->pace.unexplained).text);
+    if (stats->stability < LOW_STABILITY && stats->repeats >= REPEATS_TO_JUDGE)
         warning_print(
             "only %.0f%% of repeated cases gave the same trace, so unique traces and B(q) "
             "are inflated. Look for state that outlives a case, a clock or a random seed.",
             100 * stats->stability);
     if (!stats->exact)
-        warning_print("the set of unique traces is full at %s, and B(q) counts none after those.",
-                      units_count(stats->unique_traces).text);
+        warning_print(
+            "there are too many unique traces to keep, so their number, B(1) and B(2) are "
+            "estimates.");
 }

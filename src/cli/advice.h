@@ -6,4 +6,7 @@
 
 void advice_print(const struct campaign *campaign);
 
+/* What is known once the first case has run. */
+void advice_print_on_build(const struct campaign *campaign);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "campaign/host.h"
+#include "cli/advice.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -46,6 +47,17 @@ static struct figure rounded(double number)
     return units_count((uint64_t)(number + 0.5));
 }
 
+/* The stats include earlier starts, and the limits and rates do not. */
+static double own_seconds(const struct campaign *campaign)
+{
+    return campaign->stats.seconds - campaign->before.seconds;
+}
+
+static uint64_t own_runs(const struct campaign *campaign)
+{
+    return campaign->stats.runs - campaign->before.runs;
+}
+
 /* ---- The panel ---- */
 
 static void add_bar(const struct display *display, double done, struct text *out)
@@ -60,16 +72,18 @@ static void add_progress(const struct display *display, struct text *out)
 {
     const struct settings *settings = display->campaign->settings;
     const struct stats *stats = &display->campaign->stats;
-    double left = settings->time - stats->seconds;
+    double searched = campaign_search_seconds(display->campaign);
+    uint64_t runs = own_runs(display->campaign);
+    double left = settings->time - searched;
     if (settings->runs != UINT64_MAX && display->rate > 0)
-        left = MIN(left, (double)(settings->runs - stats->runs) / display->rate);
+        left = MIN(left, (double)(settings->runs - runs) / display->rate);
     put(display, out, DIM, "  time       ");
     text_printf(out, "%-12s ", units_duration(stats->seconds).text);
     if (isinf(left)) {
         put(display, out, DIM, "Ctrl-C ends the campaign\n");
         return;
     }
-    double done = MAX(stats->seconds / settings->time, percent(stats->runs, settings->runs) / 100);
+    double done = MAX(searched / settings->time, percent(runs, settings->runs) / 100);
     add_bar(display, done, out);
     text_printf(out, " %3.0f%%, %s left\n", 100 * MIN(done, 1), units_duration(MAX(left, 0)).text);
 }
@@ -94,14 +108,14 @@ static void add_hill_numbers(const struct display *display, struct text *out, co
 static void add_mutations(const struct display *display, struct text *out)
 {
     static const char *const names[LINEAGE_COUNT] = {"fresh", "structural", "value", "mixed"};
-    const struct stats *stats = &display->campaign->stats;
+    const struct progress *progress = display->campaign->searcher.progress;
     put(display, out, DIM, "  mutations  ");
     const char *separator = "";
     for (size_t i = 0; i < LINEAGE_COUNT; i++) {
-        const struct yield *yield = &stats->lineages[i];
-        if (percent(yield->runs, stats->runs) < 0.5)
+        const struct yield *yield = &progress->lineages[i];
+        if (percent(yield->runs, progress->runs) < 0.5)
             continue;
-        text_printf(out, "%s%.0f%% %s", separator, percent(yield->runs, stats->runs), names[i]);
+        text_printf(out, "%s%.0f%% %s", separator, percent(yield->runs, progress->runs), names[i]);
         put(display, out, DIM, " (%.0f%% diverse)", percent(yield->new_valid_traces, yield->runs));
         separator = ", ";
     }
@@ -118,7 +132,8 @@ static void add_figures(const struct display *display, double rate, struct text 
     text_printf(out, "valid inputs with a trace of their own, %.1f%% of runs\n",
                 percent(stats->unique_valid_traces, stats->runs));
     add_hill_numbers(display, out, "all runs", stats->b);
-    put(display, out, DIM, "of %s branches\n", units_count(stats->branches_total).text);
+    put(display, out, DIM, "of %s branches%s\n", units_count(stats->branches_total).text,
+        stats->exact ? "" : " (est.)");
     add_hill_numbers(display, out, "valid runs", stats->valid_b);
     put(display, out, DIM, "stability %.0f%%\n", floor(100 * stats->stability));
     add_mutations(display, out);
@@ -159,8 +174,8 @@ static void add_plain_line(struct display *display, struct text *out)
                 units_duration(stats->seconds).text, stats->runs, display->rate,
                 percent(stats->valid, stats->runs), stats->unique_valid_traces, stats->b[0],
                 stats->b[1], stats->b[2], stats->corpus, stats->failures);
-    double period = MAX(SHORTEST_LINE_PERIOD, stats->seconds / 4);
-    display->line_due = stats->seconds + MIN(period, LONGEST_LINE_PERIOD);
+    double period = MAX(SHORTEST_LINE_PERIOD, own_seconds(display->campaign) / 4);
+    display->line_due = own_seconds(display->campaign) + MIN(period, LONGEST_LINE_PERIOD);
 }
 
 static void add_cause(const struct display *display, const struct failure *failure,
@@ -172,12 +187,36 @@ static void add_cause(const struct display *display, const struct failure *failu
         size > SHOWN ? "..." : "", *failure->place ? ", at " : "", failure->place);
 }
 
+static void add_reviews(struct display *display, struct text *out)
+{
+    const struct kept *kept = &display->campaign->kept;
+    for (; display->kept_told < kept->reviewed; display->kept_told++) {
+        const struct kept_failure *failure = &kept->items[display->kept_told];
+        if (failure->outcome == KEPT_FIXED)
+            put(display, out, GREEN, "%s is fixed: its saved cases no longer fail\n", failure->id);
+        else if (failure->outcome == KEPT_ELUSIVE)
+            put(display, out, PLAIN,
+                "%s did not fail this time; if it is fixed, remove its folder\n", failure->id);
+    }
+}
+
+static bool tells_first(struct display *display, const char *id)
+{
+    for (size_t i = 0; i < display->told.count; i++)
+        if (strcmp(display->told.items[i], id) == 0)
+            return false;
+    paths_add(&display->told, text_format("%s", id));
+    return true;
+}
+
 static void add_new_findings(struct display *display, struct text *out)
 {
     const struct findings *findings = &display->campaign->findings;
-    for (; display->findings_told < findings->count; display->findings_told++) {
-        const struct finding *finding = &findings->items[display->findings_told];
-        text_printf(out, "[%s] ", units_duration(finding->first_seconds).text);
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        if (!finding->is_news || !tells_first(display, finding->failure.id))
+            continue;
+        text_printf(out, "[%s] ", units_duration(finding->first.seconds).text);
         put(display, out, RED, "%s: ", finding->failure.id);
         add_cause(display, &finding->failure, out);
     }
@@ -186,8 +225,8 @@ static void add_new_findings(struct display *display, struct text *out)
 static void add_findings(const struct display *display, struct text *out)
 {
     const struct findings *findings = &display->campaign->findings;
-    for (const struct finding *each = findings->items; each < findings->items + findings->count;
-         each++) {
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *each = &findings->items[i];
         put(display, out, RED, "\n%s", each->failure.id);
         text_printf(out, ", seen %s time%s%s\n  ", units_count(each->count).text,
                     each->count == 1 ? "" : "s",
@@ -233,22 +272,39 @@ struct display display_start(const struct campaign *campaign)
     struct text out = {0};
     put(&display, &out, BOLD, "Fuzzing %s", settings->property->name);
     text_printf(&out, " with %s, seed %" PRIu64 "\n", settings->strategy->name, settings->seed);
-    if (campaign->seeds.count)
-        text_printf(&out, "Starting from %s saved cases\n",
-                    units_count(campaign->seeds.count).text);
+    if (campaign->before.runs)
+        text_printf(&out, "Resuming after %s runs in %s\n", units_count(campaign->before.runs).text,
+                    units_duration(campaign->before.seconds).text);
+    if (campaign->seeds.count || campaign->kept.count)
+        text_printf(&out, "Starting from %s saved case%s and %zu kept failure%s\n",
+                    units_count(campaign->seeds.count).text, campaign->seeds.count == 1 ? "" : "s",
+                    campaign->kept.count, campaign->kept.count == 1 ? "" : "s");
     text_flush(&out, stdout);
     return display;
 }
 
 static void measure_rate(struct display *display)
 {
-    const struct stats *stats = &display->campaign->stats;
-    double period = stats->seconds - display->rate_seconds;
+    uint64_t runs = own_runs(display->campaign);
+    double period = display->shown_at - display->rate_seconds;
     if (period >= RATE_PERIOD || (!display->rate_runs && period > 0))
-        display->rate = (double)(stats->runs - display->rate_runs) / period;
+        display->rate = (double)(runs - display->rate_runs) / period;
     if (period >= RATE_PERIOD) {
-        display->rate_seconds = stats->seconds;
-        display->rate_runs = stats->runs;
+        display->rate_seconds = display->shown_at;
+        display->rate_runs = runs;
+    }
+}
+
+/* Replaces the panel with what has come to be known. A setup or the first case may still load the
+ * subject, so the build is judged only after those. */
+static void tell_news(struct display *display, bool is_last, struct text *out)
+{
+    erase_panel(display, out);
+    add_reviews(display, out);
+    if (!display->has_checked_build && (is_last || own_runs(display->campaign) > 1)) {
+        display->has_checked_build = true;
+        text_flush(out, stdout);
+        advice_print_on_build(display->campaign);
     }
 }
 
@@ -256,16 +312,16 @@ void display_update(struct display *display)
 {
     const struct campaign *campaign = display->campaign;
     /* After Ctrl-C the terminal has echoed it, and the summary is about to come. */
-    if (campaign->stats.seconds == display->shown_at || host_interrupted())
+    if (own_seconds(campaign) == display->shown_at || host_interrupted())
         return;
-    display->shown_at = campaign->stats.seconds;
+    display->shown_at = own_seconds(campaign);
     measure_rate(display);
     struct text out = {0};
-    erase_panel(display, &out);
+    tell_news(display, false, &out);
     add_new_findings(display, &out);
     if (display->live)
         draw_panel(display, &out);
-    else if (campaign->stats.seconds >= display->line_due)
+    else if (display->shown_at >= display->line_due)
         add_plain_line(display, &out);
     text_flush(&out, stdout);
 }
@@ -273,18 +329,21 @@ void display_update(struct display *display)
 void display_finish(struct display *display)
 {
     const struct campaign *campaign = display->campaign;
-    const struct stats *stats = &campaign->stats;
     struct text out = {0};
-    erase_panel(display, &out);
-    put(display, &out, BOLD, "%s after %s\n",
+    tell_news(display, true, &out);
+    put(display, &out, BOLD, "%s after %s",
         campaign->broken     ? "Stopped by an error"
         : host_interrupted() ? "Interrupted"
                              : "Done",
-        units_duration(stats->seconds).text);
-    add_figures(display, (double)stats->runs / stats->seconds, &out);
+        units_duration(own_seconds(campaign)).text);
+    if (campaign->before.runs)
+        text_printf(&out, ", and %s in all", units_duration(campaign->stats.seconds).text);
+    text_puts(&out, "\n");
+    add_figures(display, (double)own_runs(campaign) / own_seconds(campaign), &out);
     add_findings(display, &out);
     put(display, &out, PLAIN, "\nResults are in %s\n", campaign->settings->out);
     if (host_interrupted())
-        text_puts(&out, "The same command carries on from this corpus.\n");
+        text_puts(&out, "The same command again resumes the campaign.\n");
     text_flush(&out, stdout);
+    paths_free(&display->told);
 }

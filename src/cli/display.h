@@ -8,8 +8,10 @@
 struct display {
     const struct campaign *campaign;
     bool live, coloured, unicode;
-    size_t lines_drawn, findings_told;
-    double shown_at, line_due; /* in the campaign's seconds */
+    size_t lines_drawn, kept_told;
+    struct paths told; /* the IDs of findings */
+    bool has_checked_build;
+    double shown_at, line_due; /* in seconds from this start */
     double rate, rate_seconds; /* runs a second, as measured at that time */
     uint64_t rate_runs;
 };

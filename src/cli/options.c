@@ -12,7 +12,7 @@ static const struct {
     const char *name, *operands, *help;
 } commands[COMMAND_COUNT] = {
     {"test", "[PROPERTY...]", "replay the kept failures, then search briefly (the default)"},
-    {"fuzz", "[PROPERTY]", "run a campaign; the same --out again takes up its corpus"},
+    {"fuzz", "[PROPERTY]", "run a campaign; the same --out again resumes it"},
     {"replay", "CASE...", "run saved cases in this process, so that a debugger works"},
     {"shrink", "CASE", "shrink a failing case, with no limit but --time and --runs"},
     {"sample", "[PROPERTY]", "print generated inputs with their verdicts"},

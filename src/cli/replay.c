@@ -41,6 +41,7 @@ static enum status print_verdict(const bd_case *c, enum verdict verdict, bool wa
         failure_explain_misuse(c, &error);
         return error_print(&error);
     }
+    report_draws(&c->record, &text);
     if (verdict == VERDICT_FAILED) {
         text_puts(&text, "failed: ");
         text_show(&text, message.data, message.size);
@@ -65,6 +66,7 @@ static enum status run_case(const struct settings *settings, const bd_impl_prope
                  .record = record_create(&shared, budget),
                  .budget = budget,
                  .words = settings->words,
+                 .keep_notes = true,
                  .echo = stdout};
     struct text heading = {0};
     text_puts(&heading, "Replaying ");
@@ -73,8 +75,11 @@ static enum status run_case(const struct settings *settings, const bd_impl_prope
     text_flush(&heading, stdout);
     struct replay replay = replay_of(file->script);
     size_t reports = death_sanitizer_reports();
+    bool checks_leaks = leaks_create(&shared).checks == LEAKS_CHECKED;
     enum verdict verdict = case_run(&c, &replay.source);
-    enum status status = print_verdict(&c, verdict, death_sanitizer_reports() > reports);
+    bool was_reported = death_sanitizer_reports() > reports ||
+                        (checks_leaks && verdict < VERDICT_FAILED && leaks_found(NULL));
+    enum status status = print_verdict(&c, verdict, was_reported);
     warn_of_drift(path, file, &replay, &c.record);
     case_free(&c);
     shared_free(&shared);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "campaign/host.h"
 #include "campaign/report.h"
+#include "campaign/watchdog.h"
 #include "cli/commands.h"
 
 #include <fcntl.h>
@@ -65,7 +66,8 @@ static enum status supervise(struct sampler *sampler, struct error *error)
     while (!host_interrupted()) {
         if (!worker_start(&sampler->worker, run_samples, sampler, error))
             return STATUS_ERROR;
-        worker_wait(&sampler->worker);
+        while (!watchdog_wait(&sampler->worker))
+            continue;
         enum ending ending = failure_ending(&sampler->worker, error);
         if (ending == ENDING_DONE)
             break;

@@ -26,10 +26,27 @@ static bool belongs_to_finding(const char *case_path)
     return belongs;
 }
 
+static bool is_shorter(const char *path, const struct script *script)
+{
+    struct casefile file;
+    if (!casefile_read(&file, path, &(struct error){0}))
+        return false;
+    bool shorter = file.script.count != script->count ? file.script.count < script->count
+                                                      : file.script.byte_count < script->byte_count;
+    casefile_free(&file);
+    return shorter;
+}
+
 static bool save(const struct worker *worker, const struct shrunk *shrunk, const char *original,
                  struct error *error)
 {
     char *path = path_of_result(original);
+    if (strcmp(path, original) != 0 && is_shorter(path, &shrunk->script)) {
+        warning_print("%s is shorter than this result, so it stays. To replace it, remove it.",
+                      path);
+        free(path);
+        return true;
+    }
     struct casefile file = report_casefile(worker);
     struct failure failure = failure_examine(worker);
     struct text report = {0};
@@ -50,10 +67,12 @@ static bool shrink_and_save(struct lab *lab, const char *path, const struct scri
     if (ending != ENDING_FAILURE)
         return ending != ENDING_ERROR &&
                error_set(error, "%s does not fail, so there is nothing to shrink", path);
-    char id[FAILURE_ID_SIZE];
-    memcpy(id, lab_identify(lab, &lab->trial.worker), sizeof id);
+    struct failure failure = failure_examine(&lab->trial.worker);
     struct shrunk shrunk = {0};
-    if (!lab_shrink(lab, script, id, lab->settings->time, lab->settings->runs, &shrunk))
+    bool is_shrunk =
+        lab_shrink(lab, script, &failure, lab->settings->time, lab->settings->runs, &shrunk);
+    failure_free(&failure);
+    if (!is_shrunk)
         return error_set(error, "%s was not shrunk: %s", path,
                          host_interrupted() ? "bediv was interrupted"
                                             : "it does not fail in the same way each time");

@@ -19,6 +19,9 @@ static void print_result(const struct campaign *campaign, const char *label)
                     stats->runs == 1 ? "" : "s", units_count(stats->valid).text);
     if (campaign->seeds.count && stats->runs)
         text_printf(&text, ", after %zu saved", campaign->seeds.count);
+    if (campaign->kept.fixed)
+        text_printf(&text, ", %zu kept failure%s fixed", campaign->kept.fixed,
+                    campaign->kept.fixed == 1 ? "" : "s");
     text_printf(&text, ", %s, seed %" PRIu64 "\n", units_duration(stats->seconds).text,
                 campaign->settings->seed);
     for (size_t i = 0; i < campaign->findings.count; i++)
@@ -40,8 +43,10 @@ enum status command_test(const struct settings *settings, struct junit *junit)
             status = STATUS_ERROR;
         }
         print_result(&campaign, labels[status]);
-        if (status == STATUS_PASSED)
+        if (status == STATUS_PASSED) {
+            advice_print_on_build(&campaign);
             advice_print(&campaign);
+        }
     }
     if (status == STATUS_ERROR)
         error_print(&campaign.error);

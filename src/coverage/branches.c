@@ -27,10 +27,10 @@ static size_t size_of_range(size_t count)
     return sizeof(struct branch_range) + count * sizeof(uint32_t);
 }
 
-static const struct branch_range *range_at(const struct branches *branches, size_t index)
+static struct branch_range *range_at(const struct branches *branches, size_t index)
 {
     size_t size = 0;
-    const struct branch_range *range = log_get(&branches->ranges, index, &size);
+    struct branch_range *range = log_get(&branches->ranges, index, &size);
     bool sound = range && size >= sizeof *range && size == size_of_range(range->count) &&
                  (uint64_t)range->first + range->count <= branches_end(branches) &&
                  memchr(range->path, '\0', sizeof range->path);
@@ -38,49 +38,60 @@ static const struct branch_range *range_at(const struct branches *branches, size
 }
 
 /* Two workers may add a module at once. All then use the range that was published first. */
-static const struct branch_range *find(const struct branches *branches, uint64_t key)
+static struct branch_range *find(const struct branches *branches, uint64_t key)
 {
     for (size_t i = 0, count = log_count(&branches->ranges); i < count; i++) {
-        const struct branch_range *range = range_at(branches, i);
+        struct branch_range *range = range_at(branches, i);
         if (range && range->key == key)
             return range;
     }
     return NULL;
 }
 
-static void publish(const struct branches *branches, const struct module *module, uint64_t key)
+static void publish(const struct branches *branches, uint64_t key, size_t count, const char *path)
 {
-    size_t padded = (module->size + SCAN_BLOCK - 1) / SCAN_BLOCK * SCAN_BLOCK;
+    size_t padded = (count + SCAN_BLOCK - 1) / SCAN_BLOCK * SCAN_BLOCK;
     uint64_t first = atomic_fetch_add(&branches->header->end, padded);
-    size_t size = size_of_range(module->size);
+    size_t size = size_of_range(count);
     struct branch_range *range = log_reserve(&branches->ranges, size);
     if (!range || first + padded > BRANCH_LIMIT)
         return;
     range->key = key;
     range->first = (uint32_t)first;
-    range->count = (uint32_t)module->size;
-    range->from_calls = module->from_calls;
-    if (*module->object.path && !realpath(module->object.path, range->path))
-        snprintf(range->path, sizeof range->path, "%s", module->object.path);
+    range->count = (uint32_t)count;
+    if (*path && !realpath(path, range->path))
+        snprintf(range->path, sizeof range->path, "%s", path);
+    log_publish(&branches->ranges, range, size);
+}
+
+struct branch_range *branches_reserve(const struct branches *branches, uint64_t key, size_t count,
+                                      const char *path)
+{
+    if (!find(branches, key))
+        publish(branches, key, count, path);
+    struct branch_range *range = find(branches, key);
+    return range && range->count == count ? range : NULL;
+}
+
+static void add_places(struct branch_range *range, const struct module *module)
+{
     for (size_t i = 0; module->places && i < module->size; i++) {
         uintptr_t place = module->places[i * module->place_stride] - module->object.bias;
         range->places[i] = place <= UINT32_MAX ? (uint32_t)place : 0;
     }
-    log_publish(&branches->ranges, range, size);
+    range->is_loaded = true;
 }
 
 const struct branch_range *branches_add(const struct branches *branches,
                                         const struct module *module)
 {
-    const struct branch_range *range = NULL;
-    if (module) {
-        uint64_t key = module_key(module);
-        if (!find(branches, key))
-            publish(branches, module, key);
-        range = find(branches, key);
-    }
+    struct branch_range *range =
+        module ? branches_reserve(branches, module_key(module), module->size, module->object.path)
+               : NULL;
     if (!range)
         branches->header->overflowed = true;
+    else if (!range->is_loaded)
+        add_places(range, module);
     return range;
 }
 
@@ -118,6 +129,11 @@ void branches_mark_noisy(const struct branches *branches, uint32_t branch)
 {
     __atomic_fetch_or(&branches->noise[branch / SCAN_BLOCK], UINT64_C(1) << branch % SCAN_BLOCK,
                       __ATOMIC_RELAXED);
+}
+
+bool branches_is_noisy(const struct branches *branches, uint32_t branch)
+{
+    return branches->noise[branch / SCAN_BLOCK] >> branch % SCAN_BLOCK & 1;
 }
 
 size_t branches_count_noisy(const struct branches *branches)

@@ -13,9 +13,9 @@
 struct branch_range {
     uint64_t key;
     uint32_t first, count; /* `first` starts a block of the scan */
-    bool from_calls;
-    char path[PATH_MAX]; /* empty for the program itself */
-    uint32_t places[];   /* for each branch, its address in that file, or 0 */
+    bool is_loaded;        /* in this start; otherwise only a saved census has named it */
+    char path[PATH_MAX];   /* empty for the program itself */
+    uint32_t places[];     /* for each branch, its address in that file, or 0 */
 };
 
 struct branches {
@@ -29,6 +29,10 @@ struct branches branches_create(struct shared *shared);
 /* The module's range, which is made if it is new. NULL if the limit has been passed. */
 const struct branch_range *branches_add(const struct branches *branches,
                                         const struct module *module);
+
+/* The same for a module that an earlier start had, and that may be loaded later. */
+struct branch_range *branches_reserve(const struct branches *branches, uint64_t key, size_t count,
+                                      const char *path);
 bool branches_overflowed(const struct branches *branches);
 
 /* Every branch's number is below this. */
@@ -41,6 +45,7 @@ size_t branches_total(const struct branches *branches);
 const struct branch_range *branches_next(const struct branches *branches, size_t *cursor);
 
 void branches_mark_noisy(const struct branches *branches, uint32_t branch);
+bool branches_is_noisy(const struct branches *branches, uint32_t branch);
 size_t branches_count_noisy(const struct branches *branches);
 
 #endif

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Both print each address on a line, and then a function's line and a file:line for each frame. */
 static bool ask(const char *path, const struct text *question, struct text *answer)
@@ -59,14 +60,23 @@ static void parse(struct symbols *symbols, size_t count)
     }
 }
 
+/* The program may have been rebuilt since it started, and then only the kernel has its file. */
+static char *path_to_read(const char *path)
+{
+    char *file = *path ? file_absolute(path) : realpath("/proc/self/exe", NULL);
+    return file ? file : text_format("/proc/%d/exe", (int)getpid());
+}
+
 struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size_t count)
 {
     struct symbols symbols = {0};
+    if (!count)
+        return symbols;
     struct text question = {0};
     for (size_t i = 0; i < count; i++)
         text_printf(&question, "0x%" PRIx64 "\n", addresses[i]);
-    char *file = *path ? file_absolute(path) : file_this_program();
-    if (count && ask(file, &question, &symbols.storage))
+    char *file = path_to_read(path);
+    if (ask(file, &question, &symbols.storage))
         parse(&symbols, count);
     fill_to(&symbols, count);
     free(file);

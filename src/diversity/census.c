@@ -1,112 +1,302 @@
 #include "diversity/census.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-/* Counts come in pairs in one word, so that one addition serves both: all traces in the low half,
- * valid ones in the high. The set's capacity keeps each below 2^32. */
+/* Exact counts come in pairs in one word, so that one addition serves both: all traces in the low
+ * half, valid ones in the high. The set's capacity keeps each below 2^32. */
 #define ONE_OF_ALL UINT64_C(1)
 #define ONE_OF_VALID (UINT64_C(1) << 32)
 
 /* A trace's mark in the set: whether a valid run had it, and the worker that counted it last. */
-enum { MARK_VALID = 1 };
+enum { MARK_VALID = 1, MARK_OF_WORKER_0 = 2 };
+
+enum { RECENT_TRACES = 1 << 22, HOLD_MICROSECONDS = 100, HOLD_TRIES = 200 };
 
 struct tally_state {
-    uint64_t traces;
-    uint64_t checksum; /* of `branches`, when no step is under way */
+    uint64_t checksum; /* of the branches' pairs, when no step is under way */
     struct step {
         _Atomic bool under_way;
         unsigned mark;
-        uint64_t hash, amount, hit_count;
-        uint64_t traces_before, checksum_before;
+        uint64_t hash, amount, hit_count; /* a step of estimates has no amount */
+        uint64_t stratum_before, checksum_before;
     } step;
-    uint64_t branches[BRANCH_LIMIT];
+    uint64_t pairs[CENSUS_SPECIES];
+    double estimated[CENSUS_SPECIES][POPULATIONS]; /* since the set was full */
 };
 
-struct tally census_new_tally(struct shared *shared, const struct hashset *traces, unsigned worker,
+struct census census_create(struct shared *shared, size_t capacity)
+{
+    struct census census = {.traces = hashset_create(shared, capacity)};
+    census.recent = shared_alloc(shared, RECENT_TRACES * sizeof *census.recent);
+    census.sketches = sketches_create(shared, CENSUS_SPECIES);
+    census.state = shared_alloc(shared, sizeof *census.state);
+    return census;
+}
+
+bool census_is_exact(const struct census *census)
+{
+    return !census->state->has_lost_traces && !hashset_is_full(&census->traces);
+}
+
+struct tally census_new_tally(struct shared *shared, const struct census *census, unsigned worker,
                               const uint32_t *hits)
 {
-    return (struct tally){traces, worker, hits, shared_alloc(shared, sizeof(struct tally_state))};
+    return (struct tally){census, worker, hits, shared_alloc(shared, sizeof(struct tally_state))};
 }
+
+/* ---- What is new ---- */
 
 static unsigned novelty_of(unsigned mark, bool valid)
 {
     return (mark ? 0 : NEW_TO_ALL) | (valid && !(mark & MARK_VALID) ? NEW_TO_VALID : 0);
 }
 
+/* The table has one slot for a trace, and a newer trace evicts it. */
+static _Atomic uint64_t *recent_slot(const struct census *census, uint64_t hash)
+{
+    return &census->recent[(hash >> HASHSET_MARK_BITS) % RECENT_TRACES];
+}
+
 unsigned census_peek(const struct tally *tally, uint64_t hash, bool valid)
 {
-    return novelty_of(hashset_get(tally->traces, hash), valid);
+    const struct census *census = tally->census;
+    uint64_t word = census_is_exact(census) ? 0 : *recent_slot(census, hash);
+    unsigned recent = (word ^ hash) >> HASHSET_MARK_BITS ? 0 : word & HASHSET_MARK_MASK;
+    return novelty_of(hashset_get(&census->traces, hash) | recent, valid);
+}
+
+/* Its bits are apart from those that pick a register and a rank. */
+static size_t stratum_of(uint64_t hash)
+{
+    return BRANCH_LIMIT + (hash >> 47) % CENSUS_STRATA;
+}
+
+/* ---- Counting exactly ---- */
+
+static inline void feed(const struct sketches *sketches, size_t species, const struct offer *offer,
+                        bool valid)
+{
+    struct sketch *sketch = sketches_get(sketches, species);
+    if (UNLIKELY(!sketch))
+        return;
+    uint8_t *pair = sketch->registers[offer->index];
+    uint8_t valid_rank = valid ? offer->rank : 0;
+    pair[ALL_TRACES] = MAX(pair[ALL_TRACES], offer->rank);
+    pair[VALID_TRACES] = MAX(pair[VALID_TRACES], valid_rank);
 }
 
 /* The additions are made one at a time and in order, so the sum of the counts tells how many were
- * made. */
+ * made. Few branches are rare enough to need feeding. They are gathered without a jump, and their
+ * cache misses then overlap. */
 static void finish_step(const struct tally *tally, size_t done)
 {
+    enum { BATCH = 256 };
     struct tally_state *state = tally->state;
     struct step *step = &state->step;
-    volatile uint64_t *branches = state->branches;
+    const struct sketches sketches = tally->census->sketches;
+    volatile uint64_t *pairs = state->pairs;
     const uint32_t *hits = tally->hits;
     const uint64_t amount = step->amount;
     const size_t count = MIN(step->hit_count, BRANCH_LIMIT);
+    const struct offer offer = sketch_offer_of(step->hash);
+    const bool valid = amount >= ONE_OF_VALID;
+    /* A count is below a power of two if it has none of these bits. */
+    const uint64_t spared = (uint64_t)(uint32_t)(0 - offer.spared_from) << (valid ? 32 : 0);
+    while (done < count) {
+        uint32_t rare[BATCH];
+        size_t rare_count = 0;
 #pragma GCC unroll 4
-    for (size_t i = done; i < count; i++)
-        branches[hit_branch(hits[i])] += amount;
-    state->traces = step->traces_before + amount;
+        for (size_t end = MIN(count, done + BATCH); done < end; done++) {
+            uint32_t branch = hit_branch(hits[done]);
+            uint64_t pair = pairs[branch];
+            pairs[branch] = pair + amount;
+            rare[rare_count] = branch;
+            rare_count += !(pair & spared);
+        }
+        for (size_t i = 0; i < rare_count; i++)
+            feed(&sketches, rare[i], &offer, valid);
+    }
+    feed(&sketches, stratum_of(step->hash), &offer, valid);
+    pairs[stratum_of(step->hash)] = step->stratum_before + amount;
     state->checksum = step->checksum_before + amount * count;
-    atomic_store_explicit(&step->under_way, false, memory_order_release);
 }
 
-unsigned census_add(const struct tally *tally, const struct trace *trace, bool valid)
+static unsigned add_exactly(const struct tally *tally, const struct trace *trace, bool valid)
 {
     struct tally_state *state = tally->state;
     struct step *step = &state->step;
+    const struct hashset *traces = &tally->census->traces;
     for (;;) {
-        unsigned old = hashset_get(tally->traces, trace->hash);
+        unsigned old = hashset_get(traces, trace->hash);
         unsigned novelty = novelty_of(old, valid);
-        if (!novelty || hashset_is_full(tally->traces))
+        if (!novelty || hashset_is_full(traces))
             return novelty;
-        step->mark = (tally->worker + 1) << 1 | valid;
+        step->mark = (tally->worker + 1) * MARK_OF_WORKER_0 | valid;
         step->hash = trace->hash;
-        step->amount = (novelty & NEW_TO_ALL ? ONE_OF_ALL : 0) + (valid ? ONE_OF_VALID : 0);
         step->hit_count = trace->count;
-        step->traces_before = state->traces;
+        step->stratum_before = state->pairs[stratum_of(trace->hash)];
         step->checksum_before = state->checksum;
-        atomic_store_explicit(&step->under_way, true, memory_order_release);
-        if (hashset_put(tally->traces, trace->hash, old, step->mark)) {
+        atomic_signal_fence(memory_order_seq_cst);
+        step->amount = (novelty & NEW_TO_ALL ? ONE_OF_ALL : 0) + (valid ? ONE_OF_VALID : 0);
+        if (hashset_put(traces, trace->hash, old, step->mark)) {
             finish_step(tally, 0);
             return novelty;
         }
-        step->under_way = false; /* another worker was first */
+        step->amount = 0; /* another worker was first */
     }
 }
 
 void census_recover(const struct tally *tally, size_t end)
 {
     struct step *step = &tally->state->step;
-    if (step->under_way && step->amount && hashset_get(tally->traces, step->hash) == step->mark) {
+    if (step->under_way && step->amount &&
+        hashset_get(&tally->census->traces, step->hash) == step->mark) {
         uint64_t checksum = 0;
         for (size_t branch = 0; branch < end; branch++)
-            checksum += tally->state->branches[branch];
+            checksum += tally->state->pairs[branch];
         finish_step(tally, (checksum - step->checksum_before) / step->amount);
     }
     step->under_way = false;
 }
 
+/* ---- Estimating ---- */
+
+static inline void estimate(const struct tally *tally, size_t species, enum population population,
+                            const struct offer *offer)
+{
+    double *estimated = &tally->state->estimated[species][population];
+    double count = *estimated + (uint32_t)(tally->state->pairs[species] >> 32 * population);
+    if (LIKELY(count >= (double)offer->spared_from))
+        return;
+    struct sketch *sketch = sketches_get(&tally->census->sketches, species);
+    *estimated += sketch ? sketch_count(sketch, population, offer, count) : 1;
+}
+
+/* To offer a trace twice does no harm, so it enters the table last. */
+static unsigned add_by_estimate(const struct tally *tally, const struct trace *trace, bool valid)
+{
+    unsigned novelty = census_peek(tally, trace->hash, valid);
+    struct offer offer = sketch_offer_of(trace->hash);
+    for (enum population population = 0; population < POPULATIONS; population++) {
+        if (!(novelty & (population == ALL_TRACES ? NEW_TO_ALL : NEW_TO_VALID)))
+            continue;
+        for (size_t i = 0; i < trace->count; i++)
+            estimate(tally, hit_branch(trace->hits[i]), population, &offer);
+        estimate(tally, stratum_of(trace->hash), population, &offer);
+    }
+    if (novelty)
+        atomic_store_explicit(recent_slot(tally->census, trace->hash),
+                              (trace->hash & ~(uint64_t)HASHSET_MARK_MASK) | MARK_OF_WORKER_0 |
+                                  valid,
+                              memory_order_relaxed);
+    return novelty;
+}
+
+/* ---- Steps, and holding them up. Each side raises its flag before it looks at the other's ---- */
+
+unsigned census_add(const struct tally *tally, const struct trace *trace, bool valid)
+{
+    struct step *step = &tally->state->step;
+    step->amount = 0;
+    for (step->under_way = true; UNLIKELY(tally->census->state->is_held); step->under_way = true) {
+        step->under_way = false;
+        usleep(HOLD_MICROSECONDS);
+    }
+    unsigned novelty = census_is_exact(tally->census) ? add_exactly(tally, trace, valid)
+                                                      : add_by_estimate(tally, trace, valid);
+    atomic_store_explicit(&step->under_way, false, memory_order_release);
+    return novelty;
+}
+
+bool census_hold(const struct tally *tally)
+{
+    tally->census->state->is_held = true;
+    for (int tries = 0; tries < HOLD_TRIES; tries++) {
+        if (!tally->state->step.under_way)
+            return true;
+        usleep(HOLD_MICROSECONDS);
+    }
+    return false;
+}
+
+void census_release(const struct tally *tally)
+{
+    tally->census->state->is_held = false;
+}
+
+/* ---- Reading and restoring ---- */
+
+static struct abundance abundance_of(const struct tally_state *state, size_t species, bool is_exact)
+{
+    uint64_t pair = state->pairs[species];
+    struct abundance counts = {(uint32_t)pair, (uint32_t)(pair >> 32)};
+    if (!is_exact) {
+        counts.all += state->estimated[species][ALL_TRACES];
+        counts.valid += state->estimated[species][VALID_TRACES];
+    }
+    return counts;
+}
+
+struct abundance census_abundance(const struct tally *tally, size_t species)
+{
+    return abundance_of(tally->state, species, census_is_exact(tally->census));
+}
+
+void census_restore_abundance(const struct tally *tally, size_t species, struct abundance counts)
+{
+    struct tally_state *state = tally->state;
+    if (census_is_exact(tally->census)) {
+        uint64_t pair = (uint64_t)counts.all * ONE_OF_ALL + (uint64_t)counts.valid * ONE_OF_VALID;
+        state->pairs[species] += pair;
+        state->checksum += species < BRANCH_LIMIT ? pair : 0;
+    } else {
+        state->estimated[species][ALL_TRACES] += counts.all;
+        state->estimated[species][VALID_TRACES] += counts.valid;
+    }
+}
+
+void census_restore_trace(const struct census *census, uint64_t trace)
+{
+    hashset_put(&census->traces, trace, 0, MARK_OF_WORKER_0 | (trace & MARK_VALID));
+}
+
+uint64_t census_next_trace(const struct census *census, size_t *cursor)
+{
+    uint64_t word = hashset_next(&census->traces, cursor);
+    return word ? (word & ~(uint64_t)HASHSET_MARK_MASK) | MARK_OF_WORKER_0 | (word & MARK_VALID)
+                : 0;
+}
+
+/* Two estimates can cross, though valid traces are a part of all. */
+static struct abundance sum_of(const struct tally *tallies, size_t count, size_t species,
+                               bool is_exact)
+{
+    struct abundance sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct abundance counts = abundance_of(tallies[i].state, species, is_exact);
+        sum.all += counts.all;
+        sum.valid += counts.valid;
+    }
+    return (struct abundance){sum.all, MIN(sum.all, sum.valid)};
+}
+
 struct abundances census_sum(const struct tally *tallies, size_t count, size_t end)
 {
+    bool is_exact = census_is_exact(tallies->census);
     struct abundances sum = {.end = end};
     sum.all = memory_zeroed(end, sizeof *sum.all);
     sum.valid = memory_zeroed(end, sizeof *sum.valid);
-    for (size_t i = 0; i < count; i++) {
-        const struct tally_state *state = tallies[i].state;
-        for (size_t branch = 0; branch < end; branch++) {
-            uint64_t pair = state->branches[branch];
-            sum.all[branch] += (uint32_t)pair;
-            sum.valid[branch] += (uint32_t)(pair >> 32);
-        }
-        uint64_t traces = state->traces;
-        sum.traces += (uint32_t)traces;
-        sum.valid_traces += traces >> 32;
+    for (size_t branch = 0; branch < end; branch++) {
+        struct abundance counts = sum_of(tallies, count, branch, is_exact);
+        sum.all[branch] = is_exact ? counts.all : round(counts.all);
+        sum.valid[branch] = is_exact ? counts.valid : round(counts.valid);
+    }
+    for (size_t stratum = BRANCH_LIMIT; stratum < CENSUS_SPECIES; stratum++) {
+        struct abundance counts = sum_of(tallies, count, stratum, is_exact);
+        sum.traces += (uint64_t)round(counts.all);
+        sum.valid_traces += (uint64_t)round(counts.valid);
     }
     return sum;
 }

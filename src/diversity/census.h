@@ -1,26 +1,48 @@
-/* The census: the set of unique traces, and for each branch b the number c(b) of them that hit it,
- * over all runs and over valid ones.
+/* The census: the unique traces, and for each branch b the number c(b) of them that hit it, over
+ * all runs and over valid ones.
  *
- * The set is common to all workers. The counts are kept apart for each, in its tally, so they need
- * no atomic instructions. A worker writes down what it is about to add before it adds it; if it
- * dies halfway, census_recover finishes the step. */
+ * It is exact while the set of traces has room. After that the counts go on by the sketches, which
+ * have been fed from the first trace, and a table of recent traces judges which ones are new.
+ *
+ * The set and the sketches are common to all workers. The counts are kept apart for each, in its
+ * tally, so they need no atomic instructions. A worker writes down what it is about to add before
+ * it adds it; if it dies halfway, census_recover finishes the step. */
 #ifndef BEDIV_CENSUS_H
 #define BEDIV_CENSUS_H
 
 #include "base/hashset.h"
 #include "coverage/trace.h"
+#include "diversity/sketch.h"
 
-/* Past about this many unique traces, which take 180 MB, the census counts no more. */
-enum { CENSUS_CAPACITY = 12 * 1000 * 1000 };
+enum {
+    CENSUS_CAPACITY = 12 * 1000 * 1000, /* the set rounds it up to 13,977,600, in 171 MiB */
+    /* Each trace also counts for one of these many species that follow the branches. Their sum is
+     * the number of traces, with an eighth of one sketch's error. */
+    CENSUS_STRATA = 64,
+    CENSUS_SPECIES = BRANCH_LIMIT + CENSUS_STRATA,
+};
+
+struct census {
+    struct hashset traces;
+    _Atomic uint64_t *recent;
+    struct sketches sketches;
+    struct census_state {
+        _Atomic bool is_held;
+        bool has_lost_traces; /* it was restored from estimates */
+    } * state;
+};
+
+struct census census_create(struct shared *shared, size_t capacity);
+bool census_is_exact(const struct census *census);
 
 struct tally {
-    const struct hashset *traces;
+    const struct census *census;
     unsigned worker;
     const uint32_t *hits; /* where that worker's counted trace always is */
     struct tally_state *state;
 };
 
-struct tally census_new_tally(struct shared *shared, const struct hashset *traces, unsigned worker,
+struct tally census_new_tally(struct shared *shared, const struct census *census, unsigned worker,
                               const uint32_t *hits);
 
 /* What a trace is new to. */
@@ -32,6 +54,25 @@ unsigned census_add(const struct tally *tally, const struct trace *trace, bool v
 
 /* Call after the tally's worker has died. Every branch is below `end`. */
 void census_recover(const struct tally *tally, size_t end);
+
+/* Has the worker wait before it counts another trace, so that a copy is of one moment. Fails if it
+ * does not soon finish the one that it is counting. Release the census either way. */
+bool census_hold(const struct tally *tally);
+void census_release(const struct tally *tally);
+
+/* One species' counts in a tally. */
+struct abundance {
+    double all, valid;
+};
+
+struct abundance census_abundance(const struct tally *tally, size_t species);
+
+/* For a new census to go on from a saved one. A trace is as census_next_trace gave it. */
+void census_restore_abundance(const struct tally *tally, size_t species, struct abundance counts);
+void census_restore_trace(const struct census *census, uint64_t trace);
+
+/* Steps through the set from a cursor of 0, and returns 0 at its end. */
+uint64_t census_next_trace(const struct census *census, size_t *cursor);
 
 /* The sum of some tallies, for the branches below `end`. */
 struct abundances {

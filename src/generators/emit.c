@@ -1,6 +1,22 @@
 #include "generators/emit.h"
 
 #include "base/utf8.h"
+#include "case/drawlist.h"
+
+unsigned emit_begin(bd_case *c, const char *generator, unsigned newest)
+{
+    c->lists_draws = false;
+    return bd_impl_version(c, generator, newest);
+}
+
+bd_slice emit_end(bd_case *c, uintptr_t caller, const char *generator, bd_buf *out)
+{
+    bd_slice text = bd_buf_slice(out);
+    c->lists_draws = c->keep_notes;
+    if (c->lists_draws)
+        drawlist_add_text(c, caller, generator, text);
+    return text;
+}
 
 /* bd_printf would cost as much as several draws. */
 void emit_number(bd_buf *out, int64_t number)

@@ -36,6 +36,11 @@ static inline void emit_token(bd_buf *out, const struct token *token)
     out->size -= sizeof *token - token->size;
 }
 
+/* These bracket a generator's draws. The first returns the version that the case asks for, and the
+ * second the text. `caller` is CALLER, taken in the public function. */
+unsigned emit_begin(bd_case *c, const char *generator, unsigned newest);
+bd_slice emit_end(bd_case *c, uintptr_t caller, const char *generator, bd_buf *out);
+
 void emit_number(bd_buf *out, int64_t number);
 void emit_hex(bd_buf *out, uint32_t number, unsigned digits, bool upper_case);
 void emit_character(bd_buf *out, uint32_t character);

@@ -197,8 +197,8 @@ bd_slice bd_json(bd_case *c, const bd_json_options *options)
     struct json json = {
         c, bd_buf_new(c), vocabulary_of(chosen.words), option_depth(c, "bd_json", chosen.max_depth),
         0, false};
-    bd_impl_version(c, "json", VERSION);
+    emit_begin(c, "json", VERSION);
     json.spaced = bd_chance(c, 0.25);
     value(&json, 0);
-    return bd_buf_slice(json.out);
+    return emit_end(c, CALLER, "json", json.out);
 }

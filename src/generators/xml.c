@@ -365,7 +365,7 @@ bd_slice bd_xml(bd_case *c, const bd_xml_options *options)
                       .paper = option_is_paper(c, "bd_xml", chosen.profile),
                       .max_depth = option_depth(c, "bd_xml", chosen.max_depth)};
     take_root(&xml, &chosen);
-    bd_impl_version(c, "xml", VERSION);
+    emit_begin(c, "xml", VERSION);
     if (!xml.paper) {
         /* A document type names the root, so that is drawn first. */
         xml.root = xml.has_root ? xml.root : name(&xml);
@@ -375,5 +375,5 @@ bd_slice bd_xml(bd_case *c, const bd_xml_options *options)
     element(&xml, 0);
     if (!xml.paper && bd_chance(c, 0.05))
         remark(&xml);
-    return bd_buf_slice(xml.out);
+    return emit_end(c, CALLER, "xml", xml.out);
 }

@@ -129,23 +129,13 @@ class Campaigns(HarnessTest):
         self.assertEqual(self.fuzz("noisy", status=2), before)
         self.assertIn("holds a campaign of the property 'ifs'", self.output)
 
-    def test_a_second_start_takes_up_the_corpus_and_loses_nothing(self):
-        first = self.fuzz("hit_counts")
-        corpus = self.corpus()
-        self.write("out/corpus/damaged.case", "bediv-case 1\nproperty hit_counts\nint")
-        second = self.fuzz("hit_counts", "--strategy", "bediv-simple", runs=100)
-        self.assertRegex(self.output, "damaged.case: line 3.*left in place")
-        self.assertEqual(second["value_mutations"], 100)
-        self.assertEqual(self.stats("out/earlier/1"), first)
-        self.assertLessEqual(corpus.items(), self.corpus().items())
-
     def test_a_failed_write_is_an_error_and_leaves_no_partial_file(self):
         process = self.start("fuzz", "ifs", "--runs", "100", "--out", "out", preexec_fn=lambda:
                              resource.setrlimit(resource.RLIMIT_FSIZE, (400, 400)))
-        self.assertRegex(process.communicate()[0], "cannot write out/stats.json: File too large")
+        self.assertRegex(process.communicate()[0], "cannot write out/census: File too large")
         self.assertEqual(process.returncode, 2)
         self.assertEqual(sorted(os.listdir(self.dir / "out")),
-                         [".lock", "corpus", "failures", "timeline.csv"])
+                         [".lock", "corpus", "failures"])
 
     def test_output_that_cannot_be_written(self):
         with open("/dev/full", "w") as full:

@@ -1,8 +1,15 @@
+import re
+import resource
+import signal
 import subprocess
+import sys
 import unittest
 from xml.etree import ElementTree
 
-from support import SANITIZED, HarnessTest, execute
+from support import HARNESSES, ROOT, SANITIZED, STRATEGIES, HarnessTest, execute, wait_until
+
+sys.path.append(str(ROOT / "bench"))
+from kills import processes_in  # noqa: E402
 
 
 class Failures(HarnessTest):
@@ -15,8 +22,8 @@ class Failures(HarnessTest):
         [failure] = stats["failures"]
         self.assertEqual((failure["kind"], failure["reproducible"]), (kind, True), self.output)
         self.assertEqual(stats["runs"], runs)
-        self.assertEqual(stats["valid"] + failure["count"], runs)
-        self.assertGreater(failure["count"], 1)
+        self.assertEqual(stats["valid"] + max(failure["count"], stats["cut"]), runs)
+        self.assertGreater(max(failure["count"], stats["cut"]), 1)
         self.assertEqual(self.finding(failure, "input", name).read_text(), "7")
         self.assertIn(failure["id"], self.output)
         report = self.finding(failure, "report.txt", name).read_text()
@@ -46,7 +53,40 @@ class Failures(HarnessTest):
     def test_hang(self):
         report = self.find("hang", "timeout", "--timeout", "200ms", runs=30)
         self.assertIn("bd_property_hang", report)
-        self.assertEqual(self.stats("hang")["cut"], self.stats("hang")["failures"][0]["count"])
+        self.assertGreater(self.stats("hang")["failures"][0]["count"], 1)
+
+    def test_hangs_are_told_apart_by_the_function_that_loops(self):
+        stats = self.fuzz("three_hangs", "--strategy=random", "--timeout=200ms", runs=200, status=1)
+        loops = [re.search(r"\bouter_loop|inlined_loop|bd_property", report)[0] for report in
+                 (self.finding(each, "report.txt").read_text() for each in stats["failures"])]
+        self.assertEqual(sorted(loops), ["bd_property", "inlined_loop", "outer_loop"])
+
+    def test_a_known_hang_is_cut_before_its_timeout(self):
+        """The kept cases are removed, as they would get all of the hour."""
+        self.fuzz("hang", "--timeout=100ms", "--stop-on-failure", status=1)
+        [kept] = (self.dir / "out/failures").iterdir()
+        for case in kept.glob("*.case"):
+            case.unlink()
+        for strategy in STRATEGIES:
+            before = self.stats()["failures"][0]["count"]
+            stats = self.fuzz("hang", "--timeout=1h", "--strategy", strategy, runs=100, status=1)
+            self.assertGreater(stats["failures"][0]["count"], before)
+
+    def test_a_slow_run_that_sleeps_is_not_disturbed(self):
+        stats = self.fuzz("hang_beside_slow_runs", "--strategy=random", "--timeout=200ms", runs=100,
+                          status=1)
+        self.assertEqual([failure["kind"] for failure in stats["failures"]], ["timeout"])
+
+    def test_a_hang_leaves_no_child(self):
+        self.fuzz("hangs_with_a_child", "--timeout=100ms", "--stop-on-failure", status=1)
+        wait_until(lambda: not processes_in(self.dir.resolve()))
+
+    def test_ctrl_c_does_not_wait_for_a_hang(self):
+        process = self.start("fuzz", "hang", "--strategy=random", "--timeout=1h", "--out=out")
+        wait_until(lambda: (self.dir / "out/stats.json").exists() and self.stats()["runs"])
+        process.send_signal(signal.SIGINT)
+        self.assertRegex(process.communicate(timeout=60)[0], "(?s)Interrupted.*again resumes")
+        self.assertEqual((process.returncode, self.stats()["cut"]), (0, 1))
 
     def test_hang_with_signals_blocked(self):
         stats = self.fuzz("deaf_hang", "--timeout", "100ms", "--stop-on-failure", status=1)
@@ -55,6 +95,26 @@ class Failures(HarnessTest):
     def test_stack_overflow(self):
         report = self.find("overflow", "stack-overflow", runs=50)
         self.assertLess(report.count("recurse"), 5)
+
+    def test_a_generator_that_never_ends_is_invalid(self):
+        for budget in (100, 1000000):
+            stats = self.fuzz("generator_never_ends", "--strategy=random", "--max-choices", budget,
+                              runs=50, out=str(budget))
+            self.assertGreater(stats["invalid"], 0)
+            self.assertEqual(stats["valid"] + stats["invalid"], 50)
+
+    def test_sigkill_is_a_finding_if_the_case_brings_it_about(self):
+        self.assertIn("signal 9", self.find("kills_itself", "crash"))
+
+    def test_draws_stand_in_for_input_and_notes(self):
+        report = self.run_harness("only_draws", "--seed=1", status=1)
+        self.assertRegex(report, r"""draws:
+    repeat true +failures.c:\d+: BD_REPEAT\(c, 0, 5\)
+    int 7 +failures.c:\d+: sum \+= bd_int\(c, 0, 9\);
+    repeat false +failures.c:\d+: BD_REPEAT.*
+    json "\[\]" +failures.c:\d+: bd_slice json = bd_json\(c, NULL\);
+replay:""")
+        self.assertIn("sum += bd_int", self.paste_replay_command(report).stdout)
 
     def test_exit(self):
         self.assertEqual(self.paste_replay_command(self.find("exits", "exit")).returncode, 1)
@@ -66,6 +126,14 @@ class Failures(HarnessTest):
     def test_memory_that_grows_over_many_cases_replaces_the_worker(self):
         """The property fails in a worker that lives for 25,000 cases."""
         self.fuzz("grows_slowly", "--memory", "80M", runs=26000)
+
+    def test_no_innocent_case_is_blamed_for_the_memory_of_earlier_ones(self):
+        stats = self.fuzz("grows_in_slow_cases", "--memory=200M", "--timeout=20s", runs=12)
+        self.assertGreater(stats["cut"], 0)
+
+    def test_a_case_that_fills_memory_is_no_hang(self):
+        stats = self.fuzz("eats_memory_slowly", "--memory=200M", "--timeout=400ms", runs=1, status=1)
+        self.assertEqual(stats["failures"][0]["kind"], "out-of-memory")
 
     def test_output_that_floods_and_closes(self):
         self.assertLess(len(self.find("floods_and_closes", "crash")), 200000)
@@ -91,6 +159,16 @@ class Failures(HarnessTest):
         [failure] = self.fuzz("needs_history", runs=200, status=1)["failures"]
         self.assertFalse(failure["reproducible"])
         self.assertIn("warning", self.finding(failure, "report.txt").read_text())
+        self.assertEqual(self.fuzz("needs_history", runs=0, status=1)["failures"], [failure])
+        self.assertIn(failure["id"] + " did not fail this time", self.output)
+        self.assertIn("BD_CHECK(++cases < 50) failed, at ", self.output)
+
+    def test_such_a_finding_takes_a_later_case_that_fails_by_itself(self):
+        stats = self.fuzz("sometimes_needs_history", "--strategy=random", runs=5000, status=1)
+        [failure] = stats["failures"]
+        self.assertTrue(failure["reproducible"])
+        self.assertEqual(self.finding(failure, "input").read_text(), "7")
+        self.assertTrue(self.finding(failure, "former-1.case").exists())
 
     def test_the_subjects_own_children_are_not_workers(self):
         stats = self.fuzz("forks", runs=100)
@@ -125,9 +203,14 @@ class Failures(HarnessTest):
         self.run_harness("check", "--runs", 0, status=1)
 
     def test_a_failure_that_cannot_be_saved_is_printed_whole(self):
-        self.write("out/failures", "")
-        output = self.run_harness("check", "--out", "out", status=2)
-        self.assertIn("out/failures", output)
+        process = self.start("check", "--out=out", preexec_fn=lambda:
+                             resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)))
+        output = process.communicate()[0]
+        self.assertEqual(process.returncode, 2)
+        self.assertRegex(output, "cannot write out/failures/check-.*/original.case: File too large")
+        self.assertEqual([path for path in self.dir.rglob("*") if path.is_file()], [])
+        case = self.write("printed.case", re.search("(?s)bediv-case .*?\nend\n", output)[0])
+        self.run_harness("replay", case, status=1)
 
     def test_sample_survives_failures(self):
         output = self.run_harness("sample", "crash", "-n", 60, "--seed", 1, status=1)
@@ -157,6 +240,34 @@ class Sanitizers(HarnessTest):
     def test_an_earlier_verdict_stands(self):
         stats = self.fuzz("fails_then_overruns", "--stop-on-failure", status=1)
         self.assertEqual(stats["failures"][0]["kind"], "check")
+
+
+class Leaks(HarnessTest):
+    source = "leaks.c"
+    flags = ["-O1", "-fsanitize=address"]
+
+    def test_a_cache_and_the_setup_do_not_leak(self):
+        self.fuzz("keeps_a_cache")
+        self.assertNotIn("warning", self.output)
+
+    def test_a_common_leak_does_not_hide_a_rare_one(self):
+        stats = self.fuzz("common_and_rare_leak", "--strategy=random", runs=10000, status=1)
+        self.assertEqual([(each["kind"], each["reproducible"]) for each in stats["failures"]],
+                         [("leak", True)] * 2)
+        for failure, (size, function, n) in zip(stats["failures"], ((1000, "lose_large", 500),
+                                                                    (10, "lose_small", 333))):
+            self.assertRegex(self.finding(failure, "report.txt").read_text(),
+                             f"(?s)cause: [^\n]* {size} byte.*stack:.*{function}.*n is {n}\n")
+            self.assertIn("failed: ", self.run_harness(
+                "replay", self.finding(failure, "shrunk.case"), status=1))
+
+    def test_a_leak_on_the_way_out_of_an_invalid_case_names_the_cure(self):
+        self.assertIn("BD_DEFER", self.run_harness("leaves_without_freeing", status=1))
+
+    def test_a_host_that_leaks_gets_a_warning_and_no_finding(self):
+        harness = self.build("leaky", HARNESSES / self.source, "-DLEAKY_HOST", *self.flags)
+        self.assertIn("leaks are not looked for", self.run_harness(
+            "keeps_a_cache", harness=harness, env={"LSAN_OPTIONS": "leak_check_at_exit=0"}))
 
 
 @unittest.skipIf(SANITIZED, "ThreadSanitizer does not mix with AddressSanitizer")

@@ -52,5 +52,7 @@ class Findings(HarnessTest):
         self.run_harness("shrink", case, status=1)
         self.assertEqual((self.dir / "mine.shrunk.case").read_text(), text.replace("777", "100"))
         self.assertEqual(case.read_text(), text)
+        self.write("mine.shrunk.case", text.replace("int 777\n", ""))
+        self.assertIn("is shorter than this result", self.run_harness("shrink", case, status=1))
         self.write("mine.case", text.replace("777", "7"))
         self.assertIn("does not fail", self.run_harness("shrink", case, status=2))

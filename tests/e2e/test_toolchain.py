@@ -1,6 +1,7 @@
 import re
 import shlex
 import shutil
+import subprocess
 
 from support import (BUILD, CC, COMPILER, FLAGS, HARNESSES, ROOT, HarnessTest, execute, must)
 
@@ -47,15 +48,28 @@ class Wrapper(HarnessTest):
     def test_plain_objects_link_in_and_are_not_measured(self):
         must(COMPILER, *FLAGS, "-I", BUILD / "include", "-c", self.write("p.c", PROPERTY),
              cwd=self.dir)
-        stats = self.fuzz("p", harness=self.build("blind", self.dir / "p.o"))
+        self.harness = self.build("blind", self.dir / "p.o")
+        stats = self.fuzz("p")
         self.assertEqual((stats["runs"], stats["b0"]), (2000, 0))
-        self.assertIn("no code is instrumented", self.output)
+        process = self.start("fuzz", "p", stdout=subprocess.DEVNULL,
+                             stderr=subprocess.PIPE)
+        self.assertRegex(process.stderr.readline(), "no code is instrumented.*bediv-cc")
+
+    def test_bd_test_inside_cmocka(self):
+        self.harness = self.build("in_cmocka", HARNESSES / "in_cmocka.c", "-lcmocka")
+        self.assertRegex(self.run_harness(status=1),
+                         r"(?s)OK \] passing.*FAIL  crashes.*FAILED  \] crashing.*OK \] passing")
+
+    def test_bd_test_inside_googletest(self):
+        self.harness = self.build("in_gtest", HARNESSES / "in_gtest.cc", "-lgtest_main", "-lgtest")
+        self.assertRegex(self.run_harness(status=1),
+                         r"(?s)thrown on 3.*FAILED  \] Fuzz.Throwing.*OK \] Fuzz.Passing")
 
     def test_the_library_exports_only_its_own_names(self):
         names = re.findall(r"^\w+ [A-Z] (\S+)$",
                            must("nm", "-g", "--defined-only", BUILD / "lib/libbediv.a"), re.M)
         self.assertIn("bd_main", names)
-        allowed = r"bd_|__sanitizer_cov_|__(asan|ubsan|tsan|odr_asan)|main$"
+        allowed = r"bd_|__sanitizer_(cov_|on_print)|__(asan|ubsan|tsan|odr_asan)|main$"
         self.assertEqual([name for name in names if not re.match(allowed, name)], [])
 
     def test_shared_objects_in_any_order(self):
@@ -75,9 +89,21 @@ class Wrapper(HarnessTest):
         self.assertEqual(tables[0], tables[1])
         self.assertEqual({row[0].split(":")[0] for row in tables[0]},
                          {"program", "liblinked.so", "liba.so", "libb.so"})
+        self.check_resuming_with_plugins(harness, shared)
         source = self.write("main.c", "void linked(int); int main(void) { linked(1); }")
         must(COMPILER, *FLAGS, source, self.dir / "liblinked.so", "-o", self.dir / "unaware")
         must(self.dir / "unaware")
+
+    def check_resuming_with_plugins(self, harness, shared):
+        def resume():
+            return self.fuzz("plugins", runs=300, out="ab", harness=harness, env={"PLUGINS": "ba"})
+
+        branches = self.table("branches.csv", "ab")
+        self.assertEqual(resume()["runs"], 600)
+        self.assertEqual(self.table("branches.csv", "ab"), branches)
+        must(CC, *shared, "-O2", "-o", self.dir / "liba.so")
+        self.assertEqual(resume()["runs"], 300)
+        self.assertRegex(self.output, "counts another build of .*liba.so")
 
 
 class Installed(HarnessTest):

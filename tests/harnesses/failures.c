@@ -97,9 +97,98 @@ BD_PROPERTY(deaf_hang, c)
         sigprocmask(SIG_BLOCK, &all, NULL);
 }
 
+__attribute__((noinline)) static void step(void)
+{
+    sink++;
+}
+
+__attribute__((noinline)) static void count_for(int rounds)
+{
+    for (int i = 0; i < rounds; i++)
+        step();
+}
+
+/* Most samples of this loop are in its callees. */
+__attribute__((noinline)) static void outer_loop(void)
+{
+    for (;;) {
+        count_for(20);
+        step();
+    }
+}
+
+__attribute__((always_inline)) static inline void inlined_loop(void)
+{
+    for (;;)
+        sink--;
+}
+
+__attribute__((noinline)) static void reach_outer_loop(void)
+{
+    outer_loop();
+}
+
+BD_PROPERTY(three_hangs, c)
+{
+    int way = bd_int(c, 0, 19);
+    if (way == 16)
+        outer_loop();
+    if (way == 17)
+        reach_outer_loop();
+    if (way == 18)
+        inlined_loop();
+    if (way == 19)
+        sleep(1000);
+}
+
+/* A signal would end the sleep early, and fail the check. */
+BD_PROPERTY(hang_beside_slow_runs, c)
+{
+    static int cases;
+    if (is_bad(c))
+        inlined_loop();
+    if (++cases == 3)
+        BD_CHECK(c, usleep(30000) == 0);
+}
+
 BD_PROPERTY(overflow, c)
 {
     sink = recurse(is_bad(c) ? 0 : -1);
+}
+
+__attribute__((noinline)) static void generate_for_ever(bd_case *c)
+{
+    volatile char frame[4000] = {0};
+    if (bd_int(c, 0, 9) >= 0)
+        generate_for_ever(c);
+    sink = frame[0];
+}
+
+BD_PROPERTY(generator_never_ends, c)
+{
+    if (is_bad(c))
+        generate_for_ever(c);
+}
+
+BD_PROPERTY(hangs_with_a_child, c)
+{
+    if (is_bad(c) && fork() >= 0)
+        sleep(1000);
+}
+
+BD_PROPERTY(kills_itself, c)
+{
+    if (is_bad(c))
+        raise(SIGKILL);
+}
+
+BD_PROPERTY(only_draws, c)
+{
+    int sum = 0;
+    BD_REPEAT(c, 0, 5)
+        sum += bd_int(c, 0, 9);
+    bd_slice json = bd_json(c, NULL);
+    BD_CHECK(c, sum < 7 || json.data[0] != '[');
 }
 
 BD_PROPERTY(exits, c)
@@ -126,12 +215,42 @@ BD_PROPERTY(eats_memory, c)
 
 BD_PROPERTY(grows_slowly, c)
 {
-    static char *volatile block;
-    static int cases;
-    block = malloc(1 << 14);
-    BD_CHECK(c, block && ++cases < 25000);
-    memset(block, 1, 1 << 14);
+    static char *volatile blocks[25000];
+    static size_t count;
+    blocks[count] = malloc(1 << 14);
+    BD_CHECK(c, blocks[count] && count + 1 < 25000);
+    memset(blocks[count++], 1, 1 << 14);
     usleep(10);
+}
+
+/* Each case is still running whenever the supervisor looks. */
+BD_PROPERTY(grows_in_slow_cases, c)
+{
+    static char *volatile blocks[100];
+    static size_t count;
+    blocks[count] = malloc(30 << 20);
+    BD_CHECK(c, blocks[count] && count < 15);
+    memset(blocks[count++], 1, 30 << 20);
+    usleep(100000);
+}
+
+/* It takes longer than the timeout to get there, but it is no hang. */
+BD_PROPERTY(eats_memory_slowly, c)
+{
+    static char *volatile block;
+    for (;; usleep(2000)) {
+        block = malloc(1 << 19);
+        if (block)
+            memset(block, 1, 1 << 19);
+    }
+}
+
+/* Any case fails as a worker's third, and one in ten fails by itself. */
+BD_PROPERTY(sometimes_needs_history, c)
+{
+    static int cases;
+    bool bad = is_bad(c);
+    BD_CHECK(c, ++cases < 3 && !bad);
 }
 
 BD_PROPERTY(needs_history, c)

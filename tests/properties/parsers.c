@@ -1,4 +1,6 @@
 /* bediv fuzzes its own parsers. Their sources are compiled into this harness as its subject. */
+#include "base/hash.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/units.h"
 #include "base/utf8.h"
@@ -6,11 +8,27 @@
 #include "case/dictionary.h"
 #include "cli/options.h"
 #include "counts.h"
+#include "diversity/archive.h"
 #include "request.h"
 
 #include <bediv.h>
 
+#include <endian.h>
 #include <stdlib.h>
+
+/* The census asks which modules its process has. This copy of it is told of none. */
+_Atomic size_t module_count;
+
+const struct module *module_get(size_t index)
+{
+    (void)index;
+    return NULL;
+}
+
+uint64_t module_key(const struct module *module)
+{
+    return module->size;
+}
 
 #define WORDS(...) \
     ((const char *const[]){__VA_ARGS__}), LENGTH(((const char *const[]){__VA_ARGS__}))
@@ -211,4 +229,64 @@ BD_PROPERTY(shown_text_has_no_controls, c)
         BD_CHECK(c, size > 0 && character != 0x202e && (character < 0x7f || character >= 0xa0));
         BD_CHECK(c, character >= ' ' || character == '\n' || character == '\t');
     }
+}
+
+BD_PROPERTY(any_json_is_found_whole_among_its_neighbours, c)
+{
+    bd_slice value = bd_json(c, NULL);
+    bd_buf *out = bd_buf_new(c);
+    bd_printf(out, "{\"a\": %s, \"b\": [%s, 7]}", value.data, value.data);
+    struct view rest = json_member(json_root(exactly(c, bd_buf_slice(out))), "b");
+    struct view item;
+    double number = 0;
+    BD_CHECK(c, json_next(&rest, &item));
+    BD_CHECK(c, memmem(value.data, value.size, item.data, item.size));
+    BD_CHECK(c, json_next(&rest, &item) && json_number(item, &number) && number == 7);
+    BD_CHECK(c, !json_next(&rest, &item));
+}
+
+BD_PROPERTY(broken_json_gives_views_of_itself_or_nothing, c)
+{
+    struct view text = exactly(
+        c, soup(c, "", WORDS("{", "}", "[", "]", ",", ":", "\"a\"", "{\"a\":", "[[[[[[[[")));
+    struct view item;
+    for (struct view rest = json_member(text, "a"); json_next(&rest, &item);) {
+        BD_CHECK(c, item.data > text.data && item.data + item.size <= text.data + text.size);
+        BD_CHECK(c, json_string(item).size < item.size);
+        json_number(item, &(double){0});
+    }
+    BD_CHECK(c, json_root(text).size <= text.size);
+}
+
+static void put_word(bd_buf *out, uint64_t word)
+{
+    bd_write(out, &(uint64_t){htole64(word)}, sizeof word);
+}
+
+/* The checksum is right, so that the reader gets to what it covers. */
+BD_PROPERTY(a_census_is_restored_or_refused, c)
+{
+    static const char strata[CENSUS_STRATA * (2 + SKETCH_REGISTERS / 256) * 8];
+    static const uint64_t words[] = {0, 0, 0, 0, 0, 0, 1, 1, 2, 8, 0x3ff0000000000000, 1 << 24};
+    bd_buf *out = bd_buf_new(c);
+    bd_puts(out, "bediv-census 1\n");
+    put_word(out, 5);
+    put_word(out, bd_maybe(c));
+    bd_write(out, strata, sizeof strata);
+    BD_REPEAT(c, 0, 60)
+        put_word(out, bd_chance(c, 0.05) ? bd_uint64(c, 0, UINT64_MAX) : BD_PICK(c, words));
+    bd_slice body = bd_buf_slice(out);
+    put_word(out, hash_bytes(body.data, body.size, 0));
+    struct view file = exactly(c, bd_buf_slice(out));
+    struct error error = {""};
+    bool is_sound = archive_check(file, 5, &error);
+    BD_CHECK(c, is_sound || *error.message);
+    BD_ASSUME(c, is_sound && bd_chance(c, 0.05));
+    struct shared *shared = BD_NEW(c, struct shared);
+    BD_DEFER(c, shared_free, shared);
+    struct branches branches = branches_create(shared);
+    struct census census = census_create(shared, 100);
+    struct tally tally = census_new_tally(shared, &census, 0, NULL);
+    archive_restore(file, &tally, &branches);
+    BD_CHECK(c, branches_total(&branches) <= BRANCH_LIMIT);
 }

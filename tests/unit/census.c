@@ -14,9 +14,9 @@ static void counts_a_branch_once_for_each_unique_trace(void **state)
 {
     (void)state;
     struct shared shared = {0};
-    struct hashset traces = hashset_create(&shared, 100);
+    struct census census = census_create(&shared, 100);
     uint32_t hits[] = {0 << 8 | 200, 2 << 8 | 1};
-    struct tally tally = census_new_tally(&shared, &traces, 0, hits);
+    struct tally tally = census_new_tally(&shared, &census, 0, hits);
     struct trace both = {hits, 2, 2, rng_mix(1)};
     struct trace first = {hits, 1, 1, rng_mix(2)};
     assert_int_equal(census_add(&tally, &both, false), NEW_TO_ALL);
@@ -39,14 +39,14 @@ static void stays_exact_when_workers_are_killed(void **state)
 {
     (void)state;
     struct shared shared = {0};
-    struct hashset traces = hashset_create(&shared, CENSUS_CAPACITY);
+    struct census census = census_create(&shared, CENSUS_CAPACITY);
     struct trace trace = tracer_new_trace(&shared);
     _Atomic uint64_t *next = shared_alloc(&shared, sizeof *next);
     for (trace.count = 0; trace.count < BRANCHES; trace.count++)
         trace.hits[trace.count] = (uint32_t)trace.count << 8 | 1;
     struct tally tallies[WORKERS];
     for (unsigned i = 0; i < WORKERS; i++)
-        tallies[i] = census_new_tally(&shared, &traces, i, trace.hits);
+        tallies[i] = census_new_tally(&shared, &census, i, trace.hits);
     for (int round = 0; round < 60; round++) {
         pid_t pids[WORKERS];
         uint64_t goal = *next + 100;

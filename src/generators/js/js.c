@@ -55,10 +55,10 @@ bd_slice bd_js(bd_case *c, const bd_js_options *options)
 {
     bd_js_options chosen = options ? *options : (bd_js_options){0};
     bd_buf *out = bd_buf_new(c);
-    bd_impl_version(c, "js", VERSION);
+    emit_begin(c, "js", VERSION);
     if (option_is_paper(c, "bd_js", chosen.profile))
         js_paper(c, out, chosen.es5);
     else
         js_program(&(struct js){.c = c, .out = out, .es5 = chosen.es5});
-    return bd_buf_slice(out);
+    return emit_end(c, CALLER, "js", out);
 }

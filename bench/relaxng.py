@@ -1,0 +1,55 @@
+"""Campaigns on libxml2's RELAX NG compiler, and the findings that they make."""
+
+import argparse
+import re
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+
+from campaigns import SEEDS, Stats, fuzz_into, print_table
+
+STRATEGIES = ["bediv-structure", "zest"]
+
+
+def findings_of(program: Path, strategy: str, seed: int, seconds: float) -> list[Stats]:
+    with tempfile.TemporaryDirectory() as out:
+        findings: list[Stats] = fuzz_into(Path(out), program, "relaxng", strategy, seed,
+                                          f"--time={seconds}s")["failures"]
+        for finding in findings:
+            folder = Path(out, "failures", finding["id"])
+            report = (folder / "report.txt").read_text(encoding="utf-8")
+            finding["size"] = (folder / "input").stat().st_size
+            finding["function"] = re.findall(r"^    (xml\w+)  ", report, re.M)[0]
+    return findings
+
+
+def rows_of(strategy: str, findings: list[Stats]) -> list[list[str]]:
+    rows = []
+    for name in sorted({each["id"] for each in findings}):
+        alike = [each for each in findings if each["id"] == name]
+        sizes = [each["size"] for each in alike]
+        rows.append([f"`{strategy}`", f"`{alike[0]['kind']}` in `{alike[0]['function']}`",
+                     f"{len(alike)} of {len(SEEDS)}",
+                     f"{median(each['first_run'] for each in alike):,.0f}",
+                     f"{median(sizes):.0f} ({min(sizes)}–{max(sizes)})"])
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
+    parser.add_argument("--seconds", type=float, default=30, help="of each trial")
+    arguments = parser.parse_args()
+    rows = []
+    with ThreadPoolExecutor(2) as pool:
+        trials = {strategy: [pool.submit(findings_of, arguments.programs / "relaxng", strategy,
+                                         seed, arguments.seconds) for seed in SEEDS]
+                  for strategy in STRATEGIES}
+        for strategy, futures in trials.items():
+            rows += rows_of(strategy, [each for future in futures for each in future.result()])
+    print_table(["Strategy", "Finding", "Campaigns", "First run", "Shrunk input, bytes"], rows)
+
+
+if __name__ == "__main__":
+    main()

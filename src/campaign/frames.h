@@ -1,0 +1,37 @@
+/* A stack as a worker records it: addresses in files, which the supervisor can look up after the
+ * worker has gone. Nothing here allocates, so signal handlers can use it. */
+#ifndef BEDIV_FRAMES_H
+#define BEDIV_FRAMES_H
+
+#include "base/base.h"
+
+enum { FRAMES_MAX = 64, FRAMES_MAX_OBJECTS = 8, FRAMES_MAX_PATH = 1024 };
+
+struct frame {
+    uint64_t address; /* in its object's file */
+    size_t object;    /* FRAMES_MAX_OBJECTS if that is unknown */
+};
+
+struct frames {
+    size_t depth;
+    struct frame items[FRAMES_MAX]; /* the innermost first */
+    /* Samples of a running case saw the first frame anywhere from its address to this. */
+    bool has_extent;
+    struct frame extent;
+    char objects[FRAMES_MAX_OBJECTS][FRAMES_MAX_PATH];
+};
+
+/* Loads the unwinder, so that no worker has to do that in a signal handler. */
+void frames_prepare(void);
+
+/* Adds a frame for an address of this process. */
+void frames_add(struct frames *frames, uintptr_t address);
+
+/* Records this thread's stack, from the frame that `from` returns to. */
+void frames_take(struct frames *frames, const void *from, bool in_handler);
+
+/* In a signal handler: keeps the part of the stack that all samples since the first have in common.
+ * The calls that a loop makes come and go, so the innermost frame that stays holds the loop. */
+void frames_sample(struct frames *frames, const void *from, bool is_first);
+
+#endif

@@ -1,0 +1,34 @@
+/* Keeps slow runs from eating a campaign. Once there has been a hang, or slow runs have taken much
+ * of the time, each run that is far slower than usual has its stack sampled. It is cut if it loops
+ * where a known hang does. Any other is cut only while slow runs are past their share of the time,
+ * and each new place gets the whole --timeout once. */
+#ifndef BEDIV_PACE_H
+#define BEDIV_PACE_H
+
+#include "campaign/findings.h"
+
+struct pace {
+    double seconds;       /* that the search has had a worker */
+    double slow_seconds;  /* of those, in slow runs */
+    double ended_seconds; /* of those, in runs that never finished */
+    struct slow_run {
+        uint64_t case_number;
+        double seconds;
+        double judged_at; /* it is judged again when its time has doubled */
+        bool is_spared;   /* as it has been in a new place */
+    } current;
+    uint64_t unexplained;            /* runs that were cut and are not like any finding */
+    char (*places)[FAILURE_ID_SIZE]; /* where slow runs have been, as the IDs of timeouts */
+    size_t place_count;
+};
+
+void pace_free(struct pace *pace);
+
+/* watchdog_poll for a worker of the search, which has made `runs` runs so far. */
+void pace_poll(struct pace *pace, struct worker *worker, const struct findings *findings,
+               uint64_t runs, double seconds);
+
+/* For a worker that was cut: whether the findings should see its case. */
+bool pace_refers(struct pace *pace, const struct worker *worker, const struct findings *findings);
+
+#endif

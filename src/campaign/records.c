@@ -1,0 +1,145 @@
+#include "campaign/records.h"
+
+#include "base/clock.h"
+#include "campaign/branchlist.h"
+#include "diversity/archive.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+/* In seconds. */
+#define STATS_PERIOD 0.25
+#define SHORTEST_FILES_PERIOD 0.5 /* later a hundredth of the time so far, up to the next */
+#define LONGEST_FILES_PERIOD 30.0
+
+/* The worker waits while the census is saved, so a large one is saved less often. */
+#define TIME_BETWEEN_SAVES 400 /* times what the last one took */
+
+double records_elapsed(const struct campaign *campaign)
+{
+    return clock_seconds() - campaign->started;
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+/* Of this process and of the children that it has reaped. */
+static double cpu_seconds(void)
+{
+    struct rusage self;
+    struct rusage children;
+    getrusage(RUSAGE_SELF, &self);
+    getrusage(RUSAGE_CHILDREN, &children);
+    return seconds_of(self.ru_utime) + seconds_of(self.ru_stime) + seconds_of(children.ru_utime) +
+           seconds_of(children.ru_stime);
+}
+
+static void refresh_stats(struct campaign *campaign)
+{
+    struct stats *stats = &campaign->stats;
+    const struct stats *before = &campaign->before;
+    double now = records_elapsed(campaign);
+    stats->seconds = before->seconds + now;
+    stats->cpu_seconds = before->cpu_seconds + cpu_seconds() +
+                         worker_cpu_seconds(&campaign->searcher.worker) - campaign->cpu_at_start;
+    stats->cut = before->cut + campaign->cut;
+    stats->failures = campaign->findings.count;
+    stats_collect(stats, before, &campaign->searcher);
+    campaign->stats_due = now + STATS_PERIOD;
+}
+
+static bool write_stats(struct campaign *campaign)
+{
+    struct text json = {0};
+    struct text row = {0};
+    double period = MAX(SHORTEST_FILES_PERIOD, campaign->stats.seconds / 100);
+    campaign->files_due = records_elapsed(campaign) + MIN(period, LONGEST_FILES_PERIOD);
+    stats_format_json(&campaign->stats, campaign->settings, campaign->build, &campaign->findings,
+                      &json);
+    if (!folder_write(&campaign->folder, "stats.json", &json, &campaign->error))
+        return false;
+    char *timeline = text_format("%s/timeline.csv", campaign->folder.path);
+    if (!file_exists(timeline))
+        stats_format_heading(&row);
+    free(timeline);
+    stats_format_row(&campaign->stats, &row);
+    return folder_append(&campaign->folder, "timeline.csv", &row, &campaign->error);
+}
+
+static bool write_census(struct campaign *campaign)
+{
+    double start = records_elapsed(campaign);
+    char *path = text_format("%s/census", campaign->folder.path);
+    struct draft draft;
+    bool done = file_start_draft(&draft, path, &campaign->error);
+    if (done) {
+        archive_write(&campaign->searcher.tally, &campaign->search.branches, campaign->build,
+                      draft.stream);
+        census_release(&campaign->searcher.tally);
+        double now = records_elapsed(campaign);
+        campaign->census_due = now + TIME_BETWEEN_SAVES * (now - start);
+        done = file_finish_draft(&draft, &campaign->error);
+    }
+    free(path);
+    return done;
+}
+
+/* The two files are then of one moment. */
+static bool write_census_and_stats(struct campaign *campaign)
+{
+    bool is_held = census_hold(&campaign->searcher.tally);
+    refresh_stats(campaign);
+    bool done = !is_held || write_census(campaign);
+    census_release(&campaign->searcher.tally);
+    return done && write_stats(campaign);
+}
+
+static bool write_branches(struct campaign *campaign)
+{
+    const struct branches *branches = &campaign->search.branches;
+    struct abundances sum = census_sum(&campaign->searcher.tally, 1, branches_end(branches));
+    struct text csv = {0};
+    branchlist_format(branches, &sum, &csv);
+    abundances_free(&sum);
+    return folder_write(&campaign->folder, "branches.csv", &csv, &campaign->error);
+}
+
+static bool write_corpus(struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    return corpus_save(&campaign->search.corpus, settings->out, settings->property->name,
+                       &campaign->error);
+}
+
+bool records_open(struct campaign *campaign)
+{
+    campaign->started = clock_seconds();
+    campaign->cpu_at_start = cpu_seconds();
+    refresh_stats(campaign);
+    return campaign->settings->is_test || campaign->search.is_resumed ||
+           write_census_and_stats(campaign);
+}
+
+bool records_keep(struct campaign *campaign)
+{
+    if (campaign->settings->is_test)
+        return true;
+    if (!write_corpus(campaign))
+        return false;
+    double now = records_elapsed(campaign);
+    if (now >= campaign->files_due && now >= campaign->census_due)
+        return write_census_and_stats(campaign);
+    if (now >= campaign->stats_due || now >= campaign->files_due)
+        refresh_stats(campaign);
+    return now < campaign->files_due || write_stats(campaign);
+}
+
+bool records_close(struct campaign *campaign)
+{
+    bool is_test = campaign->settings->is_test;
+    bool done = is_test || write_corpus(campaign);
+    refresh_stats(campaign);
+    return is_test || (done && write_census_and_stats(campaign) && write_branches(campaign));
+}

@@ -1,0 +1,18 @@
+/* Keeps a campaign's figures current, in memory and in its folder. */
+#ifndef BEDIV_RECORDS_H
+#define BEDIV_RECORDS_H
+
+#include "campaign/campaign.h"
+
+/* The time since this start. */
+double records_elapsed(const struct campaign *campaign);
+
+bool records_open(struct campaign *campaign);
+
+/* Saves the new cases of the corpus, and whatever else is due. */
+bool records_keep(struct campaign *campaign);
+
+/* Saves all, once there is no worker. */
+bool records_close(struct campaign *campaign);
+
+#endif

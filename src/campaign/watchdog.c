@@ -1,0 +1,190 @@
+#include "campaign/watchdog.h"
+
+#include "base/clock.h"
+#include "campaign/host.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* In seconds. */
+#define LONGEST_POLL 0.1
+#define BETWEEN_SAMPLES 50e-6
+#define TIME_TO_ANSWER 0.02
+#define TIME_TO_LEAVE_STACK 0.5
+#define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */
+#define TIME_TO_FILL_MEMORY                                              \
+    10.0 /* a case that would pass --memory within this is left to do so \
+          */
+
+#define FASTEST_GROWTH 4e9 /* of a process, in bytes a second */
+
+/* A case that has timed out is sampled more, as that names a finding. */
+enum { FEWEST_SAMPLES = 16, SAMPLES_PER_SECOND_OF_TIMEOUT = 1000, MOST_SAMPLES = 256 };
+
+/* ---- What the kernel says ---- */
+
+struct proc_line {
+    char text[512];
+};
+
+static struct proc_line read_proc(pid_t pid, const char *name)
+{
+    struct proc_line line;
+    snprintf(line.text, sizeof line.text, "/proc/%d/%s", (int)pid, name);
+    int fd = open(line.text, O_RDONLY | O_CLOEXEC);
+    ssize_t size = fd < 0 ? 0 : read(fd, line.text, sizeof line.text - 1);
+    if (fd >= 0)
+        close(fd);
+    line.text[MAX(size, 0)] = '\0';
+    return line;
+}
+
+/* Resident pages less the shared ones, which are bediv's. */
+static uint64_t private_memory(pid_t pid)
+{
+    struct proc_line line = read_proc(pid, "statm");
+    char *rest = line.text;
+    strtoull(rest, &rest, 10);
+    uint64_t resident = strtoull(rest, &rest, 10);
+    uint64_t shared = strtoull(rest, &rest, 10);
+    return (resident - MIN(shared, resident)) * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+static bool is_running(pid_t pid)
+{
+    struct proc_line line = read_proc(pid, "stat");
+    const char *after_name = strrchr(line.text, ')');
+    return after_name && strncmp(after_name, ") R", 3) == 0;
+}
+
+/* ---- Summonses ---- */
+
+static bool is_in_summoned_case(const struct worker *worker)
+{
+    return worker->pid && worker->slot->case_number == worker->case_seen;
+}
+
+/* Returns whether the case answered in time, and went on. */
+static bool summon(struct worker *worker, double seconds)
+{
+    const struct summons *summons = &worker->slot->summons;
+    unsigned before = summons->answers;
+    double deadline = clock_seconds() + seconds;
+    syscall(SYS_tgkill, worker->pid, worker->pid, SUMMONS_SIGNAL);
+    do
+        worker_wait(worker, BETWEEN_SAMPLES);
+    while (is_in_summoned_case(worker) && summons->answers == before && clock_seconds() < deadline);
+    return is_in_summoned_case(worker) && summons->answers != before;
+}
+
+static bool sample(struct worker *worker, unsigned count)
+{
+    struct summons *summons = &worker->slot->summons;
+    summons->is_final = false;
+    summons->answers = 0;
+    summons->frames.depth = 0;
+    summons->case_number = worker->case_seen;
+    for (unsigned i = 0; i < count; i++)
+        if (!is_in_summoned_case(worker) || !is_running(worker->pid) ||
+            !summon(worker, TIME_TO_ANSWER))
+            return false;
+    return true;
+}
+
+/* A case that finishes just in time is let off, and one that blocks signals is killed. */
+static void condemn(struct worker *worker, enum limit limit, double grace)
+{
+    if (!is_in_summoned_case(worker))
+        return;
+    worker->slot->summons.is_final = true;
+    summon(worker, grace);
+    bool was_killed = is_in_summoned_case(worker);
+    if (was_killed)
+        worker_stop(worker);
+    bool was_ended = was_killed || worker->slot->death.how == DEATH_BY_SUMMONS;
+    if (was_ended && worker->slot->case_number == worker->case_seen)
+        worker->limit = limit;
+}
+
+enum glance watchdog_glance(struct worker *worker)
+{
+    double cpu_before = worker_cpu_seconds(worker);
+    if (sample(worker, FEWEST_SAMPLES))
+        return GLANCE_SAW;
+    bool is_starved =
+        is_running(worker->pid) && worker_cpu_seconds(worker) - cpu_before < TIME_TO_ANSWER / 4;
+    return is_starved || !is_in_summoned_case(worker) ? GLANCE_MISSED : GLANCE_BLOCKED;
+}
+
+void watchdog_cut(struct worker *worker)
+{
+    condemn(worker, LIMIT_CUT, TIME_TO_ANSWER);
+}
+
+/* ---- Limits ---- */
+
+/* A case's time is added up from the supervisor's own short sleeps. So time for which both were
+ * suspended, or the supervisor was busy, is never held against it. */
+static void add_time(struct worker *worker, double passed)
+{
+    uint64_t number = worker->slot->case_number;
+    worker->case_seconds = number == worker->case_seen ? worker->case_seconds + passed : 0;
+    worker->case_seen = number;
+    if (worker->slot->phase == PHASE_SETUP)
+        worker->setup_seconds = worker->case_seconds;
+}
+
+static bool is_overdue(const struct worker *worker)
+{
+    double allowed = worker->settings->timeout;
+    if (worker->slot->death.how == DEATH_BY_SANITIZER)
+        allowed += TIME_TO_REPORT;
+    /* Cases have odd numbers. */
+    return worker->case_seen % 2 && worker->case_seconds > allowed;
+}
+
+static void apply_limits(struct worker *worker, double passed)
+{
+    const struct settings *settings = worker->settings;
+    uint64_t memory = private_memory(worker->pid);
+    double growth = ((double)memory - (double)worker->memory_seen) / passed;
+    worker->memory_seen = memory;
+    add_time(worker, MIN(passed, 2 * LONGEST_POLL));
+    if (memory > settings->memory) {
+        sample(worker, FEWEST_SAMPLES);
+        condemn(worker, LIMIT_MEMORY, TIME_TO_LEAVE_STACK);
+        /* Memory that stays in use from case to case is no one case's fault. */
+        if (worker->pid && private_memory(worker->pid) > settings->memory)
+            worker_stop(worker);
+    } else if (is_overdue(worker) && growth * TIME_TO_FILL_MEMORY < (double)settings->memory) {
+        double samples = settings->timeout * SAMPLES_PER_SECOND_OF_TIMEOUT;
+        sample(worker, (unsigned)MIN(MAX(samples, FEWEST_SAMPLES), MOST_SAMPLES));
+        condemn(worker, LIMIT_TIME, TIME_TO_LEAVE_STACK);
+    }
+}
+
+bool watchdog_poll(struct worker *worker, double seconds)
+{
+    const struct settings *settings = worker->settings;
+    double period = MIN(settings->timeout / 8, (double)settings->memory / FASTEST_GROWTH);
+    period = MIN(MIN(period, LONGEST_POLL), seconds);
+    if (worker_wait(worker, period))
+        return true;
+    /* Output can wake the supervisor far more often. */
+    double passed = clock_seconds() - worker->looked_at;
+    if (passed >= period / 2) {
+        worker->looked_at += passed;
+        apply_limits(worker, passed);
+    }
+    return !worker->pid;
+}
+
+bool watchdog_wait(struct worker *worker)
+{
+    if (!watchdog_poll(worker, INFINITY) && host_interrupted())
+        worker_stop(worker);
+    return !worker->pid;
+}

@@ -1,0 +1,27 @@
+/* The supervisor's watch over a running worker: it applies --timeout and --memory, and learns where
+ * a slow case spends its time. */
+#ifndef BEDIV_WATCHDOG_H
+#define BEDIV_WATCHDOG_H
+
+#include "campaign/worker.h"
+
+/* Waits for a moment, and no longer than `seconds`, and applies the limits. Returns whether the
+ * worker has ended. */
+bool watchdog_poll(struct worker *worker, double seconds);
+
+/* The same, and it ends the worker once bediv is interrupted. */
+bool watchdog_wait(struct worker *worker);
+
+enum glance {
+    GLANCE_SAW,     /* the summons has the case's loop */
+    GLANCE_BLOCKED, /* the case ignores signals, or it sleeps and a signal would wake it */
+    GLANCE_MISSED,  /* it has ended, or the system has not let it run */
+};
+
+/* Samples the stack of the case that was running at the last look, and lets it go on. */
+enum glance watchdog_glance(struct worker *worker);
+
+/* After a glance: ends the worker, if it is still in that case. */
+void watchdog_cut(struct worker *worker);
+
+#endif

@@ -1,0 +1,33 @@
+#include "case/drawlist.h"
+
+#include "case/casefile.h"
+
+/* Frees the text. */
+static void add(bd_case *c, uintptr_t caller, struct text *text)
+{
+    size_t index = c->record.state->draws_listed++;
+    if (index < RECORD_MAX_DRAWS) {
+        struct listed_draw *draw = &c->record.draws[index];
+        int room = (int)(sizeof draw->text - sizeof "...");
+        draw->caller = caller;
+        snprintf(draw->text, sizeof draw->text, "%.*s%s", room, text->data,
+                 text->size > (size_t)room ? "..." : "");
+    }
+    text_free(text);
+}
+
+void drawlist_add_choice(bd_case *c, uintptr_t caller)
+{
+    struct script script = record_script(&c->record);
+    struct text text = {0};
+    casefile_format_choice(&script, script.count - 1, &text);
+    add(c, caller, &text);
+}
+
+void drawlist_add_text(bd_case *c, uintptr_t caller, const char *generator, bd_slice text)
+{
+    struct text line = {0};
+    text_printf(&line, "%s ", generator);
+    text_quote(&line, text.data, text.size);
+    add(c, caller, &line);
+}

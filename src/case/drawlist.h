@@ -1,0 +1,14 @@
+/* The draws of a case that keeps its notes, each with the call that made it. A report falls back on
+ * them where the property has named no input and made no note. */
+#ifndef BEDIV_DRAWLIST_H
+#define BEDIV_DRAWLIST_H
+
+#include "case/case.h"
+
+/* Lists the choice that was recorded last. */
+void drawlist_add_choice(bd_case *c, uintptr_t caller);
+
+/* Lists what a ready generator made, in place of its choices. */
+void drawlist_add_text(bd_case *c, uintptr_t caller, const char *generator, bd_slice text);
+
+#endif

@@ -1,0 +1,281 @@
+#include "diversity/archive.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "case/choice.h"
+
+#include <endian.h>
+#include <stdlib.h>
+
+#define MAGIC "bediv-census "
+
+/* The checksum is a chain of hashes, one for each block of this size. */
+enum { BLOCK = 64 << 10, LARGEST_OBJECT = 1 << 30 };
+
+#define MOST_ESTIMATED 1e18
+
+static uint64_t add_to_checksum(uint64_t checksum, struct view bytes)
+{
+    for (; bytes.size; bytes = view_skip(bytes, MIN(bytes.size, BLOCK)))
+        checksum = hash_bytes(bytes.data, MIN(bytes.size, BLOCK), checksum);
+    return checksum;
+}
+
+/* The build covers the objects that the program starts with. One that is loaded later can only be
+ * known by its file, so this is a hash of that, or else 0. */
+static uint64_t stamp_of(uint64_t key, const char *path)
+{
+    for (size_t i = 0; i < module_count && module_get(i); i++)
+        if (module_key(module_get(i)) == key)
+            return 0;
+    struct text contents = {0};
+    bool is_read = file_read(path, LARGEST_OBJECT, &contents, &(struct error){0});
+    uint64_t stamp = is_read ? hash_bytes(contents.data, contents.size, 0) : 0;
+    text_free(&contents);
+    return stamp | 1;
+}
+
+/* ---- Writing ---- */
+
+struct writer {
+    FILE *stream;
+    uint64_t checksum;
+    size_t size;
+    char block[BLOCK];
+};
+
+static void flush(struct writer *writer)
+{
+    writer->checksum =
+        add_to_checksum(writer->checksum, (struct view){writer->block, writer->size});
+    fwrite(writer->block, 1, writer->size, writer->stream);
+    writer->size = 0;
+}
+
+static inline void put(struct writer *writer, const void *data, size_t size)
+{
+    while (size >= BLOCK - writer->size) {
+        size_t part = BLOCK - writer->size;
+        memcpy(writer->block + writer->size, data, part);
+        writer->size = BLOCK;
+        flush(writer);
+        data = (const char *)data + part;
+        size -= part;
+    }
+    memcpy(writer->block + writer->size, data, size);
+    writer->size += size;
+}
+
+static void put_word(struct writer *writer, uint64_t word)
+{
+    word = htole64(word);
+    put(writer, &word, sizeof word);
+}
+
+/* Most sketches are of rare branches and nearly empty. A word's bits say which of the next 64 words
+ * are not zero, and only those follow. */
+static void put_sketch(struct writer *writer, const struct sketch *sketch)
+{
+    uint64_t words[sizeof *sketch / sizeof(uint64_t)] = {0};
+    if (sketch)
+        memcpy(words, sketch, sizeof words);
+    for (const uint64_t *group = words; group < words + LENGTH(words); group += 64) {
+        uint64_t kept[64];
+        uint64_t present = 0;
+        size_t count = 0;
+        for (size_t i = 0; i < 64; i++) {
+            kept[count] = group[i];
+            count += group[i] != 0;
+            present |= (uint64_t)(group[i] != 0) << i;
+        }
+        put_word(writer, present);
+        put(writer, kept, count * sizeof *kept);
+    }
+}
+
+static void put_species(struct writer *writer, const struct tally *tally, size_t species)
+{
+    struct abundance counts = census_abundance(tally, species);
+    put_word(writer, double_bits(counts.all));
+    put_word(writer, double_bits(counts.valid));
+    put_sketch(writer, counts.all > 0 ? sketches_get(&tally->census->sketches, species) : NULL);
+}
+
+static void put_module(struct writer *writer, const struct tally *tally,
+                       const struct branches *branches, const struct branch_range *range)
+{
+    put_word(writer, range->count);
+    put_word(writer, range->key);
+    put_word(writer, stamp_of(range->key, range->path));
+    put_word(writer, strlen(range->path));
+    put(writer, range->path, strlen(range->path));
+    for (uint32_t i = 0; i < range->count; i++) {
+        bool is_noisy = branches_is_noisy(branches, range->first + i);
+        if (!is_noisy && census_abundance(tally, range->first + i).all == 0)
+            continue;
+        put_word(writer, i + 1);
+        put_word(writer, (uint64_t)range->places[i] << 1 | is_noisy);
+        put_species(writer, tally, range->first + i);
+    }
+    put_word(writer, 0);
+}
+
+void archive_write(const struct tally *tally, const struct branches *branches, uint64_t build,
+                   FILE *stream)
+{
+    struct writer *writer = memory_zeroed(1, sizeof *writer);
+    bool is_exact = census_is_exact(tally->census);
+    writer->stream = stream;
+    writer->size = (size_t)snprintf(writer->block, BLOCK, MAGIC "%d\n", ARCHIVE_VERSION);
+    put_word(writer, build);
+    put_word(writer, is_exact);
+    for (size_t stratum = BRANCH_LIMIT; stratum < CENSUS_SPECIES; stratum++)
+        put_species(writer, tally, stratum);
+    const struct branch_range *range = NULL;
+    for (size_t cursor = 0; (range = branches_next(branches, &cursor));)
+        if (range->count)
+            put_module(writer, tally, branches, range);
+    put_word(writer, 0);
+    uint64_t trace = 0;
+    for (size_t cursor = 0; is_exact && (trace = census_next_trace(tally->census, &cursor));)
+        put_word(writer, trace);
+    flush(writer);
+    put_word(writer, writer->checksum);
+    flush(writer);
+    free(writer);
+}
+
+/* ---- Reading. One pass serves to check a file and, given a tally, to restore it ---- */
+
+struct reader {
+    struct view rest;
+    bool is_damaged;
+    bool is_exact;
+    uint64_t build;
+    uint64_t counters;
+    char rebuilt[PATH_MAX]; /* an object whose file has changed */
+    const struct tally *tally;
+    const struct branches *branches;
+};
+
+static void take(struct reader *reader, void *data, size_t size)
+{
+    reader->is_damaged |= size > reader->rest.size;
+    if (reader->is_damaged)
+        return;
+    memcpy(data, reader->rest.data, size);
+    reader->rest = view_skip(reader->rest, size);
+}
+
+/* After any damage all words are 0, which ends each list. */
+static uint64_t take_word(struct reader *reader, uint64_t most)
+{
+    uint64_t word = 0;
+    take(reader, &word, sizeof word);
+    reader->is_damaged |= le64toh(word) > most;
+    return reader->is_damaged ? 0 : le64toh(word);
+}
+
+/* The bits of doubles that are not negative are in the order of their values. */
+static double take_count(struct reader *reader)
+{
+    return double_from_bits(
+        take_word(reader, double_bits(reader->is_exact ? UINT32_MAX : MOST_ESTIMATED)));
+}
+
+static void take_species(struct reader *reader, size_t species)
+{
+    struct abundance counts;
+    counts.all = take_count(reader);
+    counts.valid = take_count(reader);
+    uint64_t words[sizeof(struct sketch) / sizeof(uint64_t)] = {0};
+    for (uint64_t *group = words; group < words + LENGTH(words); group += 64)
+        for (uint64_t present = take_word(reader, UINT64_MAX); present; present &= present - 1)
+            take(reader, &group[__builtin_ctzll(present)], sizeof *group);
+    if (!reader->tally || species >= CENSUS_SPECIES || counts.all == 0)
+        return;
+    census_restore_abundance(reader->tally, species, counts);
+    struct sketch *sketch = sketches_get(&reader->tally->census->sketches, species);
+    if (sketch)
+        memcpy(sketch, words, sizeof words);
+}
+
+static void take_module(struct reader *reader, size_t count)
+{
+    char path[PATH_MAX] = {0};
+    uint64_t key = take_word(reader, UINT64_MAX);
+    uint64_t stamp = take_word(reader, UINT64_MAX);
+    take(reader, path, take_word(reader, sizeof path - 1));
+    if (!reader->tally && !reader->is_damaged && stamp && stamp != stamp_of(key, path))
+        memcpy(reader->rebuilt, path, sizeof path);
+    struct branch_range *range =
+        reader->tally ? branches_reserve(reader->branches, key, count, path) : NULL;
+    for (size_t number; (number = take_word(reader, count));) {
+        uint64_t place = take_word(reader, (uint64_t)UINT32_MAX << 1 | 1);
+        uint32_t branch = range ? range->first + (uint32_t)number - 1 : CENSUS_SPECIES;
+        if (range)
+            range->places[number - 1] = (uint32_t)(place >> 1);
+        if (range && place & 1)
+            branches_mark_noisy(reader->branches, branch);
+        take_species(reader, branch);
+    }
+}
+
+static void take_all(struct reader *reader)
+{
+    reader->build = take_word(reader, UINT64_MAX);
+    reader->is_exact = take_word(reader, 1);
+    if (reader->tally)
+        reader->tally->census->state->has_lost_traces = !reader->is_exact;
+    for (size_t stratum = BRANCH_LIMIT; stratum < CENSUS_SPECIES; stratum++)
+        take_species(reader, stratum);
+    for (size_t count; (count = take_word(reader, BRANCH_LIMIT - reader->counters));) {
+        reader->counters += count;
+        take_module(reader, count);
+    }
+    reader->is_damaged |= reader->rest.size % sizeof(uint64_t) != 0;
+    while (reader->tally && reader->rest.size && !reader->is_damaged)
+        census_restore_trace(reader->tally->census, take_word(reader, UINT64_MAX));
+}
+
+/* Returns what lies between the first line and the checksum, or nothing. */
+static struct view body_of(struct view file, uint64_t *version)
+{
+    const char *newline = file.size ? memchr(file.data, '\n', MIN(file.size, 40)) : NULL;
+    size_t size = newline ? (size_t)(newline - file.data) : 0;
+    *version = 0;
+    if (size <= strlen(MAGIC) || memcmp(file.data, MAGIC, strlen(MAGIC)) != 0 ||
+        !view_to_number(view_skip((struct view){file.data, size}, strlen(MAGIC)), 10, version) ||
+        file.size - size - 1 < sizeof(uint64_t))
+        return view_of("");
+    return (struct view){newline + 1, file.size - size - 1 - sizeof(uint64_t)};
+}
+
+static bool has_its_checksum(struct view file)
+{
+    uint64_t checksum = 0;
+    file.size -= sizeof checksum;
+    memcpy(&checksum, file.data + file.size, sizeof checksum);
+    return le64toh(checksum) == add_to_checksum(0, file);
+}
+
+bool archive_check(struct view file, uint64_t build, struct error *error)
+{
+    uint64_t version = 0;
+    struct reader reader = {.rest = body_of(file, &version)};
+    if (version > ARCHIVE_VERSION)
+        return error_set(error, "is in a newer format than this bediv reads");
+    reader.is_damaged = !version || !reader.rest.size || !has_its_checksum(file);
+    take_all(&reader);
+    if (reader.is_damaged)
+        return error_set(error, "is damaged");
+    if (reader.build != build)
+        return error_set(error, "counts another build of the harness");
+    return !*reader.rebuilt || error_set(error, "counts another build of %s", reader.rebuilt);
+}
+
+void archive_restore(struct view file, const struct tally *tally, const struct branches *branches)
+{
+    take_all(&(struct reader){
+        .rest = body_of(file, &(uint64_t){0}), .tally = tally, .branches = branches});
+}

@@ -1,0 +1,22 @@
+/* A census as a file, for a later start to go on from. docs/formats.md describes it. */
+#ifndef BEDIV_ARCHIVE_H
+#define BEDIV_ARCHIVE_H
+
+#include "base/lines.h"
+#include "coverage/branches.h"
+#include "diversity/census.h"
+
+enum { ARCHIVE_VERSION = 1, ARCHIVE_MAX_SIZE = INT32_MAX };
+
+/* The census must be held, or have no worker. */
+void archive_write(const struct tally *tally, const struct branches *branches, uint64_t build,
+                   FILE *stream);
+
+/* Whether the file is whole, and counts this very build. The error is the end of a sentence about
+ * the file. */
+bool archive_check(struct view file, uint64_t build, struct error *error);
+
+/* Puts a file that has been checked into a new census. */
+void archive_restore(struct view file, const struct tally *tally, const struct branches *branches);
+
+#endif

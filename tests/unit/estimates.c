@@ -1,0 +1,155 @@
+/* The census past its budget, and through its file. */
+#include "diversity/archive.h"
+#include "diversity/hill.h"
+#include "unit.h"
+
+#include <stdlib.h>
+
+enum { BRANCHES = 400, BUILD = 77, SMALL_CAPACITY = 20000 };
+
+struct bench {
+    struct shared shared;
+    struct branches branches;
+    struct census census;
+    struct tally tally;
+    uint32_t hits[BRANCHES];
+};
+
+static struct bench *bench_open(void)
+{
+    struct bench *bench = memory_zeroed(1, sizeof *bench);
+    bench->branches = branches_create(&bench->shared);
+    bench->census = census_create(&bench->shared, SMALL_CAPACITY);
+    bench->tally = census_new_tally(&bench->shared, &bench->census, 0, bench->hits);
+    return bench;
+}
+
+static void bench_close(struct bench *bench)
+{
+    shared_free(&bench->shared);
+    free(bench);
+}
+
+/* Later traces reach further, as in a campaign, so the counts at the budget are no guide. */
+static struct trace trace_numbered(struct bench *bench, uint64_t number)
+{
+    struct trace trace = {bench->hits, .hash = rng_mix(number + 1)};
+    struct rng rng = rng_seeded(number);
+    uint32_t longest_step = 4 + (uint32_t)MIN(number / 8000, 35);
+    for (uint32_t branch = 0; trace.count < 10; branch += 1 + rng_below(&rng, longest_step))
+        trace.hits[trace.count++] = branch << 8 | 1;
+    return trace;
+}
+
+static bool is_valid(uint64_t number)
+{
+    return number % 4 == 0;
+}
+
+static void add_range(struct bench *bench, uint64_t from, uint64_t to)
+{
+    for (uint64_t number = from; number < to; number++) {
+        struct trace trace = trace_numbered(bench, number);
+        census_add(&bench->tally, &trace, is_valid(number));
+    }
+}
+
+static void assert_same_counts(const struct bench *one, const struct bench *other)
+{
+    struct abundances a = census_sum(&one->tally, 1, BRANCHES);
+    struct abundances b = census_sum(&other->tally, 1, BRANCHES);
+    assert_int_equal(a.traces, b.traces);
+    assert_int_equal(a.valid_traces, b.valid_traces);
+    assert_memory_equal(a.all, b.all, BRANCHES * sizeof *a.all);
+    assert_memory_equal(a.valid, b.valid, BRANCHES * sizeof *a.valid);
+    abundances_free(&a);
+    abundances_free(&b);
+}
+
+static void estimates_are_near_the_truth(void **state)
+{
+    (void)state;
+    enum { TRACES = 600000 };
+    struct bench *bench = bench_open();
+    double all[BRANCHES] = {0};
+    double valid[BRANCHES] = {0};
+    for (uint64_t number = 0; number < TRACES; number++) {
+        struct trace trace = trace_numbered(bench, number);
+        for (size_t i = 0; i < trace.count; i++) {
+            all[hit_branch(trace.hits[i])]++;
+            valid[hit_branch(trace.hits[i])] += is_valid(number);
+        }
+    }
+    add_range(bench, 0, TRACES);
+    assert_false(census_is_exact(&bench->census));
+    struct abundances sum = census_sum(&bench->tally, 1, BRANCHES);
+    assert_near((double)sum.traces / TRACES, 1, 0.015);
+    assert_near(4.0 * (double)sum.valid_traces / TRACES, 1, 0.015);
+    for (int q = 0; q < 3; q++) {
+        double margin = (const double[]){0, 0.015, 0.05}[q]; /* 2.5 standard errors here */
+        assert_near(hill_number(sum.all, BRANCHES, q) / hill_number(all, BRANCHES, q), 1, margin);
+        assert_near(hill_number(sum.valid, BRANCHES, q) / hill_number(valid, BRANCHES, q), 1,
+                    margin);
+    }
+    abundances_free(&sum);
+    bench_close(bench);
+}
+
+static void past_the_budget_a_recent_trace_is_known(void **state)
+{
+    (void)state;
+    struct bench *bench = bench_open();
+    add_range(bench, 0, 100000);
+    struct trace trace = trace_numbered(bench, 100001);
+    assert_int_equal(census_add(&bench->tally, &trace, false), NEW_TO_ALL);
+    assert_int_equal(census_add(&bench->tally, &trace, true), NEW_TO_VALID);
+    assert_int_equal(census_add(&bench->tally, &trace, true), 0);
+    bench_close(bench);
+}
+
+/* The second census is saved and restored halfway, and sees the first half again. */
+static void check_resuming_at(uint64_t half, bool is_exact)
+{
+    struct bench *whole = bench_open();
+    struct bench *first = bench_open();
+    struct bench *second = bench_open();
+    branches_reserve(&first->branches, 1, BRANCHES, "absent.so");
+    branches_mark_noisy(&first->branches, 399);
+    add_range(first, 0, half);
+    struct view file = {0};
+    FILE *stream = open_memstream((char **)&file.data, &file.size);
+    archive_write(&first->tally, &first->branches, BUILD, stream);
+    fclose(stream);
+    assert_false(archive_check(file, BUILD + 1, &(struct error){0}));
+    assert_true(archive_check(file, BUILD, &(struct error){0}));
+    archive_restore(file, &second->tally, &second->branches);
+    assert_int_equal(census_is_exact(&second->census), is_exact);
+    assert_true(branches_is_noisy(&second->branches, 399));
+    add_range(second, 0, half);
+    assert_same_counts(first, second);
+    add_range(second, half, 2 * half);
+    add_range(whole, 0, 2 * half);
+    assert_same_counts(whole, second);
+    free((void *)file.data);
+    bench_close(whole);
+    bench_close(first);
+    bench_close(second);
+}
+
+static void a_restored_census_goes_on_as_if_it_had_never_stopped(void **state)
+{
+    (void)state;
+    check_resuming_at(5000, true);
+    check_resuming_at(40000, true);
+    check_resuming_at(100000, false);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(estimates_are_near_the_truth),
+        cmocka_unit_test(past_the_budget_a_recent_trace_is_known),
+        cmocka_unit_test(a_restored_census_goes_on_as_if_it_had_never_stopped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
