@@ -53,7 +53,7 @@ def report_shares(programs: Path, seconds: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
-    parser.add_argument("--seconds", type=float, default=15, help="of each trial with hangs")
+    parser.add_argument("--seconds", type=float, default=10, help="of each trial with hangs")
     arguments = parser.parse_args()
     report_restarts(arguments.programs)
     report_shares(arguments.programs, arguments.seconds)

@@ -29,7 +29,8 @@ __attribute__((constructor)) static void prepare(void)
     ledger = map_file_in("LEDGER", sizeof *ledger);
     /* Abundance falls off with the square of rank: a few branches are common, and most are rare. */
     for (size_t i = 0; i < 1 << 16; i++)
-        path_starts[i] = (uint16_t)(DIGITS + fmin(BRANCHES - 20, 50 * 65536.0 / (i + 1.0) - 50));
+        path_starts[i] =
+            (uint16_t)(DIGITS + fmin(BRANCHES - 20, 50 * 65536.0 / (double)(i + 1) - 50));
 }
 
 static void hit(size_t branch, uint8_t times, bool is_new, bool is_valid)
@@ -49,11 +50,9 @@ static uint64_t draw_number(bd_case *c)
 }
 
 /* The first branches spell the number in their counts, and the number picks the paths. */
-static bool run(uint64_t number)
+static bool run(uint64_t number, bool is_new)
 {
-    bool is_new = !(ledger->seen[number / 8] >> number % 8 & 1);
     bool is_valid = number % 3;
-    ledger->seen[number / 8] |= (uint8_t)(1 << number % 8);
     for (size_t i = 0; i < DIGITS; i++)
         hit(i, (uint8_t)(1 + (number >> i * DIGIT_BITS) % (1 << DIGIT_BITS)), is_new, is_valid);
     for (size_t path = 0; path < PATHS; path++) {
@@ -66,7 +65,10 @@ static bool run(uint64_t number)
 
 BD_PROPERTY(traces, c)
 {
-    BD_ASSUME(c, run(draw_number(c)));
+    uint64_t number = draw_number(c);
+    bool is_new = !(ledger->seen[number / 8] >> number % 8 & 1);
+    ledger->seen[number / 8] |= (uint8_t)(1 << number % 8);
+    BD_ASSUME(c, run(number, is_new));
 }
 
 /* The very first case crashes too, so the finding is an old one by the time that it is measured. */
@@ -77,7 +79,7 @@ static void crash_now_and_then(bd_case *c, uint64_t first, uint64_t period)
     ledger->crashed_at = 0;
     uint64_t number = draw_number(c);
     uint64_t cases = ledger->cases++;
-    run(number);
+    run(number, false);
     if (!cases)
         ledger->first_number = number;
     if (cases >= first && cases % period == 0)

@@ -50,7 +50,7 @@ bool campaign_step(struct campaign *campaign);
 /* For how long this start has searched, which is what --time limits. */
 double campaign_search_seconds(const struct campaign *campaign);
 
-/* Brings the stats and the folder up to date, and returns the exit status. */
+/* Brings the stats and the folder up to date, but for branches.csv, and returns the exit status. */
 enum status campaign_finish(struct campaign *campaign);
 
 void campaign_close(struct campaign *campaign);

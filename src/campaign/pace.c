@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#define SLOWER_THAN_USUAL 20
+#define SLOWER_THAN_USUAL 10
 #define SHORTEST_PATIENCE 0.005 /* in seconds, as are the next two */
 #define SLOW_TIME_ALLOWED 0.5
 #define LONGEST_STEP 1.0 /* any longer, and the campaign was suspended */
@@ -65,7 +65,9 @@ static void judge(struct pace *pace, struct worker *worker, const struct finding
     enum place place = glance == GLANCE_SAW ? visit(pace, worker, findings) : PLACE_SEEN;
     pace->current.judged_at = worker->case_seconds;
     pace->current.is_spared |= place == PLACE_NEW;
-    if (place == PLACE_OF_HANG || (!pace->current.is_spared && is_past_share(pace)))
+    pace->current.is_blocked = glance == GLANCE_BLOCKED;
+    bool is_suspect = is_past_share(pace) || (glance == GLANCE_BLOCKED && pace->blocked_runs_hang);
+    if (place == PLACE_OF_HANG || (is_suspect && !pace->current.is_spared))
         watchdog_cut(worker);
 }
 
@@ -94,13 +96,15 @@ void pace_poll(struct pace *pace, struct worker *worker, const struct findings *
     pace->seconds += passed;
     if (!worker->pid) {
         pace->ended_seconds += worker->limit != LIMIT_NONE ? worker->case_seconds + passed : 0;
-        pace->current = (struct slow_run){0};
+        pace->current.case_number = 0;
     }
 }
 
 bool pace_refers(struct pace *pace, const struct worker *worker, const struct findings *findings)
 {
-    bool refers = visit(pace, worker, findings) != PLACE_SEEN;
-    pace->unexplained += !refers;
-    return refers;
+    enum place place = visit(pace, worker, findings);
+    if (pace->current.is_blocked)
+        pace->blocked_runs_hang = place == PLACE_OF_HANG;
+    pace->unexplained += place == PLACE_SEEN;
+    return place != PLACE_SEEN;
 }

@@ -16,8 +16,10 @@ struct pace {
         double seconds;
         double judged_at; /* it is judged again when its time has doubled */
         bool is_spared;   /* as it has been in a new place */
+        bool is_blocked;
     } current;
-    uint64_t unexplained;            /* runs that were cut and are not like any finding */
+    bool blocked_runs_hang; /* the last one that was cut unseen turned out to be a known hang */
+    uint64_t unexplained;   /* runs that were cut and are not like any finding */
     char (*places)[FAILURE_ID_SIZE]; /* where slow runs have been, as the IDs of timeouts */
     size_t place_count;
 };

@@ -96,14 +96,14 @@ static bool write_census_and_stats(struct campaign *campaign)
     return done && write_stats(campaign);
 }
 
-static bool write_branches(struct campaign *campaign)
+bool records_write_branches(const struct campaign *campaign, struct error *error)
 {
     const struct branches *branches = &campaign->search.branches;
     struct abundances sum = census_sum(&campaign->searcher.tally, 1, branches_end(branches));
     struct text csv = {0};
     branchlist_format(branches, &sum, &csv);
     abundances_free(&sum);
-    return folder_write(&campaign->folder, "branches.csv", &csv, &campaign->error);
+    return folder_write(&campaign->folder, "branches.csv", &csv, error);
 }
 
 static bool write_corpus(struct campaign *campaign)
@@ -141,5 +141,5 @@ bool records_close(struct campaign *campaign)
     bool is_test = campaign->settings->is_test;
     bool done = is_test || write_corpus(campaign);
     refresh_stats(campaign);
-    return is_test || (done && write_census_and_stats(campaign) && write_branches(campaign));
+    return is_test || (done && write_census_and_stats(campaign));
 }

@@ -12,7 +12,10 @@ bool records_open(struct campaign *campaign);
 /* Saves the new cases of the corpus, and whatever else is due. */
 bool records_keep(struct campaign *campaign);
 
-/* Saves all, once there is no worker. */
+/* Saves all but branches.csv, once there is no worker. */
 bool records_close(struct campaign *campaign);
+
+/* This waits for the symbolizer, so it is best done after the summary has been shown. */
+bool records_write_branches(const struct campaign *campaign, struct error *error);
 
 #endif

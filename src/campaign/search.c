@@ -98,7 +98,8 @@ static bool is_measured(const struct searcher *searcher, enum verdict verdict)
 }
 
 /* A known trace can add nothing, so most runs stop at the first lookup. Noise is masked before the
- * trace is counted. A seed moves the frontier, but it is no run and stays out of the census. */
+ * trace is counted. A seed moves the frontier, but it is no run and stays out of the census; if
+ * that was restored, so is the seed's noise. */
 static inline void measure(struct searcher *searcher, bool is_run, struct observation *seen)
 {
     struct frontier *frontier = searcher->search->frontier;
@@ -109,7 +110,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     if (!may_advance && !is_due)
         return;
     bool advances = may_advance && frontier_would_advance(frontier, trace, seen->valid);
-    if (advances || is_due)
+    if ((advances && (is_run || !searcher->search->is_resumed)) || is_due)
         repeat(searcher, &seen->script);
     if (advances)
         seen->advance = frontier_add(frontier, trace, seen->valid);

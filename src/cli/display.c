@@ -138,7 +138,13 @@ static void add_figures(const struct display *display, double rate, struct text 
     put(display, out, DIM, "stability %.0f%%\n", floor(100 * stats->stability));
     add_mutations(display, out);
     add_row(display, out, "corpus", stats->corpus);
-    text_puts(out, stats->corpus == 1 ? "case\n" : "cases\n");
+    size_t seeds = display->campaign->seeds.count;
+    size_t next_seed = display->campaign->search.orders->next_seed;
+    text_puts(out, stats->corpus == 1 ? "case" : "cases");
+    if (next_seed < seeds)
+        text_printf(out, ", with %s to run before the search begins",
+                    units_count(seeds - next_seed).text);
+    text_puts(out, "\n");
     size_t failures = display->campaign->findings.count;
     put(display, out, DIM, "  failures   ");
     put(display, out, failures ? RED : GREEN, "%zu\n", failures);

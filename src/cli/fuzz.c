@@ -1,5 +1,6 @@
 /* The command `fuzz`. */
 #include "campaign/campaign.h"
+#include "campaign/records.h"
 #include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/display.h"
@@ -15,6 +16,11 @@ enum status command_fuzz(const struct settings *settings)
         status = campaign_finish(&campaign);
         display_finish(&display);
         advice_print(&campaign);
+        struct error error;
+        if (!records_write_branches(&campaign, &error) && status != STATUS_ERROR) {
+            campaign.error = error;
+            status = STATUS_ERROR;
+        }
     }
     if (status == STATUS_ERROR)
         error_print(&campaign.error);

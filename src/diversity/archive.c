@@ -72,24 +72,22 @@ static void put_word(struct writer *writer, uint64_t word)
     put(writer, &word, sizeof word);
 }
 
-/* Most sketches are of rare branches and nearly empty. A word's bits say which of the next 64 words
- * are not zero, and only those follow. */
-static void put_sketch(struct writer *writer, const struct sketch *sketch)
+/* Most of the table is zeros. A word's bits say which of the next 64 words are not, and only those
+ * follow. */
+static void put_sketches(struct writer *writer, const struct sketches *sketches)
 {
-    uint64_t words[sizeof *sketch / sizeof(uint64_t)] = {0};
-    if (sketch)
-        memcpy(words, sketch, sizeof words);
-    for (const uint64_t *group = words; group < words + LENGTH(words); group += 64) {
-        uint64_t kept[64];
+    uint64_t group[64];
+    for (size_t at = 0, size = sketches_size(sketches); at < size; at += sizeof group) {
+        memcpy(group, sketches->table + at, sizeof group);
         uint64_t present = 0;
         size_t count = 0;
-        for (size_t i = 0; i < 64; i++) {
-            kept[count] = group[i];
-            count += group[i] != 0;
-            present |= (uint64_t)(group[i] != 0) << i;
+        for (size_t i = 0; i < LENGTH(group); i++) {
+            uint64_t word = group[count] = group[i];
+            count += word != 0;
+            present |= (uint64_t)(word != 0) << i;
         }
         put_word(writer, present);
-        put(writer, kept, count * sizeof *kept);
+        put(writer, group, count * sizeof *group);
     }
 }
 
@@ -98,7 +96,7 @@ static void put_species(struct writer *writer, const struct tally *tally, size_t
     struct abundance counts = census_abundance(tally, species);
     put_word(writer, double_bits(counts.all));
     put_word(writer, double_bits(counts.valid));
-    put_sketch(writer, counts.all > 0 ? sketches_get(&tally->census->sketches, species) : NULL);
+    put_word(writer, tally->census->sketches.offsets[species]);
 }
 
 static void put_module(struct writer *writer, const struct tally *tally,
@@ -136,6 +134,8 @@ void archive_write(const struct tally *tally, const struct branches *branches, u
         if (range->count)
             put_module(writer, tally, branches, range);
     put_word(writer, 0);
+    put_word(writer, sketches_size(&tally->census->sketches) / SKETCH_TILE_SIZE);
+    put_sketches(writer, &tally->census->sketches);
     uint64_t trace = 0;
     for (size_t cursor = 0; is_exact && (trace = census_next_trace(tally->census, &cursor));)
         put_word(writer, trace);
@@ -188,16 +188,26 @@ static void take_species(struct reader *reader, size_t species)
     struct abundance counts;
     counts.all = take_count(reader);
     counts.valid = take_count(reader);
-    uint64_t words[sizeof(struct sketch) / sizeof(uint64_t)] = {0};
-    for (uint64_t *group = words; group < words + LENGTH(words); group += 64)
-        for (uint64_t present = take_word(reader, UINT64_MAX); present; present &= present - 1)
-            take(reader, &group[__builtin_ctzll(present)], sizeof *group);
-    if (!reader->tally || species >= CENSUS_SPECIES || counts.all == 0)
-        return;
-    census_restore_abundance(reader->tally, species, counts);
-    struct sketch *sketch = sketches_get(&reader->tally->census->sketches, species);
-    if (sketch)
-        memcpy(sketch, words, sizeof words);
+    uint32_t offset = (uint32_t)take_word(reader, UINT32_MAX);
+    if (reader->tally && species < CENSUS_SPECIES) {
+        census_restore_abundance(reader->tally, species, counts);
+        sketches_restore(&reader->tally->census->sketches, species, offset);
+    }
+}
+
+static void take_sketches(struct reader *reader)
+{
+    size_t size = take_word(reader, SKETCH_LIMIT / SKETCH_TILE_COLUMNS) * SKETCH_TILE_SIZE;
+    for (size_t at = 0; at < size && !reader->is_damaged; at += 64 * sizeof(uint64_t)) {
+        for (uint64_t present = take_word(reader, UINT64_MAX); present; present &= present - 1) {
+            uint64_t word = 0;
+            take(reader, &word, sizeof word);
+            if (reader->tally)
+                memcpy(reader->tally->census->sketches.table + at +
+                           (size_t)__builtin_ctzll(present) * sizeof word,
+                       &word, sizeof word);
+        }
+    }
 }
 
 static void take_module(struct reader *reader, size_t count)
@@ -233,6 +243,7 @@ static void take_all(struct reader *reader)
         reader->counters += count;
         take_module(reader, count);
     }
+    take_sketches(reader);
     reader->is_damaged |= reader->rest.size % sizeof(uint64_t) != 0;
     while (reader->tally && reader->rest.size && !reader->is_damaged)
         census_restore_trace(reader->tally->census, take_word(reader, UINT64_MAX));

@@ -23,7 +23,7 @@ struct tally_state {
         uint64_t stratum_before, checksum_before;
     } step;
     uint64_t pairs[CENSUS_SPECIES];
-    double estimated[CENSUS_SPECIES][POPULATIONS]; /* since the set was full */
+    struct abundance estimated[CENSUS_SPECIES]; /* since the set was full */
 };
 
 struct census census_create(struct shared *shared, size_t capacity)
@@ -75,24 +75,10 @@ static size_t stratum_of(uint64_t hash)
 
 /* ---- Counting exactly ---- */
 
-static inline void feed(const struct sketches *sketches, size_t species, const struct offer *offer,
-                        bool valid)
-{
-    struct sketch *sketch = sketches_get(sketches, species);
-    if (UNLIKELY(!sketch))
-        return;
-    uint8_t *pair = sketch->registers[offer->index];
-    uint8_t valid_rank = valid ? offer->rank : 0;
-    pair[ALL_TRACES] = MAX(pair[ALL_TRACES], offer->rank);
-    pair[VALID_TRACES] = MAX(pair[VALID_TRACES], valid_rank);
-}
-
 /* The additions are made one at a time and in order, so the sum of the counts tells how many were
- * made. Few branches are rare enough to need feeding. They are gathered without a jump, and their
- * cache misses then overlap. */
+ * made. */
 static void finish_step(const struct tally *tally, size_t done)
 {
-    enum { BATCH = 256 };
     struct tally_state *state = tally->state;
     struct step *step = &state->step;
     const struct sketches sketches = tally->census->sketches;
@@ -100,25 +86,14 @@ static void finish_step(const struct tally *tally, size_t done)
     const uint32_t *hits = tally->hits;
     const uint64_t amount = step->amount;
     const size_t count = MIN(step->hit_count, BRANCH_LIMIT);
-    const struct offer offer = sketch_offer_of(step->hash);
-    const bool valid = amount >= ONE_OF_VALID;
-    /* A count is below a power of two if it has none of these bits. */
-    const uint64_t spared = (uint64_t)(uint32_t)(0 - offer.spared_from) << (valid ? 32 : 0);
-    while (done < count) {
-        uint32_t rare[BATCH];
-        size_t rare_count = 0;
+    const struct offer offer = sketches_offer_of(&sketches, step->hash, amount >= ONE_OF_VALID);
 #pragma GCC unroll 4
-        for (size_t end = MIN(count, done + BATCH); done < end; done++) {
-            uint32_t branch = hit_branch(hits[done]);
-            uint64_t pair = pairs[branch];
-            pairs[branch] = pair + amount;
-            rare[rare_count] = branch;
-            rare_count += !(pair & spared);
-        }
-        for (size_t i = 0; i < rare_count; i++)
-            feed(&sketches, rare[i], &offer, valid);
+    for (size_t i = done; i < count; i++) {
+        uint32_t branch = hit_branch(hits[i]);
+        sketches_feed(&sketches, branch, &offer);
+        pairs[branch] += amount;
     }
-    feed(&sketches, stratum_of(step->hash), &offer, valid);
+    sketches_feed(&sketches, stratum_of(step->hash), &offer);
     pairs[stratum_of(step->hash)] = step->stratum_before + amount;
     state->checksum = step->checksum_before + amount * count;
 }
@@ -163,34 +138,29 @@ void census_recover(const struct tally *tally, size_t end)
 
 /* ---- Estimating ---- */
 
-static inline void estimate(const struct tally *tally, size_t species, enum population population,
-                            const struct offer *offer)
+static inline void estimate(const struct tally *tally, size_t species, const struct offer *offer)
 {
-    double *estimated = &tally->state->estimated[species][population];
-    double count = *estimated + (uint32_t)(tally->state->pairs[species] >> 32 * population);
-    if (LIKELY(count >= (double)offer->spared_from))
-        return;
-    struct sketch *sketch = sketches_get(&tally->census->sketches, species);
-    *estimated += sketch ? sketch_count(sketch, population, offer, count) : 1;
+    uint8_t *raised = sketches_probe(&tally->census->sketches, species, offer);
+    if (UNLIKELY(raised)) {
+        struct abundance added = sketches_count(&tally->census->sketches, raised, offer);
+        tally->state->estimated[species].all += added.all;
+        tally->state->estimated[species].valid += added.valid;
+    }
 }
 
 /* To offer a trace twice does no harm, so it enters the table last. */
 static unsigned add_by_estimate(const struct tally *tally, const struct trace *trace, bool valid)
 {
     unsigned novelty = census_peek(tally, trace->hash, valid);
-    struct offer offer = sketch_offer_of(trace->hash);
-    for (enum population population = 0; population < POPULATIONS; population++) {
-        if (!(novelty & (population == ALL_TRACES ? NEW_TO_ALL : NEW_TO_VALID)))
-            continue;
-        for (size_t i = 0; i < trace->count; i++)
-            estimate(tally, hit_branch(trace->hits[i]), population, &offer);
-        estimate(tally, stratum_of(trace->hash), population, &offer);
-    }
-    if (novelty)
-        atomic_store_explicit(recent_slot(tally->census, trace->hash),
-                              (trace->hash & ~(uint64_t)HASHSET_MARK_MASK) | MARK_OF_WORKER_0 |
-                                  valid,
-                              memory_order_relaxed);
+    if (!novelty)
+        return 0;
+    const struct offer offer = sketches_offer_of(&tally->census->sketches, trace->hash, valid);
+    for (size_t i = 0; i < trace->count; i++)
+        estimate(tally, hit_branch(trace->hits[i]), &offer);
+    estimate(tally, stratum_of(trace->hash), &offer);
+    atomic_store_explicit(recent_slot(tally->census, trace->hash),
+                          (trace->hash & ~(uint64_t)HASHSET_MARK_MASK) | MARK_OF_WORKER_0 | valid,
+                          memory_order_relaxed);
     return novelty;
 }
 
@@ -233,8 +203,8 @@ static struct abundance abundance_of(const struct tally_state *state, size_t spe
     uint64_t pair = state->pairs[species];
     struct abundance counts = {(uint32_t)pair, (uint32_t)(pair >> 32)};
     if (!is_exact) {
-        counts.all += state->estimated[species][ALL_TRACES];
-        counts.valid += state->estimated[species][VALID_TRACES];
+        counts.all += state->estimated[species].all;
+        counts.valid += state->estimated[species].valid;
     }
     return counts;
 }
@@ -252,8 +222,8 @@ void census_restore_abundance(const struct tally *tally, size_t species, struct 
         state->pairs[species] += pair;
         state->checksum += species < BRANCH_LIMIT ? pair : 0;
     } else {
-        state->estimated[species][ALL_TRACES] += counts.all;
-        state->estimated[species][VALID_TRACES] += counts.valid;
+        state->estimated[species].all += counts.all;
+        state->estimated[species].valid += counts.valid;
     }
 }
 

@@ -61,10 +61,6 @@ bool census_hold(const struct tally *tally);
 void census_release(const struct tally *tally);
 
 /* One species' counts in a tally. */
-struct abundance {
-    double all, valid;
-};
-
 struct abundance census_abundance(const struct tally *tally, size_t species);
 
 /* For a new census to go on from a saved one. A trace is as census_next_trace gave it. */

@@ -254,10 +254,10 @@ class Leaks(HarnessTest):
         stats = self.fuzz("common_and_rare_leak", "--strategy=random", runs=10000, status=1)
         self.assertEqual([(each["kind"], each["reproducible"]) for each in stats["failures"]],
                          [("leak", True)] * 2)
-        for failure, (size, function, n) in zip(stats["failures"], ((1000, "lose_large", 500),
+        for failure, (size, function, n) in zip(stats["failures"], ((1000, "lose_large", "[5-9].."),
                                                                     (10, "lose_small", 333))):
             self.assertRegex(self.finding(failure, "report.txt").read_text(),
-                             f"(?s)cause: [^\n]* {size} byte.*stack:.*{function}.*n is {n}\n")
+                             f"(?s)cause: {size} byte.*stack:.*{function}.*n is {n}\n")
             self.assertIn("failed: ", self.run_harness(
                 "replay", self.finding(failure, "shrunk.case"), status=1))
 

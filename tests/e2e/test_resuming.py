@@ -23,8 +23,7 @@ class Resuming(HarnessTest):
         second = self.fuzz("json_with_a_bug", runs=0, status=1)
         for key in ("seconds", "cpu_seconds"):
             self.assertGreater(second.pop(key), first.pop(key))
-        for key in ("harness", "repeats"):
-            del first[key], second[key]
+        del first["harness"], second["harness"]
         self.assertEqual(second, first)
         self.assertEqual(self.table("branches.csv"), branches)
 

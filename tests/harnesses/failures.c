@@ -161,7 +161,7 @@ __attribute__((noinline)) static void generate_for_ever(bd_case *c)
     volatile char frame[4000] = {0};
     if (bd_int(c, 0, 9) >= 0)
         generate_for_ever(c);
-    sink = frame[0];
+    sink = (unsigned char)frame[0];
 }
 
 BD_PROPERTY(generator_never_ends, c)

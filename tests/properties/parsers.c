@@ -266,7 +266,7 @@ static void put_word(bd_buf *out, uint64_t word)
 /* The checksum is right, so that the reader gets to what it covers. */
 BD_PROPERTY(a_census_is_restored_or_refused, c)
 {
-    static const char strata[CENSUS_STRATA * (2 + SKETCH_REGISTERS / 256) * 8];
+    static const char strata[CENSUS_STRATA * 3 * 8];
     static const uint64_t words[] = {0, 0, 0, 0, 0, 0, 1, 1, 2, 8, 0x3ff0000000000000, 1 << 24};
     bd_buf *out = bd_buf_new(c);
     bd_puts(out, "bediv-census 1\n");
