@@ -159,7 +159,7 @@ static bool is_only_invalid(const struct worker *worker)
             kind == FAILURE_OUT_OF_MEMORY);
 }
 
-static bool was_killed(const struct worker *worker)
+bool failure_was_sigkill(const struct worker *worker)
 {
     return worker->limit == LIMIT_NONE && WIFSIGNALED(worker->status) &&
            WTERMSIG(worker->status) == SIGKILL;
@@ -181,7 +181,8 @@ enum ending failure_ending(const struct worker *worker, struct error *error)
         if (worker->limit == LIMIT_MEMORY && phase == PHASE_ENGINE)
             return ENDING_STOPPED;
         explain_death(worker, phase == PHASE_SETUP ? "in BD_SETUP" : "between cases", error);
-        return phase == PHASE_SETUP && !was_killed(worker) ? ENDING_ERROR : ENDING_IN_ENGINE;
+        return phase == PHASE_SETUP && !failure_was_sigkill(worker) ? ENDING_ERROR
+                                                                    : ENDING_IN_ENGINE;
     }
     if (verdict == VERDICT_MISUSE) {
         failure_explain_misuse(&worker->c, error);
@@ -195,7 +196,7 @@ bool failure_is_doubtful(const struct worker *worker)
     enum failure_kind kind = failure_kind_of(worker);
     return kind == FAILURE_OUT_OF_MEMORY ||
            (kind == FAILURE_TIMEOUT && worker->limit == LIMIT_CUT) ||
-           (kind == FAILURE_CRASH && was_killed(worker));
+           (kind == FAILURE_CRASH && failure_was_sigkill(worker));
 }
 
 /* ---- IDs: the first four digits leave out the line, and the last four take it in ---- */

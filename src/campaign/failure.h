@@ -37,6 +37,9 @@ const char *failure_kind_name(enum failure_kind kind);
 /* Appends what happened, in one line. */
 void failure_cause(const struct worker *worker, struct text *out);
 
+/* Whether a SIGKILL that was not bediv's ended the worker. */
+bool failure_was_sigkill(const struct worker *worker);
+
 /* Whether the case may well be innocent: it was cut early, the worker was killed from outside, or
  * the memory may be that of earlier cases. */
 bool failure_is_doubtful(const struct worker *worker);

@@ -52,7 +52,7 @@ struct failure lab_examine(const struct lab *lab, const struct worker *worker)
     return failure;
 }
 
-enum ending lab_reproduce(struct lab *lab, const struct script *script, struct error *error)
+static enum ending run_afresh(struct lab *lab, const struct script *script, struct error *error)
 {
     double start = clock_seconds();
     trial_reset(&lab->trial, lab->settings->timeout, true);
@@ -60,6 +60,13 @@ enum ending lab_reproduce(struct lab *lab, const struct script *script, struct e
     worker_stop(&lab->trial.worker);
     lab->last_seconds = clock_seconds() - start;
     return ending;
+}
+
+/* A SIGKILL is the case's own doing only if it comes again. */
+enum ending lab_reproduce(struct lab *lab, const struct script *script, struct error *error)
+{
+    enum ending ending = run_afresh(lab, script, error);
+    return failure_was_sigkill(&lab->trial.worker) ? run_afresh(lab, script, error) : ending;
 }
 
 bool lab_confirm(struct lab *lab, const struct script *script, const struct failure *failure)
@@ -112,21 +119,31 @@ static enum ruling judge_proposal(struct judge *judge, const struct proposal *pr
     return is_same ? RULING_SAME_FAILURE : RULING_OTHERWISE;
 }
 
+static bool shrink_under(struct bench *bench, double timeout, const struct script *script,
+                         const struct failure *failure, struct shrunk *result)
+{
+    trial_reset(&bench->lab->trial, timeout, false);
+    if (shrink(&bench->judge, script, result) && lab_confirm(bench->lab, &result->script, failure))
+        return true;
+    script_free(&result->script);
+    return false;
+}
+
+/* A case that is only slow shrinks to one that passes the short timeout and not the whole. It then
+ * gets the rest of the budget under the whole. */
 bool lab_shrink(struct lab *lab, const struct script *script, const struct failure *failure,
                 double seconds, uint64_t runs, struct shrunk *result)
 {
-    struct trial *trial = &lab->trial;
-    double timeout = MAX(SHORTEST_TIMEOUT, SHARE_OF_TIMEOUT * lab->settings->timeout);
-    if (failure->kind != FAILURE_TIMEOUT)
+    double whole = lab->settings->timeout;
+    double timeout = MAX(SHORTEST_TIMEOUT, SHARE_OF_TIMEOUT * whole);
+    bool is_hang = failure->kind == FAILURE_TIMEOUT;
+    if (!is_hang)
         timeout = MAX(timeout, SLOWER_THAN_FAILURE * lab->last_seconds);
-    trial_reset(trial, MIN(timeout, lab->settings->timeout), false);
-    struct bench bench = {{judge_proposal, &trial->worker.c.record, trial->bounds},
+    struct bench bench = {{judge_proposal, &lab->trial.worker.c.record, lab->trial.bounds},
                           lab,
                           failure->id,
                           clock_seconds() + seconds,
                           runs};
-    if (shrink(&bench.judge, script, result) && lab_confirm(lab, &result->script, failure))
-        return true;
-    script_free(&result->script);
-    return false;
+    return shrink_under(&bench, MIN(timeout, whole), script, failure, result) ||
+           (is_hang && timeout < whole && shrink_under(&bench, whole, script, failure, result));
 }

@@ -35,6 +35,10 @@ class Findings(HarnessTest):
         [failure] = self.shrunk("hangs_on_text", "--timeout=300ms")
         self.assertEqual(self.finding(failure, "input").read_text(), "zé")
 
+    def test_a_hang_does_not_shrink_to_a_case_that_is_only_slow(self):
+        case = self.write("slow.case", "bediv-case 1\nproperty slower_with_size\nint 5\nend\n")
+        self.assertIn("int 3 ", self.run_harness("shrink", case, "--timeout=400ms", status=1))
+
     def test_doubles_and_bytes(self):
         [failure] = self.shrunk("needs_double_and_bytes")
         self.assertIn('any-double 1235\nbytes "\\x00N\\x00"\n',

@@ -76,6 +76,12 @@ BD_PROPERTY(hangs_on_text, c)
         sink++;
 }
 
+BD_PROPERTY(slower_with_size, c)
+{
+    int n = bd_int(c, 0, 1000);
+    usleep(n >= 3 ? 10000000 : n ? 100000 : 0);
+}
+
 BD_PROPERTY(needs_double_and_bytes, c)
 {
     double number = bd_any_double(c);
