@@ -41,7 +41,8 @@ add_compile_options(-fasynchronous-unwind-tables -fno-lto -fno-semantic-interpos
 file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 # Each of these is a member of the archive by itself, and is linked only where it is needed.
-set(hook_sources src/coverage/hooks/clang.c src/coverage/hooks/gcc.c)
+set(hook_sources src/coverage/hooks/clang.c src/coverage/hooks/gcc.c
+                 src/coverage/hooks/increments.c)
 set(member_sources src/cli/main.c src/case/begin.c ${hook_sources})
 list(TRANSFORM member_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})
@@ -65,7 +66,8 @@ add_custom_command(
 set(system_libraries m dl pthread)
 set(export_flags -Wl,--export-dynamic-symbol=bd_impl_add_counters
                  -Wl,--export-dynamic-symbol=bd_impl_add_places
-                 -Wl,--export-dynamic-symbol=bd_impl_add_calls)
+                 -Wl,--export-dynamic-symbol=bd_impl_add_calls
+                 -Wl,--export-dynamic-symbol=bd_impl_add_increments)
 
 add_library(bediv STATIC ${PROJECT_BINARY_DIR}/engine.o ${member_sources})
 add_library(bediv::bediv ALIAS bediv)
@@ -79,8 +81,9 @@ target_compile_definitions(bediv-hooks PRIVATE FOR_SHARED_OBJECTS)
 
 # ---- The tools ----
 
-add_executable(bediv-cc tools/cc.c tools/request.c $<TARGET_OBJECTS:bediv_base>)
-add_executable(bediv-c++ tools/cc.c tools/request.c $<TARGET_OBJECTS:bediv_base>)
+set(wrapper_sources tools/cc.c tools/request.c tools/stage.c tools/assembly.c)
+add_executable(bediv-cc ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
+add_executable(bediv-c++ ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
 target_compile_definitions(bediv-c++ PRIVATE FOR_CXX)
 
 add_executable(bediv-tool tools/bediv.c tools/counts.c src/diversity/hill.c

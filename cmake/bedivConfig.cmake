@@ -12,6 +12,12 @@ function(bediv_instrument target)
     "$<${clang}:SHELL:-Xclang -fsanitize=fuzzer-no-link -Xclang -fsanitize-coverage-type=3>"
     "$<${clang}:SHELL:-Xclang -fsanitize-coverage-inline-8bit-counters>"
     "$<${clang}:SHELL:-Xclang -fsanitize-coverage-pc-table>")
+  # gcc's calls become inline counters on their way through bediv-cc.
+  get_target_property(wrapper bediv::bediv-cc LOCATION)
+  if(NOT wrapper MATCHES "[,\"]")
+    target_compile_options(${target} PRIVATE
+      "$<${gcc}:SHELL:-wrapper \"${wrapper}$<COMMA>--bediv-stage\">")
+  endif()
   get_target_property(type ${target} TYPE)
   if(type MATCHES "SHARED|MODULE")
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES bediv::bediv-hooks)

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "request.h"
+#include "stage.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -74,6 +75,18 @@ static char *find_prefix(void)
     return prefix;
 }
 
+/* gcc splits the option at commas. With one in this program's path, the callback has to serve. */
+static void add_gcc_flags(struct paths *command)
+{
+    char *self = file_this_program();
+    add_all(command, LIST("-fsanitize-coverage=trace-pc"));
+    if (!strchr(self, ',')) {
+        add_all(command, LIST("-wrapper"));
+        paths_add(command, text_format("%s," STAGE_OPTION, self));
+    }
+    free(self);
+}
+
 /* These come before the user's flags, which can then override them. */
 static void add_instrumentation(struct paths *command, bool clang)
 {
@@ -87,7 +100,7 @@ static void add_instrumentation(struct paths *command, bool clang)
                               "-Xclang", "-fsanitize-coverage-inline-8bit-counters", "-Xclang",
                               "-fsanitize-coverage-pc-table"));
     else
-        add_all(command, LIST("-fsanitize-coverage=trace-pc"));
+        add_gcc_flags(command);
     /* A tail call hides its caller from a report, and from gcc's callback. */
     add_all(command, LIST("-fno-optimize-sibling-calls"));
 }
@@ -103,6 +116,7 @@ static bool add_library(struct paths *command, const char *prefix, bool is_share
         add_all(command, LIST("-Wl,--export-dynamic-symbol=bd_impl_add_counters",
                               "-Wl,--export-dynamic-symbol=bd_impl_add_places",
                               "-Wl,--export-dynamic-symbol=bd_impl_add_calls",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_increments",
                               "-Wl,--push-state,--as-needed", "-lm", "-ldl", "-lpthread",
                               "-Wl,--pop-state"));
     bool found =
@@ -138,6 +152,8 @@ int main(int argc, char **argv)
 {
     struct paths command = {0};
     struct error error;
+    if (argc > 2 && strcmp(argv[1], STAGE_OPTION) == 0)
+        stage_run(argv + 2);
     if (build_command(&command, argc, argv, &error)) {
         paths_add(&command, NULL);
         execvp(command.items[0], command.items);

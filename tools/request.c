@@ -7,7 +7,7 @@
 /* An @FILE may name others, and itself. */
 enum { MAX_FILE = 64 << 20, MAX_FILES = 100 };
 
-static bool is_one_of(const char *word, const char *const *list)
+bool request_is_one_of(const char *word, const char *const *list)
 {
     while (*list && strcmp(word, *list) != 0)
         list++;
@@ -16,17 +16,17 @@ static bool is_one_of(const char *word, const char *const *list)
 
 static bool takes_value(const char *option)
 {
-    return is_one_of(option,
-                     LIST("-o", "-I", "-D", "-U", "-L", "-B", "-T", "-u", "-z", "-e", "-MF", "-MT",
-                          "-MQ", "-MJ", "-include", "-include-pch", "-imacros", "-isystem",
-                          "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target", "-mllvm",
-                          "--param", "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor"));
+    return request_is_one_of(
+        option, LIST("-o", "-I", "-D", "-U", "-L", "-B", "-T", "-u", "-z", "-e", "-MF", "-MT",
+                     "-MQ", "-MJ", "-include", "-include-pch", "-imacros", "-isystem", "-iquote",
+                     "-idirafter", "-isysroot", "--sysroot", "-target", "-mllvm", "--param",
+                     "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor"));
 }
 
 static bool is_header(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && is_one_of(dot, LIST(".h", ".hh", ".hpp", ".hxx", ".H"));
+    return dot && request_is_one_of(dot, LIST(".h", ".hh", ".hpp", ".hxx", ".H"));
 }
 
 void request_add_all(struct request *request, const char *text)
@@ -74,8 +74,8 @@ void request_add(struct request *request, const char *argument)
     } else {
         request->next_is_value = takes_value(argument);
         request->is_sanitized |= strncmp(argument, "-fsanitize=", strlen("-fsanitize=")) == 0;
-        request->is_shared |= is_one_of(argument, LIST("-shared", "--shared"));
-        request->stops_before_link |= is_one_of(
+        request->is_shared |= request_is_one_of(argument, LIST("-shared", "--shared"));
+        request->stops_before_link |= request_is_one_of(
             argument, LIST("-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--analyze"));
     }
 }

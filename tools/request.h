@@ -6,6 +6,8 @@
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+bool request_is_one_of(const char *word, const char *const *list);
+
 /* The zero value is an empty command line. */
 struct request {
     bool has_input, stops_before_link, is_shared, is_sanitized;

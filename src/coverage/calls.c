@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+static struct shared forever;
+
 /* The return address of the first direct call of `callback` that returns to `from` or later, or 0.
  */
 static uintptr_t next_call(const struct object *code, uintptr_t callback, uintptr_t from)
@@ -47,7 +49,6 @@ static uintptr_t next_granule(const struct object *code, uintptr_t callback, uin
 size_t calls_number(struct call_map *map, const struct object *object, uintptr_t callback,
                     const uintptr_t **places)
 {
-    static struct shared forever;
     /* On Arm, a call from further away than this may go through a veneer. */
     const size_t reach = (size_t)1 << 27;
     bool direct = object->end - object->start < reach && next_call(object, callback, object->start);
@@ -67,4 +68,21 @@ size_t calls_number(struct call_map *map, const struct object *object, uintptr_t
     atomic_thread_fence(memory_order_release);
     map->size = object->end - object->start;
     return count;
+}
+
+const uintptr_t *calls_locate_increments(const struct object *code, const uint8_t *counters,
+                                         size_t count)
+{
+    enum { INCREMENT = 0xfe, RELATIVE = 0x05, SIZE = 6 };
+    uintptr_t *places = shared_scratch(&forever, count * sizeof *places);
+    const uint8_t *last = (const uint8_t *)code->end - SIZE;
+    for (const uint8_t *at = (const uint8_t *)code->start;
+         at <= last && (at = memchr(at, INCREMENT, (size_t)(last - at) + 1)); at++) {
+        int32_t distance = 0;
+        memcpy(&distance, at + 2, sizeof distance);
+        size_t index = (uintptr_t)at + SIZE + (uintptr_t)(intptr_t)distance - (uintptr_t)counters;
+        if (at[1] == RELATIVE && index < count)
+            places[index] = (uintptr_t)at;
+    }
+    return places;
 }

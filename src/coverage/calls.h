@@ -1,4 +1,5 @@
-/* Dense counters for gcc: one for each call of its callback in an object's code. */
+/* Dense counters for gcc: one for each call of its callback in an object's code, or for each
+ * increment that stands for one. */
 #ifndef BEDIV_CALLS_H
 #define BEDIV_CALLS_H
 
@@ -10,5 +11,10 @@
  * as long as the process. */
 size_t calls_number(struct call_map *map, const struct object *object, uintptr_t callback,
                     const uintptr_t **places);
+
+/* An address for each counter: that of the increment in this code, or 0 if the linker has dropped
+ * it. A table in the object itself would keep such dead code alive. */
+const uintptr_t *calls_locate_increments(const struct object *code, const uint8_t *counters,
+                                         size_t count);
 
 #endif

@@ -53,7 +53,7 @@ void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end)
     struct object object;
     object_find((uintptr_t)start, &object);
     for (struct module *module = modules; module < modules + kept(); module++) {
-        if (module->object.segments == object.segments && !module->from_calls &&
+        if (module->object.segments == object.segments && module->kind == BY_CLANG &&
             module->size * STRIDE == (size_t)(end - start)) {
             module->places = start;
             module->place_stride = STRIDE;
@@ -61,9 +61,19 @@ void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end)
     }
 }
 
+void bd_impl_add_increments(uint8_t *start, const uint8_t *end, uintptr_t code)
+{
+    struct module module = {
+        .counters = start, .size = (size_t)(end - start), .place_stride = 1, .kind = BY_INCREMENTS};
+    if (!module.size || !object_find(code, &module.object))
+        return;
+    module.places = calls_locate_increments(&module.object, start, module.size);
+    add(&module);
+}
+
 void bd_impl_add_calls(struct call_map *map, uintptr_t callback)
 {
-    struct module module = {.place_stride = 1, .from_calls = true};
+    struct module module = {.place_stride = 1, .kind = BY_CALLS};
     if (!object_find(callback, &module.object))
         return;
     module.size = calls_number(map, &module.object, callback, &module.places);
@@ -79,7 +89,7 @@ const struct module *module_get(size_t index)
 uint64_t module_key(const struct module *module)
 {
     return hash_string(file_name(module->object.path),
-                       object_identity(&module->object) + module->from_calls);
+                       object_identity(&module->object) + module->kind);
 }
 
 uint64_t module_build(void)

@@ -1,4 +1,4 @@
-/* The counters of this process. A module is what one compiler instrumented in one ELF object. The
+/* The counters of this process. A module is what was instrumented in one way in one ELF object. The
  * list is global, as the compilers' callbacks fill it before main and at dlopen. */
 #ifndef BEDIV_MODULE_H
 #define BEDIV_MODULE_H
@@ -13,7 +13,7 @@ struct module {
     size_t size;
     const uintptr_t *places; /* an address of each counter's code, or NULL if they are unknown */
     size_t place_stride;
-    bool from_calls; /* gcc's, rather than clang's */
+    enum { BY_CLANG, BY_CALLS, BY_INCREMENTS } kind;
 };
 
 /* Past MODULE_LIMIT it goes on counting modules that were not kept. */

@@ -1,7 +1,7 @@
 from support import ROOT, HarnessTest
 
 SUBJECT = ["src/base/*.c", "src/strategy/*.c", "src/cli/options.c", "tools/counts.c",
-           "tools/request.c", "src/diversity/*.c", "src/coverage/branches.c",
+           "tools/request.c", "tools/assembly.c", "src/diversity/*.c", "src/coverage/branches.c",
            *(f"src/case/{name}.c" for name in "casefile choice dictionary domain stream".split())]
 
 
@@ -12,4 +12,4 @@ class Parsers(HarnessTest):
                              ROOT / "tests/properties/parsers.c", *sources)
         output = self.run_harness("--strategy", "zest", "--runs", 20000, "--seed", 1,
                                   harness=harness)
-        self.assertEqual(output.count("20,000 runs"), 12)
+        self.assertEqual(output.count("20,000 runs"), 13)

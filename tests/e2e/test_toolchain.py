@@ -1,7 +1,9 @@
+import platform
 import re
 import shlex
 import shutil
 import subprocess
+import unittest
 
 from support import (BUILD, CC, COMPILER, FLAGS, HARNESSES, ROOT, HarnessTest, execute, must)
 
@@ -106,6 +108,59 @@ class Wrapper(HarnessTest):
         self.assertRegex(self.output, "counts another build of .*liba.so")
 
 
+@unittest.skipUnless(COMPILER.endswith("gcc") and platform.machine() == "x86_64",
+                     "only gcc's code for x86-64 is rewritten")
+class InlineCounters(HarnessTest):
+    def branches(self, name, *flags):
+        """Returns whether the callback is linked, and what was counted on which line."""
+        harness = self.build(name, "-O2", HARNESSES / "metric.c", *flags)
+        self.assertEqual(self.fuzz("ifs", harness=harness, out=name)["unique_traces"], 8)
+        rows = self.table("branches.csv", name)
+        return (" t __sanitizer_cov_trace_pc\n" in must("nm", harness).replace(" T ", " t "),
+                sorted((row["function"], row["line"], row["traces"]) for row in rows))
+
+    def test_they_count_what_the_callback_does(self):
+        calls_back, expected = self.branches("callback", "-wrapper", "env")
+        self.assertTrue(calls_back)
+        for number, flags in enumerate((
+                "", "-pipe", "-fPIC -fno-plt -fverbose-asm", "-masm=intel -fno-plt", "-no-pie -fno-pie",
+                "-ffunction-sections -Wl,--gc-sections", "-save-temps=obj")):
+            with self.subTest(flags):
+                self.assertEqual(self.branches(f"inline{number}", *flags.split()), (False, expected))
+
+    def test_a_tail_call_becomes_a_return(self):
+        self.assertFalse(self.branches("tail", "-foptimize-sibling-calls")[0])
+
+    def test_the_callback_serves_under_lto(self):
+        self.assertTrue(self.branches("lto", "-flto")[0])
+
+    def test_assembly_output_is_rewritten_and_assembles(self):
+        assembly = must(CC, *FLAGS, "-S", self.write("p.c", PROPERTY), "-o", "-")
+        self.assertNotRegex(assembly, r"call\s+__sanitizer_cov")
+        must(CC, *FLAGS, "-S", "p.c", cwd=self.dir)
+        self.assertEqual((self.dir / "p.s").read_text().count("incb"), assembly.count("incb"))
+        harness = self.build("assembled", self.dir / "p.s")
+        self.assertEqual(self.fuzz("p", harness=harness)["unique_traces"], 2)
+
+    def test_an_inline_function_has_one_set_of_counters(self):
+        inline = "inline int f(int n) { static volatile int v; if (n) v = 1; return v; }\n"
+        main = self.write("a.cc", inline + "#include <bediv.h>\nBD_PROPERTY(p, c) { f(bd_maybe(c)); }")
+        totals = []
+        for name, other in (("one", "int f(int);\n"), ("two", inline)):
+            other = self.write(f"{name}.cc", other + "int g() { return f(0); }")
+            harness = self.build(name, "-fno-exceptions", main, other)
+            totals.append(self.fuzz("p", harness=harness, out=name)["branches_total"])
+        self.assertEqual(totals[0], totals[1])
+
+    def test_the_compilers_errors_come_through(self):
+        result = execute(CC, "-c", self.write("bad.c", "int x = ;"), cwd=self.dir)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("expected expression", result.stderr)
+        result = execute(CC, "-S", self.write("p.c", PROPERTY), "-o", "/dev/full")
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn("No space left", result.stderr)
+
+
 class Installed(HarnessTest):
     @classmethod
     def setUpClass(cls):
@@ -143,5 +198,7 @@ class Installed(HarnessTest):
              f"-DCMAKE_C_COMPILER={COMPILER}", f"-DCMAKE_C_FLAGS={shlex.join(FLAGS)}", cwd=self.dir)
         must("cmake", "--build", "b", cwd=self.dir)
         self.assertEqual(self.fuzz("p", harness=self.dir / "b/p")["unique_traces"], 2)
+        if COMPILER.endswith("gcc") and platform.machine() == "x86_64":
+            self.assertIn("bd_impl_increment_hooks", must("nm", self.dir / "b/p"))
         self.assertRegex(execute("ctest", cwd=self.dir / "b").stdout,
                          r"p\.p \.+ +Passed(.|\n)*p\.q \.+\*+Failed")

@@ -1,4 +1,5 @@
 /* bediv fuzzes its own parsers. Their sources are compiled into this harness as its subject. */
+#include "assembly.h"
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/memory.h"
@@ -289,4 +290,18 @@ BD_PROPERTY(a_census_is_restored_or_refused, c)
     struct tally tally = census_new_tally(shared, &census, 0, NULL);
     archive_restore(file, &tally, &branches);
     BD_CHECK(c, branches_total(&branches) <= BRANCH_LIMIT);
+}
+
+BD_PROPERTY(assembly_changes_only_where_it_names_the_callback, c)
+{
+    struct view line =
+        exactly(c, soup(c, bd_maybe(c) ? "\tcall\t__sanitizer_cov_trace_pc" : "",
+                        WORDS("call", "jmp", "__sanitizer_cov_trace_pc", "@PLT", "_")));
+    struct assembly assembly = {0};
+    struct text *out = new_text(c);
+    assembly_rewrite(&assembly, line, out);
+    if (assembly.counters)
+        BD_CHECK(c, strstr(out->data, "incb") && memmem(line.data, line.size, "trace_pc", 8));
+    else
+        BD_CHECK_EQ(c, ((bd_slice){out->data, out->size}), ((bd_slice){line.data, line.size}));
 }

@@ -12,8 +12,13 @@
 #define ENGINE_ENTRY EXPORTED __attribute__((weak))
 #endif
 
-/* gcc has no counters of its own, only a call in each block. The engine finds those calls in the
- * object's code and gives each a counter. No two return addresses share a granule. */
+/* gcc has no counters of its own, only a call in each block. bediv-cc turns those into increments
+ * of counters in this section, and names a symbol that takes their hook from the archive. */
+#define INCREMENT_SECTION "bd_impl_counters"
+#define INCREMENT_HOOKS "bd_impl_increment_hooks"
+
+/* Where calls remain, the engine finds them in the object's code and gives each a counter. No two
+ * return addresses share a granule. */
 enum { CALL_GRANULE = 4 };
 
 struct call_map {
@@ -24,6 +29,7 @@ struct call_map {
 
 ENGINE_ENTRY void bd_impl_add_counters(uint8_t *start, const uint8_t *end);
 ENGINE_ENTRY void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end);
+ENGINE_ENTRY void bd_impl_add_increments(uint8_t *start, const uint8_t *end, uintptr_t code);
 ENGINE_ENTRY void bd_impl_add_calls(struct call_map *map, uintptr_t callback);
 
 #endif
