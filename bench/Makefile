@@ -5,12 +5,30 @@ CC = $(BUILD)/bin/bediv-cc
 LIBRARY = $(BUILD)/lib/libbediv.a
 DUKTAPE = /usr/share/duktape
 
+# Each build of Duktape for overhead.py. -u links the engine, without which a callback does nothing.
+with-clang = clang
+with-gcc = gcc
+with-bediv-clang = BEDIV_CC=clang $(CC) -u bd_main
+with-bediv-gcc = BEDIV_CC=gcc $(CC) -u bd_main
+with-callback = BEDIV_CC=gcc $(CC) -u bd_main -wrapper env
+with-libfuzzer = clang -fsanitize=fuzzer-no-link -Wl,--whole-archive \
+	$(shell clang -print-runtime-dir)/libclang_rt.fuzzer_no_main-$(shell uname -m).a \
+	-Wl,--no-whole-archive -lstdc++
+with-afl = AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 afl-clang-fast
+SCRIPTS = $(addprefix $(OUT)/script-,clang gcc bediv-clang bediv-gcc callback libfuzzer afl)
+
 LIBXML2_OFF = CATALOG FTP HTTP ICONV LZMA MODULES PROGRAMS PYTHON TESTS ZLIB
 
-all: speed diversity shrinking relaxng kills recovery memory
+all: speed overhead scaling diversity shrinking relaxng kills recovery memory
 
-speed: $(OUT)/duktape $(OUT)/empty $(OUT)/empty_libfuzzer
+speed: $(addprefix $(OUT)/,duktape relaxng empty empty_libfuzzer empty_afl)
 	python3 -B speed.py $(OUT)
+
+overhead: $(SCRIPTS) $(OUT)/scan
+	python3 -B overhead.py $(OUT)
+
+scaling: $(OUT)/scaling
+	python3 -B scaling.py $(OUT)
 
 diversity: $(OUT)/duktape
 	python3 -B diversity.py $(OUT)
@@ -42,7 +60,16 @@ $(OUT)/libxml2/libxml2.a: $(OUT)/src/libxml2
 $(OUT)/relaxng: relaxng.c $(OUT)/libxml2/libxml2.a $(LIBRARY)
 	$(CC) -O2 -I$(OUT)/libxml2 -I$(OUT)/src/libxml2/include $(filter-out $(LIBRARY),$^) -lm -o $@
 
-$(OUT)/traces: traces.c shared.h $(LIBRARY) | $(OUT)
+$(OUT)/script-%: script.c | $(OUT)
+	$(with-$*) -O2 -w -I$(DUKTAPE) $< $(DUKTAPE)/duktape.c -lm -o $@
+
+$(OUT)/scan: scan.c ../src/coverage/scan.c | $(OUT)
+	cc -O2 -I../src $^ -o $@
+
+$(OUT)/empty_afl: empty_afl.c | $(OUT)
+	AFL_QUIET=1 afl-clang-fast -O2 -w $< -o $@
+
+$(OUT)/traces $(OUT)/scaling: $(OUT)/%: %.c shared.h $(LIBRARY) | $(OUT)
 	cc -O2 -I$(BUILD)/include $< $(LIBRARY) -lm -ldl -lpthread -o $@
 
 $(OUT)/duktape: duktape.c ../examples/duktape/engine.c $(BUILD)/examples/duktape.o $(LIBRARY) | $(OUT)
@@ -58,4 +85,4 @@ $(OUT):
 	mkdir -p $@
 
 .NOTPARALLEL:
-.PHONY: all speed diversity shrinking relaxng kills recovery memory
+.PHONY: all speed overhead scaling diversity shrinking relaxng kills recovery memory

@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 from pathlib import Path
+from statistics import median
 from typing import Any, Iterable, Mapping, Optional, Sequence
 
 Stats = dict[str, Any]
@@ -12,24 +13,38 @@ SEEDS = range(1, 6)
 STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure"]
 
 
-def fuzz_into(out: Path, harness: Path, name: str, strategy: str, seed: int, limit: str,
+def fuzz_into(out: Path, harness: Path, name: str, strategy: str, seed: int, *options: str,
               env: Optional[Mapping[str, str]] = None) -> Stats:
-    """Runs one campaign up to a limit such as --time=5s, and returns its stats.json."""
+    """Runs one campaign with options such as --time=5s, and returns its stats.json."""
     result = subprocess.run(
-        [str(harness), "fuzz", name, f"--strategy={strategy}", f"--seed={seed}", limit,
+        [str(harness), "fuzz", name, f"--strategy={strategy}", f"--seed={seed}", *options,
          f"--out={out}"],
         env={**os.environ, **(env or {})}, capture_output=True, text=True, check=False)
-    if result.returncode not in (0, 1):
+    # A campaign with no valid case is a result too.
+    if result.returncode not in (0, 1) and "runs was valid" not in result.stderr:
         raise RuntimeError(result.stdout + result.stderr)
     stats: Stats = json.loads((out / "stats.json").read_text(encoding="utf-8"))
     return stats
 
 
-def fuzz(harness: Path, name: str, strategy: str, seed: int, limit: str,
+def fuzz(harness: Path, name: str, strategy: str, seed: int, *options: str,
          env: Optional[Mapping[str, str]] = None) -> Stats:
     """The same in a fresh folder, which is then removed."""
     with tempfile.TemporaryDirectory() as out:
-        return fuzz_into(Path(out), harness, name, strategy, seed, limit, env)
+        return fuzz_into(Path(out), harness, name, strategy, seed, *options, env=env)
+
+
+def output_of(*command: object, env: Optional[Mapping[str, str]] = None) -> str:
+    result = subprocess.run([str(word) for word in command], env=env, capture_output=True,
+                            text=True, errors="replace", check=False)
+    if result.returncode:
+        raise RuntimeError(result.stdout + result.stderr)
+    return result.stdout
+
+
+def spread(values: Sequence[float], style: str) -> str:
+    """The median, with the range in brackets."""
+    return f"{median(values):{style}} ({min(values):{style}}–{max(values):{style}})"
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -4,26 +4,14 @@
 
 #include <bediv.h>
 
-/* If $STOPWATCH names a file of this size, the time inside the subject adds up there. */
-static struct stopwatch {
-    uint64_t nanoseconds, laps;
-} * stopwatch;
-
+static struct stopwatch *stopwatch;
 static unsigned reused_steps;
 static duk_context *reused;
 
 BD_SETUP
 {
-    if (getenv("STOPWATCH"))
-        stopwatch = map_file_in("STOPWATCH", sizeof *stopwatch);
+    stopwatch = stopwatch_open();
     reused = engine_create(&reused_steps);
-}
-
-static uint64_t now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
 static bd_slice script_of(bd_case *c, bd_js_options options)
@@ -49,13 +37,10 @@ BD_PROPERTY(run, c)
 static void compile(bd_case *c, bd_js_options options)
 {
     bd_slice script = script_of(c, options);
-    uint64_t start = stopwatch ? now() : 0;
+    double start = stopwatch_start(stopwatch);
     bool compiles = engine_compile(reused, script.data, script.size);
     duk_pop(reused);
-    if (stopwatch) {
-        stopwatch->nanoseconds += now() - start;
-        stopwatch->laps++;
-    }
+    stopwatch_stop(stopwatch, start);
     BD_ASSUME(c, compiles);
 }
 

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from campaigns import SEEDS, STRATEGIES, fuzz, print_table
+from campaigns import SEEDS, STRATEGIES, fuzz, print_table, spread
 
 SUBJECT_SECONDS = 0.0005
 FAULTS = {"spins": "an endless loop", "sleeps": "an endless sleep", "crashes": "a crash"}
@@ -15,7 +15,7 @@ RESTARTS_AT, RESTARTS = 2 * 5000 * 8, 100  # in the ledger of traces.c
 
 def restart_times(program: Path, name: str, seed: int, runs: int) -> list[float]:
     with tempfile.NamedTemporaryFile() as ledger:
-        fuzz(program, name, "random", seed, f"--runs={runs}", {"LEDGER": ledger.name})
+        fuzz(program, name, "random", seed, f"--runs={runs}", env={"LEDGER": ledger.name})
         *times, count = struct.unpack_from(f"{RESTARTS}dQ", ledger.read(), RESTARTS_AT)
     return [1000 * each for each in times[:count]]
 
@@ -41,9 +41,8 @@ def useful_share(program: Path, name: str, strategy: str, seed: int, seconds: fl
 
 def report_shares(programs: Path, seconds: float) -> None:
     def cell(name: str, strategy: str) -> str:
-        shares = [useful_share(programs / "faults", name, strategy, seed, seconds)
-                  for seed in SEEDS[:3]]
-        return f"{median(shares):.0%} ({min(shares):.0%}–{max(shares):.0%})"
+        return spread([useful_share(programs / "faults", name, strategy, seed, seconds)
+                       for seed in SEEDS[:3]], ".0%")
 
     print_table(["One input in 100 has", *(f"`{each}`" for each in STRATEGIES)],
                 ([fault, *(cell(name, each) for each in STRATEGIES)]

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from campaigns import SEEDS, Stats, fuzz_into, print_table
+from campaigns import SEEDS, Stats, fuzz_into, print_table, spread
 
 STRATEGIES = ["bediv-structure", "zest"]
 
@@ -32,7 +32,7 @@ def rows_of(strategy: str, findings: list[Stats]) -> list[list[str]]:
         rows.append([f"`{strategy}`", f"`{alike[0]['kind']}` in `{alike[0]['function']}`",
                      f"{len(alike)} of {len(SEEDS)}",
                      f"{median(each['first_run'] for each in alike):,.0f}",
-                     f"{median(sizes):.0f} ({min(sizes)}–{max(sizes)})"])
+                     spread(sizes, ".0f")])
     return rows
 
 

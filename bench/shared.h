@@ -3,6 +3,7 @@
 #define BENCH_SHARED_H
 
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -27,6 +28,30 @@ static inline double seconds_now(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* If $STOPWATCH names a file, the time inside the subject adds up there. */
+struct stopwatch {
+    double seconds;
+    uint64_t laps;
+};
+
+static inline struct stopwatch *stopwatch_open(void)
+{
+    return getenv("STOPWATCH") ? map_file_in("STOPWATCH", sizeof(struct stopwatch)) : NULL;
+}
+
+static inline double stopwatch_start(const struct stopwatch *stopwatch)
+{
+    return stopwatch ? seconds_now() : 0;
+}
+
+static inline void stopwatch_stop(struct stopwatch *stopwatch, double start)
+{
+    if (stopwatch) {
+        stopwatch->seconds += seconds_now() - start;
+        stopwatch->laps++;
+    }
 }
 
 #endif

@@ -1,6 +1,7 @@
-"""What the engine costs: against libFuzzer on an empty subject, and as a share on Duktape."""
+"""What the engine costs: against its peers on an empty subject, and as a share on real ones."""
 
 import argparse
+import os
 import re
 import struct
 import subprocess
@@ -9,12 +10,15 @@ import time
 from pathlib import Path
 from statistics import median
 
-from campaigns import SEEDS, fuzz, print_table
+from campaigns import SEEDS, fuzz, output_of, print_table, spread
 
 STRATEGIES = ["bediv-structure", "random"]
-PROFILES = {"compile_default_profile": "default, ES5", "compile": "`paper`, ES5",
-            "compile_with_arrows": "`paper`, with arrows"}
-LIBFUZZER_RUNS = 10_000_000
+SUBJECTS = {("duktape", "compile_default_profile"): "Duktape, default, ES5",
+            ("duktape", "compile"): "Duktape, `paper`, ES5",
+            ("duktape", "compile_with_arrows"): "Duktape, `paper`, with arrows",
+            ("relaxng", "faultless"): "RELAX NG, default",
+            ("relaxng", "faultless_paper"): "RELAX NG, `paper`"}
+LIBFUZZER_RUNS = 5_000_000
 
 
 def libfuzzer_rate(program: Path, seed: int) -> float:
@@ -26,10 +30,23 @@ def libfuzzer_rate(program: Path, seed: int) -> float:
     return int(re.findall(r"Done (\d+) runs", log)[0]) / seconds
 
 
+def afl_rate(program: Path, seed: int, seconds: float) -> float:
+    """The variables only skip checks of the machine's settings, which need root to change."""
+    quiet = ["AFL_NO_UI", "AFL_SKIP_CPUFREQ", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "in").mkdir()
+        Path(folder, "in/seed").write_bytes(b"seed")
+        output_of("afl-fuzz", "-i", f"{folder}/in", "-o", f"{folder}/out", "-s", seed, "-V",
+                  max(1, round(seconds)), program, env={**os.environ, **dict.fromkeys(quiet, "1")})
+        stats = Path(folder, "out/default/fuzzer_stats").read_text(encoding="ascii")
+    return float(re.findall(r"execs_per_sec +: ([\d.]+)", stats)[0])
+
+
 def compare_empty(programs: Path, seconds: float) -> None:
-    rates: dict[str, list[float]] = {name: [] for name in ["libFuzzer", *STRATEGIES]}
+    rates: dict[str, list[float]] = {name: [] for name in ["libFuzzer", "AFL++", *STRATEGIES]}
     for seed in SEEDS:
         rates["libFuzzer"].append(libfuzzer_rate(programs / "empty_libfuzzer", seed))
+        rates["AFL++"].append(afl_rate(programs / "empty_afl", seed, seconds))
         for strategy in STRATEGIES:
             stats = fuzz(programs / "empty", "empty", strategy, seed, f"--time={seconds}s")
             rates[strategy].append(stats["runs"] / stats["seconds"])
@@ -38,34 +55,36 @@ def compare_empty(programs: Path, seconds: float) -> None:
                  for name, each in rates.items()))
 
 
-def measure_share(program: Path, name: str, seed: int, seconds: float) -> tuple[float, float]:
-    """Returns the runs a second, and bediv's share of the processor time.
+def measure_share(program: Path, name: str, seed: int, seconds: float) -> tuple[float, float, float]:
+    """Returns the subject's time for a run, bediv's share of the processor time, and the part of
+    that which the subject spends in repeats.
 
     All is bediv's that is not the subject's work on a run of the search. That includes the
-    generator, the supervisor, the stopwatch, and the subject's time in repeats."""
+    generator, the supervisor and the stopwatch."""
     with tempfile.NamedTemporaryFile() as stopwatch:
-        Path(stopwatch.name).write_bytes(struct.pack("QQ", 0, 0))
         stats = fuzz(program, name, "bediv-structure", seed, f"--time={seconds}s",
-                     {"STOPWATCH": stopwatch.name})
-        nanoseconds, laps = struct.unpack("QQ", Path(stopwatch.name).read_bytes())
-    in_subject = nanoseconds / 1e9 * stats["runs"] / laps
-    return stats["runs"] / stats["seconds"], 1 - in_subject / stats["cpu_seconds"]
+                     env={"STOPWATCH": stopwatch.name})
+        in_subject, laps = struct.unpack("dQ", stopwatch.read())
+    in_runs = in_subject * stats["runs"] / laps
+    return (in_subject / laps, 1 - in_runs / stats["cpu_seconds"],
+            (in_subject - in_runs) / stats["cpu_seconds"])
 
 
 def report_shares(programs: Path, seconds: float) -> None:
     rows = []
-    for name, profile in PROFILES.items():
-        rates, shares = zip(*(measure_share(programs / "duktape", name, seed, seconds)
-                              for seed in SEEDS))
-        rows.append([profile, f"{median(rates):,.0f}",
-                     f"{median(shares):.1%} ({min(shares):.1%}–{max(shares):.1%})"])
-    print_table(["Duktape compiling, by profile", "Runs a second", "bediv's share"], rows)
+    for (program, name), title in SUBJECTS.items():
+        times, shares, repeats = zip(*(measure_share(programs / program, name, seed, seconds)
+                                       for seed in SEEDS))
+        rows.append([title, f"{1e6 * median(times):,.0f} µs", spread(shares, ".1%"),
+                     f"{median(repeats):.1%}"])
+    print_table(["Subject and profile", "Its time for a run", "bediv's share", "Of which repeats"],
+                rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
-    parser.add_argument("--seconds", type=float, default=10, help="of each trial on Duktape")
+    parser.add_argument("--seconds", type=float, default=10, help="of each trial on a real subject")
     arguments = parser.parse_args()
     compare_empty(arguments.programs, arguments.seconds / 5)
     report_shares(arguments.programs, arguments.seconds)

@@ -60,13 +60,18 @@ static _Atomic uint64_t *probe(const struct hashset *set, unsigned level, uint64
 static _Atomic uint64_t *find(const struct hashset *set, unsigned last, uint64_t key,
                               uint64_t *word)
 {
-    for (unsigned level = 1; level <= last; level++)
-        __builtin_prefetch(set->slots + level_start(level) + home_of(key, level));
     for (unsigned level = 0;; level++) {
         _Atomic uint64_t *slot = probe(set, level, key, word);
         if (*word || level == last)
             return slot;
     }
+}
+
+void hashset_prefetch(const struct hashset *set, uint64_t key)
+{
+    unsigned last = set->header->level;
+    for (unsigned level = 0; level <= last && level < set->levels; level++)
+        __builtin_prefetch(set->slots + level_start(level) + home_of(key, level));
 }
 
 unsigned hashset_get(const struct hashset *set, uint64_t key)

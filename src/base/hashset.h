@@ -23,6 +23,8 @@ struct hashset {
 /* The set holds at least `capacity` keys. */
 struct hashset hashset_create(struct shared *shared, size_t capacity);
 
+void hashset_prefetch(const struct hashset *set, uint64_t key);
+
 /* The key's mark, or 0 if it is absent. */
 unsigned hashset_get(const struct hashset *set, uint64_t key);
 

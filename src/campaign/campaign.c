@@ -77,7 +77,7 @@ static bool bury(struct campaign *campaign)
 {
     struct searcher *searcher = &campaign->searcher;
     struct progress *progress = searcher->progress;
-    census_recover(&searcher->tally, branches_end(&campaign->search.branches));
+    census_recover(&searcher->tally);
     enum ending ending = failure_ending(&searcher->worker, &campaign->error);
     bool ran_cases = searcher->worker.slot->case_number > 2 * (uint64_t)MAX_FRUITLESS_STARTS;
     campaign->fruitless_starts =
@@ -202,7 +202,7 @@ enum status campaign_finish(struct campaign *campaign)
     const struct progress *progress = campaign->searcher.progress;
     struct error first = campaign->error;
     worker_stop(&campaign->searcher.worker);
-    census_recover(&campaign->searcher.tally, branches_end(&campaign->search.branches));
+    census_recover(&campaign->searcher.tally);
     bool saved = records_close(campaign);
     if (campaign->broken)
         campaign->error = first;

@@ -32,6 +32,13 @@ void corpus_add(const struct corpus *corpus, const struct script *script)
     log_publish(&corpus->cases, entry, size);
 }
 
+size_t corpus_size_of(const struct corpus *corpus, size_t index)
+{
+    size_t size = 0;
+    log_get(&corpus->cases, index, &size);
+    return size;
+}
+
 bool corpus_get(const struct corpus *corpus, size_t index, struct script *script)
 {
     size_t size = 0;

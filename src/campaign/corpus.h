@@ -16,6 +16,8 @@ struct corpus {
 struct corpus corpus_create(struct shared *shared);
 void corpus_add(const struct corpus *corpus, const struct script *script);
 
+size_t corpus_size_of(const struct corpus *corpus, size_t index);
+
 /* Fails if there is no such case, or it has been written over. */
 bool corpus_get(const struct corpus *corpus, size_t index, struct script *script);
 

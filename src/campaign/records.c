@@ -12,8 +12,10 @@
 #define SHORTEST_FILES_PERIOD 0.5 /* later a hundredth of the time so far, up to the next */
 #define LONGEST_FILES_PERIOD 30.0
 
-/* The worker waits while the census is saved, so a large one is saved less often. */
-#define TIME_BETWEEN_SAVES 400 /* times what the last one took */
+/* Work that grows with the campaign is done less often as it does: these are multiples of what it
+ * last took. The worker waits while the census is saved. */
+#define TIME_BETWEEN_REFRESHES 100
+#define TIME_BETWEEN_SAVES 400
 
 double records_elapsed(const struct campaign *campaign)
 {
@@ -47,7 +49,8 @@ static void refresh_stats(struct campaign *campaign)
     stats->cut = before->cut + campaign->cut;
     stats->failures = campaign->findings.count;
     stats_collect(stats, before, &campaign->searcher);
-    campaign->stats_due = now + STATS_PERIOD;
+    campaign->stats_due =
+        now + MAX(STATS_PERIOD, TIME_BETWEEN_REFRESHES * (records_elapsed(campaign) - now));
 }
 
 static bool write_stats(struct campaign *campaign)
@@ -56,6 +59,7 @@ static bool write_stats(struct campaign *campaign)
     struct text row = {0};
     double period = MAX(SHORTEST_FILES_PERIOD, campaign->stats.seconds / 100);
     campaign->files_due = records_elapsed(campaign) + MIN(period, LONGEST_FILES_PERIOD);
+    campaign->files_due = MAX(campaign->files_due, campaign->stats_due);
     stats_format_json(&campaign->stats, campaign->settings, campaign->build, &campaign->findings,
                       &json);
     if (!folder_write(&campaign->folder, "stats.json", &json, &campaign->error))
@@ -68,9 +72,8 @@ static bool write_stats(struct campaign *campaign)
     return folder_append(&campaign->folder, "timeline.csv", &row, &campaign->error);
 }
 
-static bool write_census(struct campaign *campaign)
+static bool write_census(struct campaign *campaign, double start)
 {
-    double start = records_elapsed(campaign);
     char *path = text_format("%s/census", campaign->folder.path);
     struct draft draft;
     bool done = file_start_draft(&draft, path, &campaign->error);
@@ -89,9 +92,10 @@ static bool write_census(struct campaign *campaign)
 /* The two files are then of one moment. */
 static bool write_census_and_stats(struct campaign *campaign)
 {
+    double start = records_elapsed(campaign);
     bool is_held = census_hold(&campaign->searcher.tally);
     refresh_stats(campaign);
-    bool done = !is_held || write_census(campaign);
+    bool done = !is_held || write_census(campaign, start);
     census_release(&campaign->searcher.tally);
     return done && write_stats(campaign);
 }

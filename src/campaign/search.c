@@ -6,6 +6,7 @@ enum {
     /* Each case with new coverage is repeated, and so is one run in this many. That keeps the
      * estimate of stability current, and the same under every strategy. */
     REPEAT_PERIOD = 1024,
+    OTHERS_COMPARED = 4,
     /* How long a property may take to show that it calls bd_begin. */
     RUNS_TO_LEARN_WINDOW = 1000,
 };
@@ -67,16 +68,29 @@ static void execute_script(struct searcher *searcher, struct script script)
     execute(searcher, &replay.source, &searcher->second_trace);
 }
 
+/* Any case disturbs the subject's state, so it is the shortest of a few. */
+static void run_another(struct searcher *searcher)
+{
+    const struct corpus *corpus = &searcher->search->corpus;
+    size_t kept = log_count(&corpus->cases);
+    struct rng rng = rng_seeded(searcher->progress->repeats);
+    size_t shortest = 0;
+    for (int i = 0; kept && i < OTHERS_COMPARED; i++) {
+        size_t index = rng_below(&rng, (uint32_t)kept);
+        if (!i || corpus_size_of(corpus, index) < corpus_size_of(corpus, shortest))
+            shortest = index;
+    }
+    struct script other;
+    if (corpus_get(corpus, shortest, &other))
+        execute_script(searcher, other);
+}
+
 /* Runs the current case again, after another, and masks the counters that then differ. */
 static void repeat(struct searcher *searcher, struct script *script)
 {
-    const struct corpus *corpus = &searcher->search->corpus;
     struct progress *progress = searcher->progress;
     *script = script_copy(script, searcher->stash);
-    size_t kept = log_count(&corpus->cases);
-    struct script other;
-    if (kept && corpus_get(corpus, rng_mix(progress->repeats) % kept, &other))
-        execute_script(searcher, other);
+    run_another(searcher);
     execute_script(searcher, *script);
     progress->repeats++;
     if (searcher->second_trace.hash == searcher->trace.hash)
@@ -97,25 +111,40 @@ static bool is_measured(const struct searcher *searcher, enum verdict verdict)
            !case_program_has_windows();
 }
 
-/* A known trace can add nothing, so most runs stop at the first lookup. Noise is masked before the
- * trace is counted. A seed moves the frontier, but it is no run and stays out of the census; if
- * that was restored, so is the seed's noise. */
+/* Marks the trace in the spread, and returns whether it would advance the frontier. */
+static bool spread_and_test(const struct searcher *searcher, bool valid)
+{
+    const struct spread *spread = &searcher->tally.spread;
+    spread_mark(spread, searcher->trace.hits, searcher->trace.count);
+    return spread_sift(spread, valid) &&
+           frontier_would_advance(searcher->search->frontier, &searcher->trace, valid);
+}
+
+/* A known trace can add nothing, so most runs stop at the first lookup. But while most traces are
+ * new, the spreading comes first and fills the wait for the census's memory.
+ *
+ * Noise is masked before the trace is counted. A seed moves the frontier, but it is no run and
+ * stays out of the census; if that was restored, so is the seed's noise. */
 static inline void measure(struct searcher *searcher, bool is_run, struct observation *seen)
 {
-    struct frontier *frontier = searcher->search->frontier;
+    const struct tally *tally = &searcher->tally;
     const struct trace *trace = &searcher->trace;
-    bool is_new = census_peek(&searcher->tally, trace->hash, seen->valid);
+    bool is_resumed = searcher->search->is_resumed;
+    bool is_spread = searcher->last_was_new || is_resumed;
+    census_prefetch(tally, trace->hash, seen->valid, searcher->last_was_new);
+    bool advances = is_spread && spread_and_test(searcher, seen->valid);
+    bool is_new = searcher->last_was_new = census_peek(tally, trace->hash, seen->valid);
+    if (is_new && !is_spread)
+        advances = spread_and_test(searcher, seen->valid);
     bool is_due = is_run && searcher->progress->runs % REPEAT_PERIOD == 0;
-    bool may_advance = is_new || searcher->search->is_resumed;
-    if (!may_advance && !is_due)
-        return;
-    bool advances = may_advance && frontier_would_advance(frontier, trace, seen->valid);
-    if ((advances && (is_run || !searcher->search->is_resumed)) || is_due)
+    if (is_due || (advances && (is_run || !is_resumed)))
         repeat(searcher, &seen->script);
     if (advances)
-        seen->advance = frontier_add(frontier, trace, seen->valid);
+        seen->advance = frontier_add(searcher->search->frontier, trace, seen->valid);
     if (is_run && is_new)
-        seen->new_valid_trace = census_add(&searcher->tally, trace, seen->valid) & NEW_TO_VALID;
+        seen->new_valid_trace = census_add(tally, trace, seen->valid) & NEW_TO_VALID;
+    if (is_spread || is_new)
+        spread_clear(&tally->spread);
     seen->branches = trace->quiet;
 }
 

@@ -58,7 +58,8 @@ struct searcher {
     struct tracer tracer;
     struct trace trace, second_trace;
     struct tally tally;
-    void *stash; /* holds the current case's script during its repeat */
+    bool last_was_new; /* the last trace; it is only a hint */
+    void *stash;       /* holds the current case's script during its repeat */
 };
 
 void search_init(struct search *search, struct shared *shared, const struct settings *settings,

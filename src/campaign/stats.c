@@ -68,9 +68,15 @@ void stats_collect(struct stats *stats, const struct stats *before, const struct
     /* An estimate can overshoot. */
     stats->unique_traces = MIN(sum.traces, stats->valid + stats->invalid);
     stats->unique_valid_traces = MIN(sum.valid_traces, stats->valid);
+    size_t covered = 0;
+    for (size_t branch = 0; branch < sum.end; branch++) {
+        sum.valid[covered] = sum.valid[branch];
+        sum.all[covered] = sum.all[branch];
+        covered += sum.all[branch] > 0;
+    }
     for (size_t q = 0; q < LENGTH(stats->b); q++) {
-        stats->b[q] = hill_number(sum.all, sum.end, (double)q);
-        stats->valid_b[q] = hill_number(sum.valid, sum.end, (double)q);
+        stats->b[q] = hill_number(sum.all, covered, (double)q);
+        stats->valid_b[q] = hill_number(sum.valid, covered, (double)q);
     }
     abundances_free(&sum);
     stats->corpus = search->corpus.files;

@@ -104,8 +104,7 @@ bool bd_chance(bd_case *c, double p)
 {
     if (!(p >= 0 && p <= 1))
         case_misuse(c, CALLER, "bd_chance: p (%g) is not between 0 and 1", p);
-    uint32_t odds = (uint32_t)(p * UINT32_MAX);
-    return draw_quickly(c, CHOICE_CHANCE, p == 1, p > 0, MAX(odds, 1));
+    return draw_chance(c, p);
 }
 
 size_t bd_choose(bd_case *c, size_t n)
@@ -115,17 +114,21 @@ size_t bd_choose(bd_case *c, size_t n)
     return draw_quickly(c, CHOICE_CHOOSE, 0, n - 1, 0);
 }
 
+uint64_t draw_weighted_slowly(bd_case *c, uintptr_t caller, const unsigned *weights, size_t count,
+                              uint64_t total)
+{
+    if (total == 0)
+        reject_empty(c, "bd_weighted");
+    return draw(
+        c, caller,
+        &(struct domain){CHOICE_WEIGHTED, 0, count - 1, .total = total, .weights = weights});
+}
+
 size_t bd_weighted(bd_case *c, const unsigned *weights, size_t n)
 {
     if (n && !weights)
         case_misuse(c, CALLER, "bd_weighted: the weights are NULL");
-    uint64_t total = 0;
-    for (size_t i = 0; i < n; i++)
-        total += weights[i];
-    if (total == 0)
-        reject_empty(c, "bd_weighted");
-    return draw(c, CALLER,
-                &(struct domain){CHOICE_WEIGHTED, 0, n - 1, .total = total, .weights = weights});
+    return draw_weighted(c, weights, n);
 }
 
 bd_impl_span bd_impl_span_begin(bd_case *c, uint64_t origin)

@@ -34,6 +34,31 @@ ALWAYS_INLINE uint64_t draw_quickly(bd_case *c, enum choice_kind kind, uint64_t 
     return value;
 }
 
+ALWAYS_INLINE bool draw_chance(bd_case *c, double p)
+{
+    uint32_t odds = (uint32_t)(p * UINT32_MAX);
+    return draw_quickly(c, CHOICE_CHANCE, p == 1, p > 0, MAX(odds, 1));
+}
+
+uint64_t draw_weighted_slowly(bd_case *c, uintptr_t caller, const unsigned *weights, size_t count,
+                              uint64_t total);
+
+ALWAYS_INLINE uint64_t draw_weighted(bd_case *c, const unsigned *weights, size_t count)
+{
+    struct stream *stream = c->structure;
+    uint64_t total = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        total += weights[i];
+    if (UNLIKELY(!draw_is_allowed(c) || !stream_is_plain(CHOICE_CHOOSE, total - 1) ||
+                 stream->position + PLAIN_BYTES > stream->size))
+        return draw_weighted_slowly(c, CALLER, weights, count, total);
+    uint64_t ticket = stream_decode_plain(stream, CHOICE_CHOOSE, 0, total - 1, 0);
+    uint64_t index = stream_weighted_index(ticket, weights, count);
+    draw_keep(c, (struct choice){.value = index, .kind = CHOICE_WEIGHTED});
+    return index;
+}
+
 /* Even an answer that the bounds force is recorded. Then every element is a span that starts with
  * "go on", and any of them can be taken out or copied whole. */
 ALWAYS_INLINE bool draw_more(bd_impl_loop *loop)

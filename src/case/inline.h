@@ -13,6 +13,11 @@ ALWAYS_INLINE bool inline_maybe(bd_case *c)
     return draw_quickly(c, CHOICE_MAYBE, 0, 1, 0);
 }
 
+ALWAYS_INLINE bool inline_chance(bd_case *c, double p)
+{
+    return LIKELY(p >= 0 && p <= 1) ? draw_chance(c, p) : bd_chance(c, p);
+}
+
 ALWAYS_INLINE size_t inline_choose(bd_case *c, size_t n)
 {
     return LIKELY(n) ? draw_quickly(c, CHOICE_CHOOSE, 0, n - 1, 0) : bd_choose(c, n);
@@ -49,6 +54,8 @@ ALWAYS_INLINE void inline_puts(bd_buf *buf, const char *string)
 }
 
 #define bd_maybe(c) inline_maybe(c)
+#define bd_chance inline_chance
+#define bd_weighted draw_weighted
 #define bd_choose inline_choose
 #define bd_int inline_int
 #define bd_puts inline_puts

@@ -61,18 +61,6 @@ static inline uint64_t take_upto(struct stream *stream, uint64_t most)
     return most == UINT64_MAX ? raw : raw % (most + 1);
 }
 
-/* Counts the weights that the ticket passes, as a loop that stops early would be mispredicted. */
-static inline uint64_t take_weighted(struct stream *stream, const struct domain *domain)
-{
-    uint64_t ticket = take_upto(stream, domain->total - 1);
-    uint64_t index = 0;
-    for (uint64_t i = 0, sum = 0; i < domain->hi; i++) {
-        sum += domain->weights[i];
-        index += ticket >= sum;
-    }
-    return index;
-}
-
 static void put(struct stream *stream, uint64_t number, size_t width)
 {
     number = htole64(number);
@@ -298,7 +286,8 @@ uint64_t stream_decode(struct stream *stream, const struct domain *domain)
     case CHOICE_PICK:
         return take_upto(stream, domain->hi);
     case CHOICE_WEIGHTED:
-        return take_weighted(stream, domain);
+        return stream_weighted_index(take_upto(stream, domain->total - 1), domain->weights,
+                                     domain->hi + 1);
     case CHOICE_INT:
     case CHOICE_UINT:
         return take_wide_integer(stream, domain);

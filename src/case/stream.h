@@ -78,6 +78,19 @@ ALWAYS_INLINE uint64_t stream_decode_plain(struct stream *stream, enum choice_ki
     return lo + raw % (uint32_t)(hi - lo + 1);
 }
 
+/* Counts the weights that a ticket passes, as a loop that stops early would be mispredicted. */
+ALWAYS_INLINE uint64_t stream_weighted_index(uint64_t ticket, const unsigned *weights, size_t count)
+{
+    uint64_t index = 0;
+    uint64_t sum = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i + 1 < count; i++) {
+        sum += weights[i];
+        index += ticket >= sum;
+    }
+    return index;
+}
+
 uint32_t stream_odds_of_more_in_wide(uint64_t extra, uint64_t spread);
 
 /* The odds in 2^32 that a loop goes on, after `extra` of at most `spread` optional elements. */

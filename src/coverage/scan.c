@@ -22,10 +22,22 @@ static void scan_portable(uint8_t *counters, size_t size, const uint64_t *noise,
 
 #if defined(__x86_64__) || defined(__aarch64__)
 
-/* What differs between the vector variants: one bit for each counter of a block that is above zero,
- * and the listing of the counters that such bits name. */
-typedef uint64_t nonzero_function(const uint8_t *block);
+/* A group is the blocks that one word has bits for. A stretch stays in the first-level cache while
+ * it is tested and then taken, and a byte can number its blocks. */
+enum { GROUP_BLOCKS = 64, STRETCH_BLOCKS = 256, SIXTEEN_BLOCKS = 16 * SCAN_BLOCK };
+
+/* What differs between the vector variants. */
+typedef uint64_t nonzero_function(const uint8_t *block); /* a bit for each counter above zero */
+typedef uint64_t survey_function(const uint8_t *blocks); /* a bit for each of 16 that has one */
+typedef uint8_t *number_function(uint8_t *out, unsigned first, uint64_t bits);
 typedef uint32_t *list_function(uint32_t *out, const uint8_t *block, uint32_t first, uint64_t bits);
+
+ALWAYS_INLINE uint8_t *number_one_by_one(uint8_t *out, unsigned first, uint64_t bits)
+{
+    for (; bits; bits &= bits - 1)
+        *out++ = (uint8_t)(first + (unsigned)__builtin_ctzll(bits));
+    return out;
+}
 
 ALWAYS_INLINE uint32_t *list_one_by_one(uint32_t *out, const uint8_t *block, uint32_t first,
                                         uint64_t bits)
@@ -64,30 +76,53 @@ ALWAYS_INLINE void take_part(uint8_t *counters, size_t first, size_t size, const
     }
 }
 
-/* Which blocks have hits cannot be predicted, so a stretch of blocks is first tested without a
- * branch, while it stays in the first-level cache. */
+ALWAYS_INLINE uint64_t survey_group(const uint8_t *blocks, size_t count, nonzero_function *nonzero,
+                                    survey_function *survey)
+{
+    uint64_t found = 0;
+    size_t at = 0;
+    for (; at + 16 <= count; at += 16)
+        found |= survey(blocks + at * SCAN_BLOCK) << at;
+    for (; at < count; at++)
+        found |= (uint64_t)(nonzero(blocks + at * SCAN_BLOCK) != 0) << at;
+    return found;
+}
+
+/* Which blocks have hits cannot be predicted, so they are first found without a branch. */
 ALWAYS_INLINE void scan_with(uint8_t *counters, size_t size, const uint64_t *noise,
                              struct scan_output *result, nonzero_function *nonzero,
-                             list_function *list)
+                             survey_function *survey, number_function *number, list_function *list)
 {
-    enum { STRETCH = 64 * SCAN_BLOCK };
     struct scan_output output = *result;
     size_t head = size < SCAN_BLOCK ? size : (0 - (uintptr_t)counters) % SCAN_BLOCK;
     size_t end = size - (size - head) % SCAN_BLOCK;
     take_part(counters, 0, head, noise, &output, nonzero, list);
-    for (size_t start = head; start < end; start += STRETCH) {
-        uint64_t found = 0;
-#pragma GCC unroll 4
-        for (size_t at = MIN(end, start + STRETCH); at > start; at -= SCAN_BLOCK)
-            found = 2 * found + (nonzero(counters + at - SCAN_BLOCK) != 0);
-        for (; found; found &= found - 1) {
-            size_t first = start + (size_t)__builtin_ctzll(found) * SCAN_BLOCK;
+    for (size_t start = head; start < end; start += (size_t)STRETCH_BLOCKS * SCAN_BLOCK) {
+        size_t blocks = MIN((end - start) / SCAN_BLOCK, STRETCH_BLOCKS);
+        uint8_t numbers[STRETCH_BLOCKS];
+        uint8_t *last = numbers;
+        for (unsigned at = 0; at < blocks; at += GROUP_BLOCKS)
+            last = number(last, at,
+                          survey_group(counters + start + (size_t)at * SCAN_BLOCK,
+                                       MIN(blocks - at, GROUP_BLOCKS), nonzero, survey));
+        for (const uint8_t *each = numbers; each < last; each++) {
+            size_t first = start + (size_t)*each * SCAN_BLOCK;
             take_block(counters + first, first, noise, &output, nonzero, list);
         }
     }
     take_part(counters, end, size - end, noise, &output, nonzero, list);
     *result = output;
 }
+
+/* Halves 16 vectors four times over. `pack` joins two, and keeps a pair of bytes that is not zero
+ * as a byte that is not. In each 16 bytes of the result, byte i then stands for vector i. */
+#define PACK_2(pack, load, at) pack(load(at), load((at) + SCAN_BLOCK))
+#define PACK_4(pack, load, at) \
+    pack(PACK_2(pack, load, at), PACK_2(pack, load, (at) + SIXTEEN_BLOCKS / 8))
+#define PACK_8(pack, load, at) \
+    pack(PACK_4(pack, load, at), PACK_4(pack, load, (at) + SIXTEEN_BLOCKS / 4))
+#define PACK_16(pack, load, at) \
+    pack(PACK_8(pack, load, at), PACK_8(pack, load, (at) + SIXTEEN_BLOCKS / 2))
 
 #endif
 
@@ -104,6 +139,32 @@ ALWAYS_INLINE uint64_t nonzero_sse2(const uint8_t *block)
         zeros |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(part, _mm_setzero_si128())) << at;
     }
     return ~zeros;
+}
+
+ALWAYS_INLINE __m128i fold_sse2(const uint8_t *block)
+{
+    const __m128i *parts = (const void *)block;
+    return _mm_or_si128(_mm_or_si128(parts[0], parts[1]), _mm_or_si128(parts[2], parts[3]));
+}
+
+ALWAYS_INLINE uint64_t survey_sse2(const uint8_t *blocks)
+{
+    __m128i packed = PACK_16(_mm_packs_epi16, fold_sse2, blocks);
+    return (uint16_t)~_mm_movemask_epi8(_mm_cmpeq_epi8(packed, _mm_setzero_si128()));
+}
+
+AVX2 ALWAYS_INLINE __m256i fold_avx2(const uint8_t *block)
+{
+    const __m256i *parts = (const void *)block;
+    return _mm256_or_si256(parts[0], parts[1]);
+}
+
+AVX2 ALWAYS_INLINE uint64_t survey_avx2(const uint8_t *blocks)
+{
+    __m256i packed = PACK_16(_mm256_packs_epi16, fold_avx2, blocks);
+    uint32_t bits =
+        ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(packed, _mm256_setzero_si256()));
+    return (uint16_t)(bits | bits >> 16);
 }
 
 AVX2 ALWAYS_INLINE uint64_t nonzero_avx2(const uint8_t *block)
@@ -123,17 +184,37 @@ AVX512 ALWAYS_INLINE uint64_t nonzero_avx512(const uint8_t *block)
     return _mm512_test_epi8_mask(all, all);
 }
 
+AVX512 ALWAYS_INLINE uint64_t survey_avx512(const uint8_t *blocks)
+{
+    __m512i packed = PACK_16(_mm512_packs_epi16, _mm512_load_si512, blocks);
+    uint64_t bits = _mm512_test_epi8_mask(packed, packed);
+    bits |= bits >> 32;
+    return (uint16_t)(bits | bits >> 16);
+}
+
+AVX512 ALWAYS_INLINE __m512i ascending_bytes(void)
+{
+    return _mm512_set_epi64(0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928,
+                            0x2726252423222120, 0x1f1e1d1c1b1a1918, 0x1716151413121110,
+                            0x0f0e0d0c0b0a0908, 0x0706050403020100);
+}
+
+/* It stores a whole group's numbers, for which there is always room. */
+AVX512 ALWAYS_INLINE uint8_t *number_avx512(uint8_t *out, unsigned first, uint64_t bits)
+{
+    __m512i numbers = _mm512_add_epi8(ascending_bytes(), _mm512_set1_epi8((char)first));
+    _mm512_storeu_si512(out, _mm512_mask_compress_epi8(numbers, bits, numbers));
+    return out + __builtin_popcountll(bits);
+}
+
 /* Packs the wanted counters and their positions, and widens the pairs into hits, 16 at a time. The
  * processors that lack VBMI2 also slow down under 512-bit vectors, and do better with AVX2. */
 AVX512 ALWAYS_INLINE uint32_t *list_avx512(uint32_t *out, const uint8_t *block, uint32_t first,
                                            uint64_t bits)
 {
-    const __m512i ascending = _mm512_set_epi64(
-        0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
-        0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
     __m512i all = _mm512_loadu_si512(block);
     __m512i counts = _mm512_mask_compress_epi8(all, bits, all);
-    __m512i positions = _mm512_mask_compress_epi8(all, bits, ascending);
+    __m512i positions = _mm512_mask_compress_epi8(all, bits, ascending_bytes());
     uint32_t *end = out + __builtin_popcountll(bits);
     do {
         __m512i branches = _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_castsi512_si128(positions)),
@@ -151,19 +232,22 @@ AVX512 ALWAYS_INLINE uint32_t *list_avx512(uint32_t *out, const uint8_t *block, 
 static void scan_sse2(uint8_t *counters, size_t size, const uint64_t *noise,
                       struct scan_output *output)
 {
-    scan_with(counters, size, noise, output, nonzero_sse2, list_one_by_one);
+    scan_with(counters, size, noise, output, nonzero_sse2, survey_sse2, number_one_by_one,
+              list_one_by_one);
 }
 
 AVX2 static void scan_avx2(uint8_t *counters, size_t size, const uint64_t *noise,
                            struct scan_output *output)
 {
-    scan_with(counters, size, noise, output, nonzero_avx2, list_one_by_one);
+    scan_with(counters, size, noise, output, nonzero_avx2, survey_avx2, number_one_by_one,
+              list_one_by_one);
 }
 
 AVX512 static void scan_avx512(uint8_t *counters, size_t size, const uint64_t *noise,
                                struct scan_output *output)
 {
-    scan_with(counters, size, noise, output, nonzero_avx512, list_avx512);
+    scan_with(counters, size, noise, output, nonzero_avx512, survey_avx512, number_avx512,
+              list_avx512);
 }
 
 #elif defined(__aarch64__)
@@ -181,10 +265,23 @@ ALWAYS_INLINE uint64_t nonzero_neon(const uint8_t *block)
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 }
 
+ALWAYS_INLINE uint64_t survey_neon(const uint8_t *blocks)
+{
+    uint64_t found = 0;
+    for (size_t i = 0; i < 16; i++) {
+        const uint8_t *at = blocks + i * SCAN_BLOCK;
+        uint8x16_t folded = vorrq_u8(vorrq_u8(vld1q_u8(at), vld1q_u8(at + 16)),
+                                     vorrq_u8(vld1q_u8(at + 32), vld1q_u8(at + 48)));
+        found |= (uint64_t)(vmaxvq_u8(folded) != 0) << i;
+    }
+    return found;
+}
+
 static void scan_neon(uint8_t *counters, size_t size, const uint64_t *noise,
                       struct scan_output *output)
 {
-    scan_with(counters, size, noise, output, nonzero_neon, list_one_by_one);
+    scan_with(counters, size, noise, output, nonzero_neon, survey_neon, number_one_by_one,
+              list_one_by_one);
 }
 
 #endif

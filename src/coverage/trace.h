@@ -17,6 +17,16 @@ static inline uint8_t hit_count(uint32_t hit)
     return (uint8_t)hit;
 }
 
+/* A count's highest set bit. A table is several times as fast as counting zeros. */
+static inline uint8_t hit_bucket(uint32_t hit)
+{
+#define BUCKET(bit) [1 << (bit)...(2 << (bit)) - 1] = 1 << (bit)
+    static const uint8_t buckets[256] = {BUCKET(0), BUCKET(1), BUCKET(2), BUCKET(3),
+                                         BUCKET(4), BUCKET(5), BUCKET(6), BUCKET(7)};
+#undef BUCKET
+    return buckets[hit_count(hit)];
+}
+
 struct trace {
     uint32_t *hits;
     size_t count;

@@ -74,11 +74,13 @@ static void put_word(struct writer *writer, uint64_t word)
 
 /* Most of the table is zeros. A word's bits say which of the next 64 words are not, and only those
  * follow. */
-static void put_sketches(struct writer *writer, const struct sketches *sketches)
+static void put_sketches(struct writer *writer, const struct census *census)
 {
+    size_t tiles = sketches_tiles_for(columns_end(&census->columns));
+    put_word(writer, tiles);
     uint64_t group[64];
-    for (size_t at = 0, size = sketches_size(sketches); at < size; at += sizeof group) {
-        memcpy(group, sketches->table + at, sizeof group);
+    for (size_t at = 0; at < tiles * SKETCH_TILE_SIZE; at += sizeof group) {
+        memcpy(group, census->sketches.table + at, sizeof group);
         uint64_t present = 0;
         size_t count = 0;
         for (size_t i = 0; i < LENGTH(group); i++) {
@@ -96,7 +98,7 @@ static void put_species(struct writer *writer, const struct tally *tally, size_t
     struct abundance counts = census_abundance(tally, species);
     put_word(writer, double_bits(counts.all));
     put_word(writer, double_bits(counts.valid));
-    put_word(writer, tally->census->sketches.offsets[species]);
+    put_word(writer, columns_find(&tally->census->columns, species));
 }
 
 static void put_module(struct writer *writer, const struct tally *tally,
@@ -134,8 +136,7 @@ void archive_write(const struct tally *tally, const struct branches *branches, u
         if (range->count)
             put_module(writer, tally, branches, range);
     put_word(writer, 0);
-    put_word(writer, sketches_size(&tally->census->sketches) / SKETCH_TILE_SIZE);
-    put_sketches(writer, &tally->census->sketches);
+    put_sketches(writer, tally->census);
     uint64_t trace = 0;
     for (size_t cursor = 0; is_exact && (trace = census_next_trace(tally->census, &cursor));)
         put_word(writer, trace);
@@ -188,11 +189,9 @@ static void take_species(struct reader *reader, size_t species)
     struct abundance counts;
     counts.all = take_count(reader);
     counts.valid = take_count(reader);
-    uint32_t offset = (uint32_t)take_word(reader, UINT32_MAX);
-    if (reader->tally && species < CENSUS_SPECIES) {
-        census_restore_abundance(reader->tally, species, counts);
-        sketches_restore(&reader->tally->census->sketches, species, offset);
-    }
+    uint32_t column = (uint32_t)take_word(reader, COLUMN_LIMIT - 1);
+    if (reader->tally && species < CENSUS_SPECIES)
+        census_restore_species(reader->tally, species, column, counts);
 }
 
 static void take_sketches(struct reader *reader)

@@ -4,33 +4,29 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Exact counts come in pairs in one word, so that one addition serves both: all traces in the low
- * half, valid ones in the high. The set's capacity keeps each below 2^32. */
-#define ONE_OF_ALL UINT64_C(1)
-#define ONE_OF_VALID (UINT64_C(1) << 32)
-
 /* A trace's mark in the set: whether a valid run had it, and the worker that counted it last. */
 enum { MARK_VALID = 1, MARK_OF_WORKER_0 = 2 };
 
 enum { RECENT_TRACES = 1 << 22, HOLD_MICROSECONDS = 100, HOLD_TRIES = 200 };
 
 struct tally_state {
-    uint64_t checksum; /* of the branches' pairs, when no step is under way */
     struct step {
         _Atomic bool under_way;
         unsigned mark;
-        uint64_t hash, amount, hit_count; /* a step of estimates has no amount */
-        uint64_t stratum_before, checksum_before;
+        unsigned novelty; /* none in a step of estimates */
+        uint64_t hash, hit_count;
+        uint64_t all_before, valid_before; /* the additions so far */
     } step;
-    uint64_t pairs[CENSUS_SPECIES];
-    struct abundance estimated[CENSUS_SPECIES]; /* since the set was full */
+    struct totals all, valid;
+    struct abundance estimated[COLUMN_LIMIT]; /* since the set was full */
 };
 
 struct census census_create(struct shared *shared, size_t capacity)
 {
     struct census census = {.traces = hashset_create(shared, capacity)};
     census.recent = shared_alloc(shared, RECENT_TRACES * sizeof *census.recent);
-    census.sketches = sketches_create(shared, CENSUS_SPECIES);
+    census.columns = columns_create(shared, CENSUS_SPECIES);
+    census.sketches = sketches_create(shared);
     census.state = shared_alloc(shared, sizeof *census.state);
     return census;
 }
@@ -43,7 +39,9 @@ bool census_is_exact(const struct census *census)
 struct tally census_new_tally(struct shared *shared, const struct census *census, unsigned worker,
                               const uint32_t *hits)
 {
-    return (struct tally){census, worker, hits, shared_alloc(shared, sizeof(struct tally_state))};
+    struct tally tally = {census, worker, hits, spread_create(shared, &census->columns)};
+    tally.state = shared_alloc(shared, sizeof *tally.state);
+    return tally;
 }
 
 /* ---- What is new ---- */
@@ -57,6 +55,18 @@ static unsigned novelty_of(unsigned mark, bool valid)
 static _Atomic uint64_t *recent_slot(const struct census *census, uint64_t hash)
 {
     return &census->recent[(hash >> HASHSET_MARK_BITS) % RECENT_TRACES];
+}
+
+void census_prefetch(const struct tally *tally, uint64_t hash, bool valid, bool likely_new)
+{
+    const struct census *census = tally->census;
+    hashset_prefetch(&census->traces, hash);
+    if (!census_is_exact(census))
+        __builtin_prefetch(recent_slot(census, hash));
+    if (likely_new) {
+        struct offer offer = sketches_offer_of(&census->sketches, hash, valid);
+        sketches_prefetch(&offer, columns_end(&census->columns));
+    }
 }
 
 unsigned census_peek(const struct tally *tally, uint64_t hash, bool valid)
@@ -75,27 +85,21 @@ static size_t stratum_of(uint64_t hash)
 
 /* ---- Counting exactly ---- */
 
-/* The additions are made one at a time and in order, so the sum of the counts tells how many were
- * made. */
-static void finish_step(const struct tally *tally, size_t done)
+/* It may be done again, whatever part of it has been. */
+static void finish_step(const struct tally *tally)
 {
     struct tally_state *state = tally->state;
-    struct step *step = &state->step;
-    const struct sketches sketches = tally->census->sketches;
-    volatile uint64_t *pairs = state->pairs;
-    const uint32_t *hits = tally->hits;
-    const uint64_t amount = step->amount;
-    const size_t count = MIN(step->hit_count, BRANCH_LIMIT);
-    const struct offer offer = sketches_offer_of(&sketches, step->hash, amount >= ONE_OF_VALID);
-#pragma GCC unroll 4
-    for (size_t i = done; i < count; i++) {
-        uint32_t branch = hit_branch(hits[i]);
-        sketches_feed(&sketches, branch, &offer);
-        pairs[branch] += amount;
-    }
-    sketches_feed(&sketches, stratum_of(step->hash), &offer);
-    pairs[stratum_of(step->hash)] = step->stratum_before + amount;
-    state->checksum = step->checksum_before + amount * count;
+    const struct step *step = &state->step;
+    struct offer offer =
+        sketches_offer_of(&tally->census->sketches, step->hash, step->mark & MARK_VALID);
+    uint8_t *marks = tally->spread.marks;
+    marks[columns_get(&tally->census->columns, stratum_of(step->hash))] = 1;
+    size_t end = columns_end(&tally->census->columns);
+    if (step->novelty & NEW_TO_ALL && state->all.additions == step->all_before)
+        totals_add(&state->all, marks, end);
+    if (step->novelty & NEW_TO_VALID && state->valid.additions == step->valid_before)
+        totals_add(&state->valid, marks, end);
+    sketches_feed(&offer, marks, end);
 }
 
 static unsigned add_exactly(const struct tally *tally, const struct trace *trace, bool valid)
@@ -111,27 +115,26 @@ static unsigned add_exactly(const struct tally *tally, const struct trace *trace
         step->mark = (tally->worker + 1) * MARK_OF_WORKER_0 | valid;
         step->hash = trace->hash;
         step->hit_count = trace->count;
-        step->stratum_before = state->pairs[stratum_of(trace->hash)];
-        step->checksum_before = state->checksum;
+        step->all_before = state->all.additions;
+        step->valid_before = state->valid.additions;
         atomic_signal_fence(memory_order_seq_cst);
-        step->amount = (novelty & NEW_TO_ALL ? ONE_OF_ALL : 0) + (valid ? ONE_OF_VALID : 0);
+        step->novelty = novelty;
         if (hashset_put(traces, trace->hash, old, step->mark)) {
-            finish_step(tally, 0);
+            finish_step(tally);
             return novelty;
         }
-        step->amount = 0; /* another worker was first */
+        step->novelty = 0; /* another worker was first */
     }
 }
 
-void census_recover(const struct tally *tally, size_t end)
+void census_recover(const struct tally *tally)
 {
     struct step *step = &tally->state->step;
-    if (step->under_way && step->amount &&
+    if (step->under_way && step->novelty &&
         hashset_get(&tally->census->traces, step->hash) == step->mark) {
-        uint64_t checksum = 0;
-        for (size_t branch = 0; branch < end; branch++)
-            checksum += tally->state->pairs[branch];
-        finish_step(tally, (checksum - step->checksum_before) / step->amount);
+        spread_mark(&tally->spread, tally->hits, MIN(step->hit_count, BRANCH_LIMIT));
+        finish_step(tally);
+        spread_clear(&tally->spread);
     }
     step->under_way = false;
 }
@@ -140,11 +143,12 @@ void census_recover(const struct tally *tally, size_t end)
 
 static inline void estimate(const struct tally *tally, size_t species, const struct offer *offer)
 {
-    uint8_t *raised = sketches_probe(&tally->census->sketches, species, offer);
-    if (UNLIKELY(raised)) {
-        struct abundance added = sketches_count(&tally->census->sketches, raised, offer);
-        tally->state->estimated[species].all += added.all;
-        tally->state->estimated[species].valid += added.valid;
+    size_t column = columns_find(&tally->census->columns, species);
+    column = LIKELY(column) ? column : columns_get(&tally->census->columns, species);
+    if (UNLIKELY(sketches_would_change(column, offer))) {
+        struct abundance added = sketches_count(&tally->census->sketches, column, offer);
+        tally->state->estimated[column].all += added.all;
+        tally->state->estimated[column].valid += added.valid;
     }
 }
 
@@ -169,7 +173,7 @@ static unsigned add_by_estimate(const struct tally *tally, const struct trace *t
 unsigned census_add(const struct tally *tally, const struct trace *trace, bool valid)
 {
     struct step *step = &tally->state->step;
-    step->amount = 0;
+    step->novelty = 0;
     for (step->under_way = true; UNLIKELY(tally->census->state->is_held); step->under_way = true) {
         step->under_way = false;
         usleep(HOLD_MICROSECONDS);
@@ -198,32 +202,36 @@ void census_release(const struct tally *tally)
 
 /* ---- Reading and restoring ---- */
 
-static struct abundance abundance_of(const struct tally_state *state, size_t species, bool is_exact)
+static struct abundance abundance_of(const struct tally *tally, size_t species, bool is_exact)
 {
-    uint64_t pair = state->pairs[species];
-    struct abundance counts = {(uint32_t)pair, (uint32_t)(pair >> 32)};
+    size_t column = columns_find(&tally->census->columns, species);
+    if (!column)
+        return (struct abundance){0};
+    struct abundance counts;
+    counts.valid = totals_get(&tally->state->valid, column);
+    counts.all = totals_get(&tally->state->all, column);
     if (!is_exact) {
-        counts.all += state->estimated[species].all;
-        counts.valid += state->estimated[species].valid;
+        counts.all += tally->state->estimated[column].all;
+        counts.valid += tally->state->estimated[column].valid;
     }
     return counts;
 }
 
 struct abundance census_abundance(const struct tally *tally, size_t species)
 {
-    return abundance_of(tally->state, species, census_is_exact(tally->census));
+    return abundance_of(tally, species, census_is_exact(tally->census));
 }
 
-void census_restore_abundance(const struct tally *tally, size_t species, struct abundance counts)
+void census_restore_species(const struct tally *tally, size_t species, uint32_t column,
+                            struct abundance counts)
 {
-    struct tally_state *state = tally->state;
-    if (census_is_exact(tally->census)) {
-        uint64_t pair = (uint64_t)counts.all * ONE_OF_ALL + (uint64_t)counts.valid * ONE_OF_VALID;
-        state->pairs[species] += pair;
-        state->checksum += species < BRANCH_LIMIT ? pair : 0;
+    const struct census *census = tally->census;
+    columns_restore(&census->columns, species, column);
+    if (census_is_exact(census)) {
+        totals_set(&tally->state->all, column, (uint32_t)counts.all);
+        totals_set(&tally->state->valid, column, (uint32_t)counts.valid);
     } else {
-        state->estimated[species].all += counts.all;
-        state->estimated[species].valid += counts.valid;
+        tally->state->estimated[column] = counts;
     }
 }
 
@@ -245,7 +253,7 @@ static struct abundance sum_of(const struct tally *tallies, size_t count, size_t
 {
     struct abundance sum = {0};
     for (size_t i = 0; i < count; i++) {
-        struct abundance counts = abundance_of(tallies[i].state, species, is_exact);
+        struct abundance counts = abundance_of(&tallies[i], species, is_exact);
         sum.all += counts.all;
         sum.valid += counts.valid;
     }

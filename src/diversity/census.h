@@ -11,8 +11,8 @@
 #define BEDIV_CENSUS_H
 
 #include "base/hashset.h"
-#include "coverage/trace.h"
 #include "diversity/sketch.h"
+#include "diversity/totals.h"
 
 enum {
     CENSUS_CAPACITY = 12 * 1000 * 1000, /* the set rounds it up to 13,977,600, in 171 MiB */
@@ -25,6 +25,7 @@ enum {
 struct census {
     struct hashset traces;
     _Atomic uint64_t *recent;
+    struct columns columns;
     struct sketches sketches;
     struct census_state {
         _Atomic bool is_held;
@@ -39,21 +40,26 @@ struct tally {
     const struct census *census;
     unsigned worker;
     const uint32_t *hits; /* where that worker's counted trace always is */
+    struct spread spread;
     struct tally_state *state;
 };
 
 struct tally census_new_tally(struct shared *shared, const struct census *census, unsigned worker,
                               const uint32_t *hits);
 
+/* Starts to fetch what a look at the trace needs; and what counting it needs, if that is likely. */
+void census_prefetch(const struct tally *tally, uint64_t hash, bool valid, bool likely_new);
+
 /* What a trace is new to. */
 enum { NEW_TO_ALL = 1, NEW_TO_VALID = 2 };
 unsigned census_peek(const struct tally *tally, uint64_t hash, bool valid);
 
-/* Counts a trace unless it is known, and returns what it was new to. */
+/* Counts a trace unless it is known, and returns what it was new to. Its hits must be marked in the
+ * tally's spread, which is the caller's to clear. */
 unsigned census_add(const struct tally *tally, const struct trace *trace, bool valid);
 
-/* Call after the tally's worker has died. Every branch is below `end`. */
-void census_recover(const struct tally *tally, size_t end);
+/* Call after the tally's worker has died. */
+void census_recover(const struct tally *tally);
 
 /* Has the worker wait before it counts another trace, so that a copy is of one moment. Fails if it
  * does not soon finish the one that it is counting. Release the census either way. */
@@ -64,7 +70,8 @@ void census_release(const struct tally *tally);
 struct abundance census_abundance(const struct tally *tally, size_t species);
 
 /* For a new census to go on from a saved one. A trace is as census_next_trace gave it. */
-void census_restore_abundance(const struct tally *tally, size_t species, struct abundance counts);
+void census_restore_species(const struct tally *tally, size_t species, uint32_t column,
+                            struct abundance counts);
 void census_restore_trace(const struct census *census, uint64_t trace);
 
 /* Steps through the set from a cursor of 0, and returns 0 at its end. */

@@ -1,47 +1,43 @@
 #include "diversity/frontier.h"
 
-enum { ALL = 0x00ff, VALID = 0xff00 };
-
 struct frontier *frontier_create(struct shared *shared)
 {
     return shared_alloc(shared, sizeof(struct frontier));
 }
 
-/* Each count's bucket, in both bytes. A table is several times as fast as counting zeros. */
-#define BUCKET(bit) [1 << (bit)...(2 << (bit)) - 1] = 0x0101 << (bit)
-static const uint16_t bucket_of[256] = {BUCKET(0), BUCKET(1), BUCKET(2), BUCKET(3),
-                                        BUCKET(4), BUCKET(5), BUCKET(6), BUCKET(7)};
-
+/* What a valid run has reached, some run has, so one of the two needs a look. */
 bool frontier_would_advance(const struct frontier *frontier, const struct trace *trace, bool valid)
 {
+    const uint8_t *buckets = valid ? frontier->valid_buckets : frontier->buckets;
     const uint32_t *hits = trace->hits;
     unsigned missing = 0;
 #pragma GCC unroll 4
     for (size_t i = 0; i < trace->quiet; i++)
-        missing |=
-            bucket_of[hit_count(hits[i])] & ~(unsigned)frontier->buckets[hit_branch(hits[i])];
-    return missing & (valid ? ALL | VALID : ALL);
+        missing |= hit_bucket(hits[i]) & ~(unsigned)buckets[hit_branch(hits[i])];
+    return missing;
+}
+
+static void reach(uint8_t *buckets, uint32_t hit, _Atomic size_t *covered, bool *is_new_bucket,
+                  bool *is_new_branch)
+{
+    uint8_t bucket = hit_bucket(hit);
+    if (buckets[hit_branch(hit)] & bucket)
+        return;
+    uint8_t old = __atomic_fetch_or(&buckets[hit_branch(hit)], bucket, __ATOMIC_RELAXED);
+    *is_new_bucket |= !(old & bucket);
+    *is_new_branch |= !old;
+    *covered += !old;
 }
 
 struct advance frontier_add(struct frontier *frontier, const struct trace *trace, bool valid)
 {
     struct advance advance = {0};
     for (size_t i = 0; i < trace->quiet; i++) {
-        uint16_t *buckets = &frontier->buckets[hit_branch(trace->hits[i])];
-        unsigned bits = bucket_of[hit_count(trace->hits[i])] & (valid ? ALL | VALID : ALL);
-        if (!(bits & ~(unsigned)*buckets))
-            continue;
-        unsigned old = __atomic_fetch_or(buckets, (uint16_t)bits, __ATOMIC_RELAXED);
-        advance.bucket |= (bits & ~old & ALL) != 0;
-        advance.valid_bucket |= (bits & ~old & VALID) != 0;
-        if (!(old & ALL)) {
-            advance.branch = true;
-            frontier->covered++;
-        }
-        if (valid && !(old & VALID)) {
-            advance.valid_branch = true;
-            frontier->covered_by_valid++;
-        }
+        reach(frontier->buckets, trace->hits[i], &frontier->covered, &advance.bucket,
+              &advance.branch);
+        if (valid)
+            reach(frontier->valid_buckets, trace->hits[i], &frontier->covered_by_valid,
+                  &advance.valid_bucket, &advance.valid_branch);
     }
     return advance;
 }

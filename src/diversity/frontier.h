@@ -8,7 +8,7 @@
 
 struct frontier {
     _Atomic size_t covered, covered_by_valid; /* branches */
-    uint16_t buckets[BRANCH_LIMIT]; /* all runs' in the low byte, valid runs' in the high */
+    uint8_t buckets[BRANCH_LIMIT], valid_buckets[BRANCH_LIMIT];
 };
 
 /* What one run added. */

@@ -1,52 +1,22 @@
 #include "diversity/sketch.h"
 
-enum { HIGHEST_RANK = 47, ALL = 0, VALID = 1 };
+#include <stdatomic.h>
+#include <string.h>
+
+enum { HIGHEST_RANK = 47, ALL = 0, VALID = 1, CACHE_LINE = 64 };
 
 #define TABLE_SIZE ((size_t)SKETCH_LIMIT * SKETCH_ROWS)
 
-struct sketches sketches_create(struct shared *shared, size_t owners)
+struct sketches sketches_create(struct shared *shared)
 {
-    struct sketches sketches;
-    sketches.table = shared_alloc(shared, TABLE_SIZE);
-    sketches.offsets = shared_alloc(shared, owners * sizeof *sketches.offsets);
-    sketches.columns = shared_alloc(shared, sizeof *sketches.columns);
+    struct sketches sketches = {.table = shared_alloc(shared, TABLE_SIZE)};
     sketches.chances = shared_alloc(shared, SKETCH_LIMIT * sizeof *sketches.chances);
-    *sketches.columns = 1;
     return sketches;
 }
 
-static uint32_t offset_of(uint32_t column)
+size_t sketches_tiles_for(size_t columns)
 {
-    return column / SKETCH_TILE_COLUMNS * SKETCH_TILE_SIZE + column % SKETCH_TILE_COLUMNS;
-}
-
-static uint32_t column_at(uint32_t offset)
-{
-    return (offset / SKETCH_TILE_SIZE * SKETCH_TILE_COLUMNS + offset % SKETCH_TILE_COLUMNS) %
-           SKETCH_LIMIT;
-}
-
-size_t sketches_size(const struct sketches *sketches)
-{
-    uint32_t columns = *sketches->columns;
-    size_t tiles = (MIN(columns, SKETCH_LIMIT) + SKETCH_TILE_COLUMNS - 1) / SKETCH_TILE_COLUMNS;
-    return tiles * SKETCH_TILE_SIZE;
-}
-
-void sketches_restore(const struct sketches *sketches, size_t owner, uint32_t offset)
-{
-    uint32_t column = column_at(offset);
-    sketches->offsets[owner] = offset_of(column);
-    if (column >= *sketches->columns)
-        *sketches->columns = column + 1;
-}
-
-uint32_t sketches_add_column(const struct sketches *sketches, size_t owner)
-{
-    uint32_t column = *sketches->columns < SKETCH_LIMIT ? (*sketches->columns)++ : 0;
-    atomic_compare_exchange_strong(&sketches->offsets[owner], &(uint32_t){0},
-                                   offset_of(column % SKETCH_LIMIT));
-    return sketches->offsets[owner];
+    return (MIN(columns, SKETCH_LIMIT) + SKETCH_TILE_COLUMNS - 1) / SKETCH_TILE_COLUMNS;
 }
 
 struct offer sketches_offer_of(const struct sketches *sketches, uint64_t hash, bool valid)
@@ -55,6 +25,36 @@ struct offer sketches_offer_of(const struct sketches *sketches, uint64_t hash, b
     uint8_t *rows = sketches->table + (hash >> (64 - SKETCH_BITS)) * 2 * SKETCH_TILE_COLUMNS;
     return (struct offer){rows + (valid ? SKETCH_TILE_COLUMNS : 0),
                           rows + (valid ? 0 : SKETCH_TILE_COLUMNS), (uint8_t)(zeros + 1), valid};
+}
+
+/* Those were handed out first, so they are of the commonest branches. */
+void sketches_prefetch(const struct offer *offer, size_t columns)
+{
+    enum { MOST_COLUMNS = 4096 };
+    for (size_t column = 0; column < MIN(columns, MOST_COLUMNS); column += CACHE_LINE)
+        __builtin_prefetch(offer->row + sketches_offset_of(column), 1);
+}
+
+static void feed_line(uint8_t *restrict line, const uint8_t *restrict marks, uint8_t rank)
+{
+    uint64_t words[CACHE_LINE / sizeof(uint64_t)];
+    uint64_t any = 0;
+    memcpy(words, marks, sizeof words);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < LENGTH(words); i++)
+        any |= words[i];
+    if (!any)
+        return;
+    for (size_t i = 0; i < CACHE_LINE; i++) {
+        uint8_t offered = (uint8_t) - (marks[i] != 0) & rank;
+        line[i] = MAX(line[i], offered);
+    }
+}
+
+void sketches_feed(const struct offer *offer, const uint8_t *marks, size_t end)
+{
+    for (size_t column = 0; column < MIN(end, SKETCH_LIMIT); column += CACHE_LINE)
+        feed_line(offer->row + sketches_offset_of(column), marks + column, offer->rank);
 }
 
 /* The chance that a new trace raises one register, as a part of CERTAIN for all of them. */
@@ -66,16 +66,17 @@ static uint64_t chance_above(unsigned rank)
 }
 
 /* A column's chances are added up when they are first needed, and kept current from then on. */
-static void add_up_chances(const struct sketches *sketches, uint32_t offset)
+static void add_up_chances(const struct sketches *sketches, size_t column)
 {
+    size_t offset = sketches_offset_of(column);
     uint64_t sums[2] = {0};
     for (size_t row = 0; row < SKETCH_ROWS; row += 2) {
         const uint8_t *invalid = sketches->table + row * SKETCH_TILE_COLUMNS + offset;
         sums[ALL] += chance_above(MAX(*invalid, invalid[SKETCH_TILE_COLUMNS]));
         sums[VALID] += chance_above(invalid[SKETCH_TILE_COLUMNS]);
     }
-    sketches->chances[column_at(offset)][VALID] = sums[VALID];
-    sketches->chances[column_at(offset)][ALL] = sums[ALL];
+    sketches->chances[column][VALID] = sums[VALID];
+    sketches->chances[column][ALL] = sums[ALL];
 }
 
 static double count_rise(_Atomic uint64_t *chance, unsigned from, unsigned to)
@@ -86,17 +87,17 @@ static double count_rise(_Atomic uint64_t *chance, unsigned from, unsigned to)
     return (double)CERTAIN / (double)MAX(before, chance_above(from));
 }
 
-struct abundance sketches_count(const struct sketches *sketches, uint8_t *raised,
+struct abundance sketches_count(const struct sketches *sketches, size_t column,
                                 const struct offer *offer)
 {
-    uint32_t offset = (uint32_t)(raised - offer->row);
-    if (!offset)
+    if (column >= SKETCH_LIMIT)
         return (struct abundance){1, offer->valid};
-    _Atomic uint64_t *chances = sketches->chances[column_at(offset)];
+    size_t offset = sketches_offset_of(column);
+    _Atomic uint64_t *chances = sketches->chances[column];
     if (!chances[ALL])
-        add_up_chances(sketches, offset);
-    unsigned old = *raised;
-    *raised = offer->rank;
+        add_up_chances(sketches, column);
+    unsigned old = offer->row[offset];
+    offer->row[offset] = offer->rank;
     return (struct abundance){
         count_rise(&chances[ALL], MAX(old, offer->other_row[offset]), offer->rank),
         offer->valid ? count_rise(&chances[VALID], old, offer->rank) : 0};

@@ -23,12 +23,31 @@ static bool continues_name(uint32_t c)
     return starts_name(c) || c - '0' < 10 || c == '-' || c == '.';
 }
 
+/* What a byte is good for as it stands. Most words are plain, and a table shows that with no branch
+ * for each byte. */
+enum { IN_TEXT = 1, IN_NAME = 2, STARTING_NAME = 4, LETTER = IN_TEXT | IN_NAME | STARTING_NAME };
+static const uint8_t uses[256] = {['a' ... 'z'] = LETTER,
+                                  ['A' ... 'Z'] = LETTER,
+                                  ['_'] = LETTER,
+                                  ['0' ... '9'] = IN_TEXT | IN_NAME,
+                                  ['.'] = IN_TEXT | IN_NAME,
+                                  ['-'] = IN_NAME,
+                                  [' '] = IN_TEXT,
+                                  [':'] = IN_TEXT,
+                                  ['/'] = IN_TEXT};
+
+static unsigned uses_of(bd_slice word)
+{
+    unsigned common = LETTER;
+    for (size_t i = 0; i < word.size; i++)
+        common &= uses[(uint8_t)word.data[i]];
+    return common;
+}
+
 static bool is_plain_name(bd_slice word)
 {
-    for (size_t i = 0; i < word.size; i++)
-        if ((uint8_t)word.data[i] >= 0x80 || !continues_name((uint8_t)word.data[i]))
-            return false;
-    return word.size && starts_name((uint8_t)word.data[0]) && !slice_equals(word, SLICE("xmlns"));
+    return word.size && uses_of(word) & IN_NAME && uses[(uint8_t)word.data[0]] & STARTING_NAME &&
+           !slice_equals(word, SLICE("xmlns"));
 }
 
 static bd_slice clean_name(bd_case *c, bd_slice word)
@@ -55,6 +74,8 @@ static bd_slice clean_name(bd_case *c, bd_slice word)
 
 struct xml_name xml_name_of(bd_case *c, bd_slice word)
 {
+    if (is_plain_name(word))
+        return (struct xml_name){{"", 0}, word};
     const char *colon = memchr(word.data, ':', word.size);
     if (!colon || colon == word.data || colon == word.data + word.size - 1)
         return (struct xml_name){{"", 0}, clean_name(c, word)};
@@ -101,7 +122,7 @@ static const char *spelling(uint32_t c, enum xml_context context)
 void xml_put_text(bd_buf *out, bd_slice text, enum xml_context context)
 {
     size_t written = 0;
-    for (size_t at = 0; at < text.size;) {
+    for (size_t at = uses_of(text) & IN_TEXT ? text.size : 0; at < text.size;) {
         uint32_t character = (uint8_t)text.data[at];
         if (character >= 'A' && character < 0x80) {
             at++;

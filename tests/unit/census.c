@@ -19,12 +19,12 @@ static void counts_a_branch_once_for_each_unique_trace(void **state)
     struct tally tally = census_new_tally(&shared, &census, 0, hits);
     struct trace both = {hits, 2, 2, rng_mix(1)};
     struct trace first = {hits, 1, 1, rng_mix(2)};
-    assert_int_equal(census_add(&tally, &both, false), NEW_TO_ALL);
-    assert_int_equal(census_add(&tally, &both, false), 0);
-    assert_int_equal(census_add(&tally, &first, true), NEW_TO_ALL | NEW_TO_VALID);
-    assert_int_equal(census_add(&tally, &first, false), 0);
-    assert_int_equal(census_add(&tally, &both, true), NEW_TO_VALID);
-    assert_int_equal(census_add(&tally, &both, true), 0);
+    assert_int_equal(count_trace(&tally, &both, false), NEW_TO_ALL);
+    assert_int_equal(count_trace(&tally, &both, false), 0);
+    assert_int_equal(count_trace(&tally, &first, true), NEW_TO_ALL | NEW_TO_VALID);
+    assert_int_equal(count_trace(&tally, &first, false), 0);
+    assert_int_equal(count_trace(&tally, &both, true), NEW_TO_VALID);
+    assert_int_equal(count_trace(&tally, &both, true), 0);
     struct abundances sum = census_sum(&tally, 1, 3);
     assert_int_equal(sum.traces, 2);
     assert_int_equal(sum.valid_traces, 2);
@@ -57,7 +57,7 @@ static void stays_exact_when_workers_are_killed(void **state)
                 /* Each trace is offered twice, often by both workers at once. */
                 uint64_t number = (*next)++ / 2;
                 trace.hash = rng_mix(number + 1);
-                census_add(&tallies[i], &trace, number % 3 == 0);
+                count_trace(&tallies[i], &trace, number % 3 == 0);
             }
         }
         while (*next < goal)
@@ -65,7 +65,7 @@ static void stays_exact_when_workers_are_killed(void **state)
         for (size_t i = 0; i < WORKERS; i++) {
             kill(pids[i], SIGKILL);
             waitpid(pids[i], NULL, 0);
-            census_recover(&tallies[i], BRANCHES);
+            census_recover(&tallies[i]);
         }
     }
     uint64_t in_set = 0;

@@ -50,7 +50,7 @@ static void add_range(struct bench *bench, uint64_t from, uint64_t to)
 {
     for (uint64_t number = from; number < to; number++) {
         struct trace trace = trace_numbered(bench, number);
-        census_add(&bench->tally, &trace, is_valid(number));
+        count_trace(&bench->tally, &trace, is_valid(number));
     }
 }
 
@@ -101,9 +101,9 @@ static void past_the_budget_a_recent_trace_is_known(void **state)
     struct bench *bench = bench_open();
     add_range(bench, 0, 100000);
     struct trace trace = trace_numbered(bench, 100001);
-    assert_int_equal(census_add(&bench->tally, &trace, false), NEW_TO_ALL);
-    assert_int_equal(census_add(&bench->tally, &trace, true), NEW_TO_VALID);
-    assert_int_equal(census_add(&bench->tally, &trace, true), 0);
+    assert_int_equal(count_trace(&bench->tally, &trace, false), NEW_TO_ALL);
+    assert_int_equal(count_trace(&bench->tally, &trace, true), NEW_TO_VALID);
+    assert_int_equal(count_trace(&bench->tally, &trace, true), 0);
     bench_close(bench);
 }
 

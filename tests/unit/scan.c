@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { LARGEST = 20000, FENCE = 0x5a };
+enum { LARGEST = 40000, FENCE = 0x5a };
 
 struct result {
     uint32_t quiet[LARGEST + SCAN_BLOCK], noisy[LARGEST + SCAN_BLOCK];

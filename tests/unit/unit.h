@@ -12,6 +12,7 @@
 #include "case/case.h"
 #include "case/dictionary.h"
 #include "case/stream.h"
+#include "diversity/census.h"
 
 #include <math.h>
 
@@ -69,6 +70,14 @@ static inline enum verdict rig_run(struct rig *rig, bd_impl_body *body)
 {
     stream_load(&rig->stream, NULL, 0);
     return rig_run_on(rig, body, &rig->fresh);
+}
+
+static inline unsigned count_trace(const struct tally *tally, const struct trace *trace, bool valid)
+{
+    spread_mark(&tally->spread, trace->hits, trace->count);
+    unsigned novelty = census_add(tally, trace, valid);
+    spread_clear(&tally->spread);
+    return novelty;
 }
 
 #define RIGGED(test) cmocka_unit_test_setup_teardown(test, rig_open, rig_close)

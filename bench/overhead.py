@@ -1,0 +1,48 @@
+"""What measuring costs: the instrumented subject's own time, and the scan of its counters."""
+
+import argparse
+from collections import defaultdict
+from pathlib import Path
+
+from campaigns import SEEDS, output_of, print_table, spread
+
+BUILDS = {"clang": {"bediv-clang": "`bediv-cc`, clang", "libfuzzer": "libFuzzer's flags, clang",
+                    "afl": "`afl-clang-fast`"},
+          "gcc": {"bediv-gcc": "`bediv-cc`, gcc", "callback": "`bediv-cc`, gcc's callback"}}
+
+
+def report_instrumentation(programs: Path) -> None:
+    def seconds(build: str) -> float:
+        return float(output_of(programs / f"script-{build}", Path(__file__).with_name("script.js")))
+
+    ratios = defaultdict(list)
+    for _ in SEEDS:
+        for plain, builds in BUILDS.items():
+            reference = seconds(plain)
+            for build, title in builds.items():
+                ratios[title].append(seconds(build) / reference)
+    print_table(["Duktape built with", "Time against the plain compiler's"],
+                ([title, spread(each, ".2f")] for title, each in ratios.items()))
+
+
+def report_scans(programs: Path) -> None:
+    ratios: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for _ in SEEDS:
+        for line in output_of(programs / "scan").splitlines():
+            variant, size, hits, ratio = line.split()
+            ratios[variant][f"{int(size):,} counters, {int(hits):,} hits"].append(float(ratio))
+    print_table(["Scan against `memchr`", *ratios["portable"]],
+                ([variant, *(spread(each, ".2f") for each in maps.values())]
+                 for variant, maps in ratios.items()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
+    programs = parser.parse_args().programs
+    report_instrumentation(programs)
+    report_scans(programs)
+
+
+if __name__ == "__main__":
+    main()
