@@ -3,6 +3,7 @@
 import argparse
 import csv
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -19,16 +20,26 @@ def nanoseconds_per_choice(program: Path, strategy: str, size: int) -> float:
     return float(median(1e9 * each["seconds"] / each["valid"] / size for each in trials))
 
 
-def rate_with_corpus(program: Path, size: int, seed: int) -> float:
-    """From when 99% of the corpus is on disk."""
-    with tempfile.TemporaryDirectory() as out:
-        fuzz_into(Path(out), program, "corpus", "bediv-structure", seed,
-                  f"--time={3 if size == SMALL else 12}s", env={"SIZE": str(size)})
-        with Path(out, "timeline.csv").open(newline="", encoding="ascii") as file:
-            rows = [row for row in csv.DictReader(file) if int(row["corpus"]) >= 0.99 * size]
-    first, last = rows[0], rows[-1]
-    return ((int(last["runs"]) - int(first["runs"])) /
-            (float(last["seconds"]) - float(first["seconds"])))
+def rates_with_corpora(program: Path, seed: int) -> list[float]:
+    """Each campaign first fills its corpus. The two are then resumed side by side, as the machine's
+    load varies, and timed over their last three seconds."""
+    def campaign(size: int, limit: str) -> None:
+        stats = fuzz_into(Path(folder, str(size)), program, "corpus", "bediv-structure", seed, limit,
+                          env={"SIZE": str(size)})
+        if stats["corpus"] < 0.99 * size:
+            raise RuntimeError(f"the corpus has only {stats['corpus']} of {size} cases")
+
+    def rate(size: int) -> float:
+        campaign(size, "--time=6s")
+        with Path(folder, str(size), "timeline.csv").open(newline="", encoding="ascii") as file:
+            points = [(float(row["seconds"]), int(row["runs"])) for row in csv.DictReader(file)]
+        first, *_, last = [point for point in points[:-1] if point[0] >= points[-1][0] - 3.5]
+        return (last[1] - first[1]) / (last[0] - first[0])
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        for size in (SMALL, LARGE):
+            campaign(size, f"--runs={50 * size}")
+        return list(pool.map(rate, [SMALL, LARGE]))
 
 
 def main() -> None:
@@ -38,8 +49,7 @@ def main() -> None:
     print_table(["Nanoseconds for a choice", *(f"{size:,} choices" for size in CHOICES)],
                 ([f"`{strategy}`", *(f"{nanoseconds_per_choice(program, strategy, size):.1f}"
                                      for size in CHOICES)] for strategy in STRATEGIES))
-    pairs = [(rate_with_corpus(program, SMALL, seed), rate_with_corpus(program, LARGE, seed))
-             for seed in SEEDS]
+    pairs = [rates_with_corpora(program, seed) for seed in SEEDS]
     print_table(["Corpus", "Runs a second", "Against the first"],
                 [[f"{SMALL:,} cases", f"{median(small for small, _ in pairs):,.0f}", "100%"],
                  [f"{LARGE:,} cases", f"{median(large for _, large in pairs):,.0f}",

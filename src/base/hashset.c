@@ -78,6 +78,8 @@ unsigned hashset_get(const struct hashset *set, uint64_t key)
 {
     unsigned level = set->header->level;
     uint64_t word = 0;
+    if (level > 1)
+        hashset_prefetch(set, key);
     find(set, MIN(level, set->levels - 1), key, &word);
     return word & HASHSET_MARK_MASK;
 }

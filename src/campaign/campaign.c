@@ -7,7 +7,9 @@
 
 #include <math.h>
 
-#define TIME_TO_FINISH_CASE 0.25 /* in seconds, after an interruption */
+/* In seconds. */
+#define SHORTEST_WAIT 0.001
+#define TIME_TO_FINISH_CASE 0.25 /* after an interruption */
 
 /* Workers that die between cases this often in a row would do so for ever. */
 enum { MAX_FRUITLESS_STARTS = 5 };
@@ -127,8 +129,12 @@ static bool supervise(struct campaign *campaign)
     if (!worker->pid && !worker_start(worker, search_run, &campaign->searcher, &campaign->error))
         return false;
     double left = campaign->settings->time - campaign_search_seconds(campaign);
+    const struct corpus *corpus = &campaign->search.corpus;
+    bool has_backlog = !campaign->settings->is_test && corpus->saved < log_count(&corpus->cases);
     pace_poll(&campaign->pace, worker, &campaign->findings, campaign->searcher.progress->runs,
-              left > 0 ? left : INFINITY);
+              has_backlog ? SHORTEST_WAIT
+              : left > 0  ? left
+                          : INFINITY);
     apply_deadlines(campaign);
     if (!worker->pid && !bury(campaign))
         return false;

@@ -68,10 +68,11 @@ static bool save_one(struct corpus *corpus, const struct casefile *file, const c
     return done;
 }
 
-bool corpus_save(struct corpus *corpus, const char *folder, const char *property,
+bool corpus_save(struct corpus *corpus, const char *folder, const char *property, size_t most,
                  struct error *error)
 {
-    for (size_t count = log_count(&corpus->cases); corpus->saved < count; corpus->saved++) {
+    for (size_t count = log_count(&corpus->cases); corpus->saved < count && most--;
+         corpus->saved++) {
         struct casefile file = {.property = property};
         if (corpus_get(corpus, corpus->saved, &file.script) &&
             !save_one(corpus, &file, folder, error))

@@ -21,8 +21,8 @@ size_t corpus_size_of(const struct corpus *corpus, size_t index);
 /* Fails if there is no such case, or it has been written over. */
 bool corpus_get(const struct corpus *corpus, size_t index, struct script *script);
 
-/* Writes the new cases, each named by a hash of its text. */
-bool corpus_save(struct corpus *corpus, const char *folder, const char *property,
+/* Writes the new cases, each named by a hash of its text, but no more than `most` of them. */
+bool corpus_save(struct corpus *corpus, const char *folder, const char *property, size_t most,
                  struct error *error);
 
 #endif

@@ -17,6 +17,8 @@
 #define TIME_BETWEEN_REFRESHES 100
 #define TIME_BETWEEN_SAVES 400
 
+enum { CASES_PER_STEP = 500 }; /* so that a burst of them does not hold up the watchdog */
+
 double records_elapsed(const struct campaign *campaign)
 {
     return clock_seconds() - campaign->started;
@@ -110,10 +112,10 @@ bool records_write_branches(const struct campaign *campaign, struct error *error
     return folder_write(&campaign->folder, "branches.csv", &csv, error);
 }
 
-static bool write_corpus(struct campaign *campaign)
+static bool write_corpus(struct campaign *campaign, size_t most)
 {
     const struct settings *settings = campaign->settings;
-    return corpus_save(&campaign->search.corpus, settings->out, settings->property->name,
+    return corpus_save(&campaign->search.corpus, settings->out, settings->property->name, most,
                        &campaign->error);
 }
 
@@ -130,7 +132,7 @@ bool records_keep(struct campaign *campaign)
 {
     if (campaign->settings->is_test)
         return true;
-    if (!write_corpus(campaign))
+    if (!write_corpus(campaign, CASES_PER_STEP))
         return false;
     double now = records_elapsed(campaign);
     if (now >= campaign->files_due && now >= campaign->census_due)
@@ -143,7 +145,7 @@ bool records_keep(struct campaign *campaign)
 bool records_close(struct campaign *campaign)
 {
     bool is_test = campaign->settings->is_test;
-    bool done = is_test || write_corpus(campaign);
+    bool done = is_test || write_corpus(campaign, SIZE_MAX);
     refresh_stats(campaign);
     return is_test || (done && write_census_and_stats(campaign));
 }

@@ -129,14 +129,18 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
 {
     const struct tally *tally = &searcher->tally;
     const struct trace *trace = &searcher->trace;
+    bool is_due = is_run && searcher->progress->runs % REPEAT_PERIOD == 0;
+    /* A child often takes the path that its sibling just took. */
+    if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due)
+        return;
     bool is_resumed = searcher->search->is_resumed;
     bool is_spread = searcher->last_was_new || is_resumed;
-    census_prefetch(tally, trace->hash, seen->valid, searcher->last_was_new);
+    if (searcher->last_was_new)
+        census_prefetch(tally, trace->hash, seen->valid);
     bool advances = is_spread && spread_and_test(searcher, seen->valid);
     bool is_new = searcher->last_was_new = census_peek(tally, trace->hash, seen->valid);
     if (is_new && !is_spread)
         advances = spread_and_test(searcher, seen->valid);
-    bool is_due = is_run && searcher->progress->runs % REPEAT_PERIOD == 0;
     if (is_due || (advances && (is_run || !is_resumed)))
         repeat(searcher, &seen->script);
     if (advances)
@@ -145,6 +149,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
         seen->new_valid_trace = census_add(tally, trace, seen->valid) & NEW_TO_VALID;
     if (is_spread || is_new)
         spread_clear(&tally->spread);
+    searcher->last_counted = is_run ? trace->hash + seen->valid + 1 : 0;
     seen->branches = trace->quiet;
 }
 

@@ -58,8 +58,9 @@ struct searcher {
     struct tracer tracer;
     struct trace trace, second_trace;
     struct tally tally;
-    bool last_was_new; /* the last trace; it is only a hint */
-    void *stash;       /* holds the current case's script during its repeat */
+    uint64_t last_counted; /* stands for that trace and its verdict, or is 0 */
+    bool last_was_new;
+    void *stash; /* holds the current case's script during its repeat */
 };
 
 void search_init(struct search *search, struct shared *shared, const struct settings *settings,

@@ -8,8 +8,8 @@
 #include <arm_neon.h>
 #endif
 
-static void scan_portable(uint8_t *counters, size_t size, const uint64_t *noise,
-                          struct scan_output *output)
+static inline void scan_portable(uint8_t *counters, size_t size, const uint64_t *noise,
+                                 struct scan_output *output)
 {
     for (size_t i = 0; i < size; i++) {
         if (!counters[i])
@@ -93,6 +93,11 @@ ALWAYS_INLINE void scan_with(uint8_t *counters, size_t size, const uint64_t *noi
                              struct scan_output *result, nonzero_function *nonzero,
                              survey_function *survey, number_function *number, list_function *list)
 {
+    /* A harness beside its subject's shared object may have only a few counters. */
+    if (size <= SCAN_BLOCK / 4) {
+        scan_portable(counters, size, noise, result);
+        return;
+    }
     struct scan_output output = *result;
     size_t head = size < SCAN_BLOCK ? size : (0 - (uintptr_t)counters) % SCAN_BLOCK;
     size_t end = size - (size - head) % SCAN_BLOCK;

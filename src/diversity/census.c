@@ -57,16 +57,14 @@ static _Atomic uint64_t *recent_slot(const struct census *census, uint64_t hash)
     return &census->recent[(hash >> HASHSET_MARK_BITS) % RECENT_TRACES];
 }
 
-void census_prefetch(const struct tally *tally, uint64_t hash, bool valid, bool likely_new)
+void census_prefetch(const struct tally *tally, uint64_t hash, bool valid)
 {
     const struct census *census = tally->census;
     hashset_prefetch(&census->traces, hash);
     if (!census_is_exact(census))
         __builtin_prefetch(recent_slot(census, hash));
-    if (likely_new) {
-        struct offer offer = sketches_offer_of(&census->sketches, hash, valid);
-        sketches_prefetch(&offer, columns_end(&census->columns));
-    }
+    struct offer offer = sketches_offer_of(&census->sketches, hash, valid);
+    sketches_prefetch(&offer, columns_end(&census->columns));
 }
 
 unsigned census_peek(const struct tally *tally, uint64_t hash, bool valid)

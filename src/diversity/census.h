@@ -47,8 +47,8 @@ struct tally {
 struct tally census_new_tally(struct shared *shared, const struct census *census, unsigned worker,
                               const uint32_t *hits);
 
-/* Starts to fetch what a look at the trace needs; and what counting it needs, if that is likely. */
-void census_prefetch(const struct tally *tally, uint64_t hash, bool valid, bool likely_new);
+/* Starts to fetch what counting a trace needs. */
+void census_prefetch(const struct tally *tally, uint64_t hash, bool valid);
 
 /* What a trace is new to. */
 enum { NEW_TO_ALL = 1, NEW_TO_VALID = 2 };

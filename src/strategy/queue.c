@@ -47,6 +47,7 @@ void queue_next_turn(const struct log *queue, struct turn *turn, size_t covered)
         *turn = (struct turn){.children_left = 1};
         return;
     }
+    __builtin_prefetch((const char *)parent + size + 256); /* the parents to come */
     size_t children = MAX(1, CHILDREN * (size_t)parent->branches / MAX(covered, 1));
     *turn = (struct turn){parent, index + 1, children * (parent->favoured ? FAVOURED_FACTOR : 1)};
 }
@@ -60,16 +61,50 @@ void queue_load(const struct parent *parent, struct stream *streams, size_t coun
     }
 }
 
+static inline void blend(uint8_t *bytes, uint64_t fresh, uint64_t mask)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    word = (word & ~mask) | (fresh & mask);
+    memcpy(bytes, &word, sizeof word);
+}
+
 /* A word at a time, which may pass the stream's end; the bytes there are never read as its own. */
 static inline void overwrite(uint8_t *bytes, size_t size, struct rng *rng, uint64_t keep_bits)
 {
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         size_t width = MIN(size - at, sizeof(uint64_t));
         uint64_t mask = htole64(UINT64_MAX >> (64 - 8 * width));
-        uint64_t word = 0;
-        memcpy(&word, bytes + at, sizeof word);
-        word = (word & ~mask) | (htole64(rng_next(rng)) & keep_bits & mask);
-        memcpy(bytes + at, &word, sizeof word);
+        blend(bytes + at, htole64(rng_next(rng)) & keep_bits, mask);
+    }
+}
+
+struct stretch {
+    size_t offset, size;
+};
+
+/* One random word nearly always serves for both. */
+static inline struct stretch take_stretch(struct rng *rng, size_t stream_size)
+{
+    _Static_assert(STRETCH_BITS == 2, "a trial is a pair of bits");
+    uint64_t word = rng_next(rng);
+    uint32_t successes = (uint32_t)(word & word >> 1) & 0x55555555;
+    size_t size = LIKELY(successes) ? 1 + (size_t)__builtin_ctz(successes) / STRETCH_BITS
+                                    : 16 + rng_geometric(rng, STRETCH_BITS);
+    size_t offset = (word >> 32) * stream_size >> 32;
+    return (struct stretch){offset, MIN(size, stream_size - offset)};
+}
+
+/* In a short stream the stretches overlap, and each write would wait for the one before. To write
+ * their union once comes to the same. `chosen` has a bit for each byte. */
+static inline void overwrite_chosen(uint8_t *bytes, uint64_t chosen, size_t size, struct rng *rng,
+                                    uint64_t keep_bits)
+{
+    const uint64_t ones = 0x0101010101010101;
+    for (size_t at = 0; at < size; at += sizeof(uint64_t), chosen >>= 8) {
+        uint64_t own_bits = (chosen & 0xff) * ones & 0x8040201008040201;
+        uint64_t mask = htole64(((own_bits + 0x7f * ones) >> 7 & ones) * 0xff);
+        blend(bytes + at, htole64(rng_next(rng)) & keep_bits, mask);
     }
 }
 
@@ -79,10 +114,16 @@ void queue_mutate(struct stream *stream)
         return;
     struct rng rng = *stream->rng;
     uint64_t keep_bits = rng_below(&rng, ONE_ZEROED_CHILD_IN) ? UINT64_MAX : 0;
+    bool is_short = stream->size < 64;
+    uint64_t chosen = 0;
     for (unsigned rounds = rng_geometric(&rng, ROUNDS_BITS); rounds; rounds--) {
-        size_t offset = rng_below(&rng, (uint32_t)stream->size);
-        size_t size = rng_geometric(&rng, STRETCH_BITS);
-        overwrite(stream->bytes + offset, MIN(size, stream->size - offset), &rng, keep_bits);
+        struct stretch stretch = take_stretch(&rng, stream->size);
+        if (is_short)
+            chosen |= ((UINT64_C(1) << stretch.size) - 1) << stretch.offset;
+        else
+            overwrite(stream->bytes + stretch.offset, stretch.size, &rng, keep_bits);
     }
+    if (is_short)
+        overwrite_chosen(stream->bytes, chosen, stream->size, &rng, keep_bits);
     *stream->rng = rng;
 }

@@ -223,6 +223,29 @@ static void parents_take_turns_by_their_share_of_the_branches(void **state)
     }
 }
 
+/* A round misses byte i of n with probability 1 - (1 - (3/4)^(i+1)) * 4 / n. */
+static void each_byte_is_overwritten_as_often_in_short_streams_as_in_long(void **state)
+{
+    enum { CHILDREN = 40000 };
+    struct rig *rig = *state;
+    static const size_t sizes[] = {1, 13, 63, 64, 100};
+    for (const size_t *size = sizes; size < sizes + LENGTH(sizes); size++) {
+        uint8_t parent[100];
+        double changes[100] = {0};
+        memset(parent, 1, sizeof parent);
+        for (int child = 0; child < CHILDREN; child++) {
+            stream_load(&rig->stream, parent, *size);
+            queue_mutate(&rig->stream);
+            for (size_t i = 0; i < *size; i++)
+                changes[i] += rig->stream.bytes[i] != 1;
+        }
+        for (size_t i = 0; i < *size; i++) {
+            double miss = 1 - (1 - pow(0.75, (double)i + 1)) * 4 / (double)*size;
+            assert_near(changes[i] / CHILDREN, 1 - miss / (8 - 7 * miss), 0.015);
+        }
+    }
+}
+
 static void a_mutation_overwrites_32_bytes_on_average(void **state)
 {
     enum { SIZE = 8000, CHILDREN = 4000 };
@@ -303,6 +326,7 @@ int main(void)
         RIGGED(the_rewarded_kind_of_mutation_is_preferred),
         RIGGED(each_strategy_saves_by_its_own_rule),
         RIGGED(parents_take_turns_by_their_share_of_the_branches),
+        RIGGED(each_byte_is_overwritten_as_often_in_short_streams_as_in_long),
         RIGGED(a_mutation_overwrites_32_bytes_on_average),
         RIGGED(an_adopted_case_decodes_to_the_same_choices),
     };
