@@ -60,8 +60,9 @@ def trial(program: Path, seed: int, runs: int) -> dict[str, float]:
         counts = struct.unpack_from(f"{2 * BRANCHES}Q", ledger.read())
         timeline = Path(out, "timeline.csv")
         slowdown = rate_in_tenth(timeline, 10) / rate_in_tenth(timeline, 2)
-    exact = dict(zip(["unique_traces", "b1", "b2", "valid_b1", "valid_b2"],
-                     [counts[0], *hill_numbers(counts[:BRANCHES]), *hill_numbers(counts[BRANCHES:])]))
+    exact: dict[str, float] = {"unique_traces": counts[0]}
+    exact["b1"], exact["b2"] = hill_numbers(counts[:BRANCHES])
+    exact["valid_b1"], exact["valid_b2"] = hill_numbers(counts[BRANCHES:])
     return {"Unique traces, in millions": counts[0] / 1e6,
             "Peak memory, in MB": peak / 1e6,
             "Speed of the last tenth, in % of the second's": 100 * slowdown,

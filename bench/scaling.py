@@ -24,8 +24,8 @@ def rates_with_corpora(program: Path, seed: int) -> list[float]:
     """Each campaign first fills its corpus. The two are then resumed side by side, as the machine's
     load varies, and timed over their last three seconds."""
     def campaign(size: int, limit: str) -> None:
-        stats = fuzz_into(Path(folder, str(size)), program, "corpus", "bediv-structure", seed, limit,
-                          env={"SIZE": str(size)})
+        stats = fuzz_into(Path(folder, str(size)), program, "corpus", "bediv-structure", seed,
+                          limit, env={"SIZE": str(size)})
         if stats["corpus"] < 0.99 * size:
             raise RuntimeError(f"the corpus has only {stats['corpus']} of {size} cases")
 

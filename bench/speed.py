@@ -55,7 +55,7 @@ def compare_empty(programs: Path, seconds: float) -> None:
                  for name, each in rates.items()))
 
 
-def measure_share(program: Path, name: str, seed: int, seconds: float) -> tuple[float, float, float]:
+def measure_share(program: Path, name: str, seed: int, seconds: float) -> tuple[float, ...]:
     """Returns the subject's time for a run, bediv's share of the processor time, and the part of
     that which the subject spends in repeats.
 

@@ -132,7 +132,8 @@ replay:""")
         self.assertGreater(stats["cut"], 0)
 
     def test_a_case_that_fills_memory_is_no_hang(self):
-        stats = self.fuzz("eats_memory_slowly", "--memory=200M", "--timeout=400ms", runs=1, status=1)
+        stats = self.fuzz("eats_memory_slowly", "--memory=200M", "--timeout=400ms", runs=1,
+                          status=1)
         self.assertEqual(stats["failures"][0]["kind"], "out-of-memory")
 
     def test_output_that_floods_and_closes(self):

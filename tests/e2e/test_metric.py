@@ -44,6 +44,10 @@ class Metric(HarnessTest):
             spin = [row for row in rows if row["function"] == "spin"]
             self.assertGreaterEqual(sum(row["traces"] == "8" for row in spin), 2)
 
+    def test_low_stability_gets_a_warning(self):
+        self.assertLess(self.fuzz("never_settles", runs=100)["stability"], 0.5)
+        self.assertIn("B(q) are inflated", self.output)
+
     def test_only_windows_are_measured(self):
         stats = self.fuzz("windows", "--strategy", "random", runs=5000)
         self.assertEqual(stats["unique_valid_traces"], 16)

@@ -70,7 +70,7 @@ class Resuming(HarnessTest):
         for number, (name, edit, complaint) in enumerate((
                 ("census", lambda data: data[:-9], "damaged"),
                 ("census", lambda data: data[:200] + b"?" + data[201:], "damaged"),
-                ("census", lambda data: data.replace(b"census 1", b"census 2"), "in a newer format"),
+                ("census", lambda data: data.replace(b"us 1", b"us 2", 1), "in a newer format"),
                 ("stats.json", lambda data: data[:100], "damaged"),
                 ("stats.json", lambda data: data.replace(b'"runs": ', b'"runs": -'), "damaged"),
                 ("stats.json", lambda data: b'{"format": 2}', "in a newer format")), 1):

@@ -123,10 +123,10 @@ class InlineCounters(HarnessTest):
         calls_back, expected = self.branches("callback", "-wrapper", "env")
         self.assertTrue(calls_back)
         for number, flags in enumerate((
-                "", "-pipe", "-fPIC -fno-plt -fverbose-asm", "-masm=intel -fno-plt", "-no-pie -fno-pie",
-                "-ffunction-sections -Wl,--gc-sections", "-save-temps=obj")):
+                "", "-pipe", "-fPIC -fno-plt -fverbose-asm", "-masm=intel -fno-plt",
+                "-no-pie -fno-pie", "-ffunction-sections -Wl,--gc-sections", "-save-temps=obj")):
             with self.subTest(flags):
-                self.assertEqual(self.branches(f"inline{number}", *flags.split()), (False, expected))
+                self.assertEqual(self.branches(str(number), *flags.split()), (False, expected))
 
     def test_a_tail_call_becomes_a_return(self):
         self.assertFalse(self.branches("tail", "-foptimize-sibling-calls")[0])
@@ -144,7 +144,7 @@ class InlineCounters(HarnessTest):
 
     def test_an_inline_function_has_one_set_of_counters(self):
         inline = "inline int f(int n) { static volatile int v; if (n) v = 1; return v; }\n"
-        main = self.write("a.cc", inline + "#include <bediv.h>\nBD_PROPERTY(p, c) { f(bd_maybe(c)); }")
+        main = self.write("a.cc", inline + PROPERTY.replace("bd_int(c, 0, 9)", "f(1)"))
         totals = []
         for name, other in (("one", "int f(int);\n"), ("two", inline)):
             other = self.write(f"{name}.cc", other + "int g() { return f(0); }")

@@ -121,3 +121,16 @@ BD_PROPERTY(json_with_a_bug, c)
         BD_CHECK(c, depth < 3);
     }
 }
+
+void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end);
+
+/* Each case takes a branch that none before it has, so masking never catches up. */
+BD_PROPERTY(never_settles, c)
+{
+    static unsigned cases;
+    static uint8_t counters[1 << 16];
+    if (!cases++)
+        __sanitizer_cov_8bit_counters_init(counters, counters + sizeof counters);
+    counters[cases % sizeof counters] = 1;
+    bd_maybe(c);
+}
