@@ -11,10 +11,9 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 from typing import Sequence
 
-from campaigns import SEEDS, print_table
+from campaigns import SEEDS, print_table, spread
 
 BRANCHES = 5000  # as in traces.c
 
@@ -76,9 +75,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=130_000_000)
     arguments = parser.parse_args()
     trials = [trial(arguments.programs / "traces", seed, arguments.runs) for seed in SEEDS]
-    print_table(["Figure", "Median", "Least", "Most"],
-                ([name, *(f"{pick([each[name] for each in trials]):.2f}"
-                          for pick in (median, min, max))] for name in trials[0]))
+    print_table(["Figure", "Median"],
+                ([name, spread([each[name] for each in trials], ".2f")] for name in trials[0]))
 
 
 if __name__ == "__main__":

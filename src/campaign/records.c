@@ -83,9 +83,9 @@ static bool write_census(struct campaign *campaign, double start)
         archive_write(&campaign->searcher.tally, &campaign->search.branches, campaign->build,
                       draft.stream);
         census_release(&campaign->searcher.tally);
+        done = file_finish_draft(&draft, &campaign->error);
         double now = records_elapsed(campaign);
         campaign->census_due = now + TIME_BETWEEN_SAVES * (now - start);
-        done = file_finish_draft(&draft, &campaign->error);
     }
     free(path);
     return done;

@@ -134,13 +134,15 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due)
         return;
     bool is_resumed = searcher->search->is_resumed;
-    bool is_spread = searcher->last_was_new || is_resumed;
+    bool is_spread = searcher->last_was_new;
     if (searcher->last_was_new)
         census_prefetch(tally, trace->hash, seen->valid);
     bool advances = is_spread && spread_and_test(searcher, seen->valid);
     bool is_new = searcher->last_was_new = census_peek(tally, trace->hash, seen->valid);
     if (is_new && !is_spread)
         advances = spread_and_test(searcher, seen->valid);
+    else if (is_resumed && !is_spread)
+        advances = frontier_would_advance(searcher->search->frontier, trace, seen->valid);
     if (is_due || (advances && (is_run || !is_resumed)))
         repeat(searcher, &seen->script);
     if (advances)
