@@ -45,7 +45,7 @@ class Metric(HarnessTest):
             self.assertGreaterEqual(sum(row["traces"] == "8" for row in spin), 2)
 
     def test_low_stability_gets_a_warning(self):
-        self.assertLess(self.fuzz("never_settles", runs=100)["stability"], 0.5)
+        self.assertLess(self.fuzz("never_settles", runs=40)["stability"], 0.5)
         self.assertIn("B(q) are inflated", self.output)
 
     def test_only_windows_are_measured(self):

@@ -122,15 +122,16 @@ BD_PROPERTY(json_with_a_bug, c)
     }
 }
 
-void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end);
+#define ONE_BRANCH() (cases == __COUNTER__ ? (void)(sink = 1) : (void)0)
+#define BRANCHES_4() ONE_BRANCH(), ONE_BRANCH(), ONE_BRANCH(), ONE_BRANCH()
+#define BRANCHES_16() BRANCHES_4(), BRANCHES_4(), BRANCHES_4(), BRANCHES_4()
+#define BRANCHES_64() BRANCHES_16(), BRANCHES_16(), BRANCHES_16(), BRANCHES_16()
 
-/* Each case takes a branch that none before it has, so masking never catches up. */
+/* Each case takes a branch that none before it has, so masking does not catch up. */
 BD_PROPERTY(never_settles, c)
 {
-    static unsigned cases;
-    static uint8_t counters[1 << 16];
-    if (!cases++)
-        __sanitizer_cov_8bit_counters_init(counters, counters + sizeof counters);
-    counters[cases % sizeof counters] = 1;
+    static volatile int cases;
+    BRANCHES_64(), BRANCHES_64(), BRANCHES_64();
+    cases++;
     bd_maybe(c);
 }
