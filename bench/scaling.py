@@ -22,7 +22,7 @@ def nanoseconds_per_choice(program: Path, strategy: str, size: int) -> float:
 
 def rates_with_corpora(program: Path, seed: int) -> list[float]:
     """Each campaign first fills its corpus. The two are then resumed side by side, as the machine's
-    load varies, and timed over their last three seconds."""
+    load varies, and timed over their last six seconds, when the old cases have been run."""
     def campaign(size: int, limit: str) -> None:
         stats = fuzz_into(Path(folder, str(size)), program, "corpus", "bediv-structure", seed,
                           limit, env={"SIZE": str(size)})
@@ -30,13 +30,13 @@ def rates_with_corpora(program: Path, seed: int) -> list[float]:
             raise RuntimeError(f"the corpus has only {stats['corpus']} of {size} cases")
 
     def rate(size: int) -> float:
-        campaign(size, "--time=6s")
+        campaign(size, "--time=10s")
         with Path(folder, str(size), "timeline.csv").open(newline="", encoding="ascii") as file:
             points = [(float(row["seconds"]), int(row["runs"])) for row in csv.DictReader(file)]
-        first, *_, last = [point for point in points[:-1] if point[0] >= points[-1][0] - 3.5]
+        first, *_, last = [point for point in points[:-1] if point[0] >= points[-1][0] - 6.5]
         return (last[1] - first[1]) / (last[0] - first[0])
 
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder, ThreadPoolExecutor(2) as pool:
         for size in (SMALL, LARGE):
             campaign(size, f"--runs={50 * size}")
         return list(pool.map(rate, [SMALL, LARGE]))

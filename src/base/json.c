@@ -1,9 +1,6 @@
 #include "base/json.h"
 
-#include "base/locale.h"
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_among(char byte, const char *bytes)
@@ -96,13 +93,5 @@ struct view json_string(struct view value)
 
 bool json_number(struct view value, double *number)
 {
-    char digits[64] = {0};
-    if (!value.size || value.size >= sizeof digits)
-        return false;
-    memcpy(digits, value.data, value.size);
-    char *end = NULL;
-    locale_t previous = locale_enter_c();
-    *number = strtod(digits, &end);
-    locale_leave_c(previous);
-    return end == digits + value.size && isfinite(*number) && *number >= 0;
+    return view_to_double(value, number) && isfinite(*number) && *number >= 0;
 }

@@ -1,5 +1,8 @@
 #include "base/lines.h"
 
+#include "base/locale.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_blank(char c)
@@ -64,6 +67,19 @@ bool view_to_number(struct view view, unsigned base, uint64_t *number)
             return false;
     }
     return view.size > 0;
+}
+
+bool view_to_double(struct view view, double *number)
+{
+    char digits[64] = {0};
+    if (!view.size || view.size >= sizeof digits)
+        return false;
+    memcpy(digits, view.data, view.size);
+    char *end = NULL;
+    locale_t previous = locale_enter_c();
+    *number = strtod(digits, &end);
+    locale_leave_c(previous);
+    return end == digits + view.size;
 }
 
 bool lines_start(struct lines *lines, struct view text, struct error *error)

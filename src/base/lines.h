@@ -37,6 +37,9 @@ bool view_is(struct view view, const char *string);
 /* Reads the whole view as digits in base 10 or 16. Fails on anything else, and on overflow. */
 bool view_to_number(struct view view, unsigned base, uint64_t *number);
 
+/* Reads the whole view as strtod does in the C locale. */
+bool view_to_double(struct view view, double *number);
+
 /* For quoting a view in a message with "%.*s". */
 #define VIEW_BRIEFLY(view) (int)MIN((view).size, 60), (view).data
 

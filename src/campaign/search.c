@@ -111,45 +111,34 @@ static bool is_measured(const struct searcher *searcher, enum verdict verdict)
            !case_program_has_windows();
 }
 
-/* Marks the trace in the spread, and returns whether it would advance the frontier. */
-static bool spread_and_test(const struct searcher *searcher, bool valid)
-{
-    const struct spread *spread = &searcher->tally.spread;
-    spread_mark(spread, searcher->trace.hits, searcher->trace.count);
-    return spread_sift(spread, valid) &&
-           frontier_would_advance(searcher->search->frontier, &searcher->trace, valid);
-}
-
-/* A known trace can add nothing, so most runs stop at the first lookup. But while most traces are
- * new, the spreading comes first and fills the wait for the census's memory.
- *
- * Noise is masked before the trace is counted. A seed moves the frontier, but it is no run and
+/* Noise is masked before the trace is counted. A seed moves the frontier, but it is no run and
  * stays out of the census; if that was restored, so is the seed's noise. */
 static inline void measure(struct searcher *searcher, bool is_run, struct observation *seen)
 {
+    const struct search *search = searcher->search;
     const struct tally *tally = &searcher->tally;
     const struct trace *trace = &searcher->trace;
     bool is_due = is_run && searcher->progress->runs % REPEAT_PERIOD == 0;
     /* A child often takes the path that its sibling just took. */
     if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due)
         return;
-    bool is_resumed = searcher->search->is_resumed;
-    bool is_spread = searcher->last_was_new;
-    if (searcher->last_was_new)
+    /* A known trace can add nothing, so most runs stop at the lookup. But while most traces are
+     * new, the spreading comes first and fills the wait for the census's memory. */
+    bool is_spread = searcher->last_was_new || census_peek(tally, trace->hash, seen->valid);
+    if (is_spread) {
         census_prefetch(tally, trace->hash, seen->valid);
-    bool advances = is_spread && spread_and_test(searcher, seen->valid);
-    bool is_new = searcher->last_was_new = census_peek(tally, trace->hash, seen->valid);
-    if (is_new && !is_spread)
-        advances = spread_and_test(searcher, seen->valid);
-    else if (is_resumed && !is_spread)
-        advances = frontier_would_advance(searcher->search->frontier, trace, seen->valid);
-    if (is_due || (advances && (is_run || !is_resumed)))
+        spread_mark(&tally->spread, trace->hits, trace->count);
+    }
+    bool may_advance = is_spread ? spread_sift(&tally->spread, seen->valid) : search->is_resumed;
+    bool advances = may_advance && frontier_would_advance(search->frontier, trace, seen->valid);
+    searcher->last_was_new = is_spread && census_peek(tally, trace->hash, seen->valid);
+    if (is_due || (advances && (is_run || !search->is_resumed)))
         repeat(searcher, &seen->script);
     if (advances)
-        seen->advance = frontier_add(searcher->search->frontier, trace, seen->valid);
-    if (is_run && is_new)
+        seen->advance = frontier_add(search->frontier, trace, seen->valid);
+    if (is_run && searcher->last_was_new)
         seen->new_valid_trace = census_add(tally, trace, seen->valid) & NEW_TO_VALID;
-    if (is_spread || is_new)
+    if (is_spread)
         spread_clear(&tally->spread);
     searcher->last_counted = is_run ? trace->hash + seen->valid + 1 : 0;
     seen->branches = trace->quiet;

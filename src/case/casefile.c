@@ -33,15 +33,10 @@ static bool parse_double(struct view word, uint64_t *bits)
 {
     if (word.size > 4 && memcmp(word.data, "nan:", 4) == 0)
         return view_to_number(view_skip(word, 4), 16, bits) && isnan(double_from_bits(*bits));
-    char digits[64] = {0};
-    if (!word.size || word.size >= sizeof digits)
-        return false;
-    memcpy(digits, word.data, word.size);
-    char *end = NULL;
-    locale_t previous = locale_enter_c();
-    *bits = double_bits(strtod(digits, &end));
-    locale_leave_c(previous);
-    return end == digits + word.size;
+    double value = 0;
+    bool is_number = view_to_double(word, &value);
+    *bits = double_bits(value);
+    return is_number;
 }
 
 /* ---- Writing ---- */

@@ -1,5 +1,7 @@
 #include "diversity/sketch.h"
 
+#include "base/wide.h"
+
 #include <stdatomic.h>
 #include <string.h>
 
@@ -35,7 +37,7 @@ void sketches_prefetch(const struct offer *offer, size_t columns)
         __builtin_prefetch(offer->row + sketches_offset_of(column), 1);
 }
 
-static void feed_line(uint8_t *restrict line, const uint8_t *restrict marks, uint8_t rank)
+ALWAYS_INLINE void feed_line(uint8_t *restrict line, const uint8_t *restrict marks, uint8_t rank)
 {
     uint64_t words[CACHE_LINE / sizeof(uint64_t)];
     uint64_t any = 0;
@@ -51,11 +53,14 @@ static void feed_line(uint8_t *restrict line, const uint8_t *restrict marks, uin
     }
 }
 
-void sketches_feed(const struct offer *offer, const uint8_t *marks, size_t end)
+ALWAYS_INLINE void feed(const struct offer *offer, const uint8_t *marks, size_t end)
 {
     for (size_t column = 0; column < MIN(end, SKETCH_LIMIT); column += CACHE_LINE)
         feed_line(offer->row + sketches_offset_of(column), marks + column, offer->rank);
 }
+
+WIDE(void, sketches_feed, feed, (const struct offer *offer, const uint8_t *marks, size_t end),
+     (offer, marks, end))
 
 /* The chance that a new trace raises one register, as a part of CERTAIN for all of them. */
 #define CERTAIN (UINT64_C(1) << (HIGHEST_RANK + SKETCH_BITS))

@@ -1,5 +1,7 @@
 #include "diversity/spread.h"
 
+#include "base/wide.h"
+
 #include <stdatomic.h>
 #include <string.h>
 
@@ -51,7 +53,7 @@ void spread_clear(const struct spread *spread)
     memset(spread->marks, 0, columns_end(spread->columns));
 }
 
-bool spread_sift(const struct spread *spread, bool valid)
+ALWAYS_INLINE bool sift(const struct spread *spread, bool valid)
 {
     const uint8_t *marks = spread->marks;
     uint8_t *sieve = spread->sieve[valid];
@@ -63,3 +65,5 @@ bool spread_sift(const struct spread *spread, bool valid)
         sieve[i] |= marks[i];
     return unseen;
 }
+
+WIDE(bool, spread_sift, sift, (const struct spread *spread, bool valid), (spread, valid))

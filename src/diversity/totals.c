@@ -1,5 +1,7 @@
 #include "diversity/totals.h"
 
+#include "base/wide.h"
+
 #include <stdatomic.h>
 
 enum { CARRY_PERIOD = 250 };
@@ -18,14 +20,14 @@ void totals_set(struct totals *totals, size_t column, uint32_t count)
     totals->carried[column] = count;
 }
 
-static void add_chunk(uint8_t *restrict to, const uint8_t *restrict from,
-                      const uint8_t *restrict marks)
+ALWAYS_INLINE void add_chunk(uint8_t *restrict to, const uint8_t *restrict from,
+                             const uint8_t *restrict marks)
 {
     for (size_t i = 0; i < COLUMN_CHUNK; i++)
         to[i] = (uint8_t)(from[i] + (marks[i] != 0));
 }
 
-void totals_add(struct totals *totals, const uint8_t *marks, size_t end)
+ALWAYS_INLINE void add(struct totals *totals, const uint8_t *marks, size_t end)
 {
     uint64_t additions = totals->additions;
     if (additions - totals->carried_at >= CARRY_PERIOD) {
@@ -38,3 +40,6 @@ void totals_add(struct totals *totals, const uint8_t *marks, size_t end)
         add_chunk(totals->low[~additions & 1] + at, totals->low[additions & 1] + at, marks + at);
     atomic_store_explicit(&totals->additions, additions + 1, memory_order_release);
 }
+
+WIDE(void, totals_add, add, (struct totals * totals, const uint8_t *marks, size_t end),
+     (totals, marks, end))
