@@ -82,17 +82,7 @@ target_link_options(bediv INTERFACE ${export_flags})
 add_library(bediv-hooks STATIC ${hook_sources})
 target_compile_definitions(bediv-hooks PRIVATE FOR_SHARED_OBJECTS)
 
-# ---- The tools ----
-
-set(wrapper_sources tools/cc.c tools/request.c tools/stage.c tools/assembly.c)
-add_executable(bediv-cc ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
-add_executable(bediv-c++ ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
-target_compile_definitions(bediv-c++ PRIVATE FOR_CXX)
-
-add_executable(bediv-tool tools/bediv.c tools/counts.c src/diversity/hill.c
-                          $<TARGET_OBJECTS:bediv_base>)
-set_target_properties(bediv-tool PROPERTIES OUTPUT_NAME bediv)
-target_link_libraries(bediv-tool m)
+add_subdirectory(tools)
 
 # ---- Installation. The folders are fixed, as bediv-cc finds the others from its own ----
 
@@ -102,9 +92,7 @@ list(JOIN system_libraries " -l" pc_libraries)
 list(JOIN export_flags " " pc_flags)
 configure_file(cmake/bediv.pc.in bediv.pc @ONLY)
 
-install(TARGETS bediv bediv-hooks bediv-cc bediv-c++ EXPORT bediv
-        RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
-install(TARGETS bediv-tool RUNTIME DESTINATION bin)
+install(TARGETS bediv bediv-hooks EXPORT bediv ARCHIVE DESTINATION lib)
 install(FILES include/bediv.h DESTINATION include)
 install(FILES ${PROJECT_BINARY_DIR}/bediv.pc DESTINATION lib/pkgconfig)
 install(EXPORT bediv NAMESPACE bediv:: FILE bedivTargets.cmake DESTINATION lib/cmake/bediv)

@@ -200,6 +200,23 @@ void paths_add(struct paths *paths, char *path)
     paths->items[paths->count++] = path;
 }
 
+bool paths_have(const struct paths *paths, const char *path)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (strcmp(paths->items[i], path) == 0)
+            return true;
+    return false;
+}
+
+struct paths paths_take(struct paths *paths, size_t skipped)
+{
+    struct paths taken = {0};
+    for (size_t i = skipped; i < paths->count; i++)
+        paths_add(&taken, paths->items[i]);
+    paths->count -= taken.count;
+    return taken;
+}
+
 void paths_free(struct paths *paths)
 {
     for (size_t i = 0; i < paths->count; i++)

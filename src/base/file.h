@@ -55,6 +55,10 @@ struct paths {
 
 /* Takes over `path`, which is on the heap. */
 void paths_add(struct paths *paths, char *path);
+bool paths_have(const struct paths *paths, const char *path);
+
+/* Moves all but the first `skipped` into a new list. */
+struct paths paths_take(struct paths *paths, size_t skipped);
 void paths_free(struct paths *paths);
 
 /* Adds a folder's entries whose names end in `suffix`, in order of their names, without hidden

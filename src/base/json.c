@@ -71,7 +71,7 @@ struct view json_root(struct view text)
 struct view json_member(struct view object, const char *name)
 {
     for (bool more = take(&object, "{"); more; more = take(&object, ",")) {
-        struct view key = json_string(take_value(&object));
+        struct view key = json_unquoted(take_value(&object));
         struct view value = take(&object, ":") ? take_value(&object) : view_of("");
         if (view_is(key, name))
             return value;
@@ -85,7 +85,7 @@ bool json_next(struct view *rest, struct view *item)
     return item->size;
 }
 
-struct view json_string(struct view value)
+struct view json_unquoted(struct view value)
 {
     return value.size >= 2 && *value.data == '"' ? (struct view){value.data + 1, value.size - 2}
                                                  : view_of("");

@@ -17,7 +17,7 @@ struct view json_member(struct view object, const char *name);
 bool json_next(struct view *rest, struct view *item);
 
 /* What is between a string's quotes, with its escapes as they are. Empty for anything else. */
-struct view json_string(struct view value);
+struct view json_unquoted(struct view value);
 
 /* A number that is finite and not negative. */
 bool json_number(struct view value, double *number);

@@ -95,6 +95,18 @@ void text_show(struct text *text, const void *data, size_t size)
     }
 }
 
+void text_show_line(struct text *text, const char *string)
+{
+    for (;;) {
+        size_t size = strcspn(string, "\n\t");
+        text_show(text, string, size);
+        if (!string[size])
+            return;
+        put_hex(text, string[size]);
+        string += size + 1;
+    }
+}
+
 void text_show_block(struct text *text, const void *data, size_t size)
 {
     const char *bytes = data;

@@ -24,6 +24,9 @@ void text_end_line(struct text *text);
 /* For a terminal: newlines, tabs and printable UTF-8 stay, and every other byte becomes \xNN. */
 void text_show(struct text *text, const void *data, size_t size);
 
+/* The same on one line, so newlines and tabs are escaped too. */
+void text_show_line(struct text *text, const char *string);
+
 /* The same as whole lines, each indented by four spaces. */
 void text_show_block(struct text *text, const void *data, size_t size);
 

@@ -45,7 +45,7 @@ static bool take_quantity(const char **text, const struct unit *units, double *q
     return false;
 }
 
-bool units_parse_decimal(const char *text, double *number)
+static bool parse_decimal(const char *text, double *number)
 {
     return take_decimal(&text, number) && !*text;
 }
@@ -54,7 +54,7 @@ bool units_parse_duration(const char *text, double *seconds)
 {
     static const struct unit units[] = {{"ms", 1e-3}, {"sec", 1},  {"s", 1},     {"min", 60},
                                         {"m", 60},    {"h", 3600}, {"d", 86400}, {0}};
-    if (units_parse_decimal(text, seconds))
+    if (parse_decimal(text, seconds))
         return true;
     *seconds = 0;
     do {
@@ -102,6 +102,23 @@ struct figure units_duration(double seconds)
         snprintf(figure.text, sizeof figure.text, "%u min %02u s", whole / 60, whole % 60);
     else
         snprintf(figure.text, sizeof figure.text, "%u h %02u min", whole / 3600, whole / 60 % 60);
+    return figure;
+}
+
+struct figure units_chance(double chance)
+{
+    struct figure figure;
+    double odds = 1 / MAX(chance, 1e-18);
+    uint64_t scale = 1;
+    while (odds >= 100 * (double)scale)
+        scale *= 10;
+    uint64_t rounded = (uint64_t)(odds / (double)scale + 0.5) * scale;
+    if (rounded < 1000000)
+        snprintf(figure.text, sizeof figure.text, "1 in %.7s", units_count(rounded).text);
+    else
+        snprintf(figure.text, sizeof figure.text, "1 in %g %s",
+                 (double)rounded / (rounded < 1000000000 ? 1e6 : 1e9),
+                 rounded < 1000000000 ? "M" : "G");
     return figure;
 }
 

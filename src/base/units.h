@@ -10,9 +10,6 @@ bool units_parse_duration(const char *text, double *seconds);
 /* "512M", "2G", "2GiB", "1.5gb". A unit is needed, and all are powers of 1024. */
 bool units_parse_size(const char *text, uint64_t *bytes);
 
-/* Digits with at most one point, whatever the locale. */
-bool units_parse_decimal(const char *text, double *number);
-
 /* Returned by value, so that several fit in one call of printf. */
 struct figure {
     char text[32];
@@ -20,6 +17,7 @@ struct figure {
 
 struct figure units_count(uint64_t count);    /* 1,234,567 */
 struct figure units_duration(double seconds); /* 250 ms, 4.2 s, 3 min 05 s, 2 h 10 min */
+struct figure units_chance(double chance);    /* 1 in 40, 1 in 12,000, 1 in 3.5 M */
 struct figure units_size(uint64_t bytes);     /* 512 MiB */
 
 #endif

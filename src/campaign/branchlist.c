@@ -40,15 +40,10 @@ static void add_module(const char *name, const struct branch_range *range,
         if (all[i] > 0)
             addresses[count++] = range->places[i];
     struct symbols symbols = symbols_look_up(range->path, addresses, count);
-    const struct symbol *symbol = symbols.items;
-    for (size_t i = 0, asked = 0; i < range->count; i++) {
-        if (all[i] == 0)
-            continue;
-        while (symbol->address < asked)
-            symbol++;
-        add_row(name, i, all[i], abundances->valid[range->first + i], symbol, out);
-        asked++;
-    }
+    for (size_t i = 0, cursor = 0; i < range->count; i++)
+        if (all[i] > 0)
+            add_row(name, i, all[i], abundances->valid[range->first + i],
+                    symbols_take_place(&symbols, &cursor), out);
     symbols_free(&symbols);
     free(addresses);
 }

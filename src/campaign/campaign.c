@@ -104,17 +104,41 @@ static bool bury(struct campaign *campaign)
     }
 }
 
+/* Only the search's own time counts toward a plateau: not setups, seeds or shrinking. */
+static double time_without_discovery(struct campaign *campaign)
+{
+    const struct progress *progress = campaign->searcher.progress;
+    if (!progress->runs || progress->discoveries.count != campaign->discoveries_seen)
+        campaign->discovered_at = campaign->pace.seconds;
+    campaign->discoveries_seen = progress->discoveries.count;
+    return campaign->pace.seconds - campaign->discovered_at;
+}
+
+static enum stop reason_to_stop(struct campaign *campaign)
+{
+    const struct settings *settings = campaign->settings;
+    const struct progress *progress = campaign->searcher.progress;
+    bool has_begun = !settings->is_test || progress->runs > 0;
+    double risk = risk_after(&progress->discoveries, campaign->before.runs + progress->runs).chance;
+    if (host_interrupted())
+        return STOP_INTERRUPTION;
+    if (campaign_search_seconds(campaign) >= settings->time && has_begun)
+        return STOP_TIME;
+    if (risk < settings->until_risk)
+        return STOP_RISK;
+    return time_without_discovery(campaign) >= settings->until_plateau ? STOP_PLATEAU : STOP_NONE;
+}
+
 /* When the time is up, the current case may still run to its timeout, as it could be a hang. An
  * interruption does not wait for that. */
 static void apply_deadlines(struct campaign *campaign)
 {
-    const struct settings *settings = campaign->settings;
     struct orders *orders = campaign->search.orders;
     double now = records_elapsed(campaign);
-    bool has_begun = !settings->is_test || campaign->searcher.progress->runs > 0;
     if (host_interrupted() && campaign->interrupted_at == 0)
         campaign->interrupted_at = now;
-    if (host_interrupted() || (campaign_search_seconds(campaign) >= settings->time && has_begun))
+    campaign->stop = campaign->stop ? campaign->stop : reason_to_stop(campaign);
+    if (campaign->stop)
         orders->stop = true;
     bool is_in_setup = campaign->searcher.worker.slot->phase == PHASE_SETUP;
     if (orders->stop && is_in_setup)
@@ -203,12 +227,24 @@ static void explain_no_valid_case(struct campaign *campaign)
               campaign->settings->property->name, units_count(progress->runs).text, error->message);
 }
 
+static enum stop final_reason(const struct campaign *campaign)
+{
+    if (campaign->broken)
+        return STOP_ERROR;
+    if (host_interrupted())
+        return STOP_INTERRUPTION;
+    if (campaign->searcher.progress->runs >= campaign->settings->runs)
+        return STOP_RUNS;
+    return campaign->stop ? campaign->stop : STOP_FAILURE;
+}
+
 enum status campaign_finish(struct campaign *campaign)
 {
     const struct progress *progress = campaign->searcher.progress;
     struct error first = campaign->error;
     worker_stop(&campaign->searcher.worker);
     census_recover(&campaign->searcher.tally);
+    campaign->stats.stop = final_reason(campaign);
     bool saved = records_close(campaign);
     if (campaign->broken)
         campaign->error = first;

@@ -34,7 +34,10 @@ struct campaign {
     struct search search;
     struct searcher searcher;
     uint64_t build;
-    bool over;                 /* the search is; findings may still be pending */
+    bool over;      /* the search is; findings may still be pending */
+    enum stop stop; /* why the search was told to */
+    uint64_t discoveries_seen;
+    double discovered_at;      /* on the pace's clock */
     unsigned fruitless_starts; /* in a row */
     double started, cpu_at_start;
     double search_started, interrupted_at;   /* in seconds from the start */

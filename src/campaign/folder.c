@@ -9,11 +9,31 @@
 #include <unistd.h>
 
 /* A POSIX lock ends with the process however that dies, and workers do not inherit it. */
-static bool take_lock(struct folder *folder, struct error *error)
+static int open_lock(const char *folder, int mode)
 {
-    char *path = text_format("%s/.lock", folder->path);
-    folder->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    char *path = text_format("%s/.lock", folder);
+    int fd = open(path, mode | O_CLOEXEC, 0666);
     free(path);
+    return fd;
+}
+
+bool folder_is_held(const char *path)
+{
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    int fd = open_lock(path, O_RDONLY);
+    if (fd < 0)
+        return false;
+    bool is_held = fcntl(fd, F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
+    close(fd);
+    return is_held;
+}
+
+bool folder_hold(struct folder *folder, const char *path, struct error *error)
+{
+    *folder = (struct folder){.path = path, .lock = -1};
+    if (!file_make_folder(path, error))
+        return false;
+    folder->lock = open_lock(path, O_RDWR | O_CREAT);
     if (folder->lock < 0)
         return error_set(error, "cannot write in %s: %s", folder->path, strerror(errno));
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
@@ -47,8 +67,7 @@ static bool make_subfolder(const struct folder *folder, const char *name, struct
 
 bool folder_open(struct folder *folder, const char *path, struct error *error)
 {
-    *folder = (struct folder){.path = path, .lock = -1};
-    if (!file_make_folder(path, error) || !take_lock(folder, error))
+    if (!folder_hold(folder, path, error))
         return false;
     remove_drafts(folder);
     return make_subfolder(folder, "corpus", error) && make_subfolder(folder, "failures", error);

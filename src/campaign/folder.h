@@ -11,6 +11,12 @@ struct folder {
 };
 
 /* Makes the folder if need be, and refuses one that is in use. */
+bool folder_hold(struct folder *folder, const char *path, struct error *error);
+
+/* Whether another process has done that. */
+bool folder_is_held(const char *path);
+
+/* Holds the folder, and readies it for a campaign. */
 bool folder_open(struct folder *folder, const char *path, struct error *error);
 void folder_close(struct folder *folder);
 

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_STATS = 64 << 20 };
-
 /* A file of the folder. */
 struct stored {
     char *path;
@@ -38,8 +36,8 @@ static void unload(struct stored *file)
 bool resume_check_owner(const struct folder *folder, const char *property, struct error *error)
 {
     struct stored stats;
-    bool is_ours = load(&stats, folder, "stats.json", LARGEST_STATS, error);
-    struct view owner = json_string(json_member(json_root(bytes_of(&stats)), "property"));
+    bool is_ours = load(&stats, folder, "stats.json", STATS_MAX_FILE, error);
+    struct view owner = json_unquoted(json_member(json_root(bytes_of(&stats)), "property"));
     if (is_ours && owner.size && !view_is(owner, property))
         is_ours =
             error_set(error, "%s holds a campaign of the property '%.*s'; give '%s' its own --out",
@@ -68,10 +66,13 @@ static void go_on(struct campaign *campaign, const struct stored *stats,
                   const struct stored *census)
 {
     struct view json = json_root(bytes_of(stats));
-    struct view strategy = json_string(json_member(json, "strategy"));
+    struct view strategy = json_unquoted(json_member(json, "strategy"));
     campaign->before.is_mixed =
         campaign->before.runs && !view_is(strategy, campaign->settings->strategy->name);
     campaign->search.is_resumed = true;
+    campaign->search.earlier_runs = campaign->before.runs;
+    campaign->searcher.progress->discoveries =
+        risk_recall(campaign->before.risk, campaign->before.discoveries, campaign->before.runs);
     stats_recall_findings(json, &campaign->findings);
     archive_restore(bytes_of(census), &campaign->searcher.tally, &campaign->search.branches);
 }
@@ -95,7 +96,7 @@ bool resume(struct campaign *campaign)
     struct stored stats = {0};
     struct stored census = {0};
     struct error why_not;
-    bool done = load(&stats, &campaign->folder, "stats.json", LARGEST_STATS, &campaign->error) &&
+    bool done = load(&stats, &campaign->folder, "stats.json", STATS_MAX_FILE, &campaign->error) &&
                 load(&census, &campaign->folder, "census", ARCHIVE_MAX_SIZE, &campaign->error);
     if (done && can_go_on(campaign, &stats, &census, &why_not))
         go_on(campaign, &stats, &census);

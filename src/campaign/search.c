@@ -118,7 +118,8 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     const struct search *search = searcher->search;
     const struct tally *tally = &searcher->tally;
     const struct trace *trace = &searcher->trace;
-    bool is_due = is_run && searcher->progress->runs % REPEAT_PERIOD == 0;
+    struct progress *progress = searcher->progress;
+    bool is_due = is_run && progress->runs % REPEAT_PERIOD == 0;
     /* A child often takes the path that its sibling just took. */
     if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due)
         return;
@@ -127,7 +128,9 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     bool is_spread = searcher->last_was_new || census_peek(tally, trace->hash, seen->valid);
     if (is_spread) {
         census_prefetch(tally, trace->hash, seen->valid);
-        spread_mark(&tally->spread, trace->hits, trace->count);
+        size_t fresh = spread_mark(&tally->spread, trace->hits, trace->count);
+        if (UNLIKELY(fresh) && is_run)
+            discoveries_add(&progress->discoveries, search->earlier_runs + progress->runs, fresh);
     }
     bool may_advance = is_spread ? spread_sift(&tally->spread, seen->valid) : search->is_resumed;
     bool advances = may_advance && frontier_would_advance(search->frontier, trace, seen->valid);
@@ -148,8 +151,11 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
 static inline bool observe(struct searcher *searcher, enum verdict verdict, bool is_run)
 {
     const struct search *search = searcher->search;
-    struct observation seen = {.valid = verdict == VERDICT_VALID,
-                               .script = record_script(&searcher->worker.c.record)};
+    const struct record *record = &searcher->worker.c.record;
+    struct observation seen = {.valid = verdict == VERDICT_VALID, .script = record_script(record)};
+    if (UNLIKELY(search->settings->strategy->wants_input_hash) && seen.valid)
+        seen.input_hash =
+            record->state->has_input ? record_input_hash(record) : script_hash(&seen.script);
     if (is_measured(searcher, verdict))
         measure(searcher, is_run, &seen);
     if (search->settings->strategy->observe(searcher->strategy, &seen))
@@ -187,6 +193,8 @@ static inline void run_once(struct searcher *searcher)
     progress->valid += verdict == VERDICT_VALID;
     progress->invalid += verdict != VERDICT_VALID;
     progress->over_budget += verdict == VERDICT_OVER_BUDGET;
+    progress->input_bytes += searcher->worker.c.record.state->input_size;
+    progress->choices += searcher->worker.c.record.state->choice_count;
     if (UNLIKELY(!progress->valid) && verdict == VERDICT_INVALID)
         note_rejection(progress, &searcher->worker.c);
     yield->new_valid_traces += observe(searcher, verdict, true);

@@ -12,6 +12,7 @@
 #include "campaign/worker.h"
 #include "coverage/tracer.h"
 #include "diversity/census.h"
+#include "diversity/risk.h"
 
 /* What all workers have in common. */
 struct search {
@@ -20,6 +21,7 @@ struct search {
     struct branches branches;
     struct census census;
     bool is_resumed; /* the census knows traces that the frontier has not seen */
+    uint64_t earlier_runs;
     struct frontier *frontier;
     struct corpus corpus;
     struct strategy_setup setup;
@@ -35,7 +37,9 @@ enum { MAX_REJECTIONS = 16 };
 /* One worker's counts. Only it writes them, and the supervisor after its death. */
 struct progress {
     uint64_t runs, valid, invalid, over_budget;
+    uint64_t input_bytes, choices; /* of the valid and invalid runs */
     uint64_t repeats, stable_repeats;
+    struct discoveries discoveries;
     struct yield {
         uint64_t runs, new_valid_traces;
     } lineages[LINEAGE_COUNT];

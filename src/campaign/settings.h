@@ -15,6 +15,8 @@ struct settings {
 
     double time; /* in seconds; infinite for no limit */
     uint64_t runs;
+    double until_risk;    /* 0 for no limit */
+    double until_plateau; /* as `time` */
     bool stop_on_failure;
 
     double timeout; /* of one case, in seconds */

@@ -10,10 +10,11 @@
 static const struct column {
     const char *name;
     size_t offset;
-    int decimals; /* of a double, or one of the next two */
+    int decimals; /* of a double, or one of the next three */
 } columns[] = {
 #define COUNT (-1)
 #define FLAG (-2)
+#define RATE (-3)
 #define COLUMN(name, field, decimals)                 \
     {                                                 \
         name, offsetof(struct stats, field), decimals \
@@ -25,6 +26,8 @@ static const struct column {
     COLUMN("invalid", invalid, COUNT),
     COLUMN("over_budget", over_budget, COUNT),
     COLUMN("cut", cut, COUNT),
+    COLUMN("input_bytes", input_bytes, COUNT),
+    COLUMN("choices", choices, COUNT),
     COLUMN("structural_mutations", structural_mutations, COUNT),
     COLUMN("value_mutations", value_mutations, COUNT),
     COLUMN("corpus", corpus, COUNT),
@@ -40,8 +43,21 @@ static const struct column {
     COLUMN("valid_b0", valid_b[0], 0),
     COLUMN("valid_b1", valid_b[1], 6),
     COLUMN("valid_b2", valid_b[2], 6),
+    COLUMN("well_tested", well_tested, COUNT),
+    COLUMN("singletons", singletons, COUNT),
+    COLUMN("discoveries", discoveries, COUNT),
+    COLUMN("risk", risk.chance, RATE),
+    COLUMN("new_branches_per_run", risk.branches_per_run, RATE),
+    COLUMN("unseen_branches", unseen_branches, 0),
     COLUMN("exact", exact, FLAG),
 };
+
+const char *stats_stop_name(enum stop stop)
+{
+    static const char *const names[STOP_COUNT] = {"",        "time",    "runs",         "risk",
+                                                  "plateau", "failure", "interruption", "error"};
+    return names[stop];
+}
 
 static void collect_runs(struct stats *stats, const struct stats *before,
                          const struct progress *progress)
@@ -51,6 +67,8 @@ static void collect_runs(struct stats *stats, const struct stats *before,
     stats->valid = before->valid + progress->valid;
     stats->invalid = before->invalid + progress->invalid;
     stats->runs = before->runs + progress->runs;
+    stats->input_bytes = before->input_bytes + progress->input_bytes;
+    stats->choices = before->choices + progress->choices;
     stats->structural_mutations =
         before->structural_mutations + progress->lineages[LINEAGE_STRUCTURAL].runs;
     stats->value_mutations = before->value_mutations + progress->lineages[LINEAGE_VALUE].runs;
@@ -58,6 +76,23 @@ static void collect_runs(struct stats *stats, const struct stats *before,
     stats->repeats = before->repeats + progress->repeats;
     stats->stability = stats->repeats ? stable / (double)stats->repeats : 1;
     stats->is_mixed = before->is_mixed;
+}
+
+/* Chao's bound rests on branches that were seen once, so feedback lowers it too. The unseen ones
+ * are taken to be at least as many as the present pace would find in as many runs again. */
+static void collect_risk(struct stats *stats, const struct progress *progress,
+                         const double *abundances, size_t covered)
+{
+    stats->well_tested = stats->singletons = 0;
+    for (size_t i = 0; i < covered; i++) {
+        stats->well_tested += abundances[i] >= WELL_TESTED_TRACES;
+        stats->singletons += abundances[i] == 1;
+    }
+    stats->discoveries = progress->discoveries.count;
+    stats->risk = risk_after(&progress->discoveries, stats->runs);
+    double chao1 = risk_chao1(abundances, covered);
+    double unseen = MAX(chao1, stats->risk.branches_per_run * (double)stats->runs);
+    stats->unseen_branches = MIN(unseen, MAX((double)stats->branches_total - (double)covered, 0));
 }
 
 void stats_collect(struct stats *stats, const struct stats *before, const struct searcher *searcher)
@@ -78,9 +113,10 @@ void stats_collect(struct stats *stats, const struct stats *before, const struct
         stats->b[q] = hill_number(sum.all, covered, (double)q);
         stats->valid_b[q] = hill_number(sum.valid, covered, (double)q);
     }
+    stats->branches_total = branches_total(&search->branches);
+    collect_risk(stats, searcher->progress, sum.all, covered);
     abundances_free(&sum);
     stats->corpus = search->corpus.files;
-    stats->branches_total = branches_total(&search->branches);
     stats->noisy_branches = branches_count_noisy(&search->branches);
     stats->exact = census_is_exact(&search->census);
 }
@@ -126,7 +162,7 @@ void stats_recall_findings(struct view json, struct findings *findings)
 {
     struct view item;
     for (struct view rest = json_member(json, "failures"); json_next(&rest, &item);) {
-        struct view id = json_string(json_member(item, "id"));
+        struct view id = json_unquoted(json_member(item, "id"));
         enum failure_kind kind = 0;
         struct finding read = {.reproducible = view_is(json_member(item, "reproducible"), "true")};
         if (!parse_id(id, &kind) || !view_to_number(json_member(item, "count"), 10, &read.count) ||
@@ -152,6 +188,8 @@ static void add_value(const struct stats *stats, const struct column *column, st
         text_printf(out, "%" PRIu64, *(const uint64_t *)value);
     else if (column->decimals == FLAG)
         text_puts(out, *(const bool *)value ? "true" : "false");
+    else if (column->decimals == RATE)
+        text_printf(out, "%.6g", *(const double *)value);
     else
         text_printf(out, "%.*f", column->decimals, *(const double *)value);
 }
@@ -210,6 +248,8 @@ void stats_format_json(const struct stats *stats, const struct settings *setting
     text_printf(out, "  \"seed\": %" PRIu64 ",\n  \"build\": \"%016" PRIx64 "\",\n  \"harness\": ",
                 settings->seed, build);
     add_harness(settings, out);
+    text_printf(out, stats->stop ? ",\n  \"stopped_by\": \"%s\"" : ",\n  \"stopped_by\": null%s",
+                stats_stop_name(stats->stop));
     for (size_t i = 0; i < LENGTH(columns); i++) {
         text_printf(out, ",\n  \"%s\": ", columns[i].name);
         add_value(stats, &columns[i], out);

@@ -5,11 +5,26 @@
 #include "campaign/findings.h"
 #include "campaign/search.h"
 
-enum { STATS_FORMAT = 1 };
+enum { STATS_FORMAT = 1, STATS_MAX_FILE = 64 << 20, WELL_TESTED_TRACES = 100 };
+
+/* Why a start ended. */
+enum stop {
+    STOP_NONE,
+    STOP_TIME,
+    STOP_RUNS,
+    STOP_RISK,
+    STOP_PLATEAU,
+    STOP_FAILURE,
+    STOP_INTERRUPTION,
+    STOP_ERROR,
+    STOP_COUNT
+};
+const char *stats_stop_name(enum stop stop);
 
 struct stats {
     double seconds, cpu_seconds;
     uint64_t runs, valid, invalid, over_budget, cut;
+    uint64_t input_bytes, choices;
     uint64_t structural_mutations, value_mutations;
     uint64_t corpus;
     uint64_t branches_total, noisy_branches;
@@ -17,8 +32,13 @@ struct stats {
     double stability;
     uint64_t unique_traces, unique_valid_traces;
     double b[3], valid_b[3]; /* by order */
+    uint64_t well_tested, singletons;
+    uint64_t discoveries;
+    struct risk risk;
+    double unseen_branches;
     bool exact;
     uint64_t failures;
+    enum stop stop;
     bool is_mixed; /* some runs were under another strategy */
 };
 

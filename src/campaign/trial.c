@@ -38,7 +38,7 @@ static void serve(void *argument)
     for (;;) {
         if (sem_wait(&request->asked) != 0)
             continue;
-        struct proposer proposer = proposer_of(&request->proposal, &trial->worker.c, trial->bounds);
+        struct proposer proposer = proposer_of(&request->proposal, trial->bounds);
         worker_run_case(&trial->worker, &proposer.source);
         request->answered = true;
         kill(getppid(), SIGCHLD);

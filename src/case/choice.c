@@ -1,5 +1,6 @@
 #include "case/choice.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/rng.h"
 
@@ -67,6 +68,12 @@ void script_free(struct script *duplicate)
 {
     free((void *)duplicate->choices);
     *duplicate = (struct script){0};
+}
+
+uint64_t script_hash(const struct script *script)
+{
+    return hash_bytes(script->bytes, script->byte_count,
+                      hash_bytes(script->choices, script->count * sizeof *script->choices, 0));
 }
 
 uint64_t script_shape(const struct script *script)

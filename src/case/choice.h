@@ -69,6 +69,9 @@ void script_free(struct script *duplicate);
 /* A hash of the structural choices alone, or 0 if there are none. */
 uint64_t script_shape(const struct script *script);
 
+/* A hash of all the choices. */
+uint64_t script_hash(const struct script *script);
+
 /* What a script takes from a case's budget. */
 static inline size_t script_cost(const struct script *script)
 {

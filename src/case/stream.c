@@ -7,7 +7,6 @@
 
 enum {
     MAX_BYTES_PER_CHOICE = 9, /* a mode and a 64-bit number */
-    GROWTH = 64,              /* random bytes are added this many at a time */
     CHARACTER_WIDTH = 2,      /* bytes for each character of a string */
 };
 
@@ -21,15 +20,15 @@ static const enum mode double_modes[8] = {ANYWHERE, UNIFORM, UNIFORM,   UNIFORM,
 
 struct stream stream_create(struct shared *shared, size_t max_choices, struct rng *rng)
 {
-    size_t room = (max_choices + 1) * MAX_BYTES_PER_CHOICE + 2 * (size_t)GROWTH;
+    size_t room = (max_choices + 1) * MAX_BYTES_PER_CHOICE + 2 * (size_t)STREAM_GROWTH;
     return (struct stream){.bytes = shared_scratch(shared, room), .rng = rng};
 }
 
 static void grow(struct stream *stream, size_t size)
 {
     struct rng rng = *stream->rng;
-    for (; stream->size < size; stream->size += GROWTH) {
-        for (size_t at = 0; at < GROWTH; at += sizeof(uint64_t)) {
+    for (; stream->size < size; stream->size += STREAM_GROWTH) {
+        for (size_t at = 0; at < STREAM_GROWTH; at += sizeof(uint64_t)) {
             uint64_t word = htole64(rng_next(&rng));
             memcpy(stream->bytes + stream->size + at, &word, sizeof word);
         }

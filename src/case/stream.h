@@ -12,6 +12,8 @@
 /* Counts and lengths are uniform up to this max - min; integers up to the next. */
 enum { UNIFORM_COUNT_SPREAD = 8, UNIFORM_INTEGER_SPREAD = 1024 };
 
+enum { STREAM_GROWTH = 64 }; /* random bytes are added this many at a time */
+
 struct stream {
     uint8_t *bytes;
     size_t size;     /* read past it, and the stream grows by random bytes */
@@ -29,6 +31,13 @@ static inline void stream_load(struct stream *stream, const uint8_t *bytes, size
         memcpy(stream->bytes, bytes, size);
     stream->size = size;
     stream->position = 0;
+}
+
+/* For a stream that is only a source of chance: makes room for any one draw. */
+static inline void stream_skip_read(struct stream *stream)
+{
+    if (stream->position >= STREAM_GROWTH / 2)
+        stream_load(stream, NULL, 0);
 }
 
 /* Answers a draw, as a source does. */

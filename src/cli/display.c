@@ -7,35 +7,13 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 /* In seconds. Plain lines thin out as the campaign goes on. */
 #define RATE_PERIOD 1.0
 #define SHORTEST_LINE_PERIOD 2.0
 #define LONGEST_LINE_PERIOD 300.0
 
-enum { BAR_WIDTH = 28, PANEL_LINES = 10 };
-
-enum style { PLAIN = 0, BOLD = 1, DIM = 2, RED = 31, GREEN = 32 };
-
-PRINTF(4, 5)
-static void put(const struct display *display, struct text *out, enum style style,
-                const char *format, ...)
-{
-    struct text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    bool styled = display->coloured && style != PLAIN;
-    if (styled)
-        text_printf(out, "\033[%dm", style);
-    text_show(out, text.data, text.size);
-    text_puts(out, styled ? "\033[0m" : "");
-    text_free(&text);
-}
+enum { PANEL_LINES = 11 };
 
 static double percent(uint64_t part, uint64_t whole)
 {
@@ -60,14 +38,6 @@ static uint64_t own_runs(const struct campaign *campaign)
 
 /* ---- The panel ---- */
 
-static void add_bar(const struct display *display, double done, struct text *out)
-{
-    size_t filled = (size_t)(MIN(done, 1) * BAR_WIDTH);
-    for (size_t i = 0; i < BAR_WIDTH; i++)
-        put(display, out, i < filled ? GREEN : DIM, "%s",
-            display->unicode ? (i < filled ? "━" : "─") : (i < filled ? "#" : "-"));
-}
-
 static void add_progress(const struct display *display, struct text *out)
 {
     const struct settings *settings = display->campaign->settings;
@@ -77,31 +47,37 @@ static void add_progress(const struct display *display, struct text *out)
     double left = settings->time - searched;
     if (settings->runs != UINT64_MAX && display->rate > 0)
         left = MIN(left, (double)(settings->runs - runs) / display->rate);
-    put(display, out, DIM, "  time       ");
+    terminal_put(&display->terminal, out, STYLE_DIM, "  time       ");
     text_printf(out, "%-12s ", units_duration(stats->seconds).text);
     if (isinf(left)) {
-        put(display, out, DIM, "Ctrl-C ends the campaign\n");
+        if (settings->until_risk > 0)
+            terminal_put(&display->terminal, out, STYLE_DIM, "until the risk is %s; ",
+                         units_chance(settings->until_risk).text);
+        if (!isinf(settings->until_plateau))
+            terminal_put(&display->terminal, out, STYLE_DIM, "until a plateau of %s; ",
+                         units_duration(settings->until_plateau).text);
+        terminal_put(&display->terminal, out, STYLE_DIM, "Ctrl-C ends the campaign\n");
         return;
     }
     double done = MAX(searched / settings->time, percent(runs, settings->runs) / 100);
-    add_bar(display, done, out);
+    terminal_put_bar(&display->terminal, done, out);
     text_printf(out, " %3.0f%%, %s left\n", 100 * MIN(done, 1), units_duration(MAX(left, 0)).text);
 }
 
 static void add_row(const struct display *display, struct text *out, const char *label,
                     uint64_t count)
 {
-    put(display, out, DIM, "  %-11s", label);
-    put(display, out, BOLD, "%-12s ", units_count(count).text);
+    terminal_put(&display->terminal, out, STYLE_DIM, "  %-11s", label);
+    terminal_put(&display->terminal, out, STYLE_BOLD, "%-12s ", units_count(count).text);
 }
 
 static void add_hill_numbers(const struct display *display, struct text *out, const char *label,
                              const double *b)
 {
-    put(display, out, DIM, "  %-11s", label);
+    terminal_put(&display->terminal, out, STYLE_DIM, "  %-11s", label);
     for (int q = 0; q < 3; q++) {
         text_printf(out, "B(%d) ", q);
-        put(display, out, BOLD, "%-7s ", rounded(b[q]).text);
+        terminal_put(&display->terminal, out, STYLE_BOLD, "%-7s ", rounded(b[q]).text);
     }
 }
 
@@ -109,14 +85,15 @@ static void add_mutations(const struct display *display, struct text *out)
 {
     static const char *const names[LINEAGE_COUNT] = {"fresh", "structural", "value", "mixed"};
     const struct progress *progress = display->campaign->searcher.progress;
-    put(display, out, DIM, "  mutations  ");
+    terminal_put(&display->terminal, out, STYLE_DIM, "  mutations  ");
     const char *separator = "";
     for (size_t i = 0; i < LINEAGE_COUNT; i++) {
         const struct yield *yield = &progress->lineages[i];
         if (percent(yield->runs, progress->runs) < 0.5)
             continue;
         text_printf(out, "%s%.0f%% %s", separator, percent(yield->runs, progress->runs), names[i]);
-        put(display, out, DIM, " (%.0f%% diverse)", percent(yield->new_valid_traces, yield->runs));
+        terminal_put(&display->terminal, out, STYLE_DIM, " (%.0f%% diverse)",
+                     percent(yield->new_valid_traces, yield->runs));
         separator = ", ";
     }
     text_puts(out, "\n");
@@ -132,10 +109,17 @@ static void add_figures(const struct display *display, double rate, struct text 
     text_printf(out, "valid inputs with a trace of their own, %.1f%% of runs\n",
                 percent(stats->unique_valid_traces, stats->runs));
     add_hill_numbers(display, out, "all runs", stats->b);
-    put(display, out, DIM, "of %s branches%s\n", units_count(stats->branches_total).text,
-        stats->exact ? "" : " (est.)");
+    terminal_put(&display->terminal, out, STYLE_DIM, "of %s branches%s\n",
+                 units_count(stats->branches_total).text, stats->exact ? "" : " (est.)");
     add_hill_numbers(display, out, "valid runs", stats->valid_b);
-    put(display, out, DIM, "stability %.0f%%\n", floor(100 * stats->stability));
+    terminal_put(&display->terminal, out, STYLE_DIM, "stability %.0f%%\n",
+                 floor(100 * stats->stability));
+    terminal_put(&display->terminal, out, STYLE_DIM, "  risk       ");
+    terminal_put(&display->terminal, out, STYLE_BOLD, "%-12s ",
+                 units_chance(stats->risk.chance).text);
+    text_printf(out, "runs finds a new branch; an estimated %s%s unseen\n",
+                rounded(stats->unseen_branches).text,
+                stats->unseen_branches >= 0.5 ? " or more" : "");
     add_mutations(display, out);
     add_row(display, out, "corpus", stats->corpus);
     size_t seeds = display->campaign->seeds.count;
@@ -146,8 +130,8 @@ static void add_figures(const struct display *display, double rate, struct text 
                     units_count(seeds - next_seed).text);
     text_puts(out, "\n");
     size_t failures = display->campaign->findings.count;
-    put(display, out, DIM, "  failures   ");
-    put(display, out, failures ? RED : GREEN, "%zu\n", failures);
+    terminal_put(&display->terminal, out, STYLE_DIM, "  failures   ");
+    terminal_put(&display->terminal, out, failures ? STYLE_RED : STYLE_GREEN, "%zu\n", failures);
 }
 
 /* Lines are cut at the terminal's edge rather than wrapped, so their number is known. */
@@ -176,10 +160,11 @@ static void add_plain_line(struct display *display, struct text *out)
     const struct stats *stats = &display->campaign->stats;
     text_printf(out,
                 "[%s] runs %" PRIu64 " (%.0f/s), valid %.1f%%, diverse valid %" PRIu64
-                ", B(0) %.0f, B(1) %.1f, B(2) %.1f, corpus %" PRIu64 ", failures %" PRIu64 "\n",
+                ", B(0) %.0f, B(1) %.1f, B(2) %.1f, risk %.2g, corpus %" PRIu64
+                ", failures %" PRIu64 "\n",
                 units_duration(stats->seconds).text, stats->runs, display->rate,
                 percent(stats->valid, stats->runs), stats->unique_valid_traces, stats->b[0],
-                stats->b[1], stats->b[2], stats->corpus, stats->failures);
+                stats->b[1], stats->b[2], stats->risk.chance, stats->corpus, stats->failures);
     double period = MAX(SHORTEST_LINE_PERIOD, own_seconds(display->campaign) / 4);
     display->line_due = own_seconds(display->campaign) + MIN(period, LONGEST_LINE_PERIOD);
 }
@@ -189,8 +174,9 @@ static void add_cause(const struct display *display, const struct failure *failu
 {
     enum { SHOWN = 200 };
     size_t size = strcspn(failure->cause.data, "\n");
-    put(display, out, PLAIN, "%.*s%s%s%s\n", (int)MIN(size, SHOWN), failure->cause.data,
-        size > SHOWN ? "..." : "", *failure->place ? ", at " : "", failure->place);
+    terminal_put(&display->terminal, out, STYLE_PLAIN, "%.*s%s%s%s\n", (int)MIN(size, SHOWN),
+                 failure->cause.data, size > SHOWN ? "..." : "", *failure->place ? ", at " : "",
+                 failure->place);
 }
 
 static void add_reviews(struct display *display, struct text *out)
@@ -199,18 +185,19 @@ static void add_reviews(struct display *display, struct text *out)
     for (; display->kept_told < kept->reviewed; display->kept_told++) {
         const struct kept_failure *failure = &kept->items[display->kept_told];
         if (failure->outcome == KEPT_FIXED)
-            put(display, out, GREEN, "%s is fixed: its saved cases no longer fail\n", failure->id);
+            terminal_put(&display->terminal, out, STYLE_GREEN,
+                         "%s is fixed: its saved cases no longer fail\n", failure->id);
         else if (failure->outcome == KEPT_ELUSIVE)
-            put(display, out, PLAIN,
-                "%s did not fail this time; if it is fixed, remove its folder\n", failure->id);
+            terminal_put(&display->terminal, out, STYLE_PLAIN,
+                         "%s did not fail this time; if it is fixed, remove its folder\n",
+                         failure->id);
     }
 }
 
 static bool tells_first(struct display *display, const char *id)
 {
-    for (size_t i = 0; i < display->told.count; i++)
-        if (strcmp(display->told.items[i], id) == 0)
-            return false;
+    if (paths_have(&display->told, id))
+        return false;
     paths_add(&display->told, text_format("%s", id));
     return true;
 }
@@ -223,7 +210,7 @@ static void add_new_findings(struct display *display, struct text *out)
         if (!finding->is_news || !tells_first(display, finding->failure.id))
             continue;
         text_printf(out, "[%s] ", units_duration(finding->first.seconds).text);
-        put(display, out, RED, "%s: ", finding->failure.id);
+        terminal_put(&display->terminal, out, STYLE_RED, "%s: ", finding->failure.id);
         add_cause(display, &finding->failure, out);
     }
 }
@@ -233,50 +220,25 @@ static void add_findings(const struct display *display, struct text *out)
     const struct findings *findings = &display->campaign->findings;
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *each = &findings->items[i];
-        put(display, out, RED, "\n%s", each->failure.id);
+        terminal_put(&display->terminal, out, STYLE_RED, "\n%s", each->failure.id);
         text_printf(out, ", seen %s time%s%s\n  ", units_count(each->count).text,
                     each->count == 1 ? "" : "s",
                     each->reproducible ? "" : ", but not reproduced in a fresh process");
         add_cause(display, &each->failure, out);
-        put(display, out, PLAIN, "  %s/report.txt\n", each->folder);
+        terminal_put(&display->terminal, out, STYLE_PLAIN, "  %s/report.txt\n", each->folder);
     }
 }
 
 /* ---- The display ---- */
 
-static bool is_set(const char *variable)
-{
-    const char *value = getenv(variable);
-    return value && *value;
-}
-
-static bool has_room_for_panel(void)
-{
-    const char *terminal = getenv("TERM");
-    struct winsize size = {0};
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 &&
-           (size.ws_row == 0 || size.ws_row >= PANEL_LINES) &&
-           !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
-static bool wants_utf8(void)
-{
-    const char *locale = getenv(is_set("LC_ALL")     ? "LC_ALL"
-                                : is_set("LC_CTYPE") ? "LC_CTYPE"
-                                                     : "LANG");
-    return locale && (strcasestr(locale, "utf-8") || strcasestr(locale, "utf8"));
-}
-
 struct display display_start(const struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
     struct display display = {.campaign = campaign,
-                              .live = has_room_for_panel(),
-                              .unicode = wants_utf8(),
+                              .terminal = terminal_find(PANEL_LINES),
                               .line_due = SHORTEST_LINE_PERIOD};
-    display.coloured = display.live && !is_set("NO_COLOR");
     struct text out = {0};
-    put(&display, &out, BOLD, "Fuzzing %s", settings->property->name);
+    terminal_put(&display.terminal, &out, STYLE_BOLD, "Fuzzing %s", settings->property->name);
     text_printf(&out, " with %s, seed %" PRIu64 "\n", settings->strategy->name, settings->seed);
     if (campaign->before.runs)
         text_printf(&out, "Resuming after %s runs in %s\n", units_count(campaign->before.runs).text,
@@ -325,7 +287,7 @@ void display_update(struct display *display)
     struct text out = {0};
     tell_news(display, false, &out);
     add_new_findings(display, &out);
-    if (display->live)
+    if (display->terminal.is_live)
         draw_panel(display, &out);
     else if (display->shown_at >= display->line_due)
         add_plain_line(display, &out);
@@ -337,17 +299,23 @@ void display_finish(struct display *display)
     const struct campaign *campaign = display->campaign;
     struct text out = {0};
     tell_news(display, true, &out);
-    put(display, &out, BOLD, "%s after %s",
-        campaign->broken     ? "Stopped by an error"
-        : host_interrupted() ? "Interrupted"
-                             : "Done",
-        units_duration(own_seconds(campaign)).text);
+    terminal_put(&display->terminal, &out, STYLE_BOLD, "%s after %s",
+                 campaign->broken     ? "Stopped by an error"
+                 : host_interrupted() ? "Interrupted"
+                                      : "Done",
+                 units_duration(own_seconds(campaign)).text);
     if (campaign->before.runs)
         text_printf(&out, ", and %s in all", units_duration(campaign->stats.seconds).text);
+    if (campaign->stats.stop == STOP_RISK)
+        text_printf(&out, ": the risk fell below %g", campaign->settings->until_risk);
+    if (campaign->stats.stop == STOP_PLATEAU)
+        text_printf(&out, ": no new branch for %s",
+                    units_duration(campaign->settings->until_plateau).text);
     text_puts(&out, "\n");
     add_figures(display, (double)own_runs(campaign) / own_seconds(campaign), &out);
     add_findings(display, &out);
-    put(display, &out, PLAIN, "\nResults are in %s\n", campaign->settings->out);
+    terminal_put(&display->terminal, &out, STYLE_PLAIN, "\nResults are in %s\n",
+                 campaign->settings->out);
     if (host_interrupted())
         text_puts(&out, "The same command again resumes the campaign.\n");
     text_flush(&out, stdout);

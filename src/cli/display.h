@@ -3,11 +3,12 @@
 #ifndef BEDIV_DISPLAY_H
 #define BEDIV_DISPLAY_H
 
+#include "base/terminal.h"
 #include "campaign/campaign.h"
 
 struct display {
     const struct campaign *campaign;
-    bool live, coloured, unicode;
+    struct terminal terminal;
     size_t lines_drawn, kept_told;
     struct paths told; /* the IDs of findings */
     bool has_checked_build;

@@ -2,8 +2,10 @@
 #include "campaign/harness.h"
 #include "campaign/host.h"
 #include "cli/commands.h"
+#include "coverage/module.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -105,6 +107,8 @@ static enum status run_command(struct options *options)
         status = command_replay(&options->settings, &options->operands);
     else if (options->command == COMMAND_SHRINK)
         status = command_shrink(&options->settings, &options->operands);
+    else if (options->command == COMMAND_EXPORT)
+        status = command_export(&options->settings, &options->operands);
     else
         status = run_properties(options);
     dictionary_free(&words);
@@ -145,7 +149,7 @@ static enum status run(int argc, char **argv, bool is_command_line)
         options_format_help(argv[0], &help);
         text_flush(&help, stdout);
     } else if (options.version) {
-        puts("bediv " BEDIV_VERSION);
+        printf("bediv " BEDIV_VERSION "\nbuild %016" PRIx64 "\n", module_build());
     } else {
         options.settings.argv = is_command_line ? argv : NULL;
         status = run_command(&options);

@@ -1,5 +1,4 @@
-/* A harness's command line. One table in options.c gives each option's parsing, default and help.
- */
+/* A harness's command line. */
 #ifndef BEDIV_OPTIONS_H
 #define BEDIV_OPTIONS_H
 
@@ -11,6 +10,7 @@ enum command {
     COMMAND_REPLAY,
     COMMAND_SHRINK,
     COMMAND_SAMPLE,
+    COMMAND_EXPORT,
     COMMAND_LIST,
     COMMAND_COUNT
 };

@@ -79,6 +79,7 @@ static void add_places(struct branch_range *range, const struct module *module)
         uintptr_t place = module->places[i * module->place_stride] - module->object.bias;
         range->places[i] = place <= UINT32_MAX ? (uint32_t)place : 0;
     }
+    range->identity = object_identity(&module->object);
     range->is_loaded = true;
 }
 

@@ -12,6 +12,7 @@
 /* One module's branches. */
 struct branch_range {
     uint64_t key;
+    uint64_t identity;     /* of its object */
     uint32_t first, count; /* `first` starts a block of the scan */
     bool is_loaded;        /* in this start; otherwise only a saved census has named it */
     char path[PATH_MAX];   /* empty for the program itself */

@@ -2,8 +2,12 @@
 
 #include "base/hash.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* The search passes its address in `start`. */
 static int visit(struct dl_phdr_info *info, size_t size, void *argument)
@@ -28,37 +32,81 @@ bool object_find(uintptr_t address, struct object *object)
     return dl_iterate_phdr(visit, object);
 }
 
-static uint64_t hash_build_id(const char *notes, size_t size, size_t alignment)
+static uint64_t hash_build_id(struct view notes, size_t alignment)
 {
-    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
-        const ElfW(Nhdr) *note = (const void *)(notes + at);
-        size_t content = (at + sizeof *note + note->n_namesz + alignment - 1) & ~(alignment - 1);
-        if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
-            memcmp(note + 1, "GNU", sizeof "GNU") == 0)
-            return hash_bytes(notes + content, note->n_descsz, 0);
-        at = (content + note->n_descsz + alignment - 1) & ~(alignment - 1);
+    for (ElfW(Nhdr) note; notes.size >= sizeof note;) {
+        memcpy(&note, notes.data, sizeof note);
+        size_t start = (sizeof note + note.n_namesz + alignment - 1) & ~(alignment - 1);
+        if (start + note.n_descsz > notes.size)
+            break;
+        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU" &&
+            memcmp(notes.data + sizeof note, "GNU", sizeof "GNU") == 0)
+            return hash_bytes(notes.data + start, note.n_descsz, 0);
+        notes = view_skip(notes, (start + note.n_descsz + alignment - 1) & ~(alignment - 1));
     }
     return 0;
 }
 
-static const char *contents(const struct object *object, const ElfW(Phdr) * segment)
+/* From a file if there is one, and otherwise from memory. */
+static struct view contents(const struct object *object, const ElfW(Phdr) * segment,
+                            struct view file)
 {
-    return (const char *)(object->bias + segment->p_vaddr);
+    if (!file.data)
+        return (struct view){(const char *)(object->bias + segment->p_vaddr), segment->p_filesz};
+    file = view_skip(file, segment->p_offset);
+    return (struct view){file.data, MIN(file.size, segment->p_filesz)};
 }
 
-uint64_t object_identity(const struct object *object)
+static uint64_t identify(const struct object *object, struct view file)
 {
     const ElfW(Phdr) *end = object->segments + object->segment_count;
     uint64_t hash = 0;
     for (const ElfW(Phdr) *each = object->segments; each < end && !hash; each++)
         if (each->p_type == PT_NOTE)
-            hash = hash_build_id(contents(object, each), each->p_memsz, MAX(each->p_align, 4));
+            hash = hash_build_id(contents(object, each, file), each->p_align == 8 ? 8 : 4);
     if (hash)
         return hash;
-    for (const ElfW(Phdr) *each = object->segments; each < end; each++)
+    for (const ElfW(Phdr) *each = object->segments; each < end; each++) {
+        struct view code = contents(object, each, file);
         if (each->p_type == PT_LOAD && each->p_flags & PF_X)
-            hash = hash_bytes(contents(object, each), each->p_filesz, hash);
+            hash = hash_bytes(code.data, code.size, hash);
+    }
     return hash;
+}
+
+uint64_t object_identity(const struct object *object)
+{
+    return identify(object, (struct view){0});
+}
+
+uint64_t object_identity_in(struct view file)
+{
+    ElfW(Ehdr) header = {0};
+    ElfW(Phdr) segments[64];
+    if (file.size >= sizeof header)
+        memcpy(&header, file.data, sizeof header);
+    struct view table = view_skip(file, header.e_phoff);
+    size_t size = header.e_phnum * sizeof *segments;
+    if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || size > MIN(table.size, sizeof segments))
+        return 0;
+    memcpy(segments, table.data, size);
+    return identify(&(struct object){.segments = segments, .segment_count = header.e_phnum}, file);
+}
+
+uint64_t object_identity_at(const char *path)
+{
+    struct stat status = {0};
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return 0;
+    size_t size = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
+    char *file = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+    close(fd);
+    if (file == MAP_FAILED)
+        return 0;
+    uint64_t identity = object_identity_in((struct view){file, size});
+    munmap(file, size);
+    return identity;
 }
 
 uint64_t object_program_identity(void)

@@ -2,7 +2,7 @@
 #ifndef BEDIV_OBJECT_H
 #define BEDIV_OBJECT_H
 
-#include "base/base.h"
+#include "base/lines.h"
 
 #include <link.h>
 
@@ -19,6 +19,10 @@ bool object_find(uintptr_t address, struct object *object);
 
 /* A hash of the object's build ID, or of its code if it has none. */
 uint64_t object_identity(const struct object *object);
+
+/* The same for an object's file, or 0 if that is missing or no ELF file. */
+uint64_t object_identity_in(struct view file);
+uint64_t object_identity_at(const char *path);
 
 uint64_t object_program_identity(void);
 

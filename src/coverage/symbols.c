@@ -84,6 +84,23 @@ struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size
     return symbols;
 }
 
+static int merit_of(const struct symbol *symbol)
+{
+    bool is_system = strstr(symbol->file, "/usr/include/") ||
+                     strstr(symbol->file, "/include/c++/") ||
+                     strcmp(file_name(symbol->file), "bediv.h") == 0;
+    return symbol->line ? 2 - is_system : 0;
+}
+
+const struct symbol *symbols_take_place(const struct symbols *symbols, size_t *cursor)
+{
+    const struct symbol *best = &symbols->items[*cursor];
+    for (; *cursor < symbols->count && symbols->items[*cursor].address == best->address; ++*cursor)
+        if (merit_of(&symbols->items[*cursor]) > merit_of(best))
+            best = &symbols->items[*cursor];
+    return best;
+}
+
 void symbols_free(struct symbols *symbols)
 {
     free(symbols->items);

@@ -1,4 +1,4 @@
-/* Places in the source, from llvm-symbolizer or addr2line. Only the supervisor asks for them. */
+/* Places in the source, from llvm-symbolizer or addr2line. A worker never asks for them. */
 #ifndef BEDIV_SYMBOLS_H
 #define BEDIV_SYMBOLS_H
 
@@ -22,5 +22,9 @@ struct symbols {
 /* `path` names an ELF file, or is empty for this program. The addresses are the file's own. */
 struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size_t count);
 void symbols_free(struct symbols *symbols);
+
+/* Steps past one address's symbols, from a cursor of 0, and returns the one that people would call
+ * its place: the innermost that has a line, outside the system's headers. */
+const struct symbol *symbols_take_place(const struct symbols *symbols, size_t *cursor);
 
 #endif

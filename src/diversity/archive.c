@@ -1,6 +1,5 @@
 #include "diversity/archive.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "case/choice.h"
 
@@ -10,7 +9,7 @@
 #define MAGIC "bediv-census "
 
 /* The checksum is a chain of hashes, one for each block of this size. */
-enum { BLOCK = 64 << 10, LARGEST_OBJECT = 1 << 30 };
+enum { BLOCK = 64 << 10 };
 
 #define MOST_ESTIMATED 1e18
 
@@ -19,20 +18,6 @@ static uint64_t add_to_checksum(uint64_t checksum, struct view bytes)
     for (; bytes.size; bytes = view_skip(bytes, MIN(bytes.size, BLOCK)))
         checksum = hash_bytes(bytes.data, MIN(bytes.size, BLOCK), checksum);
     return checksum;
-}
-
-/* The build covers the objects that the program starts with. One that is loaded later can only be
- * known by its file, so this is a hash of that, or else 0. */
-static uint64_t stamp_of(uint64_t key, const char *path)
-{
-    for (size_t i = 0; i < module_count && module_get(i); i++)
-        if (module_key(module_get(i)) == key)
-            return 0;
-    struct text contents = {0};
-    bool is_read = file_read(path, LARGEST_OBJECT, &contents, &(struct error){0});
-    uint64_t stamp = is_read ? hash_bytes(contents.data, contents.size, 0) : 0;
-    text_free(&contents);
-    return stamp | 1;
 }
 
 /* ---- Writing ---- */
@@ -106,15 +91,17 @@ static void put_module(struct writer *writer, const struct tally *tally,
 {
     put_word(writer, range->count);
     put_word(writer, range->key);
-    put_word(writer, stamp_of(range->key, range->path));
+    put_word(writer, range->identity);
     put_word(writer, strlen(range->path));
     put(writer, range->path, strlen(range->path));
+    for (uint32_t i = 0; i < range->count; i++)
+        put(writer, &(uint32_t){htole32(range->places[i])}, sizeof(uint32_t));
     for (uint32_t i = 0; i < range->count; i++) {
         bool is_noisy = branches_is_noisy(branches, range->first + i);
         if (!is_noisy && census_abundance(tally, range->first + i).all == 0)
             continue;
         put_word(writer, i + 1);
-        put_word(writer, (uint64_t)range->places[i] << 1 | is_noisy);
+        put_word(writer, is_noisy);
         put_species(writer, tally, range->first + i);
     }
     put_word(writer, 0);
@@ -152,6 +139,7 @@ struct reader {
     struct view rest;
     bool is_damaged;
     bool is_exact;
+    bool checks_objects, skips_traces;
     uint64_t build;
     uint64_t counters;
     char rebuilt[PATH_MAX]; /* an object whose file has changed */
@@ -209,22 +197,42 @@ static void take_sketches(struct reader *reader)
     }
 }
 
+/* The build covers the objects that the program starts with. One that is loaded later can only be
+ * known by its file. */
+static bool is_rebuilt(uint64_t key, uint64_t identity, const char *path)
+{
+    for (size_t i = 0; i < module_count && module_get(i); i++)
+        if (module_key(module_get(i)) == key)
+            return false;
+    return *path && object_identity_at(path) != identity;
+}
+
+static void take_places(struct reader *reader, struct branch_range *range, size_t count)
+{
+    for (size_t i = 0; i < count && !reader->is_damaged; i++) {
+        uint32_t place = 0;
+        take(reader, &place, sizeof place);
+        if (range)
+            range->places[i] = le32toh(place);
+    }
+}
+
 static void take_module(struct reader *reader, size_t count)
 {
     char path[PATH_MAX] = {0};
     uint64_t key = take_word(reader, UINT64_MAX);
-    uint64_t stamp = take_word(reader, UINT64_MAX);
+    uint64_t identity = take_word(reader, UINT64_MAX);
     take(reader, path, take_word(reader, sizeof path - 1));
-    if (!reader->tally && !reader->is_damaged && stamp && stamp != stamp_of(key, path))
+    if (reader->checks_objects && !reader->is_damaged && is_rebuilt(key, identity, path))
         memcpy(reader->rebuilt, path, sizeof path);
     struct branch_range *range =
         reader->tally ? branches_reserve(reader->branches, key, count, path) : NULL;
+    if (range)
+        range->identity = identity;
+    take_places(reader, range, count);
     for (size_t number; (number = take_word(reader, count));) {
-        uint64_t place = take_word(reader, (uint64_t)UINT32_MAX << 1 | 1);
         uint32_t branch = range ? range->first + (uint32_t)number - 1 : CENSUS_SPECIES;
-        if (range)
-            range->places[number - 1] = (uint32_t)(place >> 1);
-        if (range && place & 1)
+        if (take_word(reader, 1) && range)
             branches_mark_noisy(reader->branches, branch);
         take_species(reader, branch);
     }
@@ -242,6 +250,8 @@ static void take_all(struct reader *reader)
         reader->counters += count;
         take_module(reader, count);
     }
+    if (reader->skips_traces)
+        return;
     take_sketches(reader);
     reader->is_damaged |= reader->rest.size % sizeof(uint64_t) != 0;
     while (reader->tally && reader->rest.size && !reader->is_damaged)
@@ -269,19 +279,32 @@ static bool has_its_checksum(struct view file)
     return le64toh(checksum) == add_to_checksum(0, file);
 }
 
-bool archive_check(struct view file, uint64_t build, struct error *error)
+static bool check(struct reader *reader, struct view file, struct error *error)
 {
     uint64_t version = 0;
-    struct reader reader = {.rest = body_of(file, &version)};
+    reader->rest = body_of(file, &version);
     if (version > ARCHIVE_VERSION)
         return error_set(error, "is in a newer format than this bediv reads");
-    reader.is_damaged = !version || !reader.rest.size || !has_its_checksum(file);
-    take_all(&reader);
-    if (reader.is_damaged)
-        return error_set(error, "is damaged");
+    reader->is_damaged = !version || !reader->rest.size || !has_its_checksum(file);
+    take_all(reader);
+    return !reader->is_damaged || error_set(error, "is damaged");
+}
+
+bool archive_check(struct view file, uint64_t build, struct error *error)
+{
+    struct reader reader = {.checks_objects = true};
+    if (!check(&reader, file, error))
+        return false;
     if (reader.build != build)
         return error_set(error, "counts another build of the harness");
     return !*reader.rebuilt || error_set(error, "counts another build of %s", reader.rebuilt);
+}
+
+bool archive_read_counts(struct view file, const struct tally *tally,
+                         const struct branches *branches, struct error *error)
+{
+    return check(&(struct reader){.skips_traces = true, .tally = tally, .branches = branches}, file,
+                 error);
 }
 
 void archive_restore(struct view file, const struct tally *tally, const struct branches *branches)

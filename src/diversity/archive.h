@@ -19,4 +19,9 @@ bool archive_check(struct view file, uint64_t build, struct error *error);
 /* Puts a file that has been checked into a new census. */
 void archive_restore(struct view file, const struct tally *tally, const struct branches *branches);
 
+/* Reads only the branches and their counts into a new census, whatever build they are of. The error
+ * is as above. */
+bool archive_read_counts(struct view file, const struct tally *tally,
+                         const struct branches *branches, struct error *error);
+
 #endif

@@ -36,16 +36,20 @@ struct spread spread_create(struct shared *shared, const struct columns *columns
 }
 
 /* A branch that has no column yet marks column 0, so the first pass needs no test. */
-void spread_mark(const struct spread *spread, const uint32_t *hits, size_t count)
+size_t spread_mark(const struct spread *spread, const uint32_t *hits, size_t count)
 {
     const struct columns columns = *spread->columns;
     uint8_t *marks = spread->marks;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         marks[columns_find(&columns, hit_branch(hits[i]))] = hit_bucket(hits[i]);
-    for (size_t i = 0; marks[0] && i < count; i++)
+    size_t fresh = 0;
+    for (size_t i = 0; marks[0] && i < count; i++) {
+        fresh += !columns_find(&columns, hit_branch(hits[i]));
         marks[columns_get(spread->columns, hit_branch(hits[i]))] = hit_bucket(hits[i]);
+    }
     marks[0] = 0;
+    return fresh;
 }
 
 void spread_clear(const struct spread *spread)

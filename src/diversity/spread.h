@@ -43,7 +43,8 @@ struct spread {
 
 struct spread spread_create(struct shared *shared, const struct columns *columns);
 
-void spread_mark(const struct spread *spread, const uint32_t *hits, size_t count);
+/* Returns how many of the branches had no column yet. */
+size_t spread_mark(const struct spread *spread, const uint32_t *hits, size_t count);
 void spread_clear(const struct spread *spread);
 
 /* Whether the marks have a bucket that no earlier call had, under this verdict. If not, the trace

@@ -20,7 +20,7 @@ static bool has_closed(const struct record *record, uint32_t number)
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
     struct proposer *self = (struct proposer *)source;
-    const struct record *record = &self->c->record;
+    const struct record *record = &source->asker->record;
     self->bounds[record->state->choice_count] = bounds_of(domain);
     if (self->span && has_closed(record, self->span)) {
         self->replay.next = self->resume;
@@ -31,13 +31,11 @@ static uint64_t supply(struct source *source, const struct domain *domain)
     return self->replay.source.supply(&self->replay.source, domain);
 }
 
-struct proposer proposer_of(const struct proposal *proposal, const bd_case *c,
-                            struct bounds *bounds)
+struct proposer proposer_of(const struct proposal *proposal, struct bounds *bounds)
 {
     return (struct proposer){{supply, .wants_spans = true},
                              replay_of(proposal->script),
                              proposal->span,
                              proposal->resume,
-                             c,
                              bounds};
 }

@@ -25,11 +25,9 @@ struct proposer {
     struct replay replay;
     uint32_t span;
     size_t resume;
-    const bd_case *c;
     struct bounds *bounds; /* one is written for each choice that the case records */
 };
 
-struct proposer proposer_of(const struct proposal *proposal, const bd_case *c,
-                            struct bounds *bounds);
+struct proposer proposer_of(const struct proposal *proposal, struct bounds *bounds);
 
 #endif

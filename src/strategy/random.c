@@ -48,7 +48,7 @@ static void adopt(struct strategy *strategy, struct source *saved)
 static bool observe(struct strategy *strategy, const struct observation *seen)
 {
     (void)strategy;
-    return seen->advance.bucket || seen->advance.valid_branch;
+    return observation_is_new_coverage(seen);
 }
 
 const struct strategy_type strategy_random = {

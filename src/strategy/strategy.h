@@ -28,7 +28,14 @@ struct observation {
     struct advance advance;
     size_t branches; /* that the run hit, noisy ones aside */
     struct script script;
+    uint64_t input_hash; /* for a strategy that wants it: of the input, or else of the script */
 };
+
+/* Zest's rule for keeping a case. */
+static inline bool observation_is_new_coverage(const struct observation *seen)
+{
+    return seen->advance.bucket || seen->advance.valid_branch;
+}
 
 struct strategy_setup {
     struct shared *shared;
@@ -57,12 +64,17 @@ struct strategy_type {
 
     /* Returns whether the case belongs in the corpus. */
     bool (*observe)(struct strategy *strategy, const struct observation *seen);
+
+    bool wants_input_hash; /* of valid cases */
 };
 
 extern const struct strategy_type strategy_bediv_structure, strategy_bediv_simple, strategy_zest,
-    strategy_random;
+    strategy_rlcheck, strategy_random;
 
 /* The default comes first, and NULL last. */
 extern const struct strategy_type *const strategy_types[];
+
+/* NULL if there is none of that name. The error then lists them: "one of ...". */
+const struct strategy_type *strategy_find(struct view name, struct error *error);
 
 #endif

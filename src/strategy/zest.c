@@ -56,7 +56,7 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
 {
     struct zest *self = (struct zest *)strategy;
     const struct advance *advance = &seen->advance;
-    return (advance->bucket || advance->valid_branch) &&
+    return observation_is_new_coverage(seen) &&
            queue_add(self->queue, &self->stream, 1, seen->branches,
                      advance->branch || advance->valid_branch);
 }

@@ -1,0 +1,49 @@
+/* Command lines. One table gives each flag's parsing, default and help. */
+#ifndef BEDIV_FLAGS_H
+#define BEDIV_FLAGS_H
+
+#include "base/file.h"
+
+/* Stores a value in its field. An error says what was expected. */
+typedef bool flag_parser(const char *value, void *field, struct error *error);
+
+flag_parser flag_switch;      /* bool */
+flag_parser flag_text;        /* const char * */
+flag_parser flag_texts;       /* struct paths */
+flag_parser flag_number;      /* uint64_t */
+flag_parser flag_size;        /* uint64_t */
+flag_parser flag_duration;    /* double */
+flag_parser flag_probability; /* double */
+
+struct flag {
+    const char *name, *value; /* a switch has no value */
+    unsigned commands;        /* a bit for each that it applies to */
+    flag_parser *parse;       /* or NULL, if the flag is meant for another program */
+    size_t offset;
+    const char *preset;
+    const char *help;
+};
+
+struct flags {
+    const struct flag *table; /* at most 64, and then one without a name */
+    void *target;
+    uint64_t given;         /* a bit for each of the table's */
+    struct paths words;     /* the arguments that are no flags */
+    struct paths passed_on; /* each as NAME or NAME=VALUE */
+};
+
+/* Reads argv from 1 on. Free the flags whatever the result. */
+bool flags_parse(struct flags *flags, int argc, char **argv, struct error *error);
+void flags_free(struct flags *flags);
+
+bool flags_has(const struct flags *flags, const char *name);
+
+/* Refuses any flag that does not apply to a command. */
+bool flags_check(const struct flags *flags, unsigned command, const char *command_name,
+                 struct error *error);
+
+/* Starts a line of a help text. */
+void flags_format_row(const char *name, const char *value, const char *help, struct text *out);
+void flags_format_help(const struct flag *table, unsigned commands, struct text *out);
+
+#endif

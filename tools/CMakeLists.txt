@@ -1,0 +1,40 @@
+set(wrapper_sources cc.c request.c stage.c assembly.c)
+add_executable(bediv-cc ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
+add_executable(bediv-c++ ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
+target_compile_definitions(bediv-c++ PRIVATE FOR_CXX)
+install(TARGETS bediv-cc bediv-c++ EXPORT bediv RUNTIME DESTINATION bin)
+
+# A project that includes bediv can do without the tool, and so without Jansson.
+find_path(JANSSON_INCLUDE_DIR jansson.h)
+find_library(JANSSON_LIBRARY jansson)
+if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
+  if(PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+    message(FATAL_ERROR "The bediv tool needs Jansson. Install libjansson-dev (jansson-devel on Fedora).")
+  endif()
+  message(STATUS "Jansson is missing, so the bediv tool is not built")
+  return()
+endif()
+
+# Makes a C string of a file.
+function(embed name file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} digits HEX)
+  string(REGEX REPLACE ".." "0x\\0," bytes ${digits})
+  file(CONFIGURE OUTPUT ${name}.c CONTENT "const char ${name}[] = {${bytes}0};\n")
+endfunction()
+embed(html_style bediv/page.css)
+embed(html_viewer bediv/viewer.js)
+
+# From an archive, the tool takes only the parts of the engine that it uses.
+add_library(bediv_parts STATIC $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
+                               ../src/coverage/hooks/clang.c)
+set_target_properties(bediv_parts PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS bediv/*.c)
+add_executable(bediv-tool ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/html_style.c
+                          ${CMAKE_CURRENT_BINARY_DIR}/html_viewer.c)
+set_target_properties(bediv-tool PROPERTIES OUTPUT_NAME bediv)
+target_include_directories(bediv-tool PRIVATE bediv)
+target_include_directories(bediv-tool SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
+target_link_libraries(bediv-tool bediv_parts ${JANSSON_LIBRARY} ${system_libraries})
+install(TARGETS bediv-tool RUNTIME DESTINATION bin)

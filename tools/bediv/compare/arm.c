@@ -1,0 +1,58 @@
+#include "compare/arm.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct sample sample_at(const struct arm *arm, const struct measure *measure, double seconds)
+{
+    double *values = memory_zeroed(arm->count, sizeof *values);
+    for (size_t i = 0; i < arm->count; i++) {
+        struct point point = result_at(arm->trials[i], seconds);
+        values[i] = measure_at(measure, &point);
+    }
+    return sample_of(values, arm->count);
+}
+
+struct middle arm_middle(const struct arm *arm, const struct measure *measure, double seconds)
+{
+    struct sample sample = sample_at(arm, measure, seconds);
+    struct middle middle = sample_middle(&sample);
+    free(sample.values);
+    return middle;
+}
+
+struct pairing arm_against(const struct arm *arm, const struct arm *other,
+                           const struct measure *measure)
+{
+    struct sample first = sample_at(arm, measure, INFINITY);
+    struct sample second = sample_at(other, measure, INFINITY);
+    struct pairing pairing = {NAN, {NAN, NAN, NAN}};
+    if (first.count && second.count)
+        pairing = (struct pairing){sample_middle(&first).median / sample_middle(&second).median,
+                                   sample_contrast(&first, &second),
+                                   statistics_suffice(first.count, second.count)};
+    free(first.values);
+    free(second.values);
+    return pairing;
+}
+
+struct detection arm_detection(const struct arm *arm, const char *fault_id)
+{
+    struct detection detection = {0};
+    for (size_t i = 0; i < arm->count; i++) {
+        const struct result *trial = arm->trials[i];
+        const struct fault *fault = trial->faults;
+        while (fault < trial->faults + trial->fault_count && strcmp(fault->id, fault_id) != 0)
+            fault++;
+        if (fault < trial->faults + trial->fault_count)
+            detection = (struct detection){detection.trials + 1,
+                                           detection.mean_seconds + fault->first_seconds,
+                                           detection.mean_run + fault->first_run, trial, fault};
+    }
+    detection.mean_seconds /= detection.trials ? (double)detection.trials : NAN;
+    detection.mean_run /= detection.trials ? (double)detection.trials : NAN;
+    return detection;
+}

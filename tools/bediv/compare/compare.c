@@ -1,0 +1,175 @@
+/* The command `compare`. */
+#include "compare/figures.h"
+#include "compare/page.h"
+#include "compare/runner.h"
+#include "compare/sheets.h"
+#include "compare/tables.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { DEEPEST_CAMPAIGN = 4 }; /* below a folder that is named */
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* The options that choose trials to run also choose among the campaigns in a folder. */
+static bool is_wanted(const struct call *call, const char *folder)
+{
+    struct result result;
+    bool wanted = !result_load(&result, folder, &(struct error){0}) ||
+                  ((!call->strategies.count || paths_have(&call->strategies, result.strategy)) &&
+                   (!call->properties.count || paths_have(&call->properties, result.property)));
+    result_free(&result);
+    return wanted;
+}
+
+static bool find_campaigns(const struct call *call, const char *folder, unsigned depth,
+                           struct paths *found, struct error *error)
+{
+    if (runner_left_unfinished(folder)) {
+        warning_print("%s is a trial that did not finish, so it is left out", folder);
+        return true;
+    }
+    if (result_is_in(folder)) {
+        if (!depth || !call || is_wanted(call, folder))
+            paths_add(found, text_format("%s", folder));
+        return true;
+    }
+    struct paths entries = {0};
+    bool done = depth == DEEPEST_CAMPAIGN || file_list(folder, "", &entries, error);
+    for (size_t i = 0; done && i < entries.count; i++)
+        if (is_folder(entries.items[i]) && strcmp(file_name(entries.items[i]), "unfinished") != 0)
+            done = find_campaigns(call, entries.items[i], depth + 1, found, error);
+    paths_free(&entries);
+    return done;
+}
+
+/* Beside a harness, a folder brings other strategies' trials, so none is filtered out. */
+static bool sort_operands(const struct call *call, struct paths *harnesses, struct paths *folders,
+                          struct error *error)
+{
+    for (size_t i = 0; i < call->operands.count; i++) {
+        const char *operand = call->operands.items[i];
+        if (!file_exists(operand))
+            return error_set(error, "cannot find %s: %s", operand, strerror(errno));
+        if (!is_folder(operand))
+            paths_add(harnesses, file_absolute(operand));
+    }
+    if (!harnesses->count && call->passed_on.count)
+        return error_set(error, "%s is for trials, and no harness is named to run them",
+                         call->passed_on.items[0]);
+    for (size_t i = 0; i < call->operands.count; i++) {
+        const char *operand = call->operands.items[i];
+        size_t before = folders->count;
+        if (is_folder(operand) &&
+            !find_campaigns(harnesses->count ? NULL : call, operand, 0, folders, error))
+            return false;
+        if (is_folder(operand) && folders->count == before)
+            return error_set(error, "%s holds no finished campaign%s", operand,
+                             call->strategies.count || call->properties.count
+                                 ? " that the options ask for"
+                                 : "");
+    }
+    return true;
+}
+
+static size_t count_jobs(const struct call *call)
+{
+    cpu_set_t cores;
+    if (call->jobs)
+        return call->jobs;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+static void add_subject(const struct study *study, const struct subject *subject,
+                        const struct terminal *terminal, struct text *out)
+{
+    struct table table = {0};
+    char *trials = tables_describe_trials(study, subject);
+    terminal_put(terminal, out, STYLE_BOLD, "\n%s", subject->name);
+    terminal_put(terminal, out, STYLE_PLAIN, ": %s\n", trials);
+    free(trials);
+    for (size_t id = 0; id <= MEASURE_B2; id++)
+        tables_add_measure(&table, study, subject, &measures[id], measures[id].title);
+    table_format_text(&table, terminal, out);
+    text_puts(out, "\n");
+    tables_add_context(&table, study, subject);
+    table_format_text(&table, terminal, out);
+    text_puts(out, "\n");
+    tables_add_faults(&table, study, subject);
+    table_format_text(&table, terminal, out);
+}
+
+static void print_study(const struct study *study, const char *folder)
+{
+    struct terminal terminal = terminal_find(1);
+    struct text out = {0};
+    struct table table = {0};
+    struct paths sentences = {0};
+    for (size_t i = 0; i < study->subject_count; i++)
+        add_subject(study, &study->subjects[i], &terminal, &out);
+    if (study->subject_count > 1 && study->strategies.count > 1) {
+        terminal_put(&terminal, &out, STYLE_BOLD, "\nGeometric means over the subjects\n");
+        tables_add_summary(&table, study);
+        table_format_text(&table, &terminal, &out);
+    }
+    tables_explain(study, &sentences);
+    for (size_t i = 0; i < sentences.count; i++)
+        terminal_put(&terminal, &out, STYLE_PLAIN, "%s%s\n", i ? "" : "\n", sentences.items[i]);
+    terminal_put(&terminal, &out, STYLE_PLAIN,
+                 "\nThe page is %s/compare.html, with CSV and SVG files beside it.\n", folder);
+    text_flush(&out, stdout);
+    paths_free(&sentences);
+}
+
+static bool write_study(const struct study *study, const struct folder *folder, struct error *error)
+{
+    struct text text = {0};
+    page_format_study(study, &text);
+    if (!folder_write(folder, "compare.html", &text, error))
+        return false;
+    figures_format_grid(study, MEASURE_DIVERSE_SHARE, 2, &text);
+    if (!folder_write(folder, "inputs.svg", &text, error))
+        return false;
+    figures_format_grid(study, MEASURE_B0, 3, &text);
+    return folder_write(folder, "diversity.svg", &text, error) &&
+           sheets_write(study, folder, error);
+}
+
+bool tool_compare(const struct call *call, struct error *error)
+{
+    const char *out = call->out ? call->out : "bediv-compare";
+    struct paths harnesses = {0};
+    struct paths folders = {0};
+    struct plan plan = {0};
+    struct study study = {0};
+    struct folder folder = {.lock = -1};
+    /* Folders are judged first, so that a bad one does not waste the trials' time. */
+    bool done =
+        sort_operands(call, &harnesses, &folders, error) &&
+        study_load(&study, &folders, NULL, error) &&
+        (!harnesses.count || plan_make(&plan, call, &harnesses, out, error)) &&
+        (!result_is_in(out) ||
+         error_set(error, "%s is a campaign's folder; give the comparison its own --out", out)) &&
+        folder_hold(&folder, out, error) && runner_run(&plan, count_jobs(call), out, error);
+    study_free(&study);
+    for (size_t i = 0; i < plan.count; i++)
+        paths_add(&folders, text_format("%s", plan.trials[i].folder));
+    done = done && study_load(&study, &folders, call->baseline, error) &&
+           write_study(&study, &folder, error);
+    if (done)
+        print_study(&study, out);
+    study_free(&study);
+    folder_close(&folder);
+    plan_free(&plan);
+    paths_free(&folders);
+    paths_free(&harnesses);
+    return done;
+}

@@ -1,0 +1,198 @@
+#include "compare/plan.h"
+
+#include "base/hash.h"
+#include "base/process.h"
+#include "cli/options.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { LARGEST_DICTIONARY = 64 << 20 };
+
+/* What all trials have in common. */
+struct terms {
+    const struct call *call;
+    const char *out;
+    struct paths strategies, options;
+    uint64_t key;
+};
+
+static bool take_strategies(struct terms *terms, struct error *error)
+{
+    const struct paths *given = &terms->call->strategies;
+    for (size_t i = 0; i < given->count; i++)
+        if (!strategy_find(view_of(given->items[i]), error))
+            return error_set(error, "--strategy takes %s, not '%s'", error->message,
+                             given->items[i]);
+    for (const struct strategy_type *const *type = strategy_types; *type; type++)
+        if (!given->count || paths_have(given, (*type)->name))
+            paths_add(&terms->strategies, text_format("%s", (*type)->name));
+    const char *baseline = terms->call->baseline;
+    return !baseline || paths_have(&terms->strategies, baseline) ||
+           strategy_find(view_of(baseline), error) ||
+           error_set(error, "--baseline takes %s, not '%s'", error->message, baseline);
+}
+
+/* Options count in any order, and dictionaries by their contents. */
+static bool make_key(struct terms *terms, const struct paths *dictionaries, struct error *error)
+{
+    bool done = true;
+    for (size_t i = 0; done && i < dictionaries->count; i++) {
+        struct text words = {0};
+        done = file_read(dictionaries->items[i], LARGEST_DICTIONARY, &words, error);
+        terms->key = hash_bytes(words.data, words.size, terms->key);
+        text_free(&words);
+    }
+    for (size_t i = 0; i < terms->options.count; i++)
+        if (strncmp(terms->options.items[i], "--dict=", strlen("--dict=")) != 0)
+            terms->key += hash_string(terms->options.items[i], 0);
+    return done;
+}
+
+/* A harness's own parser judges the options, before any trial has started. */
+static bool take_options(struct terms *terms, struct plan *plan, struct error *error)
+{
+    const struct paths *given = &terms->call->passed_on;
+    char **argv = memory_zeroed(given->count + 2, sizeof *argv);
+    argv[0] = argv[1] = "fuzz";
+    for (size_t i = 0; i < given->count; i++)
+        paths_add(&terms->options, text_format("%s", argv[i + 2] = given->items[i]));
+    struct options options;
+    const struct settings *settings = &options.settings;
+    bool done = options_parse(&options, (int)given->count + 2, argv, error);
+    plan->seconds = settings->time;
+    if (isinf(settings->time) && settings->runs == UINT64_MAX && settings->until_risk == 0 &&
+        isinf(settings->until_plateau)) {
+        plan->seconds = 20;
+        paths_add(&terms->options, text_format("--time=%gs", plan->seconds));
+    }
+    done = done && make_key(terms, &options.dictionaries, error);
+    options_free(&options);
+    free(argv);
+    return done;
+}
+
+static void add_trial(struct plan *plan, const struct terms *terms, const char *harness,
+                      const char *property, uint64_t key, const char *strategy, uint64_t seed)
+{
+    struct planned trial = {.seed = seed};
+    trial.folder = text_format("%s/trials/%.100s-%.100s-%08" PRIx32 "/%s-%" PRIu64, terms->out,
+                               file_name(harness), property, (uint32_t)key, strategy, seed);
+    trial.label =
+        text_format("%s:%s, %s, seed %" PRIu64, file_name(harness), property, strategy, seed);
+    paths_add(&trial.command, text_format("%s", harness));
+    paths_add(&trial.command, text_format("fuzz"));
+    paths_add(&trial.command, text_format("%s", property));
+    paths_add(&trial.command, text_format("--strategy=%s", strategy));
+    paths_add(&trial.command, text_format("--seed=%" PRIu64, seed));
+    paths_add(&trial.command, text_format("--out=%s", trial.folder));
+    for (size_t i = 0; i < terms->options.count; i++)
+        paths_add(&trial.command, text_format("%s", terms->options.items[i]));
+    paths_add(&trial.command, NULL);
+    plan->trials = memory_grow(plan->trials, plan->count, sizeof trial);
+    plan->trials[plan->count++] = trial;
+}
+
+/* What the program prints, by lines. */
+static bool ask(const char *harness, const char *question, struct paths *answer)
+{
+    struct text text = {0};
+    bool done = process_run((const char *[]){harness, question, NULL}, &(struct text){0}, &text);
+    for (char *rest = text.data, *line; done && (line = strsep(&rest, "\n"));)
+        if (*line)
+            paths_add(answer, text_format("%s", line));
+    text_free(&text);
+    return done;
+}
+
+/* Adds each wanted property that the harness has to `found`. */
+static bool add_harness(struct plan *plan, const struct terms *terms, const char *harness,
+                        struct paths *found, struct error *error)
+{
+    const struct call *call = terms->call;
+    struct paths version = {0};
+    struct paths properties = {0};
+    size_t before = found->count;
+    bool done =
+        (ask(harness, "--version", &version) && version.count >= 2 &&
+         strncmp(version.items[version.count - 2], "bediv ", strlen("bediv ")) == 0 &&
+         ask(harness, "list", &properties)) ||
+        error_set(error,
+                  "%s is neither a folder nor a working bediv harness; try it with --version",
+                  harness);
+    for (size_t i = 0; done && i < properties.count; i++) {
+        const char *property = properties.items[i];
+        if (call->properties.count && !paths_have(&call->properties, property))
+            continue;
+        paths_add(found, text_format("%s", property));
+        uint64_t key = hash_string(version.items[version.count - 1], terms->key);
+        for (size_t n = 0; n < call->trials * terms->strategies.count; n++)
+            add_trial(plan, terms, harness, property, key,
+                      terms->strategies.items[n / call->trials], call->seed + n % call->trials);
+    }
+    paths_free(&properties);
+    paths_free(&version);
+    return done &&
+           (found->count > before ||
+            error_set(
+                error,
+                "%s has none of the properties that --property names; `%s list` shows its own",
+                harness, harness));
+}
+
+static int by_seed(const void *a, const void *b)
+{
+    const struct planned *x = a;
+    const struct planned *y = b;
+    return x->seed != y->seed ? (x->seed > y->seed) - (x->seed < y->seed)
+                              : strcmp(x->folder, y->folder);
+}
+
+static void free_trial(struct planned *trial)
+{
+    free(trial->folder);
+    free(trial->label);
+    paths_free(&trial->command);
+}
+
+/* A harness may have been named twice. */
+static void put_in_order(struct plan *plan)
+{
+    size_t kept = 0;
+    if (plan->count)
+        qsort(plan->trials, plan->count, sizeof *plan->trials, by_seed);
+    for (size_t i = 0; i < plan->count; i++) {
+        if (kept && by_seed(&plan->trials[kept - 1], &plan->trials[i]) == 0)
+            free_trial(&plan->trials[i]);
+        else
+            plan->trials[kept++] = plan->trials[i];
+    }
+    plan->count = kept;
+}
+
+bool plan_make(struct plan *plan, const struct call *call, const struct paths *harnesses,
+               const char *out, struct error *error)
+{
+    struct terms terms = {call, out};
+    struct paths found = {0};
+    *plan = (struct plan){0};
+    bool done = take_strategies(&terms, error) && take_options(&terms, plan, error);
+    for (size_t i = 0; done && i < harnesses->count; i++)
+        done = add_harness(plan, &terms, harnesses->items[i], &found, error);
+    for (size_t i = 0; done && harnesses->count && i < call->properties.count; i++)
+        done = paths_have(&found, call->properties.items[i]) ||
+               error_set(error, "no harness has the property '%s'", call->properties.items[i]);
+    put_in_order(plan);
+    paths_free(&found);
+    paths_free(&terms.strategies);
+    paths_free(&terms.options);
+    return done;
+}
+
+void plan_free(struct plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        free_trial(&plan->trials[i]);
+    free(plan->trials);
+}

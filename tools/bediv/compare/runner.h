@@ -1,0 +1,14 @@
+/* Runs a plan's trials, some at a time, and shows the progress. */
+#ifndef BEDIV_RUNNER_H
+#define BEDIV_RUNNER_H
+
+#include "compare/plan.h"
+
+/* Skips the finished trials. One that was cut short starts again, as a resumed search is not the
+ * same as an unbroken one; its folder moves to OUT/unfinished/N. */
+bool runner_run(const struct plan *plan, size_t jobs, const char *out, struct error *error);
+
+/* Whether the folder is of a trial that was started and has not run to its limit. */
+bool runner_left_unfinished(const char *folder);
+
+#endif

@@ -1,0 +1,41 @@
+/* The command `export`. Only the harness can turn a case into its input, so this hands over to it.
+ */
+#include "commands.h"
+#include "result.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Its setup may want the folder that it was run in. */
+static bool hand_over(const struct call *call, const struct result *result, struct error *error)
+{
+    const char *harness = call->harness ? call->harness : result->harness;
+    struct paths arguments = {0};
+    paths_add(&arguments, file_absolute(harness));
+    paths_add(&arguments, text_format("export"));
+    for (size_t i = 0; i < call->operands.count; i++)
+        paths_add(&arguments, file_absolute(call->operands.items[i]));
+    for (size_t i = 0; i < call->passed_on.count; i++)
+        paths_add(&arguments, text_format("%s", call->passed_on.items[i]));
+    paths_add(&arguments, NULL);
+    if (!call->harness && file_exists(harness) && chdir(result->working_folder) != 0)
+        warning_print("the harness was run in %s, which is gone, so it runs here",
+                      result->working_folder);
+    execv(arguments.items[0], arguments.items);
+    error_set(error,
+              "cannot run the harness %s: %s. It makes the inputs; say where it is with --harness.",
+              harness, strerror(errno));
+    paths_free(&arguments);
+    return false;
+}
+
+bool tool_export(const struct call *call, struct error *error)
+{
+    struct result result;
+    bool done =
+        result_load(&result, call->operands.items[0], error) && hand_over(call, &result, error);
+    result_free(&result);
+    return done;
+}

@@ -1,0 +1,62 @@
+#include "report/lcov.h"
+
+#include <string.h>
+
+/* The format has no quotes, and a comma ends a function's name. */
+static void add_name(const char *name, struct text *out)
+{
+    size_t start = out->size;
+    text_show_line(out, name);
+    for (char *comma = out->data + start; (comma = strchr(comma, ','));)
+        *comma = ';';
+    text_puts(out, "\n");
+}
+
+static void add_functions(const struct outline_function *functions, size_t count, struct text *out)
+{
+    size_t found = 0;
+    size_t hit = 0;
+    for (const struct outline_function *each = functions; each < functions + count; each++) {
+        if (!each->line || !*each->name)
+            continue;
+        text_printf(out, "FN:%u,", each->line);
+        add_name(each->name, out);
+        text_printf(out, "FNDA:%.0f,", each->total.most_traces);
+        add_name(each->name, out);
+        found++;
+        hit += each->total.covered > 0;
+    }
+    text_printf(out, "FNF:%zu\nFNH:%zu\n", found, hit);
+}
+
+static void add_lines(const struct outline_line *lines, size_t count, struct text *out)
+{
+    struct coverage branches = {0};
+    size_t hit = 0;
+    for (const struct outline_line *line = lines; line < lines + count; line++) {
+        for (size_t i = 0; i < line->total.branches; i++)
+            text_printf(out, "BRDA:%u,0,%zu,%.0f\n", line->number, i, line->sites[i].traces);
+        branches.branches += line->total.branches;
+        branches.covered += line->total.covered;
+        hit += line->total.covered > 0;
+    }
+    text_printf(out, "BRF:%zu\nBRH:%zu\n", branches.branches, branches.covered);
+    for (const struct outline_line *line = lines; line < lines + count; line++)
+        text_printf(out, "DA:%u,%.0f\n", line->number, line->total.most_traces);
+    text_printf(out, "LF:%zu\nLH:%zu\n", count, hit);
+}
+
+void lcov_format(const struct outline *outline, struct text *out)
+{
+    for (size_t i = 0; i < outline->file_count; i++) {
+        const struct outline_file *file = &outline->files[i];
+        if (!*file->path || !file->line_count)
+            continue;
+        text_puts(out, "TN:\nSF:");
+        text_show_line(out, file->path);
+        text_puts(out, "\n");
+        add_functions(outline->functions + file->first_function, file->function_count, out);
+        add_lines(outline->lines + file->first_line, file->line_count, out);
+        text_puts(out, "end_of_record\n");
+    }
+}

@@ -1,0 +1,151 @@
+#include "report/outline.h"
+
+#include "campaign/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int compare(const char *a, const char *b)
+{
+    return a == b ? 0 : strcmp(a, b);
+}
+
+/* An unknown line comes last. */
+static int compare_lines(unsigned a, unsigned b)
+{
+    return (a - 1 > b - 1) - (a - 1 < b - 1);
+}
+
+static int by_line(const void *a, const void *b)
+{
+    const struct site *x = a;
+    const struct site *y = b;
+    int order = compare(x->file, y->file);
+    order = order ? order : compare_lines(x->line, y->line);
+    return order ? order : (x->traces < y->traces) - (x->traces > y->traces);
+}
+
+static int by_function(const void *a, const void *b)
+{
+    const struct site *x = a;
+    const struct site *y = b;
+    int order = compare(x->file, y->file);
+    order = order ? order : compare(x->function, y->function);
+    return order ? order : by_line(a, b);
+}
+
+static int by_first_line(const void *a, const void *b)
+{
+    const struct outline_function *x = a;
+    const struct outline_function *y = b;
+    int order = compare_lines(x->line, y->line);
+    return order ? order : compare(x->name, y->name);
+}
+
+/* One header may have been included by several paths. */
+static void resolve_paths(struct sites *sites, const char *working_folder)
+{
+    qsort(sites->items, sites->count, sizeof *sites->items, by_line);
+    const char *given = "";
+    const char *resolved = "";
+    for (struct site *site = sites->items; site < sites->items + sites->count; site++) {
+        if (compare(site->file, given) != 0) {
+            given = site->file;
+            bool is_relative = *given != '/' && *working_folder;
+            char *path = text_format("%s%s%s", is_relative ? working_folder : "",
+                                     is_relative ? "/" : "", given);
+            char *real = realpath(path, NULL);
+            resolved = real ? real : given;
+            paths_add(&sites->strings, real);
+            free(path);
+        }
+        site->file = resolved;
+    }
+}
+
+static bool is_rare(const struct outline *outline, const struct site *site)
+{
+    return site->traces > 0 && site->traces < outline->rare_below;
+}
+
+static void count_site(const struct outline *outline, struct coverage *total,
+                       const struct site *site)
+{
+    total->branches++;
+    total->covered += site->traces > 0;
+    total->rare += is_rare(outline, site);
+    total->most_traces = MAX(total->most_traces, site->traces);
+    total->most_valid_traces = MAX(total->most_valid_traces, site->valid_traces);
+}
+
+static void add_to_function(const struct outline *outline, struct outline_function *function,
+                            const struct site *site)
+{
+    count_site(outline, &function->total, site);
+    if (site->traces == 0 && !function->first_gap)
+        function->first_gap = site;
+    if (!is_rare(outline, site))
+        return;
+    function->rarity += 1 / site->traces;
+    if (!function->rarest || (site->line && site->traces < function->rarest->traces))
+        function->rarest = site;
+}
+
+/* Both orders have a file's sites in the same stretch. */
+static void add_file(struct outline *outline, const struct site *sites, size_t start, size_t end)
+{
+    struct outline_file *file = &outline->files[outline->file_count];
+    *file = (struct outline_file){sites[start].file, .first_function = outline->function_count,
+                                  .first_line = outline->line_count};
+    struct outline_function *functions = outline->functions + file->first_function;
+    struct outline_line *lines = outline->lines + file->first_line;
+    for (size_t i = start; i < end; i++) {
+        const struct site *site = &sites[i];
+        count_site(outline, &outline->total, site);
+        count_site(outline, &file->total, site);
+        if (i == start || compare(site->function, site[-1].function) != 0)
+            functions[file->function_count++] =
+                (struct outline_function){site->function, outline->file_count, site->line};
+        add_to_function(outline, &functions[file->function_count - 1], site);
+        site = &outline->by_line[i];
+        if (site->line && (i == start || site->line != site[-1].line))
+            lines[file->line_count++] = (struct outline_line){site->line, site};
+        if (site->line)
+            count_site(outline, &lines[file->line_count - 1].total, site);
+    }
+    qsort(functions, file->function_count, sizeof *functions, by_first_line);
+    outline->function_count += file->function_count;
+    outline->line_count += file->line_count;
+    outline->file_count++;
+}
+
+/* A small subject has few traces in all, and a branch that a tenth of them hit is not rare. */
+struct outline outline_of(struct sites *sites, const char *working_folder)
+{
+    struct outline outline = {.rare_below =
+                                  fmax(2, fmin(WELL_TESTED_TRACES, ceil(sites->traces / 10)))};
+    if (!sites->count)
+        return outline;
+    resolve_paths(sites, working_folder);
+    outline.files = memory_zeroed(sites->count, sizeof *outline.files);
+    outline.functions = memory_zeroed(sites->count, sizeof *outline.functions);
+    outline.lines = memory_zeroed(sites->count, sizeof *outline.lines);
+    outline.by_line = memory_copy(sites->items, sites->count * sizeof *sites->items);
+    qsort(outline.by_line, sites->count, sizeof *sites->items, by_line);
+    qsort(sites->items, sites->count, sizeof *sites->items, by_function);
+    for (size_t start = 0, end = 1; end <= sites->count; end++) {
+        if (end == sites->count || compare(sites->items[end].file, sites->items[start].file) != 0) {
+            add_file(&outline, sites->items, start, end);
+            start = end;
+        }
+    }
+    return outline;
+}
+
+void outline_free(struct outline *outline)
+{
+    free(outline->files);
+    free(outline->functions);
+    free(outline->lines);
+    free(outline->by_line);
+}

@@ -1,0 +1,50 @@
+/* A campaign's branches by file, function and line. Inlined code belongs to the function that it
+ * was written in, so one line may have many branches. */
+#ifndef BEDIV_OUTLINE_H
+#define BEDIV_OUTLINE_H
+
+#include "report/sites.h"
+
+struct coverage {
+    size_t branches, covered, rare;
+    double most_traces, most_valid_traces; /* of any one branch */
+};
+
+struct outline_function {
+    const char *name;
+    size_t file;
+    unsigned line; /* its first that has a branch, or 0 */
+    struct coverage total;
+    double rarity;                /* the sum of 1 / c(b) over its rare branches */
+    const struct site *rarest;    /* of those; NULL if it has none */
+    const struct site *first_gap; /* its first uncovered branch, or NULL */
+};
+
+struct outline_line {
+    unsigned number;
+    const struct site *sites;
+    struct coverage total;
+};
+
+struct outline_file {
+    const char *path; /* empty for the branches whose file is unknown */
+    struct coverage total;
+    size_t first_function, function_count; /* in the order of their lines */
+    size_t first_line, line_count;
+};
+
+struct outline {
+    double rare_below; /* in unique traces */
+    struct coverage total;
+    struct outline_file *files;
+    struct outline_function *functions;
+    struct outline_line *lines;
+    size_t file_count, function_count, line_count;
+    struct site *by_line;
+};
+
+/* Sorts the sites, and points into them. A relative path is taken from `working_folder`. */
+struct outline outline_of(struct sites *sites, const char *working_folder);
+void outline_free(struct outline *outline);
+
+#endif

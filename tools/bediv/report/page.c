@@ -1,0 +1,249 @@
+#include "report/page.h"
+
+#include "base/memory.h"
+#include "diversity/hill.h"
+#include "html.h"
+#include "plot.h"
+#include "report/places.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { SHOWN_BYTES = 32 << 10, HIGHEST_ORDER = 4 };
+#define LOW_STABILITY 0.9
+
+static struct figure count_of(double number)
+{
+    return measure_show(number, LOOK_COUNT);
+}
+
+/* ---- The top of the page ---- */
+
+static void add_tile(const char *anchor, const char *label, struct figure value, const char *remark,
+                     struct text *out)
+{
+    html_put(out, "<a class=\"tile\" href=\"#{}\">{}<b>{}</b><small>{}</small></a>\n", anchor,
+             label, value.text, remark);
+}
+
+static void add_tiles(const struct page *page, struct text *out)
+{
+    const double *of = page->result->last.of;
+    char *covered = text_format("of %s; %s are rare", count_of(of[FIELD_BRANCHES]).text,
+                                units_count(page->outline->total.rare).text);
+    char *common = text_format("B(1); B(2) is %s", count_of(of[FIELD_B2]).text);
+    char *diverse = text_format("%s of the runs",
+                                measure_show(of[FIELD_DIVERSE] / of[FIELD_RUNS], LOOK_SHARE).text);
+    text_puts(out, "<div class=\"tiles\">\n");
+    add_tile("files", "Covered branches", count_of(of[FIELD_B0]), covered, out);
+    add_tile("curves", "Typically exercised", count_of(of[FIELD_B1]), common, out);
+    add_tile("curves", "Diverse valid inputs", count_of(of[FIELD_DIVERSE]), diverse, out);
+    add_tile("stop", "Residual risk", measure_show(of[FIELD_RISK], LOOK_CHANCE),
+             "runs finds a new branch", out);
+    add_tile("findings", "Findings", count_of((double)page->result->fault_count),
+             "distinct failures", out);
+    text_puts(out, "</div>\n");
+    free(diverse);
+    free(common);
+    free(covered);
+}
+
+static void add_warning(bool applies, const char *text, struct text *out)
+{
+    if (applies)
+        html_put(out, "<p class=\"warning\">{}</p>\n", text);
+}
+
+static void add_top(const struct page *page, struct text *out)
+{
+    const struct result *result = page->result;
+    const double *of = result->last.of;
+    html_put(out, "<p class=\"note\">{} runs in {} under <code>{}</code>, {} of them valid.",
+             count_of(of[FIELD_RUNS]).text, units_duration(of[FIELD_SECONDS]).text,
+             result->strategy, measure_show(of[FIELD_VALID] / of[FIELD_RUNS], LOOK_SHARE).text);
+    text_printf(out, " Seed %" PRIu64 ".", result->seed);
+    html_put(out, " <code>{}</code></p>\n", result->harness);
+    if (page->is_running)
+        html_put(out,
+                 "<p class=\"warning\">The campaign is still running. The counts of branches are "
+                 "saved less often than the "
+                 "other figures, and are of its first {} unique traces.</p>\n",
+                 count_of(page->sites->traces).text);
+    add_warning(page->sites->shortfall, page->sites->shortfall, out);
+    add_warning(of[FIELD_BRANCHES] == 0,
+                "No code is instrumented. Compile the subject with bediv-cc.", out);
+    add_warning(of[FIELD_VALID] == 0 && of[FIELD_INVALID] > 0,
+                "No run was valid, so nothing was tested.", out);
+    add_warning(of[FIELD_STABILITY] < LOW_STABILITY,
+                "Equal cases often gave different traces, so the counts are inflated.", out);
+    add_warning(!result->is_exact,
+                "There were too many unique traces to keep, so the counts are estimates.", out);
+    add_tiles(page, out);
+}
+
+/* ---- Plots ---- */
+
+static void add_curves(const struct result *result, const char *title, const struct measure *shown,
+                       size_t count, struct text *out)
+{
+    struct plot plot = {title,
+                        NULL,
+                        result->last.of[FIELD_SECONDS],
+                        shown->look,
+                        memory_zeroed(count, sizeof *plot.series),
+                        count};
+    for (size_t i = 0; i < count; i++) {
+        plot.series[i] = (struct series){shown[i].brief, i};
+        for (size_t at = 0; at < PLOT_POINTS; at++) {
+            struct point point = result_at(result, plot_x(&plot, at));
+            plot.series[i].y[at] = measure_at(&shown[i], &point);
+        }
+    }
+    text_puts(out, "<div class=\"card\">");
+    plot_format(&plot, out);
+    text_puts(out, "</div>\n");
+    free(plot.series);
+}
+
+static void add_profile(const struct sites *sites, struct text *out)
+{
+    struct series series[] = {{"All runs", 0}, {"Valid runs", 1}};
+    struct plot plot = {"Diversity profile: B(q) by its order",
+                        "q = ",
+                        HIGHEST_ORDER,
+                        LOOK_COUNT,
+                        series,
+                        LENGTH(series)};
+    double *counts = memory_zeroed(sites->count, sizeof *counts);
+    for (size_t valid = 0; valid < LENGTH(series); valid++) {
+        size_t covered = 0;
+        for (size_t i = 0; i < sites->count; i++) {
+            counts[covered] = valid ? sites->items[i].valid_traces : sites->items[i].traces;
+            covered += counts[covered] > 0;
+        }
+        for (size_t at = 0; at < PLOT_POINTS; at++)
+            series[valid].y[at] = hill_number(counts, covered, plot_x(&plot, at));
+    }
+    text_puts(out, "<div class=\"card\">");
+    plot_format(&plot, out);
+    text_puts(out, "<p class=\"note\">A higher order weighs rare branches less. The flatter the "
+                   "line, the more even the testing.</p></div>\n");
+    free(counts);
+}
+
+/* ---- Risk ---- */
+
+/* The earliest moment of the timeline that has all of the covered branches. */
+static double time_of_last_branch(const struct result *result)
+{
+    const struct point *point = result->timeline;
+    while (!(point->of[FIELD_B0] >= result->last.of[FIELD_B0]))
+        point++;
+    return point->of[FIELD_SECONDS];
+}
+
+static void add_risk(const struct result *result, struct text *out)
+{
+    static const struct measure risk = {.brief = "Risk", .look = LOOK_CHANCE, .field = FIELD_RISK};
+    const double *of = result->last.of;
+    double half = round(result_at(result, of[FIELD_SECONDS] / 2).of[FIELD_B0]);
+    text_puts(
+        out, "<h2 id=\"stop\">May I stop?</h2>\n<div class=\"cards\">\n<div class=\"card prose\">");
+    html_put(out,
+             "<p>The second half of the campaign added <b>{}</b> of its {} branches, and all had "
+             "been found by <b>{}</b>.</p>\n",
+             count_of(of[FIELD_B0] - half).text, count_of(of[FIELD_B0]).text,
+             units_duration(time_of_last_branch(result)).text);
+    if (of[FIELD_RISK] > 0 && of[FIELD_RUNS] > 0)
+        html_put(out,
+                 "<p>About <b>{}</b> runs now finds a new branch, which at the speed so far is one "
+                 "every <b>{}</b>. "
+                 "An estimated <b>{}</b> or more branches within the generator's reach are still "
+                 "unseen.</p>\n",
+                 units_chance(of[FIELD_RISK]).text,
+                 units_duration(of[FIELD_SECONDS] / of[FIELD_RUNS] / of[FIELD_RISK]).text,
+                 count_of(of[FIELD_UNSEEN]).text);
+    text_puts(out, "<p class=\"note\">These are estimates from the pace of discovery so far. They "
+                   "say nothing of code that the "
+                   "generator cannot reach, or of faults in covered branches, and a breakthrough "
+                   "can overturn them. "
+                   "<code>--until-risk</code> and <code>--until-plateau</code> stop a campaign by "
+                   "them.</p></div>\n");
+    add_curves(result, "Chance that the next run finds a new branch", &risk, 1, out);
+    text_puts(out, "</div>\n");
+}
+
+/* ---- Findings ---- */
+
+static void add_block(const struct text *text, struct text *out)
+{
+    text_puts(out, "<pre>\n");
+    html_bytes(out, text->data, MIN(text->size, SHOWN_BYTES));
+    text_puts(out, "</pre>\n");
+    if (text->size > SHOWN_BYTES)
+        text_printf(out, "<p class=\"note\">These are the first %s bytes.</p>\n",
+                    units_count(SHOWN_BYTES).text);
+}
+
+static void add_finding(const struct result *result, const struct fault *fault, struct text *out)
+{
+    struct text input = {0};
+    struct text report = {0};
+    char *cause = result_describe_fault(result, fault, "cause");
+    char *place = result_describe_fault(result, fault, "place");
+    char *shrunk = result_describe_fault(result, fault, "shrunk");
+    bool has_input = result_read_fault(result, fault, "input", &input);
+    html_put(out,
+             "<div class=\"card finding\"><h3>{} <small>first at {}; seen {} "
+             "time{}{}</small></h3>\n<p>{} <code>{}</code></p>\n",
+             fault->id, units_duration(fault->first_seconds).text, count_of(fault->count).text,
+             fault->count == 1 ? "" : "s",
+             fault->reproducible ? "" : "; not reproduced in a fresh process", cause, place);
+    if (has_input) {
+        text_printf(out, "<p class=\"note\">%s input, %s byte%s:</p>",
+                    *shrunk ? "Shrunk" : "Original", units_count(input.size).text,
+                    input.size == 1 ? "" : "s");
+        add_block(&input, out);
+    }
+    if (result_read_fault(result, fault, "report.txt", &report)) {
+        text_printf(out, "<details%s><summary>The full report, and how to replay it</summary>",
+                    has_input ? "" : " open");
+        add_block(&report, out);
+        text_puts(out, "</details>");
+    } else {
+        text_puts(out, "<p class=\"note\">It has no report yet.</p>");
+    }
+    text_puts(out, "</div>\n");
+    free(shrunk);
+    free(place);
+    free(cause);
+    text_free(&report);
+    text_free(&input);
+}
+
+void page_format_campaign(const struct page *page, struct text *out)
+{
+    const struct result *result = page->result;
+    html_begin(out, result->property);
+    add_top(page, out);
+    text_puts(out, "<h2>What is poorly tested</h2>\n");
+    places_format_weak(page->outline, !page->sites->shortfall, out);
+    add_risk(result, out);
+    text_printf(out, "<h2 id=\"findings\">Findings</h2>\n%s",
+                result->fault_count ? "" : "<p>None.</p>\n");
+    for (size_t i = 0; i < result->fault_count; i++)
+        add_finding(result, &result->faults[i], out);
+    text_puts(out, "<h2 id=\"curves\">Diversity</h2>\n<div class=\"cards\">\n");
+    add_curves(result, "Over all runs", &measures[MEASURE_B0], 3, out);
+    add_curves(result, "Over valid runs", &measures[MEASURE_VALID_B0], 3, out);
+    add_profile(page->sites, out);
+    add_curves(result, measures[MEASURE_DIVERSE].title, &measures[MEASURE_DIVERSE], 1, out);
+    add_curves(result, "Their share of the runs", &measures[MEASURE_DIVERSE_SHARE], 1, out);
+    add_curves(result, measures[MEASURE_WELL_TESTED].title, &measures[MEASURE_WELL_TESTED], 1, out);
+    text_puts(out, "</div>\n<h2 id=\"files\">Files and functions</h2>\n<p class=\"note\">A name "
+                   "opens its source, and a heading sorts the table.</p>\n");
+    places_format_all(page->outline, out);
+    places_format_sources(page->outline, page->harness, out);
+    html_end(out);
+}

@@ -1,0 +1,17 @@
+/* One campaign as a page. It leads with what is poorly tested. */
+#ifndef BEDIV_REPORT_PAGE_H
+#define BEDIV_REPORT_PAGE_H
+
+#include "report/outline.h"
+
+struct page {
+    const struct result *result;
+    const struct sites *sites;
+    const struct outline *outline;
+    const char *harness;
+    bool is_running;
+};
+
+void page_format_campaign(const struct page *page, struct text *out);
+
+#endif

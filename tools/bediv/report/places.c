@@ -1,0 +1,239 @@
+#include "report/places.h"
+
+#include "base/memory.h"
+#include "base/units.h"
+#include "html.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LEADING_ROWS = 12, LARGEST_SOURCE = 32 << 20, ALL_SOURCES = 128 << 20 };
+
+static const char *name_of(const struct outline_function *function)
+{
+    return *function->name ? function->name : "(unknown function)";
+}
+
+static void add_link(const struct outline *outline, const struct outline_function *function,
+                     unsigned line, struct text *out)
+{
+    const char *path = outline->files[function->file].path;
+    text_puts(out, "<tr><td class=\"name\">");
+    if (*path)
+        text_printf(out, "<a href=\"#source-%zu-%u\">", function->file,
+                    line ? line : function->line);
+    html_put(out, "{}", name_of(function));
+    text_puts(out, *path ? "</a>" : "");
+}
+
+static void add_count(double count, struct text *out)
+{
+    text_printf(out, "<td>%s</td>", units_count((uint64_t)count).text);
+}
+
+/* ---- The weak places ---- */
+
+enum weakness { RARE, GAPS, UNENTERED };
+
+struct ranked {
+    double weight;
+    const struct outline_function *function;
+};
+
+static int by_weight(const void *a, const void *b)
+{
+    const struct ranked *x = a;
+    const struct ranked *y = b;
+    if (x->weight != y->weight)
+        return x->weight < y->weight ? 1 : -1;
+    return (x->function > y->function) - (x->function < y->function);
+}
+
+static double weight_of(const struct outline_function *function, enum weakness weakness)
+{
+    const struct coverage *total = &function->total;
+    if (weakness == RARE)
+        return function->rarity;
+    return (total->covered > 0) == (weakness == GAPS) ? (double)(total->branches - total->covered)
+                                                      : 0;
+}
+
+static void add_weak_row(const struct outline *outline, const struct outline_function *function,
+                         enum weakness weakness, struct text *out)
+{
+    const struct coverage *total = &function->total;
+    const struct site *site = weakness == RARE ? function->rarest : function->first_gap;
+    add_link(outline, function, site->line, out);
+    html_put(out, "<small>{}", file_name(site->file));
+    text_printf(out, "%s%.0u</small></td>", site->line ? ":" : "", site->line);
+    add_count((double)(weakness == RARE ? total->rare : total->branches - total->covered), out);
+    if (weakness != UNENTERED)
+        add_count(weakness == RARE ? site->traces : (double)total->branches, out);
+    text_puts(out, "</tr>\n");
+}
+
+static void add_weak_table(const struct outline *outline, enum weakness weakness,
+                           const char *columns, struct text *out)
+{
+    struct ranked *ranking = memory_zeroed(outline->function_count, sizeof *ranking);
+    size_t count = 0;
+    for (size_t i = 0; i < outline->function_count; i++) {
+        ranking[count] =
+            (struct ranked){weight_of(&outline->functions[i], weakness), &outline->functions[i]};
+        count += ranking[count].weight > 0;
+    }
+    qsort(ranking, count, sizeof *ranking, by_weight);
+    if (count)
+        text_printf(out, "<table><tr><th>Function</th>%s</tr>\n", columns);
+    for (size_t i = 0; i < MIN(count, LEADING_ROWS); i++)
+        add_weak_row(outline, ranking[i].function, weakness, out);
+    text_puts(out, count ? "</table>" : "<p>None.</p>");
+    if (count > LEADING_ROWS)
+        text_printf(out, "<p class=\"note\"><a href=\"#files\">%s more</a></p>",
+                    units_count(count - LEADING_ROWS).text);
+    text_puts(out, "</div>\n");
+    free(ranking);
+}
+
+void places_format_weak(const struct outline *outline, bool knows_uncovered, struct text *out)
+{
+    text_printf(out,
+                "<div class=\"cards\">\n<div class=\"card\" id=\"rare\"><h3>Covered only "
+                "rarely</h3><p class=\"note\">"
+                "Branches that fewer than %.0f unique traces reach.</p>",
+                outline->rare_below);
+    add_weak_table(outline, RARE, "<th>Rare</th><th>Fewest traces</th>", out);
+    if (knows_uncovered) {
+        text_puts(out, "<div class=\"card\" id=\"gaps\"><h3>Never covered, in functions that "
+                       "ran</h3><p class=\"note\">"
+                       "The generator gets this far, and no further.</p>");
+        add_weak_table(outline, GAPS, "<th>Never</th><th>Of</th>", out);
+        text_puts(
+            out,
+            "<div class=\"card\" id=\"unentered\"><h3>Never covered at all</h3><p class=\"note\">"
+            "These may be out of the property's reach.</p>");
+        add_weak_table(outline, UNENTERED, "<th>Branches</th>", out);
+    }
+    text_puts(out, "</div>\n");
+}
+
+/* ---- All places ---- */
+
+/* Of the folders that all known files share. */
+static size_t common_prefix(const struct outline *outline)
+{
+    const char *first = outline->files[!*outline->files[0].path && outline->file_count > 1].path;
+    const char *last = outline->files[outline->file_count - 1].path;
+    size_t size = 0;
+    for (size_t i = 0; first[i] && first[i] == last[i]; i++)
+        size = first[i] == '/' ? i + 1 : size;
+    return size;
+}
+
+static void add_totals(const struct coverage *total, struct text *out)
+{
+    double all = (double)total->branches;
+    text_printf(
+        out, "</td><td><span class=\"bar\" style=\"--good:%.0f%%;--any:%.0f%%\"></span></td>",
+        100 * (double)(total->covered - total->rare) / all, 100 * (double)total->covered / all);
+    add_count(all, out);
+    add_count((double)total->covered, out);
+    add_count((double)total->rare, out);
+    add_count((double)(total->branches - total->covered), out);
+    add_count(total->most_traces, out);
+    text_puts(out, "</tr>\n");
+}
+
+void places_format_all(const struct outline *outline, struct text *out)
+{
+    if (!outline->file_count)
+        return;
+    size_t prefix = common_prefix(outline);
+    text_puts(out, "<p><input id=\"filter\" type=\"search\" placeholder=\"Find a file or a "
+                   "function\" aria-label=\"Find a file or a function\"></p>\n"
+                   "<div class=\"card wide\"><table id=\"outline\"><thead><tr><th>File or "
+                   "function</th><th></th>"
+                   "<th>Branches</th><th>Covered</th><th>Rare</th><th>Never</th><th>Most "
+                   "traces</th></tr></thead>\n");
+    for (size_t i = 0; i < outline->file_count; i++) {
+        const struct outline_file *file = &outline->files[i];
+        text_printf(
+            out,
+            "<tbody%s><tr><td class=\"name\"><button aria-label=\"Show its functions\"></button>",
+            outline->function_count <= (size_t)3 * LEADING_ROWS ? " class=\"open\"" : "");
+        if (*file->path) {
+            text_printf(out, "<a href=\"#source-%zu-0\">", i);
+            html_put(out, "{}</a>", file->path + prefix);
+        } else {
+            text_puts(out, "(no place is known)");
+        }
+        add_totals(&file->total, out);
+        for (size_t j = 0; j < file->function_count; j++) {
+            add_link(outline, &outline->functions[file->first_function + j], 0, out);
+            add_totals(&outline->functions[file->first_function + j].total, out);
+        }
+        text_puts(out, "</tbody>\n");
+    }
+    text_puts(out, "</table></div>\n");
+}
+
+/* ---- Sources ---- */
+
+/* Returns a note for the reader. */
+static const char *read_source(const char *path, time_t built, size_t room, struct text *text)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return "This file was not found, so only its lines' numbers are shown.";
+    if (!file_read(path, MIN(room, LARGEST_SOURCE), text, &(struct error){0})) {
+        text_free(text);
+        return "This file is unreadable or too large to include, so only its lines' numbers are "
+               "shown.";
+    }
+    size_t size = 0;
+    for (size_t i = 0; i < text->size; i++)
+        if (text->data[i] != '\r' || text->data[i + 1] != '\n')
+            text->data[size++] = text->data[i];
+    text->size = size;
+    return built && status.st_mtime > built
+               ? "This file has changed since the build, so the colours may be on the wrong lines."
+               : "";
+}
+
+void places_format_sources(const struct outline *outline, const char *harness, struct text *out)
+{
+    struct stat status;
+    time_t built = stat(harness, &status) == 0 ? status.st_mtime : 0;
+    size_t room = ALL_SOURCES;
+    for (size_t i = 0; i < outline->file_count; i++) {
+        const struct outline_file *file = &outline->files[i];
+        struct text text = {0};
+        if (!*file->path)
+            continue;
+        const char *note = read_source(file->path, built, room, &text);
+        room -= MIN(text.size, room);
+        text_printf(out, "<div hidden id=\"file-%zu\"", i);
+        html_put(out, " data-path=\"{}\" data-note=\"{}\" data-lines=\"", file->path, note);
+        for (size_t j = 0; j < file->line_count; j++) {
+            const struct outline_line *line = &outline->lines[file->first_line + j];
+            text_printf(out, "%s%u,%.0f,%.0f,%zu,%zu,%zu", j ? " " : "", line->number,
+                        line->total.most_traces, line->total.most_valid_traces,
+                        line->total.branches, line->total.covered, line->total.rare);
+        }
+        text_puts(out, "\">");
+        html_bytes(out, text.data, text.size);
+        text_puts(out, "</div>\n");
+        text_free(&text);
+    }
+    text_printf(
+        out,
+        "<dialog id=\"viewer\" data-rare=\"%.0f\"><header><b></b><span class=\"key\">Unique "
+        "traces: <i class=\"never\">none</i>"
+        "<i class=\"rare\">under %.0f</i><i class=\"heat1\">more</i><i class=\"heat2\">1,000</i><i "
+        "class=\"heat3\">10,000</i></span>"
+        "<button id=\"next\">Next weak line</button><button id=\"close\">Close</button></header>"
+        "<p class=\"warning\"></p><div class=\"code\" "
+        "tabindex=\"0\"></div></dialog>\n<script>\n%s</script>\n",
+        outline->rare_below, outline->rare_below, html_viewer);
+}

@@ -1,0 +1,17 @@
+/* The parts of a report that are about places in the source. */
+#ifndef BEDIV_PLACES_H
+#define BEDIV_PLACES_H
+
+#include "report/outline.h"
+
+/* The functions whose branches are rare, and those with branches that were never covered. */
+void places_format_weak(const struct outline *outline, bool knows_uncovered, struct text *out);
+
+/* All files and functions. */
+void places_format_all(const struct outline *outline, struct text *out);
+
+/* The files' text, and the viewer that colours it. A file that is newer than the harness is marked.
+ */
+void places_format_sources(const struct outline *outline, const char *harness, struct text *out);
+
+#endif

@@ -1,0 +1,175 @@
+#include "report/sites.h"
+
+#include "coverage/symbols.h"
+#include "csv.h"
+#include "diversity/archive.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_LIST = 1 << 30 };
+
+/* Neighbours mostly have the same file and function. */
+static const char *keep(struct sites *sites, const char *string, const char *previous)
+{
+    if (strcmp(string, previous) == 0)
+        return previous;
+    paths_add(&sites->strings, text_format("%s", string));
+    return sites->strings.items[sites->strings.count - 1];
+}
+
+static void add(struct sites *sites, struct site site)
+{
+    struct site previous =
+        sites->count ? sites->items[sites->count - 1] : (struct site){.file = "", .function = ""};
+    site.file = keep(sites, site.file, previous.file);
+    site.function = keep(sites, site.function, previous.function);
+    sites->items = memory_grow(sites->items, sites->count, sizeof site);
+    sites->items[sites->count++] = site;
+}
+
+/* ---- From branches.csv ---- */
+
+bool sites_parse(struct sites *sites, struct view branches_csv, struct error *error)
+{
+    struct csv row = csv_start(branches_csv, ',');
+    csv_next(&row);
+    size_t traces = csv_find(&row, "traces");
+    size_t valid = csv_find(&row, "valid_traces");
+    size_t file = csv_find(&row, "file");
+    size_t line = csv_find(&row, "line");
+    size_t function = csv_find(&row, "function");
+    bool done = traces != SIZE_MAX || error_set(error, "it has no column 'traces'");
+    while (done && csv_next(&row)) {
+        struct site site = {.file = csv_cell(&row, file), .function = csv_cell(&row, function)};
+        uint64_t number = 0;
+        site.line = view_to_number(view_of(csv_cell(&row, line)), 10, &number) && number <= INT_MAX
+                        ? (unsigned)number
+                        : 0;
+        done = (csv_number(&row, traces, &site.traces) && site.traces < 1e19 &&
+                (valid == SIZE_MAX || csv_number(&row, valid, &site.valid_traces))) ||
+               error_set(error, "line %zu has no proper counts", row.line);
+        if (done)
+            add(sites, site);
+    }
+    csv_free(&row);
+    return done;
+}
+
+static bool load_list(struct sites *sites, const struct result *result, struct error *error)
+{
+    char *path = text_format("%s/branches.csv", result->folder);
+    struct text text = {0};
+    bool done = file_read(path, LARGEST_LIST, &text, error) &&
+                (sites_parse(sites, (struct view){text.data, text.size}, error) ||
+                 error_set(error, "%s: %s", path, error->message));
+    sites->traces = result->last.of[FIELD_TRACES];
+    text_free(&text);
+    free(path);
+    return done;
+}
+
+/* ---- From the census ---- */
+
+struct counted {
+    struct shared shared;
+    struct branches branches;
+    struct abundances sum;
+};
+
+static bool count(struct counted *counted, const char *folder, struct error *why_not)
+{
+    char *path = text_format("%s/census", folder);
+    struct text file = {0};
+    struct census census = census_create(&counted->shared, CENSUS_CAPACITY);
+    struct tally tally = census_new_tally(&counted->shared, &census, 0, NULL);
+    counted->branches = branches_create(&counted->shared);
+    bool done = file_read(path, ARCHIVE_MAX_SIZE, &file, why_not) &&
+                (archive_read_counts((struct view){file.data, file.size}, &tally,
+                                     &counted->branches, why_not) ||
+                 error_set(why_not, "%s %s", path, why_not->message));
+    if (done)
+        counted->sum = census_sum(&tally, 1, branches_end(&counted->branches));
+    text_free(&file);
+    free(path);
+    return done;
+}
+
+static bool has_its_file(const struct branch_range *range, const char *harness,
+                         struct error *why_not)
+{
+    const char *path = *range->path ? range->path : harness;
+    return object_identity_at(path) == range->identity ||
+           error_set(why_not,
+                     file_exists(path) ? "%s has been built again" : "%s is not there any more",
+                     path);
+}
+
+static bool has_all_files(const struct branches *branches, const char *harness,
+                          struct error *why_not)
+{
+    const struct branch_range *range = NULL;
+    for (size_t cursor = 0; (range = branches_next(branches, &cursor));)
+        if (!has_its_file(range, harness, why_not))
+            return false;
+    return true;
+}
+
+/* A counter that has no address and no hits is of code that the linker dropped. */
+static void add_module(struct sites *sites, const struct branch_range *range,
+                       const struct abundances *sum, const char *harness)
+{
+    uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
+    bool has_places = false;
+    for (size_t i = 0; i < range->count; i++)
+        has_places |= (addresses[i] = range->places[i]) != 0;
+    has_places &= has_its_file(range, harness, &(struct error){0});
+    struct symbols symbols = symbols_look_up(*range->path ? range->path : harness, addresses,
+                                             has_places ? range->count : 0);
+    for (size_t i = 0, cursor = 0; i < range->count; i++) {
+        struct symbol place =
+            has_places ? *symbols_take_place(&symbols, &cursor) : (struct symbol){0, "", ""};
+        size_t branch = range->first + i;
+        if (!has_places || addresses[i] || sum->all[branch] > 0)
+            add(sites, (struct site){sum->all[branch], sum->valid[branch], place.file,
+                                     place.function, place.line});
+    }
+    symbols_free(&symbols);
+    free(addresses);
+}
+
+bool sites_load(struct sites *sites, const struct result *result, const char *harness,
+                struct error *error)
+{
+    struct counted counted = {0};
+    struct error why_not;
+    *sites = (struct sites){0};
+    bool has_census = count(&counted, result->folder, &why_not);
+    bool is_whole = has_census && has_all_files(&counted.branches, harness, &why_not);
+    bool is_listed = !is_whole && load_list(sites, result, error);
+    if (!is_listed && has_census) {
+        sites_free(sites);
+        sites->traces = (double)counted.sum.traces;
+        const struct branch_range *range = NULL;
+        for (size_t cursor = 0; (range = branches_next(&counted.branches, &cursor));)
+            add_module(sites, range, &counted.sum, harness);
+    }
+    if (!is_whole)
+        sites->shortfall =
+            text_format(is_listed ? "The branches that were never covered are left out, and the "
+                                    "rest are as of the campaign's last end: %s."
+                                  : "Places in the source are missing: %s.",
+                        why_not.message);
+    abundances_free(&counted.sum);
+    shared_free(&counted.shared);
+    return has_census || is_listed ||
+           error_set(error, "%s, and %s", why_not.message, error->message);
+}
+
+void sites_free(struct sites *sites)
+{
+    free(sites->items);
+    free(sites->shortfall);
+    paths_free(&sites->strings);
+    *sites = (struct sites){0};
+}

@@ -1,0 +1,31 @@
+/* A campaign's branches, with their counts and their places in the source.
+ *
+ * The census knows every branch's address and is saved while the campaign runs, but it takes the
+ * very build to find their places. Without that there is branches.csv, which has the covered ones.
+ */
+#ifndef BEDIV_SITES_H
+#define BEDIV_SITES_H
+
+#include "result.h"
+
+struct site {
+    double traces, valid_traces;
+    const char *file, *function; /* empty where unknown */
+    unsigned line;
+};
+
+struct sites {
+    struct site *items;
+    size_t count;
+    double traces;   /* the unique traces that the counts are of */
+    char *shortfall; /* NULL, or a sentence on what is missing and why */
+    struct paths strings;
+};
+
+/* `harness` is where that is now. Free the sites whatever the result. */
+bool sites_load(struct sites *sites, const struct result *result, const char *harness,
+                struct error *error);
+bool sites_parse(struct sites *sites, struct view branches_csv, struct error *error);
+void sites_free(struct sites *sites);
+
+#endif

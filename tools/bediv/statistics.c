@@ -1,0 +1,121 @@
+#include "statistics.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define CONFIDENCE 0.95
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+struct sample sample_of(double *values, size_t count)
+{
+    struct sample sample = {values};
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            values[sample.count++] = values[i];
+    qsort(values, sample.count, sizeof *values, by_value);
+    return sample;
+}
+
+static double log_choose(size_t n, size_t k)
+{
+    return lgamma((double)n + 1) - lgamma((double)k + 1) - lgamma((double)(n - k) + 1);
+}
+
+/* The number of values below the median is binomial. */
+struct middle sample_middle(const struct sample *sample)
+{
+    size_t n = sample->count;
+    const double *values = sample->values;
+    if (!n)
+        return (struct middle){NAN, NAN, NAN, NAN};
+    size_t skipped = 0;
+    double tail = exp2(-(double)n);
+    for (; skipped + 1 < n / 2; skipped++) {
+        double wider = tail + exp(log_choose(n, skipped + 1) - (double)n * M_LN2);
+        if (1 - 2 * wider < CONFIDENCE)
+            break;
+        tail = wider;
+    }
+    return (struct middle){(values[(n - 1) / 2] + values[n / 2]) / 2, values[skipped],
+                           values[n - 1 - skipped], 1 - 2 * tail};
+}
+
+/* Ranks are doubled, so that those of ties are whole too. */
+struct ranking {
+    size_t *ranks;
+    size_t count, first_count, first_sum;
+    double ties; /* the sum of t^3 - t over the groups of equal values */
+};
+
+static struct ranking rank(const struct sample *first, const struct sample *second)
+{
+    struct ranking ranking = {memory_zeroed(first->count + second->count, sizeof(size_t)), 0,
+                              first->count};
+    for (size_t i = 0, j = 0; i < first->count || j < second->count;) {
+        double value = fmin(i < first->count ? first->values[i] : NAN,
+                            j < second->count ? second->values[j] : NAN);
+        size_t i_before = i;
+        while (i < first->count && first->values[i] == value)
+            i++;
+        while (j < second->count && second->values[j] == value)
+            j++;
+        size_t shared = ranking.count + 1 + i + j;
+        double tied = (double)(i + j - ranking.count);
+        ranking.first_sum += (i - i_before) * shared;
+        ranking.ties += tied * tied * tied - tied;
+        while (ranking.count < i + j)
+            ranking.ranks[ranking.count++] = shared;
+    }
+    return ranking;
+}
+
+/* Counts the ways to deal the first sample its ranks, by their sum, and doubles the smaller tail.
+ */
+static double exact_p(const struct ranking *ranking)
+{
+    size_t sums = ranking->count * (ranking->count + 1) + 1;
+    double *ways = memory_zeroed((ranking->first_count + 1) * sums, sizeof *ways);
+    ways[0] = 1;
+    for (size_t i = 0, most = 0; i < ranking->count; most += ranking->ranks[i++])
+        for (size_t dealt = MIN(i + 1, ranking->first_count); dealt; dealt--)
+            for (size_t sum = 0; sum <= most; sum++)
+                ways[dealt * sums + sum + ranking->ranks[i]] += ways[(dealt - 1) * sums + sum];
+    double tails[2] = {0};
+    const double *full = ways + ranking->first_count * sums;
+    for (size_t sum = 0; sum < sums; sum++)
+        if (sum != ranking->first_sum)
+            tails[sum > ranking->first_sum] += full[sum];
+    double equal = full[ranking->first_sum];
+    free(ways);
+    return 2 * (MIN(tails[0], tails[1]) + equal) / (tails[0] + tails[1] + equal);
+}
+
+/* With the corrections for ties and for continuity. */
+static double normal_p(const struct ranking *ranking, double u, double pairs)
+{
+    double n = (double)ranking->count;
+    double variance = pairs / 12 * (n + 1 - ranking->ties / (n * (n - 1)));
+    return variance > 0 ? erfc((fabs(u - pairs / 2) - 0.5) / sqrt(2 * variance)) : 1;
+}
+
+struct contrast sample_contrast(const struct sample *first, const struct sample *second)
+{
+    struct ranking ranking = rank(first, second);
+    double pairs = (double)first->count * (double)second->count;
+    double u = (double)(ranking.first_sum - first->count * (first->count + 1)) / 2;
+    bool is_exact = ranking.count <= STATISTICS_EXACT_LIMIT;
+    double p = is_exact ? exact_p(&ranking) : normal_p(&ranking, u, pairs);
+    free(ranking.ranks);
+    return (struct contrast){u, u / pairs, MIN(p, 1), is_exact};
+}
+
+bool statistics_suffice(size_t first, size_t second)
+{
+    return 2 / exp(log_choose(first + second, first)) < STATISTICS_ALPHA;
+}
