@@ -6,3 +6,5 @@ s|^\(#define DUK_HTHREAD_INTCTR_DEFAULT\) .*|\1 1000L|
 s|^\(#define DUK_RE_EXECUTE_STEPS_LIMIT\) .*|\1 100000L|
 # The heap's address would seed the string hash, and make equal scripts take different paths.
 s|\(res->hash_seed =\) (duk_uint32_t) (duk_uintptr_t) res;|\1 0;|
+# These name files that the package does not have, so a report could show no source.
+/^#line /d

@@ -126,7 +126,9 @@ static enum stop reason_to_stop(struct campaign *campaign)
         return STOP_TIME;
     if (risk < settings->until_risk)
         return STOP_RISK;
-    return time_without_discovery(campaign) >= settings->until_plateau ? STOP_PLATEAU : STOP_NONE;
+    if (settings->until_plateau > 0 && time_without_discovery(campaign) >= settings->until_plateau)
+        return STOP_PLATEAU;
+    return STOP_NONE;
 }
 
 /* When the time is up, the current case may still run to its timeout, as it could be a hang. An

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-/* In seconds. */
+/* In seconds. At first, when the figures change fastest, a period is only the time so far. */
 #define STATS_PERIOD 0.25
 #define SHORTEST_FILES_PERIOD 0.5 /* later a hundredth of the time so far, up to the next */
 #define LONGEST_FILES_PERIOD 30.0
@@ -51,15 +51,16 @@ static void refresh_stats(struct campaign *campaign)
     stats->cut = before->cut + campaign->cut;
     stats->failures = campaign->findings.count;
     stats_collect(stats, before, &campaign->searcher);
-    campaign->stats_due =
-        now + MAX(STATS_PERIOD, TIME_BETWEEN_REFRESHES * (records_elapsed(campaign) - now));
+    campaign->stats_due = now + MAX(MIN(STATS_PERIOD, now),
+                                    TIME_BETWEEN_REFRESHES * (records_elapsed(campaign) - now));
 }
 
 static bool write_stats(struct campaign *campaign)
 {
     struct text json = {0};
     struct text row = {0};
-    double period = MAX(SHORTEST_FILES_PERIOD, campaign->stats.seconds / 100);
+    double period =
+        MAX(MIN(SHORTEST_FILES_PERIOD, campaign->stats.seconds), campaign->stats.seconds / 100);
     campaign->files_due = records_elapsed(campaign) + MIN(period, LONGEST_FILES_PERIOD);
     campaign->files_due = MAX(campaign->files_due, campaign->stats_due);
     stats_format_json(&campaign->stats, campaign->settings, campaign->build, &campaign->findings,

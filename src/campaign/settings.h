@@ -15,8 +15,7 @@ struct settings {
 
     double time; /* in seconds; infinite for no limit */
     uint64_t runs;
-    double until_risk;    /* 0 for no limit */
-    double until_plateau; /* as `time` */
+    double until_risk, until_plateau; /* 0 for no limit; the second is in seconds */
     bool stop_on_failure;
 
     double timeout; /* of one case, in seconds */

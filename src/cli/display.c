@@ -53,7 +53,7 @@ static void add_progress(const struct display *display, struct text *out)
         if (settings->until_risk > 0)
             terminal_put(&display->terminal, out, STYLE_DIM, "until the risk is %s; ",
                          units_chance(settings->until_risk).text);
-        if (!isinf(settings->until_plateau))
+        if (settings->until_plateau > 0)
             terminal_put(&display->terminal, out, STYLE_DIM, "until a plateau of %s; ",
                          units_duration(settings->until_plateau).text);
         terminal_put(&display->terminal, out, STYLE_DIM, "Ctrl-C ends the campaign\n");

@@ -116,7 +116,6 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
                                              .seed = fresh_seed(),
                                              .time = INFINITY,
                                              .runs = UINT64_MAX,
-                                             .until_plateau = INFINITY,
                                              .argc = argc,
                                              .argv = argv}};
     struct flags flags = {table, options};

@@ -10,6 +10,8 @@ import time
 import unittest
 from pathlib import Path
 
+from dom import Element
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["BEDIV_BUILD"])
 FLAGS = shlex.split(os.environ.get("BEDIV_FLAGS", ""))
@@ -17,8 +19,9 @@ SANITIZED = any(flag.startswith("-fsanitize") for flag in FLAGS)
 COMPILER = os.environ["BEDIV_CC"]
 CC = BUILD / "bin/bediv-cc"
 CXX = BUILD / "bin/bediv-c++"
+TOOL = BUILD / "bin/bediv"
 HARNESSES = ROOT / "tests/harnesses"
-STRATEGIES = ["bediv-structure", "bediv-simple", "zest", "random"]
+STRATEGIES = ["bediv-structure", "bediv-simple", "zest", "rlcheck", "random"]
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wvla", "-Werror"]
 
 
@@ -77,6 +80,21 @@ class HarnessTest(unittest.TestCase):
         result = execute(harness or self.harness, *arguments, cwd=self.dir, env=env)
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return result.stdout + result.stderr
+
+    def tool(self, *arguments, **options):
+        return self.run_harness(*arguments, harness=TOOL, **options)
+
+    def browse(self, page, fragment="", script=""):
+        """The page's DOM in Chromium, after a script of the test's has run there."""
+        copy = self.write("browsed.html", (self.dir / page).read_bytes() +
+                          f"<script>{script}</script>".encode())
+        result = execute("chromium", "--headless", "--no-sandbox", "--disable-gpu",
+                         "--disable-background-networking", "--enable-logging=stderr",
+                         f"--user-data-dir={self.dir / 'profile'}", "--dump-dom",
+                         copy.as_uri() + fragment)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertNotIn("CONSOLE", result.stderr)
+        return Element.parse(result.stdout)
 
     def start(self, *arguments, **options):
         process = subprocess.Popen(

@@ -9,7 +9,7 @@ import subprocess
 import termios
 from pathlib import Path
 
-from support import BUILD, HarnessTest, wait_until
+from support import HarnessTest, wait_until
 
 
 class BadUse(HarnessTest):
@@ -53,14 +53,11 @@ class BadUse(HarnessTest):
             self.assertIn(word, output)
         self.assertEqual(self.run_harness("fuzz", "-h"), output)
 
-    def test_the_tool_reads_counts(self):
-        tool = BUILD / "bin/bediv"
-        self.write("even", "5\r\n5\r\n\r\n0\r\n")
-        self.write("bad", "5\n-5\n")
-        self.assertEqual(self.run_harness("hill", "even", harness=tool),
-                         "B(0) 2\nB(1) 2.000000\nB(2) 2.000000\n")
-        self.assertIn("line 2: '-5'", self.run_harness("hill", "bad", harness=tool, status=2))
-        self.assertIn("unknown command", self.run_harness("hil", harness=tool, status=2))
+    def test_the_tool_explains_itself(self):
+        self.assertIn("--trials N", self.tool("compare", "--help"))
+        self.assertNotIn("--trials N", self.tool("report", "-h"))
+        self.assertIn("bediv export [OPTION...] DIR OUT", self.tool("export", "a", status=2))
+        self.assertIn("the nearest is hill", self.tool("hil", status=2))
 
 
 class Campaigns(HarnessTest):

@@ -1,6 +1,6 @@
 import math
 
-from support import BUILD, STRATEGIES, HarnessTest, must
+from support import STRATEGIES, TOOL, HarnessTest, must
 
 
 class Metric(HarnessTest):
@@ -28,7 +28,7 @@ class Metric(HarnessTest):
             self.assertAlmostEqual(stats[prefix + "b1"],
                                    math.exp(-sum(p * math.log(p) for p in shares)), 5)
             self.assertAlmostEqual(stats[prefix + "b2"], 1 / sum(p * p for p in shares), 5)
-        self.assertEqual(must(BUILD / "bin/bediv", "hill", self.dir / "out/branches.csv"),
+        self.assertEqual(must(TOOL, "hill", self.dir / "out/branches.csv"),
                          "B(0) {b0}\nB(1) {b1:.6f}\nB(2) {b2:.6f}\n".format(**stats))
 
     def test_hit_counts_are_not_bucketed(self):
@@ -61,7 +61,7 @@ class Metric(HarnessTest):
 
     def test_feedback_climbs_where_chance_cannot(self):
         for strategy in STRATEGIES:
-            status = 0 if strategy == "random" else 1
+            status = 0 if strategy in ("random", "rlcheck") else 1
             self.fuzz("ladder", "--strategy", strategy, "--stop-on-failure", runs=100000,
                       out=strategy, status=status)
 

@@ -92,7 +92,7 @@ class Resuming(HarnessTest):
         """Its build is gone, which can be seen only once both files have been read whole."""
         shutil.copytree(ROOT / "tests/samples/campaign-1", self.dir / "out")
         self.fuzz("ifs", runs=0)
-        self.assertIn("Starting from 2 saved cases", self.output)
+        self.assertIn("Starting from 3 saved cases", self.output)
         self.assertIn("census counts another build of the harness", self.output)
 
 

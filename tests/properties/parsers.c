@@ -8,71 +8,14 @@
 #include "case/casefile.h"
 #include "case/dictionary.h"
 #include "cli/options.h"
-#include "counts.h"
 #include "diversity/archive.h"
 #include "request.h"
+#include "soup.h"
 
 #include <bediv.h>
 
 #include <endian.h>
 #include <stdlib.h>
-
-/* The census asks which modules its process has. This copy of it is told of none. */
-_Atomic size_t module_count;
-
-const struct module *module_get(size_t index)
-{
-    (void)index;
-    return NULL;
-}
-
-uint64_t module_key(const struct module *module)
-{
-    return module->size;
-}
-
-#define WORDS(...) \
-    ((const char *const[]){__VA_ARGS__}), LENGTH(((const char *const[]){__VA_ARGS__}))
-
-static void put_piece(bd_case *c, bd_buf *out, const char *const *words, size_t count)
-{
-    static const char *const common[] = {
-        " ",           "\n",  "\r\n",  "\t", "\"",
-        "\\",          "\\x", "\\x4f", "#",  "-",
-        "0",           "1",   ".",     "=",  "18446744073709551616",
-        "\xef\xbb\xbf"};
-    size_t kind = bd_weighted(c, (const unsigned[]){6, 5, 1}, 3);
-    if (kind == 2) {
-        bd_slice bytes = bd_bytes(c, 1, 4);
-        bd_write(out, bytes.data, bytes.size);
-    } else {
-        bd_puts(out, kind ? BD_PICK(c, common) : words[bd_int(c, 0, (int)count - 1)]);
-    }
-}
-
-/* An exact copy with no NUL after it, so that AddressSanitizer sees a read past the end. */
-static struct view exactly(bd_case *c, bd_slice text)
-{
-    bd_input(c, text.data, text.size);
-    return (struct view){memcpy(bd_alloc(c, text.size), text.data, text.size), text.size};
-}
-
-static bd_slice soup(bd_case *c, const char *start, const char *const *words, size_t count)
-{
-    bd_buf *out = bd_buf_new(c);
-    bd_puts(out, start);
-    BD_REPEAT(c, 0, 60)
-        put_piece(c, out, words, count);
-    return bd_buf_slice(out);
-}
-
-static struct text *new_text(bd_case *c)
-{
-    struct text *text = BD_NEW(c, struct text);
-    BD_DEFER(c, text_free, text);
-    text_puts(text, "");
-    return text;
-}
 
 static struct casefile *parse_case(bd_case *c, struct view text, struct error *error)
 {
@@ -188,14 +131,23 @@ BD_PROPERTY(durations_add_up, c)
     BD_CHECK_EQ(c, (int64_t)(seconds * 1000 + 0.5), (hours * 3600LL + 1800) * 1000 + milliseconds);
 }
 
-BD_PROPERTY(counts_are_read_or_refused, c)
+BD_PROPERTY(an_elf_file_is_read_within_its_bounds, c)
 {
-    struct counts counts = {0};
-    struct error error = {""};
-    struct view text = exactly(c, soup(c, "", WORDS("branch,traces\n", "a:1,", ",", "12\n")));
-    bool parsed = counts_parse(&counts, text, &error);
-    free(counts.items);
-    BD_CHECK(c, parsed ? counts.count <= text.size : *error.message != '\0');
+    ElfW(Ehdr) header = {ELFMAG, .e_phoff = sizeof header, .e_phnum = (uint16_t)bd_int(c, 0, 3)};
+    bd_buf *out = bd_buf_new(c);
+    bd_write(out, &header, sizeof header);
+    BD_REPEAT(c, 0, 3) {
+        ElfW(Phdr) segment = {bd_maybe(c) ? PT_NOTE : PT_LOAD, PF_X};
+        segment.p_offset = bd_uint64(c, 0, UINT64_MAX);
+        segment.p_filesz = bd_uint64(c, 0, UINT64_MAX);
+        bd_write(out, &segment, sizeof segment);
+    }
+    BD_REPEAT(c, 0, 20)
+        bd_write(out, &(uint32_t){bd_maybe(c) ? 0x554e47 : (uint32_t)bd_uint64(c, 0, UINT32_MAX)},
+                 sizeof(uint32_t));
+    struct view file = exactly(c, bd_buf_slice(out));
+    uint64_t identity = object_identity_in(file);
+    BD_CHECK(c, header.e_phnum || !identity);
 }
 
 BD_PROPERTY(a_response_file_means_what_its_words_do, c)
@@ -253,7 +205,7 @@ BD_PROPERTY(broken_json_gives_views_of_itself_or_nothing, c)
     struct view item;
     for (struct view rest = json_member(text, "a"); json_next(&rest, &item);) {
         BD_CHECK(c, item.data > text.data && item.data + item.size <= text.data + text.size);
-        BD_CHECK(c, json_string(item).size < item.size);
+        BD_CHECK(c, json_unquoted(item).size < item.size);
         json_number(item, &(double){0});
     }
     BD_CHECK(c, json_root(text).size <= text.size);

@@ -1,4 +1,5 @@
 #include "diversity/hill.h"
+#include "diversity/risk.h"
 #include "unit.h"
 
 /* Spiders under two treatments of hemlock canopy (Sackett et al. 2011), with the Hill numbers that
@@ -39,12 +40,42 @@ static void falls_as_the_order_rises(void **state)
     assert_near(hill_number(logged, LENGTH(logged), INFINITY), 252.0 / 88, 1e-12);
 }
 
+static void chao1_matches_published_values(void **state)
+{
+    (void)state;
+    assert_near(26 + risk_chao1(girdled, LENGTH(girdled)), 43.893, 5e-4);
+    assert_near(37 + risk_chao1(logged, LENGTH(logged)), 61.403, 5e-4);
+    assert_near(risk_chao1(girdled, 14), 0, 0);
+}
+
+/* Run n is a discovery of two branches with probability 200 / n. */
+static void the_risk_is_the_rate_of_a_search_that_slows(void **state)
+{
+    (void)state;
+    enum { RUNS = 1000000 };
+    struct rng rng = rng_seeded(1);
+    struct discoveries discoveries = {0};
+    assert_near(risk_after(&discoveries, 0).chance, 1, 0);
+    assert_near(risk_after(&discoveries, RUNS).chance, 1.0 / RUNS, 1e-15);
+    for (uint64_t run = 1; run <= RUNS; run++)
+        if (rng_unit(&rng) * (double)run < 200)
+            discoveries_add(&discoveries, run, 2);
+    struct risk risk = risk_after(&discoveries, RUNS);
+    assert_near(risk.chance * RUNS, 200, 40);
+    assert_near(risk.branches_per_run * RUNS, 400, 80);
+    struct discoveries recalled = risk_recall(risk, discoveries.count, RUNS);
+    assert_near(recalled.run_weight / discoveries.run_weight, 1, 1e-9);
+    assert_near(recalled.branch_weight / discoveries.branch_weight, 1, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matches_published_values),
         cmocka_unit_test(equal_counts_give_their_number_at_every_order),
         cmocka_unit_test(falls_as_the_order_rises),
+        cmocka_unit_test(chao1_matches_published_values),
+        cmocka_unit_test(the_risk_is_the_rate_of_a_search_that_slows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

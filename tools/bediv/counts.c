@@ -54,7 +54,8 @@ static bool make_plain(const char *cell, bool is_english, struct text *plain)
     bool is_doubtful = groups == 1 && !*rest && strchr(",.", *mark);
     if (is_doubtful && !is_english)
         return false;
-    if (!groups || (is_doubtful && *mark == '.'))
+    bool ends_well = !*rest || (strchr(",.", *rest) && *rest != *mark);
+    if (!groups || !ends_well || (is_doubtful && *mark == '.'))
         rest = cell;
     text_puts(plain, "");
     for (; *cell; cell++)
@@ -154,10 +155,10 @@ static bool check_names(struct reader *reader, struct error *error)
     size_t count = reader->counts->count;
     if (!names || layout->width != 2)
         return true;
-    if (reader->thousands == count && layout->delimiter == ',' && !layout->has_heading)
+    if (reader->thousands == count && strchr(", ", layout->delimiter) && !layout->has_heading)
         return error_set(
             error,
-            "line %zu: the comma could be between a name and a count, or inside one number; "
+            "line %zu: the separator could be between a name and a count, or inside one number; "
             "add the heading name,count, or remove the separators",
             layout->first_line);
     qsort(names, count, sizeof *names, by_hash);

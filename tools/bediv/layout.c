@@ -30,8 +30,8 @@ static bool is_comment(const struct csv *row)
     return *csv_cell(row, 0) == '#' && !count_numeric(row);
 }
 
-/* The delimiter that gives the most rows a numeric cell beside another. A title has no say, and
- * the order settles ties: "a;1,5" has a decimal comma, and "a b,1" a name with a space. */
+/* The delimiter that gives the most rows a numeric cell beside another. The order settles ties:
+ * "a;1,5" has a decimal comma. Blanks must win by far, as names and titles have them too. */
 static char find_delimiter(struct view text)
 {
     enum { ROWS_SAMPLED = 1000 };
@@ -40,12 +40,11 @@ static char find_delimiter(struct view text)
     for (const char *each = "\t;,| "; *each; each++) {
         struct csv row = csv_start(text, *each);
         size_t score = 0;
-        for (size_t i = 0; i < ROWS_SAMPLED && csv_next(&row); i++) {
-            bool is_split = row.count > 1 && (*each != ' ' || *csv_cell(&row, 0) != '#');
-            score += count_numeric(&row) ? 1U + is_split : 0;
-        }
+        for (size_t i = 0; i < ROWS_SAMPLED && csv_next(&row); i++)
+            if (count_numeric(&row) && strcmp(csv_cell(&row, 0), "#") != 0)
+                score += 1U + (row.count > 1);
         csv_free(&row);
-        if (score > most) {
+        if (score > most && (*each != ' ' || score >= 2 * most)) {
             best = *each;
             most = score;
         }

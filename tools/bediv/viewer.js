@@ -3,10 +3,13 @@
 "use strict";
 
 const LINE_HEIGHT = 18;
-const LINES_PER_SECTION = 200; // a section is laid out only when it comes into view
+const LINES_PER_SECTION = 200; // a section is plain text until it comes near the view
 const viewer = document.getElementById("viewer");
 const code = viewer.querySelector(".code");
-let shown = { file: null, rows: [], weak: [], chosen: -1 };
+const watcher = new IntersectionObserver(
+  entries => entries.filter(entry => entry.isIntersecting).forEach(entry => colour(entry.target)),
+  { root: code, rootMargin: "100%" });
+let shown = {};
 
 function element(tag, text, parent) {
   const made = parent.appendChild(document.createElement(tag));
@@ -20,20 +23,24 @@ function colourOf(traces) {
   return traces < 1e3 ? "heat1" : traces < 1e4 ? "heat2" : "heat3";
 }
 
-function addRow(section, number, text, counts) {
-  const [, traces, valid, branches, covered, rare] = counts ?? [];
+function addRow(section, number) {
+  const [, traces, valid, branches, covered, rare] = shown.counts.get(number) ?? [];
   const row = element("div", "", section);
   element("span", number, row);
-  element("span", counts ? traces.toLocaleString("en") : "", row);
+  element("span", branches ? traces.toLocaleString("en") : "", row);
   element("span", branches > 1 ? `${covered}/${branches}` : "", row);
-  element("code", text, row);
-  if (counts) {
-    row.className = colourOf(traces) + (covered < branches ? " gap" : rare ? " weak" : "");
-    row.title = `At least ${traces} unique traces, ${valid} of them valid. ` +
-      `Branches: ${branches}, of which ${covered} covered and ${rare} rare.`;
-    if (covered < branches || rare) shown.weak.push(shown.rows.length);
-  }
-  shown.rows.push({ number, row });
+  element("code", shown.texts[number - 1] ?? "", row);
+  if (!branches) return;
+  row.className = colourOf(traces) + (covered < branches ? " gap" : rare ? " weak" : "");
+  row.title = `Branches that start here: ${branches}, of which ${covered} covered and ${rare} rare. ` +
+    `The most unique traces of any: ${traces}, and of valid ones: ${valid}.`;
+}
+
+function colour(section) {
+  if (section.children.length || !section.isConnected) return;
+  const start = Number(section.dataset.start);
+  section.replaceChildren();
+  for (const number of shown.numbers.slice(start, start + LINES_PER_SECTION)) addRow(section, number);
 }
 
 function showFile(file) {
@@ -41,26 +48,38 @@ function showFile(file) {
   const counts = new Map(records.map(record => [record[0], record]));
   const texts = file.textContent ? file.textContent.split("\n") : [];
   const numbers = texts.length ? texts.map((_, i) => i + 1) : [...counts.keys()];
-  const widest = texts.reduce((most, text) => Math.max(most, text.replaceAll("\t", "        ").length), 0);
-  const sections = document.createDocumentFragment();
-  shown = { file, rows: [], weak: [], chosen: -1 };
-  for (let at = 0; at < numbers.length; at += LINES_PER_SECTION) {
-    const part = numbers.slice(at, at + LINES_PER_SECTION);
-    const section = element("section", "", sections);
-    section.style.height = `${part.length * LINE_HEIGHT}px`;
+  const widest = texts.reduce((most, text) => Math.max(most, text.replaceAll("\t", "    ").length), 0);
+  shown = { file, counts, texts, numbers, chosen: -1 };
+  watcher.disconnect();
+  code.replaceChildren();
+  for (let start = 0; start < numbers.length; start += LINES_PER_SECTION) {
+    const section = element("section", texts.slice(start, start + LINES_PER_SECTION).join("\n"), code);
+    section.dataset.start = start;
+    section.style.height = `${Math.min(LINES_PER_SECTION, numbers.length - start) * LINE_HEIGHT}px`;
     section.style.minWidth = `${widest + 32}ch`;
-    for (const number of part) addRow(section, number, texts[number - 1] ?? "", counts.get(number));
+    watcher.observe(section);
   }
   viewer.querySelector("b").textContent = file.dataset.path;
   viewer.querySelector(".warning").textContent = file.dataset.note;
-  code.replaceChildren(sections);
 }
 
 function choose(index) {
-  shown.rows[shown.chosen]?.row.classList.remove("chosen");
-  shown.rows[index]?.row.classList.add("chosen");
+  code.querySelector(".chosen")?.classList.remove("chosen");
   shown.chosen = index;
   code.scrollTop = index * LINE_HEIGHT - code.clientHeight / 3;
+  if (index < 0) return;
+  const section = code.children[Math.floor(index / LINES_PER_SECTION)];
+  colour(section);
+  section.children[index % LINES_PER_SECTION].classList.add("chosen");
+}
+
+function chooseNextWeak() {
+  const isWeak = number => {
+    const [, , , branches, covered, rare] = shown.counts.get(number) ?? [];
+    return covered < branches || rare > 0;
+  };
+  const next = shown.numbers.findIndex((number, index) => index > shown.chosen && isWeak(number));
+  choose(next < 0 ? shown.numbers.findIndex(isWeak) : next);
 }
 
 function follow() {
@@ -69,7 +88,7 @@ function follow() {
   if (!file) return viewer.close();
   if (file !== shown.file) showFile(file);
   if (!viewer.open) viewer.showModal();
-  choose(shown.rows.findIndex(each => each.number === Number(line)));
+  choose(shown.numbers.indexOf(Number(line)));
   code.focus();
 }
 
@@ -78,8 +97,7 @@ viewer.addEventListener("close", () => {
   if (!viewer.open && location.hash.startsWith("#source-")) history.replaceState(null, "", "#closed");
 });
 document.getElementById("close").onclick = () => viewer.close();
-document.getElementById("next").onclick = () =>
-  choose(shown.weak.find(index => index > shown.chosen) ?? shown.weak[0] ?? -1);
+document.getElementById("next").onclick = chooseNextWeak;
 follow();
 
 function sortBy(table, column) {

@@ -63,7 +63,7 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
     bool done = options_parse(&options, (int)given->count + 2, argv, error);
     plan->seconds = settings->time;
     if (isinf(settings->time) && settings->runs == UINT64_MAX && settings->until_risk == 0 &&
-        isinf(settings->until_plateau)) {
+        settings->until_plateau == 0) {
         plan->seconds = 20;
         paths_add(&terms->options, text_format("--time=%gs", plan->seconds));
     }

@@ -78,17 +78,20 @@ static void count_site(const struct outline *outline, struct coverage *total,
     total->most_valid_traces = MAX(total->most_valid_traces, site->valid_traces);
 }
 
+/* The first site of a line is its best. Any other weak one only settles ties. */
 static void add_to_function(const struct outline *outline, struct outline_function *function,
                             const struct site *site)
 {
+    bool is_whole_line = site->line && (!function->total.branches || site->line != site[-1].line);
     count_site(outline, &function->total, site);
-    if (site->traces == 0 && !function->first_gap)
-        function->first_gap = site;
-    if (!is_rare(outline, site))
+    if (site->traces >= outline->rare_below)
         return;
-    function->rarity += 1 / site->traces;
-    if (!function->rarest || (site->line && site->traces < function->rarest->traces))
-        function->rarest = site;
+    struct weakness *weakness = site->traces > 0 ? &function->rare : &function->never;
+    if (!weakness->site ||
+        (is_whole_line && (!weakness->lines || site->traces < weakness->site->traces)))
+        weakness->site = site;
+    weakness->lines += is_whole_line;
+    weakness->weight += (is_whole_line ? 1 : 1e-9) / MAX(site->traces, 1);
 }
 
 /* Both orders have a file's sites in the same stretch. */

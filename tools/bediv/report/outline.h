@@ -10,14 +10,20 @@ struct coverage {
     double most_traces, most_valid_traces; /* of any one branch */
 };
 
+/* The rare or the uncovered part of a function. A line is so only if no branch on it does better,
+ * as the many copies of an inlined function would otherwise outweigh all else. */
+struct weakness {
+    size_t lines;
+    double weight;           /* by which functions are ranked */
+    const struct site *site; /* where to look first, or NULL if there is no such branch */
+};
+
 struct outline_function {
     const char *name;
     size_t file;
     unsigned line; /* its first that has a branch, or 0 */
     struct coverage total;
-    double rarity;                /* the sum of 1 / c(b) over its rare branches */
-    const struct site *rarest;    /* of those; NULL if it has none */
-    const struct site *first_gap; /* its first uncovered branch, or NULL */
+    struct weakness rare, never;
 };
 
 struct outline_line {

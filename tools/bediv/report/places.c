@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { LEADING_ROWS = 12, LARGEST_SOURCE = 32 << 20, ALL_SOURCES = 128 << 20 };
+enum { LEADING_ROWS = 10, LARGEST_SOURCE = 32 << 20, ALL_SOURCES = 128 << 20 };
 
 static const char *name_of(const struct outline_function *function)
 {
@@ -34,7 +34,7 @@ static void add_count(double count, struct text *out)
 
 /* ---- The weak places ---- */
 
-enum weakness { RARE, GAPS, UNENTERED };
+enum list { RARE, GAPS, UNENTERED };
 
 struct ranked {
     double weight;
@@ -50,44 +50,44 @@ static int by_weight(const void *a, const void *b)
     return (x->function > y->function) - (x->function < y->function);
 }
 
-static double weight_of(const struct outline_function *function, enum weakness weakness)
+static double weight_of(const struct outline_function *function, enum list list)
 {
-    const struct coverage *total = &function->total;
-    if (weakness == RARE)
-        return function->rarity;
-    return (total->covered > 0) == (weakness == GAPS) ? (double)(total->branches - total->covered)
-                                                      : 0;
+    if (list == RARE)
+        return function->rare.weight;
+    return (function->total.covered > 0) == (list == GAPS) ? function->never.weight : 0;
 }
 
 static void add_weak_row(const struct outline *outline, const struct outline_function *function,
-                         enum weakness weakness, struct text *out)
+                         enum list list, struct text *out)
 {
     const struct coverage *total = &function->total;
-    const struct site *site = weakness == RARE ? function->rarest : function->first_gap;
+    const struct weakness *weakness = list == RARE ? &function->rare : &function->never;
+    const struct site *site = weakness->site;
     add_link(outline, function, site->line, out);
     html_put(out, "<small>{}", file_name(site->file));
     text_printf(out, "%s%.0u</small></td>", site->line ? ":" : "", site->line);
-    add_count((double)(weakness == RARE ? total->rare : total->branches - total->covered), out);
-    if (weakness != UNENTERED)
-        add_count(weakness == RARE ? site->traces : (double)total->branches, out);
+    add_count((double)weakness->lines, out);
+    add_count((double)(list == RARE ? total->rare : total->branches - total->covered), out);
+    if (list == RARE)
+        add_count(site->traces, out);
     text_puts(out, "</tr>\n");
 }
 
-static void add_weak_table(const struct outline *outline, enum weakness weakness,
-                           const char *columns, struct text *out)
+static void add_weak_table(const struct outline *outline, enum list list, struct text *out)
 {
     struct ranked *ranking = memory_zeroed(outline->function_count, sizeof *ranking);
     size_t count = 0;
     for (size_t i = 0; i < outline->function_count; i++) {
         ranking[count] =
-            (struct ranked){weight_of(&outline->functions[i], weakness), &outline->functions[i]};
+            (struct ranked){weight_of(&outline->functions[i], list), &outline->functions[i]};
         count += ranking[count].weight > 0;
     }
     qsort(ranking, count, sizeof *ranking, by_weight);
     if (count)
-        text_printf(out, "<table><tr><th>Function</th>%s</tr>\n", columns);
+        text_printf(out, "<table><tr><th>Function</th><th>Lines</th><th>Branches</th>%s</tr>\n",
+                    list == RARE ? "<th>Traces</th>" : "");
     for (size_t i = 0; i < MIN(count, LEADING_ROWS); i++)
-        add_weak_row(outline, ranking[i].function, weakness, out);
+        add_weak_row(outline, ranking[i].function, list, out);
     text_puts(out, count ? "</table>" : "<p>None.</p>");
     if (count > LEADING_ROWS)
         text_printf(out, "<p class=\"note\"><a href=\"#files\">%s more</a></p>",
@@ -101,19 +101,19 @@ void places_format_weak(const struct outline *outline, bool knows_uncovered, str
     text_printf(out,
                 "<div class=\"cards\">\n<div class=\"card\" id=\"rare\"><h3>Covered only "
                 "rarely</h3><p class=\"note\">"
-                "Branches that fewer than %.0f unique traces reach.</p>",
+                "Branches that fewer than %.0f unique traces reach; the rarest line is named.</p>",
                 outline->rare_below);
-    add_weak_table(outline, RARE, "<th>Rare</th><th>Fewest traces</th>", out);
+    add_weak_table(outline, RARE, out);
     if (knows_uncovered) {
         text_puts(out, "<div class=\"card\" id=\"gaps\"><h3>Never covered, in functions that "
                        "ran</h3><p class=\"note\">"
                        "The generator gets this far, and no further.</p>");
-        add_weak_table(outline, GAPS, "<th>Never</th><th>Of</th>", out);
+        add_weak_table(outline, GAPS, out);
         text_puts(
             out,
             "<div class=\"card\" id=\"unentered\"><h3>Never covered at all</h3><p class=\"note\">"
             "These may be out of the property's reach.</p>");
-        add_weak_table(outline, UNENTERED, "<th>Branches</th>", out);
+        add_weak_table(outline, UNENTERED, out);
     }
     text_puts(out, "</div>\n");
 }
@@ -229,7 +229,7 @@ void places_format_sources(const struct outline *outline, const char *harness, s
     text_printf(
         out,
         "<dialog id=\"viewer\" data-rare=\"%.0f\"><header><b></b><span class=\"key\">Unique "
-        "traces: <i class=\"never\">none</i>"
+        "traces of a line's branches: <i class=\"never\">none</i>"
         "<i class=\"rare\">under %.0f</i><i class=\"heat1\">more</i><i class=\"heat2\">1,000</i><i "
         "class=\"heat3\">10,000</i></span>"
         "<button id=\"next\">Next weak line</button><button id=\"close\">Close</button></header>"
