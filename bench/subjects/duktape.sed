@@ -8,5 +8,3 @@ if (!quota_allows(QUOTA_SMALL_STEP)) DUK_ERROR_RANGE(thr, "out of steps");
 /res->rnd_state\[1\] ^= tmp_u64;/d
 # Any deeper, JSON.stringify would look for cycles in a table that hashes addresses.
 s/\(js_ctx->recursion_limit =\) DUK_USE_JSON_ENC_RECLIMIT;/\1 DUK_JSON_ENC_LOOPARRAY - 1;/
-# These name files that the package does not have, which would leave a report without its source.
-/^#line /d
