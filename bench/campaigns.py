@@ -1,5 +1,6 @@
 """Runs campaigns for the benchmarks, and prints their results as Markdown."""
 
+import csv
 import json
 import os
 import subprocess
@@ -40,6 +41,11 @@ def output_of(*command: object, env: Optional[Mapping[str, str]] = None) -> str:
     if result.returncode:
         raise RuntimeError(result.stdout + result.stderr)
     return result.stdout
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
 
 
 def spread(values: Sequence[float], style: str) -> str:

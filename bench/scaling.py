@@ -1,13 +1,12 @@
 """How the cost of a run grows with its choices, and with the corpus."""
 
 import argparse
-import csv
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from campaigns import SEEDS, fuzz, fuzz_into, print_table, spread
+from campaigns import SEEDS, fuzz, fuzz_into, print_table, read_csv, spread
 
 CHOICES = [100, 1_000, 10_000, 100_000]
 STRATEGIES = ["bediv-structure", "random"]
@@ -31,8 +30,8 @@ def rates_with_corpora(program: Path, seed: int) -> list[float]:
 
     def rate(size: int) -> float:
         campaign(size, "--time=10s")
-        with Path(folder, str(size), "timeline.csv").open(newline="", encoding="ascii") as file:
-            points = [(float(row["seconds"]), int(row["runs"])) for row in csv.DictReader(file)]
+        points = [(float(row["seconds"]), int(row["runs"]))
+                  for row in read_csv(Path(folder, str(size), "timeline.csv"))]
         first, *_, last = [point for point in points[:-1] if point[0] >= points[-1][0] - 6.5]
         return (last[1] - first[1]) / (last[0] - first[0])
 

@@ -1,0 +1,74 @@
+"""The estimates of residual risk in a comparison's trials, against what each trial then did."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Iterator, Sequence
+
+from campaigns import print_table, read_csv
+
+FACTOR, FEWEST = 3, 5
+
+
+@dataclass
+class Interval:
+    """From some moment to the first one at which the runs have doubled."""
+
+    estimated: float
+    good_turing: float
+    observed: float
+
+
+def timeline_of(trial: dict[str, str]) -> list[dict[str, float]]:
+    return [{name: float(text) for name, text in row.items() if name != "exact"}
+            for row in read_csv(Path(trial["folder"], "timeline.csv")) if int(row["runs"])]
+
+
+def intervals_of(timeline: list[dict[str, float]]) -> Iterator[Interval]:
+    """They do not overlap. One that a sparse timeline makes far longer is no doubling."""
+    start = timeline[0]
+    for end in timeline:
+        runs = end["runs"] - start["runs"]
+        if runs >= start["runs"]:
+            if runs <= 2 * start["runs"]:
+                yield Interval(start["risk"] * runs, start["singletons"] / start["runs"] * runs,
+                               end["discoveries"] - start["discoveries"])
+            start = end
+
+
+def judge(pairs: Sequence[tuple[float, float]]) -> list[str]:
+    telling = [(said, seen) for said, seen in pairs if max(said, seen) >= FEWEST]
+    if not telling:
+        return ["0", "–", "–"]
+    close = sum(said <= FACTOR * seen and seen <= FACTOR * said for said, seen in telling)
+    ratio = median(said / seen if seen else float("inf") for said, seen in telling)
+    return [str(len(telling)), f"{close / len(telling):.0%}", f"{ratio:.2f}"]
+
+
+def share_of_bounds_that_hold(timelines: list[list[dict[str, float]]]) -> str:
+    """How often the unseen branches at half time were at least as many as were then found."""
+    halves = [(next(row for row in each if row["runs"] >= each[-1]["runs"] / 2), each[-1])
+              for each in timelines]
+    held = sum(half["unseen_branches"] >= last["b0"] - half["b0"] for half, last in halves)
+    return f"{held / len(halves):.0%}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("comparison", type=Path, help="a folder that `bediv compare` wrote")
+    trials = read_csv(parser.parse_args().comparison / "trials.csv")
+    rows = []
+    for strategy in [*dict.fromkeys(trial["strategy"] for trial in trials), None]:
+        timelines = [timeline_of(each) for each in trials if strategy in (None, each["strategy"])]
+        intervals = [interval for each in timelines for interval in intervals_of(each)]
+        rows.append([f"`{strategy}`" if strategy else "All",
+                     *judge([(each.estimated, each.observed) for each in intervals]),
+                     *judge([(each.good_turing, each.observed) for each in intervals])[1:],
+                     share_of_bounds_that_hold(timelines)])
+    print_table(["Strategy", "Intervals", f"Within {FACTOR}×", "Median ratio",
+                 f"Good-Turing within {FACTOR}×", "Its ratio", "Unseen ≥ found"], rows)
+
+
+if __name__ == "__main__":
+    main()
