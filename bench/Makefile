@@ -17,9 +17,28 @@ with-libfuzzer = clang -fsanitize=fuzzer-no-link -Wl,--whole-archive \
 with-afl = AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 afl-clang-fast
 SCRIPTS = $(addprefix $(OUT)/script-,clang gcc bediv-clang bediv-gcc callback libfuzzer afl)
 
-LIBXML2_OFF = CATALOG FTP HTTP ICONV LZMA MODULES PROGRAMS PYTHON TESTS ZLIB
+SUBJECTS = $(addprefix $(OUT)/subjects/,duktape mujs quickjs relaxng xslt fontconfig)
+LIBXML2 = $(OUT)/libraries/libxml2
+COMPARE = $(BUILD)/bin/bediv compare
 
-all: speed overhead scaling diversity shrinking relaxng kills recovery memory
+TABLES = paper trees report speed overhead scaling shrinking relaxng kills recovery memory
+
+all: $(TABLES)
+
+subjects:
+	$(MAKE) --no-print-directory -j$$(nproc) -C subjects BUILD='$(BUILD)'
+
+paper: subjects
+	$(COMPARE) $(SUBJECTS) --property paper --trials 5 --time 20s --out $(OUT)/paper \
+		--strategy random,rlcheck,zest,bediv-simple,bediv-structure
+	python3 -B tables.py $(OUT)/paper
+	python3 -B risk.py $(OUT)/paper
+
+trees: $(OUT)/trees
+	$(COMPARE) $< --runs 100000 --out $(OUT)/trees-compared
+
+report:
+	python3 -B report.py $(BUILD)/bin
 
 speed: $(addprefix $(OUT)/,duktape relaxng empty empty_libfuzzer empty_afl)
 	python3 -B speed.py $(OUT)
@@ -29,9 +48,6 @@ overhead: $(SCRIPTS) $(OUT)/scan
 
 scaling: $(OUT)/scaling
 	python3 -B scaling.py $(OUT)
-
-diversity: $(OUT)/duktape
-	python3 -B diversity.py $(OUT)
 
 shrinking: $(OUT)/challenges
 	python3 -B shrinking.py $(OUT)
@@ -48,17 +64,8 @@ recovery: $(OUT)/faults $(OUT)/traces
 memory: $(OUT)/traces
 	python3 -B memory.py $(OUT)
 
-$(OUT)/src/%: | $(OUT)
-	./fetch-source $* $@
-
-$(OUT)/libxml2/libxml2.a: $(OUT)/src/libxml2
-	cmake -S $< -B $(@D) --log-level=ERROR -DCMAKE_C_COMPILER=$(abspath $(CC)) \
-		-DCMAKE_C_FLAGS='-O2 -w' -DBUILD_SHARED_LIBS=OFF $(LIBXML2_OFF:%=-DLIBXML2_WITH_%=OFF)
-	cmake --build $(@D) --parallel 2 >/dev/null
-	touch $@
-
-$(OUT)/relaxng: relaxng.c $(OUT)/libxml2/libxml2.a $(LIBRARY)
-	$(CC) -O2 -I$(OUT)/libxml2 -I$(OUT)/src/libxml2/include $(filter-out $(LIBRARY),$^) -lm -o $@
+$(OUT)/relaxng: relaxng.c subjects/relaxng.c $(LIBRARY) | subjects
+	$(CC) -O2 -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) $(LIBXML2)/libxml2.a -lm -o $@
 
 $(OUT)/script-%: script.c | $(OUT)
 	$(with-$*) -O2 -w -I$(DUKTAPE) $< $(DUKTAPE)/duktape.c -lm -o $@
@@ -69,7 +76,7 @@ $(OUT)/scan: scan.c ../src/coverage/scan.c | $(OUT)
 $(OUT)/empty_afl: empty_afl.c | $(OUT)
 	AFL_QUIET=1 afl-clang-fast -O2 -w $< -o $@
 
-$(OUT)/traces $(OUT)/scaling: $(OUT)/%: %.c shared.h $(LIBRARY) | $(OUT)
+$(OUT)/traces $(OUT)/scaling $(OUT)/trees: $(OUT)/%: %.c shared.h $(LIBRARY) | $(OUT)
 	cc -O2 -I$(BUILD)/include $< $(LIBRARY) -lm -ldl -lpthread -o $@
 
 $(OUT)/duktape: duktape.c ../examples/duktape/engine.c $(BUILD)/examples/duktape.o $(LIBRARY) | $(OUT)
@@ -85,4 +92,4 @@ $(OUT):
 	mkdir -p $@
 
 .NOTPARALLEL:
-.PHONY: all speed overhead scaling diversity shrinking relaxng kills recovery memory
+.PHONY: all subjects $(TABLES)

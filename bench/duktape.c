@@ -21,18 +21,6 @@ static bd_slice script_of(bd_case *c, bd_js_options options)
     return script;
 }
 
-/* A fresh heap for each case, as a script's effects would change the next one's trace. */
-BD_PROPERTY(run, c)
-{
-    bd_slice script = script_of(c, (bd_js_options){BD_PROFILE_PAPER, .es5 = true});
-    duk_context *context = engine_create(BD_NEW(c, unsigned));
-    BD_CHECK(c, context != NULL);
-    BD_DEFER(c, duk_destroy_heap, context);
-    bd_begin(c);
-    BD_ASSUME(c, engine_compile(context, script.data, script.size));
-    duk_pcall(context, 0);
-}
-
 /* One heap for all cases, as making one costs far more than a compilation. */
 static void compile(bd_case *c, bd_js_options options)
 {

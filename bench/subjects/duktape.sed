@@ -4,7 +4,3 @@ s/if (re_ctx->steps_count >= re_ctx->steps_limit/& || !quota_allows(QUOTA_SMALL_
 # A built-in walks a sparse array of any length inside one instruction.
 /^DUK_EXTERNAL duk_bool_t duk_\(get\|has\)_prop_index(.*{$/a\
 if (!quota_allows(QUOTA_SMALL_STEP)) DUK_ERROR_RANGE(thr, "out of steps");
-# The heap's address would seed Math.random, and the pivots of Array.prototype.sort.
-/res->rnd_state\[1\] ^= tmp_u64;/d
-# Any deeper, JSON.stringify would look for cycles in a table that hashes addresses.
-s/\(js_ctx->recursion_limit =\) DUK_USE_JSON_ENC_RECLIMIT;/\1 DUK_JSON_ENC_LOOPARRAY - 1;/

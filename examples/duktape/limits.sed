@@ -8,3 +8,7 @@ s|^\(#define DUK_RE_EXECUTE_STEPS_LIMIT\) .*|\1 100000L|
 s|\(res->hash_seed =\) (duk_uint32_t) (duk_uintptr_t) res;|\1 0;|
 # These name files that the package does not have, so a report could show no source.
 /^#line /d
+# The heap's address would seed Math.random, and the pivots of Array.prototype.sort.
+/res->rnd_state\[1\] ^= tmp_u64;/d
+# Any deeper, JSON.stringify would look for cycles in a table that hashes addresses.
+s/\(js_ctx->recursion_limit =\) DUK_USE_JSON_ENC_RECLIMIT;/\1 DUK_JSON_ENC_LOOPARRAY - 1;/

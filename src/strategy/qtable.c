@@ -2,28 +2,23 @@
 
 #include <stdatomic.h>
 
-enum { BUCKETS = 1 << 21, STATE_LIMIT = 1 << 22, ACTION_LIMIT = 1 << 23 }; /* 200 MiB in all */
-
-struct qstate {
-    uint64_t key;
-    uint32_t older, newest_action;
-};
+enum { BUCKETS = QTABLE_STATES / 2 };
 
 void qtable_init(struct qtable *table, struct shared *shared)
 {
     *table = (struct qtable){shared_alloc(shared, BUCKETS * sizeof *table->buckets)};
-    table->states = shared_alloc(shared, STATE_LIMIT * sizeof *table->states);
-    table->actions = shared_alloc(shared, ACTION_LIMIT * sizeof *table->actions);
+    table->states = shared_alloc(shared, QTABLE_STATES * sizeof *table->states);
+    table->actions = shared_alloc(shared, QTABLE_ACTIONS * sizeof *table->actions);
 }
 
 uint32_t qtable_state(struct qtable *table, uint64_t key)
 {
     uint32_t *newest = &table->buckets[key % BUCKETS];
-    for (uint32_t at = *newest, newer = STATE_LIMIT; at && at < newer;
+    for (uint32_t at = *newest, newer = QTABLE_STATES; at && at < newer;
          newer = at, at = table->states[at].older)
         if (table->states[at].key == key)
             return at;
-    if (table->state_count >= STATE_LIMIT - 1)
+    if (table->state_count >= QTABLE_STATES - 1)
         return 0;
     uint32_t number = ++table->state_count;
     table->states[number] = (struct qstate){key, *newest};
@@ -31,20 +26,12 @@ uint32_t qtable_state(struct qtable *table, uint64_t key)
     return *newest = number;
 }
 
-const struct qaction *qtable_next(const struct qtable *table, uint32_t state,
-                                  const struct qaction *previous)
-{
-    uint32_t at = previous ? previous->older : table->states[state].newest_action;
-    return at && at < (previous ? previous - table->actions : ACTION_LIMIT) ? &table->actions[at]
-                                                                            : NULL;
-}
-
 uint32_t qtable_action(struct qtable *table, uint32_t state, uint32_t action)
 {
     for (const struct qaction *each = NULL; (each = qtable_next(table, state, each));)
         if (each->action == action)
             return (uint32_t)(each - table->actions);
-    if (!state || table->action_count >= ACTION_LIMIT - 1)
+    if (!state || table->action_count >= QTABLE_ACTIONS - 1)
         return 0;
     uint32_t *newest = &table->states[state].newest_action;
     uint32_t number = ++table->action_count;

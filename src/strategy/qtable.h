@@ -5,10 +5,15 @@
 
 #include "base/memory.h"
 
+enum { QTABLE_STATES = 1 << 22, QTABLE_ACTIONS = 1 << 23 }; /* 200 MiB in all */
+
 /* States and actions are numbered from 1. A list goes from newer to older, so it always ends. */
 struct qtable {
     uint32_t *buckets;
-    struct qstate *states;
+    struct qstate {
+        uint64_t key;
+        uint32_t older, newest_action;
+    } * states;
     struct qaction {
         float value;
         uint32_t visits, action, older;
@@ -24,8 +29,13 @@ uint32_t qtable_state(struct qtable *table, uint64_t key);
 uint32_t qtable_action(struct qtable *table, uint32_t state, uint32_t action);
 
 /* Steps through a state's actions from NULL to NULL. */
-const struct qaction *qtable_next(const struct qtable *table, uint32_t state,
-                                  const struct qaction *previous);
+static inline const struct qaction *qtable_next(const struct qtable *table, uint32_t state,
+                                                const struct qaction *previous)
+{
+    uint32_t at = previous ? previous->older : table->states[state].newest_action;
+    return at && at < (previous ? previous - table->actions : QTABLE_ACTIONS) ? &table->actions[at]
+                                                                              : NULL;
+}
 
 /* `number` is as from qtable_action. */
 void qtable_reward(struct qtable *table, uint32_t number, float reward);

@@ -11,6 +11,8 @@
 #include "strategy/qtable.h"
 #include "strategy/strategy.h"
 
+#include <math.h>
+
 #define EPSILON 0.25
 #define REWARD_OF_NEW 20.0F
 #define REWARD_OF_INVALID (-1.0F)
@@ -78,16 +80,18 @@ static uint32_t list_best(const struct rlcheck *self, uint32_t state, const stru
 {
     const struct domain *domain = actions->domain;
     bool has_weights = actions->are_values && domain->kind == CHOICE_WEIGHTED;
+    float highest = -INFINITY;
     memset(values, 0, actions->count * sizeof *values);
     for (const struct qaction *each = NULL; (each = qtable_next(&self->table, state, each));)
-        values[each->action % actions->count] = each->value;
+        values[MIN(each->action, actions->count - 1)] = each->value;
+    for (uint32_t action = 0; action < actions->count; action++) {
+        values[action] = has_weights && !domain->weights[action] ? -INFINITY : values[action];
+        highest = MAX(highest, values[action]);
+    }
     uint32_t count = 0;
     for (uint32_t action = 0; action < actions->count; action++) {
-        if (has_weights && !domain->weights[action])
-            continue;
-        count = count && values[action] > values[best[0]] ? 0 : count;
-        if (!count || values[action] == values[best[0]])
-            best[count++] = action;
+        best[count] = action;
+        count += values[action] == highest;
     }
     return count;
 }
