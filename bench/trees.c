@@ -1,5 +1,5 @@
-/* The paper's tree, valid if it is a strict search tree. Each node writes its key into a counter for
- * its position, so distinct trees are distinct traces. It is built by a plain compiler. */
+/* The paper's tree, valid if it is a strict search tree. Each node writes its key into a counter
+ * for its position, so distinct trees are distinct traces. It is built by a plain compiler. */
 #include <bediv.h>
 
 enum { DEPTH = 5, HIGHEST_KEY = 10 };

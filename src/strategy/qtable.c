@@ -28,9 +28,9 @@ uint32_t qtable_state(struct qtable *table, uint64_t key)
 
 uint32_t qtable_action(struct qtable *table, uint32_t state, uint32_t action)
 {
-    for (const struct qaction *each = NULL; (each = qtable_next(table, state, each));)
-        if (each->action == action)
-            return (uint32_t)(each - table->actions);
+    for (uint32_t at = 0; (at = qtable_next(table, state, at));)
+        if (table->actions[at].action == action)
+            return at;
     if (!state || table->action_count >= QTABLE_ACTIONS - 1)
         return 0;
     uint32_t *newest = &table->states[state].newest_action;

@@ -28,13 +28,11 @@ void qtable_init(struct qtable *table, struct shared *shared);
 uint32_t qtable_state(struct qtable *table, uint64_t key);
 uint32_t qtable_action(struct qtable *table, uint32_t state, uint32_t action);
 
-/* Steps through a state's actions from NULL to NULL. */
-static inline const struct qaction *qtable_next(const struct qtable *table, uint32_t state,
-                                                const struct qaction *previous)
+/* Steps through the numbers of a state's actions, from 0 to 0. */
+static inline uint32_t qtable_next(const struct qtable *table, uint32_t state, uint32_t previous)
 {
-    uint32_t at = previous ? previous->older : table->states[state].newest_action;
-    return at && at < (previous ? previous - table->actions : QTABLE_ACTIONS) ? &table->actions[at]
-                                                                              : NULL;
+    uint32_t at = previous ? table->actions[previous].older : table->states[state].newest_action;
+    return at < (previous ? previous : QTABLE_ACTIONS) ? at : 0;
 }
 
 /* `number` is as from qtable_action. */

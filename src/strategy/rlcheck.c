@@ -80,10 +80,11 @@ static uint32_t list_best(const struct rlcheck *self, uint32_t state, const stru
 {
     const struct domain *domain = actions->domain;
     bool has_weights = actions->are_values && domain->kind == CHOICE_WEIGHTED;
+    const struct qaction *tried = self->table.actions;
     float highest = -INFINITY;
     memset(values, 0, actions->count * sizeof *values);
-    for (const struct qaction *each = NULL; (each = qtable_next(&self->table, state, each));)
-        values[MIN(each->action, actions->count - 1)] = each->value;
+    for (uint32_t at = 0; (at = qtable_next(&self->table, state, at));)
+        values[MIN(tried[at].action, actions->count - 1)] = tried[at].value;
     for (uint32_t action = 0; action < actions->count; action++) {
         values[action] = has_weights && !domain->weights[action] ? -INFINITY : values[action];
         highest = MAX(highest, values[action]);
@@ -123,7 +124,7 @@ static uint64_t choose(struct rlcheck *self, const struct domain *domain)
     leave_closed_spans(self, c);
     uint64_t point = point_of(c, domain);
     uint32_t state = qtable_state(&self->table, state_of(self, point));
-    bool explores = !qtable_next(&self->table, state, NULL) || rng_unit(&self->rng) < EPSILON;
+    bool explores = !qtable_next(&self->table, state, 0) || rng_unit(&self->rng) < EPSILON;
     uint64_t answer = explores ? draw_blindly(self, domain) : draw_greedily(self, state, &actions);
     uint32_t action = actions_classify(&actions, answer);
     /* A loop's "go on" is the first choice of the span that opens next. */

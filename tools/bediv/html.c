@@ -25,12 +25,11 @@ void html_text(struct text *out, const char *string)
     html_bytes(out, string, strlen(string));
 }
 
-void html_fill(struct text *out, const char *const *markup_and_strings)
+void html_fill(struct text *out, const char *markup, const char *const *strings)
 {
-    const char *markup = *markup_and_strings;
-    for (const char *hole; (hole = strstr(markup, "{}")); markup = hole + 2) {
+    for (const char *hole; *strings && (hole = strstr(markup, "{}")); markup = hole + 2) {
         text_append(out, markup, (size_t)(hole - markup));
-        html_text(out, *++markup_and_strings);
+        html_text(out, *strings++);
     }
     text_puts(out, markup);
 }

@@ -9,8 +9,8 @@ void html_bytes(struct text *out, const void *data, size_t size);
 void html_text(struct text *out, const char *string);
 
 /* Copies `markup`, in which each {} stands for the next argument, a string that is escaped. */
-#define html_put(out, ...) html_fill(out, (const char *const[]){__VA_ARGS__})
-void html_fill(struct text *out, const char *const *markup_and_strings);
+#define html_put(out, markup, ...) html_fill(out, markup, (const char *const[]){__VA_ARGS__, NULL})
+void html_fill(struct text *out, const char *markup, const char *const *strings);
 
 void html_begin(struct text *out, const char *title);
 void html_end(struct text *out);

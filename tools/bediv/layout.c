@@ -14,7 +14,8 @@ static bool is_numeric(const char *cell)
     bool is_error_value = cell[0] == '#' && isupper((uint8_t)cell[1]) && strpbrk(cell, "/!?");
     const char *digits = cell + strspn(cell, "+-.($'");
     return view_to_double(view_of(cell), &number) || is_error_value ||
-           (isdigit((uint8_t)*digits) && strlen(digits + strspn(digits, "0123456789.,' eE+-")) <= 1);
+           (isdigit((uint8_t)*digits) &&
+            strlen(digits + strspn(digits, "0123456789.,' eE+-")) <= 1);
 }
 
 static size_t count_numeric(const struct csv *row)

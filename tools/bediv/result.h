@@ -9,15 +9,28 @@
 #include <jansson.h>
 
 /* The required ones come first. */
-#define FIELDS(X)                                                                                 \
-    X(SECONDS, "seconds")                                                                         \
-    X(RUNS, "runs")                                                                               \
-    X(DIVERSE, "unique_valid_traces") X(B0, "b0") X(B1, "b1") X(B2, "b2") X(VALID_B0, "valid_b0") \
-        X(VALID_B1, "valid_b1") X(VALID_B2, "valid_b2") X(CPU_SECONDS, "cpu_seconds")             \
-            X(VALID, "valid") X(INVALID, "invalid") X(TRACES, "unique_traces")                    \
-                X(INPUT_BYTES, "input_bytes") X(CHOICES, "choices") X(WELL_TESTED, "well_tested") \
-                    X(STABILITY, "stability") X(BRANCHES, "branches_total")                       \
-                        X(DISCOVERIES, "discoveries") X(RISK, "risk") X(UNSEEN, "unseen_branches")
+#define FIELDS(X)                     \
+    X(SECONDS, "seconds")             \
+    X(RUNS, "runs")                   \
+    X(DIVERSE, "unique_valid_traces") \
+    X(B0, "b0")                       \
+    X(B1, "b1")                       \
+    X(B2, "b2")                       \
+    X(VALID_B0, "valid_b0")           \
+    X(VALID_B1, "valid_b1")           \
+    X(VALID_B2, "valid_b2")           \
+    X(CPU_SECONDS, "cpu_seconds")     \
+    X(VALID, "valid")                 \
+    X(INVALID, "invalid")             \
+    X(TRACES, "unique_traces")        \
+    X(INPUT_BYTES, "input_bytes")     \
+    X(CHOICES, "choices")             \
+    X(WELL_TESTED, "well_tested")     \
+    X(STABILITY, "stability")         \
+    X(BRANCHES, "branches_total")     \
+    X(DISCOVERIES, "discoveries")     \
+    X(RISK, "risk")                   \
+    X(UNSEEN, "unseen_branches")
 
 #define FIELD_ENUMERATOR(field, name) FIELD_##field,
 enum field { FIELDS(FIELD_ENUMERATOR) FIELD_COUNT };
