@@ -16,8 +16,9 @@ class Interval:
     """From some moment to the first one at which the runs have doubled."""
 
     estimated: float
+    discoveries: float
     good_turing: float
-    observed: float
+    new_branches: float
 
 
 def timeline_of(trial: dict[str, str]) -> list[dict[str, float]]:
@@ -32,8 +33,8 @@ def intervals_of(timeline: list[dict[str, float]]) -> Iterator[Interval]:
         runs = end["runs"] - start["runs"]
         if runs >= start["runs"]:
             if runs <= 2 * start["runs"]:
-                yield Interval(start["risk"] * runs, start["singletons"] / start["runs"] * runs,
-                               end["discoveries"] - start["discoveries"])
+                yield Interval(start["risk"] * runs, end["discoveries"] - start["discoveries"],
+                               start["singletons"] / start["runs"] * runs, end["b0"] - start["b0"])
             start = end
 
 
@@ -63,8 +64,8 @@ def main() -> None:
         timelines = [timeline_of(each) for each in trials if strategy in (None, each["strategy"])]
         intervals = [interval for each in timelines for interval in intervals_of(each)]
         rows.append([f"`{strategy}`" if strategy else "All",
-                     *judge([(each.estimated, each.observed) for each in intervals]),
-                     *judge([(each.good_turing, each.observed) for each in intervals])[1:],
+                     *judge([(each.estimated, each.discoveries) for each in intervals]),
+                     *judge([(each.good_turing, each.new_branches) for each in intervals])[1:],
                      share_of_bounds_that_hold(timelines)])
     print_table(["Strategy", "Intervals", f"Within {FACTOR}×", "Median ratio",
                  f"Good-Turing within {FACTOR}×", "Its ratio", "Unseen ≥ found"], rows)
