@@ -42,7 +42,8 @@ file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 # Each of these is a member of the archive by itself, and is linked only where it is needed.
 set(hook_sources src/coverage/hooks/clang.c src/coverage/hooks/gcc.c
-                 src/coverage/hooks/increments.c)
+                 src/coverage/hooks/increments.c src/coverage/hooks/comparisons.c
+                 src/coverage/hooks/strings.c)
 set(member_sources src/cli/main.c src/case/begin.c ${hook_sources})
 list(TRANSFORM member_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})
@@ -70,6 +71,7 @@ set(system_libraries m dl pthread)
 set(export_flags -Wl,--export-dynamic-symbol=bd_impl_add_counters
                  -Wl,--export-dynamic-symbol=bd_impl_add_places
                  -Wl,--export-dynamic-symbol=bd_impl_add_calls
+                 -Wl,--export-dynamic-symbol=bd_impl_add_comparisons
                  -Wl,--export-dynamic-symbol=bd_impl_add_increments)
 
 add_library(bediv STATIC ${PROJECT_BINARY_DIR}/engine.o ${member_sources})

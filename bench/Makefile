@@ -5,17 +5,23 @@ CC = $(BUILD)/bin/bediv-cc
 LIBRARY = $(BUILD)/lib/libbediv.a
 DUKTAPE = /usr/share/duktape
 
-# Each build of Duktape for overhead.py. -u links the engine, without which a callback does nothing.
+# Each build of Duktape for overhead.py.
 with-clang = clang
 with-gcc = gcc
-with-bediv-clang = BEDIV_CC=clang $(CC) -u bd_main
-with-bediv-gcc = BEDIV_CC=gcc $(CC) -u bd_main
-with-callback = BEDIV_CC=gcc $(CC) -u bd_main -wrapper env
+with-bediv-clang = BEDIV_CC=clang $(CC) -DAS_PROPERTY
+with-bediv-gcc = BEDIV_CC=gcc $(CC) -DAS_PROPERTY
+with-callback = $(with-bediv-gcc) -wrapper env
+with-counters-clang = clang -Xclang -fsanitize=fuzzer-no-link -Xclang -fsanitize-coverage-type=3 \
+	-Xclang -fsanitize-coverage-inline-8bit-counters $(COUNTERS_ONLY)
+with-counters-gcc = gcc -fsanitize-coverage=trace-pc -wrapper $(CC),--bediv-stage $(COUNTERS_ONLY)
+COUNTERS_ONLY = -fno-optimize-sibling-calls -Wl,-u,bd_impl_clang_hooks,-u,bd_impl_increment_hooks \
+	$(BUILD)/lib/libbediv-hooks.a
 with-libfuzzer = clang -fsanitize=fuzzer-no-link -Wl,--whole-archive \
 	$(shell clang -print-runtime-dir)/libclang_rt.fuzzer_no_main-$(shell uname -m).a \
 	-Wl,--no-whole-archive -lstdc++
 with-afl = AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 afl-clang-fast
-SCRIPTS = $(addprefix $(OUT)/script-,clang gcc bediv-clang bediv-gcc callback libfuzzer afl)
+SCRIPTS = $(addprefix $(OUT)/script-,clang gcc bediv-clang bediv-gcc counters-clang counters-gcc \
+	callback libfuzzer afl)
 
 SUBJECTS = $(addprefix $(OUT)/subjects/,duktape mujs quickjs relaxng xslt fontconfig)
 LIBXML2 = $(OUT)/libraries/libxml2
@@ -67,7 +73,7 @@ memory: $(OUT)/traces
 $(OUT)/relaxng: relaxng.c subjects/relaxng.c $(LIBRARY) | subjects
 	$(CC) -O2 -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) $(LIBXML2)/libxml2.a -lm -o $@
 
-$(OUT)/script-%: script.c | $(OUT)
+$(OUT)/script-%: script.c $(LIBRARY) | $(OUT)
 	$(with-$*) -O2 -w -I$(DUKTAPE) $< $(DUKTAPE)/duktape.c -lm -o $@
 
 $(OUT)/scan: scan.c ../src/coverage/scan.c | $(OUT)

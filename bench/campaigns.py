@@ -11,7 +11,7 @@ from typing import Any, Iterable, Mapping, Optional, Sequence
 
 Stats = dict[str, Any]
 SEEDS = range(1, 6)
-STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure"]
+STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure", "hill"]
 
 
 def fuzz_into(out: Path, harness: Path, name: str, strategy: str, seed: int, *options: str,

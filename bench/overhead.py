@@ -1,19 +1,23 @@
 """What measuring costs: the instrumented subject's own time, and the scan of its counters."""
 
 import argparse
+import os
 from collections import defaultdict
 from pathlib import Path
 
 from campaigns import SEEDS, output_of, print_table, spread
 
-BUILDS = {"clang": {"bediv-clang": "`bediv-cc`, clang", "libfuzzer": "libFuzzer's flags, clang",
-                    "afl": "`afl-clang-fast`"},
-          "gcc": {"bediv-gcc": "`bediv-cc`, gcc", "callback": "`bediv-cc`, gcc's callback"}}
+BUILDS = {"clang": {"bediv-clang": "`bediv-cc`, clang", "counters-clang": "its counters alone",
+                    "libfuzzer": "libFuzzer's flags, clang", "afl": "`afl-clang-fast`"},
+          "gcc": {"bediv-gcc": "`bediv-cc`, gcc", "counters-gcc": "its counters alone ",
+                  "callback": "`bediv-cc`, gcc's callback"}}
 
 
 def report_instrumentation(programs: Path) -> None:
     def seconds(build: str) -> float:
-        return float(output_of(programs / f"script-{build}", Path(__file__).with_name("script.js")))
+        output = output_of(programs / f"script-{build}", "sample", "-n=1", "--timeout=1m",
+                           env={**os.environ, "SCRIPT": str(Path(__file__).with_name("script.js"))})
+        return float(output.split()[-1])
 
     ratios = defaultdict(list)
     for _ in SEEDS:

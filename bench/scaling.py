@@ -9,7 +9,7 @@ from statistics import median
 from campaigns import SEEDS, fuzz, fuzz_into, print_table, read_csv, spread
 
 CHOICES = [100, 1_000, 10_000, 100_000]
-STRATEGIES = ["bediv-structure", "random"]
+STRATEGIES = ["hill", "bediv-structure", "random"]
 SMALL, LARGE = 1_000, 100_000
 
 

@@ -1,24 +1,39 @@
-/* Runs a script in Duktape, and prints the seconds that it took. */
+/* Runs a script in Duktape, and prints the seconds that it took. Under bediv-cc it is a property,
+ * so that it runs as a worker would have it. */
 #include "shared.h"
 
 #include <duktape.h>
 
 #include <stdio.h>
 
-int main(int argc, char **argv)
+static double time_script(void)
 {
     static char source[1 << 16];
-    FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
+    const char *path = getenv("SCRIPT");
+    FILE *file = path ? fopen(path, "r") : NULL;
     if (!file || !fread(source, 1, sizeof source - 1, file))
-        return 2;
+        abort();
     fclose(file);
     duk_context *context = duk_create_heap_default();
     double start = seconds_now();
-    if (duk_peval_string(context, source) != 0) {
-        fprintf(stderr, "%s\n", duk_safe_to_string(context, -1));
-        return 1;
-    }
-    printf("%f\n", seconds_now() - start);
+    if (duk_peval_string(context, source) != 0)
+        abort();
+    double seconds = seconds_now() - start;
     duk_destroy_heap(context);
+    return seconds;
+}
+
+#ifdef AS_PROPERTY
+#include <bediv.h>
+
+BD_PROPERTY(script, c)
+{
+    bd_note(c, "%f", time_script());
+}
+#else
+int main(void)
+{
+    printf("%f\n", time_script());
     return 0;
 }
+#endif

@@ -12,7 +12,7 @@ from statistics import median
 
 from campaigns import SEEDS, fuzz, output_of, print_table, spread
 
-STRATEGIES = ["bediv-structure", "random"]
+STRATEGIES = ["hill", "bediv-structure", "random"]
 SUBJECTS = {("duktape", "compile_default_profile"): "Duktape, default, ES5",
             ("duktape", "compile"): "Duktape, `paper`, ES5",
             ("duktape", "compile_with_arrows"): "Duktape, `paper`, with arrows",

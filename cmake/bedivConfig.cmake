@@ -8,10 +8,13 @@ function(bediv_instrument target)
   target_compile_definitions(${target} PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
   target_compile_options(${target} PRIVATE
     -g -fno-optimize-sibling-calls
-    "$<${gcc}:-fsanitize-coverage=trace-pc>"
+    "$<${gcc}:-fsanitize-coverage=trace-pc$<COMMA>trace-cmp>"
     "$<${clang}:SHELL:-Xclang -fsanitize=fuzzer-no-link -Xclang -fsanitize-coverage-type=3>"
     "$<${clang}:SHELL:-Xclang -fsanitize-coverage-inline-8bit-counters>"
-    "$<${clang}:SHELL:-Xclang -fsanitize-coverage-pc-table>")
+    "$<${clang}:SHELL:-Xclang -fsanitize-coverage-pc-table -Xclang -fsanitize-coverage-trace-cmp>")
+  set(wrapped memcmp bcmp strcmp strncmp strcasecmp strncasecmp strstr strcasestr memmem)
+  list(TRANSFORM wrapped PREPEND -fno-builtin-)
+  target_compile_options(${target} PRIVATE ${wrapped})
   # gcc's calls become inline counters on their way through bediv-cc.
   get_target_property(wrapper bediv::bediv-cc LOCATION)
   if(NOT wrapper MATCHES "[,\"]")
@@ -19,6 +22,10 @@ function(bediv_instrument target)
       "$<${gcc}:SHELL:-wrapper \"${wrapper}$<COMMA>--bediv-stage\">")
   endif()
   get_target_property(type ${target} TYPE)
+  if(type MATCHES "SHARED|MODULE|EXECUTABLE")
+    list(TRANSFORM wrapped REPLACE "-fno-builtin-(.*)" "LINKER:--wrap=\\1,-u,__wrap_\\1")
+    target_link_options(${target} PRIVATE ${wrapped})
+  endif()
   if(type MATCHES "SHARED|MODULE")
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES bediv::bediv-hooks)
   elseif(type STREQUAL "EXECUTABLE")

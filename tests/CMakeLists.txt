@@ -6,7 +6,8 @@ set(BEDIV_TEST_CXX c++ CACHE STRING "The C++ compiler that goes with the C compi
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
-  add_executable(unit_${name} ${source} ../src/case/begin.c ../src/coverage/hooks/clang.c)
+  add_executable(unit_${name} ${source} ../src/case/begin.c ../src/coverage/hooks/clang.c
+                              ../src/coverage/hooks/comparisons.c)
   target_link_libraries(unit_${name} bediv_base bediv_engine ${CMOCKA} ${system_libraries})
   add_test(NAME unit/${name} COMMAND unit_${name})
 endforeach()

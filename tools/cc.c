@@ -21,6 +21,11 @@
 #define GCC "gcc"
 #endif
 
+/* These must stay calls, for src/coverage/hooks/strings.c to see their operands. */
+static const char *const wrapped[] = {"memcmp",  "bcmp",       "strcmp",
+                                      "strncmp", "strcasecmp", "strncasecmp",
+                                      "strstr",  "strcasestr", "memmem"};
+
 static void add_all(struct paths *command, const char *const *words)
 {
     for (; *words; words++)
@@ -79,7 +84,7 @@ static char *find_prefix(void)
 static void add_gcc_flags(struct paths *command)
 {
     char *self = file_this_program();
-    add_all(command, LIST("-fsanitize-coverage=trace-pc"));
+    add_all(command, LIST("-fsanitize-coverage=trace-pc,trace-cmp"));
     if (!strchr(self, ',')) {
         add_all(command, LIST("-wrapper"));
         paths_add(command, text_format("%s," STAGE_OPTION, self));
@@ -95,27 +100,36 @@ static void add_instrumentation(struct paths *command, bool clang)
      * UBSan runtime, which may not be installed and mislabels crashes. fuzzer-no-link, given so,
      * only keeps the optimiser from turning branches into arithmetic. */
     if (clang)
-        add_all(command, LIST("-Wno-unused-command-line-argument", "-Xclang",
-                              "-fsanitize=fuzzer-no-link", "-Xclang", "-fsanitize-coverage-type=3",
-                              "-Xclang", "-fsanitize-coverage-inline-8bit-counters", "-Xclang",
-                              "-fsanitize-coverage-pc-table"));
+        add_all(command,
+                LIST("-Wno-unused-command-line-argument", "-Xclang", "-fsanitize=fuzzer-no-link",
+                     "-Xclang", "-fsanitize-coverage-type=3", "-Xclang",
+                     "-fsanitize-coverage-inline-8bit-counters", "-Xclang",
+                     "-fsanitize-coverage-pc-table", "-Xclang", "-fsanitize-coverage-trace-cmp"));
     else
         add_gcc_flags(command);
+    for (size_t i = 0; i < LENGTH(wrapped); i++)
+        paths_add(command, text_format("-fno-builtin-%s", wrapped[i]));
     /* A tail call hides its caller from a report, and from gcc's callback. */
     add_all(command, LIST("-fno-optimize-sibling-calls"));
 }
 
 /* A shared object gets only the hooks. A program gets the engine if it uses it, and exports what
  * the hooks of a shared object look for at dlopen. */
-static bool add_library(struct paths *command, const char *prefix, bool is_shared,
+static bool add_library(struct paths *command, const char *prefix, const struct request *request,
                         struct error *error)
 {
+    bool is_shared = request->is_shared;
     char *library = text_format("%s/lib/%s", prefix, is_shared ? "libbediv-hooks.a" : "libbediv.a");
+    /* The hooks are asked for by name, as a sanitizer's runtime has callbacks of its own, and a
+     * static libc comes too late to ask. */
+    for (size_t i = 0; i < LENGTH(wrapped) && !request->lacks_libc; i++)
+        paths_add(command, text_format("-Wl,--wrap=%s,-u,__wrap_%s", wrapped[i], wrapped[i]));
     add_all(command, LIST("-Xlinker", library));
     if (!is_shared)
         add_all(command, LIST("-Wl,--export-dynamic-symbol=bd_impl_add_counters",
                               "-Wl,--export-dynamic-symbol=bd_impl_add_places",
                               "-Wl,--export-dynamic-symbol=bd_impl_add_calls",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_comparisons",
                               "-Wl,--export-dynamic-symbol=bd_impl_add_increments",
                               "-Wl,--push-state,--as-needed", "-lm", "-ldl", "-lpthread",
                               "-Wl,--pop-state"));
@@ -143,7 +157,7 @@ static bool build_command(struct paths *command, int argc, char **argv, struct e
     char *prefix = find_prefix();
     paths_add(command, text_format("-I%s/include", prefix));
     bool done = !request.has_input || request.stops_before_link ||
-                add_library(command, prefix, request.is_shared, error);
+                add_library(command, prefix, &request, error);
     free(prefix);
     return done;
 }

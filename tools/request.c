@@ -74,6 +74,8 @@ void request_add(struct request *request, const char *argument)
     } else {
         request->next_is_value = takes_value(argument);
         request->is_sanitized |= strncmp(argument, "-fsanitize=", strlen("-fsanitize=")) == 0;
+        request->lacks_libc |=
+            request_is_one_of(argument, LIST("-nostdlib", "-nodefaultlibs", "-nolibc"));
         request->is_shared |= request_is_one_of(argument, LIST("-shared", "--shared"));
         request->stops_before_link |= request_is_one_of(
             argument, LIST("-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--analyze"));

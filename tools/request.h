@@ -10,7 +10,7 @@ bool request_is_one_of(const char *word, const char *const *list);
 
 /* The zero value is an empty command line. */
 struct request {
-    bool has_input, stops_before_link, is_shared, is_sanitized;
+    bool has_input, stops_before_link, is_shared, is_sanitized, lacks_libc;
     bool next_is_value, next_is_language, is_header_language;
     unsigned files_read;
 };

@@ -6,9 +6,7 @@
 
 #include <stdlib.h>
 
-/* The budget for shrinking a new finding. The search waits for it. */
-#define SHRINK_SECONDS 5.0
-enum { SHRINK_RUNS = 100000 };
+enum { SHRINK_RUNS = 100000 }; /* for a new finding, besides --shrink-time */
 
 void findings_init(struct findings *findings, struct shared *shared,
                    const struct settings *settings, size_t capacity)
@@ -222,14 +220,15 @@ static bool confirm(struct lab *lab, struct finding *finding, struct error *erro
  * takes the whole timeout, so the shrunk case's confirmation serves for both. */
 static bool investigate(struct lab *lab, struct finding *finding, struct error *error)
 {
+    double seconds = lab->settings->shrink_time;
     bool is_hang = finding->failure.kind == FAILURE_TIMEOUT;
     if (!is_hang && !confirm(lab, finding, error))
         return false;
     struct shrunk shrunk = {0};
-    if ((!is_hang && !finding->reproducible) ||
-        !lab_shrink(lab, &finding->original, &finding->failure, SHRINK_SECONDS, SHRINK_RUNS,
-                    &shrunk))
-        return !is_hang || finding->reproducible || confirm(lab, finding, error);
+    bool may_shrink = seconds > 0 && (is_hang || finding->reproducible);
+    if (!may_shrink ||
+        !lab_shrink(lab, &finding->original, &finding->failure, seconds, SHRINK_RUNS, &shrunk))
+        return is_hang && !finding->reproducible ? confirm(lab, finding, error) : true;
     finding->reproducible = true;
     bool done = retire(finding, "shrunk.case", error) &&
                 describe(finding, &lab->trial.worker, "shrunk.case", &shrunk, error);

@@ -86,6 +86,7 @@ struct bench {
     const char *id;
     double deadline;
     uint64_t runs_left;
+    bool is_cold; /* each case gets a fresh process */
 };
 
 static void keep_stray(struct lab *lab, const char *id)
@@ -109,6 +110,8 @@ static enum ruling judge_proposal(struct judge *judge, const struct proposal *pr
     if (!bench->runs_left || clock_seconds() > bench->deadline || host_interrupted())
         return RULING_OUT_OF_BUDGET;
     bench->runs_left--;
+    if (bench->is_cold)
+        worker_stop(&lab->trial.worker);
     if (trial_run(&lab->trial, proposal, &(struct error){0}) != ENDING_FAILURE)
         return RULING_OTHERWISE;
     struct failure failure = lab_examine(lab, &lab->trial.worker);
@@ -130,7 +133,8 @@ static bool shrink_under(struct bench *bench, double timeout, const struct scrip
 }
 
 /* A case that is only slow shrinks to one that passes the short timeout and not the whole. It then
- * gets the rest of the budget under the whole. */
+ * gets the rest of the budget under the whole. A case that reads uninitialised memory shrinks to
+ * one that fails only after others, and then gets the rest with a fresh process for each try. */
 bool lab_shrink(struct lab *lab, const struct script *script, const struct failure *failure,
                 double seconds, uint64_t runs, struct shrunk *result)
 {
@@ -144,6 +148,9 @@ bool lab_shrink(struct lab *lab, const struct script *script, const struct failu
                           failure->id,
                           clock_seconds() + seconds,
                           runs};
-    return shrink_under(&bench, MIN(timeout, whole), script, failure, result) ||
-           (is_hang && timeout < whole && shrink_under(&bench, whole, script, failure, result));
+    if (shrink_under(&bench, MIN(timeout, whole), script, failure, result))
+        return true;
+    bench.is_cold = !is_hang;
+    return (!is_hang || timeout < whole) &&
+           shrink_under(&bench, is_hang ? whole : MIN(timeout, whole), script, failure, result);
 }

@@ -44,13 +44,17 @@ void searcher_init(struct searcher *searcher, struct search *search, unsigned nu
     searcher->second_trace = tracer_new_trace(shared);
     searcher->tally = census_new_tally(shared, &search->census, number, searcher->trace.hits);
     searcher->stash = shared_scratch(shared, settings->max_choices * sizeof(struct choice));
+    searcher->span_stash =
+        shared_scratch(shared, (searcher->worker.c.record.span_capacity + 1) * sizeof(struct span));
 }
 
 void searcher_join(struct searcher *searcher, uint64_t seed)
 {
     const struct search *search = searcher->search;
+    struct strategy_setup setup = search->setup;
+    setup.tally = &searcher->tally;
     searcher->strategy = search->settings->strategy->join(
-        &search->setup, search->learnt, rng_seeded(seed + rng_mix(searcher->tally.worker)));
+        &setup, search->learnt, rng_seeded(seed + rng_mix(searcher->tally.worker)));
 }
 
 static inline enum verdict execute(struct searcher *searcher, struct source *source,
@@ -86,12 +90,14 @@ static void run_another(struct searcher *searcher)
 }
 
 /* Runs the current case again, after another, and masks the counters that then differ. */
-static void repeat(struct searcher *searcher, struct script *script)
+static void repeat(struct searcher *searcher, struct observation *seen)
 {
     struct progress *progress = searcher->progress;
-    *script = script_copy(script, searcher->stash);
+    seen->script = script_copy(&seen->script, searcher->stash);
+    seen->spans.items = memcpy(searcher->span_stash, seen->spans.items,
+                               (seen->spans.count + 1) * sizeof(struct span));
     run_another(searcher);
-    execute_script(searcher, *script);
+    execute_script(searcher, seen->script);
     progress->repeats++;
     if (searcher->second_trace.hash == searcher->trace.hash)
         progress->stable_repeats++;
@@ -119,6 +125,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     const struct tally *tally = &searcher->tally;
     const struct trace *trace = &searcher->trace;
     struct progress *progress = searcher->progress;
+    seen->trace = trace;
     bool is_due = is_run && progress->runs % REPEAT_PERIOD == 0;
     /* A child often takes the path that its sibling just took. */
     if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due)
@@ -136,11 +143,12 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     bool advances = may_advance && frontier_would_advance(search->frontier, trace, seen->valid);
     searcher->last_was_new = is_spread && census_peek(tally, trace->hash, seen->valid);
     if (is_due || (advances && (is_run || !search->is_resumed)))
-        repeat(searcher, &seen->script);
+        repeat(searcher, seen);
     if (advances)
         seen->advance = frontier_add(search->frontier, trace, seen->valid);
-    if (is_run && searcher->last_was_new)
-        seen->new_valid_trace = census_add(tally, trace, seen->valid) & NEW_TO_VALID;
+    unsigned novelty = is_run && searcher->last_was_new ? census_add(tally, trace, seen->valid) : 0;
+    seen->new_trace = novelty & NEW_TO_ALL;
+    seen->new_valid_trace = novelty & NEW_TO_VALID;
     if (is_spread)
         spread_clear(&tally->spread);
     searcher->last_counted = is_run ? trace->hash + seen->valid + 1 : 0;
@@ -152,7 +160,10 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
 {
     const struct search *search = searcher->search;
     const struct record *record = &searcher->worker.c.record;
-    struct observation seen = {.valid = verdict == VERDICT_VALID, .script = record_script(record)};
+    struct observation seen = {.valid = verdict == VERDICT_VALID,
+                               .script = record_script(record),
+                               .spans = record_spans(record),
+                               .operands = searcher->operands};
     if (UNLIKELY(search->settings->strategy->wants_input_hash) && seen.valid)
         seen.input_hash =
             record->state->has_input ? record_input_hash(record) : script_hash(&seen.script);
@@ -188,7 +199,10 @@ static inline void run_once(struct searcher *searcher)
     yield->runs++;
     progress->runs++;
     progress->in_run = true;
+    searcher->operands = UNLIKELY(strategy->wants_operands) ? operands_start() : NULL;
     enum verdict verdict = execute(searcher, &strategy->source, &searcher->trace);
+    if (UNLIKELY(searcher->operands))
+        operands_stop();
     progress->in_run = false;
     progress->valid += verdict == VERDICT_VALID;
     progress->invalid += verdict != VERDICT_VALID;
@@ -226,6 +240,9 @@ void search_run(void *argument)
     searcher->progress->in_run = false;
     run_seeds(searcher);
     searcher->worker.c.budget = search->settings->max_choices;
+    /* A test's record has room for its saved cases, but a strategy only for the budget. */
+    searcher->worker.c.record.span_capacity =
+        RECORD_SPANS_PER_CHOICE * search->settings->max_choices;
     while (searcher->progress->runs < search->settings->runs && !search->orders->stop)
         run_once(searcher);
 }

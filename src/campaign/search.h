@@ -64,7 +64,8 @@ struct searcher {
     struct tally tally;
     uint64_t last_counted; /* stands for that trace and its verdict, or is 0 */
     bool last_was_new;
-    void *stash; /* holds the current case's script during its repeat */
+    const struct operands *operands; /* of the current case, if they were noted */
+    void *stash, *span_stash;        /* hold the current case during its repeat */
 };
 
 void search_init(struct search *search, struct shared *shared, const struct settings *settings,

@@ -18,7 +18,8 @@ struct settings {
     double until_risk, until_plateau; /* 0 for no limit; the second is in seconds */
     bool stop_on_failure;
 
-    double timeout; /* of one case, in seconds */
+    double shrink_time; /* for each new finding, in seconds */
+    double timeout;     /* of one case, in seconds */
     uint64_t memory;
     uint64_t max_choices;
 

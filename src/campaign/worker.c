@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "campaign/harness.h"
 #include "campaign/host.h"
+#include "coverage/probes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -65,6 +66,7 @@ static _Noreturn void work(struct worker *worker, pid_t supervisor, void (*job)(
     if (slot->death.how == DEATH_UNTOLD) {
         leaks_follow(&worker->leaks, worker->reporting != REPORT_NEW);
         slot->phase = PHASE_ENGINE;
+        probes_switch(NULL);
         job(argument);
         slot->phase = PHASE_DONE;
     }

@@ -32,6 +32,9 @@ struct bd_case {
     struct stream *structure, *values; /* the source's, or else an empty one */
     size_t overdrawn;                  /* past the budget */
     bool keeps_spans, lists_draws;
+    struct {
+        uintptr_t code, stack;
+    } site; /* of the last flag or integer that a source was asked for */
     uint32_t open_span;
     bool measuring;
     struct deferred *deferred;

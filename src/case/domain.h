@@ -36,8 +36,8 @@ struct domain {
 struct source {
     uint64_t (*supply)(struct source *source, const struct domain *domain);
     struct stream *structure, *values;
-    bool wants_spans;            /* recording them costs as much as recording the choices */
-    const struct bd_case *asker; /* the case that it is answering */
+    bool wants_spans;      /* recording them costs as much as recording the choices */
+    struct bd_case *asker; /* the case that it is answering */
 };
 
 /* False, the first alternative, the number nearest zero, or the shortest text: as from `supply`. */

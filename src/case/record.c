@@ -2,13 +2,10 @@
 
 #include "base/hash.h"
 
-/* Spans can nest without choices between them. Past this many for each choice, they go unrecorded.
- */
-enum { SPANS_PER_CHOICE = 4 };
-
 struct record record_create(struct shared *shared, size_t capacity)
 {
-    struct record record = {.capacity = capacity, .span_capacity = SPANS_PER_CHOICE * capacity};
+    struct record record = {.capacity = capacity,
+                            .span_capacity = RECORD_SPANS_PER_CHOICE * capacity};
     record.state = shared_alloc(shared, sizeof *record.state);
     record.choices = shared_alloc(shared, capacity * sizeof *record.choices);
     record.bytes = shared_alloc(shared, capacity);

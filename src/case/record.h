@@ -11,6 +11,9 @@
 
 enum { RECORD_MAX_INPUT = 64 << 20, RECORD_MAX_NOTES = 1 << 20, RECORD_MAX_DRAWS = 200 };
 
+/* Spans can nest without choices between them. Past this many a choice, they go unrecorded. */
+enum { RECORD_SPANS_PER_CHOICE = 4 };
+
 enum verdict {
     VERDICT_VALID, /* also: none yet */
     VERDICT_INVALID,
@@ -24,6 +27,12 @@ struct span {
     uint64_t origin;
     uint32_t first, end; /* its choices; a span without any is not kept */
     uint32_t parent;     /* 0 at the top */
+};
+
+/* They count from items[1]. */
+struct spans {
+    const struct span *items;
+    size_t count;
 };
 
 /* One draw, for people to read. */
@@ -68,6 +77,11 @@ static inline void record_clear(const struct record *record)
 
 /* These stay within bounds whatever a worker has done to the memory. */
 struct script record_script(const struct record *record);
+static inline struct spans record_spans(const struct record *record)
+{
+    return (struct spans){record->spans, MIN(record->state->span_count, record->span_capacity)};
+}
+
 struct view record_input(const struct record *record);
 struct view record_notes(const struct record *record);
 struct view record_place(const struct record *record);

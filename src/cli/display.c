@@ -86,17 +86,18 @@ static void add_mutations(const struct display *display, struct text *out)
     static const char *const names[LINEAGE_COUNT] = {"fresh", "structural", "value", "mixed"};
     const struct progress *progress = display->campaign->searcher.progress;
     terminal_put(&display->terminal, out, STYLE_DIM, "  mutations  ");
-    const char *separator = "";
+    struct text yields = {0};
     for (size_t i = 0; i < LINEAGE_COUNT; i++) {
         const struct yield *yield = &progress->lineages[i];
         if (percent(yield->runs, progress->runs) < 0.5)
             continue;
-        text_printf(out, "%s%.0f%% %s", separator, percent(yield->runs, progress->runs), names[i]);
-        terminal_put(&display->terminal, out, STYLE_DIM, " (%.0f%% diverse)",
-                     percent(yield->new_valid_traces, yield->runs));
-        separator = ", ";
+        text_printf(out, "%s%.0f%% %s", yields.size ? ", " : "",
+                    percent(yield->runs, progress->runs), names[i]);
+        text_printf(&yields, "%s %.0f%%", yields.size ? "," : "; diverse:",
+                    percent(yield->new_valid_traces, yield->runs));
     }
-    text_puts(out, "\n");
+    terminal_put(&display->terminal, out, STYLE_DIM, "%s\n", yields.size ? yields.data : "");
+    text_free(&yields);
 }
 
 static void add_figures(const struct display *display, double rate, struct text *out)

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/flags.h"
+#include "base/units.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,6 +42,12 @@ static bool parse_budget(const char *value, void *field, struct error *error)
            error_set(error, "a whole number from 1 to %d", CHOICE_LIMIT);
 }
 
+static bool parse_duration_or_none(const char *value, void *field, struct error *error)
+{
+    return units_parse_duration(value, field) ||
+           error_set(error, "0, or a duration such as 500ms or 10s");
+}
+
 static bool parse_risk(const char *value, void *field, struct error *error)
 {
     return (flag_probability(value, field, error) && *(double *)field > 0 &&
@@ -71,6 +78,8 @@ static const struct flag table[] = {
      "one property's folder; bediv-out/PROPERTY by default"},
     {"--stop-on-failure", NULL, SEARCHES, flag_switch, AT(settings.stop_on_failure), NULL,
      "end at the first failure, as a test does"},
+    {"--shrink-time", "DURATION", SEARCHES, parse_duration_or_none, AT(settings.shrink_time), "5s",
+     "for each new finding; 0 leaves it as it is"},
     {"--timeout", "DURATION", SUPERVISES, flag_duration, AT(settings.timeout), "1s",
      "a case that takes longer is a failure"},
     {"--memory", "SIZE", SUPERVISES, flag_size, AT(settings.memory), "2G",

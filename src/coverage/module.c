@@ -5,11 +5,7 @@
 #include "base/memory.h"
 #include "coverage/calls.h"
 
-#include <dlfcn.h>
 #include <string.h>
-
-/* A static program has no other objects, and gets a warning from the linker for using dlopen. */
-#pragma weak dlopen
 
 extern const char bd_impl_clang_hooks;
 __attribute__((used)) static const char *const link_clang_hooks = &bd_impl_clang_hooks;
@@ -26,10 +22,7 @@ static size_t kept(void)
 
 static void add(const struct module *module)
 {
-    /* The scan reads these counters for as long as the process lives, so dlclose may not take them.
-     */
-    if (*module->object.path && dlopen)
-        dlopen(module->object.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    object_pin(&module->object);
     if (module_count < MODULE_LIMIT)
         modules[module_count] = *module;
     module_count++;

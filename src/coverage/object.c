@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -30,6 +31,15 @@ bool object_find(uintptr_t address, struct object *object)
 {
     *object = (struct object){.path = "", .start = address};
     return dl_iterate_phdr(visit, object);
+}
+
+/* A static program has no other objects, and gets a warning from the linker for using dlopen. */
+#pragma weak dlopen
+
+void object_pin(const struct object *object)
+{
+    if (*object->path && dlopen)
+        dlopen(object->path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 static uint64_t hash_build_id(struct view notes, size_t alignment)

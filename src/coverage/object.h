@@ -17,6 +17,9 @@ struct object {
 /* Finds the object that holds an address. It does not allocate, so a signal handler can call it. */
 bool object_find(uintptr_t address, struct object *object);
 
+/* Keeps dlclose from taking an object that the engine points into. */
+void object_pin(const struct object *object);
+
 /* A hash of the object's build ID, or of its code if it has none. */
 uint64_t object_identity(const struct object *object);
 

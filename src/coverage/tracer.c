@@ -1,6 +1,8 @@
 #include "coverage/tracer.h"
 
 #include "base/hash.h"
+#include "coverage/operands.h"
+#include "coverage/probes.h"
 
 struct counter_map {
     uint8_t *counters;
@@ -19,6 +21,7 @@ void tracer_attach(struct tracer *tracer)
         if (module && range)
             tracer->maps[tracer->map_count++] =
                 (struct counter_map){module->counters, range->count, range->first, range->key};
+        probes_refresh();
     }
 }
 
@@ -79,6 +82,8 @@ static void begin_window(struct meter *meter)
     struct tracer *tracer = (struct tracer *)meter;
     if (!*tracer->windowed)
         *tracer->windowed = true;
+    if (tracer->window == WINDOW_NOT_YET)
+        operands_clear();
     restore(tracer, tracer->trace);
     tracer->window = WINDOW_OPEN;
 }

@@ -1,8 +1,12 @@
 #include "strategy/strategy.h"
 
-const struct strategy_type *const strategy_types[] = {
-    &strategy_bediv_structure, &strategy_bediv_simple, &strategy_zest,
-    &strategy_rlcheck,         &strategy_random,       NULL};
+const struct strategy_type *const strategy_types[] = {&strategy_hill,
+                                                      &strategy_bediv_structure,
+                                                      &strategy_bediv_simple,
+                                                      &strategy_zest,
+                                                      &strategy_rlcheck,
+                                                      &strategy_random,
+                                                      NULL};
 
 const struct strategy_type *strategy_find(struct view name, struct error *error)
 {

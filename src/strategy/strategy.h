@@ -11,6 +11,9 @@
 
 #include "base/rng.h"
 #include "case/domain.h"
+#include "case/record.h"
+#include "coverage/operands.h"
+#include "diversity/census.h"
 #include "diversity/frontier.h"
 
 /* How a case came about. */
@@ -28,6 +31,10 @@ struct observation {
     struct advance advance;
     size_t branches; /* that the run hit, noisy ones aside */
     struct script script;
+    struct spans spans;              /* if its source wants them */
+    const struct operands *operands; /* NULL unless the strategy asked for them */
+    const struct trace *trace;       /* NULL if the case was not measured */
+    bool new_trace;
     uint64_t input_hash; /* for a strategy that wants it: of the input, or else of the script */
 };
 
@@ -42,11 +49,13 @@ struct strategy_setup {
     const struct frontier *frontier;
     size_t max_choices;
     double epsilon; /* BeDivFuzz: how often a coin picks the kind of mutation */
+    const struct tally *tally;
 };
 
 /* One worker's strategy. Each kind embeds this as its first member. */
 struct strategy {
     struct source source;
+    bool wants_operands; /* of the current case's comparisons */
 };
 
 struct strategy_type {
@@ -68,8 +77,8 @@ struct strategy_type {
     bool wants_input_hash; /* of valid cases */
 };
 
-extern const struct strategy_type strategy_bediv_structure, strategy_bediv_simple, strategy_zest,
-    strategy_rlcheck, strategy_random;
+extern const struct strategy_type strategy_hill, strategy_bediv_structure, strategy_bediv_simple,
+    strategy_zest, strategy_rlcheck, strategy_random;
 
 /* The default comes first, and NULL last. */
 extern const struct strategy_type *const strategy_types[];

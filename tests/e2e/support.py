@@ -21,7 +21,7 @@ CC = BUILD / "bin/bediv-cc"
 CXX = BUILD / "bin/bediv-c++"
 TOOL = BUILD / "bin/bediv"
 HARNESSES = ROOT / "tests/harnesses"
-STRATEGIES = ["bediv-structure", "bediv-simple", "zest", "rlcheck", "random"]
+STRATEGIES = ["hill", "bediv-structure", "bediv-simple", "zest", "rlcheck", "random"]
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wvla", "-Werror"]
 
 

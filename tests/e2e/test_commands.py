@@ -31,7 +31,7 @@ class BadUse(HarnessTest):
                 ("fuzz ifs --memory 2", "--memory takes a size"),
                 ("fuzz ifs --max-choices 0", "from 1 to"),
                 ("fuzz ifs --epsilon 1.5", "from 0 to 1"),
-                ("fuzz ifs --strategy afl", "one of bediv-structure, .*random, not 'afl'"),
+                ("fuzz ifs --strategy afl", "one of hill, .*random, not 'afl'"),
                 ("fuzz ifs --stop-on-failure=1", "takes no value"),
                 ("sample ifs --time 1s", "--time does not apply to the command 'sample'"),
                 ("fuzz ifs --out file/out", "cannot make the folder file/out: Not a directory"),

@@ -55,6 +55,7 @@ class Hill(HarnessTest):
                               ("a,1\nb,\n", "line 2: the count in column 2 is missing"),
                               ("a;1.234\nb;5\n", "line 1: '1.234' could be thousands or"),
                               ("1,234\n2,500\n", "line 1: the separator could be"),
+                              ("1,234.50\n2,500.00\n", "line 1: the separator could be"),
                               ("1 234\n2 500\n", "line 1: the separator could be"),
                               ("name,count\na,1,234\n", "line 2: it has 3 cells"),
                               ("17\n1,234\n", "line 2"),

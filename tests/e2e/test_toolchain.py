@@ -71,7 +71,7 @@ class Wrapper(HarnessTest):
         names = re.findall(r"^\w+ [A-Z] (\S+)$",
                            must("nm", "-g", "--defined-only", BUILD / "lib/libbediv.a"), re.M)
         self.assertIn("bd_main", names)
-        allowed = r"bd_|__sanitizer_(cov_|on_print)|__(asan|ubsan|tsan|odr_asan)|main$"
+        allowed = r"bd_|__sanitizer_(cov_|on_print)|__(asan|ubsan|tsan|odr_asan|wrap_)|main$"
         self.assertEqual([name for name in names if not re.match(allowed, name)], [])
 
     def test_shared_objects_in_any_order(self):
@@ -136,7 +136,7 @@ class InlineCounters(HarnessTest):
 
     def test_assembly_output_is_rewritten_and_assembles(self):
         assembly = must(CC, *FLAGS, "-S", self.write("p.c", PROPERTY), "-o", "-")
-        self.assertNotRegex(assembly, r"call\s+__sanitizer_cov")
+        self.assertNotRegex(assembly, r"call\s+__sanitizer_cov_trace_pc")
         must(CC, *FLAGS, "-S", "p.c", cwd=self.dir)
         self.assertEqual((self.dir / "p.s").read_text().count("incb"), assembly.count("incb"))
         harness = self.build("assembled", self.dir / "p.s")

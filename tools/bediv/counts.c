@@ -134,7 +134,7 @@ static bool add_row(struct reader *reader, struct error *error)
     reader->names[index] =
         (struct name){*name && layout->width == 2 ? hash_string(name, 0) : 0, row->line};
     reader->thousands += *name && strspn(name, DIGITS) == strlen(name) && strlen(name) <= 3 &&
-                         strlen(csv_cell(row, layout->column)) == 3;
+                         strspn(csv_cell(row, layout->column), DIGITS) == 3;
     return layout->width == 1 || !repeats_the_sum(reader, name) ||
            error_set(error,
                      "this looks like the total of the rows above, which is no species; remove it");

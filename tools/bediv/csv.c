@@ -92,6 +92,7 @@ bool csv_next(struct csv *csv)
         do
             csv->count = take_cell(csv, index++) ? index : csv->count;
         while (take(csv, csv->delimiter) || (csv->delimiter == ' ' && take(csv, '\t')));
+        csv->has_delimiter = index > 1;
     }
     return csv->count;
 }

@@ -11,6 +11,7 @@ struct csv {
 
     /* The current row, without any empty cells at its end. */
     size_t line, count;
+    bool has_delimiter;  /* even if only before those */
     bool has_open_quote; /* which ran to the end of the text */
     struct text cells;
     size_t *starts;

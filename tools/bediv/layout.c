@@ -43,7 +43,7 @@ static char find_delimiter(struct view text)
         size_t score = 0;
         for (size_t i = 0; i < ROWS_SAMPLED && csv_next(&row); i++)
             if (count_numeric(&row) && strcmp(csv_cell(&row, 0), "#") != 0)
-                score += 1U + (row.count > 1);
+                score += 1U + row.has_delimiter;
         csv_free(&row);
         if (score > most && (*each != ' ' || score >= 2 * most)) {
             best = *each;

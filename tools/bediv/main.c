@@ -69,6 +69,7 @@ static const struct flag table[] = {
     {"--until-risk", "P", COMPARE, .help = ""},
     {"--until-plateau", "DURATION", COMPARE, .help = ""},
     {"--stop-on-failure", NULL, COMPARE, .help = ""},
+    {"--shrink-time", "DURATION", COMPARE, .help = ""},
     {"--max-choices", "N", COMPARE, .help = ""},
     {"--epsilon", "P", COMPARE, .help = ""},
     {"--dict", "FILE", COMPARE, .help = ""},

@@ -16,6 +16,7 @@
  * of counters in this section, and names a symbol that takes their hook from the archive. */
 #define INCREMENT_SECTION "bd_impl_counters"
 #define INCREMENT_HOOKS "bd_impl_increment_hooks"
+#define COMPARISON_HOOKS "bd_impl_comparison_hooks"
 
 /* Where calls remain, the engine finds them in the object's code and gives each a counter. No two
  * return addresses share a granule. */
@@ -27,6 +28,19 @@ struct call_map {
     uint8_t *counters;
 };
 
+/* Hears of comparisons. A site is a return address in the subject. */
+struct listener {
+    void (*numbers)(uintptr_t site, unsigned width, uint64_t a, uint64_t b, bool is_a_constant);
+    void (*cases)(uintptr_t site, uint64_t value, const uint64_t *cases);
+    void (*bytes)(uintptr_t site, const char *a, const char *b, size_t most, bool are_strings);
+};
+
+/* Each object's own, and NULL unless the engine is listening. */
+extern __attribute__((visibility("hidden")))
+const struct listener *volatile listener __asm__(COMPARISON_HOOKS);
+
+ENGINE_ENTRY void bd_impl_add_comparisons(const struct listener *volatile *slot,
+                                          void (*const *callbacks)(void), size_t count);
 ENGINE_ENTRY void bd_impl_add_counters(uint8_t *start, const uint8_t *end);
 ENGINE_ENTRY void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end);
 ENGINE_ENTRY void bd_impl_add_increments(uint8_t *start, const uint8_t *end, uintptr_t code);

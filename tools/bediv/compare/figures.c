@@ -18,8 +18,8 @@ double figures_duration(const struct study *study, const struct subject *subject
 /* A strategy looks the same in every study. */
 static size_t pen_of(const struct study *study, size_t strategy)
 {
-    static const char *const known[] = {"bediv-structure", "bediv-simple", "zest", "rlcheck",
-                                        "random"};
+    static const char *const known[] = {"bediv-structure", "bediv-simple", "zest",
+                                        "rlcheck",         "random",       "hill"};
     size_t unknown = 0;
     for (size_t at = 0;; at++) {
         size_t pen = 0;

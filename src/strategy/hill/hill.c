@@ -1,0 +1,322 @@
+/* hill: climbs the gradient of diversity and explores for new coverage, by mutating spans. This
+ * file takes the turns; docs/hill.md describes the whole. */
+#include "strategy/hill/cabinet.h"
+#include "strategy/hill/effort.h"
+#include "strategy/hill/hints.h"
+#include "strategy/hill/mutation.h"
+#include "strategy/hill/pool.h"
+#include "strategy/strategy.h"
+
+#include <math.h>
+
+/* What exploring earns, where a new branch is 1. */
+#define WORTH_OF_BUCKET 0.1F
+#define WORTH_OF_CHAMPION 0.1F
+#define WORTH_OF_TRACE 0.001F /* at the usual cost, so that it favours no size */
+
+/* What climbing earns: the child's rise above its parent, where the usual score is 1. */
+#define WORTH_OF_EQUAL 0.1F
+#define MOST_RISE 2.0F
+
+#define POOL_MATES 0.15 /* the share of a climber's mates that are climbers too */
+#define SMOOTHING 64    /* the runs over which "usual" is taken */
+
+enum {
+    /* Cost is counted in hits. A high count has likely wrapped, and so stands for more. */
+    COST_OF_RUN = 2000,
+    COST_OF_CHOICE = 8,
+    HIGH_COUNT = 128,
+    COST_OF_HIGH_COUNT = 500,
+    RUNS_LOST_TO_FAILURE = 100,
+    COST_BETWEEN_REFRESHES = 400, /* for each covered branch */
+    CHILDREN_PER_TURN = 2,
+    PROBE_DOSES = 5,
+    TURNS_PER_FAILURE = 16, /* a parent whose children fail more often is rested */
+};
+
+struct hill {
+    struct strategy strategy;
+    struct rng rng;
+    struct player *player;
+    struct hints *hints;
+    struct specimen *probed; /* the case that the hints are for */
+    struct effort effort;
+    struct landscape landscape;
+    struct cabinet cabinet;
+    struct pool pools[SIDE_COUNT];
+    float staleness; /* the cost of the new traces since the landscape was refreshed */
+    float usual_cost, usual_score;
+
+    struct turn {
+        struct specimen *parent;
+        struct pool *pool; /* if the parent is a member of one */
+        size_t member;
+        bool follows_hints;
+        size_t children_left;
+    } turn;
+    bool is_out; /* a case has been started, and not observed */
+
+    struct points points;
+};
+
+static uint64_t supply(struct source *source, const struct domain *domain)
+{
+    return player_answer(((struct hill *)source)->player, source->asker, domain);
+}
+
+static void *create(const struct strategy_setup *setup)
+{
+    (void)setup;
+    return NULL;
+}
+
+static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
+{
+    (void)common;
+    struct hill *self = shared_alloc(setup->shared, sizeof *self);
+    self->strategy.source = (struct source){supply, .wants_spans = true};
+    self->rng = rng;
+    self->player = player_create(setup->shared, setup->max_choices, &self->rng, &self->points);
+    self->hints = hints_create(setup->shared);
+    self->probed = shared_scratch(setup->shared, specimen_size_limit(setup->max_choices));
+    self->usual_cost = COST_OF_RUN;
+    effort_init(&self->effort);
+    landscape_init(&self->landscape, setup->shared, setup->tally);
+    cabinet_init(&self->cabinet, setup->shared, &self->landscape);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        pool_init(&self->pools[side], setup->shared, side);
+    return &self->strategy;
+}
+
+/* ---- Starting a case ---- */
+
+static void pick_climber(struct hill *self, size_t side)
+{
+    struct pool *pool = &self->pools[self->pools[side].count ? side : SIDE_ALL];
+    if (!pool->count)
+        return;
+    self->turn.member = pool_pick(pool, &self->landscape, &self->rng);
+    self->turn.parent = pool_get(pool, self->turn.member);
+    self->turn.pool = pool;
+}
+
+static void start_turn(struct hill *self)
+{
+    struct turn *turn = &self->turn;
+    effort_end_turn(&self->effort);
+    enum stock stock = effort_start_turn(&self->effort, self->pools[SIDE_VALID].count, &self->rng);
+    size_t side = stock == STOCK_VALID ? SIDE_VALID : SIDE_ALL;
+    *turn = (struct turn){0};
+    if (self->effort.goal == GOAL_CLIMB)
+        pick_climber(self, side);
+    else if (stock == STOCK_HINTS)
+        turn->parent = cabinet_pick_to_probe(&self->cabinet, &self->rng);
+    else if (stock == STOCK_NEWEST)
+        turn->parent = cabinet_pick_newest(&self->cabinet, &self->rng);
+    else if (stock != STOCK_FRESH)
+        turn->parent = cabinet_pick_rare(&self->cabinet, side, &self->rng);
+    if (turn->parent && turn->parent->failures > turn->parent->turns++ / TURNS_PER_FAILURE)
+        *turn = (struct turn){0};
+    turn->follows_hints = turn->parent && stock == STOCK_HINTS;
+    turn->children_left = turn->follows_hints ? 1 : CHILDREN_PER_TURN;
+    self->hints->count = self->hints->next = 0;
+}
+
+static const struct specimen *pick_mate(struct hill *self)
+{
+    size_t side = self->turn.parent->is_valid ? SIDE_VALID : rng_below(&self->rng, SIDE_COUNT);
+    const struct pool *pool = &self->pools[side];
+    if (self->turn.pool && pool->count && rng_unit(&self->rng) < POOL_MATES)
+        return pool_get(pool, rng_below(&self->rng, (uint32_t)pool->count));
+    return cabinet_pick_rare(&self->cabinet, side, &self->rng);
+}
+
+static enum lineage mutate(struct hill *self)
+{
+    enum mutation mutation = effort_decide(&self->effort, DECIDE_MUTATION, &self->rng);
+    unsigned dose = 1U << effort_decide(&self->effort, DECIDE_DOSE, &self->rng);
+    bool is_local = effort_decide(&self->effort, DECIDE_LOCALITY, &self->rng);
+    if (mutation == MUTATE_SPLICE || mutation == MUTATE_INSERT_SPLICE)
+        self->player->mate = pick_mate(self);
+    return mutation_apply(self->player, mutation, dose, is_local) <= MUTATE_ECHO
+               ? LINEAGE_VALUE
+               : LINEAGE_STRUCTURAL;
+}
+
+/* The case failed or was cut, which takes a new worker. The parent's next child may well too. */
+static void mourn(struct hill *self)
+{
+    effort_reward(&self->effort, 0, RUNS_LOST_TO_FAILURE * self->usual_cost);
+    self->turn.children_left = 0;
+    if (self->turn.parent)
+        self->turn.parent->failures++;
+}
+
+/* The turn's first run is for its operands. Often that is of the parent with some other values, as
+ * its own may be too common to tell where they go. */
+static void follow_hints(struct hill *self)
+{
+    if (self->hints->next < self->hints->count) {
+        hints_apply_next(self->hints, self->player);
+        return;
+    }
+    self->strategy.wants_operands = self->player->wants_limits = true;
+    if (self->turn.parent->probes++ && rng_below(&self->rng, 2))
+        mutation_apply(self->player, MUTATE_VALUE, 1U << rng_below(&self->rng, PROBE_DOSES), false);
+}
+
+static enum lineage start(struct strategy *strategy)
+{
+    struct hill *self = (struct hill *)strategy;
+    struct player *player = self->player;
+    if (UNLIKELY(self->is_out))
+        mourn(self);
+    if (!self->turn.children_left)
+        start_turn(self);
+    self->turn.children_left--;
+    self->is_out = true;
+    player_start(player, self->turn.parent);
+    strategy->wants_operands = false;
+    if (self->turn.follows_hints) {
+        follow_hints(self);
+        return LINEAGE_VALUE;
+    }
+    player->dice.leaning = effort_decide_leaning(&self->effort, &self->rng);
+    return self->turn.parent ? mutate(self) : LINEAGE_FRESH;
+}
+
+static void adopt(struct strategy *strategy, struct source *saved)
+{
+    struct hill *self = (struct hill *)strategy;
+    player_start(self->player, NULL);
+    self->player->saved = saved;
+    self->turn = (struct turn){0};
+    self->is_out = false;
+}
+
+/* ---- Observing it ---- */
+
+static float cost_of(const struct observation *seen)
+{
+    uint32_t hits = 0;
+    uint32_t high = 0;
+    for (size_t i = 0; seen->trace && i < seen->trace->count; i++) {
+        hits += hit_count(seen->trace->hits[i]);
+        high += hit_count(seen->trace->hits[i]) >= HIGH_COUNT;
+    }
+    return (float)(COST_OF_RUN + COST_OF_CHOICE * script_cost(&seen->script) + hits +
+                   (uint64_t)COST_OF_HIGH_COUNT * high);
+}
+
+static void fill(struct hill *self, struct specimen *specimen, const struct observation *seen,
+                 float cost)
+{
+    specimen_fill(specimen, &seen->script, seen->spans, self->player->points, &self->points);
+    specimen->focus = self->player->focus;
+    specimen->cost = cost;
+    specimen->is_valid = seen->valid;
+}
+
+static void keep(struct hill *self, const struct observation *seen, float cost, bool is_news)
+{
+    size_t size = specimen_size(&seen->script, seen->spans);
+    struct specimen *specimen = cabinet_reserve(&self->cabinet, size);
+    if (!specimen)
+        return;
+    fill(self, specimen, seen, cost);
+    cabinet_publish(&self->cabinet, specimen, size, seen->trace, is_news);
+}
+
+static float rise_above_parent(struct hill *self, float score)
+{
+    float before = self->turn.pool->members[self->turn.member].score;
+    if (!isfinite(before))
+        return 0;
+    self->usual_score += (fabsf(before) - self->usual_score) / SMOOTHING;
+    float rise = (score - before) / (self->usual_score + 1e-9F) + WORTH_OF_EQUAL;
+    return MIN(MAX(rise, 0), MOST_RISE);
+}
+
+/* Returns what it earns as a child of that pool. */
+static float offer(struct hill *self, struct pool *pool, const struct observation *seen, float gain,
+                   float cost)
+{
+    float score = pool_score(gain, cost);
+    size_t parent = self->turn.pool == pool ? self->turn.member : POOL_LIMIT;
+    float rise = parent < POOL_LIMIT ? rise_above_parent(self, score) : 0;
+    size_t place = pool_find_place(pool, score, parent, &self->rng);
+    struct specimen *specimen =
+        place < POOL_LIMIT
+            ? pool_clear_place(pool, place, specimen_size(&seen->script, seen->spans), seen->trace)
+            : NULL;
+    if (specimen) {
+        self->turn.parent = place == parent ? specimen : self->turn.parent;
+        fill(self, specimen, seen, cost);
+        pool_publish(pool, place, score);
+    }
+    return rise;
+}
+
+static void refresh_if_stale(struct hill *self, float cost)
+{
+    self->staleness += cost;
+    if (self->staleness < (float)(COST_BETWEEN_REFRESHES * self->landscape.sides[SIDE_ALL].count))
+        return;
+    self->staleness = 0;
+    landscape_refresh(&self->landscape);
+    if (self->pools[SIDE_VALID].count)
+        effort_adjust(&self->effort, self->landscape.unevenness);
+}
+
+/* Adds to what the case earns toward each goal. */
+static void take_in(struct hill *self, const struct observation *seen, float cost, bool is_news,
+                    float *earned)
+{
+    const struct trace *trace = seen->trace;
+    struct appraisal appraisal =
+        landscape_appraise(&self->landscape, trace->hits, trace->quiet, cost, seen->valid);
+    if (is_news || appraisal.is_champion)
+        keep(self, seen, cost, is_news);
+    for (size_t side = 0; side <= seen->valid; side++)
+        earned[GOAL_CLIMB] += offer(self, &self->pools[side], seen, appraisal.gains[side], cost);
+    earned[GOAL_EXPLORE] +=
+        WORTH_OF_TRACE * cost / self->usual_cost + (appraisal.is_champion ? WORTH_OF_CHAMPION : 0);
+    refresh_if_stale(self, cost);
+}
+
+/* Returns the cost. */
+static float gather_hints(struct hill *self, const struct observation *seen)
+{
+    fill(self, self->probed, seen, 0);
+    self->turn.parent = self->probed;
+    size_t cost = seen->operands->cost + hints_gather(self->hints, seen->operands, self->probed,
+                                                      self->player->limits, &self->rng);
+    self->turn.children_left = self->hints->count;
+    return (float)cost;
+}
+
+static bool observe(struct strategy *strategy, const struct observation *seen)
+{
+    struct hill *self = (struct hill *)strategy;
+    const struct advance *advance = &seen->advance;
+    bool is_news = advance->bucket || advance->valid_bucket;
+    float cost = cost_of(seen);
+    float earned[GOAL_COUNT] = {
+        [GOAL_EXPLORE] = (float)(advance->branch + advance->valid_branch) +
+                         WORTH_OF_BUCKET * (float)(advance->bucket + advance->valid_bucket)};
+    self->usual_cost += (cost - self->usual_cost) / SMOOTHING;
+    if (seen->trace && (is_news || seen->new_trace || seen->new_valid_trace))
+        take_in(self, seen, cost, is_news, earned);
+    if (UNLIKELY(seen->operands))
+        cost += gather_hints(self, seen);
+    if (self->is_out)
+        effort_reward(&self->effort, earned[self->effort.goal], cost);
+    self->is_out = false;
+    return is_news;
+}
+
+const struct strategy_type strategy_hill = {
+    "hill", "climbs diversity and explores, by mutating spans and following comparisons",
+    create, join,
+    start,  adopt,
+    observe};

@@ -1,0 +1,54 @@
+/* What a trace is worth to diversity, and which kept case is the cheapest way to each branch.
+ *
+ * One more unique trace changes ln B(1) by the sum over its branches of -ln p(b) - ln B(1), divided
+ * by the sum of all c(b). That first sum is its gain. It is taken for an order a little below 1,
+ * which favours rare branches more. There is one gain for the figure of all runs, and one for that
+ * of valid runs. */
+#ifndef BEDIV_LANDSCAPE_H
+#define BEDIV_LANDSCAPE_H
+
+#include "base/rng.h"
+#include "diversity/census.h"
+
+enum { SIDE_ALL, SIDE_VALID, SIDE_COUNT };
+
+struct landscape {
+    const struct tally *tally;
+    struct ground {
+        uint16_t crowding[SIDE_COUNT]; /* about the logarithm of c(b), in fixed point */
+        uint16_t thrift[SIDE_COUNT];   /* of its champion: higher is cheaper, and 0 is none */
+    } * ground;
+    struct title {
+        uint32_t champion, tries;
+    } (*titles)[SIDE_COUNT];
+    struct side {
+        uint32_t *branches; /* those with a champion */
+        size_t count;
+        float typical; /* the mean of ln(c(b) + 1) under p */
+        float level;   /* the same of the crowding: a branch at this level gains nothing */
+    } sides[SIDE_COUNT];
+    float bounty;     /* what a valid trace gains by being one more */
+    float unevenness; /* ln B(0) - ln B(1), over all runs */
+};
+
+/* The landscape itself must be in shared memory. */
+void landscape_init(struct landscape *landscape, struct shared *shared, const struct tally *tally);
+
+/* Takes in the census's present counts, in time linear in the covered branches. */
+void landscape_refresh(struct landscape *landscape);
+
+struct appraisal {
+    float gains[SIDE_COUNT];
+    bool is_champion; /* it is the first to some branch, or far cheaper than the last */
+};
+
+struct appraisal landscape_appraise(const struct landscape *landscape, const uint32_t *hits,
+                                    size_t count, float cost, bool is_valid);
+
+void landscape_crown(struct landscape *landscape, const uint32_t *hits, size_t count, float cost,
+                     bool is_valid, uint32_t champion);
+
+/* The champion of a branch that is rare and has seldom been tried. The side must have a branch. */
+uint32_t landscape_pick_rare(struct landscape *landscape, size_t side, struct rng *rng);
+
+#endif
