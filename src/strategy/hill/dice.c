@@ -6,8 +6,11 @@ enum { TRIES = 4, ECHO_TRIES = 12, WIDEST_SWARMED = 255, LONGEST_STEP = 16 };
 
 static inline uint64_t draw_plainly(struct dice *dice, const struct domain *domain)
 {
-    stream_skip_read(&dice->stream);
-    return stream_decode(&dice->stream, domain);
+    struct stream *stream = &dice->stream;
+    if (stream->position + PLAIN_BYTES <= stream->size && stream_is_plain(domain->kind, domain->hi - domain->lo))
+        return stream_decode_plain(stream, domain->kind, domain->lo, domain->hi, domain->odds);
+    stream_skip_read(stream);
+    return stream_decode(stream, domain);
 }
 
 static bool has_few_answers(const struct domain *domain)
@@ -74,6 +77,16 @@ uint64_t dice_redraw(struct dice *dice, const struct domain *domain, const struc
     return answer;
 }
 
+/* A multiple of a power of ten or of two, near the number. */
+static uint64_t round_off(struct rng *rng, uint64_t old, unsigned width)
+{
+    uint64_t base = rng_below(rng, 2) ? 10 : 2;
+    uint64_t unit = base;
+    for (uint64_t most = UINT64_C(1) << rng_below(rng, MIN(width, 63)); unit <= most / base;)
+        unit *= base;
+    return old - (uint64_t)((int64_t)old % (int64_t)unit) + unit * rng_below(rng, 3) - unit;
+}
+
 static uint64_t nudge_integer(struct rng *rng, const struct domain *domain, uint64_t old)
 {
     unsigned width = 64 - (unsigned)__builtin_clzll((domain->hi - domain->lo) | 1);
@@ -84,7 +97,11 @@ static uint64_t nudge_integer(struct rng *rng, const struct domain *domain, uint
     case 1:
         return rng_below(rng, 2) ? old * 2 : (uint64_t)((int64_t)old / 2);
     case 2:
-        return rng_below(rng, 3) ? (rng_below(rng, 2) ? domain->lo : domain->hi) : 0 - old;
+        return rng_below(rng, 2) ? domain->lo : domain->hi;
+    case 3:
+        return rng_below(rng, 2) ? 0 - old : 0;
+    case 4:
+        return round_off(rng, old, width);
     default:
         return rng_below(rng, 2) ? old + step : old - step;
     }

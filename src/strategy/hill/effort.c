@@ -8,18 +8,21 @@
 #define LEAST_CLIMBING 0.075
 #define ROUGH 0.45
 #define SMOOTH 0.2
+/* Its share also falls, to a tenth, once fewer than this share of its cases have a new trace. */
+#define AMPLE_FRESHNESS 0.02F
+#define FRESHNESS_RUNS 1024
 
 enum { DOSES = 6, ONE_CLIMB_IN = 16 /* of the turns that could seek */ };
 
 static const struct leaning leanings[] = {{0},          {.length = -1},   {.length = 1},
                                           {.swarm = 1}, {.echoes = true}, {.swarm = 1, .length = 1},
-                                          {1, 2, true}};
+                                          {1, 2, true}, {.swarm = 1, .length = -1}};
 
 /* Once coverage dries up, no yield tells the ways apart. Then these favour what finds failures:
  * cases that are fresh, long and lopsided. The first valid case is likeliest to be a small one. */
 static const float *const favours[GOAL_COUNT][DECISION_COUNT] = {
-    [GOAL_EXPLORE][DECIDE_STOCK] = (const float[STOCK_COUNT]){1, 1, 1, 5, 1},
-    [GOAL_EXPLORE][DECIDE_LEANING] = (const float[]){0.5F, 0.3F, 1, 1, 1, 1.5F, 1.5F},
+    [GOAL_EXPLORE][DECIDE_STOCK] = (const float[STOCK_COUNT]){2, 2, 2, 1, 3, 2},
+    [GOAL_EXPLORE][DECIDE_LEANING] = (const float[]){0.5F, 0.3F, 1, 1, 1, 1, 1.2F, 1},
     [GOAL_CLIMB][DECIDE_STOCK] = (const float[STOCK_COUNT]){[STOCK_ANY] = 1, [STOCK_VALID] = 3},
     [GOAL_SEEK][DECIDE_STOCK] = (const float[STOCK_COUNT]){[STOCK_ANY] = 1, [STOCK_FRESH] = 2},
     [GOAL_SEEK][DECIDE_DOSE] = (const float[DOSES]){1, 1},
@@ -35,14 +38,14 @@ static bool is_left_out(enum decision decision, unsigned option)
                : option == MUTATE_ECHO     ? WITHOUT(echoes)
                                            : WITHOUT(choices);
     return decision == DECIDE_STOCK &&
-           ((option == STOCK_HINTS && WITHOUT(hints)) || (option == STOCK_FRESH && WITHOUT(fresh)));
+           ((option == STOCK_HINTS && WITHOUT(hints)) || (option >= STOCK_FRESH && WITHOUT(fresh)) || (option == STOCK_BLIND && WITHOUT(blind)));
 }
 
 void effort_init(struct effort *effort)
 {
     static const unsigned options[DECISION_COUNT] = {STOCK_COUNT, MUTATION_COUNT, DOSES, 2,
                                                      LENGTH(leanings)};
-    *effort = (struct effort){.climbing_share = (float)MOST_CLIMBING};
+    *effort = (struct effort){.climbing_share = (float)MOST_CLIMBING, .freshness = 1};
     for (size_t goal = 0; goal < GOAL_COUNT; goal++) {
         for (enum decision decision = 0; decision < DECISION_COUNT; decision++) {
             struct bandit *bandit = &effort->bandits[goal][decision];
@@ -93,7 +96,7 @@ struct leaning effort_decide_leaning(struct effort *effort, struct rng *rng)
     return WITHOUT(leanings) ? leanings[0] : leaning;
 }
 
-void effort_reward(struct effort *effort, float reward, float cost)
+void effort_reward(struct effort *effort, float reward, float cost, bool is_new)
 {
     for (; effort->open; effort->open &= effort->open - 1) {
         int decision = __builtin_ctz(effort->open);
@@ -102,5 +105,8 @@ void effort_reward(struct effort *effort, float reward, float cost)
     }
     effort->turn_reward += reward;
     effort->turn_cost += cost;
-    effort->owed += cost * (effort->climbing_share - (float)(effort->goal != GOAL_EXPLORE));
+    if (effort->goal == GOAL_CLIMB)
+        effort->freshness += (MAX((float)is_new, 1e-6F) - effort->freshness) / FRESHNESS_RUNS;
+    float share = effort->climbing_share * MIN(MAX(effort->freshness / AMPLE_FRESHNESS, 0.1F), 1);
+    effort->owed += cost * (share - (float)(effort->goal != GOAL_EXPLORE));
 }

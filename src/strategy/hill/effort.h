@@ -13,8 +13,16 @@ enum goal {
     GOAL_COUNT
 };
 
-/* Where a parent comes from. The first two are pools for a climber, and else champions. */
-enum stock { STOCK_ANY, STOCK_VALID, STOCK_NEWEST, STOCK_FRESH, STOCK_HINTS, STOCK_COUNT };
+/* Where a parent comes from. */
+enum stock {
+    STOCK_ANY, /* these two are pools for a climber, and else champions */
+    STOCK_VALID,
+    STOCK_NEWEST,
+    STOCK_HINTS,
+    STOCK_FRESH, /* none, and the case leans */
+    STOCK_BLIND, /* none, and the case is made as `random` makes it, at that speed */
+    STOCK_COUNT
+};
 
 enum decision {
     DECIDE_STOCK, /* once for a turn of a few cases */
@@ -28,6 +36,7 @@ enum decision {
 struct effort {
     struct bandit bandits[GOAL_COUNT][DECISION_COUNT];
     float climbing_share;
+    float freshness; /* the share of climbing's late cases that had a new trace */
     double owed; /* to climbing */
 
     enum goal goal;
@@ -53,6 +62,6 @@ static inline unsigned effort_decide(struct effort *effort, enum decision decisi
 struct leaning effort_decide_leaning(struct effort *effort, struct rng *rng);
 
 /* Ends a case. */
-void effort_reward(struct effort *effort, float reward, float cost);
+void effort_reward(struct effort *effort, float reward, float cost, bool is_new);
 
 #endif

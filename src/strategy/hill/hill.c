@@ -1,5 +1,6 @@
 /* hill: climbs the gradient of diversity and explores for new coverage, by mutating spans. This
  * file takes the turns; docs/hill.md describes the whole. */
+#include "case/replay.h"
 #include "strategy/hill/cabinet.h"
 #include "strategy/hill/effort.h"
 #include "strategy/hill/hints.h"
@@ -24,14 +25,23 @@
 enum {
     /* Cost is counted in hits. A high count has likely wrapped, and so stands for more. */
     COST_OF_RUN = 2000,
+    COST_OF_BLIND_RUN = 800,
     COST_OF_CHOICE = 8,
     HIGH_COUNT = 128,
     COST_OF_HIGH_COUNT = 500,
     RUNS_LOST_TO_FAILURE = 100,
     COST_BETWEEN_REFRESHES = 400, /* for each covered branch */
     CHILDREN_PER_TURN = 2,
+    BLIND_CASES_PER_TURN = 8,
     PROBE_DOSES = 5,
     TURNS_PER_FAILURE = 16, /* a parent whose children fail more often is rested */
+};
+
+/* A blind case has no spans. If it is worth keeping, it is played again to learn them. */
+struct retake {
+    bool is_due, is_out;
+    struct replay replay;
+    struct choice choices[];
 };
 
 struct hill {
@@ -40,6 +50,7 @@ struct hill {
     struct player *player;
     struct hints *hints;
     struct specimen *probed; /* the case that the hints are for */
+    struct retake *retake;
     struct effort effort;
     struct landscape landscape;
     struct cabinet cabinet;
@@ -51,7 +62,7 @@ struct hill {
         struct specimen *parent;
         struct pool *pool; /* if the parent is a member of one */
         size_t member;
-        bool follows_hints;
+        bool follows_hints, is_blind;
         size_t children_left;
     } turn;
     bool is_out; /* a case has been started, and not observed */
@@ -74,9 +85,10 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
 {
     (void)common;
     struct hill *self = shared_alloc(setup->shared, sizeof *self);
-    self->strategy.source = (struct source){supply, .wants_spans = true};
     self->rng = rng;
     self->player = player_create(setup->shared, setup->max_choices, &self->rng, &self->points);
+    self->strategy.source.structure = self->strategy.source.values = &self->player->dice.stream;
+    self->retake = shared_scratch(setup->shared, sizeof *self->retake + setup->max_choices * sizeof(struct choice));
     self->hints = hints_create(setup->shared);
     self->probed = shared_scratch(setup->shared, specimen_size_limit(setup->max_choices));
     self->usual_cost = COST_OF_RUN;
@@ -113,12 +125,13 @@ static void start_turn(struct hill *self)
         turn->parent = cabinet_pick_to_probe(&self->cabinet, &self->rng);
     else if (stock == STOCK_NEWEST)
         turn->parent = cabinet_pick_newest(&self->cabinet, &self->rng);
-    else if (stock != STOCK_FRESH)
+    else if (stock < STOCK_FRESH)
         turn->parent = cabinet_pick_rare(&self->cabinet, side, &self->rng);
     if (turn->parent && turn->parent->failures > turn->parent->turns++ / TURNS_PER_FAILURE)
         *turn = (struct turn){0};
     turn->follows_hints = turn->parent && stock == STOCK_HINTS;
-    turn->children_left = turn->follows_hints ? 1 : CHILDREN_PER_TURN;
+    turn->is_blind = stock == STOCK_BLIND;
+    turn->children_left = turn->follows_hints ? 1 : turn->is_blind ? BLIND_CASES_PER_TURN : CHILDREN_PER_TURN;
     self->hints->count = self->hints->next = 0;
 }
 
@@ -146,7 +159,7 @@ static enum lineage mutate(struct hill *self)
 /* The case failed or was cut, which takes a new worker. The parent's next child may well too. */
 static void mourn(struct hill *self)
 {
-    effort_reward(&self->effort, 0, RUNS_LOST_TO_FAILURE * self->usual_cost);
+    effort_reward(&self->effort, 0, RUNS_LOST_TO_FAILURE * self->usual_cost, false);
     self->turn.children_left = 0;
     if (self->turn.parent)
         self->turn.parent->failures++;
@@ -165,18 +178,45 @@ static void follow_hints(struct hill *self)
         mutation_apply(self->player, MUTATE_VALUE, 1U << rng_below(&self->rng, PROBE_DOSES), false);
 }
 
+static void choose_source(struct strategy *strategy, bool is_blind)
+{
+    strategy->source.supply = is_blind ? NULL : supply;
+    strategy->source.wants_spans = !is_blind;
+    strategy->wants_operands = false;
+}
+
+static void adopt(struct strategy *strategy, struct source *saved)
+{
+    struct hill *self = (struct hill *)strategy;
+    choose_source(strategy, false);
+    player_start(self->player, NULL);
+    self->player->saved = saved;
+    self->turn = (struct turn){0};
+    self->is_out = false;
+}
+
 static enum lineage start(struct strategy *strategy)
 {
     struct hill *self = (struct hill *)strategy;
     struct player *player = self->player;
     if (UNLIKELY(self->is_out))
         mourn(self);
+    if (UNLIKELY(self->retake->is_due)) {
+        self->retake->is_due = false;
+        self->retake->is_out = true;
+        adopt(strategy, &self->retake->replay.source);
+        return LINEAGE_FRESH;
+    }
     if (!self->turn.children_left)
         start_turn(self);
     self->turn.children_left--;
     self->is_out = true;
+    choose_source(strategy, self->turn.is_blind);
+    if (self->turn.is_blind) {
+        stream_load(&player->dice.stream, NULL, 0);
+        return LINEAGE_FRESH;
+    }
     player_start(player, self->turn.parent);
-    strategy->wants_operands = false;
     if (self->turn.follows_hints) {
         follow_hints(self);
         return LINEAGE_VALUE;
@@ -185,18 +225,9 @@ static enum lineage start(struct strategy *strategy)
     return self->turn.parent ? mutate(self) : LINEAGE_FRESH;
 }
 
-static void adopt(struct strategy *strategy, struct source *saved)
-{
-    struct hill *self = (struct hill *)strategy;
-    player_start(self->player, NULL);
-    self->player->saved = saved;
-    self->turn = (struct turn){0};
-    self->is_out = false;
-}
-
 /* ---- Observing it ---- */
 
-static float cost_of(const struct observation *seen)
+static float cost_of(const struct observation *seen, bool is_blind)
 {
     uint32_t hits = 0;
     uint32_t high = 0;
@@ -204,7 +235,7 @@ static float cost_of(const struct observation *seen)
         hits += hit_count(seen->trace->hits[i]);
         high += hit_count(seen->trace->hits[i]) >= HIGH_COUNT;
     }
-    return (float)(COST_OF_RUN + COST_OF_CHOICE * script_cost(&seen->script) + hits +
+    return (float)((is_blind ? COST_OF_BLIND_RUN : COST_OF_RUN) + COST_OF_CHOICE * script_cost(&seen->script) + hits +
                    (uint64_t)COST_OF_HIGH_COUNT * high);
 }
 
@@ -284,6 +315,17 @@ static void take_in(struct hill *self, const struct observation *seen, float cos
     refresh_if_stale(self, cost);
 }
 
+static void take_in_blind(struct hill *self, const struct observation *seen, float cost,
+                          bool is_news, float *earned)
+{
+    if (seen->new_trace)
+        earned[GOAL_EXPLORE] += WORTH_OF_TRACE * cost / self->usual_cost;
+    if (UNLIKELY(is_news)) {
+        self->retake->replay = replay_of(script_copy(&seen->script, self->retake->choices));
+        self->retake->is_due = true;
+    }
+}
+
 /* Returns the cost. */
 static float gather_hints(struct hill *self, const struct observation *seen)
 {
@@ -300,17 +342,21 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
     struct hill *self = (struct hill *)strategy;
     const struct advance *advance = &seen->advance;
     bool is_news = advance->bucket || advance->valid_bucket;
-    float cost = cost_of(seen);
+    float cost = cost_of(seen, self->turn.is_blind);
     float earned[GOAL_COUNT] = {
         [GOAL_EXPLORE] = (float)(advance->branch + advance->valid_branch) +
                          WORTH_OF_BUCKET * (float)(advance->bucket + advance->valid_bucket)};
     self->usual_cost += (cost - self->usual_cost) / SMOOTHING;
-    if (seen->trace && (is_news || seen->new_trace || seen->new_valid_trace))
-        take_in(self, seen, cost, is_news, earned);
+    bool is_kept = is_news || self->retake->is_out;
+    self->retake->is_out = false;
+    if (self->turn.is_blind)
+        take_in_blind(self, seen, cost, is_news, earned);
+    else if (seen->trace && (is_kept || seen->new_trace || seen->new_valid_trace))
+        take_in(self, seen, cost, is_kept, earned);
     if (UNLIKELY(seen->operands))
         cost += gather_hints(self, seen);
     if (self->is_out)
-        effort_reward(&self->effort, earned[self->effort.goal], cost);
+        effort_reward(&self->effort, earned[self->effort.goal], cost, seen->new_trace);
     self->is_out = false;
     return is_news;
 }

@@ -113,7 +113,7 @@ static bool mutate_loop(const struct mutator *self, enum mutation mutation)
 
 static bool mutate_once(const struct mutator *self, enum mutation mutation)
 {
-    for (int tries = 0; tries < TRIES; tries++) {
+    for (uint32_t tries = MIN(TRIES, self->parent->choice_count); tries; tries--) {
         bool is_of_loop = mutation >= MUTATE_INSERT_FRESH ||
                           (mutation >= MUTATE_DELETE && rng_below(self->rng, 4));
         if (mutation <= MUTATE_STRUCTURE ? mutate_choice(self, mutation)
@@ -135,6 +135,7 @@ enum mutation mutation_apply(struct player *player, enum mutation mutation, unsi
     for (size_t i = 0; !mutate_once(&self, mutation); mutation = fallbacks[i++])
         if (i == LENGTH(fallbacks))
             return mutation;
+    count = MIN(count, (self.parent->choice_count + 1) / 2);
     while (--count && mutate_once(&self, mutation))
         continue;
     return mutation;
