@@ -25,14 +25,74 @@ SCRIPTS = $(addprefix $(OUT)/script-,clang gcc bediv-clang bediv-gcc counters-cl
 
 SUBJECTS = $(addprefix $(OUT)/subjects/,duktape mujs quickjs relaxng xslt fontconfig)
 LIBXML2 = $(OUT)/libraries/libxml2
+PAIR = mujs xslt
+STEERING = ../tests/harnesses/steering.c
 COMPARE = $(BUILD)/bin/bediv compare
+COMPARE_STANDARD = $(COMPARE) --property standard --shrink-time 0
+COMPARE_PLANTED = $(COMPARE) --trials 5 --time 10s --stop-on-failure --shrink-time 0
+SUBMAKE = $(MAKE) --no-print-directory -j$$(nproc)
+MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
+ABLATED = $(OUT)/ablated
+WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = paper trees report speed overhead scaling shrinking relaxng kills recovery memory
+TABLES = lead quarter long planted steering peers ablation paper trees report speed overhead scaling shrinking relaxng kills recovery memory
 
 all: $(TABLES)
 
 subjects:
-	$(MAKE) --no-print-directory -j$$(nproc) -C subjects BUILD='$(BUILD)'
+	$(MAKE_SUBJECTS)
+
+lead: subjects
+	$(COMPARE_STANDARD) $(SUBJECTS) --trials 5 --time 20s --out $(OUT)/lead
+	python3 -B lead.py $(OUT)/lead
+	python3 -B tables.py --failures $(OUT)/lead
+
+quarter: subjects
+	$(COMPARE_STANDARD) $(PAIR:%=$(OUT)/subjects/%) --trials 5 --time 20s --max-choices 2500 \
+		--out $(OUT)/quarter
+	python3 -B lead.py $(OUT)/quarter
+
+# Each rival is the best in B(1) in `lead`, whose trials are reused.
+long: lead
+	set -e; for subject in $(PAIR); do \
+		rival=$$(python3 -B lead.py $(OUT)/lead --rival $$subject); \
+		$(COMPARE_STANDARD) $(OUT)/subjects/$$subject --strategy hill,$$rival --trials 1 --time 5m \
+			--out $(OUT)/long-$$subject; \
+		python3 -B lead.py $(OUT)/long-$$subject; \
+	done
+
+planted:
+	$(SUBMAKE) -C planted BUILD='$(BUILD)'
+	$(COMPARE_PLANTED) $(addprefix $(OUT)/planted/,interpreter tree config) --out $(OUT)/faults-compared
+	python3 -B planted.py $(OUT)/faults-compared
+	$(COMPARE_PLANTED) $(OUT)/planted/interpreter-plain --strategy hill --out $(OUT)/plain-compared
+	python3 -B planted.py $(OUT)/plain-compared
+
+steering: $(OUT)/steering
+	python3 -B steering.py $<
+
+# $(call for-peer,NAME,COMPILER) builds the subjects and their libraries for a fuzzer of bytes.
+for-peer = $(MAKE_SUBJECTS) OUT=$(OUT)/$(1) LIBRARIES=$(OUT)/$(1)/libraries CC='$(2)' \
+	DRIVER=bytes.c LINK=-fsanitize=fuzzer RELINK=
+
+peer-builds: subjects
+	$(MAKE_SUBJECTS) OUT=$(OUT)/judges DRIVER=judge.c
+	$(call for-peer,libfuzzer,clang -fsanitize=fuzzer-no-link)
+	AFL_QUIET=1 $(call for-peer,afl,afl-clang-fast)
+	AFL_QUIET=1 AFL_LLVM_CMPLOG=1 $(call for-peer,cmplog,afl-clang-fast)
+
+peers: peer-builds
+	python3 -B peers.py $(OUT)
+
+ablation-builds: subjects
+	cmake -S .. -B $(ABLATED) --log-level=WARNING -DCMAKE_C_FLAGS='-include $(CURDIR)/ablation.h'
+	cmake --build $(ABLATED) --parallel $$(nproc) >/dev/null
+	$(MAKE_SUBJECTS) $(WITH_ABLATED)
+	$(SUBMAKE) -C planted $(WITH_ABLATED)
+	$(ABLATED)/bin/bediv-cc -O2 $(STEERING) -o $(ABLATED)/harnesses/steering
+
+ablation: ablation-builds
+	python3 -B ablation.py $(ABLATED)/harnesses
 
 paper: subjects
 	$(COMPARE) $(SUBJECTS) --property paper --trials 5 --time 20s --out $(OUT)/paper \
@@ -73,6 +133,9 @@ memory: $(OUT)/traces
 $(OUT)/relaxng: relaxng.c subjects/relaxng.c $(LIBRARY) | subjects
 	$(CC) -O2 -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) $(LIBXML2)/libxml2.a -lm -o $@
 
+$(OUT)/steering: $(STEERING) $(LIBRARY) | $(OUT)
+	$(CC) -O2 $< -o $@
+
 $(OUT)/script-%: script.c $(LIBRARY) | $(OUT)
 	$(with-$*) -O2 -w -I$(DUKTAPE) $< $(DUKTAPE)/duktape.c -lm -o $@
 
@@ -98,4 +161,4 @@ $(OUT):
 	mkdir -p $@
 
 .NOTPARALLEL:
-.PHONY: all subjects $(TABLES)
+.PHONY: all subjects peer-builds ablation-builds $(TABLES)

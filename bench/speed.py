@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from campaigns import SEEDS, fuzz, output_of, print_table, spread
+from campaigns import AFL_SETTINGS, SEEDS, fuzz, output_of, print_table, spread
 
 STRATEGIES = ["hill", "bediv-structure", "random"]
 SUBJECTS = {("duktape", "compile_default_profile"): "Duktape, default, ES5",
@@ -31,13 +31,11 @@ def libfuzzer_rate(program: Path, seed: int) -> float:
 
 
 def afl_rate(program: Path, seed: int, seconds: float) -> float:
-    """The variables only skip checks of the machine's settings, which need root to change."""
-    quiet = ["AFL_NO_UI", "AFL_SKIP_CPUFREQ", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "in").mkdir()
         Path(folder, "in/seed").write_bytes(b"seed")
         output_of("afl-fuzz", "-i", f"{folder}/in", "-o", f"{folder}/out", "-s", seed, "-V",
-                  max(1, round(seconds)), program, env={**os.environ, **dict.fromkeys(quiet, "1")})
+                  max(1, round(seconds)), program, env={**os.environ, **AFL_SETTINGS})
         stats = Path(folder, "out/default/fuzzer_stats").read_text(encoding="ascii")
     return float(re.findall(r"execs_per_sec +: ([\d.]+)", stats)[0])
 

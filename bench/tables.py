@@ -44,9 +44,11 @@ def print_failures(comparison: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("comparison", type=Path, help="a folder that `bediv compare` wrote")
-    comparison = parser.parse_args().comparison
-    print_medians(comparison, "random")
-    print_failures(comparison)
+    parser.add_argument("--failures", action="store_true", help="leave out the medians")
+    arguments = parser.parse_args()
+    if not arguments.failures:
+        print_medians(arguments.comparison, "random")
+    print_failures(arguments.comparison)
 
 
 if __name__ == "__main__":

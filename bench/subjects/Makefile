@@ -8,7 +8,9 @@ OUT = $(ROOT)/bench/subjects
 SOURCES = $(ROOT)/bench/src
 # The edited copies of the sources stay here, as the debug information points to them.
 LIBRARIES = $(ROOT)/bench/libraries
+# harness.c, bytes.c or judge.c, and any flags that it needs.
 DRIVER = harness.c
+LINK =
 RELINK = $(ROOT)/lib/libbediv.a
 
 DUKTAPE = /usr/share/duktape
@@ -43,7 +45,7 @@ links-fontconfig = -lfreetype
 
 $(PROGRAMS): $(OUT)/%: %.c $(DRIVER) subject.h $(RELINK)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -std=gnu11 -Wall -Wextra $(addprefix -isystem ,$(includes-$*)) \
+	$(CC) $(CFLAGS) $(LINK) -std=gnu11 -Wall -Wextra $(addprefix -isystem ,$(includes-$*)) \
 		$(abspath $(filter %.c %.o %.a,$(filter-out $(RELINK),$^))) $(links-$*) -lm -lpthread -o $@
 
 # ---- Sources ----

@@ -6,6 +6,10 @@ enum {
     /* Each case with new coverage is repeated, and so is one run in this many. That keeps the
      * estimate of stability current, and the same under every strategy. */
     REPEAT_PERIOD = 1024,
+    /* After each so many stable repeats in a row, one more such case goes without, up to a limit.
+     */
+    REPEATS_TO_TRUST = 64,
+    MOST_TRUSTED = 15,
     OTHERS_COMPARED = 4,
     /* How long a property may take to show that it calls bd_begin. */
     RUNS_TO_LEARN_WINDOW = 1000,
@@ -99,10 +103,19 @@ static void repeat(struct searcher *searcher, struct observation *seen)
     run_another(searcher);
     execute_script(searcher, seen->script);
     progress->repeats++;
-    if (searcher->second_trace.hash == searcher->trace.hash)
-        progress->stable_repeats++;
-    else
+    bool is_stable = searcher->second_trace.hash == searcher->trace.hash;
+    progress->stable_repeats += is_stable;
+    progress->stable_streak = is_stable ? progress->stable_streak + 1 : 0;
+    progress->trusted_left = MIN(progress->stable_streak / REPEATS_TO_TRUST, MOST_TRUSTED);
+    if (!is_stable)
         tracer_mask_differences(&searcher->tracer, &searcher->trace, &searcher->second_trace);
+}
+
+static bool goes_on_trust(struct progress *progress)
+{
+    bool is_trusted = progress->trusted_left > 0;
+    progress->trusted_left -= is_trusted;
+    return is_trusted;
 }
 
 /* A case that was rejected before any bd_begin has the generator's coverage and nothing else. That
@@ -142,7 +155,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     bool may_advance = is_spread ? spread_sift(&tally->spread, seen->valid) : search->is_resumed;
     bool advances = may_advance && frontier_would_advance(search->frontier, trace, seen->valid);
     searcher->last_was_new = is_spread && census_peek(tally, trace->hash, seen->valid);
-    if (is_due || (advances && (is_run || !search->is_resumed)))
+    if (is_due || (advances && (is_run || !search->is_resumed) && !goes_on_trust(progress)))
         repeat(searcher, seen);
     if (advances)
         seen->advance = frontier_add(search->frontier, trace, seen->valid);
@@ -163,7 +176,8 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
     struct observation seen = {.valid = verdict == VERDICT_VALID,
                                .script = record_script(record),
                                .spans = record_spans(record),
-                               .operands = searcher->operands};
+                               .operands = searcher->operands,
+                               .hits_outside = *searcher->tracer.hits_outside};
     if (UNLIKELY(search->settings->strategy->wants_input_hash) && seen.valid)
         seen.input_hash =
             record->state->has_input ? record_input_hash(record) : script_hash(&seen.script);

@@ -39,6 +39,7 @@ struct progress {
     uint64_t runs, valid, invalid, over_budget;
     uint64_t input_bytes, choices; /* of the valid and invalid runs */
     uint64_t repeats, stable_repeats;
+    uint64_t stable_streak, trusted_left;
     struct discoveries discoveries;
     struct yield {
         uint64_t runs, new_valid_traces;

@@ -16,13 +16,6 @@ struct record record_create(struct shared *shared, size_t capacity)
     return record;
 }
 
-struct script record_script(const struct record *record)
-{
-    return (struct script){record->choices, record->bytes,
-                           MIN(record->state->choice_count, record->capacity),
-                           MIN(record->state->byte_count, record->capacity)};
-}
-
 struct view record_input(const struct record *record)
 {
     return (struct view){record->input, MIN(record->state->input_size, RECORD_MAX_INPUT)};

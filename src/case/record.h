@@ -76,7 +76,13 @@ static inline void record_clear(const struct record *record)
 }
 
 /* These stay within bounds whatever a worker has done to the memory. */
-struct script record_script(const struct record *record);
+static inline struct script record_script(const struct record *record)
+{
+    return (struct script){record->choices, record->bytes,
+                           MIN(record->state->choice_count, record->capacity),
+                           MIN(record->state->byte_count, record->capacity)};
+}
+
 static inline struct spans record_spans(const struct record *record)
 {
     return (struct spans){record->spans, MIN(record->state->span_count, record->span_capacity)};

@@ -4,6 +4,8 @@
 #include "coverage/operands.h"
 #include "coverage/probes.h"
 
+enum { WEIGHING_PERIOD = 256, FIRST_WEIGHED = 2 };
+
 struct counter_map {
     uint8_t *counters;
     uint32_t size, first;
@@ -76,14 +78,29 @@ static void restore(struct tracer *tracer, const struct trace *trace)
     }
 }
 
+/* The counters hold all that has run since the last window. The figure is rounded to a power of
+ * two, so that noise out there seldom changes it. */
+static void weigh_surroundings(struct tracer *tracer)
+{
+    uint64_t hits = 1;
+    for (const struct counter_map *map = tracer->maps; map < tracer->maps + tracer->map_count;
+         map++)
+        for (size_t i = 0; i < map->size; i++)
+            hits += map->counters[i];
+    *tracer->hits_outside = UINT64_C(1) << (63 - __builtin_clzll(hits));
+}
+
 /* A second window of one run goes on from the counts of the first. */
 static void begin_window(struct meter *meter)
 {
     struct tracer *tracer = (struct tracer *)meter;
     if (!*tracer->windowed)
         *tracer->windowed = true;
-    if (tracer->window == WINDOW_NOT_YET)
+    if (tracer->window == WINDOW_NOT_YET) {
         operands_clear();
+        if (UNLIKELY(++tracer->windowed_runs % WEIGHING_PERIOD == FIRST_WEIGHED))
+            weigh_surroundings(tracer);
+    }
     restore(tracer, tracer->trace);
     tracer->window = WINDOW_OPEN;
 }
@@ -104,6 +121,7 @@ struct tracer tracer_create(struct shared *shared, const struct branches *branch
     tracer.noisy = shared_scratch(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof *tracer.noisy);
     tracer.difference = shared_scratch(shared, BRANCH_LIMIT);
     tracer.windowed = shared_alloc(shared, sizeof *tracer.windowed);
+    tracer.hits_outside = shared_alloc(shared, sizeof *tracer.hits_outside);
     return tracer;
 }
 

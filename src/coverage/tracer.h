@@ -18,7 +18,9 @@ struct tracer {
     uint8_t *difference; /* scratch: a zero for each branch */
 
     _Atomic bool *windowed; /* shared: the property has been seen to call bd_begin */
-    struct trace *trace;    /* of the current run */
+    uint64_t *hits_outside; /* shared: about how many a recent run had outside its windows */
+    uint64_t windowed_runs;
+    struct trace *trace; /* of the current run */
     enum { WINDOW_NOT_YET, WINDOW_OPEN, WINDOW_CLOSED } window;
     bool dirty; /* the counters may hold hits that belong to no run */
 };

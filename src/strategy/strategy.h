@@ -35,7 +35,8 @@ struct observation {
     const struct operands *operands; /* NULL unless the strategy asked for them */
     const struct trace *trace;       /* NULL if the case was not measured */
     bool new_trace;
-    uint64_t input_hash; /* for a strategy that wants it: of the input, or else of the script */
+    uint64_t hits_outside; /* what a run does outside its windows, roughly */
+    uint64_t input_hash;   /* for a strategy that wants it: of the input, or else of the script */
 };
 
 /* Zest's rule for keeping a case. */

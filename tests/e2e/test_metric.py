@@ -44,6 +44,11 @@ class Metric(HarnessTest):
             spin = [row for row in rows if row["function"] == "spin"]
             self.assertGreaterEqual(sum(row["traces"] == "8" for row in spin), 2)
 
+    def test_a_stable_subject_is_repeated_ever_less(self):
+        stats = self.fuzz("many_buckets", "--strategy", "random", runs=5000)
+        self.assertGreater(stats["corpus"], 250)
+        self.assertTrue(128 < stats["repeats"] < 0.7 * stats["corpus"], stats)
+
     def test_low_stability_gets_a_warning(self):
         self.assertLess(self.fuzz("never_settles", runs=40)["stability"], 0.5)
         self.assertIn("B(q) are inflated", self.output)

@@ -135,3 +135,17 @@ BD_PROPERTY(never_settles, c)
     cases++;
     bd_maybe(c);
 }
+
+/* 64 loops with 7 buckets each, of which a case reaches one. */
+BD_PROPERTY(many_buckets, c)
+{
+    static volatile int rounds;
+    int loop = bd_int(c, 0, 63);
+    int count = 1 << bd_int(c, 0, 6);
+#define LOOP(n)                                    \
+    for (int i = 0; loop == (n) && i < count; i++) \
+        rounds = rounds + 1;
+#define FOUR(n) LOOP(n) LOOP((n) + 1) LOOP((n) + 2) LOOP((n) + 3)
+#define SIXTEEN(n) FOUR(n) FOUR((n) + 4) FOUR((n) + 8) FOUR((n) + 12)
+    SIXTEEN(0) SIXTEEN(16) SIXTEEN(32) SIXTEEN(48)
+}

@@ -209,7 +209,8 @@ static unsigned breed(bd_impl_body *body, enum mutation mutation, int generation
     for (int round = 0; round < generations; round++) {
         struct specimen *mate = fresh(body);
         player_start(bench.player, parent);
-        bench.player->mate = mate;
+        while (bench.player->mate_count < PLAYER_MAX_MATES)
+            bench.player->mates[bench.player->mate_count++] = mate;
         bench.player->dice.leaning = (struct leaning){rng_below(rng, 3), round % 3 - 1, round % 2};
         mutation_apply(bench.player, mutation, 1 + rng_below(rng, 4), rng_below(rng, 2));
         struct specimen *child = play(body);

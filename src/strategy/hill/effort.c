@@ -4,8 +4,8 @@
 #include "strategy/hill/parts.h"
 
 /* Climbing has the most of these from an unevenness of ROUGH on, and the least up to SMOOTH. */
-#define MOST_CLIMBING 0.75
-#define LEAST_CLIMBING 0.075
+#define MOST_CLIMBING 0.7
+#define LEAST_CLIMBING 0.07
 #define ROUGH 0.45
 #define SMOOTH 0.2
 /* Its share also falls, to a tenth, once fewer than this share of its cases have a new trace. */
@@ -14,9 +14,14 @@
 
 enum { DOSES = 6, ONE_CLIMB_IN = 16 /* of the turns that could seek */ };
 
-static const struct leaning leanings[] = {{0},          {.length = -1},   {.length = 1},
-                                          {.swarm = 1}, {.echoes = true}, {.swarm = 1, .length = 1},
-                                          {1, 2, true}, {.swarm = 1, .length = -1}};
+static const struct leaning leanings[] = {{0},
+                                          {.length = -1},
+                                          {.length = 1},
+                                          {.swarm = 1},
+                                          {.echoes = true},
+                                          {.swarm = 1, .length = 1},
+                                          {1, 2, true},
+                                          {.swarm = 1, .length = -1}};
 
 /* Once coverage dries up, no yield tells the ways apart. Then these favour what finds failures:
  * cases that are fresh, long and lopsided. The first valid case is likeliest to be a small one. */
@@ -38,7 +43,7 @@ static bool is_left_out(enum decision decision, unsigned option)
                : option == MUTATE_ECHO     ? WITHOUT(echoes)
                                            : WITHOUT(choices);
     return decision == DECIDE_STOCK &&
-           ((option == STOCK_HINTS && WITHOUT(hints)) || (option >= STOCK_FRESH && WITHOUT(fresh)) || (option == STOCK_BLIND && WITHOUT(blind)));
+           ((option == STOCK_HINTS && WITHOUT(hints)) || (option >= STOCK_FRESH && WITHOUT(fresh)));
 }
 
 void effort_init(struct effort *effort)

@@ -11,8 +11,8 @@
 #include <math.h>
 
 /* What exploring earns, where a new branch is 1. */
-#define WORTH_OF_BUCKET 0.1F
-#define WORTH_OF_CHAMPION 0.1F
+#define WORTH_OF_BUCKET 0.03F
+#define WORTH_OF_CHAMPION 0.02F
 #define WORTH_OF_TRACE 0.001F /* at the usual cost, so that it favours no size */
 
 /* What climbing earns: the child's rise above its parent, where the usual score is 1. */
@@ -25,14 +25,14 @@
 enum {
     /* Cost is counted in hits. A high count has likely wrapped, and so stands for more. */
     COST_OF_RUN = 2000,
-    COST_OF_BLIND_RUN = 800,
+    COST_OF_BLIND_RUN = 500,
     COST_OF_CHOICE = 8,
     HIGH_COUNT = 128,
     COST_OF_HIGH_COUNT = 500,
     RUNS_LOST_TO_FAILURE = 100,
     COST_BETWEEN_REFRESHES = 400, /* for each covered branch */
     CHILDREN_PER_TURN = 2,
-    BLIND_CASES_PER_TURN = 8,
+    BLIND_CASES_PER_TURN = 16,
     PROBE_DOSES = 5,
     TURNS_PER_FAILURE = 16, /* a parent whose children fail more often is rested */
 };
@@ -88,7 +88,8 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
     self->rng = rng;
     self->player = player_create(setup->shared, setup->max_choices, &self->rng, &self->points);
     self->strategy.source.structure = self->strategy.source.values = &self->player->dice.stream;
-    self->retake = shared_scratch(setup->shared, sizeof *self->retake + setup->max_choices * sizeof(struct choice));
+    self->retake = shared_scratch(setup->shared, sizeof *self->retake +
+                                                     setup->max_choices * sizeof(struct choice));
     self->hints = hints_create(setup->shared);
     self->probed = shared_scratch(setup->shared, specimen_size_limit(setup->max_choices));
     self->usual_cost = COST_OF_RUN;
@@ -131,7 +132,9 @@ static void start_turn(struct hill *self)
         *turn = (struct turn){0};
     turn->follows_hints = turn->parent && stock == STOCK_HINTS;
     turn->is_blind = stock == STOCK_BLIND;
-    turn->children_left = turn->follows_hints ? 1 : turn->is_blind ? BLIND_CASES_PER_TURN : CHILDREN_PER_TURN;
+    turn->children_left = turn->follows_hints ? 1
+                          : turn->is_blind    ? BLIND_CASES_PER_TURN
+                                              : CHILDREN_PER_TURN;
     self->hints->count = self->hints->next = 0;
 }
 
@@ -149,11 +152,12 @@ static enum lineage mutate(struct hill *self)
     enum mutation mutation = effort_decide(&self->effort, DECIDE_MUTATION, &self->rng);
     unsigned dose = 1U << effort_decide(&self->effort, DECIDE_DOSE, &self->rng);
     bool is_local = effort_decide(&self->effort, DECIDE_LOCALITY, &self->rng);
+    struct player *player = self->player;
+    mutation = mutation_apply(player, mutation, dose, is_local);
     if (mutation == MUTATE_SPLICE || mutation == MUTATE_INSERT_SPLICE)
-        self->player->mate = pick_mate(self);
-    return mutation_apply(self->player, mutation, dose, is_local) <= MUTATE_ECHO
-               ? LINEAGE_VALUE
-               : LINEAGE_STRUCTURAL;
+        while (player->mate_count < MIN(player->edit_count, PLAYER_MAX_MATES))
+            player->mates[player->mate_count++] = pick_mate(self);
+    return mutation <= MUTATE_ECHO ? LINEAGE_VALUE : LINEAGE_STRUCTURAL;
 }
 
 /* The case failed or was cut, which takes a new worker. The parent's next child may well too. */
@@ -235,7 +239,9 @@ static float cost_of(const struct observation *seen, bool is_blind)
         hits += hit_count(seen->trace->hits[i]);
         high += hit_count(seen->trace->hits[i]) >= HIGH_COUNT;
     }
-    return (float)((is_blind ? COST_OF_BLIND_RUN : COST_OF_RUN) + COST_OF_CHOICE * script_cost(&seen->script) + hits +
+    /* The hits outside are rounded down to a power of two, so they are half as many again. */
+    uint64_t fixed = (is_blind ? COST_OF_BLIND_RUN : COST_OF_RUN) + seen->hits_outside * 3 / 2;
+    return (float)(fixed + COST_OF_CHOICE * script_cost(&seen->script) + hits +
                    (uint64_t)COST_OF_HIGH_COUNT * high);
 }
 

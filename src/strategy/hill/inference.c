@@ -2,6 +2,8 @@
 
 #include "case/span.h"
 
+enum { SMALLEST_PAGE = 4096 };
+
 static void push(struct inference *inference, struct guess guess)
 {
     inference->open[inference->depth++] = guess;
@@ -40,8 +42,7 @@ static struct guess *close_stale(struct inference *inference, bd_case *c)
     return NULL;
 }
 
-void inference_guess(struct inference *inference, bd_case *c, const struct domain *domain,
-                     struct points *names)
+void inference_guess(struct inference *inference, bd_case *c, const struct domain *domain)
 {
     if (!follow_generator(inference, c) || !c->site.stack)
         return;
@@ -52,7 +53,8 @@ void inference_guess(struct inference *inference, bd_case *c, const struct domai
         inference->loop.choice = choice;
         return;
     }
-    uint64_t bit = UINT64_C(1) << points_number_origin(names, c->site.code) % 64;
+    /* The place in its page is the same in each process. */
+    uint64_t bit = UINT64_C(1) << ((uint32_t)(c->site.code % SMALLEST_PAGE) * 0x9e3779b1U >> 26);
     if (top && top->stack <= c->site.stack && !(top->sites & bit)) {
         top->sites |= bit;
     } else if (inference->depth < INFERENCE_DEPTH) {

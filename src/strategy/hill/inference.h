@@ -5,7 +5,6 @@
 #define BEDIV_INFERENCE_H
 
 #include "case/case.h"
-#include "strategy/hill/points.h"
 
 enum { INFERENCE_DEPTH = 1024 };
 
@@ -35,15 +34,14 @@ static inline bool inference_is_open(const bd_case *c, uint32_t span)
     return c->record.spans[span].end == c->record.spans[span].first;
 }
 
-void inference_guess(struct inference *inference, bd_case *c, const struct domain *domain,
-                     struct points *names);
+void inference_guess(struct inference *inference, bd_case *c, const struct domain *domain);
 
 /* Opens and closes spans for the draw that the case is making. */
 static inline void inference_step(struct inference *inference, bd_case *c,
-                                  const struct domain *domain, struct points *names)
+                                  const struct domain *domain)
 {
     if (!inference->marked || !inference_is_open(c, inference->marked))
-        inference_guess(inference, c, domain, names);
+        inference_guess(inference, c, domain);
     c->site.stack = 0;
 }
 

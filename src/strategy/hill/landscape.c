@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define BELOW_ONE 0.2F /* the order that is climbed is 1 less this */
+#define BELOW_ONE 0.4F /* the order that is climbed is 1 less this */
 /* A rise in the number of valid traces counts this much beside one in diversity, both as ratios.
  * Without it the climb drifts to a few large inputs. */
 #define WORTH_OF_NUMBER 0.23

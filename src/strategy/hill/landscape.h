@@ -1,7 +1,7 @@
 /* What a trace is worth to diversity, and which kept case is the cheapest way to each branch.
  *
  * One more unique trace changes ln B(1) by the sum over its branches of -ln p(b) - ln B(1), divided
- * by the sum of all c(b). That first sum is its gain. It is taken for an order a little below 1,
+ * by the sum of all c(b). That first sum is its gain. It is taken for the order 0.6,
  * which favours rare branches more. There is one gain for the figure of all runs, and one for that
  * of valid runs. */
 #ifndef BEDIV_LANDSCAPE_H

@@ -113,9 +113,15 @@ static bool mutate_loop(const struct mutator *self, enum mutation mutation)
 
 static bool mutate_once(const struct mutator *self, enum mutation mutation)
 {
-    for (uint32_t tries = MIN(TRIES, self->parent->choice_count); tries; tries--) {
-        bool is_of_loop = mutation >= MUTATE_INSERT_FRESH ||
-                          (mutation >= MUTATE_DELETE && rng_below(self->rng, 4));
+    const struct specimen *parent = self->parent;
+    bool needs_kin = mutation == MUTATE_HOIST || mutation == MUTATE_DUPLICATE;
+    if (!parent->has_loop &&
+        (mutation >= MUTATE_INSERT_FRESH || (needs_kin && parent->node_count <= 2)))
+        return false;
+    for (uint32_t tries = MIN(TRIES, parent->choice_count); tries; tries--) {
+        bool is_of_loop =
+            mutation >= MUTATE_INSERT_FRESH ||
+            (mutation >= MUTATE_DELETE && parent->has_loop && rng_below(self->rng, 4));
         if (mutation <= MUTATE_STRUCTURE ? mutate_choice(self, mutation)
             : is_of_loop                 ? mutate_loop(self, mutation)
                                          : mutate_span(self, mutation))

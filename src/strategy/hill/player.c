@@ -72,11 +72,9 @@ static const struct edit *take_edit(struct player *player, uint8_t *number)
 }
 
 /* What the mate was kept for is likeliest to be around its focus. */
-static uint32_t find_gift(const struct player *player, uint32_t origin)
+static uint32_t find_gift(const struct specimen *mate, uint32_t origin, struct rng *rng)
 {
-    const struct specimen *mate = player->mate;
     const struct node *nodes = specimen_nodes(mate);
-    struct rng *rng = player->dice.stream.rng;
     if (rng_below(rng, 2))
         for (uint32_t at = specimen_node_at(mate, mate->focus); at; at = nodes[at].parent)
             if (nodes[at].origin == origin)
@@ -89,12 +87,13 @@ static uint32_t find_gift(const struct player *player, uint32_t origin)
     return 0;
 }
 
-static void play_gift(const struct player *player, struct frame *frame)
+static void play_gift(struct player *player, struct frame *frame)
 {
-    uint32_t node = player->mate ? find_gift(player, frame->origin) : 0;
+    const struct specimen *mate = player->mate_count ? player->mates[--player->mate_count] : NULL;
+    uint32_t node = mate ? find_gift(mate, frame->origin, player->dice.stream.rng) : 0;
     frame->from = NULL;
     if (node)
-        play_node(frame, player->mate, node, false);
+        play_node(frame, mate, node, false);
 }
 
 static void edit_frame(struct player *player, struct frame *frame)
@@ -316,7 +315,7 @@ uint64_t player_answer(struct player *player, bd_case *c, const struct domain *d
 {
     player->record = &c->record;
     if (!WITHOUT(learning))
-        inference_step(&player->inference, c, domain, player->names);
+        inference_step(&player->inference, c, domain);
     if (c->open_span != player->top->span || player->top->is_pending)
         follow_spans(player, c);
     uint16_t point = points_name(player->top->origin, domain);
@@ -358,7 +357,7 @@ void player_start(struct player *player, const struct specimen *parent)
         *slot_of(player, &player->edits[--player->edit_count]) = 0;
     player->saved = NULL;
     player->parent = parent;
-    player->mate = NULL;
+    player->mate_count = 0;
     player->dice.leaning = (struct leaning){0};
     player->wants_limits = false;
     player->focus = player->edits_made = 0;

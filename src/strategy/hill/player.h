@@ -21,7 +21,7 @@ enum edit_kind {
     EDIT_INSERT_FRESH,
     EDIT_INSERT_GIFT,
     EDIT_INSERT_COPY,
-    /* Of a span. A gift is a span of the same origin from the mate; to wrap makes it a part of a
+    /* Of a span. A gift is a span of the same origin from a mate; to wrap makes it a part of a
        new one. */
     EDIT_REGENERATE,
     EDIT_SIMPLIFY,
@@ -38,7 +38,7 @@ struct edit {
     struct view text;
 };
 
-enum { PLAYER_MAX_EDITS = 128 };
+enum { PLAYER_MAX_EDITS = 128, PLAYER_MAX_MATES = 32 };
 
 struct limits {
     uint64_t lo, hi;
@@ -49,7 +49,9 @@ struct player {
     struct dice dice;
     struct points *names;
     struct source *saved; /* if set, it gives all the answers */
-    const struct specimen *parent, *mate;
+    const struct specimen *parent;
+    const struct specimen *mates[PLAYER_MAX_MATES]; /* each gives one gift */
+    size_t mate_count;
 
     struct edit edits[PLAYER_MAX_EDITS];
     size_t edit_count;

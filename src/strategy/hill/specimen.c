@@ -18,6 +18,8 @@ void specimen_fill(struct specimen *specimen, const struct script *script, struc
     uint32_t count = (uint32_t)spans.count + 1;
     *specimen = (struct specimen){(uint32_t)script->count, count, (uint32_t)script->byte_count};
     memcpy(specimen->choices, script->choices, script->count * sizeof *script->choices);
+    for (size_t i = 0; i < script->count && !specimen->has_loop; i++)
+        specimen->has_loop = script->choices[i].kind == CHOICE_REPEAT;
     struct node *nodes = (struct node *)specimen_nodes(specimen);
     nodes[0] = (struct node){0, 0, specimen->choice_count, 0, count};
     for (uint32_t i = 1; i < count; i++) {

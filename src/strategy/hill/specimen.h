@@ -18,7 +18,7 @@ struct specimen {
     uint32_t focus; /* the choice at which it last came to differ from its parent */
     float cost;
     uint32_t turns, probes, failures; /* as a parent */
-    bool is_valid;
+    bool is_valid, has_loop;
     struct choice choices[]; /* and then the nodes, the points and the bytes */
 };
 

@@ -1,0 +1,82 @@
+"""What each part of `hill` contributes: campaigns of a build with ablation.h, less one part."""
+
+import argparse
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import geometric_mean
+
+from campaigns import Stats, fuzz, output_of, print_table
+from planted import seconds_to_failure
+
+ROWS = {"The whole": "",
+        "Without climbing": "climbing",
+        "Without exploring": "exploring",
+        "Without seeking": "seeking",
+        "Without fresh cases": "fresh",
+        "Without splices": "splices",
+        "Without other span mutations": "spans",
+        "Without echoes": "echoes",
+        "Without leanings": "leanings",
+        "Without hints": "hints",
+        "Without learning": "learning",
+        "With fixed shares": "yields",
+        "Splicing alone": "climbing seeking fresh spans echoes choices leanings hints"}
+SUBJECTS = ["mujs", "relaxng", "xslt"]
+PLANTED = ["interpreter", "tree", "config"]
+FIGURES = {"b0": "B(0)", "b1": "B(1)", "valid_b1": "Valid B(1)",
+           "unique_valid_traces": "Diverse valid"}
+SEEDS = [1, 2]
+
+Job = tuple[Path, str, int, tuple[str, ...]]
+
+
+def properties_of(harness: Path) -> list[str]:
+    return output_of(harness, "list").split()
+
+
+def plan(programs: Path) -> dict[str, list[Job]]:
+    return {
+        "subjects": [(programs / subject, "standard", seed, ("--time=8s",))
+                     for seed in SEEDS for subject in SUBJECTS],
+        "faults": [(programs / name, fault, seed, ("--time=2s", "--stop-on-failure"))
+                   for seed in SEEDS for name in PLANTED
+                   for fault in properties_of(programs / name)],
+        "secrets": [(programs / "steering", secret, seed, ("--runs=100000", "--stop-on-failure"))
+                    for seed in SEEDS for secret in properties_of(programs / "steering")]}
+
+
+def run_all(jobs: list[Job]) -> dict[str, list[Stats]]:
+    """Each job runs for all rows in turn, so that a change in the load falls on all alike."""
+    def run(pair: tuple[Job, str]) -> Stats:
+        (harness, name, seed, options), parts = pair
+        return fuzz(harness, name, "hill", seed, "--shrink-time=0", *options,
+                    env={"WITHOUT": parts})
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(run, [(job, parts) for job in jobs for parts in ROWS.values()]))
+    return {title: results[i::len(ROWS)] for i, title in enumerate(ROWS)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder of the harnesses of that build")
+    results = {group: run_all(jobs) for group, jobs in plan(parser.parse_args().programs).items()}
+
+    def figures(title: str) -> list[float]:
+        return [*(geometric_mean(max(stats[key], 1) for stats in results["subjects"][title])
+                  for key in FIGURES),
+                geometric_mean(map(seconds_to_failure, results["faults"][title]))]
+
+    def secrets(title: str) -> str:
+        trials = results["secrets"][title]
+        return f"{sum(bool(stats['failures']) for stats in trials)} of {len(trials)}"
+
+    whole = figures("The whole")
+    print_table(["", *FIGURES.values(), "Time to faults", "Secrets"],
+                ([title, *(f"{own / base:.2f}" for own, base in zip(figures(title), whole)),
+                  secrets(title)] for title in ROWS))
+
+
+if __name__ == "__main__":
+    main()
