@@ -4,7 +4,7 @@ COMMON = ["src/base/*.c", "src/diversity/*.c", "src/coverage/branches.c", "src/c
           "tests/properties/modules.c"]
 LIBRARY = ["src/strategy/**/*.c", "src/cli/options.c", "tools/request.c", "tools/assembly.c",
            *(f"src/case/{name}.c" for name in "casefile choice dictionary domain stream".split()),
-           "src/case/record.c"]
+           "src/case/record.c", "src/case/replay.c"]
 TOOL = ["src/coverage/symbols.c",
         *(f"tools/bediv/{name}.c" for name in "counts csv html layout measure plot result".split()),
         *(f"tools/bediv/report/{name}.c" for name in "lcov outline page places sites".split())]

@@ -255,15 +255,15 @@ static void a_number_that_shapes_the_case_is_learnt_to_be_structural(void **stat
 static void effort_is_shared_by_cost_and_follows_the_yield(void **state)
 {
     struct rng *rng = &((struct rig *)*state)->rng;
-    static const float costs[] = {1, 20, 1};
+    static const float costs[BANDIT_LIMIT] = {1, 20, 1};
     struct bandit bandit;
     bandit_init(&bandit, (const float[]){1, 1, 0}, 3);
     /* Nothing yields at first, and then each of the two in its turn. */
     static const double shares[] = {0.5, 0.95, 0.05};
     for (unsigned phase = 0; phase < LENGTH(shares); phase++) {
-        double spent[3] = {0};
+        double spent[BANDIT_LIMIT] = {0};
         for (int pull = 0; pull < 400000; pull++) {
-            unsigned option = bandit_pick(&bandit, rng);
+            unsigned option = bandit_pick(&bandit, rng) % BANDIT_LIMIT;
             bandit_reward(&bandit, option, option + 1 == phase ? costs[option] / 100 : 0,
                           costs[option]);
             spent[option] += costs[option];

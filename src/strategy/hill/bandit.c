@@ -18,7 +18,7 @@ void bandit_review(struct bandit *bandit)
          lever++)
         all = (struct lever){all.reward + lever->reward, all.cost + lever->cost,
                              all.pulls + lever->pulls};
-    float odds[BANDIT_LIMIT];
+    float odds[BANDIT_LIMIT] = {0};
     float total = 0;
     for (unsigned i = 0; i < bandit->count; i++) {
         const struct lever *lever = &bandit->levers[i];

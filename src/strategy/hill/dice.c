@@ -7,7 +7,8 @@ enum { TRIES = 4, ECHO_TRIES = 12, WIDEST_SWARMED = 255, LONGEST_STEP = 16 };
 static inline uint64_t draw_plainly(struct dice *dice, const struct domain *domain)
 {
     struct stream *stream = &dice->stream;
-    if (stream->position + PLAIN_BYTES <= stream->size && stream_is_plain(domain->kind, domain->hi - domain->lo))
+    if (stream->position + PLAIN_BYTES <= stream->size &&
+        stream_is_plain(domain->kind, domain->hi - domain->lo))
         return stream_decode_plain(stream, domain->kind, domain->lo, domain->hi, domain->odds);
     stream_skip_read(stream);
     return stream_decode(stream, domain);

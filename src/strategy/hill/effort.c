@@ -36,14 +36,17 @@ static const float *const favours[GOAL_COUNT][DECISION_COUNT] = {
 
 static bool is_left_out(enum decision decision, unsigned option)
 {
-    bool is_splice = option == MUTATE_SPLICE || option == MUTATE_INSERT_SPLICE;
-    if (decision == DECIDE_MUTATION)
-        return is_splice                   ? WITHOUT(splices)
-               : option > MUTATE_STRUCTURE ? WITHOUT(spans)
-               : option == MUTATE_ECHO     ? WITHOUT(echoes)
-                                           : WITHOUT(choices);
-    return decision == DECIDE_STOCK &&
-           ((option == STOCK_HINTS && WITHOUT(hints)) || (option >= STOCK_FRESH && WITHOUT(fresh)));
+    if (decision == DECIDE_STOCK)
+        return (option == STOCK_HINTS && WITHOUT(hints)) ||
+               (option >= STOCK_FRESH && WITHOUT(fresh));
+    if (decision != DECIDE_MUTATION)
+        return false;
+    if (option == MUTATE_SPLICE || option == MUTATE_INSERT_SPLICE)
+        return WITHOUT(splices);
+    if (option == MUTATE_ECHO)
+        return WITHOUT(echoes);
+    return (option > MUTATE_STRUCTURE && WITHOUT(spans)) ||
+           (option <= MUTATE_STRUCTURE && WITHOUT(choices));
 }
 
 void effort_init(struct effort *effort)

@@ -37,7 +37,7 @@ struct effort {
     struct bandit bandits[GOAL_COUNT][DECISION_COUNT];
     float climbing_share;
     float freshness; /* the share of climbing's late cases that had a new trace */
-    double owed; /* to climbing */
+    double owed;     /* to climbing */
 
     enum goal goal;
     unsigned decided[DECISION_COUNT];

@@ -39,7 +39,7 @@ static uint64_t extend(uint64_t number, size_t width)
 
 static uint64_t truncate_to(uint64_t number, size_t width)
 {
-    return number & UINT64_MAX >> (64 - 8 * width);
+    return width < sizeof number ? number % (UINT64_C(1) << 8 * width) : number;
 }
 
 static size_t width_of(uint64_t a, uint64_t b)
@@ -64,7 +64,8 @@ static void lay_out_row(struct gatherer *self)
         for (uint32_t at = 0; at < size && hints->cell_count < HINTS_CELLS; at++) {
             hints->cells[hints->cell_count] = (struct cell){i, at};
             hints->row[hints->cell_count++] =
-                is_text ? self->script.bytes[choice->value + at] : (char)(choice->value >> 8 * at);
+                (char)(is_text ? (uint8_t)self->script.bytes[choice->value + at]
+                               : choice->value >> 8 * at);
         }
     }
 }
