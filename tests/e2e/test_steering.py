@@ -1,5 +1,7 @@
 """The strategy hill, on failures that chance does not reach."""
 
+import shutil
+
 from support import HARNESSES, HarnessTest
 
 SECRETS = ["magic_number", "magic_halves", "negative_case", "bytes_compared", "letters_compared",
@@ -72,13 +74,9 @@ class Steering(HarnessTest):
             }"""))
         self.assertEqual(self.fuzz("mocked", harness=harness)["valid"], 2000)
 
-    def test_a_resumed_campaign_builds_on_its_corpus(self):
-        fresh, resumed = 0, 0
-        for seed in range(1, 6):
-            runs = self.find("plain_tree", seed) - 1
-            self.fuzz("plain_tree", runs=runs, seed=seed, out=f"cut-{seed}")
-            after = self.fuzz("plain_tree", "--stop-on-failure", "--shrink-time=0", runs=100000,
-                              seed=seed, out=f"cut-{seed}", status=1)
-            fresh += runs
-            resumed += after["runs"] - runs
-        self.assertLess(resumed, fresh / 2)
+    def test_a_campaign_builds_on_the_corpus_that_it_finds(self):
+        """Seeds are no runs, so all of B(0) is from the cases that were made of them."""
+        self.fuzz("plain_tree", runs=self.find("plain_tree") - 1, out="long")
+        shutil.copytree(self.dir / "long/corpus", self.dir / "seeded/corpus")
+        self.assertGreater(self.fuzz("plain_tree", runs=150, out="seeded")["b0"],
+                           self.fuzz("plain_tree", runs=150, out="fresh")["b0"])

@@ -1,10 +1,11 @@
 /* memcmp, strcmp and their siblings, which bediv-cc has the linker wrap. Each goes on to the real
- * one, or to a sanitizer's. They are weak, as a test may wrap one for itself. */
+ * one, or to a sanitizer's. They are weak, as a test may wrap one for itself. They are not
+ * hidden, as GNU ld also wraps the unversioned references of the shared objects that it reads. */
 #include "coverage/hooks/hooks.h"
 
 #define WRAP(type, name, parameters, arguments, most, are_strings)                       \
     type __real_##name parameters;                                                       \
-    __attribute__((weak, visibility("hidden"))) type __wrap_##name parameters;           \
+    __attribute__((weak, visibility("protected"))) type __wrap_##name parameters;        \
     type __wrap_##name parameters                                                        \
     {                                                                                    \
         const struct listener *now = listener;                                           \
