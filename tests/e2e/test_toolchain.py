@@ -173,7 +173,7 @@ class Installed(HarnessTest):
         readme = (ROOT / "README.md").read_text()
         source = self.write("example.c", re.search(r"```c\n(.*?)```", readme, re.S)[1])
         must(self.prefix / "bin/bediv-cc", *FLAGS, "example.c", "-o", "example", cwd=self.dir)
-        output = self.run_harness("--seed", 3, harness=source.with_suffix(""), status=1)
+        output = self.run_harness("--seed", 2, harness=source.with_suffix(""), status=1)
         self.assertIn(re.search(r"check-\w+ in property.*?replay:", readme, re.S)[0], output)
         self.assertIn("bediv 0.", must(self.prefix / "bin/bediv", "--version"))
 

@@ -2,8 +2,6 @@
 
 #include "strategy/hill/parts.h"
 
-#include <math.h>
-
 #define PRIOR 2.0F          /* rewards at the mean yield that each option starts with */
 #define FLOOR 0.1F          /* of a share, so that a poor option is measured again */
 #define FADING 0.9F         /* at a review that finds too much remembered: */
@@ -23,7 +21,7 @@ void bandit_review(struct bandit *bandit)
     for (unsigned i = 0; i < bandit->count; i++) {
         const struct lever *lever = &bandit->levers[i];
         float yield = (lever->reward + PRIOR) / (lever->cost * all.reward / all.cost + PRIOR);
-        float share = bandit->favours[i] * (WITHOUT(yields) ? 1 : yield * sqrtf(yield) + FLOOR);
+        float share = bandit->favours[i] * (WITHOUT(yields) ? 1 : yield * yield + FLOOR);
         odds[i] = total += share * (lever->pulls + 1) / (lever->cost + all.cost / all.pulls);
     }
     bandit->spent += all.cost - bandit->remembered;

@@ -4,15 +4,19 @@
 #include "strategy/hill/parts.h"
 
 /* Climbing has the most of these from an unevenness of ROUGH on, and the least up to SMOOTH. */
-#define MOST_CLIMBING 0.7
-#define LEAST_CLIMBING 0.07
+#define MOST_CLIMBING 0.66
+#define LEAST_CLIMBING 0.066
 #define ROUGH 0.45
 #define SMOOTH 0.2
 /* Its share also falls, to a tenth, once fewer than this share of its cases have a new trace. */
 #define AMPLE_FRESHNESS 0.02F
 #define FRESHNESS_RUNS 1024
 
-enum { DOSES = 6, ONE_CLIMB_IN = 16 /* of the turns that could seek */ };
+enum {
+    DOSES = 6,
+    ONE_CLIMB_IN = 16, /* of the turns that could seek */
+    FIRST_TURNS = 32,  /* these are blind, as nothing finds a shallow failure sooner */
+};
 
 static const struct leaning leanings[] = {{0},
                                           {.length = -1},
@@ -53,7 +57,9 @@ void effort_init(struct effort *effort)
 {
     static const unsigned options[DECISION_COUNT] = {STOCK_COUNT, MUTATION_COUNT, DOSES, 2,
                                                      LENGTH(leanings)};
-    *effort = (struct effort){.climbing_share = (float)MOST_CLIMBING, .freshness = 1};
+    *effort = (struct effort){.climbing_share = (float)MOST_CLIMBING,
+                              .freshness = 1,
+                              .first_turns = WITHOUT(fresh) ? 0 : FIRST_TURNS};
     for (size_t goal = 0; goal < GOAL_COUNT; goal++) {
         for (enum decision decision = 0; decision < DECISION_COUNT; decision++) {
             struct bandit *bandit = &effort->bandits[goal][decision];
@@ -84,6 +90,12 @@ enum stock effort_start_turn(struct effort *effort, bool has_valid_case, struct 
 {
     effort->goal = next_goal(effort, has_valid_case, rng);
     effort->turn_reward = effort->turn_cost = 0;
+    if (UNLIKELY(effort->first_turns)) {
+        effort->first_turns--;
+        effort->goal = GOAL_EXPLORE;
+        effort->owed = 0;
+        return effort->decided[DECIDE_STOCK] = STOCK_BLIND;
+    }
     return effort->decided[DECIDE_STOCK] =
                bandit_pick(&effort->bandits[effort->goal][DECIDE_STOCK], rng);
 }

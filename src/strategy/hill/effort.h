@@ -39,6 +39,8 @@ struct effort {
     float freshness; /* the share of climbing's late cases that had a new trace */
     double owed;     /* to climbing */
 
+    unsigned first_turns; /* that are left */
+
     enum goal goal;
     unsigned decided[DECISION_COUNT];
     unsigned open; /* a bit for each decision that the current case has taken */

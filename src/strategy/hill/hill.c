@@ -31,7 +31,7 @@ enum {
     COST_OF_HIGH_COUNT = 500,
     RUNS_LOST_TO_FAILURE = 100,
     COST_BETWEEN_REFRESHES = 400, /* for each covered branch */
-    CHILDREN_PER_TURN = 2,
+    CHILDREN_PER_TURN = 3,
     BLIND_CASES_PER_TURN = 16,
     PROBE_DOSES = 5,
     TURNS_PER_FAILURE = 16, /* a parent whose children fail more often is rested */
@@ -189,14 +189,20 @@ static void choose_source(struct strategy *strategy, bool is_blind)
     strategy->wants_operands = false;
 }
 
-static void adopt(struct strategy *strategy, struct source *saved)
+static void play_saved(struct hill *self, struct source *saved)
 {
-    struct hill *self = (struct hill *)strategy;
-    choose_source(strategy, false);
+    choose_source(&self->strategy, false);
     player_start(self->player, NULL);
     self->player->saved = saved;
     self->turn = (struct turn){0};
     self->is_out = false;
+}
+
+static void adopt(struct strategy *strategy, struct source *saved)
+{
+    struct hill *self = (struct hill *)strategy;
+    self->effort.first_turns = 0;
+    play_saved(self, saved);
 }
 
 static enum lineage start(struct strategy *strategy)
@@ -208,7 +214,7 @@ static enum lineage start(struct strategy *strategy)
     if (UNLIKELY(self->retake->is_due)) {
         self->retake->is_due = false;
         self->retake->is_out = true;
-        adopt(strategy, &self->retake->replay.source);
+        play_saved(self, &self->retake->replay.source);
         return LINEAGE_FRESH;
     }
     if (!self->turn.children_left)
@@ -239,8 +245,8 @@ static float cost_of(const struct observation *seen, bool is_blind)
         hits += hit_count(seen->trace->hits[i]);
         high += hit_count(seen->trace->hits[i]) >= HIGH_COUNT;
     }
-    /* The hits outside are rounded down to a power of two, so they are half as many again. */
-    uint64_t fixed = (is_blind ? COST_OF_BLIND_RUN : COST_OF_RUN) + seen->hits_outside * 3 / 2;
+    /* The hits outside were rounded down. */
+    uint64_t fixed = (is_blind ? COST_OF_BLIND_RUN : COST_OF_RUN) + seen->hits_outside * 5 / 4;
     return (float)(fixed + COST_OF_CHOICE * script_cost(&seen->script) + hits +
                    (uint64_t)COST_OF_HIGH_COUNT * high);
 }

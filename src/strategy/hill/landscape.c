@@ -6,13 +6,13 @@
 /* A rise in the number of valid traces counts this much beside one in diversity, both as ratios.
  * Without it the climb drifts to a few large inputs. */
 #define WORTH_OF_NUMBER 0.23
+#define WEAR_OF_DOUBLING 0.7F /* of a champion's tries, beside the logarithm of c(b) */
 
 enum {
     RARE_RIVALS = 12,
     UNITS_PER_NAT = 256,
-    WEAR_OF_DOUBLING = 177, /* of the tries: ln 2 in those units */
-    THRIFT_MARGIN = 64,     /* a new champion costs about a fifth less */
-    COMMON_TRACES = 1000,   /* a branch with this many needs no cheaper champion */
+    THRIFT_MARGIN = 64,   /* a new champion costs about a fifth less */
+    COMMON_TRACES = 1000, /* a branch with this many needs no cheaper champion */
 };
 
 void landscape_init(struct landscape *landscape, struct shared *shared, const struct tally *tally)
@@ -28,36 +28,37 @@ struct sums {
     double mass, logs, crowding, most;
 };
 
-static void refresh_ground(struct ground *ground, size_t side, float typical, float ceiling,
-                           float count, struct sums *sums)
+static void refresh_branch(struct landscape *landscape, uint32_t branch, size_t side, float count,
+                           struct sums *sums)
 {
+    struct ground *ground = &landscape->ground[branch];
     float logarithm = logf(count + 1);
-    float crowding = (ceiling - expf(BELOW_ONE * (typical - logarithm))) / BELOW_ONE;
-    crowding = MIN(MAX(crowding, 0), (float)UINT16_MAX / UNITS_PER_NAT);
-    ground->crowding[side] = (uint16_t)(crowding * UNITS_PER_NAT);
+    landscape->titles[branch][side].logarithm = logarithm;
+    ground->crowding[side] = (uint16_t)(UINT16_MAX * (1 - expf(-BELOW_ONE * logarithm)));
     if (count >= COMMON_TRACES && ground->thrift[side])
         ground->thrift[side] = UINT16_MAX - THRIFT_MARGIN;
     *sums = (struct sums){sums->mass + count, sums->logs + count * logarithm,
-                          sums->crowding + count * crowding, MAX(sums->most, count)};
+                          sums->crowding + (double)count * ground->crowding[side],
+                          MAX(sums->most, count)};
 }
 
 void landscape_refresh(struct landscape *landscape)
 {
     struct side *sides = landscape->sides;
     struct sums sums[SIDE_COUNT] = {{0}};
-    const float ceilings[SIDE_COUNT] = {expf(BELOW_ONE * sides[SIDE_ALL].typical),
-                                        expf(BELOW_ONE * sides[SIDE_VALID].typical)};
     for (size_t i = 0; i < sides[SIDE_ALL].count; i++) {
         uint32_t branch = sides[SIDE_ALL].branches[i];
         struct abundance abundance = census_abundance(landscape->tally, branch);
         for (size_t side = 0; side < SIDE_COUNT; side++)
-            refresh_ground(&landscape->ground[branch], side, sides[side].typical, ceilings[side],
+            refresh_branch(landscape, branch, side,
                            (float)(side == SIDE_ALL ? abundance.all : abundance.valid),
                            &sums[side]);
     }
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         sides[side].typical = (float)(sums[side].logs / MAX(sums[side].mass, 1));
-        sides[side].level = (float)(sums[side].crowding / MAX(sums[side].mass, 1));
+        sides[side].level = sums[side].crowding / MAX(sums[side].mass, 1);
+        /* So a typical branch's gain falls by 1 as its count grows by e, as it does for B(1). */
+        sides[side].step = expf(BELOW_ONE * sides[side].typical) / (BELOW_ONE * UINT16_MAX);
     }
     /* The commonest branch is hit by about every trace, which gives their mean size. */
     const struct sums *all = &sums[SIDE_ALL];
@@ -87,9 +88,10 @@ struct appraisal landscape_appraise(const struct landscape *landscape, const uin
     }
     struct appraisal appraisal = {.is_champion = dearest + THRIFT_MARGIN < thrift_of(cost)};
     for (side = 0; side < SIDE_COUNT; side++)
-        appraisal.gains[side] = (float)count * landscape->sides[side].level -
-                                (float)crowding[side] / UNITS_PER_NAT +
-                                (is_valid ? landscape->bounty : 0);
+        appraisal.gains[side] =
+            (float)((double)count * landscape->sides[side].level - (double)crowding[side]) *
+                landscape->sides[side].step +
+            (is_valid ? landscape->bounty : 0);
     return appraisal;
 }
 
@@ -116,12 +118,12 @@ uint32_t landscape_pick_rare(struct landscape *landscape, size_t side, struct rn
 {
     const struct side *own = &landscape->sides[side];
     struct title *best = NULL;
-    unsigned lowest = 0;
+    float lowest = 0;
     for (size_t i = 0; !best || i < MIN(RARE_RIVALS, own->count); i++) {
         uint32_t branch = own->branches[rng_below(rng, (uint32_t)own->count)];
         struct title *title = &landscape->titles[branch][side];
-        unsigned wear = landscape->ground[branch].crowding[side] +
-                        WEAR_OF_DOUBLING * (32 - (unsigned)__builtin_clz(title->tries | 1));
+        float wear =
+            title->logarithm + WEAR_OF_DOUBLING * (float)(32 - __builtin_clz(title->tries | 1));
         if (!best || wear < lowest) {
             lowest = wear;
             best = title;

@@ -15,17 +15,19 @@ enum { SIDE_ALL, SIDE_VALID, SIDE_COUNT };
 struct landscape {
     const struct tally *tally;
     struct ground {
-        uint16_t crowding[SIDE_COUNT]; /* about the logarithm of c(b), in fixed point */
+        uint16_t crowding[SIDE_COUNT]; /* it rises with c(b), from 0 toward a ceiling */
         uint16_t thrift[SIDE_COUNT];   /* of its champion: higher is cheaper, and 0 is none */
     } * ground;
     struct title {
         uint32_t champion, tries;
+        float logarithm; /* ln(c(b) + 1) */
     } (*titles)[SIDE_COUNT];
     struct side {
         uint32_t *branches; /* those with a champion */
         size_t count;
         float typical; /* the mean of ln(c(b) + 1) under p */
-        float level;   /* the same of the crowding: a branch at this level gains nothing */
+        float step;    /* what one unit of crowding takes from a gain */
+        double level;  /* the same of the crowding: a branch at this level gains nothing */
     } sides[SIDE_COUNT];
     float bounty;     /* what a valid trace gains by being one more */
     float unevenness; /* ln B(0) - ln B(1), over all runs */

@@ -1,0 +1,54 @@
+/* The gains that `hill` climbs, against their formula. */
+#include "strategy/hill/landscape.h"
+#include "unit.h"
+
+#include <math.h>
+
+enum { BRANCHES = 6 };
+
+static void check_gains(double most)
+{
+    struct shared shared = {0};
+    struct census census = census_create(&shared, 100);
+    uint32_t hits[BRANCHES];
+    struct tally tally = census_new_tally(&shared, &census, 0, hits);
+    double counts[BRANCHES];
+    double mass = 0;
+    for (uint32_t i = 0; i < BRANCHES; i++) {
+        hits[i] = i << 8 | 1;
+        mass += counts[i] = round(pow(most, i / (BRANCHES - 1.0)));
+        census_restore_species(&tally, i, i + 1, (struct abundance){counts[i], 0});
+    }
+    struct landscape landscape;
+    landscape_init(&landscape, &shared, &tally);
+    landscape_crown(&landscape, hits, BRANCHES, 1, false, 0);
+    landscape_refresh(&landscape);
+
+    double typical = 0;
+    double level = 0;
+    for (size_t i = 0; i < BRANCHES; i++) {
+        typical += counts[i] / mass * log(counts[i] + 1);
+        level += counts[i] / mass * pow(counts[i] + 1, -0.4);
+    }
+    for (size_t i = 0; i < BRANCHES; i++) {
+        double gain = exp(0.4 * typical) * (pow(counts[i] + 1, -0.4) - level) / 0.4;
+        assert_near(landscape_appraise(&landscape, hits + i, 1, 1, false).gains[SIDE_ALL], gain,
+                    0.1 + fabs(gain) / 100);
+    }
+    shared_free(&shared);
+}
+
+static void gains_hold_from_a_young_campaign_to_a_long_one(void **state)
+{
+    (void)state;
+    for (int digits = 1; digits <= 8; digits++)
+        check_gains(pow(10, digits));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gains_hold_from_a_young_campaign_to_a_long_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
