@@ -6,8 +6,7 @@ enum {
     /* Each case with new coverage is repeated, and so is one run in this many. That keeps the
      * estimate of stability current, and the same under every strategy. */
     REPEAT_PERIOD = 1024,
-    /* After each so many stable repeats in a row, one more such case goes without, up to a limit.
-     */
+    /* After each so many stable repeats in a row, one more such case goes without one. */
     REPEATS_TO_TRUST = 64,
     MOST_TRUSTED = 15,
     OTHERS_COMPARED = 4,
