@@ -11,10 +11,16 @@ from typing import Any, Iterable, Mapping, Optional, Sequence
 
 Stats = dict[str, Any]
 SEEDS = range(1, 6)
+ALPHA = 0.01
 STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure", "hill"]
 # These only skip checks of the machine's settings, which need root to change.
 AFL_SETTINGS = dict.fromkeys(
     ["AFL_NO_UI", "AFL_SKIP_CPUFREQ", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"], "1")
+
+
+def read_stats(campaign: Path) -> Stats:
+    stats: Stats = json.loads((campaign / "stats.json").read_text(encoding="utf-8"))
+    return stats
 
 
 def fuzz_into(out: Path, harness: Path, name: str, strategy: str, seed: int, *options: str,
@@ -27,8 +33,7 @@ def fuzz_into(out: Path, harness: Path, name: str, strategy: str, seed: int, *op
     # A campaign with no valid case is a result too.
     if result.returncode not in (0, 1) and "runs was valid" not in result.stderr:
         raise RuntimeError(result.stdout + result.stderr)
-    stats: Stats = json.loads((out / "stats.json").read_text(encoding="utf-8"))
-    return stats
+    return read_stats(out)
 
 
 def fuzz(harness: Path, name: str, strategy: str, seed: int, *options: str,

@@ -4,9 +4,8 @@ import argparse
 from pathlib import Path
 from statistics import geometric_mean
 
-from campaigns import print_table, read_csv
+from campaigns import ALPHA, print_table, read_csv
 
-ALPHA = 0.01
 COLUMNS = {"b0": "B(0)", "b1": "B(1)", "b2": "B(2)", "valid_b1": "Valid B(1)",
            "valid_b2": "Valid B(2)", "well_tested": "Well tested",
            "diverse_valid": "Diverse valid", "mean_input_bytes": "Bytes"}

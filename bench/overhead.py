@@ -9,7 +9,7 @@ from campaigns import SEEDS, output_of, print_table, spread
 
 BUILDS = {"clang": {"bediv-clang": "`bediv-cc`, clang", "counters-clang": "its counters alone",
                     "libfuzzer": "libFuzzer's flags, clang", "afl": "`afl-clang-fast`"},
-          "gcc": {"bediv-gcc": "`bediv-cc`, gcc", "counters-gcc": "its counters alone ",
+          "gcc": {"bediv-gcc": "`bediv-cc`, gcc", "counters-gcc": "its counters alone",
                   "callback": "`bediv-cc`, gcc's callback"}}
 
 
@@ -24,9 +24,9 @@ def report_instrumentation(programs: Path) -> None:
         for plain, builds in BUILDS.items():
             reference = seconds(plain)
             for build, title in builds.items():
-                ratios[title].append(seconds(build) / reference)
+                ratios[plain, title].append(seconds(build) / reference)
     print_table(["Duktape built with", "Time against the plain compiler's"],
-                ([title, spread(each, ".2f")] for title, each in ratios.items()))
+                ([title, spread(each, ".2f")] for (_, title), each in ratios.items()))
 
 
 def report_scans(programs: Path) -> None:

@@ -1,12 +1,11 @@
 """Times to the planted faults, from the trials of `bediv compare --stop-on-failure`."""
 
 import argparse
-import json
 from collections import defaultdict
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from campaigns import Stats, print_table, read_csv
+from campaigns import Stats, print_table, read_csv, read_stats
 
 CLOCK_STEP = 0.001  # of stats.json
 
@@ -21,8 +20,7 @@ def seconds_to_failure(stats: Stats) -> float:
 def read_trials(comparison: Path) -> dict[str, dict[str, list[Stats]]]:
     trials: dict[str, dict[str, list[Stats]]] = defaultdict(lambda: defaultdict(list))
     for row in read_csv(comparison / "trials.csv"):
-        text = Path(row["folder"], "stats.json").read_text(encoding="utf-8")
-        trials[row["subject"]][row["strategy"]].append(json.loads(text))
+        trials[row["subject"]][row["strategy"]].append(read_stats(Path(row["folder"])))
     return trials
 
 

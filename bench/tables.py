@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from campaigns import print_table, read_csv
+from campaigns import ALPHA, print_table, read_csv
 
-ALPHA = 0.01
 COLUMNS = {"runs": "Runs", "diverse_valid": "Diverse valid", "diverse_valid_share": "Share",
            "b0": "B(0)", "b1": "B(1)", "b2": "B(2)", "well_tested": "Well tested",
            "mean_input_bytes": "Bytes", "stability": "Stable"}
