@@ -25,7 +25,7 @@ void search_init(struct search *search, struct shared *shared, const struct sett
     search->corpus.files = settings->is_test ? 0 : seeds->files;
     search->setup =
         (struct strategy_setup){shared, search->frontier, settings->max_choices, settings->epsilon};
-    search->learnt = settings->strategy->create(&search->setup);
+    search->learnt = strategy_create(settings->strategy, &search->setup);
     search->orders = shared_alloc(shared, sizeof *search->orders);
 }
 

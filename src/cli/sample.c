@@ -88,8 +88,7 @@ enum status command_sample(const struct settings *settings, uint64_t count)
     struct sampler sampler = {.count = count,
                               .begun = shared_alloc(&shared, sizeof *sampler.begun),
                               .output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
-    sampler.strategy =
-        strategy_random.join(&setup, strategy_random.create(&setup), rng_seeded(settings->seed));
+    sampler.strategy = strategy_random.join(&setup, NULL, rng_seeded(settings->seed));
     worker_init(&sampler.worker, &shared, settings, settings->max_choices);
     sampler.worker.c.keep_notes = true;
     printf("Samples of %s, seed %" PRIu64 "\n", settings->property->name, settings->seed);

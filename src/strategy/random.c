@@ -15,12 +15,6 @@ static uint64_t supply_saved(struct source *source, const struct domain *domain)
     return source_ask(saved, domain);
 }
 
-static void *create(const struct strategy_setup *setup)
-{
-    (void)setup;
-    return NULL;
-}
-
 static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
 {
     (void)common;
@@ -52,4 +46,4 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
 }
 
 const struct strategy_type strategy_random = {
-    "random", "fresh random choices for each case", create, join, start, adopt, observe};
+    "random", "fresh random choices for each case", NULL, join, start, adopt, observe};

@@ -63,7 +63,7 @@ struct strategy_type {
     const char *name;
     const char *summary;
 
-    /* Makes what all workers have in common, and one worker's part. */
+    /* Make what all workers have in common, if there is anything, and one worker's part. */
     void *(*create)(const struct strategy_setup *setup);
     struct strategy *(*join)(const struct strategy_setup *setup, void *common, struct rng rng);
 
@@ -77,6 +77,12 @@ struct strategy_type {
 
     bool wants_input_hash; /* of valid cases */
 };
+
+static inline void *strategy_create(const struct strategy_type *type,
+                                    const struct strategy_setup *setup)
+{
+    return type->create ? type->create(setup) : NULL;
+}
 
 extern const struct strategy_type strategy_hill, strategy_bediv_structure, strategy_bediv_simple,
     strategy_zest, strategy_rlcheck, strategy_random;

@@ -64,7 +64,8 @@ static struct trial trial_of(void **state, const struct strategy_type *type, bd_
     struct frontier *frontier = frontier_create(&rig->shared);
     frontier->covered = frontier->covered_by_valid = 100;
     struct strategy_setup setup = {&rig->shared, frontier, BUDGET, 0.2};
-    return (struct trial){rig, type, type->join(&setup, type->create(&setup), rng_seeded(7)), body};
+    return (struct trial){rig, type,
+                          type->join(&setup, strategy_create(type, &setup), rng_seeded(7)), body};
 }
 
 static enum lineage run(const struct trial *trial)

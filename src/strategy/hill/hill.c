@@ -75,12 +75,6 @@ static uint64_t supply(struct source *source, const struct domain *domain)
     return player_answer(((struct hill *)source)->player, source->asker, domain);
 }
 
-static void *create(const struct strategy_setup *setup)
-{
-    (void)setup;
-    return NULL;
-}
-
 static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
 {
     (void)common;
@@ -311,6 +305,11 @@ static void refresh_if_stale(struct hill *self, float cost)
         effort_adjust(&self->effort, self->landscape.unevenness);
 }
 
+static float worth_of_trace(const struct hill *self, float cost)
+{
+    return WORTH_OF_TRACE * cost / self->usual_cost;
+}
+
 /* Adds to what the case earns toward each goal. */
 static void take_in(struct hill *self, const struct observation *seen, float cost, bool is_news,
                     float *earned)
@@ -323,7 +322,7 @@ static void take_in(struct hill *self, const struct observation *seen, float cos
     for (size_t side = 0; side <= seen->valid; side++)
         earned[GOAL_CLIMB] += offer(self, &self->pools[side], seen, appraisal.gains[side], cost);
     earned[GOAL_EXPLORE] +=
-        WORTH_OF_TRACE * cost / self->usual_cost + (appraisal.is_champion ? WORTH_OF_CHAMPION : 0);
+        worth_of_trace(self, cost) + (appraisal.is_champion ? WORTH_OF_CHAMPION : 0);
     refresh_if_stale(self, cost);
 }
 
@@ -331,7 +330,7 @@ static void take_in_blind(struct hill *self, const struct observation *seen, flo
                           bool is_news, float *earned)
 {
     if (seen->new_trace)
-        earned[GOAL_EXPLORE] += WORTH_OF_TRACE * cost / self->usual_cost;
+        earned[GOAL_EXPLORE] += worth_of_trace(self, cost);
     if (UNLIKELY(is_news)) {
         self->retake->replay = replay_of(script_copy(&seen->script, self->retake->choices));
         self->retake->is_due = true;
@@ -375,6 +374,6 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
 
 const struct strategy_type strategy_hill = {
     "hill", "climbs diversity and explores, by mutating spans and following comparisons",
-    create, join,
+    NULL,   join,
     start,  adopt,
     observe};
