@@ -26,7 +26,7 @@ SUBJECTS = ["mujs", "relaxng", "xslt"]
 PLANTED = ["interpreter", "tree", "config"]
 FIGURES = {"b0": "B(0)", "b1": "B(1)", "valid_b1": "Valid B(1)",
            "unique_valid_traces": "Diverse valid"}
-SEEDS = [1, 2]
+SEEDS = [1, 2, 3]
 
 Job = tuple[Path, str, int, tuple[str, ...]]
 
@@ -36,12 +36,15 @@ def properties_of(harness: Path) -> list[str]:
 
 
 def plan(programs: Path) -> dict[str, list[Job]]:
+    def faults(names: list[str]) -> list[Job]:
+        return [(programs / name, fault, seed, ("--time=2s", "--stop-on-failure"))
+                for seed in SEEDS for name in names for fault in properties_of(programs / name)]
+
     return {
         "subjects": [(programs / subject, "standard", seed, ("--time=8s",))
                      for seed in SEEDS for subject in SUBJECTS],
-        "faults": [(programs / name, fault, seed, ("--time=2s", "--stop-on-failure"))
-                   for seed in SEEDS for name in PLANTED
-                   for fault in properties_of(programs / name)],
+        "faults": faults(PLANTED),
+        "plain": faults(["interpreter-plain"]),
         "secrets": [(programs / "steering", secret, seed, ("--runs=100000", "--stop-on-failure"))
                     for seed in SEEDS for secret in properties_of(programs / "steering")]}
 
@@ -66,14 +69,15 @@ def main() -> None:
     def figures(title: str) -> list[float]:
         return [*(geometric_mean(max(stats[key], 1) for stats in results["subjects"][title])
                   for key in FIGURES),
-                geometric_mean(map(seconds_to_failure, results["faults"][title]))]
+                *(geometric_mean(map(seconds_to_failure, results[group][title]))
+                  for group in ("faults", "plain"))]
 
     def secrets(title: str) -> str:
         trials = results["secrets"][title]
         return f"{sum(bool(stats['failures']) for stats in trials)} of {len(trials)}"
 
     whole = figures("The whole")
-    print_table(["", *FIGURES.values(), "Time to faults", "Secrets"],
+    print_table(["", *FIGURES.values(), "Time to faults", "With `bd_int` alone", "Secrets"],
                 ([title, *(f"{own / base:.2f}" for own, base in zip(figures(title), whole)),
                   secrets(title)] for title in ROWS))
 
