@@ -8,7 +8,12 @@ project(bediv VERSION ${version} LANGUAGES C
 option(BEDIV_TESTS "Build the tests, which need cmocka and Python" OFF)
 option(BEDIV_WERROR "Treat warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" is_top_level)
+if(NOT is_top_level)
+  # A project that includes bediv wants a fast fuzzer in any kind of build, and its own options
+  # are for its own code.
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS -O2 LINK_OPTIONS "")
+elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "The kind of build" FORCE)
 endif()
 
@@ -83,23 +88,13 @@ target_link_options(bediv INTERFACE ${export_flags})
 
 add_library(bediv-hooks STATIC ${hook_sources})
 target_compile_definitions(bediv-hooks PRIVATE FOR_SHARED_OBJECTS)
+add_library(bediv::bediv-hooks ALIAS bediv-hooks)
 
 add_subdirectory(tools)
-
-# ---- Installation. The folders are fixed, as bediv-cc finds the others from its own ----
-
-include(CMakePackageConfigHelpers)
-write_basic_package_version_file(bedivConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-list(JOIN system_libraries " -l" pc_libraries)
-list(JOIN export_flags " " pc_flags)
-configure_file(cmake/bediv.pc.in bediv.pc @ONLY)
-
-install(TARGETS bediv bediv-hooks EXPORT bediv ARCHIVE DESTINATION lib)
-install(FILES include/bediv.h DESTINATION include)
-install(FILES ${PROJECT_BINARY_DIR}/bediv.pc DESTINATION lib/pkgconfig)
-install(EXPORT bediv NAMESPACE bediv:: FILE bedivTargets.cmake DESTINATION lib/cmake/bediv)
-install(FILES cmake/bedivConfig.cmake ${PROJECT_BINARY_DIR}/bedivConfigVersion.cmake
-        DESTINATION lib/cmake/bediv)
+include(cmake/bedivFunctions.cmake)
+if(is_top_level)
+  include(cmake/install.cmake)
+endif()
 
 if(BEDIV_TESTS)
   enable_testing()

@@ -15,6 +15,10 @@ all:
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
+package: all
+	@scripts/setup packages
+	cd $(BUILD) && cpack
+
 examples: all
 	@scripts/setup examples
 	@$(EXAMPLES)
@@ -25,7 +29,7 @@ demo: examples
 	$(BUILD)/examples/duktape fuzz --time 20s || test $$? = 1
 
 test:
-	@scripts/setup library examples tests
+	@scripts/setup library examples packages tests
 	@JOBS=$(JOBS) scripts/test $(BUILD)
 
 bench: examples
@@ -39,4 +43,4 @@ lint:
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all install examples demo test bench lint clean
+.PHONY: all install package examples demo test bench lint clean

@@ -35,7 +35,7 @@ MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
 ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = lead quarter long planted steering peers ablation paper trees report speed overhead scaling shrinking relaxng kills recovery memory
+TABLES = lead quarter long planted steering peers unchanged readers ablation paper trees report speed overhead scaling shrinking relaxng kills recovery memory
 
 all: $(TABLES)
 
@@ -84,6 +84,17 @@ peer-builds: subjects
 peers: peer-builds
 	python3 -B peers.py $(OUT)
 
+unchanged-builds:
+	$(SUBMAKE) -C unchanged BUILD='$(BUILD)' all $(OUT)/unchanged/bediv/statements
+	$(SUBMAKE) -C unchanged BUILD='$(BUILD)' FUZZER=libfuzzer
+
+unchanged: unchanged-builds
+	python3 -B unchanged.py $(OUT)
+
+# The tests' properties of the readers, for longer.
+readers:
+	python3 -B readers.py $(BUILD)
+
 ablation-builds: subjects
 	cmake -S .. -B $(ABLATED) --log-level=WARNING -DCMAKE_C_FLAGS='-include $(CURDIR)/ablation.h'
 	cmake --build $(ABLATED) --parallel $$(nproc) >/dev/null
@@ -118,7 +129,7 @@ scaling: $(OUT)/scaling
 shrinking: $(OUT)/challenges
 	python3 -B shrinking.py $(OUT)
 
-relaxng: $(OUT)/relaxng
+relaxng: $(OUT)/relaxng $(OUT)/relaxng-bytes
 	python3 -B relaxng.py $(OUT)
 
 kills: $(OUT)/faults
@@ -132,6 +143,10 @@ memory: $(OUT)/traces
 
 $(OUT)/relaxng: relaxng.c subjects/relaxng.c $(LIBRARY) | subjects
 	$(CC) -O2 -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) $(LIBXML2)/libxml2.a -lm -o $@
+
+$(OUT)/relaxng-bytes: subjects/bytes.c subjects/relaxng.c $(LIBRARY) | subjects
+	$(CC) -O2 -fsanitize=fuzzer -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) \
+		$(LIBXML2)/libxml2.a -lm -o $@
 
 $(OUT)/steering: $(STEERING) $(LIBRARY) | $(OUT)
 	$(CC) -O2 $< -o $@
@@ -161,4 +176,4 @@ $(OUT):
 	mkdir -p $@
 
 .NOTPARALLEL:
-.PHONY: all subjects peer-builds ablation-builds $(TABLES)
+.PHONY: all subjects peer-builds unchanged-builds ablation-builds $(TABLES)

@@ -9,13 +9,19 @@ from statistics import median
 
 from campaigns import SEEDS, Stats, fuzz_into, print_table, spread
 
-STRATEGIES = ["bediv-structure", "zest"]
+WORDS = Path(__file__).with_name("relaxng.dict")
+# The harness, its property, the strategy and any options.
+ARMS = {"`bediv-structure`": ["relaxng", "relaxng", "bediv-structure"],
+        "`zest`": ["relaxng", "relaxng", "zest"],
+        "`hill`, with `--generator xml`": ["relaxng-bytes", "LLVMFuzzerTestOneInput", "hill",
+                                           "--generator=xml", f"--dict={WORDS}"]}
 
 
-def findings_of(program: Path, strategy: str, seed: int, seconds: float) -> list[Stats]:
+def findings_of(programs: Path, arm: list[str], seed: int, seconds: float) -> list[Stats]:
+    harness, name, strategy, *options = arm
     with tempfile.TemporaryDirectory() as out:
-        findings: list[Stats] = fuzz_into(Path(out), program, "relaxng", strategy, seed,
-                                          f"--time={seconds}s")["failures"]
+        findings: list[Stats] = fuzz_into(Path(out), programs / harness, name, strategy, seed,
+                                          *options, f"--time={seconds}s")["failures"]
         for finding in findings:
             folder = Path(out, "failures", finding["id"])
             report = (folder / "report.txt").read_text(encoding="utf-8")
@@ -24,12 +30,12 @@ def findings_of(program: Path, strategy: str, seed: int, seconds: float) -> list
     return findings
 
 
-def rows_of(strategy: str, findings: list[Stats]) -> list[list[str]]:
+def rows_of(title: str, findings: list[Stats]) -> list[list[str]]:
     rows = []
     for name in sorted({each["id"] for each in findings}):
         alike = [each for each in findings if each["id"] == name]
         sizes = [each["size"] for each in alike]
-        rows.append([f"`{strategy}`", f"`{alike[0]['kind']}` in `{alike[0]['function']}`",
+        rows.append([title, f"`{alike[0]['kind']}` in `{alike[0]['function']}`",
                      f"{len(alike)} of {len(SEEDS)}",
                      f"{median(each['first_run'] for each in alike):,.0f}",
                      spread(sizes, ".0f")])
@@ -43,11 +49,10 @@ def main() -> None:
     arguments = parser.parse_args()
     rows = []
     with ThreadPoolExecutor(2) as pool:
-        trials = {strategy: [pool.submit(findings_of, arguments.programs / "relaxng", strategy,
-                                         seed, arguments.seconds) for seed in SEEDS]
-                  for strategy in STRATEGIES}
-        for strategy, futures in trials.items():
-            rows += rows_of(strategy, [each for future in futures for each in future.result()])
+        trials = {title: [pool.submit(findings_of, arguments.programs, arm, seed, arguments.seconds)
+                          for seed in SEEDS] for title, arm in ARMS.items()}
+        for title, futures in trials.items():
+            rows += rows_of(title, [each for future in futures for each in future.result()])
     print_table(["Strategy", "Finding", "Campaigns", "First run", "Shrunk input, bytes"], rows)
 
 

@@ -164,9 +164,16 @@ typedef struct bd_json_options {
     unsigned max_depth;       /* levels of arrays and objects; 5 by default */
 } bd_json_options;
 
+typedef struct bd_grammar_options {
+    const char *start; /* the rule to start from; otherwise it is found */
+} bd_grammar_options;
+
 bd_slice bd_js(bd_case *c, const bd_js_options *options);
 bd_slice bd_xml(bd_case *c, const bd_xml_options *options);
 bd_slice bd_json(bd_case *c, const bd_json_options *options);
+
+/* A sentence of the grammar in a .g4 or .json file, which each process reads once. */
+bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *options);
 
 /* ================ All that follows serves the macros above ================ */
 

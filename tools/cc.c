@@ -139,6 +139,34 @@ static bool add_library(struct paths *command, const char *prefix, const struct 
     return found;
 }
 
+/* bediv stands in for libFuzzer, so that leaves a list of sanitizers. Returns whether it was to be
+ * linked. */
+static bool add_argument(struct paths *command, const char *argument)
+{
+    bool is_on = view_starts_with(view_of(argument), "-fsanitize=");
+    if (!is_on && !view_starts_with(view_of(argument), "-fno-sanitize=")) {
+        add_all(command, LIST(argument));
+        return false;
+    }
+    struct view name = {argument, strcspn(argument, "=")};
+    struct text kept = {0};
+    bool links_fuzzer = false;
+    text_append(&kept, name.data, name.size);
+    for (const char *before = "="; name.data[name.size];) {
+        name.data += name.size + 1;
+        name.size = strcspn(name.data, ",");
+        links_fuzzer |= is_on && view_is(name, "fuzzer");
+        if (!view_is(name, "fuzzer") && !view_is(name, "fuzzer-no-link")) {
+            text_printf(&kept, "%s%.*s", before, (int)name.size, name.data);
+            before = ",";
+        }
+    }
+    if (strchr(kept.data, '='))
+        add_all(command, LIST(kept.data));
+    text_free(&kept);
+    return links_fuzzer;
+}
+
 static bool build_command(struct paths *command, int argc, char **argv, struct error *error)
 {
     struct request request = {0};
@@ -151,13 +179,17 @@ static bool build_command(struct paths *command, int argc, char **argv, struct e
     /* A sanitizer follows frame pointers for the stack of an allocation, which names a leak. */
     if (request.is_sanitized)
         add_all(command, LIST("-fno-omit-frame-pointer"));
+    bool links = request.has_input && !request.stops_before_link;
+    bool links_fuzzer = false;
     for (int i = 1; i < argc; i++)
-        add_all(command, LIST(argv[i]));
+        links_fuzzer |= add_argument(command, argv[i]);
+    /* The engine's reference is weak, and would not take a harness from an archive. */
+    if (links && links_fuzzer && !request.is_shared)
+        add_all(command, LIST("-Wl,-u,LLVMFuzzerTestOneInput"));
     /* The header's folder is searched last, as it may be shared with other packages. */
     char *prefix = find_prefix();
     paths_add(command, text_format("-I%s/include", prefix));
-    bool done = !request.has_input || request.stops_before_link ||
-                add_library(command, prefix, &request, error);
+    bool done = !links || add_library(command, prefix, &request, error);
     free(prefix);
     return done;
 }

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/lines.h"
 #include "base/memory.h"
 
 #include <dirent.h>
@@ -97,19 +98,13 @@ bool file_write(const char *path, const void *data, size_t size, struct error *e
     return file_finish_draft(&draft, error);
 }
 
-static bool ends_in(const char *name, const char *suffix)
-{
-    size_t size = strlen(name);
-    return size >= strlen(suffix) && strcmp(name + size - strlen(suffix), suffix) == 0;
-}
-
 void file_remove_drafts(const char *folder)
 {
     DIR *entries = opendir(folder);
     if (!entries)
         return;
     for (const struct dirent *entry; (entry = readdir(entries));)
-        if (entry->d_name[0] == '.' && ends_in(entry->d_name, DRAFT_SUFFIX))
+        if (entry->d_name[0] == '.' && view_ends_with(view_of(entry->d_name), DRAFT_SUFFIX))
             unlinkat(dirfd(entries), entry->d_name, 0);
     closedir(entries);
 }
@@ -137,6 +132,12 @@ bool file_exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool file_make_folder(const char *path, struct error *error)
 {
     size_t size = strlen(path);
@@ -151,8 +152,7 @@ bool file_make_folder(const char *path, struct error *error)
         prefix[i] = path[i];
     }
     free(prefix);
-    struct stat status;
-    if (done && (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)))
+    if (done && !file_is_folder(path))
         return error_set(error, "cannot make the folder %s: a file has that name", path);
     return done;
 }
@@ -238,10 +238,34 @@ bool file_list(const char *folder, const char *suffix, struct paths *paths, stru
         return errno == ENOENT || cannot(error, "list", folder);
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        if (name[0] != '.' && ends_in(name, suffix))
+        if (name[0] != '.' && view_ends_with(view_of(name), suffix))
             paths_add(paths, text_format("%s/%s", folder, name));
         free(entries[i]);
     }
     free(entries);
     return true;
+}
+
+/* A link to a folder could lead round in a circle, so only the first is followed. */
+static bool add_tree(const char *path, bool is_top, struct paths *paths, struct error *error)
+{
+    struct stat status;
+    struct stat link;
+    if (stat(path, &status) != 0)
+        return !is_top || cannot(error, "read", path);
+    if (S_ISREG(status.st_mode) || (is_top && !S_ISDIR(status.st_mode)))
+        paths_add(paths, text_format("%s", path));
+    if (!S_ISDIR(status.st_mode) || (!is_top && lstat(path, &link) == 0 && S_ISLNK(link.st_mode)))
+        return true;
+    struct paths entries = {0};
+    bool done = file_list(path, "", &entries, error);
+    for (size_t i = 0; done && i < entries.count; i++)
+        done = add_tree(entries.items[i], false, paths, error);
+    paths_free(&entries);
+    return done;
+}
+
+bool file_list_tree(const char *path, struct paths *paths, struct error *error)
+{
+    return add_tree(path, true, paths, error);
 }

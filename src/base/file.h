@@ -33,6 +33,7 @@ bool file_append(const char *path, const void *data, size_t size, struct error *
 bool file_write_fd(int fd, const void *data, size_t size);
 
 bool file_exists(const char *path);
+bool file_is_folder(const char *path);
 
 /* Makes a folder and the folders above it. */
 bool file_make_folder(const char *path, struct error *error);
@@ -64,5 +65,8 @@ void paths_free(struct paths *paths);
 /* Adds a folder's entries whose names end in `suffix`, in order of their names, without hidden
  * ones. A missing folder is empty. */
 bool file_list(const char *folder, const char *suffix, struct paths *paths, struct error *error);
+
+/* Adds a file, or in the same way the files in a folder and in those below it. It must exist. */
+bool file_list_tree(const char *path, struct paths *paths, struct error *error);
 
 #endif

@@ -10,9 +10,20 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
-static bool starts_with(struct view view, const char *prefix)
+bool view_starts_with(struct view view, const char *prefix)
 {
     return view.size >= strlen(prefix) && memcmp(view.data, prefix, strlen(prefix)) == 0;
+}
+
+bool view_ends_with(struct view view, const char *suffix)
+{
+    return view.size >= strlen(suffix) &&
+           view_is(view_skip(view, view.size - strlen(suffix)), suffix);
+}
+
+bool view_equals(struct view one, struct view other)
+{
+    return one.size == other.size && (!one.size || memcmp(one.data, other.data, one.size) == 0);
 }
 
 struct view view_of(const char *string)
@@ -37,7 +48,7 @@ struct view view_trim(struct view view)
 
 bool view_is(struct view view, const char *string)
 {
-    return view.size == strlen(string) && starts_with(view, string);
+    return view.size == strlen(string) && view_starts_with(view, string);
 }
 
 struct view view_take_word(struct view *line)
@@ -84,8 +95,8 @@ bool view_to_double(struct view view, double *number)
 
 bool lines_start(struct lines *lines, struct view text, struct error *error)
 {
-    *lines = (struct lines){view_skip(text, starts_with(text, "\xef\xbb\xbf") ? 3 : 0), 0};
-    if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff"))
+    *lines = (struct lines){view_skip(text, view_starts_with(text, "\xef\xbb\xbf") ? 3 : 0), 0};
+    if (view_starts_with(text, "\xff\xfe") || view_starts_with(text, "\xfe\xff"))
         return error_set(error, "the file is UTF-16; save it as UTF-8");
     return true;
 }
@@ -97,7 +108,8 @@ bool lines_next(struct lines *lines, struct view *line)
         size_t size = 0;
         while (size < rest.size && rest.data[size] != '\n' && rest.data[size] != '\r')
             size++;
-        lines->rest = view_skip(rest, size + (starts_with(view_skip(rest, size), "\r\n") ? 2 : 1));
+        lines->rest =
+            view_skip(rest, size + (view_starts_with(view_skip(rest, size), "\r\n") ? 2 : 1));
         lines->number++;
         *line = view_trim((struct view){rest.data, size});
         if (line->size && line->data[0] != '#')
@@ -110,10 +122,10 @@ bool lines_next(struct lines *lines, struct view *line)
 static bool take_escape(struct view *line, char *byte, struct error *error)
 {
     uint64_t value = 0;
-    if (starts_with(*line, "\\") || starts_with(*line, "\"")) {
+    if (view_starts_with(*line, "\\") || view_starts_with(*line, "\"")) {
         *byte = line->data[0];
         *line = view_skip(*line, 1);
-    } else if (!starts_with(*line, "x")) {
+    } else if (!view_starts_with(*line, "x")) {
         return error_set(error, "unknown escape \\%.*s; the escapes are \\\\, \\\" and \\xNN",
                          line->size ? 1 : 0, line->data);
     } else if (line->size >= 3 && view_to_number((struct view){line->data + 1, 2}, 16, &value)) {
@@ -127,7 +139,7 @@ static bool take_escape(struct view *line, char *byte, struct error *error)
 
 bool lines_unquote(struct view *line, struct text *out, struct error *error)
 {
-    if (!starts_with(*line, "\""))
+    if (!view_starts_with(*line, "\""))
         return error_set(error, "expected a string in double quotes");
     for (*line = view_skip(*line, 1); line->size;) {
         char byte = line->data[0];

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "campaign/host.h"
+#include "campaign/imports.h"
 #include "campaign/records.h"
 #include "campaign/resume.h"
 
@@ -25,23 +26,27 @@ static bool open_folder(struct campaign *campaign)
 static uint64_t seed_of(const struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
-    uint64_t earlier = settings->is_test ? 0 : folder_count_earlier(&campaign->folder);
+    uint64_t earlier =
+        settings_keep_records(settings) ? folder_count_earlier(&campaign->folder) : 0;
     return settings->seed + rng_mix(rng_mix(campaign->before.runs + rng_mix(earlier)));
 }
 
-bool campaign_open(struct campaign *campaign, const struct settings *settings)
+bool campaign_open(struct campaign *campaign, const struct settings *given)
 {
-    *campaign = (struct campaign){.settings = settings, .folder.lock = -1, .broken = true};
-    if ((!settings->is_test && !open_folder(campaign)) ||
-        !kept_load(&campaign->kept, settings, &campaign->error) ||
-        !seeds_load(&campaign->seeds, settings, &campaign->error))
+    struct settings *settings = &campaign->fitted;
+    *campaign = (struct campaign){settings, *given, .folder.lock = -1, .broken = true};
+    if ((settings_keep_records(settings) && !open_folder(campaign)) ||
+        (settings->out && !kept_load(&campaign->kept, settings, &campaign->error)) ||
+        !seeds_load(&campaign->seeds, settings, &campaign->error) ||
+        !imports_load(&campaign->seeds, settings, &campaign->error))
         return false;
+    settings->max_choices = MAX(settings->max_choices, campaign->seeds.budget);
     search_init(&campaign->search, &campaign->shared, settings, &campaign->seeds);
     searcher_init(&campaign->searcher, &campaign->search, 0);
     findings_init(&campaign->findings, &campaign->shared, settings,
                   campaign->searcher.worker.c.record.capacity + campaign->kept.largest_cost);
     campaign->build = module_build();
-    if (!settings->is_test && !resume(campaign))
+    if (settings_keep_records(settings) && !resume(campaign))
         return false;
     searcher_join(&campaign->searcher, seed_of(campaign));
     campaign->broken = !records_open(campaign);
@@ -156,7 +161,8 @@ static bool supervise(struct campaign *campaign)
         return false;
     double left = campaign->settings->time - campaign_search_seconds(campaign);
     const struct corpus *corpus = &campaign->search.corpus;
-    bool has_backlog = !campaign->settings->is_test && corpus->saved < log_count(&corpus->cases);
+    bool has_backlog =
+        settings_keep_records(campaign->settings) && corpus->saved < log_count(&corpus->cases);
     pace_poll(&campaign->pace, worker, &campaign->findings, campaign->searcher.progress->runs,
               has_backlog ? SHORTEST_WAIT
               : left > 0  ? left

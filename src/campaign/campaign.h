@@ -18,8 +18,9 @@
 
 struct campaign {
     const struct settings *settings;
-    struct stats stats;  /* refreshed a few times a second, and by campaign_finish */
-    struct stats before; /* of the earlier starts, which `stats` includes */
+    struct settings fitted; /* those, with a budget that fits the seeds */
+    struct stats stats;     /* refreshed a few times a second, and by campaign_finish */
+    struct stats before;    /* of the earlier starts, which `stats` includes */
     struct findings findings;
     struct kept kept;
     struct pace pace;
@@ -45,7 +46,7 @@ struct campaign {
 };
 
 /* The campaign must stay where it is from here on. */
-bool campaign_open(struct campaign *campaign, const struct settings *settings);
+bool campaign_open(struct campaign *campaign, const struct settings *given);
 
 /* Supervises for a moment. Returns false once the campaign is over or broken. */
 bool campaign_step(struct campaign *campaign);

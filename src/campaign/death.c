@@ -20,6 +20,7 @@ static struct watch watched; /* with no death outside a worker */
 static pid_t watched_pid;
 static uintptr_t stack_base;
 static _Atomic size_t sanitizer_reports;
+static bool is_done;
 
 bool death_claim(enum death_cause how)
 {
@@ -153,6 +154,8 @@ static void on_sanitizer_death(void)
 static void on_exit_call(int status, void *unused)
 {
     (void)unused;
+    if (is_done)
+        return;
     if (death_claim(DEATH_BY_EXIT))
         frames_take(&watched.death->frames, __builtin_return_address(0), false);
     fflush(stdout);
@@ -196,6 +199,12 @@ void death_watch(struct watch watch)
         __sanitizer_set_death_callback(on_sanitizer_death);
     on_exit(on_exit_call, NULL);
     pthread_atfork(NULL, NULL, disown);
+}
+
+void death_exit(void)
+{
+    is_done = true;
+    exit(STATUS_PASSED);
 }
 
 bool death_is_stray(void)

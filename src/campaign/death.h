@@ -61,6 +61,9 @@ bool death_claim(enum death_cause how);
 /* How many errors the sanitizers have reported in this process, watched or not. */
 size_t death_sanitizer_reports(void);
 
+/* Ends the worker through the program's exit handlers, which write out a profile, say. */
+_Noreturn void death_exit(void);
+
 /* Whether this process is a child that the subject forked from the worker. */
 bool death_is_stray(void);
 

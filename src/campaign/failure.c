@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/units.h"
+#include "campaign/target.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -180,7 +181,9 @@ enum ending failure_ending(const struct worker *worker, struct error *error)
     if (phase != PHASE_CASE && how != DEATH_BY_LEAK) {
         if (worker->limit == LIMIT_MEMORY && phase == PHASE_ENGINE)
             return ENDING_STOPPED;
-        explain_death(worker, phase == PHASE_SETUP ? "in BD_SETUP" : "between cases", error);
+        const char *setup =
+            target_has_initializer() ? "in LLVMFuzzerInitialize or BD_SETUP" : "in BD_SETUP";
+        explain_death(worker, phase == PHASE_SETUP ? setup : "between cases", error);
         return phase == PHASE_SETUP && !failure_was_sigkill(worker) ? ENDING_ERROR
                                                                     : ENDING_IN_ENGINE;
     }

@@ -47,7 +47,8 @@ static struct finding *append(struct findings *findings, const char *id, enum fa
     struct finding *finding = &findings->items[findings->count++];
     *finding = (struct finding){.failure.kind = kind, .count = 1};
     snprintf(finding->failure.id, sizeof finding->failure.id, "%s", id);
-    finding->folder = text_format("%s/failures/%s", findings->lab.settings->out, id);
+    if (findings->lab.settings->out)
+        finding->folder = text_format("%s/failures/%s", findings->lab.settings->out, id);
     return finding;
 }
 
@@ -174,8 +175,9 @@ bool findings_add(struct findings *findings, const struct worker *worker, struct
     } else {
         finding = append(findings, failure.id, failure.kind);
         finding->first = now;
-        finding->reproducible = is_from_lab;
-        done = save_original(finding, worker, error);
+        finding->reproducible = is_from_lab || !finding->folder;
+        findings->witness = worker;
+        done = !finding->folder || save_original(finding, worker, error);
     }
     failure_free(&failure);
     return done;

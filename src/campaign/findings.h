@@ -15,7 +15,7 @@ struct finding {
     struct moment first;
     bool reproducible;
     struct text report;
-    char *folder;
+    char *folder; /* if the campaign has none, there is no report either */
 
     bool is_news;           /* it has been saved in this start */
     bool is_pending;        /* it waits to be confirmed and shrunk */
@@ -26,6 +26,7 @@ struct findings {
     struct finding *items;
     size_t count;
     struct lab lab;
+    const struct worker *witness; /* it ended in the newest one, unless it has been started since */
 };
 
 void findings_init(struct findings *findings, struct shared *shared,

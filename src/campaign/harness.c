@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "campaign/leaks.h"
+#include "campaign/target.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -38,6 +39,12 @@ __attribute__((destructor)) static void warn_if_unused(void)
 
 const bd_impl_property *const *harness_properties(size_t *count)
 {
+    static bool has_target;
+    if (!has_target && target_exists()) {
+        bd_impl_add_property(&target_property);
+        bd_impl_add_setup(target_initialize);
+        has_target = true;
+    }
     unused_in = 0;
     *count = property_count;
     return properties;
@@ -52,7 +59,8 @@ bool harness_check(struct error *error)
                                  properties[i]->name, properties[j]->place, properties[i]->place);
     return property_count > 0 ||
            error_set(error,
-                     "this program has no property. Define one with BD_PROPERTY(name, c). One "
+                     "this program has no property. Define one with BD_PROPERTY(name, c), or "
+                     "define LLVMFuzzerTestOneInput, as extern \"C\" in C++. One "
                      "in a static library is linked only if something else in its file is.");
 }
 

@@ -1,4 +1,5 @@
-/* What this program has declared with BD_PROPERTY and BD_SETUP. Constructors fill the lists. */
+/* What this program has declared with BD_PROPERTY and BD_SETUP. Constructors fill the lists, and a
+ * libFuzzer harness comes last in each. */
 #ifndef BEDIV_HARNESS_H
 #define BEDIV_HARNESS_H
 

@@ -7,13 +7,13 @@
 
 enum { SHRUNK, ORIGINAL };
 
-static void load_one(struct kept *kept, const char *folder, const char *property)
+static void load_one(struct kept *kept, const char *folder, const struct settings *settings)
 {
     static const char *const names[] = {[SHRUNK] = "shrunk.case", [ORIGINAL] = "original.case"};
     struct kept_failure failure = {0};
     for (size_t i = 0; i < LENGTH(names); i++) {
         char *path = text_format("%s/%s", folder, names[i]);
-        if (file_exists(path) && seeds_read_case(&failure.cases[i], path, property))
+        if (file_exists(path) && seeds_read_case(&failure.cases[i], path, settings))
             kept->largest_cost = MAX(kept->largest_cost, script_cost(&failure.cases[i].script));
         free(path);
     }
@@ -31,7 +31,7 @@ bool kept_load(struct kept *kept, const struct settings *settings, struct error 
     bool done = file_list(parent, "", &folders, error);
     *kept = (struct kept){0};
     for (size_t i = 0; i < folders.count; i++)
-        load_one(kept, folders.items[i], settings->property->name);
+        load_one(kept, folders.items[i], settings);
     paths_free(&folders);
     free(parent);
     return done;

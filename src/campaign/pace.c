@@ -84,7 +84,8 @@ void pace_poll(struct pace *pace, struct worker *worker, const struct findings *
 {
     double start = clock_seconds();
     double patience = patience_of(pace, worker, runs);
-    bool is_wary = !worker->settings->is_test && (is_past_share(pace) || knows_a_hang(findings));
+    bool is_wary = !worker->settings->is_test && worker->settings->runs &&
+                   (is_past_share(pace) || knows_a_hang(findings));
     watchdog_poll(worker, is_wary ? MIN(seconds, patience / LOOKS_PER_PATIENCE) : seconds);
     if (worker->slot->phase == PHASE_CASE && worker->case_seconds > patience) {
         follow_slow_run(pace, worker);

@@ -125,13 +125,13 @@ bool records_open(struct campaign *campaign)
     campaign->started = clock_seconds();
     campaign->cpu_at_start = cpu_seconds();
     refresh_stats(campaign);
-    return campaign->settings->is_test || campaign->search.is_resumed ||
+    return !settings_keep_records(campaign->settings) || campaign->search.is_resumed ||
            write_census_and_stats(campaign);
 }
 
 bool records_keep(struct campaign *campaign)
 {
-    if (campaign->settings->is_test)
+    if (!settings_keep_records(campaign->settings))
         return true;
     if (!write_corpus(campaign, CASES_PER_STEP))
         return false;
@@ -145,8 +145,8 @@ bool records_keep(struct campaign *campaign)
 
 bool records_close(struct campaign *campaign)
 {
-    bool is_test = campaign->settings->is_test;
-    bool done = is_test || write_corpus(campaign, SIZE_MAX);
+    bool keeps = settings_keep_records(campaign->settings);
+    bool done = !keeps || write_corpus(campaign, SIZE_MAX);
     refresh_stats(campaign);
-    return is_test || (done && write_census_and_stats(campaign));
+    return !keeps || (done && write_census_and_stats(campaign));
 }

@@ -3,7 +3,9 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "diversity/archive.h"
+#include "generators/recipe.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 /* A file of the folder. */
@@ -62,6 +64,18 @@ static bool can_go_on(struct campaign *campaign, const struct stored *stats,
            error_set(why_not, "%s %s", census->path, why_not->message);
 }
 
+static void warn_of_other_generator(const struct settings *settings, struct view json)
+{
+    struct view before = json_member(json, "generator");
+    struct text now = {0};
+    text_json(&now, settings->recipe->name);
+    if (view_starts_with(before, "\"") && !view_equals(before, text_view(&now)))
+        warning_print("the last start had the generator %.*s, and this one has %s. The saved cases "
+                      "keep their own.",
+                      (int)MIN(before.size, PATH_MAX), before.data, now.data);
+    text_free(&now);
+}
+
 static void go_on(struct campaign *campaign, const struct stored *stats,
                   const struct stored *census)
 {
@@ -69,6 +83,7 @@ static void go_on(struct campaign *campaign, const struct stored *stats,
     struct view strategy = json_unquoted(json_member(json, "strategy"));
     campaign->before.is_mixed =
         campaign->before.runs && !view_is(strategy, campaign->settings->strategy->name);
+    warn_of_other_generator(campaign->settings, json);
     campaign->search.is_resumed = true;
     campaign->search.earlier_runs = campaign->before.runs;
     campaign->searcher.progress->discoveries =

@@ -1,5 +1,7 @@
 #include "campaign/search.h"
 
+#include "campaign/news.h"
+#include "campaign/target.h"
 #include "case/replay.h"
 
 enum {
@@ -23,8 +25,10 @@ void search_init(struct search *search, struct shared *shared, const struct sett
     search->frontier = frontier_create(shared);
     search->corpus = corpus_create(shared);
     search->corpus.files = settings->is_test ? 0 : seeds->files;
-    search->setup =
-        (struct strategy_setup){shared, search->frontier, settings->max_choices, settings->epsilon};
+    search->setup = (struct strategy_setup){shared, search->frontier, settings->max_choices,
+                                            settings->epsilon, .mutator = target_mutator(settings)};
+    if (!settings->out)
+        search->news = news_create(shared);
     search->learnt = strategy_create(settings->strategy, &search->setup);
     search->orders = shared_alloc(shared, sizeof *search->orders);
 }
@@ -167,6 +171,15 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     seen->branches = trace->quiet;
 }
 
+static void add_news(const struct searcher *searcher, bool is_run)
+{
+    const struct search *search = searcher->search;
+    news_add(&search->news,
+             (struct news){is_run ? searcher->progress->runs : 0, search->orders->next_seed,
+                           search->frontier->covered, search->frontier->buckets_reached},
+             record_input(&searcher->worker.c.record));
+}
+
 /* Returns whether the case had a trace that was new among valid runs. */
 static inline bool observe(struct searcher *searcher, enum verdict verdict, bool is_run)
 {
@@ -182,6 +195,8 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
             record->state->has_input ? record_input_hash(record) : script_hash(&seen.script);
     if (is_measured(searcher, verdict))
         measure(searcher, is_run, &seen);
+    if (UNLIKELY(seen.advance.valid_bucket) && !search->settings->out)
+        add_news(searcher, is_run);
     if (search->settings->strategy->observe(searcher->strategy, &seen))
         corpus_add(&search->corpus, &seen.script);
     return seen.new_valid_trace;

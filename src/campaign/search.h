@@ -24,6 +24,7 @@ struct search {
     uint64_t earlier_runs;
     struct frontier *frontier;
     struct corpus corpus;
+    struct log news;
     struct strategy_setup setup;
     void *learnt; /* the strategy's */
     struct orders {

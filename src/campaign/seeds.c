@@ -1,37 +1,54 @@
 #include "campaign/seeds.h"
 
 #include "base/file.h"
+#include "campaign/target.h"
 
 #include <stdlib.h>
 
-bool seeds_read_case(struct casefile *file, const char *path, const char *property)
+bool seeds_read_case(struct casefile *file, const char *path, const struct settings *settings)
 {
     struct error error;
-    if (!casefile_read(file, path, &error)) {
+    if (!casefile_read(file, path, &error))
         warning_print("%s. It is skipped, and left in place.", error.message);
-    } else if (strcmp(file->property, property) != 0) {
+    else if (strcmp(file->property, settings->property->name) != 0)
         warning_print("%s is a case of the property '%s'. It is skipped, and left in place.", path,
                       file->property);
-        casefile_free(file);
-    } else {
+    else if (!target_prepare(file, settings->recipe, &error))
+        warning_print("%s: %s. The case is skipped, and left in place.", path, error.message);
+    else
         return true;
-    }
-    *file = (struct casefile){0};
+    casefile_free(file);
     return false;
+}
+
+void seeds_add(struct seeds *seeds, const struct settings *settings, struct casefile file,
+               size_t slack)
+{
+    size_t cost = script_cost(&file.script);
+    seeds->cases = memory_grow(seeds->cases, seeds->count, sizeof file);
+    seeds->cases[seeds->count++] = file;
+    if (settings->is_test)
+        seeds->largest_cost = MAX(seeds->largest_cost, cost);
+    else if (settings->budget_may_grow)
+        seeds->budget = MAX(seeds->budget, MIN(cost + slack, SEEDS_MOST_BUDGET));
 }
 
 bool seeds_load(struct seeds *seeds, const struct settings *settings, struct error *error)
 {
-    const char *property = settings->property->name;
-    char *folder = settings->is_test ? text_format("%s/%s", settings->cases, property)
-                                     : text_format("%s/corpus", settings->out);
+    *seeds = (struct seeds){0};
+    if (!settings->out)
+        return true;
+    char *folder = settings->is_test
+                       ? text_format("%s/%s", settings->cases, settings->property->name)
+                       : text_format("%s/corpus", settings->out);
     struct paths paths = {0};
     bool done = file_list(folder, ".case", &paths, error);
-    *seeds = (struct seeds){memory_zeroed(paths.count, sizeof *seeds->cases), .files = paths.count};
-    for (size_t i = 0; i < paths.count; i++)
-        seeds->count += seeds_read_case(&seeds->cases[seeds->count], paths.items[i], property);
-    for (size_t i = 0; settings->is_test && i < seeds->count; i++)
-        seeds->largest_cost = MAX(seeds->largest_cost, script_cost(&seeds->cases[i].script));
+    seeds->files = paths.count;
+    for (size_t i = 0; i < paths.count; i++) {
+        struct casefile file = {0};
+        if (seeds_read_case(&file, paths.items[i], settings))
+            seeds_add(seeds, settings, file, 0);
+    }
     paths_free(&paths);
     free(folder);
     return done;

@@ -22,8 +22,19 @@ struct settings {
     double timeout;     /* of one case, in seconds */
     uint64_t memory;
     uint64_t max_choices;
+    bool budget_may_grow; /* to fit the seeds */
 
-    const char *out;   /* the campaign's folder */
+    const struct recipe *recipe; /* for a libFuzzer harness */
+    struct paths seed_paths;
+
+    /* What libFuzzer's flags ask for. */
+    size_t max_input; /* 0 for no limit */
+    bool ignores_leaks;
+    bool shows_stdout, shows_stderr; /* the subject's */
+    bool ends_by_exit;               /* a worker that is done runs the program's exit handlers */
+
+    /* The campaign's folder. With none, nothing is saved or shrunk, and new inputs are listed. */
+    const char *out;
     const char *cases; /* a test's folder of cases to replay */
     bool is_test;      /* keeps only failures, and replays all saved ones whatever the time limit */
 
@@ -31,5 +42,11 @@ struct settings {
     int argc;
     char **argv;
 };
+
+/* Whether there is a corpus and figures on disk, to resume and to keep current. */
+static inline bool settings_keep_records(const struct settings *settings)
+{
+    return settings->out && !settings->is_test;
+}
 
 #endif

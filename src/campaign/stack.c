@@ -33,7 +33,8 @@ static bool is_runtime(const char *object, const char *function)
 
 static bool is_below_property(const char *function)
 {
-    static const char *const guards[] = {"bd_impl_guarded", "bd_impl::guard", NULL};
+    static const char *const guards[] = {"bd_impl_guarded", "bd_impl::guard", "bd_impl_target",
+                                         NULL};
     return starts_with_any(function, guards);
 }
 
@@ -80,7 +81,7 @@ static void memorise(struct memo *memo, const char *object, uint64_t address,
     char *place = has_source ? text_format("%s:%u", symbol->file, symbol->line)
                              : text_format("%s+0x%" PRIx64, *object ? object : "program", address);
     push(&memo->inlined, (struct stack_frame){(char *)symbol->function, place, has_source,
-                                              is_runtime(object, symbol->function)});
+                                              is_runtime(object, symbol->function), address});
     free(place);
 }
 

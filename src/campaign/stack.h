@@ -9,7 +9,8 @@ struct stack_frame {
     char *function; /* empty if unknown */
     char *place;    /* file:line, or else object+address */
     bool has_source;
-    bool is_runtime; /* in the C or C++ library, a sanitizer or bediv */
+    bool is_runtime;  /* in the C or C++ library, a sanitizer or bediv */
+    uint64_t address; /* in its object's file */
 };
 
 /* The innermost frame first, up to the property. */

@@ -1,7 +1,9 @@
 #include "campaign/stats.h"
 
 #include "base/json.h"
+#include "campaign/target.h"
 #include "diversity/hill.h"
+#include "generators/recipe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -243,9 +245,14 @@ void stats_format_json(const struct stats *stats, const struct settings *setting
 {
     text_printf(out, "{\n  \"format\": %d,\n  \"property\": ", STATS_FORMAT);
     text_json(out, settings->property->name);
-    text_printf(out, ",\n  \"strategy\": \"%s\",\n  \"generator\": null,\n",
+    text_printf(out, ",\n  \"strategy\": \"%s\",\n  \"generator\": ",
                 stats->is_mixed ? "mixed" : settings->strategy->name);
-    text_printf(out, "  \"seed\": %" PRIu64 ",\n  \"build\": \"%016" PRIx64 "\",\n  \"harness\": ",
+    if (settings->property == &target_property)
+        text_json(out, settings->recipe->name);
+    else
+        text_puts(out, "null");
+    text_printf(out,
+                ",\n  \"seed\": %" PRIu64 ",\n  \"build\": \"%016" PRIx64 "\",\n  \"harness\": ",
                 settings->seed, build);
     add_harness(settings, out);
     text_printf(out, stats->stop ? ",\n  \"stopped_by\": \"%s\"" : ",\n  \"stopped_by\": null%s",

@@ -15,6 +15,7 @@ void trial_init(struct trial *trial, struct shared *shared, const struct setting
                 size_t capacity)
 {
     trial->settings = *settings;
+    trial->settings.shows_stdout = trial->settings.shows_stderr = false;
     worker_init(&trial->worker, shared, &trial->settings, capacity);
     trial->request = shared_alloc(shared, sizeof *trial->request);
     trial->script_room = shared_alloc(shared, 2 * capacity * (sizeof(struct choice) + 1));

@@ -22,9 +22,12 @@ void worker_init(struct worker *worker, struct shared *shared, const struct sett
     worker->c = (bd_case){.property = settings->property,
                           .record = record_create(shared, capacity),
                           .budget = capacity,
-                          .words = settings->words};
+                          .words = settings->words,
+                          .recipe = settings->recipe,
+                          .max_input = settings->max_input};
     worker->reported = shared_alloc(shared, REPORTS_REMEMBERED * sizeof *worker->reported);
-    worker->leaks = leaks_create(shared);
+    if (!settings->ignores_leaks)
+        worker->leaks = leaks_create(shared);
     frames_prepare();
 }
 
@@ -36,10 +39,11 @@ void worker_free(struct worker *worker)
 
 /* ---- In the worker ---- */
 
-static void redirect_streams(int output_fd)
+static void redirect_streams(const struct settings *settings, int output_fd)
 {
-    int nothing = open("/dev/null", O_RDONLY);
-    dup2(output_fd, STDOUT_FILENO);
+    int nothing = open("/dev/null", O_RDWR);
+    if (!settings->shows_stdout)
+        dup2(settings->shows_stderr ? nothing : output_fd, STDOUT_FILENO);
     dup2(output_fd, STDERR_FILENO);
     dup2(nothing, STDIN_FILENO);
     if (nothing > STDERR_FILENO)
@@ -69,6 +73,8 @@ static _Noreturn void work(struct worker *worker, pid_t supervisor, void (*job)(
         probes_switch(NULL);
         job(argument);
         slot->phase = PHASE_DONE;
+        if (worker->settings->ends_by_exit)
+            death_exit();
     }
     _exit(STATUS_PASSED);
 }
@@ -110,7 +116,7 @@ bool worker_start(struct worker *worker, void (*job)(void *), void *argument, st
     pid_t pid = fork();
     if (pid == 0) {
         close(ends[0]);
-        redirect_streams(ends[1]);
+        redirect_streams(worker->settings, ends[1]);
         work(worker, supervisor, job, argument);
     }
     if (pid < 0)
@@ -148,6 +154,8 @@ static void read_output(struct worker *worker)
             close_output(worker);
         if (size <= 0)
             return;
+        if (worker->settings->shows_stderr)
+            file_write_fd(STDERR_FILENO, block, (size_t)size);
         text_append(output, block, (size_t)size);
         if (output->size > 2 * (size_t)OUTPUT_KEPT) {
             memmove(output->data, output->data + output->size - OUTPUT_KEPT, OUTPUT_KEPT + 1);

@@ -48,6 +48,16 @@ static void format_version(uint64_t value, struct text *out)
     text_printf(out, " %u", (unsigned)(value & VERSION_NUMBER_MAX));
 }
 
+static void format_text(struct view text, bool has_fields, struct text *out)
+{
+    for (const char *end; has_fields && (end = memchr(text.data, '\0', text.size));) {
+        text_quote(out, text.data, (size_t)(end - text.data));
+        text_puts(out, " ");
+        text = view_skip(text, (size_t)(end - text.data) + 1);
+    }
+    text_quote(out, text.data, text.size);
+}
+
 void casefile_format_choice(const struct script *script, size_t index, struct text *out)
 {
     const struct choice *choice = &script->choices[index];
@@ -67,7 +77,7 @@ void casefile_format_choice(const struct script *script, size_t index, struct te
         format_double(choice->value, out);
         break;
     case FORM_TEXT:
-        text_quote(out, script->bytes + choice->value, choice->size);
+        format_text(script_text(script, index), choice->kind == CHOICE_GENERATOR, out);
         break;
     case FORM_VERSION:
         format_version(choice->value, out);
@@ -100,8 +110,7 @@ bool casefile_write(const struct casefile *file, const char *path, struct error 
 
 struct parser {
     struct casefile *file;
-    struct choice *choices;
-    struct text bytes;
+    struct text text; /* of the current choice */
     bool ended;
 };
 
@@ -145,29 +154,41 @@ static bool parse_scalar(enum choice_form form, struct view *line, uint64_t *val
     }
 }
 
+static bool parse_text(struct view *line, bool has_fields, struct text *out, struct error *error)
+{
+    while (lines_unquote(line, out, error)) {
+        *line = view_trim(*line);
+        if (!has_fields || !line->size || line->data[0] != '"')
+            return true;
+        text_append(out, "", 1);
+    }
+    return false;
+}
+
 static bool parse_choice(struct parser *parser, struct view name, struct view *line,
                          struct error *error)
 {
-    struct choice choice = {0};
-    while (choice.kind < CHOICE_KIND_COUNT && !view_is(name, choice_name(choice.kind)))
-        choice.kind++;
-    if (choice.kind == CHOICE_KIND_COUNT)
+    struct script *script = &parser->file->script;
+    struct view given = *line;
+    enum choice_kind kind = 0;
+    uint64_t value = 0;
+    while (kind < CHOICE_KIND_COUNT && !view_is(name, choice_name(kind)))
+        kind++;
+    if (kind == CHOICE_KIND_COUNT)
         return error_set(error, "unknown kind of choice '%.*s'", VIEW_BRIEFLY(name));
-    struct view value = *line;
-    if (choice_form(choice.kind) == FORM_TEXT) {
-        choice.value = parser->bytes.size;
-        if (!lines_unquote(line, &parser->bytes, error))
-            return false;
-        choice.size = (uint32_t)(parser->bytes.size - choice.value);
-    } else if (!parse_scalar(choice_form(choice.kind), line, &choice.value)) {
-        return error_set(error, "'%.*s' is not a value for %s", VIEW_BRIEFLY(value),
-                         choice_name(choice.kind));
-    }
-    size_t *count = &parser->file->script.count;
-    if (*count + 1 + parser->bytes.size > CHOICE_LIMIT)
+    bool is_text = choice_form(kind) == FORM_TEXT;
+    parser->text.size = 0;
+    if (is_text && !parse_text(line, kind == CHOICE_GENERATOR, &parser->text, error))
+        return false;
+    if (!is_text && !parse_scalar(choice_form(kind), line, &value))
+        return error_set(error, "'%.*s' is not a value for %s", VIEW_BRIEFLY(given),
+                         choice_name(kind));
+    if (script_cost(script) + 1 + parser->text.size > CHOICE_LIMIT)
         return error_set(error, "the case has more than %d choices and bytes", CHOICE_LIMIT);
-    parser->choices = memory_grow(parser->choices, *count, sizeof choice);
-    parser->choices[(*count)++] = choice;
+    if (is_text)
+        script_add_text(script, kind, text_view(&parser->text));
+    else
+        script_add(script, kind, value);
     return true;
 }
 
@@ -217,16 +238,13 @@ bool casefile_parse(struct casefile *file, struct view text, struct error *error
     if (!lines_start(&lines, text, error) || !parse_heading(&lines, error))
         return false;
     struct parser parser = {.file = file};
-    text_puts(&parser.bytes, "");
     bool sound = true;
     for (struct view line; sound && lines_next(&lines, &line);)
         sound = parse_line(&parser, line, error) ||
                 error_set(error, "line %zu: %s", lines.number, error->message);
     if (sound && !parser.ended)
         sound = error_set(error, "the file is cut short: its last line is not 'end'");
-    file->script.choices = parser.choices;
-    file->script.bytes = parser.bytes.data;
-    file->script.byte_count = parser.bytes.size;
+    text_free(&parser.text);
     if (!sound)
         casefile_free(file);
     return sound;

@@ -30,6 +30,33 @@ uint64_t choice_version(const char *name, size_t size, unsigned number)
     return value;
 }
 
+static void append(struct script *script, struct choice choice)
+{
+    struct choice *choices = memory_grow((void *)script->choices, script->count, sizeof choice);
+    choices[script->count++] = choice;
+    script->choices = choices;
+}
+
+void script_add(struct script *script, enum choice_kind kind, uint64_t value)
+{
+    append(script, (struct choice){.value = value, .kind = kind});
+}
+
+/* The room is the least power of two above the size. */
+void script_add_text(struct script *script, enum choice_kind kind, struct view text)
+{
+    size_t old = script->byte_count;
+    size_t size = old + text.size;
+    char *bytes = (char *)script->bytes;
+    if (!bytes || (size ^ old) > old)
+        bytes = memory_resize(bytes, (size_t)2 << (63 - __builtin_clzll(size | 1)), 1);
+    if (text.size)
+        memcpy(bytes + old, text.data, text.size);
+    append(script, (struct choice){old, (uint32_t)text.size, kind});
+    script->bytes = bytes;
+    script->byte_count = size;
+}
+
 bool script_is_sound(const struct script *script)
 {
     for (size_t i = 0; i < script->count; i++) {

@@ -2,7 +2,7 @@
 #ifndef BEDIV_CHOICE_H
 #define BEDIV_CHOICE_H
 
-#include "base/base.h"
+#include "base/lines.h"
 
 #include <string.h>
 
@@ -10,7 +10,8 @@
 enum choice_form { FORM_FLAG, FORM_UNSIGNED, FORM_SIGNED, FORM_REAL, FORM_TEXT, FORM_VERSION };
 
 /* The kind, its name in a case file, and its form. The structural kinds come first. A VERSION is no
- * real choice: it notes which version of a ready generator made the choices after it. */
+ * real choice: it notes which version of a ready generator made the choices after it. A GENERATOR
+ * names one that was picked at run time, and then its options, with a NUL before each. */
 #define CHOICE_KINDS(X)                    \
     X(MAYBE, "maybe", FORM_FLAG)           \
     X(CHANCE, "chance", FORM_FLAG)         \
@@ -25,7 +26,9 @@ enum choice_form { FORM_FLAG, FORM_UNSIGNED, FORM_SIGNED, FORM_REAL, FORM_TEXT, 
     X(BYTES, "bytes", FORM_TEXT)           \
     X(STRING, "string", FORM_TEXT)         \
     X(WORD, "word", FORM_TEXT)             \
-    X(VERSION, "version", FORM_VERSION)
+    X(VERSION, "version", FORM_VERSION)    \
+    X(GENERATOR, "generator", FORM_TEXT)   \
+    X(TOKEN, "token", FORM_TEXT)
 
 #define CHOICE_ENUMERATOR(kind, name, form) CHOICE_##kind,
 enum choice_kind { CHOICE_KINDS(CHOICE_ENUMERATOR) CHOICE_KIND_COUNT };
@@ -54,6 +57,16 @@ struct script {
     const char *bytes;
     size_t count, byte_count;
 };
+
+static inline struct view script_text(const struct script *script, size_t index)
+{
+    return (struct view){script->bytes + script->choices[index].value, script->choices[index].size};
+}
+
+/* These add to a script that started as zero, and has only grown so. Its choices and its bytes are
+ * then two blocks on the heap. */
+void script_add(struct script *script, enum choice_kind kind, uint64_t value);
+void script_add_text(struct script *script, enum choice_kind kind, struct view text);
 
 /* Whether a script from untrusted memory is safe to read. */
 bool script_is_sound(const struct script *script);

@@ -29,12 +29,18 @@ static bool parse_line(struct view line, struct text *word, struct error *error)
     if (name.size && name.data[name.size - 1] != '=')
         return error_set(error, "a stray quote; write word, \"value\" or name=\"value\"");
     line = view_skip(line, (size_t)(quote - line.data));
-    if (!lines_unquote(&line, word, error))
-        return false;
-    line = view_trim(line);
-    if (line.size && line.data[0] != '#')
-        return error_set(error, "text after the closing quote: %.*s", VIEW_BRIEFLY(line));
-    return true;
+    for (;;) {
+        if (!lines_unquote(&line, word, error))
+            return false;
+        struct view rest = view_trim(line);
+        if (!rest.size || rest.data[0] == '#')
+            return true;
+        if (!view_ends_with(rest, "\""))
+            return error_set(error, "text after the closing quote: %.*s", VIEW_BRIEFLY(rest));
+        /* For libFuzzer and AFL the word runs to the line's last quote. */
+        text_puts(word, "\"");
+        line = (struct view){line.data - 1, line.size + 1};
+    }
 }
 
 bool dictionary_parse(struct dictionary *dictionary, struct view text, struct error *error)
@@ -90,10 +96,32 @@ static bool load_file(struct dictionary *dictionary, const char *path, struct er
     return done;
 }
 
+/* As for AFL, each file is one word as it is. */
+static bool load_folder(struct dictionary *dictionary, const char *folder, struct error *error)
+{
+    struct paths files = {0};
+    bool done = file_list_tree(folder, &files, error) &&
+                (files.count || error_set(error, "dictionary %s: it has no words", folder));
+    for (size_t i = 0; done && i < files.count; i++) {
+        struct text word = {0};
+        done = file_read(files.items[i], DICTIONARY_MAX_FILE, &word, error) &&
+               (word.size <= DICTIONARY_MAX_WORD ||
+                error_set(error,
+                          "dictionary %s: each file in a folder is one word, of at most %d bytes",
+                          files.items[i], DICTIONARY_MAX_WORD));
+        if (done)
+            add(dictionary, text_view(&word));
+        text_free(&word);
+    }
+    paths_free(&files);
+    return done;
+}
+
 bool dictionary_load(struct dictionary *dictionary, const struct paths *files, struct error *error)
 {
     for (size_t i = 0; i < files->count; i++)
-        if (!load_file(dictionary, files->items[i], error))
+        if (!(file_is_folder(files->items[i]) ? load_folder : load_file)(dictionary,
+                                                                         files->items[i], error))
             return false;
     for (size_t i = 0; !files->count && i < LENGTH(built_in); i++)
         add(dictionary, view_of(built_in[i]));

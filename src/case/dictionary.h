@@ -13,7 +13,7 @@ struct dictionary {
     size_t count;
 };
 
-/* Reads the files, or takes the built-in words if there are none. */
+/* Reads the files and folders, or takes the built-in words if there are none. */
 bool dictionary_load(struct dictionary *dictionary, const struct paths *files, struct error *error);
 
 /* Adds the words of one file's text. An error starts with its line. */

@@ -46,6 +46,8 @@ bool domain_has_text(const struct domain *domain, struct view text)
     /* A saved word replays as itself, whichever dictionary is loaded now. */
     if (domain->kind == CHOICE_WORD)
         return true;
+    if (domain_has_language(domain))
+        return domain->language->has(domain->language, text);
     size_t length = text.size;
     if (domain->kind == CHOICE_STRING)
         for (length = 0; text.size; length++)
@@ -92,6 +94,9 @@ uint64_t domain_simplest(const struct domain *domain)
         return put_shortest(domain);
     case CHOICE_WORD:
         return domain_put_text(domain, domain->words->words[0]);
+    case CHOICE_GENERATOR:
+    case CHOICE_TOKEN:
+        return domain_put_text(domain, domain->language->make(domain->language, NULL));
     case CHOICE_VERSION:
         return domain->hi;
     default:

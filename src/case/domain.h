@@ -2,13 +2,19 @@
 #ifndef BEDIV_DOMAIN_H
 #define BEDIV_DOMAIN_H
 
-#include "base/lines.h"
+#include "base/rng.h"
 #include "case/choice.h"
 
 struct alphabet {
     struct view all;
     size_t count;           /* of characters */
     const uint32_t *starts; /* count + 1 offsets, or NULL if each character is one byte */
+};
+
+/* A set of texts that a generator defines. What it makes lasts until its next call. */
+struct language {
+    bool (*has)(struct language *language, struct view text);
+    struct view (*make)(struct language *language, struct rng *rng); /* NULL gives the simplest */
 };
 
 struct domain {
@@ -23,10 +29,17 @@ struct domain {
         const unsigned *weights;
         const struct alphabet *alphabet;
         const struct dictionary *words;
+        struct language *language;
     };
     char *room; /* for text: where its bytes go */
     size_t room_size;
+    bool is_fresh; /* its odds are a promise, so a child should not inherit the answer */
 };
+
+static inline bool domain_has_language(const struct domain *domain)
+{
+    return domain->kind == CHOICE_GENERATOR || domain->kind == CHOICE_TOKEN;
+}
 
 /* Strategies, replay and shrinking are all sources. `supply` returns a value inside the domain. For
  * text it fills the room and returns the size; a size past the room's puts the case over budget.

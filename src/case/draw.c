@@ -257,6 +257,18 @@ bd_slice bd_word(bd_case *c)
     return draw_text(c, CALLER, &(struct domain){.kind = CHOICE_WORD, .words = c->words}, true);
 }
 
+bd_slice draw_from_language(bd_case *c, enum choice_kind kind, struct language *language)
+{
+    return draw_text(c, CALLER, &(struct domain){.kind = kind, .language = language}, true);
+}
+
+bool draw_fresh_chance(bd_case *c, double p)
+{
+    uint32_t odds = (uint32_t)(p * UINT32_MAX);
+    return draw(c, CALLER,
+                &(struct domain){CHOICE_CHANCE, p == 1, p > 0, .odds = odds, .is_fresh = true});
+}
+
 /* A fresh case gets the newest version of a ready generator, and a saved case its own. */
 unsigned bd_impl_version(bd_case *c, const char *generator, unsigned newest)
 {

@@ -8,6 +8,16 @@
 uint64_t draw_slowly(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t lo, uint64_t hi,
                      uint32_t odds);
 
+/* These two are for bediv's own generators. The second is bd_chance with `is_fresh`. */
+bd_slice draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
+bool draw_fresh_chance(bd_case *c, double p);
+
+/* How much of its budget the running case has left. */
+static inline size_t draw_budget_left(const bd_case *c)
+{
+    return case_choice_limit - MIN(c->record.state->choice_count, case_choice_limit);
+}
+
 ALWAYS_INLINE bool draw_is_allowed(const bd_case *c)
 {
     return LIKELY(c->record.state->choice_count < case_choice_limit);

@@ -39,6 +39,19 @@ struct view record_message(const struct record *record)
     return (struct view){message, strnlen(message, sizeof record->state->message)};
 }
 
+void record_warn(const struct record *record, const char *warning)
+{
+    snprintf(record->state->warning, sizeof record->state->warning, "%s", warning);
+}
+
+void record_pass_on_warning(const struct record *record)
+{
+    char *warning = record->state->warning;
+    if (*warning)
+        warning_print("%.*s", (int)sizeof record->state->warning, warning);
+    *warning = '\0';
+}
+
 uint64_t record_input_hash(const struct record *record)
 {
     struct view input = record_input(record);

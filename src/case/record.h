@@ -54,6 +54,7 @@ struct record_state {
     uintptr_t caller;        /* after misuse: a return address in the harness, or 0 */
     char place[1024];        /* after a failure: file:line */
     char message[4096];
+    char warning[1024]; /* a generator's, which outlasts its case */
 };
 
 /* The handle is private to each process, so its pointers and bounds can be trusted. */
@@ -92,6 +93,10 @@ struct view record_input(const struct record *record);
 struct view record_notes(const struct record *record);
 struct view record_place(const struct record *record);
 struct view record_message(const struct record *record);
+
+/* The second prints the warning, if there is one, and forgets it. */
+void record_warn(const struct record *record, const char *warning);
+void record_pass_on_warning(const struct record *record);
 
 /* Identifies the input, for a case file. */
 uint64_t record_input_hash(const struct record *record);

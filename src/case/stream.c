@@ -259,6 +259,22 @@ static void put_string(struct stream *stream, const struct domain *domain, struc
         put(stream, alphabet_take(domain->alphabet, &text), character_width(domain->alphabet));
 }
 
+/* A language's text takes one word, which seeds it. But a word with all of these bits set has the
+ * size of a text that follows as it is. */
+#define VERBATIM (UINT64_MAX << 32)
+
+static uint64_t take_from_language(struct stream *stream, const struct domain *domain)
+{
+    uint64_t word = take(stream, sizeof word);
+    struct view text = {(const char *)stream->bytes + stream->position, word ^ VERBATIM};
+    if (text.size > MIN(stream->size - stream->position, domain->room_size) ||
+        !domain_has_text(domain, text))
+        return domain_put_text(domain,
+                               domain->language->make(domain->language, &(struct rng){word}));
+    stream->position += text.size;
+    return domain_put_text(domain, text);
+}
+
 static void put_text(struct stream *stream, const struct domain *domain, struct view text)
 {
     if (domain->kind == CHOICE_WORD) {
@@ -266,7 +282,10 @@ static void put_text(struct stream *stream, const struct domain *domain, struct 
     } else if (domain->kind == CHOICE_STRING) {
         put_string(stream, domain, text);
     } else {
-        put_length(stream, domain, text.size);
+        if (domain_has_language(domain))
+            put(stream, VERBATIM | text.size, sizeof(uint64_t));
+        else
+            put_length(stream, domain, text.size);
         for (size_t i = 0; i < text.size; i++)
             put(stream, (uint8_t)text.data[i], 1);
     }
@@ -297,6 +316,9 @@ uint64_t stream_decode(struct stream *stream, const struct domain *domain)
     case CHOICE_WORD:
         return domain_put_text(domain,
                                domain->words->words[take_upto(stream, domain->words->count - 1)]);
+    case CHOICE_GENERATOR:
+    case CHOICE_TOKEN:
+        return take_from_language(stream, domain);
     case CHOICE_VERSION:
         return domain->hi;
     default:

@@ -8,6 +8,7 @@ enum { REPEATS_TO_JUDGE = 20 };
 
 void advice_print_on_build(const struct campaign *campaign)
 {
+    record_pass_on_warning(&campaign->searcher.worker.c.record);
     if (!campaign->stats.branches_total && !campaign->settings->is_test)
         warning_print(
             "no code is instrumented, so the search is blind and B(q) stays 0. Compile the "

@@ -2,7 +2,9 @@
 
 #include "base/units.h"
 #include "campaign/host.h"
+#include "campaign/target.h"
 #include "cli/advice.h"
+#include "generators/recipe.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -240,6 +242,10 @@ struct display display_start(const struct campaign *campaign)
                               .line_due = SHORTEST_LINE_PERIOD};
     struct text out = {0};
     terminal_put(&display.terminal, &out, STYLE_BOLD, "Fuzzing %s", settings->property->name);
+    if (settings->property == &target_property) {
+        text_puts(&out, " on ");
+        text_show_line(&out, file_name(settings->recipe->name));
+    }
     text_printf(&out, " with %s, seed %" PRIu64 "\n", settings->strategy->name, settings->seed);
     if (campaign->before.runs)
         text_printf(&out, "Resuming after %s runs in %s\n", units_count(campaign->before.runs).text,

@@ -1,9 +1,12 @@
 /* bd_main and bd_test: from a command line to a command on some properties. */
 #include "campaign/harness.h"
 #include "campaign/host.h"
+#include "campaign/target.h"
 #include "cli/commands.h"
+#include "cli/libfuzzer/libfuzzer.h"
 #include "coverage/module.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,7 +29,8 @@ static bool select_properties(struct selection *selection, const struct options 
         selection->properties[i] = names->count ? harness_find(names->items[i], error) : all[i];
         if (!selection->properties[i])
             return options->settings.is_test && options->settings.argv && i == 0 &&
-                   error_set(error, "%s. For the commands, see --help.", error->message);
+                   error_set(error, "%s. For the commands, see --help.%s", error->message,
+                             target_exists() ? " No file or folder has that name either." : "");
     }
     if (selection->count == 1 || (options->settings.is_test && !options->settings.out))
         return true;
@@ -36,6 +40,19 @@ static bool select_properties(struct selection *selection, const struct options 
     for (size_t i = 0; i < selection->count; i++)
         error_set(error, "%s%s %s", error->message, i ? "," : "", selection->properties[i]->name);
     return false;
+}
+
+static bool check_generator(const struct selection *selection, const struct options *options,
+                            struct error *error)
+{
+    for (size_t i = 0; i < selection->count; i++)
+        if (selection->properties[i] == &target_property)
+            return true;
+    return !options->generator ||
+           error_set(error,
+                     "--generator is for a harness that defines LLVMFuzzerTestOneInput. The "
+                     "property %s draws its own input, and may call bd_grammar for that.",
+                     selection->properties[0]->name);
 }
 
 static enum status run_property(const struct options *options, const bd_impl_property *property,
@@ -58,7 +75,8 @@ static enum status run_properties(const struct options *options)
     struct selection selection = {0};
     struct error error;
     enum status worst = STATUS_PASSED;
-    if (select_properties(&selection, options, &error)) {
+    if (select_properties(&selection, options, &error) &&
+        check_generator(&selection, options, &error)) {
         struct junit junit = {0};
         host_borrow();
         for (size_t i = 0; i < selection.count && !host_interrupted(); i++) {
@@ -95,11 +113,9 @@ static enum status list_properties(const struct options *options)
 
 static enum status run_command(struct options *options)
 {
-    struct dictionary words = {0};
     struct error error;
     enum status status = STATUS_PASSED;
-    options->settings.words = &words;
-    if (!harness_check(&error) || !dictionary_load(&words, &options->dictionaries, &error))
+    if (!harness_check(&error) || !options_load(options, &error))
         status = error_print(&error);
     else if (options->command == COMMAND_LIST)
         status = list_properties(options);
@@ -111,8 +127,6 @@ static enum status run_command(struct options *options)
         status = command_export(&options->settings, &options->operands);
     else
         status = run_properties(options);
-    dictionary_free(&words);
-    options->settings.words = NULL;
     return status;
 }
 
@@ -141,8 +155,6 @@ static enum status run(int argc, char **argv, bool is_command_line)
     struct error error;
     struct text help = {0};
     enum status status = STATUS_PASSED;
-    harness_properties(&(size_t){0});
-    fill_closed_streams();
     if (!options_parse(&options, argc, argv, &error)) {
         status = error_print(&error);
     } else if (options.help) {
@@ -158,14 +170,23 @@ static enum status run(int argc, char **argv, bool is_command_line)
     return check_output(status);
 }
 
+static void prepare(int argc, char **argv)
+{
+    harness_properties(&(size_t){0});
+    target_set_arguments(argc, argv);
+    fill_closed_streams();
+}
+
 int bd_main(int argc, char **argv)
 {
-    return (int)run(argc, argv, true);
+    prepare(argc, argv);
+    return libfuzzer_is_meant(argc, argv) ? libfuzzer_main(argc, argv) : (int)run(argc, argv, true);
 }
 
 int bd_test(const char *property)
 {
     char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
+    prepare(1, &program_invocation_name);
     enum status status = run(property ? 4 : 2, argv, false);
     return (int)status;
 }

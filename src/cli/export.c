@@ -5,6 +5,7 @@
 #include "campaign/host.h"
 #include "campaign/seeds.h"
 #include "campaign/stats.h"
+#include "campaign/target.h"
 #include "campaign/trial.h"
 #include "cli/commands.h"
 #include "coverage/module.h"
@@ -54,9 +55,9 @@ static bool write_input(struct export *export, const char *case_path, struct err
 
 static bool export_case(struct export *export, const char *path, struct error *error)
 {
-    struct casefile file;
+    struct casefile file = {0};
     const struct record *record = &export->trial.worker.c.record;
-    if (!seeds_read_case(&file, path, export->trial.settings.property->name))
+    if (!seeds_read_case(&file, path, &export->trial.settings))
         return true;
     enum ending ending = trial_run(&export->trial, &(struct proposal){file.script}, error);
     casefile_free(&file);
@@ -69,13 +70,15 @@ static bool export_case(struct export *export, const char *path, struct error *e
     return !record->state->has_input || write_input(export, path, error);
 }
 
-static size_t largest_cost(const struct paths *cases)
+/* Their generators are loaded too, before any worker starts. */
+static size_t largest_cost(const struct paths *cases, const struct recipe *current)
 {
     size_t largest = 0;
     for (size_t i = 0; i < cases->count; i++) {
         struct casefile file;
         if (casefile_read(&file, cases->items[i], &(struct error){0})) {
             largest = MAX(largest, script_cost(&file.script));
+            target_prepare(&file, current, &(struct error){0});
             casefile_free(&file);
         }
     }
@@ -89,7 +92,7 @@ static bool export_cases(struct export *export, const struct settings *settings,
     bool done = true;
     host_borrow();
     trial_init(&export->trial, &shared, settings,
-               settings->max_choices + largest_cost(&export->cases));
+               settings->max_choices + largest_cost(&export->cases, settings->recipe));
     trial_reset(&export->trial, settings->timeout, false);
     for (size_t i = 0; done && i < export->cases.count && !host_interrupted(); i++)
         done = export_case(export, export->cases.items[i], error);

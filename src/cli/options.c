@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/flags.h"
 #include "base/units.h"
+#include "generators/recipe.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@ enum {
     SUPERVISES = SEARCHES | SHRINK | SAMPLE | EXPORT,
     RUNS_CASES = SUPERVISES | REPLAY,
     ALL = (1 << COMMAND_COUNT) - 1,
+    LIBFUZZER = 1 << COMMAND_COUNT, /* it may stand among libFuzzer's flags */
 };
 
 enum { TEST_SECONDS = 2, TEST_RUNS = 10000 };
@@ -60,6 +62,27 @@ static bool parse_strategy(const char *value, void *field, struct error *error)
     return (*(const struct strategy_type **)field = strategy_find(view_of(value), error));
 }
 
+static bool parse_generator_option(const char *value, void *field, struct error *error)
+{
+    char *option = text_format("%s", value);
+    paths_add(field, option);
+    for (; *option && *option != '='; option++)
+        *option = (char)(*option == '-' ? '_' : *option);
+    return *option || error_set(error, "NAME=VALUE");
+}
+
+static bool parse_start(const char *value, void *field, struct error *error)
+{
+    paths_add(field, text_format("start=%s", value));
+    return *value || error_set(error, "a rule's name");
+}
+
+static bool parse_damage(const char *value, void *field, struct error *error)
+{
+    paths_add(field, text_format("damage=%s", value));
+    return flag_probability(value, &(double){0}, error);
+}
+
 #define AT(field) offsetof(struct options, field)
 
 static const struct flag table[] = {
@@ -72,7 +95,7 @@ static const struct flag table[] = {
      "stop after this long without a new branch"},
     {"--seed", "N", SEARCHES | SAMPLE, flag_number, AT(settings.seed), NULL,
      "the random seed; a new one by default"},
-    {"--strategy", "NAME", SEARCHES, parse_strategy, AT(settings.strategy), NULL,
+    {"--strategy", "NAME", SEARCHES | LIBFUZZER, parse_strategy, AT(settings.strategy), NULL,
      "how to search; see below"},
     {"--out", "DIR", SEARCHES, flag_text, AT(settings.out), NULL,
      "one property's folder; bediv-out/PROPERTY by default"},
@@ -84,10 +107,20 @@ static const struct flag table[] = {
      "a case that takes longer is a failure"},
     {"--memory", "SIZE", SUPERVISES, flag_size, AT(settings.memory), "2G",
      "limit on a worker's private resident memory"},
-    {"--max-choices", "N", RUNS_CASES, parse_budget, AT(settings.max_choices), "10000",
+    {"--max-choices", "N", RUNS_CASES | LIBFUZZER, parse_budget, AT(settings.max_choices), "10000",
      "a case's budget of choices and bytes"},
-    {"--dict", "FILE", RUNS_CASES, flag_texts, AT(dictionaries), NULL,
+    {"--dict", "FILE", RUNS_CASES | LIBFUZZER, flag_texts, AT(dictionaries), NULL,
      "words for bd_word and the generators; may be repeated"},
+    {"--seeds", "PATH", SEARCHES, flag_texts, AT(settings.seed_paths), NULL,
+     "a file or a folder of inputs to start from; may be repeated"},
+    {"--generator", "NAME", RUNS_CASES | LIBFUZZER, flag_text, AT(generator), NULL,
+     "what a libFuzzer harness gets; see below"},
+    {"--generator-option", "K=V", RUNS_CASES | LIBFUZZER, parse_generator_option,
+     AT(generator_options), NULL, "an option of that generator; may be repeated"},
+    {"--start", "RULE", RUNS_CASES | LIBFUZZER, parse_start, AT(generator_options), NULL,
+     "a grammar's start rule, if it is not found"},
+    {"--damage", "P", RUNS_CASES | LIBFUZZER, parse_damage, AT(generator_options), NULL,
+     "the share of generated inputs that are spoilt; 0.05 by default"},
     {"--epsilon", "P", SEARCHES, flag_probability, AT(settings.epsilon), "0.2",
      "how often BeDivFuzz picks a mutation by coin"},
     {"--cases", "DIR", TEST, flag_text, AT(settings.cases), "bediv-cases",
@@ -100,16 +133,21 @@ static const struct flag table[] = {
     {0},
 };
 
-/* A command's name wins over a property's. */
-static bool take_command(struct options *options, const char *word)
+enum command options_find_command(const char *word)
 {
-    for (enum command command = 0; command < COMMAND_COUNT; command++) {
-        if (strcmp(word, commands[command].name) == 0) {
-            options->command = command;
-            return true;
-        }
-    }
-    return false;
+    enum command command = 0;
+    while (command < COMMAND_COUNT && strcmp(word, commands[command].name) != 0)
+        command++;
+    return command;
+}
+
+struct option_use options_look_up(const char *word)
+{
+    struct view name = {word, strcspn(word, "=")};
+    for (const struct flag *flag = table; flag->name; flag++)
+        if (view_is(name, flag->name))
+            return (struct option_use){flag->value && !word[name.size], flag->commands & LIBFUZZER};
+    return (struct option_use){0};
 }
 
 /* Small enough to type, and to survive a trip through JSON. */
@@ -129,7 +167,12 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
                                              .argv = argv}};
     struct flags flags = {table, options};
     bool done = flags_parse(&flags, argc, argv, error);
-    bool has_command = flags.words.count && take_command(options, flags.words.items[0]);
+    /* A command's name wins over a property's. */
+    enum command named =
+        flags.words.count ? options_find_command(flags.words.items[0]) : COMMAND_COUNT;
+    bool has_command = named < COMMAND_COUNT;
+    options->command = has_command ? named : COMMAND_TEST;
+    settings->budget_may_grow = !flags_has(&flags, "--max-choices");
     options->operands = paths_take(&flags.words, has_command);
     settings->is_test = options->command == COMMAND_TEST;
     settings->stop_on_failure |= settings->is_test;
@@ -146,6 +189,9 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
 
 void options_free(struct options *options)
 {
+    dictionary_free(&options->words);
+    paths_free(&options->generator_options);
+    paths_free(&options->settings.seed_paths);
     paths_free(&options->operands);
     paths_free(&options->dictionaries);
 }
@@ -161,11 +207,11 @@ void options_format_help(const char *program, struct text *out)
     flags_format_help(table, ALL, out);
     text_printf(out, "With neither --time nor --runs, a test stops after %d s or %d runs.\n",
                 TEST_SECONDS, TEST_RUNS);
-    text_puts(out, "\nStrategies:\n");
-    for (const struct strategy_type *const *type = strategy_types; *type; type++) {
-        flags_format_row((*type)->name, NULL, (*type)->summary, out);
-        text_puts(out, type == strategy_types ? " (default)\n" : "\n");
-    }
+    strategy_format_help(out);
+    text_puts(out, "\nGenerators, for a harness that defines LLVMFuzzerTestOneInput:\n");
+    recipe_format_help(out);
+    text_puts(out,
+              "Such a harness also takes libFuzzer's command line, which -help=1 describes.\n");
     text_puts(out,
               "\nExit status: 0 no failure, 1 failures found, 2 bediv could not do its job.\n");
 }

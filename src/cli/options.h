@@ -20,14 +20,31 @@ struct options {
     bool help, version;
     struct paths operands;
     struct paths dictionaries;
+    struct dictionary words;
+    const char *generator; /* NULL unless it was given */
+    struct paths generator_options;
     uint64_t samples;
     const char *junit;
-    struct settings settings; /* without a property or words; `out` is NULL unless it was given */
+    struct settings settings; /* without a property; `out` is NULL unless it was given */
 };
 
 /* Free the options whatever the result. */
 bool options_parse(struct options *options, int argc, char **argv, struct error *error);
 void options_free(struct options *options);
+
+/* Reads the dictionaries and the generator into the settings. */
+bool options_load(struct options *options, struct error *error);
+
+/* COMMAND_COUNT if the word is none. */
+enum command options_find_command(const char *word);
+
+/* Neither holds of a word that is no option. */
+struct option_use {
+    bool takes_next_word;
+    bool suits_libfuzzer;
+};
+
+struct option_use options_look_up(const char *word);
 
 void options_format_help(const char *program, struct text *out);
 

@@ -2,7 +2,7 @@
 #include "case/replay.h"
 #include "campaign/harness.h"
 #include "campaign/report.h"
-#include "case/casefile.h"
+#include "campaign/target.h"
 #include "cli/commands.h"
 
 #include <unistd.h>
@@ -66,6 +66,7 @@ static enum status run_case(const struct settings *settings, const bd_impl_prope
                  .record = record_create(&shared, budget),
                  .budget = budget,
                  .words = settings->words,
+                 .recipe = settings->recipe,
                  .keep_notes = true,
                  .echo = stdout};
     struct text heading = {0};
@@ -80,6 +81,7 @@ static enum status run_case(const struct settings *settings, const bd_impl_prope
     bool was_reported = death_sanitizer_reports() > reports ||
                         (checks_leaks && verdict < VERDICT_FAILED && leaks_found(NULL));
     enum status status = print_verdict(&c, verdict, was_reported);
+    record_pass_on_warning(&c.record);
     warn_of_drift(path, file, &replay, &c.record);
     case_free(&c);
     shared_free(&shared);
@@ -93,6 +95,8 @@ static enum status replay_file(const struct settings *settings, const char *path
     if (!casefile_read(&file, path, &error))
         return error_print(&error);
     const bd_impl_property *property = harness_find(file.property, &error);
+    if (property && !target_prepare(&file, settings->recipe, &error))
+        property = NULL;
     if (property)
         harness_run_setups();
     else

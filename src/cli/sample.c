@@ -94,6 +94,7 @@ enum status command_sample(const struct settings *settings, uint64_t count)
     printf("Samples of %s, seed %" PRIu64 "\n", settings->property->name, settings->seed);
     struct error error;
     enum status status = supervise(&sampler, &error);
+    record_pass_on_warning(&sampler.worker.c.record);
     if (status == STATUS_ERROR)
         error_print(&error);
     worker_free(&sampler.worker);

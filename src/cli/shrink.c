@@ -3,6 +3,7 @@
 #include "campaign/host.h"
 #include "campaign/lab.h"
 #include "campaign/report.h"
+#include "campaign/target.h"
 #include "cli/commands.h"
 
 #include <stdlib.h>
@@ -95,7 +96,8 @@ enum status command_shrink(const struct settings *given, const struct paths *cas
         return error_print(&error);
     struct settings settings = *given;
     settings.property = harness_find(file.property, &error);
-    bool done = settings.property;
+    settings.recipe = settings.property ? target_prepare(&file, given->recipe, &error) : NULL;
+    bool done = settings.recipe;
     if (done) {
         struct shared shared = {0};
         struct lab lab;

@@ -17,27 +17,29 @@ bool frontier_would_advance(const struct frontier *frontier, const struct trace 
     return missing;
 }
 
-static void reach(uint8_t *buckets, uint32_t hit, _Atomic size_t *covered, bool *is_new_bucket,
-                  bool *is_new_branch)
+/* Returns whether the bucket was new. */
+static bool reach(uint8_t *buckets, uint32_t hit, _Atomic size_t *covered, bool *is_new_branch)
 {
     uint8_t bucket = hit_bucket(hit);
     if (buckets[hit_branch(hit)] & bucket)
-        return;
+        return false;
     uint8_t old = __atomic_fetch_or(&buckets[hit_branch(hit)], bucket, __ATOMIC_RELAXED);
-    *is_new_bucket |= !(old & bucket);
     *is_new_branch |= !old;
     *covered += !old;
+    return !(old & bucket);
 }
 
 struct advance frontier_add(struct frontier *frontier, const struct trace *trace, bool valid)
 {
     struct advance advance = {0};
+    size_t reached = 0;
     for (size_t i = 0; i < trace->quiet; i++) {
-        reach(frontier->buckets, trace->hits[i], &frontier->covered, &advance.bucket,
-              &advance.branch);
+        reached += reach(frontier->buckets, trace->hits[i], &frontier->covered, &advance.branch);
         if (valid)
-            reach(frontier->valid_buckets, trace->hits[i], &frontier->covered_by_valid,
-                  &advance.valid_bucket, &advance.valid_branch);
+            advance.valid_bucket |= reach(frontier->valid_buckets, trace->hits[i],
+                                          &frontier->covered_by_valid, &advance.valid_branch);
     }
+    advance.bucket = reached;
+    frontier->buckets_reached += reached;
     return advance;
 }

@@ -8,6 +8,7 @@
 
 struct frontier {
     _Atomic size_t covered, covered_by_valid; /* branches */
+    _Atomic size_t buckets_reached;
     uint8_t buckets[BRANCH_LIMIT], valid_buckets[BRANCH_LIMIT];
 };
 

@@ -1,4 +1,4 @@
-/* The pass that edits inside bytes, strings and words. */
+/* The pass that edits inside bytes, strings, words and tokens. */
 #include "shrink/shrinker.h"
 
 static struct view text_at(const struct shrinker *s, size_t index)
@@ -6,14 +6,14 @@ static struct view text_at(const struct shrinker *s, size_t index)
     if (index >= s->best.count || s->is_over ||
         choice_form(s->best.choices[index].kind) != FORM_TEXT)
         return (struct view){"", 0};
-    return (struct view){s->best.bytes + s->best.choices[index].value, s->best.choices[index].size};
+    return script_text(&s->best, index);
 }
 
 /* Moves an offset on to the start of a character. */
 static size_t snap(const struct shrinker *s, size_t index, size_t offset)
 {
     struct view text = text_at(s, index);
-    while (s->best.choices[index].kind == CHOICE_STRING && offset < text.size &&
+    while (s->best.choices[index].kind != CHOICE_BYTES && offset < text.size &&
            ((uint8_t)text.data[offset] & 0xc0) == 0x80)
         offset++;
     return MIN(offset, text.size);
@@ -74,9 +74,8 @@ static void lower_bytes(struct shrinker *s, size_t index)
     }
 }
 
-/* A word must stay one of the dictionary's. A choice that does not fit becomes its simplest word.
- */
-static void replace_word(struct shrinker *s, size_t index)
+/* A choice that does not fit becomes the simplest of its dictionary or language. */
+static void try_simplest(struct shrinker *s, size_t index)
 {
     draft_start(s);
     s->draft[index] = (struct choice){.kind = CHOICE_VERSION};
@@ -88,12 +87,12 @@ void pass_simplify_texts(struct shrinker *s)
     EACH_CHOICE(s, index)
     {
         enum choice_kind kind = s->best.choices[index].kind;
-        if (kind == CHOICE_WORD) {
-            replace_word(s, index);
-        } else if (choice_form(kind) == FORM_TEXT) {
+        if (kind == CHOICE_WORD || kind == CHOICE_TOKEN)
+            try_simplest(s, index);
+        if (kind == CHOICE_BYTES || kind == CHOICE_STRING || kind == CHOICE_TOKEN)
             by_halves(s, index, try_cutting);
+        if (kind == CHOICE_BYTES || kind == CHOICE_STRING)
             by_halves(s, index, try_blanking);
-        }
         if (kind == CHOICE_BYTES)
             lower_bytes(s, index);
     }

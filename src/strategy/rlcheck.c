@@ -119,7 +119,7 @@ static uint64_t choose(struct rlcheck *self, const struct domain *domain)
 {
     const bd_case *c = self->strategy.source.asker;
     struct actions actions = actions_of(domain);
-    if (actions.count == 1 || domain->kind == CHOICE_VERSION)
+    if (actions.count == 1 || domain->kind == CHOICE_VERSION || domain->kind == CHOICE_GENERATOR)
         return domain_simplest(domain);
     leave_closed_spans(self, c);
     uint64_t point = point_of(c, domain);

@@ -45,12 +45,23 @@ static inline bool observation_is_new_coverage(const struct observation *seen)
     return seen->advance.bucket || seen->advance.valid_branch;
 }
 
+/* A libFuzzer harness's own ways to change an input. Either may be NULL. */
+typedef size_t custom_mutate(uint8_t *data, size_t size, size_t most, unsigned seed);
+typedef size_t custom_cross(const uint8_t *one, size_t one_size, const uint8_t *other,
+                            size_t other_size, uint8_t *out, size_t most, unsigned seed);
+
+struct custom_mutator {
+    custom_mutate *mutate;
+    custom_cross *cross;
+};
+
 struct strategy_setup {
     struct shared *shared;
     const struct frontier *frontier;
     size_t max_choices;
     double epsilon; /* BeDivFuzz: how often a coin picks the kind of mutation */
     const struct tally *tally;
+    const struct custom_mutator *mutator; /* optional */
 };
 
 /* One worker's strategy. Each kind embeds this as its first member. */
@@ -92,5 +103,6 @@ extern const struct strategy_type *const strategy_types[];
 
 /* NULL if there is none of that name. The error then lists them: "one of ...". */
 const struct strategy_type *strategy_find(struct view name, struct error *error);
+void strategy_format_help(struct text *out);
 
 #endif

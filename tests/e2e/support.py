@@ -20,6 +20,7 @@ COMPILER = os.environ["BEDIV_CC"]
 CC = BUILD / "bin/bediv-cc"
 CXX = BUILD / "bin/bediv-c++"
 TOOL = BUILD / "bin/bediv"
+TARGET = "LLVMFuzzerTestOneInput"
 HARNESSES = ROOT / "tests/harnesses"
 STRATEGIES = ["hill", "bediv-structure", "bediv-simple", "zest", "rlcheck", "random"]
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wvla", "-Werror"]
@@ -115,6 +116,13 @@ class HarnessTest(unittest.TestCase):
     def table(self, name, out="out"):
         with open(self.dir / out / name, newline="") as file:
             return list(csv.DictReader(file))
+
+    def inputs(self, *arguments, env=None, **options):
+        """What the harness target.c gets from a command."""
+        log = self.write("inputs.log", "")
+        self.output = self.run_harness(*arguments, env={"TARGET_LOG": str(log), **(env or {})},
+                                       **options)
+        return [bytes.fromhex(line) for line in log.read_text().splitlines()]
 
     def finding(self, failure, name, out="out"):
         return self.dir / out / "failures" / failure["id"] / name

@@ -48,6 +48,7 @@ class Cases(HarnessTest):
         return set(re.findall(r"(W\S*)\n(?:\n#|$)", output))
 
     def test_dictionaries_in_each_form(self):
+        self.assertEqual(self.words('q="W"in"side"'), {'W"in"side'})
         self.assertEqual(
             self.words('\ufeffWbare\r\n# note\r\n\r\n"Wquoted"\r\n',
                        'kw="W\\x41\\"\\\\"\nkw@3 = "Wlevel" # note\n  Wlast  '),
@@ -57,7 +58,7 @@ class Cases(HarnessTest):
         for text, message in (('ok\nkw="open', "line 2: the closing quote is missing"),
                               ('"a\\q"', r"line 1: unknown escape \\q"),
                               ('"a\\x4"', "line 1: .* two hexadecimal digits"),
-                              ('"a" "b"', "line 1: text after the closing quote"),
+                              ('"a" b', "line 1: text after the closing quote"),
                               ('kw "a"', "line 1: a stray quote"),
                               ("a\0b", "line 1: a NUL byte"),
                               ("w" * 5000, "line 1: a word is longer than 4096"),

@@ -27,11 +27,11 @@ static struct casefile *parse_case(bd_case *c, struct view text, struct error *e
 BD_PROPERTY(a_case_file_parses_and_settles_or_is_refused, c)
 {
     bd_buf *out = bd_buf_new(c);
-    bd_slice body =
-        soup(c, bd_chance(c, 0.9) ? "bediv-case 1\nproperty p\n" : "",
-             WORDS("bediv-case ", "property ", "input-hash ", "maybe true\n", "int ", "uint ",
-                   "double ", "any-double nan:", "7ff8000000000001", "1e", "inf", "bytes \"",
-                   "\"\n", "word \"w\"\n", "version ", "js ", "end"));
+    bd_slice body = soup(c, bd_chance(c, 0.9) ? "bediv-case 1\nproperty p\n" : "",
+                         WORDS("bediv-case ", "property ", "input-hash ", "maybe true\n", "int ",
+                               "uint ", "double ", "any-double nan:", "7ff8000000000001", "1e",
+                               "inf", "bytes \"", "\"\n", "word \"w\"\n", "version ", "js ",
+                               "generator \"", "\" \"", "token \"", "end"));
     bd_write(out, body.data, body.size);
     bd_puts(out, bd_chance(c, 0.9) ? "\nend" : "");
     struct error error = {""};

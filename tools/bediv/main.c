@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "bediv.h"
 #include "commands.h"
+#include "strategy/strategy.h"
 
 #include <signal.h>
 #include <string.h>
@@ -73,6 +74,11 @@ static const struct flag table[] = {
     {"--max-choices", "N", COMPARE, .help = ""},
     {"--epsilon", "P", COMPARE, .help = ""},
     {"--dict", "FILE", COMPARE, .help = ""},
+    {"--seeds", "PATH", COMPARE, .help = ""},
+    {"--generator", "NAME", COMPARE | EXPORT, .help = "for a libFuzzer harness"},
+    {"--generator-option", "K=V", COMPARE, .help = ""},
+    {"--start", "RULE", COMPARE, .help = ""},
+    {"--damage", "P", COMPARE, .help = ""},
     {"--timeout", "DURATION", COMPARE | EXPORT, .help = "for a case"},
     {"--memory", "SIZE", COMPARE | EXPORT, .help = "for a worker"},
     {"--order", "Q,...", HILL, parse_list, AT(orders), NULL, "from 0 to inf; 0,1,2 by default"},
@@ -90,6 +96,8 @@ static void print_help(const struct command *command)
         text_printf(&out, "Usage: bediv %s [OPTION...] %s\n\nThis will %s.\n\nOptions:\n",
                     command->name, command->operands, command->help);
         flags_format_help(table, 1U << (command - commands), &out);
+        if (command->run == tool_compare)
+            strategy_format_help(&out);
     } else {
         text_puts(&out, "Usage: bediv COMMAND [OPTION...]\n\nCommands:\n");
         for (size_t i = 0; i < LENGTH(commands); i++) {

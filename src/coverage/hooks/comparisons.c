@@ -7,7 +7,13 @@
 const struct listener *volatile listener;
 
 #define SITE ((uintptr_t)__builtin_return_address(0))
-#define HIDDEN __attribute__((visibility("hidden")))
+
+/* A program's also serve shared objects that were instrumented without bediv-cc. */
+#ifdef FOR_SHARED_OBJECTS
+#define OWN __attribute__((visibility("hidden")))
+#else
+#define OWN __attribute__((visibility("protected")))
+#endif
 
 #define NUMBERS(X)                \
     X(cmp1, uint8_t, false)       \
@@ -36,7 +42,7 @@ static inline uint64_t bits_of(double number)
 #define WIDTH(x) _Generic(x, float : sizeof(double), default : sizeof(x))
 
 #define DEFINE(name, type, is_a_constant)                                  \
-    HIDDEN void __sanitizer_cov_trace_##name(type a, type b);              \
+    OWN void __sanitizer_cov_trace_##name(type a, type b);                 \
     void __sanitizer_cov_trace_##name(type a, type b)                      \
     {                                                                      \
         const struct listener *now = listener;                             \
@@ -45,7 +51,7 @@ static inline uint64_t bits_of(double number)
     }
 NUMBERS(DEFINE)
 
-HIDDEN void __sanitizer_cov_trace_switch(uint64_t value, void *cases);
+OWN void __sanitizer_cov_trace_switch(uint64_t value, void *cases);
 
 void __sanitizer_cov_trace_switch(uint64_t value, void *cases)
 {

@@ -14,6 +14,11 @@ static inline uint64_t draw_plainly(struct dice *dice, const struct domain *doma
     return stream_decode(stream, domain);
 }
 
+uint64_t dice_roll_fairly(struct dice *dice, const struct domain *domain)
+{
+    return draw_plainly(dice, domain);
+}
+
 static bool has_few_answers(const struct domain *domain)
 {
     return choice_form(domain->kind) <= FORM_SIGNED && domain->hi - domain->lo <= WIDEST_SWARMED;
@@ -143,7 +148,8 @@ static struct view nudge_text(struct rng *rng, const struct domain *domain, stru
         added = view_skip(old, rng_below(rng, (uint32_t)old.size + 1));
         added.size = kind ? MIN(added.size, stretch) : 0;
     }
-    bool keeps_size = domain->lo == domain->hi || (kind && rng_below(rng, 2));
+    bool keeps_size =
+        (domain->lo == domain->hi && domain->kind != CHOICE_TOKEN) || (kind && rng_below(rng, 2));
     struct view rest = view_skip(old, at + (keeps_size ? added.size : kind ? 0 : stretch));
     size_t size = at + added.size + rest.size;
     if (size > domain->room_size)
@@ -161,7 +167,7 @@ uint64_t dice_nudge(struct dice *dice, const struct domain *domain, const struct
     enum choice_kind kind = domain->kind;
     bool is_real = choice_form(kind) == FORM_REAL;
     for (int tries = 0; tries < TRIES; tries++) {
-        if (kind == CHOICE_BYTES || kind == CHOICE_STRING) {
+        if (kind == CHOICE_BYTES || kind == CHOICE_STRING || kind == CHOICE_TOKEN) {
             struct view text =
                 nudge_text(rng, domain, (struct view){script->bytes + old->value, old->size});
             if (text.data == domain->room && domain_has_text(domain, text))

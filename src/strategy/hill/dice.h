@@ -21,6 +21,9 @@ struct dice {
 uint64_t dice_roll(struct dice *dice, const struct domain *domain, uint16_t point,
                    const struct script *so_far, const uint16_t *points);
 
+/* With no leaning. */
+uint64_t dice_roll_fairly(struct dice *dice, const struct domain *domain);
+
 /* These try for an answer other than the choice `index` of a script, which must fit the domain. */
 uint64_t dice_redraw(struct dice *dice, const struct domain *domain, const struct script *script,
                      size_t index);

@@ -53,10 +53,10 @@ static bool is_left_out(enum decision decision, unsigned option)
            (option <= MUTATE_STRUCTURE && WITHOUT(choices));
 }
 
-void effort_init(struct effort *effort)
+void effort_init(struct effort *effort, const struct custom_mutator *custom)
 {
-    static const unsigned options[DECISION_COUNT] = {STOCK_COUNT, MUTATION_COUNT, DOSES, 2,
-                                                     LENGTH(leanings)};
+    static const unsigned options[DECISION_COUNT] = {
+        STOCK_COUNT, MUTATION_COUNT, DOSES, 2, LENGTH(leanings), HAVOC_KIND_COUNT, GRAIN_COUNT};
     *effort = (struct effort){.climbing_share = (float)MOST_CLIMBING,
                               .freshness = 1,
                               .first_turns = WITHOUT(fresh) ? 0 : FIRST_TURNS};
@@ -65,7 +65,8 @@ void effort_init(struct effort *effort)
             struct bandit *bandit = &effort->bandits[goal][decision];
             bandit_init(bandit, favours[goal][decision], options[decision]);
             for (unsigned option = 0; option < options[decision]; option++)
-                if (is_left_out(decision, option))
+                if (decision == DECIDE_HAVOC ? !havoc_allows(custom, option)
+                                             : is_left_out(decision, option))
                     bandit_forbid(bandit, option);
         }
     }

@@ -5,6 +5,7 @@
 
 #include "strategy/hill/bandit.h"
 #include "strategy/hill/dice.h"
+#include "strategy/hill/havoc.h"
 
 enum goal {
     GOAL_EXPLORE, /* for new coverage, and for failures */
@@ -30,6 +31,8 @@ enum decision {
     DECIDE_DOSE, /* 2 to this power of edits */
     DECIDE_LOCALITY,
     DECIDE_LEANING,
+    DECIDE_HAVOC, /* these two are for raw bytes */
+    DECIDE_GRAIN,
     DECISION_COUNT
 };
 
@@ -47,7 +50,7 @@ struct effort {
     float turn_reward, turn_cost;
 };
 
-void effort_init(struct effort *effort);
+void effort_init(struct effort *effort, const struct custom_mutator *custom);
 
 /* `unevenness` is ln B(0) - ln B(1). Where there is little of it, there is little to climb. */
 void effort_adjust(struct effort *effort, double unevenness);

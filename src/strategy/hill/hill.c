@@ -67,12 +67,25 @@ struct hill {
     } turn;
     bool is_out; /* a case has been started, and not observed */
 
+    struct havoc havoc;
     struct points points;
 };
 
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
     return player_answer(((struct hill *)source)->player, source->asker, domain);
+}
+
+static uint64_t supply_raw(struct source *source, const struct domain *domain)
+{
+    struct hill *self = (struct hill *)source;
+    uint64_t answer = supply(source, domain);
+    if (domain->kind != CHOICE_BYTES)
+        return answer;
+    self->havoc.words = source->asker->words;
+    answer = havoc_apply(&self->havoc, domain, self->turn.parent ? answer : 0);
+    self->player->focus = self->havoc.focus;
+    return answer;
 }
 
 static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
@@ -87,7 +100,9 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
     self->hints = hints_create(setup->shared);
     self->probed = shared_scratch(setup->shared, specimen_size_limit(setup->max_choices));
     self->usual_cost = COST_OF_RUN;
-    effort_init(&self->effort);
+    self->havoc.rng = &self->rng;
+    self->havoc.custom = setup->mutator;
+    effort_init(&self->effort, setup->mutator);
     landscape_init(&self->landscape, setup->shared, setup->tally);
     cabinet_init(&self->cabinet, setup->shared, &self->landscape);
     for (size_t side = 0; side < SIDE_COUNT; side++)
@@ -107,11 +122,19 @@ static void pick_climber(struct hill *self, size_t side)
     self->turn.pool = pool;
 }
 
+/* Then all inputs come from it, as the harness may rely on their form. */
+static bool has_custom_mutator(const struct hill *self)
+{
+    return havoc_allows(self->havoc.custom, HAVOC_CUSTOM);
+}
+
 static void start_turn(struct hill *self)
 {
     struct turn *turn = &self->turn;
     effort_end_turn(&self->effort);
     enum stock stock = effort_start_turn(&self->effort, self->pools[SIDE_VALID].count, &self->rng);
+    if (UNLIKELY(has_custom_mutator(self)) && stock >= STOCK_FRESH)
+        stock = STOCK_ANY;
     size_t side = stock == STOCK_VALID ? SIDE_VALID : SIDE_ALL;
     *turn = (struct turn){0};
     if (self->effort.goal == GOAL_CLIMB)
@@ -139,6 +162,20 @@ static const struct specimen *pick_mate(struct hill *self)
     if (self->turn.pool && pool->count && rng_unit(&self->rng) < POOL_MATES)
         return pool_get(pool, rng_below(&self->rng, (uint32_t)pool->count));
     return cabinet_pick_rare(&self->cabinet, side, &self->rng);
+}
+
+static enum lineage mutate_raw(struct hill *self)
+{
+    struct havoc *havoc = &self->havoc;
+    const struct specimen *parent = self->turn.parent;
+    havoc->kind = effort_decide(&self->effort, DECIDE_HAVOC, &self->rng);
+    havoc->grain = effort_decide(&self->effort, DECIDE_GRAIN, &self->rng);
+    havoc->count = 1U << effort_decide(&self->effort, DECIDE_DOSE, &self->rng);
+    havoc->is_local = effort_decide(&self->effort, DECIDE_LOCALITY, &self->rng);
+    havoc->focus = parent ? parent->focus : 0;
+    havoc->mate = specimen_raw_bytes(parent ? pick_mate(self) : NULL);
+    self->strategy.source.supply = supply_raw;
+    return LINEAGE_VALUE;
 }
 
 static enum lineage mutate(struct hill *self)
@@ -172,7 +209,7 @@ static void follow_hints(struct hill *self)
         return;
     }
     self->strategy.wants_operands = self->player->wants_limits = true;
-    if (self->turn.parent->probes++ && rng_below(&self->rng, 2))
+    if (self->turn.parent->probes++ && !has_custom_mutator(self) && rng_below(&self->rng, 2))
         mutation_apply(self->player, MUTATE_VALUE, 1U << rng_below(&self->rng, PROBE_DOSES), false);
 }
 
@@ -225,6 +262,8 @@ static enum lineage start(struct strategy *strategy)
         follow_hints(self);
         return LINEAGE_VALUE;
     }
+    if (self->turn.parent ? specimen_is_raw(self->turn.parent) : has_custom_mutator(self))
+        return mutate_raw(self);
     player->dice.leaning = effort_decide_leaning(&self->effort, &self->rng);
     return self->turn.parent ? mutate(self) : LINEAGE_FRESH;
 }
@@ -344,7 +383,10 @@ static float gather_hints(struct hill *self, const struct observation *seen)
     self->turn.parent = self->probed;
     size_t cost = seen->operands->cost + hints_gather(self->hints, seen->operands, self->probed,
                                                       self->player->limits, &self->rng);
-    self->turn.children_left = self->hints->count;
+    if (specimen_is_raw(self->probed))
+        lexicon_hear(&self->havoc.lexicon, seen->operands, specimen_raw_bytes(self->probed),
+                     &self->rng);
+    self->turn.children_left = has_custom_mutator(self) ? 0 : self->hints->count;
     return (float)cost;
 }
 
@@ -358,6 +400,8 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
         [GOAL_EXPLORE] = (float)(advance->branch + advance->valid_branch) +
                          WORTH_OF_BUCKET * (float)(advance->bucket + advance->valid_bucket)};
     self->usual_cost += (cost - self->usual_cost) / SMOOTHING;
+    if (UNLIKELY(advance->branch) && strategy->source.supply == supply_raw)
+        lexicon_prove(&self->havoc.lexicon, self->havoc.word, &self->rng);
     bool is_kept = is_news || self->retake->is_out;
     self->retake->is_out = false;
     if (self->turn.is_blind)

@@ -57,7 +57,8 @@ static void lay_out_row(struct gatherer *self)
     hints->cell_count = 0;
     for (uint32_t i = 0; i < self->script.count; i++) {
         const struct choice *choice = &self->script.choices[i];
-        bool is_text = choice->kind == CHOICE_BYTES || choice->kind == CHOICE_STRING;
+        bool is_text = choice->kind == CHOICE_BYTES || choice->kind == CHOICE_STRING ||
+                       choice->kind == CHOICE_TOKEN;
         size_t size = is_text                    ? choice->size
                       : is_integer(choice->kind) ? width_of(self->limits[i].lo, self->limits[i].hi)
                                                  : 0;
@@ -176,8 +177,8 @@ static void hint_at_texts(struct gatherer *self, struct view found, struct view 
     self->work += self->script.count;
     for (uint32_t i = 0; i < self->script.count && places < PLACES_PER_OPERAND; i++) {
         const struct choice *choice = &self->script.choices[i];
-        if (choice_form(choice->kind) == FORM_TEXT && choice->size <= found.size &&
-            (choice->size || !found.size) &&
+        if (choice_form(choice->kind) == FORM_TEXT && choice->kind != CHOICE_GENERATOR &&
+            choice->size <= found.size && (choice->size || !found.size) &&
             (choice->size < found.size || !found.size || choice->kind == CHOICE_WORD) &&
             memcmp(self->script.bytes + choice->value, found.data, choice->size) == 0) {
             add(self, (struct hint){{i}, .choice_count = 1}, wanted);

@@ -54,7 +54,7 @@ static bool mutate_choice(const struct mutator *self, enum mutation mutation)
     enum choice_kind kind = self->parent->choices[at].kind;
     bool is_structural =
         points_is_structural(self->player->names, specimen_points(self->parent)[at], kind);
-    if (kind == CHOICE_REPEAT || kind == CHOICE_VERSION ||
+    if (kind == CHOICE_REPEAT || kind == CHOICE_VERSION || kind == CHOICE_GENERATOR ||
         is_structural != (mutation == MUTATE_STRUCTURE))
         return false;
     return add(self,

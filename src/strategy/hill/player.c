@@ -239,7 +239,12 @@ static uint64_t answer_choice(struct player *player, const struct domain *domain
     struct frame *frame = player->top;
     uint32_t index = 0;
     uint64_t answer = 0;
-    if (!find_choice(frame, domain, point, &index))
+    bool is_found = find_choice(frame, domain, point, &index);
+    if (UNLIKELY(domain->is_fresh)) {
+        player->changed_point = -1;
+        return dice_roll_fairly(&player->dice, domain);
+    }
+    if (!is_found)
         return answer_afresh(player, domain, point);
     struct script script = specimen_script(frame->from);
     if (!dice_copy(domain, &script, index, &answer))

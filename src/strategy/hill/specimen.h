@@ -46,6 +46,24 @@ static inline struct script specimen_script(const struct specimen *specimen)
                            specimen->choice_count, specimen->byte_count};
 }
 
+/* Whether it is one draw of bytes, perhaps after its generator's name. Its focus is then an offset
+ * in them. */
+static inline bool specimen_is_raw(const struct specimen *specimen)
+{
+    uint32_t count = specimen->choice_count;
+    return (count == 1 || (count == 2 && specimen->choices[0].kind == CHOICE_GENERATOR)) &&
+           specimen->choices[count - 1].kind == CHOICE_BYTES;
+}
+
+/* Those bytes, or none if there is no such specimen. */
+static inline struct view specimen_raw_bytes(const struct specimen *specimen)
+{
+    if (!specimen || !specimen_is_raw(specimen))
+        return (struct view){"", 0};
+    struct script script = specimen_script(specimen);
+    return script_text(&script, script.count - 1);
+}
+
 /* Whether a node is one round of a loop, and so starts with its "go on". */
 static inline bool specimen_is_element(const struct specimen *specimen, uint32_t number)
 {

@@ -9,15 +9,8 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { DEEPEST_CAMPAIGN = 4 }; /* below a folder that is named */
-
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 /* The options that choose trials to run also choose among the campaigns in a folder. */
 static bool is_wanted(const struct call *call, const char *folder)
@@ -45,7 +38,8 @@ static bool find_campaigns(const struct call *call, const char *folder, unsigned
     struct paths entries = {0};
     bool done = depth == DEEPEST_CAMPAIGN || file_list(folder, "", &entries, error);
     for (size_t i = 0; done && i < entries.count; i++)
-        if (is_folder(entries.items[i]) && strcmp(file_name(entries.items[i]), "unfinished") != 0)
+        if (file_is_folder(entries.items[i]) &&
+            strcmp(file_name(entries.items[i]), "unfinished") != 0)
             done = find_campaigns(call, entries.items[i], depth + 1, found, error);
     paths_free(&entries);
     return done;
@@ -59,7 +53,7 @@ static bool sort_operands(const struct call *call, struct paths *harnesses, stru
         const char *operand = call->operands.items[i];
         if (!file_exists(operand))
             return error_set(error, "cannot find %s: %s", operand, strerror(errno));
-        if (!is_folder(operand))
+        if (!file_is_folder(operand))
             paths_add(harnesses, file_absolute(operand));
     }
     if (!harnesses->count && call->passed_on.count)
@@ -68,10 +62,10 @@ static bool sort_operands(const struct call *call, struct paths *harnesses, stru
     for (size_t i = 0; i < call->operands.count; i++) {
         const char *operand = call->operands.items[i];
         size_t before = folders->count;
-        if (is_folder(operand) &&
+        if (file_is_folder(operand) &&
             !find_campaigns(harnesses->count ? NULL : call, operand, 0, folders, error))
             return false;
-        if (is_folder(operand) && folders->count == before)
+        if (file_is_folder(operand) && folders->count == before)
             return error_set(error, "%s holds no finished campaign%s", operand,
                              call->strategies.count || call->properties.count
                                  ? " that the options ask for"

@@ -3,12 +3,13 @@
 #include "base/hash.h"
 #include "base/process.h"
 #include "cli/options.h"
+#include "generators/recipe.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { LARGEST_DICTIONARY = 64 << 20 };
+enum { LARGEST_FILE = 64 << 20 };
 
 /* What all trials have in common. */
 struct terms {
@@ -34,16 +35,30 @@ static bool take_strategies(struct terms *terms, struct error *error)
            error_set(error, "--baseline takes %s, not '%s'", error->message, baseline);
 }
 
-/* Options count in any order, and dictionaries by their contents. */
-static bool make_key(struct terms *terms, const struct paths *dictionaries, struct error *error)
+static bool add_contents(struct terms *terms, const char *path, struct error *error)
 {
-    bool done = true;
-    for (size_t i = 0; done && i < dictionaries->count; i++) {
-        struct text words = {0};
-        done = file_read(dictionaries->items[i], LARGEST_DICTIONARY, &words, error);
-        terms->key = hash_bytes(words.data, words.size, terms->key);
-        text_free(&words);
+    struct paths files = {0};
+    bool done = file_list_tree(path, &files, error);
+    for (size_t i = 0; done && i < files.count; i++) {
+        struct text contents = {0};
+        done = file_read(files.items[i], LARGEST_FILE, &contents, error);
+        terms->key = hash_bytes(contents.data, contents.size, terms->key);
+        text_free(&contents);
     }
+    paths_free(&files);
+    return done;
+}
+
+/* Options count in any order, and files by their contents. */
+static bool make_key(struct terms *terms, const struct options *options, struct error *error)
+{
+    const struct paths *seeds = &options->settings.seed_paths;
+    bool done = !options->generator || recipe_maker(options->generator) != MAKER_GRAMMAR ||
+                add_contents(terms, options->generator, error);
+    for (size_t i = 0; done && i < options->dictionaries.count; i++)
+        done = add_contents(terms, options->dictionaries.items[i], error);
+    for (size_t i = 0; done && i < seeds->count; i++)
+        done = add_contents(terms, seeds->items[i], error);
     for (size_t i = 0; i < terms->options.count; i++)
         if (strncmp(terms->options.items[i], "--dict=", strlen("--dict=")) != 0)
             terms->key += hash_string(terms->options.items[i], 0);
@@ -67,7 +82,7 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
         plan->seconds = 20;
         paths_add(&terms->options, text_format("--time=%gs", plan->seconds));
     }
-    done = done && make_key(terms, &options.dictionaries, error);
+    done = done && make_key(terms, &options, error);
     options_free(&options);
     free(argv);
     return done;

@@ -1,0 +1,40 @@
+"""Has bediv fuzz its own readers of grammars, dictionaries and cases, under ASan and UBSan."""
+
+import argparse
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from campaigns import fuzz_into, output_of, print_table
+
+PROPERTIES = Path(__file__).resolve().parents[1] / "tests/properties"
+FLAGS = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+READERS = [("Grammars, damaged", "grammars", "any_text_is_a_grammar_or_is_refused"),
+           ("Grammars, and their sentences", "grammars", "a_grammars_sentences_parse"),
+           ("Dictionaries", "parsers", "a_dictionary_has_words_or_an_error"),
+           ("Cases", "parsers", "a_case_file_parses_and_settles_or_is_refused")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="bediv's build folder")
+    parser.add_argument("--time", default="5m", help="for each reader")
+    arguments = parser.parse_args()
+    out = arguments.build / "bench/readers"
+    out.mkdir(parents=True, exist_ok=True)
+    for harness in {harness for _, harness, _ in READERS}:
+        output_of("make", "-C", PROPERTIES, harness, f"BUILD={arguments.build}",
+                  f"OUT={out / harness}", f"FLAGS={FLAGS}")
+
+    def row(reader: tuple[str, str, str]) -> list[str]:
+        title, harness, name = reader
+        stats = fuzz_into(out / name, out / harness, name, "hill", 1, f"--time={arguments.time}",
+                          "--timeout=30s")
+        return [title, f"{stats['runs']:,}", f"{stats['b0']:,.0f}", str(len(stats["failures"]))]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        print_table(["Reader", "Runs", "Branches", "Findings"], list(pool.map(row, READERS)))
+
+
+if __name__ == "__main__":
+    main()

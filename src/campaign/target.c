@@ -1,0 +1,79 @@
+#include "campaign/target.h"
+
+#include "case/case.h"
+#include "generators/shelf.h"
+
+#define NAME "LLVMFuzzerTestOneInput"
+#define OPTIONAL EXPORTED __attribute__((weak))
+
+OPTIONAL int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+OPTIONAL int LLVMFuzzerInitialize(int *argc, char ***argv);
+OPTIONAL custom_mutate LLVMFuzzerCustomMutator;
+OPTIONAL custom_cross LLVMFuzzerCustomCrossOver;
+
+static const struct custom_mutator mutator = {LLVMFuzzerCustomMutator, LLVMFuzzerCustomCrossOver};
+static int argument_count;
+static char **arguments;
+
+/* A report's stack ends at the frame of this name. */
+static void bd_impl_target(bd_case *c)
+{
+    bd_slice input = shelf_generate(c);
+    bd_input(c, input.data, input.size);
+    /* A mutator has run inside the draw, and its code is instrumented too. */
+    if (mutator.mutate || mutator.cross)
+        bd_impl_begin(c);
+    if (LLVMFuzzerTestOneInput((const uint8_t *)input.data, input.size) == -1)
+        bd_impl_reject(c, NAME, "that it does not return -1");
+}
+
+const bd_impl_property target_property = {NAME, NAME, bd_impl_target};
+
+bool target_exists(void)
+{
+    return LLVMFuzzerTestOneInput != NULL;
+}
+
+void target_set_arguments(int argc, char **argv)
+{
+    argument_count = argc;
+    arguments = argv;
+}
+
+char **target_arguments(int *argc)
+{
+    *argc = argument_count;
+    return arguments;
+}
+
+/* It may edit the array, which is the host's. */
+void target_initialize(void)
+{
+    if (!LLVMFuzzerInitialize)
+        return;
+    size_t count = (size_t)argument_count;
+    arguments =
+        memcpy(memory_zeroed(count + 1, sizeof *arguments), arguments, count * sizeof *arguments);
+    LLVMFuzzerInitialize(&argument_count, &arguments);
+}
+
+bool target_has_initializer(void)
+{
+    return LLVMFuzzerInitialize != NULL;
+}
+
+const struct custom_mutator *target_mutator(const struct settings *settings)
+{
+    bool applies = settings->property == &target_property && settings->recipe->maker == MAKER_BYTES;
+    return applies && (mutator.mutate || mutator.cross) ? &mutator : NULL;
+}
+
+const struct recipe *target_prepare(const struct casefile *file, const struct recipe *current,
+                                    struct error *error)
+{
+    const struct script *script = &file->script;
+    if (strcmp(file->property, NAME) != 0 || !script->count ||
+        script->choices[0].kind != CHOICE_GENERATOR)
+        return current;
+    return shelf_load(script_text(script, 0), current, error);
+}

@@ -1,0 +1,28 @@
+/* A libFuzzer harness as a property: its input comes from --generator. */
+#ifndef BEDIV_TARGET_H
+#define BEDIV_TARGET_H
+
+#include "campaign/settings.h"
+#include "case/casefile.h"
+
+extern const bd_impl_property target_property;
+
+bool target_exists(void);
+
+/* The arguments that LLVMFuzzerInitialize gets, which must last; and later those that it has left.
+ */
+void target_set_arguments(int argc, char **argv);
+char **target_arguments(int *argc);
+
+bool target_has_initializer(void);
+void target_initialize(void);
+
+/* The harness's own, if the settings call for it. Otherwise NULL. */
+const struct custom_mutator *target_mutator(const struct settings *settings);
+
+/* Loads the generator that a saved case names, and returns it. That is `current` for a case that
+ * names none, and NULL after an error. */
+const struct recipe *target_prepare(const struct casefile *file, const struct recipe *current,
+                                    struct error *error);
+
+#endif

@@ -1,0 +1,145 @@
+#include "cli/libfuzzer/libfuzzer.h"
+
+#include "campaign/harness.h"
+#include "campaign/host.h"
+#include "campaign/target.h"
+#include "campaign/watchdog.h"
+#include "cli/libfuzzer/job.h"
+
+#include <stdlib.h>
+
+enum { ARGUMENTS_SIZE = 4 << 20 };
+
+bool libfuzzer_is_meant(int argc, char **argv)
+{
+    const char *first = NULL;
+    bool has_flag = false;
+    for (int at = 1; at < argc; at++) {
+        has_flag |= job_is_flag(argv[at]);
+        first = first || argv[at][0] == '-' ? first : argv[at];
+        at += options_look_up(argv[at]).takes_next_word;
+    }
+    if (!target_exists() || !first)
+        return target_exists() && has_flag;
+    bool is_ours =
+        options_find_command(first) < COMMAND_COUNT || harness_find(first, &(struct error){0});
+    return is_ours ? has_flag && file_exists(first) : has_flag || file_exists(first);
+}
+
+/* ---- LLVMFuzzerInitialize may edit the arguments, yet it runs only in workers ---- */
+
+/* The words end in NULs. */
+struct edited {
+    _Atomic size_t count;
+    char words[ARGUMENTS_SIZE];
+};
+
+static void report_arguments(void *room)
+{
+    struct edited *edited = room;
+    int argc = 0;
+    char **argv = target_arguments(&argc);
+    size_t used = 0;
+    size_t count = 0;
+    for (; (int)count < argc && argv[count]; count++) {
+        size_t size = strlen(argv[count]) + 1;
+        if (size > sizeof edited->words - used)
+            return;
+        memcpy(edited->words + used, argv[count], size);
+        used += size;
+    }
+    edited->count = count;
+}
+
+/* If the worker fails, the arguments stay as they are, and the next one shows why. */
+static void edit_arguments(struct paths *arguments)
+{
+    struct shared shared = {0};
+    struct settings settings = {&target_property, .timeout = 1, .memory = INT64_MAX,
+                                .ignores_leaks = true};
+    struct edited *edited = shared_alloc(&shared, sizeof *edited + 1);
+    struct worker worker;
+    worker_init(&worker, &shared, &settings, 1);
+    if (worker_start(&worker, report_arguments, edited, &(struct error){0}))
+        while (!watchdog_wait(&worker))
+            continue;
+    if (edited->count)
+        paths_free(arguments);
+    for (size_t left = edited->count, at = 0; left && at < sizeof edited->words; left--) {
+        paths_add(arguments, text_format("%s", edited->words + at));
+        at += strlen(edited->words + at) + 1;
+    }
+    worker_free(&worker);
+    shared_free(&shared);
+}
+
+/* ---- Jobs ---- */
+
+static bool check_paths(const struct job *job, bool *are_files, struct error *error)
+{
+    const struct paths *paths = &job->options.operands;
+    const char *artifact =
+        job->exact_artifact_path ? job->exact_artifact_path : job->artifact_prefix;
+    char *folder = file_beside(artifact ? artifact : "", ".");
+    bool done =
+        job->create_missing_dirs
+            ? file_make_folder(folder, error) && (!paths->count || file_exists(paths->items[0]) ||
+                                                  file_make_folder(paths->items[0], error))
+            : file_is_folder(folder) ||
+                  error_set(error, "the folder for the artifact %s does not exist", artifact);
+    free(folder);
+    *are_files = paths->count;
+    for (size_t i = 0; done && i < paths->count; i++) {
+        done = file_exists(paths->items[i]) ||
+               error_set(error, "there is no file or folder %s", paths->items[i]);
+        *are_files &= !file_is_folder(paths->items[i]);
+    }
+    return done;
+}
+
+static int run_job(struct job *job)
+{
+    struct error error;
+    bool are_files = false;
+    if (!check_paths(job, &are_files, &error) || !options_load(&job->options, &error))
+        return job_refuse(&error);
+    if ((job->minimize_crash || job->cleanse_crash) &&
+        (!are_files || job->options.operands.count > 1)) {
+        error_set(&error, "-%s_crash=1 takes one file",
+                  job->minimize_crash ? "minimize" : "cleanse");
+        return job_refuse(&error);
+    }
+    if (job->minimize_crash)
+        return job_minimize(job);
+    if (job->cleanse_crash)
+        return job_cleanse(job);
+    if (job->merge || job->set_cover_merge)
+        return job_merge(job);
+    return are_files ? job_replay(job) : job_fuzz(job);
+}
+
+int libfuzzer_main(int argc, char **argv)
+{
+    struct paths arguments = {0};
+    struct job job;
+    struct error error;
+    struct text help = {0};
+    int status = 0;
+    for (int i = 0; i < argc; i++)
+        paths_add(&arguments, text_format("%s", argv[i]));
+    host_borrow();
+    if (target_has_initializer())
+        edit_arguments(&arguments);
+    if (!job_parse(&job, (int)arguments.count, arguments.items, &error)) {
+        status = job_refuse(&error);
+    } else if (job.help) {
+        job_format_help(argv[0], &help);
+        text_flush(&help, stderr);
+    } else {
+        status = run_job(&job);
+    }
+    host_restore();
+    options_free(&job.options);
+    paths_free(&arguments);
+    return status;
+}

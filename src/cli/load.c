@@ -1,0 +1,12 @@
+/* Reads the files that a command line names. */
+#include "cli/options.h"
+#include "generators/shelf.h"
+
+bool options_load(struct options *options, struct error *error)
+{
+    struct settings *settings = &options->settings;
+    settings->words = &options->words;
+    settings->recipe = shelf_compose(options->generator ? options->generator : RECIPE_BYTES,
+                                     &options->generator_options, error);
+    return settings->recipe && dictionary_load(&options->words, &options->dictionaries, error);
+}

@@ -1,0 +1,28 @@
+/* A sanitizer tells of each memcmp, strcmp and the like that it intercepts. That serves a program
+ * which was linked without bediv-cc, and so has none of those calls wrapped. */
+#include "coverage/hooks/hooks.h"
+
+EXPORTED __attribute__((weak)) int __wrap_memcmp(const void *a, const void *b, size_t size);
+
+#define HOOK(name, parameters, most, are_strings)                   \
+    EXPORTED void __sanitizer_weak_hook_##name parameters;          \
+    void __sanitizer_weak_hook_##name parameters                    \
+    {                                                               \
+        const struct listener *now = listener;                      \
+        (void)result;                                               \
+        if (UNLIKELY(now) && !__wrap_memcmp)                        \
+            now->bytes((uintptr_t)caller, a, b, most, are_strings); \
+    }
+
+#define STRINGS void *caller, const char *a, const char *b
+
+HOOK(memcmp, (void *caller, const void *a, const void *b, size_t size, int result), size, false)
+HOOK(strcmp, (STRINGS, int result), SIZE_MAX, true)
+HOOK(strncmp, (STRINGS, size_t size, int result), size, true)
+HOOK(strcasecmp, (STRINGS, int result), SIZE_MAX, true)
+HOOK(strncasecmp, (STRINGS, size_t size, int result), size, true)
+HOOK(strstr, (STRINGS, const char *result), SIZE_MAX, true)
+HOOK(strcasestr, (STRINGS, const char *result), SIZE_MAX, true)
+HOOK(memmem,
+     (void *caller, const void *a, size_t a_size, const void *b, size_t size, const void *result),
+     MIN(a_size, size), false)

@@ -1,0 +1,10 @@
+/* Spoils a well-formed text by a few edits of its bytes. They are choices like any other, so such a
+ * case replays and shrinks. */
+#ifndef BEDIV_DAMAGE_H
+#define BEDIV_DAMAGE_H
+
+#include "bediv.h"
+
+bd_slice damage_draw(bd_case *c, bd_slice text);
+
+#endif

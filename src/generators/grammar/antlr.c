@@ -1,0 +1,246 @@
+#include "generators/grammar/antlr.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum { MAX_FILES = 100 };
+
+/* ---- Options and actions ---- */
+
+bool antlr_skip_action(struct antlr *self)
+{
+    struct grammar *grammar = self->grammar;
+    if (!scanner_sees(&self->in, "{"))
+        return false;
+    if (!grammar->code_count++)
+        grammar->first_code = text_format("%s:%u", self->in.path, self->in.line);
+    grammar->has_lexer_code |= self->is_lexical;
+    scanner_skip_code(&self->in, '{', '}');
+    return true;
+}
+
+bool antlr_skip_named_action(struct antlr *self)
+{
+    if (!scanner_take(&self->in, "@"))
+        return false;
+    do
+        scanner_need_name(&self->in);
+    while (scanner_take(&self->in, "::"));
+    if (!antlr_skip_action(self))
+        scanner_miss(&self->in, "'{'");
+    return true;
+}
+
+/* A keyword before a brace is no rule's name. */
+static bool take_section(struct antlr *self, const char *keyword)
+{
+    struct scanner ahead = self->in;
+    if (!scanner_take_keyword(&ahead, keyword) || !scanner_take(&ahead, "{"))
+        return false;
+    self->in = ahead;
+    return true;
+}
+
+/* On the heap. Of a dotted name, only the last part is kept. */
+static char *take_value(struct scanner *in)
+{
+    struct view value = view_of("");
+    if (scanner_sees(in, "'"))
+        return (char *)scanner_take_string(in).data;
+    if (scanner_sees(in, "{"))
+        scanner_skip_code(in, '{', '}');
+    else
+        do
+            value = scanner_need_name(in);
+        while (scanner_take(in, "."));
+    return memory_copy(value.data, value.size);
+}
+
+bool antlr_read_options(struct antlr *self)
+{
+    if (!take_section(self, "options"))
+        return false;
+    while (!self->in.has_failed && !scanner_take(&self->in, "}")) {
+        struct view name = scanner_need_name(&self->in);
+        scanner_need(&self->in, "=");
+        char *value = take_value(&self->in);
+        scanner_need(&self->in, ";");
+        if (view_is(name, "caseInsensitive"))
+            self->folds = strcmp(value, "true") == 0;
+        if (view_is(name, "tokenVocab") && !self->vocabulary)
+            self->vocabulary = text_format("%s", file_name(value));
+        free(value);
+    }
+    return true;
+}
+
+/* ---- Rules ---- */
+
+static void skip_arguments(struct antlr *self)
+{
+    if (scanner_sees(&self->in, "["))
+        scanner_skip_code(&self->in, '[', ']');
+}
+
+static void skip_rule_head(struct antlr *self)
+{
+    struct scanner *in = &self->in;
+    skip_arguments(self);
+    while (!in->has_failed && !scanner_take(in, ":")) {
+        if (scanner_take_keyword(in, "returns") || scanner_take_keyword(in, "locals"))
+            skip_arguments(self);
+        else if (scanner_take_keyword(in, "throws") || scanner_take(in, ","))
+            free(take_value(in));
+        else if (!antlr_read_options(self) && !antlr_skip_named_action(self))
+            scanner_miss(in, "':' after the rule's name");
+    }
+}
+
+static void skip_handlers(struct antlr *self)
+{
+    while (scanner_take_keyword(&self->in, "catch") || scanner_take_keyword(&self->in, "finally")) {
+        skip_arguments(self);
+        if (!antlr_skip_action(self))
+            scanner_miss(&self->in, "'{'");
+    }
+}
+
+/* A rule that an earlier file has defined is read, and then dropped. */
+static void read_rule(struct antlr *self)
+{
+    struct grammar *grammar = self->grammar;
+    struct scanner *in = &self->in;
+    struct rule rule = {.file = self->file, .is_fragment = scanner_take_keyword(in, "fragment")};
+    rule.line = in->line;
+    struct view name = scanner_take_name(in);
+    if (!name.size) {
+        scanner_miss(in, "a rule");
+        return;
+    }
+    self->is_lexical = rule.is_lexical = name.data[0] >= 'A' && name.data[0] <= 'Z';
+    uint32_t earlier = *model_name(grammar, SPACE_RULE, name);
+    if (earlier && grammar->rules[earlier].file == self->file)
+        scanner_fail(in, "the rule '%.*s' is defined on line %u already", VIEW_BRIEFLY(name),
+                     grammar->rules[earlier].line);
+    uint32_t first_term = grammar->term_count;
+    uint32_t first_lexeme = grammar->lexeme_count;
+    bool file_folds = self->folds;
+    self->rule = earlier ? earlier : model_add_rule(grammar, name, rule);
+    *model_name(grammar, SPACE_RULE, name) = self->rule;
+    skip_rule_head(self);
+    uint32_t body = antlr_read_alternatives(self, rule.is_lexical && !rule.is_fragment);
+    if (!scanner_take(in, ";"))
+        scanner_miss(in, scanner_sees(in, ":") ? "';' at the end of the rule before" : "';'");
+    skip_handlers(self);
+    if (earlier) {
+        model_drop_terms(grammar, first_term);
+        grammar->lexeme_count = first_lexeme;
+    } else {
+        grammar->rules[self->rule].body = body;
+    }
+    self->is_lexical = false;
+    self->folds = file_folds;
+}
+
+/* ---- Files ---- */
+
+static void read_names(struct antlr *self, bool are_tokens)
+{
+    while (!self->in.has_failed && !scanner_take(&self->in, "}")) {
+        struct view name = scanner_need_name(&self->in);
+        if (are_tokens)
+            model_type(self->grammar, name);
+        scanner_take(&self->in, ",");
+    }
+}
+
+static void read_imports(struct antlr *self)
+{
+    do {
+        struct view name = scanner_need_name(&self->in);
+        if (scanner_take(&self->in, "="))
+            name = scanner_need_name(&self->in);
+        paths_add(&self->imports, memory_copy(name.data, name.size));
+    } while (scanner_take(&self->in, ","));
+    scanner_need(&self->in, ";");
+}
+
+static void read_mode(struct antlr *self)
+{
+    self->mode = model_mode(self->grammar, scanner_need_name(&self->in));
+    self->grammar->modes[self->mode].is_defined = true;
+    scanner_need(&self->in, ";");
+}
+
+static void read_declaration(struct antlr *self)
+{
+    if (take_section(self, "tokens"))
+        read_names(self, true);
+    else if (take_section(self, "channels"))
+        read_names(self, false);
+    else if (scanner_take_keyword(&self->in, "import"))
+        read_imports(self);
+    else if (scanner_take_keyword(&self->in, "mode"))
+        read_mode(self);
+    else if (!antlr_read_options(self) && !antlr_skip_named_action(self))
+        read_rule(self);
+    if (self->grammar->mode_count > MAX_MODES)
+        scanner_fail(&self->in, "the grammar has more than %d modes", MAX_MODES);
+}
+
+static bool read_file(struct grammar *grammar, struct view text, const char *path, bool folds,
+                      struct error *error);
+
+/* An error about the file itself is given the line of the grammar's heading. */
+static bool include(const struct antlr *self, const char *name, uint32_t line)
+{
+    struct error *error = self->in.error;
+    char *file = text_format("%s.g4", name);
+    char *path = file_beside(self->in.path, file);
+    struct text text = {0};
+    bool done = paths_have(&self->grammar->files, path);
+    if (!done && self->grammar->files.count == MAX_FILES)
+        error_set(error, "%s:%u: the grammar has more than %d files", self->in.path, line,
+                  MAX_FILES);
+    else if (!done && !file_read(path, GRAMMAR_MAX_FILE, &text, error))
+        error_set(error, "%s:%u: it needs the grammar %s, but %s", self->in.path, line, name,
+                  error->message);
+    else if (!done)
+        done = read_file(self->grammar, text_view(&text), path, self->folds, error);
+    text_free(&text);
+    free(path);
+    free(file);
+    return done;
+}
+
+static bool read_file(struct grammar *grammar, struct view text, const char *path, bool folds,
+                      struct error *error)
+{
+    struct antlr self = {scanner_start(text, path, error), grammar, (uint32_t)grammar->files.count,
+                         .folds = folds};
+    struct scanner *in = &self.in;
+    uint32_t line = in->line;
+    paths_add(&grammar->files, text_format("%s", path));
+    bool is_parser = !scanner_take_keyword(in, "lexer") && scanner_take_keyword(in, "parser");
+    if (!scanner_take_keyword(in, "grammar"))
+        scanner_miss(in, "'grammar NAME;' for ANTLR 4, or '{' for JSON");
+    scanner_need_name(in);
+    scanner_need(in, ";");
+    while (in->rest.size)
+        read_declaration(&self);
+    bool done = !in->has_failed;
+    for (size_t i = 0; done && i < self.imports.count; i++)
+        done = include(&self, self.imports.items[i], line);
+    if (done && self.vocabulary && !self.file && (is_parser || grammar->lexeme_count == 1))
+        done = include(&self, self.vocabulary, line);
+    paths_free(&self.imports);
+    free(self.vocabulary);
+    return done;
+}
+
+bool antlr_read(struct grammar *grammar, struct view text, const char *path, struct error *error)
+{
+    grammar->has_lexer = true;
+    return read_file(grammar, text, path, false, error);
+}

@@ -1,0 +1,122 @@
+/* Keeps fresh sentences from growing without end. A part that can lead back to its own rule is
+ * taken at odds of 1 to 1 + E / SCALE against a trifling one, where E is its expected size. A
+ * choice's expected size is then a harmonic mean of its parts', which is finite for any grammar. */
+#include "base/memory.h"
+#include "generators/grammar/model.h"
+
+#include <stdlib.h>
+
+#define SCALE 12.0F /* in choices and tokens */
+#define LARGEST 1e6F
+
+enum { ROUNDS = 30 };
+
+/* ---- Which rules lead to each other: Tarjan's algorithm, with its calls on the heap ---- */
+
+struct visit {
+    uint32_t order, lowest, caller;
+    uint32_t reference; /* the next to follow, backwards */
+    uint32_t below;     /* on the stack */
+    uint32_t cycle;     /* the first rule of its component, once that is complete */
+};
+
+struct tour {
+    const struct grammar *grammar;
+    struct visit *visits;
+    uint32_t count, top;
+};
+
+static uint32_t enter(struct tour *tour, uint32_t rule, uint32_t caller)
+{
+    tour->count++;
+    tour->visits[rule] = (struct visit){tour->count, tour->count, caller,
+                                        tour->grammar->rules[rule].first_reference, tour->top};
+    return tour->top = rule;
+}
+
+static uint32_t leave(struct tour *tour, uint32_t rule)
+{
+    struct visit *visit = &tour->visits[rule];
+    struct visit *caller = &tour->visits[visit->caller];
+    for (; visit->lowest == visit->order && !visit->cycle;
+         tour->top = tour->visits[tour->top].below)
+        tour->visits[tour->top].cycle = rule;
+    caller->lowest = MIN(caller->lowest, visit->lowest);
+    return visit->caller;
+}
+
+/* Returns the rule to go on with. */
+static uint32_t take_step(struct tour *tour, uint32_t rule)
+{
+    struct visit *visit = &tour->visits[rule];
+    if (!visit->reference)
+        return leave(tour, rule);
+    const struct term *reference = &tour->grammar->terms[visit->reference];
+    const struct visit *next = &tour->visits[reference->rule];
+    visit->reference = reference->next_reference;
+    if (!next->order)
+        return enter(tour, reference->rule, rule);
+    if (!next->cycle)
+        visit->lowest = MIN(visit->lowest, next->order);
+    return rule;
+}
+
+static void mark_recursion(struct grammar *grammar)
+{
+    struct tour tour = {grammar, memory_zeroed(grammar->rule_count, sizeof *tour.visits)};
+    struct term *terms = grammar->terms;
+    for (uint32_t first = 1; first < grammar->rule_count; first++)
+        for (uint32_t rule = tour.visits[first].order ? 0 : enter(&tour, first, 0); rule;)
+            rule = take_step(&tour, rule);
+    for (uint32_t i = 1; i < grammar->term_count; i++)
+        if (terms[i].kind == TERM_RULE &&
+            tour.visits[terms[i].target].cycle == tour.visits[terms[i].rule].cycle)
+            for (uint32_t at = i; at && !terms[at].recurs; at = terms[at].parent)
+                terms[at].recurs = true;
+    free(tour.visits);
+}
+
+/* ---- Expected sizes ---- */
+
+static float expect(const struct grammar *grammar, const struct term *term, const float *sizes)
+{
+    float sum = 0;
+    float weights = 0;
+    for (uint32_t i = 0; i < model_count_parts(term); i++) {
+        uint32_t part = model_part(grammar, term, i);
+        bool is_drawn = term->kind == TERM_CHOICE || term->kind == TERM_LOOP;
+        float weight = is_drawn ? grammar->terms[part].damping : 1;
+        sum += weight * sizes[part];
+        weights += weight;
+    }
+    switch (term->kind) {
+    case TERM_CHOICE:
+        return 1 + sum / weights;
+    case TERM_LOOP:
+        return 1 + (term->is_optional ? 0 : sizes[term->parts[0]]) +
+               (term->is_repeated ? sum : sum / (1 + weights));
+    default:
+        return term->kind == TERM_TOKEN || term->kind == TERM_TEXT ? 1 : sum;
+    }
+}
+
+void balance_rules(struct grammar *grammar)
+{
+    float *sizes = memory_zeroed(grammar->term_count, sizeof *sizes);
+    size_t widest = 0;
+    mark_recursion(grammar);
+    for (uint32_t i = 1; i < grammar->term_count; i++) {
+        grammar->terms[i].damping = 1;
+        widest = MAX(widest, grammar->terms[i].count);
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+        for (uint32_t i = 1; i < grammar->term_count; i++) {
+            struct term *term = &grammar->terms[i];
+            float size = expect(grammar, term, sizes);
+            sizes[i] = MIN(size, LARGEST);
+            term->damping = term->recurs ? SCALE / (SCALE + sizes[i]) : 1;
+        }
+    }
+    grammar->weights = memory_zeroed(widest, sizeof *grammar->weights);
+    free(sizes);
+}

@@ -1,0 +1,40 @@
+/* A set of Unicode characters. The zero value is empty. */
+#ifndef BEDIV_CHARSET_H
+#define BEDIV_CHARSET_H
+
+#include "base/lines.h"
+
+enum { LAST_CHARACTER = 0x10ffff };
+
+struct charset {
+    struct interval {
+        uint32_t lo, hi;
+    } * items;
+    size_t count;
+};
+
+static inline bool character_is_surrogate(uint32_t character)
+{
+    return character >= 0xd800 && character <= 0xdfff;
+}
+
+/* An ASCII letter in its other case, or else the character itself. */
+static inline uint32_t character_other_case(uint32_t character)
+{
+    return (character | 0x20) - 'a' <= 'z' - 'a' ? character ^ 0x20 : character;
+}
+
+/* It leaves out what is no range of characters, which a reader may have after a fault. */
+void charset_add(struct charset *set, uint32_t lo, uint32_t hi);
+void charset_add_all(struct charset *set, const struct charset *other);
+
+/* Adds \p{NAME}: all of it in ASCII, and the common scripts beyond. Fails on an unknown name. */
+bool charset_add_property(struct charset *set, struct view name);
+
+/* Sorts and joins the intervals, which charset_has needs. To fold adds the letters' other cases. */
+void charset_settle(struct charset *set, bool folds, bool is_negated);
+
+bool charset_has(const struct charset *set, uint32_t character);
+void charset_free(struct charset *set);
+
+#endif

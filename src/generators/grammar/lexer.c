@@ -1,0 +1,409 @@
+#include "generators/grammar/lexer.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "base/utf8.h"
+
+#include <stdlib.h>
+
+enum {
+    END_OF_INPUT = LAST_CHARACTER + 1,
+    ASCII = 128,
+    MOST_STEPS_TO_A_STATE = 1 << 18,
+    KEPT_WORK = 1 << 20, /* past this, the states are worth forgetting */
+    MOST_THREADS = 1 << 23,
+};
+
+enum opcode { OP_CHARACTER, OP_SET, OP_FORK, OP_LAZY_FORK, OP_CALL, OP_RETURN, OP_ACCEPT };
+
+/* A fork prefers `next` to its operand. A character matches as its operand or as `other`. */
+struct instruction {
+    enum opcode opcode;
+    uint32_t next, operand, other;
+};
+
+/* One way of matching a rule. Once the rule has matched, those that passed a lazy loop and come
+ * later in the order are dropped. */
+struct thread {
+    uint32_t at, call, rule, is_lazy;
+};
+
+struct call {
+    uint32_t back, outer;
+};
+
+struct state {
+    uint32_t first, count; /* its threads */
+    uint32_t lexeme;
+    uint32_t next[ASCII]; /* from 1; 0 is not known yet */
+};
+
+enum key { KEY_THREAD, KEY_CALL, KEY_STATE, KEY_STEP, KEY_ALONE };
+
+struct lexer {
+    struct grammar *grammar;
+    struct instruction *program;
+    uint32_t size;
+    uint32_t *rule_entries, *lexeme_entries;
+
+    struct cache {
+        struct table known;
+        struct state *states;
+        struct thread *threads, *pending;
+        struct call *calls;
+        uint32_t state_count, thread_count, call_count;
+        uint32_t starts[MAX_MODES + 1];
+        uint32_t round;
+        size_t weight;
+    } cache;
+
+    struct building {
+        uint32_t first, lexeme, matched_rule;
+        size_t steps;
+    } next;
+};
+
+/* ---- The program ---- */
+
+static uint32_t emit(struct lexer *lexer, struct instruction instruction)
+{
+    lexer->program = memory_grow(lexer->program, lexer->size, sizeof instruction);
+    lexer->program[lexer->size] = instruction;
+    return lexer->size++;
+}
+
+static uint32_t compile_text(struct lexer *lexer, const struct term *term, uint32_t next)
+{
+    uint32_t first = lexer->size;
+    for (struct view rest = term->text; rest.size;) {
+        uint32_t character = 0;
+        size_t size = utf8_decode(rest.data, rest.size, &character);
+        rest = view_skip(rest, MAX(size, 1));
+        emit(lexer,
+             (struct instruction){OP_CHARACTER, rest.size ? lexer->size + 1 : next, character,
+                                  term->folds ? character_other_case(character) : character});
+    }
+    return term->text.size ? first : next;
+}
+
+static uint32_t compile(struct lexer *lexer, uint32_t number, uint32_t next);
+
+static uint32_t compile_loop(struct lexer *lexer, const struct term *term, uint32_t next)
+{
+    uint32_t fork = emit(lexer, (struct instruction){0});
+    uint32_t body = compile(lexer, term->parts[0], term->is_repeated ? fork : next);
+    lexer->program[fork] = term->is_lazy ? (struct instruction){OP_LAZY_FORK, next, body}
+                                         : (struct instruction){OP_FORK, body, next};
+    return term->is_optional ? fork : body;
+}
+
+/* Returns where the term starts. */
+static uint32_t compile(struct lexer *lexer, uint32_t number, uint32_t next)
+{
+    const struct term *term = &lexer->grammar->terms[number];
+    uint32_t entry = next;
+    switch (term->kind) {
+    case TERM_TEXT:
+        return compile_text(lexer, term, next);
+    case TERM_SET:
+        return emit(lexer, (struct instruction){OP_SET, next, number});
+    case TERM_END:
+        return emit(lexer, (struct instruction){OP_CHARACTER, next, END_OF_INPUT, END_OF_INPUT});
+    case TERM_RULE:
+        return emit(lexer, (struct instruction){OP_CALL, next, term->target});
+    case TERM_LOOP:
+        return compile_loop(lexer, term, next);
+    case TERM_CHOICE:
+        entry = compile(lexer, term->parts[term->count - 1], next);
+        for (uint32_t i = term->count - 1; i--;)
+            entry = emit(
+                lexer, (struct instruction){OP_FORK, compile(lexer, term->parts[i], next), entry});
+        return entry;
+    default:
+        for (uint32_t i = term->count; i--;)
+            entry = compile(lexer, term->parts[i], entry);
+        return entry;
+    }
+}
+
+/* ---- States ---- */
+
+static uint32_t *look_up(struct lexer *lexer, enum key key, const void *data, size_t size)
+{
+    return table_at(&lexer->cache.known, hash_bytes(data, size, key));
+}
+
+static uint32_t add_state(struct cache *cache, struct state state)
+{
+    cache->states = memory_grow(cache->states, cache->state_count, sizeof state);
+    cache->states[cache->state_count] = state;
+    cache->weight += sizeof state / sizeof(struct thread);
+    return cache->state_count++;
+}
+
+static uint32_t add_call(struct cache *cache, struct call call)
+{
+    cache->calls = memory_grow(cache->calls, cache->call_count, sizeof call);
+    cache->calls[cache->call_count] = call;
+    return cache->call_count++;
+}
+
+static void cache_free(struct cache *cache)
+{
+    table_free(&cache->known);
+    free(cache->states);
+    free(cache->threads);
+    free(cache->pending);
+    free(cache->calls);
+}
+
+static void start_afresh(struct cache *cache)
+{
+    cache_free(cache);
+    *cache = (struct cache){0};
+    add_state(cache, (struct state){0});
+    add_call(cache, (struct call){0});
+}
+
+static void begin_state(struct lexer *lexer)
+{
+    lexer->next = (struct building){lexer->cache.thread_count};
+    lexer->cache.round++;
+}
+
+static bool is_overwhelmed(const struct lexer *lexer)
+{
+    return lexer->next.steps > MOST_STEPS_TO_A_STATE || lexer->cache.weight > MOST_THREADS;
+}
+
+static void postpone(struct cache *cache, size_t *count, struct thread thread)
+{
+    cache->pending = memory_grow(cache->pending, *count, sizeof thread);
+    cache->pending[(*count)++] = thread;
+}
+
+/* Takes a thread one instruction on. Returns false once it waits for a character, or is over. */
+static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
+{
+    struct cache *cache = &lexer->cache;
+    const struct instruction *at = &lexer->program[thread->at];
+    struct call call = {at->next, thread->call};
+    uint32_t *known = NULL;
+    switch (at->opcode) {
+    case OP_FORK:
+    case OP_LAZY_FORK:
+        thread->is_lazy |= at->opcode == OP_LAZY_FORK;
+        postpone(cache, pending,
+                 (struct thread){at->operand, thread->call, thread->rule, thread->is_lazy});
+        thread->at = at->next;
+        return true;
+    case OP_CALL:
+        known = look_up(lexer, KEY_CALL, &call, sizeof call);
+        thread->call = *known = *known ? *known : add_call(cache, call);
+        thread->at = lexer->rule_entries[at->operand];
+        return true;
+    case OP_RETURN:
+        thread->at = cache->calls[call.outer].back;
+        thread->call = cache->calls[call.outer].outer;
+        return call.outer;
+    case OP_ACCEPT:
+        lexer->next.lexeme = lexer->next.lexeme ? lexer->next.lexeme : at->operand;
+        lexer->next.matched_rule = thread->rule;
+        return false;
+    default:
+        if (!thread->is_lazy || thread->rule != lexer->next.matched_rule) {
+            cache->threads = memory_grow(cache->threads, cache->thread_count, sizeof *thread);
+            cache->threads[cache->thread_count++] = *thread;
+        }
+        return false;
+    }
+}
+
+/* Adds all that a thread becomes before the next character, in order of preference. */
+static void spawn(struct lexer *lexer, struct thread thread)
+{
+    struct cache *cache = &lexer->cache;
+    for (size_t pending = 0; !is_overwhelmed(lexer);) {
+        uint32_t *round = look_up(lexer, KEY_THREAD, &thread, sizeof thread);
+        bool is_new = *round != cache->round;
+        cache->weight += !*round;
+        *round = cache->round;
+        lexer->next.steps++;
+        if (is_new && move(lexer, &thread, &pending))
+            continue;
+        if (!pending)
+            return;
+        thread = cache->pending[--pending];
+    }
+}
+
+static uint32_t end_state(struct lexer *lexer)
+{
+    struct cache *cache = &lexer->cache;
+    struct building *next = &lexer->next;
+    uint32_t count = cache->thread_count - next->first;
+    lexer->grammar->work += next->steps;
+    cache->thread_count = next->first;
+    if ((!count && !next->lexeme) || is_overwhelmed(lexer))
+        return 0;
+    uint64_t key =
+        count ? hash_bytes(cache->threads + next->first, count * sizeof *cache->threads, 0) : 0;
+    key += next->lexeme;
+    uint32_t *known = look_up(lexer, KEY_STATE, &key, sizeof key);
+    if (!*known) {
+        *known = add_state(cache, (struct state){next->first, count, next->lexeme});
+        cache->thread_count += count;
+        cache->weight += count;
+    }
+    return *known;
+}
+
+static uint32_t work_out_step(struct lexer *lexer, uint32_t state, uint32_t character)
+{
+    const struct state *from = &lexer->cache.states[state];
+    begin_state(lexer);
+    lexer->grammar->work += from->count / 8;
+    for (uint32_t i = from->first; i < from->first + from->count; i++) {
+        struct thread thread = lexer->cache.threads[i];
+        const struct instruction *at = &lexer->program[thread.at];
+        bool matches = at->opcode == OP_SET
+                           ? charset_has(&lexer->grammar->terms[at->operand].set, character)
+                           : character == at->operand || character == at->other;
+        thread.at = at->next;
+        if (matches && (!thread.is_lazy || thread.rule != lexer->next.matched_rule))
+            spawn(lexer, thread);
+    }
+    return end_state(lexer);
+}
+
+static uint32_t *known_step(struct lexer *lexer, uint32_t state, uint32_t character)
+{
+    return character < ASCII
+               ? &lexer->cache.states[state].next[character]
+               : look_up(lexer, KEY_STEP, (const uint32_t[]){state, character}, 2 * sizeof state);
+}
+
+static inline uint32_t step(struct lexer *lexer, uint32_t state, uint32_t character)
+{
+    uint32_t next = *known_step(lexer, state, character);
+    if (UNLIKELY(!next)) {
+        if (lexer->grammar->work > MAX_WORK)
+            return 0;
+        next = work_out_step(lexer, state, character) + 1;
+        *known_step(lexer, state, character) = next;
+        lexer->cache.weight += character >= ASCII;
+    }
+    return next - 1;
+}
+
+/* ---- Matching ---- */
+
+static uint32_t start_of(struct lexer *lexer, const uint32_t *lexemes, size_t count)
+{
+    begin_state(lexer);
+    for (size_t i = 0; i < count; i++)
+        spawn(lexer, (struct thread){lexer->lexeme_entries[lexemes[i]], 0,
+                                     lexer->grammar->lexemes[lexemes[i]].rule});
+    return end_state(lexer);
+}
+
+uint32_t lexer_start(struct lexer *lexer, uint32_t mode)
+{
+    const struct mode *wanted = &lexer->grammar->modes[mode];
+    if (UNLIKELY(!lexer->cache.starts[mode]))
+        lexer->cache.starts[mode] = 1 + start_of(lexer, wanted->lexemes, wanted->lexeme_count);
+    return lexer->cache.starts[mode] - 1;
+}
+
+uint32_t lexer_start_alone(struct lexer *lexer, uint32_t lexeme)
+{
+    uint32_t state = *look_up(lexer, KEY_ALONE, &lexeme, sizeof lexeme);
+    state = state ? state : start_of(lexer, &lexeme, 1);
+    return *look_up(lexer, KEY_ALONE, &lexeme, sizeof lexeme) = state;
+}
+
+struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, bool is_all)
+{
+    struct match match = {lexer->cache.states[state].lexeme};
+    size_t at = 0;
+    while (state && at < text.size) {
+        uint32_t character = (uint8_t)text.data[at];
+        size_t size =
+            character < ASCII ? 1 : utf8_decode(text.data + at, text.size - at, &character);
+        state = size ? step(lexer, state, character) : 0;
+        at += size;
+        if (lexer->cache.states[state].lexeme)
+            match = (struct match){lexer->cache.states[state].lexeme, at};
+    }
+    lexer->grammar->work += at / 4;
+    if (is_all && state && at) {
+        state = step(lexer, state, END_OF_INPUT);
+        if (lexer->cache.states[state].lexeme)
+            match = (struct match){lexer->cache.states[state].lexeme, at};
+    }
+    match.state = lexer->cache.states[state].count ? state : 0;
+    return match;
+}
+
+bool lexer_matches_end(struct lexer *lexer, uint32_t state)
+{
+    state = step(lexer, state, END_OF_INPUT);
+    return lexer->cache.states[state].lexeme;
+}
+
+/* ---- The lexer ---- */
+
+static bool check_rule(struct lexer *lexer, uint32_t rule, struct error *error)
+{
+    struct grammar *grammar = lexer->grammar;
+    lexer_trim(lexer);
+    begin_state(lexer);
+    spawn(lexer, (struct thread){lexer->rule_entries[rule], 0, rule});
+    end_state(lexer);
+    if (is_overwhelmed(lexer))
+        return model_error(grammar, rule, 0, error,
+                           "the lexer's rule '%s' is left-recursive, or has too many ways to start",
+                           grammar->rules[rule].name);
+    return grammar->work <= MAX_WORK || model_is_too_intricate(grammar, rule, error);
+}
+
+bool lexer_create(struct grammar *grammar, struct error *error)
+{
+    struct lexer *lexer = grammar->lexer = memory_zeroed(1, sizeof *lexer);
+    *lexer = (struct lexer){
+        grammar, .rule_entries = memory_zeroed(grammar->rule_count, sizeof(uint32_t)),
+        .lexeme_entries = memory_zeroed(grammar->lexeme_count, sizeof(uint32_t))};
+    start_afresh(&lexer->cache);
+    uint32_t back = emit(lexer, (struct instruction){OP_RETURN});
+    for (uint32_t i = 1; i < grammar->rule_count; i++)
+        if (grammar->rules[i].is_lexical)
+            lexer->rule_entries[i] = compile(lexer, grammar->rules[i].body, back);
+    for (uint32_t i = 1; i < grammar->lexeme_count; i++)
+        lexer->lexeme_entries[i] = compile(lexer, grammar->lexemes[i].term,
+                                           emit(lexer, (struct instruction){OP_ACCEPT, 0, i}));
+    for (uint32_t i = 1; i < grammar->rule_count; i++)
+        if (grammar->rules[i].is_lexical && !check_rule(lexer, i, error))
+            return false;
+    for (uint32_t i = 0; i < grammar->mode_count; i++)
+        if (lexer_trim(lexer), !lexer_start(lexer, i) && is_overwhelmed(lexer))
+            return error_set(error, "%s: the lexer's mode %s has too many ways to start a token",
+                             grammar->files.items[0], grammar->modes[i].name);
+    return true;
+}
+
+void lexer_trim(struct lexer *lexer)
+{
+    if (UNLIKELY(lexer->cache.weight > KEPT_WORK || lexer->cache.round > UINT32_MAX / 2))
+        start_afresh(&lexer->cache);
+}
+
+void lexer_free(struct lexer *lexer)
+{
+    if (!lexer)
+        return;
+    cache_free(&lexer->cache);
+    free(lexer->program);
+    free(lexer->rule_entries);
+    free(lexer->lexeme_entries);
+    free(lexer);
+}

@@ -1,0 +1,305 @@
+/* Resolves a grammar's names, and finds where it starts. */
+#include "base/memory.h"
+#include "base/spelling.h"
+#include "generators/grammar/model.h"
+
+#include <stdlib.h>
+
+static const char *nearest_rule(const struct grammar *grammar, struct view name)
+{
+    struct spelling nearest = spelling_start(name);
+    for (size_t i = 1; i < grammar->rule_count; i++)
+        spelling_consider(&nearest, grammar->rules[i].name);
+    return nearest.best;
+}
+
+static bool is_undefined(const struct grammar *grammar, const struct term *term,
+                         struct error *error)
+{
+    return model_error(grammar, term->rule, term->line, error,
+                       "the rule '%.*s' is not defined; the nearest is '%s'",
+                       VIEW_BRIEFLY(term->text), nearest_rule(grammar, term->text));
+}
+
+static void refer(struct grammar *grammar, struct term *term, uint32_t rule)
+{
+    term->kind = TERM_RULE;
+    term->target = rule;
+    term->next_reference = grammar->rules[rule].first_reference;
+    grammar->rules[rule].first_reference = (uint32_t)(term - grammar->terms);
+}
+
+/* ---- The JSON form ---- */
+
+static bool looks_like_a_name(struct view text)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+    return text.size > 2 && text.data[0] == '<' && text.data[1] != '-' &&
+           strspn(text.data + 1, letters) == text.size - 2 && text.data[text.size - 1] == '>';
+}
+
+static bool link_symbol(struct grammar *grammar, struct term *term, struct error *error)
+{
+    uint32_t rule = *model_name(grammar, SPACE_RULE, term->text);
+    term->kind = TERM_TEXT;
+    if (rule)
+        refer(grammar, term, rule);
+    return rule || !looks_like_a_name(term->text) || is_undefined(grammar, term, error) ||
+           error_set(error, "%s. If it is meant as text, split it after the \"<\".",
+                     error->message);
+}
+
+/* ---- ANTLR's ---- */
+
+static bool link_name(struct grammar *grammar, struct term *term, struct error *error)
+{
+    bool is_in_lexer = grammar->rules[term->rule].is_lexical;
+    uint32_t rule = *model_name(grammar, SPACE_RULE, term->text);
+    uint32_t type = is_in_lexer ? 0 : *model_name(grammar, SPACE_TYPE, term->text);
+    if (view_is(term->text, "EOF")) {
+        term->kind = TERM_END;
+    } else if (rule && grammar->rules[rule].is_lexical == is_in_lexer) {
+        refer(grammar, term, rule);
+    } else if (type) {
+        term->kind = TERM_TOKEN;
+        term->target = type;
+    } else if (rule) {
+        return model_error(grammar, term->rule, term->line, error,
+                           is_in_lexer ? "a lexer's rule cannot use the parser's rule '%s'"
+                                       : "only a lexer's rule can use the fragment '%s'",
+                           grammar->rules[rule].name);
+    } else {
+        return is_undefined(grammar, term, error);
+    }
+    return true;
+}
+
+/* A literal in a parser's rule is the token that is just that, or else one of its own. */
+static void name_literals(struct grammar *grammar)
+{
+    for (uint32_t i = grammar->lexeme_count; --i;) {
+        const struct lexeme *lexeme = &grammar->lexemes[i];
+        const struct term *term = &grammar->terms[lexeme->term];
+        if (term->kind == TERM_TEXT && !term->parent && !lexeme->is_partial)
+            *model_name(grammar, SPACE_LITERAL, term->text) = lexeme->type;
+    }
+}
+
+static uint32_t add_implicit_token(struct grammar *grammar, struct term literal)
+{
+    struct text name = {0};
+    text_puts(&name, "'");
+    text_append(&name, literal.text.data, literal.text.size);
+    text_puts(&name, "'");
+    uint32_t type = model_type(grammar, text_view(&name));
+    uint32_t rule = model_add_rule(grammar, text_view(&name),
+                                   (struct rule){.file = grammar->rules[literal.rule].file,
+                                                 .line = literal.line,
+                                                 .is_lexical = true});
+    struct view text = {memory_copy(literal.text.data, literal.text.size), literal.text.size};
+    uint32_t body = model_add_term(grammar, (struct term){TERM_TEXT, rule, literal.line,
+                                                          .text = text, .folds = literal.folds});
+    grammar->rules[rule].body = body;
+    model_add_lexeme(grammar, (struct lexeme){rule, body, type, .is_implicit = true});
+    text_free(&name);
+    return *model_name(grammar, SPACE_LITERAL, text) = type;
+}
+
+static void link_literal(struct grammar *grammar, uint32_t number)
+{
+    struct term literal = grammar->terms[number];
+    uint32_t type = *model_name(grammar, SPACE_LITERAL, literal.text);
+    if (!type && literal.text.size)
+        type = add_implicit_token(grammar, literal);
+    grammar->terms[number].kind = type ? TERM_TOKEN : TERM_SEQUENCE;
+    grammar->terms[number].target = type;
+}
+
+static bool is_visible(const struct lexeme *lexeme)
+{
+    return !lexeme->is_skipped && !lexeme->is_partial;
+}
+
+/* A type's lexemes are those that the parser sees, unless there are none such. */
+static void list_lexemes_by_type(struct grammar *grammar)
+{
+    for (int wants_visible = 1; wants_visible >= 0; wants_visible--) {
+        for (uint32_t i = grammar->lexeme_count; --i;) {
+            struct lexeme *lexeme = &grammar->lexemes[i];
+            uint32_t *first = &grammar->types[lexeme->type].first_lexeme;
+            if (is_visible(lexeme) != wants_visible ||
+                (!wants_visible && *first && is_visible(&grammar->lexemes[*first])))
+                continue;
+            lexeme->next_of_type = *first;
+            *first = i;
+        }
+    }
+}
+
+static void add_to(uint32_t **list, uint32_t *count, uint32_t number)
+{
+    *list = memory_grow(*list, *count, sizeof number);
+    (*list)[(*count)++] = number;
+}
+
+static void list_lexemes_by_mode(struct grammar *grammar)
+{
+    for (int wants_implicit = 1; wants_implicit >= 0; wants_implicit--) {
+        for (uint32_t i = 1; i < grammar->lexeme_count; i++) {
+            const struct lexeme *lexeme = &grammar->lexemes[i];
+            struct mode *mode = &grammar->modes[lexeme->mode];
+            if (lexeme->is_implicit != wants_implicit)
+                continue;
+            add_to(&mode->lexemes, &mode->lexeme_count, i);
+            if (lexeme->is_partial || (lexeme->is_skipped && lexeme->command_count))
+                add_to(&mode->silent, &mode->silent_count, i);
+            grammar->has_detours |= mode->silent_count > 0;
+        }
+    }
+}
+
+/* What is left out stays behind as an empty sequence, which nothing uses. */
+static bool leave_out(struct grammar *grammar, struct term *term, bool *is_left_out)
+{
+    bool is_sound = term->kind == TERM_TOKEN || term->kind == TERM_END || term->kind == TERM_CHOICE;
+    if (term->kind == TERM_TOKEN)
+        is_left_out[term->target] = true;
+    for (size_t i = 0; is_sound && i < term->count; i++)
+        is_sound = leave_out(grammar, &grammar->terms[term->parts[i]], is_left_out);
+    free(term->parts);
+    free((char *)term->text.data);
+    *term = (struct term){TERM_SEQUENCE};
+    return is_sound;
+}
+
+static bool link_other_token(struct grammar *grammar, uint32_t number, struct error *error)
+{
+    struct term *term = &grammar->terms[number];
+    struct term token = {TERM_TOKEN, term->rule, term->line};
+    bool *is_left_out = memory_zeroed(grammar->type_count, sizeof *is_left_out);
+    bool is_sound =
+        !term->count || leave_out(grammar, &grammar->terms[term->parts[0]], is_left_out);
+    term->kind = TERM_CHOICE;
+    term->count = 0;
+    for (token.target = 1; token.target < grammar->type_count; token.target++) {
+        uint32_t lexeme = grammar->types[token.target].first_lexeme;
+        if (lexeme && is_visible(&grammar->lexemes[lexeme]) && !is_left_out[token.target])
+            model_add_part(grammar, number, model_add_term(grammar, token));
+    }
+    free(is_left_out);
+    if (!is_sound || !grammar->terms[number].count)
+        return model_error(grammar, token.rule, token.line, error,
+                           is_sound ? "no token is left for '~' or '.'"
+                                    : "in a parser's rule, ~ takes only tokens");
+    return grammar->term_count <= MAX_TERMS ||
+           model_error(grammar, token.rule, token.line, error, "the grammar has more than %d parts",
+                       MAX_TERMS);
+}
+
+static bool check_modes(const struct grammar *grammar, struct error *error)
+{
+    for (const struct mode *mode = grammar->modes; mode < grammar->modes + grammar->mode_count;
+         mode++)
+        if (!mode->is_defined)
+            return model_error(grammar, mode->first_use, 0, error, "the mode '%s' is not defined",
+                               mode->name);
+    return true;
+}
+
+bool link_names(struct grammar *grammar, struct error *error)
+{
+    uint32_t count = grammar->term_count;
+    name_literals(grammar);
+    for (uint32_t i = 1; i < count; i++) {
+        struct term *term = &grammar->terms[i];
+        if (term->kind == TERM_TEXT && !grammar->rules[term->rule].is_lexical)
+            link_literal(grammar, i);
+        else if (term->kind == TERM_NAME &&
+                 !(grammar->has_lexer ? link_name : link_symbol)(grammar, term, error))
+            return false;
+    }
+    list_lexemes_by_type(grammar);
+    list_lexemes_by_mode(grammar);
+    for (uint32_t i = 1; i < count; i++)
+        if (grammar->terms[i].kind == TERM_OTHER_TOKEN && !link_other_token(grammar, i, error))
+            return false;
+    return check_modes(grammar, error);
+}
+
+/* ---- The start ---- */
+
+static bool is_used_by_others(const struct grammar *grammar, uint32_t rule)
+{
+    uint32_t at = grammar->rules[rule].first_reference;
+    while (at && grammar->terms[at].rule == rule)
+        at = grammar->terms[at].next_reference;
+    return at;
+}
+
+/* The terms that a rule reaches. One that reaches the end of the input is better than any that does
+ * not, but for its being far smaller. */
+static size_t merit_as_start(struct grammar *grammar, uint32_t rule, uint32_t *marks,
+                             uint32_t *queue)
+{
+    size_t count = 0;
+    bool reaches_end = false;
+    marks[queue[count++] = grammar->rules[rule].body] = rule;
+    for (size_t at = 0; at < count; at++) {
+        const struct term *term = &grammar->terms[queue[at]];
+        reaches_end |= term->kind == TERM_END;
+        for (uint32_t i = 0; i < model_count_parts(term); i++)
+            if (marks[model_part(grammar, term, i)] != rule)
+                marks[queue[count++] = model_part(grammar, term, i)] = rule;
+    }
+    grammar->work += count;
+    return count * (reaches_end ? 2 : 1);
+}
+
+static uint32_t find_start(struct grammar *grammar)
+{
+    uint32_t *marks = memory_zeroed(grammar->term_count, sizeof *marks);
+    uint32_t *queue = memory_zeroed(grammar->term_count, sizeof *queue);
+    uint32_t best = 0;
+    size_t highest = 0;
+    for (uint32_t rule = 1; rule < grammar->rule_count && grammar->work < MAX_WORK / 4; rule++) {
+        if (grammar->rules[rule].is_lexical || (best && is_used_by_others(grammar, rule)))
+            continue;
+        /* A later rule must do clearly better, as the start mostly comes first. */
+        size_t merit = merit_as_start(grammar, rule, marks, queue);
+        bool is_above_best = best && marks[grammar->rules[best].body] == rule;
+        if (merit > (is_above_best ? highest : highest + highest / 4)) {
+            highest = merit;
+            best = rule;
+        }
+    }
+    free(queue);
+    free(marks);
+    return best;
+}
+
+static uint32_t find_bracketed(struct grammar *grammar, const char *name)
+{
+    char *bracketed = text_format("<%s>", name);
+    uint32_t rule = *model_name(grammar, SPACE_RULE, view_of(bracketed));
+    free(bracketed);
+    return rule;
+}
+
+bool link_start(struct grammar *grammar, const char *name, struct error *error)
+{
+    const char *path = grammar->files.items[0];
+    uint32_t rule = name ? *model_name(grammar, SPACE_RULE, view_of(name)) : 0;
+    rule = rule ? rule : find_bracketed(grammar, name ? name : "start");
+    rule = rule || name ? rule : find_bracketed(grammar, "START");
+    grammar->start = rule || name ? rule : find_start(grammar);
+    if (name && !rule && grammar->rule_count > 1)
+        return error_set(error, "%s has no rule '%s' to start from; the nearest is '%s'", path,
+                         name, nearest_rule(grammar, view_of(name)));
+    if (!grammar->start)
+        return error_set(
+            error, "%s has no parser's rule. Of a split grammar, name the parser's file.", path);
+    return !grammar->rules[rule].is_lexical ||
+           model_error(grammar, rule, 0, error, "'%s' is a lexer's rule; start from a parser's",
+                       name);
+}

@@ -1,0 +1,75 @@
+/* Takes a grammar through the stages of loading. */
+#include "generators/grammar/lexer.h"
+#include "generators/grammar/tokens.h"
+
+static bool is_json(struct view text)
+{
+    while (text.size && strchr(" \t\r\n", text.data[0]))
+        text = view_skip(text, 1);
+    return view_starts_with(text, "{");
+}
+
+static void word_warning(struct grammar *grammar)
+{
+    struct text *out = &grammar->warning;
+    const char *unmade = NULL;
+    const char *shadowed = NULL;
+    for (const struct term *term = grammar->terms + grammar->term_count; --term > grammar->terms;) {
+        const struct type *type = term->kind == TERM_TOKEN ? &grammar->types[term->target] : NULL;
+        unmade = type && !type->first_lexeme ? type->name : unmade;
+        shadowed = type && type->is_shadowed && !grammar->has_lexer_code ? type->name : shadowed;
+    }
+    if (grammar->code_count)
+        text_printf(out, "%s: the grammar's actions and predicates are ignored (%zu in all)",
+                    grammar->first_code, grammar->code_count);
+    if (unmade)
+        text_printf(out, "%s%s a token that no rule makes, such as %s, is left out",
+                    out->size ? "" : grammar->files.items[0], out->size ? ", and" : ":", unmade);
+    if (shadowed)
+        text_printf(out, "%s%s the lexer skips the token %s, or reads it as another",
+                    out->size ? "" : grammar->files.items[0], out->size ? ", and" : ":", shadowed);
+    if (out->size)
+        text_puts(out, ", so some inputs may not be valid");
+}
+
+struct grammar *grammar_parse(struct view text, const char *path, const char *start,
+                              struct error *error)
+{
+    struct grammar *grammar = model_create();
+    text = view_skip(text, view_starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
+    if ((is_json(text) || view_ends_with(view_of(path), ".json") ? jsonform_read : antlr_read)(
+            grammar, text, path, error) &&
+        link_names(grammar, error) && link_start(grammar, start, error) &&
+        lexer_create(grammar, error) && price_rules(grammar, true, error) &&
+        tokens_prepare(grammar, error) && price_rules(grammar, false, error)) {
+        balance_rules(grammar);
+        word_warning(grammar);
+        return grammar;
+    }
+    grammar_free(grammar);
+    return NULL;
+}
+
+struct grammar *grammar_load(const char *path, const char *start, struct error *error)
+{
+    struct text text = {0};
+    struct grammar *grammar = file_read(path, GRAMMAR_MAX_FILE, &text, error)
+                                  ? grammar_parse(text_view(&text), path, start, error)
+                                  : NULL;
+    text_free(&text);
+    return grammar;
+}
+
+void grammar_free(struct grammar *grammar)
+{
+    if (!grammar)
+        return;
+    lexer_free(grammar->lexer);
+    outlook_free(grammar->outlook);
+    model_free(grammar);
+}
+
+const char *grammar_warning(const struct grammar *grammar)
+{
+    return grammar->warning.data;
+}

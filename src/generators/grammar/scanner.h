@@ -1,0 +1,41 @@
+/* Takes a grammar's file apart. After the first error the text seems to have ended, so a reader
+ * need not check each step. Each call passes over the blanks and comments that
+ * follow what it takes. */
+#ifndef BEDIV_GRAMMAR_SCANNER_H
+#define BEDIV_GRAMMAR_SCANNER_H
+
+#include "generators/grammar/charset.h"
+
+struct scanner {
+    struct view rest;
+    const char *path;
+    uint32_t line;
+    bool has_failed;
+    struct error *error;
+};
+
+struct scanner scanner_start(struct view text, const char *path, struct error *error);
+PRINTF(2, 3) void scanner_fail(struct scanner *scanner, const char *format, ...);
+
+/* Fails with "expected ...", and shows what stands there. */
+void scanner_miss(struct scanner *scanner, const char *expected);
+
+bool scanner_sees(const struct scanner *scanner, const char *mark);
+bool scanner_take(struct scanner *scanner, const char *mark);
+void scanner_need(struct scanner *scanner, const char *mark);
+
+/* A name or a number. It is empty if there is none. */
+struct view scanner_take_name(struct scanner *scanner);
+struct view scanner_need_name(struct scanner *scanner);
+bool scanner_take_keyword(struct scanner *scanner, const char *keyword);
+
+/* Passes over code in brackets, which nest. */
+void scanner_skip_code(struct scanner *scanner, char open, char close);
+
+/* A string in single or double quotes, with its escapes decoded, on the heap. */
+struct view scanner_take_string(struct scanner *scanner);
+
+/* Adds what is in square brackets. */
+void scanner_take_set(struct scanner *scanner, struct charset *set);
+
+#endif

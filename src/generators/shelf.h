@@ -1,0 +1,23 @@
+/* The recipes that this process has loaded. They stay for as long as it lives, and its workers
+ * inherit them. Each case names its own, so cases of several can share a corpus. */
+#ifndef BEDIV_SHELF_H
+#define BEDIV_SHELF_H
+
+#include "base/file.h"
+#include "case/choice.h"
+#include "generators/recipe.h"
+
+enum { SHELF_RESERVE = 64 }; /* of a case's budget, which a grammar leaves for damage */
+
+/* These two return NULL after an error. The first takes what a user has typed. A grammar that has
+ * moved is looked for under the working folder, and as `current`'s, which may be NULL. */
+const struct recipe *shelf_compose(const char *name, const struct paths *options,
+                                   struct error *error);
+const struct recipe *shelf_load(struct view text, const struct recipe *current,
+                                struct error *error);
+
+/* Draws the name of a recipe, which in a fresh case is the case's own, and then an input from that.
+ * Nothing follows its bytes. */
+bd_slice shelf_generate(bd_case *c);
+
+#endif

@@ -1,0 +1,176 @@
+import hashlib
+import re
+import shutil
+import signal
+import unittest
+
+from support import (BUILD, CC, COMPILER, FLAGS, HARNESSES, SANITIZED, TARGET, HarnessTest,
+                     execute, must)
+
+OBEYS = {"TARGET_OBEYS": "1"}
+
+
+def sha1(data):
+    return hashlib.sha1(data).hexdigest()
+
+
+class FrontEnd(HarnessTest):
+    source = "target.c"
+    flags = ["-fsanitize=fuzzer"]
+
+    def folder(self, name, *inputs):
+        (self.dir / name).mkdir(parents=True)
+        for number, data in enumerate(inputs):
+            self.write(f"{name}/{number}", data)
+        return name
+
+    def contents(self, name):
+        return {path.name: path.read_bytes() for path in (self.dir / name).iterdir()}
+
+    def test_the_build_check_of_oss_fuzz(self):
+        output = self.run_harness("--", "-rss_limit_mb=2560", "-timeout=25", "-seed=1337",
+                                  "-runs=4", "-len_control=0", "-whatever=1", "--other")
+        self.assertRegex(output, r"(?s)Seed: 1337.*\tINITED.*#4\tDONE.*\nDone 4 runs in")
+        self.assertEqual(re.findall("flag '(.*)' is ignored", output), ["-whatever=1", "--other"])
+        self.assertEqual(list(self.dir.iterdir()), [])
+
+    def test_new_inputs_go_to_the_first_folder_under_their_hashes(self):
+        self.write("words", '"one"\nk="two"\n')
+        output = self.run_harness(self.folder("new"), self.folder("old/deep", "A", "xyz")[:3],
+                                  "-runs=5000", "-seed=1", "-dict=words", "-print_final_stats=1")
+        added = self.contents("new")
+        self.assertEqual(added, {sha1(data): data for data in added.values()})
+        self.assertIn(b"B", {data[:1] for data in added.values()})
+        self.assertFalse([data for data in added.values() if data[:1] == b"R" or data == b"A"])
+        self.assertEqual(len(self.contents("old/deep")), 2)
+        for line in ("Dictionary: 2 entries", "INFO: seed corpus: files: 2 min: 1b max: 3b",
+                     "#2\tINITED cov: ", r"#\d+\tNEW +cov: \d+ ft: \d+ corp: ", "Done 5000 runs",
+                     "stat::number_of_executed_units: 5000", r"stat::average_exec_per_sec: +\d+",
+                     f"stat::new_units_added: +{len(added)}$", "stat::slowest_unit_time_sec: +0",
+                     r"stat::peak_rss_mb: +[1-9]"):
+            self.assertRegex(output, f"(?m)^{line}")
+
+    def test_max_len_bounds_all_inputs(self):
+        seen = self.inputs(self.folder("c", "A" * 50), "-max_len=7", "-runs=3000", "-seed=1")
+        self.assertEqual(max(map(len, seen)), 7)
+        self.assertEqual(seen[0], b"A" * 7)
+
+    def test_each_failure_has_its_status_lines_and_artifact(self):
+        failures = [("abort", 77, "crash", r"libFuzzer: deadly signal\n(.*\n)* +#\d 0x\w+ in obey "),
+                    ("exit", 77, "crash", "libFuzzer: fuzz target exited"),
+                    ("hang", 70, "timeout", r"libFuzzer: timeout after 1 seconds\n +#0 0x"),
+                    ("swell", 71, "oom", r"libFuzzer: out-of-memory \(used: \d+Mb")]
+        if SANITIZED:
+            failures += [("overrun", 1, "crash", "AddressSanitizer: heap-buffer-overflow"),
+                         ("leak", 77, "leak", "LeakSanitizer: detected memory leaks")]
+        for command, status, kind, line in failures:
+            with self.subTest(command):
+                limits = ["-timeout=1" if command == "hang" else "-timeout=60", "-rss_limit_mb=300"]
+                output = self.run_harness(self.folder(command, command), *limits, "-runs=0",
+                                          "-artifact_prefix=a-", status=status, env=OBEYS)
+                name = f"a-{kind}-{sha1(command.encode())}"
+                self.assertRegex(output, f"ERROR: {line}(.|\n)*Test unit written to {name}\n")
+                self.assertEqual((self.dir / name).read_text(), command)
+                self.assertRegex(self.run_harness(name, *limits, status=status, env=OBEYS), line)
+
+    @unittest.skipUnless(SANITIZED, "it needs LeakSanitizer")
+    def test_leaks_can_be_let_pass(self):
+        self.run_harness(self.folder("c", "leak"), "-runs=0", "-detect_leaks=0",
+                         env={**OBEYS, "ASAN_OPTIONS": "leak_check_at_exit=0"})
+
+    def test_an_artifact_that_cannot_be_written_is_printed(self):
+        self.folder("taken")
+        self.assertIn('Input: "abort' + "!" * 300,
+                      self.run_harness(self.folder("c", "abort" + "!" * 300),
+                                       "-exact_artifact_path=taken", status=77, env=OBEYS))
+
+    def test_files_are_run_whole_and_in_order(self):
+        inputs = [b"speak", b"", bytes(range(256)) * 200]
+        names = [self.write(f"{i} x", data) for i, data in enumerate(inputs)]
+        self.assertEqual(self.inputs(*names), inputs)
+        self.assertEqual(self.inputs("-runs=3", names[0]), [b"speak"] * 3)
+        result = execute(self.harness, names[0], env=OBEYS)
+        self.assertEqual(result.stdout, "said aloud\n")
+        self.assertRegex(result.stderr, "Running: .*0 x\nsaid aside\nExecuted .*0 x in ")
+        self.assertNotIn("said", self.run_harness(self.folder("c", "speak"), "-runs=0",
+                                                  "-close_fd_mask=3", env=OBEYS))
+
+    def test_merging_survives_crashes_and_adds_only_new_coverage(self):
+        self.folder("into", "A1")
+        self.folder("from", "A2", "abort", "B1", "B2", "exit", "R1")
+        for added in 1, 0:
+            output = self.run_harness("-merge=1", "into", "from", "-merge_control_file=f", env=OBEYS)
+            self.assertRegex(output, f"MERGE-OUTER: {added} new files with "
+                                     + ("[1-9].* added; [1-9]" if added else "0 new features"))
+            self.assertEqual(self.contents("into"), {"0": b"A1", sha1(b"B1"): b"B1"})
+
+    def test_minimising_and_cleansing(self):
+        trap = {"TARGET_TRAP": "boom"}
+        self.write("big", b"some text, boom, and more")
+        self.run_harness("-minimize_crash=1", "-runs=10000", "big", env=trap)
+        name = "minimized-from-" + sha1(b"some text, boom, and more")
+        self.assertEqual((self.dir / name).read_bytes(), b"boom")
+        self.write("short", "a boom.")
+        self.run_harness("-cleanse_crash=1", "-exact_artifact_path=clean", "short", env=trap)
+        self.assertEqual((self.dir / "clean").read_bytes(), b"  boom ")
+        self.assertIn("did not crash", self.run_harness("-minimize_crash=1", "big", status=1))
+
+    def test_fork_goes_on_after_what_it_is_told_to_ignore(self):
+        self.folder("c", "abort", "Bravely")
+        arguments = ["c", "-fork=1", "-runs=2"]
+        self.assertIn(b"Bravely", self.inputs(*arguments, "-ignore_crashes=1", env=OBEYS))
+        self.assertNotIn(b"Bravely", self.inputs(*arguments, env=OBEYS, status=77))
+
+    def test_the_harness_may_edit_its_arguments(self):
+        self.assertIn("Done 3 runs", self.run_harness("-thrice=1"))
+
+    def test_an_interruption(self):
+        process = self.start("-seed=1")
+        while "INITED" not in process.stdout.readline():
+            self.assertIsNone(process.poll())
+        process.send_signal(signal.SIGINT)
+        self.assertIn("run interrupted", process.stdout.read())
+        self.assertEqual(process.wait(), 72)
+
+    def test_a_generator_serves_here_too(self):
+        seen = self.inputs("-runs=50", "--generator", "xml", "--damage=0")
+        self.assertTrue(seen and all(data.rstrip().endswith(b">") for data in seen))
+
+    def test_bad_use_is_named(self):
+        self.folder("c")
+        for arguments, message in ((["-runs=x"], "-runs takes a whole number, not 'x'"),
+                                   (["-runs=1", "gone"], "no file or folder gone"),
+                                   (["-merge=1", "c"], "takes a folder to add to"),
+                                   (["-minimize_crash=1", "c"], "takes one file"),
+                                   (["-dict=gone"], "gone: No such file"),
+                                   (["-artifact_prefix=no/"], "artifact no/ does not exist")):
+            self.assertIn(message, self.run_harness(*arguments, status=1))
+
+
+class Building(HarnessTest):
+    def finds_the_trap(self, harness):
+        self.assertIn("deadly signal", self.run_harness(
+            "-runs=200000", "-seed=1", harness=harness, status=77,
+            env={"TARGET_TRAP": "a long secret"}))
+
+    def test_from_an_archive_with_libfuzzers_flags(self):
+        must(CC, *FLAGS, "-fsanitize=fuzzer-no-link", "-c", HARNESSES / "target.c", cwd=self.dir)
+        must("ar", "rcs", "libtarget.a", "target.o", cwd=self.dir)
+        harness = self.build("archived", "-fsanitize=fuzzer", self.dir / "libtarget.a")
+        self.finds_the_trap(harness)
+        self.assertEqual(self.run_harness("list", harness=harness), TARGET + "\n")
+
+    @unittest.skipUnless(COMPILER.endswith("clang"), "only clang has these flags")
+    def test_as_the_engine_of_a_plain_clang_build(self):
+        flags = ["-fsanitize=address,fuzzer-no-link"]
+        must(COMPILER, *flags, "-shared", "-fPIC", HARNESSES / "target.c", "-o", self.dir / "t.so")
+        for name, code in ("whole", HARNESSES / "target.c"), ("shared", self.dir / "t.so"):
+            must(shutil.which("clang++"), *flags, "-x", "c" if name == "whole" else "none", code,
+                 "-x", "none", BUILD / "lib/libbediv.a", "-o", self.dir / name)
+            self.finds_the_trap(self.dir / name)
+
+    def test_all_inputs_come_from_a_custom_mutator(self):
+        self.harness = self.build("mutator", "-fsanitize=fuzzer", HARNESSES / "mutator.cc")
+        for env, message in ({}, "opened"), ({"MARK_CROSSES": "1"}, "crossed"):
+            self.assertRegex(self.run_harness("-runs=2000000", "-seed=1", "-max_len=24", status=77,
+                                              env=env), f"what\\(\\): +{message}")
