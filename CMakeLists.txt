@@ -48,7 +48,7 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 # Each of these is a member of the archive by itself, and is linked only where it is needed.
 set(hook_sources src/coverage/hooks/clang.c src/coverage/hooks/gcc.c
                  src/coverage/hooks/increments.c src/coverage/hooks/comparisons.c
-                 src/coverage/hooks/strings.c)
+                 src/coverage/hooks/strings.c src/coverage/hooks/cxx.c)
 set(member_sources src/cli/main.c src/case/begin.c ${hook_sources})
 list(TRANSFORM member_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})

@@ -10,11 +10,13 @@ from statistics import median
 from campaigns import SEEDS, Stats, fuzz_into, print_table, spread
 
 WORDS = Path(__file__).with_name("relaxng.dict")
+UNCHANGED = ["relaxng-bytes", "LLVMFuzzerTestOneInput"]
+XML = ["--generator=xml", f"--dict={WORDS}"]
 # The harness, its property, the strategy and any options.
 ARMS = {"`bediv-structure`": ["relaxng", "relaxng", "bediv-structure"],
         "`zest`": ["relaxng", "relaxng", "zest"],
-        "`hill`, with `--generator xml`": ["relaxng-bytes", "LLVMFuzzerTestOneInput", "hill",
-                                           "--generator=xml", f"--dict={WORDS}"]}
+        "`hill`, unchanged harness": [*UNCHANGED, "hill", *XML],
+        "`random`, unchanged harness": [*UNCHANGED, "random", *XML]}
 
 
 def findings_of(programs: Path, arm: list[str], seed: int, seconds: float) -> list[Stats]:
@@ -45,7 +47,7 @@ def rows_of(title: str, findings: list[Stats]) -> list[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
-    parser.add_argument("--seconds", type=float, default=30, help="of each trial")
+    parser.add_argument("--seconds", type=float, default=60, help="of each trial")
     arguments = parser.parse_args()
     rows = []
     with ThreadPoolExecutor(2) as pool:

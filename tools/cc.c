@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "coverage/hooks/hooks.h"
 #include "request.h"
 #include "stage.h"
 
@@ -124,6 +125,8 @@ static bool add_library(struct paths *command, const char *prefix, const struct 
      * static libc comes too late to ask. */
     for (size_t i = 0; i < LENGTH(wrapped) && !request->lacks_libc; i++)
         paths_add(command, text_format("-Wl,--wrap=%s,-u,__wrap_%s", wrapped[i], wrapped[i]));
+    if (!request->lacks_libc)
+        add_all(command, LIST("-Wl,--wrap=" STRING_COMPARE));
     add_all(command, LIST("-Xlinker", library));
     if (!is_shared)
         add_all(command, LIST("-Wl,--export-dynamic-symbol=bd_impl_add_counters",

@@ -74,13 +74,16 @@ class Grammars(HarnessTest):
                 N : [01]+ ; C : '//' ~[\n]* -> skip ; S : ' ' -> skip ; TAG : ID N ;"""))
 
     def test_a_grammar_that_spells_out_its_blanks(self):
-        seen = self.sentences("grammar g; s : (B? ID B? ',' B?)+ ID B? ID ; ID : [a-z]+ ; B : ' '+ ;",
-                              "--strategy=random")
-        self.all_match("( *[a-z]+ *, *)+[a-z]+ +[a-z]+", [t for t in seen if " " in t.split(",")[-1].strip()])
-        self.assertGreater(len(seen), 180)
+        seen = self.sentences("grammar g; s : (B? ID B? ',' B?)+ ID B? ID ; ID : [a-z]+ ;"
+                              "B : (' ' | '#' ~[\\n]*)+ ;", "--strategy=random")
+        self.all_match("( *[a-z]+ *, *)+[a-z]+ +[a-z]+", seen)
+        self.assertEqual(len(seen), 400)
 
     def test_the_last_token_does_not_fuse_with_the_end(self):
         self.assertEqual(set(self.sentences("grammar g; s : A | B ; END : 'a' EOF ; A : 'a' ; B : 'b' ;")), {"b"})
+
+    def test_a_token_is_never_empty(self):
+        self.all_match("a+b", self.sentences("grammar g; s : A 'b' ; A : 'a'* ;"))
 
     def test_unicode_negation_and_case(self):
         seen = self.sentences(r"""grammar g; s : A B C D ; A : '\u00e9' '\u{1F600}' ;

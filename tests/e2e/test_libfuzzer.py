@@ -169,6 +169,15 @@ class Building(HarnessTest):
                  "-x", "none", BUILD / "lib/libbediv.a", "-o", self.dir / name)
             self.finds_the_trap(self.dir / name)
 
+    def test_a_cxx_string_against_a_literal(self):
+        source = self.write("string.cc", """#include <cstdlib>
+            #include <string>
+            extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size)
+            { if (std::string(data, size) == "a long secret") std::abort(); return 0; }""")
+        for number, flags in enumerate((["-O0"], ["-O2", "-flto"] if COMPILER.endswith("gcc") else ["-O2"],
+                                        ["-O1", "-static-libstdc++"])):
+            self.finds_the_trap(self.build(f"string{number}", source, *flags))
+
     def test_all_inputs_come_from_a_custom_mutator(self):
         self.harness = self.build("mutator", "-fsanitize=fuzzer", HARNESSES / "mutator.cc")
         for env, message in ({}, "opened"), ({"MARK_CROSSES": "1"}, "crossed"):

@@ -18,6 +18,9 @@
 #define INCREMENT_HOOKS "bd_impl_increment_hooks"
 #define COMPARISON_HOOKS "bd_impl_comparison_hooks"
 
+/* std::string::compare(const char *) const */
+#define STRING_COMPARE "_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7compareEPKc"
+
 /* Where calls remain, the engine finds them in the object's code and gives each a counter. No two
  * return addresses share a granule. */
 enum { CALL_GRANULE = 4 };

@@ -169,6 +169,7 @@ static void expand_token(struct walk *self, uint32_t number)
     if (!seam_join(&self->seam, grammar, modes_current(&speller->modes), text, state, &separator) &&
         !grammar->has_lexer_code && !type->is_shadowed)
         self->has_fused = true;
+    self->has_fused |= !text.size && !grammar->has_lexer_code && !type->is_shadowed;
     speller->modes = after;
     bd_write(self->out, separator.data, separator.size);
     bd_write(self->out, text.data, text.size);

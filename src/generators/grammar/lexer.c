@@ -10,7 +10,8 @@ enum {
     END_OF_INPUT = LAST_CHARACTER + 1,
     ASCII = 128,
     MOST_STEPS_TO_A_STATE = 1 << 18,
-    KEPT_WORK = 1 << 20, /* past this, the states are worth forgetting */
+    KEPT_WORK = 1 << 20,  /* past this, the states are worth forgetting */
+    WEIGHT_OF_STATE = 32, /* where a thread has 1 */
     MOST_THREADS = 1 << 23,
 };
 
@@ -137,7 +138,7 @@ static uint32_t add_state(struct cache *cache, struct state state)
 {
     cache->states = memory_grow(cache->states, cache->state_count, sizeof state);
     cache->states[cache->state_count] = state;
-    cache->weight += sizeof state / sizeof(struct thread);
+    cache->weight += WEIGHT_OF_STATE;
     return cache->state_count++;
 }
 

@@ -81,7 +81,11 @@ bool seam_join(struct seam *seam, struct grammar *grammar, uint32_t mode, struct
         }
     }
     if (!is_joined) {
-        *separator = view_of(has_space ? " " : "");
+        /* A grammar that spells out its blanks mostly allows one between two words. */
+        bool may_part =
+            is_wordy && seam->is_after_word &&
+            lexer_match(joint.lexer, lexer_start(joint.lexer, mode), view_of(" "), false).size;
+        *separator = view_of(has_space || may_part ? " " : "");
         *seam = (struct seam){{state}, state != 0};
     }
     seam->is_after_word = is_wordy;

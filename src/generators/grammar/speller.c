@@ -247,6 +247,21 @@ static struct view make_simplest(struct speller *self)
     return example_of(self);
 }
 
+static bool runs_on(struct speller *self, struct view text)
+{
+    struct view sample = view_of("a;");
+    uint32_t state = 0;
+    return speller_reads(self, text, &(struct modes){0}, &state) &&
+           lexer_match(self->grammar->lexer, state, sample, false).size == sample.size;
+}
+
+/* Blanks that end in a line's comment would take in the next token, with nothing to stop them. */
+static bool is_needlessly_greedy(struct speller *self, struct view text)
+{
+    return !self->grammar->modes[modes_current(&self->modes)].separator_count &&
+           runs_on(self, text) && !runs_on(self, example_of(self));
+}
+
 static struct view make(struct language *language, struct rng *rng)
 {
     struct speller *self = (struct speller *)language;
@@ -268,7 +283,7 @@ static struct view make(struct language *language, struct rng *rng)
     }
     for (int tries = 0; tries < TRIES; tries++) {
         struct view text = speller_try(self, pick_lexeme(self, rng), rng, false);
-        if (!self->is_spoilt && fits(self, text))
+        if (!self->is_spoilt && fits(self, text) && !is_needlessly_greedy(self, text))
             return text;
     }
     return make_simplest(self);

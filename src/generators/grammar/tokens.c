@@ -37,7 +37,7 @@ bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text,
         struct match match =
             lexer_match(grammar->lexer, start, view_skip(text, reading->end), is_all);
         const struct lexeme *lexeme = &grammar->lexemes[match.lexeme];
-        if (!match.lexeme || (is_all && !match.size && !lexeme->command_count) ||
+        if (!match.lexeme || (!match.size && !lexeme->command_count) ||
             !modes_follow(modes, lexeme))
             return false;
         empty = match.size ? 0 : empty + 1;

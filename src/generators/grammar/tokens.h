@@ -56,16 +56,16 @@ struct speller {
     char text[LONGEST_SPELT];
 };
 
-void speller_init(struct speller *speller, struct grammar *grammar, const struct dictionary *words);
+void speller_init(struct speller *self, struct grammar *grammar, const struct dictionary *words);
 
 /* Offers a text for later tokens of the current type to repeat. It must last. */
-void speller_recall(struct speller *speller, struct view text);
+void speller_recall(struct speller *self, struct view text);
 
 /* One attempt at a lexeme, which the lexer may well read otherwise. It is empty if it failed. */
-struct view speller_try(struct speller *speller, uint32_t lexeme, struct rng *rng, bool is_brief);
+struct view speller_try(struct speller *self, uint32_t lexeme, struct rng *rng, bool is_brief);
 
 /* Whether the text is one token of the current type. If so, `after` has the modes that follow, and
  * `state` is as in a match. */
-bool speller_reads(struct speller *speller, struct view text, struct modes *after, uint32_t *state);
+bool speller_reads(struct speller *self, struct view text, struct modes *after, uint32_t *state);
 
 #endif
