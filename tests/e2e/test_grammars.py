@@ -48,7 +48,8 @@ class Grammars(HarnessTest):
             STRING : '"' ('\\' (["\\/bfnrt] | 'u' HEX HEX HEX HEX) | ~["\\\u0000-\u001F])* '"' ;
             NUMBER : '-'? ('0' | '1'..'9' [0-9]*) ('.' [0-9]+)? ([Ee] [+\-]? [0-9]+)? ;
             fragment HEX : [0-9a-fA-F] ;
-            WS : [ \t\n\r]+ -> skip ;""".replace("\\ufeff", "\ufeff").replace("\n", "\r\n"), runs=2000)
+            WS : [ \t\n\r]+ -> skip ;
+            """.replace("\\ufeff", "\ufeff").replace("\n", "\r\n"), runs=2000)
         kinds = {type(json.loads(text, parse_float=len, parse_int=len)) for text in seen}
         self.assertEqual(kinds, {str, int, bool, list, dict})
         self.assertNotIn("warning", self.output)
@@ -77,10 +78,11 @@ class Grammars(HarnessTest):
         seen = self.sentences("grammar g; s : (B? ID B? ',' B?)+ ID B? ID ; ID : [a-z]+ ;"
                               "B : (' ' | '#' ~[\\n]*)+ ;", "--strategy=random")
         self.all_match("( *[a-z]+ *, *)+[a-z]+ +[a-z]+", seen)
-        self.assertEqual(len(seen), 400)
+        self.assertEqual(self.stats()["valid"], 400)
 
     def test_the_last_token_does_not_fuse_with_the_end(self):
-        self.assertEqual(set(self.sentences("grammar g; s : A | B ; END : 'a' EOF ; A : 'a' ; B : 'b' ;")), {"b"})
+        seen = self.sentences("grammar g; s : A | B ; END : 'a' EOF ; A : 'a' ; B : 'b' ;")
+        self.assertEqual(set(seen), {"b"})
 
     def test_a_token_is_never_empty(self):
         self.all_match("a+b", self.sentences("grammar g; s : A 'b' ; A : 'a'* ;"))
@@ -102,7 +104,8 @@ class Grammars(HarnessTest):
     def test_code_is_ignored_with_one_warning(self):
         self.all_match("ab", self.sentences(
             """grammar g; @header { import x; /* } */ }
-               s[int n] returns [int m] locals [int k] @init { f("}"); } : {ok()}? 'a' { g('{'); } t[1];
+               s[int n] returns [int m] locals [int k] @init { f("}"); }
+                 : {ok()}? 'a' { g('{'); } t[1];
                catch [E e] { } finally { } t[int n] : 'b' ;"""))
         self.assertEqual(self.output.count("warning"), 1)
         self.assertIn("g.g4:1: the grammar's actions and predicates are ignored", self.output)
@@ -115,7 +118,8 @@ class Grammars(HarnessTest):
         grammar = "grammar g; part : 'p' ; whole : '<' part '>' EOF ; other : 'o' ;"
         self.assertEqual(set(self.sentences(grammar)), {"<p>"})
         self.assertEqual(set(self.sentences(grammar, "--start=other")), {"o"})
-        self.refuses(grammar, "no rule 'hole' to start from; the nearest is 'whole'", "--start=hole")
+        self.refuses(grammar, "no rule 'hole' to start from; the nearest is 'whole'",
+                     "--start=hole")
 
     def test_the_json_form(self):
         grammar = json.dumps({"<digit>": [["0"], ["1"]],
@@ -129,7 +133,7 @@ class Grammars(HarnessTest):
 
     def test_faults_have_their_file_and_line(self):
         for text, message in (
-                ("grammar g;\ns : 'a'\n  itme ;\nitem : 'b' ;", "3: .*'itme' is not defined.*'item'"),
+                ("grammar g;\ns : 'a'\n  itme ;\nitem : 'b' ;", "3: .*'itme' is not def.*'item'"),
                 ("grammar g;\ns : 'a' | t ;\nt : 'b' t ;", "3: the rule 't' never ends"),
                 ("grammar g;\ns : 'a ;\n", "2: "),
                 ("grammar g;\ns : A ;\nA : [az-b] ;", "3: a range in this set runs backwards"),

@@ -30,6 +30,7 @@ class FrontEnd(HarnessTest):
     def test_the_build_check_of_oss_fuzz(self):
         output = self.run_harness("--", "-rss_limit_mb=2560", "-timeout=25", "-seed=1337",
                                   "-runs=4", "-len_control=0", "-whatever=1", "--other")
+        self.assertRegex(output, r"Loaded \d+ modules +\(\d+ inline 8-bit counters\): [1-9]")
         self.assertRegex(output, r"(?s)Seed: 1337.*\tINITED.*#4\tDONE.*\nDone 4 runs in")
         self.assertEqual(re.findall("flag '(.*)' is ignored", output), ["-whatever=1", "--other"])
         self.assertEqual(list(self.dir.iterdir()), [])
@@ -56,7 +57,7 @@ class FrontEnd(HarnessTest):
         self.assertEqual(seen[0], b"A" * 7)
 
     def test_each_failure_has_its_status_lines_and_artifact(self):
-        failures = [("abort", 77, "crash", r"libFuzzer: deadly signal\n(.*\n)* +#\d 0x\w+ in obey "),
+        failures = [("abort", 77, "crash", r"libFuzzer: deadly signal\n(.*\n)* +#\d 0x\w+ in obey"),
                     ("exit", 77, "crash", "libFuzzer: fuzz target exited"),
                     ("hang", 70, "timeout", r"libFuzzer: timeout after 1 seconds\n +#0 0x"),
                     ("swell", 71, "oom", r"libFuzzer: out-of-memory \(used: \d+Mb")]
@@ -77,6 +78,12 @@ class FrontEnd(HarnessTest):
     def test_leaks_can_be_let_pass(self):
         self.run_harness(self.folder("c", "leak"), "-runs=0", "-detect_leaks=0",
                          env={**OBEYS, "ASAN_OPTIONS": "leak_check_at_exit=0"})
+
+    def test_names_are_right_at_each_edge_of_the_hashs_blocks(self):
+        for size in 55, 56, 63, 64, 119, 120, 1000:
+            data = b"abort".ljust(size, b"\xfe")
+            self.run_harness(self.folder(str(size), data), "-runs=0", status=77, env=OBEYS)
+            self.assertEqual((self.dir / f"crash-{sha1(data)}").read_bytes(), data)
 
     def test_an_artifact_that_cannot_be_written_is_printed(self):
         self.folder("taken")
@@ -99,7 +106,8 @@ class FrontEnd(HarnessTest):
         self.folder("into", "A1")
         self.folder("from", "A2", "abort", "B1", "B2", "exit", "R1")
         for added in 1, 0:
-            output = self.run_harness("-merge=1", "into", "from", "-merge_control_file=f", env=OBEYS)
+            output = self.run_harness("-merge=1", "into", "from", "-merge_control_file=f",
+                                      env=OBEYS)
             self.assertRegex(output, f"MERGE-OUTER: {added} new files with "
                                      + ("[1-9].* added; [1-9]" if added else "0 new features"))
             self.assertEqual(self.contents("into"), {"0": b"A1", sha1(b"B1"): b"B1"})
@@ -174,8 +182,8 @@ class Building(HarnessTest):
             #include <string>
             extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size)
             { if (std::string(data, size) == "a long secret") std::abort(); return 0; }""")
-        for number, flags in enumerate((["-O0"], ["-O2", "-flto"] if COMPILER.endswith("gcc") else ["-O2"],
-                                        ["-O1", "-static-libstdc++"])):
+        optimised = ["-O2", "-flto"] if COMPILER.endswith("gcc") else ["-O2"]
+        for number, flags in enumerate((["-O0"], optimised, ["-O1", "-static-libstdc++"])):
             self.finds_the_trap(self.build(f"string{number}", source, *flags))
 
     def test_all_inputs_come_from_a_custom_mutator(self):

@@ -56,7 +56,8 @@ class Help(HarnessTest):
                        ROOT / "share/bediv.1")
         self.assertEqual(page.stderr, "")
         helps = [must(self.harness, "--help"), must(TOOL, "--help")]
-        helps += [must(TOOL, name, "--help") for name in re.findall(r"^  ([a-z]+) ", helps[1], re.M)]
+        commands = re.findall(r"^  ([a-z]+) ", helps[1], re.M)
+        helps += [must(TOOL, name, "--help") for name in commands]
         named = set(re.findall(r"^  ([-a-z]+) ", "".join(helps), re.M))
         self.assertLessEqual({"--seeds", "--lcov", "fuzz"}, named)
         self.assertEqual(named - set(re.findall(r"[-a-z]+", page.stdout)), set())

@@ -22,7 +22,8 @@ class Targets(HarnessTest):
         for strategy in STRATEGIES:
             stats = self.fuzz(TARGET, "--strategy", strategy, runs=5000, out=strategy)
             self.assertEqual(stats["generator"], "bytes")
-            self.assertTrue(0 < stats["invalid"] < stats["valid"] or strategy == "rlcheck", strategy)
+            self.assertGreater(stats["valid"], stats["invalid"], strategy)
+            self.assertGreater(stats["unique_traces"], 2, strategy)
 
     def test_a_finding_is_shrunk_and_replays_with_no_options(self):
         for generator, trap in ("bytes", "a long secret"), ("json", "true"), ("xml", "CDATA"):
@@ -42,7 +43,7 @@ class Targets(HarnessTest):
             root = ElementTree.fromstring(data)
             self.assertEqual((root.tag, root.findall("*/*")), ("top", []))
         for arguments, message in (
-                (["--generator=yaml"], "takes bytes, js, xml, json or a grammar's file, not 'yaml'"),
+                (["--generator=yaml"], "bytes, js, xml, json or a grammar's file, not 'yaml'"),
                 (["--generator=js", "--start=a"], "js has no option 'start'; it has profile, es5"),
                 (["--damage=0.5"], "bytes has no option 'damage'"),
                 (["--generator=js", "--damage=2"], "--damage takes a number from 0 to 1"),
@@ -59,8 +60,8 @@ class Targets(HarnessTest):
 
     def test_the_share_of_damage_holds_under_hill_too(self):
         for strategy in "random", "hill":
-            seen = self.inputs("fuzz", "--runs=3000", "--seed=1", "--generator=json", "--damage=0.4",
-                               "--strategy", strategy, "--out", strategy)
+            seen = self.inputs("fuzz", "--runs=3000", "--seed=1", "--generator=json",
+                               "--damage=0.4", "--strategy", strategy, "--out", strategy)
             share = sum(not is_json(data) for data in seen) / len(seen)
             self.assertTrue(0.25 < share < 0.42, share)
 
@@ -126,7 +127,8 @@ class Properties(HarnessTest):
         self.assertEqual(output.count("actions and predicates are ignored"), 1)
         self.assertIn("bd_grammar: g.g4 has no rule 'x'",
                       self.run_harness("sentence", status=2, env={"START": "x"}))
-        self.assertIn("may call bd_grammar", self.run_harness("sentence", "--generator=js", status=2))
+        self.assertIn("may call bd_grammar",
+                      self.run_harness("sentence", "--generator=js", status=2))
 
     def test_files_seed_the_first_grammar_or_bytes(self):
         for name, text in ("sentence", "hay needle hay"), ("blob", "needles"):

@@ -6,6 +6,7 @@
 #include "campaign/news.h"
 #include "cli/advice.h"
 #include "cli/libfuzzer/alarm.h"
+#include "coverage/module.h"
 #include "generators/shelf.h"
 
 #include <inttypes.h>
@@ -105,6 +106,9 @@ static void print_start(const struct session *self)
             "INFO: Running with bediv " BEDIV_VERSION " and its strategy %s\nINFO: Seed: %" PRIu64
             "\n",
             settings->strategy->name, settings->seed);
+    uint64_t counters = self->campaign.stats.branches_total;
+    fprintf(stderr, "INFO: Loaded %zu modules   (%" PRIu64 " inline 8-bit counters): %" PRIu64 "\n",
+            (size_t)module_count, counters, counters);
     if (self->job->fork > 1 || self->job->jobs > 1)
         warning_print("one process runs the inputs, whatever -fork and -jobs say");
     print_seeds(self);
