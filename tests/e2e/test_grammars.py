@@ -87,6 +87,11 @@ class Grammars(HarnessTest):
     def test_a_token_is_never_empty(self):
         self.all_match("a+b", self.sentences("grammar g; s : A 'b' ; A : 'a'* ;"))
 
+    def test_a_part_of_a_token_does_not_take_in_the_next(self):
+        seen = self.sentences("grammar g; s : A+ ; A : 'a' ; B : 'b' 'aa'? -> more ;")
+        self.assertIn("ba", seen)
+        self.all_match("((baa|b(?!aa))*a)+", seen)
+
     def test_unicode_negation_and_case(self):
         seen = self.sentences(r"""grammar g; s : A B C D ; A : '\u00e9' '\u{1F600}' ;
             B : [\u03b1-\u03c9\p{Lu}] ; C : '<' ~('a' | 'c'..'z' | [>]) '>' ;

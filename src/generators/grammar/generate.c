@@ -23,7 +23,7 @@ struct walk {
     uint16_t *entries;  /* how often each rule is open */
     size_t first_choice;
     bool has_ended;
-    bool has_fused; /* a token, with the next one or with the end of the input */
+    bool may_have_fused; /* a token, with the next one or with the end of the input */
     struct seam seam;
     struct speller speller;
 };
@@ -156,8 +156,8 @@ static void expand_token(struct walk *self, uint32_t number)
     struct view text = type->is_fixed ? text_view(&type->example) : draw_token(self, type);
     struct view separator;
     struct modes after;
-    uint32_t state = 0;
-    bool is_read = speller_reads(speller, text, &after, &state);
+    struct reading reading;
+    bool is_read = speller_reads(speller, text, &after, &reading);
     if (grammar->work > MAX_WORK)
         reject(self, "that its lexer is simple enough to check the tokens in time");
     if (!is_read) {
@@ -166,10 +166,12 @@ static void expand_token(struct walk *self, uint32_t number)
         after = speller->modes;
         modes_follow(&after, &grammar->lexemes[type->first_lexeme]);
     }
-    if (!seam_join(&self->seam, grammar, modes_current(&speller->modes), text, state, &separator) &&
+    if (!seam_join(&self->seam, grammar, modes_current(&speller->modes), text, reading.state,
+                   &separator) &&
         !grammar->has_lexer_code && !type->is_shadowed)
-        self->has_fused = true;
-    self->has_fused |= !text.size && !grammar->has_lexer_code && !type->is_shadowed;
+        self->may_have_fused = true;
+    self->may_have_fused |=
+        (!text.size || reading.is_loose) && !grammar->has_lexer_code && !type->is_shadowed;
     speller->modes = after;
     bd_write(self->out, separator.data, separator.size);
     bd_write(self->out, text.data, text.size);
@@ -229,7 +231,7 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
         (struct price){(int64_t)draw_budget_left(c) - (int64_t)reserve, MAX_STEPS, MAX_HEIGHT};
     self->entries = bd_alloc(c, grammar->rule_count * sizeof *self->entries);
     self->first_choice = c->record.state->choice_count;
-    self->has_ended = self->has_fused = false;
+    self->has_ended = self->may_have_fused = false;
     self->seam = (struct seam){0};
     grammar->work = MAX_WORK - WORK_FOR_CASE;
     lexer_trim(grammar->lexer);
@@ -237,8 +239,8 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
     pay(self, grammar->terms[grammar->rules[grammar->start].body].price);
     expand_rule(self, grammar->start);
     for (size_t i = 0; i < self->seam.count && !grammar->has_lexer_code; i++)
-        self->has_fused |= lexer_matches_end(grammar->lexer, self->seam.states[i]);
+        self->may_have_fused |= lexer_matches_end(grammar->lexer, self->seam.states[i]);
     /* Two runs of blanks or of text make one, which the grammar mostly allows as well. */
-    if (self->has_fused && !derive_is_sentence(grammar, (struct view){out->data, out->size}))
+    if (self->may_have_fused && !derive_is_sentence(grammar, (struct view){out->data, out->size}))
         reject(self, "that a skipped token can keep two others from fusing");
 }

@@ -185,23 +185,21 @@ static bool reads_alone(const struct speller *self, struct view text, struct mod
     return false;
 }
 
-bool speller_reads(struct speller *self, struct view text, struct modes *after, uint32_t *state)
+bool speller_reads(struct speller *self, struct view text, struct modes *after,
+                   struct reading *reading)
 {
-    struct reading reading = {0};
     *after = self->modes;
-    *state = 0;
+    *reading = (struct reading){0};
     if (self->grammar->types[self->type].is_shadowed)
         return reads_alone(self, text, after);
-    bool is_read = tokens_read(self->grammar, after, text, false, &reading) &&
-                   reading.type == self->type && !reading.start && reading.end == text.size;
-    *state = reading.state;
-    return is_read;
+    return tokens_read(self->grammar, after, text, false, reading) && reading->type == self->type &&
+           !reading->start && reading->end == text.size;
 }
 
 static bool fits(struct speller *self, struct view text)
 {
     return text.size <= self->longest &&
-           speller_reads(self, text, &(struct modes){0}, &(uint32_t){0});
+           speller_reads(self, text, &(struct modes){0}, &(struct reading){0});
 }
 
 static struct view example_of(const struct speller *self)
@@ -250,9 +248,9 @@ static struct view make_simplest(struct speller *self)
 static bool runs_on(struct speller *self, struct view text)
 {
     struct view sample = view_of("a;");
-    uint32_t state = 0;
-    return speller_reads(self, text, &(struct modes){0}, &state) &&
-           lexer_match(self->grammar->lexer, state, sample, false).size == sample.size;
+    struct reading reading;
+    return speller_reads(self, text, &(struct modes){0}, &reading) &&
+           lexer_match(self->grammar->lexer, reading.state, sample, false).size == sample.size;
 }
 
 /* Blanks that end in a line's comment would take in the next token, with nothing to stop them. */

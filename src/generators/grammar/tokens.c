@@ -44,9 +44,11 @@ bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text,
         reading->end += match.size;
         is_inside = lexeme->is_partial;
         if (!lexeme->is_partial && !lexeme->is_skipped) {
-            *reading = (struct reading){lexeme->type, reading->start, reading->end, match.state};
+            reading->type = lexeme->type;
+            reading->state = match.state;
             return true;
         }
+        reading->is_loose |= match.state != 0;
         if (!lexeme->is_partial && are_same(modes, &first))
             reading->start = reading->end;
     }
@@ -66,7 +68,7 @@ static bool find_example(struct speller *speller, struct type *type)
             speller->modes = (struct modes){1, {0, (uint8_t)lexemes[at].mode}};
             struct view text = speller_try(speller, at, &rng, !tries);
             if (speller->is_spoilt || (is_found && text.size >= type->example.size) ||
-                !speller_reads(speller, text, &(struct modes){0}, &(uint32_t){0}))
+                !speller_reads(speller, text, &(struct modes){0}, &(struct reading){0}))
                 continue;
             type->example.size = 0;
             text_append(&type->example, text.data, text.size);

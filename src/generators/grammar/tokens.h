@@ -25,6 +25,7 @@ struct reading {
     uint32_t type; /* 0 if the text has no more tokens */
     size_t start, end;
     uint32_t state; /* as in a match */
+    bool is_loose;  /* a silent lexeme before the last could grow, if more text followed */
 };
 
 /* Reads from `end` on. Fails where no lexeme matches, and leaves `end` there. */
@@ -64,8 +65,8 @@ void speller_recall(struct speller *self, struct view text);
 /* One attempt at a lexeme, which the lexer may well read otherwise. It is empty if it failed. */
 struct view speller_try(struct speller *self, uint32_t lexeme, struct rng *rng, bool is_brief);
 
-/* Whether the text is one token of the current type. If so, `after` has the modes that follow, and
- * `state` is as in a match. */
-bool speller_reads(struct speller *self, struct view text, struct modes *after, uint32_t *state);
+/* Whether the text is one token of the current type. If so, `after` has the modes that follow. */
+bool speller_reads(struct speller *self, struct view text, struct modes *after,
+                   struct reading *reading);
 
 #endif
