@@ -35,7 +35,7 @@ MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
 ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = lead quarter long planted steering peers unchanged readers ablation paper trees report speed overhead scaling shrinking relaxng kills recovery memory
+TABLES = lead quarter long planted steering peers unchanged readers ablation paper trees report speed overhead scaling shrinking relaxng kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -140,6 +140,14 @@ recovery: $(OUT)/faults $(OUT)/traces
 
 memory: $(OUT)/traces
 	python3 -B memory.py $(OUT)
+
+jobs: subjects
+	python3 -B jobs.py $(OUT)
+
+shards: subjects $(OUT)/scaling $(OUT)/traces
+	$(MAKE_SUBJECTS) OUT=$(OUT)/union DRIVER='harness.c union.c' \
+		LINK='-D_GNU_SOURCE -I$(abspath ../src) -Wl,--wrap=bd_end' $(PAIR:%=$(OUT)/union/%)
+	python3 -B shards.py $(BUILD)
 
 $(OUT)/relaxng: relaxng.c subjects/relaxng.c $(LIBRARY) | subjects
 	$(CC) -O2 -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) $(LIBXML2)/libxml2.a -lm -o $@

@@ -22,3 +22,4 @@ foreach(script ${end_to_end_tests})
   set_tests_properties(${test} PROPERTIES TIMEOUT 900 ENVIRONMENT
     "BEDIV_BUILD=${PROJECT_BINARY_DIR};BEDIV_CC=${CMAKE_C_COMPILER};BEDIV_CXX=${BEDIV_TEST_CXX};BEDIV_FLAGS=${CMAKE_C_FLAGS}")
 endforeach()
+set_tests_properties(e2e/cluster PROPERTIES SKIP_REGULAR_EXPRESSION "OK .skipped=" RUN_SERIAL ON)

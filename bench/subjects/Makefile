@@ -8,7 +8,7 @@ OUT = $(ROOT)/bench/subjects
 SOURCES = $(ROOT)/bench/src
 # The edited copies of the sources stay here, as the debug information points to them.
 LIBRARIES = $(ROOT)/bench/libraries
-# harness.c, bytes.c or judge.c, and any flags that it needs.
+# harness.c, perhaps with union.c, or bytes.c or judge.c, and any flags that it needs.
 DRIVER = harness.c
 LINK =
 RELINK = $(ROOT)/lib/libbediv.a

@@ -109,6 +109,15 @@ void file_remove_drafts(const char *folder)
     closedir(entries);
 }
 
+bool file_copy(const char *from, const char *to, struct error *error)
+{
+    struct text contents = {0};
+    bool done = file_read(from, INT32_MAX, &contents, error) &&
+                file_write(to, contents.data, contents.size, error);
+    text_free(&contents);
+    return done;
+}
+
 bool file_move(const char *from, const char *to, struct error *error)
 {
     return !file_exists(from) || rename(from, to) == 0 ||
@@ -130,6 +139,20 @@ bool file_append(const char *path, const void *data, size_t size, struct error *
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+bool file_exists_in(const char *folder, const char *name)
+{
+    char *path = text_format("%s/%s", folder, name);
+    bool exists = file_exists(path);
+    free(path);
+    return exists;
+}
+
+size_t file_size(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (size_t)status.st_size : 0;
 }
 
 bool file_is_folder(const char *path)

@@ -25,6 +25,9 @@ bool file_finish_draft(struct draft *draft, struct error *error);
 /* Removes the drafts that killed processes left in a folder. No live one may be writing there. */
 void file_remove_drafts(const char *folder);
 
+/* Replaces `to` in one step. */
+bool file_copy(const char *from, const char *to, struct error *error);
+
 /* Does nothing if `from` is missing. */
 bool file_move(const char *from, const char *to, struct error *error);
 
@@ -33,7 +36,11 @@ bool file_append(const char *path, const void *data, size_t size, struct error *
 bool file_write_fd(int fd, const void *data, size_t size);
 
 bool file_exists(const char *path);
+bool file_exists_in(const char *folder, const char *name);
 bool file_is_folder(const char *path);
+
+/* 0 if it is missing. */
+size_t file_size(const char *path);
 
 /* Makes a folder and the folders above it. */
 bool file_make_folder(const char *path, struct error *error);

@@ -48,18 +48,20 @@ bool flag_probability(const char *value, void *field, struct error *error)
            error_set(error, "a number from 0 to 1");
 }
 
-static const struct flag *find(const struct flag *table, struct view name, struct error *error)
+static const struct flag *find(const struct flags *flags, struct view name, struct error *error)
 {
     name = view_is(name, "-h") ? view_of("--help") : name;
     struct spelling nearest = spelling_start(name);
-    for (const struct flag *flag = table; flag->name; flag++) {
-        if (view_is(name, flag->name))
-            return flag;
+    const struct flag *found = NULL;
+    for (const struct flag *flag = flags->table; flag->name; flag++) {
+        if (view_is(name, flag->name) && (!found || flag->commands & flags->favoured))
+            found = flag;
         spelling_consider(&nearest, flag->name);
     }
-    error_set(error, "unknown option '%.*s'; the nearest is %s, and --help lists them all",
-              VIEW_BRIEFLY(name), nearest.best);
-    return NULL;
+    if (!found)
+        error_set(error, "unknown option '%.*s'; the nearest is %s, and --help lists them all",
+                  VIEW_BRIEFLY(name), nearest.best);
+    return found;
 }
 
 static bool set(struct flags *flags, const struct flag *flag, const char *value,
@@ -77,7 +79,7 @@ static bool take(struct flags *flags, char **argv, int argc, int *at, struct err
 {
     const char *word = argv[*at];
     const char *value = strchr(word, '=');
-    const struct flag *flag = find(flags->table, (struct view){word, strcspn(word, "=")}, error);
+    const struct flag *flag = find(flags, (struct view){word, strcspn(word, "=")}, error);
     if (!flag)
         return false;
     if (value && !flag->value)
@@ -95,6 +97,7 @@ bool flags_parse(struct flags *flags, int argc, char **argv, struct error *error
             return false;
     bool only_words = false;
     for (int at = 1; at < argc; at++) {
+        flags->escaped += only_words;
         if (only_words || argv[at][0] != '-' || !argv[at][1])
             paths_add(&flags->words, text_format("%s", argv[at]));
         else if (strcmp(argv[at], "--") == 0)
@@ -113,7 +116,7 @@ void flags_free(struct flags *flags)
 
 bool flags_has(const struct flags *flags, const char *name)
 {
-    const struct flag *flag = find(flags->table, view_of(name), &(struct error){0});
+    const struct flag *flag = find(flags, view_of(name), &(struct error){0});
     return flag && flags->given >> (flag - flags->table) & 1;
 }
 
@@ -121,7 +124,7 @@ bool flags_check(const struct flags *flags, unsigned command, const char *comman
                  struct error *error)
 {
     for (const struct flag *flag = flags->table; flag->name; flag++)
-        if (flags_has(flags, flag->name) && !(flag->commands >> command & 1))
+        if (flags->given >> (flag - flags->table) & 1 && !(flag->commands >> command & 1))
             return error_set(error, "%s does not apply to the command '%s'", flag->name,
                              command_name);
     return true;

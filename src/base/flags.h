@@ -27,8 +27,10 @@ struct flag {
 struct flags {
     const struct flag *table; /* at most 64, and then one without a name */
     void *target;
+    unsigned favoured;      /* of flags with one name, that of these commands is meant */
     uint64_t given;         /* a bit for each of the table's */
     struct paths words;     /* the arguments that are no flags */
+    size_t escaped;         /* how many of those came after -- */
     struct paths passed_on; /* each as NAME or NAME=VALUE */
 };
 

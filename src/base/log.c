@@ -38,14 +38,15 @@ size_t log_count(const struct log *log)
     return count;
 }
 
-void log_publish(const struct log *log, const void *record, size_t size)
+size_t log_publish(const struct log *log, const void *record, size_t size)
 {
     uint64_t entry = (uint64_t)((const char *)record - log->bytes + 1) << 32 | size;
     for (size_t index = log_count(log); index < log->max_records; index++) {
         uint64_t empty = 0;
         if (atomic_compare_exchange_strong(&log->header->entries[index], &empty, entry))
-            return;
+            return index;
     }
+    return log->max_records;
 }
 
 void *log_get(const struct log *log, size_t index, size_t *size)

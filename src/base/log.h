@@ -17,7 +17,9 @@ struct log log_create(struct shared *shared, size_t max_records, size_t max_byte
 
 /* Zeroed room for a record, aligned to 16 bytes, or NULL if the log is full. */
 void *log_reserve(const struct log *log, size_t size);
-void log_publish(const struct log *log, const void *record, size_t size);
+
+/* Returns its index. */
+size_t log_publish(const struct log *log, const void *record, size_t size);
 
 size_t log_count(const struct log *log);
 

@@ -1,10 +1,12 @@
 #include "base/process.h"
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,13 +28,14 @@ static char **offline_environment(void)
     return kept;
 }
 
-static bool spawn_and_wait(const char *const *arguments, int input, int output)
+static bool spawn_and_wait(const char *const *arguments, int input, int output, bool is_quiet)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    if (is_quiet)
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     /* In a group of its own, Ctrl-C does not cut its answer short. */
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -51,16 +54,27 @@ static bool spawn_and_wait(const char *const *arguments, int input, int output)
 }
 
 /* Files in memory stand in for pipes, so neither side can block the other. */
-bool process_run(const char *const *arguments, const struct text *input, struct text *output)
+static bool run(const char *const *arguments, const struct text *input, struct text *output,
+                bool is_quiet)
 {
     int in = memfd_create("bediv-input", MFD_CLOEXEC);
     int out = memfd_create("bediv-output", MFD_CLOEXEC);
     bool done = in >= 0 && out >= 0 && file_write_fd(in, input->data, input->size) &&
-                lseek(in, 0, SEEK_SET) == 0 && spawn_and_wait(arguments, in, out) &&
-                lseek(out, 0, SEEK_SET) == 0 && file_read_fd(out, SIZE_MAX - 1, output);
+                lseek(in, 0, SEEK_SET) == 0 && spawn_and_wait(arguments, in, out, is_quiet);
+    done &= lseek(out, 0, SEEK_SET) == 0 && file_read_fd(out, SIZE_MAX - 1, output);
     close(in);
     close(out);
     return done;
+}
+
+bool process_run(const char *const *arguments, const struct text *input, struct text *output)
+{
+    return run(arguments, input, output, true);
+}
+
+bool process_run_aloud(const char *const *arguments, const struct text *input, struct text *output)
+{
+    return run(arguments, input, output, false);
 }
 
 bool process_on_path(const char *program)
@@ -74,4 +88,23 @@ bool process_on_path(const char *program)
         rest += size + (rest[size] == ':');
     }
     return found;
+}
+
+size_t process_count_cores(void)
+{
+    enum { LARGEST_FILE = 100 };
+    cpu_set_t allowed;
+    uint64_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                         ? (uint64_t)CPU_COUNT(&allowed)
+                         : (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
+    struct text limit = {0};
+    file_read("/sys/fs/cgroup/cpu.max", LARGEST_FILE, &limit, &(struct error){0});
+    struct view rest = {text_view(&limit).data, strcspn(text_view(&limit).data, "\n")};
+    uint64_t quota = 0;
+    uint64_t period = 0;
+    if (view_to_number(view_take_word(&rest), 10, &quota) && view_to_number(rest, 10, &period) &&
+        period)
+        count = MIN(count, quota / period);
+    text_free(&limit);
+    return MAX(count, 1);
 }

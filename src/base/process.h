@@ -8,6 +8,12 @@
  * whether it ran and succeeded. */
 bool process_run(const char *const *arguments, const struct text *input, struct text *output);
 
+/* The same, but its errors are shown. */
+bool process_run_aloud(const char *const *arguments, const struct text *input, struct text *output);
+
 bool process_on_path(const char *program);
+
+/* How many cores this process may use, by its affinity and its container's quota. */
+size_t process_count_cores(void);
 
 #endif

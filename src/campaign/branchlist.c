@@ -31,7 +31,7 @@ static void add_row(const char *module, size_t index, double traces, double vali
 }
 
 static void add_module(const char *name, const struct branch_range *range,
-                       const struct abundances *abundances, struct text *out)
+                       const struct abundances *abundances, const char *program, struct text *out)
 {
     const double *all = abundances->all + range->first;
     uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
@@ -39,24 +39,28 @@ static void add_module(const char *name, const struct branch_range *range,
     for (size_t i = 0; i < range->count; i++)
         if (all[i] > 0)
             addresses[count++] = range->places[i];
-    struct symbols symbols = symbols_look_up(range->path, addresses, count);
+    const char *path = *range->path ? range->path : program;
+    bool has_places = !*path || object_identity_at(path) == range->identity;
+    struct symbols symbols = symbols_look_up(path, addresses, has_places ? count : 0);
     for (size_t i = 0, cursor = 0; i < range->count; i++)
         if (all[i] > 0)
             add_row(name, i, all[i], abundances->valid[range->first + i],
-                    symbols_take_place(&symbols, &cursor), out);
+                    has_places ? symbols_take_place(&symbols, &cursor)
+                               : &(struct symbol){0, "", ""},
+                    out);
     symbols_free(&symbols);
     free(addresses);
 }
 
 void branchlist_format(const struct branches *branches, const struct abundances *abundances,
-                       struct text *out)
+                       const char *program, struct text *out)
 {
     text_puts(out, "branch,traces,valid_traces,file,line,function\n");
     const struct branch_range *range = NULL;
     for (size_t cursor = 0; (range = branches_next(branches, &cursor));) {
         char *name = module_name(branches, range);
         if (range->first + range->count <= abundances->end)
-            add_module(name, range, abundances, out);
+            add_module(name, range, abundances, program, out);
         free(name);
     }
 }

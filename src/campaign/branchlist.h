@@ -6,7 +6,9 @@
 #include "coverage/branches.h"
 #include "diversity/census.h"
 
+/* `program` is the harness's path, or empty for this process. Places are left out for any object
+ * that is gone or has been built again. */
 void branchlist_format(const struct branches *branches, const struct abundances *abundances,
-                       struct text *out);
+                       const char *program, struct text *out);
 
 #endif

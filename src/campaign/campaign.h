@@ -1,5 +1,5 @@
-/* The supervisor. It runs no user code: it owns the folder, the clock and the limits, and keeps a
- * worker running. Use it inside host_borrow:
+/* The supervisor. It runs no user code: it owns the folder, the clock and the limits, and keeps
+ * the workers running. Use it inside host_borrow:
  *
  *     if (campaign_open(...)) {
  *         while (campaign_step(...))
@@ -11,9 +11,10 @@
 #ifndef BEDIV_CAMPAIGN_H
 #define BEDIV_CAMPAIGN_H
 
+#include "campaign/crew.h"
+#include "campaign/exchange.h"
 #include "campaign/folder.h"
 #include "campaign/kept.h"
-#include "campaign/pace.h"
 #include "campaign/stats.h"
 
 struct campaign {
@@ -23,7 +24,7 @@ struct campaign {
     struct stats before;    /* of the earlier starts, which `stats` includes */
     struct findings findings;
     struct kept kept;
-    struct pace pace;
+    struct exchange exchange; /* with the other shards, if it is one */
     struct seeds seeds;
     struct folder folder;
     uint64_t engine_deaths; /* workers that died between cases */
@@ -33,13 +34,14 @@ struct campaign {
 
     struct shared shared;
     struct search search;
-    struct searcher searcher;
+    struct crew crew;
     uint64_t build;
-    bool over;      /* the search is; findings may still be pending */
-    enum stop stop; /* why the search was told to */
+    uint64_t start_id;
+    struct text earlier_starts; /* as stats.json lists them */
+    enum stop stop;             /* why the search was told to; findings may still be pending */
     uint64_t discoveries_seen;
-    double discovered_at;      /* on the pace's clock */
-    unsigned fruitless_starts; /* in a row */
+    double discovered_at; /* on the crew's clock */
+    double tending_due;   /* on the clock */
     double started, cpu_at_start;
     double search_started, interrupted_at;   /* in seconds from the start */
     double stats_due, files_due, census_due; /* likewise */
@@ -50,6 +52,9 @@ bool campaign_open(struct campaign *campaign, const struct settings *given);
 
 /* Supervises for a moment. Returns false once the campaign is over or broken. */
 bool campaign_step(struct campaign *campaign);
+
+/* Has each worker end after its current case, and starts no more. The first reason stands. */
+void campaign_halt(struct campaign *campaign, enum stop reason);
 
 /* For how long this start has searched, which is what --time limits. */
 double campaign_search_seconds(const struct campaign *campaign);

@@ -41,7 +41,7 @@ struct finding *findings_get(const struct findings *findings, const char *id)
     return NULL;
 }
 
-static struct finding *append(struct findings *findings, const char *id, enum failure_kind kind)
+struct finding *findings_append(struct findings *findings, const char *id, enum failure_kind kind)
 {
     findings->items = memory_grow(findings->items, findings->count, sizeof *findings->items);
     struct finding *finding = &findings->items[findings->count++];
@@ -57,7 +57,7 @@ struct finding *findings_recall(struct findings *findings, const char *id, enum 
     struct finding *finding = findings_get(findings, id);
     if (finding)
         return finding;
-    finding = append(findings, id, kind);
+    finding = findings_append(findings, id, kind);
     if (!file_exists(finding->folder)) {
         finding_free(&findings->items[--findings->count]);
         return NULL;
@@ -173,7 +173,7 @@ bool findings_add(struct findings *findings, const struct worker *worker, struct
         struct casefile file = report_casefile(worker);
         done = add_from_lab(findings, &file.script, now, error);
     } else {
-        finding = append(findings, failure.id, failure.kind);
+        finding = findings_append(findings, failure.id, failure.kind);
         finding->first = now;
         finding->reproducible = is_from_lab || !finding->folder;
         findings->witness = worker;

@@ -10,8 +10,8 @@ struct moment {
 };
 
 struct finding {
-    struct failure failure; /* as the report has it */
-    uint64_t count;
+    struct failure failure;        /* as the report has it */
+    uint64_t count, earlier_count; /* the first includes the second, which is of earlier starts */
     struct moment first;
     bool reproducible;
     struct text report;
@@ -35,6 +35,9 @@ void findings_free(struct findings *findings);
 
 /* NULL if there is none. A pointer lasts until a finding is added. */
 struct finding *findings_get(const struct findings *findings, const char *id);
+
+/* Adds one that is not there yet, with a count of 1. It has a folder if the campaign has. */
+struct finding *findings_append(struct findings *findings, const char *id, enum failure_kind kind);
 
 /* Adds a finding of an earlier start, as its folder describes it, unless it is here already. NULL
  * if the user has removed that folder. */

@@ -2,7 +2,6 @@
 
 #include "base/locale.h"
 
-#include <poll.h>
 #include <sys/wait.h>
 
 /* A closed output ends a campaign in order too. A file past `ulimit -f` is a failed write. */
@@ -68,11 +67,10 @@ int host_interrupted(void)
     return interruption;
 }
 
-void host_wait(int fd, double seconds)
+void host_wait(struct pollfd *descriptors, size_t count, double seconds)
 {
-    struct pollfd readable = {.fd = fd, .events = POLLIN};
     struct timespec limit = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
     sigset_t mask = host_mask;
     sigdelset(&mask, SIGCHLD);
-    ppoll(&readable, 1, &limit, &mask);
+    ppoll(descriptors, count, &limit, &mask);
 }

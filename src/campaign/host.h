@@ -4,6 +4,7 @@
 
 #include "base/base.h"
 
+#include <poll.h>
 #include <signal.h>
 
 void host_borrow(void);
@@ -18,8 +19,7 @@ sigset_t host_restore_in_worker(void);
 /* The signal that has asked bediv to stop since host_borrow, or 0. */
 int host_interrupted(void);
 
-/* Sleeps until `fd` can be read (if it is not negative), a child ends, a signal comes, or the time
- * is up. */
-void host_wait(int fd, double seconds);
+/* Sleeps until a descriptor has its event, a child ends, a signal comes, or the time is up. */
+void host_wait(struct pollfd *descriptors, size_t count, double seconds);
 
 #endif

@@ -79,21 +79,38 @@ static void follow_slow_run(struct pace *pace, const struct worker *worker)
     pace->current.seconds = worker->case_seconds;
 }
 
-void pace_poll(struct pace *pace, struct worker *worker, const struct findings *findings,
-               uint64_t runs, double seconds)
+static bool is_wary(const struct pace *pace, const struct worker *worker,
+                    const struct findings *findings)
 {
-    double start = clock_seconds();
+    return !worker->settings->is_test && worker->settings->runs &&
+           (is_past_share(pace) || knows_a_hang(findings));
+}
+
+double pace_period(const struct pace *pace, const struct worker *worker,
+                   const struct findings *findings, uint64_t runs)
+{
+    double period = watchdog_period(worker);
+    return is_wary(pace, worker, findings)
+               ? MIN(period, patience_of(pace, worker, runs) / LOOKS_PER_PATIENCE)
+               : period;
+}
+
+void pace_look(struct pace *pace, struct worker *worker, const struct findings *findings,
+               uint64_t runs)
+{
     double patience = patience_of(pace, worker, runs);
-    bool is_wary = !worker->settings->is_test && worker->settings->runs &&
-                   (is_past_share(pace) || knows_a_hang(findings));
-    watchdog_poll(worker, is_wary ? MIN(seconds, patience / LOOKS_PER_PATIENCE) : seconds);
+    if (!worker_has_ended(worker))
+        watchdog_look(worker, pace_period(pace, worker, findings, runs));
     if (worker->slot->phase == PHASE_CASE && worker->case_seconds > patience) {
         follow_slow_run(pace, worker);
-        if (is_wary && worker->pid && worker->slot->death.how == DEATH_UNTOLD &&
+        if (is_wary(pace, worker, findings) && worker->pid &&
+            worker->slot->death.how == DEATH_UNTOLD &&
             worker->case_seconds > 2 * pace->current.judged_at)
             judge(pace, worker, findings);
     }
-    double passed = MIN(clock_seconds() - start, LONGEST_STEP);
+    double now = clock_seconds();
+    double passed = MIN(now - pace->looked_at, LONGEST_STEP);
+    pace->looked_at = now;
     pace->seconds += passed;
     if (!worker->pid) {
         pace->ended_seconds += worker->limit != LIMIT_NONE ? worker->case_seconds + passed : 0;

@@ -8,6 +8,7 @@
 #include "campaign/findings.h"
 
 struct pace {
+    double looked_at;     /* on the clock, or when the worker started */
     double seconds;       /* that the search has had a worker */
     double slow_seconds;  /* of those, in slow runs */
     double ended_seconds; /* of those, in runs that never finished */
@@ -26,9 +27,12 @@ struct pace {
 
 void pace_free(struct pace *pace);
 
-/* watchdog_poll for a worker of the search, which has made `runs` runs so far. */
-void pace_poll(struct pace *pace, struct worker *worker, const struct findings *findings,
-               uint64_t runs, double seconds);
+/* watchdog_period and watchdog_look for a worker of the search, which has made `runs` runs so far.
+ * It gets one more look after its end. */
+double pace_period(const struct pace *pace, const struct worker *worker,
+                   const struct findings *findings, uint64_t runs);
+void pace_look(struct pace *pace, struct worker *worker, const struct findings *findings,
+               uint64_t runs);
 
 /* For a worker that was cut: whether the findings should see its case. */
 bool pace_refers(struct pace *pace, const struct worker *worker, const struct findings *findings);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "campaign/branchlist.h"
+#include "campaign/starts.h"
 #include "diversity/archive.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 #define LONGEST_FILES_PERIOD 30.0
 
 /* Work that grows with the campaign is done less often as it does: these are multiples of what it
- * last took. The worker waits while the census is saved. */
+ * last took. The workers wait while the census is saved. */
 #define TIME_BETWEEN_REFRESHES 100
 #define TIME_BETWEEN_SAVES 400
 
@@ -46,13 +47,27 @@ static void refresh_stats(struct campaign *campaign)
     const struct stats *before = &campaign->before;
     double now = records_elapsed(campaign);
     stats->seconds = before->seconds + now;
-    stats->cpu_seconds = before->cpu_seconds + cpu_seconds() +
-                         worker_cpu_seconds(&campaign->searcher.worker) - campaign->cpu_at_start;
+    stats->cpu_seconds = before->cpu_seconds + cpu_seconds() + crew_cpu_seconds(&campaign->crew) -
+                         campaign->cpu_at_start;
     stats->cut = before->cut + campaign->cut;
     stats->failures = campaign->findings.count;
-    stats_collect(stats, before, &campaign->searcher);
+    stats_collect(stats, before, &campaign->search);
     campaign->stats_due = now + MAX(MIN(STATS_PERIOD, now),
                                     TIME_BETWEEN_REFRESHES * (records_elapsed(campaign) - now));
+}
+
+static void format_stats(const struct campaign *campaign, struct text *out)
+{
+    struct text head = {0};
+    struct text starts = {0};
+    stats_format_head(&campaign->stats, campaign->settings, campaign->build, &head);
+    text_append(&starts, text_view(&campaign->earlier_starts).data, campaign->earlier_starts.size);
+    starts_add_current(&starts, campaign->start_id, &campaign->stats, &campaign->before,
+                       &campaign->findings);
+    stats_format_json(&campaign->stats, text_view(&head), &campaign->findings, text_view(&starts),
+                      out);
+    text_free(&starts);
+    text_free(&head);
 }
 
 static bool write_stats(struct campaign *campaign)
@@ -63,14 +78,11 @@ static bool write_stats(struct campaign *campaign)
         MAX(MIN(SHORTEST_FILES_PERIOD, campaign->stats.seconds), campaign->stats.seconds / 100);
     campaign->files_due = records_elapsed(campaign) + MIN(period, LONGEST_FILES_PERIOD);
     campaign->files_due = MAX(campaign->files_due, campaign->stats_due);
-    stats_format_json(&campaign->stats, campaign->settings, campaign->build, &campaign->findings,
-                      &json);
+    format_stats(campaign, &json);
     if (!folder_write(&campaign->folder, "stats.json", &json, &campaign->error))
         return false;
-    char *timeline = text_format("%s/timeline.csv", campaign->folder.path);
-    if (!file_exists(timeline))
+    if (!file_exists_in(campaign->folder.path, "timeline.csv"))
         stats_format_heading(&row);
-    free(timeline);
     stats_format_row(&campaign->stats, &row);
     return folder_append(&campaign->folder, "timeline.csv", &row, &campaign->error);
 }
@@ -81,9 +93,9 @@ static bool write_census(struct campaign *campaign, double start)
     struct draft draft;
     bool done = file_start_draft(&draft, path, &campaign->error);
     if (done) {
-        archive_write(&campaign->searcher.tally, &campaign->search.branches, campaign->build,
+        archive_write(&campaign->search.census, &campaign->search.branches, campaign->build,
                       draft.stream);
-        census_release(&campaign->searcher.tally);
+        census_release(&campaign->search.census);
         done = file_finish_draft(&draft, &campaign->error);
         double now = records_elapsed(campaign);
         campaign->census_due = now + TIME_BETWEEN_SAVES * (now - start);
@@ -96,19 +108,19 @@ static bool write_census(struct campaign *campaign, double start)
 static bool write_census_and_stats(struct campaign *campaign)
 {
     double start = records_elapsed(campaign);
-    bool is_held = census_hold(&campaign->searcher.tally);
+    bool is_held = census_hold(&campaign->search.census);
     refresh_stats(campaign);
     bool done = !is_held || write_census(campaign, start);
-    census_release(&campaign->searcher.tally);
+    census_release(&campaign->search.census);
     return done && write_stats(campaign);
 }
 
 bool records_write_branches(const struct campaign *campaign, struct error *error)
 {
     const struct branches *branches = &campaign->search.branches;
-    struct abundances sum = census_sum(&campaign->searcher.tally, 1, branches_end(branches));
+    struct abundances sum = census_sum(&campaign->search.census, branches_end(branches));
     struct text csv = {0};
-    branchlist_format(branches, &sum, &csv);
+    branchlist_format(branches, &sum, "", &csv);
     abundances_free(&sum);
     return folder_write(&campaign->folder, "branches.csv", &csv, error);
 }
@@ -120,20 +132,27 @@ static bool write_corpus(struct campaign *campaign, size_t most)
                        &campaign->error);
 }
 
+static bool exchange_cases(struct campaign *campaign)
+{
+    return !campaign->settings->shard ||
+           exchange_keep(&campaign->exchange, records_elapsed(campaign), &campaign->error);
+}
+
 bool records_open(struct campaign *campaign)
 {
     campaign->started = clock_seconds();
     campaign->cpu_at_start = cpu_seconds();
     refresh_stats(campaign);
-    return !settings_keep_records(campaign->settings) || campaign->search.is_resumed ||
-           write_census_and_stats(campaign);
+    return !settings_keep_records(campaign->settings) ||
+           ((campaign->search.is_resumed || write_census_and_stats(campaign)) &&
+            exchange_cases(campaign));
 }
 
 bool records_keep(struct campaign *campaign)
 {
     if (!settings_keep_records(campaign->settings))
         return true;
-    if (!write_corpus(campaign, CASES_PER_STEP))
+    if (!write_corpus(campaign, CASES_PER_STEP) || !exchange_cases(campaign))
         return false;
     double now = records_elapsed(campaign);
     if (now >= campaign->files_due && now >= campaign->census_due)
@@ -148,5 +167,7 @@ bool records_close(struct campaign *campaign)
     bool keeps = settings_keep_records(campaign->settings);
     bool done = !keeps || write_corpus(campaign, SIZE_MAX);
     refresh_stats(campaign);
-    return !keeps || (done && write_census_and_stats(campaign));
+    return !keeps || (done && write_census_and_stats(campaign) &&
+                      (!campaign->settings->shard ||
+                       exchange_publish(&campaign->exchange, &campaign->error)));
 }

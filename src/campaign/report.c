@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { INPUT_SHOWN = 8 << 10, LARGEST_REPORT = 16 << 20 };
+enum { INPUT_SHOWN = 8 << 10 };
 
 void report_verdict(const bd_case *c, enum verdict verdict, struct text *out)
 {
@@ -56,12 +56,12 @@ void report_case(const struct record *record, struct text *out)
     report_draws(record, out);
 }
 
-static void add_replay(const struct settings *settings, const char *case_path, struct text *out)
+/* `program` is NULL if the harness has no command line. */
+static void add_replay(const char *program, const char *case_path, struct text *out)
 {
-    char *program = file_this_program();
     char *path = file_absolute(case_path);
     struct text command = {0};
-    if (settings->argv) {
+    if (program) {
         text_shell(&command, program);
         text_puts(&command, " replay ");
         text_shell(&command, path);
@@ -71,7 +71,18 @@ static void add_replay(const struct settings *settings, const char *case_path, s
     add_section(out, "replay", (struct view){command.data, command.size});
     text_free(&command);
     free(path);
-    free(program);
+}
+
+/* That section is the last. */
+void report_change_replay(struct text *report, const char *program, const char *case_path)
+{
+    const char *last = NULL;
+    for (const char *at = report->data; at && (at = strstr(at, "\nreplay:\n")); at++)
+        last = at;
+    if (!last)
+        return;
+    report->size = (size_t)(last + 1 - report->data);
+    add_replay(program, case_path, report);
 }
 
 struct casefile report_casefile(const struct worker *worker)
@@ -112,7 +123,9 @@ void report_failure(const struct report *report, struct text *out)
     text_free(&text);
     report_case(&worker->c.record, out);
     add_section(out, "last output", (struct view){worker->output.data, worker->output.size});
-    add_replay(settings, report->case_path, out);
+    char *program = settings->argv ? file_this_program() : NULL;
+    add_replay(program, report->case_path, out);
+    free(program);
 }
 
 static bool write_beside(const char *case_path, const char *name, struct view contents,
@@ -143,7 +156,7 @@ void report_recall(const char *folder, struct text *report, struct failure *fail
 {
     char *path = text_format("%s/report.txt", folder);
     text_puts(report, "");
-    file_read(path, LARGEST_REPORT, report, &(struct error){0});
+    file_read(path, REPORT_MAX_FILE, report, &(struct error){0});
     struct view cause = line_after(report, "\ncause: ");
     struct view place = line_after(report, "\nplace: ");
     text_append(&failure->cause, cause.data, cause.size);

@@ -6,6 +6,8 @@
 #include "case/casefile.h"
 #include "shrink/shrink.h"
 
+enum { REPORT_MAX_FILE = 16 << 20 };
+
 /* "valid", or "invalid" with the reason. Only the process that ran the case knows that. */
 void report_verdict(const bd_case *c, enum verdict verdict, struct text *out);
 
@@ -26,6 +28,9 @@ struct report {
 
 /* All of report.txt. */
 void report_failure(const struct report *report, struct text *out);
+
+/* Changes the command in a report to one for this program and case. */
+void report_change_replay(struct text *report, const char *program, const char *case_path);
 
 /* Writes `input` and report.txt into the folder of a finding's case. */
 bool report_save(const char *case_path, const struct record *record, const struct text *report,

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "campaign/starts.h"
 #include "diversity/archive.h"
 #include "generators/recipe.h"
 
@@ -52,14 +53,10 @@ bool resume_check_owner(const struct folder *folder, const char *property, struc
 static bool can_go_on(struct campaign *campaign, const struct stored *stats,
                       const struct stored *census, struct error *why_not)
 {
-    struct view json = json_root(bytes_of(stats));
-    uint64_t format = 0;
     if (!stats->exists || !census->exists)
         return error_set(why_not, "%s is missing", (stats->exists ? census : stats)->path);
-    if (view_to_number(json_member(json, "format"), 10, &format) && format > STATS_FORMAT)
-        return error_set(why_not, "%s is in a newer format than this bediv reads", stats->path);
-    if (!format || !stats_parse(&campaign->before, json))
-        return error_set(why_not, "%s is damaged", stats->path);
+    if (!stats_parse(&campaign->before, json_root(bytes_of(stats)), why_not))
+        return error_set(why_not, "%s %s", stats->path, why_not->message);
     return archive_check(bytes_of(census), campaign->build, why_not) ||
            error_set(why_not, "%s %s", census->path, why_not->message);
 }
@@ -86,10 +83,12 @@ static void go_on(struct campaign *campaign, const struct stored *stats,
     warn_of_other_generator(campaign->settings, json);
     campaign->search.is_resumed = true;
     campaign->search.earlier_runs = campaign->before.runs;
-    campaign->searcher.progress->discoveries =
+    campaign->search.progress[0]->discoveries =
         risk_recall(campaign->before.risk, campaign->before.discoveries, campaign->before.runs);
     stats_recall_findings(json, &campaign->findings);
-    archive_restore(bytes_of(census), &campaign->searcher.tally, &campaign->search.branches);
+    starts_recall(&campaign->earlier_starts, json);
+    archive_restore(bytes_of(census), campaign->build, &campaign->crew.posts->searcher.tally,
+                    &campaign->search.branches, &(struct error){0});
 }
 
 static bool start_afresh(struct campaign *campaign, const char *reason)

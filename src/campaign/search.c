@@ -25,15 +25,20 @@ void search_init(struct search *search, struct shared *shared, const struct sett
     search->frontier = frontier_create(shared);
     search->corpus = corpus_create(shared);
     search->corpus.files = settings->is_test ? 0 : seeds->files;
-    search->setup = (struct strategy_setup){shared, search->frontier, settings->max_choices,
-                                            settings->epsilon, .mutator = target_mutator(settings)};
+    if (settings->shard) {
+        search->guests = corpus_create(shared);
+        search->elsewhere = shared_alloc(shared, BRANCH_LIMIT * sizeof *search->elsewhere);
+    }
+    search->setup = (struct strategy_setup){
+        shared,          search->frontier,  settings->max_choices,   settings->epsilon,
+        &search->census, search->elsewhere, target_mutator(settings)};
     if (!settings->out)
         search->news = news_create(shared);
     search->learnt = strategy_create(settings->strategy, &search->setup);
     search->orders = shared_alloc(shared, sizeof *search->orders);
 }
 
-void searcher_init(struct searcher *searcher, struct search *search, unsigned number)
+void searcher_init(struct searcher *searcher, struct search *search)
 {
     const struct settings *settings = search->settings;
     struct shared *shared = search->setup.shared;
@@ -49,7 +54,10 @@ void searcher_init(struct searcher *searcher, struct search *search, unsigned nu
     searcher->worker.c.meter = &searcher->tracer.meter;
     searcher->trace = tracer_new_trace(shared);
     searcher->second_trace = tracer_new_trace(shared);
-    searcher->tally = census_new_tally(shared, &search->census, number, searcher->trace.hits);
+    searcher->tally = census_new_tally(shared, &search->census, searcher->trace.hits);
+    search->progress[searcher->tally.worker] = searcher->progress;
+    searcher->rejections = shared_alloc(shared, MAX_REJECTIONS * sizeof *searcher->rejections);
+    searcher->claims = shared_scratch(shared, BRANCH_LIMIT * sizeof *searcher->claims);
     searcher->stash = shared_scratch(shared, settings->max_choices * sizeof(struct choice));
     searcher->span_stash =
         shared_scratch(shared, (searcher->worker.c.record.span_capacity + 1) * sizeof(struct span));
@@ -58,10 +66,49 @@ void searcher_init(struct searcher *searcher, struct search *search, unsigned nu
 void searcher_join(struct searcher *searcher, uint64_t seed)
 {
     const struct search *search = searcher->search;
-    struct strategy_setup setup = search->setup;
-    setup.tally = &searcher->tally;
     searcher->strategy = search->settings->strategy->join(
-        &setup, search->learnt, rng_seeded(seed + rng_mix(searcher->tally.worker)));
+        &search->setup, search->learnt, rng_seeded(seed + rng_mix(searcher->tally.worker)));
+}
+
+/* A worker counts a run before its verdict, so it is read after that. */
+static void add_progress(struct progress *sum, const struct progress *own)
+{
+    sum->over_budget += own->over_budget;
+    sum->valid += own->valid;
+    sum->invalid += own->invalid;
+    atomic_thread_fence(memory_order_acquire);
+    sum->runs += own->runs;
+    sum->input_bytes += own->input_bytes;
+    sum->choices += own->choices;
+    sum->stable_repeats += own->stable_repeats;
+    sum->repeats += own->repeats;
+    sum->discoveries.count += own->discoveries.count;
+    sum->discoveries.run_weight += own->discoveries.run_weight;
+    sum->discoveries.branch_weight += own->discoveries.branch_weight;
+    for (size_t i = 0; i < LINEAGE_COUNT; i++) {
+        sum->lineages[i].runs += own->lineages[i].runs;
+        sum->lineages[i].new_valid_traces += own->lineages[i].new_valid_traces;
+    }
+}
+
+struct progress search_progress(const struct search *search)
+{
+    struct progress sum = {0};
+    for (size_t i = 0; i < search->settings->jobs; i++)
+        add_progress(&sum, search->progress[i]);
+    return sum;
+}
+
+static uint64_t share_of_runs(const struct searcher *searcher)
+{
+    const struct settings *settings = searcher->search->settings;
+    return settings->runs / settings->jobs +
+           (searcher->tally.worker < settings->runs % settings->jobs);
+}
+
+bool searcher_is_spent(const struct searcher *searcher)
+{
+    return searcher->progress->runs >= share_of_runs(searcher);
 }
 
 static inline enum verdict execute(struct searcher *searcher, struct source *source,
@@ -153,7 +200,8 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
         census_prefetch(tally, trace->hash, seen->valid);
         size_t fresh = spread_mark(&tally->spread, trace->hits, trace->count);
         if (UNLIKELY(fresh) && is_run)
-            discoveries_add(&progress->discoveries, search->earlier_runs + progress->runs, fresh);
+            discoveries_add(&progress->discoveries,
+                            search->earlier_runs + search_progress(search).runs, fresh);
     }
     bool may_advance = is_spread ? spread_sift(&tally->spread, seen->valid) : search->is_resumed;
     bool advances = may_advance && frontier_would_advance(search->frontier, trace, seen->valid);
@@ -161,7 +209,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     if (is_due || (advances && (is_run || !search->is_resumed) && !goes_on_trust(progress)))
         repeat(searcher, seen);
     if (advances)
-        seen->advance = frontier_add(search->frontier, trace, seen->valid);
+        seen->advance = frontier_add(search->frontier, trace, seen->valid, searcher->claims);
     unsigned novelty = is_run && searcher->last_was_new ? census_add(tally, trace, seen->valid) : 0;
     seen->new_trace = novelty & NEW_TO_ALL;
     seen->new_valid_trace = novelty & NEW_TO_VALID;
@@ -175,7 +223,7 @@ static void add_news(const struct searcher *searcher, bool is_run)
 {
     const struct search *search = searcher->search;
     news_add(&search->news,
-             (struct news){is_run ? searcher->progress->runs : 0, search->orders->next_seed,
+             (struct news){is_run ? search_progress(search).runs : 0, search->orders->next_seed,
                            search->frontier->covered, search->frontier->buckets_reached},
              record_input(&searcher->worker.c.record));
 }
@@ -198,14 +246,15 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
     if (UNLIKELY(seen.advance.valid_bucket) && !search->settings->out)
         add_news(searcher, is_run);
     if (search->settings->strategy->observe(searcher->strategy, &seen))
-        corpus_add(&search->corpus, &seen.script);
+        corpus_add(&search->corpus, &seen.script,
+                   (struct claims){searcher->claims, seen.advance.claims, seen.valid});
     return seen.new_valid_trace;
 }
 
-static void note_rejection(struct progress *progress, const bd_case *c)
+static void note_rejection(struct rejection *rejections, const bd_case *c)
 {
     for (size_t i = 0; i < MAX_REJECTIONS; i++) {
-        struct rejection *rejection = &progress->rejections[i];
+        struct rejection *rejection = &rejections[i];
         if (!rejection->key) {
             snprintf(rejection->text, sizeof rejection->text, "%s assumes %s", c->rejected_at,
                      c->rejected_for);
@@ -238,8 +287,33 @@ static inline void run_once(struct searcher *searcher)
     progress->input_bytes += searcher->worker.c.record.state->input_size;
     progress->choices += searcher->worker.c.record.state->choice_count;
     if (UNLIKELY(!progress->valid) && verdict == VERDICT_INVALID)
-        note_rejection(progress, &searcher->worker.c);
+        note_rejection(searcher->rejections, &searcher->worker.c);
     yield->new_valid_traces += observe(searcher, verdict, true);
+}
+
+static void adopt(struct searcher *searcher, struct script script)
+{
+    const struct settings *settings = searcher->search->settings;
+    struct replay replay = replay_of(script);
+    searcher->worker.c.budget = settings->max_choices;
+    settings->strategy->adopt(searcher->strategy, &replay.source);
+    observe(searcher, execute(searcher, &searcher->strategy->source, &searcher->trace), false);
+}
+
+/* Returns false if this worker is too old for them. The era rises before the count does. */
+static bool run_guests(struct searcher *searcher)
+{
+    const struct search *search = searcher->search;
+    struct orders *orders = search->orders;
+    size_t count = orders->guest_count;
+    if (orders->era != search->era)
+        return false;
+    struct script script;
+    for (size_t index = 0; !orders->stop && (index = orders->next_guest) < count;)
+        if (atomic_compare_exchange_strong(&orders->next_guest, &index, index + 1) &&
+            corpus_get(&search->guests, index, &script))
+            adopt(searcher, script);
+    return true;
 }
 
 static void run_seeds(struct searcher *searcher)
@@ -252,11 +326,7 @@ static void run_seeds(struct searcher *searcher)
             c->budget = c->record.capacity;
             execute_script(searcher, search->seeds->cases[index].script);
         } else if (index < search->seeds->count) {
-            struct replay replay = replay_of(search->seeds->cases[index].script);
-            c->budget = search->settings->max_choices;
-            search->settings->strategy->adopt(searcher->strategy, &replay.source);
-            observe(searcher, execute(searcher, &searcher->strategy->source, &searcher->trace),
-                    false);
+            adopt(searcher, search->seeds->cases[index].script);
         }
     }
 }
@@ -271,6 +341,9 @@ void search_run(void *argument)
     /* A test's record has room for its saved cases, but a strategy only for the budget. */
     searcher->worker.c.record.span_capacity =
         RECORD_SPANS_PER_CHOICE * search->settings->max_choices;
-    while (searcher->progress->runs < search->settings->runs && !search->orders->stop)
-        run_once(searcher);
+    const struct orders *orders = search->orders;
+    for (uint64_t share = share_of_runs(searcher);; run_once(searcher))
+        if ((UNLIKELY(orders->next_guest < orders->guest_count) && !run_guests(searcher)) ||
+            searcher->progress->runs >= share || orders->stop)
+            return;
 }

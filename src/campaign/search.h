@@ -27,9 +27,17 @@ struct search {
     struct log news;
     struct strategy_setup setup;
     void *learnt; /* the strategy's */
+    struct progress *progress[MOST_JOBS];
+
+    /* From other shards: cases to run as seeds are run, and each branch's counts. */
+    struct corpus guests;
+    struct abundance *elsewhere;
+    unsigned era; /* it goes up when a guest needs a generator that older workers lack */
+
     struct orders {
         _Atomic bool stop;
-        _Atomic size_t next_seed;
+        _Atomic unsigned era;
+        _Atomic size_t next_seed, next_guest, guest_count;
     } * orders;
 };
 
@@ -46,13 +54,13 @@ struct progress {
         uint64_t runs, new_valid_traces;
     } lineages[LINEAGE_COUNT];
     bool in_run; /* the current case is a run of the search, not a seed or a repeat */
+};
 
-    /* Kept until the first valid run. */
-    struct rejection {
-        const char *key;
-        uint64_t count;
-        char text[512];
-    } rejections[MAX_REJECTIONS];
+/* These are kept until the worker's first valid run. */
+struct rejection {
+    const char *key;
+    uint64_t count;
+    char text[512];
 };
 
 /* One worker's part. */
@@ -61,6 +69,8 @@ struct searcher {
     struct worker worker;
     struct strategy *strategy;
     struct progress *progress;
+    struct rejection *rejections; /* MAX_REJECTIONS of them */
+    uint32_t *claims;             /* of the current case */
     struct tracer tracer;
     struct trace trace, second_trace;
     struct tally tally;
@@ -72,7 +82,13 @@ struct searcher {
 
 void search_init(struct search *search, struct shared *shared, const struct settings *settings,
                  const struct seeds *seeds);
-void searcher_init(struct searcher *searcher, struct search *search, unsigned number);
+void searcher_init(struct searcher *searcher, struct search *search);
+
+/* The counts of all the workers together. */
+struct progress search_progress(const struct search *search);
+
+/* Whether it has made its part of --runs. */
+bool searcher_is_spent(const struct searcher *searcher);
 
 /* Gives a searcher its strategy. */
 void searcher_join(struct searcher *searcher, uint64_t seed);

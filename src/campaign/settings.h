@@ -6,12 +6,15 @@
 #include "case/dictionary.h"
 #include "strategy/strategy.h"
 
+enum { MOST_JOBS = CENSUS_MOST_TALLIES };
+
 struct settings {
     const bd_impl_property *property;
     const struct strategy_type *strategy;
     const struct dictionary *words;
     uint64_t seed;
     double epsilon;
+    size_t jobs;
 
     double time; /* in seconds; infinite for no limit */
     uint64_t runs;
@@ -35,6 +38,7 @@ struct settings {
 
     /* The campaign's folder. With none, nothing is saved or shrunk, and new inputs are listed. */
     const char *out;
+    const char *shard; /* its name, if that folder is one among other shards' */
     const char *cases; /* a test's folder of cases to replay */
     bool is_test;      /* keeps only failures, and replays all saved ones whatever the time limit */
 

@@ -13,6 +13,7 @@ static const struct column {
     const char *name;
     size_t offset;
     int decimals; /* of a double, or one of the next three */
+    bool is_total;
 } columns[] = {
 #define COUNT (-1)
 #define FLAG (-2)
@@ -21,21 +22,25 @@ static const struct column {
     {                                                 \
         name, offsetof(struct stats, field), decimals \
     }
-    COLUMN("seconds", seconds, 3),
-    COLUMN("cpu_seconds", cpu_seconds, 3),
-    COLUMN("runs", runs, COUNT),
-    COLUMN("valid", valid, COUNT),
-    COLUMN("invalid", invalid, COUNT),
-    COLUMN("over_budget", over_budget, COUNT),
-    COLUMN("cut", cut, COUNT),
-    COLUMN("input_bytes", input_bytes, COUNT),
-    COLUMN("choices", choices, COUNT),
-    COLUMN("structural_mutations", structural_mutations, COUNT),
-    COLUMN("value_mutations", value_mutations, COUNT),
+#define TOTAL(name, field, decimals)                        \
+    {                                                       \
+        name, offsetof(struct stats, field), decimals, true \
+    }
+    TOTAL("seconds", seconds, 3),
+    TOTAL("cpu_seconds", cpu_seconds, 3),
+    TOTAL("runs", runs, COUNT),
+    TOTAL("valid", valid, COUNT),
+    TOTAL("invalid", invalid, COUNT),
+    TOTAL("over_budget", over_budget, COUNT),
+    TOTAL("cut", cut, COUNT),
+    TOTAL("input_bytes", input_bytes, COUNT),
+    TOTAL("choices", choices, COUNT),
+    TOTAL("structural_mutations", structural_mutations, COUNT),
+    TOTAL("value_mutations", value_mutations, COUNT),
     COLUMN("corpus", corpus, COUNT),
     COLUMN("branches_total", branches_total, COUNT),
     COLUMN("noisy_branches", noisy_branches, COUNT),
-    COLUMN("repeats", repeats, COUNT),
+    TOTAL("repeats", repeats, COUNT),
     COLUMN("stability", stability, 4),
     COLUMN("unique_traces", unique_traces, COUNT),
     COLUMN("unique_valid_traces", unique_valid_traces, COUNT),
@@ -64,7 +69,6 @@ const char *stats_stop_name(enum stop stop)
 static void collect_runs(struct stats *stats, const struct stats *before,
                          const struct progress *progress)
 {
-    /* The worker counts a run before its verdict, so it is read after that. */
     stats->over_budget = before->over_budget + progress->over_budget;
     stats->valid = before->valid + progress->valid;
     stats->invalid = before->invalid + progress->invalid;
@@ -76,32 +80,28 @@ static void collect_runs(struct stats *stats, const struct stats *before,
     stats->value_mutations = before->value_mutations + progress->lineages[LINEAGE_VALUE].runs;
     double stable = before->stability * (double)before->repeats + (double)progress->stable_repeats;
     stats->repeats = before->repeats + progress->repeats;
-    stats->stability = stats->repeats ? stable / (double)stats->repeats : 1;
+    stats->stability = stats->repeats ? MIN(stable / (double)stats->repeats, 1) : 1;
     stats->is_mixed = before->is_mixed;
 }
 
 /* Chao's bound rests on branches that were seen once, so feedback lowers it too. The unseen ones
  * are taken to be at least as many as the present pace would find in as many runs again. */
-static void collect_risk(struct stats *stats, const struct progress *progress,
-                         const double *abundances, size_t covered)
+static void collect_rarity(struct stats *stats, const double *abundances, size_t covered)
 {
     stats->well_tested = stats->singletons = 0;
     for (size_t i = 0; i < covered; i++) {
         stats->well_tested += abundances[i] >= WELL_TESTED_TRACES;
         stats->singletons += abundances[i] == 1;
     }
-    stats->discoveries = progress->discoveries.count;
-    stats->risk = risk_after(&progress->discoveries, stats->runs);
     double chao1 = risk_chao1(abundances, covered);
     double unseen = MAX(chao1, stats->risk.branches_per_run * (double)stats->runs);
     stats->unseen_branches = MIN(unseen, MAX((double)stats->branches_total - (double)covered, 0));
 }
 
-void stats_collect(struct stats *stats, const struct stats *before, const struct searcher *searcher)
+/* Frees the sum. */
+static void collect_counts(struct stats *stats, struct abundances sum, const struct census *census,
+                           const struct branches *branches)
 {
-    const struct search *search = searcher->search;
-    struct abundances sum = census_sum(&searcher->tally, 1, branches_end(&search->branches));
-    collect_runs(stats, before, searcher->progress);
     /* An estimate can overshoot. */
     stats->unique_traces = MIN(sum.traces, stats->valid + stats->invalid);
     stats->unique_valid_traces = MIN(sum.valid_traces, stats->valid);
@@ -115,12 +115,28 @@ void stats_collect(struct stats *stats, const struct stats *before, const struct
         stats->b[q] = hill_number(sum.all, covered, (double)q);
         stats->valid_b[q] = hill_number(sum.valid, covered, (double)q);
     }
-    stats->branches_total = branches_total(&search->branches);
-    collect_risk(stats, searcher->progress, sum.all, covered);
+    stats->branches_total = branches_total(branches);
+    collect_rarity(stats, sum.all, covered);
     abundances_free(&sum);
+    stats->noisy_branches = branches_count_noisy(branches);
+    stats->exact = census_is_exact(census);
+}
+
+void stats_collect(struct stats *stats, const struct stats *before, const struct search *search)
+{
+    struct abundances sum = census_sum(&search->census, branches_end(&search->branches));
+    struct progress progress = search_progress(search);
+    collect_runs(stats, before, &progress);
+    stats->discoveries = progress.discoveries.count;
+    stats->risk = risk_after(&progress.discoveries, stats->runs);
     stats->corpus = search->corpus.files;
-    stats->noisy_branches = branches_count_noisy(&search->branches);
-    stats->exact = census_is_exact(&search->census);
+    collect_counts(stats, sum, &search->census, &search->branches);
+}
+
+void stats_collect_census(struct stats *stats, const struct census *census,
+                          const struct branches *branches)
+{
+    collect_counts(stats, census_sum(census, branches_end(branches)), census, branches);
 }
 
 /* ---- Reading ---- */
@@ -137,13 +153,41 @@ static bool parse_value(struct stats *stats, const struct column *column, struct
     return true;
 }
 
-bool stats_parse(struct stats *stats, struct view json)
+bool stats_parse(struct stats *stats, struct view json, struct error *error)
 {
+    uint64_t format = 0;
     *stats = (struct stats){0};
-    for (size_t i = 0; i < LENGTH(columns); i++)
-        if (!parse_value(stats, &columns[i], json))
+    if (view_to_number(json_member(json, "format"), 10, &format) && format > STATS_FORMAT)
+        return error_set(error, "is in a newer format than this bediv reads");
+    bool is_sound = format;
+    for (size_t i = 0; is_sound && i < LENGTH(columns); i++)
+        is_sound = parse_value(stats, &columns[i], json);
+    return (is_sound && stats->stability <= 1) || error_set(error, "is damaged");
+}
+
+/* The sum is kept where a file can hold it. */
+static void add_total(struct stats *stats, const struct stats *other, const struct column *column,
+                      int sign)
+{
+    void *value = (char *)stats + column->offset;
+    const void *term = (const char *)other + column->offset;
+    if (column->decimals == COUNT)
+        *(uint64_t *)value =
+            MIN(*(uint64_t *)value + (uint64_t)sign * *(const uint64_t *)term, INT64_MAX);
+    else
+        *(double *)value = MAX(*(double *)value + sign * *(const double *)term, 0);
+}
+
+bool stats_add_totals(struct stats *stats, struct view json)
+{
+    struct stats read = {0};
+    for (const struct column *column = columns; column < columns + LENGTH(columns); column++) {
+        if (column->is_total && !parse_value(&read, column, json))
             return false;
-    return stats->stability <= 1;
+        if (column->is_total)
+            add_total(stats, &read, column, 1);
+    }
+    return true;
 }
 
 /* An ID names a folder, so nothing else may pass for one. */
@@ -160,22 +204,30 @@ static bool parse_id(struct view id, enum failure_kind *kind)
     return false;
 }
 
+bool stats_parse_finding(struct view item, struct finding *finding)
+{
+    struct view id = json_unquoted(json_member(item, "id"));
+    *finding = (struct finding){.reproducible = view_is(json_member(item, "reproducible"), "true")};
+    if (!parse_id(id, &finding->failure.kind))
+        return false;
+    memcpy(finding->failure.id, id.data, id.size);
+    return view_to_number(json_member(item, "count"), 10, &finding->count) &&
+           json_number(json_member(item, "first_seconds"), &finding->first.seconds) &&
+           view_to_number(json_member(item, "first_run"), 10, &finding->first.run);
+}
+
 void stats_recall_findings(struct view json, struct findings *findings)
 {
     struct view item;
     for (struct view rest = json_member(json, "failures"); json_next(&rest, &item);) {
-        struct view id = json_unquoted(json_member(item, "id"));
-        enum failure_kind kind = 0;
-        struct finding read = {.reproducible = view_is(json_member(item, "reproducible"), "true")};
-        if (!parse_id(id, &kind) || !view_to_number(json_member(item, "count"), 10, &read.count) ||
-            !json_number(json_member(item, "first_seconds"), &read.first.seconds) ||
-            !view_to_number(json_member(item, "first_run"), 10, &read.first.run))
-            continue;
-        memcpy(read.failure.id, id.data, id.size);
-        struct finding *finding = findings_recall(findings, read.failure.id, kind);
+        struct finding read;
+        struct finding *finding =
+            stats_parse_finding(item, &read)
+                ? findings_recall(findings, read.failure.id, read.failure.kind)
+                : NULL;
         if (!finding)
             continue;
-        finding->count = read.count;
+        finding->count = finding->earlier_count = read.count;
         finding->first = read.first;
         finding->reproducible = read.reproducible;
     }
@@ -194,6 +246,18 @@ static void add_value(const struct stats *stats, const struct column *column, st
         text_printf(out, "%.6g", *(const double *)value);
     else
         text_printf(out, "%.*f", column->decimals, *(const double *)value);
+}
+
+void stats_format_growth(const struct stats *stats, const struct stats *before, struct text *out)
+{
+    struct stats growth = *stats;
+    for (const struct column *column = columns; column < columns + LENGTH(columns); column++) {
+        if (!column->is_total)
+            continue;
+        add_total(&growth, before, column, -1);
+        text_printf(out, ", \"%s\": ", column->name);
+        add_value(&growth, column, out);
+    }
 }
 
 void stats_format_heading(struct text *out)
@@ -240,10 +304,10 @@ static void add_finding(const struct finding *finding, struct text *out)
         finding->first.seconds, finding->first.run, finding->reproducible ? "true" : "false");
 }
 
-void stats_format_json(const struct stats *stats, const struct settings *settings, uint64_t build,
-                       const struct findings *findings, struct text *out)
+void stats_format_head(const struct stats *stats, const struct settings *settings, uint64_t build,
+                       struct text *out)
 {
-    text_printf(out, "{\n  \"format\": %d,\n  \"property\": ", STATS_FORMAT);
+    text_puts(out, "\"property\": ");
     text_json(out, settings->property->name);
     text_printf(out, ",\n  \"strategy\": \"%s\",\n  \"generator\": ",
                 stats->is_mixed ? "mixed" : settings->strategy->name);
@@ -257,6 +321,16 @@ void stats_format_json(const struct stats *stats, const struct settings *setting
     add_harness(settings, out);
     text_printf(out, stats->stop ? ",\n  \"stopped_by\": \"%s\"" : ",\n  \"stopped_by\": null%s",
                 stats_stop_name(stats->stop));
+    text_printf(out, ",\n  \"jobs\": %zu", settings->jobs);
+    if (settings->shard)
+        text_printf(out, ",\n  \"shard\": \"%s\"", settings->shard);
+}
+
+void stats_format_json(const struct stats *stats, struct view head, const struct findings *findings,
+                       struct view starts, struct text *out)
+{
+    text_printf(out, "{\n  \"format\": %d,\n  ", STATS_FORMAT);
+    text_append(out, head.data, head.size);
     for (size_t i = 0; i < LENGTH(columns); i++) {
         text_printf(out, ",\n  \"%s\": ", columns[i].name);
         add_value(stats, &columns[i], out);
@@ -266,5 +340,7 @@ void stats_format_json(const struct stats *stats, const struct settings *setting
         text_puts(out, i ? ",\n    " : "\n    ");
         add_finding(&findings->items[i], out);
     }
-    text_puts(out, findings->count ? "\n  ]\n}\n" : "]\n}\n");
+    text_printf(out, "%s],\n  \"starts\": [", findings->count ? "\n  " : "");
+    text_append(out, starts.data, starts.size);
+    text_puts(out, "\n  ]\n}\n");
 }

@@ -44,17 +44,33 @@ struct stats {
 
 /* Fills in all that the search knows, which leaves the times, `cut` and `failures`. The counts of
  * runs go on from `before`. */
-void stats_collect(struct stats *stats, const struct stats *before,
-                   const struct searcher *searcher);
+void stats_collect(struct stats *stats, const struct stats *before, const struct search *search);
 
-/* Reads the numbers of stats.json. Fails if one is missing or out of range. */
-bool stats_parse(struct stats *stats, struct view json);
+/* The part of that which a census knows, given the runs and the risk. */
+void stats_collect_census(struct stats *stats, const struct census *census,
+                          const struct branches *branches);
+
+/* Reads the numbers of stats.json. The error is the end of a sentence about the file. */
+bool stats_parse(struct stats *stats, struct view json, struct error *error);
+
+/* Reads an item of its list of failures. Fails if that is not sound. */
+bool stats_parse_finding(struct view item, struct finding *finding);
 
 /* Adds the findings that it lists. */
 void stats_recall_findings(struct view json, struct findings *findings);
 
-void stats_format_json(const struct stats *stats, const struct settings *settings, uint64_t build,
-                       const struct findings *findings, struct text *out);
+/* The totals are the numbers that add up over starts. These write what they have grown by, as
+ * members of an object that each follow a comma, and add those of such an object. */
+void stats_format_growth(const struct stats *stats, const struct stats *before, struct text *out);
+bool stats_add_totals(struct stats *stats, struct view json);
+
+/* The members of stats.json that say what the campaign is; and the whole file, given those and the
+ * list of starts. */
+void stats_format_head(const struct stats *stats, const struct settings *settings, uint64_t build,
+                       struct text *out);
+void stats_format_json(const struct stats *stats, struct view head, const struct findings *findings,
+                       struct view starts, struct text *out);
+
 void stats_format_heading(struct text *out);
 void stats_format_row(const struct stats *stats, struct text *out);
 

@@ -14,7 +14,7 @@ struct request {
 void trial_init(struct trial *trial, struct shared *shared, const struct settings *settings,
                 size_t capacity)
 {
-    trial->settings = *settings;
+    *trial = (struct trial){*settings};
     trial->settings.shows_stdout = trial->settings.shows_stderr = false;
     worker_init(&trial->worker, shared, &trial->settings, capacity);
     trial->request = shared_alloc(shared, sizeof *trial->request);
@@ -58,7 +58,9 @@ enum ending trial_run(struct trial *trial, const struct proposal *proposal, stru
     sem_post(&request->asked);
     if (!worker->pid && !worker_start(worker, serve, trial, error))
         return ENDING_ERROR;
-    while (!request->answered && !watchdog_wait(worker))
-        continue;
+    do
+        if (trial->meanwhile)
+            trial->meanwhile(trial->context);
+    while (!request->answered && !watchdog_wait(worker));
     return request->answered ? ENDING_DONE : failure_ending(worker, error);
 }

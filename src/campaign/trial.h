@@ -12,6 +12,10 @@ struct trial {
     struct request *request; /* shared, as are the next two */
     void *script_room;
     struct bounds *bounds;
+
+    /* Optional: what else the supervisor does while it waits. */
+    void (*meanwhile)(void *context);
+    void *context;
 };
 
 /* The trial must stay where it is from here on. */

@@ -4,7 +4,6 @@
 #include "campaign/host.h"
 
 #include <fcntl.h>
-#include <math.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -152,7 +151,7 @@ static void apply_limits(struct worker *worker, double passed)
     uint64_t memory = private_memory(worker->pid);
     double growth = ((double)memory - (double)worker->memory_seen) / passed;
     worker->memory_seen = memory;
-    add_time(worker, MIN(passed, 2 * LONGEST_POLL));
+    add_time(worker, MIN(passed, MIN(2 * LONGEST_POLL, settings->timeout / 4)));
     if (memory > settings->memory) {
         sample(worker, FEWEST_SAMPLES);
         condemn(worker, LIMIT_MEMORY, TIME_TO_LEAVE_STACK);
@@ -166,25 +165,27 @@ static void apply_limits(struct worker *worker, double passed)
     }
 }
 
-bool watchdog_poll(struct worker *worker, double seconds)
+double watchdog_period(const struct worker *worker)
 {
     const struct settings *settings = worker->settings;
-    double period = MIN(settings->timeout / 8, (double)settings->memory / FASTEST_GROWTH);
-    period = MIN(MIN(period, LONGEST_POLL), seconds);
-    if (worker_wait(worker, period))
-        return true;
-    /* Output can wake the supervisor far more often. */
+    return MIN(MIN(settings->timeout / 8, (double)settings->memory / FASTEST_GROWTH), LONGEST_POLL);
+}
+
+/* Output and other workers can wake the supervisor far more often. */
+void watchdog_look(struct worker *worker, double period)
+{
     double passed = clock_seconds() - worker->looked_at;
     if (passed >= period / 2) {
         worker->looked_at += passed;
         apply_limits(worker, passed);
     }
-    return !worker->pid;
 }
 
 bool watchdog_wait(struct worker *worker)
 {
-    if (!watchdog_poll(worker, INFINITY) && host_interrupted())
+    if (!worker_wait(worker, watchdog_period(worker)))
+        watchdog_look(worker, watchdog_period(worker));
+    if (host_interrupted())
         worker_stop(worker);
     return !worker->pid;
 }

@@ -5,11 +5,13 @@
 
 #include "campaign/worker.h"
 
-/* Waits for a moment, and no longer than `seconds`, and applies the limits. Returns whether the
- * worker has ended. */
-bool watchdog_poll(struct worker *worker, double seconds);
+/* How long the supervisor may sleep between two looks. */
+double watchdog_period(const struct worker *worker);
 
-/* The same, and it ends the worker once bediv is interrupted. */
+/* Applies the limits, if about `period` has passed since it last did. */
+void watchdog_look(struct worker *worker, double period);
+
+/* Sleeps and looks, and ends the worker once bediv is interrupted. Returns whether it has ended. */
 bool watchdog_wait(struct worker *worker);
 
 enum glance {

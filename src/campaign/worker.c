@@ -178,13 +178,40 @@ static bool reap(struct worker *worker, int options)
     return true;
 }
 
+static void wait_among(struct worker *const *workers, size_t count, double seconds)
+{
+    struct pollfd outputs[MOST_JOBS + 1];
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = (struct pollfd){.fd = workers[i]->output_fd, .events = POLLIN};
+    host_wait(outputs, count, seconds);
+    for (size_t i = 0; i < count; i++)
+        if (outputs[i].revents)
+            read_output(workers[i]);
+}
+
+void worker_wait_for_any(const struct company *company, double seconds)
+{
+    wait_among(company->workers, company->count, seconds);
+}
+
+bool worker_has_ended(struct worker *worker)
+{
+    return !worker->pid || reap(worker, WNOHANG);
+}
+
 bool worker_wait(struct worker *worker, double seconds)
 {
-    if (!worker->pid)
-        return true;
-    host_wait(worker->output_fd, seconds);
-    read_output(worker);
-    return reap(worker, WNOHANG);
+    if (worker->pid && worker->company)
+        worker_wait_for_any(worker->company, seconds);
+    else if (worker->pid)
+        wait_among(&worker, 1, seconds);
+    return worker_has_ended(worker);
+}
+
+void worker_join(struct worker *worker, struct company *company)
+{
+    company->workers[company->count++] = worker;
+    worker->company = company;
 }
 
 void worker_stop(struct worker *worker)

@@ -22,6 +22,12 @@ struct slot {
 
 enum limit { LIMIT_NONE, LIMIT_TIME, LIMIT_MEMORY, LIMIT_CUT, LIMIT_STOPPED };
 
+/* Workers that run at one time. While the supervisor waits for any, it reads the output of all. */
+struct company {
+    struct worker *workers[MOST_JOBS + 1];
+    size_t count;
+};
+
 struct worker {
     const struct settings *settings;
     struct slot *slot;
@@ -29,6 +35,7 @@ struct worker {
     enum reporting reporting;
     uint64_t *reported;
     struct leaks leaks;
+    const struct company *company; /* optional */
 
     pid_t pid; /* 0 while none is running */
     int output_fd;
@@ -53,6 +60,12 @@ bool worker_start(struct worker *worker, void (*job)(void *), void *argument, st
 /* Waits up to `seconds` for its output or its end, and returns whether it has ended. The watchdog
  * does the same and applies the limits. */
 bool worker_wait(struct worker *worker, double seconds);
+
+/* The two halves of that. */
+void worker_wait_for_any(const struct company *company, double seconds);
+bool worker_has_ended(struct worker *worker);
+
+void worker_join(struct worker *worker, struct company *company);
 
 /* Ends a running worker, with no blame on its case. */
 void worker_stop(struct worker *worker);

@@ -8,12 +8,13 @@ enum { REPEATS_TO_JUDGE = 20 };
 
 void advice_print_on_build(const struct campaign *campaign)
 {
-    record_pass_on_warning(&campaign->searcher.worker.c.record);
+    const struct worker *first = &campaign->crew.posts->searcher.worker;
+    record_pass_on_warning(&first->c.record);
     if (!campaign->stats.branches_total && !campaign->settings->is_test)
         warning_print(
             "no code is instrumented, so the search is blind and B(q) stays 0. Compile the "
             "subject with bediv-cc or bediv-c++, or choose --strategy random.");
-    if (campaign->searcher.worker.leaks.checks == LEAKS_UNCHECKABLE)
+    if (first->leaks.checks == LEAKS_UNCHECKABLE)
         warning_print("leaks are not looked for. LeakSanitizer finds one before any case has run, "
                       "or it cannot run here, as under a debugger.");
 }
@@ -34,11 +35,14 @@ void advice_print(const struct campaign *campaign)
             units_count(campaign->engine_deaths).text);
     if (campaign->settings->is_test)
         return;
-    if (campaign->pace.unexplained)
+    uint64_t unexplained = 0;
+    for (size_t i = 0; i < campaign->crew.count; i++)
+        unexplained += campaign->crew.posts[i].pace.unexplained;
+    if (unexplained)
         warning_print(
             "%s runs were cut early, as they were far slower than usual and such runs took "
             "over a quarter of the time. Bound the subject's work, or generate less.",
-            units_count(campaign->pace.unexplained).text);
+            units_count(unexplained).text);
     if (stats->stability < LOW_STABILITY && stats->repeats >= REPEATS_TO_JUDGE)
         warning_print(
             "only %.0f%% of repeated cases gave the same trace, so unique traces and B(q) "
@@ -46,6 +50,6 @@ void advice_print(const struct campaign *campaign)
             100 * stats->stability);
     if (!stats->exact)
         warning_print(
-            "there are too many unique traces to keep, so their number, B(1) and B(2) are "
-            "estimates.");
+            "there are too many unique traces to keep, or they were merged from several campaigns, "
+            "so their number, B(1) and B(2) are estimates.");
 }

@@ -13,5 +13,6 @@ enum status command_sample(const struct settings *settings, uint64_t count);
 enum status command_replay(const struct settings *settings, const struct paths *cases);
 enum status command_shrink(const struct settings *given, const struct paths *cases);
 enum status command_export(const struct settings *given, const struct paths *folders);
+enum status command_distill(const struct settings *given, const struct paths *folders);
 
 #endif

@@ -86,20 +86,31 @@ static void add_hill_numbers(const struct display *display, struct text *out, co
 static void add_mutations(const struct display *display, struct text *out)
 {
     static const char *const names[LINEAGE_COUNT] = {"fresh", "structural", "value", "mixed"};
-    const struct progress *progress = display->campaign->searcher.progress;
+    struct progress progress = search_progress(&display->campaign->search);
     terminal_put(&display->terminal, out, STYLE_DIM, "  mutations  ");
     struct text yields = {0};
     for (size_t i = 0; i < LINEAGE_COUNT; i++) {
-        const struct yield *yield = &progress->lineages[i];
-        if (percent(yield->runs, progress->runs) < 0.5)
+        const struct yield *yield = &progress.lineages[i];
+        if (percent(yield->runs, progress.runs) < 0.5)
             continue;
         text_printf(out, "%s%.0f%% %s", yields.size ? ", " : "",
-                    percent(yield->runs, progress->runs), names[i]);
+                    percent(yield->runs, progress.runs), names[i]);
         text_printf(&yields, "%s %.0f%%", yields.size ? "," : "; diverse:",
                     percent(yield->new_valid_traces, yield->runs));
     }
     terminal_put(&display->terminal, out, STYLE_DIM, "%s\n", yields.size ? yields.data : "");
     text_free(&yields);
+}
+
+static void add_exchange(const struct campaign *campaign, struct text *out)
+{
+    size_t peers = campaign->exchange.peers;
+    if (peers)
+        text_printf(out, "; %s taken from %s other shard%s",
+                    units_count(campaign->search.orders->guest_count).text, units_count(peers).text,
+                    peers == 1 ? "" : "s");
+    else
+        text_puts(out, "; no other shard has been seen");
 }
 
 static void add_figures(const struct display *display, double rate, struct text *out)
@@ -131,6 +142,8 @@ static void add_figures(const struct display *display, double rate, struct text 
     if (next_seed < seeds)
         text_printf(out, ", with %s to run before the search begins",
                     units_count(seeds - next_seed).text);
+    else if (display->campaign->settings->shard)
+        add_exchange(display->campaign, out);
     text_puts(out, "\n");
     size_t failures = display->campaign->findings.count;
     terminal_put(&display->terminal, out, STYLE_DIM, "  failures   ");
@@ -246,7 +259,12 @@ struct display display_start(const struct campaign *campaign)
         text_puts(&out, " on ");
         text_show_line(&out, file_name(settings->recipe->name));
     }
-    text_printf(&out, " with %s, seed %" PRIu64 "\n", settings->strategy->name, settings->seed);
+    text_printf(&out, " with %s, seed %" PRIu64, settings->strategy->name, settings->seed);
+    if (settings->jobs > 1)
+        text_printf(&out, ", in %zu jobs", settings->jobs);
+    if (settings->shard)
+        text_printf(&out, ", as the shard %s", settings->shard);
+    text_puts(&out, "\n");
     if (campaign->before.runs)
         text_printf(&out, "Resuming after %s runs in %s\n", units_count(campaign->before.runs).text,
                     units_duration(campaign->before.seconds).text);

@@ -1,6 +1,7 @@
 /* bd_main and bd_test: from a command line to a command on some properties. */
 #include "campaign/harness.h"
 #include "campaign/host.h"
+#include "campaign/shards.h"
 #include "campaign/target.h"
 #include "cli/commands.h"
 #include "cli/libfuzzer/libfuzzer.h"
@@ -55,6 +56,18 @@ static bool check_generator(const struct selection *selection, const struct opti
                      selection->properties[0]->name);
 }
 
+static enum status run_campaign(struct settings *settings, const char *shard)
+{
+    char *task = shard ? NULL : shards_name_of_task();
+    settings->shard = !shard ? task : strcmp(shard, SHARDS_NONE) != 0 ? shard : NULL;
+    char *own = settings->shard ? text_format("%s/%s", settings->out, settings->shard) : NULL;
+    settings->out = own ? own : settings->out;
+    enum status status = command_fuzz(settings);
+    free(own);
+    free(task);
+    return status;
+}
+
 static enum status run_property(const struct options *options, const bd_impl_property *property,
                                 struct junit *junit)
 {
@@ -62,7 +75,7 @@ static enum status run_property(const struct options *options, const bd_impl_pro
     char *default_out = text_format("bediv-out/%s", property->name);
     settings.property = property;
     settings.out = settings.out ? settings.out : default_out;
-    enum status status = options->command == COMMAND_FUZZ ? command_fuzz(&settings)
+    enum status status = options->command == COMMAND_FUZZ ? run_campaign(&settings, options->shard)
                          : options->command == COMMAND_TEST
                              ? command_test(&settings, junit)
                              : command_sample(&settings, options->samples);
@@ -125,6 +138,8 @@ static enum status run_command(struct options *options)
         status = command_shrink(&options->settings, &options->operands);
     else if (options->command == COMMAND_EXPORT)
         status = command_export(&options->settings, &options->operands);
+    else if (options->command == COMMAND_DISTILL)
+        status = command_distill(&options->settings, &options->operands);
     else
         status = run_properties(options);
     return status;

@@ -1,14 +1,11 @@
 /* The command `export`. A case holds only choices, so each is run again for its input. */
-#include "base/json.h"
 #include "base/units.h"
-#include "campaign/harness.h"
 #include "campaign/host.h"
 #include "campaign/seeds.h"
-#include "campaign/stats.h"
 #include "campaign/target.h"
 #include "campaign/trial.h"
 #include "cli/commands.h"
-#include "coverage/module.h"
+#include "cli/stored.h"
 
 #include <stdlib.h>
 
@@ -19,28 +16,6 @@ struct export
     struct trial trial;
     size_t written, without_input, failing;
 };
-
-static bool find_property(const char *folder, struct settings *settings, struct error *error)
-{
-    char *path = text_format("%s/stats.json", folder);
-    struct text stats = {0};
-    bool done = file_read(path, STATS_MAX_FILE, &stats, error);
-    struct view json = json_root((struct view){stats.data, done ? stats.size : 0});
-    struct view name = json_unquoted(json_member(json, "property"));
-    char *property = memory_copy(name.data, name.size);
-    uint64_t build = 0;
-    done = done && (name.size || error_set(error, "%s is damaged", path)) &&
-           (settings->property = harness_find(property, error));
-    if (done && view_to_number(json_unquoted(json_member(json, "build")), 16, &build) &&
-        build != module_build())
-        warning_print(
-            "%s is a campaign of another build. If the generator has changed, so have the inputs.",
-            folder);
-    free(property);
-    text_free(&stats);
-    free(path);
-    return done;
-}
 
 static bool write_input(struct export *export, const char *case_path, struct error *error)
 {
@@ -134,7 +109,7 @@ enum status command_export(const struct settings *given, const struct paths *fol
     struct settings settings = *given;
     struct export export = {folders->items[0], folders->items[1]};
     char *corpus = text_format("%s/corpus", export.from);
-    bool done = find_property(export.from, &settings, &error) &&
+    bool done = stored_find_property(export.from, &settings, &error) &&
                 file_list(corpus, ".case", &export.cases, &error) &&
                 file_make_folder(export.to, &error) && export_cases(&export, &settings, &error);
     if (done)

@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/flags.h"
+#include "base/process.h"
 #include "base/units.h"
+#include "campaign/shards.h"
 #include "generators/recipe.h"
 
 #include <math.h>
@@ -18,6 +20,7 @@ static const struct {
     {"shrink", "CASE", "shrink a failing case, with no limit but --time and --runs"},
     {"sample", "[PROPERTY]", "print generated inputs with their verdicts"},
     {"export", "DIR OUT", "write the inputs of a campaign's corpus into OUT"},
+    {"distill", "DIR", "cut a campaign's corpus down to what keeps its coverage"},
     {"list", "", "name the properties"},
 };
 
@@ -28,8 +31,9 @@ enum {
     SHRINK = 1 << COMMAND_SHRINK,
     SAMPLE = 1 << COMMAND_SAMPLE,
     EXPORT = 1 << COMMAND_EXPORT,
+    DISTILL = 1 << COMMAND_DISTILL,
     SEARCHES = TEST | FUZZ,
-    SUPERVISES = SEARCHES | SHRINK | SAMPLE | EXPORT,
+    SUPERVISES = SEARCHES | SHRINK | SAMPLE | EXPORT | DISTILL,
     RUNS_CASES = SUPERVISES | REPLAY,
     ALL = (1 << COMMAND_COUNT) - 1,
     LIBFUZZER = 1 << COMMAND_COUNT, /* it may stand among libFuzzer's flags */
@@ -42,6 +46,23 @@ static bool parse_budget(const char *value, void *field, struct error *error)
     uint64_t *budget = field;
     return (flag_number(value, field, error) && *budget >= 1 && *budget <= CHOICE_LIMIT) ||
            error_set(error, "a whole number from 1 to %d", CHOICE_LIMIT);
+}
+
+static bool parse_jobs(const char *value, void *field, struct error *error)
+{
+    uint64_t count = 0;
+    if (strcmp(value, "all") == 0)
+        count = MIN(process_count_cores(), MOST_JOBS);
+    else if (!flag_number(value, &count, error) || count < 1 || count > MOST_JOBS)
+        return error_set(error, "'all' or a whole number from 1 to %d", MOST_JOBS);
+    *(size_t *)field = count;
+    return true;
+}
+
+static bool parse_shard(const char *value, void *field, struct error *error)
+{
+    *(const char **)field = value;
+    return shards_check_name(value, error);
 }
 
 static bool parse_duration_or_none(const char *value, void *field, struct error *error)
@@ -99,6 +120,10 @@ static const struct flag table[] = {
      "how to search; see below"},
     {"--out", "DIR", SEARCHES, flag_text, AT(settings.out), NULL,
      "one property's folder; bediv-out/PROPERTY by default"},
+    {"--jobs", "N", SEARCHES, parse_jobs, AT(settings.jobs), "1",
+     "how many workers search at once, or 'all' for one on each core"},
+    {"--shard", "NAME", FUZZ, parse_shard, AT(shard), NULL,
+     "work in --out/NAME, and share with the other shards there"},
     {"--stop-on-failure", NULL, SEARCHES, flag_switch, AT(settings.stop_on_failure), NULL,
      "end at the first failure, as a test does"},
     {"--shrink-time", "DURATION", SEARCHES, parse_duration_or_none, AT(settings.shrink_time), "5s",

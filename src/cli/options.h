@@ -11,6 +11,7 @@ enum command {
     COMMAND_SHRINK,
     COMMAND_SAMPLE,
     COMMAND_EXPORT,
+    COMMAND_DISTILL,
     COMMAND_LIST,
     COMMAND_COUNT
 };
@@ -25,6 +26,7 @@ struct options {
     struct paths generator_options;
     uint64_t samples;
     const char *junit;
+    const char *shard;        /* NULL unless it was given */
     struct settings settings; /* without a property; `out` is NULL unless it was given */
 };
 

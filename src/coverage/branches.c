@@ -38,7 +38,7 @@ static struct branch_range *range_at(const struct branches *branches, size_t ind
 }
 
 /* Two workers may add a module at once. All then use the range that was published first. */
-static struct branch_range *find(const struct branches *branches, uint64_t key)
+struct branch_range *branches_find(const struct branches *branches, uint64_t key)
 {
     for (size_t i = 0, count = log_count(&branches->ranges); i < count; i++) {
         struct branch_range *range = range_at(branches, i);
@@ -67,9 +67,9 @@ static void publish(const struct branches *branches, uint64_t key, size_t count,
 struct branch_range *branches_reserve(const struct branches *branches, uint64_t key, size_t count,
                                       const char *path)
 {
-    if (!find(branches, key))
+    if (!branches_find(branches, key))
         publish(branches, key, count, path);
-    struct branch_range *range = find(branches, key);
+    struct branch_range *range = branches_find(branches, key);
     return range && range->count == count ? range : NULL;
 }
 
@@ -120,7 +120,7 @@ const struct branch_range *branches_next(const struct branches *branches, size_t
 {
     while (*cursor < log_count(&branches->ranges)) {
         const struct branch_range *range = range_at(branches, (*cursor)++);
-        if (range && find(branches, range->key) == range)
+        if (range && branches_find(branches, range->key) == range)
             return range;
     }
     return NULL;

@@ -34,6 +34,9 @@ const struct branch_range *branches_add(const struct branches *branches,
 /* The same for a module that an earlier start had, and that may be loaded later. */
 struct branch_range *branches_reserve(const struct branches *branches, uint64_t key, size_t count,
                                       const char *path);
+
+/* NULL if no module has that key. */
+struct branch_range *branches_find(const struct branches *branches, uint64_t key);
 bool branches_overflowed(const struct branches *branches);
 
 /* Every branch's number is below this. */

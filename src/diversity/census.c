@@ -6,6 +6,8 @@
 
 /* A trace's mark in the set: whether a valid run had it, and the worker that counted it last. */
 enum { MARK_VALID = 1, MARK_OF_WORKER_0 = 2 };
+_Static_assert((CENSUS_MOST_TALLIES * MARK_OF_WORKER_0) < HASHSET_MARK_MASK,
+               "each worker has a mark");
 
 enum { RECENT_TRACES = 1 << 22, HOLD_MICROSECONDS = 100, HOLD_TRIES = 200 };
 
@@ -36,11 +38,12 @@ bool census_is_exact(const struct census *census)
     return !census->state->has_lost_traces && !hashset_is_full(&census->traces);
 }
 
-struct tally census_new_tally(struct shared *shared, const struct census *census, unsigned worker,
-                              const uint32_t *hits)
+struct tally census_new_tally(struct shared *shared, struct census *census, const uint32_t *hits)
 {
-    struct tally tally = {census, worker, hits, spread_create(shared, &census->columns)};
-    tally.state = shared_alloc(shared, sizeof *tally.state);
+    struct tally tally = {census, census->tally_count, hits,
+                          spread_create(shared, &census->columns)};
+    tally.state = census->tallies[census->tally_count++] =
+        shared_alloc(shared, sizeof *tally.state);
     return tally;
 }
 
@@ -182,42 +185,38 @@ unsigned census_add(const struct tally *tally, const struct trace *trace, bool v
     return novelty;
 }
 
-bool census_hold(const struct tally *tally)
+bool census_hold(const struct census *census)
 {
-    tally->census->state->is_held = true;
-    for (int tries = 0; tries < HOLD_TRIES; tries++) {
-        if (!tally->state->step.under_way)
-            return true;
-        usleep(HOLD_MICROSECONDS);
-    }
-    return false;
+    census->state->is_held = true;
+    int tries = 0;
+    for (size_t i = 0; i < census->tally_count; i++)
+        for (; census->tallies[i]->step.under_way; usleep(HOLD_MICROSECONDS))
+            if (++tries > HOLD_TRIES)
+                return false;
+    return true;
 }
 
-void census_release(const struct tally *tally)
+void census_release(const struct census *census)
 {
-    tally->census->state->is_held = false;
+    census->state->is_held = false;
 }
 
 /* ---- Reading and restoring ---- */
 
-static struct abundance abundance_of(const struct tally *tally, size_t species, bool is_exact)
+struct abundance census_abundance(const struct census *census, size_t species)
 {
-    size_t column = columns_find(&tally->census->columns, species);
-    if (!column)
-        return (struct abundance){0};
-    struct abundance counts;
-    counts.valid = totals_get(&tally->state->valid, column);
-    counts.all = totals_get(&tally->state->all, column);
-    if (!is_exact) {
-        counts.all += tally->state->estimated[column].all;
-        counts.valid += tally->state->estimated[column].valid;
+    size_t column = columns_find(&census->columns, species);
+    struct abundance sum = {0};
+    for (size_t i = 0; column && i < census->tally_count; i++) {
+        const struct tally_state *state = census->tallies[i];
+        sum.valid += totals_get(&state->valid, column);
+        sum.all += totals_get(&state->all, column);
+        if (!census_is_exact(census)) {
+            sum.all += state->estimated[column].all;
+            sum.valid += state->estimated[column].valid;
+        }
     }
-    return counts;
-}
-
-struct abundance census_abundance(const struct tally *tally, size_t species)
-{
-    return abundance_of(tally, species, census_is_exact(tally->census));
+    return sum;
 }
 
 void census_restore_species(const struct tally *tally, size_t species, uint32_t column,
@@ -235,7 +234,9 @@ void census_restore_species(const struct tally *tally, size_t species, uint32_t 
 
 void census_restore_trace(const struct census *census, uint64_t trace)
 {
-    hashset_put(&census->traces, trace, 0, MARK_OF_WORKER_0 | (trace & MARK_VALID));
+    unsigned mark = MARK_OF_WORKER_0 | (trace & MARK_VALID);
+    if (!hashset_put(&census->traces, trace, 0, mark) && mark & MARK_VALID)
+        hashset_put(&census->traces, trace, MARK_OF_WORKER_0, mark);
 }
 
 uint64_t census_next_trace(const struct census *census, size_t *cursor)
@@ -245,34 +246,39 @@ uint64_t census_next_trace(const struct census *census, size_t *cursor)
                 : 0;
 }
 
-/* Two estimates can cross, though valid traces are a part of all. */
-static struct abundance sum_of(const struct tally *tallies, size_t count, size_t species,
-                               bool is_exact)
+void census_count_strata(const struct census *census, struct abundance *strata)
 {
-    struct abundance sum = {0};
-    for (size_t i = 0; i < count; i++) {
-        struct abundance counts = abundance_of(&tallies[i], species, is_exact);
-        sum.all += counts.all;
-        sum.valid += counts.valid;
+    uint64_t trace = 0;
+    for (size_t cursor = 0; (trace = census_next_trace(census, &cursor));) {
+        struct abundance *stratum = &strata[stratum_of(trace) - BRANCH_LIMIT];
+        stratum->all++;
+        stratum->valid += (double)(trace & MARK_VALID);
     }
-    return (struct abundance){sum.all, MIN(sum.all, sum.valid)};
 }
 
-struct abundances census_sum(const struct tally *tallies, size_t count, size_t end)
+/* Two estimates can cross, though valid traces are a part of all. */
+static struct abundance whole_counts(const struct census *census, size_t species)
 {
-    bool is_exact = census_is_exact(tallies->census);
+    struct abundance counts = census_abundance(census, species);
+    return counts.all > 0
+               ? (struct abundance){round(counts.all), round(MIN(counts.all, counts.valid))}
+               : (struct abundance){0};
+}
+
+struct abundances census_sum(const struct census *census, size_t end)
+{
     struct abundances sum = {.end = end};
     sum.all = memory_zeroed(end, sizeof *sum.all);
     sum.valid = memory_zeroed(end, sizeof *sum.valid);
     for (size_t branch = 0; branch < end; branch++) {
-        struct abundance counts = sum_of(tallies, count, branch, is_exact);
-        sum.all[branch] = is_exact ? counts.all : round(counts.all);
-        sum.valid[branch] = is_exact ? counts.valid : round(counts.valid);
+        struct abundance counts = whole_counts(census, branch);
+        sum.all[branch] = counts.all;
+        sum.valid[branch] = counts.valid;
     }
     for (size_t stratum = BRANCH_LIMIT; stratum < CENSUS_SPECIES; stratum++) {
-        struct abundance counts = sum_of(tallies, count, stratum, is_exact);
-        sum.traces += (uint64_t)round(counts.all);
-        sum.valid_traces += (uint64_t)round(counts.valid);
+        struct abundance counts = whole_counts(census, stratum);
+        sum.traces += (uint64_t)counts.all;
+        sum.valid_traces += (uint64_t)counts.valid;
     }
     return sum;
 }

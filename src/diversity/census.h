@@ -20,6 +20,7 @@ enum {
      * the number of traces, with an eighth of one sketch's error. */
     CENSUS_STRATA = 64,
     CENSUS_SPECIES = BRANCH_LIMIT + CENSUS_STRATA,
+    CENSUS_MOST_TALLIES = 256,
 };
 
 struct census {
@@ -31,6 +32,8 @@ struct census {
         _Atomic bool is_held;
         bool has_lost_traces; /* it was restored from estimates */
     } * state;
+    struct tally_state *tallies[CENSUS_MOST_TALLIES];
+    unsigned tally_count;
 };
 
 struct census census_create(struct shared *shared, size_t capacity);
@@ -44,8 +47,8 @@ struct tally {
     struct tally_state *state;
 };
 
-struct tally census_new_tally(struct shared *shared, const struct census *census, unsigned worker,
-                              const uint32_t *hits);
+/* Make them all before any worker starts. */
+struct tally census_new_tally(struct shared *shared, struct census *census, const uint32_t *hits);
 
 /* Starts to fetch what counting a trace needs. */
 void census_prefetch(const struct tally *tally, uint64_t hash, bool valid);
@@ -61,13 +64,13 @@ unsigned census_add(const struct tally *tally, const struct trace *trace, bool v
 /* Call after the tally's worker has died. */
 void census_recover(const struct tally *tally);
 
-/* Has the worker wait before it counts another trace, so that a copy is of one moment. Fails if it
- * does not soon finish the one that it is counting. Release the census either way. */
-bool census_hold(const struct tally *tally);
-void census_release(const struct tally *tally);
+/* Has the workers wait before they count another trace, so that a copy is of one moment. Fails if
+ * one does not soon finish the trace that it is counting. Release the census either way. */
+bool census_hold(const struct census *census);
+void census_release(const struct census *census);
 
-/* One species' counts in a tally. */
-struct abundance census_abundance(const struct tally *tally, size_t species);
+/* One species' counts, over all the tallies. */
+struct abundance census_abundance(const struct census *census, size_t species);
 
 /* For a new census to go on from a saved one. A trace is as census_next_trace gave it. */
 void census_restore_species(const struct tally *tally, size_t species, uint32_t column,
@@ -77,14 +80,17 @@ void census_restore_trace(const struct census *census, uint64_t trace);
 /* Steps through the set from a cursor of 0, and returns 0 at its end. */
 uint64_t census_next_trace(const struct census *census, size_t *cursor);
 
-/* The sum of some tallies, for the branches below `end`. */
+/* Adds the traces in the set to their strata, of which there are CENSUS_STRATA. */
+void census_count_strata(const struct census *census, struct abundance *strata);
+
+/* The counts of the branches below `end`. */
 struct abundances {
     uint64_t traces, valid_traces;
     double *all, *valid;
     size_t end;
 };
 
-struct abundances census_sum(const struct tally *tallies, size_t count, size_t end);
+struct abundances census_sum(const struct census *census, size_t end);
 void abundances_free(struct abundances *abundances);
 
 #endif

@@ -29,15 +29,20 @@ static bool reach(uint8_t *buckets, uint32_t hit, _Atomic size_t *covered, bool 
     return !(old & bucket);
 }
 
-struct advance frontier_add(struct frontier *frontier, const struct trace *trace, bool valid)
+struct advance frontier_add(struct frontier *frontier, const struct trace *trace, bool valid,
+                            uint32_t *claims)
 {
     struct advance advance = {0};
     size_t reached = 0;
     for (size_t i = 0; i < trace->quiet; i++) {
-        reached += reach(frontier->buckets, trace->hits[i], &frontier->covered, &advance.branch);
-        if (valid)
-            advance.valid_bucket |= reach(frontier->valid_buckets, trace->hits[i],
-                                          &frontier->covered_by_valid, &advance.valid_branch);
+        uint32_t hit = trace->hits[i];
+        bool is_new = reach(frontier->buckets, hit, &frontier->covered, &advance.branch);
+        bool is_new_to_valid = valid && reach(frontier->valid_buckets, hit,
+                                              &frontier->covered_by_valid, &advance.valid_branch);
+        reached += is_new;
+        advance.valid_bucket |= is_new_to_valid;
+        if (claims && (is_new || is_new_to_valid))
+            claims[advance.claims++] = hit;
     }
     advance.bucket = reached;
     frontier->buckets_reached += reached;

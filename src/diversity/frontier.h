@@ -16,6 +16,7 @@ struct frontier {
 struct advance {
     bool bucket, branch;
     bool valid_bucket, valid_branch;
+    uint32_t claims; /* its hits that added something */
 };
 
 struct frontier *frontier_create(struct shared *shared);
@@ -23,6 +24,8 @@ struct frontier *frontier_create(struct shared *shared);
 /* Whether frontier_add would change anything. */
 bool frontier_would_advance(const struct frontier *frontier, const struct trace *trace, bool valid);
 
-struct advance frontier_add(struct frontier *frontier, const struct trace *trace, bool valid);
+/* Lists the claims in `claims`, unless that is NULL. */
+struct advance frontier_add(struct frontier *frontier, const struct trace *trace, bool valid,
+                            uint32_t *claims);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/wide.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -106,4 +107,72 @@ struct abundance sketches_count(const struct sketches *sketches, size_t column,
     return (struct abundance){
         count_rise(&chances[ALL], MAX(old, offer->other_row[offset]), offer->rank),
         offer->valid ? count_rise(&chances[VALID], old, offer->rank) : 0};
+}
+
+struct reading {
+    uint64_t empty, chances; /* the second is of the other registers */
+};
+
+static inline void read_register(struct reading *reading, unsigned rank)
+{
+    reading->empty += !rank;
+    reading->chances += rank ? chance_above(rank) : 0;
+}
+
+/* Ertl's estimator (2017), which needs no correction for small counts. */
+static double estimate_from(struct reading reading)
+{
+    const double registers = 1 << SKETCH_BITS;
+    if (reading.empty == 1 << SKETCH_BITS)
+        return 0;
+    double power = (double)reading.empty / registers;
+    double sigma = power;
+    for (int k = 0; power > 0; k++) {
+        power *= power;
+        sigma += ldexp(power, k);
+    }
+    return registers * registers / (2 * M_LN2) /
+           (registers * sigma + (double)reading.chances / (double)chance_above(0));
+}
+
+struct abundance *sketches_estimate(const struct sketches *sketches, size_t end)
+{
+    struct abundance *estimates = memory_zeroed(end, sizeof *estimates);
+    for (size_t first = 0; first < MIN(end, SKETCH_LIMIT); first += SKETCH_TILE_COLUMNS) {
+        struct reading readings[SKETCH_TILE_COLUMNS][2] = {{{0}}};
+        size_t width = MIN(end - first, SKETCH_TILE_COLUMNS);
+        for (size_t row = 0; row < SKETCH_ROWS; row += 2) {
+            const uint8_t *invalid =
+                sketches->table + row * SKETCH_TILE_COLUMNS + sketches_offset_of(first);
+            const uint8_t *valid = invalid + SKETCH_TILE_COLUMNS;
+            for (size_t i = 0; i < width; i++) {
+                read_register(&readings[i][ALL], MAX(invalid[i], valid[i]));
+                read_register(&readings[i][VALID], valid[i]);
+            }
+        }
+        for (size_t i = 0; i < width; i++)
+            estimates[first + i] = (struct abundance){estimate_from(readings[i][ALL]),
+                                                      estimate_from(readings[i][VALID])};
+    }
+    return estimates;
+}
+
+void sketches_unite(const struct sketches *into, const struct sketches *from,
+                    const uint32_t *partners, size_t end)
+{
+    for (size_t first = 0; first < MIN(end, SKETCH_LIMIT); first += SKETCH_TILE_COLUMNS) {
+        size_t width = MIN(end - first, SKETCH_TILE_COLUMNS);
+        for (size_t row = 0; row < SKETCH_ROWS; row++) {
+            const uint8_t *ranks =
+                from->table + row * SKETCH_TILE_COLUMNS + sketches_offset_of(first);
+            for (size_t i = 0; i < width; i++) {
+                size_t partner = partners[first + i];
+                if (!ranks[i] || !partner || partner >= SKETCH_LIMIT)
+                    continue;
+                uint8_t *held =
+                    into->table + row * SKETCH_TILE_COLUMNS + sketches_offset_of(partner);
+                *held = MAX(*held, ranks[i]);
+            }
+        }
+    }
 }

@@ -67,4 +67,12 @@ struct abundance {
 struct abundance sketches_count(const struct sketches *sketches, size_t column,
                                 const struct offer *offer);
 
+/* What the sketch of each column below `end` says by itself, with a standard error of 2.3%. The
+ * array is on the heap. */
+struct abundance *sketches_estimate(const struct sketches *sketches, size_t end);
+
+/* Each column below `end` in `from` joins the one that `partners` names, unless that is 0. */
+void sketches_unite(const struct sketches *into, const struct sketches *from,
+                    const uint32_t *partners, size_t end);
+
 #endif

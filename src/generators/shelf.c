@@ -24,6 +24,14 @@ static const struct entry *find(struct view text)
     return entry;
 }
 
+size_t shelf_count(void)
+{
+    size_t count = 0;
+    for (const struct entry *entry = entries; entry; entry = entry->next)
+        count++;
+    return count;
+}
+
 /* A case may name any path, and to read a pipe could take for ever. */
 static bool is_plain_file(const char *path)
 {

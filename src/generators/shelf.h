@@ -16,6 +16,9 @@ const struct recipe *shelf_compose(const char *name, const struct paths *options
 const struct recipe *shelf_load(struct view text, const struct recipe *current,
                                 struct error *error);
 
+/* How many there are. A worker has only those that were loaded before it started. */
+size_t shelf_count(void);
+
 /* Draws the name of a recipe, which in a fresh case is the case's own, and then an input from that.
  * Nothing follows its bytes. */
 bd_slice shelf_generate(bd_case *c);

@@ -60,7 +60,8 @@ struct strategy_setup {
     const struct frontier *frontier;
     size_t max_choices;
     double epsilon; /* BeDivFuzz: how often a coin picks the kind of mutation */
-    const struct tally *tally;
+    const struct census *census;
+    const struct abundance *elsewhere;    /* optional: what other shards count for each branch */
     const struct custom_mutator *mutator; /* optional */
 };
 

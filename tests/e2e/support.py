@@ -23,6 +23,7 @@ TOOL = BUILD / "bin/bediv"
 TARGET = "LLVMFuzzerTestOneInput"
 HARNESSES = ROOT / "tests/harnesses"
 STRATEGIES = ["hill", "bediv-structure", "bediv-simple", "zest", "rlcheck", "random"]
+DIVERSITY = "unique_traces unique_valid_traces b0 b1 b2 valid_b0 valid_b1 valid_b2 exact".split()
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wvla", "-Werror"]
 
 
@@ -45,6 +46,11 @@ def wait_until(condition):
         if time.monotonic() > deadline:
             raise AssertionError("the condition never came true")
         time.sleep(0.01)
+
+
+def files_in(folder):
+    return {path.relative_to(folder): path.read_bytes()
+            for path in folder.rglob("*") if path.is_file()}
 
 
 class HarnessTest(unittest.TestCase):

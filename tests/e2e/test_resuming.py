@@ -2,12 +2,10 @@ import json
 import shutil
 import sys
 
-from support import HARNESSES, ROOT, STRATEGIES, HarnessTest
+from support import DIVERSITY, HARNESSES, ROOT, STRATEGIES, HarnessTest
 
 sys.path.append(str(ROOT / "bench"))
 import kills  # noqa: E402
-
-DIVERSITY = "unique_traces unique_valid_traces b0 b1 b2 valid_b0 valid_b1 valid_b2 exact".split()
 
 
 def diversity(stats):
@@ -23,6 +21,7 @@ class Resuming(HarnessTest):
         second = self.fuzz("json_with_a_bug", runs=0, status=1)
         for key in ("seconds", "cpu_seconds"):
             self.assertGreater(second.pop(key), first.pop(key))
+        self.assertEqual(second.pop("starts")[:-1], first.pop("starts"))
         del first["harness"], second["harness"]
         self.assertEqual(second, first)
         self.assertEqual(self.table("branches.csv"), branches)

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/units.h"
 #include "base/utf8.h"
+#include "campaign/digest.h"
 #include "case/casefile.h"
 #include "case/dictionary.h"
 #include "cli/options.h"
@@ -217,6 +218,13 @@ static void put_word(bd_buf *out, uint64_t word)
 }
 
 /* The checksum is right, so that the reader gets to what it covers. */
+static struct view sealed(bd_case *c, bd_buf *out)
+{
+    bd_slice body = bd_buf_slice(out);
+    put_word(out, hash_bytes(body.data, body.size, 0));
+    return exactly(c, bd_buf_slice(out));
+}
+
 BD_PROPERTY(a_census_is_restored_or_refused, c)
 {
     static const char strata[CENSUS_STRATA * 3 * 8];
@@ -228,9 +236,7 @@ BD_PROPERTY(a_census_is_restored_or_refused, c)
     bd_write(out, strata, sizeof strata);
     BD_REPEAT(c, 0, 60)
         put_word(out, bd_chance(c, 0.05) ? bd_uint64(c, 0, UINT64_MAX) : BD_PICK(c, words));
-    bd_slice body = bd_buf_slice(out);
-    put_word(out, hash_bytes(body.data, body.size, 0));
-    struct view file = exactly(c, bd_buf_slice(out));
+    struct view file = sealed(c, out);
     struct error error = {""};
     bool is_sound = archive_check(file, 5, &error);
     BD_CHECK(c, is_sound || *error.message);
@@ -239,9 +245,46 @@ BD_PROPERTY(a_census_is_restored_or_refused, c)
     BD_DEFER(c, shared_free, shared);
     struct branches branches = branches_create(shared);
     struct census census = census_create(shared, 100);
-    struct tally tally = census_new_tally(shared, &census, 0, NULL);
-    archive_restore(file, &tally, &branches);
+    struct tally tally = census_new_tally(shared, &census, NULL);
+    archive_restore(file, 5, &tally, &branches, &error);
     BD_CHECK(c, branches_total(&branches) <= BRANCH_LIMIT);
+}
+
+/* The reader has a module of 64 branches under the key 1, after another. */
+BD_PROPERTY(a_digest_names_only_the_readers_branches_or_is_refused, c)
+{
+    static const uint64_t words[] = {0, 0, 0, 1, 1, 2, 3, 4, 5, 64, 1 << 8 | 1, 1 << 24};
+    static struct shared shared;
+    static struct branches branches;
+    if (!shared.count) {
+        branches = branches_create(&shared);
+        branches_reserve(&branches, 99, 64, "");
+        branches_reserve(&branches, 1, 64, "");
+    }
+    bd_buf *out = bd_buf_new(c);
+    bd_puts(out, "bediv-digest 1\n");
+    put_word(out, 5);
+    put_word(out, 6);
+    BD_REPEAT(c, 0, 2) {
+        put_word(out, 64);
+        put_word(out, bd_uint64(c, 1, 2));
+        put_word(out, BD_PICK(c, words));
+    }
+    BD_REPEAT(c, 0, 30)
+        put_word(out, bd_chance(c, 0.05) ? bd_uint64(c, 100, UINT64_MAX) : BD_PICK(c, words));
+    struct digest *digest = BD_NEW(c, struct digest);
+    struct error error = {""};
+    BD_DEFER(c, digest_free, digest);
+    bool is_sound =
+        digest_parse(digest, sealed(c, out), (struct signature){5, 6}, &branches, &error);
+    BD_CHECK(c, is_sound || *error.message);
+    for (size_t i = 0; i < digest->count_count; i++)
+        BD_CHECK(c, digest->counts[i].branch / 64 == 1 && digest->counts[i].all >= 0);
+    for (size_t i = 0; i < digest->claim_count; i++)
+        BD_CHECK(c, hit_branch(digest->claims[i]) / 64 == 1);
+    for (size_t i = 0; i < digest->case_count; i++)
+        BD_CHECK(c, digest->cases[i].first <= digest->cases[i].end &&
+                        digest->cases[i].end <= digest->claim_count);
 }
 
 BD_PROPERTY(assembly_changes_only_where_it_names_the_callback, c)

@@ -16,7 +16,7 @@ static void counts_a_branch_once_for_each_unique_trace(void **state)
     struct shared shared = {0};
     struct census census = census_create(&shared, 100);
     uint32_t hits[] = {0 << 8 | 200, 2 << 8 | 1};
-    struct tally tally = census_new_tally(&shared, &census, 0, hits);
+    struct tally tally = census_new_tally(&shared, &census, hits);
     struct trace both = {hits, 2, 2, rng_mix(1)};
     struct trace first = {hits, 1, 1, rng_mix(2)};
     assert_int_equal(count_trace(&tally, &both, false), NEW_TO_ALL);
@@ -25,7 +25,7 @@ static void counts_a_branch_once_for_each_unique_trace(void **state)
     assert_int_equal(count_trace(&tally, &first, false), 0);
     assert_int_equal(count_trace(&tally, &both, true), NEW_TO_VALID);
     assert_int_equal(count_trace(&tally, &both, true), 0);
-    struct abundances sum = census_sum(&tally, 1, 3);
+    struct abundances sum = census_sum(&census, 3);
     assert_int_equal(sum.traces, 2);
     assert_int_equal(sum.valid_traces, 2);
     assert_memory_equal(sum.all, ((double[]){2, 0, 1}), 3 * sizeof(double));
@@ -46,7 +46,7 @@ static void stays_exact_when_workers_are_killed(void **state)
         trace.hits[trace.count] = (uint32_t)trace.count << 8 | 1;
     struct tally tallies[WORKERS];
     for (unsigned i = 0; i < WORKERS; i++)
-        tallies[i] = census_new_tally(&shared, &census, i, trace.hits);
+        tallies[i] = census_new_tally(&shared, &census, trace.hits);
     for (int round = 0; round < 60; round++) {
         pid_t pids[WORKERS];
         uint64_t goal = *next + 100;
@@ -75,7 +75,7 @@ static void stays_exact_when_workers_are_killed(void **state)
         in_set += present;
         valid_in_set += present && number % 3 == 0;
     }
-    struct abundances sum = census_sum(tallies, WORKERS, BRANCHES);
+    struct abundances sum = census_sum(&census, BRANCHES);
     assert_true(in_set > 2000);
     assert_int_equal(sum.traces, in_set);
     assert_int_equal(sum.valid_traces, valid_in_set);

@@ -1,6 +1,6 @@
-/* The census past its budget, and through its file. */
-#include "diversity/archive.h"
+/* The census past its budget, through its file, and pooled with others. */
 #include "diversity/hill.h"
+#include "diversity/pooling.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static struct bench *bench_open(void)
     struct bench *bench = memory_zeroed(1, sizeof *bench);
     bench->branches = branches_create(&bench->shared);
     bench->census = census_create(&bench->shared, SMALL_CAPACITY);
-    bench->tally = census_new_tally(&bench->shared, &bench->census, 0, bench->hits);
+    bench->tally = census_new_tally(&bench->shared, &bench->census, bench->hits);
     return bench;
 }
 
@@ -56,14 +56,26 @@ static void add_range(struct bench *bench, uint64_t from, uint64_t to)
 
 static void assert_same_counts(const struct bench *one, const struct bench *other)
 {
-    struct abundances a = census_sum(&one->tally, 1, BRANCHES);
-    struct abundances b = census_sum(&other->tally, 1, BRANCHES);
+    struct abundances a = census_sum(&one->census, BRANCHES);
+    struct abundances b = census_sum(&other->census, BRANCHES);
     assert_int_equal(a.traces, b.traces);
     assert_int_equal(a.valid_traces, b.valid_traces);
     assert_memory_equal(a.all, b.all, BRANCHES * sizeof *a.all);
     assert_memory_equal(a.valid, b.valid, BRANCHES * sizeof *a.valid);
     abundances_free(&a);
     abundances_free(&b);
+}
+
+static void count_by_hand(uint64_t traces, double *all, double *valid)
+{
+    static struct bench room;
+    for (uint64_t number = 0; number < traces; number++) {
+        struct trace trace = trace_numbered(&room, number);
+        for (size_t i = 0; i < trace.count; i++) {
+            all[hit_branch(trace.hits[i])]++;
+            valid[hit_branch(trace.hits[i])] += is_valid(number);
+        }
+    }
 }
 
 static void estimates_are_near_the_truth(void **state)
@@ -73,16 +85,10 @@ static void estimates_are_near_the_truth(void **state)
     struct bench *bench = bench_open();
     double all[BRANCHES] = {0};
     double valid[BRANCHES] = {0};
-    for (uint64_t number = 0; number < TRACES; number++) {
-        struct trace trace = trace_numbered(bench, number);
-        for (size_t i = 0; i < trace.count; i++) {
-            all[hit_branch(trace.hits[i])]++;
-            valid[hit_branch(trace.hits[i])] += is_valid(number);
-        }
-    }
+    count_by_hand(TRACES, all, valid);
     add_range(bench, 0, TRACES);
     assert_false(census_is_exact(&bench->census));
-    struct abundances sum = census_sum(&bench->tally, 1, BRANCHES);
+    struct abundances sum = census_sum(&bench->census, BRANCHES);
     assert_near((double)sum.traces / TRACES, 1, 0.015);
     assert_near(4.0 * (double)sum.valid_traces / TRACES, 1, 0.015);
     for (int q = 0; q < 3; q++) {
@@ -107,6 +113,15 @@ static void past_the_budget_a_recent_trace_is_known(void **state)
     bench_close(bench);
 }
 
+static struct view file_of(const struct bench *bench)
+{
+    struct view file = {0};
+    FILE *stream = open_memstream((char **)&file.data, &file.size);
+    archive_write(&bench->census, &bench->branches, BUILD, stream);
+    fclose(stream);
+    return file;
+}
+
 /* The second census is saved and restored halfway, and sees the first half again. */
 static void check_resuming_at(uint64_t half, bool is_exact)
 {
@@ -116,13 +131,11 @@ static void check_resuming_at(uint64_t half, bool is_exact)
     branches_reserve(&first->branches, 1, BRANCHES, "absent.so");
     branches_mark_noisy(&first->branches, 399);
     add_range(first, 0, half);
-    struct view file = {0};
-    FILE *stream = open_memstream((char **)&file.data, &file.size);
-    archive_write(&first->tally, &first->branches, BUILD, stream);
-    fclose(stream);
+    struct view file = file_of(first);
     assert_false(archive_check(file, BUILD + 1, &(struct error){0}));
     assert_true(archive_check(file, BUILD, &(struct error){0}));
-    archive_restore(file, &second->tally, &second->branches);
+    assert_true(
+        archive_restore(file, BUILD, &second->tally, &second->branches, &(struct error){0}));
     assert_int_equal(census_is_exact(&second->census), is_exact);
     assert_true(branches_is_noisy(&second->branches, 399));
     add_range(second, 0, half);
@@ -144,10 +157,48 @@ static void a_restored_census_goes_on_as_if_it_had_never_stopped(void **state)
     check_resuming_at(100000, false);
 }
 
+/* Each of four campaigns shares half of its traces with the next. */
+static void check_pooling(uint64_t step, bool are_exact)
+{
+    struct pooling pooling;
+    pooling_init(&pooling);
+    for (uint64_t part = 0; part < 4; part++) {
+        struct bench *bench = bench_open();
+        branches_reserve(&bench->branches, 1, BRANCHES, "absent.so");
+        add_range(bench, part * step, (part + 2) * step);
+        struct view file = file_of(bench);
+        assert_true(pooling_add(&pooling, file, BUILD, &(struct error){0}));
+        free((void *)file.data);
+        bench_close(bench);
+    }
+    pooling_finish(&pooling);
+    double all[BRANCHES] = {0};
+    double valid[BRANCHES] = {0};
+    count_by_hand(5 * step, all, valid);
+    struct abundances sum = census_sum(&pooling.census, BRANCHES);
+    assert_near((double)sum.traces / (double)(5 * step), 1, are_exact ? 1e-9 : 0.015);
+    for (size_t i = 0; i < BRANCHES; i++) {
+        assert_near(sum.all[i], all[i], 0.1 * all[i] + (all[i] > 5));
+        assert_near(sum.valid[i], valid[i], 0.1 * valid[i] + (valid[i] > 5));
+    }
+    assert_near(hill_number(sum.all, BRANCHES, 1) / hill_number(all, BRANCHES, 1), 1, 0.02);
+    abundances_free(&sum);
+    pooling_free(&pooling);
+}
+
+static void pooled_counts_are_those_of_the_union(void **state)
+{
+    (void)state;
+    check_pooling(3, true);
+    check_pooling(4000, true);
+    check_pooling(40000, false);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(estimates_are_near_the_truth),
+        cmocka_unit_test(pooled_counts_are_those_of_the_union),
         cmocka_unit_test(past_the_budget_a_recent_trace_is_known),
         cmocka_unit_test(a_restored_census_goes_on_as_if_it_had_never_stopped),
     };

@@ -6,21 +6,25 @@
 
 enum { BRANCHES = 6 };
 
-static void check_gains(double most)
+/* Other shards have `share` of every other count. */
+static void check_gains(double most, double share)
 {
     struct shared shared = {0};
     struct census census = census_create(&shared, 100);
     uint32_t hits[BRANCHES];
-    struct tally tally = census_new_tally(&shared, &census, 0, hits);
+    struct tally tally = census_new_tally(&shared, &census, hits);
     double counts[BRANCHES];
+    struct abundance elsewhere[BRANCHES] = {{0}};
     double mass = 0;
     for (uint32_t i = 0; i < BRANCHES; i++) {
         hits[i] = i << 8 | 1;
         mass += counts[i] = round(pow(most, i / (BRANCHES - 1.0)));
-        census_restore_species(&tally, i, i + 1, (struct abundance){counts[i], 0});
+        elsewhere[i].all = i % 2 ? floor(share * counts[i]) : 0;
+        census_restore_species(&tally, i, i + 1,
+                               (struct abundance){counts[i] - elsewhere[i].all, 0});
     }
     struct landscape landscape;
-    landscape_init(&landscape, &shared, &tally);
+    landscape_init(&landscape, &shared, &census, share > 0 ? elsewhere : NULL);
     landscape_crown(&landscape, hits, BRANCHES, 1, false, 0);
     landscape_refresh(&landscape);
 
@@ -42,13 +46,20 @@ static void gains_hold_from_a_young_campaign_to_a_long_one(void **state)
 {
     (void)state;
     for (int digits = 1; digits <= 8; digits++)
-        check_gains(pow(10, digits));
+        check_gains(pow(10, digits), 0);
+}
+
+static void other_shards_counts_weigh_as_its_own(void **state)
+{
+    (void)state;
+    check_gains(1e5, 0.99);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gains_hold_from_a_young_campaign_to_a_long_one),
+        cmocka_unit_test(other_shards_counts_weigh_as_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

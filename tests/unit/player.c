@@ -23,6 +23,7 @@ static void set_up(void **state)
     struct rig *rig = bench.rig = *state;
     bench.source = (struct source){supply, .wants_spans = true};
     bench.names = shared_alloc(&rig->shared, sizeof *bench.names);
+    bench.names->origins = shared_alloc(&rig->shared, sizeof *bench.names->origins);
     bench.player = player_create(&rig->shared, BUDGET, &rig->rng, bench.names);
 }
 

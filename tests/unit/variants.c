@@ -38,6 +38,7 @@ static struct outcome outcome_of(const struct strategy_type *strategy, scan_func
                                       .epsilon = 0.2,
                                       .time = INFINITY,
                                       .runs = RUNS,
+                                      .jobs = 1,
                                       .timeout = 60,
                                       .memory = UINT32_MAX,
                                       .max_choices = BUDGET,
@@ -46,7 +47,7 @@ static struct outcome outcome_of(const struct strategy_type *strategy, scan_func
                                       .is_test = true};
     host_borrow();
     assert_true(campaign_open(&campaign, &settings));
-    campaign.searcher.tracer.scan = scan;
+    campaign.crew.posts->searcher.tracer.scan = scan;
     while (campaign_step(&campaign))
         continue;
     assert_int_equal(campaign_finish(&campaign), STATUS_PASSED);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 
 struct call {
+    char **argv;
     struct paths operands;
     struct paths passed_on; /* options for a harness */
     bool help, version;
@@ -14,16 +15,25 @@ struct call {
     const char *column;
 
     const char *lcov;    /* report */
-    const char *harness; /* and export */
+    const char *harness; /* and export, distill and merge */
 
     struct paths strategies, properties; /* compare */
     const char *baseline;
-    uint64_t trials, jobs, seed;
+    uint64_t trials, seed;
+    bool uses_slurm;
+
+    uint64_t shards; /* slurm */
+    uint64_t jobs;   /* and compare, as are the rest; 0 jobs are all */
+    bool has_jobs, prints;
+    struct paths for_sbatch;
 };
 
 bool tool_compare(const struct call *call, struct error *error);
 bool tool_report(const struct call *call, struct error *error);
 bool tool_export(const struct call *call, struct error *error);
+bool tool_distill(const struct call *call, struct error *error);
+bool tool_merge(const struct call *call, struct error *error);
+bool tool_slurm(const struct call *call, struct error *error);
 bool tool_hill(const struct call *call, struct error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "bediv.h"
 #include "commands.h"
+#include "slurm/batch.h"
 #include "strategy/strategy.h"
 
 #include <signal.h>
@@ -19,9 +20,16 @@ static const struct command {
      SIZE_MAX, tool_compare},
     {"export", "DIR OUT", "write the inputs of a campaign's corpus into OUT", 2, 2, tool_export},
     {"hill", "FILE", "print the Hill numbers of a list or a table of counts", 1, 1, tool_hill},
+    {"merge", "DIR...", "join campaigns, or the shards in a folder, into one", 1, SIZE_MAX,
+     tool_merge},
+    {"distill", "DIR", "cut a campaign's corpus down to what keeps its coverage", 1, 1,
+     tool_distill},
+    {"slurm", "HARNESS [PROPERTY]", "submit a campaign's shards to Slurm, and their merge", 1, 2,
+     tool_slurm},
 };
 
-enum { REPORT = 1, COMPARE = 2, EXPORT = 4, HILL = 8, ALL = 15 };
+enum { REPORT = 1, COMPARE = 2, EXPORT = 4, HILL = 8, MERGE = 16, DISTILL = 32, SLURM = 64 };
+enum { FUZZES = COMPARE | SLURM, REPLAYS = EXPORT | DISTILL, ALL = 127 };
 enum { MOST_TRIALS = 10000 };
 
 static bool parse_count(const char *value, void *field, struct error *error)
@@ -29,6 +37,12 @@ static bool parse_count(const char *value, void *field, struct error *error)
     uint64_t *count = field;
     return (flag_number(value, field, error) && *count >= 1 && *count <= MOST_TRIALS) ||
            error_set(error, "a whole number from 1 to %d", MOST_TRIALS);
+}
+
+static bool parse_shards(const char *value, void *field, struct error *error)
+{
+    return (parse_count(value, field, error) && *(uint64_t *)field <= BATCH_MOST_TASKS) ||
+           error_set(error, "a whole number from 1 to %d", BATCH_MOST_TASKS);
 }
 
 static bool parse_jobs(const char *value, void *field, struct error *error)
@@ -53,10 +67,14 @@ static bool parse_list(const char *value, void *field, struct error *error)
 #define AT(field) offsetof(struct call, field)
 
 static const struct flag table[] = {
-    {"--out", "PATH", REPORT | COMPARE, flag_text, AT(out), NULL,
-     "report's page (DIR/report.html), or compare's folder (bediv-compare)"},
+    {"--out", "PATH", REPORT, flag_text, AT(out), NULL, "the page; DIR/report.html by default"},
+    {"--out", "DIR", COMPARE, flag_text, AT(out), NULL, "bediv-compare by default"},
+    {"--out", "DIR", MERGE, flag_text, AT(out), NULL,
+     "gets the result, and keeps what it has; it may be one of those merged"},
+    {"--out", "DIR", SLURM, flag_text, AT(out), NULL,
+     "a folder that all nodes share; bediv-out/PROPERTY by default"},
     {"--lcov", "FILE", REPORT, flag_text, AT(lcov), NULL, "also write the coverage for lcov"},
-    {"--harness", "PATH", REPORT | EXPORT, flag_text, AT(harness), NULL,
+    {"--harness", "PATH", REPORT | REPLAYS | MERGE, flag_text, AT(harness), NULL,
      "where the campaign's harness is now, if it has moved"},
     {"--strategy", "NAME,...", COMPARE, parse_list, AT(strategies), NULL, "all by default"},
     {"--property", "NAME,...", COMPARE, parse_list, AT(properties), NULL, "all by default"},
@@ -65,22 +83,32 @@ static const struct flag table[] = {
     {"--trials", "N", COMPARE, parse_count, AT(trials), "5", "of each strategy"},
     {"--seed", "N", COMPARE, flag_number, AT(seed), "1", "of the first trial; the rest count up"},
     {"--jobs", "N", COMPARE, parse_jobs, AT(jobs), "all", "how many trials run at once"},
+    {"--slurm", NULL, COMPARE, flag_switch, AT(uses_slurm), NULL,
+     "submit the trials to Slurm; what follows -- is for sbatch"},
+    {"--shards", "N", SLURM, parse_shards, AT(shards), "4", "the tasks of the array"},
+    {"--jobs", "N", SLURM, parse_jobs, AT(jobs), NULL,
+     "the cores and workers of each; as many as Slurm gives it by default"},
+    {"--print", NULL, FUZZES, flag_switch, AT(prints), NULL,
+     "print the script for Slurm, and submit nothing"},
     {"--time", "DURATION", COMPARE, .help = "of each trial; 20s unless there is another limit"},
-    {"--runs", "N", COMPARE, .help = "as for a harness, and so are the rest"},
-    {"--until-risk", "P", COMPARE, .help = ""},
-    {"--until-plateau", "DURATION", COMPARE, .help = ""},
-    {"--stop-on-failure", NULL, COMPARE, .help = ""},
-    {"--shrink-time", "DURATION", COMPARE, .help = ""},
-    {"--max-choices", "N", COMPARE, .help = ""},
-    {"--epsilon", "P", COMPARE, .help = ""},
-    {"--dict", "FILE", COMPARE, .help = ""},
-    {"--seeds", "PATH", COMPARE, .help = ""},
-    {"--generator", "NAME", COMPARE | EXPORT, .help = "for a libFuzzer harness"},
-    {"--generator-option", "K=V", COMPARE, .help = ""},
-    {"--start", "RULE", COMPARE, .help = ""},
-    {"--damage", "P", COMPARE, .help = ""},
-    {"--timeout", "DURATION", COMPARE | EXPORT, .help = "for a case"},
-    {"--memory", "SIZE", COMPARE | EXPORT, .help = "for a worker"},
+    {"--time", "DURATION", SLURM, .help = "of each shard; until Slurm ends it by default"},
+    {"--runs", "N", FUZZES, .help = "as for a harness, and so are the rest"},
+    {"--strategy", "NAME", SLURM, .help = ""},
+    {"--seed", "N", SLURM, .help = ""},
+    {"--until-risk", "P", FUZZES, .help = ""},
+    {"--until-plateau", "DURATION", FUZZES, .help = ""},
+    {"--stop-on-failure", NULL, FUZZES, .help = ""},
+    {"--shrink-time", "DURATION", FUZZES, .help = ""},
+    {"--max-choices", "N", FUZZES, .help = ""},
+    {"--epsilon", "P", FUZZES, .help = ""},
+    {"--dict", "FILE", FUZZES, .help = ""},
+    {"--seeds", "PATH", FUZZES, .help = ""},
+    {"--generator", "NAME", FUZZES | REPLAYS, .help = "for a libFuzzer harness"},
+    {"--generator-option", "K=V", FUZZES, .help = ""},
+    {"--start", "RULE", FUZZES, .help = ""},
+    {"--damage", "P", FUZZES, .help = ""},
+    {"--timeout", "DURATION", FUZZES | REPLAYS, .help = "for a case"},
+    {"--memory", "SIZE", FUZZES | REPLAYS, .help = "for a worker"},
     {"--order", "Q,...", HILL, parse_list, AT(orders), NULL, "from 0 to inf; 0,1,2 by default"},
     {"--column", "NAME|N", HILL, flag_text, AT(column), NULL,
      "the counts' heading, or their column's number from 1"},
@@ -98,6 +126,8 @@ static void print_help(const struct command *command)
         flags_format_help(table, 1U << (command - commands), &out);
         if (command->run == tool_compare)
             strategy_format_help(&out);
+        if (command->run == tool_slurm)
+            text_puts(&out, "What follows -- is for sbatch, as in: -- --partition=long --mem=4G\n");
     } else {
         text_puts(&out, "Usage: bediv COMMAND [OPTION...]\n\nCommands:\n");
         for (size_t i = 0; i < LENGTH(commands); i++) {
@@ -139,6 +169,9 @@ static bool run(struct flags *flags, struct call *call, struct error *error)
         return true;
     if (!command || !flags_check(flags, (unsigned)(command - commands), command->name, error))
         return false;
+    call->has_jobs = flags_has(flags, "--jobs");
+    if (command->run == tool_slurm || call->uses_slurm)
+        call->for_sbatch = paths_take(&flags->words, MAX(flags->words.count - flags->escaped, 1));
     call->operands = paths_take(&flags->words, 1);
     call->passed_on = flags->passed_on;
     if (call->operands.count < command->fewest || call->operands.count > command->most)
@@ -147,19 +180,38 @@ static bool run(struct flags *flags, struct call *call, struct error *error)
     return command->run(call, error);
 }
 
-int main(int argc, char **argv)
+static void call_free(struct call *call)
+{
+    paths_free(&call->operands);
+    paths_free(&call->orders);
+    paths_free(&call->strategies);
+    paths_free(&call->properties);
+    paths_free(&call->for_sbatch);
+}
+
+/* Some flags mean one thing to one command and another to the next, so the command is found first.
+ */
+static unsigned foresee_command(int argc, char **argv)
 {
     struct call call = {0};
     struct flags flags = {table, &call};
+    flags_parse(&flags, argc, argv, &(struct error){0});
+    const struct command *command = find_command(&flags.words, &(struct error){0});
+    call_free(&call);
+    flags_free(&flags);
+    return command ? 1U << (command - commands) : 0;
+}
+
+int main(int argc, char **argv)
+{
+    struct call call = {argv};
+    struct flags flags = {table, &call, .favoured = foresee_command(argc, argv)};
     struct error error;
     signal(SIGXFSZ, SIG_IGN); /* a file past `ulimit -f` is then a failed write */
     bool done = flags_parse(&flags, argc, argv, &error) && run(&flags, &call, &error) &&
                 ((fflush(stdout) == 0 && !ferror(stdout)) ||
                  error_set(&error, "cannot write to standard output"));
-    paths_free(&call.operands);
-    paths_free(&call.orders);
-    paths_free(&call.strategies);
-    paths_free(&call.properties);
+    call_free(&call);
     flags_free(&flags);
     return (int)(done ? STATUS_PASSED : error_print(&error));
 }

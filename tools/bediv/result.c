@@ -1,13 +1,13 @@
 #include "result.h"
 
 #include "base/json.h"
+#include "campaign/shards.h"
 #include "campaign/stats.h"
 #include "csv.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { LARGEST_TIMELINE = 1 << 30 };
 #define LARGEST_FIGURE 1e19
 
 #define FIELD_NAME(field, name) name,
@@ -64,6 +64,7 @@ static bool take_stats(struct result *result, struct view text, struct error *er
     result->harness = string_in(json_object_get(stats, "harness"), "path");
     result->working_folder = string_in(json_object_get(stats, "harness"), "folder");
     result->is_exact = !json_is_false(json_object_get(stats, "exact"));
+    result->merged = number_in(stats, "merged");
     /* Jansson's integers have only 63 bits. */
     view_to_number(json_member(root, "seed"), 10, &result->seed);
     if (!*result->property || !*result->strategy)
@@ -112,15 +113,15 @@ bool result_parse(struct result *result, struct view stats, struct view timeline
 
 bool result_is_in(const char *folder)
 {
-    char *path = text_format("%s/stats.json", folder);
-    bool exists = file_exists(path);
-    free(path);
-    return exists;
+    return file_exists_in(folder, "stats.json");
 }
 
 bool result_load(struct result *result, const char *folder, struct error *error)
 {
     *result = (struct result){text_format("%s", folder)};
+    if (!result_is_in(folder) && shards_are_in(folder))
+        return error_set(error, "%s holds shards. Name one, or join them first with bediv merge.",
+                         folder);
     if (!result_is_in(folder))
         return error_set(
             error,
@@ -133,7 +134,7 @@ bool result_load(struct result *result, const char *folder, struct error *error)
     text_puts(&timeline, "");
     bool done = file_read(stats_path, STATS_MAX_FILE, &stats, error) &&
                 (!file_exists(timeline_path) ||
-                 file_read(timeline_path, LARGEST_TIMELINE, &timeline, error)) &&
+                 file_read(timeline_path, RESULT_MAX_TIMELINE, &timeline, error)) &&
                 (result_parse(result, (struct view){stats.data, stats.size},
                               (struct view){timeline.data, timeline.size}, error) ||
                  error_set(error, "%s: %s", stats_path, error->message));
@@ -177,7 +178,8 @@ struct point result_at(const struct result *result, double seconds)
 bool result_read_fault(const struct result *result, const struct fault *fault, const char *name,
                        struct text *contents)
 {
-    char *path = text_format("%s/failures/%s/%s", result->folder, fault->id, name);
+    char *path = fault->folder ? text_format("%s/%s", fault->folder, name)
+                               : text_format("%s/failures/%s/%s", result->folder, fault->id, name);
     text_puts(contents, "");
     bool done = file_read(path, RECORD_MAX_INPUT, contents, &(struct error){0});
     free(path);

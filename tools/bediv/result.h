@@ -40,6 +40,8 @@ struct point {
     double of[FIELD_COUNT];
 };
 
+enum { RESULT_MAX_TIMELINE = 1 << 30 };
+
 struct result {
     char *folder;
     json_t *stats; /* the strings below belong to it, and are empty where it has none */
@@ -47,6 +49,8 @@ struct result {
     const char *harness, *working_folder;
     uint64_t seed;
     bool is_exact;
+    double merged;      /* the campaigns that it is a merge of, or NaN */
+    struct view census; /* if that is not in the folder */
     struct point last;
     struct point *timeline; /* in order of time, and ending with `last` */
     size_t point_count;
@@ -54,6 +58,7 @@ struct result {
         const char *id;
         double count, first_seconds, first_run;
         bool reproducible;
+        const char *folder; /* NULL if it is under the result's */
     } * faults;
     size_t fault_count;
 };

@@ -35,7 +35,7 @@ struct session {
 static uint64_t count_runs(const struct session *self)
 {
     return MIN(self->campaign.search.orders->next_seed, self->campaign.seeds.count) +
-           self->campaign.searcher.progress->runs;
+           search_progress(&self->campaign.search).runs;
 }
 
 static uint64_t per_second(const struct session *self, uint64_t runs)
@@ -48,7 +48,10 @@ static uint64_t peak_megabytes(const struct session *self)
 {
     struct rusage workers;
     getrusage(RUSAGE_CHILDREN, &workers);
-    return MAX((uint64_t)workers.ru_maxrss >> 10, self->campaign.searcher.worker.memory_seen >> 20);
+    uint64_t peak = (uint64_t)workers.ru_maxrss >> 10;
+    for (size_t i = 0; i < self->campaign.crew.count; i++)
+        peak = MAX(peak, self->campaign.crew.posts[i].searcher.worker.memory_seen >> 20);
+    return peak;
 }
 
 /* ---- Lines ---- */
@@ -109,8 +112,8 @@ static void print_start(const struct session *self)
     uint64_t counters = self->campaign.stats.branches_total;
     fprintf(stderr, "INFO: Loaded %zu modules   (%" PRIu64 " inline 8-bit counters): %" PRIu64 "\n",
             (size_t)module_count, counters, counters);
-    if (self->job->fork > 1 || self->job->jobs > 1)
-        warning_print("one process runs the inputs, whatever -fork and -jobs say");
+    if (settings->jobs > 1)
+        fprintf(stderr, "INFO: %zu workers share one campaign\n", settings->jobs);
     print_seeds(self);
 }
 
@@ -185,17 +188,19 @@ static void take_failure(struct session *self, const struct worker *worker)
 static void follow(struct session *self)
 {
     const struct campaign *campaign = &self->campaign;
-    const struct worker *worker = &campaign->searcher.worker;
     while (self->news_seen < log_count(&campaign->search.news)) {
         struct news news;
         struct view input;
         if (news_get(&campaign->search.news, self->news_seen++, &news, &input))
             take_news(self, news, input);
     }
-    if (campaign->searcher.progress->runs)
+    if (search_progress(&campaign->search).runs)
         note_beginning(self);
-    if (worker->slot->phase == PHASE_CASE)
-        self->slowest = MAX(self->slowest, worker->case_seconds);
+    for (size_t i = 0; i < campaign->crew.count; i++) {
+        const struct worker *worker = &campaign->crew.posts[i].searcher.worker;
+        if (worker->slot->phase == PHASE_CASE)
+            self->slowest = MAX(self->slowest, worker->case_seconds);
+    }
     uint64_t runs = count_runs(self);
     if (runs >= self->pulse_due && campaign_search_seconds(campaign) >= FIRST_PULSE_SECONDS) {
         print_progress(self, runs, "pulse", "");
@@ -230,7 +235,7 @@ static int run(struct session *self)
         goes_on = campaign_step(campaign);
         follow(self);
     }
-    worker_stop(&campaign->searcher.worker);
+    crew_stop(&campaign->crew);
     if (!self->is_over)
         follow(self);
     if (campaign->broken) {
@@ -238,7 +243,8 @@ static int run(struct session *self)
     } else if (!self->is_over && host_interrupted()) {
         self->status = alarm_interrupted();
     } else if (!self->is_over) {
-        self->status = alarm_at_exit(&campaign->searcher.worker);
+        for (size_t i = 0; i < campaign->crew.count && !self->status; i++)
+            self->status = alarm_at_exit(&campaign->crew.posts[i].searcher.worker);
         campaign_finish(campaign);
         advice_print_on_build(campaign);
         print_end(self);
@@ -284,6 +290,7 @@ int job_merge(struct job *job)
     }
     settings->recipe = shelf_load(view_of(RECIPE_BYTES), NULL, &error);
     settings->runs = 0;
+    settings->jobs = 1;
     settings->time = INFINITY;
     return open_and_run(job, true);
 }

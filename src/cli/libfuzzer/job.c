@@ -2,6 +2,7 @@
 
 #include "base/flags.h"
 #include "base/memory.h"
+#include "base/process.h"
 #include "campaign/seeds.h"
 #include "campaign/target.h"
 
@@ -49,11 +50,12 @@ static const struct flag table[] = {
     NUMBER(set_cover_merge, NULL, "the same"),
     NUMBER(minimize_crash, NULL, "shrink the failing input that is named"),
     NUMBER(cleanse_crash, NULL, "blank those of its bytes that do not matter"),
-    NUMBER(fork, NULL, "go on after the failures that the next three name"),
+    NUMBER(fork, NULL, "run N workers, and go on after the failures that the next three name"),
     NUMBER(ignore_crashes, NULL, "with -fork"),
     NUMBER(ignore_timeouts, "1", "with -fork"),
     NUMBER(ignore_ooms, "1", "with -fork"),
-    NUMBER(jobs, NULL, "one job runs, whatever N is"),
+    NUMBER(jobs, NULL, "run N workers of one campaign, or as many as the next allows"),
+    NUMBER(workers, NULL, "half of the cores by default"),
     NUMBER(create_missing_dirs, NULL, "make the first folder, and that of the artifacts"),
     NUMBER(close_fd_mask, NULL, "hide the subject's output: 1 standard, 2 error, 3 both"),
     NUMBER(verbosity, "1", "0 leaves out the lines of progress"),
@@ -68,12 +70,24 @@ static const struct flag table[] = {
 /* These tune libFuzzer's own search and messages, so there is nothing to warn of. */
 static bool is_needless(struct view name)
 {
-    static const char *const names[] = {
-        "-len_control", "-use_value_profile", "-merge_control_file", "-workers",
-        "-reload",      "-entropic",          "-cross_over",         "-mutate_depth",
-        "-shuffle",     "-prefer_small",      "-reduce_inputs",      "-shrink",
-        "-use_cmp",     "-use_memmem",        "-use_counters",       "-keep_seed",
-        "-print_funcs", "-print_pcs",         "-report_slow_units"};
+    static const char *const names[] = {"-len_control",
+                                        "-use_value_profile",
+                                        "-merge_control_file",
+                                        "-reload",
+                                        "-entropic",
+                                        "-cross_over",
+                                        "-mutate_depth",
+                                        "-shuffle",
+                                        "-prefer_small",
+                                        "-reduce_inputs",
+                                        "-shrink",
+                                        "-use_cmp",
+                                        "-use_memmem",
+                                        "-use_counters",
+                                        "-keep_seed",
+                                        "-print_funcs",
+                                        "-print_pcs",
+                                        "-report_slow_units"};
     for (size_t i = 0; i < LENGTH(names); i++)
         if (view_is(name, names[i]))
             return true;
@@ -126,6 +140,13 @@ static bool take_arguments(struct job *job, int argc, char **argv, struct error 
     return done;
 }
 
+static size_t count_workers(const struct job *job)
+{
+    int64_t allowed = job->workers > 0 ? job->workers : (int64_t)process_count_cores() / 2;
+    int64_t count = MAX(job->fork, MIN(job->jobs, allowed));
+    return (size_t)MIN(MAX(count, 1), MOST_JOBS);
+}
+
 static void fill_settings(const struct job *job, struct settings *settings)
 {
     settings->property = &target_property;
@@ -142,6 +163,7 @@ static void fill_settings(const struct job *job, struct settings *settings)
     settings->shows_stdout = !(job->close_fd_mask & 1);
     settings->shows_stderr = !(job->close_fd_mask & 2);
     settings->ends_by_exit = true;
+    settings->jobs = count_workers(job);
 }
 
 bool job_parse(struct job *job, int argc, char **argv, struct error *error)

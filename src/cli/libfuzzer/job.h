@@ -9,7 +9,7 @@ struct job {
     struct options options; /* its operands are the paths */
     int64_t runs, seed, max_total_time, timeout, rss_limit_mb, max_len, detect_leaks;
     int64_t merge, set_cover_merge, minimize_crash, cleanse_crash, help;
-    int64_t fork, jobs, ignore_crashes, ignore_timeouts, ignore_ooms;
+    int64_t fork, jobs, workers, ignore_crashes, ignore_timeouts, ignore_ooms;
     int64_t verbosity, print_final_stats, close_fd_mask, create_missing_dirs;
     int64_t error_exitcode, timeout_exitcode, ignore_remaining_args;
     const char *artifact_prefix, *exact_artifact_path, *dict;

@@ -17,12 +17,11 @@ struct specimen *cabinet_reserve(const struct cabinet *cabinet, size_t size)
 void cabinet_publish(struct cabinet *cabinet, const struct specimen *specimen, size_t size,
                      const struct trace *trace, bool is_news)
 {
-    log_publish(&cabinet->specimens, specimen, size);
-    uint32_t number = (uint32_t)log_count(&cabinet->specimens) - 1;
+    uint32_t number = (uint32_t)log_publish(&cabinet->specimens, specimen, size);
     landscape_crown(cabinet->landscape, trace->hits, trace->quiet, specimen->cost,
                     specimen->is_valid, number);
-    if (is_news && cabinet->news_count < MAX_SPECIMENS)
-        cabinet->news[cabinet->news_count++] = number;
+    if (is_news)
+        cabinet->news[cabinet->news_count++ % MAX_SPECIMENS] = number;
 }
 
 static struct specimen *get(const struct cabinet *cabinet, size_t number)
@@ -62,7 +61,7 @@ struct specimen *cabinet_pick_newest(const struct cabinet *cabinet, struct rng *
 struct specimen *cabinet_pick_to_probe(struct cabinet *cabinet, struct rng *rng)
 {
     if (cabinet->news_probed < cabinet->news_count && rng_below(rng, 2))
-        return get(cabinet, cabinet->news[cabinet->news_probed++]);
+        return get(cabinet, cabinet->news[cabinet->news_probed++ % MAX_SPECIMENS]);
     return rng_below(rng, 2) ? cabinet_pick_newest(cabinet, rng)
                              : cabinet_pick_rare(cabinet, rng_below(rng, SIDE_COUNT), rng);
 }

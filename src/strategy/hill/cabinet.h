@@ -1,4 +1,5 @@
-/* The cases that `hill` keeps for good: those with new coverage, and each branch's champion. */
+/* The cases that `hill` keeps for good: those with new coverage, and each branch's champion. All
+ * workers share them. */
 #ifndef BEDIV_CABINET_H
 #define BEDIV_CABINET_H
 
@@ -9,7 +10,7 @@
 struct cabinet {
     struct log specimens;
     uint32_t *news; /* the numbers of those with new coverage */
-    size_t news_count, news_probed;
+    _Atomic size_t news_count, news_probed;
     struct landscape *landscape;
 };
 

@@ -30,7 +30,7 @@ enum {
     HIGH_COUNT = 128,
     COST_OF_HIGH_COUNT = 500,
     RUNS_LOST_TO_FAILURE = 100,
-    COST_BETWEEN_REFRESHES = 400, /* for each covered branch */
+    COST_BETWEEN_REFRESHES = 400, /* for each covered branch and worker */
     CHILDREN_PER_TURN = 3,
     BLIND_CASES_PER_TURN = 16,
     PROBE_DOSES = 5,
@@ -44,6 +44,12 @@ struct retake {
     struct choice choices[];
 };
 
+struct common {
+    struct landscape landscape;
+    struct cabinet cabinet;
+    struct origins origins;
+};
+
 struct hill {
     struct strategy strategy;
     struct rng rng;
@@ -52,10 +58,10 @@ struct hill {
     struct specimen *probed; /* the case that the hints are for */
     struct retake *retake;
     struct effort effort;
-    struct landscape landscape;
-    struct cabinet cabinet;
+    struct landscape *landscape;
+    struct cabinet *cabinet;
     struct pool pools[SIDE_COUNT];
-    float staleness; /* the cost of the new traces since the landscape was refreshed */
+    float staleness; /* the cost of the new traces since it last refreshed the landscape */
     float usual_cost, usual_score;
 
     struct turn {
@@ -88,10 +94,21 @@ static uint64_t supply_raw(struct source *source, const struct domain *domain)
     return answer;
 }
 
-static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
+static void *create(const struct strategy_setup *setup)
 {
-    (void)common;
+    struct common *common = shared_alloc(setup->shared, sizeof *common);
+    landscape_init(&common->landscape, setup->shared, setup->census, setup->elsewhere);
+    cabinet_init(&common->cabinet, setup->shared, &common->landscape);
+    return common;
+}
+
+static struct strategy *join(const struct strategy_setup *setup, void *created, struct rng rng)
+{
+    struct common *common = created;
     struct hill *self = shared_alloc(setup->shared, sizeof *self);
+    self->landscape = &common->landscape;
+    self->cabinet = &common->cabinet;
+    self->points.origins = &common->origins;
     self->rng = rng;
     self->player = player_create(setup->shared, setup->max_choices, &self->rng, &self->points);
     self->strategy.source.structure = self->strategy.source.values = &self->player->dice.stream;
@@ -103,8 +120,6 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
     self->havoc.rng = &self->rng;
     self->havoc.custom = setup->mutator;
     effort_init(&self->effort, setup->mutator);
-    landscape_init(&self->landscape, setup->shared, setup->tally);
-    cabinet_init(&self->cabinet, setup->shared, &self->landscape);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         pool_init(&self->pools[side], setup->shared, side);
     return &self->strategy;
@@ -117,7 +132,7 @@ static void pick_climber(struct hill *self, size_t side)
     struct pool *pool = &self->pools[self->pools[side].count ? side : SIDE_ALL];
     if (!pool->count)
         return;
-    self->turn.member = pool_pick(pool, &self->landscape, &self->rng);
+    self->turn.member = pool_pick(pool, self->landscape, &self->rng);
     self->turn.parent = pool_get(pool, self->turn.member);
     self->turn.pool = pool;
 }
@@ -140,11 +155,11 @@ static void start_turn(struct hill *self)
     if (self->effort.goal == GOAL_CLIMB)
         pick_climber(self, side);
     else if (stock == STOCK_HINTS)
-        turn->parent = cabinet_pick_to_probe(&self->cabinet, &self->rng);
+        turn->parent = cabinet_pick_to_probe(self->cabinet, &self->rng);
     else if (stock == STOCK_NEWEST)
-        turn->parent = cabinet_pick_newest(&self->cabinet, &self->rng);
+        turn->parent = cabinet_pick_newest(self->cabinet, &self->rng);
     else if (stock < STOCK_FRESH)
-        turn->parent = cabinet_pick_rare(&self->cabinet, side, &self->rng);
+        turn->parent = cabinet_pick_rare(self->cabinet, side, &self->rng);
     if (turn->parent && turn->parent->failures > turn->parent->turns++ / TURNS_PER_FAILURE)
         *turn = (struct turn){0};
     turn->follows_hints = turn->parent && stock == STOCK_HINTS;
@@ -161,7 +176,7 @@ static const struct specimen *pick_mate(struct hill *self)
     const struct pool *pool = &self->pools[side];
     if (self->turn.pool && pool->count && rng_unit(&self->rng) < POOL_MATES)
         return pool_get(pool, rng_below(&self->rng, (uint32_t)pool->count));
-    return cabinet_pick_rare(&self->cabinet, side, &self->rng);
+    return cabinet_pick_rare(self->cabinet, side, &self->rng);
 }
 
 static enum lineage mutate_raw(struct hill *self)
@@ -296,11 +311,11 @@ static void fill(struct hill *self, struct specimen *specimen, const struct obse
 static void keep(struct hill *self, const struct observation *seen, float cost, bool is_news)
 {
     size_t size = specimen_size(&seen->script, seen->spans);
-    struct specimen *specimen = cabinet_reserve(&self->cabinet, size);
+    struct specimen *specimen = cabinet_reserve(self->cabinet, size);
     if (!specimen)
         return;
     fill(self, specimen, seen, cost);
-    cabinet_publish(&self->cabinet, specimen, size, seen->trace, is_news);
+    cabinet_publish(self->cabinet, specimen, size, seen->trace, is_news);
 }
 
 static float rise_above_parent(struct hill *self, float score)
@@ -336,12 +351,13 @@ static float offer(struct hill *self, struct pool *pool, const struct observatio
 static void refresh_if_stale(struct hill *self, float cost)
 {
     self->staleness += cost;
-    if (self->staleness < (float)(COST_BETWEEN_REFRESHES * self->landscape.sides[SIDE_ALL].count))
+    size_t counts = self->landscape->sides[SIDE_ALL].count * self->landscape->census->tally_count;
+    if (self->staleness < (float)(COST_BETWEEN_REFRESHES * counts))
         return;
     self->staleness = 0;
-    landscape_refresh(&self->landscape);
+    landscape_refresh(self->landscape);
     if (self->pools[SIDE_VALID].count)
-        effort_adjust(&self->effort, self->landscape.unevenness);
+        effort_adjust(&self->effort, self->landscape->unevenness);
 }
 
 static float worth_of_trace(const struct hill *self, float cost)
@@ -355,7 +371,7 @@ static void take_in(struct hill *self, const struct observation *seen, float cos
 {
     const struct trace *trace = seen->trace;
     struct appraisal appraisal =
-        landscape_appraise(&self->landscape, trace->hits, trace->quiet, cost, seen->valid);
+        landscape_appraise(self->landscape, trace->hits, trace->quiet, cost, seen->valid);
     if (is_news || appraisal.is_champion)
         keep(self, seen, cost, is_news);
     for (size_t side = 0; side <= seen->valid; side++)
@@ -418,6 +434,6 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
 
 const struct strategy_type strategy_hill = {
     "hill", "climbs diversity and explores, by mutating spans and following comparisons",
-    NULL,   join,
+    create, join,
     start,  adopt,
     observe};

@@ -15,10 +15,11 @@ enum {
     COMMON_TRACES = 1000, /* a branch with this many needs no cheaper champion */
 };
 
-void landscape_init(struct landscape *landscape, struct shared *shared, const struct tally *tally)
+void landscape_init(struct landscape *landscape, struct shared *shared, const struct census *census,
+                    const struct abundance *elsewhere)
 {
-    *landscape =
-        (struct landscape){tally, shared_alloc(shared, BRANCH_LIMIT * sizeof *landscape->ground)};
+    *landscape = (struct landscape){census, elsewhere,
+                                    shared_alloc(shared, BRANCH_LIMIT * sizeof *landscape->ground)};
     landscape->titles = shared_alloc(shared, BRANCH_LIMIT * sizeof *landscape->titles);
     for (size_t i = 0; i < SIDE_COUNT; i++)
         landscape->sides[i].branches = shared_alloc(shared, BRANCH_LIMIT * sizeof(uint32_t));
@@ -48,7 +49,11 @@ void landscape_refresh(struct landscape *landscape)
     struct sums sums[SIDE_COUNT] = {{0}};
     for (size_t i = 0; i < sides[SIDE_ALL].count; i++) {
         uint32_t branch = sides[SIDE_ALL].branches[i];
-        struct abundance abundance = census_abundance(landscape->tally, branch);
+        struct abundance abundance = census_abundance(landscape->census, branch);
+        if (landscape->elsewhere) {
+            abundance.all += landscape->elsewhere[branch].all;
+            abundance.valid += landscape->elsewhere[branch].valid;
+        }
         for (size_t side = 0; side < SIDE_COUNT; side++)
             refresh_branch(landscape, branch, side,
                            (float)(side == SIDE_ALL ? abundance.all : abundance.valid),
@@ -107,9 +112,8 @@ void landscape_crown(struct landscape *landscape, const uint32_t *hits, size_t c
             if (*held >= thrift)
                 continue;
             landscape->titles[branch][side].champion = champion;
-            if (!*held && own->count < BRANCH_LIMIT)
-                own->branches[own->count++] = branch;
-            *held = (uint16_t)thrift;
+            if (!__atomic_exchange_n(held, (uint16_t)thrift, __ATOMIC_RELEASE))
+                own->branches[own->count++ % BRANCH_LIMIT] = branch;
         }
     }
 }

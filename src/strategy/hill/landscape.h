@@ -3,7 +3,10 @@
  * One more unique trace changes ln B(1) by the sum over its branches of -ln p(b) - ln B(1), divided
  * by the sum of all c(b). That first sum is its gain. It is taken for the order 0.6,
  * which favours rare branches more. There is one gain for the figure of all runs, and one for that
- * of valid runs. */
+ * of valid runs.
+ *
+ * All workers share one landscape, with no locks. A race can leave a branch with a dearer champion
+ * or an older count, and no more. */
 #ifndef BEDIV_LANDSCAPE_H
 #define BEDIV_LANDSCAPE_H
 
@@ -13,7 +16,8 @@
 enum { SIDE_ALL, SIDE_VALID, SIDE_COUNT };
 
 struct landscape {
-    const struct tally *tally;
+    const struct census *census;
+    const struct abundance *elsewhere;
     struct ground {
         uint16_t crowding[SIDE_COUNT]; /* it rises with c(b), from 0 toward a ceiling */
         uint16_t thrift[SIDE_COUNT];   /* of its champion: higher is cheaper, and 0 is none */
@@ -24,7 +28,7 @@ struct landscape {
     } (*titles)[SIDE_COUNT];
     struct side {
         uint32_t *branches; /* those with a champion */
-        size_t count;
+        _Atomic size_t count;
         float typical; /* the mean of ln(c(b) + 1) under p */
         float step;    /* what one unit of crowding takes from a gain */
         double level;  /* the same of the crowding: a branch at this level gains nothing */
@@ -33,8 +37,10 @@ struct landscape {
     float unevenness; /* ln B(0) - ln B(1), over all runs */
 };
 
-/* The landscape itself must be in shared memory. */
-void landscape_init(struct landscape *landscape, struct shared *shared, const struct tally *tally);
+/* The landscape itself must be in shared memory. `elsewhere` adds to each branch's counts, or is
+ * NULL. */
+void landscape_init(struct landscape *landscape, struct shared *shared, const struct census *census,
+                    const struct abundance *elsewhere);
 
 /* Takes in the census's present counts, in time linear in the covered branches. */
 void landscape_refresh(struct landscape *landscape);

@@ -2,21 +2,26 @@
 
 #include "base/rng.h"
 
+#include <stdatomic.h>
+
 enum { CHANGES_TO_JUDGE = 4, ONE_RESHAPING_IN = 4 };
 
 /* A generator that labels its spans with data can fill the table. Such labels are no addresses. */
 uint32_t points_number_origin(struct points *points, uint64_t origin)
 {
+    struct origins *origins = points->origins;
+    uint64_t key = origin ? origin : UINT64_MAX;
     for (uint64_t at = rng_mix(origin);; at++) {
-        struct origin_slot *slot = &points->origins[at % ORIGIN_SLOTS];
-        if (slot->number && slot->origin == origin)
-            return slot->number;
-        if (!slot->number && points->origin_count >= ORIGIN_SLOTS / 2)
+        struct origin_slot *slot = &origins->slots[at % ORIGIN_SLOTS];
+        uint64_t held = slot->key;
+        if (!held && origins->count >= ORIGIN_SLOTS / 2)
             return (uint32_t)rng_mix(origin) | ORIGIN_SLOTS;
-        if (!slot->number) {
-            slot->origin = origin;
-            return slot->number = ++points->origin_count;
-        }
+        if (!held && atomic_compare_exchange_strong(&slot->key, &held, key))
+            held = key;
+        if (held == key && !slot->number)
+            atomic_compare_exchange_strong(&slot->number, &(uint32_t){0}, ++origins->count);
+        if (held == key)
+            return slot->number;
     }
 }
 

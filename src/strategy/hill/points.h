@@ -8,12 +8,17 @@
 
 enum { POINT_LIMIT = 1 << 16, ORIGIN_SLOTS = 1 << 14 };
 
-struct points {
+/* Common to all workers. */
+struct origins {
     struct origin_slot {
-        uint64_t origin;
-        uint32_t number;
-    } origins[ORIGIN_SLOTS];
-    uint32_t origin_count;
+        _Atomic uint64_t key;
+        _Atomic uint32_t number;
+    } slots[ORIGIN_SLOTS];
+    _Atomic uint32_t count;
+};
+
+struct points {
+    struct origins *origins;
     struct point_record {
         uint8_t changes, reshapings;
     } records[POINT_LIMIT];

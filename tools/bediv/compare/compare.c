@@ -1,12 +1,14 @@
 /* The command `compare`. */
+#include "base/process.h"
 #include "compare/figures.h"
 #include "compare/page.h"
 #include "compare/runner.h"
 #include "compare/sheets.h"
 #include "compare/tables.h"
+#include "slurm/batch.h"
+#include "slurm/trials.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,14 +76,6 @@ static bool sort_operands(const struct call *call, struct paths *harnesses, stru
     return true;
 }
 
-static size_t count_jobs(const struct call *call)
-{
-    cpu_set_t cores;
-    if (call->jobs)
-        return call->jobs;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-}
-
 static void add_subject(const struct study *study, const struct subject *subject,
                         const struct terminal *terminal, struct text *out)
 {
@@ -137,6 +131,24 @@ static bool write_study(const struct study *study, const struct folder *folder, 
            sheets_write(study, folder, error);
 }
 
+static bool run_and_compare(const struct call *call, const struct plan *plan, struct paths *folders,
+                            const char *out, struct error *error)
+{
+    struct study study = {0};
+    struct folder folder = {.lock = -1};
+    for (size_t i = 0; i < plan->count; i++)
+        paths_add(folders, text_format("%s", plan->trials[i].folder));
+    bool done = folder_hold(&folder, out, error) &&
+                runner_run(plan, call->jobs ? call->jobs : process_count_cores(), out, error) &&
+                study_load(&study, folders, call->baseline, error) &&
+                write_study(&study, &folder, error);
+    if (done)
+        print_study(&study, out);
+    study_free(&study);
+    folder_close(&folder);
+    return done;
+}
+
 bool tool_compare(const struct call *call, struct error *error)
 {
     const char *out = call->out ? call->out : "bediv-compare";
@@ -144,24 +156,22 @@ bool tool_compare(const struct call *call, struct error *error)
     struct paths folders = {0};
     struct plan plan = {0};
     struct study study = {0};
-    struct folder folder = {.lock = -1};
     /* Folders are judged first, so that a bad one does not waste the trials' time. */
     bool done =
+        (call->uses_slurm ? batch_check(call, error)
+                          : !call->prints || error_set(error, "--print goes with --slurm")) &&
         sort_operands(call, &harnesses, &folders, error) &&
         study_load(&study, &folders, NULL, error) &&
         (!harnesses.count || plan_make(&plan, call, &harnesses, out, error)) &&
         (!result_is_in(out) ||
-         error_set(error, "%s is a campaign's folder; give the comparison its own --out", out)) &&
-        folder_hold(&folder, out, error) && runner_run(&plan, count_jobs(call), out, error);
+         error_set(error, "%s is a campaign's folder; give the comparison its own --out", out));
     study_free(&study);
-    for (size_t i = 0; i < plan.count; i++)
-        paths_add(&folders, text_format("%s", plan.trials[i].folder));
-    done = done && study_load(&study, &folders, call->baseline, error) &&
-           write_study(&study, &folder, error);
-    if (done)
-        print_study(&study, out);
-    study_free(&study);
-    folder_close(&folder);
+    if (done && call->uses_slurm && !trials_are_finished(&plan))
+        done = trials_submit(&plan, call, out, error);
+    else if (done && call->prints)
+        done = error_set(error, "no trial is left to run, so there is no script");
+    else if (done)
+        done = run_and_compare(call, &plan, &folders, out, error);
     plan_free(&plan);
     paths_free(&folders);
     paths_free(&harnesses);

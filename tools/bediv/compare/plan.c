@@ -1,9 +1,9 @@
 #include "compare/plan.h"
 
 #include "base/hash.h"
-#include "base/process.h"
-#include "cli/options.h"
+#include "campaign/shards.h"
 #include "generators/recipe.h"
+#include "inquiry.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -65,17 +65,14 @@ static bool make_key(struct terms *terms, const struct options *options, struct 
     return done;
 }
 
-/* A harness's own parser judges the options, before any trial has started. */
 static bool take_options(struct terms *terms, struct plan *plan, struct error *error)
 {
     const struct paths *given = &terms->call->passed_on;
-    char **argv = memory_zeroed(given->count + 2, sizeof *argv);
-    argv[0] = argv[1] = "fuzz";
     for (size_t i = 0; i < given->count; i++)
-        paths_add(&terms->options, text_format("%s", argv[i + 2] = given->items[i]));
+        paths_add(&terms->options, text_format("%s", given->items[i]));
     struct options options;
     const struct settings *settings = &options.settings;
-    bool done = options_parse(&options, (int)given->count + 2, argv, error);
+    bool done = inquiry_parse(&options, given, error);
     plan->seconds = settings->time;
     if (isinf(settings->time) && settings->runs == UINT64_MAX && settings->until_risk == 0 &&
         settings->until_plateau == 0) {
@@ -84,7 +81,6 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
     }
     done = done && make_key(terms, &options, error);
     options_free(&options);
-    free(argv);
     return done;
 }
 
@@ -102,6 +98,7 @@ static void add_trial(struct plan *plan, const struct terms *terms, const char *
     paths_add(&trial.command, text_format("--strategy=%s", strategy));
     paths_add(&trial.command, text_format("--seed=%" PRIu64, seed));
     paths_add(&trial.command, text_format("--out=%s", trial.folder));
+    paths_add(&trial.command, text_format("--shard=" SHARDS_NONE));
     for (size_t i = 0; i < terms->options.count; i++)
         paths_add(&trial.command, text_format("%s", terms->options.items[i]));
     paths_add(&trial.command, NULL);
@@ -109,45 +106,25 @@ static void add_trial(struct plan *plan, const struct terms *terms, const char *
     plan->trials[plan->count++] = trial;
 }
 
-/* What the program prints, by lines. */
-static bool ask(const char *harness, const char *question, struct paths *answer)
-{
-    struct text text = {0};
-    bool done = process_run((const char *[]){harness, question, NULL}, &(struct text){0}, &text);
-    for (char *rest = text.data, *line; done && (line = strsep(&rest, "\n"));)
-        if (*line)
-            paths_add(answer, text_format("%s", line));
-    text_free(&text);
-    return done;
-}
-
 /* Adds each wanted property that the harness has to `found`. */
 static bool add_harness(struct plan *plan, const struct terms *terms, const char *harness,
                         struct paths *found, struct error *error)
 {
     const struct call *call = terms->call;
-    struct paths version = {0};
     struct paths properties = {0};
     size_t before = found->count;
-    bool done =
-        (ask(harness, "--version", &version) && version.count >= 2 &&
-         strncmp(version.items[version.count - 2], "bediv ", strlen("bediv ")) == 0 &&
-         ask(harness, "list", &properties)) ||
-        error_set(error,
-                  "%s is neither a folder nor a working bediv harness; try it with --version",
-                  harness);
+    uint64_t key = terms->key;
+    bool done = inquiry_ask(harness, &properties, &key, error);
     for (size_t i = 0; done && i < properties.count; i++) {
         const char *property = properties.items[i];
         if (call->properties.count && !paths_have(&call->properties, property))
             continue;
         paths_add(found, text_format("%s", property));
-        uint64_t key = hash_string(version.items[version.count - 1], terms->key);
         for (size_t n = 0; n < call->trials * terms->strategies.count; n++)
             add_trial(plan, terms, harness, property, key,
                       terms->strategies.items[n / call->trials], call->seed + n % call->trials);
     }
     paths_free(&properties);
-    paths_free(&version);
     return done &&
            (found->count > before ||
             error_set(

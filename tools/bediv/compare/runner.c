@@ -16,7 +16,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define LOG "output.txt"
 #define REDRAW_SECONDS 0.2
 #define SECONDS_FOR_ORPHAN 30 /* a trial of a comparison that was killed, to end */
 
@@ -34,8 +33,7 @@ struct runner {
     double seconds;          /* that the others took */
 };
 
-/* A trial with no valid case has a result like any other. */
-static bool is_finished(const char *folder)
+bool runner_is_finished(const char *folder)
 {
     struct result result;
     bool is_over = result_load(&result, folder, &(struct error){0}) && *result.stopped_by &&
@@ -48,16 +46,13 @@ static bool is_finished(const char *folder)
 
 bool runner_left_unfinished(const char *folder)
 {
-    char *log = text_format("%s/" LOG, folder);
-    bool is_trial = file_exists(log);
-    free(log);
-    return is_trial && !is_finished(folder);
+    return file_exists_in(folder, RUNNER_LOG) && !runner_is_finished(folder);
 }
 
 static bool clear_folder(const struct runner *runner, const char *folder, struct error *error)
 {
     for (double deadline = clock_seconds() + SECONDS_FOR_ORPHAN; folder_is_held(folder);
-         host_wait(-1, REDRAW_SECONDS))
+         host_wait(NULL, 0, REDRAW_SECONDS))
         if (clock_seconds() > deadline || host_interrupted())
             return error_set(error, "a campaign is still running in %s", folder);
     if (!file_exists(folder))
@@ -88,7 +83,7 @@ static bool start(struct runner *runner, const struct planned *trial, struct err
 {
     if (!clear_folder(runner, trial->folder, error) || !file_make_folder(trial->folder, error))
         return false;
-    char *path = text_format("%s/" LOG, trial->folder);
+    char *path = text_format("%s/" RUNNER_LOG, trial->folder);
     int log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     free(path);
     pid_t self = getpid();
@@ -109,7 +104,7 @@ static bool start(struct runner *runner, const struct planned *trial, struct err
 static bool explain(const struct planned *trial, struct error *error)
 {
     enum { LARGEST_LOG = 64 << 20 };
-    char *path = text_format("%s/" LOG, trial->folder);
+    char *path = text_format("%s/" RUNNER_LOG, trial->folder);
     struct text log = {0};
     text_puts(&log, "");
     file_read(path, LARGEST_LOG, &log, error);
@@ -132,7 +127,7 @@ static bool collect(struct runner *runner, bool done, struct error *error)
         const struct planned *trial = job->trial;
         job->trial = NULL;
         runner->running--;
-        if (!is_finished(trial->folder)) {
+        if (!runner_is_finished(trial->folder)) {
             done = done && explain(trial, error);
             continue;
         }
@@ -187,7 +182,7 @@ static bool run_all(struct runner *runner, const bool *is_reused, struct error *
         if (runner->terminal.is_live)
             draw(runner);
         if (runner->running)
-            host_wait(-1, REDRAW_SECONDS);
+            host_wait(NULL, 0, REDRAW_SECONDS);
         done = collect(runner, done && !host_interrupted(), error);
         if (!done)
             stop_all(runner);
@@ -208,7 +203,7 @@ bool runner_run(const struct plan *plan, size_t jobs, const char *out, struct er
                             jobs};
     bool *is_reused = memory_zeroed(plan->count, sizeof *is_reused);
     for (size_t i = 0; i < plan->count; i++)
-        runner.reused += is_reused[i] = is_finished(plan->trials[i].folder);
+        runner.reused += is_reused[i] = runner_is_finished(plan->trials[i].folder);
     runner.finished = runner.reused;
     size_t left = plan->count - runner.reused;
     if (left)

@@ -18,6 +18,12 @@ static struct figure count_of(double number)
     return measure_show(number, LOOK_COUNT);
 }
 
+/* Then its past is not known. */
+static bool is_union(const struct result *result)
+{
+    return result->merged > 1;
+}
+
 /* ---- The top of the page ---- */
 
 static void add_tile(const char *anchor, const char *label, struct figure value, const char *remark,
@@ -62,7 +68,11 @@ static void add_top(const struct page *page, struct text *out)
     html_put(out, "<p class=\"note\">{} runs in {} under <code>{}</code>, {} of them valid.",
              count_of(of[FIELD_RUNS]).text, units_duration(of[FIELD_SECONDS]).text,
              result->strategy, measure_show(of[FIELD_VALID] / of[FIELD_RUNS], LOOK_SHARE).text);
-    text_printf(out, " Seed %" PRIu64 ".", result->seed);
+    if (is_union(result))
+        html_put(out, " They are those of {} campaigns together, so the counts are estimates.",
+                 count_of(result->merged).text);
+    else
+        text_printf(out, " Seed %" PRIu64 ".", result->seed);
     html_put(out, " <code>{}</code></p>\n", result->harness);
     if (page->is_running)
         html_put(out,
@@ -77,8 +87,10 @@ static void add_top(const struct page *page, struct text *out)
                 "No run was valid, so nothing was tested.", out);
     add_warning(of[FIELD_STABILITY] < LOW_STABILITY,
                 "Equal cases often gave different traces, so the counts are inflated.", out);
-    add_warning(!result->is_exact,
-                "There were too many unique traces to keep, so the counts are estimates.", out);
+    add_warning(!result->is_exact && !is_union(result),
+                "There were too many unique traces to keep, or they were merged, so the counts are "
+                "estimates.",
+                out);
     add_tiles(page, out);
 }
 
@@ -87,6 +99,8 @@ static void add_top(const struct page *page, struct text *out)
 static void add_curves(const struct result *result, const char *title, const struct measure *shown,
                        size_t count, struct text *out)
 {
+    if (is_union(result))
+        return;
     struct plot plot = {title,
                         NULL,
                         result->last.of[FIELD_SECONDS],
@@ -150,11 +164,13 @@ static void add_risk(const struct result *result, struct text *out)
     double half = round(result_at(result, of[FIELD_SECONDS] / 2).of[FIELD_B0]);
     text_puts(
         out, "<h2 id=\"stop\">May I stop?</h2>\n<div class=\"cards\">\n<div class=\"card prose\">");
-    html_put(out,
-             "<p>The second half of the campaign added <b>{}</b> of its {} branches, and all had "
-             "been found by <b>{}</b>.</p>\n",
-             count_of(of[FIELD_B0] - half).text, count_of(of[FIELD_B0]).text,
-             units_duration(time_of_last_branch(result)).text);
+    if (!is_union(result))
+        html_put(
+            out,
+            "<p>The second half of the campaign added <b>{}</b> of its {} branches, and all had "
+            "been found by <b>{}</b>.</p>\n",
+            count_of(of[FIELD_B0] - half).text, count_of(of[FIELD_B0]).text,
+            units_duration(time_of_last_branch(result)).text);
     if (of[FIELD_RISK] > 0 && of[FIELD_RUNS] > 0)
         html_put(out,
                  "<p>About <b>{}</b> runs now finds a new branch, which at the speed so far is one "
@@ -241,7 +257,10 @@ void page_format_campaign(const struct page *page, struct text *out)
     add_curves(result, measures[MEASURE_DIVERSE].title, &measures[MEASURE_DIVERSE], 1, out);
     add_curves(result, "Their share of the runs", &measures[MEASURE_DIVERSE_SHARE], 1, out);
     add_curves(result, measures[MEASURE_WELL_TESTED].title, &measures[MEASURE_WELL_TESTED], 1, out);
-    text_puts(out, "</div>\n<h2 id=\"files\">Files and functions</h2>\n<p class=\"note\">A name "
+    text_puts(out, "</div>\n");
+    if (page->shards)
+        text_printf(out, "<h2 id=\"shards\">Shards</h2>\n%s", page->shards);
+    text_puts(out, "<h2 id=\"files\">Files and functions</h2>\n<p class=\"note\">A name "
                    "opens its source, and a heading sorts the table.</p>\n");
     places_format_all(page->outline, out);
     places_format_sources(page->outline, page->harness, out);

@@ -10,6 +10,7 @@ struct page {
     const struct outline *outline;
     const char *harness;
     bool is_running;
+    const char *shards; /* a table of them as HTML, or NULL */
 };
 
 void page_format_campaign(const struct page *page, struct text *out);

@@ -1,9 +1,14 @@
 /* The command `report`. */
+#include "base/json.h"
 #include "base/terminal.h"
 #include "campaign/folder.h"
+#include "campaign/shards.h"
 #include "commands.h"
+#include "measure.h"
+#include "merge/whole.h"
 #include "report/lcov.h"
 #include "report/page.h"
+#include "table.h"
 
 #include <stdlib.h>
 
@@ -40,21 +45,85 @@ static bool write_files(const struct call *call, const struct page *page, struct
     return write_and_tell(call->lcov, &text, error);
 }
 
-bool tool_report(const struct call *call, struct error *error)
+static bool report_on(const struct call *call, struct page page, struct error *error)
 {
-    struct result result;
     struct sites sites = {0};
-    bool done = result_load(&result, call->operands.items[0], error);
-    const char *harness = call->harness ? call->harness : result.harness;
-    done = done && sites_load(&sites, &result, harness, error);
+    page.harness = call->harness ? call->harness : page.result->harness;
+    bool done = sites_load(&sites, page.result, page.harness, error);
     if (done) {
-        struct outline outline = outline_of(&sites, result.working_folder);
-        done = write_files(
-            call, &(struct page){&result, &sites, &outline, harness, folder_is_held(result.folder)},
-            error);
+        struct outline outline = outline_of(&sites, page.result->working_folder);
+        page.sites = &sites;
+        page.outline = &outline;
+        done = write_files(call, &page, error);
         outline_free(&outline);
     }
     sites_free(&sites);
+    return done;
+}
+
+static void add_shard(struct table *table, const struct part *part, bool is_running)
+{
+    const struct stats *stats = &part->stats;
+    struct view ending = json_unquoted(json_member(part->json, "stopped_by"));
+    struct view strategy = json_unquoted(json_member(part->json, "strategy"));
+    table_row(table, ROW_PLAIN, "%s", file_name(part->folder));
+    table_cell(table, "%.*s", VIEW_BRIEFLY(strategy));
+    table_cell(table, "%s", units_duration(stats->seconds).text);
+    const double counts[] = {(double)stats->runs, stats->b[0], stats->b[1], (double)stats->corpus};
+    for (size_t i = 0; i < LENGTH(counts); i++)
+        table_cell(table, "%s", measure_show(counts[i], LOOK_COUNT).text);
+    table_cell(
+        table, "%.*s",
+        VIEW_BRIEFLY(ending.size ? ending : view_of(is_running ? "still running" : "not known")));
+}
+
+/* Returns whether any is running. */
+static bool format_shards(const struct parts *parts, struct text *out)
+{
+    static const char *const headings[] = {"Strategy", "Time",   "Runs",    "B(0)",
+                                           "B(1)",     "Corpus", "Ended by"};
+    struct table table = {0};
+    bool any_is_running = false;
+    table_row(&table, ROW_HEADING, "Shard");
+    for (size_t i = 0; i < LENGTH(headings); i++)
+        table_cell(&table, "%s", headings[i]);
+    for (const struct part *part = parts->items; part < parts->items + parts->count; part++) {
+        bool is_running = folder_is_held(part->folder);
+        any_is_running |= is_running;
+        if (!part->merged)
+            add_shard(&table, part, is_running);
+    }
+    table_format_html(&table, out);
+    return any_is_running;
+}
+
+/* They are merged in memory, so the page is current and only it is written. */
+static bool report_on_shards(const struct call *call, struct error *error)
+{
+    struct whole whole;
+    struct result result = {0};
+    struct text shards = {0};
+    bool done = whole_make(&whole, &call->operands, NULL, error) &&
+                whole_to_result(&whole, call->operands.items[0], &result, error);
+    bool is_running = done && format_shards(&whole.parts, &shards);
+    done = done &&
+           report_on(call, (struct page){&result, .is_running = is_running, .shards = shards.data},
+                     error);
+    text_free(&shards);
+    result_free(&result);
+    whole_free(&whole);
+    return done;
+}
+
+bool tool_report(const struct call *call, struct error *error)
+{
+    const char *folder = call->operands.items[0];
+    if (shards_are_in(folder))
+        return report_on_shards(call, error);
+    struct result result;
+    bool done =
+        result_load(&result, folder, error) &&
+        report_on(call, (struct page){&result, .is_running = folder_is_held(folder)}, error);
     result_free(&result);
     return done;
 }

@@ -77,19 +77,19 @@ struct counted {
     struct abundances sum;
 };
 
-static bool count(struct counted *counted, const char *folder, struct error *why_not)
+static bool count(struct counted *counted, const struct result *result, struct error *why_not)
 {
-    char *path = text_format("%s/census", folder);
+    char *path = text_format("%s/census", result->folder);
     struct text file = {0};
     struct census census = census_create(&counted->shared, CENSUS_CAPACITY);
-    struct tally tally = census_new_tally(&counted->shared, &census, 0, NULL);
+    struct tally tally = census_new_tally(&counted->shared, &census, NULL);
     counted->branches = branches_create(&counted->shared);
-    bool done = file_read(path, ARCHIVE_MAX_SIZE, &file, why_not) &&
-                (archive_read_counts((struct view){file.data, file.size}, &tally,
-                                     &counted->branches, why_not) ||
+    bool done = (result->census.size || file_read(path, ARCHIVE_MAX_SIZE, &file, why_not)) &&
+                (archive_read_counts(result->census.size ? result->census : text_view(&file),
+                                     &tally, &counted->branches, why_not) ||
                  error_set(why_not, "%s %s", path, why_not->message));
     if (done)
-        counted->sum = census_sum(&tally, 1, branches_end(&counted->branches));
+        counted->sum = census_sum(&census, branches_end(&counted->branches));
     text_free(&file);
     free(path);
     return done;
@@ -144,9 +144,9 @@ bool sites_load(struct sites *sites, const struct result *result, const char *ha
     struct counted counted = {0};
     struct error why_not;
     *sites = (struct sites){0};
-    bool has_census = count(&counted, result->folder, &why_not);
+    bool has_census = count(&counted, result, &why_not);
     bool is_whole = has_census && has_all_files(&counted.branches, harness, &why_not);
-    bool is_listed = !is_whole && load_list(sites, result, error);
+    bool is_listed = !is_whole && !result->census.size && load_list(sites, result, error);
     if (!is_listed && has_census) {
         sites_free(sites);
         sites->traces = (double)counted.sum.traces;

@@ -1,4 +1,4 @@
-/* The command `export`. Only the harness can turn a case into its input, so this hands over to it.
+/* The commands `export` and `distill`. Only the harness can run a case, so these hand over to it.
  */
 #include "commands.h"
 #include "result.h"
@@ -9,12 +9,13 @@
 #include <unistd.h>
 
 /* Its setup may want the folder that it was run in. */
-static bool hand_over(const struct call *call, const struct result *result, struct error *error)
+static bool hand_over(const char *command, const struct call *call, const struct result *result,
+                      struct error *error)
 {
     const char *harness = call->harness ? call->harness : result->harness;
     struct paths arguments = {0};
     paths_add(&arguments, file_absolute(harness));
-    paths_add(&arguments, text_format("export"));
+    paths_add(&arguments, text_format("%s", command));
     for (size_t i = 0; i < call->operands.count; i++)
         paths_add(&arguments, file_absolute(call->operands.items[i]));
     for (size_t i = 0; i < call->passed_on.count; i++)
@@ -25,17 +26,27 @@ static bool hand_over(const struct call *call, const struct result *result, stru
                       result->working_folder);
     execv(arguments.items[0], arguments.items);
     error_set(error,
-              "cannot run the harness %s: %s. It makes the inputs; say where it is with --harness.",
+              "cannot run the harness %s: %s. It runs the cases; say where it is with --harness.",
               harness, strerror(errno));
     paths_free(&arguments);
     return false;
 }
 
-bool tool_export(const struct call *call, struct error *error)
+static bool run_in_harness(const char *command, const struct call *call, struct error *error)
 {
     struct result result;
-    bool done =
-        result_load(&result, call->operands.items[0], error) && hand_over(call, &result, error);
+    bool done = result_load(&result, call->operands.items[0], error) &&
+                hand_over(command, call, &result, error);
     result_free(&result);
     return done;
+}
+
+bool tool_export(const struct call *call, struct error *error)
+{
+    return run_in_harness("export", call, error);
+}
+
+bool tool_distill(const struct call *call, struct error *error)
+{
+    return run_in_harness("distill", call, error);
 }

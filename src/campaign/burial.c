@@ -1,0 +1,84 @@
+#include "campaign/burial.h"
+
+#include "campaign/records.h"
+
+/* Workers that die between cases this often in a row would do so for ever. */
+enum { MAX_FRUITLESS_STARTS = 5 };
+
+static bool take_failure(struct campaign *campaign, struct post *post)
+{
+    const struct worker *worker = &post->searcher.worker;
+    const struct progress *progress = post->searcher.progress;
+    struct findings *findings = &campaign->findings;
+    struct moment now = {
+        campaign->before.seconds + records_elapsed(campaign),
+        progress->runs ? campaign->before.runs + search_progress(&campaign->search).runs : 0};
+    bool is_doubtful = failure_is_doubtful(worker);
+    size_t known = findings->count;
+    campaign->cut += progress->in_run && (worker->limit != LIMIT_NONE || is_doubtful);
+    if (is_doubtful && worker->limit == LIMIT_CUT && !pace_refers(&post->pace, worker, findings))
+        return true;
+    bool done = findings_add(findings, worker, now, &campaign->error);
+    if (findings_are_pending(findings))
+        campaign->files_due = 0;
+    if (campaign->settings->stop_on_failure && (!is_doubtful || findings->count > known))
+        campaign_halt(campaign, STOP_FAILURE);
+    return done;
+}
+
+static bool take_ending(struct campaign *campaign, struct post *post, enum ending ending)
+{
+    const struct worker *worker = &post->searcher.worker;
+    struct progress *progress = post->searcher.progress;
+    bool ran_cases = worker->slot->case_number > 2 * (uint64_t)MAX_FRUITLESS_STARTS;
+    post->fruitless_starts =
+        ending == ENDING_IN_ENGINE && !ran_cases ? post->fruitless_starts + 1 : 0;
+    switch (ending) {
+    case ENDING_FAILURE:
+        return take_failure(campaign, post);
+    case ENDING_STOPPED:
+        campaign->cut += progress->in_run;
+        return true;
+    case ENDING_INVALID:
+        progress->invalid += progress->in_run;
+        progress->over_budget +=
+            progress->in_run && worker->c.record.state->verdict == VERDICT_OVER_BUDGET;
+        return true;
+    case ENDING_IN_ENGINE:
+        campaign->engine_deaths++;
+        return post->fruitless_starts < MAX_FRUITLESS_STARTS;
+    default:
+        return ending == ENDING_DONE;
+    }
+}
+
+bool burial_perform(struct campaign *campaign, struct post *post)
+{
+    const struct searcher *searcher = &post->searcher;
+    const struct orders *orders = campaign->search.orders;
+    bool lab_was_free = !findings_are_pending(&campaign->findings);
+    post->state = POST_LENT;
+    census_recover(&searcher->tally);
+    enum ending ending = failure_ending(&searcher->worker, &campaign->error);
+    bool done = take_ending(campaign, post, ending);
+    bool is_finished = ending == ENDING_DONE && searcher_is_spent(searcher) &&
+                       orders->next_guest >= orders->guest_count;
+    if (is_finished || orders->stop)
+        post->state = POST_CLOSED;
+    else if (!lab_was_free || !findings_are_pending(&campaign->findings))
+        post->state = POST_VACANT;
+    return done;
+}
+
+bool burial_is_routine(const struct campaign *campaign, const struct post *post)
+{
+    const struct worker *worker = &post->searcher.worker;
+    enum ending ending = failure_ending(worker, &(struct error){0});
+    if (ending != ENDING_FAILURE)
+        return ending != ENDING_ERROR &&
+               (ending != ENDING_IN_ENGINE || post->fruitless_starts + 1 < MAX_FRUITLESS_STARTS);
+    struct failure failure = lab_examine(&campaign->findings.lab, worker);
+    const struct finding *finding = findings_get(&campaign->findings, failure.id);
+    failure_free(&failure);
+    return finding && (finding->reproducible || finding->is_pending);
+}
