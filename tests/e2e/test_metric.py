@@ -73,7 +73,7 @@ class Metric(HarnessTest):
     def campaign(self, strategy, seed, out):
         stats = self.fuzz("json_with_a_bug", "--strategy", strategy, seed=seed, runs=1500, out=out,
                           status=1)
-        for key in ("seconds", "cpu_seconds", "harness", "seed"):
+        for key in ("seconds", "cpu_seconds", "harness", "seed", "starts"):
             del stats[key]
         for failure in stats["failures"]:
             del failure["first_seconds"]

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 from support import HARNESSES, ROOT, TARGET, HarnessTest, files_in, wait_until
@@ -45,9 +46,11 @@ class Shards(HarnessTest):
     def test_a_running_shard_takes_what_arrives_in_any_order(self):
         """The cases are of a generator that its worker has not loaded."""
         target = self.build("target", HARNESSES / "target.c")
-        self.shard("a", "--generator=json", "--damage=0", subject=TARGET, harness=target, out="far")
         self.harness = target
-        process = self.start("fuzz", "--shard=b", "--out=out", "--generator=xml", "--damage=0")
+        env = {"TARGET_TRAP": "never there"}  # so coverage follows length, and JSON can be shorter
+        self.shard("a", "--generator=json", "--damage=0", subject=TARGET, out="far", env=env)
+        process = self.start("fuzz", "--shard=b", "--out=out", "--generator=xml", "--damage=0",
+                             env={**os.environ, **env})
         wait_until((self.dir / "out/b/digest").exists)
         self.write("out/a/digest", (self.dir / "far/a/digest").read_bytes())
         stamp = self.stats("out/b")["seconds"]

@@ -12,7 +12,7 @@ static struct tallies search(void **state, const struct strategy_type *type, bd_
 {
     struct rig *rig = *state;
     struct strategy_setup setup = {&rig->shared, NULL, BUDGET};
-    struct strategy *strategy = type->join(&setup, type->create(&setup), rng_seeded(7));
+    struct strategy *strategy = type->join(&setup, strategy_create(type, &setup), rng_seeded(7));
     struct hashset inputs = hashset_create(&rig->shared, runs);
     struct tallies tallies = {0};
     while (runs--) {
