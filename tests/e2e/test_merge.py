@@ -143,7 +143,7 @@ class Merging(Sharded):
         self.tool("report", "out", "--out=page.html")
         self.assertEqual(files_in(self.dir / "out"), files)
         page = (self.dir / "page.html").read_text()
-        for text in ("6,000 runs", "2 campaigns together", f"<b>{merged['b1']:.1f}</b>", "crowd.c",
+        for text in ("6,000 runs", "2 campaigns together", f"<b>{merged['b1']:.3g}</b>", "crowd.c",
                      "total != 77", 'id="shards"'):
             self.assertIn(text, page)
         self.assertEqual(page.count("card finding"), 1)

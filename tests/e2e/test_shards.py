@@ -48,8 +48,9 @@ class Shards(HarnessTest):
         target = self.build("target", HARNESSES / "target.c")
         self.harness = target
         env = {"TARGET_TRAP": "never there"}  # so coverage follows length, and JSON can be shorter
-        self.shard("a", "--generator=json", "--damage=0", subject=TARGET, out="far", env=env)
-        process = self.start("fuzz", "--shard=b", "--out=out", "--generator=xml", "--damage=0",
+        blind = "--strategy=random", "--damage=0"
+        self.shard("a", "--generator=json", *blind, subject=TARGET, out="far", env=env)
+        process = self.start("fuzz", "--shard=b", "--out=out", "--generator=xml", *blind,
                              env={**os.environ, **env})
         wait_until((self.dir / "out/b/digest").exists)
         self.write("out/a/digest", (self.dir / "far/a/digest").read_bytes())
