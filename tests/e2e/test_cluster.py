@@ -1,5 +1,6 @@
 import re
 import shutil
+import time
 import unittest
 
 from cluster import Cluster, obstacle
@@ -30,24 +31,32 @@ class OnSlurm(HarnessTest):
         exists = (self.dir / ODD / f"task-{task}/stats.json").exists()
         return self.stats(f"{ODD}/task-{task}")[key] if exists else None
 
+    def is_published(self, task):
+        digest = self.dir / ODD / f"task-{task}/digest"
+        return digest.exists() and digest.stat().st_size > 1000
+
     def names(self, task):
         return {path.name for path in (self.dir / ODD / f"task-{task}/corpus").glob("*.case")}
 
     def test_an_array_shares_its_cases_survives_a_requeue_and_is_merged(self):
-        array, _ = self.submit("slurm", self.harness, "planted", "--shards=4", "--out", ODD, "--",
-                               "--comment", ODD, "--array=0-3")
-        for task in range(4):
-            wait_until(lambda: self.figure(task, "failures"))
+        array, merge = self.submit("slurm", self.harness, "planted", "--shards=4", "--out", ODD,
+                                   "--", "--comment", ODD, "--array=0-3", "--hold")
+        self.cluster.run("scontrol", "release", merge)
+        # The last comes late, so that the others are sure to have something that it lacks.
+        for tasks in (0, 1, 2), (3,):
+            self.cluster.run("scontrol", "release", ",".join(f"{array}_{task}" for task in tasks))
+            wait_until(lambda: all(self.figure(task, "failures") and self.is_published(task)
+                                   for task in tasks))
         self.assertEqual({node for _, node in self.cluster.tasks("-j", array)}, {"n1", "n2"})
         self.assertIn(f"Comment={ODD}", self.cluster.run("scontrol", "show", "job", array))
-        wait_until(lambda: self.names(0) & (self.names(1) | self.names(2) | self.names(3)) or
-                   self.names(1) & (self.names(2) | self.names(3)) or self.names(2) & self.names(3))
+        wait_until(lambda: self.names(3) & (self.names(0) | self.names(1) | self.names(2)))
 
         self.cluster.run("scontrol", "requeuehold", f"{array}_1")
         wait_until(lambda: self.cluster.tasks("-j", f"{array}_1") == [["PD"]])
         stopped = self.stats(f"{ODD}/task-1")
         cases = self.names(1)
         self.assertEqual(stopped["stopped_by"], "interruption")
+        time.sleep(1.1)  # Slurm drops a task that starts again within the second of its end
         self.cluster.run("scontrol", "release", f"{array}_1")
         self.cluster.run("scontrol", "update", f"JobId={array}_1", "StartTime=now")
         wait_until(lambda: self.figure(1, "runs") > stopped["runs"])
