@@ -64,7 +64,7 @@ def make_shard(harness: Path, folder: Path, number: int) -> None:
 def share_of_supervisor(harness: Path, out: Path, name: str) -> float:
     """Its processor time, once the shard has taken all that the others have."""
     def busy_seconds() -> float:
-        return int(Path(f"/proc/{shard.pid}/schedstat").read_text(encoding="ascii").split()[0]) / 1e9
+        return int(Path(f"/proc/{shard.pid}/schedstat").read_bytes().split()[0]) / 1e9
 
     with subprocess.Popen([str(harness), "fuzz", "corpus", f"--shard={name}", f"--out={out}"],
                           env=WIDE, stdout=subprocess.DEVNULL) as shard:

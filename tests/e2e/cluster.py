@@ -55,7 +55,8 @@ def obstacle():
 
 def free_ports(count):
     with ExitStack() as stack:
-        sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+                   for _ in range(count)]
         return [each.getsockname()[1] for each in sockets]
 
 
@@ -76,7 +77,8 @@ class Cluster(ExitStack):
         (home / "munge.key").write_bytes(os.urandom(128))
         self.env = {"SLURM_CONF": str(home / "slurm.conf"), "PATH": PATH}
         self.launch("munged", "--foreground", "--force", f"--socket={home}/munge.sock",
-                    *(f"--{name}-file={home}/munge.{name}" for name in ("key", "pid", "log", "seed")))
+                    *(f"--{name}-file={home}/munge.{name}"
+                      for name in ("key", "pid", "log", "seed")))
         wait_until((home / "munge.sock").exists)
         self.launch("slurmctld", "-D")
         for node in "n1", "n2":
@@ -99,7 +101,8 @@ class Cluster(ExitStack):
 
     def tasks(self, *options):
         """Each as its state and its node."""
-        return [line.split() for line in self.run("squeue", "-hr", "-o%t %N", *options).splitlines()]
+        listing = self.run("squeue", "-hr", "-o%t %N", *options)
+        return [line.split() for line in listing.splitlines()]
 
     def drain(self):
         self.run("scancel", "--partition=all")

@@ -80,8 +80,9 @@ class Dying(HarnessTest):
         self.assertEqual(commonest, self.stats()["unique_traces"])
 
     def test_the_others_go_on_while_a_finding_is_looked_into(self):
-        [failure] = self.fuzz("waits_for_the_search", "--jobs=2", "--timeout=30s", "--shrink-time=0",
-                              "--strategy=random", runs=600, status=1)["failures"]
+        [failure] = self.fuzz("waits_for_the_search", "--jobs=2", "--timeout=30s",
+                              "--strategy=random", "--shrink-time=0", runs=600,
+                              status=1)["failures"]
         self.assertEqual((failure["kind"], failure["reproducible"]), ("check", True))
 
 

@@ -113,7 +113,8 @@ class Merging(Sharded):
     def test_bad_folders_are_refused_with_the_cause(self):
         self.shard("a")
         self.shard("b", "spins", status=0, out="else")
-        for arguments, cause in ((["out"], "merge needs --out"), (["nowhere", "--out=m"], "no folder"),
+        for arguments, cause in ((["out"], "merge needs --out"),
+                                 (["nowhere", "--out=m"], "no folder"),
                                  ([".", "--out=m"], "holds no campaign"),
                                  (["out", "else", "--out=m"], "of the property 'spins'")):
             self.assertIn(cause, self.tool("merge", *arguments, status=2))
@@ -128,7 +129,8 @@ class Merging(Sharded):
         self.shard("a", "spins", status=0)
         self.start("fuzz", "spins", "--out=busy")
         wait_until((self.dir / "busy/stats.json").exists)
-        self.assertIn("another campaign is running", self.tool("merge", "out", "--out=busy", status=2))
+        self.assertIn("another campaign is running",
+                      self.tool("merge", "out", "--out=busy", status=2))
 
     def test_stored_folders_of_each_format_merge(self):
         merged = self.merge(ROOT / "tests/samples/shards-1")

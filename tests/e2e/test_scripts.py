@@ -24,8 +24,9 @@ class Scripts(HarnessTest):
         harness = shutil.copy(self.harness, self.dir / f"{ODD}.bin")
         words = self.write(f"{ODD}.dict", "word")
         before = list(self.dir.iterdir())
-        script = self.script("slurm", harness, "spins", "--print", "--shards=7", "--jobs=2", "--out",
-                             ODD, "--time=1h", "--runs=100", "--seed=5", "--strategy=zest", "--dict",
+        script = self.script("slurm", harness, "spins", "--print", "--shards=7", "--jobs=2",
+                             "--out", ODD, "--time=1h", "--runs=100", "--seed=5",
+                             "--strategy=zest", "--dict",
                              words.name, "--", "-p", "long", "--comment=a \"b\" #")
         self.assertEqual(list(self.dir.iterdir()), before)
         for line in ("--array=0-6", "--cpus-per-task=2", "--time=72",

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 from support import HARNESSES, ROOT, TARGET, HarnessTest, files_in, wait_until
@@ -45,13 +44,10 @@ class Shards(HarnessTest):
 
     def test_a_running_shard_takes_what_arrives_in_any_order(self):
         """The cases are of a generator that its worker has not loaded."""
-        target = self.build("target", HARNESSES / "target.c")
-        self.harness = target
-        env = {"TARGET_TRAP": "never there"}  # so coverage follows length, and JSON can be shorter
-        blind = "--strategy=random", "--damage=0"
-        self.shard("a", "--generator=json", *blind, subject=TARGET, out="far", env=env)
-        process = self.start("fuzz", "--shard=b", "--out=out", "--generator=xml", *blind,
-                             env={**os.environ, **env})
+        self.harness = self.build("target", HARNESSES / "target.c")
+        self.write("a.g4", "grammar A; start: 'A';")  # it has a branch that no XML takes
+        self.shard("a", "--generator=a.g4", "--damage=0", subject=TARGET, out="far")
+        process = self.start("fuzz", "--shard=b", "--out=out", "--generator=xml", "--damage=0")
         wait_until((self.dir / "out/b/digest").exists)
         self.write("out/a/digest", (self.dir / "far/a/digest").read_bytes())
         stamp = self.stats("out/b")["seconds"]

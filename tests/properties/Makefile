@@ -10,8 +10,8 @@ ENGINE = -Wl,-u,bd_main '$(BUILD)/tools/libbediv_parts.a'
 with-parsers = $(COMMON) $(call sources,src/strategy/* src/strategy/hill/* src/cli/options \
 	$(addprefix src/campaign/,corpus digest shards) src/generators/recipe tools/request tools/assembly \
 	$(addprefix src/case/,casefile choice dictionary domain record replay stream))
-with-tool = $(COMMON) -ljansson $(call sources,src/campaign/shards src/coverage/symbols $(addprefix tools/bediv/,counts \
-	csv html layout measure plot result $(addprefix report/,lcov outline page places sites)))
+with-tool = $(COMMON) $(call sources,src/campaign/shards src/coverage/symbols $(addprefix tools/bediv/,counts \
+	csv html layout measure plot result $(addprefix report/,lcov outline page places sites))) -ljansson
 with-grammars = $(call sources,src/generators/grammar/* src/generators/recipe) $(ENGINE)
 with-bytes = $(call sources,src/cli/libfuzzer/job src/strategy/hill/havoc src/strategy/hill/stretch) $(ENGINE)
 
