@@ -87,6 +87,11 @@ class Grammars(HarnessTest):
     def test_a_token_is_never_empty(self):
         self.all_match("a+b", self.sentences("grammar g; s : A 'b' ; A : 'a'* ;"))
 
+    def test_the_text_does_not_end_before_an_empty_part_of_its_last_token(self):
+        for rules in ("X : 'x' -> more ; A : 'a'? -> mode(DEFAULT_MODE) ;",
+                      "X : 'x' -> skip, mode(M) ; mode M; A : 'a'? -> pushMode(M) ;"):
+            self.all_match("x*a", self.sentences("grammar g; s : A ; " + rules))
+
     def test_a_part_of_a_token_does_not_take_in_the_next(self):
         seen = self.sentences("grammar g; s : A+ ; A : 'a' ; B : 'b' 'aa'? -> more ;")
         self.assertIn("ba", seen)
@@ -168,6 +173,14 @@ class Grammars(HarnessTest):
         self.assertEqual(sorted(re.findall(r"seeds/(\w+) does not parse: (line.*?):", self.output)),
                          [("short", "line 1, column 5"), ("stray", "line 1, column 4"),
                           ("wrong", "line 2, column 4")])
+
+    def test_a_seed_keeps_its_byte_order_mark_only_if_the_grammar_has_one(self):
+        self.write("seeds/marked", "\ufeff12".encode())
+        for mark, expected in ("", "12"), (r"'\uFEFF'", "\ufeff12"):
+            seen = self.sentences(f"grammar g; s : {mark} N ; N : [0-9]+ ;", "--seeds=seeds",
+                                  runs=0)
+            self.assertIn(expected, seen)
+            self.assertNotIn("does not parse", self.output)
 
     def test_its_own_sentences_parse_back(self):
         sql = (ROOT / "examples/sql.g4").read_text()

@@ -301,7 +301,10 @@ bool grammar_derive(struct grammar *grammar, struct view text, struct script *sc
 {
     if (text.size > GRAMMAR_MAX_FILE)
         return error_set(error, "it is larger than %d MiB", GRAMMAR_MAX_FILE >> 20);
-    if (grammar->has_lexer && view_starts_with(text, "\xef\xbb\xbf"))
+    grammar->work = 0;
+    /* A byte-order mark stays only where the grammar has a place for it. */
+    if (grammar->has_lexer && view_starts_with(text, "\xef\xbb\xbf") &&
+        !derive_is_sentence(grammar, text))
         text = view_skip(text, 3);
     grammar->work = 0;
     return parse(grammar, text, script, error);

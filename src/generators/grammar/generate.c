@@ -170,8 +170,7 @@ static void expand_token(struct walk *self, uint32_t number)
                    &separator) &&
         !grammar->has_lexer_code && !type->is_shadowed)
         self->may_have_fused = true;
-    self->may_have_fused |=
-        (!text.size || reading.is_loose) && !grammar->has_lexer_code && !type->is_shadowed;
+    self->may_have_fused |= reading.is_loose && !grammar->has_lexer_code;
     speller->modes = after;
     bd_write(self->out, separator.data, separator.size);
     bd_write(self->out, text.data, text.size);

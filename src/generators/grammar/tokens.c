@@ -46,6 +46,7 @@ bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text,
         if (!lexeme->is_partial && !lexeme->is_skipped) {
             reading->type = lexeme->type;
             reading->state = match.state;
+            reading->is_loose |= !match.size;
             return true;
         }
         reading->is_loose |= match.state != 0;

@@ -25,7 +25,8 @@ struct reading {
     uint32_t type; /* 0 if the text has no more tokens */
     size_t start, end;
     uint32_t state; /* as in a match */
-    bool is_loose;  /* a silent lexeme before the last could grow, if more text followed */
+    /* What follows may change it: a silent lexeme could grow, or the last lexeme is empty. */
+    bool is_loose;
 };
 
 /* Reads from `end` on. Fails where no lexeme matches, and leaves `end` there. */
