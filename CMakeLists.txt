@@ -93,6 +93,7 @@ add_library(bediv::bediv-hooks ALIAS bediv-hooks)
 add_subdirectory(tools)
 include(cmake/bedivFunctions.cmake)
 if(is_top_level)
+  add_subdirectory(jvm)
   include(cmake/install.cmake)
 endif()
 

@@ -12,6 +12,12 @@ all:
 	@test -f $(BUILD)/CMakeCache.txt || cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF
 	@cmake --build $(BUILD) --parallel $(JOBS) -- --no-print-directory
 
+# CMake builds bediv-jvm whenever it finds a JDK and ASM, so this has it look again.
+jvm:
+	@scripts/setup library jvm
+	@cmake -S . -B $(BUILD) --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF
+	@$(MAKE) --no-print-directory all
+
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
@@ -29,18 +35,18 @@ demo: examples
 	$(BUILD)/examples/duktape fuzz --time 20s || test $$? = 1
 
 test:
-	@scripts/setup library examples packages tests
+	@scripts/setup library jvm examples packages tests
 	@JOBS=$(JOBS) scripts/test $(BUILD)
 
-bench: examples
+bench: jvm examples
 	@scripts/setup bench
 	@$(MAKE) --no-print-directory -C bench BUILD='$(abspath $(BUILD))'
 
 lint:
-	@scripts/setup library examples tests linters
+	@scripts/setup library jvm examples tests linters
 	@JOBS=$(JOBS) scripts/lint
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all install package examples demo test bench lint clean
+.PHONY: all jvm install package examples demo test bench lint clean

@@ -24,8 +24,10 @@ struct flag {
     const char *help;
 };
 
+enum { FLAGS_MOST = 64 };
+
 struct flags {
-    const struct flag *table; /* at most 64, and then one without a name */
+    const struct flag *table; /* at most FLAGS_MOST, and then one without a name */
     void *target;
     unsigned favoured;      /* of flags with one name, that of these commands is meant */
     uint64_t given;         /* a bit for each of the table's */

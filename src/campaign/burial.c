@@ -56,7 +56,8 @@ bool burial_perform(struct campaign *campaign, struct post *post)
 {
     const struct searcher *searcher = &post->searcher;
     const struct orders *orders = campaign->search.orders;
-    bool lab_was_free = !findings_are_pending(&campaign->findings);
+    /* The lab spends seconds on starting a runtime, so the search does not wait for that. */
+    bool may_lend = !findings_are_pending(&campaign->findings) && !campaign->settings->runtime;
     post->state = POST_LENT;
     census_recover(&searcher->tally);
     enum ending ending = failure_ending(&searcher->worker, &campaign->error);
@@ -65,7 +66,7 @@ bool burial_perform(struct campaign *campaign, struct post *post)
                        orders->next_guest >= orders->guest_count;
     if (is_finished || orders->stop)
         post->state = POST_CLOSED;
-    else if (!lab_was_free || !findings_are_pending(&campaign->findings))
+    else if (!may_lend || !findings_are_pending(&campaign->findings))
         post->state = POST_VACANT;
     return done;
 }

@@ -8,6 +8,7 @@
 #include "campaign/imports.h"
 #include "campaign/records.h"
 #include "campaign/resume.h"
+#include "campaign/target.h"
 
 #include <math.h>
 #include <sys/random.h>
@@ -16,6 +17,7 @@
 #define SHORTEST_WAIT 0.001
 #define BETWEEN_TENDINGS 0.002
 #define TIME_TO_FINISH_CASE 0.25 /* after an interruption */
+#define TIME_TO_START_RUNTIME 120.0
 
 static bool open_folder(struct campaign *campaign)
 {
@@ -111,6 +113,17 @@ static enum stop reason_to_stop(struct campaign *campaign)
     return STOP_NONE;
 }
 
+/* A runtime's first start would take all of a short test's time, so it does not count. */
+static void excuse_runtime(struct campaign *campaign, double now)
+{
+    const struct worker *first = &campaign->crew.posts->searcher.worker;
+    if (!campaign->settings->runtime || campaign->has_started_runtime)
+        return;
+    campaign->search_started = now;
+    campaign->has_started_runtime =
+        first->slot->phase != PHASE_SETUP || first->setup_seconds > TIME_TO_START_RUNTIME;
+}
+
 /* When the time is up, the current cases may still run to their timeout, as they could be hangs. An
  * interruption does not wait for that. */
 static void apply_deadlines(struct campaign *campaign)
@@ -118,6 +131,7 @@ static void apply_deadlines(struct campaign *campaign)
     double now = records_elapsed(campaign);
     if (host_interrupted() && campaign->interrupted_at == 0)
         campaign->interrupted_at = now;
+    excuse_runtime(campaign, now);
     enum stop reason = campaign->stop ? campaign->stop : reason_to_stop(campaign);
     if (!reason)
         return;
@@ -164,7 +178,7 @@ static bool supervise(struct campaign *campaign)
 {
     struct crew *crew = &campaign->crew;
     struct findings *findings = &campaign->findings;
-    findings->lab.trial.meanwhile = crew->count > 1 ? tend : NULL;
+    findings->lab.trial.meanwhile = crew->count > 1 || campaign->settings->runtime ? tend : NULL;
     findings->lab.trial.context = campaign;
     for (struct post *post = crew->posts; post < crew->posts + crew->count; post++)
         post->state = post->state == POST_LENT ? POST_VACANT : post->state;
@@ -276,7 +290,8 @@ enum status campaign_finish(struct campaign *campaign)
         return STATUS_FAILED;
     if (!progress.runs && campaign->crew.posts->searcher.worker.slot->phase == PHASE_SETUP &&
         !host_interrupted()) {
-        error_set(&campaign->error, "the time was up before BD_SETUP ended, so nothing was tested");
+        error_set(&campaign->error, "the time was up before %s ended, so nothing was tested",
+                  target_setup_name());
         return STATUS_ERROR;
     }
     if (campaign->stats.valid || !progress.invalid)

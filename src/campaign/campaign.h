@@ -39,6 +39,7 @@ struct campaign {
     uint64_t start_id;
     struct text earlier_starts; /* as stats.json lists them */
     enum stop stop;             /* why the search was told to; findings may still be pending */
+    bool has_started_runtime;
     uint64_t discoveries_seen;
     double discovered_at; /* on the crew's clock */
     double tending_due;   /* on the clock */

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,8 @@ static pid_t watched_pid;
 static uintptr_t stack_base;
 static _Atomic size_t sanitizer_reports;
 static bool is_done;
+static sem_t summoned;
+static _Atomic bool has_server; /* a thread waits for that */
 
 bool death_claim(enum death_cause how)
 {
@@ -29,6 +32,15 @@ bool death_claim(enum death_cause how)
         return false;
     watched.death->after_failure = watched.record->verdict == VERDICT_FAILED;
     return true;
+}
+
+void death_tell(enum death_cause how, const struct thrown *thrown, const char *frames)
+{
+    if (!death_claim(how))
+        return;
+    frames_name(&watched.death->frames, frames);
+    if (thrown)
+        watched.death->thrown = *thrown;
 }
 
 static bool is_near_stack_pointer(uintptr_t address, const ucontext_t *context)
@@ -65,19 +77,48 @@ static bool passes_on(int number)
     return true;
 }
 
+static bool is_summoned(void)
+{
+    return watched.summons->case_number == *watched.case_number;
+}
+
+static void answer(bool is_final)
+{
+    if (is_final)
+        _exit(STATUS_FAILED);
+    watched.summons->answers++;
+}
+
 static void on_summons(int number)
 {
     struct summons *summons = watched.summons;
     int saved_errno = errno;
-    if (!passes_on(number) && summons->case_number == *watched.case_number) {
-        if (summons->is_final)
+    bool is_ours = !passes_on(number) && is_summoned();
+    if (is_ours && has_server) {
+        sem_post(&summoned);
+    } else if (is_ours) {
+        bool is_final = summons->is_final;
+        if (is_final)
             death_claim(DEATH_BY_SUMMONS);
         frames_sample(&summons->frames, __builtin_return_address(0), !summons->answers);
-        if (summons->is_final)
-            _exit(STATUS_FAILED);
-        summons->answers++;
+        answer(is_final);
     }
     errno = saved_errno;
+}
+
+/* The case runs on meanwhile, and is let off if it ends. */
+void death_serve_summonses(void (*sample)(struct frames *frames, bool is_first))
+{
+    struct summons *summons = watched.summons;
+    sem_init(&summoned, false, 0);
+    has_server = true;
+    for (;;) {
+        if (sem_wait(&summoned) != 0 || !is_summoned())
+            continue;
+        bool is_final = summons->is_final;
+        sample(&summons->frames, !summons->answers);
+        answer(is_final && is_summoned() && death_claim(DEATH_BY_SUMMONS));
+    }
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)

@@ -15,8 +15,16 @@ enum death_cause {
     DEATH_BY_SANITIZER,
     DEATH_BY_LEAK,
     DEATH_BY_EXIT,
+    DEATH_BY_THROW, /* which a runtime has caught */
     DEATH_BY_SUMMONS,
     DEATH_BY_REQUEST, /* Ctrl-C or SIGTERM, which reach the worker too */
+};
+
+struct thrown {
+    enum { THROWN_CRASH, THROWN_STACK_OVERFLOW, THROWN_OUT_OF_MEMORY } kind;
+    bool is_survived; /* the worker may go on to other cases */
+    uint64_t type;    /* a hash, which tells two crashes at one place apart */
+    char cause[2048];
 };
 
 struct death {
@@ -26,6 +34,7 @@ struct death {
     bool stack_overflowed;
     bool generator_recursed; /* most of that stack was in use at a draw */
     bool after_failure;      /* the case had failed already */
+    struct thrown thrown;
     struct frames frames;
 };
 
@@ -57,6 +66,13 @@ void death_watch(struct watch watch);
 
 /* Gives the cause, unless there is one already. Returns whether it did. */
 bool death_claim(enum death_cause how);
+
+/* A runtime gives the cause, with the stack as frames_name takes it. `thrown` may be NULL. */
+void death_tell(enum death_cause how, const struct thrown *thrown, const char *frames);
+
+/* No signal handler can see a runtime's stack. So one of its threads spends its life in this call,
+ * and answers each summons with `sample`, which does for it what frames_sample does. */
+_Noreturn void death_serve_summonses(void (*sample)(struct frames *frames, bool is_first));
 
 /* How many errors the sanitizers have reported in this process, watched or not. */
 size_t death_sanitizer_reports(void);

@@ -25,6 +25,10 @@ enum failure_kind failure_kind_of(const struct worker *worker)
         return FAILURE_CHECK;
     if (death->how == DEATH_BY_SANITIZER)
         return FAILURE_SANITIZER;
+    if (death->how == DEATH_BY_THROW)
+        return death->thrown.kind == THROWN_STACK_OVERFLOW  ? FAILURE_STACK_OVERFLOW
+               : death->thrown.kind == THROWN_OUT_OF_MEMORY ? FAILURE_OUT_OF_MEMORY
+                                                            : FAILURE_CRASH;
     if (death->how == DEATH_BY_LEAK)
         return FAILURE_LEAK;
     if (worker->limit == LIMIT_TIME || worker->limit == LIMIT_CUT)
@@ -88,7 +92,13 @@ static void add_leak_cause(const struct worker *worker, struct text *out)
 
 void failure_cause(const struct worker *worker, struct text *out)
 {
+    const struct death *death = &worker->slot->death;
     struct view message = record_message(&worker->c.record);
+    if (death->how == DEATH_BY_THROW) {
+        text_append(out, death->thrown.cause,
+                    strnlen(death->thrown.cause, sizeof death->thrown.cause));
+        return;
+    }
     switch (failure_kind_of(worker)) {
     case FAILURE_CHECK:
         text_append(out, message.data, message.size);
@@ -129,7 +139,7 @@ void failure_explain_misuse(const bd_case *c, struct error *error)
     stack_free(&stack);
 }
 
-static void explain_death(const struct worker *worker, const char *when, struct error *error)
+static void explain_death(const struct worker *worker, struct error *error)
 {
     enum { OUTPUT_SHOWN = 2000 };
     struct text text = {0};
@@ -140,7 +150,10 @@ static void explain_death(const struct worker *worker, const char *when, struct 
         text_puts(&text, ". Its last output:\n");
         text_show_block(&text, output.data, output.size);
     }
-    error_set(error, "the worker died %s: %s", when, text.data);
+    if (worker->slot->phase == PHASE_SETUP)
+        error_set(error, "the worker died in %s: %s", target_setup_name(), text.data);
+    else
+        error_set(error, "the worker died between cases: %s", text.data);
     text_free(&text);
 }
 
@@ -181,9 +194,7 @@ enum ending failure_ending(const struct worker *worker, struct error *error)
     if (phase != PHASE_CASE && how != DEATH_BY_LEAK) {
         if (worker->limit == LIMIT_MEMORY && phase == PHASE_ENGINE)
             return ENDING_STOPPED;
-        const char *setup =
-            target_has_initializer() ? "in LLVMFuzzerInitialize or BD_SETUP" : "in BD_SETUP";
-        explain_death(worker, phase == PHASE_SETUP ? setup : "between cases", error);
+        explain_death(worker, error);
         return phase == PHASE_SETUP && !failure_was_sigkill(worker) ? ENDING_ERROR
                                                                     : ENDING_IN_ENGINE;
     }
@@ -232,7 +243,7 @@ static void examine_check(struct failure *failure, const struct record *record)
 }
 
 /* Without a stack, the cause is all that tells two failures apart. */
-static void examine_stack(struct failure *failure, const struct frames *frames)
+static void examine_stack(struct failure *failure, const struct frames *frames, uint64_t type)
 {
     failure->stack = stack_resolve(frames);
     const struct stack *stack = &failure->stack;
@@ -240,12 +251,12 @@ static void examine_stack(struct failure *failure, const struct frames *frames)
     failure->place = text_format("%s", top ? top->place : "");
     if (failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OUT_OF_MEMORY)
         name(failure, stack_hash_loop(stack), "");
-    else if (!top)
+    else if (!top && !type)
         name(failure, failure->kind == FAILURE_LEAK ? 0 : hash_string(failure->cause.data, 0), "");
     else if (failure->kind == FAILURE_STACK_OVERFLOW)
         name(failure, stack_hash_recursion(stack), "");
     else
-        name(failure, stack_hash_top(stack), file_name(top->place));
+        name(failure, stack_hash_top(stack) + type, file_name(failure->place));
 }
 
 struct failure failure_examine(const struct worker *worker)
@@ -255,17 +266,18 @@ struct failure failure_examine(const struct worker *worker)
     failure_cause(worker, &failure.cause);
     if (failure.kind == FAILURE_CHECK)
         examine_check(&failure, &worker->c.record);
-    else if (failure.kind == FAILURE_TIMEOUT || failure.kind == FAILURE_OUT_OF_MEMORY)
-        examine_stack(&failure, &slot->summons.frames);
+    else if (slot->death.how != DEATH_BY_THROW &&
+             (failure.kind == FAILURE_TIMEOUT || failure.kind == FAILURE_OUT_OF_MEMORY))
+        examine_stack(&failure, &slot->summons.frames, 0);
     else
-        examine_stack(&failure, &slot->death.frames);
+        examine_stack(&failure, &slot->death.frames, slot->death.thrown.type);
     return failure;
 }
 
 struct failure failure_foresee(const struct worker *worker)
 {
     struct failure failure = {.kind = FAILURE_TIMEOUT};
-    examine_stack(&failure, &worker->slot->summons.frames);
+    examine_stack(&failure, &worker->slot->summons.frames, 0);
     return failure;
 }
 

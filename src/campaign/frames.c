@@ -34,6 +34,13 @@ void frames_add(struct frames *frames, uintptr_t address)
         frames->items[frames->depth++] = locate(frames, address);
 }
 
+void frames_name(struct frames *frames, const char *lines)
+{
+    size_t size = strnlen(lines, FRAMES_MAX_NAMED - 1);
+    memcpy(frames->named, lines, size);
+    frames->named[size] = '\0';
+}
+
 /* Fills `stack` with an address inside each call, and returns their number. In a signal handler
  * `from` is the kernel's trampoline, and the frame after it has an exact address. */
 static size_t unwind(void **stack, size_t room, const void *from, bool in_handler)

@@ -5,7 +5,12 @@
 
 #include "base/base.h"
 
-enum { FRAMES_MAX = 64, FRAMES_MAX_OBJECTS = 8, FRAMES_MAX_PATH = 1024 };
+enum {
+    FRAMES_MAX = 64,
+    FRAMES_MAX_OBJECTS = 8,
+    FRAMES_MAX_PATH = 1024,
+    FRAMES_MAX_NAMED = 24 << 10
+};
 
 struct frame {
     uint64_t address; /* in its object's file */
@@ -19,6 +24,10 @@ struct frames {
     bool has_extent;
     struct frame extent;
     char objects[FRAMES_MAX_OBJECTS][FRAMES_MAX_PATH];
+
+    /* A runtime names its frames itself, in place of all the above. Each is a line: the function, a
+     * tab and the place. A tab before that marks a frame of the runtime's own library. */
+    char named[FRAMES_MAX_NAMED];
 };
 
 /* Loads the unwinder, so that no worker has to do that in a signal handler. */
@@ -26,6 +35,9 @@ void frames_prepare(void);
 
 /* Adds a frame for an address of this process. */
 void frames_add(struct frames *frames, uintptr_t address);
+
+/* Keeps as many of those lines as fit. */
+void frames_name(struct frames *frames, const char *lines);
 
 /* Records this thread's stack, from the frame that `from` returns to. */
 void frames_take(struct frames *frames, const void *from, bool in_handler);

@@ -57,7 +57,8 @@ void report_case(const struct record *record, struct text *out)
 }
 
 /* `program` is NULL if the harness has no command line. */
-static void add_replay(const char *program, const char *case_path, struct text *out)
+static void add_replay(const char *program, const struct paths *subject, const char *case_path,
+                       struct text *out)
 {
     char *path = file_absolute(case_path);
     struct text command = {0};
@@ -65,6 +66,10 @@ static void add_replay(const char *program, const char *case_path, struct text *
         text_shell(&command, program);
         text_puts(&command, " replay ");
         text_shell(&command, path);
+        for (size_t i = 0; i < subject->count; i++) {
+            text_puts(&command, " ");
+            text_shell(&command, subject->items[i]);
+        }
     } else {
         text_printf(&command, "run this test again; it starts with %s", path);
     }
@@ -74,7 +79,8 @@ static void add_replay(const char *program, const char *case_path, struct text *
 }
 
 /* That section is the last. */
-void report_change_replay(struct text *report, const char *program, const char *case_path)
+void report_change_replay(struct text *report, const char *program, const struct paths *subject,
+                          const char *case_path)
 {
     const char *last = NULL;
     for (const char *at = report->data; at && (at = strstr(at, "\nreplay:\n")); at++)
@@ -82,7 +88,7 @@ void report_change_replay(struct text *report, const char *program, const char *
     if (!last)
         return;
     report->size = (size_t)(last + 1 - report->data);
-    add_replay(program, case_path, report);
+    add_replay(program, subject, case_path, report);
 }
 
 struct casefile report_casefile(const struct worker *worker)
@@ -124,7 +130,7 @@ void report_failure(const struct report *report, struct text *out)
     report_case(&worker->c.record, out);
     add_section(out, "last output", (struct view){worker->output.data, worker->output.size});
     char *program = settings->argv ? file_this_program() : NULL;
-    add_replay(program, report->case_path, out);
+    add_replay(program, &settings->subject, report->case_path, out);
     free(program);
 }
 

@@ -29,8 +29,9 @@ struct report {
 /* All of report.txt. */
 void report_failure(const struct report *report, struct text *out);
 
-/* Changes the command in a report to one for this program and case. */
-void report_change_replay(struct text *report, const char *program, const char *case_path);
+/* Changes the command in a report to one for this program, its runtime's subject and this case. */
+void report_change_replay(struct text *report, const char *program, const struct paths *subject,
+                          const char *case_path);
 
 /* Writes `input` and report.txt into the folder of a finding's case. */
 bool report_save(const char *case_path, const struct record *record, const struct text *report,

@@ -3,6 +3,7 @@
 #define BEDIV_SETTINGS_H
 
 #include "bediv.h"
+#include "campaign/runtime.h"
 #include "case/dictionary.h"
 #include "strategy/strategy.h"
 
@@ -29,6 +30,9 @@ struct settings {
 
     const struct recipe *recipe; /* for a libFuzzer harness */
     struct paths seed_paths;
+
+    const struct runtime *runtime; /* NULL for native code */
+    struct paths subject;          /* its flags */
 
     /* What libFuzzer's flags ask for. */
     size_t max_input; /* 0 for no limit */

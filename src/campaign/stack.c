@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/lines.h"
 #include "base/memory.h"
 #include "coverage/symbols.h"
 
@@ -141,8 +142,26 @@ static size_t count_unshared(const struct stack *one, const struct stack *other)
     return left;
 }
 
+/* A last line without its end was cut off. */
+static struct stack read_named(struct view named)
+{
+    struct stack stack = {0};
+    char *lines = memory_copy(named.data, named.size);
+    for (char *rest = lines, *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n")) {
+        bool is_library = *line == '\t';
+        char *place = line + is_library;
+        char *function = strsep(&place, "\t");
+        if (place)
+            push(&stack, (struct stack_frame){function, place, true, is_library});
+    }
+    free(lines);
+    return stack;
+}
+
 struct stack stack_resolve(const struct frames *frames)
 {
+    if (*frames->named)
+        return read_named((struct view){frames->named, strnlen(frames->named, FRAMES_MAX_NAMED)});
     const struct stack *found[FRAMES_MAX + 1];
     size_t depth = look_up_all(frames, found);
     struct stack stack = {0};

@@ -287,6 +287,10 @@ static void add_harness(const struct settings *settings, struct text *out)
         text_puts(out, i > 1 ? ", " : "");
         text_json(out, settings->argv[i]);
     }
+    for (size_t i = 0; i < settings->subject.count; i++) {
+        text_puts(out, i ? ", " : "], \"subject\": [");
+        text_json(out, settings->subject.items[i]);
+    }
     text_puts(out, "], \"folder\": ");
     text_json(out, folder);
     text_puts(out, "}");

@@ -12,6 +12,7 @@ OPTIONAL custom_mutate LLVMFuzzerCustomMutator;
 OPTIONAL custom_cross LLVMFuzzerCustomCrossOver;
 
 static const struct custom_mutator mutator = {LLVMFuzzerCustomMutator, LLVMFuzzerCustomCrossOver};
+static const struct runtime *runtime;
 static int argument_count;
 static char **arguments;
 
@@ -23,15 +24,23 @@ static void bd_impl_target(bd_case *c)
     /* A mutator has run inside the draw, and its code is instrumented too. */
     if (mutator.mutate || mutator.cross)
         bd_impl_begin(c);
-    if (LLVMFuzzerTestOneInput((const uint8_t *)input.data, input.size) == -1)
+    if (runtime && !runtime->run(c, (struct view){input.data, input.size}))
+        bd_impl_reject(c, target_property.name, "that it does not return false");
+    if (!runtime && LLVMFuzzerTestOneInput((const uint8_t *)input.data, input.size) == -1)
         bd_impl_reject(c, NAME, "that it does not return -1");
 }
 
-const bd_impl_property target_property = {NAME, NAME, bd_impl_target};
+bd_impl_property target_property = {NAME, NAME, bd_impl_target};
+
+void target_adopt(const struct runtime *its_runtime, const char *name)
+{
+    runtime = its_runtime;
+    target_property = (bd_impl_property){name, name, bd_impl_target};
+}
 
 bool target_exists(void)
 {
-    return LLVMFuzzerTestOneInput != NULL;
+    return runtime || LLVMFuzzerTestOneInput != NULL;
 }
 
 void target_set_arguments(int argc, char **argv)
@@ -62,6 +71,13 @@ bool target_has_initializer(void)
     return LLVMFuzzerInitialize != NULL;
 }
 
+const char *target_setup_name(void)
+{
+    return runtime                    ? runtime->setup_name
+           : target_has_initializer() ? "LLVMFuzzerInitialize or BD_SETUP"
+                                      : "BD_SETUP";
+}
+
 const struct custom_mutator *target_mutator(const struct settings *settings)
 {
     bool applies = settings->property == &target_property && settings->recipe->maker == MAKER_BYTES;
@@ -72,7 +88,7 @@ const struct recipe *target_prepare(const struct casefile *file, const struct re
                                     struct error *error)
 {
     const struct script *script = &file->script;
-    if (strcmp(file->property, NAME) != 0 || !script->count ||
+    if (strcmp(file->property, target_property.name) != 0 || !script->count ||
         script->choices[0].kind != CHOICE_GENERATOR)
         return current;
     return shelf_load(script_text(script, 0), current, error);

@@ -1,11 +1,14 @@
-/* A libFuzzer harness as a property: its input comes from --generator. */
+/* A libFuzzer harness or a runtime's subject as a property: its input comes from --generator. */
 #ifndef BEDIV_TARGET_H
 #define BEDIV_TARGET_H
 
 #include "campaign/settings.h"
 #include "case/casefile.h"
 
-extern const bd_impl_property target_property;
+extern bd_impl_property target_property;
+
+/* Makes a runtime's subject the target. The name must last. */
+void target_adopt(const struct runtime *its_runtime, const char *name);
 
 bool target_exists(void);
 
@@ -16,6 +19,9 @@ char **target_arguments(int *argc);
 
 bool target_has_initializer(void);
 void target_initialize(void);
+
+/* What a worker does before its first case, for a message. */
+const char *target_setup_name(void);
 
 /* The harness's own, if the settings call for it. Otherwise NULL. */
 const struct custom_mutator *target_mutator(const struct settings *settings);

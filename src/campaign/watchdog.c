@@ -14,6 +14,7 @@
 #define TIME_TO_ANSWER 0.02
 #define TIME_TO_LEAVE_STACK 0.5
 #define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */
+#define LONGEST_EXCUSE 30.0 /* of one case, for a runtime's own work */
 #define TIME_TO_FILL_MEMORY                                              \
     10.0 /* a case that would pass --memory within this is left to do so \
           */
@@ -85,10 +86,13 @@ static bool sample(struct worker *worker, unsigned count)
     summons->is_final = false;
     summons->answers = 0;
     summons->frames.depth = 0;
+    *summons->frames.named = '\0';
     summons->case_number = worker->case_seen;
+    /* A signal would wake a native case that sleeps. A runtime's first answer has code to load. */
+    bool is_native = !worker->settings->runtime;
     for (unsigned i = 0; i < count; i++)
-        if (!is_in_summoned_case(worker) || !is_running(worker->pid) ||
-            !summon(worker, TIME_TO_ANSWER))
+        if (!is_in_summoned_case(worker) || (is_native && !is_running(worker->pid)) ||
+            !summon(worker, is_native ? TIME_TO_ANSWER : TIME_TO_LEAVE_STACK))
             return false;
     return true;
 }
@@ -125,12 +129,28 @@ void watchdog_cut(struct worker *worker)
 
 /* ---- Limits ---- */
 
+static bool take_excuse(struct worker *worker)
+{
+    const struct reprieve *reprieve = &worker->slot->reprieve;
+    uint64_t before = worker->warm_ups_seen;
+    worker->warm_ups_seen = reprieve->warm_ups;
+    return (worker->warm_ups_seen != before || reprieve->pauses) &&
+           worker->slot->phase != PHASE_SETUP;
+}
+
 /* A case's time is added up from the supervisor's own short sleeps. So time for which both were
  * suspended, or the supervisor was busy, is never held against it. */
 static void add_time(struct worker *worker, double passed)
 {
     uint64_t number = worker->slot->case_number;
-    worker->case_seconds = number == worker->case_seen ? worker->case_seconds + passed : 0;
+    bool is_excused = take_excuse(worker);
+    worker->setup_seconds += is_excused ? passed : 0;
+    if (number != worker->case_seen)
+        worker->case_seconds = worker->excused_seconds = 0;
+    else if (is_excused && worker->excused_seconds < LONGEST_EXCUSE)
+        worker->excused_seconds += passed;
+    else
+        worker->case_seconds += passed;
     worker->case_seen = number;
     if (worker->slot->phase == PHASE_SETUP)
         worker->setup_seconds = worker->case_seconds;

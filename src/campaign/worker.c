@@ -19,6 +19,7 @@ void worker_init(struct worker *worker, struct shared *shared, const struct sett
 {
     *worker = (struct worker){.settings = settings, .output_fd = -1};
     worker->slot = shared_alloc(shared, sizeof *worker->slot);
+    worker->waking = shared_alloc(shared, sizeof *worker->waking);
     worker->c = (bd_case){.property = settings->property,
                           .record = record_create(shared, capacity),
                           .budget = capacity,
@@ -38,6 +39,8 @@ void worker_free(struct worker *worker)
 }
 
 /* ---- In the worker ---- */
+
+static jmp_buf before_job;
 
 static void redirect_streams(const struct settings *settings, int output_fd)
 {
@@ -67,6 +70,9 @@ static _Noreturn void work(struct worker *worker, pid_t supervisor, void (*job)(
     if (worker->c.keep_notes)
         setvbuf(stdout, NULL, _IONBF, 0);
     harness_run_setups();
+    if (worker->settings->runtime)
+        worker->settings->runtime->start(worker->c.meter, &slot->reprieve);
+    _setjmp(before_job);
     if (slot->death.how == DEATH_UNTOLD) {
         leaks_follow(&worker->leaks, worker->reporting != REPORT_NEW);
         slot->phase = PHASE_ENGINE;
@@ -86,6 +92,19 @@ static inline void enter_phase(struct slot *slot, enum phase phase)
     atomic_store_explicit(&slot->phase, phase, memory_order_release);
 }
 
+/* A job keeps its state in shared memory, so it starts again as it would in a new process. */
+static _Noreturn void park_or_end(const struct worker *worker)
+{
+    struct slot *slot = worker->slot;
+    if (slot->death.how != DEATH_BY_THROW || !slot->death.thrown.is_survived)
+        _exit(STATUS_PASSED);
+    slot->is_parked = true;
+    kill(getppid(), SIGCHLD);
+    while (sem_wait(worker->waking) != 0)
+        continue;
+    _longjmp(before_job, 1);
+}
+
 enum verdict worker_run_case(struct worker *worker, struct source *source)
 {
     struct slot *slot = worker->slot;
@@ -93,7 +112,7 @@ enum verdict worker_run_case(struct worker *worker, struct source *source)
     enum verdict verdict = case_run(&worker->c, source);
     /* UndefinedBehaviorSanitizer reports and then lets the case go on. */
     if (UNLIKELY(verdict >= VERDICT_FAILED || slot->death.how != DEATH_UNTOLD || death_is_stray()))
-        _exit(STATUS_PASSED);
+        park_or_end(worker);
     enter_phase(slot, PHASE_ENGINE);
     if (UNLIKELY(worker->leaks.checks == LEAKS_CHECKED) && leaks_suspected() &&
         leaks_found(&slot->death.frames) && death_claim(DEATH_BY_LEAK))
@@ -103,12 +122,54 @@ enum verdict worker_run_case(struct worker *worker, struct source *source)
 
 /* ---- In the supervisor ---- */
 
+static void close_output(struct worker *worker)
+{
+    if (worker->output_fd >= 0)
+        close(worker->output_fd);
+    worker->output_fd = -1;
+}
+
+static void begin_watch(struct worker *worker, pid_t pid)
+{
+    worker->pid = pid;
+    worker->output.size = 0;
+    worker->limit = LIMIT_NONE;
+    worker->case_seen = worker->memory_seen = worker->warm_ups_seen = 0;
+    worker->case_seconds = worker->excused_seconds = 0;
+    worker->looked_at = clock_seconds();
+}
+
+/* Returns false if there is no parked worker, or none any more. Its runtime's threads have gone on,
+ * so the reprieve is left to them. */
+static bool wake(struct worker *worker)
+{
+    struct slot *slot = worker->slot;
+    pid_t pid = worker->parked;
+    worker->parked = 0;
+    if (!pid || waitpid(pid, NULL, WNOHANG) != 0) {
+        close_output(worker);
+        return false;
+    }
+    memset(&slot->summons, 0, sizeof slot->summons);
+    memset(&slot->death, 0, sizeof slot->death);
+    slot->phase = PHASE_ENGINE;
+    slot->case_number = 0;
+    slot->is_parked = false;
+    record_clear(&worker->c.record);
+    begin_watch(worker, pid);
+    sem_post(worker->waking);
+    return true;
+}
+
 bool worker_start(struct worker *worker, void (*job)(void *), void *argument, struct error *error)
 {
     int ends[2];
+    if (wake(worker))
+        return true;
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_set(error, "cannot start a worker: pipe: %s", strerror(errno));
     memset(worker->slot, 0, sizeof *worker->slot);
+    sem_init(worker->waking, true, 0);
     record_clear(&worker->c.record);
     /* The worker must not inherit the host's buffered output and write it again. */
     fflush(NULL);
@@ -127,21 +188,9 @@ bool worker_start(struct worker *worker, void (*job)(void *), void *argument, st
         return false;
     }
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    worker->pid = pid;
     worker->output_fd = ends[0];
-    worker->output.size = 0;
-    worker->limit = LIMIT_NONE;
-    worker->case_seen = worker->memory_seen = 0;
-    worker->case_seconds = 0;
-    worker->looked_at = clock_seconds();
+    begin_watch(worker, pid);
     return true;
-}
-
-static void close_output(struct worker *worker)
-{
-    if (worker->output_fd >= 0)
-        close(worker->output_fd);
-    worker->output_fd = -1;
 }
 
 static void read_output(struct worker *worker)
@@ -196,6 +245,11 @@ void worker_wait_for_any(const struct company *company, double seconds)
 
 bool worker_has_ended(struct worker *worker)
 {
+    if (worker->pid && worker->slot->is_parked) {
+        read_output(worker);
+        worker->parked = worker->pid;
+        worker->pid = worker->status = 0;
+    }
     return !worker->pid || reap(worker, WNOHANG);
 }
 
@@ -216,6 +270,13 @@ void worker_join(struct worker *worker, struct company *company)
 
 void worker_stop(struct worker *worker)
 {
+    if (worker->parked) {
+        kill(worker->parked, SIGKILL);
+        while (waitpid(worker->parked, NULL, 0) < 0 && errno == EINTR)
+            continue;
+        close_output(worker);
+        worker->parked = 0;
+    }
     if (!worker->pid)
         return;
     kill(worker->pid, SIGKILL);
@@ -227,7 +288,8 @@ double worker_cpu_seconds(const struct worker *worker)
 {
     clockid_t clock = 0;
     struct timespec used = {0};
-    if (worker->pid && clock_getcpuclockid(worker->pid, &clock) == 0)
+    pid_t pid = worker->pid ? worker->pid : worker->parked;
+    if (pid && clock_getcpuclockid(pid, &clock) == 0)
         clock_gettime(clock, &used);
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }

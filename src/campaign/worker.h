@@ -1,5 +1,7 @@
 /* A worker: a forked process that runs cases, and the supervisor's hold on it. All user code runs
- * in one. It is started again after each failure, as the subject's state is then suspect. */
+ * in one. It is started again after each failure, as the subject's state is then suspect.
+ *
+ * A worker that has survived a failure *parks*. It counts as ended, and the next start wakes it. */
 #ifndef BEDIV_WORKER_H
 #define BEDIV_WORKER_H
 
@@ -8,6 +10,7 @@
 #include "campaign/settings.h"
 #include "case/case.h"
 
+#include <semaphore.h>
 #include <sys/types.h>
 
 enum phase { PHASE_SETUP, PHASE_ENGINE, PHASE_CASE, PHASE_DONE };
@@ -16,6 +19,8 @@ enum phase { PHASE_SETUP, PHASE_ENGINE, PHASE_CASE, PHASE_DONE };
 struct slot {
     _Atomic enum phase phase;
     _Atomic uint64_t case_number; /* goes up as each case starts and as it ends, from 0 */
+    _Atomic bool is_parked;
+    struct reprieve reprieve;
     struct summons summons;
     struct death death;
 };
@@ -31,6 +36,7 @@ struct company {
 struct worker {
     const struct settings *settings;
     struct slot *slot;
+    sem_t *waking; /* shared too */
     bd_case c;
     enum reporting reporting;
     uint64_t *reported;
@@ -38,6 +44,7 @@ struct worker {
     const struct company *company; /* optional */
 
     pid_t pid; /* 0 while none is running */
+    pid_t parked;
     int output_fd;
     struct text output; /* the end of what it has printed */
     int status;         /* as from waitpid, once it has ended */
@@ -45,8 +52,9 @@ struct worker {
 
     /* As of the watchdog's last look. */
     double looked_at;
-    uint64_t case_seen, memory_seen;
-    double case_seconds, setup_seconds;
+    uint64_t case_seen, memory_seen, warm_ups_seen;
+    double case_seconds, excused_seconds;
+    double setup_seconds; /* with a runtime's warm-up: what a new worker would have to do again */
 };
 
 /* `capacity` is the largest budget that a case will have. */
@@ -54,7 +62,8 @@ void worker_init(struct worker *worker, struct shared *shared, const struct sett
                  size_t capacity);
 void worker_free(struct worker *worker);
 
-/* Forks a process that runs the setups and then `job`. Call it inside host_borrow. */
+/* Forks a process that runs the setups and then `job`, or has a parked one run its job again. Call
+ * it inside host_borrow. */
 bool worker_start(struct worker *worker, void (*job)(void *), void *argument, struct error *error);
 
 /* Waits up to `seconds` for its output or its end, and returns whether it has ended. The watchdog
@@ -67,7 +76,7 @@ bool worker_has_ended(struct worker *worker);
 
 void worker_join(struct worker *worker, struct company *company);
 
-/* Ends a running worker, with no blame on its case. */
+/* Ends a running or parked worker, with no blame on its case. */
 void worker_stop(struct worker *worker);
 
 /* The processor time of the running process so far. */

@@ -1,4 +1,5 @@
-/* bd_main and bd_test: from a command line to a command on some properties. */
+#include "cli/entry.h"
+
 #include "campaign/harness.h"
 #include "campaign/host.h"
 #include "campaign/shards.h"
@@ -31,7 +32,9 @@ static bool select_properties(struct selection *selection, const struct options 
         if (!selection->properties[i])
             return options->settings.is_test && options->settings.argv && i == 0 &&
                    error_set(error, "%s. For the commands, see --help.%s", error->message,
-                             target_exists() ? " No file or folder has that name either." : "");
+                             target_exists() && !options->settings.runtime
+                                 ? " No file or folder has that name either."
+                                 : "");
     }
     if (selection->count == 1 || (options->settings.is_test && !options->settings.out))
         return true;
@@ -164,16 +167,31 @@ static enum status check_output(enum status status)
     return error_print(&error);
 }
 
-static enum status run(int argc, char **argv, bool is_command_line)
+/* The bare version needs no subject. */
+static bool adopt_subject(struct options *options, struct error *error)
+{
+    struct settings *settings = &options->settings;
+    if (!settings->runtime || options->help || (options->version && !settings->subject.count))
+        return true;
+    const char *name = settings->runtime->prepare(&settings->subject, settings->memory, error);
+    if (name) {
+        target_adopt(settings->runtime, name);
+        harness_properties(&(size_t){0});
+    }
+    return name;
+}
+
+static enum status run(const struct runtime *runtime, int argc, char **argv, bool is_command_line)
 {
     struct options options;
     struct error error;
     struct text help = {0};
     enum status status = STATUS_PASSED;
-    if (!options_parse(&options, argc, argv, &error)) {
+    if (!options_parse_for(&options, runtime, argc, argv, &error) ||
+        !adopt_subject(&options, &error)) {
         status = error_print(&error);
     } else if (options.help) {
-        options_format_help(argv[0], &help);
+        options_format_help(argv[0], runtime, &help);
         text_flush(&help, stdout);
     } else if (options.version) {
         printf("bediv " BEDIV_VERSION "\nbuild %016" PRIx64 "\n", module_build());
@@ -195,13 +213,20 @@ static void prepare(int argc, char **argv)
 int bd_main(int argc, char **argv)
 {
     prepare(argc, argv);
-    return libfuzzer_is_meant(argc, argv) ? libfuzzer_main(argc, argv) : (int)run(argc, argv, true);
+    return libfuzzer_is_meant(argc, argv) ? libfuzzer_main(argc, argv)
+                                          : (int)run(NULL, argc, argv, true);
+}
+
+int entry_with_runtime(const struct runtime *runtime, int argc, char **argv)
+{
+    prepare(argc, argv);
+    return (int)run(runtime, argc, argv, true);
 }
 
 int bd_test(const char *property)
 {
     char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
     prepare(1, &program_invocation_name);
-    enum status status = run(property ? 4 : 2, argv, false);
+    enum status status = run(NULL, property ? 4 : 2, argv, false);
     return (int)status;
 }

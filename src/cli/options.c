@@ -40,6 +40,7 @@ enum {
 };
 
 enum { TEST_SECONDS = 2, TEST_RUNS = 10000 };
+enum { RUNTIME_SHRINK_SECONDS = 30 }; /* as the lab's starts cold */
 
 static bool parse_budget(const char *value, void *field, struct error *error)
 {
@@ -139,7 +140,7 @@ static const struct flag table[] = {
     {"--seeds", "PATH", SEARCHES, flag_texts, AT(settings.seed_paths), NULL,
      "a file or a folder of inputs to start from; may be repeated"},
     {"--generator", "NAME", RUNS_CASES | LIBFUZZER, flag_text, AT(generator), NULL,
-     "what a libFuzzer harness gets; see below"},
+     "what makes the inputs; see below"},
     {"--generator-option", "K=V", RUNS_CASES | LIBFUZZER, parse_generator_option,
      AT(generator_options), NULL, "an option of that generator; may be repeated"},
     {"--start", "RULE", RUNS_CASES | LIBFUZZER, parse_start, AT(generator_options), NULL,
@@ -171,7 +172,8 @@ struct option_use options_look_up(const char *word)
     struct view name = {word, strcspn(word, "=")};
     for (const struct flag *flag = table; flag->name; flag++)
         if (view_is(name, flag->name))
-            return (struct option_use){flag->value && !word[name.size], flag->commands & LIBFUZZER};
+            return (struct option_use){true, flag->value && !word[name.size],
+                                       flag->commands & LIBFUZZER};
     return (struct option_use){0};
 }
 
@@ -183,14 +185,35 @@ static uint64_t fresh_seed(void)
 
 bool options_parse(struct options *options, int argc, char **argv, struct error *error)
 {
+    return options_parse_for(options, NULL, argc, argv, error);
+}
+
+static void join_tables(const struct runtime *runtime, struct flag joined[FLAGS_MOST + 1])
+{
+    size_t count = LENGTH(table) - 1;
+    memcpy(joined, table, sizeof table);
+    for (size_t i = 0; runtime && runtime->flags[i].name; i++, count++) {
+        joined[count] = runtime->flags[i];
+        joined[count].commands = ALL;
+    }
+    joined[count] = (struct flag){0};
+}
+
+bool options_parse_for(struct options *options, const struct runtime *runtime, int argc,
+                       char **argv, struct error *error)
+{
     struct settings *settings = &options->settings;
     *options = (struct options){.settings = {.strategy = strategy_types[0],
                                              .seed = fresh_seed(),
                                              .time = INFINITY,
                                              .runs = UINT64_MAX,
+                                             .runtime = runtime,
+                                             .ignores_leaks = runtime,
                                              .argc = argc,
                                              .argv = argv}};
-    struct flags flags = {table, options};
+    struct flag joined[FLAGS_MOST + 1];
+    join_tables(runtime, joined);
+    struct flags flags = {joined, options};
     bool done = flags_parse(&flags, argc, argv, error);
     /* A command's name wins over a property's. */
     enum command named =
@@ -199,6 +222,9 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     options->command = has_command ? named : COMMAND_TEST;
     settings->budget_may_grow = !flags_has(&flags, "--max-choices");
     options->operands = paths_take(&flags.words, has_command);
+    settings->subject = paths_take(&flags.passed_on, 0);
+    if (runtime && !flags_has(&flags, "--shrink-time"))
+        settings->shrink_time = RUNTIME_SHRINK_SECONDS;
     settings->is_test = options->command == COMMAND_TEST;
     settings->stop_on_failure |= settings->is_test;
     /* A test has both default limits or neither: `test --time 1m` is not cut short by runs. */
@@ -217,26 +243,36 @@ void options_free(struct options *options)
     dictionary_free(&options->words);
     paths_free(&options->generator_options);
     paths_free(&options->settings.seed_paths);
+    paths_free(&options->settings.subject);
     paths_free(&options->operands);
     paths_free(&options->dictionaries);
 }
 
-void options_format_help(const char *program, struct text *out)
+void options_format_help(const char *program, const struct runtime *runtime, struct text *out)
 {
     text_printf(out, "Usage: %s [COMMAND] [OPTION...]\n\nCommands:\n", program);
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         flags_format_row(commands[i].name, commands[i].operands, commands[i].help, out);
         text_puts(out, "\n");
     }
+    if (runtime) {
+        text_puts(out, "\nThe subject:\n");
+        flags_format_help(runtime->flags, ALL, out);
+    }
     text_puts(out, "\nOptions:\n");
     flags_format_help(table, ALL, out);
     text_printf(out, "With neither --time nor --runs, a test stops after %d s or %d runs.\n",
                 TEST_SECONDS, TEST_RUNS);
+    if (runtime)
+        text_printf(out, "As shrinking starts cold here, --shrink-time is %d s by default.\n",
+                    RUNTIME_SHRINK_SECONDS);
     strategy_format_help(out);
-    text_puts(out, "\nGenerators, for a harness that defines LLVMFuzzerTestOneInput:\n");
+    text_printf(out, "\nGenerators%s:\n",
+                runtime ? "" : ", for a harness that defines LLVMFuzzerTestOneInput");
     recipe_format_help(out);
-    text_puts(out,
-              "Such a harness also takes libFuzzer's command line, which -help=1 describes.\n");
+    if (!runtime)
+        text_puts(out,
+                  "Such a harness also takes libFuzzer's command line, which -help=1 describes.\n");
     text_puts(out,
               "\nExit status: 0 no failure, 1 failures found, 2 bediv could not do its job.\n");
 }

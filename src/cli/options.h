@@ -30,8 +30,10 @@ struct options {
     struct settings settings; /* without a property; `out` is NULL unless it was given */
 };
 
-/* Free the options whatever the result. */
+/* Free the options whatever the result. The second also takes a runtime's flags, if it has one. */
 bool options_parse(struct options *options, int argc, char **argv, struct error *error);
+bool options_parse_for(struct options *options, const struct runtime *runtime, int argc,
+                       char **argv, struct error *error);
 void options_free(struct options *options);
 
 /* Reads the dictionaries and the generator into the settings. */
@@ -40,14 +42,15 @@ bool options_load(struct options *options, struct error *error);
 /* COMMAND_COUNT if the word is none. */
 enum command options_find_command(const char *word);
 
-/* Neither holds of a word that is no option. */
+/* None holds of a word that is no option. */
 struct option_use {
+    bool exists;
     bool takes_next_word;
     bool suits_libfuzzer;
 };
 
 struct option_use options_look_up(const char *word);
 
-void options_format_help(const char *program, struct text *out);
+void options_format_help(const char *program, const struct runtime *runtime, struct text *out);
 
 #endif

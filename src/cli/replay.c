@@ -76,7 +76,7 @@ static enum status run_case(const struct settings *settings, const bd_impl_prope
     text_flush(&heading, stdout);
     struct replay replay = replay_of(file->script);
     size_t reports = death_sanitizer_reports();
-    bool checks_leaks = leaks_create(&shared).checks == LEAKS_CHECKED;
+    bool checks_leaks = !settings->ignores_leaks && leaks_create(&shared).checks == LEAKS_CHECKED;
     enum verdict verdict = case_run(&c, &replay.source);
     bool was_reported = death_sanitizer_reports() > reports ||
                         (checks_leaks && verdict < VERDICT_FAILED && leaks_found(NULL));
@@ -115,6 +115,8 @@ enum status command_replay(const struct settings *settings, const struct paths *
         return error_print(&error);
     }
     enum status worst = STATUS_PASSED;
+    if (settings->runtime)
+        settings->runtime->start(false, NULL);
     for (size_t i = 0; i < cases->count; i++) {
         enum status status = replay_file(settings, cases->items[i]);
         worst = MAX(worst, status);

@@ -75,11 +75,11 @@ struct branch_range *branches_reserve(const struct branches *branches, uint64_t 
 
 static void add_places(struct branch_range *range, const struct module *module)
 {
-    for (size_t i = 0; module->places && i < module->size; i++) {
-        uintptr_t place = module->places[i * module->place_stride] - module->object.bias;
+    for (size_t i = 0; i < module->size; i++) {
+        uintptr_t place = module_place(module, i);
         range->places[i] = place <= UINT32_MAX ? (uint32_t)place : 0;
     }
-    range->identity = object_identity(&module->object);
+    range->identity = module_identity(module);
     range->is_loaded = true;
 }
 

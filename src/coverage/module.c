@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "coverage/calls.h"
+#include "coverage/listing.h"
 
 #include <string.h>
 
@@ -22,7 +23,8 @@ static size_t kept(void)
 
 static void add(const struct module *module)
 {
-    object_pin(&module->object);
+    if (module->kind != BY_LISTING)
+        object_pin(&module->object);
     if (module_count < MODULE_LIMIT)
         modules[module_count] = *module;
     module_count++;
@@ -74,6 +76,28 @@ void bd_impl_add_calls(struct call_map *map, uintptr_t callback)
     add(&module);
 }
 
+void module_add_listed(const char *path, struct view listing, uint8_t *counters)
+{
+    add(&(struct module){.object.path = path,
+                         .counters = counters,
+                         .size = listing_count(listing),
+                         .kind = BY_LISTING,
+                         .listing_identity = listing_identity(listing)});
+}
+
+uint64_t module_identity(const struct module *module)
+{
+    return module->kind == BY_LISTING ? module->listing_identity : object_identity(&module->object);
+}
+
+uintptr_t module_place(const struct module *module, size_t counter)
+{
+    if (module->kind == BY_LISTING)
+        return counter + 1;
+    return module->places ? module->places[counter * module->place_stride] - module->object.bias
+                          : 0;
+}
+
 const struct module *module_get(size_t index)
 {
     return index < MODULE_LIMIT ? &modules[index] : NULL;
@@ -81,8 +105,7 @@ const struct module *module_get(size_t index)
 
 uint64_t module_key(const struct module *module)
 {
-    return hash_string(file_name(module->object.path),
-                       object_identity(&module->object) + module->kind);
+    return hash_string(file_name(module->object.path), module_identity(module) + module->kind);
 }
 
 uint64_t module_build(void)

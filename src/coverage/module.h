@@ -1,5 +1,6 @@
-/* The counters of this process. A module is what was instrumented in one way in one ELF object. The
- * list is global, as the compilers' callbacks fill it before main and at dlopen. */
+/* The counters of this process. A module is what was instrumented in one way in one ELF object, or
+ * what a listing describes. The list is global, as the compilers' callbacks fill it before main and
+ * at dlopen. */
 #ifndef BEDIV_MODULE_H
 #define BEDIV_MODULE_H
 
@@ -13,13 +14,23 @@ struct module {
     size_t size;
     const uintptr_t *places; /* an address of each counter's code, or NULL if they are unknown */
     size_t place_stride;
-    enum { BY_CLANG, BY_CALLS, BY_INCREMENTS } kind;
+    enum { BY_CLANG, BY_CALLS, BY_INCREMENTS, BY_LISTING } kind;
+    uint64_t listing_identity;
 };
 
 /* Past MODULE_LIMIT it goes on counting modules that were not kept. */
 extern _Atomic size_t module_count;
 
 const struct module *module_get(size_t index);
+
+/* Adds the counters that a listing describes. Its path must last. */
+void module_add_listed(const char *path, struct view listing, uint8_t *counters);
+
+/* As object_identity_at gives it for the module's file. */
+uint64_t module_identity(const struct module *module);
+
+/* Where a counter's code is in that file, or 0. */
+uintptr_t module_place(const struct module *module, size_t counter);
 
 /* Names a module's counters whatever the order of loading, and apart from any other build's. */
 uint64_t module_key(const struct module *module);

@@ -1,6 +1,7 @@
 #include "coverage/object.h"
 
 #include "base/hash.h"
+#include "coverage/listing.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -98,7 +99,7 @@ uint64_t object_identity_in(struct view file)
     struct view table = view_skip(file, header.e_phoff);
     size_t size = header.e_phnum * sizeof *segments;
     if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || size > MIN(table.size, sizeof segments))
-        return 0;
+        return listing_identity(file);
     memcpy(segments, table.data, size);
     return identify(&(struct object){.segments = segments, .segment_count = header.e_phnum}, file);
 }

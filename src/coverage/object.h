@@ -23,7 +23,7 @@ void object_pin(const struct object *object);
 /* A hash of the object's build ID, or of its code if it has none. */
 uint64_t object_identity(const struct object *object);
 
-/* The same for an object's file, or 0 if that is missing or no ELF file. */
+/* The same for an object's file, or 0 if that is missing, or neither ELF nor a listing. */
 uint64_t object_identity_in(struct view file);
 uint64_t object_identity_at(const char *path);
 

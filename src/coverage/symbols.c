@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "coverage/listing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -72,6 +73,9 @@ struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size
     struct symbols symbols = {0};
     if (!count)
         return symbols;
+    struct text listing = {0};
+    if (listing_read(path, &listing))
+        return listing_look_up(listing, addresses, count);
     struct text question = {0};
     for (size_t i = 0; i < count; i++)
         text_printf(&question, "0x%" PRIx64 "\n", addresses[i]);

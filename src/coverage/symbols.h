@@ -19,7 +19,8 @@ struct symbols {
     struct text storage;
 };
 
-/* `path` names an ELF file, or is empty for this program. The addresses are the file's own. */
+/* `path` names an ELF file or a listing, or is empty for this program. The addresses are the file's
+ * own. */
 struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size_t count);
 void symbols_free(struct symbols *symbols);
 

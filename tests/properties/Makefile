@@ -3,7 +3,7 @@
 ROOT = ../..
 sources = $(wildcard $(addprefix $(ROOT)/,$(addsuffix .c,$(1))))
 
-COMMON = modules.c $(call sources,src/base/* src/diversity/* src/coverage/branches src/coverage/object)
+COMMON = modules.c $(call sources,src/base/* src/diversity/* $(addprefix src/coverage/,branches listing object))
 # Some parts need the rest of the engine, so they take the place of their own copies in it.
 ENGINE = -Wl,-u,bd_main '$(BUILD)/tools/libbediv_parts.a'
 

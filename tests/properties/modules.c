@@ -9,6 +9,17 @@ const struct module *module_get(size_t index)
     return NULL;
 }
 
+uint64_t module_identity(const struct module *module)
+{
+    return module->size;
+}
+
+uintptr_t module_place(const struct module *module, size_t counter)
+{
+    (void)module;
+    return counter;
+}
+
 uint64_t module_key(const struct module *module)
 {
     return module->size;

@@ -95,11 +95,11 @@ BD_PROPERTY(any_folder_gives_a_sound_page_or_an_error, c)
     BD_ASSUME(c, parsed);
     struct outline *outline = BD_NEW(c, struct outline);
     struct text *page = new_text(c);
-    *outline = outline_of(sites, "no-folder");
+    *outline = outline_of(sites, &(struct paths){(char *[]){"no-folder"}, 1});
     BD_DEFER(c, outline_free, outline);
     BD_CHECK_EQ(c, outline->total.branches, sites->count);
     lcov_format(outline, new_text(c));
-    page_format_campaign(&(struct page){result, sites, outline, ""}, page);
+    page_format_campaign(&(struct page){result, sites, outline}, page);
     BD_CHECK(c, !strstr(page->data, "<xmp") && !strstr(page->data, " nan") &&
                     !strstr(page->data, "-nan"));
 }

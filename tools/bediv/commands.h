@@ -14,7 +14,8 @@ struct call {
     struct paths orders; /* hill */
     const char *column;
 
-    const char *lcov;    /* report */
+    struct paths sources; /* report */
+    const char *lcov;
     const char *harness; /* and export, distill and merge */
 
     struct paths strategies, properties; /* compare */

@@ -18,6 +18,8 @@ static bool hand_over(const char *command, const struct call *call, const struct
     paths_add(&arguments, text_format("%s", command));
     for (size_t i = 0; i < call->operands.count; i++)
         paths_add(&arguments, file_absolute(call->operands.items[i]));
+    for (size_t i = 0; i < result->subject.count; i++)
+        paths_add(&arguments, text_format("%s", result->subject.items[i]));
     for (size_t i = 0; i < call->passed_on.count; i++)
         paths_add(&arguments, text_format("%s", call->passed_on.items[i]));
     paths_add(&arguments, NULL);

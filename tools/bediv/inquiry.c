@@ -4,12 +4,39 @@
 #include "base/process.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* What the program prints, by lines. */
-static bool ask(const char *harness, const char *question, struct paths *answer)
+char *inquiry_locate(const char *harness)
 {
+    if (file_exists(harness) || strcmp(harness, "bediv-jvm") != 0)
+        return file_absolute(harness);
+    char *tool = file_this_program();
+    char *sibling = file_beside(tool, harness);
+    free(tool);
+    return sibling;
+}
+
+/* The tool's table has let it through, so what no harness knows is a runtime's. */
+static bool chooses_subject(const char *option)
+{
+    return !options_look_up(option).exists;
+}
+
+/* What the program prints, by lines. Only it can say what is wrong with a subject. */
+static bool ask(const char *harness, const char *question, const struct paths *given,
+                struct paths *answer)
+{
+    const char **command = memory_zeroed(given->count + 3, sizeof *command);
+    size_t count = 0;
+    command[count++] = harness;
+    command[count++] = question;
+    for (size_t i = 0; i < given->count; i++)
+        if (chooses_subject(given->items[i]))
+            command[count++] = given->items[i];
     struct text text = {0};
-    bool done = process_run((const char *[]){harness, question, NULL}, &(struct text){0}, &text);
+    bool is_aloud = count > 2 || strcmp(question, "list") == 0;
+    bool done = (is_aloud ? process_run_aloud : process_run)(command, &(struct text){0}, &text);
+    free(command);
     for (char *rest = text.data, *line; done && (line = strsep(&rest, "\n"));)
         if (*line)
             paths_add(answer, text_format("%s", line));
@@ -17,12 +44,13 @@ static bool ask(const char *harness, const char *question, struct paths *answer)
     return done;
 }
 
-bool inquiry_ask(const char *harness, struct paths *properties, uint64_t *key, struct error *error)
+bool inquiry_ask(const char *harness, const struct paths *given, struct paths *properties,
+                 uint64_t *key, struct error *error)
 {
     struct paths version = {0};
-    bool done = ask(harness, "--version", &version) && version.count >= 2 &&
+    bool done = ask(harness, "--version", given, &version) && version.count >= 2 &&
                 view_starts_with(view_of(version.items[version.count - 2]), "bediv ") &&
-                ask(harness, "list", properties);
+                ask(harness, "list", given, properties);
     if (done)
         *key = hash_string(version.items[version.count - 1], *key);
     paths_free(&version);
@@ -34,9 +62,11 @@ bool inquiry_parse(struct options *options, const struct paths *given, struct er
 {
     char **argv = memory_zeroed(given->count + 2, sizeof *argv);
     argv[0] = argv[1] = "fuzz";
+    int argc = 2;
     for (size_t i = 0; i < given->count; i++)
-        argv[i + 2] = given->items[i];
-    bool done = options_parse(options, (int)given->count + 2, argv, error);
+        if (!chooses_subject(given->items[i]))
+            argv[argc++] = given->items[i];
+    bool done = options_parse(options, argc, argv, error);
     options->settings.argv = NULL;
     free(argv);
     return done;

@@ -4,11 +4,17 @@
 
 #include "cli/options.h"
 
-/* Gives its properties, and a hash of its build under `key` as the seed. */
-bool inquiry_ask(const char *harness, struct paths *properties, uint64_t *key, struct error *error);
+/* An operand's whole path, on the heap. bediv-jvm needs none, as it is installed beside the tool.
+ */
+char *inquiry_locate(const char *harness);
 
-/* Has a harness's own parser judge options for `fuzz`. Free the result whatever happens; it borrows
- * from `given`. */
+/* Gives its properties, and a hash of its build under `key` as the seed. Of the options that are
+ * given, it gets those that choose a runtime's subject. */
+bool inquiry_ask(const char *harness, const struct paths *given, struct paths *properties,
+                 uint64_t *key, struct error *error);
+
+/* Has a harness's own parser judge the other options for `fuzz`. Free the result whatever happens;
+ * it borrows from `given`. */
 bool inquiry_parse(struct options *options, const struct paths *given, struct error *error);
 
 #endif

@@ -74,6 +74,8 @@ static const struct flag table[] = {
     {"--out", "DIR", SLURM, flag_text, AT(out), NULL,
      "a folder that all nodes share; bediv-out/PROPERTY by default"},
     {"--lcov", "FILE", REPORT, flag_text, AT(lcov), NULL, "also write the coverage for lcov"},
+    {"--sources", "DIR", REPORT, flag_texts, AT(sources), NULL,
+     "also look here for Java's source files; may be repeated"},
     {"--harness", "PATH", REPORT | REPLAYS | MERGE, flag_text, AT(harness), NULL,
      "where the campaign's harness is now, if it has moved"},
     {"--strategy", "NAME,...", COMPARE, parse_list, AT(strategies), NULL, "all by default"},
@@ -109,6 +111,11 @@ static const struct flag table[] = {
     {"--damage", "P", FUZZES, .help = ""},
     {"--timeout", "DURATION", FUZZES | REPLAYS, .help = "for a case"},
     {"--memory", "SIZE", FUZZES | REPLAYS, .help = "for a worker"},
+    {"--target", "CLASS.METHOD", FUZZES, .help = "for bediv-jvm, as are the next four"},
+    {"--classpath", "PATH", FUZZES, .help = ""},
+    {"--instrument", "PREFIX", FUZZES, .help = ""},
+    {"--java-home", "DIR", FUZZES, .help = ""},
+    {"--jvm-option", "OPTION", FUZZES, .help = ""},
     {"--order", "Q,...", HILL, parse_list, AT(orders), NULL, "from 0 to inf; 0,1,2 by default"},
     {"--column", "NAME|N", HILL, flag_text, AT(column), NULL,
      "the counts' heading, or their column's number from 1"},
@@ -183,6 +190,7 @@ static bool run(struct flags *flags, struct call *call, struct error *error)
 static void call_free(struct call *call)
 {
     paths_free(&call->operands);
+    paths_free(&call->sources);
     paths_free(&call->orders);
     paths_free(&call->strategies);
     paths_free(&call->properties);

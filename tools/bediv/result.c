@@ -63,6 +63,10 @@ static bool take_stats(struct result *result, struct view text, struct error *er
     result->stopped_by = string_in(stats, "stopped_by");
     result->harness = string_in(json_object_get(stats, "harness"), "path");
     result->working_folder = string_in(json_object_get(stats, "harness"), "folder");
+    const json_t *subject = json_object_get(json_object_get(stats, "harness"), "subject");
+    for (size_t i = 0; json_is_string(json_array_get(subject, i)); i++)
+        paths_add(&result->subject,
+                  text_format("%s", json_string_value(json_array_get(subject, i))));
     result->is_exact = !json_is_false(json_object_get(stats, "exact"));
     result->merged = number_in(stats, "merged");
     /* Jansson's integers have only 63 bits. */
@@ -149,6 +153,7 @@ void result_free(struct result *result)
 {
     json_decref(result->stats);
     free(result->folder);
+    paths_free(&result->subject);
     free(result->timeline);
     free(result->faults);
     *result = (struct result){0};

@@ -47,6 +47,7 @@ struct result {
     json_t *stats; /* the strings below belong to it, and are empty where it has none */
     const char *property, *strategy, *build, *stopped_by;
     const char *harness, *working_folder;
+    struct paths subject; /* the options that choose a runtime's */
     uint64_t seed;
     bool is_exact;
     double merged;      /* the campaigns that it is a merge of, or NaN */

@@ -5,6 +5,7 @@
 #include "compare/runner.h"
 #include "compare/sheets.h"
 #include "compare/tables.h"
+#include "inquiry.h"
 #include "slurm/batch.h"
 #include "slurm/trials.h"
 
@@ -53,10 +54,11 @@ static bool sort_operands(const struct call *call, struct paths *harnesses, stru
 {
     for (size_t i = 0; i < call->operands.count; i++) {
         const char *operand = call->operands.items[i];
-        if (!file_exists(operand))
+        if (file_is_folder(operand))
+            continue;
+        paths_add(harnesses, inquiry_locate(operand));
+        if (!file_exists(harnesses->items[harnesses->count - 1]))
             return error_set(error, "cannot find %s: %s", operand, strerror(errno));
-        if (!file_is_folder(operand))
-            paths_add(harnesses, file_absolute(operand));
     }
     if (!harnesses->count && call->passed_on.count)
         return error_set(error, "%s is for trials, and no harness is named to run them",

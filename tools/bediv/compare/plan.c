@@ -114,7 +114,7 @@ static bool add_harness(struct plan *plan, const struct terms *terms, const char
     struct paths properties = {0};
     size_t before = found->count;
     uint64_t key = terms->key;
-    bool done = inquiry_ask(harness, &properties, &key, error);
+    bool done = inquiry_ask(harness, &call->passed_on, &properties, &key, error);
     for (size_t i = 0; done && i < properties.count; i++) {
         const char *property = properties.items[i];
         if (call->properties.count && !paths_have(&call->properties, property))

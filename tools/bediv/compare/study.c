@@ -102,6 +102,8 @@ static char *name_of(const struct study *study, const struct result *own)
             strcmp(file_name(each->first->harness), file_name(own->harness)) == 0)
             harness = own->harness;
     }
+    if (own->subject.count && !shares_property)
+        return text_format("%s", own->property);
     if (!*harness || shares_property || strcmp(harness, own->property) == 0)
         return text_format("%s", *harness ? harness : own->property);
     return text_format("%s:%s", harness, own->property);

@@ -85,14 +85,20 @@ static bool copy_in(const char *from, const char *to, const char *name, struct e
     return done;
 }
 
-static bool copy_report(const char *from, const char *to, const char *harness, struct error *error)
+struct replayer {
+    const char *harness;
+    const struct paths *subject;
+};
+
+static bool copy_report(const char *from, const char *to, const struct replayer *replayer,
+                        struct error *error)
 {
     char *source = text_format("%s/report.txt", from);
     char *replayed =
         text_format("%s/%s.case", to, file_exists_in(to, "shrunk.case") ? "shrunk" : "original");
     struct text report = {0};
     bool done = !file_exists(source) || file_read(source, REPORT_MAX_FILE, &report, error);
-    report_change_replay(&report, harness, replayed);
+    report_change_replay(&report, replayer->harness, replayer->subject, replayed);
     done =
         done && (!report.size || folder_write(&(struct folder){to}, "report.txt", &report, error));
     text_free(&report);
@@ -103,7 +109,7 @@ static bool copy_report(const char *from, const char *to, const char *harness, s
 
 /* The target's own account of a finding stands, unless the other has a shrunk case and it has none.
  */
-static bool copy_finding(const char *from, const char *out, const char *harness,
+static bool copy_finding(const char *from, const char *out, const struct replayer *replayer,
                          struct error *error)
 {
     char *to = text_format("%s/failures/%s", out, file_name(from));
@@ -112,35 +118,37 @@ static bool copy_finding(const char *from, const char *out, const char *harness,
     bool done =
         is_settled || (file_make_folder(to, error) && copy_in(from, to, "original.case", error) &&
                        copy_in(from, to, "shrunk.case", error) &&
-                       copy_in(from, to, "input", error) && copy_report(from, to, harness, error));
+                       copy_in(from, to, "input", error) && copy_report(from, to, replayer, error));
     free(to);
     return done;
 }
 
 /* These are of earlier builds, or were saved just before a kill. */
 static bool copy_unlisted_findings(const struct whole *whole, const struct part *part,
-                                   const char *out, const char *harness, struct error *error)
+                                   const char *out, const struct replayer *replayer,
+                                   struct error *error)
 {
     struct paths folders = {0};
     bool done = list_in(part->folder, "failures", "", &folders, error);
     for (size_t i = 0; done && i < folders.count; i++)
         if (file_is_folder(folders.items[i]) &&
             !findings_get(&whole->findings, file_name(folders.items[i])))
-            done = copy_finding(folders.items[i], out, harness, error);
+            done = copy_finding(folders.items[i], out, replayer, error);
     paths_free(&folders);
     return done;
 }
 
-static bool copy_files(struct whole *whole, const struct folder *out, const char *harness,
-                       struct error *error)
+static bool copy_files(struct whole *whole, const struct folder *out,
+                       const struct replayer *replayer, struct error *error)
 {
     bool done = true;
     for (size_t i = 0; done && i < whole->findings.count; i++)
-        done = copy_finding(whole->findings.items[i].folder, out->path, harness, error);
+        done = copy_finding(whole->findings.items[i].folder, out->path, replayer, error);
     for (size_t i = 0; done && i < whole->parts.count; i++) {
         const struct part *part = &whole->parts.items[i];
-        done = part->is_target || (copy_unlisted_findings(whole, part, out->path, harness, error) &&
-                                   copy_corpus(part, out->path, error));
+        done =
+            part->is_target || (copy_unlisted_findings(whole, part, out->path, replayer, error) &&
+                                copy_corpus(part, out->path, error));
     }
     return done && count_corpus(out->path, &whole->stats.corpus, error);
 }
@@ -243,8 +251,8 @@ bool tool_merge(const struct call *call, struct error *error)
     if (done) {
         char *harness =
             call->harness ? file_absolute(call->harness) : text_format("%s", result.harness);
-        done =
-            copy_files(&whole, &out, harness, error) && write_figures(&whole, &out, harness, error);
+        done = copy_files(&whole, &out, &(struct replayer){harness, &result.subject}, error) &&
+               write_figures(&whole, &out, harness, error);
         free(harness);
     }
     if (done)

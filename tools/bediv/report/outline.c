@@ -42,8 +42,20 @@ static int by_first_line(const void *a, const void *b)
     return order ? order : compare(x->name, y->name);
 }
 
+/* On the heap, or NULL. */
+static char *find_file(const char *given, const struct paths *roots)
+{
+    char *real = *given == '/' || !roots->count ? realpath(given, NULL) : NULL;
+    for (size_t i = 0; !real && *given != '/' && i < roots->count; i++) {
+        char *path = text_format("%s/%s", roots->items[i], given);
+        real = realpath(path, NULL);
+        free(path);
+    }
+    return real;
+}
+
 /* One header may have been included by several paths. */
-static void resolve_paths(struct sites *sites, const char *working_folder)
+static void resolve_paths(struct sites *sites, const struct paths *roots)
 {
     qsort(sites->items, sites->count, sizeof *sites->items, by_line);
     const char *given = "";
@@ -51,13 +63,9 @@ static void resolve_paths(struct sites *sites, const char *working_folder)
     for (struct site *site = sites->items; site < sites->items + sites->count; site++) {
         if (compare(site->file, given) != 0) {
             given = site->file;
-            bool is_relative = *given != '/' && *working_folder;
-            char *path = text_format("%s%s%s", is_relative ? working_folder : "",
-                                     is_relative ? "/" : "", given);
-            char *real = realpath(path, NULL);
+            char *real = find_file(given, roots);
             resolved = real ? real : given;
             paths_add(&sites->strings, real);
-            free(path);
         }
         site->file = resolved;
     }
@@ -123,13 +131,13 @@ static void add_file(struct outline *outline, const struct site *sites, size_t s
 }
 
 /* A small subject has few traces in all, and a branch that a tenth of them hit is not rare. */
-struct outline outline_of(struct sites *sites, const char *working_folder)
+struct outline outline_of(struct sites *sites, const struct paths *roots)
 {
     struct outline outline = {.rare_below =
                                   fmax(2, fmin(WELL_TESTED_TRACES, ceil(sites->traces / 10)))};
     if (!sites->count)
         return outline;
-    resolve_paths(sites, working_folder);
+    resolve_paths(sites, roots);
     outline.files = memory_zeroed(sites->count, sizeof *outline.files);
     outline.functions = memory_zeroed(sites->count, sizeof *outline.functions);
     outline.lines = memory_zeroed(sites->count, sizeof *outline.lines);

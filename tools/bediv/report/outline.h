@@ -49,8 +49,9 @@ struct outline {
     struct site *by_line;
 };
 
-/* Sorts the sites, and points into them. A relative path is taken from `working_folder`. */
-struct outline outline_of(struct sites *sites, const char *working_folder);
+/* Sorts the sites, and points into them. A relative path is taken from the first root that has it.
+ */
+struct outline outline_of(struct sites *sites, const struct paths *roots);
 void outline_free(struct outline *outline);
 
 #endif

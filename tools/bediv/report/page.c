@@ -263,6 +263,6 @@ void page_format_campaign(const struct page *page, struct text *out)
     text_puts(out, "<h2 id=\"files\">Files and functions</h2>\n<p class=\"note\">A name "
                    "opens its source, and a heading sorts the table.</p>\n");
     places_format_all(page->outline, out);
-    places_format_sources(page->outline, page->harness, out);
+    places_format_sources(page->outline, page->sites->built, out);
     html_end(out);
 }

@@ -8,7 +8,6 @@ struct page {
     const struct result *result;
     const struct sites *sites;
     const struct outline *outline;
-    const char *harness;
     bool is_running;
     const char *shards; /* a table of them as HTML, or NULL */
 };

@@ -201,10 +201,8 @@ static const char *read_source(const char *path, time_t built, size_t room, stru
                : "";
 }
 
-void places_format_sources(const struct outline *outline, const char *harness, struct text *out)
+void places_format_sources(const struct outline *outline, time_t built, struct text *out)
 {
-    struct stat status;
-    time_t built = stat(harness, &status) == 0 ? status.st_mtime : 0;
     size_t room = ALL_SOURCES;
     for (size_t i = 0; i < outline->file_count; i++) {
         const struct outline_file *file = &outline->files[i];

@@ -10,8 +10,8 @@ void places_format_weak(const struct outline *outline, bool knows_uncovered, str
 /* All files and functions. */
 void places_format_all(const struct outline *outline, struct text *out);
 
-/* The files' text, and the viewer that colours it. A file that is newer than the harness is marked.
+/* The files' text, and the viewer that colours it. A file that is newer than the build is marked.
  */
-void places_format_sources(const struct outline *outline, const char *harness, struct text *out);
+void places_format_sources(const struct outline *outline, time_t built, struct text *out);
 
 #endif

@@ -45,19 +45,41 @@ static bool write_files(const struct call *call, const struct page *page, struct
     return write_and_tell(call->lcov, &text, error);
 }
 
+/* Where a relative path may start. A class names its source file only from its package on. */
+static bool find_roots(const struct call *call, const struct result *result, struct paths *roots,
+                       struct error *error)
+{
+    static const char *const usual[] = {"src/main/java", "src/test/java", "src"};
+    for (size_t i = 0; i < call->sources.count; i++) {
+        if (!file_is_folder(call->sources.items[i]))
+            return error_set(error, "--sources takes a folder, and %s is none",
+                             call->sources.items[i]);
+        paths_add(roots, file_absolute(call->sources.items[i]));
+    }
+    const char *working = result->working_folder;
+    for (size_t i = 0; *working && result->subject.count && i < LENGTH(usual); i++)
+        paths_add(roots, text_format("%s/%s", working, usual[i]));
+    if (*working)
+        paths_add(roots, text_format("%s", working));
+    return true;
+}
+
 static bool report_on(const struct call *call, struct page page, struct error *error)
 {
     struct sites sites = {0};
-    page.harness = call->harness ? call->harness : page.result->harness;
-    bool done = sites_load(&sites, page.result, page.harness, error);
+    struct paths roots = {0};
+    const char *harness = call->harness ? call->harness : page.result->harness;
+    bool done = find_roots(call, page.result, &roots, error) &&
+                sites_load(&sites, page.result, harness, error);
     if (done) {
-        struct outline outline = outline_of(&sites, page.result->working_folder);
+        struct outline outline = outline_of(&sites, &roots);
         page.sites = &sites;
         page.outline = &outline;
         done = write_files(call, &page, error);
         outline_free(&outline);
     }
     sites_free(&sites);
+    paths_free(&roots);
     return done;
 }
 

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { LARGEST_LIST = 1 << 30 };
 
@@ -26,6 +27,13 @@ static void add(struct sites *sites, struct site site)
     site.function = keep(sites, site.function, previous.function);
     sites->items = memory_grow(sites->items, sites->count, sizeof site);
     sites->items[sites->count++] = site;
+}
+
+static void note_build(struct sites *sites, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        sites->built = MAX(sites->built, status.st_mtime);
 }
 
 /* ---- From branches.csv ---- */
@@ -124,6 +132,8 @@ static void add_module(struct sites *sites, const struct branch_range *range,
     for (size_t i = 0; i < range->count; i++)
         has_places |= (addresses[i] = range->places[i]) != 0;
     has_places &= has_its_file(range, harness, &(struct error){0});
+    if (has_places)
+        note_build(sites, *range->path ? range->path : harness);
     struct symbols symbols = symbols_look_up(*range->path ? range->path : harness, addresses,
                                              has_places ? range->count : 0);
     for (size_t i = 0, cursor = 0; i < range->count; i++) {
@@ -154,6 +164,7 @@ bool sites_load(struct sites *sites, const struct result *result, const char *ha
         for (size_t cursor = 0; (range = branches_next(&counted.branches, &cursor));)
             add_module(sites, range, &counted.sum, harness);
     }
+    note_build(sites, harness);
     if (!is_whole)
         sites->shortfall =
             text_format(is_listed ? "The branches that were never covered are left out, and the "

@@ -8,6 +8,8 @@
 
 #include "result.h"
 
+#include <time.h>
+
 struct site {
     double traces, valid_traces;
     const char *file, *function; /* empty where unknown */
@@ -19,6 +21,7 @@ struct sites {
     size_t count;
     double traces;   /* the unique traces that the counts are of */
     char *shortfall; /* NULL, or a sentence on what is missing and why */
+    time_t built;    /* when the newest file that gave places was written */
     struct paths strings;
 };
 

@@ -16,7 +16,7 @@ static bool pick_property(struct order *order, struct error *error)
 {
     const struct paths *operands = &order->call->operands;
     struct paths properties = {0};
-    if (!inquiry_ask(order->harness, &properties, &(uint64_t){0}, error))
+    if (!inquiry_ask(order->harness, &order->call->passed_on, &properties, &(uint64_t){0}, error))
         return false;
     if (operands->count > 1 ? paths_have(&properties, operands->items[1]) : properties.count == 1) {
         order->property =
@@ -125,7 +125,7 @@ static bool submit(const struct order *order, struct text *script, struct error 
 
 bool tool_slurm(const struct call *call, struct error *error)
 {
-    struct order order = {call, file_absolute(call->operands.items[0])};
+    struct order order = {call, inquiry_locate(call->operands.items[0])};
     struct text script = {0};
     bool done =
         batch_check(call, error) && pick_property(&order, error) && check_options(&order, error);

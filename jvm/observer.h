@@ -1,0 +1,13 @@
+/* Tells the supervisor what it cannot see from outside a JVM: where a slow case is, who called
+ * System.exit, and which time is the JVM's own. */
+#ifndef BEDIV_JVM_OBSERVER_H
+#define BEDIV_JVM_OBSERVER_H
+
+#include "campaign/runtime.h"
+
+#include <jni.h>
+
+/* Call it on the thread that runs the cases. `reprieve` is NULL if there is no supervisor. */
+void observer_start(JNIEnv *env, struct reprieve *reprieve);
+
+#endif
