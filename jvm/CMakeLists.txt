@@ -32,8 +32,7 @@ function(add_jar_of name manifest)
 endfunction()
 
 add_jar_of(host "Premain-Class: bediv.Agent"
-           --add-exports java.base/jdk.internal.misc=ALL-UNNAMED
-           --add-exports java.base/jdk.internal.vm.annotation=ALL-UNNAMED)
+           --add-exports java.base/jdk.internal.misc=ALL-UNNAMED)
 # ASM stays where the system has it.
 string(REPLACE " " "%20" asm_urls "file:${ASM_JAR};file:${ASM_COMMONS_JAR}")
 list(JOIN asm_urls "\n  " asm_urls)

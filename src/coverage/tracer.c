@@ -138,6 +138,8 @@ void tracer_start(struct tracer *tracer, struct trace *trace)
     tracer->window = WINDOW_NOT_YET;
     if (tracer->dirty && !*tracer->windowed)
         clear(tracer);
+    /* A worker that survives a failure never finishes that run. */
+    tracer->dirty = true;
 }
 
 void tracer_finish(struct tracer *tracer)

@@ -1,7 +1,6 @@
 package bediv;
 
 import jdk.internal.misc.Unsafe;
-import jdk.internal.vm.annotation.ForceInline;
 
 /** What instrumented code calls. The JIT makes a hit one increment at a fixed address. */
 public final class Probe {
@@ -10,7 +9,6 @@ public final class Probe {
 
     private Probe() {}
 
-    @ForceInline
     public static void hit(int counter) {
         long address = COUNTERS + counter;
         MEMORY.putByte(null, address, (byte) (MEMORY.getByte(null, address) + 1));

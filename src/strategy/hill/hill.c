@@ -257,9 +257,9 @@ static enum lineage start(struct strategy *strategy)
     struct player *player = self->player;
     if (UNLIKELY(self->is_out))
         mourn(self);
+    self->retake->is_out = self->retake->is_due;
     if (UNLIKELY(self->retake->is_due)) {
         self->retake->is_due = false;
-        self->retake->is_out = true;
         play_saved(self, &self->retake->replay.source);
         return LINEAGE_FRESH;
     }
