@@ -2,6 +2,7 @@ package sample;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -119,6 +120,26 @@ public final class Faults {
         static final long VALUE = Long.parseLong("broken");
 
         public static void run(byte[] data) {}
+    }
+
+    /** A failure has branches of its own, which must not count for the next case. */
+    public static void failsOften(byte[] data) {
+        if (data.length % 2 == 1) {
+            raise(true);
+        }
+    }
+
+    public static void crashesNatively(byte[] data) throws ReflectiveOperationException {
+        if (has(data, 'x')) {
+            Class<?> type = Class.forName("sun.misc.Unsafe");
+            Field field = type.getDeclaredField("theUnsafe");
+            field.setAccessible(true);
+            type.getMethod("freeMemory", long.class).invoke(field.get(null), 24L);
+        }
+    }
+
+    public static void formats(byte[] data) {
+        java.sql.Date.valueOf("2000-01-0" + (1 + data.length % 9));
     }
 
     public static boolean refuses(String text) {
