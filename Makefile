@@ -38,7 +38,7 @@ test:
 	@scripts/setup library jvm examples packages tests
 	@JOBS=$(JOBS) scripts/test $(BUILD)
 
-bench: jvm examples
+bench: examples
 	@scripts/setup bench
 	@$(MAKE) --no-print-directory -C bench BUILD='$(abspath $(BUILD))'
 

@@ -35,7 +35,7 @@ MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
 ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = lead quarter long planted steering peers unchanged readers ablation paper trees report speed overhead scaling shrinking relaxng kills recovery memory jobs shards
+TABLES = lead quarter long planted steering peers unchanged readers ablation paper jvm jvm-speed trees report speed overhead scaling shrinking relaxng kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -111,6 +111,17 @@ paper: subjects
 	python3 -B tables.py $(OUT)/paper
 	python3 -B risk.py $(OUT)/paper
 
+jvm-subjects:
+	../scripts/setup jvm jvm-subjects
+	$(MAKE) --no-print-directory -C .. jvm BUILD='$(BUILD)'
+	$(SUBMAKE) -C jvm BUILD='$(BUILD)'
+
+jvm: jvm-subjects
+	python3 -B jvm.py $(BUILD) compare tables faults
+
+jvm-speed: jvm-subjects
+	python3 -B jvm.py $(BUILD) speed
+
 trees: $(OUT)/trees
 	$(COMPARE) $< --runs 100000 --out $(OUT)/trees-compared
 
@@ -184,4 +195,4 @@ $(OUT):
 	mkdir -p $@
 
 .NOTPARALLEL:
-.PHONY: all subjects peer-builds unchanged-builds ablation-builds $(TABLES)
+.PHONY: all subjects jvm-subjects peer-builds unchanged-builds ablation-builds $(TABLES)

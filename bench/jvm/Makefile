@@ -10,7 +10,7 @@ NASHORN_JDK = $(OUT)/jdk11/lib/jvm
 XML = --generator=xml --generator-option=profile=paper --damage=0 --dict=$(CURDIR)/$(1).dict
 JS = --generator=js --generator-option=profile=paper --damage=0
 
-jars-Ant = $(JARS)/ant.jar $(JARS)/ant-launcher.jar
+jars-Ant = $(OUT)/unpacked-ant $(JARS)/ant-launcher.jar
 jars-Maven = $(addprefix $(JARS)/,maven3-model-builder.jar maven3-model.jar plexus-utils2.jar)
 jars-Tomcat = $(addprefix $(JARS)/tomcat9-,util-scan.jar util.jar juli.jar servlet-api.jar api.jar)
 jars-Rhino = $(JARS)/rhino.jar
@@ -34,8 +34,15 @@ $(OUT)/%.options: paper/%.java paper/Stage.java Makefile
 	javac --release 11 -Xlint:all,-path,-classfile -proc:none -cp $(call classpath,$*) -d $(OUT)/$* $(filter %.java,$^)
 	printf '%s\n' --target=paper.$*.run --classpath=$(call classpath,$*) $(options-$*) >$@
 
+$(OUT)/Ant.options: | $(OUT)/unpacked-ant
 $(OUT)/Closure.options: $(jars-Closure)
 $(OUT)/Nashorn.options: | $(NASHORN_JDK)
+
+# From a jar, Ant reads the whole index again for each project, which takes nine tenths of a run.
+$(OUT)/unpacked-ant:
+	mkdir -p $@.part
+	cd $@.part && jar xf $(JARS)/ant.jar
+	mv $@.part $@
 
 $(jars-Closure):
 	mkdir -p $(@D)

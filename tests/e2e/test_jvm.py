@@ -79,6 +79,17 @@ class Counters(JavaTest):
         self.assertEqual(self.campaign("A.f", "--classpath=own", runs=500)["b0"], 3)
         self.assertIn("counting starts afresh", self.output)
 
+    def test_a_damaged_cache_is_made_again_and_a_missing_one_only_costs_the_places(self):
+        cache = {"env": {"XDG_CACHE_HOME": str(self.dir / "cache")}}
+        builds = {self.campaign(SHAPES, runs=10, **cache)["build"]}
+        for name in "classes", "stamp":
+            [path] = self.dir.glob("cache/bediv/*/" + name)
+            path.write_bytes(path.read_bytes()[:-7])
+            builds.add(self.campaign(SHAPES, runs=10, **cache)["build"])
+        stats = self.campaign(SHAPES, env={"XDG_CACHE_HOME": str(path)}, out="other")
+        self.assertIn("branches will have no places", self.output)
+        self.assertEqual((builds, stats["b0"]), ({stats["build"]}, 16))
+
     def test_jars_are_found_by_wildcards_and_manifests(self):
         manifest = self.write("manifest", "Class-Path: ../deep%20down/real.jar\n")
         for folder in "lib", "deep down":

@@ -8,7 +8,8 @@ COMMON = modules.c $(call sources,src/base/* src/diversity/* $(addprefix src/cov
 ENGINE = -Wl,-u,bd_main '$(BUILD)/tools/libbediv_parts.a'
 
 with-parsers = $(COMMON) $(call sources,src/strategy/* src/strategy/hill/* src/cli/options \
-	$(addprefix src/campaign/,corpus digest shards) src/generators/recipe tools/request tools/assembly \
+	$(addprefix src/campaign/,corpus digest frames shards stack) src/coverage/symbols \
+	src/generators/recipe tools/request tools/assembly \
 	$(addprefix src/case/,casefile choice dictionary domain record replay stream))
 with-tool = $(COMMON) $(call sources,src/campaign/shards src/coverage/symbols $(addprefix tools/bediv/,counts \
 	csv html layout measure plot result $(addprefix report/,lcov outline page places sites))) -ljansson

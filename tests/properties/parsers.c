@@ -6,9 +6,11 @@
 #include "base/units.h"
 #include "base/utf8.h"
 #include "campaign/digest.h"
+#include "campaign/stack.h"
 #include "case/casefile.h"
 #include "case/dictionary.h"
 #include "cli/options.h"
+#include "coverage/listing.h"
 #include "diversity/archive.h"
 #include "request.h"
 #include "soup.h"
@@ -299,4 +301,42 @@ BD_PROPERTY(assembly_changes_only_where_it_names_the_callback, c)
         BD_CHECK(c, strstr(out->data, "incb") && memmem(line.data, line.size, "trace_pc", 8));
     else
         BD_CHECK_EQ(c, ((bd_slice){out->data, out->size}), ((bd_slice){line.data, line.size}));
+}
+
+BD_PROPERTY(a_listing_gives_each_address_one_symbol, c)
+{
+    bd_slice body =
+        soup(c, "bediv-listing 1\n",
+             WORDS("file ", "function ", "class ", "12\n", "0\n", "99999999999\n", "7"));
+    size_t count = listing_count(exactly(c, body));
+    uint64_t addresses[] = {0, 1, count, count + 1, UINT64_MAX};
+    struct text text = {0};
+    text_append(&text, body.data, body.size);
+    struct symbols *symbols = BD_NEW(c, struct symbols);
+    BD_DEFER(c, symbols_free, symbols);
+    *symbols = listing_look_up(text, addresses, LENGTH(addresses));
+    BD_CHECK_EQ(c, symbols->count, LENGTH(addresses));
+    for (size_t i = 0; i < LENGTH(addresses); i++) {
+        const struct symbol *symbol = &symbols->items[i];
+        BD_CHECK_EQ(c, symbol->address, i);
+        BD_CHECK(c, !strchr(symbol->file, '\n') && !strchr(symbol->function, '\n'));
+        BD_CHECK(c, addresses[i] - 1 < count || (!*symbol->file && !symbol->line));
+    }
+}
+
+BD_PROPERTY(named_frames_make_a_stack_of_whole_lines, c)
+{
+    bd_slice lines = soup(c, "f\tF.java:1\n", WORDS("\t", "g\tG.java:2\n", "\tjava.h\tH\n", ":"));
+    struct frames *frames = BD_NEW(c, struct frames);
+    struct stack *stack = BD_NEW(c, struct stack);
+    struct text *shown = new_text(c);
+    BD_DEFER(c, stack_free, stack);
+    frames_name(frames, lines.data);
+    *stack = stack_resolve(frames);
+    BD_CHECK(c, stack->depth && stack_top(stack) == stack->frames);
+    BD_CHECK_EQ(c, stack->frames->place, "F.java:1");
+    for (size_t i = 0; i < stack->depth; i++)
+        BD_CHECK(c, !strpbrk(stack->frames[i].function, "\t\n"));
+    stack_format(stack, shown);
+    BD_CHECK(c, view_starts_with(text_view(shown), "f  F.java:1\n"));
 }
