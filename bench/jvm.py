@@ -14,7 +14,7 @@ from lead import Comparison
 
 PAPERS = ["random", "rlcheck", "zest", "bediv-simple", "bediv-structure"]
 ALL = [*PAPERS, "hill"]
-# Mean B(2) after an hour, in the order of PAPERS, from the analysis notebooks of Nguyen and Grunske.
+# Mean B(2) after an hour, in the order of PAPERS, from Nguyen and Grunske's analysis notebooks.
 PUBLISHED = {"Ant": (2362, 1315, 2955, 2959, 2997), "Maven": (1645, 538, 1750, 1818, 1849),
              "Tomcat": (2963, 874, 3089, 3083, 3036), "Rhino": (2426, 2577, 2865, 3800, 3734),
              "Closure": (6967, 6389, 7135, 9999, 10095), "Nashorn": (199, 23, 200, 245, 245)}
@@ -113,6 +113,10 @@ def thrown_by(finding: Path) -> str:
     return str(names[-1]) if names else finding.name.rsplit("-", 1)[0]
 
 
+def input_size(finding: Path) -> int:
+    return (finding / "input").stat().st_size
+
+
 def shrink(subject: Subject, finding: Path) -> str:
     """The input, after at most a minute's shrinking of a copy."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -141,7 +145,7 @@ def fault_rows(subject: Subject) -> list[list[str]]:
              *(f"{mean(found.values()):,.0f} ({len(found)})" if found else
                "–" if strategy in subject.strategies else ""
                for strategy in ALL for found in [runs[thrown].get(strategy, {})]),
-             shrink(subject, min(findings[thrown], key=lambda each: (each / "input").stat().st_size))]
+             shrink(subject, min(findings[thrown], key=input_size))]
             for thrown in sorted(runs)]
 
 

@@ -46,3 +46,5 @@ target_link_libraries(bediv-jvm bediv_parts ${system_libraries})
 install(TARGETS bediv-jvm RUNTIME DESTINATION bin)
 install(FILES ${jars}/host.jar ${jars}/agent.jar DESTINATION lib/bediv)
 install(FILES ../share/bediv.1 DESTINATION share/man/man1 RENAME bediv-jvm.1)
+install(FILES ../share/completion.bash DESTINATION share/bash-completion/completions
+        RENAME bediv-jvm)

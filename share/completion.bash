@@ -32,4 +32,4 @@ _bediv() {
     return 0
 }
 
-complete -o default -F _bediv bediv
+complete -o default -F _bediv bediv bediv-jvm

@@ -40,7 +40,6 @@ enum {
 };
 
 enum { TEST_SECONDS = 2, TEST_RUNS = 10000 };
-enum { RUNTIME_SHRINK_SECONDS = 30 }; /* as the lab's starts cold */
 
 static bool parse_budget(const char *value, void *field, struct error *error)
 {
@@ -188,15 +187,17 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     return options_parse_for(options, NULL, argc, argv, error);
 }
 
+/* A runtime's flags come first. Shrinking gets longer there, as the lab starts cold. */
 static void join_tables(const struct runtime *runtime, struct flag joined[FLAGS_MOST + 1])
 {
-    size_t count = LENGTH(table) - 1;
-    memcpy(joined, table, sizeof table);
-    for (size_t i = 0; runtime && runtime->flags[i].name; i++, count++) {
-        joined[count] = runtime->flags[i];
-        joined[count].commands = ALL;
+    struct flag *flag = joined;
+    for (size_t i = 0; runtime && runtime->flags[i].name; i++, flag++) {
+        *flag = runtime->flags[i];
+        flag->commands = ALL;
     }
-    joined[count] = (struct flag){0};
+    for (memcpy(flag, table, sizeof table); runtime && flag->name; flag++)
+        if (flag->offset == AT(settings.shrink_time))
+            flag->preset = "30s";
 }
 
 bool options_parse_for(struct options *options, const struct runtime *runtime, int argc,
@@ -223,8 +224,6 @@ bool options_parse_for(struct options *options, const struct runtime *runtime, i
     settings->budget_may_grow = !flags_has(&flags, "--max-choices");
     options->operands = paths_take(&flags.words, has_command);
     settings->subject = paths_take(&flags.passed_on, 0);
-    if (runtime && !flags_has(&flags, "--shrink-time"))
-        settings->shrink_time = RUNTIME_SHRINK_SECONDS;
     settings->is_test = options->command == COMMAND_TEST;
     settings->stop_on_failure |= settings->is_test;
     /* A test has both default limits or neither: `test --time 1m` is not cut short by runs. */
@@ -255,17 +254,12 @@ void options_format_help(const char *program, const struct runtime *runtime, str
         flags_format_row(commands[i].name, commands[i].operands, commands[i].help, out);
         text_puts(out, "\n");
     }
-    if (runtime) {
-        text_puts(out, "\nThe subject:\n");
-        flags_format_help(runtime->flags, ALL, out);
-    }
+    struct flag joined[FLAGS_MOST + 1];
+    join_tables(runtime, joined);
     text_puts(out, "\nOptions:\n");
-    flags_format_help(table, ALL, out);
+    flags_format_help(joined, ALL, out);
     text_printf(out, "With neither --time nor --runs, a test stops after %d s or %d runs.\n",
                 TEST_SECONDS, TEST_RUNS);
-    if (runtime)
-        text_printf(out, "As shrinking starts cold here, --shrink-time is %d s by default.\n",
-                    RUNTIME_SHRINK_SECONDS);
     strategy_format_help(out);
     text_printf(out, "\nGenerators%s:\n",
                 runtime ? "" : ", for a harness that defines LLVMFuzzerTestOneInput");

@@ -32,6 +32,9 @@ class JavaTest(HarnessTest):
     def compile(self, name, source, *options):
         must("javac", *options, "-d", self.dir / "own", self.write(name + ".java", source))
 
+    def functions(self):
+        return {row["function"] for row in self.table("branches.csv")}
+
     def replay_of(self, report):
         return shlex.split(report.split("\nreplay:\n")[1])
 
@@ -47,7 +50,7 @@ class Counters(JavaTest):
                          {number: int(mark[1]) for number, mark in marks.items() if int(mark[1])})
         self.assertEqual(stats["branches_total"], sum(int(mark[2]) for mark in marks.values()))
         self.assertEqual({row["file"] for row in rows}, {"sample/Shapes.java"})
-        self.assertIn("sample.Shapes$Late.value", {row["function"] for row in rows})
+        self.assertIn("sample.Shapes$Late.value", self.functions())
         self.assertEqual((stats["stability"], stats["noisy_branches"]), (1, 0))
         self.assertGreater(stats["invalid"], 0)
 
@@ -69,7 +72,7 @@ class Counters(JavaTest):
 
     def test_a_prefix_may_name_classes_of_the_jdk(self):
         self.campaign("sample.Faults.formats", "--instrument", "java/sql/**", runs=100)
-        self.assertIn("java.sql.Date.valueOf", {row["function"] for row in self.table("branches.csv")})
+        self.assertIn("java.sql.Date.valueOf", self.functions())
 
     def test_a_changed_class_is_another_build(self):
         source = "public class A { public static boolean f(byte[] b) { return %s; } }"
@@ -103,11 +106,11 @@ class Counters(JavaTest):
         self.compile("A", "public class A { static int big(byte[] b) { int n = 0; %s return n; }\n"
                      "public static void f(byte[] b) { assert big(b) %% 6000 == 0; } }" % tests)
         self.campaign("A.f", "--classpath=own", runs=100)
-        self.assertEqual({row["function"] for row in self.table("branches.csv")}, {"A.f"})
+        self.assertEqual(self.functions(), {"A.f"})
 
     def test_old_and_bare_class_files(self):
-        self.compile("A", "public class A { public static boolean f(String s) { return !s.isEmpty(); } }",
-                     "-g:none", "--release", 8)
+        source = "public class A { public static boolean f(String s) { return !s.isEmpty(); } }"
+        self.compile("A", source, "-g:none", "--release", 8)
         old = bytearray((self.dir / "own/A.class").read_bytes())
         old[7] = 49
         self.write("own/A.class", bytes(old))
@@ -130,8 +133,8 @@ class Findings(JavaTest):
 
     def test_throwables_are_told_apart_by_type_and_cost_no_restart(self):
         stats = self.campaign("sample.Faults.twoTypes", "--jvm-option=-Dstarts=starts", status=1)
-        self.assertEqual(sorted(self.finding(each, "input").read_text() for each in stats["failures"]),
-                         ["x", "y"])
+        inputs = [self.finding(each, "input").read_text() for each in stats["failures"]]
+        self.assertEqual(sorted(inputs), ["x", "y"])
         self.assertGreater(min(each["count"] for each in stats["failures"]), 10)
         # The search's JVM, and for each finding one to confirm, one to shrink and one to confirm.
         self.assertEqual((self.dir / "starts").read_text(), "." * 7)
@@ -180,7 +183,7 @@ class Findings(JavaTest):
 
     def test_a_slow_initialiser_is_no_hang(self):
         self.assertEqual(self.campaign("sample.Faults.loadsSlowly", "--timeout=500ms")["cut"], 0)
-        self.assertTrue(any("Faults.has" in row["function"] for row in self.table("branches.csv")))
+        self.assertIn("sample.Faults.has", self.functions())
 
     def test_a_crash_in_native_code(self):
         stats = self.campaign("sample.Faults.crashesNatively", "--stop-on-failure",

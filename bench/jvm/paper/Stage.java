@@ -16,7 +16,7 @@ import java.util.List;
 /**
  * What the benchmarks need around a driver. Both parts are for the search's JVM alone:
  *
- * <p>-Dwarm.inputs=FOLDER and -Dwarm.seconds=N run those inputs over and over before the first case.
+ * <p>-Dwarm.inputs=FOLDER and -Dwarm.seconds=N run those inputs in a loop before the first case.
  *
  * <p>-Dclock=FILE keeps two 64-bit numbers there: the nanoseconds since the first case began, and
  * those of them that were spent in the driver.

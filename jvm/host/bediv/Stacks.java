@@ -6,7 +6,8 @@ import java.util.Arrays;
 /** Stacks in the form that the engine takes: for each frame a line of function, tab and place. */
 final class Stacks {
     private static final int MOST_FRAMES = 128;
-    private static final String[] LIBRARY = {"java.", "javax.", "sun.", "com.sun.", "jdk.internal."};
+    private static final String[] LIBRARY =
+        {"java.", "javax.", "sun.", "com.sun.", "jdk.internal."};
     private static final Thread MAIN = Thread.currentThread();
 
     /** The first sample, less the frames that have returned since. */
@@ -72,7 +73,8 @@ final class Stacks {
     static String place(StackTraceElement frame) {
         String path = frame.getClassName().replace('.', '/');
         String file = frame.getFileName();
-        return (file == null ? path + ".class" : path.substring(0, path.lastIndexOf('/') + 1) + file)
+        String folder = path.substring(0, path.lastIndexOf('/') + 1);
+        return (file == null ? path + ".class" : folder + file)
             + (frame.getLineNumber() > 0 ? ":" + frame.getLineNumber() : "");
     }
 

@@ -102,7 +102,8 @@ final class Branches extends MethodVisitor {
     public void visitLookupSwitchInsn(Label otherwise, int[] keys, Label[] targets) {
         Map<Label, Label> landings = new LinkedHashMap<>();
         Frame frame = frameWithout(1);
-        super.visitLookupSwitchInsn(divert(landings, otherwise)[0], keys, divert(landings, targets));
+        super.visitLookupSwitchInsn(divert(landings, otherwise)[0], keys,
+                                    divert(landings, targets));
         countArms(landings, otherwise, frame);
     }
 

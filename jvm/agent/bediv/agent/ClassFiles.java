@@ -32,7 +32,7 @@ final class ClassFiles {
     /** The agent itself runs on these. */
     private static final Set<String> UNMEASURABLE = Set.of("java.base", "java.instrument");
 
-    /** By internal name. Each opens its class's bytes, so the jars stay open until the survey ends. */
+    /** By internal name. Each opens its class's bytes, so the jars stay open. */
     final SortedMap<String, Callable<InputStream>> classes = new TreeMap<>();
 
     /** Every jar and folder that was looked for, with those that manifests name. */

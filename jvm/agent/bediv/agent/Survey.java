@@ -95,8 +95,8 @@ public final class Survey {
             }
             StringBuilder own = new StringBuilder();
             int count = Instrumenter.list(bytes, own);
-            out.append(Instrumenter.line("class " + first + " " + Instrumenter.checksum(bytes), name))
-                .append(own);
+            String key = "class " + first + " " + Instrumenter.checksum(bytes);
+            out.append(Instrumenter.line(key, name)).append(own);
             return count;
         } catch (RuntimeException e) {
             return 0;

@@ -37,7 +37,7 @@ public final class Faults {
     }
 
     private static void raise(boolean isFirst) {
-        throw isFirst ? new IllegalStateException("an x \u001b[31m") : new ArithmeticException("a y");
+        throw isFirst ? new IllegalStateException("x \u001b[31m") : new ArithmeticException("y");
     }
 
     public static void wrapped(byte[] data) {
