@@ -147,5 +147,6 @@ void dictionary_free(struct dictionary *dictionary)
     for (size_t i = 0; i < dictionary->count; i++)
         free((char *)dictionary->words[i].data);
     free(dictionary->words);
+    free(dictionary->namespaces);
     *dictionary = (struct dictionary){0};
 }

@@ -11,6 +11,8 @@ enum { DICTIONARY_MAX_FILE = 64 << 20, DICTIONARY_MAX_WORD = 4096 };
 struct dictionary {
     struct view *words;
     size_t count;
+    struct view *namespaces; /* parts of the words, once namespace_collect has run */
+    size_t namespace_count;
 };
 
 /* Reads the files and folders, or takes the built-in words if there are none. */

@@ -1,9 +1,9 @@
 #include "generators/namespace.h"
 
-#include "case/dictionary.h"
+#include "base/memory.h"
 #include "generators/emit.h"
 
-enum { WORDS_SEARCHED = 256, NONE_ONE_IN = 8 };
+enum { NONE_ONE_IN = 8 };
 
 struct namespaces {
     struct language language;
@@ -41,16 +41,20 @@ static bool has(struct language *language, struct view text)
 static struct view make(struct language *language, struct rng *rng)
 {
     const struct dictionary *words = ((struct namespaces *)language)->words;
-    struct view chosen = view_of("");
-    if (!rng || !rng_below(rng, NONE_ONE_IN))
-        return chosen;
-    size_t first = rng_below(rng, (uint32_t)words->count);
-    for (uint32_t i = 0, found = 0; i < MIN(words->count, WORDS_SEARCHED); i++) {
-        struct view uri = uri_in(words->words[(first + i) % words->count]);
-        if (uri.size && has(language, uri) && !rng_below(rng, ++found))
-            chosen = uri;
+    if (!rng || !words->namespace_count || !rng_below(rng, NONE_ONE_IN))
+        return view_of("");
+    return words->namespaces[rng_below(rng, (uint32_t)words->namespace_count)];
+}
+
+void namespace_collect(struct dictionary *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        struct view uri = uri_in(words->words[i]);
+        if (!uri.size || !has(NULL, uri))
+            continue;
+        words->namespaces = memory_grow(words->namespaces, words->namespace_count, sizeof uri);
+        words->namespaces[words->namespace_count++] = uri;
     }
-    return chosen;
 }
 
 const char *namespace_draw(bd_case *c)

@@ -3,8 +3,12 @@
 #define BEDIV_NAMESPACE_H
 
 #include "bediv.h"
+#include "case/dictionary.h"
 
-/* One of the URIs inside the case's words, or an empty string. */
+/* Lists the URIs inside the words of a loaded dictionary. */
+void namespace_collect(struct dictionary *words);
+
+/* One of those in the case's words, or an empty string. */
 const char *namespace_draw(bd_case *c);
 
 #endif

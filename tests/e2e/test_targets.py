@@ -58,6 +58,12 @@ class Targets(HarnessTest):
         self.assertEqual({ElementTree.fromstring(data).tag.rpartition("}")[0] for data in seen},
                          {"", "{urn:one", "{http://two/", "{urn:example"})
 
+    def test_xml_finds_the_one_namespace_in_a_large_dictionary(self):
+        self.write("words", "".join(f"w{i}\n" for i in range(5000)) + "urn:only")
+        seen = self.inputs(*FRESH, "--runs=200", "--generator=xml", "--damage=0", "--dict=words")
+        within = sum(ElementTree.fromstring(data).tag.startswith("{urn:only}") for data in seen)
+        self.assertGreater(within, 0.75 * len(seen))
+
     def test_the_share_of_damage_holds_under_hill_too(self):
         for strategy in "random", "hill":
             seen = self.inputs("fuzz", "--runs=3000", "--seed=1", "--generator=json",
