@@ -19,6 +19,7 @@ void trial_init(struct trial *trial, struct shared *shared, const struct setting
     worker_init(&trial->worker, shared, &trial->settings, capacity);
     trial->request = shared_alloc(shared, sizeof *trial->request);
     trial->script_room = shared_alloc(shared, 2 * capacity * (sizeof(struct choice) + 1));
+    trial->guide_room = shared_alloc(shared, capacity * sizeof *trial->guide_room);
     trial->bounds = shared_alloc(shared, capacity * sizeof *trial->bounds);
 }
 
@@ -54,6 +55,10 @@ enum ending trial_run(struct trial *trial, const struct proposal *proposal, stru
         sem_init(&request->asked, true, 0);
     request->proposal = *proposal;
     request->proposal.script = script_copy(&proposal->script, trial->script_room);
+    if (proposal->guide.count)
+        request->proposal.guide.standings =
+            memcpy(trial->guide_room, proposal->guide.standings,
+                   proposal->guide.count * sizeof *trial->guide_room);
     request->answered = false;
     sem_post(&request->asked);
     if (!worker->pid && !worker_start(worker, serve, trial, error))

@@ -9,8 +9,9 @@
 struct trial {
     struct settings settings; /* a copy, with a timeout of its own */
     struct worker worker;
-    struct request *request; /* shared, as are the next two */
+    struct request *request; /* shared, as are the next three */
     void *script_room;
+    struct standing *guide_room;
     struct bounds *bounds;
 
     /* Optional: what else the supervisor does while it waits. */

@@ -17,17 +17,60 @@ static bool has_closed(const struct record *record, uint32_t number)
            record->spans[number].end > record->spans[number].first;
 }
 
+/* A parent's number is below its children's, so the two walks meet. */
+static void follow_spans(struct proposer *self, const bd_case *c)
+{
+    for (uint32_t now = c->open_span, was = self->open; now != was;) {
+        if (now > was) {
+            now = c->record.spans[now].parent;
+            self->depth++;
+        } else {
+            was = c->record.spans[was].parent;
+            self->depth--;
+        }
+    }
+    self->open = c->open_span;
+}
+
+static struct standing standing_since(const struct proposer *self, uint32_t choice_count)
+{
+    return (struct standing){self->depth,
+                             self->source.asker->record.spans[self->open].first >= choice_count};
+}
+
+/* A loop's "go on" is drawn before its span opens, and so needs no guide. */
+static bool is_extra(const struct proposer *self, const struct domain *domain)
+{
+    size_t index = self->replay.next - (self->resume - self->guide.count);
+    if (self->open < self->span || index >= self->guide.count)
+        return false;
+    struct standing has = standing_since(self, self->taken);
+    struct standing had = self->guide.standings[index];
+    return domain->kind != self->replay.script.choices[self->replay.next].kind ||
+           has.depth != had.depth || has.is_first != had.is_first;
+}
+
+static uint64_t answer_extra(const struct proposer *self, const struct domain *domain)
+{
+    bool is_coin = domain->kind == CHOICE_MAYBE || domain->kind == CHOICE_CHANCE;
+    return is_coin && self->guide.coin ? domain->hi : domain_simplest(domain);
+}
+
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
     struct proposer *self = (struct proposer *)source;
     const struct record *record = &source->asker->record;
-    self->bounds[record->state->choice_count] = bounds_of(domain);
+    uint32_t index = record->state->choice_count;
+    follow_spans(self, source->asker);
+    self->bounds[index] = bounds_of(domain);
+    self->bounds[index].standing = standing_since(self, index);
     if (self->span && has_closed(record, self->span)) {
         self->replay.next = self->resume;
         self->span = 0;
     }
-    if (self->span && self->replay.next >= self->resume)
-        return domain_simplest(domain);
+    if (self->span && (self->replay.next >= self->resume || is_extra(self, domain)))
+        return answer_extra(self, domain);
+    self->taken = index + 1;
     return self->replay.source.supply(&self->replay.source, domain);
 }
 
@@ -37,5 +80,6 @@ struct proposer proposer_of(const struct proposal *proposal, struct bounds *boun
                              replay_of(proposal->script),
                              proposal->span,
                              proposal->resume,
+                             proposal->guide,
                              bounds};
 }

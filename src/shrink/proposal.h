@@ -5,6 +5,21 @@
 #include "case/case.h"
 #include "case/replay.h"
 
+/* Where a draw stands among the spans. */
+struct standing {
+    uint32_t depth;
+    bool is_first; /* of its span */
+};
+
+/* A subtree that has risen from a limit on depth is asked for choices that it never had. A guide
+ * tells those apart: a draw takes the next choice only if it has that choice's kind and standing.
+ * Any other gets the simplest value, or `coin` if it is one. */
+struct guide {
+    const struct standing *standings; /* of each choice of the edited span */
+    size_t count;                     /* 0 for no guide */
+    bool coin;
+};
+
 /* An edit inside a span can make the generator draw more or less there. So the span that was edited
  * is named: it gets the simplest values once its own choices run out, and whatever follows it
  * starts from `resume`, however many it took. */
@@ -12,12 +27,14 @@ struct proposal {
     struct script script;
     uint32_t span; /* or 0 */
     size_t resume;
+    struct guide guide;
 };
 
 /* What a choice could have been. For text, the bounds are of its length, and `simplest` is the
  * first byte of its alphabet. */
 struct bounds {
     uint64_t lo, hi, simplest;
+    struct standing standing;
 };
 
 struct proposer {
@@ -25,7 +42,10 @@ struct proposer {
     struct replay replay;
     uint32_t span;
     size_t resume;
+    struct guide guide;
     struct bounds *bounds; /* one is written for each choice that the case records */
+    uint32_t open, depth;  /* the span of the last draw */
+    uint32_t taken;        /* how many choices the case had when it last took one of the script's */
 };
 
 struct proposer proposer_of(const struct proposal *proposal, struct bounds *bounds);

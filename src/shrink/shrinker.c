@@ -152,6 +152,7 @@ static void adopt(struct shrinker *s, const struct script *script)
     memcpy(s->bounds, s->judge->bounds, script->count * sizeof *s->bounds);
     /* No edit makes a draft more than twice as long, even for a moment. */
     s->draft = memory_resize(s->draft, 2 * script->count, sizeof *s->draft);
+    s->standings = memory_resize(s->standings, script->count, sizeof *s->standings);
     adopt_spans(s, s->judge->record);
 }
 
@@ -184,22 +185,29 @@ static bool fails(struct shrinker *s, const struct proposal *proposal, struct sc
     return ruling == RULING_SAME_FAILURE;
 }
 
-bool shrinker_try(struct shrinker *s, uint32_t span)
+bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide)
 {
     struct proposal proposal = {
         {s->draft, s->draft_bytes.data, s->draft_count, s->draft_bytes.size},
         span,
-        span ? s->spans[span].end + s->draft_count - s->best.count : 0};
+        span ? s->spans[span].end + s->draft_count - s->best.count : 0,
+        guide};
+    const uint64_t manner[] = {span, proposal.resume, guide.count, guide.coin};
     uint64_t hash = hash_script(&proposal.script);
     struct script drawn;
     /* A draft that has been drawn as it stands would be so again, whichever span is named. */
     if (s->is_over || hashset_get(&s->tried, hash) ||
-        !remember(s, hash_bytes(&proposal.resume, sizeof proposal.resume, hash + span)) ||
-        !fails(s, &proposal, &drawn) || !is_simpler(s, &drawn))
+        !remember(s, hash_bytes(manner, sizeof manner, hash)) || !fails(s, &proposal, &drawn) ||
+        !is_simpler(s, &drawn))
         return false;
     adopt(s, &drawn);
     s->successes++;
     return true;
+}
+
+bool shrinker_try(struct shrinker *s, uint32_t span)
+{
+    return shrinker_try_guided(s, span, (struct guide){0});
 }
 
 /* ---- The rounds ---- */
@@ -222,8 +230,8 @@ static void run_rounds(struct shrinker *s)
                                     pass_join,          pass_shorten_counted, NULL};
     static pass *const lower[] = {pass_lower_equals, pass_lower_singly, pass_lower_pairs,
                                   pass_simplify_texts, NULL};
-    static pass *const rearrange[] = {pass_reorder, pass_move_between_pairs, pass_drop_and_renumber,
-                                      NULL};
+    static pass *const rearrange[] = {pass_hoist_from_limit, pass_reorder, pass_move_between_pairs,
+                                      pass_drop_and_renumber, NULL};
     static pass *const last_resort[] = {pass_drop_blocks, NULL};
     pass_zero_all(s);
     for (bool gained = true; gained && !s->is_over;) {
@@ -247,6 +255,7 @@ bool shrink(struct judge *judge, const struct script *failing, struct shrunk *re
     free(s.bounds);
     free(s.spans);
     free(s.draft);
+    free(s.standings);
     text_free(&s.draft_bytes);
     shared_free(&shared);
     return has_failed;

@@ -23,6 +23,7 @@ struct shrinker {
     struct choice *draft;
     size_t draft_count;
     struct text draft_bytes;
+    struct standing *standings; /* room for a guide */
 };
 
 /* Makes the draft a copy of the best case. */
@@ -38,6 +39,7 @@ void draft_delete(struct shrinker *s, struct range range);
 /* Returns whether the draft has become the best case. All its edits lie inside the span, if one is
  * given. */
 bool shrinker_try(struct shrinker *s, uint32_t span);
+bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide);
 
 /* The innermost span that has the choice, or 0. */
 uint32_t shrinker_span_at(const struct shrinker *s, size_t index);
@@ -64,6 +66,7 @@ uint64_t at_distance(const struct shrinker *s, size_t index, uint64_t distance);
 void pass_drop_elements(struct shrinker *s);
 void pass_drop_options(struct shrinker *s);
 void pass_hoist(struct shrinker *s);
+void pass_hoist_from_limit(struct shrinker *s);
 void pass_join(struct shrinker *s);
 void pass_shorten_counted(struct shrinker *s);
 void pass_drop_and_renumber(struct shrinker *s);

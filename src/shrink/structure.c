@@ -116,7 +116,34 @@ void pass_drop_options(struct shrinker *s)
     }
 }
 
-static bool hoist_into(struct shrinker *s, uint32_t number)
+/* Tries the draft in which `inner` has taken the place of `outer`. */
+typedef bool hoisting(struct shrinker *s, uint32_t outer, uint32_t inner);
+
+static bool try_plainly(struct shrinker *s, uint32_t outer, uint32_t inner)
+{
+    (void)inner;
+    return shrinker_try(s, outer);
+}
+
+/* Either side of a coin may be the one that makes a leaf. */
+static bool try_guided(struct shrinker *s, uint32_t outer, uint32_t inner)
+{
+    struct range range = range_of(&s->spans[inner]);
+    struct guide guide = {s->standings, range.to - range.from};
+    uint32_t rise = 0;
+    for (uint32_t each = inner; each > outer; each = s->spans[each].parent)
+        rise++;
+    for (size_t i = 0; i < guide.count; i++) {
+        s->standings[i] = s->bounds[range.from + i].standing;
+        s->standings[i].depth -= rise;
+    }
+    if (shrinker_try_guided(s, outer, guide))
+        return true;
+    guide.coin = true;
+    return shrinker_try_guided(s, outer, guide);
+}
+
+static bool hoist_into(struct shrinker *s, uint32_t number, hoisting *attempt)
 {
     struct span outer = s->spans[number];
     for (uint32_t inner = number + 1;
@@ -125,18 +152,29 @@ static bool hoist_into(struct shrinker *s, uint32_t number)
             continue;
         draft_start(s);
         draft_replace(s, range_of(&outer), range_of(&s->spans[inner]));
-        if (shrinker_try(s, number))
+        if (attempt(s, number, inner))
             return true;
     }
     return false;
 }
 
+static void hoist_all(struct shrinker *s, hoisting *attempt)
+{
+    EACH_SPAN(s, number)
+    while (number <= s->span_count && hoist_into(s, number, attempt))
+        continue;
+}
+
 /* Replaces a span with one of its descendants of the same origin. */
 void pass_hoist(struct shrinker *s)
 {
-    EACH_SPAN(s, number)
-    while (number <= s->span_count && hoist_into(s, number))
-        continue;
+    hoist_all(s, try_plainly);
+}
+
+/* The same for a descendant that reaches the generator's limit on depth. */
+void pass_hoist_from_limit(struct shrinker *s)
+{
+    hoist_all(s, try_guided);
 }
 
 /* Where one list stops and its neighbour starts, makes them one. */

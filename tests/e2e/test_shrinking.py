@@ -31,6 +31,14 @@ class Findings(HarnessTest):
         self.assertIn(str(self.finding(failure, "shrunk.case")),
                       self.finding(failure, "report.txt").read_text())
 
+    def test_a_subtree_rises_from_the_limit_on_depth(self):
+        smallest = {"no_is_leaf": "(32)", "yes_is_leaf": "(32)", "coins_after": "(1(3)(2))",
+                    "empty_spans": "(1(3)(2))"}
+        for name, text in smallest.items():
+            for seed in range(1, 9):
+                with self.subTest(name=name, seed=seed):
+                    self.assertEqual(shrinking.shrink(self.harness, name, seed)[0], text)
+
     def test_a_hang_is_shrunk(self):
         [failure] = self.shrunk("hangs_on_text", "--timeout=300ms")
         self.assertEqual(self.finding(failure, "input").read_text(), "zé")

@@ -68,6 +68,65 @@ BD_PROPERTY(crashes_on_json, c)
         write_to(NULL);
 }
 
+/* Four ways to end a recursion. Each leaves out a draw at the limit. */
+enum style { NO_IS_LEAF, YES_IS_LEAF, COINS_AFTER, EMPTY_SPANS };
+enum { DEEPEST = 4 };
+
+static void put_pair(bd_case *c, bd_buf *out, enum style style, int depth)
+{
+    BD_SPAN(c);
+    bool may_branch = depth < DEEPEST;
+    if (may_branch && bd_maybe(c) == (style == NO_IS_LEAF)) {
+        bd_puts(out, "(");
+        put_pair(c, out, style, depth + 1);
+        put_pair(c, out, style, depth + 1);
+        bd_puts(out, ")");
+    } else {
+        bd_printf(out, "%d", bd_int(c, 0, 3));
+    }
+}
+
+static void put_node(bd_case *c, bd_buf *out, enum style style, int depth)
+{
+    BD_SPAN(c);
+    if (style == EMPTY_SPANS && (depth > DEEPEST || !bd_maybe(c)))
+        return;
+    bd_printf(out, "(%d", bd_int(c, 0, 3));
+    for (int child = 0; child < 2; child++)
+        if (style == EMPTY_SPANS || (depth < DEEPEST && bd_maybe(c)))
+            put_node(c, out, style, depth + 1);
+    bd_puts(out, ")");
+}
+
+static void look_for(bd_case *c, enum style style, const char *bad)
+{
+    bd_buf *out = bd_buf_new(c);
+    (style <= YES_IS_LEAF ? put_pair : put_node)(c, out, style, 0);
+    bd_slice text = bd_buf_slice(out);
+    bd_input(c, text.data, text.size);
+    BD_CHECK(c, !strstr(text.data, bad));
+}
+
+BD_PROPERTY(no_is_leaf, c)
+{
+    look_for(c, NO_IS_LEAF, "(32)");
+}
+
+BD_PROPERTY(yes_is_leaf, c)
+{
+    look_for(c, YES_IS_LEAF, "(32)");
+}
+
+BD_PROPERTY(coins_after, c)
+{
+    look_for(c, COINS_AFTER, "(1(3)(2))");
+}
+
+BD_PROPERTY(empty_spans, c)
+{
+    look_for(c, EMPTY_SPANS, "(1(3)(2))");
+}
+
 BD_PROPERTY(hangs_on_text, c)
 {
     bd_slice text = bd_string(c, "aéz", 0, 30);
