@@ -57,7 +57,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_source_files_properties(src/base/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 
-set_source_files_properties(src/diversity/totals.c src/diversity/sketch.c src/diversity/spread.c
+set_source_files_properties(src/diversity/totals.c src/diversity/sketch.c src/diversity/columns.c
                             PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
 
 add_library(bediv_base OBJECT ${base_sources})

@@ -37,22 +37,22 @@ static bool picks_collector(const char *options)
     return false;
 }
 
-static struct paths options_for(const struct request *request, bool has_agent)
+static struct strings options_for(const struct request *request, bool has_agent)
 {
-    struct paths options = {0};
+    struct strings options = {0};
     bool has_collector = picks_collector(getenv("JAVA_TOOL_OPTIONS"));
     for (size_t i = 0; i < LENGTH(usual_options); i++)
-        paths_add(&options, text_format("%s", usual_options[i]));
-    paths_add(&options, text_format("-Djava.class.path=%s", request->classpath.data));
-    paths_add(&options, text_format("-Xbootclasspath/a:%s", request->host_jar));
+        strings_add(&options, text_format("%s", usual_options[i]));
+    strings_add(&options, text_format("-Djava.class.path=%s", request->classpath.data));
+    strings_add(&options, text_format("-Xbootclasspath/a:%s", request->host_jar));
     if (has_agent)
-        paths_add(&options, text_format("-javaagent:%s", request->host_jar));
+        strings_add(&options, text_format("-javaagent:%s", request->host_jar));
     for (size_t i = 0; i < request->options.count; i++) {
-        paths_add(&options, text_format("%s", request->options.items[i]));
+        strings_add(&options, text_format("%s", request->options.items[i]));
         has_collector |= picks_collector(request->options.items[i]);
     }
     if (!has_collector)
-        paths_add(&options, text_format("-XX:+UseSerialGC"));
+        strings_add(&options, text_format("-XX:+UseSerialGC"));
     return options;
 }
 
@@ -67,7 +67,7 @@ JNIEnv *machine_start(const struct request *request, bool has_agent)
         give_up();
     }
     signal(SIGPIPE, SIG_IGN);
-    struct paths words = options_for(request, has_agent);
+    struct strings words = options_for(request, has_agent);
     JavaVMOption *options = memory_zeroed(words.count, sizeof *options);
     for (size_t i = 0; i < words.count; i++)
         options[i].optionString = words.items[i];
@@ -78,7 +78,7 @@ JNIEnv *machine_start(const struct request *request, bool has_agent)
         give_up();
     }
     free(options);
-    paths_free(&words);
+    strings_free(&words);
     return env;
 }
 

@@ -2,7 +2,7 @@
 #ifndef BEDIV_JVM_MACHINE_H
 #define BEDIV_JVM_MACHINE_H
 
-#include "request.h"
+#include "options.h"
 
 #include <jni.h>
 

@@ -1,12 +1,12 @@
 /* bediv-jvm: a harness whose target is a Java method, and whose workers each host a JVM. */
-#include "base/memory.h"
+#include "class_scan.h"
 #include "cli/entry.h"
 #include "coverage/listing.h"
 #include "coverage/module.h"
 #include "coverage/scan.h"
 #include "machine.h"
 #include "observer.h"
-#include "survey.h"
+#include "shm/mapping.h"
 #include "throwable.h"
 
 #include <string.h>
@@ -41,13 +41,13 @@ int __lsan_is_turned_off(void)
 
 /* ---- In the supervisor ---- */
 
-static const char *prepare(struct paths *subject, uint64_t limit, struct error *error)
+static const char *prepare(struct strings *subject, uint64_t limit, struct error *error)
 {
     if (!request_parse(&request, subject, limit, error) || !survey_take(&survey, &request, error))
         return NULL;
     counter_count = listing_count(text_view(&survey.listing));
     counters =
-        (uint8_t *)shared_scratch(&memory, counter_count + 2 * (size_t)SCAN_BLOCK) + SCAN_BLOCK;
+        (uint8_t *)private_alloc(&memory, counter_count + 2 * (size_t)SCAN_BLOCK) + SCAN_BLOCK;
     module_add_listed(survey.path, text_view(&survey.listing), counters);
     text_free(&survey.listing);
     return request.target;
@@ -100,13 +100,13 @@ static void find_target(void)
 }
 
 /* Only the search needs counters. So a finding is confirmed on the subject's code as it is. */
-static void start(bool is_measured, struct reprieve *reprieve)
+static void start(bool is_measured, struct runtime_pauses *pauses)
 {
     bool has_agent = is_measured && survey.index.size;
     env = machine_start(&request, has_agent);
     prepare_strings();
     throwable_prepare(env);
-    observer_start(env, reprieve);
+    observer_start(env, pauses);
     if (has_agent)
         start_agent();
     find_target();

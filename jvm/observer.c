@@ -1,6 +1,6 @@
 #include "observer.h"
 
-#include "campaign/death.h"
+#include "executor/crash_handler.h"
 #include "machine.h"
 
 #include <jvmti.h>
@@ -14,7 +14,7 @@ static jthread main_thread;
 static jclass stacks;
 static jmethodID current_stack, sample_stack;
 static JNIEnv *sampler;
-static struct reprieve *reprieve;
+static struct runtime_pauses *pauses;
 static _Atomic uint64_t classes_loaded;
 
 /* With a full heap there is no stack to be had. */
@@ -26,18 +26,18 @@ static char *take_stack(JNIEnv *env, jbyteArray lines)
 
 /* ---- Slow cases ---- */
 
-static void sample(struct frames *frames, bool is_first)
+static void sample(struct backtrace *frames, bool is_first)
 {
     char *lines = take_stack(
         sampler, (*sampler)->CallStaticObjectMethod(sampler, stacks, sample_stack, is_first));
-    frames_name(frames, lines);
+    backtrace_name(frames, lines);
     free(lines);
 }
 
 static void serve_summonses(JNIEnv *env)
 {
     sampler = env;
-    death_serve_summonses(sample);
+    crash_serve_stack_requests(sample);
 }
 
 /* ---- System.exit ---- */
@@ -46,13 +46,13 @@ static void serve_summonses(JNIEnv *env)
 static void on_end(jvmtiEnv *from, JNIEnv *env)
 {
     (void)from;
-    if (!reprieve) {
+    if (!pauses) {
         puts("failed: the subject called exit");
         fflush(stdout);
         _exit(STATUS_FAILED);
     }
     char *lines = take_stack(env, (*env)->CallStaticObjectMethod(env, stacks, current_stack));
-    death_tell(DEATH_BY_EXIT, NULL, lines);
+    crash_record(CRASH_BY_EXIT, NULL, lines);
     free(lines);
 }
 
@@ -62,26 +62,26 @@ static void on_class(jvmtiEnv *from, JNIEnv *env, jthread thread, jclass loaded)
 {
     (void)from, (void)env, (void)thread, (void)loaded;
     classes_loaded++;
-    reprieve->warm_ups++;
+    pauses->warm_ups++;
 }
 
 static void on_compiled(jvmtiEnv *from, jmethodID method, jint size, const void *code, jint count,
                         const jvmtiAddrLocationMap *map, const void *details)
 {
     (void)from, (void)method, (void)size, (void)code, (void)count, (void)map, (void)details;
-    reprieve->warm_ups++;
+    pauses->warm_ups++;
 }
 
 static void on_pause(jvmtiEnv *from)
 {
     (void)from;
-    reprieve->pauses++;
+    pauses->active++;
 }
 
 static void on_pause_end(jvmtiEnv *from)
 {
     (void)from;
-    reprieve->pauses--;
+    pauses->active--;
 }
 
 static bool is_initialising(void)
@@ -108,7 +108,7 @@ static void follow_initialisers(JNIEnv *env)
         uint64_t loaded = classes_loaded;
         bool was_paused = is_paused;
         is_paused = (was_paused || loaded != earlier[0]) && is_initialising();
-        reprieve->pauses += (unsigned)(is_paused - was_paused);
+        pauses->active += (unsigned)(is_paused - was_paused);
         earlier[0] = earlier[1];
         earlier[1] = loaded;
     }
@@ -119,7 +119,7 @@ static void listen_for(jvmtiEvent event)
     (*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, event, NULL);
 }
 
-void observer_start(JNIEnv *env, struct reprieve *its_reprieve)
+void observer_start(JNIEnv *env, struct runtime_pauses *its_reprieve)
 {
     const jvmtiEventCallbacks callbacks = {.VMDeath = on_end,
                                            .ClassPrepare = on_class,
@@ -128,7 +128,7 @@ void observer_start(JNIEnv *env, struct reprieve *its_reprieve)
                                            .GarbageCollectionFinish = on_pause_end};
     const jvmtiCapabilities wanted = {.can_generate_compiled_method_load_events = 1,
                                       .can_generate_garbage_collection_events = 1};
-    reprieve = its_reprieve;
+    pauses = its_reprieve;
     stacks = machine_class(env, "bediv/Stacks");
     current_stack = machine_static_method(env, stacks, "current", "()[B");
     sample_stack = machine_static_method(env, stacks, "sample", "(Z)[B");
@@ -138,7 +138,7 @@ void observer_start(JNIEnv *env, struct reprieve *its_reprieve)
     }
     (*tools)->SetEventCallbacks(tools, &callbacks, sizeof callbacks);
     listen_for(JVMTI_EVENT_VM_DEATH);
-    if (!reprieve)
+    if (!pauses)
         return;
     (*tools)->GetCurrentThread(tools, &main_thread);
     main_thread = (*env)->NewGlobalRef(env, main_thread);

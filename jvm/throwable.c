@@ -1,8 +1,8 @@
 #include "throwable.h"
 
 #include "base/hash.h"
-#include "campaign/death.h"
 #include "case/case.h"
+#include "executor/crash_handler.h"
 #include "machine.h"
 
 #include <stdlib.h>
@@ -108,7 +108,7 @@ void throwable_fail(JNIEnv *env, jthrowable thrown, bd_case *c)
         (*env)->ExceptionDescribe(env);
     }
     (*env)->DeleteLocalRef(env, thrown);
-    death_tell(DEATH_BY_THROW, &it.thrown, it.frames);
+    crash_record(CRASH_BY_THROW, &it.thrown, it.frames);
     if (!c)
         _exit(STATUS_ERROR);
     if (*it.details)

@@ -1,4 +1,4 @@
-set(wrapper_sources cc.c request.c stage.c assembly.c)
+set(wrapper_sources cc/cc.c cc/command_line.c cc/stage.c cc/assembly.c)
 add_executable(bediv-cc ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
 add_executable(bediv-c++ ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
 target_compile_definitions(bediv-c++ PRIVATE FOR_CXX)
@@ -22,8 +22,8 @@ function(embed name file)
   string(REGEX REPLACE ".." "0x\\0," bytes ${digits})
   file(CONFIGURE OUTPUT ${name}.c CONTENT "const char ${name}[] = {${bytes}0};\n")
 endfunction()
-embed(html_style bediv/page.css)
-embed(html_viewer bediv/viewer.js)
+embed(html_style bediv/render/page.css)
+embed(html_viewer bediv/render/viewer.js)
 
 # From an archive, the tool takes only the parts of the engine that it uses.
 add_library(bediv_parts STATIC $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>

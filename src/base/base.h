@@ -1,6 +1,6 @@
 /* Small things that every file uses. */
-#ifndef BEDIV_BASE_H
-#define BEDIV_BASE_H
+#ifndef BEDIV_BASE_BASE_H
+#define BEDIV_BASE_BASE_H
 
 #include <stdbool.h>
 #include <stddef.h>

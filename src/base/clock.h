@@ -1,5 +1,5 @@
-#ifndef BEDIV_CLOCK_H
-#define BEDIV_CLOCK_H
+#ifndef BEDIV_BASE_CLOCK_H
+#define BEDIV_BASE_CLOCK_H
 
 #include <time.h>
 

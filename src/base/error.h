@@ -1,6 +1,6 @@
 /* Why bediv could not do its job. A function that can fail fills one in and returns false. */
-#ifndef BEDIV_ERROR_H
-#define BEDIV_ERROR_H
+#ifndef BEDIV_BASE_ERROR_H
+#define BEDIV_BASE_ERROR_H
 
 #include "base/base.h"
 

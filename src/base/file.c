@@ -1,7 +1,7 @@
 #include "base/file.h"
 
-#include "base/lines.h"
 #include "base/memory.h"
+#include "base/view.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -217,43 +217,12 @@ const char *file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-void paths_add(struct paths *paths, char *path)
-{
-    paths->items = memory_grow(paths->items, paths->count, sizeof *paths->items);
-    paths->items[paths->count++] = path;
-}
-
-bool paths_have(const struct paths *paths, const char *path)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        if (strcmp(paths->items[i], path) == 0)
-            return true;
-    return false;
-}
-
-struct paths paths_take(struct paths *paths, size_t skipped)
-{
-    struct paths taken = {0};
-    for (size_t i = skipped; i < paths->count; i++)
-        paths_add(&taken, paths->items[i]);
-    paths->count -= taken.count;
-    return taken;
-}
-
-void paths_free(struct paths *paths)
-{
-    for (size_t i = 0; i < paths->count; i++)
-        free(paths->items[i]);
-    free(paths->items);
-    *paths = (struct paths){0};
-}
-
 static int by_name(const struct dirent **a, const struct dirent **b)
 {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-bool file_list(const char *folder, const char *suffix, struct paths *paths, struct error *error)
+bool file_list(const char *folder, const char *suffix, struct strings *paths, struct error *error)
 {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, by_name);
@@ -262,7 +231,7 @@ bool file_list(const char *folder, const char *suffix, struct paths *paths, stru
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (name[0] != '.' && view_ends_with(view_of(name), suffix))
-            paths_add(paths, text_format("%s/%s", folder, name));
+            strings_add(paths, text_format("%s/%s", folder, name));
         free(entries[i]);
     }
     free(entries);
@@ -270,25 +239,25 @@ bool file_list(const char *folder, const char *suffix, struct paths *paths, stru
 }
 
 /* A link to a folder could lead round in a circle, so only the first is followed. */
-static bool add_tree(const char *path, bool is_top, struct paths *paths, struct error *error)
+static bool add_tree(const char *path, bool is_top, struct strings *paths, struct error *error)
 {
     struct stat status;
     struct stat link;
     if (stat(path, &status) != 0)
         return !is_top || cannot(error, "read", path);
     if (S_ISREG(status.st_mode) || (is_top && !S_ISDIR(status.st_mode)))
-        paths_add(paths, text_format("%s", path));
+        strings_add(paths, text_format("%s", path));
     if (!S_ISDIR(status.st_mode) || (!is_top && lstat(path, &link) == 0 && S_ISLNK(link.st_mode)))
         return true;
-    struct paths entries = {0};
+    struct strings entries = {0};
     bool done = file_list(path, "", &entries, error);
     for (size_t i = 0; done && i < entries.count; i++)
         done = add_tree(entries.items[i], false, paths, error);
-    paths_free(&entries);
+    strings_free(&entries);
     return done;
 }
 
-bool file_list_tree(const char *path, struct paths *paths, struct error *error)
+bool file_list_tree(const char *path, struct strings *paths, struct error *error)
 {
     return add_tree(path, true, paths, error);
 }

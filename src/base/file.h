@@ -1,8 +1,9 @@
 /* Whole files and folders. Each error names the path and the system's reason. */
-#ifndef BEDIV_FILE_H
-#define BEDIV_FILE_H
+#ifndef BEDIV_BASE_FILE_H
+#define BEDIV_BASE_FILE_H
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "base/text.h"
 
 /* Appends a file's contents, and refuses one of more than `limit` bytes. */
@@ -56,24 +57,11 @@ char *file_first_unused(const char *folder, const char *prefix, const char *suff
 
 const char *file_name(const char *path);
 
-struct paths {
-    char **items;
-    size_t count;
-};
-
-/* Takes over `path`, which is on the heap. */
-void paths_add(struct paths *paths, char *path);
-bool paths_have(const struct paths *paths, const char *path);
-
-/* Moves all but the first `skipped` into a new list. */
-struct paths paths_take(struct paths *paths, size_t skipped);
-void paths_free(struct paths *paths);
-
 /* Adds a folder's entries whose names end in `suffix`, in order of their names, without hidden
  * ones. A missing folder is empty. */
-bool file_list(const char *folder, const char *suffix, struct paths *paths, struct error *error);
+bool file_list(const char *folder, const char *suffix, struct strings *paths, struct error *error);
 
 /* Adds a file, or in the same way the files in a folder and in those below it. It must exist. */
-bool file_list_tree(const char *path, struct paths *paths, struct error *error);
+bool file_list_tree(const char *path, struct strings *paths, struct error *error);
 
 #endif

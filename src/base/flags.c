@@ -19,7 +19,7 @@ bool flag_text(const char *value, void *field, struct error *error)
 
 bool flag_texts(const char *value, void *field, struct error *error)
 {
-    paths_add(field, text_format("%s", value));
+    strings_add(field, text_format("%s", value));
     return flag_text(value, &(const char *){0}, error);
 }
 
@@ -70,7 +70,8 @@ static bool set(struct flags *flags, const struct flag *flag, const char *value,
     if (flag->parse)
         return flag->parse(value, (char *)flags->target + flag->offset, error) ||
                error_set(error, "%s takes %s, not '%s'", flag->name, error->message, value);
-    paths_add(&flags->passed_on, text_format("%s%s%s", flag->name, flag->value ? "=" : "", value));
+    strings_add(&flags->passed_on,
+                text_format("%s%s%s", flag->name, flag->value ? "=" : "", value));
     return true;
 }
 
@@ -99,7 +100,7 @@ bool flags_parse(struct flags *flags, int argc, char **argv, struct error *error
     for (int at = 1; at < argc; at++) {
         flags->escaped += only_words;
         if (only_words || argv[at][0] != '-' || !argv[at][1])
-            paths_add(&flags->words, text_format("%s", argv[at]));
+            strings_add(&flags->words, text_format("%s", argv[at]));
         else if (strcmp(argv[at], "--") == 0)
             only_words = true;
         else if (!take(flags, argv, argc, &at, error))
@@ -110,8 +111,8 @@ bool flags_parse(struct flags *flags, int argc, char **argv, struct error *error
 
 void flags_free(struct flags *flags)
 {
-    paths_free(&flags->words);
-    paths_free(&flags->passed_on);
+    strings_free(&flags->words);
+    strings_free(&flags->passed_on);
 }
 
 bool flags_has(const struct flags *flags, const char *name)

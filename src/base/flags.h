@@ -1,6 +1,6 @@
 /* Command lines. One table gives each flag's parsing, default and help. */
-#ifndef BEDIV_FLAGS_H
-#define BEDIV_FLAGS_H
+#ifndef BEDIV_BASE_FLAGS_H
+#define BEDIV_BASE_FLAGS_H
 
 #include "base/file.h"
 
@@ -9,7 +9,7 @@ typedef bool flag_parser(const char *value, void *field, struct error *error);
 
 flag_parser flag_switch;      /* bool */
 flag_parser flag_text;        /* const char * */
-flag_parser flag_texts;       /* struct paths */
+flag_parser flag_texts;       /* struct strings */
 flag_parser flag_number;      /* uint64_t */
 flag_parser flag_size;        /* uint64_t */
 flag_parser flag_duration;    /* double */
@@ -29,11 +29,11 @@ enum { FLAGS_MOST = 64 };
 struct flags {
     const struct flag *table; /* at most FLAGS_MOST, and then one without a name */
     void *target;
-    unsigned favoured;      /* of flags with one name, that of these commands is meant */
-    uint64_t given;         /* a bit for each of the table's */
-    struct paths words;     /* the arguments that are no flags */
-    size_t escaped;         /* how many of those came after -- */
-    struct paths passed_on; /* each as NAME or NAME=VALUE */
+    unsigned favoured;        /* of flags with one name, that of these commands is meant */
+    uint64_t given;           /* a bit for each of the table's */
+    struct strings words;     /* the arguments that are no flags */
+    size_t escaped;           /* how many of those came after -- */
+    struct strings passed_on; /* each as NAME or NAME=VALUE */
 };
 
 /* Reads argv from 1 on. Free the flags whatever the result. */

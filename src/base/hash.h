@@ -1,6 +1,6 @@
 /* 64-bit hashes. They name stored things, so they are the same on every machine. */
-#ifndef BEDIV_HASH_H
-#define BEDIV_HASH_H
+#ifndef BEDIV_BASE_HASH_H
+#define BEDIV_BASE_HASH_H
 
 #include "base/base.h"
 

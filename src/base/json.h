@@ -1,10 +1,10 @@
 /* Reads back the JSON that bediv has written, however it has been laid out since. A value is a view
  * of its own text, and an empty view stands for one that is missing. The library can depend on no
  * parser, as that might be the very code under test. */
-#ifndef BEDIV_JSON_H
-#define BEDIV_JSON_H
+#ifndef BEDIV_BASE_JSON_H
+#define BEDIV_BASE_JSON_H
 
-#include "base/lines.h"
+#include "base/view.h"
 
 enum { JSON_MAX_DEPTH = 32 };
 

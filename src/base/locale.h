@@ -1,7 +1,7 @@
 /* The host program may have set a locale in which a decimal point is a comma. Numbers in bediv's
  * files and displays are written between these two calls. */
-#ifndef BEDIV_LOCALE_H
-#define BEDIV_LOCALE_H
+#ifndef BEDIV_BASE_LOCALE_H
+#define BEDIV_BASE_LOCALE_H
 
 #include <locale.h>
 

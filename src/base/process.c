@@ -1,8 +1,8 @@
 #include "base/process.h"
 
 #include "base/file.h"
-#include "base/lines.h"
 #include "base/memory.h"
+#include "base/view.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Other programs. No shell is involved, so arguments stay as they are. */
-#ifndef BEDIV_PROCESS_H
-#define BEDIV_PROCESS_H
+#ifndef BEDIV_BASE_PROCESS_H
+#define BEDIV_BASE_PROCESS_H
 
 #include "base/text.h"
 

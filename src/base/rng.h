@@ -1,7 +1,7 @@
 /* Random numbers: SplitMix64. The state is one word, so a worker that dies never leaves half of it.
  */
-#ifndef BEDIV_RNG_H
-#define BEDIV_RNG_H
+#ifndef BEDIV_BASE_RNG_H
+#define BEDIV_BASE_RNG_H
 
 #include "base/base.h"
 

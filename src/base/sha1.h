@@ -1,8 +1,8 @@
 /* SHA-1, as FIPS 180-4 defines it. libFuzzer's users expect files to be named by it. */
-#ifndef BEDIV_SHA1_H
-#define BEDIV_SHA1_H
+#ifndef BEDIV_BASE_SHA1_H
+#define BEDIV_BASE_SHA1_H
 
-#include "base/lines.h"
+#include "base/view.h"
 
 struct sha1 {
     char digits[41];

@@ -1,8 +1,8 @@
 /* Finds the known word that is nearest to a mistyped one. */
-#ifndef BEDIV_SPELLING_H
-#define BEDIV_SPELLING_H
+#ifndef BEDIV_BASE_SPELLING_H
+#define BEDIV_BASE_SPELLING_H
 
-#include "base/lines.h"
+#include "base/view.h"
 
 struct spelling {
     struct view typed;

@@ -1,6 +1,6 @@
 /* What standard output can show. */
-#ifndef BEDIV_TERMINAL_H
-#define BEDIV_TERMINAL_H
+#ifndef BEDIV_BASE_TERMINAL_H
+#define BEDIV_BASE_TERMINAL_H
 
 #include "base/text.h"
 

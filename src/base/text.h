@@ -1,7 +1,7 @@
 /* A growing string on the heap, with the escapes that keep users' bytes from being read as anything
  * but text. The zero value is empty; after any append, a NUL follows the data. */
-#ifndef BEDIV_TEXT_H
-#define BEDIV_TEXT_H
+#ifndef BEDIV_BASE_TEXT_H
+#define BEDIV_BASE_TEXT_H
 
 #include "base/base.h"
 

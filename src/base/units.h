@@ -1,6 +1,6 @@
 /* Durations, sizes and counts as people write and read them. */
-#ifndef BEDIV_UNITS_H
-#define BEDIV_UNITS_H
+#ifndef BEDIV_BASE_UNITS_H
+#define BEDIV_BASE_UNITS_H
 
 #include "base/base.h"
 

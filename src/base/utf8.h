@@ -1,5 +1,5 @@
-#ifndef BEDIV_UTF8_H
-#define BEDIV_UTF8_H
+#ifndef BEDIV_BASE_UTF8_H
+#define BEDIV_BASE_UTF8_H
 
 #include "base/base.h"
 

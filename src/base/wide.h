@@ -1,6 +1,6 @@
 /* For a loop that the compiler vectorises: a second copy in the widest vectors that serve well. */
-#ifndef BEDIV_WIDE_H
-#define BEDIV_WIDE_H
+#ifndef BEDIV_BASE_WIDE_H
+#define BEDIV_BASE_WIDE_H
 
 #include "base/base.h"
 

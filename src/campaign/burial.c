@@ -1,6 +1,6 @@
 #include "campaign/burial.h"
 
-#include "campaign/records.h"
+#include "campaign/checkpoint.h"
 
 /* Workers that die between cases this often in a row would do so for ever. */
 enum { MAX_FRUITLESS_STARTS = 5 };
@@ -16,7 +16,8 @@ static bool take_failure(struct campaign *campaign, struct post *post)
     bool is_doubtful = failure_is_doubtful(worker);
     size_t known = findings->count;
     campaign->cut += progress->in_run && (worker->limit != LIMIT_NONE || is_doubtful);
-    if (is_doubtful && worker->limit == LIMIT_CUT && !pace_refers(&post->pace, worker, findings))
+    if (is_doubtful && worker->limit == LIMIT_CUT &&
+        !slow_runs_refers(&post->slow_runs, worker, findings))
         return true;
     bool done = findings_add(findings, worker, now, &campaign->error);
     if (findings_are_pending(findings))
@@ -26,45 +27,45 @@ static bool take_failure(struct campaign *campaign, struct post *post)
     return done;
 }
 
-static bool take_ending(struct campaign *campaign, struct post *post, enum ending ending)
+static bool take_ending(struct campaign *campaign, struct post *post, enum exit_reason reason)
 {
     const struct worker *worker = &post->searcher.worker;
     struct progress *progress = post->searcher.progress;
     bool ran_cases = worker->slot->case_number > 2 * (uint64_t)MAX_FRUITLESS_STARTS;
     post->fruitless_starts =
-        ending == ENDING_IN_ENGINE && !ran_cases ? post->fruitless_starts + 1 : 0;
-    switch (ending) {
-    case ENDING_FAILURE:
+        reason == EXIT_REASON_IN_ENGINE && !ran_cases ? post->fruitless_starts + 1 : 0;
+    switch (reason) {
+    case EXIT_REASON_FAILURE:
         return take_failure(campaign, post);
-    case ENDING_STOPPED:
+    case EXIT_REASON_STOPPED:
         campaign->cut += progress->in_run;
         return true;
-    case ENDING_INVALID:
+    case EXIT_REASON_INVALID:
         progress->invalid += progress->in_run;
         progress->over_budget +=
             progress->in_run && worker->c.record.state->verdict == VERDICT_OVER_BUDGET;
         return true;
-    case ENDING_IN_ENGINE:
-        campaign->engine_deaths++;
+    case EXIT_REASON_IN_ENGINE:
+        campaign->engine_crashes++;
         return post->fruitless_starts < MAX_FRUITLESS_STARTS;
     default:
-        return ending == ENDING_DONE;
+        return reason == EXIT_REASON_DONE;
     }
 }
 
 bool burial_perform(struct campaign *campaign, struct post *post)
 {
     const struct searcher *searcher = &post->searcher;
-    const struct orders *orders = campaign->search.orders;
+    const struct control *control = campaign->search.control;
     /* The lab spends seconds on starting a runtime, so the search does not wait for that. */
     bool may_lend = !findings_are_pending(&campaign->findings) && !campaign->settings->runtime;
     post->state = POST_LENT;
-    census_recover(&searcher->tally);
-    enum ending ending = failure_ending(&searcher->worker, &campaign->error);
-    bool done = take_ending(campaign, post, ending);
-    bool is_finished = ending == ENDING_DONE && searcher_is_spent(searcher) &&
-                       orders->next_guest >= orders->guest_count;
-    if (is_finished || orders->stop)
+    trace_counts_recover(&searcher->tally);
+    enum exit_reason reason = failure_exit_reason(&searcher->worker, &campaign->error);
+    bool done = take_ending(campaign, post, reason);
+    bool is_finished = reason == EXIT_REASON_DONE && searcher_is_spent(searcher) &&
+                       control->next_imported >= control->imported_count;
+    if (is_finished || control->stop)
         post->state = POST_CLOSED;
     else if (!may_lend || !findings_are_pending(&campaign->findings))
         post->state = POST_VACANT;
@@ -74,11 +75,11 @@ bool burial_perform(struct campaign *campaign, struct post *post)
 bool burial_is_routine(const struct campaign *campaign, const struct post *post)
 {
     const struct worker *worker = &post->searcher.worker;
-    enum ending ending = failure_ending(worker, &(struct error){0});
-    if (ending != ENDING_FAILURE)
-        return ending != ENDING_ERROR &&
-               (ending != ENDING_IN_ENGINE || post->fruitless_starts + 1 < MAX_FRUITLESS_STARTS);
-    struct failure failure = lab_examine(&campaign->findings.lab, worker);
+    enum exit_reason reason = failure_exit_reason(worker, &(struct error){0});
+    if (reason != EXIT_REASON_FAILURE)
+        return reason != EXIT_REASON_ERROR && (reason != EXIT_REASON_IN_ENGINE ||
+                                               post->fruitless_starts + 1 < MAX_FRUITLESS_STARTS);
+    struct failure failure = reproducer_examine(&campaign->findings.reproducer, worker);
     const struct finding *finding = findings_get(&campaign->findings, failure.id);
     failure_free(&failure);
     return finding && (finding->reproducible || finding->is_pending);

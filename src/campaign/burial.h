@@ -1,7 +1,7 @@
 /* Deals with a worker of the search that has ended: counts its case, hands any failure to the
  * findings, and says what becomes of its post. */
-#ifndef BEDIV_BURIAL_H
-#define BEDIV_BURIAL_H
+#ifndef BEDIV_CAMPAIGN_BURIAL_H
+#define BEDIV_CAMPAIGN_BURIAL_H
 
 #include "campaign/campaign.h"
 

@@ -4,11 +4,11 @@
 #include "base/hash.h"
 #include "base/units.h"
 #include "campaign/burial.h"
-#include "campaign/host.h"
-#include "campaign/imports.h"
-#include "campaign/records.h"
+#include "campaign/checkpoint.h"
 #include "campaign/resume.h"
-#include "campaign/target.h"
+#include "corpus/import.h"
+#include "executor/signals.h"
+#include "executor/target.h"
 
 #include <math.h>
 #include <sys/random.h>
@@ -22,7 +22,7 @@
 static bool open_folder(struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
-    return folder_open(&campaign->folder, settings->out, &campaign->error) &&
+    return workdir_open(&campaign->folder, settings->out, &campaign->error) &&
            resume_check_owner(&campaign->folder, settings->property->name, &campaign->error);
 }
 
@@ -31,7 +31,7 @@ static uint64_t seed_of(const struct campaign *campaign)
 {
     const struct settings *settings = campaign->settings;
     uint64_t earlier =
-        settings_keep_records(settings) ? folder_count_earlier(&campaign->folder) : 0;
+        settings_keep_records(settings) ? workdir_count_earlier(&campaign->folder) : 0;
     uint64_t shard = settings->shard ? hash_string(settings->shard, 0) : 0;
     return settings->seed + rng_mix(rng_mix(campaign->before.runs + rng_mix(earlier + shard)));
 }
@@ -49,7 +49,7 @@ bool campaign_open(struct campaign *campaign, const struct settings *given)
     if ((settings_keep_records(settings) && !open_folder(campaign)) ||
         (settings->out && !kept_load(&campaign->kept, settings, &campaign->error)) ||
         !seeds_load(&campaign->seeds, settings, &campaign->error) ||
-        !imports_load(&campaign->seeds, settings, &campaign->error))
+        !import_load(&campaign->seeds, settings, &campaign->error))
         return false;
     settings->max_choices = MAX(settings->max_choices, campaign->seeds.budget);
     search_init(&campaign->search, &campaign->shared, settings, &campaign->seeds);
@@ -57,7 +57,7 @@ bool campaign_open(struct campaign *campaign, const struct settings *given)
     crew_init(crew, &campaign->search);
     findings_init(&campaign->findings, &campaign->shared, settings,
                   crew->posts->searcher.worker.c.record.capacity + campaign->kept.largest_cost);
-    worker_join(&campaign->findings.lab.trial.worker, &crew->company);
+    worker_join(&campaign->findings.reproducer.runner.worker, &crew->poll_set);
     campaign->build = module_build();
     campaign->start_id = unique_number();
     if (settings_keep_records(settings) && !resume(campaign))
@@ -80,7 +80,7 @@ void campaign_halt(struct campaign *campaign, enum stop reason)
 {
     struct crew *crew = &campaign->crew;
     campaign->stop = campaign->stop ? campaign->stop : reason;
-    campaign->search.orders->stop = true;
+    campaign->search.control->stop = true;
     for (struct post *post = crew->posts; post < crew->posts + crew->count; post++)
         post->state = post->state == POST_FILLED ? POST_FILLED : POST_CLOSED;
 }
@@ -101,7 +101,7 @@ static enum stop reason_to_stop(struct campaign *campaign)
     struct progress progress = search_progress(&campaign->search);
     bool has_begun = !settings->is_test || progress.runs > 0;
     double risk = risk_after(&progress.discoveries, campaign->before.runs + progress.runs).chance;
-    if (host_interrupted())
+    if (signals_interrupted())
         return STOP_INTERRUPTION;
     if (campaign_search_seconds(campaign) >= settings->time && has_begun)
         return STOP_TIME;
@@ -129,14 +129,14 @@ static void excuse_runtime(struct campaign *campaign, double now)
 static void apply_deadlines(struct campaign *campaign)
 {
     double now = records_elapsed(campaign);
-    if (host_interrupted() && campaign->interrupted_at == 0)
+    if (signals_interrupted() && campaign->interrupted_at == 0)
         campaign->interrupted_at = now;
     excuse_runtime(campaign, now);
     enum stop reason = campaign->stop ? campaign->stop : reason_to_stop(campaign);
     if (!reason)
         return;
     campaign_halt(campaign, reason);
-    bool is_late = host_interrupted() && now > campaign->interrupted_at + TIME_TO_FINISH_CASE;
+    bool is_late = signals_interrupted() && now > campaign->interrupted_at + TIME_TO_FINISH_CASE;
     for (size_t i = 0; i < campaign->crew.count; i++) {
         struct worker *worker = &campaign->crew.posts[i].searcher.worker;
         if (is_late || worker->slot->phase == PHASE_SETUP)
@@ -154,10 +154,10 @@ static void tend(void *context)
     crew_watch(crew, &campaign->findings, 0);
     apply_deadlines(campaign);
     for (struct post *post = crew->posts; post < crew->posts + crew->count; post++) {
-        if (!crew_has_ended(post) || post->needs_lab)
+        if (!crew_has_ended(post) || post->needs_reproducer)
             continue;
-        post->needs_lab = !burial_is_routine(campaign, post);
-        if (!post->needs_lab)
+        post->needs_reproducer = !burial_is_routine(campaign, post);
+        if (!post->needs_reproducer)
             burial_perform(campaign, post);
     }
     crew_fill(crew, &(struct error){0});
@@ -168,8 +168,8 @@ static double longest_sleep(const struct campaign *campaign)
 {
     double left = campaign->settings->time - campaign_search_seconds(campaign);
     const struct corpus *corpus = &campaign->search.corpus;
-    bool has_backlog =
-        settings_keep_records(campaign->settings) && corpus->saved < log_count(&corpus->cases);
+    bool has_backlog = settings_keep_records(campaign->settings) &&
+                       corpus->saved < append_log_count(&corpus->cases);
     return has_backlog ? SHORTEST_WAIT : left > 0 ? left : INFINITY;
 }
 
@@ -178,8 +178,9 @@ static bool supervise(struct campaign *campaign)
 {
     struct crew *crew = &campaign->crew;
     struct findings *findings = &campaign->findings;
-    findings->lab.trial.meanwhile = crew->count > 1 || campaign->settings->runtime ? tend : NULL;
-    findings->lab.trial.context = campaign;
+    findings->reproducer.runner.meanwhile =
+        crew->count > 1 || campaign->settings->runtime ? tend : NULL;
+    findings->reproducer.runner.context = campaign;
     for (struct post *post = crew->posts; post < crew->posts + crew->count; post++)
         post->state = post->state == POST_LENT ? POST_VACANT : post->state;
     if (!crew_fill(crew, &campaign->error))
@@ -222,7 +223,7 @@ static bool investigate(struct campaign *campaign)
 static bool has_work(const struct campaign *campaign)
 {
     const struct crew *crew = &campaign->crew;
-    if (host_interrupted())
+    if (signals_interrupted())
         return crew_count_in(crew, POST_FILLED);
     return crew_count_in(crew, POST_CLOSED) < crew->count ||
            findings_are_pending(&campaign->findings);
@@ -230,7 +231,7 @@ static bool has_work(const struct campaign *campaign)
 
 bool campaign_step(struct campaign *campaign)
 {
-    bool looks_into = findings_are_pending(&campaign->findings) && !host_interrupted();
+    bool looks_into = findings_are_pending(&campaign->findings) && !signals_interrupted();
     bool done = campaign->kept.reviewed < campaign->kept.count ? review(campaign)
                 : looks_into                                   ? investigate(campaign)
                                                                : supervise(campaign);
@@ -268,7 +269,7 @@ static enum stop final_reason(const struct campaign *campaign)
 {
     if (campaign->broken)
         return STOP_ERROR;
-    if (host_interrupted())
+    if (signals_interrupted())
         return STOP_INTERRUPTION;
     if (search_progress(&campaign->search).runs >= campaign->settings->runs)
         return STOP_RUNS;
@@ -289,7 +290,7 @@ enum status campaign_finish(struct campaign *campaign)
     if (campaign->findings.count)
         return STATUS_FAILED;
     if (!progress.runs && campaign->crew.posts->searcher.worker.slot->phase == PHASE_SETUP &&
-        !host_interrupted()) {
+        !signals_interrupted()) {
         error_set(&campaign->error, "the time was up before %s ended, so nothing was tested",
                   target_setup_name());
         return STATUS_ERROR;
@@ -309,5 +310,5 @@ void campaign_close(struct campaign *campaign)
     kept_free(&campaign->kept);
     seeds_free(&campaign->seeds);
     shared_free(&campaign->shared);
-    folder_close(&campaign->folder);
+    workdir_close(&campaign->folder);
 }

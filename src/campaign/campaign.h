@@ -1,5 +1,5 @@
 /* The supervisor. It runs no user code: it owns the folder, the clock and the limits, and keeps
- * the workers running. Use it inside host_borrow:
+ * the workers running. Use it inside signals_take_over:
  *
  *     if (campaign_open(...)) {
  *         while (campaign_step(...))
@@ -8,14 +8,14 @@
  *     }
  *     campaign_close(...);
  */
-#ifndef BEDIV_CAMPAIGN_H
-#define BEDIV_CAMPAIGN_H
+#ifndef BEDIV_CAMPAIGN_CAMPAIGN_H
+#define BEDIV_CAMPAIGN_CAMPAIGN_H
 
-#include "campaign/crew.h"
-#include "campaign/exchange.h"
-#include "campaign/folder.h"
-#include "campaign/kept.h"
-#include "campaign/stats.h"
+#include "campaign/workers.h"
+#include "store/stats.h"
+#include "store/workdir.h"
+#include "sync/exchange.h"
+#include "triage/regressions.h"
 
 struct campaign {
     const struct settings *settings;
@@ -26,10 +26,10 @@ struct campaign {
     struct kept kept;
     struct exchange exchange; /* with the other shards, if it is one */
     struct seeds seeds;
-    struct folder folder;
-    uint64_t engine_deaths; /* workers that died between cases */
-    uint64_t cut;           /* runs that were ended early */
-    bool broken;            /* then `error` says why */
+    struct workdir folder;
+    uint64_t engine_crashes; /* workers that died between cases */
+    uint64_t cut;            /* runs that were ended early */
+    bool broken;             /* then `error` says why */
     struct error error;
 
     struct shared shared;
@@ -45,7 +45,7 @@ struct campaign {
     double tending_due;   /* on the clock */
     double started, cpu_at_start;
     double search_started, interrupted_at;   /* in seconds from the start */
-    double stats_due, files_due, census_due; /* likewise */
+    double stats_due, files_due, counts_due; /* likewise */
 };
 
 /* The campaign must stay where it is from here on. */

@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "campaign/starts.h"
-#include "diversity/archive.h"
-#include "generators/recipe.h"
+#include "diversity/counts_file.h"
+#include "generators/spec.h"
+#include "store/sessions.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ struct stored {
     struct text contents;
 };
 
-static bool load(struct stored *file, const struct folder *folder, const char *name, size_t limit,
+static bool load(struct stored *file, const struct workdir *folder, const char *name, size_t limit,
                  struct error *error)
 {
     *file = (struct stored){text_format("%s/%s", folder->path, name)};
@@ -36,7 +36,7 @@ static void unload(struct stored *file)
     text_free(&file->contents);
 }
 
-bool resume_check_owner(const struct folder *folder, const char *property, struct error *error)
+bool resume_check_owner(const struct workdir *folder, const char *property, struct error *error)
 {
     struct stored stats;
     bool is_ours = load(&stats, folder, "stats.json", STATS_MAX_FILE, error);
@@ -57,7 +57,7 @@ static bool can_go_on(struct campaign *campaign, const struct stored *stats,
         return error_set(why_not, "%s is missing", (stats->exists ? census : stats)->path);
     if (!stats_parse(&campaign->before, json_root(bytes_of(stats)), why_not))
         return error_set(why_not, "%s %s", stats->path, why_not->message);
-    return archive_check(bytes_of(census), campaign->build, why_not) ||
+    return counts_file_check(bytes_of(census), campaign->build, why_not) ||
            error_set(why_not, "%s %s", census->path, why_not->message);
 }
 
@@ -65,7 +65,7 @@ static void warn_of_other_generator(const struct settings *settings, struct view
 {
     struct view before = json_member(json, "generator");
     struct text now = {0};
-    text_json(&now, settings->recipe->name);
+    text_json(&now, settings->spec->name);
     if (view_starts_with(before, "\"") && !view_equals(before, text_view(&now)))
         warning_print("the last start had the generator %.*s, and this one has %s. The saved cases "
                       "keep their own.",
@@ -87,14 +87,14 @@ static void go_on(struct campaign *campaign, const struct stored *stats,
         risk_recall(campaign->before.risk, campaign->before.discoveries, campaign->before.runs);
     stats_recall_findings(json, &campaign->findings);
     starts_recall(&campaign->earlier_starts, json);
-    archive_restore(bytes_of(census), campaign->build, &campaign->crew.posts->searcher.tally,
-                    &campaign->search.branches, &(struct error){0});
+    counts_file_restore(bytes_of(census), campaign->build, &campaign->crew.posts->searcher.tally,
+                        &campaign->search.branches, &(struct error){0});
 }
 
 static bool start_afresh(struct campaign *campaign, const char *reason)
 {
     campaign->before = (struct stats){0};
-    char *place = folder_set_figures_aside(&campaign->folder, &campaign->error);
+    char *place = workdir_set_figures_aside(&campaign->folder, &campaign->error);
     if (place)
         warning_print(
             "%s, so counting starts afresh. The old figures are now in %s; the corpus and "
@@ -111,7 +111,7 @@ bool resume(struct campaign *campaign)
     struct stored census = {0};
     struct error why_not;
     bool done = load(&stats, &campaign->folder, "stats.json", STATS_MAX_FILE, &campaign->error) &&
-                load(&census, &campaign->folder, "census", ARCHIVE_MAX_SIZE, &campaign->error);
+                load(&census, &campaign->folder, "census", COUNTS_FILE_MAX_SIZE, &campaign->error);
     if (done && can_go_on(campaign, &stats, &census, &why_not))
         go_on(campaign, &stats, &census);
     else if (done && (stats.exists || census.exists))

@@ -1,6 +1,6 @@
 /* The memory of one case. It is private to the process, where LeakSanitizer can see it. */
-#ifndef BEDIV_ARENA_H
-#define BEDIV_ARENA_H
+#ifndef BEDIV_CASE_ARENA_H
+#define BEDIV_CASE_ARENA_H
 
 #include "base/base.h"
 

@@ -1,6 +1,6 @@
 /* bd_buf: text that grows in the case's arena. */
-#ifndef BEDIV_BUF_H
-#define BEDIV_BUF_H
+#ifndef BEDIV_CASE_BUF_H
+#define BEDIV_CASE_BUF_H
 
 #include "base/base.h"
 #include "bediv.h"

@@ -1,5 +1,6 @@
 #include "case/case.h"
 
+#include "base/error.h"
 #include "case/span.h"
 #include "case/stream.h"
 

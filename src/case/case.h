@@ -1,6 +1,6 @@
 /* One run of a property: the object behind bd_case. */
-#ifndef BEDIV_CASE_H
-#define BEDIV_CASE_H
+#ifndef BEDIV_CASE_CASE_H
+#define BEDIV_CASE_CASE_H
 
 #include "bediv.h"
 #include "case/arena.h"
@@ -21,11 +21,11 @@ struct bd_case {
     struct record record;
     size_t budget; /* of choices and bytes; at most the record's capacity */
     const struct dictionary *words;
-    const struct recipe *recipe; /* --generator */
-    size_t max_input;            /* that it may make, or 0 */
-    struct meter *meter;         /* optional */
-    bool keep_notes;             /* and list the draws */
-    FILE *echo;                  /* optional: shows the input and the notes as they come */
+    const struct generator_spec *spec; /* --generator */
+    size_t max_input;                  /* that it may make, or 0 */
+    struct meter *meter;               /* optional */
+    bool keep_notes;                   /* and list the draws */
+    FILE *echo;                        /* optional: shows the input and the notes as they come */
 
     /* After an invalid case: the assumption that it broke. Both are string literals. */
     const char *rejected_at, *rejected_for;

@@ -1,6 +1,7 @@
 #include "case/casefile.h"
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "base/locale.h"
 #include "base/memory.h"
 
@@ -58,9 +59,9 @@ static void format_text(struct view text, bool has_fields, struct text *out)
     text_quote(out, text.data, text.size);
 }
 
-void casefile_format_choice(const struct script *script, size_t index, struct text *out)
+void casefile_format_choice(const struct choices *choices, size_t index, struct text *out)
 {
-    const struct choice *choice = &script->choices[index];
+    const struct choice *choice = &choices->items[index];
     text_puts(out, choice_name(choice->kind));
     text_puts(out, " ");
     switch (choice_form(choice->kind)) {
@@ -77,7 +78,7 @@ void casefile_format_choice(const struct script *script, size_t index, struct te
         format_double(choice->value, out);
         break;
     case FORM_TEXT:
-        format_text(script_text(script, index), choice->kind == CHOICE_GENERATOR, out);
+        format_text(choices_text(choices, index), choice->kind == CHOICE_GENERATOR, out);
         break;
     case FORM_VERSION:
         format_version(choice->value, out);
@@ -90,8 +91,8 @@ void casefile_format(const struct casefile *file, struct text *out)
     text_printf(out, "bediv-case %d\nproperty %s\n", CASEFILE_VERSION, file->property);
     if (file->has_input_hash)
         text_printf(out, "input-hash %016" PRIx64 "\n", file->input_hash);
-    for (size_t i = 0; i < file->script.count; i++) {
-        casefile_format_choice(&file->script, i, out);
+    for (size_t i = 0; i < file->choices.count; i++) {
+        casefile_format_choice(&file->choices, i, out);
         text_puts(out, "\n");
     }
     text_puts(out, "end\n");
@@ -168,7 +169,7 @@ static bool parse_text(struct view *line, bool has_fields, struct text *out, str
 static bool parse_choice(struct parser *parser, struct view name, struct view *line,
                          struct error *error)
 {
-    struct script *script = &parser->file->script;
+    struct choices *choices = &parser->file->choices;
     struct view given = *line;
     enum choice_kind kind = 0;
     uint64_t value = 0;
@@ -183,12 +184,12 @@ static bool parse_choice(struct parser *parser, struct view name, struct view *l
     if (!is_text && !parse_scalar(choice_form(kind), line, &value))
         return error_set(error, "'%.*s' is not a value for %s", VIEW_BRIEFLY(given),
                          choice_name(kind));
-    if (script_cost(script) + 1 + parser->text.size > CHOICE_LIMIT)
+    if (choices_cost(choices) + 1 + parser->text.size > CHOICE_LIMIT)
         return error_set(error, "the case has more than %d choices and bytes", CHOICE_LIMIT);
     if (is_text)
-        script_add_text(script, kind, text_view(&parser->text));
+        choices_add_text(choices, kind, text_view(&parser->text));
     else
-        script_add(script, kind, value);
+        choices_add(choices, kind, value);
     return true;
 }
 
@@ -263,7 +264,7 @@ bool casefile_read(struct casefile *file, const char *path, struct error *error)
 void casefile_free(struct casefile *file)
 {
     free((void *)file->property);
-    free((void *)file->script.choices);
-    free((void *)file->script.bytes);
+    free((void *)file->choices.items);
+    free((void *)file->choices.bytes);
     *file = (struct casefile){0};
 }

@@ -1,8 +1,9 @@
 /* The .case file: a script as versioned text. docs/formats.md describes it. */
-#ifndef BEDIV_CASEFILE_H
-#define BEDIV_CASEFILE_H
+#ifndef BEDIV_CASE_CASEFILE_H
+#define BEDIV_CASE_CASEFILE_H
 
-#include "base/lines.h"
+#include "base/error.h"
+#include "base/view.h"
 #include "case/choice.h"
 
 enum { CASEFILE_VERSION = 1, CASEFILE_MAX_FILE = 512 << 20 };
@@ -10,12 +11,12 @@ enum { CASEFILE_VERSION = 1, CASEFILE_MAX_FILE = 512 << 20 };
 /* Parsing gives one that owns its memory. One that is only formatted may borrow it. */
 struct casefile {
     const char *property;
-    struct script script;
+    struct choices choices;
     bool has_input_hash;
     uint64_t input_hash;
 };
 
-void casefile_format_choice(const struct script *script, size_t index, struct text *out);
+void casefile_format_choice(const struct choices *choices, size_t index, struct text *out);
 void casefile_format(const struct casefile *file, struct text *out);
 bool casefile_write(const struct casefile *file, const char *path, struct error *error);
 

@@ -30,84 +30,84 @@ uint64_t choice_version(const char *name, size_t size, unsigned number)
     return value;
 }
 
-static void append(struct script *script, struct choice choice)
+static void append(struct choices *choices, struct choice choice)
 {
-    struct choice *choices = memory_grow((void *)script->choices, script->count, sizeof choice);
-    choices[script->count++] = choice;
-    script->choices = choices;
+    struct choice *items = memory_grow((void *)choices->items, choices->count, sizeof choice);
+    items[choices->count++] = choice;
+    choices->items = items;
 }
 
-void script_add(struct script *script, enum choice_kind kind, uint64_t value)
+void choices_add(struct choices *choices, enum choice_kind kind, uint64_t value)
 {
-    append(script, (struct choice){.value = value, .kind = kind});
+    append(choices, (struct choice){.value = value, .kind = kind});
 }
 
 /* The room is the least power of two above the size. */
-void script_add_text(struct script *script, enum choice_kind kind, struct view text)
+void choices_add_text(struct choices *choices, enum choice_kind kind, struct view text)
 {
-    size_t old = script->byte_count;
+    size_t old = choices->byte_count;
     size_t size = old + text.size;
-    char *bytes = (char *)script->bytes;
+    char *bytes = (char *)choices->bytes;
     if (!bytes || (size ^ old) > old)
         bytes = memory_resize(bytes, (size_t)2 << (63 - __builtin_clzll(size | 1)), 1);
     if (text.size)
         memcpy(bytes + old, text.data, text.size);
-    append(script, (struct choice){old, (uint32_t)text.size, kind});
-    script->bytes = bytes;
-    script->byte_count = size;
+    append(choices, (struct choice){old, (uint32_t)text.size, kind});
+    choices->bytes = bytes;
+    choices->byte_count = size;
 }
 
-bool script_is_sound(const struct script *script)
+bool choices_is_sound(const struct choices *choices)
 {
-    for (size_t i = 0; i < script->count; i++) {
-        const struct choice *choice = &script->choices[i];
+    for (size_t i = 0; i < choices->count; i++) {
+        const struct choice *choice = &choices->items[i];
         if (choice->kind >= CHOICE_KIND_COUNT)
             return false;
         if (choice_form(choice->kind) == FORM_TEXT &&
-            (choice->value > script->byte_count ||
-             choice->size > script->byte_count - choice->value))
+            (choice->value > choices->byte_count ||
+             choice->size > choices->byte_count - choice->value))
             return false;
     }
     return true;
 }
 
-size_t script_size(const struct script *script)
+size_t choices_size(const struct choices *choices)
 {
-    return script->count * sizeof *script->choices + script->byte_count;
+    return choices->count * sizeof *choices->items + choices->byte_count;
 }
 
-struct script script_copy(const struct script *script, void *room)
+struct choices choices_copy(const struct choices *choices, void *room)
 {
-    char *bytes = (char *)room + script->count * sizeof *script->choices;
-    if (script->count)
-        memcpy(room, script->choices, script->count * sizeof *script->choices);
-    if (script->byte_count)
-        memcpy(bytes, script->bytes, script->byte_count);
-    return (struct script){room, bytes, script->count, script->byte_count};
+    char *bytes = (char *)room + choices->count * sizeof *choices->items;
+    if (choices->count)
+        memcpy(room, choices->items, choices->count * sizeof *choices->items);
+    if (choices->byte_count)
+        memcpy(bytes, choices->bytes, choices->byte_count);
+    return (struct choices){room, bytes, choices->count, choices->byte_count};
 }
 
-struct script script_duplicate(const struct script *script)
+struct choices choices_duplicate(const struct choices *choices)
 {
-    return script_copy(script, memory_zeroed(script_size(script), 1));
+    return choices_copy(choices, memory_zeroed(choices_size(choices), 1));
 }
 
-void script_free(struct script *duplicate)
+void choices_free(struct choices *duplicate)
 {
-    free((void *)duplicate->choices);
-    *duplicate = (struct script){0};
+    free((void *)duplicate->items);
+    *duplicate = (struct choices){0};
 }
 
-uint64_t script_hash(const struct script *script)
+uint64_t choices_hash(const struct choices *choices)
 {
-    return hash_bytes(script->bytes, script->byte_count,
-                      hash_bytes(script->choices, script->count * sizeof *script->choices, 0));
+    return hash_bytes(choices->bytes, choices->byte_count,
+                      hash_bytes(choices->items, choices->count * sizeof *choices->items, 0));
 }
 
-uint64_t script_shape(const struct script *script)
+uint64_t choices_shape(const struct choices *choices)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < script->count; i++)
-        if (choice_is_structural(script->choices[i].kind))
-            hash = rng_mix(hash + script->choices[i].value + 1);
+    for (size_t i = 0; i < choices->count; i++)
+        if (choice_is_structural(choices->items[i].kind))
+            hash = rng_mix(hash + choices->items[i].value + 1);
     return hash;
 }

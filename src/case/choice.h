@@ -1,8 +1,8 @@
 /* Choices: what a generator asks for, who answers, and what is kept of the answer. */
-#ifndef BEDIV_CHOICE_H
-#define BEDIV_CHOICE_H
+#ifndef BEDIV_CASE_CHOICE_H
+#define BEDIV_CASE_CHOICE_H
 
-#include "base/lines.h"
+#include "base/view.h"
 
 #include <string.h>
 
@@ -52,43 +52,43 @@ struct choice {
 };
 
 /* The decoded choices of one case, in order. It does not own them. */
-struct script {
-    const struct choice *choices;
+struct choices {
+    const struct choice *items;
     const char *bytes;
     size_t count, byte_count;
 };
 
-static inline struct view script_text(const struct script *script, size_t index)
+static inline struct view choices_text(const struct choices *choices, size_t index)
 {
-    return (struct view){script->bytes + script->choices[index].value, script->choices[index].size};
+    return (struct view){choices->bytes + choices->items[index].value, choices->items[index].size};
 }
 
 /* These add to a script that started as zero, and has only grown so. Its choices and its bytes are
  * then two blocks on the heap. */
-void script_add(struct script *script, enum choice_kind kind, uint64_t value);
-void script_add_text(struct script *script, enum choice_kind kind, struct view text);
+void choices_add(struct choices *choices, enum choice_kind kind, uint64_t value);
+void choices_add_text(struct choices *choices, enum choice_kind kind, struct view text);
 
 /* Whether a script from untrusted memory is safe to read. */
-bool script_is_sound(const struct script *script);
+bool choices_is_sound(const struct choices *choices);
 
-/* Copies a script into script_size bytes, aligned for a choice. */
-size_t script_size(const struct script *script);
-struct script script_copy(const struct script *script, void *room);
+/* Copies a script into choices_size bytes, aligned for a choice. */
+size_t choices_size(const struct choices *choices);
+struct choices choices_copy(const struct choices *choices, void *room);
 
 /* A copy on the heap. */
-struct script script_duplicate(const struct script *script);
-void script_free(struct script *duplicate);
+struct choices choices_duplicate(const struct choices *choices);
+void choices_free(struct choices *duplicate);
 
 /* A hash of the structural choices alone, or 0 if there are none. */
-uint64_t script_shape(const struct script *script);
+uint64_t choices_shape(const struct choices *choices);
 
 /* A hash of all the choices. */
-uint64_t script_hash(const struct script *script);
+uint64_t choices_hash(const struct choices *choices);
 
 /* What a script takes from a case's budget. */
-static inline size_t script_cost(const struct script *script)
+static inline size_t choices_cost(const struct choices *choices)
 {
-    return script->count + script->byte_count;
+    return choices->count + choices->byte_count;
 }
 
 /* A version's value: up to seven letters of the generator's name, then the number in the low byte.

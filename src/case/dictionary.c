@@ -1,5 +1,6 @@
 #include "case/dictionary.h"
 
+#include "base/lines.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -99,7 +100,7 @@ static bool load_file(struct dictionary *dictionary, const char *path, struct er
 /* As for AFL, each file is one word as it is. */
 static bool load_folder(struct dictionary *dictionary, const char *folder, struct error *error)
 {
-    struct paths files = {0};
+    struct strings files = {0};
     bool done = file_list_tree(folder, &files, error) &&
                 (files.count || error_set(error, "dictionary %s: it has no words", folder));
     for (size_t i = 0; done && i < files.count; i++) {
@@ -113,11 +114,12 @@ static bool load_folder(struct dictionary *dictionary, const char *folder, struc
             add(dictionary, text_view(&word));
         text_free(&word);
     }
-    paths_free(&files);
+    strings_free(&files);
     return done;
 }
 
-bool dictionary_load(struct dictionary *dictionary, const struct paths *files, struct error *error)
+bool dictionary_load(struct dictionary *dictionary, const struct strings *files,
+                     struct error *error)
 {
     for (size_t i = 0; i < files->count; i++)
         if (!(file_is_folder(files->items[i]) ? load_folder : load_file)(dictionary,

@@ -1,9 +1,9 @@
 /* The words that bd_word draws from. */
-#ifndef BEDIV_DICTIONARY_H
-#define BEDIV_DICTIONARY_H
+#ifndef BEDIV_CASE_DICTIONARY_H
+#define BEDIV_CASE_DICTIONARY_H
 
 #include "base/file.h"
-#include "base/lines.h"
+#include "base/view.h"
 
 enum { DICTIONARY_MAX_FILE = 64 << 20, DICTIONARY_MAX_WORD = 4096 };
 
@@ -16,7 +16,8 @@ struct dictionary {
 };
 
 /* Reads the files and folders, or takes the built-in words if there are none. */
-bool dictionary_load(struct dictionary *dictionary, const struct paths *files, struct error *error);
+bool dictionary_load(struct dictionary *dictionary, const struct strings *files,
+                     struct error *error);
 
 /* Adds the words of one file's text. An error starts with its line. */
 bool dictionary_parse(struct dictionary *dictionary, struct view text, struct error *error);

@@ -1,6 +1,6 @@
 /* What one draw may return, and the interface of whatever answers it. */
-#ifndef BEDIV_DOMAIN_H
-#define BEDIV_DOMAIN_H
+#ifndef BEDIV_CASE_DOMAIN_H
+#define BEDIV_CASE_DOMAIN_H
 
 #include "base/rng.h"
 #include "case/choice.h"

@@ -1,6 +1,6 @@
 /* The fast path of the draws. The search spends much of its time here. */
-#ifndef BEDIV_DRAW_H
-#define BEDIV_DRAW_H
+#ifndef BEDIV_CASE_DRAW_H
+#define BEDIV_CASE_DRAW_H
 
 #include "case/span.h"
 #include "case/stream.h"

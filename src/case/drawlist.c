@@ -18,9 +18,9 @@ static void add(bd_case *c, uintptr_t caller, struct text *text)
 
 void drawlist_add_choice(bd_case *c, uintptr_t caller)
 {
-    struct script script = record_script(&c->record);
+    struct choices choices = record_choices(&c->record);
     struct text text = {0};
-    casefile_format_choice(&script, script.count - 1, &text);
+    casefile_format_choice(&choices, choices.count - 1, &text);
     add(c, caller, &text);
 }
 

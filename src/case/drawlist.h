@@ -1,7 +1,7 @@
 /* The draws of a case that keeps its notes, each with the call that made it. A report falls back on
  * them where the property has named no input and made no note. */
-#ifndef BEDIV_DRAWLIST_H
-#define BEDIV_DRAWLIST_H
+#ifndef BEDIV_CASE_DRAWLIST_H
+#define BEDIV_CASE_DRAWLIST_H
 
 #include "case/case.h"
 

@@ -2,8 +2,8 @@
  * what the function does. With constant bounds a draw then needs no division, and a literal is one
  * store. A user's generator cannot have this, as it would be instrumented along with the subject.
  */
-#ifndef BEDIV_INLINE_H
-#define BEDIV_INLINE_H
+#ifndef BEDIV_CASE_INLINE_H
+#define BEDIV_CASE_INLINE_H
 
 #include "case/buf.h"
 #include "case/draw.h"

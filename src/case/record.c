@@ -1,5 +1,6 @@
 #include "case/record.h"
 
+#include "base/error.h"
 #include "base/hash.h"
 
 struct record record_create(struct shared *shared, size_t capacity)

@@ -1,11 +1,11 @@
 /* All that is known of the current case. It lives in shared memory and is written as the case runs,
  * so the supervisor still has it when the worker has died. */
-#ifndef BEDIV_RECORD_H
-#define BEDIV_RECORD_H
+#ifndef BEDIV_CASE_RECORD_H
+#define BEDIV_CASE_RECORD_H
 
-#include "base/lines.h"
-#include "base/memory.h"
+#include "base/view.h"
 #include "case/choice.h"
+#include "shm/mapping.h"
 
 #include <stdatomic.h>
 
@@ -77,11 +77,11 @@ static inline void record_clear(const struct record *record)
 }
 
 /* These stay within bounds whatever a worker has done to the memory. */
-static inline struct script record_script(const struct record *record)
+static inline struct choices record_choices(const struct record *record)
 {
-    return (struct script){record->choices, record->bytes,
-                           MIN(record->state->choice_count, record->capacity),
-                           MIN(record->state->byte_count, record->capacity)};
+    return (struct choices){record->choices, record->bytes,
+                            MIN(record->state->choice_count, record->capacity),
+                            MIN(record->state->byte_count, record->capacity)};
 }
 
 static inline struct spans record_spans(const struct record *record)

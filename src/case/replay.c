@@ -13,11 +13,11 @@ static bool converts(const struct choice *choice, enum choice_form to)
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
     struct replay *replay = (struct replay *)source;
-    if (replay->next < replay->script.count) {
-        const struct choice *choice = &replay->script.choices[replay->next++];
+    if (replay->next < replay->choices.count) {
+        const struct choice *choice = &replay->choices.items[replay->next++];
         enum choice_form form = choice_form(domain->kind);
         if (converts(choice, form) && form == FORM_TEXT) {
-            struct view text = {replay->script.bytes + choice->value, choice->size};
+            struct view text = {replay->choices.bytes + choice->value, choice->size};
             if (domain_has_text(domain, text))
                 return domain_put_text(domain, text);
         } else if (converts(choice, form) && domain_has_value(domain, choice->value)) {
@@ -28,7 +28,7 @@ static uint64_t supply(struct source *source, const struct domain *domain)
     return domain_simplest(domain);
 }
 
-struct replay replay_of(struct script script)
+struct replay replay_of(struct choices choices)
 {
-    return (struct replay){.source = {supply, .wants_spans = true}, .script = script};
+    return (struct replay){.source = {supply, .wants_spans = true}, .choices = choices};
 }

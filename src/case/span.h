@@ -1,6 +1,6 @@
 /* Spans: the subtrees that a generator marks among its choices. */
-#ifndef BEDIV_SPAN_H
-#define BEDIV_SPAN_H
+#ifndef BEDIV_CASE_SPAN_H
+#define BEDIV_CASE_SPAN_H
 
 #include "case/case.h"
 

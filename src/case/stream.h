@@ -1,11 +1,11 @@
 /* A stream of untyped bytes, and how it decodes into choices. This file alone says how likely each
  * value is, so a fresh case has the same distribution under every strategy. */
-#ifndef BEDIV_STREAM_H
-#define BEDIV_STREAM_H
+#ifndef BEDIV_CASE_STREAM_H
+#define BEDIV_CASE_STREAM_H
 
-#include "base/memory.h"
 #include "base/rng.h"
 #include "case/domain.h"
+#include "shm/mapping.h"
 
 #include <endian.h>
 

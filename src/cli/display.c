@@ -1,10 +1,10 @@
 #include "cli/display.h"
 
 #include "base/units.h"
-#include "campaign/host.h"
-#include "campaign/target.h"
-#include "cli/advice.h"
-#include "generators/recipe.h"
+#include "cli/warnings.h"
+#include "executor/signals.h"
+#include "executor/target.h"
+#include "generators/spec.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -107,8 +107,8 @@ static void add_exchange(const struct campaign *campaign, struct text *out)
     size_t peers = campaign->exchange.peers;
     if (peers)
         text_printf(out, "; %s taken from %s other shard%s",
-                    units_count(campaign->search.orders->guest_count).text, units_count(peers).text,
-                    peers == 1 ? "" : "s");
+                    units_count(campaign->search.control->imported_count).text,
+                    units_count(peers).text, peers == 1 ? "" : "s");
     else
         text_puts(out, "; no other shard has been seen");
 }
@@ -137,7 +137,7 @@ static void add_figures(const struct display *display, double rate, struct text 
     add_mutations(display, out);
     add_row(display, out, "corpus", stats->corpus);
     size_t seeds = display->campaign->seeds.count;
-    size_t next_seed = display->campaign->search.orders->next_seed;
+    size_t next_seed = display->campaign->search.control->next_seed;
     text_puts(out, stats->corpus == 1 ? "case" : "cases");
     if (next_seed < seeds)
         text_printf(out, ", with %s to run before the search begins",
@@ -212,9 +212,9 @@ static void add_reviews(struct display *display, struct text *out)
 
 static bool tells_first(struct display *display, const char *id)
 {
-    if (paths_have(&display->told, id))
+    if (strings_have(&display->told, id))
         return false;
-    paths_add(&display->told, text_format("%s", id));
+    strings_add(&display->told, text_format("%s", id));
     return true;
 }
 
@@ -257,7 +257,7 @@ struct display display_start(const struct campaign *campaign)
     terminal_put(&display.terminal, &out, STYLE_BOLD, "Fuzzing %s", settings->property->name);
     if (settings->property == &target_property) {
         text_puts(&out, " on ");
-        text_show_line(&out, file_name(settings->recipe->name));
+        text_show_line(&out, file_name(settings->spec->name));
     }
     text_printf(&out, " with %s, seed %" PRIu64, settings->strategy->name, settings->seed);
     if (settings->jobs > 1)
@@ -297,7 +297,7 @@ static void tell_news(struct display *display, bool is_last, struct text *out)
     if (!display->has_checked_build && (is_last || own_runs(display->campaign) > 1)) {
         display->has_checked_build = true;
         text_flush(out, stdout);
-        advice_print_on_build(display->campaign);
+        warnings_print_on_build(display->campaign);
     }
 }
 
@@ -305,7 +305,7 @@ void display_update(struct display *display)
 {
     const struct campaign *campaign = display->campaign;
     /* After Ctrl-C the terminal has echoed it, and the summary is about to come. */
-    if (own_seconds(campaign) == display->shown_at || host_interrupted())
+    if (own_seconds(campaign) == display->shown_at || signals_interrupted())
         return;
     display->shown_at = own_seconds(campaign);
     measure_rate(display);
@@ -325,9 +325,9 @@ void display_finish(struct display *display)
     struct text out = {0};
     tell_news(display, true, &out);
     terminal_put(&display->terminal, &out, STYLE_BOLD, "%s after %s",
-                 campaign->broken     ? "Stopped by an error"
-                 : host_interrupted() ? "Interrupted"
-                                      : "Done",
+                 campaign->broken        ? "Stopped by an error"
+                 : signals_interrupted() ? "Interrupted"
+                                         : "Done",
                  units_duration(own_seconds(campaign)).text);
     if (campaign->before.runs)
         text_printf(&out, ", and %s in all", units_duration(campaign->stats.seconds).text);
@@ -341,8 +341,8 @@ void display_finish(struct display *display)
     add_findings(display, &out);
     terminal_put(&display->terminal, &out, STYLE_PLAIN, "\nResults are in %s\n",
                  campaign->settings->out);
-    if (host_interrupted())
+    if (signals_interrupted())
         text_puts(&out, "The same command again resumes the campaign.\n");
     text_flush(&out, stdout);
-    paths_free(&display->told);
+    strings_free(&display->told);
 }

@@ -1,7 +1,7 @@
 /* What a campaign shows on standard output: on a terminal a panel that is redrawn in place, and
  * elsewhere a plain line now and then. Both tell of each new finding, and end with a summary. */
-#ifndef BEDIV_DISPLAY_H
-#define BEDIV_DISPLAY_H
+#ifndef BEDIV_CLI_DISPLAY_H
+#define BEDIV_CLI_DISPLAY_H
 
 #include "base/terminal.h"
 #include "campaign/campaign.h"
@@ -10,7 +10,7 @@ struct display {
     const struct campaign *campaign;
     struct terminal terminal;
     size_t lines_drawn, kept_told;
-    struct paths told; /* the IDs of findings */
+    struct strings told; /* the IDs of findings */
     bool has_checked_build;
     double shown_at, line_due; /* in seconds from this start */
     double rate, rate_seconds; /* runs a second, as measured at that time */

@@ -1,12 +1,12 @@
 #include "cli/entry.h"
 
-#include "campaign/harness.h"
-#include "campaign/host.h"
-#include "campaign/shards.h"
-#include "campaign/target.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/libfuzzer/libfuzzer.h"
 #include "coverage/module.h"
+#include "executor/properties.h"
+#include "executor/signals.h"
+#include "executor/target.h"
+#include "sync/shards.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,12 +23,12 @@ static bool select_properties(struct selection *selection, const struct options 
                               struct error *error)
 {
     size_t known = 0;
-    const bd_impl_property *const *all = harness_properties(&known);
-    const struct paths *names = &options->operands;
+    const bd_impl_property *const *all = properties_all(&known);
+    const struct strings *names = &options->operands;
     selection->count = names->count ? names->count : known;
     selection->properties = memory_zeroed(selection->count, sizeof(const bd_impl_property *));
     for (size_t i = 0; i < selection->count; i++) {
-        selection->properties[i] = names->count ? harness_find(names->items[i], error) : all[i];
+        selection->properties[i] = names->count ? properties_find(names->items[i], error) : all[i];
         if (!selection->properties[i])
             return options->settings.is_test && options->settings.argv && i == 0 &&
                    error_set(error, "%s. For the commands, see --help.%s", error->message,
@@ -94,17 +94,17 @@ static enum status run_properties(const struct options *options)
     if (select_properties(&selection, options, &error) &&
         check_generator(&selection, options, &error)) {
         struct junit junit = {0};
-        host_borrow();
-        for (size_t i = 0; i < selection.count && !host_interrupted(); i++) {
+        signals_take_over();
+        for (size_t i = 0; i < selection.count && !signals_interrupted(); i++) {
             enum status status = run_property(options, selection.properties[i], &junit);
             worst = MAX(worst, status);
         }
         if (!junit_finish(&junit, options->junit, &error))
             worst = error_print(&error);
-        host_restore();
+        signals_restore();
         /* Under bd_test, Ctrl-C was meant for the whole test program. */
-        if (host_interrupted() && !options->settings.argv)
-            raise(host_interrupted());
+        if (signals_interrupted() && !options->settings.argv)
+            raise(signals_interrupted());
     } else {
         worst = error_print(&error);
     }
@@ -121,7 +121,7 @@ static enum status list_properties(const struct options *options)
         return error_print(&error);
     }
     size_t count = 0;
-    const bd_impl_property *const *properties = harness_properties(&count);
+    const bd_impl_property *const *properties = properties_all(&count);
     for (size_t i = 0; i < count; i++)
         puts(properties[i]->name);
     return STATUS_PASSED;
@@ -131,7 +131,7 @@ static enum status run_command(struct options *options)
 {
     struct error error;
     enum status status = STATUS_PASSED;
-    if (!harness_check(&error) || !options_load(options, &error))
+    if (!properties_check(&error) || !options_load(options, &error))
         status = error_print(&error);
     else if (options->command == COMMAND_LIST)
         status = list_properties(options);
@@ -161,7 +161,7 @@ static void fill_closed_streams(void)
 static enum status check_output(enum status status)
 {
     struct error error;
-    if ((fflush(stdout) == 0 && !ferror(stdout)) || host_interrupted() == SIGPIPE)
+    if ((fflush(stdout) == 0 && !ferror(stdout)) || signals_interrupted() == SIGPIPE)
         return status;
     error_set(&error, "cannot write to standard output");
     return error_print(&error);
@@ -176,7 +176,7 @@ static bool adopt_subject(struct options *options, struct error *error)
     const char *name = settings->runtime->prepare(&settings->subject, settings->memory, error);
     if (name) {
         target_adopt(settings->runtime, name);
-        harness_properties(&(size_t){0});
+        properties_all(&(size_t){0});
     }
     return name;
 }
@@ -205,7 +205,7 @@ static enum status run(const struct runtime *runtime, int argc, char **argv, boo
 
 static void prepare(int argc, char **argv)
 {
-    harness_properties(&(size_t){0});
+    properties_all(&(size_t){0});
     target_set_arguments(argc, argv);
     fill_closed_streams();
 }

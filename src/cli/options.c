@@ -4,8 +4,8 @@
 #include "base/flags.h"
 #include "base/process.h"
 #include "base/units.h"
-#include "campaign/shards.h"
-#include "generators/recipe.h"
+#include "generators/spec.h"
+#include "sync/shards.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,9 +52,9 @@ static bool parse_jobs(const char *value, void *field, struct error *error)
 {
     uint64_t count = 0;
     if (strcmp(value, "all") == 0)
-        count = MIN(process_count_cores(), MOST_JOBS);
-    else if (!flag_number(value, &count, error) || count < 1 || count > MOST_JOBS)
-        return error_set(error, "'all' or a whole number from 1 to %d", MOST_JOBS);
+        count = MIN(process_count_cores(), MAX_JOBS);
+    else if (!flag_number(value, &count, error) || count < 1 || count > MAX_JOBS)
+        return error_set(error, "'all' or a whole number from 1 to %d", MAX_JOBS);
     *(size_t *)field = count;
     return true;
 }
@@ -86,7 +86,7 @@ static bool parse_strategy(const char *value, void *field, struct error *error)
 static bool parse_generator_option(const char *value, void *field, struct error *error)
 {
     char *option = text_format("%s", value);
-    paths_add(field, option);
+    strings_add(field, option);
     for (; *option && *option != '='; option++)
         *option = (char)(*option == '-' ? '_' : *option);
     return *option || error_set(error, "NAME=VALUE");
@@ -94,13 +94,13 @@ static bool parse_generator_option(const char *value, void *field, struct error 
 
 static bool parse_start(const char *value, void *field, struct error *error)
 {
-    paths_add(field, text_format("start=%s", value));
+    strings_add(field, text_format("start=%s", value));
     return *value || error_set(error, "a rule's name");
 }
 
 static bool parse_damage(const char *value, void *field, struct error *error)
 {
-    paths_add(field, text_format("damage=%s", value));
+    strings_add(field, text_format("damage=%s", value));
     return flag_probability(value, &(double){0}, error);
 }
 
@@ -222,8 +222,8 @@ bool options_parse_for(struct options *options, const struct runtime *runtime, i
     bool has_command = named < COMMAND_COUNT;
     options->command = has_command ? named : COMMAND_TEST;
     settings->budget_may_grow = !flags_has(&flags, "--max-choices");
-    options->operands = paths_take(&flags.words, has_command);
-    settings->subject = paths_take(&flags.passed_on, 0);
+    options->operands = strings_take(&flags.words, has_command);
+    settings->subject = strings_take(&flags.passed_on, 0);
     settings->is_test = options->command == COMMAND_TEST;
     settings->stop_on_failure |= settings->is_test;
     /* A test has both default limits or neither: `test --time 1m` is not cut short by runs. */
@@ -240,11 +240,11 @@ bool options_parse_for(struct options *options, const struct runtime *runtime, i
 void options_free(struct options *options)
 {
     dictionary_free(&options->words);
-    paths_free(&options->generator_options);
-    paths_free(&options->settings.seed_paths);
-    paths_free(&options->settings.subject);
-    paths_free(&options->operands);
-    paths_free(&options->dictionaries);
+    strings_free(&options->generator_options);
+    strings_free(&options->settings.seed_paths);
+    strings_free(&options->settings.subject);
+    strings_free(&options->operands);
+    strings_free(&options->dictionaries);
 }
 
 void options_format_help(const char *program, const struct runtime *runtime, struct text *out)
@@ -263,7 +263,7 @@ void options_format_help(const char *program, const struct runtime *runtime, str
     strategy_format_help(out);
     text_printf(out, "\nGenerators%s:\n",
                 runtime ? "" : ", for a harness that defines LLVMFuzzerTestOneInput");
-    recipe_format_help(out);
+    spec_format_help(out);
     if (!runtime)
         text_puts(out,
                   "Such a harness also takes libFuzzer's command line, which -help=1 describes.\n");

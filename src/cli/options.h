@@ -1,8 +1,8 @@
 /* A harness's command line. */
-#ifndef BEDIV_OPTIONS_H
-#define BEDIV_OPTIONS_H
+#ifndef BEDIV_CLI_OPTIONS_H
+#define BEDIV_CLI_OPTIONS_H
 
-#include "campaign/settings.h"
+#include "executor/settings.h"
 
 enum command {
     COMMAND_TEST,
@@ -19,11 +19,11 @@ enum command {
 struct options {
     enum command command;
     bool help, version;
-    struct paths operands;
-    struct paths dictionaries;
+    struct strings operands;
+    struct strings dictionaries;
     struct dictionary words;
     const char *generator; /* NULL unless it was given */
-    struct paths generator_options;
+    struct strings generator_options;
     uint64_t samples;
     const char *junit;
     const char *shard;        /* NULL unless it was given */

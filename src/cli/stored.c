@@ -1,9 +1,9 @@
 #include "cli/stored.h"
 
 #include "base/json.h"
-#include "campaign/harness.h"
-#include "campaign/stats.h"
 #include "coverage/module.h"
+#include "executor/properties.h"
+#include "store/stats.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ bool stored_find_property(const char *folder, struct settings *settings, struct 
     char *property = memory_copy(name.data, name.size);
     uint64_t build = 0;
     done = done && (name.size || error_set(error, "%s is damaged", path)) &&
-           (settings->property = harness_find(property, error));
+           (settings->property = properties_find(property, error));
     if (done && view_to_number(json_unquoted(json_member(json, "build")), 16, &build) &&
         build != module_build())
         warning_print(

@@ -1,8 +1,8 @@
 /* For the commands that work on a campaign's folder. */
-#ifndef BEDIV_STORED_H
-#define BEDIV_STORED_H
+#ifndef BEDIV_CLI_STORED_H
+#define BEDIV_CLI_STORED_H
 
-#include "campaign/settings.h"
+#include "executor/settings.h"
 
 /* Puts the folder's property into the settings, and warns if its build is another. */
 bool stored_find_property(const char *folder, struct settings *settings, struct error *error);

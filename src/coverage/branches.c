@@ -16,7 +16,7 @@ struct branches branches_create(struct shared *shared)
 {
     size_t room =
         BRANCH_LIMIT * sizeof(uint32_t) + MODULE_LIMIT * (sizeof(struct branch_range) + 16);
-    struct branches branches = {.ranges = log_create(shared, MODULE_LIMIT, room)};
+    struct branches branches = {.ranges = append_log_create(shared, MODULE_LIMIT, room)};
     branches.header = shared_alloc(shared, sizeof *branches.header);
     branches.noise = shared_alloc(shared, BRANCH_LIMIT / CHAR_BIT + sizeof(uint64_t));
     return branches;
@@ -30,7 +30,7 @@ static size_t size_of_range(size_t count)
 static struct branch_range *range_at(const struct branches *branches, size_t index)
 {
     size_t size = 0;
-    struct branch_range *range = log_get(&branches->ranges, index, &size);
+    struct branch_range *range = append_log_get(&branches->ranges, index, &size);
     bool sound = range && size >= sizeof *range && size == size_of_range(range->count) &&
                  (uint64_t)range->first + range->count <= branches_end(branches) &&
                  memchr(range->path, '\0', sizeof range->path);
@@ -40,7 +40,7 @@ static struct branch_range *range_at(const struct branches *branches, size_t ind
 /* Two workers may add a module at once. All then use the range that was published first. */
 struct branch_range *branches_find(const struct branches *branches, uint64_t key)
 {
-    for (size_t i = 0, count = log_count(&branches->ranges); i < count; i++) {
+    for (size_t i = 0, count = append_log_count(&branches->ranges); i < count; i++) {
         struct branch_range *range = range_at(branches, i);
         if (range && range->key == key)
             return range;
@@ -53,7 +53,7 @@ static void publish(const struct branches *branches, uint64_t key, size_t count,
     size_t padded = (count + SCAN_BLOCK - 1) / SCAN_BLOCK * SCAN_BLOCK;
     uint64_t first = atomic_fetch_add(&branches->header->end, padded);
     size_t size = size_of_range(count);
-    struct branch_range *range = log_reserve(&branches->ranges, size);
+    struct branch_range *range = append_log_reserve(&branches->ranges, size);
     if (!range || first + padded > BRANCH_LIMIT)
         return;
     range->key = key;
@@ -61,7 +61,7 @@ static void publish(const struct branches *branches, uint64_t key, size_t count,
     range->count = (uint32_t)count;
     if (*path && !realpath(path, range->path))
         snprintf(range->path, sizeof range->path, "%s", path);
-    log_publish(&branches->ranges, range, size);
+    append_log_publish(&branches->ranges, range, size);
 }
 
 struct branch_range *branches_reserve(const struct branches *branches, uint64_t key, size_t count,
@@ -118,7 +118,7 @@ size_t branches_total(const struct branches *branches)
 
 const struct branch_range *branches_next(const struct branches *branches, size_t *cursor)
 {
-    while (*cursor < log_count(&branches->ranges)) {
+    while (*cursor < append_log_count(&branches->ranges)) {
         const struct branch_range *range = range_at(branches, (*cursor)++);
         if (range && branches_find(branches, range->key) == range)
             return range;

@@ -1,11 +1,11 @@
 /* The campaign's branches: one number for each counter of each module that any worker has loaded,
  * and which of them are noisy. Numbers depend on the order of loading; names and hashes do not. */
-#ifndef BEDIV_BRANCHES_H
-#define BEDIV_BRANCHES_H
+#ifndef BEDIV_COVERAGE_BRANCHES_H
+#define BEDIV_COVERAGE_BRANCHES_H
 
-#include "base/log.h"
 #include "coverage/module.h"
 #include "coverage/trace.h"
+#include "shm/append_log.h"
 
 #include <limits.h>
 
@@ -20,7 +20,7 @@ struct branch_range {
 };
 
 struct branches {
-    struct log ranges;
+    struct append_log ranges;
     struct branches_header *header;
     uint64_t *noise; /* a bit for each branch */
 };

@@ -1,7 +1,7 @@
 /* Dense counters for gcc: one for each call of its callback in an object's code, or for each
  * increment that stands for one. */
-#ifndef BEDIV_CALLS_H
-#define BEDIV_CALLS_H
+#ifndef BEDIV_COVERAGE_CALLS_H
+#define BEDIV_COVERAGE_CALLS_H
 
 #define ENGINE_ENTRY EXPORTED
 #include "coverage/hooks/hooks.h"

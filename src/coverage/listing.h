@@ -8,10 +8,10 @@
  *
  * Each number is the next counter's line, or 0. A counter's address is its index plus 1. Other
  * lines are the writer's own affair. */
-#ifndef BEDIV_LISTING_H
-#define BEDIV_LISTING_H
+#ifndef BEDIV_COVERAGE_LISTING_H
+#define BEDIV_COVERAGE_LISTING_H
 
-#include "base/lines.h"
+#include "base/view.h"
 #include "coverage/symbols.h"
 
 enum { LISTING_MAX_SIZE = 1 << 30 };

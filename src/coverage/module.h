@@ -1,8 +1,8 @@
 /* The counters of this process. A module is what was instrumented in one way in one ELF object, or
  * what a listing describes. The list is global, as the compilers' callbacks fill it before main and
  * at dlopen. */
-#ifndef BEDIV_MODULE_H
-#define BEDIV_MODULE_H
+#ifndef BEDIV_COVERAGE_MODULE_H
+#define BEDIV_COVERAGE_MODULE_H
 
 #include "coverage/object.h"
 

@@ -1,8 +1,8 @@
 /* The ELF objects that are loaded in this process. */
-#ifndef BEDIV_OBJECT_H
-#define BEDIV_OBJECT_H
+#ifndef BEDIV_COVERAGE_OBJECT_H
+#define BEDIV_COVERAGE_OBJECT_H
 
-#include "base/lines.h"
+#include "base/view.h"
 
 #include <link.h>
 

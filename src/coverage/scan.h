@@ -1,6 +1,6 @@
 /* The scan: one pass over a module's counters that lists those above zero and clears them. */
-#ifndef BEDIV_SCAN_H
-#define BEDIV_SCAN_H
+#ifndef BEDIV_COVERAGE_SCAN_H
+#define BEDIV_COVERAGE_SCAN_H
 
 #include "coverage/trace.h"
 

@@ -1,6 +1,6 @@
 /* Places in the source, from llvm-symbolizer or addr2line. A worker never asks for them. */
-#ifndef BEDIV_SYMBOLS_H
-#define BEDIV_SYMBOLS_H
+#ifndef BEDIV_COVERAGE_SYMBOLS_H
+#define BEDIV_COVERAGE_SYMBOLS_H
 
 #include "base/text.h"
 

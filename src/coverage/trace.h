@@ -1,6 +1,6 @@
 /* A trace: the counters that one run left above zero. */
-#ifndef BEDIV_TRACE_H
-#define BEDIV_TRACE_H
+#ifndef BEDIV_COVERAGE_TRACE_H
+#define BEDIV_COVERAGE_TRACE_H
 
 #include "base/base.h"
 

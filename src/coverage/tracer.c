@@ -1,8 +1,8 @@
 #include "coverage/tracer.h"
 
 #include "base/hash.h"
-#include "coverage/operands.h"
-#include "coverage/probes.h"
+#include "coverage/cmp_log.h"
+#include "coverage/cmp_patch.h"
 
 enum { WEIGHING_PERIOD = 256, FIRST_WEIGHED = 2 };
 
@@ -23,7 +23,7 @@ void tracer_attach(struct tracer *tracer)
         if (module && range)
             tracer->maps[tracer->map_count++] =
                 (struct counter_map){module->counters, range->count, range->first, range->key};
-        probes_refresh();
+        cmp_patch_refresh();
     }
 }
 
@@ -97,7 +97,7 @@ static void begin_window(struct meter *meter)
     if (!*tracer->windowed)
         *tracer->windowed = true;
     if (tracer->window == WINDOW_NOT_YET) {
-        operands_clear();
+        cmp_log_clear();
         if (UNLIKELY(++tracer->windowed_runs % WEIGHING_PERIOD == FIRST_WEIGHED))
             weigh_surroundings(tracer);
     }
@@ -117,9 +117,9 @@ struct tracer tracer_create(struct shared *shared, const struct branches *branch
                             scan_function *scan_counters)
 {
     struct tracer tracer = {{begin_window, end_window}, branches, scan_counters, .dirty = true};
-    tracer.maps = shared_scratch(shared, MODULE_LIMIT * sizeof *tracer.maps);
-    tracer.noisy = shared_scratch(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof *tracer.noisy);
-    tracer.difference = shared_scratch(shared, BRANCH_LIMIT);
+    tracer.maps = private_alloc(shared, MODULE_LIMIT * sizeof *tracer.maps);
+    tracer.noisy = private_alloc(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof *tracer.noisy);
+    tracer.difference = private_alloc(shared, BRANCH_LIMIT);
     tracer.windowed = shared_alloc(shared, sizeof *tracer.windowed);
     tracer.hits_outside = shared_alloc(shared, sizeof *tracer.hits_outside);
     return tracer;

@@ -1,6 +1,6 @@
 /* Turns one worker's counters into a trace for each run. */
-#ifndef BEDIV_TRACER_H
-#define BEDIV_TRACER_H
+#ifndef BEDIV_COVERAGE_TRACER_H
+#define BEDIV_COVERAGE_TRACER_H
 
 #include "case/case.h"
 #include "coverage/branches.h"

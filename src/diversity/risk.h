@@ -5,8 +5,8 @@
  * discoveries themselves. They slow down about as 1 / n in the number of runs, and for such a pace
  * the sum of (n_i / n)^2 over the discoveries so far is expected to be n / 2 times the present
  * rate. */
-#ifndef BEDIV_RISK_H
-#define BEDIV_RISK_H
+#ifndef BEDIV_DIVERSITY_RISK_H
+#define BEDIV_DIVERSITY_RISK_H
 
 #include "base/base.h"
 

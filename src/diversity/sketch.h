@@ -7,10 +7,10 @@
  * Valid and invalid traces have rows of their own, and the higher of the two is the register of all
  * traces. The table grows by tiles of columns, so only what is covered takes memory.
  */
-#ifndef BEDIV_SKETCH_H
-#define BEDIV_SKETCH_H
+#ifndef BEDIV_DIVERSITY_SKETCH_H
+#define BEDIV_DIVERSITY_SKETCH_H
 
-#include "base/memory.h"
+#include "shm/mapping.h"
 
 enum {
     SKETCH_BITS = 11,

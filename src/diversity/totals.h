@@ -3,10 +3,10 @@
  *
  * The new low bytes are written beside the old, and take effect by one store. So an addition that a
  * dying worker leaves half done has not happened, and can be made again. */
-#ifndef BEDIV_TOTALS_H
-#define BEDIV_TOTALS_H
+#ifndef BEDIV_DIVERSITY_TOTALS_H
+#define BEDIV_DIVERSITY_TOTALS_H
 
-#include "diversity/spread.h"
+#include "diversity/columns.h"
 
 struct totals {
     _Atomic uint64_t additions; /* its lowest bit picks the low bytes that are current */

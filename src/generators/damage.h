@@ -1,7 +1,7 @@
 /* Spoils a well-formed text by a few edits of its bytes. They are choices like any other, so such a
  * case replays and shrinks. */
-#ifndef BEDIV_DAMAGE_H
-#define BEDIV_DAMAGE_H
+#ifndef BEDIV_GENERATORS_DAMAGE_H
+#define BEDIV_GENERATORS_DAMAGE_H
 
 #include "bediv.h"
 

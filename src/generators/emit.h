@@ -2,8 +2,8 @@
  *
  * In each of them a value choice never decides which structural choices follow, so mutating the
  * values keeps the shape. Whatever changes what a saved case generates needs a new version. */
-#ifndef BEDIV_EMIT_H
-#define BEDIV_EMIT_H
+#ifndef BEDIV_GENERATORS_EMIT_H
+#define BEDIV_GENERATORS_EMIT_H
 
 #include "case/inline.h"
 

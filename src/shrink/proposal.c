@@ -46,7 +46,7 @@ static bool is_extra(const struct proposer *self, const struct domain *domain)
         return false;
     struct standing has = standing_since(self, self->taken);
     struct standing had = self->guide.standings[index];
-    return domain->kind != self->replay.script.choices[self->replay.next].kind ||
+    return domain->kind != self->replay.choices.items[self->replay.next].kind ||
            has.depth != had.depth || has.is_first != had.is_first;
 }
 
@@ -77,7 +77,7 @@ static uint64_t supply(struct source *source, const struct domain *domain)
 struct proposer proposer_of(const struct proposal *proposal, struct bounds *bounds)
 {
     return (struct proposer){{supply, .wants_spans = true},
-                             replay_of(proposal->script),
+                             replay_of(proposal->choices),
                              proposal->span,
                              proposal->resume,
                              proposal->guide,

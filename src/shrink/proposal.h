@@ -1,6 +1,6 @@
 /* A case for the shrinker to try, and the source that plays it. */
-#ifndef BEDIV_PROPOSAL_H
-#define BEDIV_PROPOSAL_H
+#ifndef BEDIV_SHRINK_PROPOSAL_H
+#define BEDIV_SHRINK_PROPOSAL_H
 
 #include "case/case.h"
 #include "case/replay.h"
@@ -24,7 +24,7 @@ struct guide {
  * is named: it gets the simplest values once its own choices run out, and whatever follows it
  * starts from `resume`, however many it took. */
 struct proposal {
-    struct script script;
+    struct choices choices;
     uint32_t span; /* or 0 */
     size_t resume;
     struct guide guide;

@@ -3,8 +3,8 @@
  *
  * Of two cases, the simpler has fewer choices; failing that, fewer bytes; failing that, the simpler
  * value at the first choice where they differ. */
-#ifndef BEDIV_SHRINK_H
-#define BEDIV_SHRINK_H
+#ifndef BEDIV_SHRINK_SHRINK_H
+#define BEDIV_SHRINK_SHRINK_H
 
 #include "shrink/proposal.h"
 
@@ -18,12 +18,12 @@ struct judge {
 };
 
 struct shrunk {
-    struct script script; /* a duplicate, for the caller to free */
+    struct choices choices; /* a duplicate, for the caller to free */
     uint64_t runs;
     bool is_complete; /* no pass could do more; otherwise the budget ran out */
 };
 
 /* Fails if the case itself does not fail before the judge. */
-bool shrink(struct judge *judge, const struct script *failing, struct shrunk *result);
+bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *result);
 
 #endif

@@ -46,10 +46,10 @@ static int compare_texts(const char *a, const char *b, size_t size, uint64_t sim
     return 0;
 }
 
-static int compare_at(const struct shrinker *s, const struct script *other, size_t index)
+static int compare_at(const struct shrinker *s, const struct choices *other, size_t index)
 {
-    const struct choice *a = &other->choices[index];
-    const struct choice *b = &s->best.choices[index];
+    const struct choice *a = &other->items[index];
+    const struct choice *b = &s->best.items[index];
     if (a->kind != b->kind || a->size != b->size)
         return a->kind != b->kind ? COMPARE(a->kind, b->kind) : COMPARE(a->size, b->size);
     if (choice_form(a->kind) != FORM_TEXT)
@@ -58,7 +58,7 @@ static int compare_at(const struct shrinker *s, const struct script *other, size
                          s->bounds[index].simplest);
 }
 
-static bool is_simpler(const struct shrinker *s, const struct script *other)
+static bool is_simpler(const struct shrinker *s, const struct choices *other)
 {
     if (other->count != s->best.count)
         return other->count < s->best.count;
@@ -70,19 +70,19 @@ static bool is_simpler(const struct shrinker *s, const struct script *other)
 
 bool is_integer(const struct shrinker *s, size_t index)
 {
-    enum choice_kind kind = index < s->best.count ? s->best.choices[index].kind : CHOICE_VERSION;
+    enum choice_kind kind = index < s->best.count ? s->best.items[index].kind : CHOICE_VERSION;
     return kind == CHOICE_INT || kind == CHOICE_UINT || kind == CHOICE_PICK ||
            kind == CHOICE_CHOOSE;
 }
 
 static bool is_negative(const struct shrinker *s, size_t index)
 {
-    return s->best.choices[index].kind == CHOICE_INT && (int64_t)s->best.choices[index].value < 0;
+    return s->best.items[index].kind == CHOICE_INT && (int64_t)s->best.items[index].value < 0;
 }
 
 uint64_t distance_of(const struct shrinker *s, size_t index)
 {
-    uint64_t difference = s->best.choices[index].value - s->bounds[index].simplest;
+    uint64_t difference = s->best.items[index].value - s->bounds[index].simplest;
     return is_negative(s, index) ? 0 - difference : difference;
 }
 
@@ -96,7 +96,7 @@ uint64_t at_distance(const struct shrinker *s, size_t index, uint64_t distance)
 void draft_start(struct shrinker *s)
 {
     s->draft_count = s->best.count;
-    memcpy(s->draft, s->best.choices, s->best.count * sizeof *s->draft);
+    memcpy(s->draft, s->best.items, s->best.count * sizeof *s->draft);
     s->draft_bytes.size = 0;
     text_append(&s->draft_bytes, s->best.bytes, s->best.byte_count);
 }
@@ -106,7 +106,7 @@ void draft_replace(struct shrinker *s, struct range range, struct range with)
     size_t size = with.to - with.from;
     memmove(s->draft + range.from + size, s->draft + range.to,
             (s->draft_count - range.to) * sizeof *s->draft);
-    memcpy(s->draft + range.from, s->best.choices + with.from, size * sizeof *s->draft);
+    memcpy(s->draft + range.from, s->best.items + with.from, size * sizeof *s->draft);
     s->draft_count += size - (range.to - range.from);
 }
 
@@ -144,25 +144,24 @@ static void adopt_spans(struct shrinker *s, const struct record *record)
     }
 }
 
-static void adopt(struct shrinker *s, const struct script *script)
+static void adopt(struct shrinker *s, const struct choices *choices)
 {
-    script_free(&s->best);
-    s->best = script_duplicate(script);
-    s->bounds = memory_resize(s->bounds, script->count, sizeof *s->bounds);
-    memcpy(s->bounds, s->judge->bounds, script->count * sizeof *s->bounds);
+    choices_free(&s->best);
+    s->best = choices_duplicate(choices);
+    s->bounds = memory_resize(s->bounds, choices->count, sizeof *s->bounds);
+    memcpy(s->bounds, s->judge->bounds, choices->count * sizeof *s->bounds);
     /* No edit makes a draft more than twice as long, even for a moment. */
-    s->draft = memory_resize(s->draft, 2 * script->count, sizeof *s->draft);
-    s->standings = memory_resize(s->standings, script->count, sizeof *s->standings);
+    s->draft = memory_resize(s->draft, 2 * choices->count, sizeof *s->draft);
+    s->standings = memory_resize(s->standings, choices->count, sizeof *s->standings);
     adopt_spans(s, s->judge->record);
 }
 
-static uint64_t hash_script(const struct script *script)
+static uint64_t hash_choices(const struct choices *choices)
 {
     uint64_t hash = 0;
-    for (const struct choice *each = script->choices; each < script->choices + script->count;
-         each++)
+    for (const struct choice *each = choices->items; each < choices->items + choices->count; each++)
         hash = choice_form(each->kind) == FORM_TEXT
-                   ? hash_bytes(script->bytes + each->value, each->size, hash)
+                   ? hash_bytes(choices->bytes + each->value, each->size, hash)
                    : hash_bytes(&each->value, sizeof each->value, hash);
     return hash;
 }
@@ -173,15 +172,15 @@ static bool remember(struct shrinker *s, uint64_t hash)
     return hashset_put(&s->tried, hash, 0, 1) || !hashset_get(&s->tried, hash);
 }
 
-static bool fails(struct shrinker *s, const struct proposal *proposal, struct script *drawn)
+static bool fails(struct shrinker *s, const struct proposal *proposal, struct choices *drawn)
 {
     enum ruling ruling = s->judge->run(s->judge, proposal);
     s->is_over = ruling == RULING_OUT_OF_BUDGET;
     s->runs += !s->is_over;
-    *drawn = record_script(s->judge->record);
-    if (s->is_over || !script_is_sound(drawn))
+    *drawn = record_choices(s->judge->record);
+    if (s->is_over || !choices_is_sound(drawn))
         return false;
-    remember(s, hash_script(drawn));
+    remember(s, hash_choices(drawn));
     return ruling == RULING_SAME_FAILURE;
 }
 
@@ -193,8 +192,8 @@ bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide)
         span ? s->spans[span].end + s->draft_count - s->best.count : 0,
         guide};
     const uint64_t manner[] = {span, proposal.resume, guide.count, guide.coin};
-    uint64_t hash = hash_script(&proposal.script);
-    struct script drawn;
+    uint64_t hash = hash_choices(&proposal.choices);
+    struct choices drawn;
     /* A draft that has been drawn as it stands would be so again, whichever span is named. */
     if (s->is_over || hashset_get(&s->tried, hash) ||
         !remember(s, hash_bytes(manner, sizeof manner, hash)) || !fails(s, &proposal, &drawn) ||
@@ -241,12 +240,12 @@ static void run_rounds(struct shrinker *s)
     }
 }
 
-bool shrink(struct judge *judge, const struct script *failing, struct shrunk *result)
+bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *result)
 {
     struct shared shared = {0};
     struct shrinker s = {.judge = judge, .tried = hashset_create(&shared, REMEMBERED_PROPOSALS)};
-    struct script drawn;
-    bool has_failed = fails(&s, &(struct proposal){.script = *failing}, &drawn);
+    struct choices drawn;
+    bool has_failed = fails(&s, &(struct proposal){.choices = *failing}, &drawn);
     if (has_failed) {
         adopt(&s, &drawn);
         run_rounds(&s);

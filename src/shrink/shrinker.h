@@ -3,10 +3,10 @@
  *
  * After a success the best case is what the generator really drew, which may differ from the draft
  * anywhere. So a pass holds no pointer into it across a try, and checks its indexes again. */
-#ifndef BEDIV_SHRINKER_H
-#define BEDIV_SHRINKER_H
+#ifndef BEDIV_SHRINK_SHRINKER_H
+#define BEDIV_SHRINK_SHRINKER_H
 
-#include "base/hashset.h"
+#include "shm/hashset.h"
 #include "shrink/shrink.h"
 
 struct shrinker {
@@ -15,7 +15,7 @@ struct shrinker {
     uint64_t runs, successes;
     struct hashset tried;
 
-    struct script best;
+    struct choices best;
     struct bounds *bounds;
     struct span *spans; /* from 1 */
     uint32_t span_count;

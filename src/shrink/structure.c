@@ -5,8 +5,8 @@ enum { LONGEST_BLOCK = 4 };
 
 static bool is_flag(const struct shrinker *s, size_t index, enum choice_kind kind, bool value)
 {
-    return index < s->best.count && s->best.choices[index].kind == kind &&
-           s->best.choices[index].value == value;
+    return index < s->best.count && s->best.items[index].kind == kind &&
+           s->best.items[index].value == value;
 }
 
 /* A round of BD_REPEAT starts with its "go on". So may a span around the whole loop, but that one
@@ -86,7 +86,7 @@ void pass_drop_elements(struct shrinker *s)
 static bool is_already_simplest(const struct shrinker *s, struct range range)
 {
     for (size_t i = range.from; i < range.to; i++)
-        if (s->best.choices[i].size || s->best.choices[i].value != s->bounds[i].simplest)
+        if (s->best.items[i].size || s->best.items[i].value != s->bounds[i].simplest)
             return false;
     return true;
 }
@@ -201,14 +201,14 @@ static size_t choices_for_each(struct shrinker *s, size_t index)
     draft_start(s);
     s->draft[index].value--;
     shrinker_try(s, 0);
-    size_t after = record_script(s->judge->record).count;
+    size_t after = record_choices(s->judge->record).count;
     return s->runs > runs && after < before ? before - after : 0;
 }
 
 static bool may_be_count(const struct shrinker *s, size_t index)
 {
     return is_integer(s, index) && distance_of(s, index) &&
-           s->best.choices[index].value < s->best.count - index;
+           s->best.items[index].value < s->best.count - index;
 }
 
 /* As drop_from_list, for elements of `width` choices whose count was drawn before them. */
@@ -216,8 +216,8 @@ static void drop_counted(struct shrinker *s, size_t index, size_t width)
 {
     for (size_t size = distance_of(s, index); size; size = size > 1 ? (size + 1) / 2 : 0) {
         for (size_t from = 0;
-             may_be_count(s, index) && from < s->best.choices[index].value && !s->is_over;) {
-            size_t count = MIN(size, s->best.choices[index].value - from);
+             may_be_count(s, index) && from < s->best.items[index].value && !s->is_over;) {
+            size_t count = MIN(size, s->best.items[index].value - from);
             struct range range = {index + 1 + from * width, index + 1 + (from + count) * width};
             if (range.to > s->best.count || count > distance_of(s, index))
                 break;
@@ -292,8 +292,8 @@ void pass_drop_and_renumber(struct shrinker *s)
 static bool comes_after(const struct shrinker *s, struct range a, struct range b)
 {
     for (; a.from < a.to && b.from < b.to; a.from++, b.from++) {
-        const struct choice *first = &s->best.choices[a.from];
-        const struct choice *second = &s->best.choices[b.from];
+        const struct choice *first = &s->best.items[a.from];
+        const struct choice *second = &s->best.items[b.from];
         if (first->kind != second->kind || choice_form(first->kind) == FORM_TEXT)
             return first->size >= second->size;
         if (first->value != second->value)
@@ -325,7 +325,7 @@ void pass_drop_blocks(struct shrinker *s)
     for (size_t size = 2 * (size_t)LONGEST_BLOCK; size; size--) {
         EACH_CHOICE(s, index)
         {
-            while (index + size <= s->best.count && s->best.choices[index].kind != CHOICE_REPEAT &&
+            while (index + size <= s->best.count && s->best.items[index].kind != CHOICE_REPEAT &&
                    (size <= LONGEST_BLOCK || !s->span_count)) {
                 uint32_t span = shrinker_span_at(s, index);
                 if (index + size >= s->spans[span].end && span)

@@ -3,17 +3,16 @@
 
 static struct view text_at(const struct shrinker *s, size_t index)
 {
-    if (index >= s->best.count || s->is_over ||
-        choice_form(s->best.choices[index].kind) != FORM_TEXT)
+    if (index >= s->best.count || s->is_over || choice_form(s->best.items[index].kind) != FORM_TEXT)
         return (struct view){"", 0};
-    return script_text(&s->best, index);
+    return choices_text(&s->best, index);
 }
 
 /* Moves an offset on to the start of a character. */
 static size_t snap(const struct shrinker *s, size_t index, size_t offset)
 {
     struct view text = text_at(s, index);
-    while (s->best.choices[index].kind != CHOICE_BYTES && offset < text.size &&
+    while (s->best.items[index].kind != CHOICE_BYTES && offset < text.size &&
            ((uint8_t)text.data[offset] & 0xc0) == 0x80)
         offset++;
     return MIN(offset, text.size);
@@ -86,7 +85,7 @@ void pass_simplify_texts(struct shrinker *s)
 {
     EACH_CHOICE(s, index)
     {
-        enum choice_kind kind = s->best.choices[index].kind;
+        enum choice_kind kind = s->best.items[index].kind;
         if (kind == CHOICE_WORD || kind == CHOICE_TOKEN)
             try_simplest(s, index);
         if (kind == CHOICE_BYTES || kind == CHOICE_STRING || kind == CHOICE_TOKEN)

@@ -75,7 +75,7 @@ static bool is_within(const struct shrinker *s, size_t index, uint64_t value)
 static bool try_if_simpler(struct shrinker *s, size_t index, uint64_t value)
 {
     return is_integer(s, index) && is_within(s, index, value) &&
-           compare_values(s->best.choices[index].kind, value, s->best.choices[index].value) < 0 &&
+           compare_values(s->best.items[index].kind, value, s->best.items[index].value) < 0 &&
            try_value(s, index, value);
 }
 
@@ -85,7 +85,7 @@ static void lower_integer(struct shrinker *s, size_t index)
     for (size_t i = 0; i < LENGTH(near); i++)
         if (try_if_simpler(s, index, s->bounds[index].simplest + (uint64_t)near[i]))
             return;
-    try_if_simpler(s, index, 0 - s->best.choices[index].value);
+    try_if_simpler(s, index, 0 - s->best.items[index].value);
     descend(s, &(struct group){{index}, 1});
 }
 
@@ -94,7 +94,7 @@ static void lower_integer(struct shrinker *s, size_t index)
 static void lower_alternative(struct shrinker *s, size_t index)
 {
     uint32_t span = shrinker_span_at(s, index);
-    uint64_t current = s->best.choices[index].value;
+    uint64_t current = s->best.items[index].value;
     for (uint64_t value = s->bounds[index].simplest; value < MIN(current, FEW_ALTERNATIVES);
          value++) {
         if (try_value(s, index, value))
@@ -109,7 +109,7 @@ static void lower_alternative(struct shrinker *s, size_t index)
 
 static bool try_double(struct shrinker *s, size_t index, double value)
 {
-    const struct choice *choice = &s->best.choices[index];
+    const struct choice *choice = &s->best.items[index];
     return index < s->best.count && choice_form(choice->kind) == FORM_REAL &&
            compare_values(choice->kind, double_bits(value), choice->value) < 0 &&
            try_value(s, index, double_bits(value));
@@ -118,7 +118,7 @@ static bool try_double(struct shrinker *s, size_t index, double value)
 /* Looks for a whole number first, and for few decimals if only a fraction fails. */
 static void lower_double(struct shrinker *s, size_t index)
 {
-    double x = double_from_bits(s->best.choices[index].value);
+    double x = double_from_bits(s->best.items[index].value);
     if (try_double(s, index, double_from_bits(s->bounds[index].simplest)))
         return;
     const double instead[] = {
@@ -162,7 +162,7 @@ void pass_lower_singly(struct shrinker *s)
 {
     EACH_CHOICE(s, index)
     {
-        struct choice choice = s->best.choices[index];
+        struct choice choice = s->best.items[index];
         enum choice_form form = choice_form(choice.kind);
         if (choice.value == s->bounds[index].simplest || choice.kind == CHOICE_REPEAT)
             continue;
@@ -170,7 +170,7 @@ void pass_lower_singly(struct shrinker *s)
             lower_alternative(s, index);
         if (form == FORM_REAL)
             lower_double(s, index);
-        else if (is_integer(s, index) && s->best.choices[index].value == choice.value)
+        else if (is_integer(s, index) && s->best.items[index].value == choice.value)
             lower_integer(s, index);
         /* Where one value does not matter, the next few often do not either. */
         if (is_integer(s, index) && !distance_of(s, index))
@@ -181,8 +181,7 @@ void pass_lower_singly(struct shrinker *s)
 
 static bool are_alike(const struct shrinker *s, size_t a, size_t b)
 {
-    return is_integer(s, a) && is_integer(s, b) &&
-           s->best.choices[a].kind == s->best.choices[b].kind;
+    return is_integer(s, a) && is_integer(s, b) && s->best.items[a].kind == s->best.items[b].kind;
 }
 
 /* Equal values often must stay equal. */
@@ -192,8 +191,7 @@ void pass_lower_equals(struct shrinker *s)
     {
         struct group group = {.count = 0};
         for (size_t i = 0; i < s->best.count && group.count < LARGEST_GROUP; i++)
-            if (are_alike(s, index, i) &&
-                s->best.choices[i].value == s->best.choices[index].value &&
+            if (are_alike(s, index, i) && s->best.items[i].value == s->best.items[index].value &&
                 s->bounds[i].simplest == s->bounds[index].simplest)
                 group.indexes[group.count++] = i;
         if (group.count > 1 && group.indexes[0] == index)
@@ -211,7 +209,7 @@ static void each_pair(struct shrinker *s, void (*edit)(struct shrinker *, size_t
              second < s->best.count && seen < NEIGHBOURS && is_integer(s, first) &&
              distance_of(s, first) && !s->is_over;
              second++) {
-            if (are_alike(s, first, second) && !choice_is_structural(s->best.choices[first].kind)) {
+            if (are_alike(s, first, second) && !choice_is_structural(s->best.items[first].kind)) {
                 edit(s, first, second);
                 seen++;
             }
@@ -240,8 +238,8 @@ static bool try_moving(struct shrinker *s, size_t first, size_t second, uint64_t
     uint64_t size = bounds->hi - bounds->lo + 1;
     draft_start(s);
     s->draft[first].value = at_distance(s, first, distance_of(s, first) - amount);
-    uint64_t offset = s->draft[second].value +
-                      (s->best.choices[first].value - s->draft[first].value) - bounds->lo;
+    uint64_t offset =
+        s->draft[second].value + (s->best.items[first].value - s->draft[first].value) - bounds->lo;
     bool wraps = size && (size & (size - 1)) == 0;
     s->draft[second].value = bounds->lo + (wraps ? offset % size : offset);
     return is_within(s, second, s->draft[second].value) && shrinker_try(s, 0);
@@ -249,7 +247,7 @@ static bool try_moving(struct shrinker *s, size_t first, size_t second, uint64_t
 
 static void move_between(struct shrinker *s, size_t first, size_t second)
 {
-    const struct choice *choices = s->best.choices;
+    const struct choice *choices = s->best.items;
     if (compare_values(choices[first].kind, choices[second].value, choices[first].value) < 0) {
         draft_start(s);
         s->draft[first] = choices[second];

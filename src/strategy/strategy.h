@@ -6,15 +6,16 @@
  *
  * A case that fails is never observed: the worker is replaced, and the next call is `start`. So all
  * that a strategy wants to keep lives in shared memory. A strategy never reads a clock. */
-#ifndef BEDIV_STRATEGY_H
-#define BEDIV_STRATEGY_H
+#ifndef BEDIV_STRATEGY_STRATEGY_H
+#define BEDIV_STRATEGY_STRATEGY_H
 
+#include "base/error.h"
 #include "base/rng.h"
 #include "case/domain.h"
 #include "case/record.h"
-#include "coverage/operands.h"
-#include "diversity/census.h"
-#include "diversity/frontier.h"
+#include "coverage/cmp_log.h"
+#include "coverage/seen.h"
+#include "diversity/trace_counts.h"
 
 /* How a case came about. */
 enum lineage {
@@ -28,12 +29,12 @@ enum lineage {
 struct observation {
     bool valid;
     bool new_valid_trace;
-    struct advance advance;
+    struct novelty novelty;
     size_t branches; /* that the run hit, noisy ones aside */
-    struct script script;
-    struct spans spans;              /* if its source wants them */
-    const struct operands *operands; /* NULL unless the strategy asked for them */
-    const struct trace *trace;       /* NULL if the case was not measured */
+    struct choices choices;
+    struct spans spans;            /* if its source wants them */
+    const struct cmp_log *cmp_log; /* NULL unless the strategy asked for them */
+    const struct trace *trace;     /* NULL if the case was not measured */
     bool new_trace;
     uint64_t hits_outside; /* what a run does outside its windows, roughly */
     uint64_t input_hash;   /* for a strategy that wants it: of the input, or else of the script */
@@ -42,7 +43,7 @@ struct observation {
 /* Zest's rule for keeping a case. */
 static inline bool observation_is_new_coverage(const struct observation *seen)
 {
-    return seen->advance.bucket || seen->advance.valid_branch;
+    return seen->novelty.bucket || seen->novelty.valid_branch;
 }
 
 /* A libFuzzer harness's own ways to change an input. Either may be NULL. */
@@ -57,18 +58,18 @@ struct custom_mutator {
 
 struct strategy_setup {
     struct shared *shared;
-    const struct frontier *frontier;
+    const struct seen_coverage *seen_coverage;
     size_t max_choices;
     double epsilon; /* BeDivFuzz: how often a coin picks the kind of mutation */
-    const struct census *census;
-    const struct abundance *elsewhere;    /* optional: what other shards count for each branch */
-    const struct custom_mutator *mutator; /* optional */
+    const struct trace_counts *counts;
+    const struct abundance *peer_abundance; /* optional: what other shards count for each branch */
+    const struct custom_mutator *mutator;   /* optional */
 };
 
 /* One worker's strategy. Each kind embeds this as its first member. */
 struct strategy {
     struct source source;
-    bool wants_operands; /* of the current case's comparisons */
+    bool wants_cmp_log; /* of the current case's comparisons */
 };
 
 struct strategy_type {

@@ -1,5 +1,5 @@
 /* bediv fuzzes the parts that serve a libFuzzer harness: its flags, and the edits of raw bytes. */
-#include "cli/libfuzzer/job.h"
+#include "cli/libfuzzer/flags.h"
 #include "soup.h"
 #include "strategy/hill/havoc.h"
 

@@ -1,6 +1,6 @@
 /* bediv fuzzes its readers of grammars, and what it makes of those that load. */
 #include "generators/grammar/grammar.h"
-#include "generators/recipe.h"
+#include "generators/spec.h"
 #include "soup.h"
 
 #include <bediv.h>
@@ -91,10 +91,10 @@ static struct grammar *load(bd_case *c, bd_slice text)
 
 static bool derives(struct grammar *grammar, bd_slice text, struct error *error)
 {
-    struct script script = {0};
-    bool done = grammar_derive(grammar, (struct view){text.data, text.size}, &script, error);
-    free((void *)script.choices);
-    free((void *)script.bytes);
+    struct choices choices = {0};
+    bool done = grammar_derive(grammar, (struct view){text.data, text.size}, &choices, error);
+    free((void *)choices.items);
+    free((void *)choices.bytes);
     return done;
 }
 
@@ -141,9 +141,9 @@ BD_PROPERTY(a_recipe_is_in_range_or_refused, c)
             put_piece(c, out, WORDS("damage=", "max_depth=", "es5=", "root=", "start", "paper"));
     }
     bd_slice text = bd_buf_slice(out);
-    struct recipe recipe;
+    struct generator_spec spec;
     struct error error = {""};
-    bool parsed = recipe_parse(&recipe, (struct view){text.data, text.size}, &error);
-    BD_CHECK(c, parsed ? recipe.damage >= 0 && recipe.damage <= 1 && recipe.max_depth <= 1000
+    bool parsed = spec_parse(&spec, (struct view){text.data, text.size}, &error);
+    BD_CHECK(c, parsed ? spec.damage >= 0 && spec.damage <= 1 && spec.max_depth <= 1000
                        : *error.message != '\0');
 }

@@ -2,18 +2,18 @@
 #include "assembly.h"
 #include "base/hash.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/units.h"
 #include "base/utf8.h"
-#include "campaign/digest.h"
-#include "campaign/stack.h"
 #include "case/casefile.h"
 #include "case/dictionary.h"
 #include "cli/options.h"
+#include "command_line.h"
 #include "coverage/listing.h"
-#include "diversity/archive.h"
-#include "request.h"
+#include "diversity/counts_file.h"
+#include "executor/stack.h"
+#include "shm/mapping.h"
 #include "soup.h"
+#include "sync/digest.h"
 
 #include <bediv.h>
 
@@ -41,7 +41,7 @@ BD_PROPERTY(a_case_file_parses_and_settles_or_is_refused, c)
     const struct casefile *file = parse_case(c, exactly(c, bd_buf_slice(out)), &error);
     BD_CHECK(c, file || *error.message);
     BD_ASSUME(c, file);
-    BD_CHECK(c, script_is_sound(&file->script));
+    BD_CHECK(c, choices_is_sound(&file->choices));
     struct text *first = new_text(c);
     struct text *second = new_text(c);
     casefile_format(file, first);
@@ -66,9 +66,9 @@ BD_PROPERTY(a_case_file_keeps_every_value, c)
     casefile_format(&written, text);
     const struct casefile *read =
         parse_case(c, exactly(c, (bd_slice){text->data, text->size}), &(struct error){0});
-    BD_CHECK(c, read && read->script.count == LENGTH(choices));
-    BD_CHECK(c, memcmp(read->script.choices, choices, sizeof choices) == 0);
-    BD_CHECK_EQ(c, ((bd_slice){read->script.bytes, read->script.byte_count}), bytes);
+    BD_CHECK(c, read && read->choices.count == LENGTH(choices));
+    BD_CHECK(c, memcmp(read->choices.items, choices, sizeof choices) == 0);
+    BD_CHECK_EQ(c, ((bd_slice){read->choices.bytes, read->choices.byte_count}), bytes);
 }
 
 static struct dictionary *new_dictionary(bd_case *c)
@@ -229,7 +229,7 @@ static struct view sealed(bd_case *c, bd_buf *out)
 
 BD_PROPERTY(a_census_is_restored_or_refused, c)
 {
-    static const char strata[CENSUS_STRATA * 3 * 8];
+    static const char strata[TRACE_STRATA * 3 * 8];
     static const uint64_t words[] = {0, 0, 0, 0, 0, 0, 1, 1, 2, 8, 0x3ff0000000000000, 1 << 24};
     bd_buf *out = bd_buf_new(c);
     bd_puts(out, "bediv-census 1\n");
@@ -240,15 +240,15 @@ BD_PROPERTY(a_census_is_restored_or_refused, c)
         put_word(out, bd_chance(c, 0.05) ? bd_uint64(c, 0, UINT64_MAX) : BD_PICK(c, words));
     struct view file = sealed(c, out);
     struct error error = {""};
-    bool is_sound = archive_check(file, 5, &error);
+    bool is_sound = counts_file_check(file, 5, &error);
     BD_CHECK(c, is_sound || *error.message);
     BD_ASSUME(c, is_sound && bd_chance(c, 0.05));
     struct shared *shared = BD_NEW(c, struct shared);
     BD_DEFER(c, shared_free, shared);
     struct branches branches = branches_create(shared);
-    struct census census = census_create(shared, 100);
-    struct tally tally = census_new_tally(shared, &census, NULL);
-    archive_restore(file, 5, &tally, &branches, &error);
+    struct trace_counts counts = trace_counts_create(shared, 100);
+    struct tally tally = trace_counts_new_tally(shared, &counts, NULL);
+    counts_file_restore(file, 5, &tally, &branches, &error);
     BD_CHECK(c, branches_total(&branches) <= BRANCH_LIMIT);
 }
 
@@ -278,15 +278,15 @@ BD_PROPERTY(a_digest_names_only_the_readers_branches_or_is_refused, c)
     struct error error = {""};
     BD_DEFER(c, digest_free, digest);
     bool is_sound =
-        digest_parse(digest, sealed(c, out), (struct signature){5, 6}, &branches, &error);
+        digest_parse(digest, sealed(c, out), (struct campaign_id){5, 6}, &branches, &error);
     BD_CHECK(c, is_sound || *error.message);
     for (size_t i = 0; i < digest->count_count; i++)
         BD_CHECK(c, digest->counts[i].branch / 64 == 1 && digest->counts[i].all >= 0);
-    for (size_t i = 0; i < digest->claim_count; i++)
-        BD_CHECK(c, hit_branch(digest->claims[i]) / 64 == 1);
+    for (size_t i = 0; i < digest->feature_count; i++)
+        BD_CHECK(c, hit_branch(digest->features[i]) / 64 == 1);
     for (size_t i = 0; i < digest->case_count; i++)
         BD_CHECK(c, digest->cases[i].first <= digest->cases[i].end &&
-                        digest->cases[i].end <= digest->claim_count);
+                        digest->cases[i].end <= digest->feature_count);
 }
 
 BD_PROPERTY(assembly_changes_only_where_it_names_the_callback, c)
@@ -327,11 +327,11 @@ BD_PROPERTY(a_listing_gives_each_address_one_symbol, c)
 BD_PROPERTY(named_frames_make_a_stack_of_whole_lines, c)
 {
     bd_slice lines = soup(c, "f\tF.java:1\n", WORDS("\t", "g\tG.java:2\n", "\tjava.h\tH\n", ":"));
-    struct frames *frames = BD_NEW(c, struct frames);
+    struct backtrace *frames = BD_NEW(c, struct backtrace);
     struct stack *stack = BD_NEW(c, struct stack);
     struct text *shown = new_text(c);
     BD_DEFER(c, stack_free, stack);
-    frames_name(frames, lines.data);
+    backtrace_name(frames, lines.data);
     *stack = stack_resolve(frames);
     BD_CHECK(c, stack->depth && stack_top(stack) == stack->frames);
     BD_CHECK_EQ(c, stack->frames->place, "F.java:1");

@@ -2,7 +2,7 @@
 #ifndef SOUP_H
 #define SOUP_H
 
-#include "base/lines.h"
+#include "base/view.h"
 
 #include <bediv.h>
 

@@ -1,6 +1,6 @@
 /* bediv fuzzes the readers of its tool, and all that is made of what they accept. */
-#include "counts.h"
-#include "diversity/hill.h"
+#include "diversity/hill_numbers.h"
+#include "hill/counts.h"
 #include "report/lcov.h"
 #include "report/page.h"
 #include "soup.h"
@@ -95,7 +95,7 @@ BD_PROPERTY(any_folder_gives_a_sound_page_or_an_error, c)
     BD_ASSUME(c, parsed);
     struct outline *outline = BD_NEW(c, struct outline);
     struct text *page = new_text(c);
-    *outline = outline_of(sites, &(struct paths){(char *[]){"no-folder"}, 1});
+    *outline = outline_of(sites, &(struct strings){(char *[]){"no-folder"}, 1});
     BD_DEFER(c, outline_free, outline);
     BD_CHECK_EQ(c, outline->total.branches, sites->count);
     lcov_format(outline, new_text(c));

@@ -141,7 +141,7 @@ static void simplest(bd_case *c)
 
 static void an_empty_script_gives_the_simplest_values(void **state)
 {
-    struct replay replay = replay_of((struct script){0});
+    struct replay replay = replay_of((struct choices){0});
     bins[0] = 0;
     assert_int_equal(rig_run_on(*state, simplest, &replay.source), VERDICT_VALID);
     assert_int_equal(bins[0], 1);

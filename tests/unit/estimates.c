@@ -1,6 +1,6 @@
 /* The census past its budget, through its file, and pooled with others. */
-#include "diversity/hill.h"
-#include "diversity/pooling.h"
+#include "diversity/hill_numbers.h"
+#include "diversity/merge.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -10,7 +10,7 @@ enum { BRANCHES = 400, BUILD = 77, SMALL_CAPACITY = 20000 };
 struct bench {
     struct shared shared;
     struct branches branches;
-    struct census census;
+    struct trace_counts counts;
     struct tally tally;
     uint32_t hits[BRANCHES];
 };
@@ -19,8 +19,8 @@ static struct bench *bench_open(void)
 {
     struct bench *bench = memory_zeroed(1, sizeof *bench);
     bench->branches = branches_create(&bench->shared);
-    bench->census = census_create(&bench->shared, SMALL_CAPACITY);
-    bench->tally = census_new_tally(&bench->shared, &bench->census, bench->hits);
+    bench->counts = trace_counts_create(&bench->shared, SMALL_CAPACITY);
+    bench->tally = trace_counts_new_tally(&bench->shared, &bench->counts, bench->hits);
     return bench;
 }
 
@@ -56,8 +56,8 @@ static void add_range(struct bench *bench, uint64_t from, uint64_t to)
 
 static void assert_same_counts(const struct bench *one, const struct bench *other)
 {
-    struct abundances a = census_sum(&one->census, BRANCHES);
-    struct abundances b = census_sum(&other->census, BRANCHES);
+    struct abundances a = trace_counts_sum(&one->counts, BRANCHES);
+    struct abundances b = trace_counts_sum(&other->counts, BRANCHES);
     assert_int_equal(a.traces, b.traces);
     assert_int_equal(a.valid_traces, b.valid_traces);
     assert_memory_equal(a.all, b.all, BRANCHES * sizeof *a.all);
@@ -87,8 +87,8 @@ static void estimates_are_near_the_truth(void **state)
     double valid[BRANCHES] = {0};
     count_by_hand(TRACES, all, valid);
     add_range(bench, 0, TRACES);
-    assert_false(census_is_exact(&bench->census));
-    struct abundances sum = census_sum(&bench->census, BRANCHES);
+    assert_false(trace_counts_is_exact(&bench->counts));
+    struct abundances sum = trace_counts_sum(&bench->counts, BRANCHES);
     assert_near((double)sum.traces / TRACES, 1, 0.015);
     assert_near(4.0 * (double)sum.valid_traces / TRACES, 1, 0.015);
     for (int q = 0; q < 3; q++) {
@@ -117,7 +117,7 @@ static struct view file_of(const struct bench *bench)
 {
     struct view file = {0};
     FILE *stream = open_memstream((char **)&file.data, &file.size);
-    archive_write(&bench->census, &bench->branches, BUILD, stream);
+    counts_file_write(&bench->counts, &bench->branches, BUILD, stream);
     fclose(stream);
     return file;
 }
@@ -132,11 +132,11 @@ static void check_resuming_at(uint64_t half, bool is_exact)
     branches_mark_noisy(&first->branches, 399);
     add_range(first, 0, half);
     struct view file = file_of(first);
-    assert_false(archive_check(file, BUILD + 1, &(struct error){0}));
-    assert_true(archive_check(file, BUILD, &(struct error){0}));
+    assert_false(counts_file_check(file, BUILD + 1, &(struct error){0}));
+    assert_true(counts_file_check(file, BUILD, &(struct error){0}));
     assert_true(
-        archive_restore(file, BUILD, &second->tally, &second->branches, &(struct error){0}));
-    assert_int_equal(census_is_exact(&second->census), is_exact);
+        counts_file_restore(file, BUILD, &second->tally, &second->branches, &(struct error){0}));
+    assert_int_equal(trace_counts_is_exact(&second->counts), is_exact);
     assert_true(branches_is_noisy(&second->branches, 399));
     add_range(second, 0, half);
     assert_same_counts(first, second);
@@ -160,22 +160,22 @@ static void a_restored_census_goes_on_as_if_it_had_never_stopped(void **state)
 /* Each of four campaigns shares half of its traces with the next. */
 static void check_pooling(uint64_t step, bool are_exact)
 {
-    struct pooling pooling;
-    pooling_init(&pooling);
+    struct counts_merge merge;
+    counts_merge_init(&merge);
     for (uint64_t part = 0; part < 4; part++) {
         struct bench *bench = bench_open();
         branches_reserve(&bench->branches, 1, BRANCHES, "absent.so");
         add_range(bench, part * step, (part + 2) * step);
         struct view file = file_of(bench);
-        assert_true(pooling_add(&pooling, file, BUILD, &(struct error){0}));
+        assert_true(counts_merge_add(&merge, file, BUILD, &(struct error){0}));
         free((void *)file.data);
         bench_close(bench);
     }
-    pooling_finish(&pooling);
+    counts_merge_finish(&merge);
     double all[BRANCHES] = {0};
     double valid[BRANCHES] = {0};
     count_by_hand(5 * step, all, valid);
-    struct abundances sum = census_sum(&pooling.census, BRANCHES);
+    struct abundances sum = trace_counts_sum(&merge.counts, BRANCHES);
     assert_near((double)sum.traces / (double)(5 * step), 1, are_exact ? 1e-9 : 0.015);
     for (size_t i = 0; i < BRANCHES; i++) {
         assert_near(sum.all[i], all[i], 0.1 * all[i] + (all[i] > 5));
@@ -183,7 +183,7 @@ static void check_pooling(uint64_t step, bool are_exact)
     }
     assert_near(hill_number(sum.all, BRANCHES, 1) / hill_number(all, BRANCHES, 1), 1, 0.02);
     abundances_free(&sum);
-    pooling_free(&pooling);
+    counts_merge_free(&merge);
 }
 
 static void pooled_counts_are_those_of_the_union(void **state)

@@ -1,5 +1,5 @@
 /* RLCheck against its description, on generators whose best policy is known. */
-#include "base/hashset.h"
+#include "shm/hashset.h"
 #include "strategy/strategy.h"
 #include "unit.h"
 
@@ -18,10 +18,10 @@ static struct tallies search(void **state, const struct strategy_type *type, bd_
     while (runs--) {
         type->start(strategy);
         bool valid = rig_run_on(rig, body, &strategy->source) == VERDICT_VALID;
-        struct script script = record_script(&rig->c.record);
-        type->observe(strategy, &(struct observation){valid, .input_hash = script_hash(&script)});
+        struct choices choices = record_choices(&rig->c.record);
+        type->observe(strategy, &(struct observation){valid, .input_hash = choices_hash(&choices)});
         tallies.valid += valid;
-        tallies.distinct += valid && hashset_put(&inputs, script_hash(&script), 0, 1);
+        tallies.distinct += valid && hashset_put(&inputs, choices_hash(&choices), 0, 1);
     }
     return tallies;
 }

@@ -1,8 +1,8 @@
 /* The published strategies against the paper's text, with observations made up by hand. */
 #include "base/hash.h"
 #include "case/replay.h"
-#include "strategy/queue.h"
 #include "strategy/strategy.h"
+#include "strategy/zest/queue.h"
 #include "unit.h"
 
 #include <stdlib.h>
@@ -61,9 +61,9 @@ struct trial {
 static struct trial trial_of(void **state, const struct strategy_type *type, bd_impl_body *body)
 {
     struct rig *rig = *state;
-    struct frontier *frontier = frontier_create(&rig->shared);
-    frontier->covered = frontier->covered_by_valid = 100;
-    struct strategy_setup setup = {&rig->shared, frontier, BUDGET, 0.2};
+    struct seen_coverage *seen_coverage = seen_create(&rig->shared);
+    seen_coverage->covered = seen_coverage->covered_by_valid = 100;
+    struct strategy_setup setup = {&rig->shared, seen_coverage, BUDGET, 0.2};
     return (struct trial){rig, type,
                           type->join(&setup, strategy_create(type, &setup), rng_seeded(7)), body};
 }
@@ -77,7 +77,7 @@ static enum lineage run(const struct trial *trial)
 
 static bool tell(const struct trial *trial, struct observation seen)
 {
-    seen.script = record_script(&trial->rig->c.record);
+    seen.choices = record_choices(&trial->rig->c.record);
     return trial->type->observe(trial->strategy, &seen);
 }
 
@@ -92,15 +92,15 @@ static bool is_over_budget(const struct trial *trial)
 
 static uint64_t shape(const struct trial *trial)
 {
-    struct script script = record_script(&trial->rig->c.record);
-    return script_shape(&script);
+    struct choices choices = record_choices(&trial->rig->c.record);
+    return choices_shape(&choices);
 }
 
 static uint64_t all_choices(const struct trial *trial)
 {
-    struct script script = record_script(&trial->rig->c.record);
-    return hash_bytes(script.choices, script.count * sizeof *script.choices,
-                      hash_bytes(script.bytes, script.byte_count, 0));
+    struct choices choices = record_choices(&trial->rig->c.record);
+    return hash_bytes(choices.items, choices.count * sizeof *choices.items,
+                      hash_bytes(choices.bytes, choices.byte_count, 0));
 }
 
 static void default_js(bd_case *c)
@@ -212,7 +212,7 @@ static void each_strategy_saves_by_its_own_rule(void **state)
 static void parents_take_turns_by_their_share_of_the_branches(void **state)
 {
     struct rig *rig = *state;
-    const struct log *queue = queue_create(&rig->shared);
+    const struct append_log *queue = queue_create(&rig->shared);
     struct turn turn = {0};
     queue_add(queue, &rig->stream, 1, 59, false);
     queue_add(queue, &rig->stream, 1, 1, false);
@@ -300,13 +300,13 @@ static void an_adopted_case_decodes_to_the_same_choices(void **state)
 {
     struct rig *rig = *state;
     struct trial trial = {.rig = rig};
-    void *stash = shared_scratch(&rig->shared, BUDGET * sizeof(struct choice));
+    void *stash = private_alloc(&rig->shared, BUDGET * sizeof(struct choice));
     for (int round = 0; round < 2000; round++) {
         if (rig_run(rig, every_kind) != VERDICT_VALID)
             continue;
         uint64_t original = all_choices(&trial);
-        struct script script = record_script(&rig->c.record);
-        struct replay replay = replay_of(script_copy(&script, stash));
+        struct choices choices = record_choices(&rig->c.record);
+        struct replay replay = replay_of(choices_copy(&choices, stash));
         stream_load(&rig->stream, NULL, 0);
         rig_run_on(rig, every_kind,
                    &(struct copier){{supply_copy}, &rig->stream, &replay.source}.source);

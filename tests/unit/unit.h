@@ -12,7 +12,7 @@
 #include "case/case.h"
 #include "case/dictionary.h"
 #include "case/stream.h"
-#include "diversity/census.h"
+#include "diversity/trace_counts.h"
 
 #include <math.h>
 
@@ -41,7 +41,7 @@ static inline int rig_open(void **state)
     rig = (struct rig){.fresh = {NULL, &rig.stream, &rig.stream, true},
                        .rng = rng_seeded(1),
                        .property = {"unit", "here"}};
-    dictionary_load(&rig.words, &(struct paths){0}, &(struct error){0});
+    dictionary_load(&rig.words, &(struct strings){0}, &(struct error){0});
     rig.stream = stream_create(&rig.shared, BUDGET, &rig.rng);
     rig.c = (bd_case){.property = &rig.property,
                       .record = record_create(&rig.shared, BUDGET),
@@ -74,10 +74,10 @@ static inline enum verdict rig_run(struct rig *rig, bd_impl_body *body)
 
 static inline unsigned count_trace(const struct tally *tally, const struct trace *trace, bool valid)
 {
-    spread_mark(&tally->spread, trace->hits, trace->count);
-    unsigned novelty = census_add(tally, trace, valid);
-    spread_clear(&tally->spread);
-    return novelty;
+    columns_mark(&tally->marks, trace->hits, trace->count);
+    unsigned new_to = trace_counts_add(tally, trace, valid);
+    columns_clear_marks(&tally->marks);
+    return new_to;
 }
 
 #define RIGGED(test) cmocka_unit_test_setup_teardown(test, rig_open, rig_close)

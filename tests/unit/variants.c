@@ -1,7 +1,7 @@
 /* Whole campaigns under each variant of the scan. */
 #include "base/hash.h"
 #include "campaign/campaign.h"
-#include "campaign/host.h"
+#include "executor/signals.h"
 #include "unit.h"
 
 enum { COUNTERS = 40000, RUNS = 3000 };
@@ -45,18 +45,18 @@ static struct outcome outcome_of(const struct strategy_type *strategy, scan_func
                                       .out = "absent",
                                       .cases = "absent",
                                       .is_test = true};
-    host_borrow();
+    signals_take_over();
     assert_true(campaign_open(&campaign, &settings));
     campaign.crew.posts->searcher.tracer.scan = scan;
     while (campaign_step(&campaign))
         continue;
     assert_int_equal(campaign_finish(&campaign), STATUS_PASSED);
-    host_restore();
+    signals_restore();
     struct outcome outcome = {campaign.stats};
-    struct script script;
-    for (size_t i = 0; corpus_get(&campaign.search.corpus, i, &script); i++)
+    struct choices choices;
+    for (size_t i = 0; corpus_get(&campaign.search.corpus, i, &choices); i++)
         outcome.corpus_hash =
-            hash_bytes(script.choices, script.count * sizeof *script.choices, outcome.corpus_hash);
+            hash_bytes(choices.items, choices.count * sizeof *choices.items, outcome.corpus_hash);
     campaign_close(&campaign);
     return outcome;
 }

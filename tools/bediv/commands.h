@@ -6,19 +6,19 @@
 
 struct call {
     char **argv;
-    struct paths operands;
-    struct paths passed_on; /* options for a harness */
+    struct strings operands;
+    struct strings passed_on; /* options for a harness */
     bool help, version;
     const char *out;
 
-    struct paths orders; /* hill */
+    struct strings orders; /* hill */
     const char *column;
 
-    struct paths sources; /* report */
+    struct strings sources; /* report */
     const char *lcov;
     const char *harness; /* and export, distill and merge */
 
-    struct paths strategies, properties; /* compare */
+    struct strings strategies, properties; /* compare */
     const char *baseline;
     uint64_t trials, seed;
     bool uses_slurm;
@@ -26,7 +26,7 @@ struct call {
     uint64_t shards; /* slurm */
     uint64_t jobs;   /* and compare, as are the rest; 0 jobs are all */
     bool has_jobs, prints;
-    struct paths for_sbatch;
+    struct strings for_sbatch;
 };
 
 bool tool_compare(const struct call *call, struct error *error);

@@ -1,8 +1,8 @@
 /* Reads delimited text row by row, with quotes as in RFC 4180 and any line ending. */
-#ifndef BEDIV_CSV_H
-#define BEDIV_CSV_H
+#ifndef BEDIV_TOOL_CSV_H
+#define BEDIV_TOOL_CSV_H
 
-#include "base/lines.h"
+#include "base/view.h"
 
 struct csv {
     struct view rest;

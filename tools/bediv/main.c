@@ -58,7 +58,7 @@ static bool parse_list(const char *value, void *field, struct error *error)
         size_t size = strcspn(value, ",");
         if (!size)
             return error_set(error, "a list with commas between its items");
-        paths_add(field, text_format("%.*s", (int)size, value));
+        strings_add(field, text_format("%.*s", (int)size, value));
         value += size;
     } while (*value++);
     return true;
@@ -148,7 +148,7 @@ static void print_help(const struct command *command)
     text_flush(&out, stdout);
 }
 
-static const struct command *find_command(const struct paths *words, struct error *error)
+static const struct command *find_command(const struct strings *words, struct error *error)
 {
     if (!words->count) {
         error_set(error, "a command is needed; see bediv --help");
@@ -178,8 +178,8 @@ static bool run(struct flags *flags, struct call *call, struct error *error)
         return false;
     call->has_jobs = flags_has(flags, "--jobs");
     if (command->run == tool_slurm || call->uses_slurm)
-        call->for_sbatch = paths_take(&flags->words, MAX(flags->words.count - flags->escaped, 1));
-    call->operands = paths_take(&flags->words, 1);
+        call->for_sbatch = strings_take(&flags->words, MAX(flags->words.count - flags->escaped, 1));
+    call->operands = strings_take(&flags->words, 1);
     call->passed_on = flags->passed_on;
     if (call->operands.count < command->fewest || call->operands.count > command->most)
         return error_set(error, "the usage is: bediv %s [OPTION...] %s", command->name,
@@ -189,12 +189,12 @@ static bool run(struct flags *flags, struct call *call, struct error *error)
 
 static void call_free(struct call *call)
 {
-    paths_free(&call->operands);
-    paths_free(&call->sources);
-    paths_free(&call->orders);
-    paths_free(&call->strategies);
-    paths_free(&call->properties);
-    paths_free(&call->for_sbatch);
+    strings_free(&call->operands);
+    strings_free(&call->sources);
+    strings_free(&call->orders);
+    strings_free(&call->strategies);
+    strings_free(&call->properties);
+    strings_free(&call->for_sbatch);
 }
 
 /* Some flags mean one thing to one command and another to the next, so the command is found first.

@@ -1,6 +1,6 @@
 /* Rank statistics for small samples, as Arcuri and Briand advise for randomised algorithms. */
-#ifndef BEDIV_STATISTICS_H
-#define BEDIV_STATISTICS_H
+#ifndef BEDIV_TOOL_STATISTICS_H
+#define BEDIV_TOOL_STATISTICS_H
 
 #include "base/base.h"
 

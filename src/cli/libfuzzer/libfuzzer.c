@@ -1,10 +1,10 @@
 #include "cli/libfuzzer/libfuzzer.h"
 
-#include "campaign/harness.h"
-#include "campaign/host.h"
-#include "campaign/target.h"
-#include "campaign/watchdog.h"
-#include "cli/libfuzzer/job.h"
+#include "cli/libfuzzer/flags.h"
+#include "executor/properties.h"
+#include "executor/signals.h"
+#include "executor/target.h"
+#include "executor/watchdog.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ bool libfuzzer_is_meant(int argc, char **argv)
     if (!target_exists() || !first)
         return target_exists() && has_flag;
     bool is_ours =
-        options_find_command(first) < COMMAND_COUNT || harness_find(first, &(struct error){0});
+        options_find_command(first) < COMMAND_COUNT || properties_find(first, &(struct error){0});
     return is_ours ? has_flag && file_exists(first) : has_flag || file_exists(first);
 }
 
@@ -52,7 +52,7 @@ static void report_arguments(void *room)
 }
 
 /* If the worker fails, the arguments stay as they are, and the next one shows why. */
-static void edit_arguments(struct paths *arguments)
+static void edit_arguments(struct strings *arguments)
 {
     struct shared shared = {0};
     struct settings settings = {&target_property, .timeout = 1, .memory = INT64_MAX,
@@ -64,9 +64,9 @@ static void edit_arguments(struct paths *arguments)
         while (!watchdog_wait(&worker))
             continue;
     if (edited->count)
-        paths_free(arguments);
+        strings_free(arguments);
     for (size_t left = edited->count, at = 0; left && at < sizeof edited->words; left--) {
-        paths_add(arguments, text_format("%s", edited->words + at));
+        strings_add(arguments, text_format("%s", edited->words + at));
         at += strlen(edited->words + at) + 1;
     }
     worker_free(&worker);
@@ -77,7 +77,7 @@ static void edit_arguments(struct paths *arguments)
 
 static bool check_paths(const struct job *job, bool *are_files, struct error *error)
 {
-    const struct paths *paths = &job->options.operands;
+    const struct strings *paths = &job->options.operands;
     const char *artifact =
         job->exact_artifact_path ? job->exact_artifact_path : job->artifact_prefix;
     char *folder = file_beside(artifact ? artifact : "", ".");
@@ -120,14 +120,14 @@ static int run_job(struct job *job)
 
 int libfuzzer_main(int argc, char **argv)
 {
-    struct paths arguments = {0};
+    struct strings arguments = {0};
     struct job job;
     struct error error;
     struct text help = {0};
     int status = 0;
     for (int i = 0; i < argc; i++)
-        paths_add(&arguments, text_format("%s", argv[i]));
-    host_borrow();
+        strings_add(&arguments, text_format("%s", argv[i]));
+    signals_take_over();
     if (target_has_initializer())
         edit_arguments(&arguments);
     if (!job_parse(&job, (int)arguments.count, arguments.items, &error)) {
@@ -138,8 +138,8 @@ int libfuzzer_main(int argc, char **argv)
     } else {
         status = run_job(&job);
     }
-    host_restore();
+    signals_restore();
     options_free(&job.options);
-    paths_free(&arguments);
+    strings_free(&arguments);
     return status;
 }

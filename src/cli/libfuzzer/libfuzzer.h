@@ -1,7 +1,7 @@
 /* libFuzzer's command line, for a harness that defines LLVMFuzzerTestOneInput. It is a front end
  * only: the campaign, the workers and the shrinker are those of bediv's own commands. */
-#ifndef BEDIV_LIBFUZZER_H
-#define BEDIV_LIBFUZZER_H
+#ifndef BEDIV_CLI_LIBFUZZER_LIBFUZZER_H
+#define BEDIV_CLI_LIBFUZZER_LIBFUZZER_H
 
 #include "base/base.h"
 

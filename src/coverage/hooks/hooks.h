@@ -3,8 +3,8 @@
  * The hooks in this folder are linked into each such object, and reach the engine through weak
  * references. So an object links and runs where there is no engine, and neither a version script
  * nor -Bsymbolic can cut it off from one. */
-#ifndef BEDIV_HOOKS_H
-#define BEDIV_HOOKS_H
+#ifndef BEDIV_COVERAGE_HOOKS_HOOKS_H
+#define BEDIV_COVERAGE_HOOKS_HOOKS_H
 
 #include "base/base.h"
 

@@ -161,7 +161,7 @@ static void read_imports(struct antlr *self)
         struct view name = scanner_need_name(&self->in);
         if (scanner_take(&self->in, "="))
             name = scanner_need_name(&self->in);
-        paths_add(&self->imports, memory_copy(name.data, name.size));
+        strings_add(&self->imports, memory_copy(name.data, name.size));
     } while (scanner_take(&self->in, ","));
     scanner_need(&self->in, ";");
 }
@@ -199,7 +199,7 @@ static bool include(const struct antlr *self, const char *name, uint32_t line)
     char *file = text_format("%s.g4", name);
     char *path = file_beside(self->in.path, file);
     struct text text = {0};
-    bool done = paths_have(&self->grammar->files, path);
+    bool done = strings_have(&self->grammar->files, path);
     if (!done && self->grammar->files.count == MAX_FILES)
         error_set(error, "%s:%u: the grammar has more than %d files", self->in.path, line,
                   MAX_FILES);
@@ -221,7 +221,7 @@ static bool read_file(struct grammar *grammar, struct view text, const char *pat
                          .folds = folds};
     struct scanner *in = &self.in;
     uint32_t line = in->line;
-    paths_add(&grammar->files, text_format("%s", path));
+    strings_add(&grammar->files, text_format("%s", path));
     bool is_parser = !scanner_take_keyword(in, "lexer") && scanner_take_keyword(in, "parser");
     if (!scanner_take_keyword(in, "grammar"))
         scanner_miss(in, "'grammar NAME;' for ANTLR 4, or '{' for JSON");
@@ -234,7 +234,7 @@ static bool read_file(struct grammar *grammar, struct view text, const char *pat
         done = include(&self, self.imports.items[i], line);
     if (done && self.vocabulary && !self.file && (is_parser || grammar->lexeme_count == 1))
         done = include(&self, self.vocabulary, line);
-    paths_free(&self.imports);
+    strings_free(&self.imports);
     free(self.vocabulary);
     return done;
 }

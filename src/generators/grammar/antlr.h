@@ -1,6 +1,6 @@
 /* The reader of ANTLR 4's files. antlr.c takes a file, and alternatives.c the body of a rule. */
-#ifndef BEDIV_GRAMMAR_ANTLR_H
-#define BEDIV_GRAMMAR_ANTLR_H
+#ifndef BEDIV_GENERATORS_GRAMMAR_ANTLR_H
+#define BEDIV_GENERATORS_GRAMMAR_ANTLR_H
 
 #include "generators/grammar/model.h"
 #include "generators/grammar/scanner.h"
@@ -9,7 +9,7 @@ struct antlr {
     struct scanner in;
     struct grammar *grammar;
     uint32_t file, mode;
-    struct paths imports;
+    struct strings imports;
     char *vocabulary;
 
     /* Of the current rule. Outside one, `folds` is the file's. */

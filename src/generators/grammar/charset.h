@@ -1,8 +1,8 @@
 /* A set of Unicode characters. The zero value is empty. */
-#ifndef BEDIV_CHARSET_H
-#define BEDIV_CHARSET_H
+#ifndef BEDIV_GENERATORS_GRAMMAR_CHARSET_H
+#define BEDIV_GENERATORS_GRAMMAR_CHARSET_H
 
-#include "base/lines.h"
+#include "base/view.h"
 
 enum { LAST_CHARACTER = 0x10ffff };
 

@@ -4,7 +4,7 @@
  * derive.c must make the same choices in the same order. */
 #include "generators/emit.h"
 #include "generators/grammar/lexer.h"
-#include "generators/grammar/seam.h"
+#include "generators/grammar/separators.h"
 #include "generators/grammar/tokens.h"
 
 /* The odds of one more round, against 1 for none. */

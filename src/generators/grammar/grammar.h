@@ -1,7 +1,8 @@
 /* Grammars, as the rest of bediv sees them. docs/grammars.md describes the two formats. */
-#ifndef BEDIV_GRAMMAR_H
-#define BEDIV_GRAMMAR_H
+#ifndef BEDIV_GENERATORS_GRAMMAR_GRAMMAR_H
+#define BEDIV_GENERATORS_GRAMMAR_GRAMMAR_H
 
+#include "base/error.h"
 #include "bediv.h"
 #include "case/choice.h"
 
@@ -24,7 +25,7 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve);
 
 /* Adds the choices with which that makes the tokens of `text` again. An error says where the text
  * does not parse, and the script may then have grown. */
-bool grammar_derive(struct grammar *grammar, struct view text, struct script *script,
+bool grammar_derive(struct grammar *grammar, struct view text, struct choices *choices,
                     struct error *error);
 
 #endif

@@ -70,7 +70,7 @@ static void read_rule(struct reader *self)
 bool jsonform_read(struct grammar *grammar, struct view text, const char *path, struct error *error)
 {
     struct reader self = {scanner_start(text, path, error), grammar};
-    paths_add(&grammar->files, text_format("%s", path));
+    strings_add(&grammar->files, text_format("%s", path));
     scanner_need(&self.in, "{");
     do
         read_rule(&self);

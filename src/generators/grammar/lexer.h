@@ -1,7 +1,7 @@
 /* Matches a grammar's lexemes as ANTLR's lexer does: the longest wins, and then the first. Its
  * states are made as they are met, and 0 is the dead one. */
-#ifndef BEDIV_GRAMMAR_LEXER_H
-#define BEDIV_GRAMMAR_LEXER_H
+#ifndef BEDIV_GENERATORS_GRAMMAR_LEXER_H
+#define BEDIV_GENERATORS_GRAMMAR_LEXER_H
 
 #include "generators/grammar/model.h"
 

@@ -49,7 +49,7 @@ void model_free(struct grammar *grammar)
     free(grammar->weights);
     text_free(&grammar->warning);
     table_free(&grammar->names);
-    paths_free(&grammar->files);
+    strings_free(&grammar->files);
     free(grammar);
 }
 

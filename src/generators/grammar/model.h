@@ -1,7 +1,7 @@
 /* A grammar in memory. A reader builds it, and the stages in load.c complete it. All its lists but
  * that of the modes count from 1, and 0 stands for none. */
-#ifndef BEDIV_GRAMMAR_MODEL_H
-#define BEDIV_GRAMMAR_MODEL_H
+#ifndef BEDIV_GENERATORS_GRAMMAR_MODEL_H
+#define BEDIV_GENERATORS_GRAMMAR_MODEL_H
 
 #include "base/file.h"
 #include "generators/grammar/charset.h"
@@ -100,7 +100,7 @@ struct mode {
 };
 
 struct grammar {
-    struct paths files;
+    struct strings files;
     struct term *terms;
     struct rule *rules;
     struct lexeme *lexemes;

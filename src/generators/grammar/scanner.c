@@ -1,5 +1,6 @@
 #include "generators/grammar/scanner.h"
 
+#include "base/lines.h"
 #include "base/utf8.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Takes a grammar's file apart. After the first error the text seems to have ended, so a reader
  * need not check each step. Each call passes over the blanks and comments that
  * follow what it takes. */
-#ifndef BEDIV_GRAMMAR_SCANNER_H
-#define BEDIV_GRAMMAR_SCANNER_H
+#ifndef BEDIV_GENERATORS_GRAMMAR_SCANNER_H
+#define BEDIV_GENERATORS_GRAMMAR_SCANNER_H
 
 #include "generators/grammar/charset.h"
 

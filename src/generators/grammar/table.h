@@ -1,6 +1,6 @@
 /* A growing map from 64-bit hashes to numbers, on the heap. The zero value is empty. */
-#ifndef BEDIV_GRAMMAR_TABLE_H
-#define BEDIV_GRAMMAR_TABLE_H
+#ifndef BEDIV_GENERATORS_GRAMMAR_TABLE_H
+#define BEDIV_GENERATORS_GRAMMAR_TABLE_H
 
 #include "base/base.h"
 

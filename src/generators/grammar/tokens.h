@@ -1,7 +1,7 @@
 /* A grammar's tokens: reading one from a text, and spelling one that reads back as its type. A
  * token's text starts with any silent lexemes that it needs, to get to its mode or as its parts. */
-#ifndef BEDIV_GRAMMAR_TOKENS_H
-#define BEDIV_GRAMMAR_TOKENS_H
+#ifndef BEDIV_GENERATORS_GRAMMAR_TOKENS_H
+#define BEDIV_GENERATORS_GRAMMAR_TOKENS_H
 
 #include "case/dictionary.h"
 #include "case/domain.h"

@@ -1,7 +1,7 @@
 /* bd_js, inside. The default profile writes programs that always parse and mostly run: it knows
  * what is in scope and where a jump may stand, and it asks for each expression by type. */
-#ifndef BEDIV_JS_H
-#define BEDIV_JS_H
+#ifndef BEDIV_GENERATORS_JS_JS_H
+#define BEDIV_GENERATORS_JS_JS_H
 
 #include "generators/emit.h"
 

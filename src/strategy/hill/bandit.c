@@ -1,6 +1,6 @@
 #include "strategy/hill/bandit.h"
 
-#include "strategy/hill/parts.h"
+#include "strategy/hill/ablation.h"
 
 #define PRIOR 2.0F          /* rewards at the mean yield that each option starts with */
 #define FLOOR 0.1F          /* of a share, so that a poor option is measured again */

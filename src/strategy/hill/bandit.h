@@ -1,6 +1,6 @@
 /* Shares effort among a few options by what each has lately yielded for its cost. */
-#ifndef BEDIV_BANDIT_H
-#define BEDIV_BANDIT_H
+#ifndef BEDIV_STRATEGY_HILL_BANDIT_H
+#define BEDIV_STRATEGY_HILL_BANDIT_H
 
 #include "base/rng.h"
 

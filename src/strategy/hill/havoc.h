@@ -1,11 +1,11 @@
 /* The mutations of `hill` for a case that is one draw of raw bytes, and so has no spans to go by.
  */
-#ifndef BEDIV_HAVOC_H
-#define BEDIV_HAVOC_H
+#ifndef BEDIV_STRATEGY_HILL_HAVOC_H
+#define BEDIV_STRATEGY_HILL_HAVOC_H
 
 #include "case/dictionary.h"
-#include "strategy/hill/lexicon.h"
-#include "strategy/hill/stretch.h"
+#include "strategy/hill/auto_dictionary.h"
+#include "strategy/hill/byte_ranges.h"
 #include "strategy/strategy.h"
 
 enum havoc_kind {

@@ -1,11 +1,11 @@
 /* hill: climbs the gradient of diversity and explores for new coverage, by mutating spans. This
  * file takes the turns; docs/hill.md describes the whole. */
 #include "case/replay.h"
-#include "strategy/hill/cabinet.h"
-#include "strategy/hill/effort.h"
-#include "strategy/hill/hints.h"
+#include "strategy/hill/archive.h"
+#include "strategy/hill/input_to_state.h"
 #include "strategy/hill/mutation.h"
 #include "strategy/hill/pool.h"
+#include "strategy/hill/scheduler.h"
 #include "strategy/strategy.h"
 
 #include <math.h>
@@ -97,7 +97,7 @@ static uint64_t supply_raw(struct source *source, const struct domain *domain)
 static void *create(const struct strategy_setup *setup)
 {
     struct common *common = shared_alloc(setup->shared, sizeof *common);
-    landscape_init(&common->landscape, setup->shared, setup->census, setup->elsewhere);
+    landscape_init(&common->landscape, setup->shared, setup->counts, setup->peer_abundance);
     cabinet_init(&common->cabinet, setup->shared, &common->landscape);
     return common;
 }
@@ -112,10 +112,10 @@ static struct strategy *join(const struct strategy_setup *setup, void *created, 
     self->rng = rng;
     self->player = player_create(setup->shared, setup->max_choices, &self->rng, &self->points);
     self->strategy.source.structure = self->strategy.source.values = &self->player->dice.stream;
-    self->retake = shared_scratch(setup->shared, sizeof *self->retake +
-                                                     setup->max_choices * sizeof(struct choice));
+    self->retake = private_alloc(setup->shared,
+                                 sizeof *self->retake + setup->max_choices * sizeof(struct choice));
     self->hints = hints_create(setup->shared);
-    self->probed = shared_scratch(setup->shared, specimen_size_limit(setup->max_choices));
+    self->probed = private_alloc(setup->shared, specimen_size_limit(setup->max_choices));
     self->usual_cost = COST_OF_RUN;
     self->havoc.rng = &self->rng;
     self->havoc.custom = setup->mutator;
@@ -223,7 +223,7 @@ static void follow_hints(struct hill *self)
         hints_apply_next(self->hints, self->player);
         return;
     }
-    self->strategy.wants_operands = self->player->wants_limits = true;
+    self->strategy.wants_cmp_log = self->player->wants_limits = true;
     if (self->turn.parent->probes++ && !has_custom_mutator(self) && rng_below(&self->rng, 2))
         mutation_apply(self->player, MUTATE_VALUE, 1U << rng_below(&self->rng, PROBE_DOSES), false);
 }
@@ -232,7 +232,7 @@ static void choose_source(struct strategy *strategy, bool is_blind)
 {
     strategy->source.supply = is_blind ? NULL : supply;
     strategy->source.wants_spans = !is_blind;
-    strategy->wants_operands = false;
+    strategy->wants_cmp_log = false;
 }
 
 static void play_saved(struct hill *self, struct source *saved)
@@ -295,14 +295,14 @@ static float cost_of(const struct observation *seen, bool is_blind)
     }
     /* The hits outside were rounded down. */
     uint64_t fixed = (is_blind ? COST_OF_BLIND_RUN : COST_OF_RUN) + seen->hits_outside * 5 / 4;
-    return (float)(fixed + COST_OF_CHOICE * script_cost(&seen->script) + hits +
+    return (float)(fixed + COST_OF_CHOICE * choices_cost(&seen->choices) + hits +
                    (uint64_t)COST_OF_HIGH_COUNT * high);
 }
 
 static void fill(struct hill *self, struct specimen *specimen, const struct observation *seen,
                  float cost)
 {
-    specimen_fill(specimen, &seen->script, seen->spans, self->player->points, &self->points);
+    specimen_fill(specimen, &seen->choices, seen->spans, self->player->points, &self->points);
     specimen->focus = self->player->focus;
     specimen->cost = cost;
     specimen->is_valid = seen->valid;
@@ -310,7 +310,7 @@ static void fill(struct hill *self, struct specimen *specimen, const struct obse
 
 static void keep(struct hill *self, const struct observation *seen, float cost, bool is_news)
 {
-    size_t size = specimen_size(&seen->script, seen->spans);
+    size_t size = specimen_size(&seen->choices, seen->spans);
     struct specimen *specimen = cabinet_reserve(self->cabinet, size);
     if (!specimen)
         return;
@@ -338,7 +338,7 @@ static float offer(struct hill *self, struct pool *pool, const struct observatio
     size_t place = pool_find_place(pool, score, parent, &self->rng);
     struct specimen *specimen =
         place < POOL_LIMIT
-            ? pool_clear_place(pool, place, specimen_size(&seen->script, seen->spans), seen->trace)
+            ? pool_clear_place(pool, place, specimen_size(&seen->choices, seen->spans), seen->trace)
             : NULL;
     if (specimen) {
         self->turn.parent = place == parent ? specimen : self->turn.parent;
@@ -351,7 +351,7 @@ static float offer(struct hill *self, struct pool *pool, const struct observatio
 static void refresh_if_stale(struct hill *self, float cost)
 {
     self->staleness += cost;
-    size_t counts = self->landscape->sides[SIDE_ALL].count * self->landscape->census->tally_count;
+    size_t counts = self->landscape->sides[SIDE_ALL].count * self->landscape->counts->tally_count;
     if (self->staleness < (float)(COST_BETWEEN_REFRESHES * counts))
         return;
     self->staleness = 0;
@@ -387,7 +387,7 @@ static void take_in_blind(struct hill *self, const struct observation *seen, flo
     if (seen->new_trace)
         earned[GOAL_EXPLORE] += worth_of_trace(self, cost);
     if (UNLIKELY(is_news)) {
-        self->retake->replay = replay_of(script_copy(&seen->script, self->retake->choices));
+        self->retake->replay = replay_of(choices_copy(&seen->choices, self->retake->choices));
         self->retake->is_due = true;
     }
 }
@@ -397,10 +397,10 @@ static float gather_hints(struct hill *self, const struct observation *seen)
 {
     fill(self, self->probed, seen, 0);
     self->turn.parent = self->probed;
-    size_t cost = seen->operands->cost + hints_gather(self->hints, seen->operands, self->probed,
-                                                      self->player->limits, &self->rng);
+    size_t cost = seen->cmp_log->cost + hints_gather(self->hints, seen->cmp_log, self->probed,
+                                                     self->player->limits, &self->rng);
     if (specimen_is_raw(self->probed))
-        lexicon_hear(&self->havoc.lexicon, seen->operands, specimen_raw_bytes(self->probed),
+        lexicon_hear(&self->havoc.lexicon, seen->cmp_log, specimen_raw_bytes(self->probed),
                      &self->rng);
     self->turn.children_left = has_custom_mutator(self) ? 0 : self->hints->count;
     return (float)cost;
@@ -409,14 +409,14 @@ static float gather_hints(struct hill *self, const struct observation *seen)
 static bool observe(struct strategy *strategy, const struct observation *seen)
 {
     struct hill *self = (struct hill *)strategy;
-    const struct advance *advance = &seen->advance;
-    bool is_news = advance->bucket || advance->valid_bucket;
+    const struct novelty *novelty = &seen->novelty;
+    bool is_news = novelty->bucket || novelty->valid_bucket;
     float cost = cost_of(seen, self->turn.is_blind);
     float earned[GOAL_COUNT] = {
-        [GOAL_EXPLORE] = (float)(advance->branch + advance->valid_branch) +
-                         WORTH_OF_BUCKET * (float)(advance->bucket + advance->valid_bucket)};
+        [GOAL_EXPLORE] = (float)(novelty->branch + novelty->valid_branch) +
+                         WORTH_OF_BUCKET * (float)(novelty->bucket + novelty->valid_bucket)};
     self->usual_cost += (cost - self->usual_cost) / SMOOTHING;
-    if (UNLIKELY(advance->branch) && strategy->source.supply == supply_raw)
+    if (UNLIKELY(novelty->branch) && strategy->source.supply == supply_raw)
         lexicon_prove(&self->havoc.lexicon, self->havoc.word, &self->rng);
     bool is_kept = is_news || self->retake->is_out;
     self->retake->is_out = false;
@@ -424,7 +424,7 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
         take_in_blind(self, seen, cost, is_news, earned);
     else if (seen->trace && (is_kept || seen->new_trace || seen->new_valid_trace))
         take_in(self, seen, cost, is_kept, earned);
-    if (UNLIKELY(seen->operands))
+    if (UNLIKELY(seen->cmp_log))
         cost += gather_hints(self, seen);
     if (self->is_out)
         effort_reward(&self->effort, earned[self->effort.goal], cost, seen->new_trace);

@@ -1,8 +1,8 @@
 /* The mutations of `hill`. Each picks places in the player's parent, and gives the player edits. */
-#ifndef BEDIV_MUTATION_H
-#define BEDIV_MUTATION_H
+#ifndef BEDIV_STRATEGY_HILL_MUTATION_H
+#define BEDIV_STRATEGY_HILL_MUTATION_H
 
-#include "strategy/hill/player.h"
+#include "strategy/hill/edit_replay.h"
 
 enum mutation {
     MUTATE_VALUE,

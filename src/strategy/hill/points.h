@@ -1,8 +1,8 @@
 /* What `hill` has learnt of the generator. A point is a kind of draw in a kind of span, and is
  * structural if a change there tends to alter which choices follow, whatever the generator called
  * it. */
-#ifndef BEDIV_POINTS_H
-#define BEDIV_POINTS_H
+#ifndef BEDIV_STRATEGY_HILL_POINTS_H
+#define BEDIV_STRATEGY_HILL_POINTS_H
 
 #include "case/domain.h"
 

@@ -1,10 +1,10 @@
 /* The parents that climb: a few cases, ranked by their gain against their cost. A gain falls as the
  * case's branches become common, so a member is scored again whenever it is picked. */
-#ifndef BEDIV_POOL_H
-#define BEDIV_POOL_H
+#ifndef BEDIV_STRATEGY_HILL_POOL_H
+#define BEDIV_STRATEGY_HILL_POOL_H
 
-#include "strategy/hill/landscape.h"
-#include "strategy/hill/specimen.h"
+#include "strategy/hill/case_tree.h"
+#include "strategy/hill/weights.h"
 
 enum { POOL_LIMIT = 24 };
 

@@ -1,8 +1,8 @@
 /* One strategy's trials on one subject, and what they add up to. */
-#ifndef BEDIV_ARM_H
-#define BEDIV_ARM_H
+#ifndef BEDIV_TOOL_COMPARE_ARM_H
+#define BEDIV_TOOL_COMPARE_ARM_H
 
-#include "measure.h"
+#include "campaign/measure.h"
 #include "statistics.h"
 
 struct arm {

@@ -1,11 +1,11 @@
 /* The command `compare`. */
 #include "base/process.h"
+#include "campaign/harness_info.h"
 #include "compare/figures.h"
+#include "compare/launcher.h"
 #include "compare/page.h"
-#include "compare/runner.h"
 #include "compare/sheets.h"
 #include "compare/tables.h"
-#include "inquiry.h"
 #include "slurm/batch.h"
 #include "slurm/trials.h"
 
@@ -20,43 +20,43 @@ static bool is_wanted(const struct call *call, const char *folder)
 {
     struct result result;
     bool wanted = !result_load(&result, folder, &(struct error){0}) ||
-                  ((!call->strategies.count || paths_have(&call->strategies, result.strategy)) &&
-                   (!call->properties.count || paths_have(&call->properties, result.property)));
+                  ((!call->strategies.count || strings_have(&call->strategies, result.strategy)) &&
+                   (!call->properties.count || strings_have(&call->properties, result.property)));
     result_free(&result);
     return wanted;
 }
 
 static bool find_campaigns(const struct call *call, const char *folder, unsigned depth,
-                           struct paths *found, struct error *error)
+                           struct strings *found, struct error *error)
 {
-    if (runner_left_unfinished(folder)) {
+    if (launcher_left_unfinished(folder)) {
         warning_print("%s is a trial that did not finish, so it is left out", folder);
         return true;
     }
     if (result_is_in(folder)) {
         if (!depth || !call || is_wanted(call, folder))
-            paths_add(found, text_format("%s", folder));
+            strings_add(found, text_format("%s", folder));
         return true;
     }
-    struct paths entries = {0};
+    struct strings entries = {0};
     bool done = depth == DEEPEST_CAMPAIGN || file_list(folder, "", &entries, error);
     for (size_t i = 0; done && i < entries.count; i++)
         if (file_is_folder(entries.items[i]) &&
             strcmp(file_name(entries.items[i]), "unfinished") != 0)
             done = find_campaigns(call, entries.items[i], depth + 1, found, error);
-    paths_free(&entries);
+    strings_free(&entries);
     return done;
 }
 
 /* Beside a harness, a folder brings other strategies' trials, so none is filtered out. */
-static bool sort_operands(const struct call *call, struct paths *harnesses, struct paths *folders,
-                          struct error *error)
+static bool sort_operands(const struct call *call, struct strings *harnesses,
+                          struct strings *folders, struct error *error)
 {
     for (size_t i = 0; i < call->operands.count; i++) {
         const char *operand = call->operands.items[i];
         if (file_is_folder(operand))
             continue;
-        paths_add(harnesses, inquiry_locate(operand));
+        strings_add(harnesses, inquiry_locate(operand));
         if (!file_exists(harnesses->items[harnesses->count - 1]))
             return error_set(error, "cannot find %s: %s", operand, strerror(errno));
     }
@@ -102,7 +102,7 @@ static void print_study(const struct study *study, const char *folder)
     struct terminal terminal = terminal_find(1);
     struct text out = {0};
     struct table table = {0};
-    struct paths sentences = {0};
+    struct strings sentences = {0};
     for (size_t i = 0; i < study->subject_count; i++)
         add_subject(study, &study->subjects[i], &terminal, &out);
     if (study->subject_count > 1 && study->strategies.count > 1) {
@@ -116,46 +116,47 @@ static void print_study(const struct study *study, const char *folder)
     terminal_put(&terminal, &out, STYLE_PLAIN,
                  "\nThe page is %s/compare.html, with CSV and SVG files beside it.\n", folder);
     text_flush(&out, stdout);
-    paths_free(&sentences);
+    strings_free(&sentences);
 }
 
-static bool write_study(const struct study *study, const struct folder *folder, struct error *error)
+static bool write_study(const struct study *study, const struct workdir *folder,
+                        struct error *error)
 {
     struct text text = {0};
     page_format_study(study, &text);
-    if (!folder_write(folder, "compare.html", &text, error))
+    if (!workdir_write(folder, "compare.html", &text, error))
         return false;
     figures_format_grid(study, MEASURE_DIVERSE_SHARE, 2, &text);
-    if (!folder_write(folder, "inputs.svg", &text, error))
+    if (!workdir_write(folder, "inputs.svg", &text, error))
         return false;
     figures_format_grid(study, MEASURE_B0, 3, &text);
-    return folder_write(folder, "diversity.svg", &text, error) &&
+    return workdir_write(folder, "diversity.svg", &text, error) &&
            sheets_write(study, folder, error);
 }
 
-static bool run_and_compare(const struct call *call, const struct plan *plan, struct paths *folders,
-                            const char *out, struct error *error)
+static bool run_and_compare(const struct call *call, const struct plan *plan,
+                            struct strings *folders, const char *out, struct error *error)
 {
     struct study study = {0};
-    struct folder folder = {.lock = -1};
+    struct workdir folder = {.lock = -1};
     for (size_t i = 0; i < plan->count; i++)
-        paths_add(folders, text_format("%s", plan->trials[i].folder));
-    bool done = folder_hold(&folder, out, error) &&
-                runner_run(plan, call->jobs ? call->jobs : process_count_cores(), out, error) &&
+        strings_add(folders, text_format("%s", plan->trials[i].folder));
+    bool done = workdir_hold(&folder, out, error) &&
+                launcher_run(plan, call->jobs ? call->jobs : process_count_cores(), out, error) &&
                 study_load(&study, folders, call->baseline, error) &&
                 write_study(&study, &folder, error);
     if (done)
         print_study(&study, out);
     study_free(&study);
-    folder_close(&folder);
+    workdir_close(&folder);
     return done;
 }
 
 bool tool_compare(const struct call *call, struct error *error)
 {
     const char *out = call->out ? call->out : "bediv-compare";
-    struct paths harnesses = {0};
-    struct paths folders = {0};
+    struct strings harnesses = {0};
+    struct strings folders = {0};
     struct plan plan = {0};
     struct study study = {0};
     /* Folders are judged first, so that a bad one does not waste the trials' time. */
@@ -175,7 +176,7 @@ bool tool_compare(const struct call *call, struct error *error)
     else if (done)
         done = run_and_compare(call, &plan, &folders, out, error);
     plan_free(&plan);
-    paths_free(&folders);
-    paths_free(&harnesses);
+    strings_free(&folders);
+    strings_free(&harnesses);
     return done;
 }

@@ -1,9 +1,9 @@
 /* A study's curves: for each strategy, the median over time, in a band that is its interval. */
-#ifndef BEDIV_FIGURES_H
-#define BEDIV_FIGURES_H
+#ifndef BEDIV_TOOL_COMPARE_FIGURES_H
+#define BEDIV_TOOL_COMPARE_FIGURES_H
 
 #include "compare/study.h"
-#include "plot.h"
+#include "render/plot.h"
 
 /* Of the subject's longest trial. */
 double figures_duration(const struct study *study, const struct subject *subject);

@@ -2,7 +2,7 @@
 
 #include "compare/figures.h"
 #include "compare/tables.h"
-#include "html.h"
+#include "render/html.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static void add_cards(const struct study *study, const struct subject *subject,
 
 static void add_overview(const struct study *study, struct text *out)
 {
-    struct paths sentences = {0};
+    struct strings sentences = {0};
     struct table table = {0};
     text_puts(out, "<nav><a href=\"#inputs\">Diverse valid inputs</a> <a "
                    "href=\"#diversity\">Behavioural diversity</a> "
@@ -43,7 +43,7 @@ static void add_overview(const struct study *study, struct text *out)
     for (size_t i = 0; i < sentences.count; i++)
         html_put(out, "<li>{}</li>", sentences.items[i]);
     text_puts(out, "</ul>\n");
-    paths_free(&sentences);
+    strings_free(&sentences);
 }
 
 static void add_subject_heading(const struct study *study, const struct subject *subject,

@@ -1,6 +1,6 @@
 /* A study as one page, by the paper's three questions. */
-#ifndef BEDIV_COMPARE_PAGE_H
-#define BEDIV_COMPARE_PAGE_H
+#ifndef BEDIV_TOOL_COMPARE_PAGE_H
+#define BEDIV_TOOL_COMPARE_PAGE_H
 
 #include "compare/study.h"
 

@@ -1,9 +1,9 @@
 #include "compare/plan.h"
 
 #include "base/hash.h"
-#include "campaign/shards.h"
-#include "generators/recipe.h"
-#include "inquiry.h"
+#include "campaign/harness_info.h"
+#include "generators/spec.h"
+#include "sync/shards.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -15,29 +15,29 @@ enum { LARGEST_FILE = 64 << 20 };
 struct terms {
     const struct call *call;
     const char *out;
-    struct paths strategies, options;
+    struct strings strategies, options;
     uint64_t key;
 };
 
 static bool take_strategies(struct terms *terms, struct error *error)
 {
-    const struct paths *given = &terms->call->strategies;
+    const struct strings *given = &terms->call->strategies;
     for (size_t i = 0; i < given->count; i++)
         if (!strategy_find(view_of(given->items[i]), error))
             return error_set(error, "--strategy takes %s, not '%s'", error->message,
                              given->items[i]);
     for (const struct strategy_type *const *type = strategy_types; *type; type++)
-        if (!given->count || paths_have(given, (*type)->name))
-            paths_add(&terms->strategies, text_format("%s", (*type)->name));
+        if (!given->count || strings_have(given, (*type)->name))
+            strings_add(&terms->strategies, text_format("%s", (*type)->name));
     const char *baseline = terms->call->baseline;
-    return !baseline || paths_have(&terms->strategies, baseline) ||
+    return !baseline || strings_have(&terms->strategies, baseline) ||
            strategy_find(view_of(baseline), error) ||
            error_set(error, "--baseline takes %s, not '%s'", error->message, baseline);
 }
 
 static bool add_contents(struct terms *terms, const char *path, struct error *error)
 {
-    struct paths files = {0};
+    struct strings files = {0};
     bool done = file_list_tree(path, &files, error);
     for (size_t i = 0; done && i < files.count; i++) {
         struct text contents = {0};
@@ -45,15 +45,15 @@ static bool add_contents(struct terms *terms, const char *path, struct error *er
         terms->key = hash_bytes(contents.data, contents.size, terms->key);
         text_free(&contents);
     }
-    paths_free(&files);
+    strings_free(&files);
     return done;
 }
 
 /* Options count in any order, and files by their contents. */
 static bool make_key(struct terms *terms, const struct options *options, struct error *error)
 {
-    const struct paths *seeds = &options->settings.seed_paths;
-    bool done = !options->generator || recipe_maker(options->generator) != MAKER_GRAMMAR ||
+    const struct strings *seeds = &options->settings.seed_paths;
+    bool done = !options->generator || spec_kind_of(options->generator) != GENERATOR_GRAMMAR ||
                 add_contents(terms, options->generator, error);
     for (size_t i = 0; done && i < options->dictionaries.count; i++)
         done = add_contents(terms, options->dictionaries.items[i], error);
@@ -67,9 +67,9 @@ static bool make_key(struct terms *terms, const struct options *options, struct 
 
 static bool take_options(struct terms *terms, struct plan *plan, struct error *error)
 {
-    const struct paths *given = &terms->call->passed_on;
+    const struct strings *given = &terms->call->passed_on;
     for (size_t i = 0; i < given->count; i++)
-        paths_add(&terms->options, text_format("%s", given->items[i]));
+        strings_add(&terms->options, text_format("%s", given->items[i]));
     struct options options;
     const struct settings *settings = &options.settings;
     bool done = inquiry_parse(&options, given, error);
@@ -77,7 +77,7 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
     if (isinf(settings->time) && settings->runs == UINT64_MAX && settings->until_risk == 0 &&
         settings->until_plateau == 0) {
         plan->seconds = 20;
-        paths_add(&terms->options, text_format("--time=%gs", plan->seconds));
+        strings_add(&terms->options, text_format("--time=%gs", plan->seconds));
     }
     done = done && make_key(terms, &options, error);
     options_free(&options);
@@ -92,39 +92,39 @@ static void add_trial(struct plan *plan, const struct terms *terms, const char *
                                file_name(harness), property, (uint32_t)key, strategy, seed);
     trial.label =
         text_format("%s:%s, %s, seed %" PRIu64, file_name(harness), property, strategy, seed);
-    paths_add(&trial.command, text_format("%s", harness));
-    paths_add(&trial.command, text_format("fuzz"));
-    paths_add(&trial.command, text_format("%s", property));
-    paths_add(&trial.command, text_format("--strategy=%s", strategy));
-    paths_add(&trial.command, text_format("--seed=%" PRIu64, seed));
-    paths_add(&trial.command, text_format("--out=%s", trial.folder));
-    paths_add(&trial.command, text_format("--shard=" SHARDS_NONE));
+    strings_add(&trial.command, text_format("%s", harness));
+    strings_add(&trial.command, text_format("fuzz"));
+    strings_add(&trial.command, text_format("%s", property));
+    strings_add(&trial.command, text_format("--strategy=%s", strategy));
+    strings_add(&trial.command, text_format("--seed=%" PRIu64, seed));
+    strings_add(&trial.command, text_format("--out=%s", trial.folder));
+    strings_add(&trial.command, text_format("--shard=" SHARDS_NONE));
     for (size_t i = 0; i < terms->options.count; i++)
-        paths_add(&trial.command, text_format("%s", terms->options.items[i]));
-    paths_add(&trial.command, NULL);
+        strings_add(&trial.command, text_format("%s", terms->options.items[i]));
+    strings_add(&trial.command, NULL);
     plan->trials = memory_grow(plan->trials, plan->count, sizeof trial);
     plan->trials[plan->count++] = trial;
 }
 
 /* Adds each wanted property that the harness has to `found`. */
 static bool add_harness(struct plan *plan, const struct terms *terms, const char *harness,
-                        struct paths *found, struct error *error)
+                        struct strings *found, struct error *error)
 {
     const struct call *call = terms->call;
-    struct paths properties = {0};
+    struct strings properties = {0};
     size_t before = found->count;
     uint64_t key = terms->key;
     bool done = inquiry_ask(harness, &call->passed_on, &properties, &key, error);
     for (size_t i = 0; done && i < properties.count; i++) {
         const char *property = properties.items[i];
-        if (call->properties.count && !paths_have(&call->properties, property))
+        if (call->properties.count && !strings_have(&call->properties, property))
             continue;
-        paths_add(found, text_format("%s", property));
+        strings_add(found, text_format("%s", property));
         for (size_t n = 0; n < call->trials * terms->strategies.count; n++)
             add_trial(plan, terms, harness, property, key,
                       terms->strategies.items[n / call->trials], call->seed + n % call->trials);
     }
-    paths_free(&properties);
+    strings_free(&properties);
     return done &&
            (found->count > before ||
             error_set(
@@ -145,7 +145,7 @@ static void free_trial(struct planned *trial)
 {
     free(trial->folder);
     free(trial->label);
-    paths_free(&trial->command);
+    strings_free(&trial->command);
 }
 
 /* A harness may have been named twice. */
@@ -163,22 +163,22 @@ static void put_in_order(struct plan *plan)
     plan->count = kept;
 }
 
-bool plan_make(struct plan *plan, const struct call *call, const struct paths *harnesses,
+bool plan_make(struct plan *plan, const struct call *call, const struct strings *harnesses,
                const char *out, struct error *error)
 {
     struct terms terms = {call, out};
-    struct paths found = {0};
+    struct strings found = {0};
     *plan = (struct plan){0};
     bool done = take_strategies(&terms, error) && take_options(&terms, plan, error);
     for (size_t i = 0; done && i < harnesses->count; i++)
         done = add_harness(plan, &terms, harnesses->items[i], &found, error);
     for (size_t i = 0; done && harnesses->count && i < call->properties.count; i++)
-        done = paths_have(&found, call->properties.items[i]) ||
+        done = strings_have(&found, call->properties.items[i]) ||
                error_set(error, "no harness has the property '%s'", call->properties.items[i]);
     put_in_order(plan);
-    paths_free(&found);
-    paths_free(&terms.strategies);
-    paths_free(&terms.options);
+    strings_free(&found);
+    strings_free(&terms.strategies);
+    strings_free(&terms.options);
     return done;
 }
 

@@ -118,7 +118,7 @@ static void add_curves(const struct study *study, const struct subject *subject,
     }
 }
 
-bool sheets_write(const struct study *study, const struct folder *folder, struct error *error)
+bool sheets_write(const struct study *study, const struct workdir *folder, struct error *error)
 {
     static const struct sheet {
         const char *name, *columns;
@@ -141,7 +141,7 @@ bool sheets_write(const struct study *study, const struct folder *folder, struct
                 if (each->arms[i].count)
                     sheet->fill(study, each, &each->arms[i], &csv);
         text_puts(&csv, "\n");
-        if (!folder_write(folder, sheet->name, &csv, error))
+        if (!workdir_write(folder, sheet->name, &csv, error))
             return false;
     }
     return true;

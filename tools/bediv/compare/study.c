@@ -1,6 +1,6 @@
 #include "compare/study.h"
 
-#include "campaign/folder.h"
+#include "store/workdir.h"
 #include "strategy/strategy.h"
 
 #include <math.h>
@@ -16,30 +16,30 @@ static bool load_result(struct study *study, const char *folder, struct error *e
     struct result *result = &study->results[study->result_count++];
     if (!result_load(result, folder, error))
         return false;
-    if (folder_is_held(folder))
+    if (workdir_is_held(folder))
         return error_set(error, "the campaign in %s is still running", folder);
     return strcmp(result->strategy, "mixed") != 0 ||
            error_set(error, "%s ran under mixed strategies, so it is a trial of none", folder);
 }
 
-static bool load_results(struct study *study, const struct paths *folders, struct error *error)
+static bool load_results(struct study *study, const struct strings *folders, struct error *error)
 {
-    struct paths seen = {0};
+    struct strings seen = {0};
     bool done = true;
     for (size_t i = 0; done && i < folders->count; i++) {
         char *real = file_absolute(folders->items[i]);
-        done = paths_have(&seen, real) || load_result(study, folders->items[i], error);
-        paths_add(&seen, real);
+        done = strings_have(&seen, real) || load_result(study, folders->items[i], error);
+        strings_add(&seen, real);
     }
-    paths_free(&seen);
+    strings_free(&seen);
     return done;
 }
 
 static void note_strategy(struct study *study, const char *name)
 {
-    for (size_t i = 0; i < study->result_count && !paths_have(&study->strategies, name); i++)
+    for (size_t i = 0; i < study->result_count && !strings_have(&study->strategies, name); i++)
         if (strcmp(study->results[i].strategy, name) == 0)
-            paths_add(&study->strategies, text_format("%s", name));
+            strings_add(&study->strategies, text_format("%s", name));
 }
 
 /* The simplest comes first, and any that this bediv does not know come last. */
@@ -55,7 +55,7 @@ static bool list_strategies(struct study *study, const char *baseline, struct er
     for (size_t i = 0; baseline && i < study->strategies.count; i++)
         if (strcmp(study->strategies.items[i], baseline) == 0)
             study->baseline = i;
-    return !baseline || paths_have(&study->strategies, baseline) ||
+    return !baseline || strings_have(&study->strategies, baseline) ||
            error_set(error, "no trial has the strategy '%s' that --baseline names", baseline);
 }
 
@@ -86,8 +86,8 @@ static void place_result(struct study *study, const struct result *result)
     arm->trials = memory_grow(arm->trials, arm->count, sizeof(const struct result *));
     arm->trials[arm->count++] = result;
     for (size_t i = 0; i < result->fault_count; i++)
-        if (!paths_have(&subject->fault_ids, result->faults[i].id))
-            paths_add(&subject->fault_ids, text_format("%s", result->faults[i].id));
+        if (!strings_have(&subject->fault_ids, result->faults[i].id))
+            strings_add(&subject->fault_ids, text_format("%s", result->faults[i].id));
 }
 
 /* HARNESS:PROPERTY, less what all subjects share, and with the whole path where that is needed. */
@@ -129,7 +129,7 @@ static void caution(struct study *study, bool applies, const struct subject *sub
                     const char *text)
 {
     if (applies)
-        paths_add(&study->cautions, text_format("%s: %s", subject->name, text));
+        strings_add(&study->cautions, text_format("%s: %s", subject->name, text));
 }
 
 static bool check_subject(struct study *study, const struct subject *subject, struct error *error)
@@ -170,7 +170,7 @@ static bool check_subject(struct study *study, const struct subject *subject, st
     return true;
 }
 
-bool study_load(struct study *study, const struct paths *folders, const char *baseline,
+bool study_load(struct study *study, const struct strings *folders, const char *baseline,
                 struct error *error)
 {
     *study = (struct study){0};
@@ -198,13 +198,13 @@ void study_free(struct study *study)
             free(subject->arms[j].trials);
         free(subject->arms);
         free(subject->name);
-        paths_free(&subject->fault_ids);
+        strings_free(&subject->fault_ids);
     }
     for (size_t i = 0; i < study->result_count; i++)
         result_free(&study->results[i]);
     free(study->subjects);
     free(study->results);
-    paths_free(&study->strategies);
-    paths_free(&study->cautions);
+    strings_free(&study->strategies);
+    strings_free(&study->cautions);
     *study = (struct study){0};
 }

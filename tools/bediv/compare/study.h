@@ -1,6 +1,6 @@
 /* Finished campaigns, sorted into subjects and strategies. */
-#ifndef BEDIV_STUDY_H
-#define BEDIV_STUDY_H
+#ifndef BEDIV_TOOL_COMPARE_STUDY_H
+#define BEDIV_TOOL_COMPARE_STUDY_H
 
 #include "compare/arm.h"
 
@@ -10,7 +10,7 @@ struct subject {
     const struct result *first;
     struct arm *arms; /* one for each of the study's strategies; some may be empty */
     size_t baseline;  /* the study's, or else the first arm with trials */
-    struct paths fault_ids;
+    struct strings fault_ids;
 };
 
 struct study {
@@ -18,13 +18,13 @@ struct study {
     size_t result_count;
     struct subject *subjects;
     size_t subject_count;
-    struct paths strategies;
+    struct strings strategies;
     size_t baseline;
-    struct paths cautions; /* sentences */
+    struct strings cautions; /* sentences */
 };
 
 /* Each folder counts once. `baseline` may be NULL. Free the study whatever the result. */
-bool study_load(struct study *study, const struct paths *folders, const char *baseline,
+bool study_load(struct study *study, const struct strings *folders, const char *baseline,
                 struct error *error);
 void study_free(struct study *study);
 

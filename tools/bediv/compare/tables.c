@@ -180,7 +180,7 @@ static bool has_enough_trials(const struct study *study, const struct subject *s
     return true;
 }
 
-void tables_explain(const struct study *study, struct paths *sentences)
+void tables_explain(const struct study *study, struct strings *sentences)
 {
     size_t fewest = SIZE_MAX;
     size_t most = 0;
@@ -192,19 +192,20 @@ void tables_explain(const struct study *study, struct paths *sentences)
     struct sample smallest = {memory_zeroed(fewest, sizeof(double)), fewest};
     double confidence = MIN(sample_middle(&smallest).confidence, 0.95);
     free(smallest.values);
-    paths_add(sentences,
-              text_format("An interval holds the true median with at least %.0f%% confidence.",
-                          floor(100 * confidence)));
-    paths_add(sentences,
-              text_format("A12 is the chance that a trial is above one of the baseline's."));
-    paths_add(sentences,
-              text_format("p is from the two-sided Mann-Whitney U test, and * marks one below %g.",
-                          STATISTICS_ALPHA));
+    strings_add(sentences,
+                text_format("An interval holds the true median with at least %.0f%% confidence.",
+                            floor(100 * confidence)));
+    strings_add(sentences,
+                text_format("A12 is the chance that a trial is above one of the baseline's."));
+    strings_add(
+        sentences,
+        text_format("p is from the two-sided Mann-Whitney U test, and * marks one below %g.",
+                    STATISTICS_ALPHA));
     if (!suffices)
-        paths_add(
+        strings_add(
             sentences,
             text_format("There are too few trials for any p to be below %g; 5 of each would do.",
                         STATISTICS_ALPHA));
     for (size_t i = 0; i < study->cautions.count; i++)
-        paths_add(sentences, text_format("%s", study->cautions.items[i]));
+        strings_add(sentences, text_format("%s", study->cautions.items[i]));
 }

@@ -1,9 +1,9 @@
 /* A study's tables, which the terminal and the page share. Each call adds rows. */
-#ifndef BEDIV_TABLES_H
-#define BEDIV_TABLES_H
+#ifndef BEDIV_TOOL_COMPARE_TABLES_H
+#define BEDIV_TOOL_COMPARE_TABLES_H
 
 #include "compare/study.h"
-#include "table.h"
+#include "render/table.h"
 
 /* Each strategy's median and interval, and how it stands against the baseline. */
 void tables_add_measure(struct table *table, const struct study *study,
@@ -22,6 +22,6 @@ void tables_add_summary(struct table *table, const struct study *study);
 
 /* Sentences, on the heap: a subject's trials, and how to read the tables. */
 char *tables_describe_trials(const struct study *study, const struct subject *subject);
-void tables_explain(const struct study *study, struct paths *sentences);
+void tables_explain(const struct study *study, struct strings *sentences);
 
 #endif

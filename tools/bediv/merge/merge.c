@@ -3,12 +3,12 @@
 #include "base/hash.h"
 #include "base/terminal.h"
 #include "base/units.h"
-#include "campaign/branchlist.h"
-#include "campaign/folder.h"
-#include "campaign/report.h"
+#include "campaign/measure.h"
 #include "commands.h"
-#include "measure.h"
-#include "merge/whole.h"
+#include "merge/merged.h"
+#include "store/branches_csv.h"
+#include "store/workdir.h"
+#include "triage/report.h"
 
 #include <stdlib.h>
 
@@ -43,7 +43,7 @@ static bool copy_case(const char *path, const char *out, bool has_spare, struct 
     return done;
 }
 
-static bool list_in(const char *folder, const char *name, const char *suffix, struct paths *paths,
+static bool list_in(const char *folder, const char *name, const char *suffix, struct strings *paths,
                     struct error *error)
 {
     char *path = text_format("%s/%s", folder, name);
@@ -54,21 +54,21 @@ static bool list_in(const char *folder, const char *name, const char *suffix, st
 
 static bool copy_corpus(const struct part *part, const char *out, struct error *error)
 {
-    struct paths cases = {0};
+    struct strings cases = {0};
     bool has_spare = file_exists_in(out, "spare");
     bool done = list_in(part->folder, "corpus", ".case", &cases, error);
     for (size_t i = 0; done && i < cases.count; i++)
         done = copy_case(cases.items[i], out, has_spare, error);
-    paths_free(&cases);
+    strings_free(&cases);
     return done;
 }
 
 static bool count_corpus(const char *out, uint64_t *count, struct error *error)
 {
-    struct paths cases = {0};
+    struct strings cases = {0};
     bool done = list_in(out, "corpus", ".case", &cases, error);
     *count = cases.count;
-    paths_free(&cases);
+    strings_free(&cases);
     return done;
 }
 
@@ -87,7 +87,7 @@ static bool copy_in(const char *from, const char *to, const char *name, struct e
 
 struct replayer {
     const char *harness;
-    const struct paths *subject;
+    const struct strings *subject;
 };
 
 static bool copy_report(const char *from, const char *to, const struct replayer *replayer,
@@ -99,8 +99,8 @@ static bool copy_report(const char *from, const char *to, const struct replayer 
     struct text report = {0};
     bool done = !file_exists(source) || file_read(source, REPORT_MAX_FILE, &report, error);
     report_change_replay(&report, replayer->harness, replayer->subject, replayed);
-    done =
-        done && (!report.size || folder_write(&(struct folder){to}, "report.txt", &report, error));
+    done = done &&
+           (!report.size || workdir_write(&(struct workdir){to}, "report.txt", &report, error));
     text_free(&report);
     free(replayed);
     free(source);
@@ -128,17 +128,17 @@ static bool copy_unlisted_findings(const struct whole *whole, const struct part 
                                    const char *out, const struct replayer *replayer,
                                    struct error *error)
 {
-    struct paths folders = {0};
+    struct strings folders = {0};
     bool done = list_in(part->folder, "failures", "", &folders, error);
     for (size_t i = 0; done && i < folders.count; i++)
         if (file_is_folder(folders.items[i]) &&
             !findings_get(&whole->findings, file_name(folders.items[i])))
             done = copy_finding(folders.items[i], out, replayer, error);
-    paths_free(&folders);
+    strings_free(&folders);
     return done;
 }
 
-static bool copy_files(struct whole *whole, const struct folder *out,
+static bool copy_files(struct whole *whole, const struct workdir *out,
                        const struct replayer *replayer, struct error *error)
 {
     bool done = true;
@@ -155,13 +155,13 @@ static bool copy_files(struct whole *whole, const struct folder *out,
 
 /* ---- The figures ---- */
 
-static bool set_stale_figures_aside(const struct parts *parts, const struct folder *out,
+static bool set_stale_figures_aside(const struct parts *parts, const struct workdir *out,
                                     struct error *error)
 {
     for (size_t i = 0; i < parts->count; i++) {
         if (!parts->items[i].is_stale || !parts->items[i].is_target)
             continue;
-        char *place = folder_set_figures_aside(out, error);
+        char *place = workdir_set_figures_aside(out, error);
         if (!place)
             return false;
         warning_print("%s held a merge of another build, whose figures are now in %s", out->path,
@@ -172,7 +172,8 @@ static bool set_stale_figures_aside(const struct parts *parts, const struct fold
 }
 
 /* The union's past is not known, so each merge that changes it adds one row. */
-static bool write_timeline(const struct whole *whole, const struct folder *out, struct error *error)
+static bool write_timeline(const struct whole *whole, const struct workdir *out,
+                           struct error *error)
 {
     const char *from = whole->counted == 1 ? parts_first(&whole->parts)->folder : out->path;
     char *path = text_format("%s/timeline.csv", from);
@@ -185,28 +186,28 @@ static bool write_timeline(const struct whole *whole, const struct folder *out, 
     stats_format_row(&whole->stats, &row);
     if (!view_ends_with(text_view(&timeline), row.data))
         text_puts(&timeline, row.data);
-    done = done && folder_write(out, "timeline.csv", &timeline, error);
+    done = done && workdir_write(out, "timeline.csv", &timeline, error);
     text_free(&timeline);
     text_free(&row);
     free(path);
     return done;
 }
 
-static bool write_figures(struct whole *whole, const struct folder *out, const char *harness,
+static bool write_figures(struct whole *whole, const struct workdir *out, const char *harness,
                           struct error *error)
 {
-    const struct pooling *pooling = &whole->pooling;
-    struct abundances sum = census_sum(&pooling->census, branches_end(&pooling->branches));
+    const struct counts_merge *merge = &whole->merge;
+    struct abundances sum = trace_counts_sum(&merge->counts, branches_end(&merge->branches));
     struct text branches = {0};
     struct text stats = {0};
-    branchlist_format(&pooling->branches, &sum, *harness ? harness : "/", &branches);
+    branches_csv_format(&merge->branches, &sum, *harness ? harness : "/", &branches);
     abundances_free(&sum);
     whole_format_stats(whole, &stats);
     bool done = set_stale_figures_aside(&whole->parts, out, error) &&
-                folder_write(out, "branches.csv", &branches, error) &&
+                workdir_write(out, "branches.csv", &branches, error) &&
                 write_timeline(whole, out, error) &&
-                folder_write(out, "census", &whole->census, error) &&
-                folder_write(out, "stats.json", &stats, error);
+                workdir_write(out, "census", &whole->census, error) &&
+                workdir_write(out, "stats.json", &stats, error);
     text_free(&stats);
     text_free(&branches);
     return done;
@@ -242,12 +243,12 @@ bool tool_merge(const struct call *call, struct error *error)
                          "merge needs --out DIR, which may be one of the folders that it merges");
     struct whole whole = {0};
     struct result result = {0};
-    struct folder out = {.lock = -1};
+    struct workdir out = {.lock = -1};
     bool is_in_use = result_is_in(call->out);
-    bool done = (!is_in_use || folder_open(&out, call->out, error)) &&
+    bool done = (!is_in_use || workdir_open(&out, call->out, error)) &&
                 whole_make(&whole, &call->operands, call->out, error) &&
                 whole_to_result(&whole, call->out, &result, error) &&
-                (is_in_use || folder_open(&out, call->out, error));
+                (is_in_use || workdir_open(&out, call->out, error));
     if (done) {
         char *harness =
             call->harness ? file_absolute(call->harness) : text_format("%s", result.harness);
@@ -257,7 +258,7 @@ bool tool_merge(const struct call *call, struct error *error)
     }
     if (done)
         print_result(&whole, call->out);
-    folder_close(&out);
+    workdir_close(&out);
     result_free(&result);
     whole_free(&whole);
     return done;

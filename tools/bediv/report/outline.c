@@ -1,6 +1,6 @@
 #include "report/outline.h"
 
-#include "campaign/stats.h"
+#include "store/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -43,7 +43,7 @@ static int by_first_line(const void *a, const void *b)
 }
 
 /* On the heap, or NULL. */
-static char *find_file(const char *given, const struct paths *roots)
+static char *find_file(const char *given, const struct strings *roots)
 {
     char *real = *given == '/' || !roots->count ? realpath(given, NULL) : NULL;
     for (size_t i = 0; !real && *given != '/' && i < roots->count; i++) {
@@ -55,7 +55,7 @@ static char *find_file(const char *given, const struct paths *roots)
 }
 
 /* One header may have been included by several paths. */
-static void resolve_paths(struct sites *sites, const struct paths *roots)
+static void resolve_paths(struct sites *sites, const struct strings *roots)
 {
     qsort(sites->items, sites->count, sizeof *sites->items, by_line);
     const char *given = "";
@@ -65,7 +65,7 @@ static void resolve_paths(struct sites *sites, const struct paths *roots)
             given = site->file;
             char *real = find_file(given, roots);
             resolved = real ? real : given;
-            paths_add(&sites->strings, real);
+            strings_add(&sites->strings, real);
         }
         site->file = resolved;
     }
@@ -131,7 +131,7 @@ static void add_file(struct outline *outline, const struct site *sites, size_t s
 }
 
 /* A small subject has few traces in all, and a branch that a tenth of them hit is not rare. */
-struct outline outline_of(struct sites *sites, const struct paths *roots)
+struct outline outline_of(struct sites *sites, const struct strings *roots)
 {
     struct outline outline = {.rare_below =
                                   fmax(2, fmin(WELL_TESTED_TRACES, ceil(sites->traces / 10)))};

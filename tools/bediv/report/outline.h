@@ -1,7 +1,7 @@
 /* A campaign's branches by file, function and line. Inlined code belongs to the function that it
  * was written in, so one line may have many branches. */
-#ifndef BEDIV_OUTLINE_H
-#define BEDIV_OUTLINE_H
+#ifndef BEDIV_TOOL_REPORT_OUTLINE_H
+#define BEDIV_TOOL_REPORT_OUTLINE_H
 
 #include "report/sites.h"
 
@@ -51,7 +51,7 @@ struct outline {
 
 /* Sorts the sites, and points into them. A relative path is taken from the first root that has it.
  */
-struct outline outline_of(struct sites *sites, const struct paths *roots);
+struct outline outline_of(struct sites *sites, const struct strings *roots);
 void outline_free(struct outline *outline);
 
 #endif

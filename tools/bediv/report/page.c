@@ -1,9 +1,9 @@
 #include "report/page.h"
 
 #include "base/memory.h"
-#include "diversity/hill.h"
-#include "html.h"
-#include "plot.h"
+#include "diversity/hill_numbers.h"
+#include "render/html.h"
+#include "render/plot.h"
 #include "report/places.h"
 
 #include <inttypes.h>

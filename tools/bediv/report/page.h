@@ -1,6 +1,6 @@
 /* One campaign as a page. It leads with what is poorly tested. */
-#ifndef BEDIV_REPORT_PAGE_H
-#define BEDIV_REPORT_PAGE_H
+#ifndef BEDIV_TOOL_REPORT_PAGE_H
+#define BEDIV_TOOL_REPORT_PAGE_H
 
 #include "report/outline.h"
 

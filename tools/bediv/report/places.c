@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/units.h"
-#include "html.h"
+#include "render/html.h"
 
 #include <stdlib.h>
 #include <string.h>

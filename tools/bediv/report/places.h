@@ -1,6 +1,6 @@
 /* The parts of a report that are about places in the source. */
-#ifndef BEDIV_PLACES_H
-#define BEDIV_PLACES_H
+#ifndef BEDIV_TOOL_REPORT_PLACES_H
+#define BEDIV_TOOL_REPORT_PLACES_H
 
 #include "report/outline.h"
 

@@ -1,14 +1,14 @@
 /* The command `report`. */
 #include "base/json.h"
 #include "base/terminal.h"
-#include "campaign/folder.h"
-#include "campaign/shards.h"
+#include "campaign/measure.h"
 #include "commands.h"
-#include "measure.h"
-#include "merge/whole.h"
+#include "merge/merged.h"
+#include "render/table.h"
 #include "report/lcov.h"
 #include "report/page.h"
-#include "table.h"
+#include "store/workdir.h"
+#include "sync/shards.h"
 
 #include <stdlib.h>
 
@@ -46,7 +46,7 @@ static bool write_files(const struct call *call, const struct page *page, struct
 }
 
 /* Where a relative path may start. A class names its source file only from its package on. */
-static bool find_roots(const struct call *call, const struct result *result, struct paths *roots,
+static bool find_roots(const struct call *call, const struct result *result, struct strings *roots,
                        struct error *error)
 {
     static const char *const usual[] = {"src/main/java", "src/test/java", "src"};
@@ -54,20 +54,20 @@ static bool find_roots(const struct call *call, const struct result *result, str
         if (!file_is_folder(call->sources.items[i]))
             return error_set(error, "--sources takes a folder, and %s is none",
                              call->sources.items[i]);
-        paths_add(roots, file_absolute(call->sources.items[i]));
+        strings_add(roots, file_absolute(call->sources.items[i]));
     }
     const char *working = result->working_folder;
     for (size_t i = 0; *working && result->subject.count && i < LENGTH(usual); i++)
-        paths_add(roots, text_format("%s/%s", working, usual[i]));
+        strings_add(roots, text_format("%s/%s", working, usual[i]));
     if (*working)
-        paths_add(roots, text_format("%s", working));
+        strings_add(roots, text_format("%s", working));
     return true;
 }
 
 static bool report_on(const struct call *call, struct page page, struct error *error)
 {
     struct sites sites = {0};
-    struct paths roots = {0};
+    struct strings roots = {0};
     const char *harness = call->harness ? call->harness : page.result->harness;
     bool done = find_roots(call, page.result, &roots, error) &&
                 sites_load(&sites, page.result, harness, error);
@@ -79,7 +79,7 @@ static bool report_on(const struct call *call, struct page page, struct error *e
         outline_free(&outline);
     }
     sites_free(&sites);
-    paths_free(&roots);
+    strings_free(&roots);
     return done;
 }
 
@@ -110,7 +110,7 @@ static bool format_shards(const struct parts *parts, struct text *out)
     for (size_t i = 0; i < LENGTH(headings); i++)
         table_cell(&table, "%s", headings[i]);
     for (const struct part *part = parts->items; part < parts->items + parts->count; part++) {
-        bool is_running = folder_is_held(part->folder);
+        bool is_running = workdir_is_held(part->folder);
         any_is_running |= is_running;
         if (!part->merged)
             add_shard(&table, part, is_running);
@@ -145,7 +145,7 @@ bool tool_report(const struct call *call, struct error *error)
     struct result result;
     bool done =
         result_load(&result, folder, error) &&
-        report_on(call, (struct page){&result, .is_running = folder_is_held(folder)}, error);
+        report_on(call, (struct page){&result, .is_running = workdir_is_held(folder)}, error);
     result_free(&result);
     return done;
 }

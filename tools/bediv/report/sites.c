@@ -2,7 +2,7 @@
 
 #include "coverage/symbols.h"
 #include "csv.h"
-#include "diversity/archive.h"
+#include "diversity/counts_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@ static const char *keep(struct sites *sites, const char *string, const char *pre
 {
     if (strcmp(string, previous) == 0)
         return previous;
-    paths_add(&sites->strings, text_format("%s", string));
+    strings_add(&sites->strings, text_format("%s", string));
     return sites->strings.items[sites->strings.count - 1];
 }
 
@@ -89,15 +89,15 @@ static bool count(struct counted *counted, const struct result *result, struct e
 {
     char *path = text_format("%s/census", result->folder);
     struct text file = {0};
-    struct census census = census_create(&counted->shared, CENSUS_CAPACITY);
-    struct tally tally = census_new_tally(&counted->shared, &census, NULL);
+    struct trace_counts census = trace_counts_create(&counted->shared, TRACE_CAPACITY);
+    struct tally tally = trace_counts_new_tally(&counted->shared, &census, NULL);
     counted->branches = branches_create(&counted->shared);
-    bool done = (result->census.size || file_read(path, ARCHIVE_MAX_SIZE, &file, why_not)) &&
-                (archive_read_counts(result->census.size ? result->census : text_view(&file),
-                                     &tally, &counted->branches, why_not) ||
+    bool done = (result->census.size || file_read(path, COUNTS_FILE_MAX_SIZE, &file, why_not)) &&
+                (counts_file_read_counts(result->census.size ? result->census : text_view(&file),
+                                         &tally, &counted->branches, why_not) ||
                  error_set(why_not, "%s %s", path, why_not->message));
     if (done)
-        counted->sum = census_sum(&census, branches_end(&counted->branches));
+        counted->sum = trace_counts_sum(&census, branches_end(&counted->branches));
     text_free(&file);
     free(path);
     return done;
@@ -181,6 +181,6 @@ void sites_free(struct sites *sites)
 {
     free(sites->items);
     free(sites->shortfall);
-    paths_free(&sites->strings);
+    strings_free(&sites->strings);
     *sites = (struct sites){0};
 }

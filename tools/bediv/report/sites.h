@@ -3,10 +3,10 @@
  * The census knows every branch's address and is saved while the campaign runs, but it takes the
  * very build to find their places. Without that there is branches.csv, which has the covered ones.
  */
-#ifndef BEDIV_SITES_H
-#define BEDIV_SITES_H
+#ifndef BEDIV_TOOL_REPORT_SITES_H
+#define BEDIV_TOOL_REPORT_SITES_H
 
-#include "result.h"
+#include "campaign/result.h"
 
 #include <time.h>
 
@@ -22,7 +22,7 @@ struct sites {
     double traces;   /* the unique traces that the counts are of */
     char *shortfall; /* NULL, or a sentence on what is missing and why */
     time_t built;    /* when the newest file that gave places was written */
-    struct paths strings;
+    struct strings strings;
 };
 
 /* `harness` is where that is now. Free the sites whatever the result. */

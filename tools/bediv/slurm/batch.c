@@ -1,7 +1,8 @@
 #include "slurm/batch.h"
 
-#include "base/lines.h"
+#include "base/error.h"
 #include "base/process.h"
+#include "base/view.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 
 bool batch_check(const struct call *call, struct error *error)
 {
-    const struct paths *options = &call->for_sbatch;
+    const struct strings *options = &call->for_sbatch;
     for (size_t i = 0; i < options->count; i++)
         if (strpbrk(options->items[i], "\r\n"))
             return error_set(error, "an option for sbatch cannot hold a line break");
@@ -26,7 +27,7 @@ bool batch_check(const struct call *call, struct error *error)
 }
 
 /* How many words the option at `index` has, if it is this one. sbatch takes abbreviations. */
-static size_t match_option(const struct paths *options, size_t index, const char *letter,
+static size_t match_option(const struct strings *options, size_t index, const char *letter,
                            const char *name)
 {
     const char *word = options->items[index];
@@ -45,7 +46,7 @@ static void put_option(struct text *script, const char *word)
     text_puts(script, is_plain ? "" : "\"");
 }
 
-static void put_options(struct text *script, const struct paths *options, bool is_array)
+static void put_options(struct text *script, const struct strings *options, bool is_array)
 {
     struct text line = {0};
     for (size_t i = 0; i < options->count;) {
@@ -88,7 +89,7 @@ void batch_log(struct text *script, const struct call *call, const char *folder,
     text_printf(script, "\nmkdir -p \"$logs\"\nexec >>\"$logs/%s\" 2>&1\n", name);
 }
 
-void batch_put_words(struct text *script, const struct paths *words)
+void batch_put_words(struct text *script, const struct strings *words)
 {
     for (size_t i = 0; i < words->count && words->items[i]; i++) {
         text_puts(script, " ");

@@ -1,7 +1,7 @@
 /* Batch scripts for Slurm. All that sbatch needs is in the script, so one that is printed can be
  * submitted as it is. */
-#ifndef BEDIV_BATCH_H
-#define BEDIV_BATCH_H
+#ifndef BEDIV_TOOL_SLURM_BATCH_H
+#define BEDIV_TOOL_SLURM_BATCH_H
 
 #include "commands.h"
 
@@ -24,7 +24,7 @@ void batch_begin(struct text *script, const struct batch *batch, const struct ca
 void batch_log(struct text *script, const struct call *call, const char *folder, const char *name);
 
 /* Appends words for the shell, up to any NULL. */
-void batch_put_words(struct text *script, const struct paths *words);
+void batch_put_words(struct text *script, const struct strings *words);
 
 /* Submits and frees a script, and appends ":ID" to `ids`. With `after`, the job waits for the end
  * of those that it lists in that form. */

@@ -1,6 +1,6 @@
 /* The command `slurm`: an array of shards, and a job that merges them after their end. */
 #include "base/terminal.h"
-#include "inquiry.h"
+#include "campaign/harness_info.h"
 #include "slurm/batch.h"
 
 #include <math.h>
@@ -14,11 +14,12 @@ struct order {
 
 static bool pick_property(struct order *order, struct error *error)
 {
-    const struct paths *operands = &order->call->operands;
-    struct paths properties = {0};
+    const struct strings *operands = &order->call->operands;
+    struct strings properties = {0};
     if (!inquiry_ask(order->harness, &order->call->passed_on, &properties, &(uint64_t){0}, error))
         return false;
-    if (operands->count > 1 ? paths_have(&properties, operands->items[1]) : properties.count == 1) {
+    if (operands->count > 1 ? strings_have(&properties, operands->items[1])
+                            : properties.count == 1) {
         order->property =
             text_format("%s", operands->count > 1 ? operands->items[1] : properties.items[0]);
     } else {
@@ -26,7 +27,7 @@ static bool pick_property(struct order *order, struct error *error)
         for (size_t i = 0; i < properties.count; i++)
             error_set(error, "%s%s %s", error->message, i ? "," : "", properties.items[i]);
     }
-    paths_free(&properties);
+    strings_free(&properties);
     return order->property;
 }
 
@@ -34,7 +35,7 @@ static bool pick_property(struct order *order, struct error *error)
 static bool check_options(struct order *order, struct error *error)
 {
     struct options options;
-    const struct paths *seeds = &options.settings.seed_paths;
+    const struct strings *seeds = &options.settings.seed_paths;
     bool done =
         inquiry_parse(&options, &order->call->passed_on, error) && options_load(&options, error);
     for (size_t i = 0; done && i < seeds->count; i++)
@@ -42,8 +43,8 @@ static bool check_options(struct order *order, struct error *error)
                error_set(error, "there is no file or folder %s", seeds->items[i]);
     order->seconds = options.settings.time;
     options_free(&options);
-    return done && (order->call->jobs <= MOST_JOBS ||
-                    error_set(error, "a shard can have at most %d jobs", MOST_JOBS));
+    return done && (order->call->jobs <= MAX_JOBS ||
+                    error_set(error, "a shard can have at most %d jobs", MAX_JOBS));
 }
 
 /* The harness must take the shell's place, or it would have no time to save when it is stopped. */

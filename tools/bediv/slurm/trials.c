@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/terminal.h"
-#include "campaign/folder.h"
-#include "compare/runner.h"
+#include "compare/launcher.h"
 #include "slurm/batch.h"
+#include "store/workdir.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@
 bool trials_are_finished(const struct plan *plan)
 {
     for (size_t i = 0; i < plan->count; i++)
-        if (!runner_is_finished(plan->trials[i].folder))
+        if (!launcher_is_finished(plan->trials[i].folder))
             return false;
     return true;
 }
@@ -40,7 +40,7 @@ static void format_array(const struct plan *plan, const size_t *indexes, size_t 
                       "    mv -- \"$trial\" \"$(mktemp -d -- \"$aside/XXXXXX\")\"\n"
                       "fi\n"
                       "mkdir -p -- \"$trial\"\n"
-                      "exec \"$@\" >>\"$trial/" RUNNER_LOG "\" 2>&1\n");
+                      "exec \"$@\" >>\"$trial/" LAUNCHER_LOG "\" 2>&1\n");
 }
 
 /* It is this command without Slurm, so it runs any trial that the arrays did not finish. */
@@ -93,9 +93,9 @@ bool trials_submit(const struct plan *plan, const struct call *call, const char 
     for (size_t i = 0; done && i < plan->count; i++) {
         const char *folder = plan->trials[i].folder;
         done =
-            !folder_is_held(folder) || error_set(error, "a trial is still running in %s", folder);
+            !workdir_is_held(folder) || error_set(error, "a trial is still running in %s", folder);
         indexes[count] = i;
-        count += !runner_is_finished(folder);
+        count += !launcher_is_finished(folder);
     }
     if (done && call->prints && count > BATCH_MOST_TASKS)
         done = error_set(error,

@@ -1,7 +1,7 @@
 /* A comparison's trials as arrays of Slurm, and a job that writes the comparison after their end.
  */
-#ifndef BEDIV_TRIALS_H
-#define BEDIV_TRIALS_H
+#ifndef BEDIV_TOOL_SLURM_TRIALS_H
+#define BEDIV_TOOL_SLURM_TRIALS_H
 
 #include "compare/plan.h"
 

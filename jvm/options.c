@@ -1,0 +1,236 @@
+#include "options.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/view.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { OLDEST_JAVA = 11, LARGEST_RELEASE_FILE = 1 << 20 };
+#define USUAL_MEMORY (UINT64_C(2) << 30)
+
+const struct flag request_flags[] = {
+    {"--target", "CLASS.METHOD", 1, .help = "a public static method that takes byte[] or String"},
+    {"--classpath", "PATH", 1, .help = "as for java; may be repeated ($CLASSPATH, or .)"},
+    {"--instrument", "PREFIX", 1,
+     .help = "measure only the classes whose names start so; may be repeated"},
+    {"--java-home", "DIR", 1, .help = "the JDK ($JAVA_HOME, or that of the java on PATH)"},
+    {"--jvm-option", "OPTION", 1, .help = "as in --jvm-option=-Xss4m; may be repeated"},
+    {0},
+};
+
+/* Each piece between the separators, of each value that a flag was given. */
+static struct strings values_of(const struct strings *words, const char *flag,
+                                const char *separators)
+{
+    struct strings values = {0};
+    size_t size = strlen(flag);
+    for (size_t i = 0; i < words->count; i++) {
+        if (strncmp(words->items[i], flag, size) != 0 || words->items[i][size] != '=')
+            continue;
+        char *copy = text_format("%s", words->items[i] + size + 1);
+        for (char *rest = copy, *piece; (piece = strsep(&rest, separators));)
+            strings_add(&values, text_format("%s", piece));
+        free(copy);
+    }
+    return values;
+}
+
+/* On the heap, or NULL. */
+static char *last_value_of(const struct strings *words, const char *flag)
+{
+    struct strings values = values_of(words, flag, "");
+    char *last = values.count ? values.items[--values.count] : NULL;
+    strings_free(&values);
+    return last;
+}
+
+static void default_to(struct strings *words, const char *flag, const char *value)
+{
+    char *given = last_value_of(words, flag);
+    if (!given && value && *value)
+        strings_add(words, text_format("%s=%s", flag, value));
+    free(given);
+}
+
+/* ---- The classes ---- */
+
+static bool take_target(struct request *request, const struct strings *words, struct error *error)
+{
+    char *target = request->target = last_value_of(words, "--target");
+    if (!target)
+        return error_set(error, "name a method with --target pkg.Class.method; see --help");
+    const char *dot = strrchr(target, '.');
+    bool is_plain = !strpbrk(target, "/:;#([ \t\r\n\"\\");
+    return (dot && dot[1] && *target != '.' && is_plain) ||
+           error_set(error, "--target takes pkg.Class.method, not '%s'", target);
+}
+
+static void add_entry(struct text *classpath, const char *path)
+{
+    char *absolute = file_absolute(path);
+    text_printf(classpath, "%s%s", classpath->size ? ":" : "", absolute);
+    free(absolute);
+}
+
+/* It is the launcher that expands FOLDER/STAR, and the JVM that ignores what is missing. */
+static void expand_entry(struct text *classpath, const char *entry)
+{
+    bool is_wild = strcmp(file_name(entry), "*") == 0;
+    char *path = is_wild ? file_beside(entry, ".") : text_format("%s", *entry ? entry : ".");
+    struct strings jars = {0};
+    if (!file_exists(path))
+        warning_print("the class path names %s, which does not exist", entry);
+    if (is_wild && file_list(path, ".jar", &jars, &(struct error){0}))
+        file_list(path, ".JAR", &jars, &(struct error){0});
+    for (size_t i = 0; i < jars.count; i++)
+        add_entry(classpath, jars.items[i]);
+    if (!is_wild)
+        add_entry(classpath, path);
+    strings_free(&jars);
+    free(path);
+}
+
+static bool take_classpath(struct request *request, const struct strings *words,
+                           struct error *error)
+{
+    struct strings entries = values_of(words, "--classpath", ":");
+    for (size_t i = 0; i < entries.count; i++)
+        expand_entry(&request->classpath, entries.items[i]);
+    strings_free(&entries);
+    return request->classpath.size || error_set(error, "the class path's wildcard matches no jar");
+}
+
+/* Other tools want org/example or org.example.**, so those will do too. */
+static bool take_prefixes(struct request *request, const struct strings *words, struct error *error)
+{
+    request->prefixes = values_of(words, "--instrument", ",:");
+    for (size_t i = 0; i < request->prefixes.count; i++) {
+        char *prefix = request->prefixes.items[i];
+        for (size_t size = strlen(prefix); size && prefix[size - 1] == '*';)
+            prefix[--size] = '\0';
+        for (char *slash = prefix; (slash = strchr(slash, '/'));)
+            *slash = '.';
+        if (!*prefix)
+            return error_set(error, "--instrument takes the start of some classes' names, such as "
+                                    "org.example. Without it, the whole class path is measured.");
+    }
+    return true;
+}
+
+/* ---- The JDK ---- */
+
+static char *home_on_path(void)
+{
+    const char *path = getenv("PATH");
+    char *folders = text_format("%s", path ? path : "");
+    char *home = NULL;
+    for (char *rest = folders, *folder; !home && (folder = strsep(&rest, ":"));) {
+        char *link = text_format("%s/java", *folder ? folder : ".");
+        char *java = file_absolute(link);
+        home = access(java, X_OK) == 0 && !file_is_folder(java) ? file_beside(java, "..") : NULL;
+        free(java);
+        free(link);
+    }
+    free(folders);
+    return home;
+}
+
+/* 0 if the JDK does not say. Java 8 calls itself 1.8. */
+static unsigned long version_of(const char *home)
+{
+    static const char key[] = "JAVA_VERSION=\"";
+    char *path = text_format("%s/release", home);
+    struct text text = {0};
+    file_read(path, LARGEST_RELEASE_FILE, &text, &(struct error){0});
+    const char *found = strstr(text_view(&text).data, key);
+    unsigned long version = found ? strtoul(found + strlen(key), NULL, 10) : 0;
+    text_free(&text);
+    free(path);
+    return version;
+}
+
+static bool take_jdk(struct request *request, const char *named, struct error *error)
+{
+    char *found = named ? NULL : home_on_path();
+    if (!named && !found)
+        return error_set(error, "there is no JDK: JAVA_HOME is not set, and PATH has no java. "
+                                "Install one, such as default-jdk-headless.");
+    request->home = file_absolute(named ? named : found);
+    request->java = text_format("%s/bin/java", request->home);
+    request->library = text_format("%s/lib/server/libjvm.so", request->home);
+    free(found);
+    unsigned long version = version_of(request->home);
+    if (version && version < OLDEST_JAVA)
+        return error_set(error, "the JDK in %s is too old; bediv-jvm needs Java %d or later",
+                         request->home, OLDEST_JAVA);
+    const char *missing = file_exists(request->library) ? request->java : request->library;
+    return file_exists(missing) ||
+           error_set(error, "there is no JDK in %s, as %s is missing. Set JAVA_HOME to one.",
+                     request->home, missing);
+}
+
+static bool find_jar(const char *name, char **path, struct error *error)
+{
+    char *program = file_this_program();
+    char *folder = file_beside(program, "../lib/bediv");
+    char *jar = text_format("%s/%s", folder, name);
+    *path = file_absolute(jar);
+    free(jar);
+    free(folder);
+    free(program);
+    return file_exists(*path) || error_set(error, "%s is missing; install bediv again", *path);
+}
+
+/* ---- All together ---- */
+
+/* The other half of --memory is for the JVM itself, and for classes and compiled code. */
+static char *heap_option(uint64_t memory)
+{
+    return text_format("-Xmx%" PRIu64 "k", memory / 2 >> 10);
+}
+
+static void rewrite(const struct request *request, bool names_home, struct strings *words)
+{
+    strings_free(words);
+    strings_add(words, text_format("--target=%s", request->target));
+    strings_add(words, text_format("--classpath=%s", request->classpath.data));
+    for (size_t i = 0; i < request->prefixes.count; i++)
+        strings_add(words, text_format("--instrument=%s", request->prefixes.items[i]));
+    if (names_home)
+        strings_add(words, text_format("--java-home=%s", request->home));
+    char *usual = heap_option(USUAL_MEMORY);
+    for (size_t i = strcmp(request->options.items[0], usual) == 0; i < request->options.count; i++)
+        strings_add(words, text_format("--jvm-option=%s", request->options.items[i]));
+    free(usual);
+}
+
+static void take_options(struct request *request, const struct strings *words, uint64_t memory)
+{
+    struct strings given = values_of(words, "--jvm-option", "");
+    strings_add(&request->options, heap_option(memory));
+    for (size_t i = 0; i < given.count; i++)
+        strings_add(&request->options, text_format("%s", given.items[i]));
+    strings_free(&given);
+}
+
+bool request_parse(struct request *request, struct strings *words, uint64_t memory,
+                   struct error *error)
+{
+    default_to(words, "--classpath", getenv("CLASSPATH"));
+    default_to(words, "--classpath", ".");
+    default_to(words, "--java-home", getenv("JAVA_HOME"));
+    take_options(request, words, memory);
+    char *home = last_value_of(words, "--java-home");
+    bool done = take_target(request, words, error) && take_jdk(request, home, error) &&
+                take_classpath(request, words, error) && take_prefixes(request, words, error) &&
+                find_jar("host.jar", &request->host_jar, error) &&
+                find_jar("agent.jar", &request->agent_jar, error);
+    if (done)
+        rewrite(request, home, words);
+    free(home);
+    return done;
+}

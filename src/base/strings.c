@@ -1,0 +1,37 @@
+#include "base/strings.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void strings_add(struct strings *list, char *string)
+{
+    list->items = memory_grow(list->items, list->count, sizeof *list->items);
+    list->items[list->count++] = string;
+}
+
+bool strings_have(const struct strings *list, const char *string)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], string) == 0)
+            return true;
+    return false;
+}
+
+struct strings strings_take(struct strings *list, size_t skipped)
+{
+    struct strings taken = {0};
+    for (size_t i = skipped; i < list->count; i++)
+        strings_add(&taken, list->items[i]);
+    list->count -= taken.count;
+    return taken;
+}
+
+void strings_free(struct strings *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (struct strings){0};
+}

@@ -1,0 +1,20 @@
+/* A list of strings on the heap, which it owns. The zero value is empty. */
+#ifndef BEDIV_BASE_STRINGS_H
+#define BEDIV_BASE_STRINGS_H
+
+#include "base/base.h"
+
+struct strings {
+    char **items;
+    size_t count;
+};
+
+/* Takes over `string`, which is on the heap. */
+void strings_add(struct strings *list, char *string);
+bool strings_have(const struct strings *list, const char *string);
+
+/* Moves all but the first `skipped` into a new list. */
+struct strings strings_take(struct strings *list, size_t skipped);
+void strings_free(struct strings *list);
+
+#endif

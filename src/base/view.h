@@ -1,0 +1,37 @@
+/* A range of bytes that belong to someone else, and need not end in a NUL. */
+#ifndef BEDIV_BASE_VIEW_H
+#define BEDIV_BASE_VIEW_H
+
+#include "base/text.h"
+
+struct view {
+    const char *data;
+    size_t size;
+};
+
+/* Takes the first blank-delimited word off the front of `line`, and the blanks after it. */
+struct view view_take_word(struct view *line);
+
+static inline struct view text_view(const struct text *text)
+{
+    return (struct view){text->data ? text->data : "", text->size};
+}
+
+struct view view_of(const char *string);
+struct view view_trim(struct view view);
+struct view view_skip(struct view view, size_t count);
+bool view_is(struct view view, const char *string);
+bool view_equals(struct view one, struct view other);
+bool view_starts_with(struct view view, const char *prefix);
+bool view_ends_with(struct view view, const char *suffix);
+
+/* Reads the whole view as digits in base 10 or 16. Fails on anything else, and on overflow. */
+bool view_to_number(struct view view, unsigned base, uint64_t *number);
+
+/* Reads the whole view as strtod does in the C locale. */
+bool view_to_double(struct view view, double *number);
+
+/* For quoting a view in a message with "%.*s". */
+#define VIEW_BRIEFLY(view) (int)MIN((view).size, 60), (view).data
+
+#endif

@@ -1,0 +1,18 @@
+/* A harness's commands. Each prints its own results and errors, and returns the exit status. */
+#ifndef BEDIV_CLI_COMMANDS_COMMANDS_H
+#define BEDIV_CLI_COMMANDS_COMMANDS_H
+
+#include "cli/commands/junit.h"
+#include "cli/options.h"
+
+/* These three take the settings of one property, and run inside signals_take_over. */
+enum status command_fuzz(const struct settings *settings);
+enum status command_test(const struct settings *settings, struct junit *junit);
+enum status command_sample(const struct settings *settings, uint64_t count);
+
+enum status command_replay(const struct settings *settings, const struct strings *cases);
+enum status command_shrink(const struct settings *given, const struct strings *cases);
+enum status command_export(const struct settings *given, const struct strings *folders);
+enum status command_distill(const struct settings *given, const struct strings *folders);
+
+#endif

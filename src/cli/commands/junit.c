@@ -1,0 +1,76 @@
+#include "cli/commands/junit.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void put_escaped(struct text *out, const char *string)
+{
+    static const char special[] = "<>&\"";
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;"};
+    struct text shown = {0};
+    text_show(&shown, string, strlen(string));
+    for (const char *at = shown.data; *at; at++) {
+        const char *found = strchr(special, *at);
+        if (found)
+            text_puts(out, entities[found - special]);
+        else
+            text_append(out, at, 1);
+    }
+    text_free(&shown);
+}
+
+static void put_suite_name(struct text *out)
+{
+    char *program = file_this_program();
+    put_escaped(out, file_name(program));
+    free(program);
+}
+
+static void put_failure(struct text *out, const struct findings *findings)
+{
+    const struct failure *first = &findings->items[0].failure;
+    text_printf(out, "      <failure type=\"%s\" message=\"", failure_kind_name(first->kind));
+    put_escaped(out, first->cause.data);
+    text_puts(out, "\">");
+    for (size_t i = 0; i < findings->count; i++)
+        put_escaped(out, findings->items[i].report.data);
+    text_puts(out, "</failure>\n");
+}
+
+void junit_add(struct junit *junit, const struct campaign *campaign, enum status status)
+{
+    struct text *out = &junit->cases;
+    junit->counts[status]++;
+    text_puts(out, "    <testcase classname=\"");
+    put_suite_name(out);
+    text_printf(out, "\" name=\"%s\" time=\"%.3f\">\n", campaign->settings->property->name,
+                campaign->stats.seconds);
+    if (status == STATUS_FAILED)
+        put_failure(out, &campaign->findings);
+    if (status == STATUS_ERROR) {
+        text_puts(out, "      <error message=\"");
+        put_escaped(out, campaign->error.message);
+        text_puts(out, "\"/>\n");
+    }
+    text_printf(out, "      <system-out>%" PRIu64 " runs, seed %" PRIu64 "</system-out>\n",
+                campaign->stats.runs, campaign->settings->seed);
+    text_puts(out, "    </testcase>\n");
+}
+
+bool junit_finish(struct junit *junit, const char *path, struct error *error)
+{
+    const size_t *counts = junit->counts;
+    struct text xml = {0};
+    text_puts(&xml,
+              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"");
+    put_suite_name(&xml);
+    text_printf(&xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
+                counts[STATUS_PASSED] + counts[STATUS_FAILED] + counts[STATUS_ERROR],
+                counts[STATUS_FAILED], counts[STATUS_ERROR]);
+    text_append(&xml, junit->cases.data, junit->cases.size);
+    text_puts(&xml, "  </testsuite>\n</testsuites>\n");
+    bool done = !path || file_write(path, xml.data, xml.size, error);
+    text_free(&xml);
+    text_free(&junit->cases);
+    return done;
+}

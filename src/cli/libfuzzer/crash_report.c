@@ -1,0 +1,127 @@
+#include "cli/libfuzzer/crash_report.h"
+
+#include "base/sha1.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { INPUT_SHOWN = 256 };
+
+static void add_stack(const struct stack *stack, struct text *out)
+{
+    for (size_t i = 0; i < stack->depth; i++) {
+        const struct stack_frame *frame = &stack->frames[i];
+        text_printf(out, "    #%zu 0x%" PRIx64 "%s", i, frame->address,
+                    *frame->function ? " in " : "");
+        text_show_line(out, frame->function);
+        text_puts(out, frame->has_source ? " " : " (");
+        text_show_line(out, frame->place);
+        text_puts(out, frame->has_source ? "\n" : ")\n");
+    }
+}
+
+static void add_error(const struct job *job, const struct worker *worker, struct text *out)
+{
+    struct failure failure = failure_examine(worker);
+    const char *summary = failure.kind == FAILURE_TIMEOUT         ? "timeout"
+                          : failure.kind == FAILURE_OUT_OF_MEMORY ? "out-of-memory"
+                          : failure.kind == FAILURE_EXIT          ? "fuzz target exited"
+                                                                  : "deadly signal";
+    text_printf(out, "==%d== ERROR: libFuzzer: %s", (int)getpid(), summary);
+    if (failure.kind == FAILURE_TIMEOUT)
+        text_printf(out, " after %" PRId64 " seconds", job->timeout);
+    if (failure.kind == FAILURE_OUT_OF_MEMORY)
+        text_printf(out, " (used: %" PRIu64 "Mb; exceeds: %" PRId64 "Mb)",
+                    worker->memory_seen >> 20, job->rss_limit_mb);
+    text_puts(out, "\n");
+    add_stack(&failure.stack, out);
+    if (failure.kind != FAILURE_TIMEOUT && failure.kind != FAILURE_OUT_OF_MEMORY) {
+        text_puts(out, "\nNOTE: ");
+        text_show_line(out, failure.cause.data);
+        text_puts(out, "\n");
+    }
+    text_printf(out, "SUMMARY: libFuzzer: %s\n", summary);
+    failure_free(&failure);
+}
+
+static int status_of(const struct job *job, const struct worker *worker)
+{
+    switch (failure_kind_of(worker)) {
+    case FAILURE_TIMEOUT:
+        return (int)job->timeout_exitcode;
+    case FAILURE_OUT_OF_MEMORY:
+        return EXIT_OUT_OF_MEMORY;
+    case FAILURE_SANITIZER:
+        return WIFEXITED(worker->status) ? MAX(WEXITSTATUS(worker->status), 1) : 1;
+    default:
+        return (int)job->error_exitcode;
+    }
+}
+
+/* A sanitizer has printed its own report. */
+int alarm_raise(const struct job *job, const struct worker *worker)
+{
+    enum failure_kind kind = failure_kind_of(worker);
+    bool is_reported = kind == FAILURE_SANITIZER || kind == FAILURE_LEAK;
+    struct text out = {0};
+    if (is_reported && !worker->settings->shows_stderr)
+        text_show(&out, worker->output.data, worker->output.size);
+    if (!is_reported)
+        add_error(job, worker, &out);
+    text_flush(&out, stderr);
+    return status_of(job, worker);
+}
+
+bool alarm_save(const struct job *job, const char *kind, struct view named_by, struct view contents)
+{
+    const char *prefix = job->artifact_prefix ? job->artifact_prefix : "./";
+    char *path = job->exact_artifact_path
+                     ? text_format("%s", job->exact_artifact_path)
+                     : text_format("%s%s-%s", prefix, kind, sha1_of(named_by).digits);
+    struct text out = {0};
+    struct error error;
+    bool done = file_write(path, contents.data, contents.size, &error);
+    if (!done || contents.size <= INPUT_SHOWN) {
+        text_puts(&out, "Input: ");
+        text_quote(&out, contents.data, contents.size);
+        text_puts(&out, "\n");
+    }
+    if (done) {
+        text_puts(&out, "artifact_prefix='");
+        text_show_line(&out, prefix);
+        text_puts(&out, "'; Test unit written to ");
+        text_show_line(&out, path);
+        text_puts(&out, "\n");
+    } else {
+        error_print(&error);
+    }
+    text_flush(&out, stderr);
+    free(path);
+    return done;
+}
+
+void alarm_save_input(const struct job *job, const struct worker *worker)
+{
+    enum failure_kind kind = failure_kind_of(worker);
+    struct view input = record_input(&worker->c.record);
+    alarm_save(job,
+               kind == FAILURE_TIMEOUT         ? "timeout"
+               : kind == FAILURE_OUT_OF_MEMORY ? "oom"
+               : kind == FAILURE_LEAK          ? "leak"
+                                               : "crash",
+               input, input);
+}
+
+int alarm_interrupted(void)
+{
+    fprintf(stderr, "==%d== libFuzzer: run interrupted; exiting\n", (int)getpid());
+    return EXIT_INTERRUPTED;
+}
+
+int alarm_at_exit(const struct worker *worker)
+{
+    bool has_exited = worker->slot->phase == PHASE_DONE && WIFEXITED(worker->status);
+    return has_exited ? WEXITSTATUS(worker->status) : 0;
+}

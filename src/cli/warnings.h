@@ -1,0 +1,12 @@
+/* Warnings about a finished campaign whose figures should not be taken at face value. */
+#ifndef BEDIV_CLI_WARNINGS_H
+#define BEDIV_CLI_WARNINGS_H
+
+#include "campaign/campaign.h"
+
+void warnings_print(const struct campaign *campaign);
+
+/* What is known once the first case has run. */
+void warnings_print_on_build(const struct campaign *campaign);
+
+#endif

@@ -1,0 +1,43 @@
+/* The corpus: the cases that the strategy keeps. Workers add them to shared memory, and the
+ * supervisor writes them to disk. */
+#ifndef BEDIV_CORPUS_CORPUS_H
+#define BEDIV_CORPUS_CORPUS_H
+
+#include "base/error.h"
+#include "case/choice.h"
+#include "shm/append_log.h"
+
+struct corpus {
+    struct append_log cases;
+    size_t saved;    /* how many of them the supervisor has dealt with */
+    size_t files;    /* in the folder, those of earlier starts among them */
+    uint64_t *names; /* of the saved ones' files, or 0 for one that was lost */
+};
+
+/* The hits with which a case advanced the frontier. */
+struct features {
+    const uint32_t *hits;
+    uint32_t count;
+    bool is_valid;
+};
+
+struct corpus corpus_create(struct shared *shared);
+void corpus_add(const struct corpus *corpus, const struct choices *choices,
+                struct features features);
+
+size_t corpus_size_of(const struct corpus *corpus, size_t index);
+
+/* Fails if there is no such case, or it has been written over. */
+bool corpus_get(const struct corpus *corpus, size_t index, struct choices *choices);
+
+/* It has none in those cases. */
+struct features corpus_features_of(const struct corpus *corpus, size_t index);
+
+/* FOLDER/SUBFOLDER/NAME.case, on the heap. */
+char *corpus_path(const char *folder, const char *subfolder, uint64_t name);
+
+/* Writes the new cases, each named by a hash of its text, but no more than `most` of them. */
+bool corpus_save(struct corpus *corpus, const char *folder, const char *property, size_t most,
+                 struct error *error);
+
+#endif

@@ -1,0 +1,215 @@
+#include "corpus/import.h"
+
+#include "base/units.h"
+#include "executor/runner.h"
+#include "executor/signals.h"
+#include "executor/target.h"
+#include "generators/grammar/grammar.h"
+#include "generators/registry.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+struct importer {
+    struct seeds *seeds;
+    const struct settings *settings;
+    size_t budget;
+
+    /* How the property takes an input. */
+    bool is_known;
+    struct choices lead;     /* its choices before that, which end in the name of any grammar */
+    struct grammar *grammar; /* or NULL for bytes */
+    size_t fewest, most;     /* of those */
+
+    size_t resized; /* files */
+};
+
+static struct casefile case_after(const struct choices *lead, const char *property)
+{
+    struct casefile file = {text_format("%s", property)};
+    for (size_t i = 0; i < lead->count; i++) {
+        if (choice_form(lead->items[i].kind) == FORM_TEXT)
+            choices_add_text(&file.choices, lead->items[i].kind, choices_text(lead, i));
+        else
+            choices_add(&file.choices, lead->items[i].kind, lead->items[i].value);
+    }
+    return file;
+}
+
+struct casefile import_case_of_bytes(struct view input)
+{
+    struct casefile file = case_after(&(struct choices){0}, target_property.name);
+    registry_load(view_of(SPEC_BYTES), NULL, &(struct error){0});
+    choices_add_text(&file.choices, CHOICE_GENERATOR, view_of(SPEC_BYTES));
+    choices_add_text(&file.choices, CHOICE_BYTES, input);
+    return file;
+}
+
+/* ---- How the property takes an input ---- */
+
+static void know_target(struct importer *self)
+{
+    const struct settings *settings = self->settings;
+    struct view name = settings->spec->text;
+    size_t around = sizeof SPEC_BYTES + 1;
+    self->lead = choices_duplicate(&(struct choices){
+        &(struct choice){0, (uint32_t)name.size, CHOICE_GENERATOR}, name.data, 1, name.size});
+    self->grammar = settings->spec->grammar;
+    self->most = self->budget - MIN(self->budget, around);
+    self->most = settings->max_input ? MIN(self->most, settings->max_input) : self->most;
+}
+
+static bool read_simplest_case(struct importer *self, const struct runner *runner,
+                               struct error *error)
+{
+    struct choices choices = record_choices(&runner->worker.c.record);
+    size_t at = choices_is_sound(&choices) ? 0 : choices.count;
+    while (at < choices.count && choices.items[at].kind != CHOICE_GENERATOR &&
+           choices.items[at].kind != CHOICE_BYTES)
+        at++;
+    if (at == choices.count)
+        return error_set(error,
+                         "the simplest case of %s calls neither bd_bytes nor bd_grammar, so only "
+                         ".case files can be its seeds",
+                         self->settings->property->name);
+    bool is_grammar = choices.items[at].kind == CHOICE_GENERATOR;
+    const struct generator_spec *spec =
+        is_grammar ? registry_load(choices_text(&choices, at), NULL, error) : NULL;
+    choices.byte_count = choices.items[at].value + (is_grammar ? choices.items[at].size : 0);
+    choices.count = at + is_grammar;
+    self->lead = choices_duplicate(&choices);
+    self->grammar = spec ? spec->grammar : NULL;
+    self->fewest = runner->bounds[at].lo;
+    self->most =
+        MIN(runner->bounds[at].hi, self->budget - MIN(self->budget, choices_cost(&choices) + 1));
+    if (self->grammar && grammar_warning(self->grammar))
+        warning_print("%s", grammar_warning(self->grammar));
+    return spec || !is_grammar;
+}
+
+static bool know_property(struct importer *self, struct error *error)
+{
+    struct shared shared = {0};
+    struct runner runner;
+    runner_init(&runner, &shared, self->settings, self->settings->max_choices);
+    runner_reset(&runner, self->settings->timeout, false);
+    bool done = runner_run(&runner, &(struct proposal){0}, error) != EXIT_REASON_ERROR &&
+                read_simplest_case(self, &runner, error);
+    worker_free(&runner.worker);
+    shared_free(&shared);
+    return done;
+}
+
+static bool know(struct importer *self, struct error *error)
+{
+    if (self->is_known)
+        return true;
+    self->is_known = true;
+    if (self->settings->property != &target_property)
+        return know_property(self, error);
+    know_target(self);
+    return true;
+}
+
+/* ---- Files ---- */
+
+static bool add_sentence(struct importer *self, const char *path, struct view input)
+{
+    bool is_target = self->settings->property == &target_property;
+    struct casefile file = case_after(&self->lead, self->settings->property->name);
+    struct error error;
+    if (grammar_derive(self->grammar, input, &file.choices, &error) &&
+        (choices_cost(&file.choices) + REGISTRY_RESERVE <= self->budget ||
+         error_set(&error, "it takes %s choices, which is past --max-choices",
+                   units_count(choices_cost(&file.choices) + REGISTRY_RESERVE).text))) {
+        seeds_add(self->seeds, self->settings, file, SEEDS_SLACK);
+        return true;
+    }
+    warning_print("%s does not parse: %s. It is %s.", path, error.message,
+                  is_target ? "taken as bytes" : "skipped");
+    casefile_free(&file);
+    return !is_target;
+}
+
+static void add_bytes(struct importer *self, struct text *input)
+{
+    const struct settings *settings = self->settings;
+    self->resized += input->size < self->fewest || input->size > self->most;
+    while (input->size < MIN(self->fewest, self->most))
+        text_append(input, "", 1);
+    input->size = MIN(input->size, self->most);
+    bool is_target = settings->property == &target_property;
+    struct casefile file = is_target ? import_case_of_bytes(text_view(input))
+                                     : case_after(&self->lead, settings->property->name);
+    if (!is_target)
+        choices_add_text(&file.choices, CHOICE_BYTES, text_view(input));
+    seeds_add(self->seeds, settings, file, SEEDS_SLACK);
+}
+
+static bool add_file(struct importer *self, const char *path, struct error *error)
+{
+    struct casefile file = {0};
+    struct text input = {0};
+    struct error unread;
+    if (view_ends_with(view_of(path), ".case")) {
+        if (seeds_read_case(&file, path, self->settings))
+            seeds_add(self->seeds, self->settings, file, SEEDS_SLACK);
+        return true;
+    }
+    if (!know(self, error))
+        return error_set(error, "%s: %s", path, error->message);
+    if (!file_read(path, RECORD_MAX_INPUT, &input, &unread))
+        warning_print("%s. It is skipped.", unread.message);
+    else if (!self->grammar || !add_sentence(self, path, text_view(&input)))
+        add_bytes(self, &input);
+    text_free(&input);
+    return true;
+}
+
+struct sized {
+    off_t size;
+    const char *path;
+};
+
+static int by_size(const void *a, const void *b)
+{
+    const struct sized *x = a;
+    const struct sized *y = b;
+    return x->size != y->size ? (x->size > y->size) - (x->size < y->size)
+                              : strcmp(x->path, y->path);
+}
+
+static bool add_path(struct importer *self, const char *path, struct error *error)
+{
+    struct strings paths = {0};
+    bool done = file_list_tree(path, &paths, error);
+    struct sized *files = memory_zeroed(paths.count, sizeof *files);
+    for (size_t i = 0; i < paths.count; i++) {
+        struct stat status = {0};
+        stat(paths.items[i], &status);
+        files[i] = (struct sized){status.st_size, paths.items[i]};
+    }
+    qsort(files, paths.count, sizeof *files, by_size);
+    for (size_t i = 0; done && i < paths.count && !signals_interrupted(); i++)
+        done = add_file(self, files[i].path, error);
+    free(files);
+    strings_free(&paths);
+    return done;
+}
+
+bool import_load(struct seeds *seeds, const struct settings *settings, struct error *error)
+{
+    struct importer self = {seeds, settings, settings->max_choices};
+    if (settings->budget_may_grow)
+        self.budget = MAX(self.budget, SEEDS_MOST_BUDGET - SEEDS_SLACK);
+    bool done = true;
+    for (size_t i = 0; done && i < settings->seed_paths.count; i++) {
+        done = add_path(&self, settings->seed_paths.items[i], error);
+        seeds->first_end = i ? seeds->first_end : seeds->count;
+    }
+    if (self.resized && !settings->max_input)
+        warning_print("%zu of the seeds are cut or padded, to fit from %s to %s bytes",
+                      self.resized, units_count(self.fewest).text, units_count(self.most).text);
+    choices_free(&self.lead);
+    return done;
+}

@@ -1,0 +1,14 @@
+/* The files of --seeds, as cases. A .case file is one already. Any other file is an input: a
+ * grammar parses it into choices, or it is the answer to a draw of bytes. */
+#ifndef BEDIV_CORPUS_IMPORT_H
+#define BEDIV_CORPUS_IMPORT_H
+
+#include "corpus/seeds.h"
+
+/* Adds each path's files, the smallest first. Call it inside signals_take_over. */
+bool import_load(struct seeds *seeds, const struct settings *settings, struct error *error);
+
+/* The case in which a libFuzzer harness gets just these bytes. */
+struct casefile import_case_of_bytes(struct view input);
+
+#endif

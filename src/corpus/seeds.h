@@ -1,0 +1,31 @@
+/* The cases that a worker runs before the search: a campaign's corpus, or in a test the cases that
+ * the user has committed, and then those of --seeds. */
+#ifndef BEDIV_CORPUS_SEEDS_H
+#define BEDIV_CORPUS_SEEDS_H
+
+#include "case/casefile.h"
+#include "executor/settings.h"
+
+/* A budget grows to no more than this: a file of 1 MiB, and room around it. */
+enum { SEEDS_SLACK = 128, SEEDS_MOST_BUDGET = (1 << 20) + 2 * SEEDS_SLACK };
+
+struct seeds {
+    struct casefile *cases;
+    size_t count;
+    size_t files;        /* in the corpus, those that did not load among them */
+    size_t first_end;    /* the count after the first path of --seeds */
+    size_t largest_cost; /* of a test's cases, which run whatever --max-choices says */
+    size_t budget;       /* that they call for, if it may grow */
+};
+
+bool seeds_load(struct seeds *seeds, const struct settings *settings, struct error *error);
+void seeds_free(struct seeds *seeds);
+
+/* Takes the case over. It calls for a budget of its cost and the slack. */
+void seeds_add(struct seeds *seeds, const struct settings *settings, struct casefile file,
+               size_t slack);
+
+/* A file that does not load is named in a warning and left in place, and `file` is then zero. */
+bool seeds_read_case(struct casefile *file, const char *path, const struct settings *settings);
+
+#endif

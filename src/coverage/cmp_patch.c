@@ -1,0 +1,108 @@
+#include "coverage/cmp_patch.h"
+
+#include "coverage/module.h"
+#include "shm/mapping.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Both have four more bytes. The second sets the flags, which no code expects a call to keep. */
+enum { CALL = 0xe8, TEST_EAX = 0xa9, CALL_SIZE = 5 };
+
+static struct probed {
+    const struct listener *volatile *slot;
+    uint8_t *code;
+    size_t size;
+    uint32_t *calls; /* their offsets in the code */
+    size_t count;
+    bool is_off;
+} objects[MODULE_LIMIT];
+
+static _Atomic size_t object_count;
+static struct shared forever;
+static const struct listener *current;
+static bool has_switched;
+
+/* A sanitizer's runtime has callbacks of the same names, so a reference to those would not take the
+ * program's hooks from the archive. */
+__attribute__((used)) static const struct listener *volatile *const link_hooks = &listener;
+
+static void find_calls(struct probed *object, void (*const *callbacks)(void), size_t count)
+{
+#ifdef __x86_64__
+    const uint8_t *last = object->code + object->size - CALL_SIZE;
+    object->calls = private_alloc(&forever, object->size * sizeof *object->calls);
+    for (const uint8_t *at = object->code;
+         at <= last && (at = memchr(at, CALL, (size_t)(last - at) + 1)); at++) {
+        int32_t distance = 0;
+        memcpy(&distance, at + 1, sizeof distance);
+        for (size_t i = 0; i < count; i++) {
+            if ((uintptr_t)at + CALL_SIZE + (uintptr_t)(intptr_t)distance ==
+                (uintptr_t)callbacks[i]) {
+                object->calls[object->count++] = (uint32_t)(at - object->code);
+                break;
+            }
+        }
+    }
+#else
+    (void)object, (void)callbacks, (void)count;
+#endif
+}
+
+void bd_impl_add_comparisons(const struct listener *volatile *slot, void (*const *callbacks)(void),
+                             size_t count)
+{
+    struct object code;
+    if (object_count == MODULE_LIMIT || !object_find((uintptr_t)callbacks[0], &code))
+        return;
+    object_pin(&code);
+    objects[object_count] = (struct probed){slot, (uint8_t *)code.start, code.end - code.start};
+    find_calls(&objects[object_count], callbacks, count);
+    object_count++;
+}
+
+static void patch(struct probed *object, bool is_off)
+{
+    size_t skipped = (uintptr_t)object->code % (size_t)sysconf(_SC_PAGESIZE);
+    if (object->is_off == is_off || !object->count ||
+        mprotect(object->code - skipped, object->size + skipped,
+                 PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+        return;
+    for (size_t i = 0; i < object->count; i++)
+        object->code[object->calls[i]] = is_off ? TEST_EAX : CALL;
+    mprotect(object->code - skipped, object->size + skipped, PROT_READ | PROT_EXEC);
+    object->is_off = is_off;
+}
+
+void cmp_patch_switch(const struct listener *heard_by)
+{
+    current = heard_by;
+    has_switched = true;
+    for (size_t i = 0; i < object_count; i++) {
+        *objects[i].slot = heard_by;
+        patch(&objects[i], !heard_by);
+    }
+}
+
+void cmp_patch_refresh(void)
+{
+    if (has_switched)
+        cmp_patch_switch(current);
+}
+
+size_t cmp_patch_count(void)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < object_count; i++)
+        count += objects[i].count;
+    return count;
+}
+
+uint32_t cmp_patch_place_of(uintptr_t site)
+{
+    for (size_t i = 0; i < object_count; i++)
+        if (site - (uintptr_t)objects[i].code < objects[i].size)
+            return (uint32_t)(site - (uintptr_t)objects[i].code) ^ (uint32_t)i << 24;
+    return 0;
+}

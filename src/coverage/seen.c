@@ -1,0 +1,52 @@
+#include "coverage/seen.h"
+
+struct seen_coverage *seen_create(struct shared *shared)
+{
+    return shared_alloc(shared, sizeof(struct seen_coverage));
+}
+
+/* What a valid run has reached, some run has, so one of the two needs a look. */
+bool seen_would_grow(const struct seen_coverage *seen_coverage, const struct trace *trace,
+                     bool valid)
+{
+    const uint8_t *buckets = valid ? seen_coverage->valid_buckets : seen_coverage->buckets;
+    const uint32_t *hits = trace->hits;
+    unsigned missing = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < trace->quiet; i++)
+        missing |= hit_bucket(hits[i]) & ~(unsigned)buckets[hit_branch(hits[i])];
+    return missing;
+}
+
+/* Returns whether the bucket was new. */
+static bool reach(uint8_t *buckets, uint32_t hit, _Atomic size_t *covered, bool *is_new_branch)
+{
+    uint8_t bucket = hit_bucket(hit);
+    if (buckets[hit_branch(hit)] & bucket)
+        return false;
+    uint8_t old = __atomic_fetch_or(&buckets[hit_branch(hit)], bucket, __ATOMIC_RELAXED);
+    *is_new_branch |= !old;
+    *covered += !old;
+    return !(old & bucket);
+}
+
+struct novelty seen_add(struct seen_coverage *seen_coverage, const struct trace *trace, bool valid,
+                        uint32_t *features)
+{
+    struct novelty novelty = {0};
+    size_t reached = 0;
+    for (size_t i = 0; i < trace->quiet; i++) {
+        uint32_t hit = trace->hits[i];
+        bool is_new = reach(seen_coverage->buckets, hit, &seen_coverage->covered, &novelty.branch);
+        bool is_new_to_valid =
+            valid && reach(seen_coverage->valid_buckets, hit, &seen_coverage->covered_by_valid,
+                           &novelty.valid_branch);
+        reached += is_new;
+        novelty.valid_bucket |= is_new_to_valid;
+        if (features && (is_new || is_new_to_valid))
+            features[novelty.features++] = hit;
+    }
+    novelty.bucket = reached;
+    seen_coverage->buckets_reached += reached;
+    return novelty;
+}

@@ -1,0 +1,10 @@
+#ifndef BEDIV_DIVERSITY_HILL_NUMBERS_H
+#define BEDIV_DIVERSITY_HILL_NUMBERS_H
+
+#include "base/base.h"
+
+/* The Hill number of order q: the effective number of species, given their abundances. Zeros are no
+ * species, and with none at all it is 0. q is at least 0, and may be infinite. */
+double hill_number(const double *abundances, size_t count, double q);
+
+#endif

@@ -1,0 +1,86 @@
+/* What a worker can tell of its own end: the signal, the sanitizer or the call of exit, and the
+ * stack. It is evidence only. A worker can end with no word, and the supervisor still has the case.
+ */
+#ifndef BEDIV_EXECUTOR_CRASH_HANDLER_H
+#define BEDIV_EXECUTOR_CRASH_HANDLER_H
+
+#include "case/record.h"
+#include "executor/backtrace.h"
+
+#include <signal.h>
+
+enum crash_cause {
+    CRASH_NONE,
+    CRASH_BY_SIGNAL,
+    CRASH_BY_SANITIZER,
+    CRASH_BY_LEAK,
+    CRASH_BY_EXIT,
+    CRASH_BY_THROW, /* which a runtime has caught */
+    CRASH_BY_WATCHDOG,
+    CRASH_BY_INTERRUPT, /* Ctrl-C or SIGTERM, which reach the worker too */
+};
+
+struct thrown {
+    enum { THROWN_CRASH, THROWN_STACK_OVERFLOW, THROWN_OUT_OF_MEMORY } kind;
+    bool is_survived; /* the worker may go on to other cases */
+    uint64_t type;    /* a hash, which tells two crashes at one place apart */
+    char cause[2048];
+};
+
+struct crash_info {
+    _Atomic enum crash_cause how;
+    int signal;
+    uintptr_t address; /* of a bad access */
+    bool stack_overflowed;
+    bool generator_recursed; /* most of that stack was in use at a draw */
+    bool after_failure;      /* the case had failed already */
+    struct thrown thrown;
+    struct backtrace frames;
+};
+
+/* With this signal the supervisor asks one case for a sample of its stack. */
+#define STACK_REQUEST_SIGNAL SIGXCPU
+
+struct stack_request {
+    _Atomic uint64_t case_number; /* any other case ignores the signal */
+    _Atomic bool is_final;        /* the worker ends after its answer */
+    _Atomic unsigned answers;     /* the supervisor sets it to 0 to start afresh */
+    struct backtrace frames;      /* what the samples have in common */
+};
+
+/* A sanitizer takes a tenth of a second over its report, and a worker can end before that. */
+enum reporting { REPORT_ALL, REPORT_NEW, REPORT_NONE };
+enum { REPORTS_REMEMBERED = 1024 };
+
+struct watch {
+    struct crash_info *crash;
+    struct stack_request *stack_request;
+    const _Atomic uint64_t *case_number;
+    const struct record_state *record;
+    enum reporting reporting;
+    uint64_t *reported; /* hashes of stacks; it outlives the worker */
+};
+
+/* In a new worker: from now on its end is written down. */
+void crash_handler_install(struct watch watch);
+
+/* Gives the cause, unless there is one already. Returns whether it did. */
+bool crash_claim(enum crash_cause how);
+
+/* A runtime gives the cause, with the stack as backtrace_name takes it. `thrown` may be NULL. */
+void crash_record(enum crash_cause how, const struct thrown *thrown, const char *frames);
+
+/* No signal handler can see a runtime's stack. So one of its threads spends its life in this call,
+ * and answers each summons with `sample`, which does for it what backtrace_sample does. */
+_Noreturn void crash_serve_stack_requests(void (*sample)(struct backtrace *frames, bool is_first));
+
+/* How many errors the sanitizers have reported in this process, watched or not. */
+size_t crash_sanitizer_reports(void);
+
+/* Ends the worker through the program's exit handlers, which write out a profile, say. */
+_Noreturn void crash_exit_normally(void);
+
+/* Whether this process is a child that the subject forked from the worker. */
+bool crash_is_in_child(void);
+
+#endif

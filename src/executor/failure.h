@@ -1,0 +1,66 @@
+/* Why a worker ended, read from what it left in shared memory. */
+#ifndef BEDIV_EXECUTOR_FAILURE_H
+#define BEDIV_EXECUTOR_FAILURE_H
+
+#include "executor/stack.h"
+#include "executor/worker.h"
+
+enum exit_reason {
+    EXIT_REASON_DONE,      /* its job is complete */
+    EXIT_REASON_FAILURE,   /* the subject failed on the case in the record */
+    EXIT_REASON_STOPPED,   /* it was asked to stop */
+    EXIT_REASON_INVALID,   /* it died of leaving an invalid case, which is no finding */
+    EXIT_REASON_IN_ENGINE, /* it died between cases, so no case is to blame */
+    EXIT_REASON_ERROR,     /* misuse of the API, or a failure in BD_SETUP: the error says which */
+};
+
+enum exit_reason failure_exit_reason(const struct worker *worker, struct error *error);
+
+/* For a case whose verdict is VERDICT_MISUSE. */
+void failure_explain_misuse(const bd_case *c, struct error *error);
+
+enum failure_kind {
+    FAILURE_CHECK,
+    FAILURE_CRASH,
+    FAILURE_SANITIZER,
+    FAILURE_STACK_OVERFLOW,
+    FAILURE_TIMEOUT,
+    FAILURE_OUT_OF_MEMORY,
+    FAILURE_LEAK,
+    FAILURE_EXIT,
+    FAILURE_KIND_COUNT
+};
+
+enum failure_kind failure_kind_of(const struct worker *worker);
+const char *failure_kind_name(enum failure_kind kind);
+
+/* Appends what happened, in one line. */
+void failure_cause(const struct worker *worker, struct text *out);
+
+/* Whether a SIGKILL that was not bediv's ended the worker. */
+bool failure_was_sigkill(const struct worker *worker);
+
+/* Whether the case may well be innocent: it was cut early, the worker was killed from outside, or
+ * the memory may be that of earlier cases. */
+bool failure_is_doubtful(const struct worker *worker);
+
+enum { FAILURE_ID_SIZE = 32 };
+
+struct failure {
+    enum failure_kind kind;
+    char id[FAILURE_ID_SIZE]; /* the kind and a hash: one bug has one ID */
+    struct text cause;
+    char *place; /* in the source, or empty */
+    struct stack stack;
+};
+
+struct failure failure_examine(const struct worker *worker);
+void failure_free(struct failure *failure);
+
+/* The timeout that a case is heading for, from the samples of its stack so far. */
+struct failure failure_foresee(const struct worker *worker);
+
+/* Whether two IDs differ at most by a line number. */
+bool failure_ids_are_akin(const char *one, const char *other);
+
+#endif

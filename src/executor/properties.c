@@ -1,0 +1,88 @@
+#include "executor/properties.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "executor/leaks.h"
+#include "executor/target.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const bd_impl_property **properties;
+static size_t property_count;
+static void (**setups)(void);
+static size_t setup_count;
+static pid_t unused_in; /* the process that has properties and has not looked at them */
+
+void bd_impl_add_property(const bd_impl_property *property)
+{
+    properties = memory_grow(properties, property_count, sizeof(const bd_impl_property *));
+    properties[property_count] = property;
+    if (!property_count++)
+        unused_in = getpid();
+}
+
+void bd_impl_add_setup(void (*setup)(void))
+{
+    setups = memory_grow(setups, setup_count, sizeof *setups);
+    setups[setup_count++] = setup;
+}
+
+__attribute__((destructor)) static void warn_if_unused(void)
+{
+    if (unused_in == getpid())
+        warning_print(
+            "this program has the property '%s' but never ran it. Call bd_main or bd_test "
+            "from main, or leave main out.",
+            properties[0]->name);
+}
+
+const bd_impl_property *const *properties_all(size_t *count)
+{
+    static bool has_target;
+    if (!has_target && target_exists()) {
+        bd_impl_add_property(&target_property);
+        bd_impl_add_setup(target_initialize);
+        has_target = true;
+    }
+    unused_in = 0;
+    *count = property_count;
+    return properties;
+}
+
+bool properties_check(struct error *error)
+{
+    for (size_t i = 0; i < property_count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(properties[i]->name, properties[j]->name) == 0)
+                return error_set(error, "two properties are named '%s', at %s and at %s",
+                                 properties[i]->name, properties[j]->place, properties[i]->place);
+    return property_count > 0 ||
+           error_set(error,
+                     "this program has no property. Define one with BD_PROPERTY(name, c), or "
+                     "define LLVMFuzzerTestOneInput, as extern \"C\" in C++. One "
+                     "in a static library is linked only if something else in its file is.");
+}
+
+const bd_impl_property *properties_find(const char *name, struct error *error)
+{
+    for (size_t i = 0; i < property_count; i++)
+        if (strcmp(properties[i]->name, name) == 0)
+            return properties[i];
+    struct text names = {0};
+    for (size_t i = 0; i < property_count; i++)
+        text_printf(&names, "%s%s", i ? ", " : "", properties[i]->name);
+    error_set(error, "no property is named '%s'; this harness has: %s", name,
+              names.size ? names.data : "none");
+    text_free(&names);
+    return NULL;
+}
+
+void properties_run_setups(void)
+{
+    static size_t done;
+    leaks_excuse_begin();
+    while (done < setup_count)
+        setups[done++]();
+    leaks_excuse_end();
+}

@@ -1,0 +1,21 @@
+/* What this program has declared with BD_PROPERTY and BD_SETUP. Constructors fill the lists, and a
+ * libFuzzer harness comes last in each. */
+#ifndef BEDIV_EXECUTOR_PROPERTIES_H
+#define BEDIV_EXECUTOR_PROPERTIES_H
+
+#include "base/error.h"
+#include "bediv.h"
+
+/* In the order of their constructors. Asking for them counts as using them. */
+const bd_impl_property *const *properties_all(size_t *count);
+
+/* Fails if there is no property, or two have one name. */
+bool properties_check(struct error *error);
+
+/* An error lists the properties that there are. */
+const bd_impl_property *properties_find(const char *name, struct error *error);
+
+/* Runs those that have not run in this process, or in the one that it was forked from. */
+void properties_run_setups(void);
+
+#endif

@@ -1,0 +1,76 @@
+#include "executor/signals.h"
+
+#include "base/locale.h"
+
+#include <sys/wait.h>
+
+/* A closed output ends a campaign in order too. A file past `ulimit -f` is a failed write. */
+static const int borrowed[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD, SIGXFSZ};
+
+static struct sigaction host_actions[LENGTH(borrowed)];
+static sigset_t host_mask;
+static locale_t host_locale;
+static volatile sig_atomic_t interruption;
+
+static void on_signal(int number)
+{
+    if (number != SIGCHLD && number != SIGXFSZ)
+        interruption = number;
+}
+
+void signals_take_over(void)
+{
+    interruption = 0;
+    host_locale = locale_enter_c();
+    struct sigaction ours = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < LENGTH(borrowed); i++) {
+        sigaction(borrowed[i], NULL, &host_actions[i]);
+        bool under_nohup = borrowed[i] == SIGHUP && host_actions[i].sa_handler == SIG_IGN;
+        if (!under_nohup)
+            sigaction(borrowed[i], &ours, NULL);
+    }
+    /* SIGCHLD comes only inside signals_wait, so one cannot slip in just before the sleep. */
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &child, &host_mask);
+}
+
+static void restore_actions(void)
+{
+    for (size_t i = 0; i < LENGTH(borrowed); i++)
+        sigaction(borrowed[i], &host_actions[i], NULL);
+    locale_leave_c(host_locale);
+}
+
+void signals_restore(void)
+{
+    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
+    restore_actions();
+    /* Our workers are all reaped, so any child that has ended is the host's, and it missed that. */
+    siginfo_t ended = {0};
+    if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid)
+        raise(SIGCHLD);
+}
+
+sigset_t signals_restore_in_worker(void)
+{
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, NULL);
+    restore_actions();
+    return host_mask;
+}
+
+int signals_interrupted(void)
+{
+    return interruption;
+}
+
+void signals_wait(struct pollfd *descriptors, size_t count, double seconds)
+{
+    struct timespec limit = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
+    sigset_t mask = host_mask;
+    sigdelset(&mask, SIGCHLD);
+    ppoll(descriptors, count, &limit, &mask);
+}

@@ -1,0 +1,25 @@
+/* The supervisor borrows its process from the host program: some signals and the locale. */
+#ifndef BEDIV_EXECUTOR_SIGNALS_H
+#define BEDIV_EXECUTOR_SIGNALS_H
+
+#include "base/base.h"
+
+#include <poll.h>
+#include <signal.h>
+
+void signals_take_over(void);
+
+/* Puts everything back. */
+void signals_restore(void);
+
+/* The same in a new worker, but all signals stay blocked until it sets the mask that is returned.
+ */
+sigset_t signals_restore_in_worker(void);
+
+/* The signal that has asked bediv to stop since signals_take_over, or 0. */
+int signals_interrupted(void);
+
+/* Sleeps until a descriptor has its event, a child ends, a signal comes, or the time is up. */
+void signals_wait(struct pollfd *descriptors, size_t count, double seconds);
+
+#endif

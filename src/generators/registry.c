@@ -1,0 +1,191 @@
+#include "generators/registry.h"
+
+#include "generators/damage.h"
+#include "generators/emit.h"
+#include "generators/grammar/grammar.h"
+#include "generators/xml/namespace.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static struct entry {
+    struct entry *next;
+    struct generator_spec spec;
+    char *failure; /* why it did not load, or NULL */
+} * entries;
+
+/* ---- Loading ---- */
+
+static const struct entry *find(struct view text)
+{
+    const struct entry *entry = entries;
+    while (entry && !view_equals(entry->spec.text, text))
+        entry = entry->next;
+    return entry;
+}
+
+size_t registry_count(void)
+{
+    size_t count = 0;
+    for (const struct entry *entry = entries; entry; entry = entry->next)
+        count++;
+    return count;
+}
+
+/* A case may name any path, and to read a pipe could take for ever. */
+static bool is_plain_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static const char *locate(const char *path, const struct generator_spec *current)
+{
+    if (is_plain_file(path))
+        return path;
+    if (current && current->grammar && strcmp(file_name(current->name), file_name(path)) == 0)
+        return current->name;
+    for (const char *slash = path; current && (slash = strchr(slash, '/'));)
+        if (is_plain_file(++slash))
+            return slash;
+    return NULL;
+}
+
+static bool load_grammar(struct generator_spec *spec, const struct generator_spec *current,
+                         struct error *error)
+{
+    const char *path = locate(spec->name, current);
+    if (!path)
+        return error_set(error, "there is no grammar file %s%s", spec->name,
+                         current ? "; if it has moved, name it with --generator" : "");
+    spec->grammar = grammar_load(path, spec->start, error);
+    return spec->grammar;
+}
+
+const struct generator_spec *registry_load(struct view text, const struct generator_spec *current,
+                                           struct error *error)
+{
+    const struct entry *known = find(text);
+    if (!known) {
+        struct entry *entry = memory_zeroed(1, sizeof *entry);
+        struct generator_spec *spec = &entry->spec;
+        text.data = memory_copy(text.data, text.size);
+        if (!spec_parse(spec, text, error) ||
+            (spec->kind == GENERATOR_GRAMMAR && !load_grammar(spec, current, error)))
+            entry->failure = text_format("%s", error->message);
+        entry->next = entries;
+        known = entries = entry;
+    }
+    if (known->failure)
+        error_set(error, "%s", known->failure);
+    return known->failure ? NULL : &known->spec;
+}
+
+const struct generator_spec *registry_compose(const char *name, const struct strings *options,
+                                              struct error *error)
+{
+    bool is_grammar = spec_kind_of(name) == GENERATOR_GRAMMAR;
+    if (is_grammar && !is_plain_file(name)) {
+        error_set(error, "--generator takes bytes, js, xml, json or a grammar's file, not '%s'",
+                  name);
+        return NULL;
+    }
+    struct text text = {0};
+    char *path = is_grammar ? file_absolute(name) : NULL;
+    text_puts(&text, path ? path : name);
+    for (size_t i = 0; i < options->count; i++) {
+        text_append(&text, "", 1);
+        text_puts(&text, options->items[i]);
+    }
+    const struct generator_spec *spec = registry_load(text_view(&text), NULL, error);
+    if (spec && is_grammar && grammar_warning(spec->grammar))
+        warning_print("%s", grammar_warning(spec->grammar));
+    free(path);
+    text_free(&text);
+    return spec;
+}
+
+/* ---- Drawing ---- */
+
+struct menu {
+    struct language language;
+    const struct generator_spec *usual;
+};
+
+static bool is_loaded(struct language *language, struct view text)
+{
+    (void)language;
+    const struct entry *entry = find(text);
+    return entry && !entry->failure;
+}
+
+static bool is_usual(struct language *language, struct view text)
+{
+    return view_equals(((struct menu *)language)->usual->text, text);
+}
+
+static struct view name_usual(struct language *language, struct rng *rng)
+{
+    (void)rng;
+    return ((struct menu *)language)->usual->text;
+}
+
+static const struct generator_spec *draw_spec(bd_case *c, struct menu menu)
+{
+    c->lists_draws = false;
+    bd_slice name = draw_from_language(c, CHOICE_GENERATOR, &menu.language);
+    return &find((struct view){name.data, name.size})->spec;
+}
+
+static bd_slice draw_text(bd_case *c, const struct generator_spec *spec)
+{
+    if (spec->kind == GENERATOR_JS)
+        return bd_js(c, &(bd_js_options){spec->profile, spec->es5});
+    if (spec->kind == GENERATOR_XML) {
+        const char *space = spec->root_namespace ? spec->root_namespace : namespace_draw(c);
+        return bd_xml(
+            c, &(bd_xml_options){spec->profile, spec->root, space, .max_depth = spec->max_depth});
+    }
+    if (spec->kind == GENERATOR_JSON)
+        return bd_json(c, &(bd_json_options){.max_depth = spec->max_depth});
+    bd_buf *out = bd_buf_new(c);
+    grammar_generate(spec->grammar, out, REGISTRY_RESERVE);
+    return bd_buf_slice(out);
+}
+
+bd_slice registry_generate(bd_case *c)
+{
+    const struct generator_spec *spec =
+        draw_spec(c, (struct menu){{is_loaded, name_usual}, c->spec});
+    size_t most = c->max_input ? c->max_input : SIZE_MAX;
+    if (spec->kind == GENERATOR_BYTES)
+        return bd_bytes(c, 0, MIN(most, MAX(draw_budget_left(c), 1) - 1));
+    bd_slice text = draw_text(c, spec);
+    if (draw_fresh_chance(c, spec->damage))
+        text = damage_draw(c, text);
+    if (text.size > most)
+        bd_impl_reject(c, "the generator", "that its input is within -max_len");
+    return (bd_slice){memcpy(case_take(c, text.size), text.data, text.size), text.size};
+}
+
+bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *options)
+{
+    if (!path || spec_kind_of(path) != GENERATOR_GRAMMAR)
+        case_misuse(c, CALLER, "bd_grammar: %s is not a grammar's path", path ? path : "NULL");
+    bd_buf *name = bd_buf_new(c);
+    bd_puts(name, path);
+    if (options && options->start)
+        bd_printf(name, "%cstart=%s", 0, options->start);
+    struct view text = {bd_buf_slice(name).data, name->size};
+    bool is_new = !find(text);
+    struct error error;
+    const struct generator_spec *spec = registry_load(text, NULL, &error);
+    if (!spec)
+        case_misuse(c, CALLER, "bd_grammar: %s", error.message);
+    if (is_new && grammar_warning(spec->grammar))
+        record_warn(&c->record, grammar_warning(spec->grammar));
+    draw_spec(c, (struct menu){{is_usual, name_usual}, spec});
+    bd_buf *out = bd_buf_new(c);
+    grammar_generate(spec->grammar, out, REGISTRY_RESERVE);
+    return emit_end(c, CALLER, "grammar", out);
+}

@@ -1,0 +1,379 @@
+/* bd_xml: documents that are well-formed, namespaces included, and that refer to nothing outside.
+ */
+#include "generators/xml/xmltext.h"
+
+enum {
+    VERSION = 1,
+    MAX_ELEMENTS = 300,
+    MAX_ATTRIBUTES = 4,
+    MAX_ENTITIES = 3,
+    REMEMBERED_VALUES = 8,
+};
+
+struct xml {
+    bd_case *c;
+    bd_buf *out;
+    bd_buf *discard; /* takes an attribute whose name its element already has */
+    struct vocabulary vocabulary;
+    bool paper;
+    unsigned max_depth, elements;
+    bool has_root;
+    struct xml_name root;
+    bd_slice root_namespace;
+    int entities;
+    bd_slice values[REMEMBERED_VALUES];
+    size_t value_count;
+};
+
+/* The names that one start tag has used. */
+struct tag {
+    bd_slice attributes[MAX_ATTRIBUTES], prefixes[MAX_ATTRIBUTES + 2];
+    size_t attribute_count, prefix_count;
+};
+
+static bd_slice word(const struct xml *xml)
+{
+    return vocabulary_draw(xml->c, &xml->vocabulary);
+}
+
+static struct xml_name name(const struct xml *xml)
+{
+    return xml_name_of(xml->c, word(xml));
+}
+
+static bool add_once(bd_slice *names, size_t *count, bd_slice added)
+{
+    for (size_t i = 0; i < *count; i++)
+        if (slice_equals(names[i], added))
+            return false;
+    names[(*count)++] = added;
+    return true;
+}
+
+/* ---- Text ---- */
+
+static void reference(const struct xml *xml, bd_buf *out)
+{
+    static const char *const references[] = {
+        "&amp;", "&lt;",   "&gt;",   "&quot;",   "&apos;",   "&#32;",    "&#9;",      "&#10;",
+        "&#xD;", "&#x85;", "&#233;", "&#x2028;", "&#xD7FF;", "&#xfffd;", "&#x10000;", "&#1114111;"};
+    if (WEIGHTED(xml->c, 2, xml->entities ? 3 : 0)) {
+        bd_puts(out, "&e");
+        emit_number(out, bd_int(xml->c, 0, xml->entities - 1));
+        bd_puts(out, ";");
+    } else {
+        bd_puts(out, BD_PICK(xml->c, references));
+    }
+}
+
+static void text_part(struct xml *xml, bd_buf *out, enum xml_context context)
+{
+    static const char *const oddities[] = {
+        " ",  "",     "true", "false", "0.5",   "-1e9",   "NaN",       "1..2", "*",
+        "/",  "a b",  "#id",  "a:b",   "é",     "日本語", "😀",         "\t\n", "2000-02-30",
+        "[a", "%s%n", "\r\n", "]]>",   "a=1&b", "\"'<>&", "4294967296"};
+    bd_case *c = xml->c;
+    switch (WEIGHTED(c, 4, 3, 3, 2, 3)) {
+    case 0:
+        xml_put_text(out, word(xml), context);
+        break;
+    case 1:
+        emit_number(out, bd_int64(c, INT64_MIN, INT64_MAX));
+        break;
+    case 2: {
+        const char *oddity = BD_PICK(c, oddities);
+        xml_put_text(out, (bd_slice){oddity, strlen(oddity)}, context);
+        break;
+    }
+    case 3:
+        xml_put_text(out, bd_string(c, NULL, 1, 300), context);
+        break;
+    default:
+        reference(xml, out);
+    }
+}
+
+/* Documents tie their parts together by equal values, so an earlier one often comes again. */
+static void text(struct xml *xml, bd_buf *out, enum xml_context context)
+{
+    BD_SPAN(xml->c);
+    size_t kind = xml->paper ? 0 : WEIGHTED(xml->c, 10, xml->value_count ? 4 : 0, 2, 4);
+    if (kind == 0) {
+        bd_slice value = word(xml);
+        xml->values[xml->value_count++ % REMEMBERED_VALUES] = value;
+        xml_put_text(out, value, context);
+    } else if (kind == 1) {
+        int last = (int)MIN(xml->value_count, REMEMBERED_VALUES) - 1;
+        xml_put_text(out, xml->values[bd_int(xml->c, 0, last)], context);
+    } else if (kind == 2) {
+        emit_number(out, bd_int(xml->c, -1, 10));
+    } else {
+        BD_REPEAT(xml->c, 1, 3)
+            text_part(xml, out, context);
+    }
+}
+
+static void wrapped_word(const struct xml *xml, const char *before, enum xml_context context,
+                         const char *after)
+{
+    bd_puts(xml->out, before);
+    xml_put_text(xml->out, word(xml), context);
+    bd_puts(xml->out, after);
+}
+
+static void remark(const struct xml *xml)
+{
+    size_t kind = bd_choose(xml->c, 3);
+    if (kind == 0)
+        bd_puts(xml->out, "\n  ");
+    else
+        wrapped_word(xml, kind == 1 ? "<!--" : "<?pi ", XML_REMARK, kind == 1 ? "-->" : "?>");
+}
+
+/* ---- Tags ---- */
+
+static void put_declaration(const struct xml *xml, bd_slice prefix, bd_slice space)
+{
+    bd_puts(xml->out, prefix.size ? " xmlns:" : " xmlns");
+    emit_slice(xml->out, prefix);
+    bd_puts(xml->out, "=\"");
+    xml_put_text(xml->out, space, XML_QUOTED);
+    bd_puts(xml->out, "\"");
+}
+
+/* Any prefix but the root's is declared on the tag that uses it. */
+static void declare(const struct xml *xml, struct tag *tag, bd_slice prefix)
+{
+    bool is_declared = !prefix.size || slice_equals(prefix, SLICE("xml")) ||
+                       (xml->root_namespace.size && slice_equals(prefix, xml->root.prefix));
+    if (!is_declared && add_once(tag->prefixes, &tag->prefix_count, prefix))
+        put_declaration(xml, prefix, SLICE("urn:example"));
+}
+
+static bd_slice other_prefix(bd_case *c)
+{
+    static const bd_slice prefixes[] = {{"p", 1}, {"q", 1}, {"ns", 2}};
+    return BD_PICK(c, prefixes);
+}
+
+/* Two attributes never share a local name, whatever their namespaces. */
+static void attribute(struct xml *xml, struct tag *tag)
+{
+    static const bd_slice reserved[] = {{"lang", 4}, {"space", 5}, {"base", 4}};
+    static const char *const quotes[] = {"\"", "'"};
+    bd_case *c = xml->c;
+    size_t kind = xml->paper ? 0 : WEIGHTED(c, 46, 2, 2);
+    struct xml_name its =
+        kind == 2 ? (struct xml_name){SLICE("xml"), BD_PICK(c, reserved)} : name(xml);
+    if (kind == 1)
+        its.prefix = other_prefix(c);
+    const char *quote = xml->paper ? quotes[0] : BD_PICK(c, quotes);
+    bd_buf *out = xml->discard;
+    if (add_once(tag->attributes, &tag->attribute_count, its.local)) {
+        out = xml->out;
+        declare(xml, tag, its.prefix);
+    }
+    bd_puts(out, " ");
+    xml_put_name(out, its);
+    bd_puts(out, "=");
+    bd_puts(out, quote);
+    if (kind == 2 && slice_equals(its.local, SLICE("space")))
+        bd_puts(out, "preserve");
+    else if (kind == 2)
+        bd_puts(out, "en");
+    else
+        text(xml, out, XML_QUOTED);
+    bd_puts(out, quote);
+}
+
+/* An element below the root is in the root's namespace, unless its word or a rare choice says not.
+ */
+static struct xml_name open_tag(struct xml *xml, struct tag *tag, bool is_root)
+{
+    static const bd_slice spaces[] = {{"", 0}, {"urn:other", 9}};
+    struct xml_name its = is_root && xml->has_root ? xml->root : name(xml);
+    size_t kind = xml->paper || is_root ? 0 : WEIGHTED(xml->c, 47, 1, 1, 1);
+    if (is_root)
+        xml->root = its;
+    if (kind == 1)
+        its.prefix = other_prefix(xml->c);
+    else if (kind == 0 && !its.prefix.size && xml->root_namespace.size)
+        its.prefix = xml->root.prefix;
+    bd_puts(xml->out, "<");
+    xml_put_name(xml->out, its);
+    if (is_root && xml->root_namespace.size && !slice_equals(its.prefix, SLICE("xml")))
+        put_declaration(xml, its.prefix, xml->root_namespace);
+    declare(xml, tag, its.prefix);
+    if (kind == 2)
+        put_declaration(xml, SLICE(""), BD_PICK(xml->c, spaces));
+    return its;
+}
+
+/* ---- Elements ---- */
+
+static void element(struct xml *xml, unsigned depth);
+
+static void paper_content(struct xml *xml, unsigned depth)
+{
+    if (depth < xml->max_depth && bd_maybe(xml->c)) {
+        BD_REPEAT(xml->c, 0, 4)
+            element(xml, depth + 1);
+    } else if (bd_maybe(xml->c)) {
+        text(xml, xml->out, XML_CONTENT);
+    } else if (bd_maybe(xml->c)) {
+        wrapped_word(xml, "<![CDATA[", XML_CDATA, "]]>");
+    }
+}
+
+static void mixed_node(struct xml *xml, unsigned depth, bool may_nest)
+{
+    size_t kind = WEIGHTED(xml->c, 3, 1, 2, may_nest ? 4 : 0);
+    if (kind == 0)
+        text(xml, xml->out, XML_CONTENT);
+    else if (kind == 1)
+        wrapped_word(xml, "<![CDATA[", XML_CDATA, "]]>");
+    else if (kind == 2)
+        remark(xml);
+    else
+        element(xml, depth + 1);
+}
+
+enum content { EMPTY, TEXT, CHILDREN, MIXED };
+
+static void content(struct xml *xml, unsigned depth, enum content kind, bool may_nest)
+{
+    if (kind == TEXT) {
+        text(xml, xml->out, XML_CONTENT);
+    } else if (kind == CHILDREN) {
+        BD_REPEAT(xml->c, 1, bd_chance(xml->c, depth ? 0.01 : 0.2) ? 30 : 3)
+            element(xml, depth + 1);
+    } else {
+        BD_REPEAT(xml->c, 0, 4)
+            mixed_node(xml, depth, may_nest);
+    }
+}
+
+static void element(struct xml *xml, unsigned depth)
+{
+    bd_case *c = xml->c;
+    BD_SPAN(c);
+    struct tag tag;
+    tag.attribute_count = tag.prefix_count = 0;
+    struct xml_name its = open_tag(xml, &tag, depth == 0);
+    /* Most vocabularies allow few attributes on an element, so the default leans to few. */
+    BD_REPEAT(c, 0, xml->paper ? 2 : bd_chance(c, 0.2) ? MAX_ATTRIBUTES : 1)
+        attribute(xml, &tag);
+    bool may_nest = depth < xml->max_depth && ++xml->elements < MAX_ELEMENTS;
+    enum content kind = xml->paper ? MIXED
+                                   : (enum content)WEIGHTED(c, 6, 3,
+                                                            !may_nest ? 0
+                                                            : depth   ? 8
+                                                                      : 80,
+                                                            2);
+    if (kind == EMPTY) {
+        bd_puts(xml->out, "/>");
+        return;
+    }
+    bd_puts(xml->out, ">");
+    if (xml->paper)
+        paper_content(xml, depth);
+    else
+        content(xml, depth, kind, may_nest);
+    bd_puts(xml->out, "</");
+    xml_put_name(xml->out, its);
+    bd_puts(xml->out, ">");
+}
+
+/* ---- The prolog ---- */
+
+static void entity_declaration(struct xml *xml)
+{
+    bd_puts(xml->out, "<!ENTITY e");
+    emit_number(xml->out, xml->entities);
+    wrapped_word(xml, " \"", XML_QUOTED, "");
+    if (xml->entities && bd_maybe(xml->c))
+        bd_puts(xml->out, "&e0;");
+    bd_puts(xml->out, "\">");
+    xml->entities++;
+}
+
+static void markup_declaration(struct xml *xml)
+{
+    static const char *const models[] = {" ANY>", " EMPTY>", " (#PCDATA)>", " (#PCDATA|a|b)*>",
+                                         " (a,(b|c)+,d?)>"};
+    static const char *const attributes[] = {" CDATA #IMPLIED>", " CDATA \"x\">", " ID #IMPLIED>",
+                                             " NMTOKENS #REQUIRED>", " (a|b) #FIXED 'a'>"};
+    size_t kind = WEIGHTED(xml->c, 1, 1, xml->entities < MAX_ENTITIES ? 3 : 0);
+    if (kind == 2) {
+        entity_declaration(xml);
+        return;
+    }
+    bd_puts(xml->out, kind ? "<!ATTLIST " : "<!ELEMENT ");
+    emit_slice(xml->out, name(xml).local);
+    if (kind) {
+        bd_puts(xml->out, " ");
+        emit_slice(xml->out, name(xml).local);
+    }
+    bd_puts(xml->out, kind ? BD_PICK(xml->c, attributes) : BD_PICK(xml->c, models));
+}
+
+static void prolog(struct xml *xml)
+{
+    static const char *const declarations[] = {
+        "<?xml version=\"1.0\"?>", "<?xml version='1.0' encoding='UTF-8'?>\n",
+        "<?xml version=\"1.0\" encoding=\"utf-8\" standalone=\"yes\" ?>", "\xef\xbb\xbf"};
+    bd_case *c = xml->c;
+    BD_SPAN(c);
+    if (bd_chance(c, 0.2))
+        bd_puts(xml->out, BD_PICK(c, declarations));
+    if (bd_chance(c, 0.05))
+        remark(xml);
+    if (bd_chance(c, 0.08)) {
+        bd_puts(xml->out, "<!DOCTYPE ");
+        xml_put_name(xml->out, xml->root);
+        bd_puts(xml->out, " [");
+        BD_REPEAT(c, 0, 4)
+            markup_declaration(xml);
+        bd_puts(xml->out, "]>");
+    }
+}
+
+static void take_root(struct xml *xml, const bd_xml_options *options)
+{
+    if (options->root_namespace)
+        xml->root_namespace = (bd_slice){options->root_namespace, strlen(options->root_namespace)};
+    if (slice_equals(xml->root_namespace, SLICE("http://www.w3.org/2000/xmlns/")) ||
+        slice_equals(xml->root_namespace, SLICE("http://www.w3.org/XML/1998/namespace")))
+        bd_impl_misuse(xml->c, "bd_xml: the namespace %s is reserved", options->root_namespace);
+    if (!options->root)
+        return;
+    bd_slice given = {options->root, strlen(options->root)};
+    xml->root = xml_name_of(xml->c, given);
+    xml->has_root = true;
+    xml_put_name(xml->discard, xml->root);
+    if (!slice_equals(bd_buf_slice(xml->discard), given))
+        bd_impl_misuse(xml->c, "bd_xml: the root \"%s\" is not an element's name", options->root);
+}
+
+bd_slice bd_xml(bd_case *c, const bd_xml_options *options)
+{
+    bd_xml_options chosen = options ? *options : (bd_xml_options){0};
+    struct xml xml = {.c = c,
+                      .out = bd_buf_new(c),
+                      .discard = bd_buf_new(c),
+                      .vocabulary = vocabulary_of(chosen.words),
+                      .paper = option_is_paper(c, "bd_xml", chosen.profile),
+                      .max_depth = option_depth(c, "bd_xml", chosen.max_depth)};
+    take_root(&xml, &chosen);
+    emit_begin(c, "xml", VERSION);
+    if (!xml.paper) {
+        /* A document type names the root, so that is drawn first. */
+        xml.root = xml.has_root ? xml.root : name(&xml);
+        xml.has_root = true;
+        prolog(&xml);
+    }
+    element(&xml, 0);
+    if (!xml.paper && bd_chance(c, 0.05))
+        remark(&xml);
+    return emit_end(c, CALLER, "xml", xml.out);
+}

@@ -1,0 +1,42 @@
+#include "shm/mapping.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct mapping {
+    void *start;
+    size_t size;
+};
+
+static void *map_guarded(struct shared *shared, size_t size, int sharing)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t inner = (size + page) / page * page;
+    size_t outer = inner + 2 * page;
+    char *start = mmap(NULL, outer, PROT_NONE, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED || mprotect(start + page, inner, PROT_READ | PROT_WRITE) != 0)
+        memory_exhausted(size);
+    madvise(start, outer, MADV_DONTDUMP);
+    shared->mappings = memory_grow(shared->mappings, shared->count, sizeof *shared->mappings);
+    shared->mappings[shared->count++] = (struct mapping){start, outer};
+    return start + page;
+}
+
+void *shared_alloc(struct shared *shared, size_t size)
+{
+    return map_guarded(shared, size, MAP_SHARED);
+}
+
+void *private_alloc(struct shared *shared, size_t size)
+{
+    return map_guarded(shared, size, MAP_PRIVATE);
+}
+
+void shared_free(struct shared *shared)
+{
+    for (size_t i = 0; i < shared->count; i++)
+        munmap(shared->mappings[i].start, shared->mappings[i].size);
+    free(shared->mappings);
+    *shared = (struct shared){0};
+}

@@ -1,0 +1,21 @@
+/* Memory that outlives any worker. Each mapping lies between two guard pages. It starts as zeros
+ * and costs nothing until it is touched, so it is sized for the limit and never moves. */
+#ifndef BEDIV_SHM_MAPPING_H
+#define BEDIV_SHM_MAPPING_H
+
+#include "base/memory.h"
+
+/* Owns some mappings, which are freed together. The zero value has none. */
+struct shared {
+    struct mapping *mappings;
+    size_t count;
+};
+
+void *shared_alloc(struct shared *shared, size_t size);
+
+/* The same, but each process's writes stay its own: scratch space that needs no malloc. */
+void *private_alloc(struct shared *shared, size_t size);
+
+void shared_free(struct shared *shared);
+
+#endif

@@ -1,0 +1,66 @@
+#include "store/branches_csv.h"
+
+#include "base/file.h"
+#include "coverage/symbols.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The object's file name, with a few digits of its key if another module has that name too. */
+static char *module_name(const struct branches *branches, const struct branch_range *range)
+{
+    const char *name = *range->path ? file_name(range->path) : "program";
+    const struct branch_range *other = NULL;
+    for (size_t cursor = 0; (other = branches_next(branches, &cursor));)
+        if (other != range && strcmp(file_name(other->path), file_name(range->path)) == 0)
+            return text_format("%s@%04x", name, (unsigned)(range->key & 0xffff));
+    return text_format("%s", name);
+}
+
+static void add_row(const char *module, size_t index, double traces, double valid_traces,
+                    const struct symbol *symbol, struct text *out)
+{
+    char *branch = text_format("%s:%zu", module, index);
+    text_csv(out, branch);
+    text_printf(out, ",%.0f,%.0f,", traces, valid_traces);
+    text_csv(out, symbol->file);
+    text_printf(out, ",%.0u,", symbol->line);
+    text_csv(out, symbol->function);
+    text_puts(out, "\n");
+    free(branch);
+}
+
+static void add_module(const char *name, const struct branch_range *range,
+                       const struct abundances *abundances, const char *program, struct text *out)
+{
+    const double *all = abundances->all + range->first;
+    uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
+    size_t count = 0;
+    for (size_t i = 0; i < range->count; i++)
+        if (all[i] > 0)
+            addresses[count++] = range->places[i];
+    const char *path = *range->path ? range->path : program;
+    bool has_places = !*path || object_identity_at(path) == range->identity;
+    struct symbols symbols = symbols_look_up(path, addresses, has_places ? count : 0);
+    for (size_t i = 0, cursor = 0; i < range->count; i++)
+        if (all[i] > 0)
+            add_row(name, i, all[i], abundances->valid[range->first + i],
+                    has_places ? symbols_take_place(&symbols, &cursor)
+                               : &(struct symbol){0, "", ""},
+                    out);
+    symbols_free(&symbols);
+    free(addresses);
+}
+
+void branches_csv_format(const struct branches *branches, const struct abundances *abundances,
+                         const char *program, struct text *out)
+{
+    text_puts(out, "branch,traces,valid_traces,file,line,function\n");
+    const struct branch_range *range = NULL;
+    for (size_t cursor = 0; (range = branches_next(branches, &cursor));) {
+        char *name = module_name(branches, range);
+        if (range->first + range->count <= abundances->end)
+            add_module(name, range, abundances, program, out);
+        free(name);
+    }
+}

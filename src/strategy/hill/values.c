@@ -1,0 +1,183 @@
+#include "strategy/hill/values.h"
+
+#include <math.h>
+
+enum { TRIES = 4, ECHO_TRIES = 12, WIDEST_SWARMED = 255, LONGEST_STEP = 16 };
+
+static inline uint64_t draw_plainly(struct dice *dice, const struct domain *domain)
+{
+    struct stream *stream = &dice->stream;
+    if (stream->position + PLAIN_BYTES <= stream->size &&
+        stream_is_plain(domain->kind, domain->hi - domain->lo))
+        return stream_decode_plain(stream, domain->kind, domain->lo, domain->hi, domain->odds);
+    stream_skip_read(stream);
+    return stream_decode(stream, domain);
+}
+
+uint64_t dice_roll_fairly(struct dice *dice, const struct domain *domain)
+{
+    return draw_plainly(dice, domain);
+}
+
+static bool has_few_answers(const struct domain *domain)
+{
+    return choice_form(domain->kind) <= FORM_SIGNED && domain->hi - domain->lo <= WIDEST_SWARMED;
+}
+
+bool dice_echo(struct dice *dice, const struct domain *domain, uint16_t point,
+               const struct choices *choices, const uint16_t *points, uint64_t *answer)
+{
+    for (int tries = 0; choices->count && tries < 2 * ECHO_TRIES; tries++) {
+        size_t index = rng_below(dice->stream.rng, (uint32_t)choices->count);
+        if ((tries >= ECHO_TRIES || points[index] == point) &&
+            dice_copy(domain, choices, index, answer))
+            return true;
+    }
+    return false;
+}
+
+static uint64_t roll_loop(struct dice *dice, const struct domain *domain)
+{
+    uint64_t answer = draw_plainly(dice, domain);
+    for (int tries = dice->leaning.length; tries > 0 && !answer; tries--)
+        answer = draw_plainly(dice, domain);
+    for (int tries = dice->leaning.length; tries < 0 && answer; tries++)
+        answer = draw_plainly(dice, domain);
+    return answer;
+}
+
+uint64_t dice_roll(struct dice *dice, const struct domain *domain, uint16_t point,
+                   const struct choices *so_far, const uint16_t *points)
+{
+    const struct leaning *leaning = &dice->leaning;
+    uint64_t answer = 0;
+    if (domain->kind == CHOICE_REPEAT)
+        return roll_loop(dice, domain);
+    if (leaning->echoes && !choice_is_structural(domain->kind) && !rng_below(dice->stream.rng, 3) &&
+        dice_echo(dice, domain, point, so_far, points, &answer))
+        return answer;
+    answer = draw_plainly(dice, domain);
+    for (int tries = 0; leaning->swarm && tries < TRIES && has_few_answers(domain) &&
+                        rng_mix(leaning->swarm + (answer << 16) + point) & 1;
+         tries++)
+        answer = draw_plainly(dice, domain);
+    return answer;
+}
+
+uint64_t dice_redraw(struct dice *dice, const struct domain *domain, const struct choices *choices,
+                     size_t index)
+{
+    uint64_t old = choices->items[index].value;
+    if (choice_form(domain->kind) == FORM_FLAG)
+        return domain->lo == domain->hi ? old : !old;
+    /* An alternative that the generator seldom takes gets an even chance here. */
+    uint64_t answer = domain->kind == CHOICE_WEIGHTED
+                          ? rng_below(dice->stream.rng, (uint32_t)domain->hi + 1)
+                          : old;
+    if (answer != old && domain->weights[answer])
+        return answer;
+    answer = draw_plainly(dice, domain);
+    for (int tries = 0; tries < TRIES && answer == old && choice_form(domain->kind) != FORM_TEXT;
+         tries++)
+        answer = draw_plainly(dice, domain);
+    return answer;
+}
+
+/* A multiple of a power of ten or of two, near the number. */
+static uint64_t round_off(struct rng *rng, uint64_t old, unsigned width)
+{
+    uint64_t base = rng_below(rng, 2) ? 10 : 2;
+    uint64_t unit = base;
+    for (uint64_t most = UINT64_C(1) << rng_below(rng, MIN(width, 63)); unit <= most / base;)
+        unit *= base;
+    return old - (uint64_t)((int64_t)old % (int64_t)unit) + unit * rng_below(rng, 3) - unit;
+}
+
+static uint64_t nudge_integer(struct rng *rng, const struct domain *domain, uint64_t old)
+{
+    unsigned width = 64 - (unsigned)__builtin_clzll((domain->hi - domain->lo) | 1);
+    uint64_t step = rng_below(rng, 2) ? 1 : 1 + rng_below(rng, LONGEST_STEP);
+    switch (rng_below(rng, 8)) {
+    case 0:
+        return old ^ UINT64_C(1) << rng_below(rng, width);
+    case 1:
+        return rng_below(rng, 2) ? old * 2 : (uint64_t)((int64_t)old / 2);
+    case 2:
+        return rng_below(rng, 2) ? domain->lo : domain->hi;
+    case 3:
+        return rng_below(rng, 2) ? 0 - old : 0;
+    case 4:
+        return round_off(rng, old, width);
+    default:
+        return rng_below(rng, 2) ? old + step : old - step;
+    }
+}
+
+static double nudge_double(struct rng *rng, double old)
+{
+    switch (rng_below(rng, 5)) {
+    case 0:
+        return nextafter(old, rng_below(rng, 2) ? INFINITY : -INFINITY);
+    case 1:
+        return rng_below(rng, 2) ? old + 1 : old - 1;
+    case 2:
+        return rng_below(rng, 2) ? round(old) : -old;
+    default:
+        return old * exp2(2 * rng_unit(rng) - 1);
+    }
+}
+
+/* Replaces a short stretch of the text, perhaps an empty one, by a byte, by nothing, or by another
+ * stretch of it. */
+static struct view nudge_text(struct rng *rng, const struct domain *domain, struct view old)
+{
+    size_t at = rng_below(rng, (uint32_t)old.size + 1);
+    size_t stretch = rng_geometric(rng, 1);
+    char byte = (char)rng_next(rng);
+    struct view added = {&byte, 1};
+    if (domain->kind == CHOICE_STRING)
+        added = domain->alphabet->count
+                    ? alphabet_character(domain->alphabet,
+                                         rng_below(rng, (uint32_t)domain->alphabet->count))
+                    : view_of("");
+    else if (at < old.size && rng_below(rng, 2))
+        byte = (char)(rng_below(rng, 2) ? old.data[at] ^ 1 << rng_below(rng, 8)
+                                        : old.data[at] + (int)rng_below(rng, 5) - 2);
+    unsigned kind = rng_below(rng, 6);
+    if (kind < 2) {
+        added = view_skip(old, rng_below(rng, (uint32_t)old.size + 1));
+        added.size = kind ? MIN(added.size, stretch) : 0;
+    }
+    bool keeps_size =
+        (domain->lo == domain->hi && domain->kind != CHOICE_TOKEN) || (kind && rng_below(rng, 2));
+    struct view rest = view_skip(old, at + (keeps_size ? added.size : kind ? 0 : stretch));
+    size_t size = at + added.size + rest.size;
+    if (size > domain->room_size)
+        return old;
+    memcpy(mempcpy(mempcpy(domain->room, old.data, at), added.data, added.size), rest.data,
+           rest.size);
+    return (struct view){domain->room, size};
+}
+
+uint64_t dice_nudge(struct dice *dice, const struct domain *domain, const struct choices *choices,
+                    size_t index)
+{
+    const struct choice *old = &choices->items[index];
+    struct rng *rng = dice->stream.rng;
+    enum choice_kind kind = domain->kind;
+    bool is_real = choice_form(kind) == FORM_REAL;
+    for (int tries = 0; tries < TRIES; tries++) {
+        if (kind == CHOICE_BYTES || kind == CHOICE_STRING || kind == CHOICE_TOKEN) {
+            struct view text =
+                nudge_text(rng, domain, (struct view){choices->bytes + old->value, old->size});
+            if (text.data == domain->room && domain_has_text(domain, text))
+                return text.size;
+        } else if (is_real || kind == CHOICE_INT || kind == CHOICE_UINT) {
+            uint64_t answer = is_real ? double_bits(nudge_double(rng, double_from_bits(old->value)))
+                                      : nudge_integer(rng, domain, old->value);
+            if (answer != old->value && domain_has_value(domain, answer))
+                return answer;
+        }
+    }
+    return dice_redraw(dice, domain, choices, index);
+}

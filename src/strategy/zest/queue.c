@@ -1,0 +1,129 @@
+#include "strategy/zest/queue.h"
+
+#include <endian.h>
+
+enum {
+    MAX_BYTES = 1 << 30,
+    CHILDREN = 50,        /* of a parent that hits every covered branch */
+    FAVOURED_FACTOR = 20, /* times as many */
+    ROUNDS_BITS = 3,      /* a mutation has 2^3 rounds on average */
+    STRETCH_BITS = 2,     /* a round overwrites 2^2 bytes on average */
+    ONE_ZEROED_CHILD_IN = 10,
+};
+
+struct append_log *queue_create(struct shared *shared)
+{
+    struct append_log *queue = private_alloc(shared, sizeof *queue);
+    *queue = append_log_create(shared, QUEUE_MAX_PARENTS, MAX_BYTES);
+    return queue;
+}
+
+bool queue_add(const struct append_log *queue, const struct stream *streams, size_t count,
+               size_t branches, bool favoured)
+{
+    size_t size = sizeof(struct parent);
+    for (size_t i = 0; i < count; i++)
+        size += streams[i].position;
+    struct parent *parent = append_log_reserve(queue, size);
+    if (!parent)
+        return false;
+    parent->favoured = favoured;
+    parent->branches = (uint32_t)branches;
+    uint8_t *to = parent->bytes;
+    for (size_t i = 0; i < count; i++) {
+        parent->sizes[i] = (uint32_t)streams[i].position;
+        to = mempcpy(to, streams[i].bytes, streams[i].position);
+    }
+    append_log_publish(queue, parent, size);
+    return true;
+}
+
+void queue_next_turn(const struct append_log *queue, struct turn *turn, size_t covered)
+{
+    size_t size = 0;
+    size_t index = turn->next < append_log_count(queue) ? turn->next : 0;
+    struct parent *parent = append_log_get(queue, index, &size);
+    if (!parent) {
+        *turn = (struct turn){.children_left = 1};
+        return;
+    }
+    __builtin_prefetch((const char *)parent + size + 256); /* the parents to come */
+    size_t children = MAX(1, CHILDREN * (size_t)parent->branches / MAX(covered, 1));
+    *turn = (struct turn){parent, index + 1, children * (parent->favoured ? FAVOURED_FACTOR : 1)};
+}
+
+void queue_load(const struct parent *parent, struct stream *streams, size_t count)
+{
+    const uint8_t *from = parent ? parent->bytes : NULL;
+    for (size_t i = 0; i < count; i++) {
+        stream_load(&streams[i], from, parent ? parent->sizes[i] : 0);
+        from = parent ? from + parent->sizes[i] : NULL;
+    }
+}
+
+static inline void blend(uint8_t *bytes, uint64_t fresh, uint64_t mask)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    word = (word & ~mask) | (fresh & mask);
+    memcpy(bytes, &word, sizeof word);
+}
+
+/* A word at a time, which may pass the stream's end; the bytes there are never read as its own. */
+static inline void overwrite(uint8_t *bytes, size_t size, struct rng *rng, uint64_t keep_bits)
+{
+    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+        size_t width = MIN(size - at, sizeof(uint64_t));
+        uint64_t mask = htole64(UINT64_MAX >> (64 - 8 * width));
+        blend(bytes + at, htole64(rng_next(rng)) & keep_bits, mask);
+    }
+}
+
+struct stretch {
+    size_t offset, size;
+};
+
+/* One random word nearly always serves for both. */
+static inline struct stretch take_stretch(struct rng *rng, size_t stream_size)
+{
+    _Static_assert(STRETCH_BITS == 2, "a trial is a pair of bits");
+    uint64_t word = rng_next(rng);
+    uint32_t successes = (uint32_t)(word & word >> 1) & 0x55555555;
+    size_t size = LIKELY(successes) ? 1 + (size_t)__builtin_ctz(successes) / STRETCH_BITS
+                                    : 16 + rng_geometric(rng, STRETCH_BITS);
+    size_t offset = (word >> 32) * stream_size >> 32;
+    return (struct stretch){offset, MIN(size, stream_size - offset)};
+}
+
+/* In a short stream the stretches overlap, and each write would wait for the one before. To write
+ * their union once comes to the same. `chosen` has a bit for each byte. */
+static inline void overwrite_chosen(uint8_t *bytes, uint64_t chosen, size_t size, struct rng *rng,
+                                    uint64_t keep_bits)
+{
+    const uint64_t ones = 0x0101010101010101;
+    for (size_t at = 0; at < size; at += sizeof(uint64_t), chosen >>= 8) {
+        uint64_t own_bits = (chosen & 0xff) * ones & 0x8040201008040201;
+        uint64_t mask = htole64(((own_bits + 0x7f * ones) >> 7 & ones) * 0xff);
+        blend(bytes + at, htole64(rng_next(rng)) & keep_bits, mask);
+    }
+}
+
+void queue_mutate(struct stream *stream)
+{
+    if (!stream->size)
+        return;
+    struct rng rng = *stream->rng;
+    uint64_t keep_bits = rng_below(&rng, ONE_ZEROED_CHILD_IN) ? UINT64_MAX : 0;
+    bool is_short = stream->size < 64;
+    uint64_t chosen = 0;
+    for (unsigned rounds = rng_geometric(&rng, ROUNDS_BITS); rounds; rounds--) {
+        struct stretch stretch = take_stretch(&rng, stream->size);
+        if (is_short)
+            chosen |= ((UINT64_C(1) << stretch.size) - 1) << stretch.offset;
+        else
+            overwrite(stream->bytes + stretch.offset, stretch.size, &rng, keep_bits);
+    }
+    if (is_short)
+        overwrite_chosen(stream->bytes, chosen, stream->size, &rng, keep_bits);
+    *stream->rng = rng;
+}

@@ -1,0 +1,178 @@
+#include "sync/digest.h"
+
+#include "base/checksummed.h"
+#include "case/choice.h"
+
+#include <stdlib.h>
+
+#define KIND "bediv-digest"
+#define MOST_COUNTED 1e18
+
+static void put_counts(struct checksummed_writer *out, const struct trace_counts *counts,
+                       size_t end)
+{
+    for (size_t branch = 0; branch < end; branch++) {
+        struct abundance abundance = trace_counts_abundance(counts, branch);
+        if (abundance.all > 0) {
+            checksummed_put_word(out, branch + 1);
+            checksummed_put_word(out, double_bits(abundance.all));
+            checksummed_put_word(out, double_bits(abundance.valid));
+        }
+    }
+    checksummed_put_word(out, 0);
+}
+
+static void put_cases(struct checksummed_writer *out, const struct corpus *corpus)
+{
+    for (size_t i = 0; i < corpus->saved; i++) {
+        struct features features = corpus_features_of(corpus, i);
+        if (!features.count || !corpus->names[i])
+            continue;
+        checksummed_put_word(out, (uint64_t)features.count << 1 | features.is_valid);
+        checksummed_put_word(out, corpus->names[i]);
+        for (size_t n = 0; n < features.count; n++)
+            checksummed_put_half(out, features.hits[n]);
+    }
+    checksummed_put_word(out, 0);
+}
+
+void digest_write(struct campaign_id campaign_id, const struct branches *branches,
+                  const struct trace_counts *counts, const struct corpus *corpus, FILE *stream)
+{
+    struct checksummed_writer *out = checksummed_write(stream, KIND, DIGEST_VERSION);
+    checksummed_put_word(out, campaign_id.build);
+    checksummed_put_word(out, campaign_id.property);
+    const struct branch_range *range = NULL;
+    for (size_t cursor = 0; (range = branches_next(branches, &cursor));) {
+        if (!range->count)
+            continue;
+        checksummed_put_word(out, range->count);
+        checksummed_put_word(out, range->key);
+        checksummed_put_word(out, range->first);
+    }
+    checksummed_put_word(out, 0);
+    put_counts(out, counts, branches_end(branches));
+    put_cases(out, corpus);
+    checksummed_finish(out);
+}
+
+/* ---- Reading ---- */
+
+/* Where a module's branches start, for the writer and for the reader. */
+struct passage {
+    uint32_t theirs, ours, count;
+};
+
+struct reader {
+    struct checksummed_reader in;
+    struct passage passages[MODULE_LIMIT];
+    size_t passage_count;
+};
+
+static int by_their_start(const void *a, const void *b)
+{
+    const struct passage *x = a;
+    const struct passage *y = b;
+    return (x->theirs > y->theirs) - (x->theirs < y->theirs);
+}
+
+static void take_modules(struct reader *reader, const struct branches *branches)
+{
+    size_t listed = 0;
+    for (uint64_t count;
+         (count = checksummed_take_word(&reader->in, listed < MODULE_LIMIT ? BRANCH_LIMIT : 0));
+         listed++) {
+        const struct branch_range *range =
+            branches_find(branches, checksummed_take_word(&reader->in, UINT64_MAX));
+        uint32_t first = (uint32_t)checksummed_take_word(&reader->in, BRANCH_LIMIT - count);
+        if (range && range->count == count)
+            reader->passages[reader->passage_count++] =
+                (struct passage){first, range->first, range->count};
+    }
+    qsort(reader->passages, reader->passage_count, sizeof *reader->passages, by_their_start);
+}
+
+static int against_passage(const void *key, const void *item)
+{
+    uint32_t branch = *(const uint32_t *)key;
+    const struct passage *passage = item;
+    return branch < passage->theirs ? -1 : branch - passage->theirs >= passage->count;
+}
+
+static bool translate(const struct reader *reader, uint32_t *branch)
+{
+    const struct passage *passage =
+        bsearch(branch, reader->passages, reader->passage_count, sizeof *passage, against_passage);
+    if (passage)
+        *branch += passage->ours - passage->theirs;
+    return passage;
+}
+
+/* The bits of doubles that are not negative are in the order of their values. */
+static float take_count(struct reader *reader)
+{
+    return (float)double_from_bits(checksummed_take_word(&reader->in, double_bits(MOST_COUNTED)));
+}
+
+static void take_counts(struct reader *reader, struct digest *digest)
+{
+    for (uint64_t number; (number = checksummed_take_word(&reader->in, BRANCH_LIMIT));) {
+        struct digest_count count = {(uint32_t)number - 1, take_count(reader)};
+        count.valid = take_count(reader);
+        if (!translate(reader, &count.branch))
+            continue;
+        digest->counts = memory_grow(digest->counts, digest->count_count, sizeof count);
+        digest->counts[digest->count_count++] = count;
+    }
+}
+
+static void take_feature(struct reader *reader, struct digest *digest, struct digest_case *item)
+{
+    uint32_t hit = checksummed_take_half(&reader->in);
+    uint32_t branch = hit_branch(hit);
+    if (!translate(reader, &branch)) {
+        item->has_more_features = true;
+        return;
+    }
+    digest->features = memory_grow(digest->features, digest->feature_count, sizeof hit);
+    digest->features[digest->feature_count++] = branch << 8 | hit_count(hit);
+}
+
+static void take_cases(struct reader *reader, struct digest *digest)
+{
+    for (uint64_t word; (word = checksummed_take_word(&reader->in, reader->in.rest.size));) {
+        struct digest_case item = {checksummed_take_word(&reader->in, UINT64_MAX),
+                                   (uint32_t)digest->feature_count, .is_valid = word & 1};
+        for (uint64_t left = word >> 1; left && !reader->in.is_damaged; left--)
+            take_feature(reader, digest, &item);
+        item.end = (uint32_t)digest->feature_count;
+        digest->cases = memory_grow(digest->cases, digest->case_count, sizeof item);
+        digest->cases[digest->case_count++] = item;
+    }
+}
+
+bool digest_parse(struct digest *digest, struct view file, struct campaign_id expected,
+                  const struct branches *branches, struct error *error)
+{
+    struct reader reader = {0};
+    *digest = (struct digest){0};
+    if (!checksummed_read(&reader.in, file, KIND, DIGEST_VERSION, error))
+        return false;
+    uint64_t build = checksummed_take_word(&reader.in, UINT64_MAX);
+    uint64_t property = checksummed_take_word(&reader.in, UINT64_MAX);
+    if (!reader.in.is_damaged && (build != expected.build || property != expected.property))
+        return error_set(error, "is of another %s",
+                         build != expected.build ? "build of the harness" : "property");
+    take_modules(&reader, branches);
+    take_counts(&reader, digest);
+    take_cases(&reader, digest);
+    return (!reader.in.is_damaged && !reader.in.rest.size) || error_set(error, "is damaged");
+}
+
+void digest_free(struct digest *digest)
+{
+    free(digest->counts);
+    free(digest->cases);
+    free(digest->features);
+    *digest = (struct digest){0};
+}

@@ -1,0 +1,43 @@
+/* A case and a failure, in words. Users' bytes are escaped, so the text is safe on a terminal. */
+#ifndef BEDIV_TRIAGE_REPORT_H
+#define BEDIV_TRIAGE_REPORT_H
+
+#include "case/casefile.h"
+#include "executor/failure.h"
+#include "shrink/shrink.h"
+
+enum { REPORT_MAX_FILE = 16 << 20 };
+
+/* "valid", or "invalid" with the reason. Only the process that ran the case knows that. */
+void report_verdict(const bd_case *c, enum verdict verdict, struct text *out);
+
+/* The case's input and notes. If it has neither, its draws stand in; report_draws is that alone. */
+void report_case(const struct record *record, struct text *out);
+void report_draws(const struct record *record, struct text *out);
+
+/* The case that a worker ended in. It borrows the worker's record. */
+struct casefile report_casefile(const struct worker *worker);
+
+struct report {
+    const struct failure *failure;
+    const struct worker *worker; /* that ended in the failure */
+    const char *case_path;
+    bool reproducible;
+    const struct shrunk *shrunk; /* NULL if the case is as it was found */
+};
+
+/* All of report.txt. */
+void report_failure(const struct report *report, struct text *out);
+
+/* Changes the command in a report to one for this program, its runtime's subject and this case. */
+void report_change_replay(struct text *report, const char *program, const struct strings *subject,
+                          const char *case_path);
+
+/* Writes `input` and report.txt into the folder of a finding's case. */
+bool report_save(const char *case_path, const struct record *record, const struct text *report,
+                 struct error *error);
+
+/* Reads a folder's report back, with the cause and the place that it gives. */
+void report_recall(const char *folder, struct text *report, struct failure *failure);
+
+#endif

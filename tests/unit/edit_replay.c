@@ -1,0 +1,290 @@
+/* The parts of `hill` that make a child from a parent. */
+#include "case/replay.h"
+#include "strategy/hill/bandit.h"
+#include "strategy/hill/mutation.h"
+#include "unit.h"
+
+#include <stdlib.h>
+
+static struct {
+    struct source source;
+    struct rig *rig;
+    struct player *player;
+    struct points *names;
+} bench;
+
+static uint64_t supply(struct source *source, const struct domain *domain)
+{
+    return player_answer(bench.player, source->asker, domain);
+}
+
+static void set_up(void **state)
+{
+    struct rig *rig = bench.rig = *state;
+    bench.source = (struct source){supply, .wants_spans = true};
+    bench.names = shared_alloc(&rig->shared, sizeof *bench.names);
+    bench.names->origins = shared_alloc(&rig->shared, sizeof *bench.names->origins);
+    bench.player = player_create(&rig->shared, BUDGET, &rig->rng, bench.names);
+}
+
+/* Runs the case that the player has started. NULL if it went past the budget. */
+static struct specimen *play(bd_impl_body *body)
+{
+    if (rig_run_on(bench.rig, body, &bench.source) == VERDICT_OVER_BUDGET)
+        return NULL;
+    struct choices choices = record_choices(&bench.rig->c.record);
+    struct spans spans = record_spans(&bench.rig->c.record);
+    struct specimen *specimen = malloc(specimen_size(&choices, spans));
+    specimen_fill(specimen, &choices, spans, bench.player->points, bench.names);
+    return specimen;
+}
+
+static struct specimen *fresh(bd_impl_body *body)
+{
+    struct specimen *specimen = NULL;
+    while (!specimen) {
+        player_start(bench.player, NULL);
+        specimen = play(body);
+    }
+    return specimen;
+}
+
+static bool are_alike(const struct specimen *a, size_t a_at, const struct specimen *b, size_t b_at,
+                      size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct choice *x = &a->choices[a_at + i];
+        const struct choice *y = &b->choices[b_at + i];
+        if (x->kind != y->kind ||
+            (choice_form(x->kind) != FORM_TEXT
+                 ? x->value != y->value
+                 : x->size != y->size ||
+                       memcmp(specimen_choices(a).bytes + x->value,
+                              specimen_choices(b).bytes + y->value, x->size) != 0))
+            return false;
+    }
+    return true;
+}
+
+static void tree(bd_case *c, int depth)
+{
+    BD_SPAN(c);
+    bd_int(c, 0, 1000);
+    if (depth < 6 && bd_maybe(c))
+        tree(c, depth + 1);
+    BD_REPEAT(c, 0, 3)
+        bd_string(c, "abc", 0, 5);
+    if (depth < 6 && bd_maybe(c))
+        tree(c, depth + 1);
+}
+
+static void marked_tree(bd_case *c)
+{
+    tree(c, 0);
+}
+
+static volatile int sink;
+
+__attribute__((noinline)) static void bare_tree(bd_case *c, int depth)
+{
+    sink = bd_int(c, 0, 1000);
+    for (int children = depth < 5 ? bd_int(c, 0, 3) : 0; children; children--)
+        bare_tree(c, depth + 1);
+    sink = 0;
+}
+
+static void plain_tree(bd_case *c)
+{
+    bare_tree(c, 0);
+}
+
+__attribute__((noinline)) static void looping_tree(bd_case *c, int depth)
+{
+    sink = bd_int(c, 0, 1000);
+    if (depth < 4 && bd_maybe(c))
+        looping_tree(c, depth + 1);
+    BD_REPEAT(c, 0, depth < 4 ? 2 : 0)
+        looping_tree(c, depth + 1);
+    if (bd_chance(c, 0.1))
+        tree(c, 5);
+    sink = 0;
+}
+
+static void mixed_tree(bd_case *c)
+{
+    looping_tree(c, 0);
+}
+
+static void js(bd_case *c)
+{
+    bd_js(c, NULL);
+}
+
+static void xml(bd_case *c)
+{
+    bd_xml(c, NULL);
+}
+
+/* Each kind of draw, with bounds that depend on earlier ones. */
+static void medley(bd_case *c)
+{
+    BD_REPEAT(c, 1, 6) {
+        int size = bd_int(c, 0, 9);
+        BD_SPAN_AS(c, (uint64_t)size % 3);
+        bd_int64(c, -size, size);
+        bd_uint64(c, (uint64_t)size, UINT64_MAX);
+        bd_double(c, -size, 0.5);
+        bd_any_double(c);
+        bd_bytes(c, (size_t)size, 12);
+        bd_string(c, size % 2 ? "xé€" : NULL, 1, 1 + (size_t)size);
+        bd_word(c);
+        bd_weighted(c, (const unsigned[]){size > 4, 0, 2}, 3);
+        bd_chance(c, size / 9.0);
+        BD_REPEAT(c, (size_t)size / 3, (size_t)size)
+            if (bd_choose(c, 5) == 0)
+                break;
+    }
+}
+
+static void a_parent_without_edits_comes_out_the_same(void **state)
+{
+    bd_impl_body *const bodies[] = {marked_tree, plain_tree, mixed_tree, js, xml, medley};
+    for (size_t i = 0; i < LENGTH(bodies); i++) {
+        set_up(state);
+        for (int round = 0; round < 200; round++) {
+            struct specimen *parent = fresh(bodies[i]);
+            player_start(bench.player, parent);
+            struct specimen *child = play(bodies[i]);
+            assert_int_equal(child->choice_count, parent->choice_count);
+            assert_true(are_alike(parent, 0, child, 0, parent->choice_count));
+            free(parent);
+            free(child);
+        }
+    }
+}
+
+static void check_alignment(bd_impl_body *body)
+{
+    unsigned resized = 0;
+    for (int round = 0; round < 1000; round++) {
+        struct specimen *parent = fresh(body);
+        uint32_t number = 1 + rng_below(&bench.rig->rng, parent->node_count - 1);
+        struct node node = specimen_nodes(parent)[number];
+        player_start(bench.player, parent);
+        player_add_edit(bench.player, (struct edit){EDIT_REGENERATE, number});
+        struct specimen *child = play(body);
+        size_t rest = parent->choice_count - node.end;
+        assert_true(child->choice_count >= node.first + rest);
+        assert_true(are_alike(parent, 0, child, 0, node.first));
+        assert_true(are_alike(parent, node.end, child, child->choice_count - rest, rest));
+        resized += rest && child->choice_count != parent->choice_count;
+        free(parent);
+        free(child);
+    }
+    assert_true(resized > 100);
+}
+
+static void all_around_a_new_span_stays_in_line(void **state)
+{
+    set_up(state);
+    check_alignment(marked_tree);
+}
+
+static void and_so_it_does_where_the_generator_marks_none(void **state)
+{
+    set_up(state);
+    check_alignment(plain_tree);
+}
+
+static void inferred_spans_stand_among_the_generators_own(void **state)
+{
+    set_up(state);
+    check_alignment(mixed_tree);
+}
+
+/* Returns how many children differed from their parents. */
+static unsigned breed(bd_impl_body *body, enum mutation mutation, int generations)
+{
+    struct rng *rng = &bench.rig->rng;
+    unsigned changed = 0;
+    struct specimen *parent = fresh(body);
+    for (int round = 0; round < generations; round++) {
+        struct specimen *mate = fresh(body);
+        player_start(bench.player, parent);
+        while (bench.player->mate_count < PLAYER_MAX_MATES)
+            bench.player->mates[bench.player->mate_count++] = mate;
+        bench.player->dice.leaning = (struct leaning){rng_below(rng, 3), round % 3 - 1, round % 2};
+        mutation_apply(bench.player, mutation, 1 + rng_below(rng, 4), rng_below(rng, 2));
+        struct specimen *child = play(body);
+        if (child) {
+            struct replay replay = replay_of(specimen_choices(child));
+            rig_run_on(bench.rig, body, &replay.source);
+            assert_int_equal(replay.misfits, 0);
+            assert_int_equal(record_choices(&bench.rig->c.record).count, child->choice_count);
+            changed += child->choice_count != parent->choice_count ||
+                       !are_alike(parent, 0, child, 0, child->choice_count);
+        }
+        bool goes_on = child && round % 4;
+        free(parent);
+        free(goes_on ? mate : child);
+        parent = goes_on ? child : mate;
+    }
+    free(parent);
+    return changed;
+}
+
+static void each_mutation_makes_other_cases_that_replay(void **state)
+{
+    bd_impl_body *const bodies[] = {marked_tree, plain_tree, mixed_tree, js, xml, medley};
+    for (size_t i = 0; i < LENGTH(bodies); i++) {
+        set_up(state);
+        for (enum mutation mutation = 0; mutation < MUTATION_COUNT; mutation++)
+            assert_in_range(breed(bodies[i], mutation, 200), 50, 200);
+    }
+}
+
+static void a_number_that_shapes_the_case_is_learnt_to_be_structural(void **state)
+{
+    set_up(state);
+    breed(plain_tree, MUTATE_VALUE, 300);
+    struct specimen *specimen = fresh(plain_tree);
+    const uint16_t *points = specimen_points(specimen);
+    assert_false(points_is_structural(bench.names, points[0], CHOICE_INT));
+    assert_true(points_is_structural(bench.names, points[1], CHOICE_INT));
+    free(specimen);
+}
+
+static void effort_is_shared_by_cost_and_follows_the_yield(void **state)
+{
+    struct rng *rng = &((struct rig *)*state)->rng;
+    static const float costs[BANDIT_LIMIT] = {1, 20, 1};
+    struct bandit bandit;
+    bandit_init(&bandit, (const float[]){1, 1, 0}, 3);
+    /* Nothing yields at first, and then each of the two in its turn. */
+    static const double shares[] = {0.5, 0.95, 0.05};
+    for (unsigned phase = 0; phase < LENGTH(shares); phase++) {
+        double spent[BANDIT_LIMIT] = {0};
+        for (int pull = 0; pull < 400000; pull++) {
+            unsigned option = bandit_pick(&bandit, rng) % BANDIT_LIMIT;
+            bandit_reward(&bandit, option, option + 1 == phase ? costs[option] / 100 : 0,
+                          costs[option]);
+            spent[option] += costs[option];
+        }
+        assert_near(spent[0] / (spent[0] + spent[1]), shares[phase], 0.08);
+        assert_true(spent[2] == 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIGGED(a_parent_without_edits_comes_out_the_same),
+        RIGGED(all_around_a_new_span_stays_in_line),
+        RIGGED(and_so_it_does_where_the_generator_marks_none),
+        RIGGED(inferred_spans_stand_among_the_generators_own),
+        RIGGED(each_mutation_makes_other_cases_that_replay),
+        RIGGED(a_number_that_shapes_the_case_is_learnt_to_be_structural),
+        RIGGED(effort_is_shared_by_cost_and_follows_the_yield),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

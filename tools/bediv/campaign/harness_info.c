@@ -1,0 +1,73 @@
+#include "campaign/harness_info.h"
+
+#include "base/hash.h"
+#include "base/process.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *inquiry_locate(const char *harness)
+{
+    if (file_exists(harness) || strcmp(harness, "bediv-jvm") != 0)
+        return file_absolute(harness);
+    char *tool = file_this_program();
+    char *sibling = file_beside(tool, harness);
+    free(tool);
+    return sibling;
+}
+
+/* The tool's table has let it through, so what no harness knows is a runtime's. */
+static bool chooses_subject(const char *option)
+{
+    return !options_look_up(option).exists;
+}
+
+/* What the program prints, by lines. Only it can say what is wrong with a subject. */
+static bool ask(const char *harness, const char *question, const struct strings *given,
+                struct strings *answer)
+{
+    const char **command = memory_zeroed(given->count + 3, sizeof *command);
+    size_t count = 0;
+    command[count++] = harness;
+    command[count++] = question;
+    for (size_t i = 0; i < given->count; i++)
+        if (chooses_subject(given->items[i]))
+            command[count++] = given->items[i];
+    struct text text = {0};
+    bool is_aloud = count > 2 || strcmp(question, "list") == 0;
+    bool done = (is_aloud ? process_run_aloud : process_run)(command, &(struct text){0}, &text);
+    free(command);
+    for (char *rest = text.data, *line; done && (line = strsep(&rest, "\n"));)
+        if (*line)
+            strings_add(answer, text_format("%s", line));
+    text_free(&text);
+    return done;
+}
+
+bool inquiry_ask(const char *harness, const struct strings *given, struct strings *properties,
+                 uint64_t *key, struct error *error)
+{
+    struct strings version = {0};
+    bool done = ask(harness, "--version", given, &version) && version.count >= 2 &&
+                view_starts_with(view_of(version.items[version.count - 2]), "bediv ") &&
+                ask(harness, "list", given, properties);
+    if (done)
+        *key = hash_string(version.items[version.count - 1], *key);
+    strings_free(&version);
+    return done ||
+           error_set(error, "%s is not a working bediv harness; try it with --version", harness);
+}
+
+bool inquiry_parse(struct options *options, const struct strings *given, struct error *error)
+{
+    char **argv = memory_zeroed(given->count + 2, sizeof *argv);
+    argv[0] = argv[1] = "fuzz";
+    int argc = 2;
+    for (size_t i = 0; i < given->count; i++)
+        if (!chooses_subject(given->items[i]))
+            argv[argc++] = given->items[i];
+    bool done = options_parse(options, argc, argv, error);
+    options->settings.argv = NULL;
+    free(argv);
+    return done;
+}

@@ -1,0 +1,54 @@
+/* The commands `export` and `distill`. Only the harness can run a case, so these hand over to it.
+ */
+#include "campaign/result.h"
+#include "commands.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Its setup may want the folder that it was run in. */
+static bool hand_over(const char *command, const struct call *call, const struct result *result,
+                      struct error *error)
+{
+    const char *harness = call->harness ? call->harness : result->harness;
+    struct strings arguments = {0};
+    strings_add(&arguments, file_absolute(harness));
+    strings_add(&arguments, text_format("%s", command));
+    for (size_t i = 0; i < call->operands.count; i++)
+        strings_add(&arguments, file_absolute(call->operands.items[i]));
+    for (size_t i = 0; i < result->subject.count; i++)
+        strings_add(&arguments, text_format("%s", result->subject.items[i]));
+    for (size_t i = 0; i < call->passed_on.count; i++)
+        strings_add(&arguments, text_format("%s", call->passed_on.items[i]));
+    strings_add(&arguments, NULL);
+    if (!call->harness && file_exists(harness) && chdir(result->working_folder) != 0)
+        warning_print("the harness was run in %s, which is gone, so it runs here",
+                      result->working_folder);
+    execv(arguments.items[0], arguments.items);
+    error_set(error,
+              "cannot run the harness %s: %s. It runs the cases; say where it is with --harness.",
+              harness, strerror(errno));
+    strings_free(&arguments);
+    return false;
+}
+
+static bool run_in_harness(const char *command, const struct call *call, struct error *error)
+{
+    struct result result;
+    bool done = result_load(&result, call->operands.items[0], error) &&
+                hand_over(command, call, &result, error);
+    result_free(&result);
+    return done;
+}
+
+bool tool_export(const struct call *call, struct error *error)
+{
+    return run_in_harness("export", call, error);
+}
+
+bool tool_distill(const struct call *call, struct error *error)
+{
+    return run_in_harness("distill", call, error);
+}

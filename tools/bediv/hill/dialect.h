@@ -1,0 +1,21 @@
+/* Finds where the counts are in a table that does not say: its delimiter, its heading, and their
+ * column. */
+#ifndef BEDIV_TOOL_HILL_DIALECT_H
+#define BEDIV_TOOL_HILL_DIALECT_H
+
+#include "base/error.h"
+#include "base/view.h"
+
+struct layout {
+    char delimiter;
+    size_t first_line; /* of the counts */
+    size_t column;
+    size_t width;     /* of the heading, or else of the first row */
+    bool has_heading; /* one that names the column */
+    bool is_one_row;  /* each cell of which is a count */
+};
+
+/* `column` is as for counts_parse. */
+bool layout_find(struct layout *layout, struct view text, const char *column, struct error *error);
+
+#endif

@@ -1,0 +1,42 @@
+/* The command `hill`. */
+#include "commands.h"
+#include "diversity/hill_numbers.h"
+#include "hill/counts.h"
+
+#include <stdlib.h>
+
+static bool add_number(const struct counts *counts, const char *order, struct text *out,
+                       struct error *error)
+{
+    double q = 0;
+    if (!view_to_double(view_of(order), &q) || !(q >= 0))
+        return error_set(error, "--order takes numbers from 0 to inf, not '%s'", order);
+    text_printf(out, "B(%.15g) %.*f\n", q, q > 0 ? 6 : 0,
+                hill_number(counts->items, counts->count, q));
+    return true;
+}
+
+bool tool_hill(const struct call *call, struct error *error)
+{
+    static char *usual[] = {"0", "1", "2"};
+    const struct strings orders =
+        call->orders.count ? call->orders : (struct strings){usual, LENGTH(usual)};
+    const char *path = call->operands.items[0];
+    struct text text = {0};
+    struct text out = {0};
+    struct counts counts = {0};
+    bool done = file_read(view_is(view_of(path), "-") ? "/dev/stdin" : path, COUNTS_MAX_FILE, &text,
+                          error) &&
+                (counts_parse(&counts, (struct view){text.data, text.size}, call->column, error) ||
+                 error_set(error, "%s: %s", path, error->message));
+    for (size_t i = 0; done && i < orders.count; i++)
+        done = add_number(&counts, orders.items[i], &out, error);
+    if (done && counts.doubtful_line)
+        warning_print("%s: line %zu has no count, and is taken for a title or a heading", path,
+                      counts.doubtful_line);
+    out.size *= done;
+    text_flush(&out, stdout);
+    free(counts.items);
+    text_free(&text);
+    return done;
+}

@@ -1,0 +1,21 @@
+/* Pages. Each is one file that loads nothing, and all text from a user goes in through here. */
+#ifndef BEDIV_TOOL_RENDER_HTML_H
+#define BEDIV_TOOL_RENDER_HTML_H
+
+#include "base/text.h"
+
+/* Fit for an element, or an attribute in double quotes. Bytes that do not print become \xNN. */
+void html_bytes(struct text *out, const void *data, size_t size);
+void html_text(struct text *out, const char *string);
+
+/* Copies `markup`, in which each {} stands for the next argument, a string that is escaped. */
+#define html_put(out, markup, ...) html_fill(out, markup, (const char *const[]){__VA_ARGS__, NULL})
+void html_fill(struct text *out, const char *markup, const char *const *strings);
+
+void html_begin(struct text *out, const char *title);
+void html_end(struct text *out);
+
+/* page.css and viewer.js, which the build embeds. */
+extern const char html_style[], html_viewer[];
+
+#endif

@@ -1,0 +1,216 @@
+/* bediv-cc and bediv-c++: stand in for a compiler, instrument what it compiles, and link bediv. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/process.h"
+#include "base/view.h"
+#include "command_line.h"
+#include "coverage/hooks/hooks.h"
+#include "stage.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef FOR_CXX
+#define VARIABLE "BEDIV_CXX"
+#define CLANG "clang++"
+#define GCC "g++"
+#else
+#define VARIABLE "BEDIV_CC"
+#define CLANG "clang"
+#define GCC "gcc"
+#endif
+
+/* These must stay calls, for src/coverage/hooks/strings.c to see their operands. */
+static const char *const wrapped[] = {"memcmp",  "bcmp",       "strcmp",
+                                      "strncmp", "strcasecmp", "strncasecmp",
+                                      "strstr",  "strcasestr", "memmem"};
+
+static void add_all(struct strings *command, const char *const *words)
+{
+    for (; *words; words++)
+        strings_add(command, text_format("%s", *words));
+}
+
+/* The variable names a program, or a launcher and a program such as "ccache gcc". */
+static void add_compiler(struct strings *command)
+{
+    const char *named = getenv(VARIABLE);
+    named = named ? named : "";
+    struct view rest = view_trim(view_of(named));
+    if (!rest.size || file_exists(named)) {
+        add_all(command, LIST(rest.size ? named : process_on_path(CLANG) ? CLANG : GCC));
+        return;
+    }
+    while (rest.size) {
+        struct view word = view_take_word(&rest);
+        strings_add(command, memory_copy(word.data, word.size));
+    }
+}
+
+static bool names(const struct strings *command, const char *part)
+{
+    for (size_t i = 0; i < command->count; i++)
+        if (strstr(file_name(command->items[i]), part))
+            return true;
+    return false;
+}
+
+/* A name such as cc does not tell, so that compiler is asked. */
+static bool is_clang(const struct strings *compiler)
+{
+    if (names(compiler, "clang") || names(compiler, "gcc") || names(compiler, "g++"))
+        return names(compiler, "clang");
+    const char **question = memory_zeroed(compiler->count + 2, sizeof *question);
+    memcpy(question, compiler->items, compiler->count * sizeof *question);
+    question[compiler->count] = "--version";
+    struct text answer = {0};
+    bool clang = process_run(question, &(struct text){0}, &answer) && strstr(answer.data, "clang");
+    text_free(&answer);
+    free(question);
+    return clang;
+}
+
+/* The prefix is found from this program's own place, so an installation can be moved. */
+static char *find_prefix(void)
+{
+    char *prefix = file_this_program();
+    for (int level = 0; level < 2 && strrchr(prefix, '/'); level++)
+        *strrchr(prefix, '/') = '\0';
+    return prefix;
+}
+
+/* gcc splits the option at commas. With one in this program's path, the callback has to serve. */
+static void add_gcc_flags(struct strings *command)
+{
+    char *self = file_this_program();
+    add_all(command, LIST("-fsanitize-coverage=trace-pc,trace-cmp"));
+    if (!strchr(self, ',')) {
+        add_all(command, LIST("-wrapper"));
+        strings_add(command, text_format("%s," STAGE_OPTION, self));
+    }
+    free(self);
+}
+
+/* These come before the user's flags, which can then override them. */
+static void add_instrumentation(struct strings *command, bool clang)
+{
+    add_all(command, LIST("-g", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"));
+    /* The flags go straight to clang's compiler proper. Its driver would answer them by linking the
+     * UBSan runtime, which may not be installed and mislabels crashes. fuzzer-no-link, given so,
+     * only keeps the optimiser from turning branches into arithmetic. */
+    if (clang)
+        add_all(command,
+                LIST("-Wno-unused-command-line-argument", "-Xclang", "-fsanitize=fuzzer-no-link",
+                     "-Xclang", "-fsanitize-coverage-type=3", "-Xclang",
+                     "-fsanitize-coverage-inline-8bit-counters", "-Xclang",
+                     "-fsanitize-coverage-pc-table", "-Xclang", "-fsanitize-coverage-trace-cmp"));
+    else
+        add_gcc_flags(command);
+    for (size_t i = 0; i < LENGTH(wrapped); i++)
+        strings_add(command, text_format("-fno-builtin-%s", wrapped[i]));
+    /* A tail call hides its caller from a report, and from gcc's callback. */
+    add_all(command, LIST("-fno-optimize-sibling-calls"));
+}
+
+/* A shared object gets only the hooks. A program gets the engine if it uses it, and exports what
+ * the hooks of a shared object look for at dlopen. */
+static bool add_library(struct strings *command, const char *prefix, const struct request *request,
+                        struct error *error)
+{
+    bool is_shared = request->is_shared;
+    char *library = text_format("%s/lib/%s", prefix, is_shared ? "libbediv-hooks.a" : "libbediv.a");
+    /* The hooks are asked for by name, as a sanitizer's runtime has callbacks of its own, and a
+     * static libc comes too late to ask. */
+    for (size_t i = 0; i < LENGTH(wrapped) && !request->lacks_libc; i++)
+        strings_add(command, text_format("-Wl,--wrap=%s,-u,__wrap_%s", wrapped[i], wrapped[i]));
+    if (!request->lacks_libc)
+        add_all(command, LIST("-Wl,--wrap=" STRING_COMPARE));
+    add_all(command, LIST("-Xlinker", library));
+    if (!is_shared)
+        add_all(command, LIST("-Wl,--export-dynamic-symbol=bd_impl_add_counters",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_places",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_calls",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_comparisons",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_increments",
+                              "-Wl,--push-state,--as-needed", "-lm", "-ldl", "-lpthread",
+                              "-Wl,--pop-state"));
+    bool found =
+        file_exists(library) || error_set(error, "%s is missing; install bediv again", library);
+    free(library);
+    return found;
+}
+
+/* bediv stands in for libFuzzer, so that leaves a list of sanitizers. Returns whether it was to be
+ * linked. */
+static bool add_argument(struct strings *command, const char *argument)
+{
+    bool is_on = view_starts_with(view_of(argument), "-fsanitize=");
+    if (!is_on && !view_starts_with(view_of(argument), "-fno-sanitize=")) {
+        add_all(command, LIST(argument));
+        return false;
+    }
+    struct view name = {argument, strcspn(argument, "=")};
+    struct text kept = {0};
+    bool links_fuzzer = false;
+    text_append(&kept, name.data, name.size);
+    for (const char *before = "="; name.data[name.size];) {
+        name.data += name.size + 1;
+        name.size = strcspn(name.data, ",");
+        links_fuzzer |= is_on && view_is(name, "fuzzer");
+        if (!view_is(name, "fuzzer") && !view_is(name, "fuzzer-no-link")) {
+            text_printf(&kept, "%s%.*s", before, (int)name.size, name.data);
+            before = ",";
+        }
+    }
+    if (strchr(kept.data, '='))
+        add_all(command, LIST(kept.data));
+    text_free(&kept);
+    return links_fuzzer;
+}
+
+static bool build_command(struct strings *command, int argc, char **argv, struct error *error)
+{
+    struct request request = {0};
+    for (int i = 1; i < argc; i++)
+        request_add(&request, argv[i]);
+    add_compiler(command);
+    if (names(command, "bediv-c"))
+        return error_set(error, VARIABLE " must name the real compiler, such as " CLANG " or " GCC);
+    add_instrumentation(command, is_clang(command));
+    /* A sanitizer follows frame pointers for the stack of an allocation, which names a leak. */
+    if (request.is_sanitized)
+        add_all(command, LIST("-fno-omit-frame-pointer"));
+    bool links = request.has_input && !request.stops_before_link;
+    bool links_fuzzer = false;
+    for (int i = 1; i < argc; i++)
+        links_fuzzer |= add_argument(command, argv[i]);
+    /* The engine's reference is weak, and would not take a harness from an archive. */
+    if (links && links_fuzzer && !request.is_shared)
+        add_all(command, LIST("-Wl,-u,LLVMFuzzerTestOneInput"));
+    /* The header's folder is searched last, as it may be shared with other packages. */
+    char *prefix = find_prefix();
+    strings_add(command, text_format("-I%s/include", prefix));
+    bool done = !links || add_library(command, prefix, &request, error);
+    free(prefix);
+    return done;
+}
+
+int main(int argc, char **argv)
+{
+    struct strings command = {0};
+    struct error error;
+    if (argc > 2 && strcmp(argv[1], STAGE_OPTION) == 0)
+        stage_run(argv + 2);
+    if (build_command(&command, argc, argv, &error)) {
+        strings_add(&command, NULL);
+        execvp(command.items[0], command.items);
+        error_set(&error,
+                  "cannot run the compiler %s: %s. Install " CLANG " or " GCC
+                  ", or name yours in " VARIABLE ".",
+                  command.items[0], strerror(errno));
+    }
+    strings_free(&command);
+    return (int)error_print(&error);
+}

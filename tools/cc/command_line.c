@@ -1,0 +1,83 @@
+#include "command_line.h"
+
+#include "base/file.h"
+
+#include <string.h>
+
+/* An @FILE may name others, and itself. */
+enum { MAX_FILE = 64 << 20, MAX_FILES = 100 };
+
+bool request_is_one_of(const char *word, const char *const *list)
+{
+    while (*list && strcmp(word, *list) != 0)
+        list++;
+    return *list;
+}
+
+static bool takes_value(const char *option)
+{
+    return request_is_one_of(
+        option, LIST("-o", "-I", "-D", "-U", "-L", "-B", "-T", "-u", "-z", "-e", "-MF", "-MT",
+                     "-MQ", "-MJ", "-include", "-include-pch", "-imacros", "-isystem", "-iquote",
+                     "-idirafter", "-isysroot", "--sysroot", "-target", "-mllvm", "--param",
+                     "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor"));
+}
+
+static bool is_header(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && request_is_one_of(dot, LIST(".h", ".hh", ".hpp", ".hxx", ".H"));
+}
+
+void request_add_all(struct request *request, const char *text)
+{
+    struct text word = {0};
+    int quote = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at == '\\' && at[1]) {
+            text_append(&word, ++at, 1);
+        } else if (quote ? *at == quote : *at == '"' || *at == '\'') {
+            quote = quote ? 0 : *at == '"' ? '"' : '\'';
+        } else if (quote || !strchr(" \t\r\n", *at)) {
+            text_append(&word, at, 1);
+        } else if (word.size) {
+            request_add(request, word.data);
+            word.size = 0;
+        }
+    }
+    if (word.size)
+        request_add(request, word.data);
+    text_free(&word);
+}
+
+/* A file that cannot be read is the compiler's to report. */
+static void add_file(struct request *request, const char *path)
+{
+    struct text contents = {0};
+    if (request->files_read++ < MAX_FILES &&
+        file_read(path, MAX_FILE, &contents, &(struct error){0}))
+        request_add_all(request, contents.data);
+    text_free(&contents);
+}
+
+void request_add(struct request *request, const char *argument)
+{
+    if (argument[0] == '@') {
+        add_file(request, argument + 1);
+    } else if (request->next_is_value) {
+        request->next_is_value = false;
+    } else if (request->next_is_language || strncmp(argument, "-x", 2) == 0) {
+        request->is_header_language = strstr(argument, "-header");
+        request->next_is_language = strcmp(argument, "-x") == 0;
+    } else if (argument[0] != '-' || !argument[1] || strncmp(argument, "-l", 2) == 0) {
+        request->has_input |= !request->is_header_language && !is_header(argument);
+    } else {
+        request->next_is_value = takes_value(argument);
+        request->is_sanitized |= strncmp(argument, "-fsanitize=", strlen("-fsanitize=")) == 0;
+        request->lacks_libc |=
+            request_is_one_of(argument, LIST("-nostdlib", "-nodefaultlibs", "-nolibc"));
+        request->is_shared |= request_is_one_of(argument, LIST("-shared", "--shared"));
+        request->stops_before_link |= request_is_one_of(
+            argument, LIST("-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--analyze"));
+    }
+}

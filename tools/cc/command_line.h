@@ -1,0 +1,23 @@
+/* Reads a compiler's command line, far enough to know whether it links, and what. */
+#ifndef BEDIV_CC_COMMAND_LINE_H
+#define BEDIV_CC_COMMAND_LINE_H
+
+#include "base/base.h"
+
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+bool request_is_one_of(const char *word, const char *const *list);
+
+/* The zero value is an empty command line. */
+struct request {
+    bool has_input, stops_before_link, is_shared, is_sanitized, lacks_libc;
+    bool next_is_value, next_is_language, is_header_language;
+    unsigned files_read;
+};
+
+void request_add(struct request *request, const char *argument);
+
+/* Adds the arguments in the text of an @FILE. They are split at blanks, outside quotes. */
+void request_add_all(struct request *request, const char *text);
+
+#endif

@@ -1,0 +1,92 @@
+#include "stage.h"
+
+#include "assembly.h"
+#include "base/file.h"
+#include "command_line.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static _Noreturn void give_up(const char *verb, const char *name)
+{
+    struct error error;
+    error_set(&error, "cannot %s %s: %s", verb, name, strerror(errno));
+    _exit((int)error_print(&error));
+}
+
+static _Noreturn void become(char **command)
+{
+    execvp(command[0], command);
+    give_up("run", command[0]);
+}
+
+/* Where the command names its output, if that is 64-bit x86 code whose data is near. gcc keeps each
+ * compiler in a folder that is named for its target. */
+static char **output_to_rewrite(char **command)
+{
+    if (!request_is_one_of(file_name(command[0]), LIST("cc1", "cc1plus")) ||
+        !strstr(command[0], "x86_64"))
+        return NULL;
+    char **output = NULL;
+    for (char **word = command + 1; *word; word++) {
+        if (request_is_one_of(*word, LIST("-E", "-fsyntax-only", "-m16", "-m32", "-mx32",
+                                          "-mcmodel=medium", "-mcmodel=large")) ||
+            strncmp(*word, "--output-pch", strlen("--output-pch")) == 0)
+            return NULL;
+        if (strcmp(*word, "-o") == 0 && word[1])
+            output = ++word;
+    }
+    return output;
+}
+
+static bool rewrite(FILE *from, FILE *to)
+{
+    struct assembly assembly = {0};
+    struct text rewritten = {0};
+    char *line = NULL;
+    size_t room = 0;
+    for (ssize_t size; (size = getline(&line, &room, from)) > 0; rewritten.size = 0) {
+        assembly_rewrite(&assembly, (struct view){line, (size_t)size}, &rewritten);
+        fwrite(rewritten.data, 1, rewritten.size, to);
+    }
+    free(line);
+    text_free(&rewritten);
+    return !ferror(from) && !ferror(to) && fclose(to) == 0;
+}
+
+void stage_run(char **command)
+{
+    char **output = output_to_rewrite(command);
+    if (!output)
+        become(command);
+    const char *path = *output;
+    FILE *to = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
+    if (!to)
+        give_up("write", path);
+    int ends[2];
+    pid_t compiler = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (compiler < 0)
+        give_up("run", command[0]);
+    if (compiler == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        *output = "-";
+        become(command);
+    }
+    close(ends[1]);
+    FILE *from = fdopen(ends[0], "r");
+    if (!from || !rewrite(from, to))
+        give_up("write", path);
+    int status = 0;
+    while (waitpid(compiler, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (WIFSIGNALED(status)) {
+        signal(WTERMSIG(status), SIG_DFL);
+        raise(WTERMSIG(status));
+    }
+    _exit(WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_ERROR);
+}
