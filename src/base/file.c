@@ -1,11 +1,13 @@
 #include "base/file.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "base/view.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -45,6 +47,43 @@ bool file_read(const char *path, size_t limit, struct text *contents, struct err
         cannot(error, "read", path);
     close(fd);
     return done;
+}
+
+static bool convert_utf16(const char *path, struct text *contents, struct error *error)
+{
+    /* Told no byte order, iconv takes it from the mark, and drops the mark. */
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return cannot(error, "convert the UTF-16 of", path);
+    size_t capacity = 2 * contents->size; /* Two bytes become at most three. */
+    struct text utf8 = {memory_resize(NULL, capacity, 1), 0, capacity};
+    char *in = contents->data;
+    char *out = utf8.data;
+    size_t left = contents->size;
+    bool done = iconv(converter, &in, &left, &out, &capacity) != (size_t)-1 ||
+                error_set(error, "%s is not valid UTF-16: %s at byte %zu; save it again as UTF-8",
+                          path, errno == EINVAL ? "a character is cut short" : "a lone surrogate",
+                          contents->size - left);
+    iconv_close(converter);
+    *out = '\0';
+    utf8.size = (size_t)(out - utf8.data);
+    text_free(contents);
+    *contents = utf8;
+    return done;
+}
+
+bool file_read_text(const char *path, size_t limit, struct text *contents, struct error *error)
+{
+    if (!file_read(path, limit, contents, error))
+        return false;
+    struct view bytes = {contents->data, contents->size};
+    if (view_starts_with(bytes, "\xff\xfe") || view_starts_with(bytes, "\xfe\xff"))
+        return convert_utf16(path, contents, error);
+    if (view_starts_with(bytes, UTF8_BYTE_ORDER_MARK)) {
+        contents->size -= strlen(UTF8_BYTE_ORDER_MARK);
+        memmove(contents->data, bytes.data + strlen(UTF8_BYTE_ORDER_MARK), contents->size + 1);
+    }
+    return true;
 }
 
 bool file_write_fd(int fd, const void *data, size_t size)

@@ -10,6 +10,11 @@
 bool file_read(const char *path, size_t limit, struct text *contents, struct error *error);
 bool file_read_fd(int fd, size_t limit, struct text *contents);
 
+/* As file_read into an empty text, for a file that a person may have saved from an editor or a
+ * spreadsheet. The result has no byte-order mark, and is converted to UTF-8 if the mark says
+ * UTF-16. A file without a mark is taken as it is. */
+bool file_read_text(const char *path, size_t limit, struct text *contents, struct error *error);
+
 /* Replaces a file in one step: a reader, or a crash, sees the old contents or the new. */
 bool file_write(const char *path, const void *data, size_t size, struct error *error);
 

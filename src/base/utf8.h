@@ -1,7 +1,10 @@
+/* Encodes and decodes single characters of UTF-8. */
 #ifndef BEDIV_BASE_UTF8_H
 #define BEDIV_BASE_UTF8_H
 
 #include "base/base.h"
+
+#define UTF8_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Reads the character at the start of `size` bytes, at least one. Returns its length, or 0 if the
  * bytes are not well-formed UTF-8. */
