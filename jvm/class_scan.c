@@ -23,16 +23,17 @@ static bool take_line(struct view *text, const char *key, struct view *value)
     return view_starts_with(line, key);
 }
 
-/* ---- The cache has a folder for each request, which holds the listing and its stamp ---- */
+/* ---- The cache has a folder for each set of options, which holds the listing and its stamp ----
+ */
 
-static char *folder_for(const struct request *request)
+static char *folder_for(const struct jvm_options *options)
 {
     const char *cache = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
-    uint64_t key = hash_string(request->target, hash_string(request->home, 0));
-    key = hash_string(request->classpath.data, key);
-    for (size_t i = 0; i < request->prefixes.count; i++)
-        key = hash_string(request->prefixes.items[i], key);
+    uint64_t key = hash_string(options->target, hash_string(options->home, 0));
+    key = hash_string(options->classpath.data, key);
+    for (size_t i = 0; i < options->prefixes.count; i++)
+        key = hash_string(options->prefixes.items[i], key);
     if (cache && *cache == '/')
         return text_format("%s/bediv/%016" PRIx64, cache, key);
     return text_format("%s/.cache/bediv/%016" PRIx64, home ? home : "", key);
@@ -57,11 +58,11 @@ static uint64_t fingerprint(const char *root)
     return sum;
 }
 
-/* A stamp is the survey's lines on roots, and then a hash of those files and of the listing. */
-static char *make_stamp(const struct request *request, struct view roots, struct view listing)
+/* A stamp is the scan's lines on roots, and then a hash of those files and of the listing. */
+static char *make_stamp(const struct jvm_options *options, struct view roots, struct view listing)
 {
     uint64_t sum =
-        listing_identity(listing) + fingerprint(request->agent_jar) + fingerprint(request->library);
+        listing_identity(listing) + fingerprint(options->agent_jar) + fingerprint(options->library);
     const char *start = roots.data;
     const char *end = start;
     for (struct view root; take_line(&roots, "root ", &root); end = roots.data) {
@@ -72,28 +73,29 @@ static char *make_stamp(const struct request *request, struct view roots, struct
     return text_format("%.*s%016" PRIx64 "\n", (int)(end - start), start, sum);
 }
 
-static bool recall(struct survey *survey, const struct request *request, const char *stamp_path)
+static bool recall(struct class_scan *scan, const struct jvm_options *options,
+                   const char *stamp_path)
 {
     struct text stamp = {0};
     bool is_current = file_read(stamp_path, LARGEST_STAMP, &stamp, &(struct error){0}) &&
-                      listing_read(survey->path, &survey->listing);
+                      listing_read(scan->path, &scan->listing);
     if (is_current) {
-        char *now = make_stamp(request, text_view(&stamp), text_view(&survey->listing));
+        char *now = make_stamp(options, text_view(&stamp), text_view(&scan->listing));
         is_current = view_is(text_view(&stamp), now);
         free(now);
     }
     if (!is_current)
-        text_free(&survey->listing);
+        text_free(&scan->listing);
     text_free(&stamp);
     return is_current;
 }
 
-static void remember(const struct survey *survey, const char *stamp, const char *stamp_path)
+static void remember(const struct class_scan *scan, const char *stamp, const char *stamp_path)
 {
     char *folder = file_beside(stamp_path, ".");
     struct error error;
     if (!file_make_folder(folder, &error) ||
-        !file_write(survey->path, survey->listing.data, survey->listing.size, &error) ||
+        !file_write(scan->path, scan->listing.data, scan->listing.size, &error) ||
         !file_write(stamp_path, stamp, strlen(stamp), &error))
         warning_print("%s, so branches will have no places in the source. Set XDG_CACHE_HOME to a "
                       "folder that can be written.",
@@ -103,68 +105,69 @@ static void remember(const struct survey *survey, const char *stamp, const char 
 
 /* ---- Asking Java ---- */
 
-static bool ask(const struct request *request, struct text *answer, struct error *error)
+static bool ask(const struct jvm_options *options, struct text *answer, struct error *error)
 {
     const char *const head[] = {
-        request->java,          "-XX:+UseSerialGC",   "-XX:TieredStopAtLevel=1",
-        "-XX:-UsePerfData",     "-Xlog:disable",      "-cp",
-        request->agent_jar,     "bediv.agent.Survey", request->target,
-        request->classpath.data};
-    const char **command = memory_zeroed(LENGTH(head) + request->prefixes.count + 1, sizeof *head);
+        options->java,          "-XX:+UseSerialGC",      "-XX:TieredStopAtLevel=1",
+        "-XX:-UsePerfData",     "-Xlog:disable",         "-cp",
+        options->agent_jar,     "bediv.agent.ClassScan", options->target,
+        options->classpath.data};
+    const char **command = memory_zeroed(LENGTH(head) + options->prefixes.count + 1, sizeof *head);
     memcpy(command, head, sizeof head);
-    for (size_t i = 0; i < request->prefixes.count; i++)
-        command[LENGTH(head) + i] = request->prefixes.items[i];
+    for (size_t i = 0; i < options->prefixes.count; i++)
+        command[LENGTH(head) + i] = options->prefixes.items[i];
     bool done = process_run_aloud(command, &(struct text){0}, answer);
     free(command);
     if (!done && answer->size)
         return error_set(error, "%s", answer->data);
-    return done || error_set(error, "%s failed to survey the classes", request->java);
+    return done || error_set(error, "%s failed to survey the classes", options->java);
 }
 
-static bool renew(struct survey *survey, const struct request *request, const char *stamp_path,
-                  struct error *error)
+static bool renew(struct class_scan *scan, const struct jvm_options *options,
+                  const char *stamp_path, struct error *error)
 {
     struct text answer = {0};
-    bool done = ask(request, &answer, error);
+    bool done = ask(options, &answer, error);
     struct view listing = text_view(&answer);
     for (struct view rest = listing; take_line(&rest, "root ", &(struct view){0});)
         listing = rest;
     done = done && (listing_identity(listing) ||
-                    error_set(error, "%s printed '%.*s' in place of a survey of the classes",
-                              request->java, VIEW_BRIEFLY(listing)));
+                    error_set(error, "%s printed '%.*s' in place of a scan of the classes",
+                              options->java, VIEW_BRIEFLY(listing)));
     if (done) {
-        char *stamp = make_stamp(request, text_view(&answer), listing);
-        text_append(&survey->listing, listing.data, listing.size);
-        remember(survey, stamp, stamp_path);
+        char *stamp = make_stamp(options, text_view(&answer), listing);
+        text_append(&scan->listing, listing.data, listing.size);
+        remember(scan, stamp, stamp_path);
         free(stamp);
     }
     text_free(&answer);
     return done;
 }
 
-static void read_own_lines(struct survey *survey)
+static void read_own_lines(struct class_scan *scan)
 {
-    for (struct view rest = text_view(&survey->listing), line; rest.size;) {
+    for (struct view rest = text_view(&scan->listing), line; rest.size;) {
         take_line(&rest, "", &line);
         if (view_starts_with(line, "class "))
-            text_printf(&survey->index, "%.*s\n", (int)line.size, line.data);
+            text_printf(&scan->index, "%.*s\n", (int)line.size, line.data);
         if (view_starts_with(line, "target ")) {
             view_take_word(&line);
             struct view descriptor = view_take_word(&line);
-            survey->descriptor = memory_copy(descriptor.data, descriptor.size);
-            survey->owner = memory_copy(line.data, line.size);
+            scan->descriptor = memory_copy(descriptor.data, descriptor.size);
+            scan->owner = memory_copy(line.data, line.size);
         }
     }
 }
 
-bool survey_take(struct survey *survey, const struct request *request, struct error *error)
+bool class_scan_load(struct class_scan *scan, const struct jvm_options *options,
+                     struct error *error)
 {
-    char *folder = folder_for(request);
+    char *folder = folder_for(options);
     char *stamp_path = text_format("%s/stamp", folder);
-    survey->path = text_format("%s/classes", folder);
-    bool done = recall(survey, request, stamp_path) || renew(survey, request, stamp_path, error);
+    scan->path = text_format("%s/classes", folder);
+    bool done = recall(scan, options, stamp_path) || renew(scan, options, stamp_path, error);
     if (done)
-        read_own_lines(survey);
+        read_own_lines(scan);
     free(stamp_path);
     free(folder);
     return done;

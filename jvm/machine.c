@@ -29,55 +29,55 @@ static _Noreturn void give_up(void)
 }
 
 /* The JVM refuses two collectors. */
-static bool picks_collector(const char *options)
+static bool picks_collector(const char *flags)
 {
-    for (const char *at = options; at && (at = strstr(at, "-XX:+Use")); at++)
+    for (const char *at = flags; at && (at = strstr(at, "-XX:+Use")); at++)
         if (strncmp(at + strcspn(at, " ") - 2, "GC", 2) == 0)
             return true;
     return false;
 }
 
-static struct strings options_for(const struct request *request, bool has_agent)
+static struct strings options_for(const struct jvm_options *options, bool has_agent)
 {
-    struct strings options = {0};
+    struct strings list = {0};
     bool has_collector = picks_collector(getenv("JAVA_TOOL_OPTIONS"));
     for (size_t i = 0; i < LENGTH(usual_options); i++)
-        strings_add(&options, text_format("%s", usual_options[i]));
-    strings_add(&options, text_format("-Djava.class.path=%s", request->classpath.data));
-    strings_add(&options, text_format("-Xbootclasspath/a:%s", request->host_jar));
+        strings_add(&list, text_format("%s", usual_options[i]));
+    strings_add(&list, text_format("-Djava.class.path=%s", options->classpath.data));
+    strings_add(&list, text_format("-Xbootclasspath/a:%s", options->host_jar));
     if (has_agent)
-        strings_add(&options, text_format("-javaagent:%s", request->host_jar));
-    for (size_t i = 0; i < request->options.count; i++) {
-        strings_add(&options, text_format("%s", request->options.items[i]));
-        has_collector |= picks_collector(request->options.items[i]);
+        strings_add(&list, text_format("-javaagent:%s", options->host_jar));
+    for (size_t i = 0; i < options->vm_options.count; i++) {
+        strings_add(&list, text_format("%s", options->vm_options.items[i]));
+        has_collector |= picks_collector(options->vm_options.items[i]);
     }
     if (!has_collector)
-        strings_add(&options, text_format("-XX:+UseSerialGC"));
-    return options;
+        strings_add(&list, text_format("-XX:+UseSerialGC"));
+    return list;
 }
 
 /* The JVM uses SIGSEGV itself, and passes any other on to the handler that was there before it.
  * It would do the same with SIGPIPE, which Java code expects as an exception. */
-JNIEnv *machine_start(const struct request *request, bool has_agent)
+JNIEnv *machine_start(const struct jvm_options *options, bool has_agent)
 {
     jint (*create)(JavaVM **, void **, void *) = NULL;
-    void *library = dlopen(request->library, RTLD_NOW | RTLD_GLOBAL);
+    void *library = dlopen(options->library, RTLD_NOW | RTLD_GLOBAL);
     if (!library || !(*(void **)&create = dlsym(library, "JNI_CreateJavaVM"))) {
         fprintf(stderr, "cannot load the JVM: %s\n", dlerror());
         give_up();
     }
     signal(SIGPIPE, SIG_IGN);
-    struct strings words = options_for(request, has_agent);
-    JavaVMOption *options = memory_zeroed(words.count, sizeof *options);
+    struct strings words = options_for(options, has_agent);
+    JavaVMOption *list = memory_zeroed(words.count, sizeof *list);
     for (size_t i = 0; i < words.count; i++)
-        options[i].optionString = words.items[i];
+        list[i].optionString = words.items[i];
     JNIEnv *env = NULL;
-    JavaVMInitArgs arguments = {JNI_VERSION_10, (jint)words.count, options, JNI_FALSE};
+    JavaVMInitArgs arguments = {JNI_VERSION_10, (jint)words.count, list, JNI_FALSE};
     if (create(&machine, (void **)&env, &arguments) != JNI_OK) {
         fputs("cannot create the JVM\n", stderr);
         give_up();
     }
-    free(options);
+    free(list);
     strings_free(&words);
     return env;
 }

@@ -7,7 +7,7 @@
 #include <jni.h>
 
 /* Creates it on this thread, which is the one that runs the cases. */
-JNIEnv *machine_start(const struct request *request, bool has_agent);
+JNIEnv *machine_start(const struct jvm_options *options, bool has_agent);
 JavaVM *machine_get(void);
 
 /* Ends the process if Java has thrown, which it prints. */

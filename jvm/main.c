@@ -4,6 +4,8 @@
 #include "coverage/listing.h"
 #include "coverage/module.h"
 #include "coverage/scan.h"
+#include "executor/runtime.h"
+#include "executor/target.h"
 #include "machine.h"
 #include "observer.h"
 #include "shm/mapping.h"
@@ -14,8 +16,8 @@
 /* A static initialiser may start others, but not on and on. */
 enum { MOST_CALLS_FOR_A_CASE = 3 };
 
-static struct request request;
-static struct survey survey;
+static struct jvm_options options;
+static struct class_scan scan;
 static struct shared memory;
 static uint8_t *counters; /* the agent sets the byte before them when a class is initialised */
 static size_t counter_count;
@@ -41,16 +43,20 @@ int __lsan_is_turned_off(void)
 
 /* ---- In the supervisor ---- */
 
-static const char *prepare(struct strings *subject, uint64_t limit, struct error *error)
+static bool run(bd_case *c, struct view input);
+
+static bool prepare(struct exec_settings *settings, struct error *error)
 {
-    if (!request_parse(&request, subject, limit, error) || !survey_take(&survey, &request, error))
-        return NULL;
-    counter_count = listing_count(text_view(&survey.listing));
+    if (!jvm_options_parse(&options, &settings->subject, settings->memory, error) ||
+        !class_scan_load(&scan, &options, error))
+        return false;
+    counter_count = listing_count(text_view(&scan.listing));
     counters =
         (uint8_t *)private_alloc(&memory, counter_count + 2 * (size_t)SCAN_BLOCK) + SCAN_BLOCK;
-    module_add_listed(survey.path, text_view(&survey.listing), counters);
-    text_free(&survey.listing);
-    return request.target;
+    module_add_listed(scan.path, text_view(&scan.listing), counters);
+    text_free(&scan.listing);
+    target_adopt((struct target){options.target, "the JVM's start", run});
+    return true;
 }
 
 /* ---- In a worker ---- */
@@ -80,8 +86,8 @@ static void start_agent(void)
 {
     jclass agent = machine_class(env, "bediv/Agent");
     jmethodID measure = machine_static_method(env, agent, "measure", "(Ljava/lang/String;[BJ)V");
-    jobject jar = new_argument(view_of(request.agent_jar), true);
-    jobject index = new_argument(text_view(&survey.index), false);
+    jobject jar = new_argument(view_of(options.agent_jar), true);
+    jobject index = new_argument(text_view(&scan.index), false);
     (*env)->CallStaticVoidMethod(env, agent, measure, jar, index, (jlong)(uintptr_t)counters);
     machine_check(env);
 }
@@ -89,24 +95,27 @@ static void start_agent(void)
 /* This runs the class's static initialiser, which is the subject's setup. */
 static void find_target(void)
 {
-    target.takes_string = survey.descriptor[1] == 'L';
-    target.gives_verdict = view_ends_with(view_of(survey.descriptor), "Z");
-    target.owner = (*env)->FindClass(env, survey.owner);
+    target.takes_string = scan.descriptor[1] == 'L';
+    target.gives_verdict = view_ends_with(view_of(scan.descriptor), "Z");
+    target.owner = (*env)->FindClass(env, scan.owner);
     jthrowable thrown = throwable_take(env);
     if (thrown)
         throwable_fail(env, thrown, NULL);
-    target.method = machine_static_method(env, target.owner, strrchr(request.target, '.') + 1,
-                                          survey.descriptor);
+    target.method =
+        machine_static_method(env, target.owner, strrchr(options.target, '.') + 1, scan.descriptor);
 }
 
 /* Only the search needs counters. So a finding is confirmed on the subject's code as it is. */
-static void start(bool is_measured, struct runtime_pauses *pauses)
+static void set_up(const struct exec_settings *settings, struct worker_context *context)
 {
-    bool has_agent = is_measured && survey.index.size;
-    env = machine_start(&request, has_agent);
+    (void)settings;
+    if (env)
+        return;
+    bool has_agent = context && context->c.meter && scan.index.size;
+    env = machine_start(&options, has_agent);
     prepare_strings();
     throwable_prepare(env);
-    observer_start(env, pauses);
+    observer_start(env, context ? &context->slot->pauses : NULL);
     if (has_agent)
         start_agent();
     find_target();
@@ -142,6 +151,9 @@ static bool run(bd_case *c, struct view input)
 
 int main(int argc, char **argv)
 {
-    static const struct runtime java = {"the JVM's start", request_flags, prepare, start, run};
-    return entry_with_runtime(&java, argc, argv);
+    struct executor_type java = executor_runtime;
+    java.flags = jvm_options_flags;
+    java.prepare = prepare;
+    java.set_up = set_up;
+    return entry_main(&java, argc, argv);
 }

@@ -119,7 +119,7 @@ static void listen_for(jvmtiEvent event)
     (*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, event, NULL);
 }
 
-void observer_start(JNIEnv *env, struct runtime_pauses *its_reprieve)
+void observer_start(JNIEnv *env, struct runtime_pauses *its_pauses)
 {
     const jvmtiEventCallbacks callbacks = {.VMDeath = on_end,
                                            .ClassPrepare = on_class,
@@ -128,7 +128,7 @@ void observer_start(JNIEnv *env, struct runtime_pauses *its_reprieve)
                                            .GarbageCollectionFinish = on_pause_end};
     const jvmtiCapabilities wanted = {.can_generate_compiled_method_load_events = 1,
                                       .can_generate_garbage_collection_events = 1};
-    pauses = its_reprieve;
+    pauses = its_pauses;
     stacks = machine_class(env, "bediv/Stacks");
     current_stack = machine_static_method(env, stacks, "current", "()[B");
     sample_stack = machine_static_method(env, stacks, "sample", "(Z)[B");

@@ -3,11 +3,11 @@
 #ifndef BEDIV_JVM_OBSERVER_H
 #define BEDIV_JVM_OBSERVER_H
 
-#include "executor/runtime.h"
+#include "executor/worker.h"
 
 #include <jni.h>
 
-/* Call it on the thread that runs the cases. `reprieve` is NULL if there is no supervisor. */
+/* Call it on the thread that runs the cases. `pauses` is NULL if there is no supervisor. */
 void observer_start(JNIEnv *env, struct runtime_pauses *pauses);
 
 #endif

@@ -12,7 +12,7 @@
 enum { OLDEST_JAVA = 11, LARGEST_RELEASE_FILE = 1 << 20 };
 #define USUAL_MEMORY (UINT64_C(2) << 30)
 
-const struct flag request_flags[] = {
+const struct flag jvm_options_flags[] = {
     {"--target", "CLASS.METHOD", 1, .help = "a public static method that takes byte[] or String"},
     {"--classpath", "PATH", 1, .help = "as for java; may be repeated ($CLASSPATH, or .)"},
     {"--instrument", "PREFIX", 1,
@@ -58,9 +58,10 @@ static void default_to(struct strings *words, const char *flag, const char *valu
 
 /* ---- The classes ---- */
 
-static bool take_target(struct request *request, const struct strings *words, struct error *error)
+static bool take_target(struct jvm_options *options, const struct strings *words,
+                        struct error *error)
 {
-    char *target = request->target = last_value_of(words, "--target");
+    char *target = options->target = last_value_of(words, "--target");
     if (!target)
         return error_set(error, "name a method with --target pkg.Class.method; see --help");
     const char *dot = strrchr(target, '.');
@@ -94,22 +95,23 @@ static void expand_entry(struct text *classpath, const char *entry)
     free(path);
 }
 
-static bool take_classpath(struct request *request, const struct strings *words,
+static bool take_classpath(struct jvm_options *options, const struct strings *words,
                            struct error *error)
 {
     struct strings entries = values_of(words, "--classpath", ":");
     for (size_t i = 0; i < entries.count; i++)
-        expand_entry(&request->classpath, entries.items[i]);
+        expand_entry(&options->classpath, entries.items[i]);
     strings_free(&entries);
-    return request->classpath.size || error_set(error, "the class path's wildcard matches no jar");
+    return options->classpath.size || error_set(error, "the class path's wildcard matches no jar");
 }
 
 /* Other tools want org/example or org.example.**, so those will do too. */
-static bool take_prefixes(struct request *request, const struct strings *words, struct error *error)
+static bool take_prefixes(struct jvm_options *options, const struct strings *words,
+                          struct error *error)
 {
-    request->prefixes = values_of(words, "--instrument", ",:");
-    for (size_t i = 0; i < request->prefixes.count; i++) {
-        char *prefix = request->prefixes.items[i];
+    options->prefixes = values_of(words, "--instrument", ",:");
+    for (size_t i = 0; i < options->prefixes.count; i++) {
+        char *prefix = options->prefixes.items[i];
         for (size_t size = strlen(prefix); size && prefix[size - 1] == '*';)
             prefix[--size] = '\0';
         for (char *slash = prefix; (slash = strchr(slash, '/'));)
@@ -153,24 +155,24 @@ static unsigned long version_of(const char *home)
     return version;
 }
 
-static bool take_jdk(struct request *request, const char *named, struct error *error)
+static bool take_jdk(struct jvm_options *options, const char *named, struct error *error)
 {
     char *found = named ? NULL : home_on_path();
     if (!named && !found)
         return error_set(error, "there is no JDK: JAVA_HOME is not set, and PATH has no java. "
                                 "Install one, such as default-jdk-headless.");
-    request->home = file_absolute(named ? named : found);
-    request->java = text_format("%s/bin/java", request->home);
-    request->library = text_format("%s/lib/server/libjvm.so", request->home);
+    options->home = file_absolute(named ? named : found);
+    options->java = text_format("%s/bin/java", options->home);
+    options->library = text_format("%s/lib/server/libjvm.so", options->home);
     free(found);
-    unsigned long version = version_of(request->home);
+    unsigned long version = version_of(options->home);
     if (version && version < OLDEST_JAVA)
         return error_set(error, "the JDK in %s is too old; bediv-jvm needs Java %d or later",
-                         request->home, OLDEST_JAVA);
-    const char *missing = file_exists(request->library) ? request->java : request->library;
+                         options->home, OLDEST_JAVA);
+    const char *missing = file_exists(options->library) ? options->java : options->library;
     return file_exists(missing) ||
            error_set(error, "there is no JDK in %s, as %s is missing. Set JAVA_HOME to one.",
-                     request->home, missing);
+                     options->home, missing);
 }
 
 static bool find_jar(const char *name, char **path, struct error *error)
@@ -193,44 +195,45 @@ static char *heap_option(uint64_t memory)
     return text_format("-Xmx%" PRIu64 "k", memory / 2 >> 10);
 }
 
-static void rewrite(const struct request *request, bool names_home, struct strings *words)
+static void rewrite(const struct jvm_options *options, bool names_home, struct strings *words)
 {
     strings_free(words);
-    strings_add(words, text_format("--target=%s", request->target));
-    strings_add(words, text_format("--classpath=%s", request->classpath.data));
-    for (size_t i = 0; i < request->prefixes.count; i++)
-        strings_add(words, text_format("--instrument=%s", request->prefixes.items[i]));
+    strings_add(words, text_format("--target=%s", options->target));
+    strings_add(words, text_format("--classpath=%s", options->classpath.data));
+    for (size_t i = 0; i < options->prefixes.count; i++)
+        strings_add(words, text_format("--instrument=%s", options->prefixes.items[i]));
     if (names_home)
-        strings_add(words, text_format("--java-home=%s", request->home));
+        strings_add(words, text_format("--java-home=%s", options->home));
     char *usual = heap_option(USUAL_MEMORY);
-    for (size_t i = strcmp(request->options.items[0], usual) == 0; i < request->options.count; i++)
-        strings_add(words, text_format("--jvm-option=%s", request->options.items[i]));
+    for (size_t i = strcmp(options->vm_options.items[0], usual) == 0; i < options->vm_options.count;
+         i++)
+        strings_add(words, text_format("--jvm-option=%s", options->vm_options.items[i]));
     free(usual);
 }
 
-static void take_options(struct request *request, const struct strings *words, uint64_t memory)
+static void take_options(struct jvm_options *options, const struct strings *words, uint64_t memory)
 {
     struct strings given = values_of(words, "--jvm-option", "");
-    strings_add(&request->options, heap_option(memory));
+    strings_add(&options->vm_options, heap_option(memory));
     for (size_t i = 0; i < given.count; i++)
-        strings_add(&request->options, text_format("%s", given.items[i]));
+        strings_add(&options->vm_options, text_format("%s", given.items[i]));
     strings_free(&given);
 }
 
-bool request_parse(struct request *request, struct strings *words, uint64_t memory,
-                   struct error *error)
+bool jvm_options_parse(struct jvm_options *options, struct strings *words, uint64_t memory,
+                       struct error *error)
 {
     default_to(words, "--classpath", getenv("CLASSPATH"));
     default_to(words, "--classpath", ".");
     default_to(words, "--java-home", getenv("JAVA_HOME"));
-    take_options(request, words, memory);
+    take_options(options, words, memory);
     char *home = last_value_of(words, "--java-home");
-    bool done = take_target(request, words, error) && take_jdk(request, home, error) &&
-                take_classpath(request, words, error) && take_prefixes(request, words, error) &&
-                find_jar("host.jar", &request->host_jar, error) &&
-                find_jar("agent.jar", &request->agent_jar, error);
+    bool done = take_target(options, words, error) && take_jdk(options, home, error) &&
+                take_classpath(options, words, error) && take_prefixes(options, words, error) &&
+                find_jar("host.jar", &options->host_jar, error) &&
+                find_jar("agent.jar", &options->agent_jar, error);
     if (done)
-        rewrite(request, home, words);
+        rewrite(options, home, words);
     free(home);
     return done;
 }

@@ -4,20 +4,20 @@
 
 #include "base/flags.h"
 
-struct request {
+struct jvm_options {
     char *target;                /* pkg.Class.method */
     struct text classpath;       /* absolute, with no wildcard */
     struct strings prefixes;     /* with dots */
-    struct strings options;      /* for the JVM */
+    struct strings vm_options;   /* for the JVM */
     char *home, *java, *library; /* the JDK, its launcher and its libjvm.so */
     char *host_jar, *agent_jar;  /* bediv's own */
 };
 
-extern const struct flag request_flags[];
+extern const struct flag jvm_options_flags[];
 
 /* Takes those flags as NAME=VALUE, and rewrites them so that they hold in any folder and
  * environment. The request lasts as long as the process. */
-bool request_parse(struct request *request, struct strings *words, uint64_t memory,
-                   struct error *error);
+bool jvm_options_parse(struct jvm_options *options, struct strings *words, uint64_t memory,
+                       struct error *error);
 
 #endif

@@ -4,17 +4,6 @@ add_executable(bediv-c++ ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
 target_compile_definitions(bediv-c++ PRIVATE FOR_CXX)
 add_executable(bediv::bediv-cc ALIAS bediv-cc)
 
-# A project that includes bediv can do without the tool, and so without Jansson.
-find_path(JANSSON_INCLUDE_DIR jansson.h)
-find_library(JANSSON_LIBRARY jansson)
-if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
-  if(is_top_level)
-    message(FATAL_ERROR "The bediv tool needs Jansson. Install libjansson-dev (jansson-devel on Fedora).")
-  endif()
-  message(STATUS "Jansson is missing, so the bediv tool is not built")
-  return()
-endif()
-
 # Makes a C string of a file.
 function(embed name file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
@@ -35,5 +24,4 @@ add_executable(bediv-tool ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/html_style
                           ${CMAKE_CURRENT_BINARY_DIR}/html_viewer.c)
 set_target_properties(bediv-tool PROPERTIES OUTPUT_NAME bediv)
 target_include_directories(bediv-tool PRIVATE bediv)
-target_include_directories(bediv-tool SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
-target_link_libraries(bediv-tool bediv_parts ${JANSSON_LIBRARY} ${system_libraries})
+target_link_libraries(bediv-tool bediv_parts ${system_libraries})

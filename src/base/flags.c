@@ -29,6 +29,16 @@ bool flag_number(const char *value, void *field, struct error *error)
            error_set(error, "a whole number from 0 to 2^64 - 1");
 }
 
+bool flag_integer(const char *value, void *field, struct error *error)
+{
+    uint64_t size = 0;
+    bool is_negative = *value == '-';
+    if (!view_to_number(view_of(value + is_negative), 10, &size) || size > INT64_MAX)
+        return error_set(error, "a whole number");
+    *(int64_t *)field = is_negative ? -(int64_t)size : (int64_t)size;
+    return true;
+}
+
 bool flag_size(const char *value, void *field, struct error *error)
 {
     return (units_parse_size(value, field) && *(uint64_t *)field >= 1 << 20) ||
@@ -48,24 +58,27 @@ bool flag_probability(const char *value, void *field, struct error *error)
            error_set(error, "a number from 0 to 1");
 }
 
-static const struct flag *find(const struct flags *flags, struct view name, struct error *error)
+const struct flag *flags_look_up(const struct flags *flags, const char *word)
 {
-    name = view_is(name, "-h") ? view_of("--help") : name;
-    struct spelling nearest = spelling_start(name);
+    struct view name = {word, strcspn(word, "=")};
     const struct flag *found = NULL;
-    for (const struct flag *flag = flags->table; flag->name; flag++) {
+    for (const struct flag *flag = flags->table; flag->name; flag++)
         if (view_is(name, flag->name) && (!found || flag->commands & flags->favoured))
             found = flag;
-        spelling_consider(&nearest, flag->name);
-    }
-    if (!found)
-        error_set(error, "unknown option '%.*s'; the nearest is %s, and --help lists them all",
-                  VIEW_BRIEFLY(name), nearest.best);
     return found;
 }
 
-static bool set(struct flags *flags, const struct flag *flag, const char *value,
-                struct error *error)
+static bool refuse_unknown(const struct flags *flags, const char *word, struct error *error)
+{
+    struct view name = {word, strcspn(word, "=")};
+    struct spelling nearest = spelling_start(name);
+    for (const struct flag *flag = flags->table; flag->name; flag++)
+        spelling_consider(&nearest, flag->name);
+    return error_set(error, "unknown option '%.*s'; the nearest is %s, and --help lists them all",
+                     VIEW_BRIEFLY(name), nearest.best);
+}
+
+bool flags_set(struct flags *flags, const struct flag *flag, const char *value, struct error *error)
 {
     if (flag->parse)
         return flag->parse(value, (char *)flags->target + flag->offset, error) ||
@@ -80,22 +93,29 @@ static bool take(struct flags *flags, char **argv, int argc, int *at, struct err
 {
     const char *word = argv[*at];
     const char *value = strchr(word, '=');
-    const struct flag *flag = find(flags, (struct view){word, strcspn(word, "=")}, error);
+    const struct flag *flag = flags_look_up(flags, strcmp(word, "-h") == 0 ? "--help" : word);
     if (!flag)
-        return false;
+        return refuse_unknown(flags, word, error);
     if (value && !flag->value)
         return error_set(error, "%s takes no value", flag->name);
     if (!value && flag->value && (*at + 1 == argc || strncmp(argv[*at + 1], "--", 2) == 0))
         return error_set(error, "%s needs a value: %s %s", flag->name, flag->name, flag->value);
     flags->given |= UINT64_C(1) << (flag - flags->table);
-    return set(flags, flag, value ? value + 1 : flag->value ? argv[++*at] : "", error);
+    return flags_set(flags, flag, value ? value + 1 : flag->value ? argv[++*at] : "", error);
+}
+
+bool flags_set_presets(struct flags *flags, struct error *error)
+{
+    for (const struct flag *flag = flags->table; flag->name; flag++)
+        if (flag->preset && !flags_set(flags, flag, flag->preset, error))
+            return false;
+    return true;
 }
 
 bool flags_parse(struct flags *flags, int argc, char **argv, struct error *error)
 {
-    for (const struct flag *flag = flags->table; flag->name; flag++)
-        if (flag->preset && !set(flags, flag, flag->preset, error))
-            return false;
+    if (!flags_set_presets(flags, error))
+        return false;
     bool only_words = false;
     for (int at = 1; at < argc; at++) {
         flags->escaped += only_words;
@@ -117,7 +137,7 @@ void flags_free(struct flags *flags)
 
 bool flags_has(const struct flags *flags, const char *name)
 {
-    const struct flag *flag = find(flags, view_of(name), &(struct error){0});
+    const struct flag *flag = flags_look_up(flags, name);
     return flag && flags->given >> (flag - flags->table) & 1;
 }
 
@@ -134,7 +154,9 @@ bool flags_check(const struct flags *flags, unsigned command, const char *comman
 void flags_format_row(const char *name, const char *value, const char *help, struct text *out)
 {
     enum { WIDTH = 24 };
-    text_printf(out, "  %s %-*s%s", name, WIDTH - (int)strlen(name), value ? value : "", help);
+    bool is_joined = name[0] == '-' && name[1] != '-' && name[2];
+    text_printf(out, "  %s%c%-*s%s", name, is_joined ? '=' : ' ',
+                WIDTH + 2 * is_joined - (int)strlen(name), value ? value : "", help);
 }
 
 void flags_format_help(const struct flag *table, unsigned commands, struct text *out)

@@ -1,4 +1,8 @@
-/* Command lines. One table gives each flag's parsing, default and help. */
+/* Command lines. One table gives each flag's parsing, default and help. A flag is written as
+ * `--name VALUE` or `--name=VALUE`. One with a single dash and a longer name is in libFuzzer's
+ * style,
+ * `-name=VALUE`.
+ */
 #ifndef BEDIV_BASE_FLAGS_H
 #define BEDIV_BASE_FLAGS_H
 
@@ -11,6 +15,7 @@ flag_parser flag_switch;      /* bool */
 flag_parser flag_text;        /* const char * */
 flag_parser flag_texts;       /* struct strings */
 flag_parser flag_number;      /* uint64_t */
+flag_parser flag_integer;     /* int64_t */
 flag_parser flag_size;        /* uint64_t */
 flag_parser flag_duration;    /* double */
 flag_parser flag_probability; /* double */
@@ -39,6 +44,13 @@ struct flags {
 /* Reads argv from 1 on. Free the flags whatever the result. */
 bool flags_parse(struct flags *flags, int argc, char **argv, struct error *error);
 void flags_free(struct flags *flags);
+
+/* The parts of flags_parse, for a command line that mixes the flags of two tables. The second finds
+ * the flag that a word names before any '=', or NULL. */
+bool flags_set_presets(struct flags *flags, struct error *error);
+const struct flag *flags_look_up(const struct flags *flags, const char *word);
+bool flags_set(struct flags *flags, const struct flag *flag, const char *value,
+               struct error *error);
 
 bool flags_has(const struct flags *flags, const char *name);
 

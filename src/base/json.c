@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/utf8.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -59,23 +61,33 @@ static struct view take_value(struct view *rest)
     return (struct view){start, is_whole ? (size_t)(rest->data - start) : 0};
 }
 
-struct view json_root(struct view text)
+struct view json_root(struct view text, size_t *line)
 {
-    if (text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0)
-        text = view_skip(text, 3);
-    struct view value = take_value(&text);
-    skip_blanks(&text);
-    return text.size ? view_of("") : value;
+    struct view rest = text;
+    struct view value = take_value(&rest);
+    skip_blanks(&rest);
+    *line = 1;
+    if (value.size && !rest.size)
+        return value;
+    for (const char *at = text.data; at < rest.data; at++)
+        *line += *at == '\n';
+    return view_of("");
+}
+
+bool json_next_member(struct view *rest, struct view *name, struct view *value)
+{
+    if (!take(rest, "{,"))
+        return false;
+    *name = json_unquoted(take_value(rest));
+    *value = take(rest, ":") ? take_value(rest) : view_of("");
+    return value->size;
 }
 
 struct view json_member(struct view object, const char *name)
 {
-    for (bool more = take(&object, "{"); more; more = take(&object, ",")) {
-        struct view key = json_unquoted(take_value(&object));
-        struct view value = take(&object, ":") ? take_value(&object) : view_of("");
+    for (struct view key, value; json_next_member(&object, &key, &value);)
         if (view_is(key, name))
             return value;
-    }
     return view_of("");
 }
 
@@ -89,6 +101,40 @@ struct view json_unquoted(struct view value)
 {
     return value.size >= 2 && *value.data == '"' ? (struct view){value.data + 1, value.size - 2}
                                                  : view_of("");
+}
+
+/* Takes \uXXXX, if that is next and is from `least` to `most`. */
+static bool take_unit(struct view *rest, uint64_t least, uint64_t most, uint64_t *unit)
+{
+    bool is_next = view_starts_with(*rest, "\\u") && rest->size >= 6 &&
+                   view_to_number((struct view){rest->data + 2, 4}, 16, unit) && *unit >= least &&
+                   *unit <= most;
+    *rest = view_skip(*rest, is_next ? 6 : 0);
+    return is_next;
+}
+
+char *json_string(struct view value)
+{
+    static const char letters[] = "bfnrt";
+    struct text text = {0};
+    text_puts(&text, "");
+    for (struct view rest = json_unquoted(value); rest.size;) {
+        uint64_t unit = 0;
+        uint64_t low = 0;
+        char bytes[4];
+        if (take_unit(&rest, 0, 0xffff, &unit)) {
+            if (unit >> 10 == 0xd800 >> 10 && take_unit(&rest, 0xdc00, 0xdfff, &low))
+                unit = 0x10000 + ((unit & 0x3ff) << 10 | (low & 0x3ff));
+            text_append(&text, bytes, utf8_encode(bytes, (uint32_t)unit));
+            continue;
+        }
+        bool is_escape = *rest.data == '\\' && rest.size > 1;
+        const char *byte = rest.data + is_escape;
+        bool is_letter = is_escape && is_among(*byte, letters);
+        text_append(&text, is_letter ? &"\b\f\n\r\t"[strchr(letters, *byte) - letters] : byte, 1);
+        rest = view_skip(rest, 1 + is_escape);
+    }
+    return text.data;
 }
 
 bool json_number(struct view value, double *number)

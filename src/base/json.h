@@ -8,16 +8,22 @@
 
 enum { JSON_MAX_DEPTH = 32 };
 
-/* The text's one value. It is missing unless all its strings and brackets close in order. */
-struct view json_root(struct view text);
+/* The text's one value. It is missing unless all its strings and brackets close in order, and then
+ * `line` gets the line on which the reading stopped. */
+struct view json_root(struct view text, size_t *line);
 
 struct view json_member(struct view object, const char *name);
 
-/* Steps through an array: `rest` starts as the array itself. */
+/* These step through an array and an object: `rest` starts as the whole. A name keeps its escapes.
+ */
 bool json_next(struct view *rest, struct view *item);
+bool json_next_member(struct view *rest, struct view *name, struct view *value);
 
 /* What is between a string's quotes, with its escapes as they are. Empty for anything else. */
 struct view json_unquoted(struct view value);
+
+/* The same with its escapes undone, as UTF-8 on the heap. */
+char *json_string(struct view value);
 
 /* A number that is finite and not negative. */
 bool json_number(struct view value, double *number);

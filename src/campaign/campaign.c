@@ -1,314 +1,393 @@
 #include "campaign/campaign.h"
 
 #include "base/clock.h"
-#include "base/hash.h"
-#include "base/units.h"
-#include "campaign/burial.h"
 #include "campaign/checkpoint.h"
-#include "campaign/resume.h"
-#include "corpus/import.h"
 #include "executor/signals.h"
-#include "executor/target.h"
+#include "store/branches_csv.h"
 
 #include <math.h>
-#include <sys/random.h>
+#include <stdlib.h>
 
 /* In seconds. */
 #define SHORTEST_WAIT 0.001
-#define BETWEEN_TENDINGS 0.002
+#define BACKGROUND_PERIOD 0.002
 #define TIME_TO_FINISH_CASE 0.25 /* after an interruption */
-#define TIME_TO_START_RUNTIME 120.0
+#define TIME_FOR_SLOW_START 120.0
 
-static bool open_folder(struct campaign *campaign)
+/* Workers that die between cases this often in a row would do so for ever. */
+enum { MAX_FRUITLESS_STARTS = 5 };
+
+struct campaign {
+    struct property_run run;
+    struct workers workers;
+    struct checkpoint checkpoint;
+    uint64_t engine_crashes;
+    bool has_error;
+    struct error error;
+
+    double started, background_due;        /* on the clock */
+    double search_started, interrupted_at; /* in seconds from the start */
+    bool is_past_slow_start;
+
+    enum stop stop; /* why the search was told to; findings may still be pending */
+    uint64_t discoveries_seen;
+    double discovered_at; /* as workers_seconds gave it */
+};
+
+static double elapsed(const struct campaign *self)
 {
-    const struct settings *settings = campaign->settings;
-    return workdir_open(&campaign->folder, settings->out, &campaign->error) &&
-           resume_check_owner(&campaign->folder, settings->property->name, &campaign->error);
+    return clock_seconds() - self->started;
 }
 
-/* A later start or another shard with the same seed must not repeat this one. */
-static uint64_t seed_of(const struct campaign *campaign)
+static double search_seconds(const struct campaign *self)
 {
-    const struct settings *settings = campaign->settings;
-    uint64_t earlier =
-        settings_keep_records(settings) ? workdir_count_earlier(&campaign->folder) : 0;
-    uint64_t shard = settings->shard ? hash_string(settings->shard, 0) : 0;
-    return settings->seed + rng_mix(rng_mix(campaign->before.runs + rng_mix(earlier + shard)));
+    return elapsed(self) - self->search_started;
 }
 
-static uint64_t unique_number(void)
+static bool is_slow_to_start(const struct campaign *self)
 {
-    uint64_t number = (uint64_t)(clock_seconds() * 1e9);
-    return getrandom(&number, sizeof number, GRND_NONBLOCK) > 0 ? number : rng_mix(number);
+    return self->run.settings.exec.executor->is_slow_to_start;
 }
 
-bool campaign_open(struct campaign *campaign, const struct settings *given)
-{
-    struct settings *settings = &campaign->fitted;
-    *campaign = (struct campaign){settings, *given, .folder.lock = -1, .broken = true};
-    if ((settings_keep_records(settings) && !open_folder(campaign)) ||
-        (settings->out && !kept_load(&campaign->kept, settings, &campaign->error)) ||
-        !seeds_load(&campaign->seeds, settings, &campaign->error) ||
-        !import_load(&campaign->seeds, settings, &campaign->error))
-        return false;
-    settings->max_choices = MAX(settings->max_choices, campaign->seeds.budget);
-    search_init(&campaign->search, &campaign->shared, settings, &campaign->seeds);
-    struct crew *crew = &campaign->crew;
-    crew_init(crew, &campaign->search);
-    findings_init(&campaign->findings, &campaign->shared, settings,
-                  crew->posts->searcher.worker.c.record.capacity + campaign->kept.largest_cost);
-    worker_join(&campaign->findings.reproducer.runner.worker, &crew->poll_set);
-    campaign->build = module_build();
-    campaign->start_id = unique_number();
-    if (settings_keep_records(settings) && !resume(campaign))
-        return false;
-    uint64_t seed = seed_of(campaign);
-    for (size_t i = 0; i < crew->count; i++)
-        searcher_join(&crew->posts[i].searcher, seed);
-    if (settings->shard)
-        exchange_open(&campaign->exchange, &campaign->search, campaign->build);
-    campaign->broken = !records_open(campaign);
-    return !campaign->broken;
-}
+/* ---- When to stop ---- */
 
-double campaign_search_seconds(const struct campaign *campaign)
+/* Has each worker end after its current case, and starts no more. The first reason stands. */
+static void halt(struct campaign *self, enum stop reason)
 {
-    return records_elapsed(campaign) - campaign->search_started;
-}
-
-void campaign_halt(struct campaign *campaign, enum stop reason)
-{
-    struct crew *crew = &campaign->crew;
-    campaign->stop = campaign->stop ? campaign->stop : reason;
-    campaign->search.control->stop = true;
-    for (struct post *post = crew->posts; post < crew->posts + crew->count; post++)
-        post->state = post->state == POST_FILLED ? POST_FILLED : POST_CLOSED;
+    self->stop = self->stop ? self->stop : reason;
+    self->run.search.control->stop = true;
+    for (size_t i = 0; i < self->workers.count; i++)
+        if (self->workers.entries[i].state != ENTRY_STARTED)
+            self->workers.entries[i].state = ENTRY_FINISHED;
 }
 
 /* Only the search's own time counts toward a plateau: not setups, seeds or shrinking. */
-static double time_without_discovery(struct campaign *campaign, const struct progress *progress)
+static double time_without_discovery(struct campaign *self, const struct progress *progress)
 {
-    double now = crew_seconds(&campaign->crew);
-    if (!progress->runs || progress->discoveries.count != campaign->discoveries_seen)
-        campaign->discovered_at = now;
-    campaign->discoveries_seen = progress->discoveries.count;
-    return now - campaign->discovered_at;
+    double now = workers_seconds(&self->workers);
+    if (!progress->runs || progress->discoveries.count != self->discoveries_seen)
+        self->discovered_at = now;
+    self->discoveries_seen = progress->discoveries.count;
+    return now - self->discovered_at;
 }
 
-static enum stop reason_to_stop(struct campaign *campaign)
+static enum stop reason_to_stop(struct campaign *self)
 {
-    const struct settings *settings = campaign->settings;
-    struct progress progress = search_progress(&campaign->search);
-    bool has_begun = !settings->is_test || progress.runs > 0;
-    double risk = risk_after(&progress.discoveries, campaign->before.runs + progress.runs).chance;
+    const struct stop_rules *rules = &self->run.settings.stop;
+    const struct search *search = &self->run.search;
+    struct progress progress = search_progress(search);
+    bool has_begun = self->run.settings.mode != MODE_TEST || progress.runs > 0;
     if (signals_interrupted())
         return STOP_INTERRUPTION;
-    if (campaign_search_seconds(campaign) >= settings->time && has_begun)
+    if (search_seconds(self) >= rules->time && has_begun)
         return STOP_TIME;
-    if (risk < settings->until_risk)
+    if (risk_after(&progress.discoveries, search->earlier_runs + progress.runs).chance <
+        rules->until_risk)
         return STOP_RISK;
-    if (settings->until_plateau > 0 &&
-        time_without_discovery(campaign, &progress) >= settings->until_plateau)
+    if (rules->until_plateau > 0 && time_without_discovery(self, &progress) >= rules->until_plateau)
         return STOP_PLATEAU;
     return STOP_NONE;
 }
 
-/* A runtime's first start would take all of a short test's time, so it does not count. */
-static void excuse_runtime(struct campaign *campaign, double now)
+/* A slow first start would take all of a short test's time, so it does not count. */
+static void discount_slow_start(struct campaign *self, double now)
 {
-    const struct worker *first = &campaign->crew.posts->searcher.worker;
-    if (!campaign->settings->runtime || campaign->has_started_runtime)
+    const struct worker *first = self->workers.entries->worker;
+    if (!is_slow_to_start(self) || self->is_past_slow_start)
         return;
-    campaign->search_started = now;
-    campaign->has_started_runtime =
-        first->slot->phase != PHASE_SETUP || first->setup_seconds > TIME_TO_START_RUNTIME;
+    self->search_started = now;
+    self->is_past_slow_start = first->context.slot->phase != PHASE_SETUP ||
+                               first->watchdog.setup_seconds > TIME_FOR_SLOW_START;
 }
 
 /* When the time is up, the current cases may still run to their timeout, as they could be hangs. An
  * interruption does not wait for that. */
-static void apply_deadlines(struct campaign *campaign)
+static void apply_stop_rules(struct campaign *self)
 {
-    double now = records_elapsed(campaign);
-    if (signals_interrupted() && campaign->interrupted_at == 0)
-        campaign->interrupted_at = now;
-    excuse_runtime(campaign, now);
-    enum stop reason = campaign->stop ? campaign->stop : reason_to_stop(campaign);
+    double now = elapsed(self);
+    if (signals_interrupted() && self->interrupted_at == 0)
+        self->interrupted_at = now;
+    discount_slow_start(self, now);
+    enum stop reason = self->stop ? self->stop : reason_to_stop(self);
     if (!reason)
         return;
-    campaign_halt(campaign, reason);
-    bool is_late = signals_interrupted() && now > campaign->interrupted_at + TIME_TO_FINISH_CASE;
-    for (size_t i = 0; i < campaign->crew.count; i++) {
-        struct worker *worker = &campaign->crew.posts[i].searcher.worker;
-        if (is_late || worker->slot->phase == PHASE_SETUP)
+    halt(self, reason);
+    bool is_late = signals_interrupted() && now > self->interrupted_at + TIME_TO_FINISH_CASE;
+    for (size_t i = 0; i < self->workers.count; i++) {
+        struct worker *worker = self->workers.entries[i].worker;
+        if (is_late || worker->context.slot->phase == PHASE_SETUP)
             worker_stop(worker);
     }
 }
 
-/* While the lab is at work, the other workers go on. One that needs the lab waits its turn. */
-static void tend(void *context)
-{
-    struct campaign *campaign = context;
-    struct crew *crew = &campaign->crew;
-    if (clock_seconds() < campaign->tending_due)
-        return;
-    crew_watch(crew, &campaign->findings, 0);
-    apply_deadlines(campaign);
-    for (struct post *post = crew->posts; post < crew->posts + crew->count; post++) {
-        if (!crew_has_ended(post) || post->needs_reproducer)
-            continue;
-        post->needs_reproducer = !burial_is_routine(campaign, post);
-        if (!post->needs_reproducer)
-            burial_perform(campaign, post);
-    }
-    crew_fill(crew, &(struct error){0});
-    campaign->tending_due = clock_seconds() + BETWEEN_TENDINGS;
-}
+/* ---- A worker's end ---- */
 
-static double longest_sleep(const struct campaign *campaign)
+static bool handle_failure(struct campaign *self, struct worker_entry *entry)
 {
-    double left = campaign->settings->time - campaign_search_seconds(campaign);
-    const struct corpus *corpus = &campaign->search.corpus;
-    bool has_backlog = settings_keep_records(campaign->settings) &&
-                       corpus->saved < append_log_count(&corpus->cases);
-    return has_backlog ? SHORTEST_WAIT : left > 0 ? left : INFINITY;
-}
+    struct property_run *run = &self->run;
+    const struct progress *progress = entry->searcher->progress;
+    struct moment now = {
+        run->before.seconds + elapsed(self),
+        progress->runs ? run->search.earlier_runs + search_progress(&run->search).runs : 0};
+    enum limit limit = entry->worker->watchdog.limit;
+    bool is_doubtful = failure_is_doubtful(entry->worker);
+    size_t known = run->triage.findings.count;
+    run->cut += progress->in_run && (limit != LIMIT_NONE || is_doubtful);
+    if (is_doubtful && limit == LIMIT_CUT && !slow_runs_suspect_hang(&entry->slow_runs))
+        return true;
 
-/* A step brings at most one new finding, whose worker stays as it ended until the next. */
-static bool supervise(struct campaign *campaign)
-{
-    struct crew *crew = &campaign->crew;
-    struct findings *findings = &campaign->findings;
-    findings->reproducer.runner.meanwhile =
-        crew->count > 1 || campaign->settings->runtime ? tend : NULL;
-    findings->reproducer.runner.context = campaign;
-    for (struct post *post = crew->posts; post < crew->posts + crew->count; post++)
-        post->state = post->state == POST_LENT ? POST_VACANT : post->state;
-    if (!crew_fill(crew, &campaign->error))
-        return false;
-    crew_watch(crew, findings, longest_sleep(campaign));
-    apply_deadlines(campaign);
-    size_t known = findings->count;
-    for (size_t i = 0; i < crew->count && findings->count == known; i++)
-        if (crew_has_ended(&crew->posts[i]) && !burial_perform(campaign, &crew->posts[i]))
-            return false;
-    if (branches_overflowed(&campaign->search.branches))
-        return error_set(
-            &campaign->error,
-            "the subject has more than %s counters or %d instrumented objects; compile "
-            "the parts that are not under test with a plain compiler",
-            units_count(BRANCH_LIMIT).text, MODULE_LIMIT);
-    return true;
-}
-
-/* A kept hang takes the whole timeout, so the time for the search starts after these. */
-static bool review(struct campaign *campaign)
-{
-    struct kept *kept = &campaign->kept;
-    bool done = kept_review(kept, &campaign->findings, &campaign->error);
-    campaign->search_started = records_elapsed(campaign);
-    if (kept->reviewed == kept->count && campaign->settings->stop_on_failure)
-        for (size_t i = 0; i < campaign->findings.count; i++)
-            if (campaign->findings.items[i].reproducible)
-                campaign_halt(campaign, STOP_FAILURE);
+    bool done = triage_add(&run->triage, entry->worker, now, &self->error);
+    if (triage_has_pending(&run->triage))
+        checkpoint_hurry(&self->checkpoint);
+    if (run->settings.stop.on_failure && (!is_doubtful || run->triage.findings.count > known))
+        halt(self, STOP_FAILURE);
     return done;
 }
 
-/* The list is on disk before a finding is looked into, and again after. */
-static bool investigate(struct campaign *campaign)
+static bool handle_exit_reason(struct campaign *self, struct worker_entry *entry,
+                               enum exit_reason reason)
 {
-    campaign->files_due = 0;
-    return findings_investigate(&campaign->findings, &campaign->error);
+    struct progress *progress = entry->searcher->progress;
+    bool ran_cases = entry->worker->context.slot->case_number > 2 * (uint64_t)MAX_FRUITLESS_STARTS;
+    entry->fruitless_starts =
+        reason == EXIT_REASON_IN_ENGINE && !ran_cases ? entry->fruitless_starts + 1 : 0;
+    switch (reason) {
+    case EXIT_REASON_FAILURE:
+        return handle_failure(self, entry);
+    case EXIT_REASON_STOPPED:
+        self->run.cut += progress->in_run;
+        return true;
+    case EXIT_REASON_INVALID:
+        progress->invalid += progress->in_run;
+        progress->over_budget +=
+            progress->in_run && worker_record(entry->worker)->state->verdict == VERDICT_OVER_BUDGET;
+        return true;
+    case EXIT_REASON_IN_ENGINE:
+        self->engine_crashes++;
+        return entry->fruitless_starts < MAX_FRUITLESS_STARTS;
+    default:
+        return reason == EXIT_REASON_DONE;
+    }
 }
 
-static bool has_work(const struct campaign *campaign)
+/* Counts the worker's last case, hands any failure to triage, and says what becomes of the entry.
+ * Fails if the campaign cannot go on. */
+static bool handle_worker_exit(struct campaign *self, struct worker_entry *entry)
 {
-    const struct crew *crew = &campaign->crew;
+    const struct searcher *searcher = entry->searcher;
+    const struct control *control = self->run.search.control;
+    /* A reproducer that is slow to start would keep the core idle for seconds. */
+    bool may_pause = !triage_has_pending(&self->run.triage) && !is_slow_to_start(self);
+    entry->state = ENTRY_PAUSED;
+    trace_counts_recover(&searcher->tally);
+    enum exit_reason reason = worker_exit_reason(entry->worker, &self->error);
+    bool done = handle_exit_reason(self, entry, reason);
+
+    bool is_finished = reason == EXIT_REASON_DONE &&
+                       searcher->progress->runs >= searcher_share(searcher) &&
+                       control->next_imported >= control->imported_count;
+    if (is_finished || control->stop)
+        entry->state = ENTRY_FINISHED;
+    else if (!may_pause || !triage_has_pending(&self->run.triage))
+        entry->state = ENTRY_IDLE;
+    return done;
+}
+
+/* Whether handle_worker_exit would fail, use the reproducer, or add a finding. */
+static bool exit_needs_triage(const struct triage *triage, const struct worker_entry *entry)
+{
+    enum exit_reason reason = worker_exit_reason(entry->worker, &(struct error){0});
+    if (reason != EXIT_REASON_FAILURE)
+        return reason == EXIT_REASON_ERROR || (reason == EXIT_REASON_IN_ENGINE &&
+                                               entry->fruitless_starts + 1 >= MAX_FRUITLESS_STARTS);
+    struct failure failure = reproducer_examine(&triage->reproducer, entry->worker);
+    const struct finding *finding = findings_get(&triage->findings, failure.id);
+    failure_free(&failure);
+    return !finding || (!finding->reproducible && !finding->is_pending);
+}
+
+/* ---- Steps ---- */
+
+/* While the reproducer is at work, the other workers go on. One that needs it waits its turn. */
+static void supervise_in_background(void *context)
+{
+    struct campaign *self = context;
+    if (clock_seconds() < self->background_due)
+        return;
+    workers_watch(&self->workers, 0);
+    apply_stop_rules(self);
+    for (size_t i = 0; i < self->workers.count; i++) {
+        struct worker_entry *entry = &self->workers.entries[i];
+        if (!worker_entry_has_ended(entry) || entry->needs_triage)
+            continue;
+        entry->needs_triage = exit_needs_triage(&self->run.triage, entry);
+        if (!entry->needs_triage)
+            handle_worker_exit(self, entry);
+    }
+    workers_start(&self->workers, &(struct error){0});
+    self->background_due = clock_seconds() + BACKGROUND_PERIOD;
+}
+
+static double longest_sleep(const struct campaign *self)
+{
+    double left = self->run.settings.stop.time - search_seconds(self);
+    const struct corpus *corpus = &self->run.search.corpus;
+    bool has_backlog =
+        self->run.settings.mode == MODE_FUZZ && corpus->saved < append_log_count(&corpus->cases);
+    return has_backlog ? SHORTEST_WAIT : left > 0 ? left : INFINITY;
+}
+
+/* It returns at the first new finding, whose worker then stays as it ended until the next step. */
+static bool supervise(struct campaign *self)
+{
+    struct workers *workers = &self->workers;
+    struct triage *triage = &self->run.triage;
+    triage->reproducer.runner.while_waiting =
+        workers->count > 1 || is_slow_to_start(self) ? supervise_in_background : NULL;
+    triage->reproducer.runner.context = self;
+    for (size_t i = 0; i < workers->count; i++)
+        if (workers->entries[i].state == ENTRY_PAUSED)
+            workers->entries[i].state = ENTRY_IDLE;
+    if (!workers_start(workers, &self->error))
+        return false;
+    workers_watch(workers, longest_sleep(self));
+    apply_stop_rules(self);
+
+    size_t known = triage->findings.count;
+    for (size_t i = 0; i < workers->count && triage->findings.count == known; i++)
+        if (worker_entry_has_ended(&workers->entries[i]) &&
+            !handle_worker_exit(self, &workers->entries[i]))
+            return false;
+    return !branches_overflowed(&self->run.search.branches) ||
+           error_set(&self->error,
+                     "the subject has more than %s counters or %d instrumented objects; compile "
+                     "the parts that are not under test with a plain compiler",
+                     units_count(BRANCH_LIMIT).text, MODULE_LIMIT);
+}
+
+/* A kept hang takes the whole timeout, so the time for the search starts after these. */
+static bool check_regression(struct campaign *self)
+{
+    struct property_run *run = &self->run;
+    bool done = regressions_check_next(&run->regressions, &run->triage, &self->error);
+    self->search_started = elapsed(self);
+    if (run->regressions.checked == run->regressions.count && run->settings.stop.on_failure)
+        for (size_t i = 0; i < run->triage.findings.count; i++)
+            if (run->triage.findings.items[i].reproducible)
+                halt(self, STOP_FAILURE);
+    return done;
+}
+
+/* stats.json lists a finding before it is confirmed and shrunk, and is written again after. */
+static bool investigate(struct campaign *self)
+{
+    checkpoint_hurry(&self->checkpoint);
+    return triage_investigate(&self->run.triage, &self->error);
+}
+
+static bool has_work(const struct campaign *self)
+{
     if (signals_interrupted())
-        return crew_count_in(crew, POST_FILLED);
-    return crew_count_in(crew, POST_CLOSED) < crew->count ||
-           findings_are_pending(&campaign->findings);
+        return workers_count_in(&self->workers, ENTRY_STARTED);
+    return workers_count_in(&self->workers, ENTRY_FINISHED) < self->workers.count ||
+           triage_has_pending(&self->run.triage);
 }
 
-bool campaign_step(struct campaign *campaign)
+bool campaign_step(struct campaign *self)
 {
-    bool looks_into = findings_are_pending(&campaign->findings) && !signals_interrupted();
-    bool done = campaign->kept.reviewed < campaign->kept.count ? review(campaign)
-                : looks_into                                   ? investigate(campaign)
-                                                               : supervise(campaign);
-    bool goes_on = done && has_work(campaign);
-    campaign->broken = !done || (goes_on && !records_keep(campaign));
-    return goes_on && !campaign->broken;
+    const struct regressions *regressions = &self->run.regressions;
+    bool has_pending = triage_has_pending(&self->run.triage) && !signals_interrupted();
+    bool done = regressions->checked < regressions->count ? check_regression(self)
+                : has_pending                             ? investigate(self)
+                                                          : supervise(self);
+    bool goes_on = done && has_work(self);
+    self->has_error = !done || (goes_on && !checkpoint_tick(&self->checkpoint, &self->error));
+    return goes_on && !self->has_error;
 }
 
-static void explain_no_valid_case(struct campaign *campaign, const struct progress *progress)
+/* ---- Start and end ---- */
+
+struct campaign *campaign_open(const struct settings *settings, struct error *error)
 {
-    const struct rejection *rejections = campaign->crew.posts->searcher.rejections;
-    const struct rejection *worst = rejections;
-    for (size_t i = 0; i < MAX_REJECTIONS; i++)
-        worst = rejections[i].count > worst->count ? &rejections[i] : worst;
-    uint64_t rejected = 0;
-    for (size_t post = 0; post < campaign->crew.count; post++)
-        for (size_t i = 0; i < MAX_REJECTIONS; i++) {
-            const struct rejection *each = &campaign->crew.posts[post].searcher.rejections[i];
-            rejected += each->key == worst->key ? each->count : 0;
-        }
-    struct error *error = &campaign->error;
-    if (progress->over_budget > rejected)
-        error_set(error,
-                  "%s of them drew more than %s choices. Raise --max-choices, or generate less.",
-                  units_count(progress->over_budget).text,
-                  units_count(campaign->settings->max_choices).text);
-    else
-        error_set(error, "%s of them were rejected where %.*s. Generate cases that meet this.",
-                  units_count(rejected).text, (int)sizeof worst->text - 1, worst->text);
-    error_set(error, "property %s: none of %s runs was valid, so nothing was tested. %s",
-              campaign->settings->property->name, units_count(progress->runs).text, error->message);
+    struct campaign *self = memory_zeroed(1, sizeof *self);
+    struct property_run *run = &self->run;
+    if (property_run_open(run, settings, error)) {
+        workers_init(&self->workers, &run->search, &run->triage.findings,
+                     settings->mode != MODE_TEST && run->settings.search.runs);
+        poll_set_add(&self->workers.poll_set, &run->triage.reproducer.runner.worker.process);
+        self->started = clock_seconds();
+        if (checkpoint_open(&self->checkpoint, run, &self->workers, self->started, error))
+            return self;
+    }
+    campaign_close(self);
+    return NULL;
 }
 
-static enum stop final_reason(const struct campaign *campaign)
+struct snapshot campaign_snapshot(const struct campaign *self)
 {
-    if (campaign->broken)
+    const struct property_run *run = &self->run;
+    const struct worker *first = self->workers.entries->worker;
+    struct snapshot snapshot = {
+        .settings = &run->settings,
+        .stats = run->stats,
+        .before = run->before,
+        .progress = search_progress(&run->search),
+        .search_seconds = search_seconds(self),
+        .stopped_by = run->stopped_by,
+        .findings = &run->triage.findings,
+        .last_failed_worker = run->triage.last_failed_worker,
+        .regressions = &run->regressions,
+        .seeds = &run->seeds,
+        .seeds_begun = MIN(run->search.control->next_seed, run->seeds.count),
+        .peers = run->exchange.valid_peers,
+        .imported = run->search.control->imported_count,
+        .engine_crashes = self->engine_crashes,
+        .cannot_check_leaks = first->context.leaks.checks == LEAKS_UNCHECKABLE,
+        .record = worker_record(first),
+    };
+    for (size_t i = 0; i < self->workers.count; i++) {
+        const struct worker *worker = self->workers.entries[i].worker;
+        snapshot.unexplained_cuts += self->workers.entries[i].slow_runs.unexplained;
+        snapshot.largest_memory = MAX(snapshot.largest_memory, worker->watchdog.memory_seen);
+        if (worker->context.slot->phase == PHASE_CASE)
+            snapshot.longest_case = MAX(snapshot.longest_case, worker->watchdog.case_seconds);
+        if (!snapshot.exit_status)
+            snapshot.exit_status = worker_exit_status(worker);
+    }
+    return snapshot;
+}
+
+static enum stop final_reason(const struct campaign *self)
+{
+    if (self->has_error)
         return STOP_ERROR;
     if (signals_interrupted())
         return STOP_INTERRUPTION;
-    if (search_progress(&campaign->search).runs >= campaign->settings->runs)
+    if (search_progress(&self->run.search).runs >= self->run.settings.search.runs)
         return STOP_RUNS;
-    return campaign->stop ? campaign->stop : STOP_FAILURE;
+    return self->stop ? self->stop : STOP_FAILURE;
 }
 
-enum status campaign_finish(struct campaign *campaign)
+enum status campaign_finish(struct campaign *self, struct error *error)
 {
-    struct error first = campaign->error;
-    crew_stop(&campaign->crew);
-    struct progress progress = search_progress(&campaign->search);
-    campaign->stats.stop = final_reason(campaign);
-    bool saved = records_close(campaign);
-    if (campaign->broken)
-        campaign->error = first;
-    if (campaign->broken || !saved)
-        return STATUS_ERROR;
-    if (campaign->findings.count)
-        return STATUS_FAILED;
-    if (!progress.runs && campaign->crew.posts->searcher.worker.slot->phase == PHASE_SETUP &&
-        !signals_interrupted()) {
-        error_set(&campaign->error, "the time was up before %s ended, so nothing was tested",
-                  target_setup_name());
-        return STATUS_ERROR;
-    }
-    if (campaign->stats.valid || !progress.invalid)
-        return STATUS_PASSED;
-    explain_no_valid_case(campaign, &progress);
-    return STATUS_ERROR;
+    workers_stop(&self->workers);
+    self->run.stopped_by = final_reason(self);
+    bool is_saved = checkpoint_close(&self->checkpoint, error);
+    if (self->has_error)
+        *error = self->error;
+    return self->has_error || !is_saved ? STATUS_ERROR : property_run_status(&self->run, error);
 }
 
-void campaign_close(struct campaign *campaign)
+bool campaign_write_branches(const struct campaign *self, struct error *error)
 {
-    crew_free(&campaign->crew);
-    findings_free(&campaign->findings);
-    exchange_free(&campaign->exchange);
-    text_free(&campaign->earlier_starts);
-    kept_free(&campaign->kept);
-    seeds_free(&campaign->seeds);
-    shared_free(&campaign->shared);
-    workdir_close(&campaign->folder);
+    const struct search *search = &self->run.search;
+    return branches_csv_write(self->run.settings.out, &search->counts, &search->branches, "",
+                              error);
+}
+
+void campaign_close(struct campaign *self)
+{
+    workers_free(&self->workers);
+    property_run_close(&self->run);
+    free(self);
 }

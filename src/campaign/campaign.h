@@ -1,68 +1,34 @@
-/* The supervisor. It runs no user code: it owns the folder, the clock and the limits, and keeps
- * the workers running. Use it inside signals_take_over:
+/* The supervisor. It runs no user code. It keeps the workers of a property's run (property_run.h)
+ * going, deals with each one's end, owns the clock, and decides when to stop. Use it inside
+ * signals_take_over:
  *
- *     if (campaign_open(...)) {
- *         while (campaign_step(...))
- *             show the stats and any new findings;
- *         campaign_finish(...);
- *     }
- *     campaign_close(...);
+ *     campaign = campaign_open(...);
+ *     while (campaign_step(campaign))
+ *         show campaign_snapshot(campaign);
+ *     status = campaign_finish(...);
+ *     campaign_close(campaign);
  */
 #ifndef BEDIV_CAMPAIGN_CAMPAIGN_H
 #define BEDIV_CAMPAIGN_CAMPAIGN_H
 
-#include "campaign/workers.h"
-#include "store/stats.h"
-#include "store/workdir.h"
-#include "sync/exchange.h"
-#include "triage/regressions.h"
+#include "campaign/snapshot.h"
 
-struct campaign {
-    const struct settings *settings;
-    struct settings fitted; /* those, with a budget that fits the seeds */
-    struct stats stats;     /* refreshed a few times a second, and by campaign_finish */
-    struct stats before;    /* of the earlier starts, which `stats` includes */
-    struct findings findings;
-    struct kept kept;
-    struct exchange exchange; /* with the other shards, if it is one */
-    struct seeds seeds;
-    struct workdir folder;
-    uint64_t engine_crashes; /* workers that died between cases */
-    uint64_t cut;            /* runs that were ended early */
-    bool broken;             /* then `error` says why */
-    struct error error;
+/* NULL after an error. */
+struct campaign *campaign_open(const struct settings *settings, struct error *error);
 
-    struct shared shared;
-    struct search search;
-    struct crew crew;
-    uint64_t build;
-    uint64_t start_id;
-    struct text earlier_starts; /* as stats.json lists them */
-    enum stop stop;             /* why the search was told to; findings may still be pending */
-    bool has_started_runtime;
-    uint64_t discoveries_seen;
-    double discovered_at; /* on the crew's clock */
-    double tending_due;   /* on the clock */
-    double started, cpu_at_start;
-    double search_started, interrupted_at;   /* in seconds from the start */
-    double stats_due, files_due, counts_due; /* likewise */
-};
+/* Supervises for a moment, which brings at most one new finding from the search. Returns false once
+ * the campaign is over or has met an error. */
+bool campaign_step(struct campaign *self);
 
-/* The campaign must stay where it is from here on. */
-bool campaign_open(struct campaign *campaign, const struct settings *given);
+struct snapshot campaign_snapshot(const struct campaign *self);
 
-/* Supervises for a moment. Returns false once the campaign is over or broken. */
-bool campaign_step(struct campaign *campaign);
+/* Stops the workers, brings the stats and the folder up to date but for branches.csv, and returns
+ * the exit status. With STATUS_ERROR comes an error. */
+enum status campaign_finish(struct campaign *self, struct error *error);
 
-/* Has each worker end after its current case, and starts no more. The first reason stands. */
-void campaign_halt(struct campaign *campaign, enum stop reason);
+/* This waits for the symbolizer, so it is best done after the summary has been shown. */
+bool campaign_write_branches(const struct campaign *self, struct error *error);
 
-/* For how long this start has searched, which is what --time limits. */
-double campaign_search_seconds(const struct campaign *campaign);
-
-/* Brings the stats and the folder up to date, but for branches.csv, and returns the exit status. */
-enum status campaign_finish(struct campaign *campaign);
-
-void campaign_close(struct campaign *campaign);
+void campaign_close(struct campaign *self);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "diversity/counts_file.h"
-#include "store/branches_csv.h"
-#include "store/sessions.h"
+#include "executor/target.h"
+#include "generators/spec.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -13,17 +13,11 @@
 #define SHORTEST_FILES_PERIOD 0.5 /* later a hundredth of the time so far, up to the next */
 #define LONGEST_FILES_PERIOD 30.0
 
-/* Work that grows with the campaign is done less often as it does: these are multiples of what it
- * last took. The workers wait while the census is saved. */
+/* These are multiples of what the work last took. The workers wait while the counts are saved. */
 #define TIME_BETWEEN_REFRESHES 100
 #define TIME_BETWEEN_SAVES 400
 
 enum { CASES_PER_STEP = 500 }; /* so that a burst of them does not hold up the watchdog */
-
-double records_elapsed(const struct campaign *campaign)
-{
-    return clock_seconds() - campaign->started;
-}
 
 static double seconds_of(struct timeval time)
 {
@@ -41,133 +35,127 @@ static double cpu_seconds(void)
            seconds_of(children.ru_stime);
 }
 
-static void refresh_stats(struct campaign *campaign)
+static double elapsed(const struct checkpoint *self)
 {
-    struct stats *stats = &campaign->stats;
-    const struct stats *before = &campaign->before;
-    double now = records_elapsed(campaign);
-    stats->seconds = before->seconds + now;
-    stats->cpu_seconds = before->cpu_seconds + cpu_seconds() + crew_cpu_seconds(&campaign->crew) -
-                         campaign->cpu_at_start;
-    stats->cut = before->cut + campaign->cut;
-    stats->failures = campaign->findings.count;
-    stats_collect(stats, before, &campaign->search);
-    campaign->stats_due = now + MAX(MIN(STATS_PERIOD, now),
-                                    TIME_BETWEEN_REFRESHES * (records_elapsed(campaign) - now));
+    return clock_seconds() - self->started;
 }
 
-static void format_stats(const struct campaign *campaign, struct text *out)
+static void refresh_stats(struct checkpoint *self)
 {
-    struct text head = {0};
-    struct text starts = {0};
-    stats_format_head(&campaign->stats, campaign->settings, campaign->build, &head);
-    text_append(&starts, text_view(&campaign->earlier_starts).data, campaign->earlier_starts.size);
-    starts_add_current(&starts, campaign->start_id, &campaign->stats, &campaign->before,
-                       &campaign->findings);
-    stats_format_json(&campaign->stats, text_view(&head), &campaign->findings, text_view(&starts),
-                      out);
-    text_free(&starts);
-    text_free(&head);
+    double now = elapsed(self);
+    property_run_collect_stats(
+        self->run, now, cpu_seconds() + workers_cpu_seconds(self->workers) - self->cpu_at_start);
+    self->stats_due =
+        now + MAX(MIN(STATS_PERIOD, now), TIME_BETWEEN_REFRESHES * (elapsed(self) - now));
 }
 
-static bool write_stats(struct campaign *campaign)
+static bool write_stats_file(struct property_run *run, struct error *error)
 {
-    struct text json = {0};
-    struct text row = {0};
-    double period =
-        MAX(MIN(SHORTEST_FILES_PERIOD, campaign->stats.seconds), campaign->stats.seconds / 100);
-    campaign->files_due = records_elapsed(campaign) + MIN(period, LONGEST_FILES_PERIOD);
-    campaign->files_due = MAX(campaign->files_due, campaign->stats_due);
-    format_stats(campaign, &json);
-    if (!workdir_write(&campaign->folder, "stats.json", &json, &campaign->error))
-        return false;
-    if (!file_exists_in(campaign->folder.path, "timeline.csv"))
-        stats_format_heading(&row);
-    stats_format_row(&campaign->stats, &row);
-    return workdir_append(&campaign->folder, "timeline.csv", &row, &campaign->error);
+    const struct settings *settings = &run->settings;
+    const struct exec_settings *exec = &settings->exec;
+    char *program = file_this_program();
+    char *folder = file_absolute(".");
+    session_update(&run->sessions.items[run->sessions.count - 1], &run->stats, &run->before,
+                   &run->triage.findings);
+    struct stats_file file = {
+        .property = exec->property->name,
+        .strategy = run->has_mixed_strategies ? STRATEGY_MIXED : settings->search.strategy->name,
+        .generator = exec->property == &target_property ? exec->spec->name : "",
+        .shard = settings->shard ? settings->shard : "",
+        .seed = settings->search.seed,
+        .build = run->build,
+        .jobs = settings->search.jobs,
+        .stopped_by = run->stopped_by,
+        .harness = {program, folder, settings->arguments, exec->subject},
+        .stats = run->stats,
+        .findings = run->triage.findings,
+        .sessions = run->sessions,
+    };
+    bool done = stats_file_write(&file, settings->out, error);
+    free(folder);
+    free(program);
+    return done;
 }
 
-static bool write_census(struct campaign *campaign, double start)
+static bool write_stats(struct checkpoint *self, struct error *error)
 {
-    char *path = text_format("%s/census", campaign->folder.path);
+    struct property_run *run = self->run;
+    double period = MAX(MIN(SHORTEST_FILES_PERIOD, run->stats.seconds), run->stats.seconds / 100);
+    self->files_due = MAX(elapsed(self) + MIN(period, LONGEST_FILES_PERIOD), self->stats_due);
+    return write_stats_file(run, error) &&
+           stats_append_to_timeline(run->settings.out, &run->stats, run->triage.findings.count,
+                                    error);
+}
+
+static bool write_counts(struct checkpoint *self, double start, struct error *error)
+{
+    const struct search *search = &self->run->search;
+    char *path = workdir_path(self->run->settings.out, WORKDIR_COUNTS);
     struct draft draft;
-    bool done = file_start_draft(&draft, path, &campaign->error);
+    bool done = file_start_draft(&draft, path, error);
     if (done) {
-        counts_file_write(&campaign->search.counts, &campaign->search.branches, campaign->build,
-                          draft.stream);
-        trace_counts_release(&campaign->search.counts);
-        done = file_finish_draft(&draft, &campaign->error);
-        double now = records_elapsed(campaign);
-        campaign->counts_due = now + TIME_BETWEEN_SAVES * (now - start);
+        counts_file_write(&search->counts, &search->branches, self->run->build, draft.stream);
+        trace_counts_release(&search->counts);
+        done = file_finish_draft(&draft, error);
+        double now = elapsed(self);
+        self->counts_due = now + TIME_BETWEEN_SAVES * (now - start);
     }
     free(path);
     return done;
 }
 
-/* The two files are then of one moment. */
-static bool write_census_and_stats(struct campaign *campaign)
+/* The workers count no trace meanwhile, so the two files are of one moment. */
+static bool write_counts_and_stats(struct checkpoint *self, struct error *error)
 {
-    double start = records_elapsed(campaign);
-    bool is_held = trace_counts_hold(&campaign->search.counts);
-    refresh_stats(campaign);
-    bool done = !is_held || write_census(campaign, start);
-    trace_counts_release(&campaign->search.counts);
-    return done && write_stats(campaign);
+    double start = elapsed(self);
+    bool is_held = trace_counts_hold(&self->run->search.counts);
+    refresh_stats(self);
+    bool done = !is_held || write_counts(self, start, error);
+    trace_counts_release(&self->run->search.counts);
+    return done && write_stats(self, error);
 }
 
-bool records_write_branches(const struct campaign *campaign, struct error *error)
+static bool write_corpus(struct property_run *run, size_t most, struct error *error)
 {
-    const struct branches *branches = &campaign->search.branches;
-    struct abundances sum = trace_counts_sum(&campaign->search.counts, branches_end(branches));
-    struct text csv = {0};
-    branches_csv_format(branches, &sum, "", &csv);
-    abundances_free(&sum);
-    return workdir_write(&campaign->folder, "branches.csv", &csv, error);
+    return corpus_save(&run->search.corpus, run->corpus_folder, run->settings.exec.property->name,
+                       most, error);
 }
 
-static bool write_corpus(struct campaign *campaign, size_t most)
+static bool exchange_cases(const struct checkpoint *self, struct error *error)
 {
-    const struct settings *settings = campaign->settings;
-    return corpus_save(&campaign->search.corpus, settings->out, settings->property->name, most,
-                       &campaign->error);
+    return !self->run->settings.shard || exchange_tick(&self->run->exchange, elapsed(self), error);
 }
 
-static bool exchange_cases(struct campaign *campaign)
+bool checkpoint_open(struct checkpoint *self, struct property_run *run,
+                     const struct workers *workers, double started, struct error *error)
 {
-    return !campaign->settings->shard ||
-           exchange_keep(&campaign->exchange, records_elapsed(campaign), &campaign->error);
+    *self = (struct checkpoint){run, workers, started, cpu_seconds()};
+    refresh_stats(self);
+    return run->settings.mode != MODE_FUZZ ||
+           ((run->search.is_resumed || write_counts_and_stats(self, error)) &&
+            exchange_cases(self, error));
 }
 
-bool records_open(struct campaign *campaign)
+bool checkpoint_tick(struct checkpoint *self, struct error *error)
 {
-    campaign->started = clock_seconds();
-    campaign->cpu_at_start = cpu_seconds();
-    refresh_stats(campaign);
-    return !settings_keep_records(campaign->settings) ||
-           ((campaign->search.is_resumed || write_census_and_stats(campaign)) &&
-            exchange_cases(campaign));
-}
-
-bool records_keep(struct campaign *campaign)
-{
-    if (!settings_keep_records(campaign->settings))
+    if (self->run->settings.mode != MODE_FUZZ)
         return true;
-    if (!write_corpus(campaign, CASES_PER_STEP) || !exchange_cases(campaign))
+    if (!write_corpus(self->run, CASES_PER_STEP, error) || !exchange_cases(self, error))
         return false;
-    double now = records_elapsed(campaign);
-    if (now >= campaign->files_due && now >= campaign->counts_due)
-        return write_census_and_stats(campaign);
-    if (now >= campaign->stats_due || now >= campaign->files_due)
-        refresh_stats(campaign);
-    return now < campaign->files_due || write_stats(campaign);
+    double now = elapsed(self);
+    if (now >= self->files_due && now >= self->counts_due)
+        return write_counts_and_stats(self, error);
+    if (now >= self->stats_due || now >= self->files_due)
+        refresh_stats(self);
+    return now < self->files_due || write_stats(self, error);
 }
 
-bool records_close(struct campaign *campaign)
+bool checkpoint_close(struct checkpoint *self, struct error *error)
 {
-    bool keeps = settings_keep_records(campaign->settings);
-    bool done = !keeps || write_corpus(campaign, SIZE_MAX);
-    refresh_stats(campaign);
-    return !keeps || (done && write_census_and_stats(campaign) &&
-                      (!campaign->settings->shard ||
-                       exchange_publish(&campaign->exchange, &campaign->error)));
+    struct property_run *run = self->run;
+    bool saves = run->settings.mode == MODE_FUZZ;
+    bool done = !saves || write_corpus(run, SIZE_MAX, error);
+    refresh_stats(self);
+    return !saves || (done && write_counts_and_stats(self, error) &&
+                      (!run->settings.shard || exchange_publish(&run->exchange, error)));
 }

@@ -1,21 +1,32 @@
-/* Keeps a campaign's figures current, in memory and in its folder. */
+/* Keeps a property's figures current, and under MODE_FUZZ its folder too. Work that grows with the
+ * campaign is done less often as it does, so that it stays a small share of the time. */
 #ifndef BEDIV_CAMPAIGN_CHECKPOINT_H
 #define BEDIV_CAMPAIGN_CHECKPOINT_H
 
-#include "campaign/campaign.h"
+#include "campaign/property_run.h"
+#include "campaign/workers.h"
 
-/* The time since this start. */
-double records_elapsed(const struct campaign *campaign);
+struct checkpoint {
+    struct property_run *run;
+    const struct workers *workers; /* for their processor time */
+    double started, cpu_at_start;
+    double stats_due, files_due, counts_due; /* in seconds from the session's start */
+};
 
-bool records_open(struct campaign *campaign);
+/* `started` is that start, on the clock. */
+bool checkpoint_open(struct checkpoint *self, struct property_run *run,
+                     const struct workers *workers, double started, struct error *error);
 
 /* Saves the new cases of the corpus, and whatever else is due. */
-bool records_keep(struct campaign *campaign);
+bool checkpoint_tick(struct checkpoint *self, struct error *error);
+
+/* Has the next tick write stats.json. */
+static inline void checkpoint_hurry(struct checkpoint *self)
+{
+    self->files_due = 0;
+}
 
 /* Saves all but branches.csv, once there is no worker. */
-bool records_close(struct campaign *campaign);
-
-/* This waits for the symbolizer, so it is best done after the summary has been shown. */
-bool records_write_branches(const struct campaign *campaign, struct error *error);
+bool checkpoint_close(struct checkpoint *self, struct error *error);
 
 #endif

@@ -1,122 +1,70 @@
 #include "campaign/resume.h"
 
-#include "base/file.h"
-#include "base/json.h"
 #include "diversity/counts_file.h"
-#include "generators/spec.h"
-#include "store/sessions.h"
+#include "store/workdir.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
-/* A file of the folder. */
-struct stored {
-    char *path;
-    bool exists;
-    struct text contents;
-};
-
-static bool load(struct stored *file, const struct workdir *folder, const char *name, size_t limit,
-                 struct error *error)
+/* The error says why not, in a sentence. */
+static bool can_go_on(struct saved_state *saved, const char *folder, struct view stats,
+                      uint64_t build, struct error *why_not)
 {
-    *file = (struct stored){text_format("%s/%s", folder->path, name)};
-    file->exists = file_exists(file->path);
-    text_puts(&file->contents, "");
-    return !file->exists || file_read(file->path, limit, &file->contents, error);
+    bool is_parsed = stats_file_parse(&saved->file, folder, stats, why_not);
+    const char *missing = file_exists_in(folder, WORKDIR_STATS) ? WORKDIR_COUNTS : WORKDIR_STATS;
+    if (!file_exists_in(folder, missing))
+        return error_set(why_not, "%s/%s is missing", folder, missing);
+    return is_parsed && (counts_file_check(text_view(&saved->counts), build, why_not) ||
+                         error_set(why_not, "%s/" WORKDIR_COUNTS " %s", folder, why_not->message));
 }
 
-static struct view bytes_of(const struct stored *file)
+static bool start_afresh(const char *folder, const char *reason, struct error *error)
 {
-    return (struct view){file->contents.data, file->contents.size};
-}
-
-static void unload(struct stored *file)
-{
-    free(file->path);
-    text_free(&file->contents);
-}
-
-bool resume_check_owner(const struct workdir *folder, const char *property, struct error *error)
-{
-    struct stored stats;
-    bool is_ours = load(&stats, folder, "stats.json", STATS_MAX_FILE, error);
-    struct view owner = json_unquoted(json_member(json_root(bytes_of(&stats)), "property"));
-    if (is_ours && owner.size && !view_is(owner, property))
-        is_ours =
-            error_set(error, "%s holds a campaign of the property '%.*s'; give '%s' its own --out",
-                      folder->path, VIEW_BRIEFLY(owner), property);
-    unload(&stats);
-    return is_ours;
-}
-
-/* The error is a sentence. */
-static bool can_go_on(struct campaign *campaign, const struct stored *stats,
-                      const struct stored *census, struct error *why_not)
-{
-    if (!stats->exists || !census->exists)
-        return error_set(why_not, "%s is missing", (stats->exists ? census : stats)->path);
-    if (!stats_parse(&campaign->before, json_root(bytes_of(stats)), why_not))
-        return error_set(why_not, "%s %s", stats->path, why_not->message);
-    return counts_file_check(bytes_of(census), campaign->build, why_not) ||
-           error_set(why_not, "%s %s", census->path, why_not->message);
-}
-
-static void warn_of_other_generator(const struct settings *settings, struct view json)
-{
-    struct view before = json_member(json, "generator");
-    struct text now = {0};
-    text_json(&now, settings->spec->name);
-    if (view_starts_with(before, "\"") && !view_equals(before, text_view(&now)))
-        warning_print("the last start had the generator %.*s, and this one has %s. The saved cases "
-                      "keep their own.",
-                      (int)MIN(before.size, PATH_MAX), before.data, now.data);
-    text_free(&now);
-}
-
-static void go_on(struct campaign *campaign, const struct stored *stats,
-                  const struct stored *census)
-{
-    struct view json = json_root(bytes_of(stats));
-    struct view strategy = json_unquoted(json_member(json, "strategy"));
-    campaign->before.is_mixed =
-        campaign->before.runs && !view_is(strategy, campaign->settings->strategy->name);
-    warn_of_other_generator(campaign->settings, json);
-    campaign->search.is_resumed = true;
-    campaign->search.earlier_runs = campaign->before.runs;
-    campaign->search.progress[0]->discoveries =
-        risk_recall(campaign->before.risk, campaign->before.discoveries, campaign->before.runs);
-    stats_recall_findings(json, &campaign->findings);
-    starts_recall(&campaign->earlier_starts, json);
-    counts_file_restore(bytes_of(census), campaign->build, &campaign->crew.posts->searcher.tally,
-                        &campaign->search.branches, &(struct error){0});
-}
-
-static bool start_afresh(struct campaign *campaign, const char *reason)
-{
-    campaign->before = (struct stats){0};
-    char *place = workdir_set_figures_aside(&campaign->folder, &campaign->error);
-    if (place)
-        warning_print(
-            "%s, so counting starts afresh. The old figures are now in %s; the corpus and "
-            "the failures are taken up.",
-            reason, place);
-    bool done = place;
+    char *place = workdir_set_figures_aside(folder, error);
+    if (!place)
+        return false;
+    warning_print("%s, so counting starts afresh. The old figures are now in %s; the corpus and "
+                  "the failures are taken up.",
+                  reason, place);
     free(place);
+    return true;
+}
+
+static bool check_owner(const char *folder, const char *owner, const char *property,
+                        struct error *error)
+{
+    return !*owner || strcmp(owner, property) == 0 ||
+           error_set(error, "%s holds a campaign of the property '%s'; give '%s' its own --out",
+                     folder, owner, property);
+}
+
+bool resume_load(struct saved_state *saved, const char *folder, const char *property,
+                 uint64_t build, struct error *error)
+{
+    char *stats_path = workdir_path(folder, WORKDIR_STATS);
+    char *counts_path = workdir_path(folder, WORKDIR_COUNTS);
+    bool has_stats = file_exists(stats_path);
+    bool has_counts = file_exists(counts_path);
+    struct text stats = {0};
+    struct error why_not;
+    *saved = (struct saved_state){0};
+    bool done =
+        (!has_stats || file_read_text(stats_path, STATS_MAX_FILE, &stats, error)) &&
+        (!has_counts || file_read(counts_path, COUNTS_FILE_MAX_SIZE, &saved->counts, error));
+    if (done && (has_stats || has_counts)) {
+        saved->exists = can_go_on(saved, folder, text_view(&stats), build, &why_not);
+        done = check_owner(folder, saved->file.property, property, error) &&
+               (saved->exists || start_afresh(folder, why_not.message, error));
+    }
+    if (!saved->exists)
+        saved_state_free(saved);
+    text_free(&stats);
+    free(counts_path);
+    free(stats_path);
     return done;
 }
 
-bool resume(struct campaign *campaign)
+void saved_state_free(struct saved_state *saved)
 {
-    struct stored stats = {0};
-    struct stored census = {0};
-    struct error why_not;
-    bool done = load(&stats, &campaign->folder, "stats.json", STATS_MAX_FILE, &campaign->error) &&
-                load(&census, &campaign->folder, "census", COUNTS_FILE_MAX_SIZE, &campaign->error);
-    if (done && can_go_on(campaign, &stats, &census, &why_not))
-        go_on(campaign, &stats, &census);
-    else if (done && (stats.exists || census.exists))
-        done = start_afresh(campaign, why_not.message);
-    unload(&census);
-    unload(&stats);
-    return done;
+    stats_file_free(&saved->file);
+    text_free(&saved->counts);
 }

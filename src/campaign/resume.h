@@ -1,14 +1,19 @@
-/* Takes up where the last start in a folder left off. */
+/* Reads what the last session left in a campaign's folder, so that this one can go on from it. */
 #ifndef BEDIV_CAMPAIGN_RESUME_H
 #define BEDIV_CAMPAIGN_RESUME_H
 
-#include "campaign/campaign.h"
+#include "store/stats_file.h"
 
-/* Refuses another property's folder. */
-bool resume_check_owner(const struct workdir *folder, const char *property, struct error *error);
+struct saved_state {
+    bool exists; /* otherwise the rest is zero, and counting starts afresh */
+    struct stats_file file;
+    struct text counts; /* the file of trace counts, which has been checked */
+};
 
-/* Restores the totals, the list of findings and the census. Figures that are of another build, or
- * that cannot be read, are set aside with a warning. */
-bool resume(struct campaign *campaign);
+/* Refuses another property's folder. Figures that are of another build, or that are damaged, are
+ * set aside with a warning. Free the state whatever the result. */
+bool resume_load(struct saved_state *saved, const char *folder, const char *property,
+                 uint64_t build, struct error *error);
+void saved_state_free(struct saved_state *saved);
 
 #endif

@@ -6,130 +6,116 @@
 #include <stdlib.h>
 
 #define SLOWER_THAN_USUAL 10
-#define SHORTEST_PATIENCE 0.005 /* in seconds, as are the next two */
+#define SHORTEST_SLOW_RUN 0.005 /* in seconds, as are the next two */
 #define SLOW_TIME_ALLOWED 0.5
 #define LONGEST_STEP 1.0 /* any longer, and the campaign was suspended */
 #define SLOW_SHARE_ALLOWED 0.25
-enum { LOOKS_PER_PATIENCE = 4 };
 
-void slow_runs_free(struct slow_runs *slow_runs)
+enum { LOOKS_PER_THRESHOLD = 4 };
+
+void slow_runs_free(struct slow_runs *self)
 {
-    free(slow_runs->places);
+    free(self->places);
 }
 
 /* When a run counts as slow. To cut it costs a new worker's setup, so that is worth waiting too. */
-static double patience_of(const struct slow_runs *slow_runs, const struct worker *worker,
-                          uint64_t runs)
+static double threshold_of(const struct slow_runs *self)
 {
-    double usual =
-        (slow_runs->seconds - slow_runs->ended_seconds - worker->case_seconds) / (double)(runs + 1);
-    return MAX(SHORTEST_PATIENCE, SLOWER_THAN_USUAL * usual) + worker->setup_seconds;
+    const struct watchdog *watchdog = &self->searcher->worker.watchdog;
+    double usual = (self->seconds - self->ended_seconds - watchdog->case_seconds) /
+                   (double)(self->searcher->progress->runs + 1);
+    return MAX(SHORTEST_SLOW_RUN, SLOWER_THAN_USUAL * usual) + watchdog->setup_seconds;
 }
 
-static bool is_past_share(const struct slow_runs *slow_runs)
+static bool is_past_share(const struct slow_runs *self)
 {
-    return slow_runs->slow_seconds >
-           MAX(SLOW_TIME_ALLOWED, SLOW_SHARE_ALLOWED * slow_runs->seconds);
+    return self->slow_seconds > MAX(SLOW_TIME_ALLOWED, SLOW_SHARE_ALLOWED * self->seconds);
 }
 
-static bool knows_a_hang(const struct findings *findings)
+static bool is_sampling(const struct slow_runs *self)
 {
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].failure.kind == FAILURE_TIMEOUT)
-            return true;
-    return false;
+    bool knows_a_hang = false;
+    for (size_t i = 0; i < self->findings->count; i++)
+        knows_a_hang |= self->findings->items[i].failure.kind == FAILURE_TIMEOUT;
+    return self->may_cut && (knows_a_hang || is_past_share(self));
 }
 
 enum place { PLACE_NEW, PLACE_SEEN, PLACE_OF_HANG };
 
-static enum place visit(struct slow_runs *slow_runs, const struct worker *worker,
-                        const struct findings *findings)
+static enum place note_place(struct slow_runs *self)
 {
-    struct failure failure = failure_foresee(worker);
-    const struct finding *hang = findings_get(findings, failure.id);
+    struct failure failure = failure_predict_timeout(&self->searcher->worker);
+    const struct finding *hang = findings_get(self->findings, failure.id);
     enum place place = hang && hang->reproducible ? PLACE_OF_HANG : PLACE_NEW;
-    for (size_t i = 0; place == PLACE_NEW && i < slow_runs->place_count; i++)
-        place = strcmp(slow_runs->places[i], failure.id) == 0 ? PLACE_SEEN : PLACE_NEW;
+    for (size_t i = 0; place == PLACE_NEW && i < self->place_count; i++)
+        place = strcmp(self->places[i], failure.id) == 0 ? PLACE_SEEN : PLACE_NEW;
     if (place == PLACE_NEW) {
-        slow_runs->places =
-            memory_grow(slow_runs->places, slow_runs->place_count, sizeof *slow_runs->places);
-        memcpy(slow_runs->places[slow_runs->place_count++], failure.id, sizeof failure.id);
+        self->places = memory_grow(self->places, self->place_count, sizeof *self->places);
+        memcpy(self->places[self->place_count++], failure.id, sizeof failure.id);
     }
     failure_free(&failure);
     return place;
 }
 
 /* A run that gave no samples shows its place only as it is cut. */
-static void judge(struct slow_runs *slow_runs, struct worker *worker,
-                  const struct findings *findings)
+static void sample_and_maybe_cut(struct slow_runs *self, struct worker *worker)
 {
-    enum stack_sample stack_sample = watchdog_sample_stack(worker);
-    if (stack_sample == STACK_SAMPLE_MISSED)
+    enum stack_sample sample = watchdog_sample_stack(worker);
+    if (sample == STACK_SAMPLE_MISSED)
         return;
-    enum place place =
-        stack_sample == STACK_SAMPLE_TAKEN ? visit(slow_runs, worker, findings) : PLACE_SEEN;
-    slow_runs->current.judged_at = worker->case_seconds;
-    slow_runs->current.is_spared |= place == PLACE_NEW;
-    slow_runs->current.is_blocked = stack_sample == STACK_SAMPLE_BLOCKED;
-    bool is_suspect = is_past_share(slow_runs) ||
-                      (stack_sample == STACK_SAMPLE_BLOCKED && slow_runs->blocked_runs_hang);
-    if (place == PLACE_OF_HANG || (is_suspect && !slow_runs->current.is_spared))
+    enum place place = sample == STACK_SAMPLE_TAKEN ? note_place(self) : PLACE_SEEN;
+    self->current.sampled_at = worker->watchdog.case_seconds;
+    self->current.is_spared |= place == PLACE_NEW;
+    self->current.is_blocked = sample == STACK_SAMPLE_BLOCKED;
+    bool is_suspect = is_past_share(self) || (self->current.is_blocked && self->blocked_runs_hang);
+    if (place == PLACE_OF_HANG || (is_suspect && !self->current.is_spared))
         watchdog_cut(worker);
 }
 
-static void follow_slow_run(struct slow_runs *slow_runs, const struct worker *worker)
+static void add_slow_time(struct slow_runs *self, const struct watchdog *watchdog)
 {
-    if (slow_runs->current.case_number != worker->case_seen)
-        slow_runs->current = (struct slow_run){.case_number = worker->case_seen};
-    slow_runs->slow_seconds += worker->case_seconds - slow_runs->current.seconds;
-    slow_runs->current.seconds = worker->case_seconds;
+    if (self->current.case_number != watchdog->case_seen)
+        self->current = (struct slow_run){.case_number = watchdog->case_seen};
+    self->slow_seconds += watchdog->case_seconds - self->current.seconds;
+    self->current.seconds = watchdog->case_seconds;
 }
 
-static bool is_wary(const struct slow_runs *slow_runs, const struct worker *worker,
-                    const struct findings *findings)
+double slow_runs_period(const struct slow_runs *self)
 {
-    return !worker->settings->is_test && worker->settings->runs &&
-           (is_past_share(slow_runs) || knows_a_hang(findings));
+    double period = watchdog_period(&self->searcher->worker);
+    return is_sampling(self) ? MIN(period, threshold_of(self) / LOOKS_PER_THRESHOLD) : period;
 }
 
-double slow_runs_period(const struct slow_runs *slow_runs, const struct worker *worker,
-                        const struct findings *findings, uint64_t runs)
+void slow_runs_look(struct slow_runs *self)
 {
-    double period = watchdog_period(worker);
-    return is_wary(slow_runs, worker, findings)
-               ? MIN(period, patience_of(slow_runs, worker, runs) / LOOKS_PER_PATIENCE)
-               : period;
-}
-
-void slow_runs_look(struct slow_runs *slow_runs, struct worker *worker,
-                    const struct findings *findings, uint64_t runs)
-{
-    double patience = patience_of(slow_runs, worker, runs);
+    struct worker *worker = &self->searcher->worker;
+    const struct watchdog *watchdog = &worker->watchdog;
+    const struct slot *slot = worker->context.slot;
+    double threshold = threshold_of(self);
     if (!worker_has_ended(worker))
-        watchdog_look(worker, slow_runs_period(slow_runs, worker, findings, runs));
-    if (worker->slot->phase == PHASE_CASE && worker->case_seconds > patience) {
-        follow_slow_run(slow_runs, worker);
-        if (is_wary(slow_runs, worker, findings) && worker->pid &&
-            worker->slot->crash.how == CRASH_NONE &&
-            worker->case_seconds > 2 * slow_runs->current.judged_at)
-            judge(slow_runs, worker, findings);
+        watchdog_look(worker, slow_runs_period(self));
+    if (slot->phase == PHASE_CASE && watchdog->case_seconds > threshold) {
+        add_slow_time(self, watchdog);
+        if (is_sampling(self) && worker->process.pid && slot->crash.how == CRASH_NONE &&
+            watchdog->case_seconds > 2 * self->current.sampled_at)
+            sample_and_maybe_cut(self, worker);
     }
+
     double now = clock_seconds();
-    double passed = MIN(now - slow_runs->looked_at, LONGEST_STEP);
-    slow_runs->looked_at = now;
-    slow_runs->seconds += passed;
-    if (!worker->pid) {
-        slow_runs->ended_seconds += worker->limit != LIMIT_NONE ? worker->case_seconds + passed : 0;
-        slow_runs->current.case_number = 0;
+    double passed = MIN(now - self->looked_at, LONGEST_STEP);
+    self->looked_at = now;
+    self->seconds += passed;
+    if (!worker->process.pid) {
+        self->ended_seconds += watchdog->limit != LIMIT_NONE ? watchdog->case_seconds + passed : 0;
+        self->current.case_number = 0;
     }
 }
 
-bool slow_runs_refers(struct slow_runs *slow_runs, const struct worker *worker,
-                      const struct findings *findings)
+bool slow_runs_suspect_hang(struct slow_runs *self)
 {
-    enum place place = visit(slow_runs, worker, findings);
-    if (slow_runs->current.is_blocked)
-        slow_runs->blocked_runs_hang = place == PLACE_OF_HANG;
-    slow_runs->unexplained += place == PLACE_SEEN;
+    enum place place = note_place(self);
+    if (self->current.is_blocked)
+        self->blocked_runs_hang = place == PLACE_OF_HANG;
+    self->unexplained += place == PLACE_SEEN;
     return place != PLACE_SEEN;
 }

@@ -1,91 +1,89 @@
 #include "campaign/workers.h"
 
 #include "base/clock.h"
+#include "search/run_loop.h"
 
 #include <stdlib.h>
 
-void crew_init(struct crew *crew, struct search *search)
+void workers_init(struct workers *workers, struct search *search, const struct findings *findings,
+                  bool may_cut)
 {
     size_t count = search->settings->jobs;
-    *crew = (struct crew){memory_zeroed(count, sizeof *crew->posts), count};
-    for (struct post *post = crew->posts; post < crew->posts + count; post++) {
-        searcher_init(&post->searcher, search);
-        worker_join(&post->searcher.worker, &crew->poll_set);
+    *workers = (struct workers){memory_zeroed(count, sizeof *workers->entries), count};
+    for (size_t i = 0; i < count; i++) {
+        struct searcher *searcher = &search->searchers[i];
+        workers->entries[i] =
+            (struct worker_entry){searcher, &searcher->worker, {searcher, findings, may_cut}};
+        poll_set_add(&workers->poll_set, &searcher->worker.process);
     }
 }
 
-void crew_free(struct crew *crew)
+void workers_free(struct workers *workers)
 {
-    for (size_t i = 0; i < crew->count; i++) {
-        worker_free(&crew->posts[i].searcher.worker);
-        slow_runs_free(&crew->posts[i].slow_runs);
-    }
-    free(crew->posts);
+    for (size_t i = 0; i < workers->count; i++)
+        slow_runs_free(&workers->entries[i].slow_runs);
+    free(workers->entries);
 }
 
-bool crew_fill(struct crew *crew, struct error *error)
+bool workers_start(struct workers *workers, struct error *error)
 {
-    for (struct post *post = crew->posts; post < crew->posts + crew->count; post++) {
-        if (post->state != POST_VACANT)
+    for (size_t i = 0; i < workers->count; i++) {
+        struct worker_entry *entry = &workers->entries[i];
+        if (entry->state != ENTRY_IDLE)
             continue;
-        if (!worker_start(&post->searcher.worker, search_run, &post->searcher, error))
+        if (!worker_start(entry->worker, run_loop, entry->searcher, error))
             return false;
-        post->state = POST_FILLED;
-        post->needs_reproducer = false;
-        post->slow_runs.looked_at = clock_seconds();
+        entry->state = ENTRY_STARTED;
+        entry->needs_triage = false;
+        entry->slow_runs.looked_at = clock_seconds();
     }
     return true;
 }
 
-void crew_watch(struct crew *crew, const struct findings *findings, double seconds)
+void workers_watch(struct workers *workers, double seconds)
 {
     bool was_running[MAX_JOBS] = {0};
-    for (size_t i = 0; i < crew->count; i++) {
-        const struct post *post = &crew->posts[i];
-        was_running[i] = post->searcher.worker.pid;
-        double period = was_running[i] ? slow_runs_period(&post->slow_runs, &post->searcher.worker,
-                                                          findings, post->searcher.progress->runs)
-                                       : seconds;
-        seconds = crew_has_ended(post) ? 0 : MIN(seconds, period);
+    for (size_t i = 0; i < workers->count; i++) {
+        const struct worker_entry *entry = &workers->entries[i];
+        was_running[i] = entry->worker->process.pid;
+        double period = was_running[i] ? slow_runs_period(&entry->slow_runs) : seconds;
+        seconds = worker_entry_has_ended(entry) ? 0 : MIN(seconds, period);
     }
-    if (crew_count_in(crew, POST_FILLED))
-        worker_wait_for_any(&crew->poll_set, seconds);
-    for (size_t i = 0; i < crew->count; i++) {
-        struct post *post = &crew->posts[i];
+    if (workers_count_in(workers, ENTRY_STARTED))
+        poll_set_wait(&workers->poll_set, seconds);
+    for (size_t i = 0; i < workers->count; i++)
         if (was_running[i])
-            slow_runs_look(&post->slow_runs, &post->searcher.worker, findings,
-                           post->searcher.progress->runs);
-    }
+            slow_runs_look(&workers->entries[i].slow_runs);
 }
 
-void crew_stop(struct crew *crew)
+void workers_stop(struct workers *workers)
 {
-    for (size_t i = 0; i < crew->count; i++) {
-        worker_stop(&crew->posts[i].searcher.worker);
-        trace_counts_recover(&crew->posts[i].searcher.tally);
+    for (size_t i = 0; i < workers->count; i++) {
+        worker_stop(workers->entries[i].worker);
+        trace_counts_recover(&workers->entries[i].searcher->tally);
     }
 }
 
-size_t crew_count_in(const struct crew *crew, unsigned state)
+size_t workers_count_in(const struct workers *workers, enum entry_state state)
 {
     size_t count = 0;
-    for (size_t i = 0; i < crew->count; i++)
-        count += crew->posts[i].state == state;
+    for (size_t i = 0; i < workers->count; i++)
+        count += workers->entries[i].state == state;
     return count;
 }
 
-double crew_seconds(const struct crew *crew)
+double workers_seconds(const struct workers *workers)
 {
     double sum = 0;
-    for (size_t i = 0; i < crew->count; i++)
-        sum += crew->posts[i].slow_runs.seconds;
-    return sum / (double)crew->count;
+    for (size_t i = 0; i < workers->count; i++)
+        sum += workers->entries[i].slow_runs.seconds;
+    return sum / (double)workers->count;
 }
 
-double crew_cpu_seconds(const struct crew *crew)
+double workers_cpu_seconds(const struct workers *workers)
 {
     double sum = 0;
-    for (size_t i = 0; i < crew->count; i++)
-        sum += worker_cpu_seconds(&crew->posts[i].searcher.worker);
+    for (size_t i = 0; i < workers->count; i++)
+        sum += subprocess_cpu_seconds(&workers->entries[i].worker->process);
     return sum;
 }

@@ -1,53 +1,58 @@
-/* The workers of a search. Each has a post, where a new one takes over when it ends. */
+/* The supervisor's table of the workers that search. It has an entry for each job, where a new
+ * worker takes over when the last one ends. */
 #ifndef BEDIV_CAMPAIGN_WORKERS_H
 #define BEDIV_CAMPAIGN_WORKERS_H
 
 #include "campaign/slow_runs.h"
-#include "search/search.h"
 
-struct post {
-    struct searcher searcher;
-    struct slow_runs slow_runs;
-    enum {
-        POST_VACANT,
-        POST_FILLED, /* its worker runs, or has ended and is yet to be dealt with */
-        POST_LENT,   /* the lab has its core */
-        POST_CLOSED,
-    } state;
-    bool needs_reproducer;     /* to deal with that end */
-    unsigned fruitless_starts; /* in a row */
+enum entry_state {
+    ENTRY_IDLE,    /* it wants a worker */
+    ENTRY_STARTED, /* its worker runs, or has ended and is yet to be dealt with */
+    ENTRY_PAUSED,  /* it leaves its core to the reproducer */
+    ENTRY_FINISHED,
 };
 
-struct crew {
-    struct post *posts;
+struct worker_entry {
+    struct searcher *searcher;
+    struct worker *worker; /* the searcher's */
+    struct slow_runs slow_runs;
+    enum entry_state state;
+    bool needs_triage; /* its worker's end must wait for the reproducer */
+    unsigned
+        fruitless_starts; /* in a row: workers that died between cases before they had run many */
+};
+
+struct workers {
+    struct worker_entry *entries;
     size_t count;
     struct poll_set poll_set;
 };
 
-/* The crew must stay where it is from here on. */
-void crew_init(struct crew *crew, struct search *search);
-void crew_free(struct crew *crew);
+/* The table must stay where it is from here on. `may_cut` is as in slow_runs.h. */
+void workers_init(struct workers *workers, struct search *search, const struct findings *findings,
+                  bool may_cut);
+void workers_free(struct workers *workers);
 
-/* Starts a worker at each vacant post. */
-bool crew_fill(struct crew *crew, struct error *error);
+/* Starts a worker for each idle entry. */
+bool workers_start(struct workers *workers, struct error *error);
 
 /* Sleeps for no longer than `seconds`, and applies the limits. */
-void crew_watch(struct crew *crew, const struct findings *findings, double seconds);
+void workers_watch(struct workers *workers, double seconds);
 
 /* Ends all the workers, with no blame on their cases. */
-void crew_stop(struct crew *crew);
+void workers_stop(struct workers *workers);
 
-static inline bool crew_has_ended(const struct post *post)
+static inline bool worker_entry_has_ended(const struct worker_entry *entry)
 {
-    return post->state == POST_FILLED && !post->searcher.worker.pid;
+    return entry->state == ENTRY_STARTED && !entry->worker->process.pid;
 }
 
-size_t crew_count_in(const struct crew *crew, unsigned state);
+size_t workers_count_in(const struct workers *workers, enum entry_state state);
 
-/* For how long a post has had a worker, on average. */
-double crew_seconds(const struct crew *crew);
+/* For how long an entry has had a worker, on average. */
+double workers_seconds(const struct workers *workers);
 
 /* Of the workers that are running. */
-double crew_cpu_seconds(const struct crew *crew);
+double workers_cpu_seconds(const struct workers *workers);
 
 #endif

@@ -17,60 +17,56 @@
 
 enum { PANEL_LINES = 11 };
 
-static double percent(uint64_t part, uint64_t whole)
+static double percent(double part, double whole)
 {
-    return whole ? 100.0 * (double)part / (double)whole : 0;
+    return whole > 0 ? 100 * part / whole : 0;
 }
 
-static struct figure rounded(double number)
+/* The stats include earlier sessions, and the limits and rates do not. */
+static double own_seconds(const struct snapshot *now)
 {
-    return units_count((uint64_t)(number + 0.5));
+    return now->stats.seconds - now->before.seconds;
 }
 
-/* The stats include earlier starts, and the limits and rates do not. */
-static double own_seconds(const struct campaign *campaign)
+static double own_runs(const struct snapshot *now)
 {
-    return campaign->stats.seconds - campaign->before.seconds;
-}
-
-static uint64_t own_runs(const struct campaign *campaign)
-{
-    return campaign->stats.runs - campaign->before.runs;
+    return now->stats.runs - now->before.runs;
 }
 
 /* ---- The panel ---- */
 
 static void add_progress(const struct display *display, struct text *out)
 {
-    const struct settings *settings = display->campaign->settings;
-    const struct stats *stats = &display->campaign->stats;
-    double searched = campaign_search_seconds(display->campaign);
-    uint64_t runs = own_runs(display->campaign);
-    double left = settings->time - searched;
-    if (settings->runs != UINT64_MAX && display->rate > 0)
-        left = MIN(left, (double)(settings->runs - runs) / display->rate);
+    const struct settings *settings = display->now.settings;
+    const struct stats *stats = &display->now.stats;
+    double searched = display->now.search_seconds;
+    double runs = own_runs(&display->now);
+    double left = settings->stop.time - searched;
+    if (settings->search.runs != UINT64_MAX && display->rate > 0)
+        left = MIN(left, ((double)settings->search.runs - runs) / display->rate);
     terminal_put(&display->terminal, out, STYLE_DIM, "  time       ");
     text_printf(out, "%-12s ", units_duration(stats->seconds).text);
     if (isinf(left)) {
-        if (settings->until_risk > 0)
+        if (settings->stop.until_risk > 0)
             terminal_put(&display->terminal, out, STYLE_DIM, "until the risk is %s; ",
-                         units_chance(settings->until_risk).text);
-        if (settings->until_plateau > 0)
+                         units_chance(settings->stop.until_risk).text);
+        if (settings->stop.until_plateau > 0)
             terminal_put(&display->terminal, out, STYLE_DIM, "until a plateau of %s; ",
-                         units_duration(settings->until_plateau).text);
+                         units_duration(settings->stop.until_plateau).text);
         terminal_put(&display->terminal, out, STYLE_DIM, "Ctrl-C ends the campaign\n");
         return;
     }
-    double done = MAX(searched / settings->time, percent(runs, settings->runs) / 100);
+    double done =
+        MAX(searched / settings->stop.time, percent(runs, (double)settings->search.runs) / 100);
     terminal_put_bar(&display->terminal, done, out);
     text_printf(out, " %3.0f%%, %s left\n", 100 * MIN(done, 1), units_duration(MAX(left, 0)).text);
 }
 
 static void add_row(const struct display *display, struct text *out, const char *label,
-                    uint64_t count)
+                    double count)
 {
     terminal_put(&display->terminal, out, STYLE_DIM, "  %-11s", label);
-    terminal_put(&display->terminal, out, STYLE_BOLD, "%-12s ", units_count(count).text);
+    terminal_put(&display->terminal, out, STYLE_BOLD, "%-12s ", stats_show(count).text);
 }
 
 static void add_hill_numbers(const struct display *display, struct text *out, const char *label,
@@ -79,35 +75,34 @@ static void add_hill_numbers(const struct display *display, struct text *out, co
     terminal_put(&display->terminal, out, STYLE_DIM, "  %-11s", label);
     for (int q = 0; q < 3; q++) {
         text_printf(out, "B(%d) ", q);
-        terminal_put(&display->terminal, out, STYLE_BOLD, "%-7s ", rounded(b[q]).text);
+        terminal_put(&display->terminal, out, STYLE_BOLD, "%-7s ", stats_show(b[q]).text);
     }
 }
 
 static void add_mutations(const struct display *display, struct text *out)
 {
     static const char *const names[LINEAGE_COUNT] = {"fresh", "structural", "value", "mixed"};
-    struct progress progress = search_progress(&display->campaign->search);
+    const struct progress *progress = &display->now.progress;
     terminal_put(&display->terminal, out, STYLE_DIM, "  mutations  ");
     struct text yields = {0};
     for (size_t i = 0; i < LINEAGE_COUNT; i++) {
-        const struct yield *yield = &progress.lineages[i];
-        if (percent(yield->runs, progress.runs) < 0.5)
+        const struct yield *yield = &progress->lineages[i];
+        double share = percent((double)yield->runs, (double)progress->runs);
+        if (share < 0.5)
             continue;
-        text_printf(out, "%s%.0f%% %s", yields.size ? ", " : "",
-                    percent(yield->runs, progress.runs), names[i]);
+        text_printf(out, "%s%.0f%% %s", yields.size ? ", " : "", share, names[i]);
         text_printf(&yields, "%s %.0f%%", yields.size ? "," : "; diverse:",
-                    percent(yield->new_valid_traces, yield->runs));
+                    percent((double)yield->new_valid_traces, (double)yield->runs));
     }
     terminal_put(&display->terminal, out, STYLE_DIM, "%s\n", yields.size ? yields.data : "");
     text_free(&yields);
 }
 
-static void add_exchange(const struct campaign *campaign, struct text *out)
+static void add_exchange(const struct snapshot *snapshot, struct text *out)
 {
-    size_t peers = campaign->exchange.peers;
+    size_t peers = snapshot->peers;
     if (peers)
-        text_printf(out, "; %s taken from %s other shard%s",
-                    units_count(campaign->search.control->imported_count).text,
+        text_printf(out, "; %s taken from %s other shard%s", units_count(snapshot->imported).text,
                     units_count(peers).text, peers == 1 ? "" : "s");
     else
         text_puts(out, "; no other shard has been seen");
@@ -115,37 +110,36 @@ static void add_exchange(const struct campaign *campaign, struct text *out)
 
 static void add_figures(const struct display *display, double rate, struct text *out)
 {
-    const struct stats *stats = &display->campaign->stats;
+    const struct stats *stats = &display->now.stats;
     add_row(display, out, "runs", stats->runs);
-    text_printf(out, "%s a second, %.1f%% valid\n", rounded(rate).text,
+    text_printf(out, "%s a second, %.1f%% valid\n", stats_show(rate).text,
                 percent(stats->valid, stats->runs));
     add_row(display, out, "diverse", stats->unique_valid_traces);
     text_printf(out, "valid inputs with a trace of their own, %.1f%% of runs\n",
                 percent(stats->unique_valid_traces, stats->runs));
-    add_hill_numbers(display, out, "all runs", stats->b);
+    add_hill_numbers(display, out, "all runs", &stats->values[STAT_b0]);
     terminal_put(&display->terminal, out, STYLE_DIM, "of %s branches%s\n",
-                 units_count(stats->branches_total).text, stats->exact ? "" : " (est.)");
-    add_hill_numbers(display, out, "valid runs", stats->valid_b);
+                 stats_show(stats->branches_total).text, stats->exact > 0 ? "" : " (est.)");
+    add_hill_numbers(display, out, "valid runs", &stats->values[STAT_valid_b0]);
     terminal_put(&display->terminal, out, STYLE_DIM, "stability %.0f%%\n",
                  floor(100 * stats->stability));
     terminal_put(&display->terminal, out, STYLE_DIM, "  risk       ");
-    terminal_put(&display->terminal, out, STYLE_BOLD, "%-12s ",
-                 units_chance(stats->risk.chance).text);
+    terminal_put(&display->terminal, out, STYLE_BOLD, "%-12s ", units_chance(stats->risk).text);
     text_printf(out, "runs finds a new branch; an estimated %s%s unseen\n",
-                rounded(stats->unseen_branches).text,
+                stats_show(stats->unseen_branches).text,
                 stats->unseen_branches >= 0.5 ? " or more" : "");
     add_mutations(display, out);
     add_row(display, out, "corpus", stats->corpus);
-    size_t seeds = display->campaign->seeds.count;
-    size_t next_seed = display->campaign->search.control->next_seed;
+    size_t seeds = display->now.seeds->count;
+    size_t next_seed = display->now.seeds_begun;
     text_puts(out, stats->corpus == 1 ? "case" : "cases");
     if (next_seed < seeds)
         text_printf(out, ", with %s to run before the search begins",
                     units_count(seeds - next_seed).text);
-    else if (display->campaign->settings->shard)
-        add_exchange(display->campaign, out);
+    else if (display->now.settings->shard)
+        add_exchange(&display->now, out);
     text_puts(out, "\n");
-    size_t failures = display->campaign->findings.count;
+    size_t failures = display->now.findings->count;
     terminal_put(&display->terminal, out, STYLE_DIM, "  failures   ");
     terminal_put(&display->terminal, out, failures ? STYLE_RED : STYLE_GREEN, "%zu\n", failures);
 }
@@ -173,16 +167,15 @@ static void erase_panel(struct display *display, struct text *out)
 
 static void add_plain_line(struct display *display, struct text *out)
 {
-    const struct stats *stats = &display->campaign->stats;
+    const struct stats *stats = &display->now.stats;
     text_printf(out,
-                "[%s] runs %" PRIu64 " (%.0f/s), valid %.1f%%, diverse valid %" PRIu64
-                ", B(0) %.0f, B(1) %.1f, B(2) %.1f, risk %.2g, corpus %" PRIu64
-                ", failures %" PRIu64 "\n",
+                "[%s] runs %.0f (%.0f/s), valid %.1f%%, diverse valid %.0f, B(0) %.0f, B(1) %.1f, "
+                "B(2) %.1f, risk %.2g, corpus %.0f, failures %zu\n",
                 units_duration(stats->seconds).text, stats->runs, display->rate,
-                percent(stats->valid, stats->runs), stats->unique_valid_traces, stats->b[0],
-                stats->b[1], stats->b[2], stats->risk.chance, stats->corpus, stats->failures);
-    double period = MAX(SHORTEST_LINE_PERIOD, own_seconds(display->campaign) / 4);
-    display->line_due = own_seconds(display->campaign) + MIN(period, LONGEST_LINE_PERIOD);
+                percent(stats->valid, stats->runs), stats->unique_valid_traces, stats->b0,
+                stats->b1, stats->b2, stats->risk, stats->corpus, display->now.findings->count);
+    double period = MAX(SHORTEST_LINE_PERIOD, own_seconds(&display->now) / 4);
+    display->line_due = own_seconds(&display->now) + MIN(period, LONGEST_LINE_PERIOD);
 }
 
 static void add_cause(const struct display *display, const struct failure *failure,
@@ -195,15 +188,15 @@ static void add_cause(const struct display *display, const struct failure *failu
                  failure->place);
 }
 
-static void add_reviews(struct display *display, struct text *out)
+static void add_regressions(struct display *display, struct text *out)
 {
-    const struct kept *kept = &display->campaign->kept;
-    for (; display->kept_told < kept->reviewed; display->kept_told++) {
-        const struct kept_failure *failure = &kept->items[display->kept_told];
-        if (failure->outcome == KEPT_FIXED)
+    const struct regressions *regressions = display->now.regressions;
+    for (; display->regressions_told < regressions->checked; display->regressions_told++) {
+        const struct regression *failure = &regressions->items[display->regressions_told];
+        if (failure->outcome == REGRESSION_FIXED)
             terminal_put(&display->terminal, out, STYLE_GREEN,
                          "%s is fixed: its saved cases no longer fail\n", failure->id);
-        else if (failure->outcome == KEPT_ELUSIVE)
+        else if (failure->outcome == REGRESSION_FLAKY)
             terminal_put(&display->terminal, out, STYLE_PLAIN,
                          "%s did not fail this time; if it is fixed, remove its folder\n",
                          failure->id);
@@ -220,10 +213,10 @@ static bool tells_first(struct display *display, const char *id)
 
 static void add_new_findings(struct display *display, struct text *out)
 {
-    const struct findings *findings = &display->campaign->findings;
+    const struct findings *findings = display->now.findings;
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = &findings->items[i];
-        if (!finding->is_news || !tells_first(display, finding->failure.id))
+        if (!finding->is_new || !tells_first(display, finding->failure.id))
             continue;
         text_printf(out, "[%s] ", units_duration(finding->first.seconds).text);
         terminal_put(&display->terminal, out, STYLE_RED, "%s: ", finding->failure.id);
@@ -233,7 +226,7 @@ static void add_new_findings(struct display *display, struct text *out)
 
 static void add_findings(const struct display *display, struct text *out)
 {
-    const struct findings *findings = &display->campaign->findings;
+    const struct findings *findings = display->now.findings;
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *each = &findings->items[i];
         terminal_put(&display->terminal, out, STYLE_RED, "\n%s", each->failure.id);
@@ -247,41 +240,41 @@ static void add_findings(const struct display *display, struct text *out)
 
 /* ---- The display ---- */
 
-struct display display_start(const struct campaign *campaign)
+struct display display_start(struct snapshot now)
 {
-    const struct settings *settings = campaign->settings;
-    struct display display = {.campaign = campaign,
-                              .terminal = terminal_find(PANEL_LINES),
-                              .line_due = SHORTEST_LINE_PERIOD};
+    const struct settings *settings = now.settings;
+    struct display display = {
+        .now = now, .terminal = terminal_find(PANEL_LINES), .line_due = SHORTEST_LINE_PERIOD};
     struct text out = {0};
-    terminal_put(&display.terminal, &out, STYLE_BOLD, "Fuzzing %s", settings->property->name);
-    if (settings->property == &target_property) {
+    terminal_put(&display.terminal, &out, STYLE_BOLD, "Fuzzing %s", settings->exec.property->name);
+    if (settings->exec.property == &target_property) {
         text_puts(&out, " on ");
-        text_show_line(&out, file_name(settings->spec->name));
+        text_show_line(&out, file_name(settings->exec.spec->name));
     }
-    text_printf(&out, " with %s, seed %" PRIu64, settings->strategy->name, settings->seed);
-    if (settings->jobs > 1)
-        text_printf(&out, ", in %zu jobs", settings->jobs);
+    text_printf(&out, " with %s, seed %" PRIu64, settings->search.strategy->name,
+                settings->search.seed);
+    if (settings->search.jobs > 1)
+        text_printf(&out, ", in %zu jobs", settings->search.jobs);
     if (settings->shard)
         text_printf(&out, ", as the shard %s", settings->shard);
     text_puts(&out, "\n");
-    if (campaign->before.runs)
-        text_printf(&out, "Resuming after %s runs in %s\n", units_count(campaign->before.runs).text,
-                    units_duration(campaign->before.seconds).text);
-    if (campaign->seeds.count || campaign->kept.count)
+    if (now.before.runs > 0)
+        text_printf(&out, "Resuming after %s runs in %s\n", stats_show(now.before.runs).text,
+                    units_duration(now.before.seconds).text);
+    if (now.seeds->count || now.regressions->count)
         text_printf(&out, "Starting from %s saved case%s and %zu kept failure%s\n",
-                    units_count(campaign->seeds.count).text, campaign->seeds.count == 1 ? "" : "s",
-                    campaign->kept.count, campaign->kept.count == 1 ? "" : "s");
+                    units_count(now.seeds->count).text, now.seeds->count == 1 ? "" : "s",
+                    now.regressions->count, now.regressions->count == 1 ? "" : "s");
     text_flush(&out, stdout);
     return display;
 }
 
 static void measure_rate(struct display *display)
 {
-    uint64_t runs = own_runs(display->campaign);
+    double runs = own_runs(&display->now);
     double period = display->shown_at - display->rate_seconds;
-    if (period >= RATE_PERIOD || (!display->rate_runs && period > 0))
-        display->rate = (double)(runs - display->rate_runs) / period;
+    if (period >= RATE_PERIOD || (display->rate_runs == 0 && period > 0))
+        display->rate = (runs - display->rate_runs) / period;
     if (period >= RATE_PERIOD) {
         display->rate_seconds = display->shown_at;
         display->rate_runs = runs;
@@ -290,27 +283,27 @@ static void measure_rate(struct display *display)
 
 /* Replaces the panel with what has come to be known. A setup or the first case may still load the
  * subject, so the build is judged only after those. */
-static void tell_news(struct display *display, bool is_last, struct text *out)
+static void replace_panel(struct display *display, bool is_last, struct text *out)
 {
     erase_panel(display, out);
-    add_reviews(display, out);
-    if (!display->has_checked_build && (is_last || own_runs(display->campaign) > 1)) {
+    add_regressions(display, out);
+    if (!display->has_checked_build && (is_last || own_runs(&display->now) > 1)) {
         display->has_checked_build = true;
         text_flush(out, stdout);
-        warnings_print_on_build(display->campaign);
+        warnings_print_on_build(&display->now);
     }
 }
 
-void display_update(struct display *display)
+void display_update(struct display *display, struct snapshot now)
 {
-    const struct campaign *campaign = display->campaign;
+    display->now = now;
     /* After Ctrl-C the terminal has echoed it, and the summary is about to come. */
-    if (own_seconds(campaign) == display->shown_at || signals_interrupted())
+    if (own_seconds(&now) == display->shown_at || signals_interrupted())
         return;
-    display->shown_at = own_seconds(campaign);
+    display->shown_at = own_seconds(&now);
     measure_rate(display);
     struct text out = {0};
-    tell_news(display, false, &out);
+    replace_panel(display, false, &out);
     add_new_findings(display, &out);
     if (display->terminal.is_live)
         draw_panel(display, &out);
@@ -319,28 +312,27 @@ void display_update(struct display *display)
     text_flush(&out, stdout);
 }
 
-void display_finish(struct display *display)
+void display_finish(struct display *display, struct snapshot now)
 {
-    const struct campaign *campaign = display->campaign;
+    display->now = now;
     struct text out = {0};
-    tell_news(display, true, &out);
+    replace_panel(display, true, &out);
     terminal_put(&display->terminal, &out, STYLE_BOLD, "%s after %s",
-                 campaign->broken        ? "Stopped by an error"
-                 : signals_interrupted() ? "Interrupted"
-                                         : "Done",
-                 units_duration(own_seconds(campaign)).text);
-    if (campaign->before.runs)
-        text_printf(&out, ", and %s in all", units_duration(campaign->stats.seconds).text);
-    if (campaign->stats.stop == STOP_RISK)
-        text_printf(&out, ": the risk fell below %g", campaign->settings->until_risk);
-    if (campaign->stats.stop == STOP_PLATEAU)
+                 now.stopped_by == STOP_ERROR ? "Stopped by an error"
+                 : signals_interrupted()      ? "Interrupted"
+                                              : "Done",
+                 units_duration(own_seconds(&now)).text);
+    if (now.before.runs > 0)
+        text_printf(&out, ", and %s in all", units_duration(now.stats.seconds).text);
+    if (now.stopped_by == STOP_RISK)
+        text_printf(&out, ": the risk fell below %g", now.settings->stop.until_risk);
+    if (now.stopped_by == STOP_PLATEAU)
         text_printf(&out, ": no new branch for %s",
-                    units_duration(campaign->settings->until_plateau).text);
+                    units_duration(now.settings->stop.until_plateau).text);
     text_puts(&out, "\n");
-    add_figures(display, (double)own_runs(campaign) / own_seconds(campaign), &out);
+    add_figures(display, own_runs(&now) / own_seconds(&now), &out);
     add_findings(display, &out);
-    terminal_put(&display->terminal, &out, STYLE_PLAIN, "\nResults are in %s\n",
-                 campaign->settings->out);
+    terminal_put(&display->terminal, &out, STYLE_PLAIN, "\nResults are in %s\n", now.settings->out);
     if (signals_interrupted())
         text_puts(&out, "The same command again resumes the campaign.\n");
     text_flush(&out, stdout);

@@ -4,21 +4,21 @@
 #define BEDIV_CLI_DISPLAY_H
 
 #include "base/terminal.h"
-#include "campaign/campaign.h"
+#include "campaign/snapshot.h"
 
 struct display {
-    const struct campaign *campaign;
+    struct snapshot now;
     struct terminal terminal;
-    size_t lines_drawn, kept_told;
+    size_t lines_drawn, regressions_told;
     struct strings told; /* the IDs of findings */
     bool has_checked_build;
-    double shown_at, line_due; /* in seconds from this start */
+    double shown_at, line_due; /* in seconds from the session's start */
     double rate, rate_seconds; /* runs a second, as measured at that time */
-    uint64_t rate_runs;
+    double rate_runs;
 };
 
-struct display display_start(const struct campaign *campaign);
-void display_update(struct display *display);
-void display_finish(struct display *display);
+struct display display_start(struct snapshot now);
+void display_update(struct display *display, struct snapshot now);
+void display_finish(struct display *display, struct snapshot now);
 
 #endif

@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/libfuzzer/libfuzzer.h"
 #include "coverage/module.h"
+#include "executor/forked.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
 #include "executor/target.h"
@@ -30,17 +31,18 @@ static bool select_properties(struct selection *selection, const struct options 
     for (size_t i = 0; i < selection->count; i++) {
         selection->properties[i] = names->count ? properties_find(names->items[i], error) : all[i];
         if (!selection->properties[i])
-            return options->settings.is_test && options->settings.argv && i == 0 &&
+            return options->settings.mode == MODE_TEST && options->settings.exec.has_command_line &&
+                   i == 0 &&
                    error_set(error, "%s. For the commands, see --help.%s", error->message,
-                             target_exists() && !options->settings.runtime
+                             target_exists() && !options->settings.exec.executor->prepare
                                  ? " No file or folder has that name either."
                                  : "");
     }
-    if (selection->count == 1 || (options->settings.is_test && !options->settings.out))
+    if (selection->count == 1 || (options->settings.mode == MODE_TEST && !options->settings.out))
         return true;
     error_set(error, "%s; name one of:",
-              options->settings.is_test ? "--out is one property's folder"
-                                        : "this command takes one property");
+              options->settings.mode == MODE_TEST ? "--out is one property's folder"
+                                                  : "this command takes one property");
     for (size_t i = 0; i < selection->count; i++)
         error_set(error, "%s%s %s", error->message, i ? "," : "", selection->properties[i]->name);
     return false;
@@ -76,7 +78,7 @@ static enum status run_property(const struct options *options, const bd_impl_pro
 {
     struct settings settings = options->settings;
     char *default_out = text_format("bediv-out/%s", property->name);
-    settings.property = property;
+    settings.exec.property = property;
     settings.out = settings.out ? settings.out : default_out;
     enum status status = options->command == COMMAND_FUZZ ? run_campaign(&settings, options->shard)
                          : options->command == COMMAND_TEST
@@ -103,7 +105,7 @@ static enum status run_properties(const struct options *options)
             worst = error_print(&error);
         signals_restore();
         /* Under bd_test, Ctrl-C was meant for the whole test program. */
-        if (signals_interrupted() && !options->settings.argv)
+        if (signals_interrupted() && !options->settings.exec.has_command_line)
             raise(signals_interrupted());
     } else {
         worst = error_print(&error);
@@ -136,13 +138,13 @@ static enum status run_command(struct options *options)
     else if (options->command == COMMAND_LIST)
         status = list_properties(options);
     else if (options->command == COMMAND_REPLAY)
-        status = command_replay(&options->settings, &options->operands);
+        status = command_replay(&options->settings.exec, &options->operands);
     else if (options->command == COMMAND_SHRINK)
         status = command_shrink(&options->settings, &options->operands);
     else if (options->command == COMMAND_EXPORT)
-        status = command_export(&options->settings, &options->operands);
+        status = command_export(&options->settings.exec, &options->operands);
     else if (options->command == COMMAND_DISTILL)
-        status = command_distill(&options->settings, &options->operands);
+        status = command_distill(&options->settings.exec, &options->operands);
     else
         status = run_properties(options);
     return status;
@@ -170,33 +172,32 @@ static enum status check_output(enum status status)
 /* The bare version needs no subject. */
 static bool adopt_subject(struct options *options, struct error *error)
 {
-    struct settings *settings = &options->settings;
-    if (!settings->runtime || options->help || (options->version && !settings->subject.count))
+    struct exec_settings *exec = &options->settings.exec;
+    if (!exec->executor->prepare || options->help || (options->version && !exec->subject.count))
         return true;
-    const char *name = settings->runtime->prepare(&settings->subject, settings->memory, error);
-    if (name) {
-        target_adopt(settings->runtime, name);
-        properties_all(&(size_t){0});
-    }
-    return name;
+    bool done = exec->executor->prepare(exec, error);
+    properties_all(&(size_t){0});
+    return done;
 }
 
-static enum status run(const struct runtime *runtime, int argc, char **argv, bool is_command_line)
+static enum status run(const struct executor_type *executor, int argc, char **argv,
+                       bool is_command_line)
 {
     struct options options;
     struct error error;
     struct text help = {0};
     enum status status = STATUS_PASSED;
-    if (!options_parse_for(&options, runtime, argc, argv, &error) ||
+    if (!options_parse(&options, executor, argc, argv, &error) ||
         !adopt_subject(&options, &error)) {
         status = error_print(&error);
     } else if (options.help) {
-        options_format_help(argv[0], runtime, &help);
+        options_format_help(argv[0], executor, &help);
         text_flush(&help, stdout);
     } else if (options.version) {
         printf("bediv " BEDIV_VERSION "\nbuild %016" PRIx64 "\n", module_build());
     } else {
-        options.settings.argv = is_command_line ? argv : NULL;
+        options.settings.exec.has_command_line = is_command_line;
+        options.settings.arguments = (struct strings){argv + 1, (size_t)MAX(argc - 1, 0)};
         status = run_command(&options);
     }
     options_free(&options);
@@ -214,19 +215,18 @@ int bd_main(int argc, char **argv)
 {
     prepare(argc, argv);
     return libfuzzer_is_meant(argc, argv) ? libfuzzer_main(argc, argv)
-                                          : (int)run(NULL, argc, argv, true);
+                                          : (int)run(&executor_forked, argc, argv, true);
 }
 
-int entry_with_runtime(const struct runtime *runtime, int argc, char **argv)
+int entry_main(const struct executor_type *executor, int argc, char **argv)
 {
     prepare(argc, argv);
-    return (int)run(runtime, argc, argv, true);
+    return (int)run(executor, argc, argv, true);
 }
 
 int bd_test(const char *property)
 {
     char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
     prepare(1, &program_invocation_name);
-    enum status status = run(NULL, property ? 4 : 2, argv, false);
-    return (int)status;
+    return (int)run(&executor_forked, property ? 4 : 2, argv, false);
 }

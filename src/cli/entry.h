@@ -2,9 +2,9 @@
 #ifndef BEDIV_CLI_ENTRY_H
 #define BEDIV_CLI_ENTRY_H
 
-#include "executor/runtime.h"
+#include "executor/executor.h"
 
-/* bd_main, for a harness whose one property is the subject that a runtime's flags choose. */
-int entry_with_runtime(const struct runtime *runtime, int argc, char **argv);
+/* bd_main, for a program whose one property is the subject that its executor's flags choose. */
+int entry_main(const struct executor_type *executor, int argc, char **argv);
 
 #endif

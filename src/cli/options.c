@@ -4,7 +4,8 @@
 #include "base/flags.h"
 #include "base/process.h"
 #include "base/units.h"
-#include "generators/spec.h"
+#include "generators/registry.h"
+#include "generators/xml/namespace.h"
 #include "sync/shards.h"
 
 #include <math.h>
@@ -107,33 +108,34 @@ static bool parse_damage(const char *value, void *field, struct error *error)
 #define AT(field) offsetof(struct options, field)
 
 static const struct flag table[] = {
-    {"--time", "DURATION", SEARCHES | SHRINK, flag_duration, AT(settings.time), NULL,
+    {"--time", "DURATION", SEARCHES | SHRINK, flag_duration, AT(settings.stop.time), NULL,
      "stop after this long, such as 90s or 2h"},
-    {"--runs", "N", SEARCHES | SHRINK, flag_number, AT(settings.runs), NULL, "stop after N runs"},
-    {"--until-risk", "P", FUZZ, parse_risk, AT(settings.until_risk), NULL,
+    {"--runs", "N", SEARCHES | SHRINK, flag_number, AT(settings.search.runs), NULL,
+     "stop after N runs"},
+    {"--until-risk", "P", FUZZ, parse_risk, AT(settings.stop.until_risk), NULL,
      "stop once a run's chance of a new branch is below P"},
-    {"--until-plateau", "DURATION", FUZZ, flag_duration, AT(settings.until_plateau), NULL,
+    {"--until-plateau", "DURATION", FUZZ, flag_duration, AT(settings.stop.until_plateau), NULL,
      "stop after this long without a new branch"},
-    {"--seed", "N", SEARCHES | SAMPLE, flag_number, AT(settings.seed), NULL,
+    {"--seed", "N", SEARCHES | SAMPLE, flag_number, AT(settings.search.seed), NULL,
      "the random seed; a new one by default"},
-    {"--strategy", "NAME", SEARCHES | LIBFUZZER, parse_strategy, AT(settings.strategy), NULL,
+    {"--strategy", "NAME", SEARCHES | LIBFUZZER, parse_strategy, AT(settings.search.strategy), NULL,
      "how to search; see below"},
     {"--out", "DIR", SEARCHES, flag_text, AT(settings.out), NULL,
      "one property's folder; bediv-out/PROPERTY by default"},
-    {"--jobs", "N", SEARCHES, parse_jobs, AT(settings.jobs), "1",
+    {"--jobs", "N", SEARCHES, parse_jobs, AT(settings.search.jobs), "1",
      "how many workers search at once, or 'all' for one on each core"},
     {"--shard", "NAME", FUZZ, parse_shard, AT(shard), NULL,
      "work in --out/NAME, and share with the other shards there"},
-    {"--stop-on-failure", NULL, SEARCHES, flag_switch, AT(settings.stop_on_failure), NULL,
+    {"--stop-on-failure", NULL, SEARCHES, flag_switch, AT(settings.stop.on_failure), NULL,
      "end at the first failure, as a test does"},
     {"--shrink-time", "DURATION", SEARCHES, parse_duration_or_none, AT(settings.shrink_time), "5s",
      "for each new finding; 0 leaves it as it is"},
-    {"--timeout", "DURATION", SUPERVISES, flag_duration, AT(settings.timeout), "1s",
+    {"--timeout", "DURATION", SUPERVISES, flag_duration, AT(settings.exec.timeout), "1s",
      "a case that takes longer is a failure"},
-    {"--memory", "SIZE", SUPERVISES, flag_size, AT(settings.memory), "2G",
+    {"--memory", "SIZE", SUPERVISES, flag_size, AT(settings.exec.memory), "2G",
      "limit on a worker's private resident memory"},
-    {"--max-choices", "N", RUNS_CASES | LIBFUZZER, parse_budget, AT(settings.max_choices), "10000",
-     "a case's budget of choices and bytes"},
+    {"--max-choices", "N", RUNS_CASES | LIBFUZZER, parse_budget, AT(settings.exec.max_choices),
+     "10000", "a case's budget of choices and bytes"},
     {"--dict", "FILE", RUNS_CASES | LIBFUZZER, flag_texts, AT(dictionaries), NULL,
      "words for bd_word and the generators; may be repeated"},
     {"--seeds", "PATH", SEARCHES, flag_texts, AT(settings.seed_paths), NULL,
@@ -146,7 +148,7 @@ static const struct flag table[] = {
      "a grammar's start rule, if it is not found"},
     {"--damage", "P", RUNS_CASES | LIBFUZZER, parse_damage, AT(generator_options), NULL,
      "the share of generated inputs that are spoilt; 0.05 by default"},
-    {"--epsilon", "P", SEARCHES, flag_probability, AT(settings.epsilon), "0.2",
+    {"--epsilon", "P", SEARCHES, flag_probability, AT(settings.search.epsilon), "0.2",
      "how often BeDivFuzz picks a mutation by coin"},
     {"--cases", "DIR", TEST, flag_text, AT(settings.cases), "bediv-cases",
      "test: also replay DIR/PROPERTY/*.case"},
@@ -168,12 +170,9 @@ enum command options_find_command(const char *word)
 
 struct option_use options_look_up(const char *word)
 {
-    struct view name = {word, strcspn(word, "=")};
-    for (const struct flag *flag = table; flag->name; flag++)
-        if (view_is(name, flag->name))
-            return (struct option_use){true, flag->value && !word[name.size],
-                                       flag->commands & LIBFUZZER};
-    return (struct option_use){0};
+    const struct flag *flag = flags_look_up(&(struct flags){table}, word);
+    return (struct option_use){flag, flag && flag->value && !strchr(word, '='),
+                               flag && flag->commands & LIBFUZZER};
 }
 
 /* Small enough to type, and to survive a trip through JSON. */
@@ -182,38 +181,30 @@ static uint64_t fresh_seed(void)
     return rng_mix((uint64_t)(clock_seconds() * 1e9) + rng_mix((uint64_t)getpid())) >> 33;
 }
 
-bool options_parse(struct options *options, int argc, char **argv, struct error *error)
-{
-    return options_parse_for(options, NULL, argc, argv, error);
-}
-
-/* A runtime's flags come first. Shrinking gets longer there, as the lab starts cold. */
-static void join_tables(const struct runtime *runtime, struct flag joined[FLAGS_MOST + 1])
+/* The executor's flags come first. Shrinking gets longer where the reproducer is slow to start. */
+static void join_tables(const struct executor_type *executor, struct flag joined[FLAGS_MOST + 1])
 {
     struct flag *flag = joined;
-    for (size_t i = 0; runtime && runtime->flags[i].name; i++, flag++) {
-        *flag = runtime->flags[i];
+    for (size_t i = 0; executor->flags && executor->flags[i].name; i++, flag++) {
+        *flag = executor->flags[i];
         flag->commands = ALL;
     }
-    for (memcpy(flag, table, sizeof table); runtime && flag->name; flag++)
+    for (memcpy(flag, table, sizeof table); executor->is_slow_to_start && flag->name; flag++)
         if (flag->offset == AT(settings.shrink_time))
             flag->preset = "30s";
 }
 
-bool options_parse_for(struct options *options, const struct runtime *runtime, int argc,
-                       char **argv, struct error *error)
+bool options_parse(struct options *options, const struct executor_type *executor, int argc,
+                   char **argv, struct error *error)
 {
     struct settings *settings = &options->settings;
-    *options = (struct options){.settings = {.strategy = strategy_types[0],
-                                             .seed = fresh_seed(),
-                                             .time = INFINITY,
-                                             .runs = UINT64_MAX,
-                                             .runtime = runtime,
-                                             .ignores_leaks = runtime,
-                                             .argc = argc,
-                                             .argv = argv}};
+    *options = (struct options){
+        .settings = {
+            .exec = {executor, .ignores_leaks = executor->is_managed, .has_command_line = true},
+            .search = {strategy_types[0], fresh_seed(), .runs = UINT64_MAX},
+            .stop.time = INFINITY}};
     struct flag joined[FLAGS_MOST + 1];
-    join_tables(runtime, joined);
+    join_tables(executor, joined);
     struct flags flags = {joined, options};
     bool done = flags_parse(&flags, argc, argv, error);
     /* A command's name wins over a property's. */
@@ -221,15 +212,16 @@ bool options_parse_for(struct options *options, const struct runtime *runtime, i
         flags.words.count ? options_find_command(flags.words.items[0]) : COMMAND_COUNT;
     bool has_command = named < COMMAND_COUNT;
     options->command = has_command ? named : COMMAND_TEST;
-    settings->budget_may_grow = !flags_has(&flags, "--max-choices");
+    settings->may_raise_budget = !flags_has(&flags, "--max-choices");
     options->operands = strings_take(&flags.words, has_command);
-    settings->subject = strings_take(&flags.passed_on, 0);
-    settings->is_test = options->command == COMMAND_TEST;
-    settings->stop_on_failure |= settings->is_test;
+    settings->exec.subject = strings_take(&flags.passed_on, 0);
+    settings->mode = options->command == COMMAND_TEST ? MODE_TEST : MODE_FUZZ;
+    settings->stop.on_failure |= settings->mode == MODE_TEST;
     /* A test has both default limits or neither: `test --time 1m` is not cut short by runs. */
-    if (settings->is_test && !flags_has(&flags, "--time") && !flags_has(&flags, "--runs")) {
-        settings->time = TEST_SECONDS;
-        settings->runs = TEST_RUNS;
+    if (settings->mode == MODE_TEST && !flags_has(&flags, "--time") &&
+        !flags_has(&flags, "--runs")) {
+        settings->stop.time = TEST_SECONDS;
+        settings->search.runs = TEST_RUNS;
     }
     done = done && (options->help ||
                     flags_check(&flags, options->command, commands[options->command].name, error));
@@ -237,17 +229,30 @@ bool options_parse_for(struct options *options, const struct runtime *runtime, i
     return done;
 }
 
+bool options_load(struct options *options, struct error *error)
+{
+    struct exec_settings *exec = &options->settings.exec;
+    exec->words = &options->words;
+    exec->spec = registry_compose(options->generator ? options->generator : SPEC_BYTES,
+                                  &options->generator_options, error);
+    if (!exec->spec || !dictionary_load(&options->words, &options->dictionaries, error))
+        return false;
+    namespace_collect(&options->words);
+    return true;
+}
+
 void options_free(struct options *options)
 {
     dictionary_free(&options->words);
     strings_free(&options->generator_options);
     strings_free(&options->settings.seed_paths);
-    strings_free(&options->settings.subject);
+    strings_free(&options->settings.exec.subject);
     strings_free(&options->operands);
     strings_free(&options->dictionaries);
 }
 
-void options_format_help(const char *program, const struct runtime *runtime, struct text *out)
+void options_format_help(const char *program, const struct executor_type *executor,
+                         struct text *out)
 {
     text_printf(out, "Usage: %s [COMMAND] [OPTION...]\n\nCommands:\n", program);
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
@@ -255,16 +260,16 @@ void options_format_help(const char *program, const struct runtime *runtime, str
         text_puts(out, "\n");
     }
     struct flag joined[FLAGS_MOST + 1];
-    join_tables(runtime, joined);
+    join_tables(executor, joined);
     text_puts(out, "\nOptions:\n");
     flags_format_help(joined, ALL, out);
     text_printf(out, "With neither --time nor --runs, a test stops after %d s or %d runs.\n",
                 TEST_SECONDS, TEST_RUNS);
     strategy_format_help(out);
     text_printf(out, "\nGenerators%s:\n",
-                runtime ? "" : ", for a harness that defines LLVMFuzzerTestOneInput");
+                executor->prepare ? "" : ", for a harness that defines LLVMFuzzerTestOneInput");
     spec_format_help(out);
-    if (!runtime)
+    if (!executor->prepare)
         text_puts(out,
                   "Such a harness also takes libFuzzer's command line, which -help=1 describes.\n");
     text_puts(out,

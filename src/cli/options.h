@@ -1,8 +1,9 @@
-/* A harness's command line. */
+/* A harness's own command line: its commands, and the table of its options. */
 #ifndef BEDIV_CLI_OPTIONS_H
 #define BEDIV_CLI_OPTIONS_H
 
-#include "executor/settings.h"
+#include "campaign/settings.h"
+#include "case/dictionary.h"
 
 enum command {
     COMMAND_TEST,
@@ -30,10 +31,9 @@ struct options {
     struct settings settings; /* without a property; `out` is NULL unless it was given */
 };
 
-/* Free the options whatever the result. The second also takes a runtime's flags, if it has one. */
-bool options_parse(struct options *options, int argc, char **argv, struct error *error);
-bool options_parse_for(struct options *options, const struct runtime *runtime, int argc,
-                       char **argv, struct error *error);
+/* It also takes the executor's flags, if that has any. Free the options whatever the result. */
+bool options_parse(struct options *options, const struct executor_type *executor, int argc,
+                   char **argv, struct error *error);
 void options_free(struct options *options);
 
 /* Reads the dictionaries and the generator into the settings. */
@@ -42,7 +42,7 @@ bool options_load(struct options *options, struct error *error);
 /* COMMAND_COUNT if the word is none. */
 enum command options_find_command(const char *word);
 
-/* None holds of a word that is no option. */
+/* All is false for a word that is no option. */
 struct option_use {
     bool exists;
     bool takes_next_word;
@@ -51,6 +51,7 @@ struct option_use {
 
 struct option_use options_look_up(const char *word);
 
-void options_format_help(const char *program, const struct runtime *runtime, struct text *out);
+void options_format_help(const char *program, const struct executor_type *executor,
+                         struct text *out);
 
 #endif

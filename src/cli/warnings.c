@@ -6,49 +6,46 @@
 #define LOW_STABILITY 0.9
 enum { REPEATS_TO_JUDGE = 20 };
 
-void warnings_print_on_build(const struct campaign *campaign)
+void warnings_print_on_build(const struct snapshot *snapshot)
 {
-    const struct worker *first = &campaign->crew.posts->searcher.worker;
-    record_pass_on_warning(&first->c.record);
-    if (!campaign->stats.branches_total && !campaign->settings->is_test)
+
+    record_pass_on_warning(snapshot->record);
+    if (snapshot->stats.branches_total == 0 && snapshot->settings->mode != MODE_TEST)
         warning_print(
             "no code is instrumented, so the search is blind and B(q) stays 0. Compile the "
             "subject with bediv-cc or bediv-c++, or choose --strategy random.");
-    if (first->leaks.checks == LEAKS_UNCHECKABLE)
+    if (snapshot->cannot_check_leaks)
         warning_print("leaks are not looked for. LeakSanitizer finds one before any case has run, "
                       "or it cannot run here, as under a debugger.");
 }
 
-void warnings_print(const struct campaign *campaign)
+void warnings_print(const struct snapshot *snapshot)
 {
-    const struct stats *stats = &campaign->stats;
-    double over_budget = (double)stats->over_budget / (double)MAX(stats->runs, 1);
-    if (over_budget >= FREQUENTLY_OVER_BUDGET && stats->valid)
+    const struct stats *stats = &snapshot->stats;
+    double over_budget = stats->over_budget / MAX(stats->runs, 1);
+    if (over_budget >= FREQUENTLY_OVER_BUDGET && stats->valid > 0)
         warning_print(
             "%.0f%% of the cases drew more than %s choices, which made them invalid. Raise "
             "--max-choices, or generate less.",
-            100 * over_budget, units_count(campaign->settings->max_choices).text);
-    if (campaign->engine_crashes)
+            100 * over_budget, units_count(snapshot->settings->exec.max_choices).text);
+    if (snapshot->engine_crashes)
         warning_print(
             "%s workers died between cases. A thread of the subject may outlive its case, "
             "or the subject may write over memory that is not its own.",
-            units_count(campaign->engine_crashes).text);
-    if (campaign->settings->is_test)
+            units_count(snapshot->engine_crashes).text);
+    if (snapshot->settings->mode == MODE_TEST)
         return;
-    uint64_t unexplained = 0;
-    for (size_t i = 0; i < campaign->crew.count; i++)
-        unexplained += campaign->crew.posts[i].slow_runs.unexplained;
-    if (unexplained)
+    if (snapshot->unexplained_cuts)
         warning_print(
             "%s runs were cut early, as they were far slower than usual and such runs took "
             "over a quarter of the time. Bound the subject's work, or generate less.",
-            units_count(unexplained).text);
+            units_count(snapshot->unexplained_cuts).text);
     if (stats->stability < LOW_STABILITY && stats->repeats >= REPEATS_TO_JUDGE)
         warning_print(
             "only %.0f%% of repeated cases gave the same trace, so unique traces and B(q) "
             "are inflated. Look for state that outlives a case, a clock or a random seed.",
             100 * stats->stability);
-    if (!stats->exact)
+    if (stats->exact == 0)
         warning_print(
             "there are too many unique traces to keep, or they were merged from several campaigns, "
             "so their number, B(1) and B(2) are estimates.");

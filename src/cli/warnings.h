@@ -2,11 +2,11 @@
 #ifndef BEDIV_CLI_WARNINGS_H
 #define BEDIV_CLI_WARNINGS_H
 
-#include "campaign/campaign.h"
+#include "campaign/snapshot.h"
 
-void warnings_print(const struct campaign *campaign);
+void warnings_print(const struct snapshot *snapshot);
 
 /* What is known once the first case has run. */
-void warnings_print_on_build(const struct campaign *campaign);
+void warnings_print_on_build(const struct snapshot *snapshot);
 
 #endif

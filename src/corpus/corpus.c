@@ -13,7 +13,7 @@ enum { MAX_CASES = 1 << 20 };
 
 struct entry {
     uint32_t count, byte_count, feature_count, is_valid;
-    struct choice choices[]; /* and then the bytes; the claims come last */
+    struct choice choices[]; /* and then the bytes; the features come last */
 };
 
 static size_t size_of_entry(const struct choices *choices, size_t feature_count)
@@ -46,7 +46,7 @@ void corpus_add(const struct corpus *corpus, const struct choices *choices,
     append_log_publish(&corpus->cases, entry, size);
 }
 
-/* Gives the script's sizes, but not its bytes. */
+/* Fills in all of `choices` but its bytes. */
 static const struct entry *entry_at(const struct corpus *corpus, size_t index,
                                     struct choices *choices, struct features *features)
 {
@@ -85,9 +85,9 @@ struct features corpus_features_of(const struct corpus *corpus, size_t index)
     return features;
 }
 
-char *corpus_path(const char *folder, const char *subfolder, uint64_t name)
+char *corpus_path(const char *folder, uint64_t name)
 {
-    return text_format("%s/%s/%016" PRIx64 ".case", folder, subfolder, name);
+    return text_format("%s/%016" PRIx64 ".case", folder, name);
 }
 
 static bool save_one(struct corpus *corpus, const struct casefile *file, const char *folder,
@@ -96,7 +96,7 @@ static bool save_one(struct corpus *corpus, const struct casefile *file, const c
     struct text text = {0};
     casefile_format(file, &text);
     corpus->names[corpus->saved] = hash_bytes(text.data, text.size, 0);
-    char *path = corpus_path(folder, "corpus", corpus->names[corpus->saved]);
+    char *path = corpus_path(folder, corpus->names[corpus->saved]);
     bool is_new = !file_exists(path);
     bool done = !is_new || file_write(path, text.data, text.size, error);
     corpus->files += is_new && done;

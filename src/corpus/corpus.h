@@ -10,11 +10,11 @@
 struct corpus {
     struct append_log cases;
     size_t saved;    /* how many of them the supervisor has dealt with */
-    size_t files;    /* in the folder, those of earlier starts among them */
+    size_t files;    /* in the folder, those of earlier sessions among them */
     uint64_t *names; /* of the saved ones' files, or 0 for one that was lost */
 };
 
-/* The hits with which a case advanced the frontier. */
+/* A case's features are those of its hits that were new coverage when it was kept. */
 struct features {
     const uint32_t *hits;
     uint32_t count;
@@ -30,13 +30,14 @@ size_t corpus_size_of(const struct corpus *corpus, size_t index);
 /* Fails if there is no such case, or it has been written over. */
 bool corpus_get(const struct corpus *corpus, size_t index, struct choices *choices);
 
-/* It has none in those cases. */
+/* There are none for a case that corpus_get would fail on. */
 struct features corpus_features_of(const struct corpus *corpus, size_t index);
 
-/* FOLDER/SUBFOLDER/NAME.case, on the heap. */
-char *corpus_path(const char *folder, const char *subfolder, uint64_t name);
+/* FOLDER/NAME.case, on the heap. */
+char *corpus_path(const char *folder, uint64_t name);
 
-/* Writes the new cases, each named by a hash of its text, but no more than `most` of them. */
+/* Writes the new cases into a folder, each named by a hash of its text, but no more than `most` of
+ * them. */
 bool corpus_save(struct corpus *corpus, const char *folder, const char *property, size_t most,
                  struct error *error);
 

@@ -12,26 +12,26 @@
 
 struct importer {
     struct seeds *seeds;
-    const struct settings *settings;
+    const struct exec_settings *settings;
     size_t budget;
 
     /* How the property takes an input. */
     bool is_known;
-    struct choices lead;     /* its choices before that, which end in the name of any grammar */
+    struct choices prefix;   /* its choices before that, which end in the name of any grammar */
     struct grammar *grammar; /* or NULL for bytes */
     size_t fewest, most;     /* of those */
 
     size_t resized; /* files */
 };
 
-static struct casefile case_after(const struct choices *lead, const char *property)
+static struct casefile case_after(const struct choices *prefix, const char *property)
 {
     struct casefile file = {text_format("%s", property)};
-    for (size_t i = 0; i < lead->count; i++) {
-        if (choice_form(lead->items[i].kind) == FORM_TEXT)
-            choices_add_text(&file.choices, lead->items[i].kind, choices_text(lead, i));
+    for (size_t i = 0; i < prefix->count; i++) {
+        if (choice_form(prefix->items[i].kind) == FORM_TEXT)
+            choices_add_text(&file.choices, prefix->items[i].kind, choices_text(prefix, i));
         else
-            choices_add(&file.choices, lead->items[i].kind, lead->items[i].value);
+            choices_add(&file.choices, prefix->items[i].kind, prefix->items[i].value);
     }
     return file;
 }
@@ -47,12 +47,12 @@ struct casefile import_case_of_bytes(struct view input)
 
 /* ---- How the property takes an input ---- */
 
-static void know_target(struct importer *self)
+static void find_form_of_target(struct importer *self)
 {
-    const struct settings *settings = self->settings;
+    const struct exec_settings *settings = self->settings;
     struct view name = settings->spec->text;
     size_t around = sizeof SPEC_BYTES + 1;
-    self->lead = choices_duplicate(&(struct choices){
+    self->prefix = choices_duplicate(&(struct choices){
         &(struct choice){0, (uint32_t)name.size, CHOICE_GENERATOR}, name.data, 1, name.size});
     self->grammar = settings->spec->grammar;
     self->most = self->budget - MIN(self->budget, around);
@@ -62,7 +62,7 @@ static void know_target(struct importer *self)
 static bool read_simplest_case(struct importer *self, const struct runner *runner,
                                struct error *error)
 {
-    struct choices choices = record_choices(&runner->worker.c.record);
+    struct choices choices = record_choices(worker_record(&runner->worker));
     size_t at = choices_is_sound(&choices) ? 0 : choices.count;
     while (at < choices.count && choices.items[at].kind != CHOICE_GENERATOR &&
            choices.items[at].kind != CHOICE_BYTES)
@@ -77,7 +77,7 @@ static bool read_simplest_case(struct importer *self, const struct runner *runne
         is_grammar ? registry_load(choices_text(&choices, at), NULL, error) : NULL;
     choices.byte_count = choices.items[at].value + (is_grammar ? choices.items[at].size : 0);
     choices.count = at + is_grammar;
-    self->lead = choices_duplicate(&choices);
+    self->prefix = choices_duplicate(&choices);
     self->grammar = spec ? spec->grammar : NULL;
     self->fewest = runner->bounds[at].lo;
     self->most =
@@ -87,7 +87,7 @@ static bool read_simplest_case(struct importer *self, const struct runner *runne
     return spec || !is_grammar;
 }
 
-static bool know_property(struct importer *self, struct error *error)
+static bool find_form_of_property(struct importer *self, struct error *error)
 {
     struct shared shared = {0};
     struct runner runner;
@@ -100,14 +100,14 @@ static bool know_property(struct importer *self, struct error *error)
     return done;
 }
 
-static bool know(struct importer *self, struct error *error)
+static bool find_input_form(struct importer *self, struct error *error)
 {
     if (self->is_known)
         return true;
     self->is_known = true;
     if (self->settings->property != &target_property)
-        return know_property(self, error);
-    know_target(self);
+        return find_form_of_property(self, error);
+    find_form_of_target(self);
     return true;
 }
 
@@ -116,13 +116,13 @@ static bool know(struct importer *self, struct error *error)
 static bool add_sentence(struct importer *self, const char *path, struct view input)
 {
     bool is_target = self->settings->property == &target_property;
-    struct casefile file = case_after(&self->lead, self->settings->property->name);
+    struct casefile file = case_after(&self->prefix, self->settings->property->name);
     struct error error;
     if (grammar_derive(self->grammar, input, &file.choices, &error) &&
         (choices_cost(&file.choices) + REGISTRY_RESERVE <= self->budget ||
          error_set(&error, "it takes %s choices, which is past --max-choices",
                    units_count(choices_cost(&file.choices) + REGISTRY_RESERVE).text))) {
-        seeds_add(self->seeds, self->settings, file, SEEDS_SLACK);
+        seeds_add(self->seeds, file, SEEDS_SLACK);
         return true;
     }
     warning_print("%s does not parse: %s. It is %s.", path, error.message,
@@ -133,17 +133,17 @@ static bool add_sentence(struct importer *self, const char *path, struct view in
 
 static void add_bytes(struct importer *self, struct text *input)
 {
-    const struct settings *settings = self->settings;
+    const struct exec_settings *settings = self->settings;
     self->resized += input->size < self->fewest || input->size > self->most;
     while (input->size < MIN(self->fewest, self->most))
         text_append(input, "", 1);
     input->size = MIN(input->size, self->most);
     bool is_target = settings->property == &target_property;
     struct casefile file = is_target ? import_case_of_bytes(text_view(input))
-                                     : case_after(&self->lead, settings->property->name);
+                                     : case_after(&self->prefix, settings->property->name);
     if (!is_target)
         choices_add_text(&file.choices, CHOICE_BYTES, text_view(input));
-    seeds_add(self->seeds, settings, file, SEEDS_SLACK);
+    seeds_add(self->seeds, file, SEEDS_SLACK);
 }
 
 static bool add_file(struct importer *self, const char *path, struct error *error)
@@ -153,10 +153,10 @@ static bool add_file(struct importer *self, const char *path, struct error *erro
     struct error unread;
     if (view_ends_with(view_of(path), ".case")) {
         if (seeds_read_case(&file, path, self->settings))
-            seeds_add(self->seeds, self->settings, file, SEEDS_SLACK);
+            seeds_add(self->seeds, file, SEEDS_SLACK);
         return true;
     }
-    if (!know(self, error))
+    if (!find_input_form(self, error))
         return error_set(error, "%s: %s", path, error->message);
     if (!file_read(path, RECORD_MAX_INPUT, &input, &unread))
         warning_print("%s. It is skipped.", unread.message);
@@ -197,19 +197,20 @@ static bool add_path(struct importer *self, const char *path, struct error *erro
     return done;
 }
 
-bool import_load(struct seeds *seeds, const struct settings *settings, struct error *error)
+bool import_load(struct seeds *seeds, const struct strings *paths,
+                 const struct exec_settings *settings, struct error *error)
 {
     struct importer self = {seeds, settings, settings->max_choices};
-    if (settings->budget_may_grow)
+    if (seeds->may_raise_budget)
         self.budget = MAX(self.budget, SEEDS_MOST_BUDGET - SEEDS_SLACK);
     bool done = true;
-    for (size_t i = 0; done && i < settings->seed_paths.count; i++) {
-        done = add_path(&self, settings->seed_paths.items[i], error);
+    for (size_t i = 0; done && i < paths->count; i++) {
+        done = add_path(&self, paths->items[i], error);
         seeds->first_end = i ? seeds->first_end : seeds->count;
     }
     if (self.resized && !settings->max_input)
         warning_print("%zu of the seeds are cut or padded, to fit from %s to %s bytes",
                       self.resized, units_count(self.fewest).text, units_count(self.most).text);
-    choices_free(&self.lead);
+    choices_free(&self.prefix);
     return done;
 }

@@ -6,7 +6,8 @@
 #include "corpus/seeds.h"
 
 /* Adds each path's files, the smallest first. Call it inside signals_take_over. */
-bool import_load(struct seeds *seeds, const struct settings *settings, struct error *error);
+bool import_load(struct seeds *seeds, const struct strings *paths,
+                 const struct exec_settings *settings, struct error *error);
 
 /* The case in which a libFuzzer harness gets just these bytes. */
 struct casefile import_case_of_bytes(struct view input);

@@ -1,11 +1,12 @@
 #include "corpus/seeds.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "executor/target.h"
 
 #include <stdlib.h>
 
-bool seeds_read_case(struct casefile *file, const char *path, const struct settings *settings)
+bool seeds_read_case(struct casefile *file, const char *path, const struct exec_settings *settings)
 {
     struct error error;
     if (!casefile_read(file, path, &error))
@@ -13,7 +14,7 @@ bool seeds_read_case(struct casefile *file, const char *path, const struct setti
     else if (strcmp(file->property, settings->property->name) != 0)
         warning_print("%s is a case of the property '%s'. It is skipped, and left in place.", path,
                       file->property);
-    else if (!target_prepare(file, settings->spec, &error))
+    else if (!target_load_generator(file, settings->spec, &error))
         warning_print("%s: %s. The case is skipped, and left in place.", path, error.message);
     else
         return true;
@@ -21,36 +22,30 @@ bool seeds_read_case(struct casefile *file, const char *path, const struct setti
     return false;
 }
 
-void seeds_add(struct seeds *seeds, const struct settings *settings, struct casefile file,
-               size_t slack)
+void seeds_add(struct seeds *seeds, struct casefile file, size_t slack)
 {
     size_t cost = choices_cost(&file.choices);
     seeds->cases = memory_grow(seeds->cases, seeds->count, sizeof file);
     seeds->cases[seeds->count++] = file;
-    if (settings->is_test)
+    if (seeds->are_only_replayed)
         seeds->largest_cost = MAX(seeds->largest_cost, cost);
-    else if (settings->budget_may_grow)
+    else if (seeds->may_raise_budget)
         seeds->budget = MAX(seeds->budget, MIN(cost + slack, SEEDS_MOST_BUDGET));
 }
 
-bool seeds_load(struct seeds *seeds, const struct settings *settings, struct error *error)
+bool seeds_load(struct seeds *seeds, const char *folder, const struct exec_settings *settings,
+                struct error *error)
 {
-    *seeds = (struct seeds){0};
-    if (!settings->out)
-        return true;
-    char *folder = settings->is_test
-                       ? text_format("%s/%s", settings->cases, settings->property->name)
-                       : text_format("%s/corpus", settings->out);
     struct strings paths = {0};
     bool done = file_list(folder, ".case", &paths, error);
     seeds->files = paths.count;
     for (size_t i = 0; i < paths.count; i++) {
         struct casefile file = {0};
         if (seeds_read_case(&file, paths.items[i], settings))
-            seeds_add(seeds, settings, file, 0);
+            seeds_add(seeds, file, 0);
     }
     strings_free(&paths);
-    free(folder);
+
     return done;
 }
 

@@ -10,22 +10,27 @@
 enum { SEEDS_SLACK = 128, SEEDS_MOST_BUDGET = (1 << 20) + 2 * SEEDS_SLACK };
 
 struct seeds {
+    /* Set by the owner, before any is added. */
+    bool are_only_replayed; /* as in a test: each runs whole, and the strategy never sees it */
+    bool may_raise_budget;  /* --max-choices was not given */
+
     struct casefile *cases;
     size_t count;
-    size_t files;        /* in the corpus, those that did not load among them */
+    size_t files;        /* in the folder, those that did not load among them */
     size_t first_end;    /* the count after the first path of --seeds */
-    size_t largest_cost; /* of a test's cases, which run whatever --max-choices says */
-    size_t budget;       /* that they call for, if it may grow */
+    size_t largest_cost; /* of those that are only replayed */
+    size_t budget;       /* that the others call for, if it may be raised */
 };
 
-bool seeds_load(struct seeds *seeds, const struct settings *settings, struct error *error);
+/* Adds the .case files of a folder. A missing folder is empty. */
+bool seeds_load(struct seeds *seeds, const char *folder, const struct exec_settings *settings,
+                struct error *error);
 void seeds_free(struct seeds *seeds);
 
 /* Takes the case over. It calls for a budget of its cost and the slack. */
-void seeds_add(struct seeds *seeds, const struct settings *settings, struct casefile file,
-               size_t slack);
+void seeds_add(struct seeds *seeds, struct casefile file, size_t slack);
 
 /* A file that does not load is named in a warning and left in place, and `file` is then zero. */
-bool seeds_read_case(struct casefile *file, const char *path, const struct settings *settings);
+bool seeds_read_case(struct casefile *file, const char *path, const struct exec_settings *settings);
 
 #endif

@@ -17,7 +17,7 @@ EXPORTED void __asan_on_error(void);
 EXPORTED void __ubsan_on_report(void);
 EXPORTED void __tsan_on_report(const void *report);
 
-static struct watch watched; /* with no death outside a worker */
+static struct crash_watch watched; /* its `crash` is NULL outside a worker */
 static pid_t watched_pid;
 static uintptr_t stack_base;
 static _Atomic size_t sanitizer_reports;
@@ -68,7 +68,7 @@ static void note_bad_access(uintptr_t address, const ucontext_t *context)
 }
 
 /* In a child of the subject, a signal can come before even the fork handler has run. */
-static bool passes_on(int number)
+static bool reraises_in_child(int number)
 {
     if (getpid() == watched_pid)
         return false;
@@ -93,7 +93,7 @@ static void on_stack_request(int number)
 {
     struct stack_request *stack_request = watched.stack_request;
     int saved_errno = errno;
-    bool is_ours = !passes_on(number) && is_case_requested();
+    bool is_ours = !reraises_in_child(number) && is_case_requested();
     if (is_ours && has_server) {
         sem_post(&stack_requested);
     } else if (is_ours) {
@@ -107,7 +107,7 @@ static void on_stack_request(int number)
     errno = saved_errno;
 }
 
-/* The case runs on meanwhile, and is let off if it ends. */
+/* The case runs on meanwhile. If it ends in time, the worker does not. */
 void crash_serve_stack_requests(void (*sample)(struct backtrace *frames, bool is_first))
 {
     struct stack_request *stack_request = watched.stack_request;
@@ -125,7 +125,7 @@ void crash_serve_stack_requests(void (*sample)(struct backtrace *frames, bool is
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     static THREAD_LOCAL bool first_here;
-    if (passes_on(number))
+    if (reraises_in_child(number))
         return;
     bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
     if (asks_to_stop && info->si_pid != getpid()) {
@@ -192,7 +192,7 @@ static void on_sanitizer_death(void)
     on_sanitizer(__builtin_return_address(0));
 }
 
-/* Registered last, so it runs first, and the host's own exit handlers never run in a worker. */
+/* Registered last, so it runs first, and the host program's exit handlers never run in a worker. */
 static void on_exit_call(int status, void *unused)
 {
     (void)unused;
@@ -208,14 +208,14 @@ static THREAD_LOCAL bool is_workers_own_thread;
 
 /* The subject's children end with the worker. The kernel ties that to the thread that forked, so a
  * child of any other thread is left alone. */
-static void disown(void)
+static void on_fork_in_child(void)
 {
     if (watched.crash && is_workers_own_thread)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     watched.crash = NULL;
 }
 
-void crash_handler_install(struct watch watch)
+void crash_handler_install(struct crash_watch watch)
 {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT,
                                   SIGTRAP, SIGSYS, SIGINT, SIGTERM};
@@ -240,7 +240,7 @@ void crash_handler_install(struct watch watch)
     if (__sanitizer_set_death_callback)
         __sanitizer_set_death_callback(on_sanitizer_death);
     on_exit(on_exit_call, NULL);
-    pthread_atfork(NULL, NULL, disown);
+    pthread_atfork(NULL, NULL, on_fork_in_child);
 }
 
 void crash_exit_normally(void)

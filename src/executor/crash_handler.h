@@ -1,6 +1,7 @@
 /* What a worker can tell of its own end: the signal, the sanitizer or the call of exit, and the
  * stack. It is evidence only. A worker can end with no word, and the supervisor still has the case.
- */
+ *
+ * The same handlers answer the watchdog's requests for the stack of a slow case. */
 #ifndef BEDIV_EXECUTOR_CRASH_HANDLER_H
 #define BEDIV_EXECUTOR_CRASH_HANDLER_H
 
@@ -15,7 +16,7 @@ enum crash_cause {
     CRASH_BY_SANITIZER,
     CRASH_BY_LEAK,
     CRASH_BY_EXIT,
-    CRASH_BY_THROW, /* which a runtime has caught */
+    CRASH_BY_THROW, /* an exception that a virtual machine has caught */
     CRASH_BY_WATCHDOG,
     CRASH_BY_INTERRUPT, /* Ctrl-C or SIGTERM, which reach the worker too */
 };
@@ -48,33 +49,38 @@ struct stack_request {
     struct backtrace frames;      /* what the samples have in common */
 };
 
-/* A sanitizer takes a tenth of a second over its report, and a worker can end before that. */
+/* Which errors a sanitizer may report. A report takes a tenth of a second, and a worker that needs
+ * only the stack can end before it. */
 enum reporting { REPORT_ALL, REPORT_NEW, REPORT_NONE };
+
 enum { REPORTS_REMEMBERED = 1024 };
 
-struct watch {
+/* Where the handlers read and write. All of it is in shared memory. */
+struct crash_watch {
     struct crash_info *crash;
     struct stack_request *stack_request;
     const _Atomic uint64_t *case_number;
     const struct record_state *record;
     enum reporting reporting;
-    uint64_t *reported; /* hashes of stacks; it outlives the worker */
+    uint64_t *reported; /* hashes of the stacks that have had a report, in any worker so far */
 };
 
 /* In a new worker: from now on its end is written down. */
-void crash_handler_install(struct watch watch);
+void crash_handler_install(struct crash_watch watch);
 
 /* Gives the cause, unless there is one already. Returns whether it did. */
 bool crash_claim(enum crash_cause how);
 
-/* A runtime gives the cause, with the stack as backtrace_name takes it. `thrown` may be NULL. */
+/* The same for a virtual machine, with the stack as backtrace_name takes it. `thrown` may be NULL.
+ */
 void crash_record(enum crash_cause how, const struct thrown *thrown, const char *frames);
 
-/* No signal handler can see a runtime's stack. So one of its threads spends its life in this call,
- * and answers each summons with `sample`, which does for it what backtrace_sample does. */
+/* No signal handler can see a virtual machine's stack. So one of its threads spends its life in
+ * this call, and answers each request with `sample`, which does for it what backtrace_sample does.
+ */
 _Noreturn void crash_serve_stack_requests(void (*sample)(struct backtrace *frames, bool is_first));
 
-/* How many errors the sanitizers have reported in this process, watched or not. */
+/* How many errors the sanitizers have reported in this process, whether or not it is a worker. */
 size_t crash_sanitizer_reports(void);
 
 /* Ends the worker through the program's exit handlers, which write out a profile, say. */

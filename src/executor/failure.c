@@ -17,10 +17,18 @@ const char *failure_kind_name(enum failure_kind kind)
     return names[kind];
 }
 
+enum failure_kind failure_kind_of_id(const char *id)
+{
+    for (enum failure_kind kind = 0; kind < FAILURE_KIND_COUNT; kind++)
+        if (view_starts_with(view_of(id), failure_kind_name(kind)))
+            return kind;
+    return FAILURE_CRASH;
+}
+
 enum failure_kind failure_kind_of(const struct worker *worker)
 {
-    const struct crash_info *crash = &worker->slot->crash;
-    if (worker->c.record.state->verdict == VERDICT_FAILED &&
+    const struct crash_info *crash = &worker->context.slot->crash;
+    if (worker_record(worker)->state->verdict == VERDICT_FAILED &&
         (crash->how == CRASH_NONE || crash->after_failure))
         return FAILURE_CHECK;
     if (crash->how == CRASH_BY_SANITIZER)
@@ -31,21 +39,21 @@ enum failure_kind failure_kind_of(const struct worker *worker)
                                                             : FAILURE_CRASH;
     if (crash->how == CRASH_BY_LEAK)
         return FAILURE_LEAK;
-    if (worker->limit == LIMIT_TIME || worker->limit == LIMIT_CUT)
+    if (worker->watchdog.limit == LIMIT_TIME || worker->watchdog.limit == LIMIT_CUT)
         return FAILURE_TIMEOUT;
-    if (worker->limit == LIMIT_MEMORY)
+    if (worker->watchdog.limit == LIMIT_MEMORY)
         return FAILURE_OUT_OF_MEMORY;
     if (crash->how == CRASH_BY_SIGNAL)
         return crash->stack_overflowed ? FAILURE_STACK_OVERFLOW : FAILURE_CRASH;
-    return WIFSIGNALED(worker->status) ? FAILURE_CRASH : FAILURE_EXIT;
+    return WIFSIGNALED(worker->process.status) ? FAILURE_CRASH : FAILURE_EXIT;
 }
 
 /* The last line of the output that has `marker`, from the marker's end. */
 static bool add_output_after(const struct worker *worker, const char *marker, struct text *out)
 {
-    const char *end = worker->output.data + worker->output.size;
+    const char *end = worker->process.output.data + worker->process.output.size;
     const char *last = NULL;
-    for (const char *at = worker->output.data;
+    for (const char *at = worker->process.output.data;
          at != end && (at = memmem(at, (size_t)(end - at), marker, strlen(marker)));)
         last = at += strlen(marker);
     if (last)
@@ -70,8 +78,8 @@ static void add_sanitizer_cause(const struct worker *worker, struct text *out)
 
 static void add_signal_cause(const struct worker *worker, struct text *out)
 {
-    const struct crash_info *crash = &worker->slot->crash;
-    int number = crash->how == CRASH_BY_SIGNAL ? crash->signal : WTERMSIG(worker->status);
+    const struct crash_info *crash = &worker->context.slot->crash;
+    int number = crash->how == CRASH_BY_SIGNAL ? crash->signal : WTERMSIG(worker->process.status);
     text_printf(out, "%s (signal %d)", strsignal(number), number);
     if (crash->how == CRASH_BY_SIGNAL && (number == SIGSEGV || number == SIGBUS))
         text_printf(out, " at address 0x%" PRIxPTR, crash->address);
@@ -86,14 +94,14 @@ static void add_leak_cause(const struct worker *worker, struct text *out)
         text_puts(out, "memory leaked");
     out->size -= out->size && out->data[out->size - 1] == '.';
     text_puts(out, "");
-    if (worker->c.record.state->verdict != VERDICT_VALID)
+    if (worker_record(worker)->state->verdict != VERDICT_VALID)
         text_puts(out, " by an invalid case; BD_DEFER frees memory however a case is left");
 }
 
 void failure_cause(const struct worker *worker, struct text *out)
 {
-    const struct crash_info *crash = &worker->slot->crash;
-    struct view message = record_message(&worker->c.record);
+    const struct crash_info *crash = &worker->context.slot->crash;
+    struct view message = record_message(worker_record(worker));
     if (crash->how == CRASH_BY_THROW) {
         text_append(out, crash->thrown.cause,
                     strnlen(crash->thrown.cause, sizeof crash->thrown.cause));
@@ -114,17 +122,17 @@ void failure_cause(const struct worker *worker, struct text *out)
         break;
     case FAILURE_TIMEOUT:
         text_printf(out, "no end after %s (--timeout)",
-                    units_duration(worker->settings->timeout).text);
+                    units_duration(worker->context.settings->timeout).text);
         break;
     case FAILURE_OUT_OF_MEMORY:
         text_printf(out, "more than %s of memory in use (--memory)",
-                    units_size(worker->settings->memory).text);
+                    units_size(worker->context.settings->memory).text);
         break;
     case FAILURE_LEAK:
         add_leak_cause(worker, out);
         break;
     default:
-        text_printf(out, "the process exited with status %d", WEXITSTATUS(worker->status));
+        text_printf(out, "the process exited with status %d", WEXITSTATUS(worker->process.status));
         break;
     }
 }
@@ -144,29 +152,29 @@ static void explain_crash(const struct worker *worker, struct error *error)
     enum { OUTPUT_SHOWN = 2000 };
     struct text text = {0};
     failure_cause(worker, &text);
-    struct view output = {worker->output.data, worker->output.size};
+    struct view output = {worker->process.output.data, worker->process.output.size};
     if (output.size) {
         output = view_skip(output, output.size - MIN(output.size, OUTPUT_SHOWN));
         text_puts(&text, ". Its last output:\n");
         text_show_block(&text, output.data, output.size);
     }
-    if (worker->slot->phase == PHASE_SETUP)
+    if (worker->context.slot->phase == PHASE_SETUP)
         error_set(error, "the worker died in %s: %s", target_setup_name(), text.data);
     else
         error_set(error, "the worker died between cases: %s", text.data);
     text_free(&text);
 }
 
-/* A verdict of invalid stands if the death is only its consequence: a generator that ran away, or
+/* A verdict of invalid stands if the crash is only its consequence: a generator that ran away, or
  * C++ code that aborted rather than let the exit pass. Any other fault after it is the subject's
  * own. */
 static bool is_only_invalid(const struct worker *worker)
 {
-    const struct record_state *state = worker->c.record.state;
+    const struct record_state *state = worker_record(worker)->state;
     enum failure_kind kind = failure_kind_of(worker);
-    if (state->is_leaving && kind == FAILURE_CRASH && worker->slot->crash.signal == SIGABRT)
+    if (state->is_leaving && kind == FAILURE_CRASH && worker->context.slot->crash.signal == SIGABRT)
         return true;
-    if (kind == FAILURE_STACK_OVERFLOW && worker->slot->crash.generator_recursed)
+    if (kind == FAILURE_STACK_OVERFLOW && worker->context.slot->crash.generator_recursed)
         return true;
     return state->verdict == VERDICT_OVER_BUDGET &&
            (kind == FAILURE_STACK_OVERFLOW || kind == FAILURE_TIMEOUT || kind == FAILURE_LEAK ||
@@ -175,31 +183,31 @@ static bool is_only_invalid(const struct worker *worker)
 
 bool failure_was_sigkill(const struct worker *worker)
 {
-    return worker->limit == LIMIT_NONE && WIFSIGNALED(worker->status) &&
-           WTERMSIG(worker->status) == SIGKILL;
+    return worker->watchdog.limit == LIMIT_NONE && WIFSIGNALED(worker->process.status) &&
+           WTERMSIG(worker->process.status) == SIGKILL;
 }
 
 enum exit_reason failure_exit_reason(const struct worker *worker, struct error *error)
 {
-    enum phase phase = worker->slot->phase;
-    enum verdict verdict = worker->c.record.state->verdict;
-    enum crash_cause how = worker->slot->crash.how;
+    enum phase phase = worker->context.slot->phase;
+    enum verdict verdict = worker_record(worker)->state->verdict;
+    enum crash_cause how = worker->context.slot->crash.how;
     bool was_stopped =
-        how == CRASH_BY_INTERRUPT || (how == CRASH_NONE && worker->limit == LIMIT_STOPPED);
+        how == CRASH_BY_INTERRUPT || (how == CRASH_NONE && worker->watchdog.limit == LIMIT_STOPPED);
     if (phase == PHASE_DONE)
         return EXIT_REASON_DONE;
     if (was_stopped && !(phase == PHASE_CASE && verdict == VERDICT_FAILED))
         return EXIT_REASON_STOPPED;
     /* The check for leaks comes just after its case. */
     if (phase != PHASE_CASE && how != CRASH_BY_LEAK) {
-        if (worker->limit == LIMIT_MEMORY && phase == PHASE_ENGINE)
+        if (worker->watchdog.limit == LIMIT_MEMORY && phase == PHASE_ENGINE)
             return EXIT_REASON_STOPPED;
         explain_crash(worker, error);
         return phase == PHASE_SETUP && !failure_was_sigkill(worker) ? EXIT_REASON_ERROR
                                                                     : EXIT_REASON_IN_ENGINE;
     }
     if (verdict == VERDICT_MISUSE) {
-        failure_explain_misuse(&worker->c, error);
+        failure_explain_misuse(&worker->context.c, error);
         return EXIT_REASON_ERROR;
     }
     return is_only_invalid(worker) ? EXIT_REASON_INVALID : EXIT_REASON_FAILURE;
@@ -209,7 +217,7 @@ bool failure_is_doubtful(const struct worker *worker)
 {
     enum failure_kind kind = failure_kind_of(worker);
     return kind == FAILURE_OUT_OF_MEMORY ||
-           (kind == FAILURE_TIMEOUT && worker->limit == LIMIT_CUT) ||
+           (kind == FAILURE_TIMEOUT && worker->watchdog.limit == LIMIT_CUT) ||
            (kind == FAILURE_CRASH && failure_was_sigkill(worker));
 }
 
@@ -217,13 +225,13 @@ bool failure_is_doubtful(const struct worker *worker)
 
 enum { DIGITS_WITH_LINE = 4 };
 
-static void name(struct failure *failure, uint64_t without_line, const char *line)
+static void set_id(struct failure *failure, uint64_t without_line, const char *line)
 {
     snprintf(failure->id, sizeof failure->id, "%s-%04x%04x", failure_kind_name(failure->kind),
              (uint16_t)without_line, (uint16_t)hash_string(line, without_line));
 }
 
-bool failure_ids_are_akin(const char *one, const char *other)
+bool failure_ids_differ_by_line(const char *one, const char *other)
 {
     size_t size = strlen(one);
     return size == strlen(other) && size > DIGITS_WITH_LINE &&
@@ -239,7 +247,7 @@ static void examine_check(struct failure *failure, const struct record *record)
     const char *message = failure->cause.data;
     const char *end = strncmp(message, "BD_", 3) == 0 ? strstr(message, ") failed") : NULL;
     uint64_t hash = hash_bytes(file, strcspn(file, ":"), 0);
-    name(failure, hash_bytes(message, end ? (size_t)(end - message) : 0, hash), file);
+    set_id(failure, hash_bytes(message, end ? (size_t)(end - message) : 0, hash), file);
 }
 
 /* Without a stack, the cause is all that tells two failures apart. */
@@ -250,22 +258,23 @@ static void examine_stack(struct failure *failure, const struct backtrace *frame
     const struct stack_frame *top = stack_top(stack);
     failure->place = text_format("%s", top ? top->place : "");
     if (failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OUT_OF_MEMORY)
-        name(failure, stack_hash_loop(stack), "");
+        set_id(failure, stack_hash_loop(stack), "");
     else if (!top && !type)
-        name(failure, failure->kind == FAILURE_LEAK ? 0 : hash_string(failure->cause.data, 0), "");
+        set_id(failure, failure->kind == FAILURE_LEAK ? 0 : hash_string(failure->cause.data, 0),
+               "");
     else if (failure->kind == FAILURE_STACK_OVERFLOW)
-        name(failure, stack_hash_recursion(stack), "");
+        set_id(failure, stack_hash_recursion(stack), "");
     else
-        name(failure, stack_hash_top(stack) + type, file_name(failure->place));
+        set_id(failure, stack_hash_top(stack) + type, file_name(failure->place));
 }
 
 struct failure failure_examine(const struct worker *worker)
 {
-    const struct slot *slot = worker->slot;
+    const struct slot *slot = worker->context.slot;
     struct failure failure = {.kind = failure_kind_of(worker)};
     failure_cause(worker, &failure.cause);
     if (failure.kind == FAILURE_CHECK)
-        examine_check(&failure, &worker->c.record);
+        examine_check(&failure, worker_record(worker));
     else if (slot->crash.how != CRASH_BY_THROW &&
              (failure.kind == FAILURE_TIMEOUT || failure.kind == FAILURE_OUT_OF_MEMORY))
         examine_stack(&failure, &slot->stack_request.frames, 0);
@@ -274,10 +283,10 @@ struct failure failure_examine(const struct worker *worker)
     return failure;
 }
 
-struct failure failure_foresee(const struct worker *worker)
+struct failure failure_predict_timeout(const struct worker *worker)
 {
     struct failure failure = {.kind = FAILURE_TIMEOUT};
-    examine_stack(&failure, &worker->slot->stack_request.frames, 0);
+    examine_stack(&failure, &worker->context.slot->stack_request.frames, 0);
     return failure;
 }
 

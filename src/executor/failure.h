@@ -1,19 +1,12 @@
-/* Why a worker ended, read from what it left in shared memory. */
+/* Why a worker ended, read from what it left in shared memory; and for a failure its kind, its
+ * cause, its place and the ID by which failures of one bug count as one finding. */
 #ifndef BEDIV_EXECUTOR_FAILURE_H
 #define BEDIV_EXECUTOR_FAILURE_H
 
 #include "executor/stack.h"
 #include "executor/worker.h"
 
-enum exit_reason {
-    EXIT_REASON_DONE,      /* its job is complete */
-    EXIT_REASON_FAILURE,   /* the subject failed on the case in the record */
-    EXIT_REASON_STOPPED,   /* it was asked to stop */
-    EXIT_REASON_INVALID,   /* it died of leaving an invalid case, which is no finding */
-    EXIT_REASON_IN_ENGINE, /* it died between cases, so no case is to blame */
-    EXIT_REASON_ERROR,     /* misuse of the API, or a failure in BD_SETUP: the error says which */
-};
-
+/* An executor's `exit_reason`, for any worker that tells of its end through its slot. */
 enum exit_reason failure_exit_reason(const struct worker *worker, struct error *error);
 
 /* For a case whose verdict is VERDICT_MISUSE. */
@@ -33,6 +26,9 @@ enum failure_kind {
 
 enum failure_kind failure_kind_of(const struct worker *worker);
 const char *failure_kind_name(enum failure_kind kind);
+
+/* The kind that an ID starts with, or else FAILURE_CRASH. */
+enum failure_kind failure_kind_of_id(const char *id);
 
 /* Appends what happened, in one line. */
 void failure_cause(const struct worker *worker, struct text *out);
@@ -58,9 +54,9 @@ struct failure failure_examine(const struct worker *worker);
 void failure_free(struct failure *failure);
 
 /* The timeout that a case is heading for, from the samples of its stack so far. */
-struct failure failure_foresee(const struct worker *worker);
+struct failure failure_predict_timeout(const struct worker *worker);
 
 /* Whether two IDs differ at most by a line number. */
-bool failure_ids_are_akin(const char *one, const char *other);
+bool failure_ids_differ_by_line(const char *one, const char *other);
 
 #endif

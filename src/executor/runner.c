@@ -1,9 +1,12 @@
 #include "executor/runner.h"
 
+#include "executor/signals.h"
 #include "executor/watchdog.h"
 
 #include <semaphore.h>
 #include <unistd.h>
+
+/* ---- One at a time ---- */
 
 struct request {
     sem_t asked;
@@ -11,7 +14,7 @@ struct request {
     struct proposal proposal; /* only the worker reads it */
 };
 
-void runner_init(struct runner *runner, struct shared *shared, const struct settings *settings,
+void runner_init(struct runner *runner, struct shared *shared, const struct exec_settings *settings,
                  size_t capacity)
 {
     *runner = (struct runner){*settings};
@@ -27,8 +30,8 @@ void runner_reset(struct runner *runner, double timeout, bool explains)
 {
     worker_stop(&runner->worker);
     runner->settings.timeout = timeout;
-    runner->worker.c.keep_notes = explains;
-    runner->worker.reporting = explains ? REPORT_ALL : REPORT_NONE;
+    runner->worker.context.c.keep_notes = explains;
+    runner->worker.context.reporting = explains ? REPORT_ALL : REPORT_NONE;
 }
 
 /* No descriptor is involved, as the subject may close them all. The supervisor sleeps until a
@@ -41,7 +44,7 @@ static void serve(void *argument)
         if (sem_wait(&request->asked) != 0)
             continue;
         struct proposer proposer = proposer_of(&request->proposal, runner->bounds);
-        worker_run_case(&runner->worker, &proposer.source);
+        worker_run_case(&runner->worker.context, &proposer.source);
         request->answered = true;
         kill(getppid(), SIGCHLD);
     }
@@ -52,7 +55,7 @@ enum exit_reason runner_run(struct runner *runner, const struct proposal *propos
 {
     struct request *request = runner->request;
     struct worker *worker = &runner->worker;
-    if (!worker->pid)
+    if (!worker->process.pid)
         sem_init(&request->asked, true, 0);
     request->proposal = *proposal;
     request->proposal.choices = choices_copy(&proposal->choices, runner->choices_room);
@@ -62,11 +65,58 @@ enum exit_reason runner_run(struct runner *runner, const struct proposal *propos
                    proposal->guide.count * sizeof *runner->guide_room);
     request->answered = false;
     sem_post(&request->asked);
-    if (!worker->pid && !worker_start(worker, serve, runner, error))
+    if (!worker->process.pid && !worker_start(worker, serve, runner, error))
         return EXIT_REASON_ERROR;
     do
-        if (runner->meanwhile)
-            runner->meanwhile(runner->context);
+        if (runner->while_waiting)
+            runner->while_waiting(runner->context);
     while (!request->answered && !watchdog_wait(worker));
-    return request->answered ? EXIT_REASON_DONE : failure_exit_reason(worker, error);
+    return request->answered ? EXIT_REASON_DONE : worker_exit_reason(worker, error);
+}
+
+/* ---- A list ---- */
+
+struct list_job {
+    const struct case_list *list;
+    size_t *begun; /* shared: how many items have been */
+};
+
+static void run_items(void *argument)
+{
+    const struct list_job *job = argument;
+    while (*job->begun < job->list->count && job->list->run(job->list->context, (*job->begun)++))
+        continue;
+}
+
+/* A worker that ends before it has begun an item would do so for ever, so that is an error. */
+static enum exit_reason supervise_list(struct worker *worker, struct list_job *job,
+                                       struct error *error)
+{
+    const struct case_list *list = job->list;
+    do {
+        size_t before = *job->begun;
+        if (!worker_start(worker, run_items, job, error))
+            return EXIT_REASON_ERROR;
+        while (!watchdog_wait(worker))
+            continue;
+        error_set(error, "a worker was stopped before its first case");
+        enum exit_reason reason = worker_exit_reason(worker, error);
+        if (reason == EXIT_REASON_DONE || reason == EXIT_REASON_ERROR || !list->goes_on_after)
+            return reason;
+        if (*job->begun == before)
+            return signals_interrupted() ? EXIT_REASON_STOPPED : EXIT_REASON_ERROR;
+        if (!list->goes_on_after(list->context, *job->begun - 1, reason))
+            return reason;
+    } while (*job->begun < list->count && !signals_interrupted());
+    return signals_interrupted() ? EXIT_REASON_STOPPED : EXIT_REASON_DONE;
+}
+
+enum exit_reason runner_run_list(struct worker *worker, const struct case_list *list,
+                                 struct error *error)
+{
+    struct shared shared = {0};
+    struct list_job job = {list, shared_alloc(&shared, sizeof *job.begun)};
+    enum exit_reason reason = supervise_list(worker, &job, error);
+    shared_free(&shared);
+    return reason;
 }

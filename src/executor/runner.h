@@ -1,13 +1,15 @@
-/* A worker that runs single cases at the supervisor's request. It stays for the next request unless
- * the case fails. */
+/* Runs given cases in a worker, outside any search. There are two ways: one case at a time, as the
+ * supervisor asks for it, or a whole list, which the worker goes through by itself. */
 #ifndef BEDIV_EXECUTOR_RUNNER_H
 #define BEDIV_EXECUTOR_RUNNER_H
 
-#include "executor/failure.h"
+#include "executor/worker.h"
 #include "shrink/proposal.h"
 
+/* ---- One at a time. The worker stays for the next request, unless the case fails. ---- */
+
 struct runner {
-    struct settings settings; /* a copy, with a timeout of its own */
+    struct exec_settings settings; /* a copy, with a timeout of its own */
     struct worker worker;
     struct request *request; /* shared, as are the next three */
     void *choices_room;
@@ -15,20 +17,38 @@ struct runner {
     struct bounds *bounds;
 
     /* Optional: what else the supervisor does while it waits. */
-    void (*meanwhile)(void *context);
+    void (*while_waiting)(void *context);
     void *context;
 };
 
-/* The trial must stay where it is from here on. */
-void runner_init(struct runner *runner, struct shared *shared, const struct settings *settings,
+/* The runner must stay where it is from here on. */
+void runner_init(struct runner *runner, struct shared *shared, const struct exec_settings *settings,
                  size_t capacity);
 
-/* Has the next case run in a fresh process. One that explains keeps the notes and lets a sanitizer
- * print its report; otherwise it ends as soon as it has its stack. */
+/* Has the next case run in a fresh process. With `explains`, that keeps the case's notes and lets a
+ * sanitizer print its report. Without, it ends as soon as it has the failure's stack. */
 void runner_reset(struct runner *runner, double timeout, bool explains);
 
 /* EXIT_REASON_DONE means that the case did not fail. */
 enum exit_reason runner_run(struct runner *runner, const struct proposal *proposal,
                             struct error *error);
+
+/* ---- A list ---- */
+
+struct case_list {
+    size_t count;
+    void *context;
+
+    /* In the worker: runs one item through worker_run_case, and returns whether to go on. */
+    bool (*run)(void *context, size_t index);
+
+    /* In the supervisor, when the worker has ended before the list has: returns whether a new one
+     * should go on from the next item. If it is NULL, none does. */
+    bool (*goes_on_after)(void *context, size_t index, enum exit_reason reason);
+};
+
+/* Returns EXIT_REASON_DONE once it is through the list, and otherwise why it is not. */
+enum exit_reason runner_run_list(struct worker *worker, const struct case_list *list,
+                                 struct error *error);
 
 #endif

@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 
 /* A closed output ends a campaign in order too. A file past `ulimit -f` is a failed write. */
-static const int borrowed[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD, SIGXFSZ};
+static const int taken_over[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD, SIGXFSZ};
 
-static struct sigaction host_actions[LENGTH(borrowed)];
+static struct sigaction host_actions[LENGTH(taken_over)];
 static sigset_t host_mask;
 static locale_t host_locale;
 static volatile sig_atomic_t interruption;
@@ -23,11 +23,11 @@ void signals_take_over(void)
     interruption = 0;
     host_locale = locale_enter_c();
     struct sigaction ours = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < LENGTH(borrowed); i++) {
-        sigaction(borrowed[i], NULL, &host_actions[i]);
-        bool under_nohup = borrowed[i] == SIGHUP && host_actions[i].sa_handler == SIG_IGN;
+    for (size_t i = 0; i < LENGTH(taken_over); i++) {
+        sigaction(taken_over[i], NULL, &host_actions[i]);
+        bool under_nohup = taken_over[i] == SIGHUP && host_actions[i].sa_handler == SIG_IGN;
         if (!under_nohup)
-            sigaction(borrowed[i], &ours, NULL);
+            sigaction(taken_over[i], &ours, NULL);
     }
     /* SIGCHLD comes only inside signals_wait, so one cannot slip in just before the sleep. */
     sigset_t child;
@@ -38,8 +38,8 @@ void signals_take_over(void)
 
 static void restore_actions(void)
 {
-    for (size_t i = 0; i < LENGTH(borrowed); i++)
-        sigaction(borrowed[i], &host_actions[i], NULL);
+    for (size_t i = 0; i < LENGTH(taken_over); i++)
+        sigaction(taken_over[i], &host_actions[i], NULL);
     locale_leave_c(host_locale);
 }
 

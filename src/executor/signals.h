@@ -1,4 +1,5 @@
-/* The supervisor borrows its process from the host program: some signals and the locale. */
+/* The supervisor runs inside the user's program, the *host*. For the time of a command it takes
+ * over some signals and sets the C locale, and then it puts both back. */
 #ifndef BEDIV_EXECUTOR_SIGNALS_H
 #define BEDIV_EXECUTOR_SIGNALS_H
 

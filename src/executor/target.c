@@ -2,6 +2,7 @@
 
 #include "case/case.h"
 #include "generators/registry.h"
+#include "strategy/strategy.h"
 
 #define NAME "LLVMFuzzerTestOneInput"
 #define OPTIONAL EXPORTED __attribute__((weak))
@@ -12,7 +13,7 @@ OPTIONAL custom_mutate LLVMFuzzerCustomMutator;
 OPTIONAL custom_cross LLVMFuzzerCustomCrossOver;
 
 static const struct custom_mutator mutator = {LLVMFuzzerCustomMutator, LLVMFuzzerCustomCrossOver};
-static const struct runtime *runtime;
+static struct target adopted;
 static int argument_count;
 static char **arguments;
 
@@ -24,23 +25,23 @@ static void bd_impl_target(bd_case *c)
     /* A mutator has run inside the draw, and its code is instrumented too. */
     if (mutator.mutate || mutator.cross)
         bd_impl_begin(c);
-    if (runtime && !runtime->run(c, (struct view){input.data, input.size}))
+    if (adopted.run && !adopted.run(c, (struct view){input.data, input.size}))
         bd_impl_reject(c, target_property.name, "that it does not return false");
-    if (!runtime && LLVMFuzzerTestOneInput((const uint8_t *)input.data, input.size) == -1)
+    if (!adopted.run && LLVMFuzzerTestOneInput((const uint8_t *)input.data, input.size) == -1)
         bd_impl_reject(c, NAME, "that it does not return -1");
 }
 
 bd_impl_property target_property = {NAME, NAME, bd_impl_target};
 
-void target_adopt(const struct runtime *its_runtime, const char *name)
+void target_adopt(struct target target)
 {
-    runtime = its_runtime;
-    target_property = (bd_impl_property){name, name, bd_impl_target};
+    adopted = target;
+    target_property = (bd_impl_property){target.name, target.name, bd_impl_target};
 }
 
 bool target_exists(void)
 {
-    return runtime || LLVMFuzzerTestOneInput != NULL;
+    return adopted.run || LLVMFuzzerTestOneInput != NULL;
 }
 
 void target_set_arguments(int argc, char **argv)
@@ -55,7 +56,7 @@ char **target_arguments(int *argc)
     return arguments;
 }
 
-/* It may edit the array, which is the host's. */
+/* It may edit the array, which belongs to the host program. */
 void target_initialize(void)
 {
     if (!LLVMFuzzerInitialize)
@@ -73,21 +74,21 @@ bool target_has_initializer(void)
 
 const char *target_setup_name(void)
 {
-    return runtime                    ? runtime->setup_name
+    return adopted.run                ? adopted.setup_name
            : target_has_initializer() ? "LLVMFuzzerInitialize or BD_SETUP"
                                       : "BD_SETUP";
 }
 
-const struct custom_mutator *target_mutator(const struct settings *settings)
+const struct custom_mutator *target_mutator(const struct exec_settings *settings)
 {
     bool applies =
         settings->property == &target_property && settings->spec->kind == GENERATOR_BYTES;
     return applies && (mutator.mutate || mutator.cross) ? &mutator : NULL;
 }
 
-const struct generator_spec *target_prepare(const struct casefile *file,
-                                            const struct generator_spec *current,
-                                            struct error *error)
+const struct generator_spec *target_load_generator(const struct casefile *file,
+                                                   const struct generator_spec *current,
+                                                   struct error *error)
 {
     const struct choices *choices = &file->choices;
     if (strcmp(file->property, target_property.name) != 0 || !choices->count ||

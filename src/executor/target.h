@@ -1,4 +1,5 @@
-/* A libFuzzer harness or a runtime's subject as a property: its input comes from --generator. */
+/* The *target* is a subject that takes its input as bytes: LLVMFuzzerTestOneInput, or whatever an
+ * executor has adopted in its place. It runs as a property, whose input comes from --generator. */
 #ifndef BEDIV_EXECUTOR_TARGET_H
 #define BEDIV_EXECUTOR_TARGET_H
 
@@ -7,8 +8,14 @@
 
 extern bd_impl_property target_property;
 
-/* Makes a runtime's subject the target. The name must last. */
-void target_adopt(const struct runtime *its_runtime, const char *name);
+struct target {
+    const char *name;
+    const char *setup_name;                     /* for messages, as in "the JVM's start" */
+    bool (*run)(bd_case *c, struct view input); /* returns whether the input is valid */
+};
+
+/* Its strings must last. */
+void target_adopt(struct target target);
 
 bool target_exists(void);
 
@@ -23,13 +30,13 @@ void target_initialize(void);
 /* What a worker does before its first case, for a message. */
 const char *target_setup_name(void);
 
-/* The harness's own, if the settings call for it. Otherwise NULL. */
-const struct custom_mutator *target_mutator(const struct settings *settings);
+/* The harness's own mutator, if it has one and its inputs are raw bytes. Otherwise NULL. */
+const struct custom_mutator *target_mutator(const struct exec_settings *settings);
 
 /* Loads the generator that a saved case names, and returns it. That is `current` for a case that
  * names none, and NULL after an error. */
-const struct generator_spec *target_prepare(const struct casefile *file,
-                                            const struct generator_spec *current,
-                                            struct error *error);
+const struct generator_spec *target_load_generator(const struct casefile *file,
+                                                   const struct generator_spec *current,
+                                                   struct error *error);
 
 #endif

@@ -15,10 +15,8 @@
 #define TIME_TO_LEAVE_STACK 0.5
 #define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */
 #define LONGEST_EXCUSE 30.0 /* of one case, for a runtime's own work */
-#define TIME_TO_FILL_MEMORY                                              \
-    10.0 /* a case that would pass --memory within this is left to do so \
-          */
-
+/* A case that would pass --memory within this is left to do so, and is no timeout. */
+#define TIME_TO_FILL_MEMORY 10.0
 #define FASTEST_GROWTH 4e9 /* of a process, in bytes a second */
 
 /* A case that has timed out is sampled more, as that names a finding. */
@@ -60,20 +58,20 @@ static bool is_running(pid_t pid)
     return after_name && strncmp(after_name, ") R", 3) == 0;
 }
 
-/* ---- Summonses ---- */
+/* ---- Requests for the stack ---- */
 
 static bool is_in_watched_case(const struct worker *worker)
 {
-    return worker->pid && worker->slot->case_number == worker->case_seen;
+    return worker->process.pid && worker->context.slot->case_number == worker->watchdog.case_seen;
 }
 
 /* Returns whether the case answered in time, and went on. */
 static bool request_stack(struct worker *worker, double seconds)
 {
-    const struct stack_request *stack_request = &worker->slot->stack_request;
+    const struct stack_request *stack_request = &worker->context.slot->stack_request;
     unsigned before = stack_request->answers;
     double deadline = clock_seconds() + seconds;
-    syscall(SYS_tgkill, worker->pid, worker->pid, STACK_REQUEST_SIGNAL);
+    syscall(SYS_tgkill, worker->process.pid, worker->process.pid, STACK_REQUEST_SIGNAL);
     do
         worker_wait(worker, BETWEEN_SAMPLES);
     while (is_in_watched_case(worker) && stack_request->answers == before &&
@@ -83,43 +81,43 @@ static bool request_stack(struct worker *worker, double seconds)
 
 static bool sample(struct worker *worker, unsigned count)
 {
-    struct stack_request *stack_request = &worker->slot->stack_request;
+    struct stack_request *stack_request = &worker->context.slot->stack_request;
     stack_request->is_final = false;
     stack_request->answers = 0;
     stack_request->frames.depth = 0;
     *stack_request->frames.named = '\0';
-    stack_request->case_number = worker->case_seen;
+    stack_request->case_number = worker->watchdog.case_seen;
     /* A signal would wake a native case that sleeps. A runtime's first answer has code to load. */
-    bool is_native = !worker->settings->runtime;
+    bool is_native = !worker->context.settings->executor->is_managed;
     for (unsigned i = 0; i < count; i++)
-        if (!is_in_watched_case(worker) || (is_native && !is_running(worker->pid)) ||
+        if (!is_in_watched_case(worker) || (is_native && !is_running(worker->process.pid)) ||
             !request_stack(worker, is_native ? TIME_TO_ANSWER : TIME_TO_LEAVE_STACK))
             return false;
     return true;
 }
 
-/* A case that finishes just in time is let off, and one that blocks signals is killed. */
+/* A case that finishes just in time is spared, and one that blocks signals is killed. */
 static void end_case(struct worker *worker, enum limit limit, double grace)
 {
     if (!is_in_watched_case(worker))
         return;
-    worker->slot->stack_request.is_final = true;
+    worker->context.slot->stack_request.is_final = true;
     request_stack(worker, grace);
     bool was_killed = is_in_watched_case(worker);
     if (was_killed)
         worker_stop(worker);
-    bool was_ended = was_killed || worker->slot->crash.how == CRASH_BY_WATCHDOG;
-    if (was_ended && worker->slot->case_number == worker->case_seen)
-        worker->limit = limit;
+    bool was_ended = was_killed || worker->context.slot->crash.how == CRASH_BY_WATCHDOG;
+    if (was_ended && worker->context.slot->case_number == worker->watchdog.case_seen)
+        worker->watchdog.limit = limit;
 }
 
 enum stack_sample watchdog_sample_stack(struct worker *worker)
 {
-    double cpu_before = worker_cpu_seconds(worker);
+    double cpu_before = subprocess_cpu_seconds(&worker->process);
     if (sample(worker, FEWEST_SAMPLES))
         return STACK_SAMPLE_TAKEN;
-    bool is_starved =
-        is_running(worker->pid) && worker_cpu_seconds(worker) - cpu_before < TIME_TO_ANSWER / 4;
+    bool is_starved = is_running(worker->process.pid) &&
+                      subprocess_cpu_seconds(&worker->process) - cpu_before < TIME_TO_ANSWER / 4;
     return is_starved || !is_in_watched_case(worker) ? STACK_SAMPLE_MISSED : STACK_SAMPLE_BLOCKED;
 }
 
@@ -130,54 +128,55 @@ void watchdog_cut(struct worker *worker)
 
 /* ---- Limits ---- */
 
-static bool take_excuse(struct worker *worker)
+static bool runtime_was_busy(struct worker *worker)
 {
-    const struct runtime_pauses *pauses = &worker->slot->pauses;
-    uint64_t before = worker->warm_ups_seen;
-    worker->warm_ups_seen = pauses->warm_ups;
-    return (worker->warm_ups_seen != before || pauses->active) &&
-           worker->slot->phase != PHASE_SETUP;
+    const struct runtime_pauses *pauses = &worker->context.slot->pauses;
+    uint64_t before = worker->watchdog.warm_ups_seen;
+    worker->watchdog.warm_ups_seen = pauses->warm_ups;
+    return (worker->watchdog.warm_ups_seen != before || pauses->active) &&
+           worker->context.slot->phase != PHASE_SETUP;
 }
 
 /* A case's time is added up from the supervisor's own short sleeps. So time for which both were
  * suspended, or the supervisor was busy, is never held against it. */
 static void add_time(struct worker *worker, double passed)
 {
-    uint64_t number = worker->slot->case_number;
-    bool is_excused = take_excuse(worker);
-    worker->setup_seconds += is_excused ? passed : 0;
-    if (number != worker->case_seen)
-        worker->case_seconds = worker->excused_seconds = 0;
-    else if (is_excused && worker->excused_seconds < LONGEST_EXCUSE)
-        worker->excused_seconds += passed;
+    struct watchdog *watchdog = &worker->watchdog;
+    uint64_t number = worker->context.slot->case_number;
+    bool is_excused = runtime_was_busy(worker);
+    watchdog->setup_seconds += is_excused ? passed : 0;
+    if (number != watchdog->case_seen)
+        watchdog->case_seconds = watchdog->excused_seconds = 0;
+    else if (is_excused && watchdog->excused_seconds < LONGEST_EXCUSE)
+        watchdog->excused_seconds += passed;
     else
-        worker->case_seconds += passed;
-    worker->case_seen = number;
-    if (worker->slot->phase == PHASE_SETUP)
-        worker->setup_seconds = worker->case_seconds;
+        watchdog->case_seconds += passed;
+    watchdog->case_seen = number;
+    if (worker->context.slot->phase == PHASE_SETUP)
+        watchdog->setup_seconds = watchdog->case_seconds;
 }
 
 static bool is_overdue(const struct worker *worker)
 {
-    double allowed = worker->settings->timeout;
-    if (worker->slot->crash.how == CRASH_BY_SANITIZER)
+    double allowed = worker->context.settings->timeout;
+    if (worker->context.slot->crash.how == CRASH_BY_SANITIZER)
         allowed += TIME_TO_REPORT;
     /* Cases have odd numbers. */
-    return worker->case_seen % 2 && worker->case_seconds > allowed;
+    return worker->watchdog.case_seen % 2 && worker->watchdog.case_seconds > allowed;
 }
 
 static void apply_limits(struct worker *worker, double passed)
 {
-    const struct settings *settings = worker->settings;
-    uint64_t memory = private_memory(worker->pid);
-    double growth = ((double)memory - (double)worker->memory_seen) / passed;
-    worker->memory_seen = memory;
+    const struct exec_settings *settings = worker->context.settings;
+    uint64_t memory = private_memory(worker->process.pid);
+    double growth = ((double)memory - (double)worker->watchdog.memory_seen) / passed;
+    worker->watchdog.memory_seen = memory;
     add_time(worker, MIN(passed, MIN(2 * LONGEST_POLL, settings->timeout / 4)));
     if (memory > settings->memory) {
         sample(worker, FEWEST_SAMPLES);
         end_case(worker, LIMIT_MEMORY, TIME_TO_LEAVE_STACK);
         /* Memory that stays in use from case to case is no one case's fault. */
-        if (worker->pid && private_memory(worker->pid) > settings->memory)
+        if (worker->process.pid && private_memory(worker->process.pid) > settings->memory)
             worker_stop(worker);
     } else if (is_overdue(worker) && growth * TIME_TO_FILL_MEMORY < (double)settings->memory) {
         double samples = settings->timeout * SAMPLES_PER_SECOND_OF_TIMEOUT;
@@ -188,16 +187,16 @@ static void apply_limits(struct worker *worker, double passed)
 
 double watchdog_period(const struct worker *worker)
 {
-    const struct settings *settings = worker->settings;
+    const struct exec_settings *settings = worker->context.settings;
     return MIN(MIN(settings->timeout / 8, (double)settings->memory / FASTEST_GROWTH), LONGEST_POLL);
 }
 
 /* Output and other workers can wake the supervisor far more often. */
 void watchdog_look(struct worker *worker, double period)
 {
-    double passed = clock_seconds() - worker->looked_at;
+    double passed = clock_seconds() - worker->watchdog.looked_at;
     if (passed >= period / 2) {
-        worker->looked_at += passed;
+        worker->watchdog.looked_at += passed;
         apply_limits(worker, passed);
     }
 }
@@ -208,5 +207,5 @@ bool watchdog_wait(struct worker *worker)
         watchdog_look(worker, watchdog_period(worker));
     if (signals_interrupted())
         worker_stop(worker);
-    return !worker->pid;
+    return !worker->process.pid;
 }

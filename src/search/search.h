@@ -1,5 +1,4 @@
-/* The search: the engine's state, and the one run loop. A case flows one way: strategy, generator,
- * subject, scan, diversity, and back to the strategy as one observation.
+/* The state of one property's search. run_loop.h has the loop that works on it.
  *
  * The structs here are handles. The supervisor makes them, each worker inherits them, and all that
  * changes is in the shared memory behind them. So a new worker carries on where the last one died.
@@ -11,45 +10,24 @@
 #include "corpus/seeds.h"
 #include "coverage/tracer.h"
 #include "diversity/risk.h"
-#include "diversity/trace_counts.h"
 #include "executor/worker.h"
+#include "strategy/strategy.h"
 
-/* What all workers have in common. */
-struct search {
-    const struct settings *settings;
-    const struct seeds *seeds;
-    struct branches branches;
-    struct trace_counts counts;
-    bool is_resumed; /* the census knows traces that the frontier has not seen */
-    uint64_t earlier_runs;
-    struct seen_coverage *seen_coverage;
-    struct corpus corpus;
-    struct append_log news;
-    struct strategy_setup setup;
-    void *learnt; /* the strategy's */
-    struct progress *progress[MAX_JOBS];
-
-    /* From other shards: cases to run as seeds are run, and each branch's counts. */
-    struct corpus imported;
-    struct abundance *peer_abundance;
-    unsigned
-        registry_version; /* it goes up when a guest needs a generator that older workers lack */
-
-    struct control {
-        _Atomic bool stop;
-        _Atomic unsigned registry_version;
-        _Atomic size_t next_seed, next_imported, imported_count;
-    } * control;
+struct search_settings {
+    const struct strategy_type *strategy;
+    uint64_t seed;
+    double epsilon;
+    size_t jobs;
+    uint64_t runs;                       /* the budget, which the workers divide among them */
+    const struct append_log *new_inputs; /* optional: gets what corpus/new_inputs.h describes */
 };
 
-enum { MAX_REJECTIONS = 16 };
-
-/* One worker's counts. Only it writes them, and the supervisor after its death. */
+/* One worker's counts. Only it writes them, and the supervisor once it has ended. */
 struct progress {
     uint64_t runs, valid, invalid, over_budget;
     uint64_t input_bytes, choices; /* of the valid and invalid runs */
     uint64_t repeats, stable_repeats;
-    uint64_t stable_streak, trusted_left;
+    uint64_t stable_streak, repeats_to_skip;
     struct discoveries discoveries;
     struct yield {
         uint64_t runs, new_valid_traces;
@@ -57,14 +35,17 @@ struct progress {
     bool in_run; /* the current case is a run of the search, not a seed or a repeat */
 };
 
-/* These are kept until the worker's first valid run. */
+enum { MAX_REJECTIONS = 16 };
+
+/* How often one assumption has rejected a case. It is counted until the worker's first valid run.
+ */
 struct rejection {
     const char *key;
     uint64_t count;
     char text[512];
 };
 
-/* One worker's part. */
+/* One worker's part of the search. */
 struct searcher {
     struct search *search;
     struct worker worker;
@@ -77,24 +58,64 @@ struct searcher {
     struct tally tally;
     uint64_t last_counted; /* stands for that trace and its verdict, or is 0 */
     bool last_was_new;
-    const struct cmp_log *cmp_log; /* of the current case, if they were noted */
+    const struct cmp_log *cmp_log; /* of the current case, if the strategy asked for it */
     void *stash, *span_stash;      /* hold the current case during its repeat */
 };
 
-void search_init(struct search *search, struct shared *shared, const struct settings *settings,
-                 const struct seeds *seeds);
-void searcher_init(struct searcher *searcher, struct search *search);
+/* What all workers have in common. */
+struct search {
+    const struct search_settings *settings;
+    const struct seeds *seeds;
+    struct searcher *searchers; /* one for each job */
+
+    struct branches branches;
+    struct trace_counts counts;
+    bool is_resumed; /* the counts know traces that `seen_coverage` does not yet */
+    uint64_t earlier_runs;
+    struct seen_coverage *seen_coverage;
+    struct corpus corpus;
+    struct strategy_setup setup;
+    void *strategy_common; /* what the workers' strategies share */
+
+    /* From other shards: cases to run as seeds are run, and each branch's counts. */
+    struct corpus imported;
+    struct abundance *peer_abundance;
+    unsigned registry_version; /* goes up when an imported case needs a generator that is new */
+
+    /* The supervisor's word to the running workers, and their place in its lists. */
+    struct control {
+        _Atomic bool stop;
+        _Atomic unsigned registry_version; /* a worker that was forked with an older one ends */
+        _Atomic size_t next_seed, next_imported, imported_count;
+    } * control;
+};
+
+/* The caller has set `settings` and `seeds`, and zeroed the rest. The search must stay where it is
+ * from here on. `has_peers` says whether other shards will add to it. */
+void search_init(struct search *search, struct shared *shared, const struct exec_settings *exec,
+                 bool has_peers);
+void search_free(struct search *search);
+
+/* Makes each worker's strategy. Call it once the counts are restored, before any worker starts. */
+void search_seed_strategies(struct search *search, uint64_t seed);
 
 /* The counts of all the workers together. */
 struct progress search_progress(const struct search *search);
 
-/* Whether it has made its part of --runs. */
-bool searcher_is_spent(const struct searcher *searcher);
+/* How many of --runs are this worker's. */
+uint64_t searcher_share(const struct searcher *searcher);
 
-/* Gives a searcher its strategy. */
-void searcher_join(struct searcher *searcher, uint64_t seed);
+/* In the worker: runs one case, and measures it into `trace`. */
+static inline enum verdict searcher_execute(struct searcher *searcher, struct source *source,
+                                            struct trace *trace)
+{
+    tracer_start(&searcher->tracer, trace);
+    enum verdict verdict = worker_run_case(&searcher->worker.context, source);
+    tracer_finish(&searcher->tracer);
+    return verdict;
+}
 
-/* A worker's job, given its searcher. It runs the seeds, and then searches until told to stop. */
-void search_run(void *argument);
+/* The same for stored choices, into the second trace. */
+void searcher_replay(struct searcher *searcher, struct choices choices);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "coverage/symbols.h"
+#include "store/workdir.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,15 +53,19 @@ static void add_module(const char *name, const struct branch_range *range,
     free(addresses);
 }
 
-void branches_csv_format(const struct branches *branches, const struct abundances *abundances,
-                         const char *program, struct text *out)
+bool branches_csv_write(const char *folder, const struct trace_counts *counts,
+                        const struct branches *branches, const char *program, struct error *error)
 {
-    text_puts(out, "branch,traces,valid_traces,file,line,function\n");
+    struct abundances sum = trace_counts_sum(counts, branches_end(branches));
+    struct text csv = {0};
+    text_puts(&csv, "branch,traces,valid_traces,file,line,function\n");
     const struct branch_range *range = NULL;
     for (size_t cursor = 0; (range = branches_next(branches, &cursor));) {
         char *name = module_name(branches, range);
-        if (range->first + range->count <= abundances->end)
-            add_module(name, range, abundances, program, out);
+        if (range->first + range->count <= sum.end)
+            add_module(name, range, &sum, program, &csv);
         free(name);
     }
+    abundances_free(&sum);
+    return workdir_write(folder, WORKDIR_BRANCHES, &csv, error);
 }

@@ -2,13 +2,13 @@
 #ifndef BEDIV_STORE_BRANCHES_CSV_H
 #define BEDIV_STORE_BRANCHES_CSV_H
 
-#include "base/text.h"
+#include "base/error.h"
 #include "coverage/branches.h"
 #include "diversity/trace_counts.h"
 
 /* `program` is the harness's path, or empty for this process. Places are left out for any object
  * that is gone or has been built again. */
-void branches_csv_format(const struct branches *branches, const struct abundances *abundances,
-                         const char *program, struct text *out);
+bool branches_csv_write(const char *folder, const struct trace_counts *counts,
+                        const struct branches *branches, const char *program, struct error *error);
 
 #endif

@@ -1,77 +1,108 @@
-/* A campaign's figures at one moment, and their forms in stats.json and timeline.csv. */
+/* A campaign's figures at one moment. One table names them and says how they are stored, in
+ * stats.json and timeline.csv alike. stats_file.h has the rest of stats.json.
+ *
+ * To add a figure, give it a row at the table's end, set it in property_run_collect_stats
+ * (campaign/property_run.c), and describe it in docs/formats.md. Older files lack it, and still
+ * load. */
 #ifndef BEDIV_STORE_STATS_H
 #define BEDIV_STORE_STATS_H
 
-#include "search/search.h"
-#include "triage/findings.h"
+#include "base/error.h"
+#include "base/units.h"
+#include "base/view.h"
+#include "coverage/branches.h"
+#include "diversity/trace_counts.h"
 
-enum { STATS_FORMAT = 1, STATS_MAX_FILE = 64 << 20, WELL_TESTED_TRACES = 100 };
-
-/* Why a start ended. */
-enum stop {
-    STOP_NONE,
-    STOP_TIME,
-    STOP_RUNS,
-    STOP_RISK,
-    STOP_PLATEAU,
-    STOP_FAILURE,
-    STOP_INTERRUPTION,
-    STOP_ERROR,
-    STOP_COUNT
+enum {
+    STAT_TOTAL = 1,    /* it adds up over sessions, and over the campaigns of a merge */
+    STAT_REQUIRED = 2, /* a file without it is damaged */
+    STAT_BOOLEAN = 4,  /* 0 and 1 are stored as false and true */
 };
-const char *stats_stop_name(enum stop stop);
 
+/* The name, in the files and in the struct; the format; and the flags. */
+#define STATS_FIELDS(X)                            \
+    X(seconds, "%.3f", STAT_TOTAL | STAT_REQUIRED) \
+    X(cpu_seconds, "%.3f", STAT_TOTAL)             \
+    X(runs, "%.0f", STAT_TOTAL | STAT_REQUIRED)    \
+    X(valid, "%.0f", STAT_TOTAL)                   \
+    X(invalid, "%.0f", STAT_TOTAL)                 \
+    X(over_budget, "%.0f", STAT_TOTAL)             \
+    X(cut, "%.0f", STAT_TOTAL)                     \
+    X(input_bytes, "%.0f", STAT_TOTAL)             \
+    X(choices, "%.0f", STAT_TOTAL)                 \
+    X(structural_mutations, "%.0f", STAT_TOTAL)    \
+    X(value_mutations, "%.0f", STAT_TOTAL)         \
+    X(corpus, "%.0f", 0)                           \
+    X(branches_total, "%.0f", 0)                   \
+    X(noisy_branches, "%.0f", 0)                   \
+    X(repeats, "%.0f", STAT_TOTAL)                 \
+    X(stability, "%.4f", 0)                        \
+    X(unique_traces, "%.0f", 0)                    \
+    X(unique_valid_traces, "%.0f", STAT_REQUIRED)  \
+    X(b0, "%.0f", STAT_REQUIRED)                   \
+    X(b1, "%.6f", STAT_REQUIRED)                   \
+    X(b2, "%.6f", STAT_REQUIRED)                   \
+    X(valid_b0, "%.0f", 0)                         \
+    X(valid_b1, "%.6f", 0)                         \
+    X(valid_b2, "%.6f", 0)                         \
+    X(well_tested, "%.0f", 0)                      \
+    X(singletons, "%.0f", 0)                       \
+    X(discoveries, "%.0f", 0)                      \
+    X(risk, "%.6g", 0)                             \
+    X(new_branches_per_run, "%.6g", 0)             \
+    X(unseen_branches, "%.0f", 0)                  \
+    X(exact, "", STAT_BOOLEAN)
+
+#define STAT_INDEX(name, format, flags) STAT_##name,
+#define STAT_MEMBER(name, format, flags) double name;
+
+enum stat_index { STATS_FIELDS(STAT_INDEX) STAT_COUNT };
+
+/* Counts are doubles too, which is exact up to 2^53. A figure that a file lacks is NaN. */
 struct stats {
-    double seconds, cpu_seconds;
-    uint64_t runs, valid, invalid, over_budget, cut;
-    uint64_t input_bytes, choices;
-    uint64_t structural_mutations, value_mutations;
-    uint64_t corpus;
-    uint64_t branches_total, noisy_branches;
-    uint64_t repeats;
-    double stability;
-    uint64_t unique_traces, unique_valid_traces;
-    double b[3], valid_b[3]; /* by order */
-    uint64_t well_tested, singletons;
-    uint64_t discoveries;
-    struct risk risk;
-    double unseen_branches;
-    bool exact;
-    uint64_t failures;
-    enum stop stop;
-    bool is_mixed; /* some runs were under another strategy */
+    union {
+        struct {
+            STATS_FIELDS(STAT_MEMBER)
+        };
+        double values[STAT_COUNT];
+    };
 };
 
-/* Fills in all that the search knows, which leaves the times, `cut` and `failures`. The counts of
- * runs go on from `before`. */
-void stats_collect(struct stats *stats, const struct stats *before, const struct search *search);
+#define STATS_LARGEST 1e19 /* of any figure, so that it converts to a uint64_t */
 
-/* The part of that which a census knows, given the runs and the risk. */
-void stats_collect_census(struct stats *stats, const struct trace_counts *counts,
-                          const struct branches *branches);
+enum { WELL_TESTED_TRACES = 100 };
 
-/* Reads the numbers of stats.json. The error is the end of a sentence about the file. */
-bool stats_parse(struct stats *stats, struct view json, struct error *error);
+const char *stats_name(enum stat_index index);
 
-/* Reads an item of its list of failures. Fails if that is not sound. */
-bool stats_parse_finding(struct view item, struct finding *finding);
+/* Rounded, for people. */
+static inline struct figure stats_show(double count)
+{
+    return units_count((uint64_t)(count + 0.5));
+}
 
-/* Adds the findings that it lists. */
-void stats_recall_findings(struct view json, struct findings *findings);
+/* Fills in what the trace counts know, given the counts of runs and the risk. `sum` is theirs,
+ * taken before those were, so that no trace lacks its run. This frees it. */
+void stats_collect_counts(struct stats *stats, struct abundances sum,
+                          const struct trace_counts *counts, const struct branches *branches);
 
-/* The totals are the numbers that add up over starts. These write what they have grown by, as
- * members of an object that each follow a comma, and add those of such an object. */
-void stats_format_growth(const struct stats *stats, const struct stats *before, struct text *out);
-bool stats_add_totals(struct stats *stats, struct view json);
+/* Adds `factor` times each of the other's totals. */
+void stats_add_totals(struct stats *stats, const struct stats *other, double factor);
 
-/* The members of stats.json that say what the campaign is; and the whole file, given those and the
- * list of starts. */
-void stats_format_head(const struct stats *stats, const struct settings *settings, uint64_t build,
-                       struct text *out);
-void stats_format_json(const struct stats *stats, struct view head, const struct findings *findings,
-                       struct view starts, struct text *out);
+/* For figures that are to be counted on from. */
+void stats_zero_missing(struct stats *stats);
 
+/* These read and write the members of a JSON object that have all of some flags. Each that is
+ * written comes after `separator`. */
+bool stats_parse(struct stats *stats, struct view json, unsigned flags, struct error *error);
+void stats_format(const struct stats *stats, unsigned flags, const char *separator,
+                  struct text *out);
+
+/* The lines of timeline.csv. */
 void stats_format_heading(struct text *out);
-void stats_format_row(const struct stats *stats, struct text *out);
+void stats_format_row(const struct stats *stats, size_t failures, struct text *out);
+
+/* Adds a row to that file in a campaign's folder, after the heading if the file is new. */
+bool stats_append_to_timeline(const char *folder, const struct stats *stats, size_t failures,
+                              struct error *error);
 
 #endif

@@ -1,12 +1,92 @@
 #include "store/workdir.h"
 
-#include "base/file.h"
+#include "corpus/corpus.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+bool workdir_uses_name(const char *name)
+{
+    static const char *const names[] = {WORKDIR_STATS,   WORKDIR_TIMELINE, WORKDIR_BRANCHES,
+                                        WORKDIR_COUNTS,  WORKDIR_DIGEST,   WORKDIR_REPORT,
+                                        WORKDIR_CORPUS,  WORKDIR_SPARE,    WORKDIR_FAILURES,
+                                        WORKDIR_EARLIER, WORKDIR_LOGS};
+    return strings_have(&(struct strings){(char **)names, LENGTH(names)}, name);
+}
+
+char *workdir_path(const char *folder, const char *name)
+{
+    return text_format("%s/%s", folder, name);
+}
+
+char *workdir_case_path(const char *folder, const char *subfolder, uint64_t name)
+{
+    char *parent = workdir_path(folder, subfolder);
+    char *path = corpus_path(parent, name);
+    free(parent);
+    return path;
+}
+
+static bool list_in(const char *folder, const char *name, const char *suffix, struct strings *paths,
+                    struct error *error)
+{
+    char *path = workdir_path(folder, name);
+    bool done = file_list(path, suffix, paths, error);
+    free(path);
+    return done;
+}
+
+bool workdir_list_corpus(const char *folder, struct strings *cases, struct error *error)
+{
+    return list_in(folder, WORKDIR_CORPUS, ".case", cases, error);
+}
+
+bool workdir_list_failures(const char *folder, struct strings *folders, struct error *error)
+{
+    return list_in(folder, WORKDIR_FAILURES, "", folders, error);
+}
+
+bool workdir_write(const char *folder, const char *name, struct text *text, struct error *error)
+{
+    char *path = workdir_path(folder, name);
+    bool done = file_write(path, text->data, text->size, error);
+    free(path);
+    text_free(text);
+    return done;
+}
+
+/* stats.json goes last, so a session that is killed halfway leaves the rest for the next to move.
+ */
+char *workdir_set_figures_aside(const char *folder, struct error *error)
+{
+    static const char *const names[] = {WORKDIR_COUNTS, WORKDIR_TIMELINE, WORKDIR_BRANCHES,
+                                        WORKDIR_STATS};
+    char *target = file_first_unused(folder, WORKDIR_EARLIER "/", "", &(unsigned){0});
+    bool done = file_make_folder(target, error);
+    for (size_t i = 0; done && i < LENGTH(names); i++) {
+        char *from = workdir_path(folder, names[i]);
+        char *to = workdir_path(target, names[i]);
+        done = file_move(from, to, error);
+        free(to);
+        free(from);
+    }
+    if (done)
+        return target;
+    free(target);
+    return NULL;
+}
+
+unsigned workdir_count_earlier(const char *folder)
+{
+    unsigned count = 0;
+    free(file_first_unused(folder, WORKDIR_EARLIER "/", "", &count));
+    return count;
+}
+
+/* ---- The lock ---- */
 
 /* A POSIX lock ends with the process however that dies, and workers do not inherit it. */
 static int open_lock(const char *folder, int mode)
@@ -28,103 +108,53 @@ bool workdir_is_held(const char *path)
     return is_held;
 }
 
-bool workdir_hold(struct workdir *folder, const char *path, struct error *error)
+bool workdir_hold(struct workdir *workdir, const char *path, struct error *error)
 {
-    *folder = (struct workdir){.path = path, .lock = -1};
+    *workdir = (struct workdir){.path = path, .lock = -1};
     if (!file_make_folder(path, error))
         return false;
-    folder->lock = open_lock(path, O_RDWR | O_CREAT);
-    if (folder->lock < 0)
-        return error_set(error, "cannot write in %s: %s", folder->path, strerror(errno));
+    workdir->lock = open_lock(path, O_RDWR | O_CREAT);
+    if (workdir->lock < 0)
+        return error_set(error, "cannot write in %s: %s", workdir->path, strerror(errno));
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     /* Any other error is of a file system without locks, which is no reason to refuse. */
-    if (fcntl(folder->lock, F_SETLK, &whole) != 0 && (errno == EACCES || errno == EAGAIN))
+    if (fcntl(workdir->lock, F_SETLK, &whole) != 0 && (errno == EACCES || errno == EAGAIN))
         return error_set(error, "another campaign is running in %s; give this one its own --out",
-                         folder->path);
+                         workdir->path);
     return true;
 }
 
-static void remove_drafts(const struct workdir *folder)
+static void remove_drafts(const char *folder)
 {
-    char *failures = text_format("%s/failures", folder->path);
     struct strings paths = {0};
-    file_list(failures, "", &paths, &(struct error){0});
-    strings_add(&paths, text_format("%s/corpus", folder->path));
-    strings_add(&paths, text_format("%s", folder->path));
+    workdir_list_failures(folder, &paths, &(struct error){0});
+    strings_add(&paths, workdir_path(folder, WORKDIR_CORPUS));
+    strings_add(&paths, text_format("%s", folder));
     for (size_t i = 0; i < paths.count; i++)
         file_remove_drafts(paths.items[i]);
     strings_free(&paths);
-    free(failures);
 }
 
-static bool make_subfolder(const struct workdir *folder, const char *name, struct error *error)
+static bool make_subfolder(const char *folder, const char *name, struct error *error)
 {
-    char *path = text_format("%s/%s", folder->path, name);
+    char *path = workdir_path(folder, name);
     bool done = file_make_folder(path, error);
     free(path);
     return done;
 }
 
-bool workdir_open(struct workdir *folder, const char *path, struct error *error)
+bool workdir_open(struct workdir *workdir, const char *path, struct error *error)
 {
-    if (!workdir_hold(folder, path, error))
+    if (!workdir_hold(workdir, path, error))
         return false;
-    remove_drafts(folder);
-    return make_subfolder(folder, "corpus", error) && make_subfolder(folder, "failures", error);
+    remove_drafts(path);
+    return make_subfolder(path, WORKDIR_CORPUS, error) &&
+           make_subfolder(path, WORKDIR_FAILURES, error);
 }
 
-/* stats.json goes last, so a start that is killed halfway leaves the rest for the next to move. */
-char *workdir_set_figures_aside(const struct workdir *folder, struct error *error)
+void workdir_close(struct workdir *workdir)
 {
-    static const char *const names[] = {"census", "timeline.csv", "branches.csv", "stats.json"};
-    char *target = file_first_unused(folder->path, "earlier/", "", &(unsigned){0});
-    bool done = file_make_folder(target, error);
-    for (size_t i = 0; done && i < LENGTH(names); i++) {
-        char *from = text_format("%s/%s", folder->path, names[i]);
-        char *to = text_format("%s/%s", target, names[i]);
-        done = file_move(from, to, error);
-        free(to);
-        free(from);
-    }
-    if (done)
-        return target;
-    free(target);
-    return NULL;
-}
-
-unsigned workdir_count_earlier(const struct workdir *folder)
-{
-    unsigned count = 0;
-    free(file_first_unused(folder->path, "earlier/", "", &count));
-    return count;
-}
-
-void workdir_close(struct workdir *folder)
-{
-    if (folder->lock >= 0)
-        close(folder->lock);
-    folder->lock = -1;
-}
-
-static bool store(const struct workdir *folder, const char *name, struct text *text,
-                  bool (*put)(const char *, const void *, size_t, struct error *),
-                  struct error *error)
-{
-    char *path = text_format("%s/%s", folder->path, name);
-    bool done = put(path, text->data, text->size, error);
-    free(path);
-    text_free(text);
-    return done;
-}
-
-bool workdir_write(const struct workdir *folder, const char *name, struct text *text,
-                   struct error *error)
-{
-    return store(folder, name, text, file_write, error);
-}
-
-bool workdir_append(const struct workdir *folder, const char *name, struct text *text,
-                    struct error *error)
-{
-    return store(folder, name, text, file_append, error);
+    if (workdir->lock >= 0)
+        close(workdir->lock);
+    workdir->lock = -1;
 }

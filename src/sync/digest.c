@@ -59,20 +59,20 @@ void digest_write(struct campaign_id campaign_id, const struct branches *branche
 /* ---- Reading ---- */
 
 /* Where a module's branches start, for the writer and for the reader. */
-struct passage {
+struct mapped_module {
     uint32_t theirs, ours, count;
 };
 
 struct reader {
     struct checksummed_reader in;
-    struct passage passages[MODULE_LIMIT];
-    size_t passage_count;
+    struct mapped_module modules[MODULE_LIMIT];
+    size_t module_count;
 };
 
 static int by_their_start(const void *a, const void *b)
 {
-    const struct passage *x = a;
-    const struct passage *y = b;
+    const struct mapped_module *x = a;
+    const struct mapped_module *y = b;
     return (x->theirs > y->theirs) - (x->theirs < y->theirs);
 }
 
@@ -86,26 +86,26 @@ static void take_modules(struct reader *reader, const struct branches *branches)
             branches_find(branches, checksummed_take_word(&reader->in, UINT64_MAX));
         uint32_t first = (uint32_t)checksummed_take_word(&reader->in, BRANCH_LIMIT - count);
         if (range && range->count == count)
-            reader->passages[reader->passage_count++] =
-                (struct passage){first, range->first, range->count};
+            reader->modules[reader->module_count++] =
+                (struct mapped_module){first, range->first, range->count};
     }
-    qsort(reader->passages, reader->passage_count, sizeof *reader->passages, by_their_start);
+    qsort(reader->modules, reader->module_count, sizeof *reader->modules, by_their_start);
 }
 
-static int against_passage(const void *key, const void *item)
+static int compare_with_module(const void *key, const void *item)
 {
     uint32_t branch = *(const uint32_t *)key;
-    const struct passage *passage = item;
-    return branch < passage->theirs ? -1 : branch - passage->theirs >= passage->count;
+    const struct mapped_module *module = item;
+    return branch < module->theirs ? -1 : branch - module->theirs >= module->count;
 }
 
 static bool translate(const struct reader *reader, uint32_t *branch)
 {
-    const struct passage *passage =
-        bsearch(branch, reader->passages, reader->passage_count, sizeof *passage, against_passage);
-    if (passage)
-        *branch += passage->ours - passage->theirs;
-    return passage;
+    const struct mapped_module *module =
+        bsearch(branch, reader->modules, reader->module_count, sizeof *module, compare_with_module);
+    if (module)
+        *branch += module->ours - module->theirs;
+    return module;
 }
 
 /* The bits of doubles that are not negative are in the order of their values. */

@@ -1,5 +1,5 @@
 /* What a shard tells the others, in one file: each branch's counts, and for each case of its corpus
- * the coverage that it claims. So a reader opens only the cases that would be news to it.
+ * its features. So a reader opens only the cases that would be new coverage to it.
  * docs/formats.md describes the file. */
 #ifndef BEDIV_SYNC_DIGEST_H
 #define BEDIV_SYNC_DIGEST_H
@@ -30,8 +30,8 @@ struct digest {
     size_t count_count;
     struct digest_case {
         uint64_t name;
-        uint32_t first, end;              /* its claims */
-        bool is_valid, has_more_features; /* than those, in such a module */
+        uint32_t first, end;              /* its features */
+        bool is_valid, has_more_features; /* than those, in a module that is left out */
     } * cases;
     size_t case_count;
     uint32_t *features;

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "generators/registry.h"
-#include "sync/shards.h"
+#include "store/workdir.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -20,48 +20,47 @@ enum {
     NAMES_REMEMBERED = 1 << 20,
 };
 
-struct neighbour {
+struct peer {
     char *folder;
     uint64_t stamp; /* of its digest, when all of that had been dealt with */
-    bool is_peer, was_refused;
+    bool is_valid, was_refused;
 };
 
-void exchange_open(struct exchange *exchange, struct search *search, uint64_t build)
+void exchange_open(struct exchange *exchange, struct search *search, const char *folder,
+                   struct campaign_id id)
 {
-    const struct settings *settings = search->settings;
-    size_t size = strlen(settings->out) - strlen(settings->shard) - 1;
-    *exchange = (struct exchange){search,
-                                  {build, hash_string(settings->property->name, 0)},
-                                  memory_copy(settings->out, size)};
-    exchange->next = (uint32_t)hash_string(settings->shard, 0);
+    const char *shard = file_name(folder);
+    *exchange =
+        (struct exchange){search, id, folder, memory_copy(folder, (size_t)(shard - 1 - folder))};
+    exchange->next = (uint32_t)hash_string(shard, 0);
     exchange->promised = seen_create(search->setup.shared);
     exchange->taken = hashset_create(search->setup.shared, NAMES_REMEMBERED);
 }
 
 void exchange_free(struct exchange *exchange)
 {
-    for (size_t i = 0; i < exchange->neighbour_count; i++)
-        free(exchange->neighbours[i].folder);
-    for (size_t i = 0; i < EXCHANGE_ADVISERS; i++)
-        free(exchange->advisers[i].counts);
-    free(exchange->neighbours);
-    free(exchange->commons);
+    for (size_t i = 0; i < exchange->peer_count; i++)
+        free(exchange->peers[i].folder);
+    for (size_t i = 0; i < EXCHANGE_PEERS_SAMPLED; i++)
+        free(exchange->sampled[i].counts);
+    free(exchange->peers);
+    free(exchange->parent);
 }
 
 /* ---- Publishing ---- */
 
-/* While the corpus is being run again, the last start's digest says more. */
+/* While the corpus is being run again, the last session's digest says more. */
 bool exchange_publish(struct exchange *exchange, struct error *error)
 {
     const struct search *search = exchange->search;
-    const char *out = search->settings->out;
+
     struct abundances sum = trace_counts_sum(&search->counts, 0);
     uint64_t state = 1 + search->corpus.saved + sum.traces + sum.valid_traces;
     abundances_free(&sum);
-    if (state == exchange->published ||
-        (search->control->next_seed < search->seeds->count && file_exists_in(out, SHARDS_DIGEST)))
+    if (state == exchange->published || (search->control->next_seed < search->seeds->count &&
+                                         file_exists_in(exchange->folder, WORKDIR_DIGEST)))
         return true;
-    char *path = text_format("%s/" SHARDS_DIGEST, out);
+    char *path = workdir_path(exchange->folder, WORKDIR_DIGEST);
     struct draft draft;
     bool done = file_start_draft(&draft, path, error);
     if (done) {
@@ -79,16 +78,16 @@ bool exchange_publish(struct exchange *exchange, struct error *error)
 struct round {
     size_t cases_left;
     double taking_seconds;
-    bool has_advice;
+    bool has_counts;
 };
 
-static bool is_news(const struct exchange *exchange, const struct digest *digest,
-                    const struct digest_case *item)
+static bool is_new(const struct exchange *exchange, const struct digest *digest,
+                   const struct digest_case *item)
 {
     for (size_t i = item->first; i < item->end; i++) {
-        struct trace claim = {digest->features + i, 1, 1};
-        if (seen_would_grow(exchange->search->seen_coverage, &claim, item->is_valid) &&
-            seen_would_grow(exchange->promised, &claim, item->is_valid))
+        struct trace feature = {digest->features + i, 1, 1};
+        if (seen_would_grow(exchange->search->seen_coverage, &feature, item->is_valid) &&
+            seen_would_grow(exchange->promised, &feature, item->is_valid))
             return true;
     }
     return item->has_more_features;
@@ -98,7 +97,7 @@ static void import_case(struct search *search, const char *path)
 {
     struct casefile file = {0};
     size_t generators = registry_count();
-    if (!seeds_read_case(&file, path, search->settings))
+    if (!seeds_read_case(&file, path, search->searchers->worker.context.settings))
         return;
     if (registry_count() > generators)
         search->control->registry_version = ++search->registry_version;
@@ -110,9 +109,9 @@ static void import_case(struct search *search, const char *path)
 /* NULL if it is not there. */
 static char *locate(const char *folder, uint64_t name)
 {
-    static const char *const subfolders[] = {"corpus", "spare"};
+    static const char *const subfolders[] = {WORKDIR_CORPUS, WORKDIR_SPARE};
     for (size_t i = 0; i < LENGTH(subfolders); i++) {
-        char *path = corpus_path(folder, subfolders[i], name);
+        char *path = workdir_case_path(folder, subfolders[i], name);
         if (file_exists(path))
             return path;
         free(path);
@@ -123,7 +122,7 @@ static char *locate(const char *folder, uint64_t name)
 /* Fails if the file has not arrived yet, as rsync may bring the digest first. */
 static bool take_case(struct exchange *exchange, const char *folder, uint64_t name)
 {
-    char *own = locate(exchange->search->settings->out, name);
+    char *own = locate(exchange->folder, name);
     char *path = own ? NULL : locate(folder, name);
     bool is_here = own || path;
     if (path)
@@ -140,7 +139,7 @@ static bool take_cases(struct exchange *exchange, const char *folder, const stru
     bool is_complete = true;
     for (size_t i = 0; i < digest->case_count; i++) {
         const struct digest_case *item = &digest->cases[i];
-        if (!is_news(exchange, digest, item) || hashset_get(&exchange->taken, item->name))
+        if (!is_new(exchange, digest, item) || hashset_get(&exchange->taken, item->name))
             continue;
         if (!round->cases_left)
             return false;
@@ -163,29 +162,29 @@ static bool take_cases(struct exchange *exchange, const char *folder, const stru
 
 /* ---- Taking counts ---- */
 
-static void take_advice(struct exchange *exchange, const char *folder, struct digest *digest)
+static void take_counts(struct exchange *exchange, const char *folder, struct digest *digest)
 {
     uint64_t name = hash_string(folder, 0) | 1;
-    size_t seat = 0;
-    while (seat < EXCHANGE_ADVISERS && exchange->advisers[seat].name != name)
-        seat++;
-    seat = seat < EXCHANGE_ADVISERS ? seat : exchange->next_adviser++ % EXCHANGE_ADVISERS;
-    free(exchange->advisers[seat].counts);
-    exchange->advisers[seat] = (struct adviser){name, digest->counts, digest->count_count};
+    size_t at = 0;
+    while (at < EXCHANGE_PEERS_SAMPLED && exchange->sampled[at].name != name)
+        at++;
+    at = at < EXCHANGE_PEERS_SAMPLED ? at : exchange->next_sampled++ % EXCHANGE_PEERS_SAMPLED;
+    free(exchange->sampled[at].counts);
+    exchange->sampled[at] = (struct peer_counts){name, digest->counts, digest->count_count};
     digest->counts = NULL;
 }
 
-static void add_up_advice(const struct exchange *exchange)
+static void add_up_counts(const struct exchange *exchange)
 {
     const struct search *search = exchange->search;
     size_t end = branches_end(&search->branches);
-    size_t seated = MIN(exchange->next_adviser, EXCHANGE_ADVISERS);
-    double weight = MAX((double)exchange->peers / (double)seated, 1);
+    size_t filled = MIN(exchange->next_sampled, EXCHANGE_PEERS_SAMPLED);
+    double weight = MAX((double)exchange->valid_peers / (double)filled, 1);
     struct abundance *sums = memory_zeroed(end, sizeof *sums);
-    for (const struct adviser *adviser = exchange->advisers; adviser < exchange->advisers + seated;
-         adviser++) {
-        for (size_t i = 0; i < adviser->count; i++) {
-            const struct digest_count *count = &adviser->counts[i];
+    for (const struct peer_counts *each = exchange->sampled; each < exchange->sampled + filled;
+         each++) {
+        for (size_t i = 0; i < each->count; i++) {
+            const struct digest_count *count = &each->counts[i];
             if (count->branch < end) {
                 sums[count->branch].all += weight * count->all;
                 sums[count->branch].valid += weight * count->valid;
@@ -200,29 +199,29 @@ static void add_up_advice(const struct exchange *exchange)
 /* ---- Rounds ---- */
 
 /* Both lists are in the order of the names. */
-static void list_neighbours(struct exchange *exchange)
+static void list_peers(struct exchange *exchange)
 {
     struct strings entries = {0};
-    if (!file_list(exchange->commons, "", &entries, &(struct error){0}))
+    if (!file_list(exchange->parent, "", &entries, &(struct error){0}))
         return;
-    struct neighbour *known = exchange->neighbours;
-    struct neighbour *listed = memory_zeroed(entries.count, sizeof *listed);
+    struct peer *known = exchange->peers;
+    struct peer *listed = memory_zeroed(entries.count, sizeof *listed);
     size_t count = 0;
     for (size_t i = 0, old = 0; i < entries.count; i++) {
         const char *folder = entries.items[i];
-        while (old < exchange->neighbour_count && strcmp(known[old].folder, folder) < 0)
+        while (old < exchange->peer_count && strcmp(known[old].folder, folder) < 0)
             old++;
-        if (strcmp(file_name(folder), exchange->search->settings->shard) == 0)
+        if (strcmp(file_name(folder), file_name(exchange->folder)) == 0)
             continue;
-        if (old < exchange->neighbour_count && strcmp(known[old].folder, folder) == 0)
+        if (old < exchange->peer_count && strcmp(known[old].folder, folder) == 0)
             listed[count] = known[old];
         listed[count++].folder = text_format("%s", folder);
     }
-    for (size_t i = 0; i < exchange->neighbour_count; i++)
+    for (size_t i = 0; i < exchange->peer_count; i++)
         free(known[i].folder);
     free(known);
-    exchange->neighbours = listed;
-    exchange->neighbour_count = count;
+    exchange->peers = listed;
+    exchange->peer_count = count;
     strings_free(&entries);
 }
 
@@ -238,58 +237,57 @@ static uint64_t stamp_of(const char *path)
 }
 
 /* Returns whether there is nothing more to do until the digest changes. */
-static bool read_digest(struct exchange *exchange, struct neighbour *neighbour, const char *path,
+static bool read_digest(struct exchange *exchange, struct peer *peer, const char *path,
                         struct round *round)
 {
     struct text file = {0};
     struct digest digest = {0};
     struct error error;
     bool is_read = file_read(path, DIGEST_MAX_SIZE, &file, &error);
-    neighbour->is_peer = is_read && (digest_parse(&digest, text_view(&file), exchange->campaign_id,
-                                                  &exchange->search->branches, &error) ||
-                                     error_set(&error, "%s %s", path, error.message));
-    if (!neighbour->is_peer && !neighbour->was_refused)
+    peer->is_valid = is_read && (digest_parse(&digest, text_view(&file), exchange->campaign_id,
+                                              &exchange->search->branches, &error) ||
+                                 error_set(&error, "%s %s", path, error.message));
+    if (!peer->is_valid && !peer->was_refused)
         warning_print("%s, so the shard %s is ignored until that changes", error.message,
-                      file_name(neighbour->folder));
-    neighbour->was_refused = !neighbour->is_peer;
+                      file_name(peer->folder));
+    peer->was_refused = !peer->is_valid;
     bool is_complete = is_read;
-    if (neighbour->is_peer) {
-        is_complete = take_cases(exchange, neighbour->folder, &digest, round);
-        take_advice(exchange, neighbour->folder, &digest);
-        round->has_advice = true;
+    if (peer->is_valid) {
+        is_complete = take_cases(exchange, peer->folder, &digest, round);
+        take_counts(exchange, peer->folder, &digest);
+        round->has_counts = true;
     }
     digest_free(&digest);
     text_free(&file);
     return is_complete;
 }
 
-static void visit(struct exchange *exchange, struct neighbour *neighbour, struct round *round)
+static void visit(struct exchange *exchange, struct peer *peer, struct round *round)
 {
-    char *path = text_format("%s/" SHARDS_DIGEST, neighbour->folder);
+    char *path = workdir_path(peer->folder, WORKDIR_DIGEST);
     uint64_t stamp = stamp_of(path);
-    if (stamp && stamp != neighbour->stamp && read_digest(exchange, neighbour, path, round))
-        neighbour->stamp = stamp;
+    if (stamp && stamp != peer->stamp && read_digest(exchange, peer, path, round))
+        peer->stamp = stamp;
     free(path);
 }
 
 /* The first round comes before any worker, and so takes all the cases that it finds. */
-bool exchange_keep(struct exchange *exchange, double now, struct error *error)
+bool exchange_tick(struct exchange *exchange, double now, struct error *error)
 {
     if (now < exchange->due)
         return true;
     double start = clock_seconds();
     struct round round = {exchange->due > 0 ? CASES_PER_STEP : SIZE_MAX};
-    list_neighbours(exchange);
-    for (size_t i = 0; i < MIN(exchange->neighbour_count, VISITS_PER_ROUND) && round.cases_left;
-         i++) {
-        visit(exchange, &exchange->neighbours[exchange->next % exchange->neighbour_count], &round);
+    list_peers(exchange);
+    for (size_t i = 0; i < MIN(exchange->peer_count, VISITS_PER_ROUND) && round.cases_left; i++) {
+        visit(exchange, &exchange->peers[exchange->next % exchange->peer_count], &round);
         exchange->next += round.cases_left > 0;
     }
-    exchange->peers = 0;
-    for (size_t i = 0; i < exchange->neighbour_count; i++)
-        exchange->peers += exchange->neighbours[i].is_peer;
-    if (round.has_advice)
-        add_up_advice(exchange);
+    exchange->valid_peers = 0;
+    for (size_t i = 0; i < exchange->peer_count; i++)
+        exchange->valid_peers += exchange->peers[i].is_valid;
+    if (round.has_counts)
+        add_up_counts(exchange);
     if (!round.cases_left)
         return true;
     bool done = exchange_publish(exchange, error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/view.h"
+#include "store/workdir.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,12 +13,8 @@ enum { LONGEST_NAME = 100 };
 /* A merge may put its own files beside the shards. */
 bool shards_check_name(const char *name, struct error *error)
 {
-    static const char *const taken[] = {"corpus",       "failures",     "earlier",     "spare",
-                                        "logs",         "census",       SHARDS_DIGEST, "stats.json",
-                                        "timeline.csv", "branches.csv", "report.html"};
-    for (size_t i = 0; i < LENGTH(taken); i++)
-        if (strcmp(name, taken[i]) == 0)
-            return error_set(error, "a name that a campaign's folder does not use itself");
+    if (workdir_uses_name(name))
+        return error_set(error, "a name that a campaign's folder does not use itself");
     size_t size = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.");
     return (size && size <= LONGEST_NAME && !name[size] && *name != '.') ||
            error_set(error, "a name of up to %d letters, digits, '_', '-' and inner dots",
@@ -48,7 +45,7 @@ bool shards_list(const char *folder, struct strings *shards, struct error *error
     struct strings entries = {0};
     bool done = file_list(folder, "", &entries, error);
     for (size_t i = 0; i < entries.count; i++)
-        if (file_exists_in(entries.items[i], SHARDS_DIGEST))
+        if (file_exists_in(entries.items[i], WORKDIR_DIGEST))
             strings_add(shards, text_format("%s", entries.items[i]));
     strings_free(&entries);
     return done;

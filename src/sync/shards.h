@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 
-#define SHARDS_DIGEST "digest"
 #define SHARDS_NONE "none" /* as a name */
 
 /* The error says what a name may be. */

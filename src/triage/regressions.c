@@ -7,102 +7,109 @@
 
 enum { SHRUNK, ORIGINAL };
 
-static void load_one(struct kept *kept, const char *folder, const struct settings *settings)
+static void load_one(struct regressions *regressions, const char *folder,
+                     const struct exec_settings *settings)
 {
-    static const char *const names[] = {[SHRUNK] = "shrunk.case", [ORIGINAL] = "original.case"};
-    struct kept_failure failure = {0};
+    static const char *const names[] = {[SHRUNK] = FINDING_SHRUNK, [ORIGINAL] = FINDING_ORIGINAL};
+    struct regression failure = {0};
     for (size_t i = 0; i < LENGTH(names); i++) {
         char *path = text_format("%s/%s", folder, names[i]);
         if (file_exists(path) && seeds_read_case(&failure.cases[i], path, settings))
-            kept->largest_cost = MAX(kept->largest_cost, choices_cost(&failure.cases[i].choices));
+            regressions->largest_cost =
+                MAX(regressions->largest_cost, choices_cost(&failure.cases[i].choices));
         free(path);
     }
     if (failure.cases[SHRUNK].property || failure.cases[ORIGINAL].property) {
         failure.id = text_format("%s", file_name(folder));
-        kept->items = memory_grow(kept->items, kept->count, sizeof failure);
-        kept->items[kept->count++] = failure;
+        regressions->items = memory_grow(regressions->items, regressions->count, sizeof failure);
+        regressions->items[regressions->count++] = failure;
     }
 }
 
-bool kept_load(struct kept *kept, const struct settings *settings, struct error *error)
+bool regressions_load(struct regressions *regressions, const char *parent,
+                      const struct exec_settings *settings, struct error *error)
 {
-    char *parent = text_format("%s/failures", settings->out);
+
     struct strings folders = {0};
     bool done = file_list(parent, "", &folders, error);
-    *kept = (struct kept){0};
+    *regressions = (struct regressions){0};
     for (size_t i = 0; i < folders.count; i++)
-        load_one(kept, folders.items[i], settings);
+        load_one(regressions, folders.items[i], settings);
     strings_free(&folders);
-    free(parent);
+
     return done;
 }
 
-void kept_free(struct kept *kept)
+void regressions_free(struct regressions *regressions)
 {
-    for (size_t i = 0; i < kept->count; i++) {
-        casefile_free(&kept->items[i].cases[SHRUNK]);
-        casefile_free(&kept->items[i].cases[ORIGINAL]);
-        free(kept->items[i].id);
+    for (size_t i = 0; i < regressions->count; i++) {
+        casefile_free(&regressions->items[i].cases[SHRUNK]);
+        casefile_free(&regressions->items[i].cases[ORIGINAL]);
+        free(regressions->items[i].id);
     }
-    free(kept->items);
-    *kept = (struct kept){0};
+    free(regressions->items);
+    *regressions = (struct regressions){0};
 }
 
-static bool is_kept(const struct kept *kept, const char *id)
+static bool has_id(const struct regressions *regressions, const char *id)
 {
-    for (size_t i = 0; i < kept->count; i++)
-        if (strcmp(kept->items[i].id, id) == 0)
+    for (size_t i = 0; i < regressions->count; i++)
+        if (strcmp(regressions->items[i].id, id) == 0)
             return true;
     return false;
 }
 
-/* Whether the lab's failure is the kept one, though an edit may have moved it to another line. */
-static bool recognise(const struct kept *kept, struct findings *findings, const char *id)
+/* Whether the reproducer's failure is the saved one, though an edit may have moved it to another
+ * line. */
+static bool recognise(const struct regressions *regressions, struct triage *triage, const char *id)
 {
     struct failure failure =
-        reproducer_examine(&findings->reproducer, &findings->reproducer.runner.worker);
-    bool has_moved = failure_ids_are_akin(failure.id, id) && !is_kept(kept, failure.id) &&
-                     !findings_get(findings, failure.id);
+        reproducer_examine(&triage->reproducer, &triage->reproducer.runner.worker);
+    bool has_moved = failure_ids_differ_by_line(failure.id, id) &&
+                     !has_id(regressions, failure.id) &&
+                     !findings_get(&triage->findings, failure.id);
     if (has_moved)
-        reproducer_add_alias(&findings->reproducer, id, failure.id);
+        reproducer_add_alias(&triage->reproducer, id, failure.id);
     bool is_same = has_moved || strcmp(failure.id, id) == 0;
     failure_free(&failure);
     return is_same;
 }
 
-/* A bug that another kept failure stands for is left to that one's turn. */
-static bool take_other_bug(const struct kept *kept, struct findings *findings, struct error *error)
+/* A bug that another regression stands for is left to that one's turn. */
+static bool take_other_bug(const struct regressions *regressions, struct triage *triage,
+                           struct error *error)
 {
-    const struct worker *worker = &findings->reproducer.runner.worker;
-    struct failure failure = reproducer_examine(&findings->reproducer, worker);
-    bool is_known = findings_get(findings, failure.id);
-    for (size_t i = kept->reviewed; i < kept->count; i++)
-        is_known |= strcmp(kept->items[i].id, failure.id) == 0;
+    const struct worker *worker = &triage->reproducer.runner.worker;
+    struct failure failure = reproducer_examine(&triage->reproducer, worker);
+    bool is_known = findings_get(&triage->findings, failure.id);
+    for (size_t i = regressions->checked; i < regressions->count; i++)
+        is_known |= strcmp(regressions->items[i].id, failure.id) == 0;
     failure_free(&failure);
-    return is_known || findings_add(findings, worker, (struct moment){0}, error);
+    return is_known || triage_add(triage, worker, (struct moment){0}, error);
 }
 
 /* A fix may cure only the shrunk case, so the original is tried too. */
-bool kept_review(struct kept *kept, struct findings *findings, struct error *error)
+bool regressions_check_next(struct regressions *regressions, struct triage *triage,
+                            struct error *error)
 {
-    struct kept_failure *failure = &kept->items[kept->reviewed++];
+    struct regression *failure = &regressions->items[regressions->checked++];
     for (size_t i = 0; i < LENGTH(failure->cases); i++) {
         if (!failure->cases[i].property)
             continue;
         enum exit_reason reason =
-            reproducer_reproduce(&findings->reproducer, &failure->cases[i].choices, error);
+            reproducer_run(&triage->reproducer, &failure->cases[i].choices, error);
         if (reason == EXIT_REASON_ERROR || reason == EXIT_REASON_STOPPED)
             return reason != EXIT_REASON_ERROR;
-        if (reason == EXIT_REASON_FAILURE && recognise(kept, findings, failure->id))
-            return findings_renew(findings, failure->id, i == SHRUNK, error);
-        if (reason == EXIT_REASON_FAILURE && !take_other_bug(kept, findings, error))
+        if (reason == EXIT_REASON_FAILURE && recognise(regressions, triage, failure->id))
+            return triage_renew(triage, failure->id, i == SHRUNK, error);
+        if (reason == EXIT_REASON_FAILURE && !take_other_bug(regressions, triage, error))
             return false;
     }
-    struct finding *of_this_build = findings_get(findings, failure->id);
+    struct finding *of_this_build = findings_get(&triage->findings, failure->id);
     if (of_this_build)
         of_this_build->reproducible = false;
     bool is_fixed = !of_this_build && failure->cases[SHRUNK].property;
-    failure->outcome = is_fixed ? KEPT_FIXED : KEPT_ELUSIVE;
-    kept->fixed += is_fixed;
+    failure->outcome = is_fixed ? REGRESSION_FIXED : REGRESSION_FLAKY;
+    regressions->fixed += is_fixed;
     return true;
 }

@@ -2,11 +2,84 @@
 
 #include "base/file.h"
 #include "base/units.h"
-#include "triage/draws.h"
+#include "triage/findings.h"
 
 #include <stdlib.h>
 
-enum { INPUT_SHOWN = 8 << 10 };
+enum { INPUT_SHOWN = 8 << 10, LARGEST_SOURCE = 16 << 20, LONGEST_LINE = 100, WIDEST_COLUMN = 28 };
+
+/* ---- The draws, each beside its line of the source ---- */
+
+/* The source file that was read last. */
+struct source_file {
+    char *path;
+    struct text contents;
+};
+
+/* The line at "file:number", or nothing if that cannot be read. */
+static struct view line_at(struct source_file *file, const char *place)
+{
+    char *path = memory_copy(place, (size_t)(strrchr(place, ':') - place));
+    if (!file->path || strcmp(path, file->path) != 0) {
+        file->contents.size = 0;
+        if (!file_read(path, LARGEST_SOURCE, &file->contents, &(struct error){0}))
+            file->contents.size = 0;
+    }
+    free(file->path);
+    file->path = path;
+    const char *line = file->contents.size ? file->contents.data : "";
+    for (unsigned long number = strtoul(strrchr(place, ':') + 1, NULL, 10); number > 1; number--) {
+        line += strcspn(line, "\n");
+        line += *line == '\n';
+    }
+    return view_trim((struct view){line, strcspn(line, "\r\n")});
+}
+
+static int text_size(const struct listed_draw *draw)
+{
+    return (int)strnlen(draw->text, sizeof draw->text);
+}
+
+static void add_listed(const struct listed_draw *draws, size_t count, struct text *out)
+{
+    uintptr_t calls[RECORD_MAX_DRAWS] = {0};
+    int width = 0;
+    for (size_t i = 0; i < count; i++) {
+        calls[i] = draws[i].caller - 1;
+        width = MAX(width, MIN(text_size(&draws[i]), WIDEST_COLUMN));
+    }
+    struct stack places = stack_of_addresses(calls, count);
+    struct source_file file = {0};
+    for (size_t i = 0; i < count; i++) {
+        const struct stack_frame *frame = &places.frames[i];
+        struct view line = frame->has_source ? line_at(&file, frame->place) : view_of("");
+        text_printf(out, "%-*.*s  %s%s%.*s\n", width, text_size(&draws[i]), draws[i].text,
+                    file_name(frame->place), line.size ? ": " : "",
+                    (int)MIN(line.size, LONGEST_LINE), line.data);
+    }
+    free(file.path);
+    text_free(&file.contents);
+    stack_free(&places);
+}
+
+/* A case that kept no notes has only its bare choices to show. */
+static void add_draws(const struct record *record, struct text *out)
+{
+    struct choices choices = record_choices(record);
+    size_t listed = record->state->draws_listed;
+    size_t count = listed ? listed : choices_is_sound(&choices) ? choices.count : 0;
+    size_t shown = MIN(count, RECORD_MAX_DRAWS);
+    if (listed)
+        add_listed(record->draws, shown, out);
+    for (size_t i = 0; !listed && i < shown; i++) {
+        casefile_format_choice(&choices, i, out);
+        text_puts(out, "\n");
+    }
+    if (shown < count)
+        text_printf(out, "... and %zu more\n", count - shown);
+}
+
+/* ---- A case ---- */
 
 void report_verdict(const bd_case *c, enum verdict verdict, struct text *out)
 {
@@ -43,7 +116,7 @@ void report_draws(const struct record *record, struct text *out)
 {
     struct text list = {0};
     if (!record->state->has_input && !record->state->notes_size)
-        draws_format(record, &list);
+        add_draws(record, &list);
     add_section(out, "draws", (struct view){list.data, list.size});
     text_free(&list);
 }
@@ -56,31 +129,28 @@ void report_case(const struct record *record, struct text *out)
     report_draws(record, out);
 }
 
-/* `program` is NULL if the harness has no command line. */
-static void add_replay(const char *program, const struct strings *subject, const char *case_path,
-                       struct text *out)
+/* ---- A failure ---- */
+
+char *report_replay_command(const char *program, const struct strings *subject,
+                            const char *case_path)
 {
-    char *path = file_absolute(case_path);
     struct text command = {0};
     if (program) {
         text_shell(&command, program);
         text_puts(&command, " replay ");
-        text_shell(&command, path);
+        text_shell(&command, case_path);
         for (size_t i = 0; i < subject->count; i++) {
             text_puts(&command, " ");
             text_shell(&command, subject->items[i]);
         }
     } else {
-        text_printf(&command, "run this test again; it starts with %s", path);
+        text_printf(&command, "run this test again; it starts with %s", case_path);
     }
-    add_section(out, "replay", (struct view){command.data, command.size});
-    text_free(&command);
-    free(path);
+    return command.data;
 }
 
 /* That section is the last. */
-void report_change_replay(struct text *report, const char *program, const struct strings *subject,
-                          const char *case_path)
+void report_change_replay(struct text *report, const char *command)
 {
     const char *last = NULL;
     for (const char *at = report->data; at && (at = strstr(at, "\nreplay:\n")); at++)
@@ -88,13 +158,13 @@ void report_change_replay(struct text *report, const char *program, const struct
     if (!last)
         return;
     report->size = (size_t)(last + 1 - report->data);
-    add_replay(program, subject, case_path, report);
+    add_section(report, "replay", view_of(command));
 }
 
 struct casefile report_casefile(const struct worker *worker)
 {
-    const struct record *record = &worker->c.record;
-    struct casefile file = {worker->settings->property->name, record_choices(record),
+    const struct record *record = worker_record(worker);
+    struct casefile file = {worker->context.settings->property->name, record_choices(record),
                             record->state->has_input, record_input_hash(record)};
     /* The subject may have written over the record. What is still sound is kept. */
     while (!choices_is_sound(&file.choices))
@@ -106,7 +176,7 @@ void report_failure(const struct report *report, struct text *out)
 {
     const struct failure *failure = report->failure;
     const struct worker *worker = report->worker;
-    const struct settings *settings = worker->settings;
+    const struct exec_settings *settings = worker->context.settings;
     struct text text = {0};
     text_printf(&text, "%s in property %s\n", failure->id, settings->property->name);
     text_printf(&text, "cause: %s\n", failure->cause.data);
@@ -127,10 +197,14 @@ void report_failure(const struct report *report, struct text *out)
     stack_format(&failure->stack, &text);
     add_section(out, "stack", (struct view){text.data, text.size});
     text_free(&text);
-    report_case(&worker->c.record, out);
-    add_section(out, "last output", (struct view){worker->output.data, worker->output.size});
-    char *program = settings->argv ? file_this_program() : NULL;
-    add_replay(program, &settings->subject, report->case_path, out);
+    report_case(worker_record(worker), out);
+    add_section(out, "last output", text_view(&worker->process.output));
+    char *program = settings->has_command_line ? file_this_program() : NULL;
+    char *path = file_absolute(report->case_path);
+    char *command = report_replay_command(program, &settings->subject, path);
+    add_section(out, "replay", view_of(command));
+    free(command);
+    free(path);
     free(program);
 }
 
@@ -147,25 +221,6 @@ bool report_save(const char *case_path, const struct record *record, const struc
                  struct error *error)
 {
     return (!record->state->has_input ||
-            write_beside(case_path, "input", record_input(record), error)) &&
-           write_beside(case_path, "report.txt", (struct view){report->data, report->size}, error);
-}
-
-static struct view line_after(const struct text *report, const char *heading)
-{
-    const char *found = strstr(report->data, heading);
-    found = found ? found + strlen(heading) : "";
-    return (struct view){found, strcspn(found, "\n")};
-}
-
-void report_recall(const char *folder, struct text *report, struct failure *failure)
-{
-    char *path = text_format("%s/report.txt", folder);
-    text_puts(report, "");
-    file_read(path, REPORT_MAX_FILE, report, &(struct error){0});
-    struct view cause = line_after(report, "\ncause: ");
-    struct view place = line_after(report, "\nplace: ");
-    text_append(&failure->cause, cause.data, cause.size);
-    failure->place = memory_copy(place.data, place.size);
-    free(path);
+            write_beside(case_path, FINDING_INPUT, record_input(record), error)) &&
+           write_beside(case_path, FINDING_REPORT, text_view(report), error);
 }

@@ -29,15 +29,15 @@ struct report {
 /* All of report.txt. */
 void report_failure(const struct report *report, struct text *out);
 
-/* Changes the command in a report to one for this program, its runtime's subject and this case. */
-void report_change_replay(struct text *report, const char *program, const struct strings *subject,
-                          const char *case_path);
+/* The command that replays a case, on the heap. `program` is NULL if it has no command line. */
+char *report_replay_command(const char *program, const struct strings *subject,
+                            const char *case_path);
+
+/* Gives a report another such command, for when its folder or the harness has moved. */
+void report_change_replay(struct text *report, const char *command);
 
 /* Writes `input` and report.txt into the folder of a finding's case. */
 bool report_save(const char *case_path, const struct record *record, const struct text *report,
                  struct error *error);
-
-/* Reads a folder's report back, with the cause and the place that it gives. */
-void report_recall(const char *folder, struct text *report, struct failure *failure);
 
 #endif

@@ -17,7 +17,7 @@ class Packages(HarnessTest):
         must("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.dir)
         deb, = self.dir.glob("*.deb")
         tarball, = self.dir.glob("*.tar.gz")
-        self.assertIn("libjansson", must("dpkg-deb", "--field", deb, "Depends"))
+        self.assertIn("libc6 (", must("dpkg-deb", "--field", deb, "Depends"))
         must("dpkg-deb", "--extract", deb, self.dir / "deb")
         must("tar", "-xf", tarball, "--one-top-level=tar", "--strip-components=1", cwd=self.dir)
         for prefix in self.dir / "deb/usr", self.dir / "tar":

@@ -116,7 +116,8 @@ class Reports(HarnessTest):
         self.assertIn("has no stats.json", self.tool("report", ".", status=2))
         self.fuzz("places")
         good = (self.dir / "out/stats.json").read_text()
-        for text, message in ((good[:100], "stats.json: line"), ("[" * 100000, "line 1"),
+        for text, message in ((good[:90], "stats.json is damaged (line 6 "),
+                              ("[" * 100000, "line 1"),
                               (good.replace('"format": 1', '"format": 2'), "newer format"),
                               (good.replace('"b1"', '"c1"'), "'b1' is missing"),
                               (good.replace('"failures": []', '"failures": [{"id": "../x"}]'),

@@ -19,15 +19,16 @@ BD_PROPERTY(libfuzzers_flags_are_in_range_or_refused, c)
         argv[argc++] = (char *)bd_buf_slice(word).data;
         bd_note(c, "%s", argv[argc - 1]);
     }
-    struct job *job = BD_NEW(c, struct job);
-    BD_DEFER(c, options_free, &job->options);
+    struct libfuzzer_flags *flags = BD_NEW(c, struct libfuzzer_flags);
+    BD_DEFER(c, options_free, &flags->options);
     struct error error = {""};
-    bool parsed = job_parse(job, argc, argv, &error);
+    bool parsed = libfuzzer_parse_flags(flags, argc, argv, &error);
     BD_CHECK(c, parsed || *error.message);
     BD_ASSUME(c, parsed);
-    const struct settings *settings = &job->options.settings;
-    BD_CHECK(c, settings->time > 0 && settings->timeout > 0 && settings->memory > 0);
-    BD_CHECK(c, settings->max_input <= CHOICE_LIMIT && settings->max_choices <= CHOICE_LIMIT);
+    const struct settings *settings = &flags->options.settings;
+    BD_CHECK(c, settings->stop.time > 0 && settings->exec.timeout > 0 && settings->exec.memory > 0);
+    BD_CHECK(c, settings->exec.max_input <= CHOICE_LIMIT &&
+                    settings->exec.max_choices <= CHOICE_LIMIT);
 }
 
 BD_PROPERTY(havoc_stays_within_its_bounds, c)

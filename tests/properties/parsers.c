@@ -10,6 +10,7 @@
 #include "command_line.h"
 #include "coverage/listing.h"
 #include "diversity/counts_file.h"
+#include "executor/forked.h"
 #include "executor/stack.h"
 #include "shm/mapping.h"
 #include "soup.h"
@@ -115,12 +116,12 @@ BD_PROPERTY(options_are_in_range_or_refused, c)
     struct options *options = BD_NEW(c, struct options);
     BD_DEFER(c, options_free, options);
     struct error error = {""};
-    bool parsed = options_parse(options, argc, argv, &error);
+    bool parsed = options_parse(options, &executor_forked, argc, argv, &error);
     BD_CHECK(c, parsed || *error.message);
     BD_ASSUME(c, parsed);
     const struct settings *settings = &options->settings;
-    BD_CHECK(c, settings->time > 0 && settings->timeout > 0 && settings->memory > 0);
-    BD_CHECK(c, settings->max_choices >= 1 && settings->max_choices <= CHOICE_LIMIT);
+    BD_CHECK(c, settings->stop.time > 0 && settings->exec.timeout > 0 && settings->exec.memory > 0);
+    BD_CHECK(c, settings->exec.max_choices >= 1 && settings->exec.max_choices <= CHOICE_LIMIT);
 }
 
 BD_PROPERTY(durations_add_up, c)
@@ -192,7 +193,7 @@ BD_PROPERTY(any_json_is_found_whole_among_its_neighbours, c)
     bd_slice value = bd_json(c, NULL);
     bd_buf *out = bd_buf_new(c);
     bd_printf(out, "{\"a\": %s, \"b\": [%s, 7]}", value.data, value.data);
-    struct view rest = json_member(json_root(exactly(c, bd_buf_slice(out))), "b");
+    struct view rest = json_member(json_root(exactly(c, bd_buf_slice(out)), &(size_t){0}), "b");
     struct view item;
     double number = 0;
     BD_CHECK(c, json_next(&rest, &item));
@@ -211,7 +212,25 @@ BD_PROPERTY(broken_json_gives_views_of_itself_or_nothing, c)
         BD_CHECK(c, json_unquoted(item).size < item.size);
         json_number(item, &(double){0});
     }
-    BD_CHECK(c, json_root(text).size <= text.size);
+    size_t line = 0;
+    BD_CHECK(c, json_root(text, &line).size <= text.size && line >= 1 && line <= text.size + 1);
+}
+
+BD_PROPERTY(a_json_string_comes_back_as_it_was_written, c)
+{
+    bd_buf *original = bd_buf_new(c);
+    BD_REPEAT(c, 0, 8) {
+        static const int highest[] = {0x7f, 0xd7ff, 0x10ffff};
+        char bytes[4];
+        int most = BD_PICK(c, highest);
+        bd_write(original, bytes,
+                 utf8_encode(bytes, (uint32_t)bd_int(c, most > 0xffff ? 0xe000 : 1, most)));
+    }
+    struct text *written = new_text(c);
+    text_json(written, bd_buf_slice(original).data);
+    char *read = json_string(exactly(c, (bd_slice){written->data, written->size}));
+    BD_DEFER(c, free, read);
+    BD_CHECK_EQ(c, read, bd_buf_slice(original).data);
 }
 
 static void put_word(bd_buf *out, uint64_t word)

@@ -23,8 +23,7 @@ BD_PROPERTY(counts_are_read_or_refused, c)
     static const char *const columns[] = {NULL, NULL, "2", "count"};
     struct error error = {""};
     struct view text =
-        exactly(c, soup(c, bd_chance(c, 0.05) ? "\xff\xfe" : "",
-                        WORDS("name,count\n", "a", ",", ";", "12\n", "234", "e9", "total")));
+        exactly(c, soup(c, "", WORDS("name,count\n", "a", ",", ";", "12\n", "234", "e9", "total")));
     const struct counts *counts = parse_counts(c, text, BD_PICK(c, columns), &error);
     BD_CHECK(c, counts ? counts->count <= text.size : *error.message != '\0');
     BD_ASSUME(c, counts);
@@ -54,23 +53,22 @@ BD_PROPERTY(a_table_keeps_its_counts_whatever_the_names, c)
         BD_CHECK_EQ(c, counts->items[i], written[i]);
 }
 
-static void put_figure(bd_case *c, bd_buf *out, const char *name)
-{
-    static const char *const values[] = {"0", "1", "2.5", "1000", "1e19", "1e-300", "7"};
-    bd_printf(out, "\"%s\": %s, ", name, BD_PICK(c, values));
-}
-
 static struct view stats_of(bd_case *c)
 {
-#define PUT_FIGURE(field, name)                   \
-    if (FIELD_##field <= FIELD_B2 || bd_maybe(c)) \
-        put_figure(c, out, name);
+    static const char *const values[] = {"0", "1", "2.5", "1000", "1e19", "1e-300", "7"};
+    static const char finding[] =
+        "{\"id\": \"<xmp>\", \"first_seconds\": 1, \"cause\": \"<xmp>\\n\"}";
     bd_buf *out = bd_buf_new(c);
     bd_puts(out, "{\"property\": \"<xmp>\", \"strategy\": \"<xmp>\", ");
-    FIELDS(PUT_FIGURE)
-    bd_puts(out, "\"failures\": [");
-    bd_puts(out, bd_chance(c, 0.1) ? soup(c, "", WORDS("{", "}", "\"id\": ", "\"a\"")).data
-                                   : "{\"id\": \"<xmp>\", \"first_seconds\": 1}");
+    for (enum stat_index i = 0; i < STAT_COUNT; i++)
+        if (!bd_chance(c, 0.05))
+            bd_printf(out, "\"%s\": %s, ", stats_name(i), BD_PICK(c, values));
+    bd_puts(out, bd_chance(c, 0.1) ? "\"starts\": [" : "\"failures\": [");
+    bd_puts(out, bd_chance(c, 0.2) ? soup(c, "{\"id\": \"1\", \"seconds\": 1, \"runs\": 1",
+                                          WORDS("{", "}", ", \"failures\": ", "\"a\": 1",
+                                                ", \"place\": \"\\ud83d", "\\u", "\""))
+                                         .data
+                                   : finding);
     bd_puts(out, "]}");
     return exactly(c, bd_buf_slice(out));
 }
@@ -89,10 +87,11 @@ BD_PROPERTY(any_folder_gives_a_sound_page_or_an_error, c)
     struct view branches =
         exactly(c, soup(c, "traces,file,line,function\n",
                         WORDS("\n1,", "\n0,", "\n500,", "<xmp>,", "no/file,", "7,", ",")));
-    bool parsed =
-        result_parse(result, stats, timeline, &error) && sites_parse(sites, branches, &error);
+    bool parsed = stats_file_parse(&result->file, result->folder, stats, &error) &&
+                  sites_parse(sites, branches, &error);
     BD_CHECK(c, parsed || *error.message);
     BD_ASSUME(c, parsed);
+    result_parse_timeline(result, timeline);
     struct outline *outline = BD_NEW(c, struct outline);
     struct text *page = new_text(c);
     *outline = outline_of(sites, &(struct strings){(char *[]){"no-folder"}, 1});

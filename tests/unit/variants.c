@@ -1,7 +1,11 @@
-/* Whole campaigns under each variant of the scan. */
+/* Whole searches under each variant of the scan. */
 #include "base/hash.h"
-#include "campaign/campaign.h"
+#include "executor/forked.h"
 #include "executor/signals.h"
+#include "executor/watchdog.h"
+#include "search/run_loop.h"
+#include "search/search.h"
+#include "store/stats.h"
 #include "unit.h"
 
 enum { COUNTERS = 40000, RUNS = 3000 };
@@ -30,34 +34,34 @@ static struct outcome outcome_of(const struct strategy_type *strategy, scan_func
                                  uint64_t seed, const struct dictionary *words)
 {
     static const bd_impl_property property = {"json", "here", read_json};
-    static struct campaign campaign;
-    const struct settings settings = {&property,
-                                      strategy,
-                                      words,
-                                      seed,
-                                      .epsilon = 0.2,
-                                      .time = INFINITY,
-                                      .runs = RUNS,
-                                      .jobs = 1,
-                                      .timeout = 60,
-                                      .memory = UINT32_MAX,
-                                      .max_choices = BUDGET,
-                                      .out = "absent",
-                                      .cases = "absent",
-                                      .is_test = true};
+    const struct exec_settings exec = {&executor_forked,     .property = &property,
+                                       .words = words,       .timeout = 60,
+                                       .memory = UINT32_MAX, .max_choices = BUDGET};
+    struct shared shared = {0};
+    struct error error;
+    struct search search = {&(struct search_settings){strategy, seed, 0.2, 1, RUNS},
+                            &(struct seeds){0}};
+    search_init(&search, &shared, &exec, false);
+    search_seed_strategies(&search, seed);
+    struct worker *worker = &search.searchers->worker;
+    search.searchers->tracer.scan = scan;
     signals_take_over();
-    assert_true(campaign_open(&campaign, &settings));
-    campaign.crew.posts->searcher.tracer.scan = scan;
-    while (campaign_step(&campaign))
+    assert_true(worker_start(worker, run_loop, search.searchers, &error));
+    while (!watchdog_wait(worker))
         continue;
-    assert_int_equal(campaign_finish(&campaign), STATUS_PASSED);
     signals_restore();
-    struct outcome outcome = {campaign.stats};
+    assert_int_equal(worker_exit_reason(worker, &error), EXIT_REASON_DONE);
+
+    struct outcome outcome = {.stats.valid = RUNS};
+    stats_collect_counts(&outcome.stats,
+                         trace_counts_sum(&search.counts, branches_end(&search.branches)),
+                         &search.counts, &search.branches);
     struct choices choices;
-    for (size_t i = 0; corpus_get(&campaign.search.corpus, i, &choices); i++)
+    for (size_t i = 0; corpus_get(&search.corpus, i, &choices); i++)
         outcome.corpus_hash =
             hash_bytes(choices.items, choices.count * sizeof *choices.items, outcome.corpus_hash);
-    campaign_close(&campaign);
+    search_free(&search);
+    shared_free(&shared);
     return outcome;
 }
 
@@ -69,14 +73,14 @@ static void one_seed_gives_one_campaign(void **state)
     __sanitizer_cov_8bit_counters_init(counters, counters + COUNTERS);
     for (const struct strategy_type *const *type = strategy_types; *type; type++) {
         struct outcome expected = outcome_of(*type, variants[count - 1].scan, 1, words);
-        assert_int_equal(expected.stats.noisy_branches, 1);
+        assert_true(expected.stats.noisy_branches == 1 && expected.stats.b0 > 100);
         assert_int_not_equal(outcome_of(*type, variants[0].scan, 2, words).corpus_hash,
                              expected.corpus_hash);
         for (size_t i = 0; i + 1 < count; i++) {
             struct outcome actual = outcome_of(*type, variants[i].scan, 1, words);
             assert_int_equal(actual.corpus_hash, expected.corpus_hash);
-            assert_int_equal(actual.stats.unique_traces, expected.stats.unique_traces);
-            assert_memory_equal(actual.stats.b, expected.stats.b, sizeof actual.stats.b);
+            assert_memory_equal(actual.stats.values, expected.stats.values,
+                                sizeof actual.stats.values);
         }
     }
 }

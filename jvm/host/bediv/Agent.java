@@ -21,7 +21,7 @@ public final class Agent {
         instrumentation = given;
     }
 
-    /** Called from C, with the survey's lines on classes and the address of counter 0. */
+    /** Called from C, with the class scan's lines on classes and the address of counter 0. */
     static void measure(String jar, byte[] index, long address) throws Exception {
         counters = address;
         Probe.initialise();

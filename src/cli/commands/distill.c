@@ -3,12 +3,12 @@
 #include "base/units.h"
 #include "case/replay.h"
 #include "cli/commands/commands.h"
-#include "cli/stored.h"
 #include "corpus/seeds.h"
 #include "coverage/tracer.h"
-#include "executor/failure.h"
+#include "store/stats_file.h"
+
+#include "executor/runner.h"
 #include "executor/signals.h"
-#include "executor/watchdog.h"
 #include "store/workdir.h"
 
 #include <stdlib.h>
@@ -21,7 +21,7 @@ struct candidate {
     size_t size;
 };
 
-struct still {
+struct distiller {
     struct candidate *candidates;
     size_t count;
     bool is_descending;
@@ -29,63 +29,58 @@ struct still {
     struct branches branches;
     struct tracer tracer;
     struct trace trace;
-    struct seen_coverage *seen_coverage; /* shared, as are the next two */
-    _Atomic size_t *next;
+    struct seen_coverage *seen_coverage; /* shared, as is the next */
     uint8_t *fates;
 };
 
 /* ---- In the worker ---- */
 
-static enum fate judge(struct still *still, struct choices choices)
+static enum fate judge(struct distiller *self, struct choices choices)
 {
     struct replay replay = replay_of(choices);
-    tracer_start(&still->tracer, &still->trace);
-    enum verdict verdict = worker_run_case(&still->worker, &replay.source);
-    tracer_finish(&still->tracer);
+    tracer_start(&self->tracer, &self->trace);
+    enum verdict verdict = worker_run_case(&self->worker.context, &replay.source);
+    tracer_finish(&self->tracer);
     /* Until the property has shown its window, a rejected case has the generator's coverage. */
-    if (verdict == VERDICT_INVALID && case_program_has_windows() && !*still->tracer.windowed &&
-        !still->is_descending)
+    if (verdict == VERDICT_INVALID && case_program_has_windows() && !*self->tracer.windowed &&
+        !self->is_descending)
         return FATE_NEEDED;
     if (verdict != VERDICT_VALID && verdict != VERDICT_INVALID)
         return FATE_UNJUDGED;
     struct novelty novelty =
-        seen_add(still->seen_coverage, &still->trace, verdict == VERDICT_VALID, NULL);
+        seen_add(self->seen_coverage, &self->trace, verdict == VERDICT_VALID, NULL);
     return novelty.bucket || novelty.valid_bucket ? FATE_NEEDED : FATE_SPARE;
 }
 
-static void run_cases(void *argument)
+static bool run_candidate(void *context, size_t turn)
 {
-    struct still *still = argument;
-    while (*still->next < still->count) {
-        size_t turn = (*still->next)++;
-        size_t index = still->is_descending ? still->count - 1 - turn : turn;
-        struct casefile file = {0};
-        if (still->fates[index] != FATE_NEEDED)
-            continue;
-        still->fates[index] = FATE_UNJUDGED;
-        if (seeds_read_case(&file, still->candidates[index].path, still->worker.settings))
-            still->fates[index] = (uint8_t)judge(still, file.choices);
-        casefile_free(&file);
-    }
+    struct distiller *self = context;
+    size_t index = self->is_descending ? self->count - 1 - turn : turn;
+    struct casefile file = {0};
+    if (self->fates[index] != FATE_NEEDED)
+        return true;
+    self->fates[index] = FATE_UNJUDGED;
+    if (seeds_read_case(&file, self->candidates[index].path, self->worker.context.settings))
+        self->fates[index] = (uint8_t)judge(self, file.choices);
+    casefile_free(&file);
+    return true;
 }
 
 /* ---- In the supervisor ---- */
 
-static bool make_pass(struct still *still, struct shared *shared, struct error *error)
+static bool leave_unjudged(void *context, size_t turn, enum exit_reason reason)
 {
-    still->seen_coverage = seen_create(shared);
-    for (*still->next = 0; *still->next < still->count && !signals_interrupted();) {
-        size_t before = *still->next;
-        if (!worker_start(&still->worker, run_cases, still, error))
-            return false;
-        while (!watchdog_wait(&still->worker))
-            continue;
-        error_set(error, "a worker was stopped before its first case");
-        if (failure_exit_reason(&still->worker, error) == EXIT_REASON_ERROR ||
-            (*still->next == before && !signals_interrupted()))
-            return false;
-    }
-    return !signals_interrupted() || error_set(error, "interrupted, and the corpus is as it was");
+    (void)context, (void)turn, (void)reason;
+    return true;
+}
+
+static bool make_pass(struct distiller *self, struct shared *shared, struct error *error)
+{
+    self->seen_coverage = seen_create(shared);
+    struct case_list list = {self->count, self, run_candidate, leave_unjudged};
+    bool done = runner_run_list(&self->worker, &list, error) == EXIT_REASON_DONE;
+    return signals_interrupted() ? error_set(error, "interrupted, and the corpus is as it was")
+                                 : done;
 }
 
 static int by_size(const void *a, const void *b)
@@ -97,37 +92,37 @@ static int by_size(const void *a, const void *b)
 }
 
 /* A case has no more choices and bytes than its file has bytes. */
-static void still_init(struct still *still, struct shared *shared, const struct settings *settings,
-                       const struct strings *cases)
+static void distiller_init(struct distiller *self, struct shared *shared,
+                           const struct exec_settings *settings, const struct strings *cases)
 {
-    *still = (struct still){memory_zeroed(cases->count, sizeof *still->candidates), cases->count};
+    *self = (struct distiller){memory_zeroed(cases->count, sizeof *self->candidates), cases->count};
     for (size_t i = 0; i < cases->count; i++)
-        still->candidates[i] = (struct candidate){cases->items[i], file_size(cases->items[i])};
-    qsort(still->candidates, still->count, sizeof *still->candidates, by_size);
-    size_t largest = still->count ? still->candidates[still->count - 1].size : 0;
-    worker_init(&still->worker, shared, settings,
+        self->candidates[i] = (struct candidate){cases->items[i], file_size(cases->items[i])};
+    qsort(self->candidates, self->count, sizeof *self->candidates, by_size);
+    size_t largest = self->count ? self->candidates[self->count - 1].size : 0;
+    worker_init(&self->worker, shared, settings,
                 settings->max_choices + MIN(largest, CHOICE_LIMIT));
-    still->worker.reporting = REPORT_NONE;
+    self->worker.context.reporting = REPORT_NONE;
     struct scan_variant variants[SCAN_MAX_VARIANTS];
     scan_variants(variants);
-    still->branches = branches_create(shared);
-    still->tracer = tracer_create(shared, &still->branches, variants[0].scan);
-    still->worker.c.meter = &still->tracer.meter;
-    still->trace = tracer_new_trace(shared);
-    still->next = shared_alloc(shared, sizeof *still->next);
-    still->fates = shared_alloc(shared, still->count);
+    self->branches = branches_create(shared);
+    self->tracer = tracer_create(shared, &self->branches, variants[0].scan);
+    self->worker.context.c.meter = &self->tracer.meter;
+    self->trace = tracer_new_trace(shared);
+
+    self->fates = shared_alloc(shared, self->count);
 }
 
-static bool set_aside(const struct still *still, const char *spare, size_t *kept,
+static bool set_aside(const struct distiller *self, const char *spare, size_t *kept,
                       struct error *error)
 {
     bool done = true;
-    for (size_t i = 0; done && i < still->count; i++) {
-        if (still->fates[i] != FATE_SPARE)
+    for (size_t i = 0; done && i < self->count; i++) {
+        if (self->fates[i] != FATE_SPARE)
             continue;
-        const char *path = still->candidates[i].path;
+        const char *path = self->candidates[i].path;
         char *target = text_format("%s/%s", spare, file_name(path));
-        done = (*kept < still->count || file_make_folder(spare, error)) &&
+        done = (*kept < self->count || file_make_folder(spare, error)) &&
                file_move(path, target, error);
         *kept -= done;
         free(target);
@@ -135,15 +130,15 @@ static bool set_aside(const struct still *still, const char *spare, size_t *kept
     return done;
 }
 
-static void print_result(const struct still *still, size_t kept, const char *spare)
+static void print_result(const struct distiller *self, size_t kept, const char *spare)
 {
     struct text out = {0};
     size_t unjudged = 0;
-    for (size_t i = 0; i < still->count; i++)
-        unjudged += still->fates[i] == FATE_UNJUDGED;
+    for (size_t i = 0; i < self->count; i++)
+        unjudged += self->fates[i] == FATE_UNJUDGED;
     text_printf(&out, "Kept %s of %s cases, which cover %s branches", units_count(kept).text,
-                units_count(still->count).text, units_count(still->seen_coverage->covered).text);
-    if (kept < still->count) {
+                units_count(self->count).text, units_count(self->seen_coverage->covered).text);
+    if (kept < self->count) {
         text_puts(&out, ". The rest are now in ");
         text_show_line(&out, spare);
     }
@@ -155,33 +150,36 @@ static void print_result(const struct still *still, size_t kept, const char *spa
             unjudged);
 }
 
-static bool distill(const char *folder, const struct settings *settings,
-                    const struct strings *cases, struct error *error)
+static bool distill(const char *folder, struct stats_file *file,
+                    const struct exec_settings *settings, const struct strings *cases,
+                    struct error *error)
 {
     struct shared shared = {0};
-    struct still still;
+    struct distiller self;
     size_t kept = cases->count;
-    char *spare = text_format("%s/spare", folder);
-    still_init(&still, &shared, settings, cases);
+    char *spare = workdir_path(folder, WORKDIR_SPARE);
+    distiller_init(&self, &shared, settings, cases);
     signals_take_over();
-    bool done = make_pass(&still, &shared, error);
-    still.is_descending = true;
-    done = done && make_pass(&still, &shared, error) &&
-           (!kept || still.seen_coverage->covered ||
+    bool done = make_pass(&self, &shared, error);
+    self.is_descending = true;
+    done = done && make_pass(&self, &shared, error) &&
+           (!kept || self.seen_coverage->covered ||
             error_set(error, "no case covers any branch, so none can be judged. Is the subject "
                              "compiled with bediv-cc?")) &&
-           set_aside(&still, spare, &kept, error) && stored_set_corpus(folder, kept, error);
-    worker_free(&still.worker);
+           set_aside(&self, spare, &kept, error);
+    file->stats.corpus = (double)kept;
+    done = done && stats_file_write(file, folder, error);
+    worker_free(&self.worker);
     signals_restore();
     if (done)
-        print_result(&still, kept, spare);
-    free(still.candidates);
+        print_result(&self, kept, spare);
+    free(self.candidates);
     free(spare);
     shared_free(&shared);
     return done;
 }
 
-enum status command_distill(const struct settings *given, const struct strings *folders)
+enum status command_distill(const struct exec_settings *given, const struct strings *folders)
 {
     struct error error;
     if (folders->count != 1) {
@@ -189,16 +187,18 @@ enum status command_distill(const struct settings *given, const struct strings *
         return error_print(&error);
     }
     const char *path = folders->items[0];
-    struct settings settings = *given;
+    struct exec_settings settings = *given;
     struct workdir folder = {.lock = -1};
     struct strings cases = {0};
-    char *corpus = text_format("%s/corpus", path);
+    struct stats_file file = {0};
     settings.ignores_leaks = true;
-    bool done = stored_find_property(path, &settings, &error) &&
-                workdir_hold(&folder, path, &error) && file_list(corpus, ".case", &cases, &error) &&
-                distill(path, &settings, &cases, &error);
+    bool done = (!file_exists_in(path, WORKDIR_STATS) || workdir_hold(&folder, path, &error)) &&
+                stats_file_read(&file, path, &error) &&
+                (settings.property = stats_file_find_property(&file, path, &error)) &&
+                workdir_list_corpus(path, &cases, &error) &&
+                distill(path, &file, &settings, &cases, &error);
     workdir_close(&folder);
     strings_free(&cases);
-    free(corpus);
+    stats_file_free(&file);
     return done ? STATUS_PASSED : error_print(&error);
 }

@@ -37,23 +37,24 @@ static void put_failure(struct text *out, const struct findings *findings)
     text_puts(out, "</failure>\n");
 }
 
-void junit_add(struct junit *junit, const struct campaign *campaign, enum status status)
+void junit_add(struct junit *junit, const struct snapshot *snapshot, enum status status,
+               const struct error *error)
 {
     struct text *out = &junit->cases;
     junit->counts[status]++;
     text_puts(out, "    <testcase classname=\"");
     put_suite_name(out);
-    text_printf(out, "\" name=\"%s\" time=\"%.3f\">\n", campaign->settings->property->name,
-                campaign->stats.seconds);
+    text_printf(out, "\" name=\"%s\" time=\"%.3f\">\n", snapshot->settings->exec.property->name,
+                snapshot->stats.seconds);
     if (status == STATUS_FAILED)
-        put_failure(out, &campaign->findings);
+        put_failure(out, snapshot->findings);
     if (status == STATUS_ERROR) {
         text_puts(out, "      <error message=\"");
-        put_escaped(out, campaign->error.message);
+        put_escaped(out, error->message);
         text_puts(out, "\"/>\n");
     }
-    text_printf(out, "      <system-out>%" PRIu64 " runs, seed %" PRIu64 "</system-out>\n",
-                campaign->stats.runs, campaign->settings->seed);
+    text_printf(out, "      <system-out>%.0f runs, seed %" PRIu64 "</system-out>\n",
+                snapshot->stats.runs, snapshot->settings->search.seed);
     text_puts(out, "    </testcase>\n");
 }
 

@@ -57,7 +57,7 @@ static enum status print_verdict(const bd_case *c, enum verdict verdict, bool wa
     return verdict == VERDICT_FAILED || was_reported ? STATUS_FAILED : STATUS_PASSED;
 }
 
-static enum status run_case(const struct settings *settings, const bd_impl_property *property,
+static enum status run_case(const struct exec_settings *settings, const bd_impl_property *property,
                             const char *path, const struct casefile *file)
 {
     struct shared shared = {0};
@@ -88,17 +88,17 @@ static enum status run_case(const struct settings *settings, const bd_impl_prope
     return status;
 }
 
-static enum status replay_file(const struct settings *settings, const char *path)
+static enum status replay_file(const struct exec_settings *settings, const char *path)
 {
     struct casefile file;
     struct error error;
     if (!casefile_read(&file, path, &error))
         return error_print(&error);
     const bd_impl_property *property = properties_find(file.property, &error);
-    if (property && !target_prepare(&file, settings->spec, &error))
+    if (property && !target_load_generator(&file, settings->spec, &error))
         property = NULL;
     if (property)
-        properties_run_setups();
+        settings->executor->set_up(settings, NULL);
     else
         error_set(&error, "%s: %s", path, error.message);
     enum status status = property ? run_case(settings, property, path, &file) : error_print(&error);
@@ -106,7 +106,7 @@ static enum status replay_file(const struct settings *settings, const char *path
     return status;
 }
 
-enum status command_replay(const struct settings *settings, const struct strings *cases)
+enum status command_replay(const struct exec_settings *settings, const struct strings *cases)
 {
     if (!cases->count) {
         struct error error;
@@ -115,8 +115,7 @@ enum status command_replay(const struct settings *settings, const struct strings
         return error_print(&error);
     }
     enum status worst = STATUS_PASSED;
-    if (settings->runtime)
-        settings->runtime->start(false, NULL);
+
     for (size_t i = 0; i < cases->count; i++) {
         enum status status = replay_file(settings, cases->items[i]);
         worst = MAX(worst, status);

@@ -1,8 +1,10 @@
-/* The command `shrink`. */
+/* The command `shrink`: shrinks one saved case, with no limit but those that the user gives. */
 #include "cli/commands/commands.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
 #include "executor/target.h"
+#include "store/stats_file.h"
+#include "store/workdir.h"
 #include "triage/report.h"
 #include "triage/reproducer.h"
 
@@ -12,8 +14,8 @@
 static char *path_of_result(const char *path)
 {
     const char *name = file_name(path);
-    if (strcmp(name, "original.case") == 0 || strcmp(name, "shrunk.case") == 0)
-        return file_beside(path, "shrunk.case");
+    if (strcmp(name, FINDING_ORIGINAL) == 0 || strcmp(name, FINDING_SHRUNK) == 0)
+        return file_beside(path, FINDING_SHRUNK);
     const char *dot = strrchr(name, '.');
     return text_format("%.*s.shrunk.case",
                        (int)(dot && dot > name ? (size_t)(dot - path) : strlen(path)), path);
@@ -21,8 +23,8 @@ static char *path_of_result(const char *path)
 
 static bool belongs_to_finding(const char *case_path)
 {
-    char *report_path = file_beside(case_path, "report.txt");
-    bool belongs = strcmp(file_name(case_path), "shrunk.case") == 0 && file_exists(report_path);
+    char *report_path = file_beside(case_path, FINDING_REPORT);
+    bool belongs = strcmp(file_name(case_path), FINDING_SHRUNK) == 0 && file_exists(report_path);
     free(report_path);
     return belongs;
 }
@@ -37,6 +39,25 @@ static bool is_shorter(const char *path, const struct choices *choices)
                        : file.choices.byte_count < choices->byte_count;
     casefile_free(&file);
     return shorter;
+}
+
+/* The cause may quote values that have now shrunk. A running campaign would write over the change.
+ */
+static bool update_stats(const char *case_path, const struct failure *failure, struct error *error)
+{
+    char *folder = file_beside(case_path, "../..");
+    struct workdir workdir = {.lock = -1};
+    struct stats_file file = {0};
+    bool is_read = file_exists_in(folder, WORKDIR_STATS) && workdir_hold(&workdir, folder, error) &&
+                   stats_file_read(&file, folder, error);
+    struct finding *finding = is_read ? findings_get(&file.findings, failure->id) : NULL;
+    if (finding)
+        finding_set_cause(finding, text_view(&failure->cause), view_of(failure->place));
+    bool done = !finding || stats_file_write(&file, folder, error);
+    stats_file_free(&file);
+    workdir_close(&workdir);
+    free(folder);
+    return done;
 }
 
 static bool save(const struct worker *worker, const struct shrunk *shrunk, const char *original,
@@ -55,24 +76,25 @@ static bool save(const struct worker *worker, const struct shrunk *shrunk, const
     bool done = casefile_write(&file, path, error);
     report_failure(&(struct report){&failure, worker, path, true, shrunk}, &report);
     if (done && belongs_to_finding(path))
-        done = report_save(path, &worker->c.record, &report, error);
+        done = report_save(path, worker_record(worker), &report, error) &&
+               update_stats(path, &failure, error);
     text_flush(&report, stdout);
     failure_free(&failure);
     free(path);
     return done;
 }
 
-static bool shrink_and_save(struct reproducer *reproducer, const char *path,
-                            const struct choices *choices, struct error *error)
+static bool shrink_and_save(struct reproducer *reproducer, const struct settings *limits,
+                            const char *path, const struct choices *choices, struct error *error)
 {
-    enum exit_reason reason = reproducer_reproduce(reproducer, choices, error);
+    enum exit_reason reason = reproducer_run(reproducer, choices, error);
     if (reason != EXIT_REASON_FAILURE)
         return reason != EXIT_REASON_ERROR &&
                error_set(error, "%s does not fail, so there is nothing to shrink", path);
     struct failure failure = failure_examine(&reproducer->runner.worker);
     struct shrunk shrunk = {0};
-    bool is_shrunk = reproducer_shrink(reproducer, choices, &failure, reproducer->settings->time,
-                                       reproducer->settings->runs, &shrunk);
+    bool is_shrunk = reproducer_shrink(reproducer, choices, &failure, limits->stop.time,
+                                       limits->search.runs, &shrunk);
     failure_free(&failure);
     if (!is_shrunk)
         return error_set(error, "%s was not shrunk: %s", path,
@@ -95,9 +117,9 @@ enum status command_shrink(const struct settings *given, const struct strings *c
                   "shrink takes one case, such as bediv-out/PROPERTY/failures/ID/original.case");
     if (cases->count != 1 || !casefile_read(&file, cases->items[0], &error))
         return error_print(&error);
-    struct settings settings = *given;
+    struct exec_settings settings = given->exec;
     settings.property = properties_find(file.property, &error);
-    settings.spec = settings.property ? target_prepare(&file, given->spec, &error) : NULL;
+    settings.spec = settings.property ? target_load_generator(&file, settings.spec, &error) : NULL;
     bool done = settings.spec;
     if (done) {
         struct shared shared = {0};
@@ -105,7 +127,7 @@ enum status command_shrink(const struct settings *given, const struct strings *c
         signals_take_over();
         reproducer_init(&reproducer, &shared, &settings,
                         settings.max_choices + choices_cost(&file.choices));
-        done = shrink_and_save(&reproducer, cases->items[0], &file.choices, &error);
+        done = shrink_and_save(&reproducer, given, cases->items[0], &file.choices, &error);
         reproducer_free(&reproducer);
         signals_restore();
         shared_free(&shared);

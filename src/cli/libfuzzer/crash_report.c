@@ -22,7 +22,8 @@ static void add_stack(const struct stack *stack, struct text *out)
     }
 }
 
-static void add_error(const struct job *job, const struct worker *worker, struct text *out)
+static void add_error(const struct libfuzzer_flags *flags, const struct worker *worker,
+                      struct text *out)
 {
     struct failure failure = failure_examine(worker);
     const char *summary = failure.kind == FAILURE_TIMEOUT         ? "timeout"
@@ -31,10 +32,10 @@ static void add_error(const struct job *job, const struct worker *worker, struct
                                                                   : "deadly signal";
     text_printf(out, "==%d== ERROR: libFuzzer: %s", (int)getpid(), summary);
     if (failure.kind == FAILURE_TIMEOUT)
-        text_printf(out, " after %" PRId64 " seconds", job->timeout);
+        text_printf(out, " after %" PRId64 " seconds", flags->timeout);
     if (failure.kind == FAILURE_OUT_OF_MEMORY)
         text_printf(out, " (used: %" PRIu64 "Mb; exceeds: %" PRId64 "Mb)",
-                    worker->memory_seen >> 20, job->rss_limit_mb);
+                    worker->watchdog.memory_seen >> 20, flags->rss_limit_mb);
     text_puts(out, "\n");
     add_stack(&failure.stack, out);
     if (failure.kind != FAILURE_TIMEOUT && failure.kind != FAILURE_OUT_OF_MEMORY) {
@@ -46,39 +47,40 @@ static void add_error(const struct job *job, const struct worker *worker, struct
     failure_free(&failure);
 }
 
-static int status_of(const struct job *job, const struct worker *worker)
+static int status_of(const struct libfuzzer_flags *flags, const struct worker *worker)
 {
     switch (failure_kind_of(worker)) {
     case FAILURE_TIMEOUT:
-        return (int)job->timeout_exitcode;
+        return (int)flags->timeout_exitcode;
     case FAILURE_OUT_OF_MEMORY:
         return EXIT_OUT_OF_MEMORY;
     case FAILURE_SANITIZER:
-        return WIFEXITED(worker->status) ? MAX(WEXITSTATUS(worker->status), 1) : 1;
+        return WIFEXITED(worker->process.status) ? MAX(WEXITSTATUS(worker->process.status), 1) : 1;
     default:
-        return (int)job->error_exitcode;
+        return (int)flags->error_exitcode;
     }
 }
 
 /* A sanitizer has printed its own report. */
-int alarm_raise(const struct job *job, const struct worker *worker)
+int crash_report_print(const struct libfuzzer_flags *flags, const struct worker *worker)
 {
     enum failure_kind kind = failure_kind_of(worker);
     bool is_reported = kind == FAILURE_SANITIZER || kind == FAILURE_LEAK;
     struct text out = {0};
-    if (is_reported && !worker->settings->shows_stderr)
-        text_show(&out, worker->output.data, worker->output.size);
+    if (is_reported && !worker->context.settings->shows_stderr)
+        text_show(&out, worker->process.output.data, worker->process.output.size);
     if (!is_reported)
-        add_error(job, worker, &out);
+        add_error(flags, worker, &out);
     text_flush(&out, stderr);
-    return status_of(job, worker);
+    return status_of(flags, worker);
 }
 
-bool alarm_save(const struct job *job, const char *kind, struct view named_by, struct view contents)
+bool crash_report_save_artifact(const struct libfuzzer_flags *flags, const char *kind,
+                                struct view named_by, struct view contents)
 {
-    const char *prefix = job->artifact_prefix ? job->artifact_prefix : "./";
-    char *path = job->exact_artifact_path
-                     ? text_format("%s", job->exact_artifact_path)
+    const char *prefix = flags->artifact_prefix ? flags->artifact_prefix : "./";
+    char *path = flags->exact_artifact_path
+                     ? text_format("%s", flags->exact_artifact_path)
                      : text_format("%s%s-%s", prefix, kind, sha1_of(named_by).digits);
     struct text out = {0};
     struct error error;
@@ -102,26 +104,20 @@ bool alarm_save(const struct job *job, const char *kind, struct view named_by, s
     return done;
 }
 
-void alarm_save_input(const struct job *job, const struct worker *worker)
+void crash_report_save_input(const struct libfuzzer_flags *flags, const struct worker *worker)
 {
     enum failure_kind kind = failure_kind_of(worker);
-    struct view input = record_input(&worker->c.record);
-    alarm_save(job,
-               kind == FAILURE_TIMEOUT         ? "timeout"
-               : kind == FAILURE_OUT_OF_MEMORY ? "oom"
-               : kind == FAILURE_LEAK          ? "leak"
-                                               : "crash",
-               input, input);
+    struct view input = record_input(worker_record(worker));
+    crash_report_save_artifact(flags,
+                               kind == FAILURE_TIMEOUT         ? "timeout"
+                               : kind == FAILURE_OUT_OF_MEMORY ? "oom"
+                               : kind == FAILURE_LEAK          ? "leak"
+                                                               : "crash",
+                               input, input);
 }
 
-int alarm_interrupted(void)
+int crash_report_interrupted(void)
 {
     fprintf(stderr, "==%d== libFuzzer: run interrupted; exiting\n", (int)getpid());
     return EXIT_INTERRUPTED;
-}
-
-int alarm_at_exit(const struct worker *worker)
-{
-    bool has_exited = worker->slot->phase == PHASE_DONE && WIFEXITED(worker->status);
-    return has_exited ? WEXITSTATUS(worker->status) : 0;
 }

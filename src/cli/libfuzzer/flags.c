@@ -4,20 +4,11 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "corpus/seeds.h"
+#include "executor/forked.h"
 #include "executor/target.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static bool parse_integer(const char *value, void *field, struct error *error)
-{
-    uint64_t size = 0;
-    bool is_negative = *value == '-';
-    if (!view_to_number(view_of(value + is_negative), 10, &size) || size > INT64_MAX)
-        return error_set(error, "a whole number");
-    *(int64_t *)field = is_negative ? -(int64_t)size : (int64_t)size;
-    return true;
-}
 
 static bool parse_path(const char *value, void *field, struct error *error)
 {
@@ -26,13 +17,13 @@ static bool parse_path(const char *value, void *field, struct error *error)
     return true;
 }
 
-#define NUMBER(name, preset, help)                                                 \
-    {                                                                              \
-        "-" #name, "N", 1, parse_integer, offsetof(struct job, name), preset, help \
+#define NUMBER(name, preset, help)                                                            \
+    {                                                                                         \
+        "-" #name, "N", 1, flag_integer, offsetof(struct libfuzzer_flags, name), preset, help \
     }
-#define PATH(name, help)                                                         \
-    {                                                                            \
-        "-" #name, "PATH", 1, parse_path, offsetof(struct job, name), NULL, help \
+#define PATH(name, help)                                                                     \
+    {                                                                                        \
+        "-" #name, "PATH", 1, parse_path, offsetof(struct libfuzzer_flags, name), NULL, help \
     }
 
 static const struct flag table[] = {
@@ -94,93 +85,92 @@ static bool is_needless(struct view name)
     return false;
 }
 
-bool job_is_flag(const char *word)
+bool libfuzzer_is_flag(const char *word)
 {
     size_t size = word[0] == '-' ? strspn(word + 1, "abcdefghijklmnopqrstuvwxyz0123456789_") : 0;
     return size > 1 && word[1 + size] == '=';
 }
 
-static bool take_flag(struct job *job, const char *word, struct error *error)
+static bool take_flag(struct flags *parser, const char *word, struct error *error)
 {
-    struct view name = {word, strcspn(word, "=")};
-    for (const struct flag *flag = table; flag->name && word[name.size]; flag++)
-        if (view_is(name, flag->name))
-            return flag->parse(word + name.size + 1, (char *)job + flag->offset, error) ||
-                   error_set(error, "%s takes %s, not '%s'", flag->name, error->message,
-                             word + name.size + 1);
-    if (!is_needless(name) && strcmp(word, "--") != 0)
+    const struct flag *flag = flags_look_up(parser, word);
+    const char *value = strchr(word, '=');
+    if (flag && value)
+        return flags_set(parser, flag, value + 1, error);
+    if (!is_needless((struct view){word, strcspn(word, "=")}) && strcmp(word, "--") != 0)
         warning_print("the flag '%s' is ignored; -help=1 lists those that apply", word);
     return true;
 }
 
 /* bediv's own options go to their own parser, as those of the command fuzz. */
-static bool take_arguments(struct job *job, int argc, char **argv, struct error *error)
+static bool take_arguments(struct libfuzzer_flags *flags, int argc, char **argv,
+                           struct error *error)
 {
     char **own = memory_zeroed((size_t)argc + 2, sizeof *own);
     struct strings operands = {0};
     int count = 2;
-    bool done = true;
+    struct flags parser = {table, flags};
+    bool done = flags_set_presets(&parser, error);
     own[0] = own[1] = "fuzz";
-    for (int at = 1; done && at < argc && !job->ignore_remaining_args; at++) {
+    for (int at = 1; done && at < argc && !flags->ignore_remaining_args; at++) {
         struct option_use use = options_look_up(argv[at]);
         if (argv[at][0] != '-')
             strings_add(&operands, text_format("%s", argv[at]));
         else if (use.suits_libfuzzer)
             own[count++] = argv[at];
         else
-            done = take_flag(job, argv[at], error);
+            done = take_flag(&parser, argv[at], error);
         if (use.takes_next_word && ++at < argc && use.suits_libfuzzer)
             own[count++] = argv[at];
     }
-    done = done && options_parse(&job->options, count, own, error);
-    job->options.operands = operands;
-    job->options.settings.argc = argc;
-    job->options.settings.argv = argv;
+    done = done && options_parse(&flags->options, &executor_forked, count, own, error);
+    flags->options.operands = operands;
+
     free(own);
     return done;
 }
 
-static size_t count_workers(const struct job *job)
+static size_t count_workers(const struct libfuzzer_flags *flags)
 {
-    int64_t allowed = job->workers > 0 ? job->workers : (int64_t)process_count_cores() / 2;
-    int64_t count = MAX(job->fork, MIN(job->jobs, allowed));
+    int64_t allowed = flags->workers > 0 ? flags->workers : (int64_t)process_count_cores() / 2;
+    int64_t count = MAX(flags->fork, MIN(flags->jobs, allowed));
     return (size_t)MIN(MAX(count, 1), MAX_JOBS);
 }
 
-static void fill_settings(const struct job *job, struct settings *settings)
+static void fill_settings(const struct libfuzzer_flags *flags, struct settings *settings)
 {
-    settings->property = &target_property;
-    settings->seed = job->seed ? (uint64_t)job->seed : settings->seed;
-    settings->runs = job->runs >= 0 ? (uint64_t)job->runs : UINT64_MAX;
-    settings->time = job->max_total_time > 0 ? (double)job->max_total_time : INFINITY;
-    settings->timeout = job->timeout > 0 ? (double)job->timeout : INT32_MAX;
-    settings->memory =
-        (uint64_t)(job->rss_limit_mb > 0 ? MIN(job->rss_limit_mb, INT32_MAX) : INT32_MAX) << 20;
-    settings->max_input = (size_t)MIN(MAX(job->max_len, 0), CHOICE_LIMIT - SEEDS_SLACK);
-    if (settings->budget_may_grow)
-        settings->max_choices = MAX(settings->max_choices, settings->max_input + SEEDS_SLACK);
-    settings->ignores_leaks = !job->detect_leaks;
-    settings->shows_stdout = !(job->close_fd_mask & 1);
-    settings->shows_stderr = !(job->close_fd_mask & 2);
-    settings->ends_by_exit = true;
-    settings->jobs = count_workers(job);
+    settings->mode = MODE_LIBFUZZER;
+    settings->exec.property = &target_property;
+    settings->search.seed = flags->seed ? (uint64_t)flags->seed : settings->search.seed;
+    settings->search.runs = flags->runs >= 0 ? (uint64_t)flags->runs : UINT64_MAX;
+    settings->stop.time = flags->max_total_time > 0 ? (double)flags->max_total_time : INFINITY;
+    settings->exec.timeout = flags->timeout > 0 ? (double)flags->timeout : INT32_MAX;
+    settings->exec.memory =
+        (uint64_t)(flags->rss_limit_mb > 0 ? MIN(flags->rss_limit_mb, INT32_MAX) : INT32_MAX) << 20;
+    settings->exec.max_input = (size_t)MIN(MAX(flags->max_len, 0), CHOICE_LIMIT - SEEDS_SLACK);
+    if (settings->may_raise_budget)
+        settings->exec.max_choices =
+            MAX(settings->exec.max_choices, settings->exec.max_input + SEEDS_SLACK);
+    settings->exec.ignores_leaks = !flags->detect_leaks;
+    settings->exec.shows_stdout = !(flags->close_fd_mask & 1);
+    settings->exec.shows_stderr = !(flags->close_fd_mask & 2);
+    settings->exec.ends_by_exit = true;
+    settings->search.jobs = count_workers(flags);
 }
 
-bool job_parse(struct job *job, int argc, char **argv, struct error *error)
+bool libfuzzer_parse_flags(struct libfuzzer_flags *flags, int argc, char **argv,
+                           struct error *error)
 {
-    *job = (struct job){0};
-    for (const struct flag *flag = table; flag->name; flag++)
-        if (flag->preset)
-            flag->parse(flag->preset, (char *)job + flag->offset, error);
-    if (!take_arguments(job, argc, argv, error))
+    *flags = (struct libfuzzer_flags){0};
+    if (!take_arguments(flags, argc, argv, error))
         return false;
-    if (job->dict)
-        strings_add(&job->options.dictionaries, text_format("%s", job->dict));
-    fill_settings(job, &job->options.settings);
+    if (flags->dict)
+        strings_add(&flags->options.dictionaries, text_format("%s", flags->dict));
+    fill_settings(flags, &flags->options.settings);
     return true;
 }
 
-void job_format_help(const char *program, struct text *out)
+void libfuzzer_format_help(const char *program, struct text *out)
 {
     text_printf(
         out,
@@ -188,18 +178,13 @@ void job_format_help(const char *program, struct text *out)
         "Folders hold inputs to start from, and the first gets the new ones. Files are only run.\n"
         "This is libFuzzer's command line; --help describes bediv's own.\n\nFlags:\n",
         program);
-    for (const struct flag *flag = table; flag->name; flag++) {
-        char *usage = text_format("%s=%s", flag->name, flag->value);
-        text_printf(out, "  %-27s%s", usage, flag->help);
-        text_printf(out, flag->preset ? " (%s)\n" : "\n", flag->preset);
-        free(usage);
-    }
+    flags_format_help(table, 1, out);
     text_puts(out,
               "\nThese options work here too: --generator, --generator-option, --start, --damage,\n"
               "--dict, --strategy and --max-choices.\n");
 }
 
-int job_refuse(const struct error *error)
+int libfuzzer_refuse(const struct error *error)
 {
     error_print(error);
     return EXIT_USAGE;

@@ -1,11 +1,11 @@
-/* What libFuzzer's flags ask for. */
+/* libFuzzer's flags, and the settings that they stand for. */
 #ifndef BEDIV_CLI_LIBFUZZER_FLAGS_H
 #define BEDIV_CLI_LIBFUZZER_FLAGS_H
 
 #include "cli/options.h"
 
 /* Each number is that of the flag of its name. */
-struct job {
+struct libfuzzer_flags {
     struct options options; /* its operands are the paths */
     int64_t runs, seed, max_total_time, timeout, rss_limit_mb, max_len, detect_leaks;
     int64_t merge, set_cover_merge, minimize_crash, cleanse_crash, help;
@@ -17,20 +17,14 @@ struct job {
 
 enum { EXIT_USAGE = 1, EXIT_OUT_OF_MEMORY = 71, EXIT_INTERRUPTED = 72 };
 
-bool job_is_flag(const char *word);
+bool libfuzzer_is_flag(const char *word);
 
-/* The arguments must outlast the job. Free its options whatever the result. */
-bool job_parse(struct job *job, int argc, char **argv, struct error *error);
-void job_format_help(const char *program, struct text *out);
+/* The arguments must outlast the flags. Free its options whatever the result. */
+bool libfuzzer_parse_flags(struct libfuzzer_flags *flags, int argc, char **argv,
+                           struct error *error);
+void libfuzzer_format_help(const char *program, struct text *out);
 
 /* Prints the error, and returns the exit status. */
-int job_refuse(const struct error *error);
-
-/* These run inside signals_take_over, and return the exit status. */
-int job_fuzz(struct job *job);
-int job_merge(struct job *job);
-int job_replay(struct job *job);
-int job_minimize(struct job *job);
-int job_cleanse(struct job *job);
+int libfuzzer_refuse(const struct error *error);
 
 #endif

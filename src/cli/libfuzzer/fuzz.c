@@ -3,8 +3,9 @@
 #include "base/sha1.h"
 #include "campaign/campaign.h"
 #include "cli/libfuzzer/crash_report.h"
+#include "cli/libfuzzer/modes.h"
 #include "cli/warnings.h"
-#include "corpus/news.h"
+#include "corpus/new_inputs.h"
 #include "coverage/module.h"
 #include "executor/signals.h"
 #include "generators/registry.h"
@@ -17,49 +18,46 @@
 
 enum { FIRST_PULSE_SECONDS = 2 };
 
-struct session {
-    const struct job *job;
-    struct campaign campaign;
+struct fuzzer {
+    const struct libfuzzer_flags *flags;
     const char *corpus; /* that gets the new inputs, or NULL */
     bool is_merge, has_begun, is_over;
     int status;
 
-    size_t news_seen, findings_seen;
-    struct news latest;
-    struct news of_corpus; /* what the first folder reaches by itself */
+    struct snapshot now;
+    struct append_log new_inputs;
+    size_t inputs_seen, findings_seen;
+    struct new_input latest;
+    struct new_input of_corpus; /* what the first folder reaches by itself */
     size_t kept, kept_bytes, added;
     uint64_t pulse_due;
     double slowest;
 };
 
-static uint64_t count_runs(const struct session *self)
+static uint64_t count_runs(const struct fuzzer *self)
 {
-    return MIN(self->campaign.search.control->next_seed, self->campaign.seeds.count) +
-           search_progress(&self->campaign.search).runs;
+    return self->now.seeds_begun + self->now.progress.runs;
 }
 
-static uint64_t per_second(const struct session *self, uint64_t runs)
+static uint64_t per_second(const struct fuzzer *self, uint64_t runs)
 {
-    double seconds = campaign_search_seconds(&self->campaign);
+    double seconds = self->now.search_seconds;
     return seconds > 0 ? (uint64_t)((double)runs / seconds) : 0;
 }
 
-static uint64_t peak_megabytes(const struct session *self)
+static uint64_t peak_megabytes(const struct fuzzer *self)
 {
     struct rusage workers;
     getrusage(RUSAGE_CHILDREN, &workers);
-    uint64_t peak = (uint64_t)workers.ru_maxrss >> 10;
-    for (size_t i = 0; i < self->campaign.crew.count; i++)
-        peak = MAX(peak, self->campaign.crew.posts[i].searcher.worker.memory_seen >> 20);
-    return peak;
+    return MAX((uint64_t)workers.ru_maxrss >> 10, self->now.largest_memory >> 20);
 }
 
 /* ---- Lines ---- */
 
-static void print_progress(const struct session *self, uint64_t runs, const char *event,
+static void print_progress(const struct fuzzer *self, uint64_t runs, const char *event,
                            const char *rest)
 {
-    if (self->job->verbosity && !self->is_merge)
+    if (self->flags->verbosity && !self->is_merge)
         fprintf(stderr,
                 "#%" PRIu64 "\t%-6s cov: %zu ft: %zu corp: %zu/%zub exec/s: %" PRIu64
                 " rss: %" PRIu64 "Mb%s\n",
@@ -67,9 +65,9 @@ static void print_progress(const struct session *self, uint64_t runs, const char
                 self->kept_bytes, per_second(self, runs), peak_megabytes(self), rest);
 }
 
-static void print_seeds(const struct session *self)
+static void print_seeds(const struct fuzzer *self)
 {
-    const struct strings *given = &self->job->options.operands;
+    const struct strings *given = &self->flags->options.operands;
     size_t count = 0;
     size_t total = 0;
     size_t least = SIZE_MAX;
@@ -100,24 +98,24 @@ static void print_seeds(const struct session *self)
         fputs("INFO: A corpus is not provided, starting from an empty corpus\n", stderr);
 }
 
-static void print_start(const struct session *self)
+static void print_start(const struct fuzzer *self)
 {
-    const struct settings *settings = self->campaign.settings;
-    if (self->job->options.dictionaries.count)
-        fprintf(stderr, "Dictionary: %zu entries\n", settings->words->count);
+    const struct settings *settings = self->now.settings;
+    if (self->flags->options.dictionaries.count)
+        fprintf(stderr, "Dictionary: %zu entries\n", settings->exec.words->count);
     fprintf(stderr,
             "INFO: Running with bediv " BEDIV_VERSION " and its strategy %s\nINFO: Seed: %" PRIu64
             "\n",
-            settings->strategy->name, settings->seed);
-    uint64_t counters = self->campaign.stats.branches_total;
+            settings->search.strategy->name, settings->search.seed);
+    uint64_t counters = (uint64_t)self->now.stats.branches_total;
     fprintf(stderr, "INFO: Loaded %zu modules   (%" PRIu64 " inline 8-bit counters): %" PRIu64 "\n",
             (size_t)module_count, counters, counters);
-    if (settings->jobs > 1)
-        fprintf(stderr, "INFO: %zu workers share one campaign\n", settings->jobs);
+    if (settings->search.jobs > 1)
+        fprintf(stderr, "INFO: %zu workers share one campaign\n", settings->search.jobs);
     print_seeds(self);
 }
 
-static void print_final_stats(const struct session *self)
+static void print_final_stats(const struct fuzzer *self)
 {
     fprintf(stderr,
             "stat::number_of_executed_units: %" PRIu64 "\nstat::average_exec_per_sec:     %" PRIu64
@@ -129,89 +127,87 @@ static void print_final_stats(const struct session *self)
 
 /* ---- Following the campaign ---- */
 
-static void note_beginning(struct session *self)
+static void note_beginning(struct fuzzer *self)
 {
     if (!self->has_begun)
-        print_progress(self, self->campaign.seeds.count, "INITED", "");
+        print_progress(self, self->now.seeds->count, "INITED", "");
     self->has_begun = true;
 }
 
-static void add_to_corpus(struct session *self, struct view input)
+static void add_to_corpus(struct fuzzer *self, struct view input)
 {
     char *path = self->corpus ? text_format("%s/%s", self->corpus, sha1_of(input).digits) : NULL;
     struct error error;
     if (!path || !file_exists(path)) {
         self->added++;
         if (path && !self->status && !file_write(path, input.data, input.size, &error)) {
-            self->status = job_refuse(&error);
+            self->status = libfuzzer_refuse(&error);
             self->is_over = true;
         }
     }
     free(path);
 }
 
-static void take_news(struct session *self, struct news news, struct view input)
+static void take_input(struct fuzzer *self, struct new_input found, struct view input)
 {
-    if (news.run)
+    if (found.run)
         note_beginning(self);
-    self->latest = news;
+    self->latest = found;
     self->kept++;
     self->kept_bytes += input.size;
-    if (news.seeds <= self->campaign.seeds.first_end && !news.run)
-        self->of_corpus = news;
-    else if (news.run || self->is_merge)
+    if (found.seeds_begun <= self->now.seeds->first_end && !found.run)
+        self->of_corpus = found;
+    else if (found.run || self->is_merge)
         add_to_corpus(self, input);
     char length[32];
     snprintf(length, sizeof length, " L: %zu", input.size);
-    if (news.run)
-        print_progress(self, self->campaign.seeds.count + news.run, "NEW", length);
+    if (found.run)
+        print_progress(self, self->now.seeds->count + found.run, "NEW", length);
 }
 
-static bool is_ignored(const struct session *self, enum failure_kind kind)
+static bool is_ignored(const struct fuzzer *self, enum failure_kind kind)
 {
-    const struct job *job = self->job;
-    return self->is_merge || (job->fork && (kind == FAILURE_TIMEOUT         ? job->ignore_timeouts
-                                            : kind == FAILURE_OUT_OF_MEMORY ? job->ignore_ooms
-                                                                            : job->ignore_crashes));
+    const struct libfuzzer_flags *flags = self->flags;
+    return self->is_merge ||
+           (flags->fork && (kind == FAILURE_TIMEOUT         ? flags->ignore_timeouts
+                            : kind == FAILURE_OUT_OF_MEMORY ? flags->ignore_ooms
+                                                            : flags->ignore_crashes));
 }
 
-static void take_failure(struct session *self, const struct worker *worker)
+static void take_failure(struct fuzzer *self, const struct worker *worker)
 {
-    int status = alarm_raise(self->job, worker);
-    alarm_save_input(self->job, worker);
+    int status = crash_report_print(self->flags, worker);
+    crash_report_save_input(self->flags, worker);
     if (!is_ignored(self, failure_kind_of(worker))) {
         self->status = status;
         self->is_over = true;
     }
 }
 
-static void follow(struct session *self)
+/* Tells of all that has happened since the last snapshot. */
+static void follow(struct fuzzer *self)
 {
-    const struct campaign *campaign = &self->campaign;
-    while (self->news_seen < append_log_count(&campaign->search.news)) {
-        struct news news;
+    const struct snapshot *now = &self->now;
+    while (self->inputs_seen < append_log_count(&self->new_inputs)) {
+        struct new_input found;
         struct view input;
-        if (news_get(&campaign->search.news, self->news_seen++, &news, &input))
-            take_news(self, news, input);
+        if (new_inputs_get(&self->new_inputs, self->inputs_seen++, &found, &input))
+            take_input(self, found, input);
     }
-    if (search_progress(&campaign->search).runs)
+    if (now->progress.runs)
         note_beginning(self);
-    for (size_t i = 0; i < campaign->crew.count; i++) {
-        const struct worker *worker = &campaign->crew.posts[i].searcher.worker;
-        if (worker->slot->phase == PHASE_CASE)
-            self->slowest = MAX(self->slowest, worker->case_seconds);
-    }
+    self->slowest = MAX(self->slowest, now->longest_case);
     uint64_t runs = count_runs(self);
-    if (runs >= self->pulse_due && campaign_search_seconds(campaign) >= FIRST_PULSE_SECONDS) {
+    if (runs >= self->pulse_due && now->search_seconds >= FIRST_PULSE_SECONDS) {
         print_progress(self, runs, "pulse", "");
         self->pulse_due = 2 * runs + 1;
     }
-    if (self->findings_seen < campaign->findings.count)
-        take_failure(self, campaign->findings.last_failed_worker);
-    self->findings_seen = campaign->findings.count;
+    if (self->findings_seen < now->findings->count)
+        take_failure(self, now->last_failed_worker);
+    self->findings_seen = now->findings->count;
 }
 
-static void print_end(struct session *self)
+static void print_end(struct fuzzer *self)
 {
     if (self->is_merge) {
         fprintf(stderr,
@@ -223,74 +219,77 @@ static void print_end(struct session *self)
     note_beginning(self);
     print_progress(self, count_runs(self), "DONE", "");
     fprintf(stderr, "Done %" PRIu64 " runs in %.0f second(s)\n", count_runs(self),
-            campaign_search_seconds(&self->campaign));
+            self->now.search_seconds);
 }
 
-static int run(struct session *self)
+static int run(struct fuzzer *self, struct campaign *campaign)
 {
-    struct campaign *campaign = &self->campaign;
-    uint64_t *runs = &campaign->fitted.runs;
-    *runs -= MIN(*runs, campaign->seeds.count);
+    struct error error;
+    self->now = campaign_snapshot(campaign);
+    print_start(self);
     for (bool goes_on = true; goes_on && !self->is_over;) {
         goes_on = campaign_step(campaign);
+        self->now = campaign_snapshot(campaign);
         follow(self);
     }
-    crew_stop(&campaign->crew);
+    campaign_finish(campaign, &error);
+    self->now = campaign_snapshot(campaign);
     if (!self->is_over)
         follow(self);
-    if (campaign->broken) {
-        self->status = job_refuse(&campaign->error);
+
+    if (self->now.stopped_by == STOP_ERROR) {
+        self->status = libfuzzer_refuse(&error);
     } else if (!self->is_over && signals_interrupted()) {
-        self->status = alarm_interrupted();
+        self->status = crash_report_interrupted();
     } else if (!self->is_over) {
-        for (size_t i = 0; i < campaign->crew.count && !self->status; i++)
-            self->status = alarm_at_exit(&campaign->crew.posts[i].searcher.worker);
-        campaign_finish(campaign);
-        warnings_print_on_build(campaign);
+        self->status = self->now.exit_status;
+        warnings_print_on_build(&self->now);
         print_end(self);
     }
-    if (self->job->print_final_stats)
+    if (self->flags->print_final_stats)
         print_final_stats(self);
+    campaign_close(campaign);
     return self->status;
 }
 
-static int open_and_run(struct job *job, bool is_merge)
+static int open_and_run(struct libfuzzer_flags *flags, bool is_merge)
 {
-    struct settings settings = job->options.settings;
-    const struct strings *paths = &job->options.operands;
-    struct session self = {job, .corpus = paths->count ? paths->items[0] : NULL,
-                           .is_merge = is_merge};
+    struct settings settings = flags->options.settings;
+    const struct strings *paths = &flags->options.operands;
+    struct fuzzer self = {flags, .corpus = paths->count ? paths->items[0] : NULL,
+                          .is_merge = is_merge};
     struct error error;
     if (self.corpus && !file_is_folder(self.corpus)) {
         error_set(&error, "the first path gets the new inputs, and %s is no folder", self.corpus);
-        return job_refuse(&error);
+        return libfuzzer_refuse(&error);
     }
     settings.seed_paths = *paths;
-    bool is_open = campaign_open(&self.campaign, &settings);
-    if (is_open)
-        print_start(&self);
-    int status = is_open ? run(&self) : job_refuse(&self.campaign.error);
-    campaign_close(&self.campaign);
+    struct shared shared = {0};
+    self.new_inputs = new_inputs_create(&shared);
+    settings.search.new_inputs = &self.new_inputs;
+    struct campaign *campaign = campaign_open(&settings, &error);
+    int status = campaign ? run(&self, campaign) : libfuzzer_refuse(&error);
+    shared_free(&shared);
     return status;
 }
 
-int job_fuzz(struct job *job)
+int libfuzzer_fuzz(struct libfuzzer_flags *flags)
 {
-    return open_and_run(job, false);
+    return open_and_run(flags, false);
 }
 
 /* The files stay as they are, so no grammar may read them. */
-int job_merge(struct job *job)
+int libfuzzer_merge(struct libfuzzer_flags *flags)
 {
-    struct settings *settings = &job->options.settings;
+    struct settings *settings = &flags->options.settings;
     struct error error;
-    if (job->options.operands.count < 2) {
+    if (flags->options.operands.count < 2) {
         error_set(&error, "-merge=1 takes a folder to add to, and then those to take from");
-        return job_refuse(&error);
+        return libfuzzer_refuse(&error);
     }
-    settings->spec = registry_load(view_of(SPEC_BYTES), NULL, &error);
-    settings->runs = 0;
-    settings->jobs = 1;
-    settings->time = INFINITY;
-    return open_and_run(job, true);
+    settings->exec.spec = registry_load(view_of(SPEC_BYTES), NULL, &error);
+    settings->search.runs = 0;
+    settings->search.jobs = 1;
+    settings->stop.time = INFINITY;
+    return open_and_run(flags, true);
 }

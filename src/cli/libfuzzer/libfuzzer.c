@@ -1,6 +1,7 @@
 #include "cli/libfuzzer/libfuzzer.h"
 
-#include "cli/libfuzzer/flags.h"
+#include "cli/libfuzzer/modes.h"
+#include "executor/forked.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
 #include "executor/target.h"
@@ -15,7 +16,7 @@ bool libfuzzer_is_meant(int argc, char **argv)
     const char *first = NULL;
     bool has_flag = false;
     for (int at = 1; at < argc; at++) {
-        has_flag |= job_is_flag(argv[at]);
+        has_flag |= libfuzzer_is_flag(argv[at]);
         first = first || argv[at][0] == '-' ? first : argv[at];
         at += options_look_up(argv[at]).takes_next_word;
     }
@@ -55,8 +56,8 @@ static void report_arguments(void *room)
 static void edit_arguments(struct strings *arguments)
 {
     struct shared shared = {0};
-    struct settings settings = {&target_property, .timeout = 1, .memory = INT64_MAX,
-                                .ignores_leaks = true};
+    struct exec_settings settings = {&executor_forked, .property = &target_property, .timeout = 1,
+                                     .memory = INT64_MAX, .ignores_leaks = true};
     struct edited *edited = shared_alloc(&shared, sizeof *edited + 1);
     struct worker worker;
     worker_init(&worker, &shared, &settings, 1);
@@ -73,16 +74,16 @@ static void edit_arguments(struct strings *arguments)
     shared_free(&shared);
 }
 
-/* ---- Jobs ---- */
+/* ---- The mode that the flags ask for ---- */
 
-static bool check_paths(const struct job *job, bool *are_files, struct error *error)
+static bool check_paths(const struct libfuzzer_flags *flags, bool *are_files, struct error *error)
 {
-    const struct strings *paths = &job->options.operands;
+    const struct strings *paths = &flags->options.operands;
     const char *artifact =
-        job->exact_artifact_path ? job->exact_artifact_path : job->artifact_prefix;
+        flags->exact_artifact_path ? flags->exact_artifact_path : flags->artifact_prefix;
     char *folder = file_beside(artifact ? artifact : "", ".");
     bool done =
-        job->create_missing_dirs
+        flags->create_missing_dirs
             ? file_make_folder(folder, error) && (!paths->count || file_exists(paths->items[0]) ||
                                                   file_make_folder(paths->items[0], error))
             : file_is_folder(folder) ||
@@ -97,31 +98,31 @@ static bool check_paths(const struct job *job, bool *are_files, struct error *er
     return done;
 }
 
-static int run_job(struct job *job)
+static int run_mode(struct libfuzzer_flags *flags)
 {
     struct error error;
     bool are_files = false;
-    if (!check_paths(job, &are_files, &error) || !options_load(&job->options, &error))
-        return job_refuse(&error);
-    if ((job->minimize_crash || job->cleanse_crash) &&
-        (!are_files || job->options.operands.count > 1)) {
+    if (!check_paths(flags, &are_files, &error) || !options_load(&flags->options, &error))
+        return libfuzzer_refuse(&error);
+    if ((flags->minimize_crash || flags->cleanse_crash) &&
+        (!are_files || flags->options.operands.count > 1)) {
         error_set(&error, "-%s_crash=1 takes one file",
-                  job->minimize_crash ? "minimize" : "cleanse");
-        return job_refuse(&error);
+                  flags->minimize_crash ? "minimize" : "cleanse");
+        return libfuzzer_refuse(&error);
     }
-    if (job->minimize_crash)
-        return job_minimize(job);
-    if (job->cleanse_crash)
-        return job_cleanse(job);
-    if (job->merge || job->set_cover_merge)
-        return job_merge(job);
-    return are_files ? job_replay(job) : job_fuzz(job);
+    if (flags->minimize_crash)
+        return libfuzzer_minimize(flags);
+    if (flags->cleanse_crash)
+        return libfuzzer_cleanse(flags);
+    if (flags->merge || flags->set_cover_merge)
+        return libfuzzer_merge(flags);
+    return are_files ? libfuzzer_replay(flags) : libfuzzer_fuzz(flags);
 }
 
 int libfuzzer_main(int argc, char **argv)
 {
     struct strings arguments = {0};
-    struct job job;
+    struct libfuzzer_flags flags;
     struct error error;
     struct text help = {0};
     int status = 0;
@@ -130,16 +131,16 @@ int libfuzzer_main(int argc, char **argv)
     signals_take_over();
     if (target_has_initializer())
         edit_arguments(&arguments);
-    if (!job_parse(&job, (int)arguments.count, arguments.items, &error)) {
-        status = job_refuse(&error);
-    } else if (job.help) {
-        job_format_help(argv[0], &help);
+    if (!libfuzzer_parse_flags(&flags, (int)arguments.count, arguments.items, &error)) {
+        status = libfuzzer_refuse(&error);
+    } else if (flags.help) {
+        libfuzzer_format_help(argv[0], &help);
         text_flush(&help, stderr);
     } else {
-        status = run_job(&job);
+        status = run_mode(&flags);
     }
     signals_restore();
-    options_free(&job.options);
+    options_free(&flags.options);
     strings_free(&arguments);
     return status;
 }

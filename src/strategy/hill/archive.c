@@ -15,12 +15,12 @@ struct specimen *cabinet_reserve(const struct cabinet *cabinet, size_t size)
 }
 
 void cabinet_publish(struct cabinet *cabinet, const struct specimen *specimen, size_t size,
-                     const struct trace *trace, bool is_news)
+                     const struct trace *trace, bool is_new)
 {
     uint32_t number = (uint32_t)append_log_publish(&cabinet->specimens, specimen, size);
     landscape_crown(cabinet->landscape, trace->hits, trace->quiet, specimen->cost,
                     specimen->is_valid, number);
-    if (is_news)
+    if (is_new)
         cabinet->news[cabinet->news_count++ % MAX_SPECIMENS] = number;
 }
 

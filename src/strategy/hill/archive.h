@@ -20,7 +20,7 @@ void cabinet_init(struct cabinet *cabinet, struct shared *shared, struct landsca
 /* Room for a specimen, or NULL if the cabinet is full. Fill it in, and then publish. */
 struct specimen *cabinet_reserve(const struct cabinet *cabinet, size_t size);
 void cabinet_publish(struct cabinet *cabinet, const struct specimen *specimen, size_t size,
-                     const struct trace *trace, bool is_news);
+                     const struct trace *trace, bool is_new);
 
 /* Each of these is NULL while the cabinet is empty. */
 struct specimen *cabinet_pick_rare(const struct cabinet *cabinet, size_t side, struct rng *rng);

@@ -308,14 +308,14 @@ static void fill(struct hill *self, struct specimen *specimen, const struct obse
     specimen->is_valid = seen->valid;
 }
 
-static void keep(struct hill *self, const struct observation *seen, float cost, bool is_news)
+static void keep(struct hill *self, const struct observation *seen, float cost, bool is_new)
 {
     size_t size = specimen_size(&seen->choices, seen->spans);
     struct specimen *specimen = cabinet_reserve(self->cabinet, size);
     if (!specimen)
         return;
     fill(self, specimen, seen, cost);
-    cabinet_publish(self->cabinet, specimen, size, seen->trace, is_news);
+    cabinet_publish(self->cabinet, specimen, size, seen->trace, is_new);
 }
 
 static float rise_above_parent(struct hill *self, float score)
@@ -366,14 +366,14 @@ static float worth_of_trace(const struct hill *self, float cost)
 }
 
 /* Adds to what the case earns toward each goal. */
-static void take_in(struct hill *self, const struct observation *seen, float cost, bool is_news,
+static void take_in(struct hill *self, const struct observation *seen, float cost, bool is_new,
                     float *earned)
 {
     const struct trace *trace = seen->trace;
     struct appraisal appraisal =
         landscape_appraise(self->landscape, trace->hits, trace->quiet, cost, seen->valid);
-    if (is_news || appraisal.is_champion)
-        keep(self, seen, cost, is_news);
+    if (is_new || appraisal.is_champion)
+        keep(self, seen, cost, is_new);
     for (size_t side = 0; side <= seen->valid; side++)
         earned[GOAL_CLIMB] += offer(self, &self->pools[side], seen, appraisal.gains[side], cost);
     earned[GOAL_EXPLORE] +=
@@ -382,11 +382,11 @@ static void take_in(struct hill *self, const struct observation *seen, float cos
 }
 
 static void take_in_blind(struct hill *self, const struct observation *seen, float cost,
-                          bool is_news, float *earned)
+                          bool is_new, float *earned)
 {
     if (seen->new_trace)
         earned[GOAL_EXPLORE] += worth_of_trace(self, cost);
-    if (UNLIKELY(is_news)) {
+    if (UNLIKELY(is_new)) {
         self->retake->replay = replay_of(choices_copy(&seen->choices, self->retake->choices));
         self->retake->is_due = true;
     }
@@ -410,7 +410,7 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
 {
     struct hill *self = (struct hill *)strategy;
     const struct novelty *novelty = &seen->novelty;
-    bool is_news = novelty->bucket || novelty->valid_bucket;
+    bool is_new = novelty->bucket || novelty->valid_bucket;
     float cost = cost_of(seen, self->turn.is_blind);
     float earned[GOAL_COUNT] = {
         [GOAL_EXPLORE] = (float)(novelty->branch + novelty->valid_branch) +
@@ -418,10 +418,10 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
     self->usual_cost += (cost - self->usual_cost) / SMOOTHING;
     if (UNLIKELY(novelty->branch) && strategy->source.supply == supply_raw)
         lexicon_prove(&self->havoc.lexicon, self->havoc.word, &self->rng);
-    bool is_kept = is_news || self->retake->is_out;
+    bool is_kept = is_new || self->retake->is_out;
     self->retake->is_out = false;
     if (self->turn.is_blind)
-        take_in_blind(self, seen, cost, is_news, earned);
+        take_in_blind(self, seen, cost, is_new, earned);
     else if (seen->trace && (is_kept || seen->new_trace || seen->new_valid_trace))
         take_in(self, seen, cost, is_kept, earned);
     if (UNLIKELY(seen->cmp_log))
@@ -429,7 +429,7 @@ static bool observe(struct strategy *strategy, const struct observation *seen)
     if (self->is_out)
         effort_reward(&self->effort, earned[self->effort.goal], cost, seen->new_trace);
     self->is_out = false;
-    return is_news;
+    return is_new;
 }
 
 const struct strategy_type strategy_hill = {

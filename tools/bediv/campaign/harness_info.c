@@ -2,11 +2,12 @@
 
 #include "base/hash.h"
 #include "base/process.h"
+#include "executor/forked.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-char *inquiry_locate(const char *harness)
+char *harness_locate(const char *harness)
 {
     if (file_exists(harness) || strcmp(harness, "bediv-jvm") != 0)
         return file_absolute(harness);
@@ -16,7 +17,7 @@ char *inquiry_locate(const char *harness)
     return sibling;
 }
 
-/* The tool's table has let it through, so what no harness knows is a runtime's. */
+/* The tool's table has let it through, so what no harness knows is an executor's. */
 static bool chooses_subject(const char *option)
 {
     return !options_look_up(option).exists;
@@ -44,8 +45,8 @@ static bool ask(const char *harness, const char *question, const struct strings 
     return done;
 }
 
-bool inquiry_ask(const char *harness, const struct strings *given, struct strings *properties,
-                 uint64_t *key, struct error *error)
+bool harness_query(const char *harness, const struct strings *given, struct strings *properties,
+                   uint64_t *key, struct error *error)
 {
     struct strings version = {0};
     bool done = ask(harness, "--version", given, &version) && version.count >= 2 &&
@@ -58,7 +59,8 @@ bool inquiry_ask(const char *harness, const struct strings *given, struct string
            error_set(error, "%s is not a working bediv harness; try it with --version", harness);
 }
 
-bool inquiry_parse(struct options *options, const struct strings *given, struct error *error)
+bool harness_parse_options(struct options *options, const struct strings *given,
+                           struct error *error)
 {
     char **argv = memory_zeroed(given->count + 2, sizeof *argv);
     argv[0] = argv[1] = "fuzz";
@@ -66,8 +68,8 @@ bool inquiry_parse(struct options *options, const struct strings *given, struct 
     for (size_t i = 0; i < given->count; i++)
         if (!chooses_subject(given->items[i]))
             argv[argc++] = given->items[i];
-    bool done = options_parse(options, argc, argv, error);
-    options->settings.argv = NULL;
+    bool done = options_parse(options, &executor_forked, argc, argv, error);
+
     free(argv);
     return done;
 }

@@ -6,15 +6,16 @@
 
 /* An operand's whole path, on the heap. bediv-jvm needs none, as it is installed beside the tool.
  */
-char *inquiry_locate(const char *harness);
+char *harness_locate(const char *harness);
 
 /* Gives its properties, and a hash of its build under `key` as the seed. Of the options that are
  * given, it gets those that choose a runtime's subject. */
-bool inquiry_ask(const char *harness, const struct strings *given, struct strings *properties,
-                 uint64_t *key, struct error *error);
+bool harness_query(const char *harness, const struct strings *given, struct strings *properties,
+                   uint64_t *key, struct error *error);
 
 /* Has a harness's own parser judge the other options for `fuzz`. Free the result whatever happens;
  * it borrows from `given`. */
-bool inquiry_parse(struct options *options, const struct strings *given, struct error *error);
+bool harness_parse_options(struct options *options, const struct strings *given,
+                           struct error *error);
 
 #endif

@@ -3,30 +3,31 @@
 #include <math.h>
 
 const struct measure measures[MEASURE_COUNT] = {
-    {"diverse_valid_share", "Diverse valid, share", "Share", LOOK_SHARE, FIELD_DIVERSE, PER_RUN},
-    {"diverse_valid", "Diverse valid inputs", "Diverse", LOOK_COUNT, FIELD_DIVERSE},
-    {"b0", "B(0), covered", "B(0)", LOOK_COUNT, FIELD_B0},
-    {"b1", "B(1), typical", "B(1)", LOOK_COUNT, FIELD_B1},
-    {"b2", "B(2), common", "B(2)", LOOK_COUNT, FIELD_B2},
-    {"valid_b0", "B(0) of valid runs", "Valid B(0)", LOOK_COUNT, FIELD_VALID_B0},
-    {"valid_b1", "B(1) of valid runs", "Valid B(1)", LOOK_COUNT, FIELD_VALID_B1},
-    {"valid_b2", "B(2) of valid runs", "Valid B(2)", LOOK_COUNT, FIELD_VALID_B2},
-    {"runs", "Runs", "Runs", LOOK_COUNT, FIELD_RUNS},
-    {"valid_share", "Valid runs", "Valid", LOOK_SHARE, FIELD_VALID, PER_RUN},
-    {"mean_input_bytes", "Mean input, bytes", "Bytes", LOOK_COUNT, FIELD_INPUT_BYTES,
+    {"diverse_valid_share", "Diverse valid, share", "Share", LOOK_SHARE, STAT_unique_valid_traces,
+     PER_RUN},
+    {"diverse_valid", "Diverse valid inputs", "Diverse", LOOK_COUNT, STAT_unique_valid_traces},
+    {"b0", "B(0), covered", "B(0)", LOOK_COUNT, STAT_b0},
+    {"b1", "B(1), typical", "B(1)", LOOK_COUNT, STAT_b1},
+    {"b2", "B(2), common", "B(2)", LOOK_COUNT, STAT_b2},
+    {"valid_b0", "B(0) of valid runs", "Valid B(0)", LOOK_COUNT, STAT_valid_b0},
+    {"valid_b1", "B(1) of valid runs", "Valid B(1)", LOOK_COUNT, STAT_valid_b1},
+    {"valid_b2", "B(2) of valid runs", "Valid B(2)", LOOK_COUNT, STAT_valid_b2},
+    {"runs", "Runs", "Runs", LOOK_COUNT, STAT_runs},
+    {"valid_share", "Valid runs", "Valid", LOOK_SHARE, STAT_valid, PER_RUN},
+    {"mean_input_bytes", "Mean input, bytes", "Bytes", LOOK_COUNT, STAT_input_bytes,
      PER_FINISHED_RUN},
-    {"mean_choices", "Mean choices", "Choices", LOOK_COUNT, FIELD_CHOICES, PER_FINISHED_RUN},
-    {"well_tested", "Well-tested branches", "Well tested", LOOK_COUNT, FIELD_WELL_TESTED},
-    {"stability", "Stability", "Stable", LOOK_SHARE, FIELD_STABILITY},
+    {"mean_choices", "Mean choices", "Choices", LOOK_COUNT, STAT_choices, PER_FINISHED_RUN},
+    {"well_tested", "Well-tested branches", "Well tested", LOOK_COUNT, STAT_well_tested},
+    {"stability", "Stability", "Stable", LOOK_SHARE, STAT_stability},
 };
 
-double measure_at(const struct measure *measure, const struct point *point)
+double measure_at(const struct measure *measure, const struct stats *point)
 {
-    const double *of = point->of;
-    double runs = measure->per == PER_RUN ? of[FIELD_RUNS] : of[FIELD_VALID] + of[FIELD_INVALID];
+
+    double runs = measure->per == PER_RUN ? point->runs : point->valid + point->invalid;
     if (measure->per == AS_IT_IS)
-        return of[measure->field];
-    return runs > 0 ? of[measure->field] / runs : NAN;
+        return point->values[measure->field];
+    return runs > 0 ? point->values[measure->field] / runs : NAN;
 }
 
 struct figure measure_show(double value, enum look look)

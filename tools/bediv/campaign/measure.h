@@ -29,13 +29,13 @@ enum measure_id {
 struct measure {
     const char *key, *title, *brief;
     enum look look;
-    enum field field;
+    enum stat_index field;
     enum { AS_IT_IS, PER_RUN, PER_FINISHED_RUN } per;
 };
 
 extern const struct measure measures[MEASURE_COUNT];
 
-double measure_at(const struct measure *measure, const struct point *point);
+double measure_at(const struct measure *measure, const struct stats *point);
 
 /* For people. NaN is a dash. */
 struct figure measure_show(double value, enum look look);

@@ -10,7 +10,7 @@ static struct sample sample_at(const struct arm *arm, const struct measure *meas
 {
     double *values = memory_zeroed(arm->count, sizeof *values);
     for (size_t i = 0; i < arm->count; i++) {
-        struct point point = result_at(arm->trials[i], seconds);
+        struct stats point = result_at(arm->trials[i], seconds);
         values[i] = measure_at(measure, &point);
     }
     return sample_of(values, arm->count);
@@ -39,18 +39,15 @@ struct pairing arm_against(const struct arm *arm, const struct arm *other,
     return pairing;
 }
 
-struct detection arm_detection(const struct arm *arm, const char *fault_id)
+struct detection arm_detection(const struct arm *arm, const char *id)
 {
     struct detection detection = {0};
     for (size_t i = 0; i < arm->count; i++) {
-        const struct result *trial = arm->trials[i];
-        const struct fault *fault = trial->faults;
-        while (fault < trial->faults + trial->fault_count && strcmp(fault->id, fault_id) != 0)
-            fault++;
-        if (fault < trial->faults + trial->fault_count)
-            detection = (struct detection){detection.trials + 1,
-                                           detection.mean_seconds + fault->first_seconds,
-                                           detection.mean_run + fault->first_run, trial, fault};
+        const struct finding *finding = findings_get(&arm->trials[i]->file.findings, id);
+        if (finding)
+            detection = (struct detection){
+                detection.trials + 1, detection.mean_seconds + finding->first.seconds,
+                detection.mean_run + (double)finding->first.run, &finding->failure};
     }
     detection.mean_seconds /= detection.trials ? (double)detection.trials : NAN;
     detection.mean_run /= detection.trials ? (double)detection.trials : NAN;

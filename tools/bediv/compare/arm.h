@@ -24,14 +24,13 @@ struct pairing {
 struct pairing arm_against(const struct arm *arm, const struct arm *other,
                            const struct measure *measure);
 
-/* The paper's Table 1. The means are over the trials that found the fault. */
+/* The paper's Table 1. The means are over the trials that have the finding. */
 struct detection {
     size_t trials;
     double mean_seconds, mean_run;
-    const struct result *finder; /* one of them, and its fault */
-    const struct fault *fault;
+    const struct failure *failure; /* as one of them saw it */
 };
 
-struct detection arm_detection(const struct arm *arm, const char *fault_id);
+struct detection arm_detection(const struct arm *arm, const char *id);
 
 #endif

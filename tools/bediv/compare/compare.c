@@ -19,9 +19,10 @@ enum { DEEPEST_CAMPAIGN = 4 }; /* below a folder that is named */
 static bool is_wanted(const struct call *call, const char *folder)
 {
     struct result result;
-    bool wanted = !result_load(&result, folder, &(struct error){0}) ||
-                  ((!call->strategies.count || strings_have(&call->strategies, result.strategy)) &&
-                   (!call->properties.count || strings_have(&call->properties, result.property)));
+    bool wanted =
+        !result_load(&result, folder, &(struct error){0}) ||
+        ((!call->strategies.count || strings_have(&call->strategies, result.file.strategy)) &&
+         (!call->properties.count || strings_have(&call->properties, result.file.property)));
     result_free(&result);
     return wanted;
 }
@@ -56,7 +57,7 @@ static bool sort_operands(const struct call *call, struct strings *harnesses,
         const char *operand = call->operands.items[i];
         if (file_is_folder(operand))
             continue;
-        strings_add(harnesses, inquiry_locate(operand));
+        strings_add(harnesses, harness_locate(operand));
         if (!file_exists(harnesses->items[harnesses->count - 1]))
             return error_set(error, "cannot find %s: %s", operand, strerror(errno));
     }
@@ -93,7 +94,7 @@ static void add_subject(const struct study *study, const struct subject *subject
     tables_add_context(&table, study, subject);
     table_format_text(&table, terminal, out);
     text_puts(out, "\n");
-    tables_add_faults(&table, study, subject);
+    tables_add_findings(&table, study, subject);
     table_format_text(&table, terminal, out);
 }
 
@@ -124,13 +125,13 @@ static bool write_study(const struct study *study, const struct workdir *folder,
 {
     struct text text = {0};
     page_format_study(study, &text);
-    if (!workdir_write(folder, "compare.html", &text, error))
+    if (!workdir_write(folder->path, "compare.html", &text, error))
         return false;
     figures_format_grid(study, MEASURE_DIVERSE_SHARE, 2, &text);
-    if (!workdir_write(folder, "inputs.svg", &text, error))
+    if (!workdir_write(folder->path, "inputs.svg", &text, error))
         return false;
     figures_format_grid(study, MEASURE_B0, 3, &text);
-    return workdir_write(folder, "diversity.svg", &text, error) &&
+    return workdir_write(folder->path, "diversity.svg", &text, error) &&
            sheets_write(study, folder, error);
 }
 

@@ -11,7 +11,7 @@ double figures_duration(const struct study *study, const struct subject *subject
     for (const struct arm *arm = subject->arms; arm < subject->arms + study->strategies.count;
          arm++)
         for (size_t i = 0; i < arm->count; i++)
-            longest = MAX(longest, arm->trials[i]->last.of[FIELD_SECONDS]);
+            longest = MAX(longest, arm->trials[i]->file.stats.seconds);
     return longest;
 }
 

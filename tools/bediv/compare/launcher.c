@@ -36,10 +36,10 @@ struct launcher {
 bool launcher_is_finished(const char *folder)
 {
     struct result result;
-    bool is_over = result_load(&result, folder, &(struct error){0}) && *result.stopped_by &&
-                   strcmp(result.stopped_by, stats_stop_name(STOP_INTERRUPTION)) != 0 &&
-                   strcmp(result.stopped_by, stats_stop_name(STOP_ERROR)) != 0 &&
-                   result.last.of[FIELD_RUNS] > 0;
+    const struct stats_file *file = &result.file;
+    bool is_over = result_load(&result, folder, &(struct error){0}) && file->stopped_by &&
+                   file->stopped_by != STOP_INTERRUPTION && file->stopped_by != STOP_ERROR &&
+                   file->stats.runs > 0;
     result_free(&result);
     return is_over;
 }

@@ -95,7 +95,7 @@ void page_format_study(const struct study *study, struct text *out)
     text_puts(out, "<h2 id=\"failures\">Failures</h2>\n<p class=\"note\">The means are of the "
                    "first discovery, over the "
                    "trials that made it.</p>\n");
-    add_table_cards(study, tables_add_faults, out);
+    add_table_cards(study, tables_add_findings, out);
     text_puts(out, "<h2 id=\"context\">Context</h2>\n<p class=\"note\">Larger inputs and unstable "
                    "traces raise B(q) by "
                    "themselves. Bytes and choices are means for a run, and a branch is well tested "

@@ -72,10 +72,10 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
         strings_add(&terms->options, text_format("%s", given->items[i]));
     struct options options;
     const struct settings *settings = &options.settings;
-    bool done = inquiry_parse(&options, given, error);
-    plan->seconds = settings->time;
-    if (isinf(settings->time) && settings->runs == UINT64_MAX && settings->until_risk == 0 &&
-        settings->until_plateau == 0) {
+    bool done = harness_parse_options(&options, given, error);
+    plan->seconds = settings->stop.time;
+    if (isinf(settings->stop.time) && settings->search.runs == UINT64_MAX &&
+        settings->stop.until_risk == 0 && settings->stop.until_plateau == 0) {
         plan->seconds = 20;
         strings_add(&terms->options, text_format("--time=%gs", plan->seconds));
     }
@@ -114,7 +114,7 @@ static bool add_harness(struct plan *plan, const struct terms *terms, const char
     struct strings properties = {0};
     size_t before = found->count;
     uint64_t key = terms->key;
-    bool done = inquiry_ask(harness, &call->passed_on, &properties, &key, error);
+    bool done = harness_query(harness, &call->passed_on, &properties, &key, error);
     for (size_t i = 0; done && i < properties.count; i++) {
         const char *property = properties.items[i];
         if (call->properties.count && !strings_have(&call->properties, property))

@@ -44,13 +44,13 @@ static void add_trials(const struct study *study, const struct subject *subject,
     for (size_t i = 0; i < arm->count; i++) {
         const struct result *trial = arm->trials[i];
         start_row(subject, arm, out);
-        text_printf(out, ",%" PRIu64, trial->seed);
+        text_printf(out, ",%" PRIu64, trial->file.seed);
         add_name(trial->folder, out);
-        add_number(trial->last.of[FIELD_SECONDS], out);
-        add_number(trial->last.of[FIELD_CPU_SECONDS], out);
-        add_number((double)trial->fault_count, out);
+        add_number(trial->file.stats.seconds, out);
+        add_number(trial->file.stats.cpu_seconds, out);
+        add_number((double)trial->file.findings.count, out);
         for (size_t id = 0; id < MEASURE_COUNT; id++)
-            add_number(measure_at(&measures[id], &trial->last), out);
+            add_number(measure_at(&measures[id], &trial->file.stats), out);
     }
 }
 
@@ -93,10 +93,10 @@ static void add_failures(const struct study *study, const struct subject *subjec
                          const struct arm *arm, struct text *out)
 {
     (void)study;
-    for (size_t i = 0; i < subject->fault_ids.count; i++) {
-        struct detection detection = arm_detection(arm, subject->fault_ids.items[i]);
+    for (size_t i = 0; i < subject->finding_ids.count; i++) {
+        struct detection detection = arm_detection(arm, subject->finding_ids.items[i]);
         start_row(subject, arm, out);
-        add_name(subject->fault_ids.items[i], out);
+        add_name(subject->finding_ids.items[i], out);
         text_printf(out, ",%zu,%zu", arm->count, detection.trials);
         add_number((double)detection.trials / (double)arm->count, out);
         add_number(detection.mean_seconds, out);
@@ -141,7 +141,7 @@ bool sheets_write(const struct study *study, const struct workdir *folder, struc
                 if (each->arms[i].count)
                     sheet->fill(study, each, &each->arms[i], &csv);
         text_puts(&csv, "\n");
-        if (!workdir_write(folder, sheet->name, &csv, error))
+        if (!workdir_write(folder->path, sheet->name, &csv, error))
             return false;
     }
     return true;

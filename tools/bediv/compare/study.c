@@ -18,7 +18,7 @@ static bool load_result(struct study *study, const char *folder, struct error *e
         return false;
     if (workdir_is_held(folder))
         return error_set(error, "the campaign in %s is still running", folder);
-    return strcmp(result->strategy, "mixed") != 0 ||
+    return strcmp(result->file.strategy, STRATEGY_MIXED) != 0 ||
            error_set(error, "%s ran under mixed strategies, so it is a trial of none", folder);
 }
 
@@ -38,7 +38,7 @@ static bool load_results(struct study *study, const struct strings *folders, str
 static void note_strategy(struct study *study, const char *name)
 {
     for (size_t i = 0; i < study->result_count && !strings_have(&study->strategies, name); i++)
-        if (strcmp(study->results[i].strategy, name) == 0)
+        if (strcmp(study->results[i].file.strategy, name) == 0)
             strings_add(&study->strategies, text_format("%s", name));
 }
 
@@ -51,7 +51,7 @@ static bool list_strategies(struct study *study, const char *baseline, struct er
     while (known--)
         note_strategy(study, strategy_types[known]->name);
     for (size_t i = 0; i < study->result_count; i++)
-        note_strategy(study, study->results[i].strategy);
+        note_strategy(study, study->results[i].file.strategy);
     for (size_t i = 0; baseline && i < study->strategies.count; i++)
         if (strcmp(study->strategies.items[i], baseline) == 0)
             study->baseline = i;
@@ -62,8 +62,9 @@ static bool list_strategies(struct study *study, const char *baseline, struct er
 /* A harness may have been moved between trials, or built again in its place. */
 static bool is_same_subject(const struct result *a, const struct result *b)
 {
-    return strcmp(a->property, b->property) == 0 &&
-           (strcmp(a->harness, b->harness) == 0 || (*a->build && strcmp(a->build, b->build) == 0));
+    return strcmp(a->file.property, b->file.property) == 0 &&
+           (strcmp(a->file.harness.path, b->file.harness.path) == 0 ||
+            (a->file.build && a->file.build == b->file.build));
 }
 
 static void place_result(struct study *study, const struct result *result)
@@ -81,32 +82,34 @@ static void place_result(struct study *study, const struct result *result)
     }
     struct subject *subject = &study->subjects[at];
     struct arm *arm = subject->arms;
-    while (strcmp(arm->strategy, result->strategy) != 0)
+    while (strcmp(arm->strategy, result->file.strategy) != 0)
         arm++;
     arm->trials = memory_grow(arm->trials, arm->count, sizeof(const struct result *));
     arm->trials[arm->count++] = result;
-    for (size_t i = 0; i < result->fault_count; i++)
-        if (!strings_have(&subject->fault_ids, result->faults[i].id))
-            strings_add(&subject->fault_ids, text_format("%s", result->faults[i].id));
+    for (size_t i = 0; i < result->file.findings.count; i++)
+        if (!strings_have(&subject->finding_ids, result->file.findings.items[i].failure.id))
+            strings_add(&subject->finding_ids,
+                        text_format("%s", result->file.findings.items[i].failure.id));
 }
 
 /* HARNESS:PROPERTY, less what all subjects share, and with the whole path where that is needed. */
 static char *name_of(const struct study *study, const struct result *own)
 {
-    const char *harness = file_name(own->harness);
+    const char *harness = file_name(own->file.harness.path);
     bool shares_property = study->subject_count > 1;
     for (const struct subject *each = study->subjects;
          each < study->subjects + study->subject_count; each++) {
-        shares_property &= strcmp(each->first->property, own->property) == 0;
-        if (strcmp(each->first->harness, own->harness) != 0 &&
-            strcmp(file_name(each->first->harness), file_name(own->harness)) == 0)
-            harness = own->harness;
+        shares_property &= strcmp(each->first->file.property, own->file.property) == 0;
+        if (strcmp(each->first->file.harness.path, own->file.harness.path) != 0 &&
+            strcmp(file_name(each->first->file.harness.path), file_name(own->file.harness.path)) ==
+                0)
+            harness = own->file.harness.path;
     }
-    if (own->subject.count && !shares_property)
-        return text_format("%s", own->property);
-    if (!*harness || shares_property || strcmp(harness, own->property) == 0)
-        return text_format("%s", *harness ? harness : own->property);
-    return text_format("%s:%s", harness, own->property);
+    if (own->file.harness.subject.count && !shares_property)
+        return text_format("%s", own->file.property);
+    if (!*harness || shares_property || strcmp(harness, own->file.property) == 0)
+        return text_format("%s", *harness ? harness : own->file.property);
+    return text_format("%s:%s", harness, own->file.property);
 }
 
 /* ---- What could make a comparison unfair ---- */
@@ -120,7 +123,7 @@ static bool repeats_a_seed(const struct arm *arm)
 {
     for (size_t i = 0; i < arm->count; i++)
         for (size_t j = 0; j < i; j++)
-            if (arm->trials[i]->seed == arm->trials[j]->seed)
+            if (arm->trials[i]->file.seed == arm->trials[j]->file.seed)
                 return true;
     return false;
 }
@@ -134,7 +137,7 @@ static void caution(struct study *study, bool applies, const struct subject *sub
 
 static bool check_subject(struct study *study, const struct subject *subject, struct error *error)
 {
-    const struct point *first = &subject->first->last;
+    const struct stats *first = &subject->first->file.stats;
     bool has_builds = false;
     bool has_times = false;
     bool has_runs = false;
@@ -145,17 +148,17 @@ static bool check_subject(struct study *study, const struct subject *subject, st
         has_twins |= repeats_a_seed(arm);
         for (size_t i = 0; i < arm->count; i++) {
             const struct result *trial = arm->trials[i];
-            bool is_other_build = strcmp(trial->build, subject->first->build) != 0;
+            bool is_other_build = trial->file.build != subject->first->file.build;
             if (is_other_build &&
-                fabs(trial->last.of[FIELD_BRANCHES] - first->of[FIELD_BRANCHES]) > 0)
+                fabs(trial->file.stats.branches_total - first->branches_total) > 0)
                 return error_set(error,
                                  "%s and %s are of builds with different branches, so their "
                                  "figures cannot be compared",
                                  subject->first->folder, trial->folder);
             has_builds |= is_other_build;
-            has_times |= differ(trial->last.of[FIELD_SECONDS], first->of[FIELD_SECONDS]);
-            has_runs |= differ(trial->last.of[FIELD_RUNS], first->of[FIELD_RUNS]);
-            has_estimates |= !trial->is_exact;
+            has_times |= differ(trial->file.stats.seconds, first->seconds);
+            has_runs |= differ(trial->file.stats.runs, first->runs);
+            has_estimates |= trial->file.stats.exact == 0;
         }
     }
     caution(study, has_builds, subject,
@@ -198,7 +201,7 @@ void study_free(struct study *study)
             free(subject->arms[j].trials);
         free(subject->arms);
         free(subject->name);
-        strings_free(&subject->fault_ids);
+        strings_free(&subject->finding_ids);
     }
     for (size_t i = 0; i < study->result_count; i++)
         result_free(&study->results[i]);

@@ -10,7 +10,7 @@ struct subject {
     const struct result *first;
     struct arm *arms; /* one for each of the study's strategies; some may be empty */
     size_t baseline;  /* the study's, or else the first arm with trials */
-    struct strings fault_ids;
+    struct strings finding_ids;
 };
 
 struct study {

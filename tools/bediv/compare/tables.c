@@ -71,8 +71,8 @@ void tables_add_context(struct table *table, const struct study *study,
     }
 }
 
-static void add_fault(struct table *table, const struct study *study, const struct subject *subject,
-                      const char *id)
+static void add_finding(struct table *table, const struct study *study,
+                        const struct subject *subject, const char *id)
 {
     struct detection any = {0};
     table_row(table, ROW_HEADING, "%s", id);
@@ -90,20 +90,18 @@ static void add_fault(struct table *table, const struct study *study, const stru
         table_cell(table, "%s", measure_show(detection.mean_run, LOOK_COUNT).text);
         table_cell(table, "%zu of %zu", detection.trials, arm->count);
     }
-    char *cause = result_describe_fault(any.finder, any.fault, "cause");
-    char *place = result_describe_fault(any.finder, any.fault, "place");
-    if (*cause)
-        table_row(table, ROW_REMARK, "%.200s%s%s", cause, *place ? ", at " : "", file_name(place));
-    free(place);
-    free(cause);
+    const struct failure *failure = any.failure;
+    if (failure && failure->cause.size)
+        table_row(table, ROW_REMARK, "%.*s%s%s", (int)MIN(strcspn(failure->cause.data, "\n"), 200),
+                  failure->cause.data, *failure->place ? ", at " : "", file_name(failure->place));
 }
 
-void tables_add_faults(struct table *table, const struct study *study,
-                       const struct subject *subject)
+void tables_add_findings(struct table *table, const struct study *study,
+                         const struct subject *subject)
 {
-    for (size_t i = 0; i < subject->fault_ids.count; i++)
-        add_fault(table, study, subject, subject->fault_ids.items[i]);
-    if (!subject->fault_ids.count)
+    for (size_t i = 0; i < subject->finding_ids.count; i++)
+        add_finding(table, study, subject, subject->finding_ids.items[i]);
+    if (!subject->finding_ids.count)
         table_row(table, ROW_REMARK, "No trial found a failure.");
 }
 
@@ -157,7 +155,7 @@ static void count_trials(const struct study *study, const struct subject *subjec
 
 char *tables_describe_trials(const struct study *study, const struct subject *subject)
 {
-    static const struct measure time = {.field = FIELD_SECONDS};
+    static const struct measure time = {.field = STAT_seconds};
     const struct arm *baseline = &subject->arms[subject->baseline];
     size_t fewest = SIZE_MAX;
     size_t most = 0;

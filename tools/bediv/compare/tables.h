@@ -14,8 +14,8 @@ void tables_add_measure(struct table *table, const struct study *study,
 void tables_add_context(struct table *table, const struct study *study,
                         const struct subject *subject);
 
-void tables_add_faults(struct table *table, const struct study *study,
-                       const struct subject *subject);
+void tables_add_findings(struct table *table, const struct study *study,
+                         const struct subject *subject);
 
 /* The geometric means of the ratios to the baseline, over the subjects. */
 void tables_add_summary(struct table *table, const struct study *study);

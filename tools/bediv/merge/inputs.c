@@ -1,8 +1,7 @@
 #include "merge/inputs.h"
 
-#include "base/json.h"
 #include "campaign/result.h"
-#include "store/sessions.h"
+
 #include "sync/shards.h"
 
 #include <stdlib.h>
@@ -11,105 +10,79 @@ enum { MOST_NAMED = 10 };
 
 /* ---- Finding and reading them ---- */
 
-static bool read_part(struct part *part, struct error *error)
-{
-    char *path = text_format("%s/stats.json", part->folder);
-    bool done = file_read(path, STATS_MAX_FILE, &part->file, error);
-    part->json = json_root(text_view(&part->file));
-    done = done &&
-           (stats_parse(&part->stats, part->json, error) ||
-            error_set(error, "%s %s", path, error->message)) &&
-           ((view_to_number(json_unquoted(json_member(part->json, "build")), 16, &part->build) &&
-             json_unquoted(json_member(part->json, "property")).size) ||
-            error_set(error, "%s is damaged", path));
-    view_to_number(json_member(part->json, "merged"), 10, &part->merged);
-    struct text list = {0};
-    if (done)
-        starts_recall(&list, part->json);
-    text_printf(&part->starts, "[%s]", text_view(&list).data);
-    text_free(&list);
-    free(path);
-    return done;
-}
-
-static struct part *add_part(struct parts *parts, const char *folder)
+static struct input *add_input(struct inputs *inputs, const char *folder)
 {
     char *path = file_absolute(folder);
-    for (size_t i = 0; i < parts->count; i++) {
-        if (strcmp(parts->items[i].folder, path) == 0) {
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (strcmp(inputs->items[i].folder, path) == 0) {
             free(path);
-            return &parts->items[i];
+            return &inputs->items[i];
         }
     }
-    parts->items = memory_grow(parts->items, parts->count, sizeof *parts->items);
-    parts->items[parts->count] = (struct part){path};
-    return &parts->items[parts->count++];
+    inputs->items = memory_grow(inputs->items, inputs->count, sizeof *inputs->items);
+    inputs->items[inputs->count] = (struct input){path};
+    return &inputs->items[inputs->count++];
 }
 
-static bool add_folder(struct parts *parts, const char *folder, struct error *error)
+static bool add_folder(struct inputs *inputs, const char *folder, struct error *error)
 {
     struct strings shards = {0};
     if (!file_is_folder(folder))
         return error_set(error, "there is no folder %s", folder);
     bool done = shards_list(folder, &shards, error);
     if (result_is_in(folder))
-        add_part(parts, folder);
+        add_input(inputs, folder);
     else if (done && !shards.count)
         done = error_set(error, "%s holds no campaign and no shards, as bediv-out/PROPERTY would",
                          folder);
     for (size_t i = 0; i < shards.count; i++)
-        add_part(parts, shards.items[i]);
+        add_input(inputs, shards.items[i]);
     strings_free(&shards);
     return done;
 }
 
 static int by_folder(const void *a, const void *b)
 {
-    return strcmp(((const struct part *)a)->folder, ((const struct part *)b)->folder);
+    return strcmp(((const struct input *)a)->folder, ((const struct input *)b)->folder);
 }
 
 /* ---- One build and one property ---- */
 
-static struct view property_of(const struct part *part)
-{
-    return json_unquoted(json_member(part->json, "property"));
-}
-
 /* The build that most of them have, and of equals the one that was named first. Merges have a say
  * only among themselves. */
-static const struct part *find_usual(const struct parts *parts)
+static const struct input *find_usual(const struct inputs *inputs)
 {
-    const struct part *usual = parts->items;
+    const struct input *usual = inputs->items;
     size_t most = 0;
-    for (const struct part *part = parts->items; part < parts->items + parts->count; part++) {
+    for (const struct input *input = inputs->items; input < inputs->items + inputs->count;
+         input++) {
         size_t votes = 0;
-        for (size_t i = 0; i < parts->count; i++)
-            votes += parts->items[i].build != part->build ? 0
-                     : parts->items[i].merged             ? 1
-                                                          : parts->count;
-        usual = votes > most ? part : usual;
+        for (size_t i = 0; i < inputs->count; i++)
+            votes += inputs->items[i].file.build != input->file.build ? 0
+                     : inputs->items[i].file.merged                   ? 1
+                                                                      : inputs->count;
+        usual = votes > most ? input : usual;
         most = MAX(most, votes);
     }
     return usual;
 }
 
-static bool check_alike(struct parts *parts, struct error *error)
+static bool check_alike(struct inputs *inputs, struct error *error)
 {
-    const struct part *usual = find_usual(parts);
+    const struct input *usual = find_usual(inputs);
     struct text odd = {0};
     size_t count = 0;
-    for (struct part *part = parts->items; part < parts->items + parts->count; part++) {
-        if (!view_equals(property_of(part), property_of(usual))) {
+    for (struct input *input = inputs->items; input < inputs->items + inputs->count; input++) {
+        if (strcmp(input->file.property, usual->file.property) != 0) {
             text_free(&odd);
-            return error_set(error, "%s is of the property '%.*s', and %s of '%.*s'", part->folder,
-                             VIEW_BRIEFLY(property_of(part)), usual->folder,
-                             VIEW_BRIEFLY(property_of(usual)));
+            return error_set(error, "%s is of the property '%s', and %s of '%s'", input->folder,
+                             input->file.property, usual->folder, usual->file.property);
         }
-        if (part->build == usual->build)
+        if (input->file.build == usual->file.build)
             continue;
-        part->is_stale = part->merged && (part->is_target || shards_are_in(part->folder));
-        if (!part->is_stale && count++ < MOST_NAMED)
-            text_printf(&odd, "\n    %s", part->folder);
+        input->is_stale = input->file.merged && (input->is_target || shards_are_in(input->folder));
+        if (!input->is_stale && count++ < MOST_NAMED)
+            text_printf(&odd, "\n    %s", input->folder);
     }
     if (count > MOST_NAMED)
         text_printf(&odd, "\n    and %zu more", count - MOST_NAMED);
@@ -122,112 +95,109 @@ static bool check_alike(struct parts *parts, struct error *error)
     return !count;
 }
 
-/* ---- Each start once ---- */
+/* ---- Each session once ---- */
 
-static bool add_starts(struct parts *parts, size_t index, struct error *error)
+static void add_sessions(struct inputs *inputs, size_t index)
 {
-    const struct part *part = &parts->items[index];
-    struct start start = {.part = index};
-    for (struct view rest = text_view(&part->starts); json_next(&rest, &start.json);) {
-        struct stats totals = {0};
-        if (!view_to_number(json_unquoted(json_member(start.json, "id")), 16, &start.id) ||
-            !stats_add_totals(&totals, start.json))
-            return error_set(error, "%s/stats.json is damaged", part->folder);
-        start.seconds = totals.seconds;
-        parts->starts = memory_grow(parts->starts, parts->start_count, sizeof start);
-        parts->starts[parts->start_count++] = start;
+    const struct sessions *own = &inputs->items[index].file.sessions;
+    for (size_t i = 0; i < own->count; i++) {
+        inputs->sessions =
+            memory_grow(inputs->sessions, inputs->session_count, sizeof *inputs->sessions);
+        inputs->sessions[inputs->session_count++] = (struct input_session){&own->items[i], index};
     }
-    return true;
 }
 
 static int by_id_and_latest(const void *a, const void *b)
 {
-    const struct start *x = a;
-    const struct start *y = b;
-    if (x->id != y->id)
-        return x->id < y->id ? -1 : 1;
-    return x->seconds != y->seconds ? (x->seconds > y->seconds ? -1 : 1)
-                                    : (x->part > y->part) - (x->part < y->part);
+    const struct input_session *x = a;
+    const struct input_session *y = b;
+    double later = x->session->totals.seconds - y->session->totals.seconds;
+    if (x->session->id != y->session->id)
+        return x->session->id < y->session->id ? -1 : 1;
+    return later != 0 ? (later > 0 ? -1 : 1) : (x->input > y->input) - (x->input < y->input);
 }
 
-static bool is_held_elsewhere(const struct parts *parts, const struct start *start)
+static bool is_held_elsewhere(const struct inputs *inputs, const struct input_session *own)
 {
-    const struct start *other = start;
-    while (other > parts->starts && other[-1].id == start->id)
+    uint64_t id = own->session->id;
+    const struct input_session *other = own;
+    while (other > inputs->sessions && other[-1].session->id == id)
         other--;
-    for (; other < parts->starts + parts->start_count && other->id == start->id; other++)
-        if (other->part != start->part && other->seconds >= start->seconds &&
-            parts_counts(&parts->items[other->part]))
+    for (; other < inputs->sessions + inputs->session_count && other->session->id == id; other++)
+        if (other->input != own->input &&
+            other->session->totals.seconds >= own->session->totals.seconds &&
+            input_counts(&inputs->items[other->input]))
             return true;
     return false;
 }
 
-static bool is_repeat(const struct parts *parts, size_t index)
+static bool is_repeat(const struct inputs *inputs, size_t index)
 {
-    for (size_t i = 0; i < parts->start_count; i++)
-        if (parts->starts[i].part == index && !is_held_elsewhere(parts, &parts->starts[i]))
+    for (size_t i = 0; i < inputs->session_count; i++)
+        if (inputs->sessions[i].input == index && !is_held_elsewhere(inputs, &inputs->sessions[i]))
             return false;
     return true;
 }
 
 /* The target gives way first, and then other merges, as their counts are estimates already. */
-static bool sift_starts(struct parts *parts, struct error *error)
+static void keep_each_session_once(struct inputs *inputs)
 {
-    for (size_t i = 0; i < parts->count; i++)
-        if (!parts->items[i].is_stale && !add_starts(parts, i, error))
-            return false;
-    if (parts->start_count)
-        qsort(parts->starts, parts->start_count, sizeof *parts->starts, by_id_and_latest);
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!inputs->items[i].is_stale)
+            add_sessions(inputs, i);
+    if (inputs->session_count)
+        qsort(inputs->sessions, inputs->session_count, sizeof *inputs->sessions, by_id_and_latest);
     for (int turn = 0; turn < 3; turn++) {
-        for (size_t i = parts->count; i--;) {
-            struct part *part = &parts->items[i];
-            if (turn == (part->is_target ? 0 : part->merged ? 1 : 2))
-                part->is_repeat = is_repeat(parts, i);
+        for (size_t i = inputs->count; i--;) {
+            struct input *input = &inputs->items[i];
+            if (turn == (input->is_target ? 0 : input->file.merged ? 1 : 2))
+                input->is_repeat = is_repeat(inputs, i);
         }
     }
     size_t kept = 0;
-    for (size_t i = 0; i < parts->start_count; i++)
-        if (!kept || parts->starts[kept - 1].id != parts->starts[i].id)
-            parts->starts[kept++] = parts->starts[i];
-    parts->start_count = kept;
+    for (size_t i = 0; i < inputs->session_count; i++)
+        if (!kept || inputs->sessions[kept - 1].session->id != inputs->sessions[i].session->id)
+            inputs->sessions[kept++] = inputs->sessions[i];
+    inputs->session_count = kept;
+}
+
+bool inputs_load(struct inputs *inputs, const struct strings *folders, const char *target,
+                 struct error *error)
+{
+    *inputs = (struct inputs){0};
+    for (size_t i = 0; i < folders->count; i++)
+        if (!add_folder(inputs, folders->items[i], error))
+            return false;
+    if (target && result_is_in(target))
+        add_input(inputs, target)->is_target = true;
+    if (!inputs->count)
+        return error_set(error, "no campaign is named");
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (!stats_file_read(&inputs->items[i].file, inputs->items[i].folder, error))
+            return false;
+        stats_zero_missing(&inputs->items[i].file.stats);
+    }
+    if (!check_alike(inputs, error))
+        return false;
+    qsort(inputs->items, inputs->count, sizeof *inputs->items, by_folder);
+    keep_each_session_once(inputs);
     return true;
 }
 
-bool parts_load(struct parts *parts, const struct strings *folders, const char *target,
-                struct error *error)
+void inputs_free(struct inputs *inputs)
 {
-    *parts = (struct parts){0};
-    for (size_t i = 0; i < folders->count; i++)
-        if (!add_folder(parts, folders->items[i], error))
-            return false;
-    if (target && result_is_in(target))
-        add_part(parts, target)->is_target = true;
-    if (!parts->count)
-        return error_set(error, "no campaign is named");
-    for (size_t i = 0; i < parts->count; i++)
-        if (!read_part(&parts->items[i], error))
-            return false;
-    if (!check_alike(parts, error))
-        return false;
-    qsort(parts->items, parts->count, sizeof *parts->items, by_folder);
-    return sift_starts(parts, error);
-}
-
-void parts_free(struct parts *parts)
-{
-    for (size_t i = 0; i < parts->count; i++) {
-        free(parts->items[i].folder);
-        text_free(&parts->items[i].file);
-        text_free(&parts->items[i].starts);
+    for (size_t i = 0; i < inputs->count; i++) {
+        free(inputs->items[i].folder);
+        stats_file_free(&inputs->items[i].file);
     }
-    free(parts->items);
-    free(parts->starts);
+    free(inputs->items);
+    free(inputs->sessions);
 }
 
-const struct part *parts_first(const struct parts *parts)
+const struct input *inputs_first(const struct inputs *inputs)
 {
-    const struct part *part = parts->items;
-    while (!parts_counts(part))
-        part++;
-    return part;
+    const struct input *input = inputs->items;
+    while (!input_counts(input))
+        input++;
+    return input;
 }

@@ -1,48 +1,42 @@
-/* The campaigns that go into a merge. */
+/* The campaigns that go into a merge. A folder may be a copy of another, or an earlier merge that
+ * holds some of the others already. Sessions have IDs, so each is still counted once. */
 #ifndef BEDIV_TOOL_MERGE_INPUTS_H
 #define BEDIV_TOOL_MERGE_INPUTS_H
 
-#include "store/stats.h"
+#include "store/stats_file.h"
 
-struct part {
+struct input {
     char *folder;
-    struct text file; /* stats.json */
-    struct view json;
-    struct stats stats;
-    uint64_t build;
-    uint64_t merged;    /* the campaigns that it is a merge of, or 0 */
-    struct text starts; /* as a JSON array */
-    bool is_target;     /* of the merge */
-    bool is_stale;      /* an earlier merge of another build, whose figures no longer count */
-    bool is_repeat;     /* others have all its starts, so they have all its counts */
+    struct stats_file file;
+    bool is_target; /* of the merge */
+    bool is_stale;  /* an earlier merge of another build, whose figures no longer count */
+    bool is_repeat; /* others have all its sessions, so they have all its counts */
 };
 
-struct start {
-    uint64_t id;
-    double seconds;
-    struct view json;
-    size_t part;
+struct input_session {
+    const struct session *session;
+    size_t input;
 };
 
-struct parts {
-    struct part *items;
+struct inputs {
+    struct input *items;
     size_t count;
-    struct start *starts; /* each only once, at its latest */
-    size_t start_count;
+    struct input_session *sessions; /* each only once, at its latest */
+    size_t session_count;
 };
 
-static inline bool parts_counts(const struct part *part)
+static inline bool input_counts(const struct input *input)
 {
-    return !part->is_stale && !part->is_repeat;
+    return !input->is_stale && !input->is_repeat;
 }
 
 /* Each folder stands for its own campaign, if it has one, and for the shards in it. `target` may be
- * NULL, and adds only its own. Free the parts whatever the result. */
-bool parts_load(struct parts *parts, const struct strings *folders, const char *target,
-                struct error *error);
-void parts_free(struct parts *parts);
+ * NULL, and adds only its own. Free the inputs whatever the result. */
+bool inputs_load(struct inputs *inputs, const struct strings *folders, const char *target,
+                 struct error *error);
+void inputs_free(struct inputs *inputs);
 
 /* The first whose counts go into the merge. */
-const struct part *parts_first(const struct parts *parts);
+const struct input *inputs_first(const struct inputs *inputs);
 
 #endif

@@ -34,8 +34,8 @@ static bool copy_case(const char *path, const char *out, bool has_spare, struct 
     uint64_t name = 0;
     if (!find_name(path, &name, error))
         return false;
-    char *target = corpus_path(out, "corpus", name);
-    char *spare = corpus_path(out, "spare", name);
+    char *target = workdir_case_path(out, WORKDIR_CORPUS, name);
+    char *spare = workdir_case_path(out, WORKDIR_SPARE, name);
     bool done =
         file_exists(target) || (has_spare && file_exists(spare)) || file_copy(path, target, error);
     free(spare);
@@ -43,31 +43,22 @@ static bool copy_case(const char *path, const char *out, bool has_spare, struct 
     return done;
 }
 
-static bool list_in(const char *folder, const char *name, const char *suffix, struct strings *paths,
-                    struct error *error)
-{
-    char *path = text_format("%s/%s", folder, name);
-    bool done = file_list(path, suffix, paths, error);
-    free(path);
-    return done;
-}
-
-static bool copy_corpus(const struct part *part, const char *out, struct error *error)
+static bool copy_corpus(const struct input *input, const char *out, struct error *error)
 {
     struct strings cases = {0};
-    bool has_spare = file_exists_in(out, "spare");
-    bool done = list_in(part->folder, "corpus", ".case", &cases, error);
+    bool has_spare = file_exists_in(out, WORKDIR_SPARE);
+    bool done = workdir_list_corpus(input->folder, &cases, error);
     for (size_t i = 0; done && i < cases.count; i++)
         done = copy_case(cases.items[i], out, has_spare, error);
     strings_free(&cases);
     return done;
 }
 
-static bool count_corpus(const char *out, uint64_t *count, struct error *error)
+static bool count_corpus(const char *out, double *count, struct error *error)
 {
     struct strings cases = {0};
-    bool done = list_in(out, "corpus", ".case", &cases, error);
-    *count = cases.count;
+    bool done = workdir_list_corpus(out, &cases, error);
+    *count = (double)cases.count;
     strings_free(&cases);
     return done;
 }
@@ -76,8 +67,8 @@ static bool count_corpus(const char *out, uint64_t *count, struct error *error)
 
 static bool copy_in(const char *from, const char *to, const char *name, struct error *error)
 {
-    char *source = text_format("%s/%s", from, name);
-    char *target = text_format("%s/%s", to, name);
+    char *source = workdir_path(from, name);
+    char *target = workdir_path(to, name);
     bool is_kept = view_ends_with(view_of(name), ".case") && file_exists(target);
     bool done = is_kept || !file_exists(source) || file_copy(source, target, error);
     free(target);
@@ -85,181 +76,182 @@ static bool copy_in(const char *from, const char *to, const char *name, struct e
     return done;
 }
 
-struct replayer {
-    const char *harness;
-    const struct strings *subject;
-};
-
-static bool copy_report(const char *from, const char *to, const struct replayer *replayer,
+static bool copy_report(const char *from, const char *to, const struct stats_file *file,
                         struct error *error)
 {
-    char *source = text_format("%s/report.txt", from);
-    char *replayed =
-        text_format("%s/%s.case", to, file_exists_in(to, "shrunk.case") ? "shrunk" : "original");
+    char *source = workdir_path(from, FINDING_REPORT);
+    char *path = workdir_path(to, finding_case_name(to));
+    char *whole_path = file_absolute(path);
+    char *command = report_replay_command(file->harness.path, &file->harness.subject, whole_path);
     struct text report = {0};
     bool done = !file_exists(source) || file_read(source, REPORT_MAX_FILE, &report, error);
-    report_change_replay(&report, replayer->harness, replayer->subject, replayed);
-    done = done &&
-           (!report.size || workdir_write(&(struct workdir){to}, "report.txt", &report, error));
+    report_change_replay(&report, command);
+    done = done && (!report.size || workdir_write(to, FINDING_REPORT, &report, error));
     text_free(&report);
-    free(replayed);
+    free(command);
+    free(whole_path);
+    free(path);
     free(source);
     return done;
 }
 
 /* The target's own account of a finding stands, unless the other has a shrunk case and it has none.
  */
-static bool copy_finding(const char *from, const char *out, const struct replayer *replayer,
+static bool is_settled(const char *from, const char *to)
+{
+    return file_exists_in(to, FINDING_REPORT) &&
+           (file_exists_in(to, FINDING_SHRUNK) || !file_exists_in(from, FINDING_SHRUNK));
+}
+
+static bool copy_finding(const char *from, const char *out, const struct stats_file *file,
                          struct error *error)
 {
-    char *to = text_format("%s/failures/%s", out, file_name(from));
-    bool is_settled = file_exists_in(to, "report.txt") &&
-                      (file_exists_in(to, "shrunk.case") || !file_exists_in(from, "shrunk.case"));
-    bool done =
-        is_settled || (file_make_folder(to, error) && copy_in(from, to, "original.case", error) &&
-                       copy_in(from, to, "shrunk.case", error) &&
-                       copy_in(from, to, "input", error) && copy_report(from, to, replayer, error));
+    char *to = text_format("%s/" WORKDIR_FAILURES "/%s", out, file_name(from));
+    bool done = is_settled(from, to) ||
+                (file_make_folder(to, error) && copy_in(from, to, FINDING_ORIGINAL, error) &&
+                 copy_in(from, to, FINDING_SHRUNK, error) &&
+                 copy_in(from, to, FINDING_INPUT, error) && copy_report(from, to, file, error));
     free(to);
     return done;
 }
 
+/* Where its report stands, so does the cause that goes with it. */
+static void keep_settled_causes(struct findings *findings, const struct input *target)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = &findings->items[i];
+        const struct finding *own = findings_get(&target->file.findings, finding->failure.id);
+        if (own && is_settled(finding->folder, own->folder))
+            finding_set_cause(finding, text_view(&own->failure.cause), view_of(own->failure.place));
+    }
+}
+
 /* These are of earlier builds, or were saved just before a kill. */
-static bool copy_unlisted_findings(const struct whole *whole, const struct part *part,
-                                   const char *out, const struct replayer *replayer,
-                                   struct error *error)
+static bool copy_unlisted_findings(const struct input *input, const char *out,
+                                   const struct stats_file *file, struct error *error)
 {
     struct strings folders = {0};
-    bool done = list_in(part->folder, "failures", "", &folders, error);
+    bool done = workdir_list_failures(input->folder, &folders, error);
     for (size_t i = 0; done && i < folders.count; i++)
         if (file_is_folder(folders.items[i]) &&
-            !findings_get(&whole->findings, file_name(folders.items[i])))
-            done = copy_finding(folders.items[i], out, replayer, error);
+            !findings_get(&file->findings, file_name(folders.items[i])))
+            done = copy_finding(folders.items[i], out, file, error);
     strings_free(&folders);
     return done;
 }
 
-static bool copy_files(struct whole *whole, const struct workdir *out,
-                       const struct replayer *replayer, struct error *error)
+static bool copy_files(const struct inputs *inputs, struct stats_file *file, const char *out,
+                       struct error *error)
 {
     bool done = true;
-    for (size_t i = 0; done && i < whole->findings.count; i++)
-        done = copy_finding(whole->findings.items[i].folder, out->path, replayer, error);
-    for (size_t i = 0; done && i < whole->parts.count; i++) {
-        const struct part *part = &whole->parts.items[i];
-        done =
-            part->is_target || (copy_unlisted_findings(whole, part, out->path, replayer, error) &&
-                                copy_corpus(part, out->path, error));
+    for (size_t i = 0; i < inputs->count; i++)
+        if (inputs->items[i].is_target)
+            keep_settled_causes(&file->findings, &inputs->items[i]);
+    for (size_t i = 0; done && i < file->findings.count; i++)
+        done = copy_finding(file->findings.items[i].folder, out, file, error);
+    for (size_t i = 0; done && i < inputs->count; i++) {
+        const struct input *input = &inputs->items[i];
+        done = input->is_target ||
+               (copy_unlisted_findings(input, out, file, error) && copy_corpus(input, out, error));
     }
-    return done && count_corpus(out->path, &whole->stats.corpus, error);
+    return done && count_corpus(out, &file->stats.corpus, error);
 }
 
 /* ---- The figures ---- */
 
-static bool set_stale_figures_aside(const struct parts *parts, const struct workdir *out,
+static bool set_stale_figures_aside(const struct inputs *inputs, const char *out,
                                     struct error *error)
 {
-    for (size_t i = 0; i < parts->count; i++) {
-        if (!parts->items[i].is_stale || !parts->items[i].is_target)
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (!inputs->items[i].is_stale || !inputs->items[i].is_target)
             continue;
         char *place = workdir_set_figures_aside(out, error);
         if (!place)
             return false;
-        warning_print("%s held a merge of another build, whose figures are now in %s", out->path,
-                      place);
+        warning_print("%s held a merge of another build, whose figures are now in %s", out, place);
         free(place);
     }
     return true;
 }
 
 /* The union's past is not known, so each merge that changes it adds one row. */
-static bool write_timeline(const struct whole *whole, const struct workdir *out,
-                           struct error *error)
+static bool write_timeline(const struct merged *merged, const char *out, struct error *error)
 {
-    const char *from = whole->counted == 1 ? parts_first(&whole->parts)->folder : out->path;
-    char *path = text_format("%s/timeline.csv", from);
+    const struct stats_file *file = &merged->result.file;
+    char *path = workdir_path(merged->counted == 1 ? inputs_first(&merged->inputs)->folder : out,
+                              WORKDIR_TIMELINE);
     struct text timeline = {0};
     struct text row = {0};
-    bool done = !file_exists(path) || file_read(path, RESULT_MAX_TIMELINE, &timeline, error);
+    bool done = !file_exists(path) || file_read_text(path, RESULT_MAX_TIMELINE, &timeline, error);
     if (!timeline.size)
         stats_format_heading(&timeline);
     text_end_line(&timeline);
-    stats_format_row(&whole->stats, &row);
+    stats_format_row(&file->stats, file->findings.count, &row);
     if (!view_ends_with(text_view(&timeline), row.data))
         text_puts(&timeline, row.data);
-    done = done && workdir_write(out, "timeline.csv", &timeline, error);
+    done = done && workdir_write(out, WORKDIR_TIMELINE, &timeline, error);
     text_free(&timeline);
     text_free(&row);
     free(path);
     return done;
 }
 
-static bool write_figures(struct whole *whole, const struct workdir *out, const char *harness,
-                          struct error *error)
+static bool write_figures(struct merged *merged, const char *out, struct error *error)
 {
-    const struct counts_merge *merge = &whole->merge;
-    struct abundances sum = trace_counts_sum(&merge->counts, branches_end(&merge->branches));
-    struct text branches = {0};
-    struct text stats = {0};
-    branches_csv_format(&merge->branches, &sum, *harness ? harness : "/", &branches);
-    abundances_free(&sum);
-    whole_format_stats(whole, &stats);
-    bool done = set_stale_figures_aside(&whole->parts, out, error) &&
-                workdir_write(out, "branches.csv", &branches, error) &&
-                write_timeline(whole, out, error) &&
-                workdir_write(out, "census", &whole->census, error) &&
-                workdir_write(out, "stats.json", &stats, error);
-    text_free(&stats);
-    text_free(&branches);
-    return done;
+    const struct stats_file *file = &merged->result.file;
+    const char *harness = *file->harness.path ? file->harness.path : "/";
+    return set_stale_figures_aside(&merged->inputs, out, error) &&
+           branches_csv_write(out, &merged->merge.counts, &merged->merge.branches, harness,
+                              error) &&
+           write_timeline(merged, out, error) &&
+           workdir_write(out, WORKDIR_COUNTS, &merged->counts, error) &&
+           stats_file_write(file, out, error);
 }
 
-static void print_result(const struct whole *whole, const char *out)
+static void print_result(const struct merged *merged, const char *out)
 {
-    const struct stats *stats = &whole->stats;
+    const struct stats *stats = &merged->result.file.stats;
+    const struct findings *findings = &merged->result.file.findings;
     const struct terminal plain = {0};
     struct text text = {0};
     terminal_put(&plain, &text, STYLE_PLAIN, "Merged %s campaign%s into %s\n",
-                 units_count(whole->counted).text, whole->counted == 1 ? "" : "s", out);
+                 units_count(merged->counted).text, merged->counted == 1 ? "" : "s", out);
     text_printf(&text, "  runs       %s, with %s diverse valid inputs\n",
-                units_count(stats->runs).text, units_count(stats->unique_valid_traces).text);
+                stats_show(stats->runs).text, stats_show(stats->unique_valid_traces).text);
     text_printf(&text, "  all runs   B(0) %s, B(1) %s, B(2) %s%s\n",
-                measure_show(stats->b[0], LOOK_COUNT).text,
-                measure_show(stats->b[1], LOOK_COUNT).text,
-                measure_show(stats->b[2], LOOK_COUNT).text, stats->exact ? "" : " (est.)");
-    text_printf(&text, "  corpus     %s\n  failures   %zu\n", units_count(stats->corpus).text,
-                whole->findings.count);
-    for (size_t i = 0; i < whole->findings.count; i++)
-        terminal_put(&plain, &text, STYLE_PLAIN, "  %s/failures/%s/report.txt\n", out,
-                     whole->findings.items[i].failure.id);
+                measure_show(stats->b0, LOOK_COUNT).text, measure_show(stats->b1, LOOK_COUNT).text,
+                measure_show(stats->b2, LOOK_COUNT).text, stats->exact > 0 ? "" : " (est.)");
+    text_printf(&text, "  corpus     %s\n  failures   %zu\n", stats_show(stats->corpus).text,
+                findings->count);
+    for (size_t i = 0; i < findings->count; i++)
+        terminal_put(&plain, &text, STYLE_PLAIN,
+                     "  %s/" WORKDIR_FAILURES "/%s/" FINDING_REPORT "\n", out,
+                     findings->items[i].failure.id);
     text_flush(&text, stdout);
 }
 
-/* A target that is there already is held before it is read. Any other is made only once the parts
- * have been judged. */
+/* A target that is there already is held before it is read. Any other is made only once the inputs
+ * have been checked. */
 bool tool_merge(const struct call *call, struct error *error)
 {
     if (!call->out)
         return error_set(error,
                          "merge needs --out DIR, which may be one of the folders that it merges");
-    struct whole whole = {0};
-    struct result result = {0};
+    struct merged merged = {0};
+    struct stats_file *file = &merged.result.file;
     struct workdir out = {.lock = -1};
+    char *harness = call->harness ? file_absolute(call->harness) : NULL;
     bool is_in_use = result_is_in(call->out);
     bool done = (!is_in_use || workdir_open(&out, call->out, error)) &&
-                whole_make(&whole, &call->operands, call->out, error) &&
-                whole_to_result(&whole, call->out, &result, error) &&
+                merged_make(&merged, &call->operands, call->out, error) &&
                 (is_in_use || workdir_open(&out, call->out, error));
-    if (done) {
-        char *harness =
-            call->harness ? file_absolute(call->harness) : text_format("%s", result.harness);
-        done = copy_files(&whole, &out, &(struct replayer){harness, &result.subject}, error) &&
-               write_figures(&whole, &out, harness, error);
-        free(harness);
-    }
+    file->harness.path = harness ? harness : file->harness.path;
+    done = done && copy_files(&merged.inputs, file, call->out, error) &&
+           write_figures(&merged, call->out, error);
     if (done)
-        print_result(&whole, call->out);
+        print_result(&merged, call->out);
     workdir_close(&out);
-    result_free(&result);
-    whole_free(&whole);
+    merged_free(&merged);
+    free(harness);
     return done;
 }

@@ -6,25 +6,20 @@
 #include "diversity/merge.h"
 #include "merge/inputs.h"
 
-struct whole {
-    struct parts parts;
-    size_t counted; /* of the parts */
+struct merged {
+    struct inputs inputs;
+    size_t counted; /* of the inputs */
     struct counts_merge merge;
-    struct stats stats;       /* but for `corpus` */
-    struct findings findings; /* each has the folder that tells the most */
-    struct text census;       /* as a file */
+    struct text counts; /* as a file */
+
+    /* It borrows from the inputs, and has no folder until the caller gives it one on the heap. Each
+     * finding has the folder of the input that tells the most of it. */
+    struct result result;
 };
 
-/* The arguments are as for parts_load. The whole must stay where it is; free it whatever the
- * result. */
-bool whole_make(struct whole *whole, const struct strings *folders, const char *target,
-                struct error *error);
-void whole_free(struct whole *whole);
-
-void whole_format_stats(const struct whole *whole, struct text *out);
-
-/* As if it had been loaded from `folder`. It borrows from the whole. */
-bool whole_to_result(const struct whole *whole, const char *folder, struct result *result,
-                     struct error *error);
+/* The arguments are as for inputs_load. It must stay where it is; free it whatever the result. */
+bool merged_make(struct merged *merged, const struct strings *folders, const char *target,
+                 struct error *error);
+void merged_free(struct merged *merged);
 
 #endif

@@ -5,6 +5,7 @@
 #include "render/html.h"
 #include "render/plot.h"
 #include "report/places.h"
+#include "store/workdir.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -21,7 +22,7 @@ static struct figure count_of(double number)
 /* Then its past is not known. */
 static bool is_union(const struct result *result)
 {
-    return result->merged > 1;
+    return result->file.merged > 1;
 }
 
 /* ---- The top of the page ---- */
@@ -35,19 +36,19 @@ static void add_tile(const char *anchor, const char *label, struct figure value,
 
 static void add_tiles(const struct page *page, struct text *out)
 {
-    const double *of = page->result->last.of;
-    char *covered = text_format("of %s; %s are rare", count_of(of[FIELD_BRANCHES]).text,
+    const struct stats *stats = &page->result->file.stats;
+    char *covered = text_format("of %s; %s are rare", count_of(stats->branches_total).text,
                                 units_count(page->outline->total.rare).text);
-    char *common = text_format("B(1); B(2) is %s", count_of(of[FIELD_B2]).text);
-    char *diverse = text_format("%s of the runs",
-                                measure_show(of[FIELD_DIVERSE] / of[FIELD_RUNS], LOOK_SHARE).text);
+    char *common = text_format("B(1); B(2) is %s", count_of(stats->b2).text);
+    char *diverse = text_format(
+        "%s of the runs", measure_show(stats->unique_valid_traces / stats->runs, LOOK_SHARE).text);
     text_puts(out, "<div class=\"tiles\">\n");
-    add_tile("files", "Covered branches", count_of(of[FIELD_B0]), covered, out);
-    add_tile("curves", "Typically exercised", count_of(of[FIELD_B1]), common, out);
-    add_tile("curves", "Diverse valid inputs", count_of(of[FIELD_DIVERSE]), diverse, out);
-    add_tile("stop", "Residual risk", measure_show(of[FIELD_RISK], LOOK_CHANCE),
+    add_tile("files", "Covered branches", count_of(stats->b0), covered, out);
+    add_tile("curves", "Typically exercised", count_of(stats->b1), common, out);
+    add_tile("curves", "Diverse valid inputs", count_of(stats->unique_valid_traces), diverse, out);
+    add_tile("stop", "Residual risk", measure_show(stats->risk, LOOK_CHANCE),
              "runs finds a new branch", out);
-    add_tile("findings", "Findings", count_of((double)page->result->fault_count),
+    add_tile("findings", "Findings", count_of((double)page->result->file.findings.count),
              "distinct failures", out);
     text_puts(out, "</div>\n");
     free(diverse);
@@ -64,16 +65,16 @@ static void add_warning(bool applies, const char *text, struct text *out)
 static void add_top(const struct page *page, struct text *out)
 {
     const struct result *result = page->result;
-    const double *of = result->last.of;
+    const struct stats *stats = &result->file.stats;
     html_put(out, "<p class=\"note\">{} runs in {} under <code>{}</code>, {} of them valid.",
-             count_of(of[FIELD_RUNS]).text, units_duration(of[FIELD_SECONDS]).text,
-             result->strategy, measure_show(of[FIELD_VALID] / of[FIELD_RUNS], LOOK_SHARE).text);
+             count_of(stats->runs).text, units_duration(stats->seconds).text, result->file.strategy,
+             measure_show(stats->valid / stats->runs, LOOK_SHARE).text);
     if (is_union(result))
         html_put(out, " They are those of {} campaigns together, so the counts are estimates.",
-                 count_of(result->merged).text);
+                 units_count(result->file.merged).text);
     else
-        text_printf(out, " Seed %" PRIu64 ".", result->seed);
-    html_put(out, " <code>{}</code></p>\n", result->harness);
+        text_printf(out, " Seed %" PRIu64 ".", result->file.seed);
+    html_put(out, " <code>{}</code></p>\n", result->file.harness.path);
     if (page->is_running)
         html_put(out,
                  "<p class=\"warning\">The campaign is still running. The counts of branches are "
@@ -81,13 +82,13 @@ static void add_top(const struct page *page, struct text *out)
                  "other figures, and are of its first {} unique traces.</p>\n",
                  count_of(page->sites->traces).text);
     add_warning(page->sites->shortfall, page->sites->shortfall, out);
-    add_warning(of[FIELD_BRANCHES] == 0,
+    add_warning(stats->branches_total == 0,
                 "No code is instrumented. Compile the subject with bediv-cc.", out);
-    add_warning(of[FIELD_VALID] == 0 && of[FIELD_INVALID] > 0,
-                "No run was valid, so nothing was tested.", out);
-    add_warning(of[FIELD_STABILITY] < LOW_STABILITY,
+    add_warning(stats->valid == 0 && stats->invalid > 0, "No run was valid, so nothing was tested.",
+                out);
+    add_warning(stats->stability < LOW_STABILITY,
                 "Equal cases often gave different traces, so the counts are inflated.", out);
-    add_warning(!result->is_exact && !is_union(result),
+    add_warning(result->file.stats.exact == 0 && !is_union(result),
                 "There were too many unique traces to keep, or they were merged, so the counts are "
                 "estimates.",
                 out);
@@ -103,14 +104,14 @@ static void add_curves(const struct result *result, const char *title, const str
         return;
     struct plot plot = {title,
                         NULL,
-                        result->last.of[FIELD_SECONDS],
+                        result->file.stats.seconds,
                         shown->look,
                         memory_zeroed(count, sizeof *plot.series),
                         count};
     for (size_t i = 0; i < count; i++) {
         plot.series[i] = (struct series){shown[i].brief, i};
         for (size_t at = 0; at < PLOT_POINTS; at++) {
-            struct point point = result_at(result, plot_x(&plot, at));
+            struct stats point = result_at(result, plot_x(&plot, at));
             plot.series[i].y[at] = measure_at(&shown[i], &point);
         }
     }
@@ -151,17 +152,17 @@ static void add_profile(const struct sites *sites, struct text *out)
 /* The earliest moment of the timeline that has all of the covered branches. */
 static double time_of_last_branch(const struct result *result)
 {
-    const struct point *point = result->timeline;
-    while (!(point->of[FIELD_B0] >= result->last.of[FIELD_B0]))
+    const struct stats *point = result->timeline;
+    while (!(point->b0 >= result->file.stats.b0))
         point++;
-    return point->of[FIELD_SECONDS];
+    return point->seconds;
 }
 
 static void add_risk(const struct result *result, struct text *out)
 {
-    static const struct measure risk = {.brief = "Risk", .look = LOOK_CHANCE, .field = FIELD_RISK};
-    const double *of = result->last.of;
-    double half = round(result_at(result, of[FIELD_SECONDS] / 2).of[FIELD_B0]);
+    static const struct measure risk = {.brief = "Risk", .look = LOOK_CHANCE, .field = STAT_risk};
+    const struct stats *stats = &result->file.stats;
+    double half = round(result_at(result, stats->seconds / 2).b0);
     text_puts(
         out, "<h2 id=\"stop\">May I stop?</h2>\n<div class=\"cards\">\n<div class=\"card prose\">");
     if (!is_union(result))
@@ -169,17 +170,17 @@ static void add_risk(const struct result *result, struct text *out)
             out,
             "<p>The second half of the campaign added <b>{}</b> of its {} branches, and all had "
             "been found by <b>{}</b>.</p>\n",
-            count_of(of[FIELD_B0] - half).text, count_of(of[FIELD_B0]).text,
+            count_of(stats->b0 - half).text, count_of(stats->b0).text,
             units_duration(time_of_last_branch(result)).text);
-    if (of[FIELD_RISK] > 0 && of[FIELD_RUNS] > 0)
+    if (stats->risk > 0 && stats->runs > 0)
         html_put(out,
                  "<p>About <b>{}</b> runs now finds a new branch, which at the speed so far is one "
                  "every <b>{}</b>. "
                  "An estimated <b>{}</b> or more branches within the generator's reach are still "
                  "unseen.</p>\n",
-                 units_chance(of[FIELD_RISK]).text,
-                 units_duration(of[FIELD_SECONDS] / of[FIELD_RUNS] / of[FIELD_RISK]).text,
-                 count_of(of[FIELD_UNSEEN]).text);
+                 units_chance(stats->risk).text,
+                 units_duration(stats->seconds / stats->runs / stats->risk).text,
+                 count_of(stats->unseen_branches).text);
     text_puts(out, "<p class=\"note\">These are estimates from the pace of discovery so far. They "
                    "say nothing of code that the "
                    "generator cannot reach, or of faults in covered branches, and a breakthrough "
@@ -202,27 +203,37 @@ static void add_block(const struct text *text, struct text *out)
                     units_count(SHOWN_BYTES).text);
 }
 
-static void add_finding(const struct result *result, const struct fault *fault, struct text *out)
+/* Fails if the file is missing or too large to show. */
+static bool read_file_of(const struct finding *finding, const char *name, struct text *contents)
 {
+    char *path = workdir_path(finding->folder, name);
+    text_puts(contents, "");
+    bool done = file_read(path, RECORD_MAX_INPUT, contents, &(struct error){0});
+    free(path);
+    return done;
+}
+
+static void add_finding(const struct finding *finding, struct text *out)
+{
+    const struct failure *failure = &finding->failure;
     struct text input = {0};
     struct text report = {0};
-    char *cause = result_describe_fault(result, fault, "cause");
-    char *place = result_describe_fault(result, fault, "place");
-    char *shrunk = result_describe_fault(result, fault, "shrunk");
-    bool has_input = result_read_fault(result, fault, "input", &input);
+    char *cause = memory_copy(failure->cause.data, strcspn(failure->cause.data, "\n"));
+    bool has_input = read_file_of(finding, FINDING_INPUT, &input);
     html_put(out,
              "<div class=\"card finding\"><h3>{} <small>first at {}; seen {} "
              "time{}{}</small></h3>\n<p>{} <code>{}</code></p>\n",
-             fault->id, units_duration(fault->first_seconds).text, count_of(fault->count).text,
-             fault->count == 1 ? "" : "s",
-             fault->reproducible ? "" : "; not reproduced in a fresh process", cause, place);
+             failure->id, units_duration(finding->first.seconds).text,
+             units_count(finding->count).text, finding->count == 1 ? "" : "s",
+             finding->reproducible ? "" : "; not reproduced in a fresh process", cause,
+             failure->place);
     if (has_input) {
         text_printf(out, "<p class=\"note\">%s input, %s byte%s:</p>",
-                    *shrunk ? "Shrunk" : "Original", units_count(input.size).text,
-                    input.size == 1 ? "" : "s");
+                    file_exists_in(finding->folder, FINDING_SHRUNK) ? "Shrunk" : "Original",
+                    units_count(input.size).text, input.size == 1 ? "" : "s");
         add_block(&input, out);
     }
-    if (result_read_fault(result, fault, "report.txt", &report)) {
+    if (read_file_of(finding, FINDING_REPORT, &report)) {
         text_printf(out, "<details%s><summary>The full report, and how to replay it</summary>",
                     has_input ? "" : " open");
         add_block(&report, out);
@@ -231,8 +242,7 @@ static void add_finding(const struct result *result, const struct fault *fault, 
         text_puts(out, "<p class=\"note\">It has no report yet.</p>");
     }
     text_puts(out, "</div>\n");
-    free(shrunk);
-    free(place);
+
     free(cause);
     text_free(&report);
     text_free(&input);
@@ -241,15 +251,15 @@ static void add_finding(const struct result *result, const struct fault *fault, 
 void page_format_campaign(const struct page *page, struct text *out)
 {
     const struct result *result = page->result;
-    html_begin(out, result->property);
+    html_begin(out, result->file.property);
     add_top(page, out);
     text_puts(out, "<h2>What is poorly tested</h2>\n");
     places_format_weak(page->outline, !page->sites->shortfall, out);
     add_risk(result, out);
     text_printf(out, "<h2 id=\"findings\">Findings</h2>\n%s",
-                result->fault_count ? "" : "<p>None.</p>\n");
-    for (size_t i = 0; i < result->fault_count; i++)
-        add_finding(result, &result->faults[i], out);
+                result->file.findings.count ? "" : "<p>None.</p>\n");
+    for (size_t i = 0; i < result->file.findings.count; i++)
+        add_finding(&result->file.findings.items[i], out);
     text_puts(out, "<h2 id=\"curves\">Diversity</h2>\n<div class=\"cards\">\n");
     add_curves(result, "Over all runs", &measures[MEASURE_B0], 3, out);
     add_curves(result, "Over valid runs", &measures[MEASURE_VALID_B0], 3, out);

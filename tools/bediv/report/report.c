@@ -1,5 +1,5 @@
 /* The command `report`. */
-#include "base/json.h"
+
 #include "base/terminal.h"
 #include "campaign/measure.h"
 #include "commands.h"
@@ -30,7 +30,7 @@ static bool write_files(const struct call *call, const struct page *page, struct
 {
     struct text text = {0};
     char *path = call->out ? text_format("%s", call->out)
-                           : text_format("%s/report.html", page->result->folder);
+                           : workdir_path(page->result->folder, WORKDIR_REPORT);
     if (page->sites->shortfall)
         warning_print("%s", page->sites->shortfall);
     page_format_campaign(page, &text);
@@ -56,8 +56,8 @@ static bool find_roots(const struct call *call, const struct result *result, str
                              call->sources.items[i]);
         strings_add(roots, file_absolute(call->sources.items[i]));
     }
-    const char *working = result->working_folder;
-    for (size_t i = 0; *working && result->subject.count && i < LENGTH(usual); i++)
+    const char *working = result->file.harness.folder;
+    for (size_t i = 0; *working && result->file.harness.subject.count && i < LENGTH(usual); i++)
         strings_add(roots, text_format("%s/%s", working, usual[i]));
     if (*working)
         strings_add(roots, text_format("%s", working));
@@ -68,7 +68,7 @@ static bool report_on(const struct call *call, struct page page, struct error *e
 {
     struct sites sites = {0};
     struct strings roots = {0};
-    const char *harness = call->harness ? call->harness : page.result->harness;
+    const char *harness = call->harness ? call->harness : page.result->file.harness.path;
     bool done = find_roots(call, page.result, &roots, error) &&
                 sites_load(&sites, page.result, harness, error);
     if (done) {
@@ -83,24 +83,21 @@ static bool report_on(const struct call *call, struct page page, struct error *e
     return done;
 }
 
-static void add_shard(struct table *table, const struct part *part, bool is_running)
+static void add_shard(struct table *table, const struct input *input, bool is_running)
 {
-    const struct stats *stats = &part->stats;
-    struct view ending = json_unquoted(json_member(part->json, "stopped_by"));
-    struct view strategy = json_unquoted(json_member(part->json, "strategy"));
-    table_row(table, ROW_PLAIN, "%s", file_name(part->folder));
-    table_cell(table, "%.*s", VIEW_BRIEFLY(strategy));
+    const struct stats *stats = &input->file.stats;
+    enum stop stop = input->file.stopped_by;
+    table_row(table, ROW_PLAIN, "%s", file_name(input->folder));
+    table_cell(table, "%s", input->file.strategy);
     table_cell(table, "%s", units_duration(stats->seconds).text);
-    const double counts[] = {(double)stats->runs, stats->b[0], stats->b[1], (double)stats->corpus};
+    const double counts[] = {stats->runs, stats->b0, stats->b1, stats->corpus};
     for (size_t i = 0; i < LENGTH(counts); i++)
         table_cell(table, "%s", measure_show(counts[i], LOOK_COUNT).text);
-    table_cell(
-        table, "%.*s",
-        VIEW_BRIEFLY(ending.size ? ending : view_of(is_running ? "still running" : "not known")));
+    table_cell(table, "%s", stop ? stop_name(stop) : is_running ? "still running" : "not known");
 }
 
 /* Returns whether any is running. */
-static bool format_shards(const struct parts *parts, struct text *out)
+static bool format_shards(const struct inputs *inputs, struct text *out)
 {
     static const char *const headings[] = {"Strategy", "Time",   "Runs",    "B(0)",
                                            "B(1)",     "Corpus", "Ended by"};
@@ -109,11 +106,12 @@ static bool format_shards(const struct parts *parts, struct text *out)
     table_row(&table, ROW_HEADING, "Shard");
     for (size_t i = 0; i < LENGTH(headings); i++)
         table_cell(&table, "%s", headings[i]);
-    for (const struct part *part = parts->items; part < parts->items + parts->count; part++) {
-        bool is_running = workdir_is_held(part->folder);
+    for (const struct input *input = inputs->items; input < inputs->items + inputs->count;
+         input++) {
+        bool is_running = workdir_is_held(input->folder);
         any_is_running |= is_running;
-        if (!part->merged)
-            add_shard(&table, part, is_running);
+        if (!input->file.merged)
+            add_shard(&table, input, is_running);
     }
     table_format_html(&table, out);
     return any_is_running;
@@ -122,18 +120,17 @@ static bool format_shards(const struct parts *parts, struct text *out)
 /* They are merged in memory, so the page is current and only it is written. */
 static bool report_on_shards(const struct call *call, struct error *error)
 {
-    struct whole whole;
-    struct result result = {0};
+    struct merged merged;
     struct text shards = {0};
-    bool done = whole_make(&whole, &call->operands, NULL, error) &&
-                whole_to_result(&whole, call->operands.items[0], &result, error);
-    bool is_running = done && format_shards(&whole.parts, &shards);
+    bool done = merged_make(&merged, &call->operands, NULL, error);
+    merged.result.folder = text_format("%s", call->operands.items[0]);
+    bool is_running = done && format_shards(&merged.inputs, &shards);
     done = done &&
-           report_on(call, (struct page){&result, .is_running = is_running, .shards = shards.data},
+           report_on(call,
+                     (struct page){&merged.result, .is_running = is_running, .shards = shards.data},
                      error);
     text_free(&shards);
-    result_free(&result);
-    whole_free(&whole);
+    merged_free(&merged);
     return done;
 }
 

@@ -3,6 +3,7 @@
 #include "coverage/symbols.h"
 #include "csv.h"
 #include "diversity/counts_file.h"
+#include "store/workdir.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,12 +67,12 @@ bool sites_parse(struct sites *sites, struct view branches_csv, struct error *er
 
 static bool load_list(struct sites *sites, const struct result *result, struct error *error)
 {
-    char *path = text_format("%s/branches.csv", result->folder);
+    char *path = workdir_path(result->folder, WORKDIR_BRANCHES);
     struct text text = {0};
-    bool done = file_read(path, LARGEST_LIST, &text, error) &&
-                (sites_parse(sites, (struct view){text.data, text.size}, error) ||
+    bool done = file_read_text(path, LARGEST_LIST, &text, error) &&
+                (sites_parse(sites, text_view(&text), error) ||
                  error_set(error, "%s: %s", path, error->message));
-    sites->traces = result->last.of[FIELD_TRACES];
+    sites->traces = result->file.stats.unique_traces;
     text_free(&text);
     free(path);
     return done;
@@ -87,13 +88,13 @@ struct counted {
 
 static bool count(struct counted *counted, const struct result *result, struct error *why_not)
 {
-    char *path = text_format("%s/census", result->folder);
+    char *path = workdir_path(result->folder, WORKDIR_COUNTS);
     struct text file = {0};
     struct trace_counts census = trace_counts_create(&counted->shared, TRACE_CAPACITY);
     struct tally tally = trace_counts_new_tally(&counted->shared, &census, NULL);
     counted->branches = branches_create(&counted->shared);
-    bool done = (result->census.size || file_read(path, COUNTS_FILE_MAX_SIZE, &file, why_not)) &&
-                (counts_file_read_counts(result->census.size ? result->census : text_view(&file),
+    bool done = (result->counts.size || file_read(path, COUNTS_FILE_MAX_SIZE, &file, why_not)) &&
+                (counts_file_read_counts(result->counts.size ? result->counts : text_view(&file),
                                          &tally, &counted->branches, why_not) ||
                  error_set(why_not, "%s %s", path, why_not->message));
     if (done)
@@ -156,7 +157,7 @@ bool sites_load(struct sites *sites, const struct result *result, const char *ha
     *sites = (struct sites){0};
     bool has_census = count(&counted, result, &why_not);
     bool is_whole = has_census && has_all_files(&counted.branches, harness, &why_not);
-    bool is_listed = !is_whole && !result->census.size && load_list(sites, result, error);
+    bool is_listed = !is_whole && !result->counts.size && load_list(sites, result, error);
     if (!is_listed && has_census) {
         sites_free(sites);
         sites->traces = (double)counted.sum.traces;

@@ -2,6 +2,7 @@
 #include "base/terminal.h"
 #include "campaign/harness_info.h"
 #include "slurm/batch.h"
+#include "store/workdir.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static bool pick_property(struct order *order, struct error *error)
 {
     const struct strings *operands = &order->call->operands;
     struct strings properties = {0};
-    if (!inquiry_ask(order->harness, &order->call->passed_on, &properties, &(uint64_t){0}, error))
+    if (!harness_query(order->harness, &order->call->passed_on, &properties, &(uint64_t){0}, error))
         return false;
     if (operands->count > 1 ? strings_have(&properties, operands->items[1])
                             : properties.count == 1) {
@@ -36,12 +37,12 @@ static bool check_options(struct order *order, struct error *error)
 {
     struct options options;
     const struct strings *seeds = &options.settings.seed_paths;
-    bool done =
-        inquiry_parse(&options, &order->call->passed_on, error) && options_load(&options, error);
+    bool done = harness_parse_options(&options, &order->call->passed_on, error) &&
+                options_load(&options, error);
     for (size_t i = 0; done && i < seeds->count; i++)
         done = file_exists(seeds->items[i]) ||
                error_set(error, "there is no file or folder %s", seeds->items[i]);
-    order->seconds = options.settings.time;
+    order->seconds = options.settings.stop.time;
     options_free(&options);
     return done && (order->call->jobs <= MAX_JOBS ||
                     error_set(error, "a shard can have at most %d jobs", MAX_JOBS));
@@ -126,14 +127,14 @@ static bool submit(const struct order *order, struct text *script, struct error 
 
 bool tool_slurm(const struct call *call, struct error *error)
 {
-    struct order order = {call, inquiry_locate(call->operands.items[0])};
+    struct order order = {call, harness_locate(call->operands.items[0])};
     struct text script = {0};
     bool done =
         batch_check(call, error) && pick_property(&order, error) && check_options(&order, error);
     if (done) {
         char *usual = text_format("bediv-out/%s", order.property);
         order.out = file_absolute(call->out ? call->out : usual);
-        order.logs = text_format("%s/logs", order.out);
+        order.logs = workdir_path(order.out, WORKDIR_LOGS);
         free(usual);
         format_shards(&order, &script);
     }

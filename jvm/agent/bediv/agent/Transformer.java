@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Instruments the classes that the survey found, under the numbers that it gave them. So the order
+ * Instruments the classes that the class scan found, under the numbers that it gave them. So the order
  * of loading does not matter, and a class that the subject makes as it runs is left alone.
  */
 public final class Transformer implements ClassFileTransformer {

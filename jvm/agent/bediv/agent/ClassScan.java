@@ -18,20 +18,20 @@ import java.util.zip.CRC32;
  * <p>The listing's own lines are "target DESCRIPTOR CLASS", "class FIRST CHECKSUM NAME" before each
  * class's counters, and "contents CHECKSUM", which covers the unmeasured classes too.
  */
-public final class Survey {
-    private Survey() {}
+public final class ClassScan {
+    private ClassScan() {}
 
     public static void main(String[] arguments) throws Exception {
         List<String> prefixes = List.of(arguments).subList(2, arguments.length);
         String answer;
         int status = 0;
         try {
-            answer = survey(arguments[0], List.of(arguments[1].split(":")), prefixes);
+            answer = scan(arguments[0], List.of(arguments[1].split(":")), prefixes);
         } catch (Refusal refusal) {
             answer = refusal.getMessage();
             status = 1;
         } catch (Exception | LinkageError | OutOfMemoryError e) {
-            answer = "the classes could not be surveyed: " + e;
+            answer = "the classes could not be scanned: " + e;
             status = 1;
         }
         System.out.write(answer.getBytes(StandardCharsets.UTF_8));
@@ -39,10 +39,10 @@ public final class Survey {
         System.exit(status);
     }
 
-    private static String survey(String target, List<String> classpath, List<String> prefixes)
+    private static String scan(String target, List<String> classpath, List<String> prefixes)
         throws Exception {
         for (String part : List.of("ClassReader", "commons/AnalyzerAdapter")) {
-            if (Survey.class.getResource("/org/objectweb/asm/" + part + ".class") == null) {
+            if (ClassScan.class.getResource("/org/objectweb/asm/" + part + ".class") == null) {
                 throw new Refusal("ASM is not where it was when bediv-jvm was built. Install it "
                                   + "(libasm-java), or build bediv again.");
             }

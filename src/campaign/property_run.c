@@ -1,0 +1,223 @@
+#include "campaign/property_run.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "campaign/resume.h"
+#include "corpus/import.h"
+#include "diversity/counts_file.h"
+#include "executor/signals.h"
+#include "executor/target.h"
+#include "generators/spec.h"
+
+#include <stdlib.h>
+#include <sys/random.h>
+
+/* ---- Opening ---- */
+
+static bool load_cases(struct property_run *run, struct error *error)
+{
+    const struct settings *settings = &run->settings;
+    const struct exec_settings *exec = &settings->exec;
+    bool is_test = settings->mode == MODE_TEST;
+    bool done = true;
+    run->seeds = (struct seeds){.are_only_replayed = is_test,
+                                .may_raise_budget = settings->may_raise_budget};
+    if (settings->mode != MODE_LIBFUZZER) {
+        run->corpus_folder = is_test ? workdir_path(settings->cases, exec->property->name)
+                                     : workdir_path(settings->out, WORKDIR_CORPUS);
+        run->failures_folder = workdir_path(settings->out, WORKDIR_FAILURES);
+        done = regressions_load(&run->regressions, run->failures_folder, exec, error) &&
+               seeds_load(&run->seeds, run->corpus_folder, exec, error);
+    }
+    return done && import_load(&run->seeds, &settings->seed_paths, exec, error);
+}
+
+static void make_search(struct property_run *run)
+{
+    struct settings *settings = &run->settings;
+    settings->exec.max_choices = MAX(settings->exec.max_choices, run->seeds.budget);
+    if (settings->mode == MODE_LIBFUZZER)
+        settings->search.runs -= MIN(settings->search.runs, run->seeds.count);
+    run->search = (struct search){&settings->search, &run->seeds};
+    search_init(&run->search, &run->shared, &settings->exec, settings->shard);
+
+    run->triage = (struct triage){run->failures_folder, settings->shrink_time};
+    reproducer_init(&run->triage.reproducer, &run->shared, &settings->exec,
+                    worker_record(&run->search.searchers->worker)->capacity +
+                        run->regressions.largest_cost);
+}
+
+/* A finding whose folder the user has removed is forgotten. */
+static void restore_findings(struct property_run *run, const struct findings *saved)
+{
+    for (const struct finding *each = saved->items; each != saved->items + saved->count; each++) {
+        if (!file_exists(each->folder) || findings_get(&run->triage.findings, each->failure.id))
+            continue;
+        struct finding *finding =
+            findings_append(&run->triage.findings, each->failure.id, run->failures_folder);
+        finding_set_cause(finding, text_view(&each->failure.cause), view_of(each->failure.place));
+        finding->count = finding->earlier_count = each->count;
+        finding->first = each->first;
+        finding->reproducible = each->reproducible;
+    }
+}
+
+static void restore(struct property_run *run, struct saved_state *saved)
+{
+    struct stats_file *file = &saved->file;
+    struct search *search = &run->search;
+    const struct stats *before = &run->before;
+    const char *generator = run->settings.exec.spec->name;
+    if (*file->generator && strcmp(file->generator, generator) != 0)
+        warning_print("the last start had the generator \"%s\", and this one has \"%s\". The saved "
+                      "cases keep their own.",
+                      file->generator, generator);
+
+    run->before = file->stats;
+    stats_zero_missing(&run->before);
+    run->has_mixed_strategies =
+        before->runs > 0 && strcmp(file->strategy, search->settings->strategy->name) != 0;
+    run->sessions = file->sessions;
+    file->sessions = (struct sessions){0};
+    restore_findings(run, &file->findings);
+
+    search->is_resumed = true;
+    search->earlier_runs = (uint64_t)before->runs;
+    search->searchers->progress->discoveries =
+        risk_recall((struct risk){before->risk, before->new_branches_per_run},
+                    (uint64_t)before->discoveries, search->earlier_runs);
+    counts_file_restore(text_view(&saved->counts), run->build, &search->searchers->tally,
+                        &search->branches, &(struct error){0});
+}
+
+/* A later session or another shard with the same seed must not repeat this one. */
+static uint64_t seed_of(const struct property_run *run)
+{
+    const struct settings *settings = &run->settings;
+    uint64_t earlier = settings->mode == MODE_FUZZ ? workdir_count_earlier(settings->out) : 0;
+    uint64_t shard = settings->shard ? hash_string(settings->shard, 0) : 0;
+    return settings->search.seed +
+           rng_mix(rng_mix(run->search.earlier_runs + rng_mix(earlier + shard)));
+}
+
+static uint64_t unique_number(void)
+{
+    uint64_t number = (uint64_t)(clock_seconds() * 1e9);
+    return getrandom(&number, sizeof number, GRND_NONBLOCK) > 0 ? number : rng_mix(number);
+}
+
+bool property_run_open(struct property_run *run, const struct settings *settings,
+                       struct error *error)
+{
+    const char *name = settings->exec.property->name;
+    struct saved_state saved = {0};
+    *run = (struct property_run){*settings, .workdir.lock = -1, .build = module_build()};
+    bool done = (settings->mode != MODE_FUZZ ||
+                 (workdir_open(&run->workdir, settings->out, error) &&
+                  resume_load(&saved, settings->out, name, run->build, error))) &&
+                load_cases(run, error);
+    if (done) {
+        make_search(run);
+        if (saved.exists)
+            restore(run, &saved);
+        sessions_add(&run->sessions, unique_number());
+        search_seed_strategies(&run->search, seed_of(run));
+        if (settings->shard)
+            exchange_open(&run->exchange, &run->search, settings->out,
+                          (struct campaign_id){run->build, hash_string(name, 0)});
+    }
+    saved_state_free(&saved);
+    return done;
+}
+
+void property_run_close(struct property_run *run)
+{
+    search_free(&run->search);
+    reproducer_free(&run->triage.reproducer);
+    findings_free(&run->triage.findings);
+    exchange_free(&run->exchange);
+    sessions_free(&run->sessions);
+    regressions_free(&run->regressions);
+    seeds_free(&run->seeds);
+    shared_free(&run->shared);
+    workdir_close(&run->workdir);
+    free(run->corpus_folder);
+    free(run->failures_folder);
+}
+
+/* ---- Results ---- */
+
+void property_run_collect_stats(struct property_run *run, double seconds, double cpu_seconds)
+{
+    const struct search *search = &run->search;
+    struct abundances sum = trace_counts_sum(&search->counts, branches_end(&search->branches));
+    struct progress progress = search_progress(search);
+    struct risk risk = risk_after(&progress.discoveries, search->earlier_runs + progress.runs);
+
+    /* A figure that is a STAT_TOTAL gets only this session's part here. */
+    struct stats stats = {
+        .seconds = seconds,
+        .cpu_seconds = cpu_seconds,
+        .runs = (double)progress.runs,
+        .valid = (double)progress.valid,
+        .invalid = (double)progress.invalid,
+        .over_budget = (double)progress.over_budget,
+        .cut = (double)run->cut,
+        .input_bytes = (double)progress.input_bytes,
+        .choices = (double)progress.choices,
+        .structural_mutations = (double)progress.lineages[LINEAGE_STRUCTURAL].runs,
+        .value_mutations = (double)progress.lineages[LINEAGE_VALUE].runs,
+        .corpus = (double)search->corpus.files,
+        .repeats = (double)progress.repeats,
+        .discoveries = (double)progress.discoveries.count,
+        .risk = risk.chance,
+        .new_branches_per_run = risk.branches_per_run,
+    };
+    stats_add_totals(&stats, &run->before, 1);
+    double stable = run->before.stability * run->before.repeats + (double)progress.stable_repeats;
+    stats.stability = stats.repeats > 0 ? MIN(stable / stats.repeats, 1) : 1;
+    stats_collect_counts(&stats, sum, &search->counts, &search->branches);
+    run->stats = stats;
+}
+
+static void explain_no_valid_case(const struct property_run *run, const struct progress *progress,
+                                  struct error *error)
+{
+    const struct searcher *searchers = run->search.searchers;
+    const struct rejection *worst = searchers->rejections;
+    for (size_t i = 0; i < MAX_REJECTIONS; i++)
+        worst = searchers->rejections[i].count > worst->count ? &searchers->rejections[i] : worst;
+    uint64_t rejected = 0;
+    for (size_t job = 0; job < run->settings.search.jobs; job++)
+        for (size_t i = 0; i < MAX_REJECTIONS; i++) {
+            const struct rejection *each = &searchers[job].rejections[i];
+            rejected += each->key == worst->key ? each->count : 0;
+        }
+
+    if (progress->over_budget > rejected)
+        error_set(error,
+                  "%s of them drew more than %s choices. Raise --max-choices, or generate less.",
+                  units_count(progress->over_budget).text,
+                  units_count(run->settings.exec.max_choices).text);
+    else
+        error_set(error, "%s of them were rejected where %.*s. Generate cases that meet this.",
+                  units_count(rejected).text, (int)sizeof worst->text - 1, worst->text);
+    error_set(error, "property %s: none of %s runs was valid, so nothing was tested. %s",
+              run->settings.exec.property->name, units_count(progress->runs).text, error->message);
+}
+
+enum status property_run_status(const struct property_run *run, struct error *error)
+{
+    struct progress progress = search_progress(&run->search);
+    bool is_in_setup = run->search.searchers->worker.context.slot->phase == PHASE_SETUP;
+    if (run->triage.findings.count)
+        return STATUS_FAILED;
+    if (!progress.runs && is_in_setup && !signals_interrupted())
+        error_set(error, "the time was up before %s ended, so nothing was tested",
+                  target_setup_name());
+    else if (run->stats.valid == 0 && progress.invalid)
+        explain_no_valid_case(run, &progress, error);
+    else
+        return STATUS_PASSED;
+    return STATUS_ERROR;
+}

@@ -1,0 +1,133 @@
+#include "executor/subprocess.h"
+
+#include "base/file.h"
+#include "executor/signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { OUTPUT_KEPT = 32 << 10, OUTPUT_READS_PER_POLL = 16 };
+
+static void redirect_streams(const struct subprocess *process, int output_fd)
+{
+    int nothing = open("/dev/null", O_RDWR);
+    if (!process->shows_stdout)
+        dup2(process->shows_stderr ? nothing : output_fd, STDOUT_FILENO);
+    dup2(output_fd, STDERR_FILENO);
+    dup2(nothing, STDIN_FILENO);
+    if (nothing > STDERR_FILENO)
+        close(nothing);
+    if (output_fd > STDERR_FILENO)
+        close(output_fd);
+}
+
+pid_t subprocess_fork(struct subprocess *process, struct error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_set(error, "cannot start a worker: pipe: %s", strerror(errno));
+        return -1;
+    }
+    /* The child must not inherit the host program's buffered output and write it again. */
+    fflush(NULL);
+    pid_t supervisor = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        close(ends[0]);
+        redirect_streams(process, ends[1]);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != supervisor)
+            _exit(STATUS_ERROR);
+        return 0;
+    }
+    if (pid < 0) {
+        error_set(error, "cannot start a worker: fork: %s", strerror(errno));
+        close(ends[0]);
+    } else {
+        fcntl(ends[0], F_SETFL, O_NONBLOCK);
+        process->output_fd = ends[0];
+        process->pid = pid;
+    }
+    close(ends[1]);
+    return pid;
+}
+
+void subprocess_close_output(struct subprocess *process)
+{
+    if (process->output_fd >= 0)
+        close(process->output_fd);
+    process->output_fd = -1;
+}
+
+void subprocess_read_output(struct subprocess *process)
+{
+    struct text *output = &process->output;
+    char block[64 << 10];
+    for (int reads = 0; process->output_fd >= 0 && reads < OUTPUT_READS_PER_POLL; reads++) {
+        ssize_t size = read(process->output_fd, block, sizeof block);
+        if (size == 0)
+            subprocess_close_output(process);
+        if (size <= 0)
+            return;
+        if (process->shows_stderr)
+            file_write_fd(STDERR_FILENO, block, (size_t)size);
+        text_append(output, block, (size_t)size);
+        if (output->size > 2 * (size_t)OUTPUT_KEPT) {
+            memmove(output->data, output->data + output->size - OUTPUT_KEPT, OUTPUT_KEPT + 1);
+            output->size = OUTPUT_KEPT;
+        }
+    }
+}
+
+static bool collect(struct subprocess *process, int options)
+{
+    if (TEMP_FAILURE_RETRY(waitpid(process->pid, &process->status, options)) == 0)
+        return false;
+    subprocess_read_output(process);
+    subprocess_close_output(process);
+    process->pid = 0;
+    return true;
+}
+
+bool subprocess_reap(struct subprocess *process)
+{
+    return !process->pid || collect(process, WNOHANG);
+}
+
+void subprocess_kill(struct subprocess *process)
+{
+    kill(process->pid, SIGKILL);
+    collect(process, 0);
+}
+
+double subprocess_cpu_seconds(const struct subprocess *process)
+{
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    pid_t pid = process->pid ? process->pid : process->parked;
+    if (pid && clock_getcpuclockid(pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+void poll_set_add(struct poll_set *set, struct subprocess *process)
+{
+    set->items[set->count++] = process;
+    process->poll_set = set;
+}
+
+void poll_set_wait(const struct poll_set *set, double seconds)
+{
+    struct pollfd outputs[LENGTH(set->items)];
+    for (size_t i = 0; i < set->count; i++)
+        outputs[i] = (struct pollfd){.fd = set->items[i]->output_fd, .events = POLLIN};
+    signals_wait(outputs, set->count, seconds);
+    for (size_t i = 0; i < set->count; i++)
+        if (outputs[i].revents)
+            subprocess_read_output(set->items[i]);
+}

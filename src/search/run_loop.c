@@ -1,0 +1,194 @@
+#include "search/run_loop.h"
+
+#include "case/replay.h"
+#include "corpus/new_inputs.h"
+#include "search/stability.h"
+
+/* How long a property may take to show that it calls bd_begin. */
+enum { RUNS_TO_LEARN_WINDOW = 1000 };
+
+/* A case that was rejected before any bd_begin has the generator's coverage and nothing else. That
+ * must not count if the property turns out to have a window, so such a case waits for the answer.
+ */
+static bool is_measured(const struct searcher *searcher, enum verdict verdict)
+{
+    const struct progress *progress = searcher->progress;
+    if (verdict != VERDICT_INVALID)
+        return verdict == VERDICT_VALID;
+    return progress->valid || progress->runs > RUNS_TO_LEARN_WINDOW || *searcher->tracer.windowed ||
+           !case_program_has_windows();
+}
+
+/* Noise is masked before the trace is counted. A seed adds to the seen coverage, but it is no run,
+ * and so stays out of the trace counts. If those were restored, its noise is known already. */
+static inline void measure(struct searcher *searcher, bool is_run, struct observation *seen)
+{
+    const struct search *search = searcher->search;
+    const struct tally *tally = &searcher->tally;
+    const struct trace *trace = &searcher->trace;
+    struct progress *progress = searcher->progress;
+    seen->trace = trace;
+    bool is_due = is_run && progress->runs % STABILITY_PERIOD == 0;
+    /* A child often takes the path that its sibling just took. */
+    if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due)
+        return;
+    /* A known trace can add nothing, so most runs stop at the lookup. But while most traces are
+     * new, the marking of columns comes first, and fills the wait for the lookup's memory. */
+    bool is_marked = searcher->last_was_new || trace_counts_peek(tally, trace->hash, seen->valid);
+    if (is_marked) {
+        trace_counts_prefetch(tally, trace->hash, seen->valid);
+        size_t fresh = columns_mark(&tally->marks, trace->hits, trace->count);
+        if (UNLIKELY(fresh) && is_run)
+            discoveries_add(&progress->discoveries,
+                            search->earlier_runs + search_progress(search).runs, fresh);
+    }
+    bool may_be_novel =
+        is_marked ? columns_have_new_bucket(&tally->marks, seen->valid) : search->is_resumed;
+    bool is_novel = may_be_novel && seen_would_grow(search->seen_coverage, trace, seen->valid);
+    searcher->last_was_new = is_marked && trace_counts_peek(tally, trace->hash, seen->valid);
+    if (is_due ||
+        (is_novel && (is_run || !search->is_resumed) && !stability_skips_repeat(progress)))
+        stability_repeat(searcher, seen);
+    if (is_novel)
+        seen->novelty = seen_add(search->seen_coverage, trace, seen->valid, searcher->features);
+    unsigned new_to =
+        is_run && searcher->last_was_new ? trace_counts_add(tally, trace, seen->valid) : 0;
+    seen->new_trace = new_to & NEW_TO_ALL;
+    seen->new_valid_trace = new_to & NEW_TO_VALID;
+    if (is_marked)
+        columns_clear_marks(&tally->marks);
+    searcher->last_counted = is_run ? trace->hash + seen->valid + 1 : 0;
+    seen->branches = trace->quiet;
+}
+
+static void add_new_input(const struct searcher *searcher, bool is_run)
+{
+    const struct search *search = searcher->search;
+    new_inputs_add(search->settings->new_inputs,
+                   (struct new_input){is_run ? search_progress(search).runs : 0,
+                                      search->control->next_seed, search->seen_coverage->covered,
+                                      search->seen_coverage->buckets_reached},
+                   record_input(worker_record(&searcher->worker)));
+}
+
+/* Returns whether the case had a trace that was new among valid runs. */
+static inline bool observe(struct searcher *searcher, enum verdict verdict, bool is_run)
+{
+    const struct search *search = searcher->search;
+    const struct record *record = worker_record(&searcher->worker);
+    struct observation seen = {.valid = verdict == VERDICT_VALID,
+                               .choices = record_choices(record),
+                               .spans = record_spans(record),
+                               .cmp_log = searcher->cmp_log,
+                               .hits_outside = *searcher->tracer.hits_outside};
+    if (UNLIKELY(search->settings->strategy->wants_input_hash) && seen.valid)
+        seen.input_hash =
+            record->state->has_input ? record_input_hash(record) : choices_hash(&seen.choices);
+    if (is_measured(searcher, verdict))
+        measure(searcher, is_run, &seen);
+    if (UNLIKELY(seen.novelty.valid_bucket) && search->settings->new_inputs)
+        add_new_input(searcher, is_run);
+    if (search->settings->strategy->observe(searcher->strategy, &seen))
+        corpus_add(&search->corpus, &seen.choices,
+                   (struct features){searcher->features, seen.novelty.features, seen.valid});
+    return seen.new_valid_trace;
+}
+
+static void note_rejection(struct rejection *rejections, const bd_case *c)
+{
+    for (size_t i = 0; i < MAX_REJECTIONS; i++) {
+        struct rejection *rejection = &rejections[i];
+        if (!rejection->key) {
+            snprintf(rejection->text, sizeof rejection->text, "%s assumes %s", c->rejected_at,
+                     c->rejected_for);
+            rejection->key = c->rejected_at;
+        }
+        if (rejection->key == c->rejected_at) {
+            rejection->count++;
+            return;
+        }
+    }
+}
+
+static inline void run_once(struct searcher *searcher)
+{
+    struct progress *progress = searcher->progress;
+    struct strategy *strategy = searcher->strategy;
+    struct yield *yield =
+        &progress->lineages[searcher->search->settings->strategy->start(strategy)];
+    yield->runs++;
+    progress->runs++;
+    progress->in_run = true;
+    searcher->cmp_log = UNLIKELY(strategy->wants_cmp_log) ? cmp_log_start() : NULL;
+    enum verdict verdict = searcher_execute(searcher, &strategy->source, &searcher->trace);
+    if (UNLIKELY(searcher->cmp_log))
+        cmp_log_stop();
+    progress->in_run = false;
+    progress->valid += verdict == VERDICT_VALID;
+    progress->invalid += verdict != VERDICT_VALID;
+    progress->over_budget += verdict == VERDICT_OVER_BUDGET;
+    progress->input_bytes += searcher->worker.context.c.record.state->input_size;
+    progress->choices += searcher->worker.context.c.record.state->choice_count;
+    if (UNLIKELY(!progress->valid) && verdict == VERDICT_INVALID)
+        note_rejection(searcher->rejections, &searcher->worker.context.c);
+    yield->new_valid_traces += observe(searcher, verdict, true);
+}
+
+static void adopt(struct searcher *searcher, struct choices choices)
+{
+    const struct search *search = searcher->search;
+    struct replay replay = replay_of(choices);
+    searcher->worker.context.c.budget = search->setup.max_choices;
+    search->settings->strategy->adopt(searcher->strategy, &replay.source);
+    observe(searcher, searcher_execute(searcher, &searcher->strategy->source, &searcher->trace),
+            false);
+}
+
+/* Returns false if this worker is too old for them. The version rises before the count does. */
+static bool run_imported(struct searcher *searcher)
+{
+    const struct search *search = searcher->search;
+    struct control *control = search->control;
+    size_t count = control->imported_count;
+    if (control->registry_version != search->registry_version)
+        return false;
+    struct choices choices;
+    for (size_t index = 0; !control->stop && (index = control->next_imported) < count;)
+        if (atomic_compare_exchange_strong(&control->next_imported, &index, index + 1) &&
+            corpus_get(&search->imported, index, &choices))
+            adopt(searcher, choices);
+    return true;
+}
+
+static void run_seeds(struct searcher *searcher)
+{
+    const struct search *search = searcher->search;
+    bd_case *c = &searcher->worker.context.c;
+    while (!search->control->stop && search->control->next_seed < search->seeds->count) {
+        size_t index = search->control->next_seed++;
+        if (index < search->seeds->count && search->seeds->are_only_replayed) {
+            c->budget = c->record.capacity;
+            searcher_replay(searcher, search->seeds->cases[index].choices);
+        } else if (index < search->seeds->count) {
+            adopt(searcher, search->seeds->cases[index].choices);
+        }
+    }
+}
+
+void run_loop(void *argument)
+{
+    struct searcher *searcher = argument;
+    const struct search *search = searcher->search;
+    searcher->progress->in_run = false;
+    run_seeds(searcher);
+    searcher->worker.context.c.budget = search->setup.max_choices;
+    /* A test's record has room for its saved cases, but a strategy only for the budget. */
+    searcher->worker.context.c.record.span_capacity =
+        RECORD_SPANS_PER_CHOICE * search->setup.max_choices;
+    const struct control *control = search->control;
+    for (uint64_t share = searcher_share(searcher);; run_once(searcher))
+        if ((UNLIKELY(control->next_imported < control->imported_count) &&
+             !run_imported(searcher)) ||
+            searcher->progress->runs >= share || control->stop)
+            return;
+}

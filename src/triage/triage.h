@@ -1,0 +1,32 @@
+/* Turns failures into findings. Each new one is saved at once, and later confirmed in a fresh
+ * process and shrunk. Every step is on disk before the next, so an interruption loses nothing. */
+#ifndef BEDIV_TRIAGE_TRIAGE_H
+#define BEDIV_TRIAGE_TRIAGE_H
+
+#include "triage/findings.h"
+#include "triage/reproducer.h"
+
+struct triage {
+    /* Set by the owner. */
+    const char *folder; /* holds a folder for each finding; if NULL, they are only counted */
+    double shrink_time; /* for each, in seconds */
+    struct reproducer reproducer;
+
+    struct findings findings;
+    const struct worker *last_failed_worker; /* as it ended in the newest, until it starts again */
+};
+
+/* Takes in the failure that `worker` has just ended in. A doubtful one must fail in the reproducer
+ * too. No case on disk is ever overwritten, and one that cannot be saved is printed whole. */
+bool triage_add(struct triage *triage, const struct worker *worker, struct moment now,
+                struct error *error);
+
+/* The reproducer has just run one of a saved finding's two cases, and it failed as it used to. */
+bool triage_renew(struct triage *triage, const char *id, bool is_shrunk, struct error *error);
+
+bool triage_has_pending(const struct triage *triage);
+
+/* Confirms and shrinks one pending finding, which may bring others to light. */
+bool triage_investigate(struct triage *triage, struct error *error);
+
+#endif
