@@ -1,13 +1,5 @@
 #include "base/lines.h"
 
-bool lines_start(struct lines *lines, struct view text, struct error *error)
-{
-    *lines = (struct lines){view_skip(text, view_starts_with(text, "\xef\xbb\xbf") ? 3 : 0), 0};
-    if (view_starts_with(text, "\xff\xfe") || view_starts_with(text, "\xfe\xff"))
-        return error_set(error, "the file is UTF-16; save it as UTF-8");
-    return true;
-}
-
 bool lines_next(struct lines *lines, struct view *line)
 {
     while (lines->rest.size) {

@@ -1,19 +1,16 @@
-/* Reads the line-based files that people write, as any editor saves them: with a byte-order mark,
- * with CRLF or CR, with blanks around a line, and with or without a last newline. */
+/* Splits the text of a line-based file, as any editor saves it: with LF, CRLF or CR, with blanks
+ * around a line, and with or without a last newline. */
 #ifndef BEDIV_BASE_LINES_H
 #define BEDIV_BASE_LINES_H
 
 #include "base/error.h"
-#include "base/lines.h"
 #include "base/view.h"
 
+/* To start, set `rest` to the whole text and `number` to 0. */
 struct lines {
     struct view rest;
     size_t number; /* of the line that was returned last, from 1 */
 };
-
-/* Fails if the text is UTF-16. */
-bool lines_start(struct lines *lines, struct view text, struct error *error);
 
 /* The next line that is neither blank nor a # comment, trimmed. */
 bool lines_next(struct lines *lines, struct view *line);

@@ -235,8 +235,8 @@ static bool parse_heading(struct lines *lines, struct error *error)
 bool casefile_parse(struct casefile *file, struct view text, struct error *error)
 {
     *file = (struct casefile){0};
-    struct lines lines;
-    if (!lines_start(&lines, text, error) || !parse_heading(&lines, error))
+    struct lines lines = {text};
+    if (!parse_heading(&lines, error))
         return false;
     struct parser parser = {.file = file};
     bool sound = true;
@@ -254,8 +254,8 @@ bool casefile_parse(struct casefile *file, struct view text, struct error *error
 bool casefile_read(struct casefile *file, const char *path, struct error *error)
 {
     struct text text = {0};
-    bool done = file_read(path, CASEFILE_MAX_FILE, &text, error) &&
-                (casefile_parse(file, (struct view){text.data, text.size}, error) ||
+    bool done = file_read_text(path, CASEFILE_MAX_FILE, &text, error) &&
+                (casefile_parse(file, text_view(&text), error) ||
                  error_set(error, "%s: %s", path, error->message));
     text_free(&text);
     return done;

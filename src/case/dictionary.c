@@ -46,9 +46,7 @@ static bool parse_line(struct view line, struct text *word, struct error *error)
 
 bool dictionary_parse(struct dictionary *dictionary, struct view text, struct error *error)
 {
-    struct lines lines;
-    if (!lines_start(&lines, text, error))
-        return false;
+    struct lines lines = {text};
     size_t before = dictionary->count;
     struct text word = {0};
     bool sound = true;
@@ -90,8 +88,8 @@ static void sort(struct dictionary *dictionary)
 static bool load_file(struct dictionary *dictionary, const char *path, struct error *error)
 {
     struct text text = {0};
-    bool done = file_read(path, DICTIONARY_MAX_FILE, &text, error) &&
-                (dictionary_parse(dictionary, (struct view){text.data, text.size}, error) ||
+    bool done = file_read_text(path, DICTIONARY_MAX_FILE, &text, error) &&
+                (dictionary_parse(dictionary, text_view(&text), error) ||
                  error_set(error, "dictionary %s: %s", path, error->message));
     text_free(&text);
     return done;

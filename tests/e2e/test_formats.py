@@ -17,7 +17,9 @@ class Cases(HarnessTest):
         text = (SAMPLES / "kinds-1.case").read_text()
         for variant in (text, "\ufeff" + text.replace("\n", "\r\n"), text.rstrip(),
                         "# why\n\n" + text.replace("\n", " \t\n  "),
-                        text.replace("int 42", "int\t42 # the answer")):
+                        text.replace("int 42", "int\t42 # the answer"),
+                        ("\ufeff" + text).encode("utf-16-le"),
+                        ("\ufeff" + text).encode("utf-16-be")):
             self.assertRegex(self.replay(variant), f"\n    {re.escape(INPUT)}\nvalid\n$")
 
     def test_what_no_longer_fits_becomes_the_simplest(self):
@@ -37,9 +39,16 @@ class Cases(HarnessTest):
                               ("bediv-case 1\nproperty kinds\nint 1.5\nend", "line 3: '1.5'"),
                               ("bediv-case 1\nproperty kinds\nfloat 1\nend", "line 3: unknown"),
                               ("bediv-case 1\nproperty kinds\nend\nint 1", "line 4: text after"),
-                              ("bediv-case 1\nproperty other\nend", "no property is named 'other'"),
-                              ("bediv-case 1\n".encode("utf-16"), "UTF-16")):
+                              ("bediv-case 1\nproperty other\nend", "no property is named 'other'")):
             self.assertRegex(self.replay(text, status=2), "edited.case: .*" + message)
+
+    def test_broken_utf16_is_refused_with_its_cause(self):
+        for data, cause in ((b"\xff\xfeb\0e", "a character is cut short at byte 4"),
+                            (b"\xfe\xff\0b\xdc\0\0e", "a lone surrogate at byte 4")):
+            self.assertIn("edited.case is not valid UTF-16: " + cause, self.replay(data, status=2))
+            self.write("bad.dict", data)
+            self.assertIn("bad.dict is not valid UTF-16: " + cause,
+                          self.run_harness("fuzz", "--dict", "bad.dict", status=2))
 
     def words(self, *files):
         paths = [self.write(f"{i}.dict", text) for i, text in enumerate(files)]
@@ -53,6 +62,11 @@ class Cases(HarnessTest):
             self.words('\ufeffWbare\r\n# note\r\n\r\n"Wquoted"\r\n',
                        'kw="W\\x41\\"\\\\"\nkw@3 = "Wlevel" # note\n  Wlast  '),
             {"Wbare", "Wquoted", 'WA"\\', "Wlevel", "Wlast"})
+        self.assertEqual(self.words('Wé\r\n"W😀"\r\n'.encode("utf-16")), {"Wé", "W😀"})
+
+    def test_a_word_in_a_folder_keeps_its_bytes(self):
+        self.write("words/only", "\ufeffW".encode("utf-16-le"))
+        self.assertIn(r"\xff\xfeW", self.run_harness("sample", "-n", 1, "--dict=words"))
 
     def test_a_malformed_dictionary_is_refused_with_its_line(self):
         for text, message in (('ok\nkw="open', "line 2: the closing quote is missing"),

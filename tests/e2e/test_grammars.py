@@ -150,8 +150,19 @@ class Grammars(HarnessTest):
                 ("grammar g;\ns : 'a' ;\ns : 'b' ;", "3: .*defined on line 2 already"),
                 ("grammar g;\ns : A ;\nA : 'a' -> mode(M) ;", "3: the mode 'M' is not defined"),
                 ("grammar g; import gone;\ns : 'a' ;", "1: it needs the grammar gone"),
-                ("", "1: "), ("grammar g;".encode("utf-16"), ".*UTF-16")):
+                ("", "1: ")):
             self.refuses(text, "g.g4:" + message)
+
+    def test_utf16_gives_the_same_sentences_as_utf8(self):
+        main, part = "grammar g; import part;\r\ns : 'é' t ;", "grammar part; t : '😀' | 'b' ;"
+        for encoding in "utf-8", "utf-8-sig", "utf-16":
+            seen = self.sentences(main.encode(encoding), part=part.encode(encoding), runs=50)
+            self.assertEqual(set(seen), {"é😀", "éb"})
+            seen = self.sentences('{"<s>": [["é"]]}'.encode(encoding), name="g.json", runs=5)
+            self.assertEqual(set(seen), {"é"})
+        self.write("part.g4", part.encode("utf-16")[:-1])
+        self.refuses(main, "g.g4:1: .*part.g4 is not valid UTF-16: a character is cut short")
+        self.refuses(main.encode("utf-16")[:-1], "g.g4 is not valid UTF-16: a character is cut")
 
     def test_deep_nesting_is_refused(self):
         deep = 100000

@@ -30,6 +30,13 @@ class Hill(HarnessTest):
             self.assertEqual(self.hill(text), EXPECTED, text)
         self.assertEqual(must(TOOL, "hill", "-", stdin=table), EXPECTED)
 
+    def test_utf16_is_read_as_the_characters_that_it_holds(self):
+        text = "\ufeffespèce\tquantité\r\n" + rows("é{i}\t{n}\r\n")
+        for encoding in "utf-8", "utf-16-le", "utf-16-be":
+            self.assertEqual(self.hill(text.encode(encoding), "--column=quantité"), EXPECTED)
+        self.assertIn("counts.csv is not valid UTF-16: a character is cut short",
+                      self.hill(text.encode("utf-16-le")[:-1], status=2))
+
     def test_an_unknown_heading_is_mentioned(self):
         for text in ("species,seen\n" + rows("s{i},{n}\n"), "Spiders in 2011\n" + rows("{n}\n")):
             self.assertRegex(self.hill(text), r"(?s)7.840000.*line 1 has no count")

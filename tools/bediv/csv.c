@@ -9,8 +9,7 @@
 
 struct csv csv_start(struct view text, char delimiter)
 {
-    bool has_mark = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0;
-    return (struct csv){view_skip(text, has_mark ? 3 : 0), delimiter};
+    return (struct csv){text, delimiter};
 }
 
 void csv_free(struct csv *csv)

@@ -17,7 +17,7 @@ struct csv {
     size_t *starts;
 };
 
-/* Skips a byte-order mark. */
+/* The text is as file_read_text gives it, and must outlast the reader. */
 struct csv csv_start(struct view text, char delimiter);
 void csv_free(struct csv *csv);
 

@@ -203,7 +203,7 @@ static bool include(const struct antlr *self, const char *name, uint32_t line)
     if (!done && self->grammar->files.count == MAX_FILES)
         error_set(error, "%s:%u: the grammar has more than %d files", self->in.path, line,
                   MAX_FILES);
-    else if (!done && !file_read(path, GRAMMAR_MAX_FILE, &text, error))
+    else if (!done && !file_read_text(path, GRAMMAR_MAX_FILE, &text, error))
         error_set(error, "%s:%u: it needs the grammar %s, but %s", self->in.path, line, name,
                   error->message);
     else if (!done)

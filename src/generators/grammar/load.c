@@ -36,7 +36,6 @@ struct grammar *grammar_parse(struct view text, const char *path, const char *st
                               struct error *error)
 {
     struct grammar *grammar = model_create();
-    text = view_skip(text, view_starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
     if ((is_json(text) || view_ends_with(view_of(path), ".json") ? jsonform_read : antlr_read)(
             grammar, text, path, error) &&
         link_names(grammar, error) && link_start(grammar, start, error) &&
@@ -53,7 +52,7 @@ struct grammar *grammar_parse(struct view text, const char *path, const char *st
 struct grammar *grammar_load(const char *path, const char *start, struct error *error)
 {
     struct text text = {0};
-    struct grammar *grammar = file_read(path, GRAMMAR_MAX_FILE, &text, error)
+    struct grammar *grammar = file_read_text(path, GRAMMAR_MAX_FILE, &text, error)
                                   ? grammar_parse(text_view(&text), path, start, error)
                                   : NULL;
     text_free(&text);

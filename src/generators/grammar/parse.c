@@ -2,6 +2,7 @@
  * terms themselves. Each item keeps only the first way to it, so an ambiguous grammar costs at most
  * the cube of the length, and MAX_WORK cuts that short. */
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "generators/grammar/first_sets.h"
 #include "generators/grammar/lexer.h"
 #include "generators/grammar/tokens.h"
@@ -303,9 +304,9 @@ bool grammar_derive(struct grammar *grammar, struct view text, struct choices *c
         return error_set(error, "it is larger than %d MiB", GRAMMAR_MAX_FILE >> 20);
     grammar->work = 0;
     /* A byte-order mark stays only where the grammar has a place for it. */
-    if (grammar->has_lexer && view_starts_with(text, "\xef\xbb\xbf") &&
+    if (grammar->has_lexer && view_starts_with(text, UTF8_BYTE_ORDER_MARK) &&
         !derive_is_sentence(grammar, text))
-        text = view_skip(text, 3);
+        text = view_skip(text, strlen(UTF8_BYTE_ORDER_MARK));
     grammar->work = 0;
     return parse(grammar, text, choices, error);
 }

@@ -1,6 +1,5 @@
 #include "generators/grammar/scanner.h"
 
-#include "base/lines.h"
 #include "base/utf8.h"
 
 #include <string.h>
@@ -82,12 +81,7 @@ static void skip_blanks(struct scanner *scanner)
 
 struct scanner scanner_start(struct view text, const char *path, struct error *error)
 {
-    struct lines lines;
-    struct error unreadable;
-    bool is_text = lines_start(&lines, text, &unreadable);
-    struct scanner scanner = {lines.rest, path, 1, false, error};
-    if (!is_text)
-        fail_at(&scanner, 1, unreadable.message);
+    struct scanner scanner = {text, path, 1, false, error};
     skip_blanks(&scanner);
     return scanner;
 }

@@ -4,6 +4,7 @@
 #ifndef BEDIV_GENERATORS_GRAMMAR_SCANNER_H
 #define BEDIV_GENERATORS_GRAMMAR_SCANNER_H
 
+#include "base/error.h"
 #include "generators/grammar/charset.h"
 
 struct scanner {

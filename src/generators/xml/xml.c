@@ -1,5 +1,6 @@
 /* bd_xml: documents that are well-formed, namespaces included, and that refer to nothing outside.
  */
+#include "base/utf8.h"
 #include "generators/xml/xmltext.h"
 
 enum {
@@ -321,7 +322,7 @@ static void prolog(struct xml *xml)
 {
     static const char *const declarations[] = {
         "<?xml version=\"1.0\"?>", "<?xml version='1.0' encoding='UTF-8'?>\n",
-        "<?xml version=\"1.0\" encoding=\"utf-8\" standalone=\"yes\" ?>", "\xef\xbb\xbf"};
+        "<?xml version=\"1.0\" encoding=\"utf-8\" standalone=\"yes\" ?>", UTF8_BYTE_ORDER_MARK};
     bd_case *c = xml->c;
     BD_SPAN(c);
     if (bd_chance(c, 0.2))

@@ -172,27 +172,9 @@ static bool check_names(struct reader *reader, struct error *error)
     return true;
 }
 
-/* Spreadsheets offer UTF-16 as "Unicode text". Names need only stay apart, so the rest of Unicode
- * is spelt in hexadecimal. */
-static struct view narrow(struct view text, struct text *storage)
-{
-    const uint8_t *bytes = (const uint8_t *)text.data;
-    if (text.size < 2 || bytes[0] + bytes[1] != 0xff + 0xfe)
-        return text;
-    size_t low = bytes[0] == 0xfe;
-    text_puts(storage, "");
-    for (size_t at = 2; at + 1 < text.size; at += 2) {
-        unsigned unit = bytes[at + low] | (unsigned)bytes[at + !low] << 8;
-        text_printf(storage, unit < 0x80 ? "%c" : "\\u%04x", unit);
-    }
-    return (struct view){storage->data, storage->size};
-}
-
 bool counts_parse(struct counts *counts, struct view text, const char *column, struct error *error)
 {
     struct reader reader = {counts};
-    struct text narrowed = {0};
-    text = narrow(text, &narrowed);
     bool done = layout_find(&reader.layout, text, column, error);
     reader.row = csv_start(text, reader.layout.delimiter);
     while (done && csv_next(&reader.row)) {
@@ -207,6 +189,5 @@ bool counts_parse(struct counts *counts, struct view text, const char *column, s
     done = done && check_names(&reader, error);
     csv_free(&reader.row);
     free(reader.names);
-    text_free(&narrowed);
     return done;
 }

@@ -25,9 +25,9 @@ bool tool_hill(const struct call *call, struct error *error)
     struct text text = {0};
     struct text out = {0};
     struct counts counts = {0};
-    bool done = file_read(view_is(view_of(path), "-") ? "/dev/stdin" : path, COUNTS_MAX_FILE, &text,
-                          error) &&
-                (counts_parse(&counts, (struct view){text.data, text.size}, call->column, error) ||
+    const char *source = view_is(view_of(path), "-") ? "/dev/stdin" : path;
+    bool done = file_read_text(source, COUNTS_MAX_FILE, &text, error) &&
+                (counts_parse(&counts, text_view(&text), call->column, error) ||
                  error_set(error, "%s: %s", path, error->message));
     for (size_t i = 0; done && i < orders.count; i++)
         done = add_number(&counts, orders.items[i], &out, error);
