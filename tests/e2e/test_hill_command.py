@@ -24,6 +24,7 @@ class Hill(HarnessTest):
                      "Spiders, Harvard Forest 2011\n\n" + table, table + "absent,0",
                      "sep=;\nCount;Name\n" + rows("{n};a, b {i}\n"),
                      "name;count\n" + rows("s{i};{n},0\n"), rows("s{i};{n} 000\n"),
+                     rows("s{i};{n}\u00a0000\n"), rows("{n}\u202f000\n"),
                      "name,count\n" + rows('"a,""\n{i}","{n:,}"\n', 1000), rows("{n}e-2\n"),
                      rows("s{i};{n:.3E}\n").replace("4.600", "4,600"), rows("{n:,.2f}\t\n", 1000),
                      "Branch;Valid_Traces;TRACES;line\n" + rows("p:{i};1;{n};7\n")):

@@ -7,6 +7,9 @@
 
 #define NONE SIZE_MAX
 
+/* The last bytes are those of the two no-break spaces, which some locales put between thousands. */
+#define IN_A_NUMBER "0123456789.,' eE+-\xc2\xa0\xe2\x80\xaf"
+
 /* A number, or a cell that was meant for one: "-3", "1,5", "12x", "NaN", "#N/A". */
 static bool is_numeric(const char *cell)
 {
@@ -14,8 +17,7 @@ static bool is_numeric(const char *cell)
     bool is_error_value = cell[0] == '#' && isupper((uint8_t)cell[1]) && strpbrk(cell, "/!?");
     const char *digits = cell + strspn(cell, "+-.($'");
     return view_to_double(view_of(cell), &number) || is_error_value ||
-           (isdigit((uint8_t)*digits) &&
-            strlen(digits + strspn(digits, "0123456789.,' eE+-")) <= 1);
+           (isdigit((uint8_t)*digits) && strlen(digits + strspn(digits, IN_A_NUMBER)) <= 1);
 }
 
 static size_t count_numeric(const struct csv *row)
