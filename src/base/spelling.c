@@ -34,10 +34,10 @@ struct spelling spelling_start(struct view typed)
 /* A word that was cut short, or made longer, is nearer than its number of edits says. */
 void spelling_consider(struct spelling *spelling, const char *word)
 {
-    enum { TELLING_PREFIX = 5 };
+    enum { MIN_PREFIX = 5 };
     size_t shorter = MIN(spelling->typed.size, strlen(word));
     size_t distance = 2 * edit_distance(spelling->typed, view_of(word));
-    if (shorter >= TELLING_PREFIX && memcmp(spelling->typed.data, word, shorter) == 0)
+    if (shorter >= MIN_PREFIX && memcmp(spelling->typed.data, word, shorter) == 0)
         distance = MIN(distance, 3);
     if (distance < spelling->distance)
         *spelling = (struct spelling){spelling->typed, word, distance};

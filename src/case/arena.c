@@ -24,7 +24,7 @@ static void *add_block(struct arena *arena, size_t size, size_t alignment)
     return block;
 }
 
-void *arena_take_slowly(struct arena *arena, size_t size, size_t alignment)
+void *arena_take_slow(struct arena *arena, size_t size, size_t alignment)
 {
     if (size > SIZE_MAX / 4)
         return NULL;
@@ -32,7 +32,7 @@ void *arena_take_slowly(struct arena *arena, size_t size, size_t alignment)
         /* AddressSanitizer gives one byte for none, so that byte needs forbidding. */
         char *piece = add_block(arena, size, alignment);
         if (piece && !size)
-            arena_forbid(piece, 1);
+            arena_poison(piece, 1);
         return piece;
     }
     size_t padded = ((size + alignment - ARENA_ALIGNMENT) | (ARENA_ALIGNMENT - 1)) + 1;
@@ -75,14 +75,14 @@ void arena_free(struct arena *arena)
     *arena = (struct arena){0};
 }
 
-bool arena_forbid(const void *data, size_t size)
+bool arena_poison(const void *data, size_t size)
 {
     if (is_sanitized())
         __asan_poison_memory_region(data, size);
     return is_sanitized();
 }
 
-void arena_allow(const void *data, size_t size)
+void arena_unpoison(const void *data, size_t size)
 {
     if (is_sanitized())
         __asan_unpoison_memory_region(data, size);

@@ -16,13 +16,13 @@ struct arena {
     size_t block_count;
 };
 
-void *arena_take_slowly(struct arena *arena, size_t size, size_t alignment);
+void *arena_take_slow(struct arena *arena, size_t size, size_t alignment);
 
 /* Not zeroed. NULL if the system has no more. */
 static inline void *arena_take(struct arena *arena, size_t size)
 {
     if (UNLIKELY(size >= arena->left))
-        return arena_take_slowly(arena, size, ARENA_ALIGNMENT);
+        return arena_take_slow(arena, size, ARENA_ALIGNMENT);
     size_t padded = (size | (ARENA_ALIGNMENT - 1)) + 1;
     arena->left -= padded;
     arena->next += padded;
@@ -34,7 +34,7 @@ void arena_free(struct arena *arena);
 
 /* Tell AddressSanitizer which bytes of a piece may be touched. The first returns false without it.
  */
-bool arena_forbid(const void *data, size_t size);
-void arena_allow(const void *data, size_t size);
+bool arena_poison(const void *data, size_t size);
+void arena_unpoison(const void *data, size_t size);
 
 #endif

@@ -15,7 +15,7 @@ bd_buf *bd_buf_new(bd_case *c)
 void buf_make_room(bd_buf *buf, size_t size)
 {
     if (size < buf->capacity - buf->size) {
-        arena_allow(buf->data, buf->capacity);
+        arena_unpoison(buf->data, buf->capacity);
     } else {
         buf->capacity = size > SIZE_MAX / 4 ? size : 2 * (buf->size + size);
         buf->data = memcpy(case_take(buf->owner, buf->capacity), buf->data, buf->size);
@@ -79,7 +79,7 @@ bd_slice bd_buf_slice(bd_buf *buf)
 {
     buf->data[buf->size] = '\0';
     /* AddressSanitizer then sees a read past the NUL; the next write lifts the ban. */
-    if (arena_forbid(buf->data + buf->size + 1, buf->capacity - buf->size - 1))
+    if (arena_poison(buf->data + buf->size + 1, buf->capacity - buf->size - 1))
         buf->limit = buf->size;
     return (bd_slice){buf->data, buf->size};
 }

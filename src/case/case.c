@@ -56,7 +56,7 @@ enum verdict case_run(bd_case *c, struct source *source)
     c->structure = decodes_in_line ? source->structure : &empty;
     c->values = decodes_in_line ? source->values : &empty;
     c->keeps_spans = source->wants_spans;
-    c->overdrawn = 0;
+    c->excess = 0;
     case_choice_limit = c->budget;
     case_running = c;
     bd_impl_guarded(c, c->property->body);
@@ -76,19 +76,19 @@ void case_free(bd_case *c)
     arena_free(&c->arena);
 }
 
-bool case_claim(bd_case *c)
+bool case_claim_verdict(bd_case *c)
 {
     return !atomic_exchange(&c->record.state->claimed, true);
 }
 
-void case_conclude(bd_case *c, enum verdict verdict)
+void case_set_verdict(bd_case *c, enum verdict verdict)
 {
     atomic_store_explicit(&c->record.state->verdict, verdict, memory_order_release);
 }
 
 /* Another thread cannot jump to the property's stack, so the process ends. A supervisor finds the
  * verdict in the record. */
-static _Noreturn void abandon(bd_case *c)
+static _Noreturn void exit_from_other_thread(bd_case *c)
 {
     enum verdict verdict = final_verdict(c);
     if (c->echo) {
@@ -102,7 +102,7 @@ static _Noreturn void abandon(bd_case *c)
 void case_leave(bd_case *c)
 {
     if (case_running != c)
-        abandon(c);
+        exit_from_other_thread(c);
     c->record.state->is_leaving = true;
     if (c->property->leave)
         c->property->leave();
@@ -139,7 +139,7 @@ void *bd_impl_new(bd_case *c, size_t size, size_t alignment)
 {
     if (alignment <= ARENA_ALIGNMENT)
         return bd_alloc(c, size);
-    void *piece = arena_take_slowly(&c->arena, size, alignment);
+    void *piece = arena_take_slow(&c->arena, size, alignment);
     if (!piece)
         case_misuse(c, CALLER, "BD_NEW: the system does not have %zu bytes", size);
     return memset(piece, 0, size);

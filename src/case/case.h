@@ -32,7 +32,7 @@ struct bd_case {
 
     struct source *source;
     struct stream *structure, *values; /* the source's, or else an empty one */
-    size_t overdrawn;                  /* past the budget */
+    size_t excess;                     /* past the budget */
     bool keeps_spans, lists_draws;
     struct {
         uintptr_t code, stack;
@@ -59,9 +59,9 @@ void case_free(bd_case *c);
 bool case_program_has_windows(void);
 EXPORTED void bd_impl_begin(bd_case *c);
 
-/* Whether the caller is first, and so must give the verdict with case_conclude. */
-bool case_claim(bd_case *c);
-void case_conclude(bd_case *c, enum verdict verdict);
+/* Whether the caller is first, and so must give the verdict with case_set_verdict. */
+bool case_claim_verdict(bd_case *c);
+void case_set_verdict(bd_case *c, enum verdict verdict);
 
 _Noreturn void case_leave(bd_case *c);
 

@@ -239,16 +239,16 @@ bool casefile_parse(struct casefile *file, struct view text, struct error *error
     if (!parse_heading(&lines, error))
         return false;
     struct parser parser = {.file = file};
-    bool sound = true;
-    for (struct view line; sound && lines_next(&lines, &line);)
-        sound = parse_line(&parser, line, error) ||
-                error_set(error, "line %zu: %s", lines.number, error->message);
-    if (sound && !parser.ended)
-        sound = error_set(error, "the file is cut short: its last line is not 'end'");
+    bool is_valid = true;
+    for (struct view line; is_valid && lines_next(&lines, &line);)
+        is_valid = parse_line(&parser, line, error) ||
+                   error_set(error, "line %zu: %s", lines.number, error->message);
+    if (is_valid && !parser.ended)
+        is_valid = error_set(error, "the file is cut short: its last line is not 'end'");
     text_free(&parser.text);
-    if (!sound)
+    if (!is_valid)
         casefile_free(file);
-    return sound;
+    return is_valid;
 }
 
 bool casefile_read(struct casefile *file, const char *path, struct error *error)

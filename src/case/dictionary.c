@@ -49,16 +49,16 @@ bool dictionary_parse(struct dictionary *dictionary, struct view text, struct er
     struct lines lines = {text};
     size_t before = dictionary->count;
     struct text word = {0};
-    bool sound = true;
-    for (struct view line; sound && lines_next(&lines, &line); word.size = 0) {
-        sound = parse_line(line, &word, error);
-        if (sound && word.size > DICTIONARY_MAX_WORD)
-            sound = error_set(error, "a word is longer than %d bytes", DICTIONARY_MAX_WORD);
-        if (sound)
+    bool is_valid = true;
+    for (struct view line; is_valid && lines_next(&lines, &line); word.size = 0) {
+        is_valid = parse_line(line, &word, error);
+        if (is_valid && word.size > DICTIONARY_MAX_WORD)
+            is_valid = error_set(error, "a word is longer than %d bytes", DICTIONARY_MAX_WORD);
+        if (is_valid)
             add(dictionary, (struct view){word.data, word.size});
     }
     text_free(&word);
-    if (!sound)
+    if (!is_valid)
         return error_set(error, "line %zu: %s", lines.number, error->message);
     return dictionary->count > before || error_set(error, "it has no words");
 }

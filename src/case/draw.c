@@ -13,22 +13,22 @@
 enum { GRACE = 1000 };
 
 /* Charges a draw that the source may not answer. */
-static void overdraw(bd_case *c, size_t cost)
+static void charge_excess(bd_case *c, size_t cost)
 {
     if (case_running != c)
         case_misuse(c, 0, "a draw was made outside the property's thread, or after its case ended");
-    if (case_claim(c))
-        case_conclude(c, VERDICT_OVER_BUDGET);
+    if (case_claim_verdict(c))
+        case_set_verdict(c, VERDICT_OVER_BUDGET);
     size_t limit = c->budget + GRACE;
     case_choice_limit = 0;
-    c->overdrawn += MIN(cost, limit + 1);
-    if (c->overdrawn > limit)
+    c->excess += MIN(cost, limit + 1);
+    if (c->excess > limit)
         case_leave(c);
 }
 
-static void keep(bd_case *c, uintptr_t caller, struct choice choice)
+static void record_draw(bd_case *c, uintptr_t caller, struct choice choice)
 {
-    draw_keep(c, choice);
+    draw_record(c, choice);
     c->record.state->stack_at_draw = (uintptr_t)__builtin_frame_address(0);
     if (UNLIKELY(c->lists_draws))
         drawlist_add_choice(c, caller);
@@ -37,16 +37,16 @@ static void keep(bd_case *c, uintptr_t caller, struct choice choice)
 static uint64_t draw(bd_case *c, uintptr_t caller, const struct domain *domain)
 {
     if (!draw_is_allowed(c)) {
-        overdraw(c, 1);
+        charge_excess(c, 1);
         return domain_simplest(domain);
     }
     uint64_t value = source_ask(c->source, domain);
-    keep(c, caller, (struct choice){.value = value, .kind = domain->kind});
+    record_draw(c, caller, (struct choice){.value = value, .kind = domain->kind});
     return value;
 }
 
-__attribute__((noinline)) uint64_t draw_slowly(bd_case *c, uintptr_t caller, enum choice_kind kind,
-                                               uint64_t lo, uint64_t hi, uint32_t odds)
+__attribute__((noinline)) uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind,
+                                             uint64_t lo, uint64_t hi, uint32_t odds)
 {
     c->site.code = caller;
     return draw(c, caller, &(struct domain){kind, lo, hi, .odds = odds});
@@ -68,10 +68,11 @@ static bd_slice draw_text(bd_case *c, uintptr_t caller, struct domain *domain, b
     if (fits) {
         state->byte_count += (uint32_t)size;
         case_choice_limit -= size;
-        keep(c, caller, (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
+        record_draw(c, caller,
+                    (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
         copy = memcpy(case_take(c, size + terminated), domain->room, size);
     } else {
-        overdraw(c, MAX(domain->lo, 1));
+        charge_excess(c, MAX(domain->lo, 1));
         domain->room_size = domain->lo; /* enough to learn the size, if not to hold it */
         domain->room = case_take(c, domain->room_size);
         size = domain->room_size = domain_simplest(domain);
@@ -98,7 +99,7 @@ static void check_counts(bd_case *c, uintptr_t caller, const char *function, siz
 
 bool bd_maybe(bd_case *c)
 {
-    return draw_quickly(c, CHOICE_MAYBE, 0, 1, 0);
+    return draw_fast(c, CHOICE_MAYBE, 0, 1, 0);
 }
 
 bool bd_chance(bd_case *c, double p)
@@ -112,11 +113,11 @@ size_t bd_choose(bd_case *c, size_t n)
 {
     if (n == 0)
         reject_empty(c, "bd_choose");
-    return draw_quickly(c, CHOICE_CHOOSE, 0, n - 1, 0);
+    return draw_fast(c, CHOICE_CHOOSE, 0, n - 1, 0);
 }
 
-uint64_t draw_weighted_slowly(bd_case *c, uintptr_t caller, const unsigned *weights, size_t count,
-                              uint64_t total)
+uint64_t draw_weighted_slow(bd_case *c, uintptr_t caller, const unsigned *weights, size_t count,
+                            uint64_t total)
 {
     if (total == 0)
         reject_empty(c, "bd_weighted");
@@ -165,7 +166,7 @@ ALWAYS_INLINE int64_t draw_signed(bd_case *c, uintptr_t caller, const char *func
 {
     if (lo > hi)
         case_misuse(c, caller, "%s: lo (%" PRId64 ") is above hi (%" PRId64 ")", function, lo, hi);
-    return (int64_t)draw_quickly(c, CHOICE_INT, (uint64_t)lo, (uint64_t)hi, 0);
+    return (int64_t)draw_fast(c, CHOICE_INT, (uint64_t)lo, (uint64_t)hi, 0);
 }
 
 int bd_int(bd_case *c, int lo, int hi)
@@ -182,14 +183,14 @@ uint64_t bd_uint64(bd_case *c, uint64_t lo, uint64_t hi)
 {
     if (lo > hi)
         case_misuse(c, CALLER, "bd_uint64: lo (%" PRIu64 ") is above hi (%" PRIu64 ")", lo, hi);
-    return draw_quickly(c, CHOICE_UINT, lo, hi, 0);
+    return draw_fast(c, CHOICE_UINT, lo, hi, 0);
 }
 
 size_t bd_impl_pick(bd_case *c, size_t n)
 {
     if (n == 0)
         reject_empty(c, "BD_PICK");
-    return draw_quickly(c, CHOICE_PICK, 0, n - 1, 0);
+    return draw_fast(c, CHOICE_PICK, 0, n - 1, 0);
 }
 
 static double draw_double(bd_case *c, uintptr_t caller, enum choice_kind kind, double lo, double hi)

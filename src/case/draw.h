@@ -5,8 +5,8 @@
 #include "case/span.h"
 #include "case/stream.h"
 
-uint64_t draw_slowly(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t lo, uint64_t hi,
-                     uint32_t odds);
+uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t lo, uint64_t hi,
+                   uint32_t odds);
 
 /* These two are for bediv's own generators. The second is bd_chance with `is_fresh`. */
 bd_slice draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
@@ -23,7 +23,7 @@ ALWAYS_INLINE bool draw_is_allowed(const bd_case *c)
     return LIKELY(c->record.state->choice_count < case_choice_limit);
 }
 
-ALWAYS_INLINE void draw_keep(bd_case *c, struct choice choice)
+ALWAYS_INLINE void draw_record(bd_case *c, struct choice choice)
 {
     struct record_state *state = c->record.state;
     uint32_t count = state->choice_count;
@@ -32,28 +32,28 @@ ALWAYS_INLINE void draw_keep(bd_case *c, struct choice choice)
 }
 
 /* For flags and integers. */
-ALWAYS_INLINE uint64_t draw_quickly(bd_case *c, enum choice_kind kind, uint64_t lo, uint64_t hi,
-                                    uint32_t odds)
+ALWAYS_INLINE uint64_t draw_fast(bd_case *c, enum choice_kind kind, uint64_t lo, uint64_t hi,
+                                 uint32_t odds)
 {
     struct stream *stream = choice_is_structural(kind) ? c->structure : c->values;
     if (UNLIKELY(!draw_is_allowed(c) || !stream_is_plain(kind, hi - lo) ||
                  stream->position + PLAIN_BYTES > stream->size)) {
         c->site.stack = (uintptr_t)__builtin_dwarf_cfa();
-        return draw_slowly(c, CALLER, kind, lo, hi, odds);
+        return draw_slow(c, CALLER, kind, lo, hi, odds);
     }
     uint64_t value = stream_decode_plain(stream, kind, lo, hi, odds);
-    draw_keep(c, (struct choice){.value = value, .kind = kind});
+    draw_record(c, (struct choice){.value = value, .kind = kind});
     return value;
 }
 
 ALWAYS_INLINE bool draw_chance(bd_case *c, double p)
 {
     uint32_t odds = (uint32_t)(p * UINT32_MAX);
-    return draw_quickly(c, CHOICE_CHANCE, p == 1, p > 0, MAX(odds, 1));
+    return draw_fast(c, CHOICE_CHANCE, p == 1, p > 0, MAX(odds, 1));
 }
 
-uint64_t draw_weighted_slowly(bd_case *c, uintptr_t caller, const unsigned *weights, size_t count,
-                              uint64_t total);
+uint64_t draw_weighted_slow(bd_case *c, uintptr_t caller, const unsigned *weights, size_t count,
+                            uint64_t total);
 
 ALWAYS_INLINE uint64_t draw_weighted(bd_case *c, const unsigned *weights, size_t count)
 {
@@ -64,10 +64,10 @@ ALWAYS_INLINE uint64_t draw_weighted(bd_case *c, const unsigned *weights, size_t
         total += weights[i];
     if (UNLIKELY(!draw_is_allowed(c) || !stream_is_plain(CHOICE_CHOOSE, total - 1) ||
                  stream->position + PLAIN_BYTES > stream->size))
-        return draw_weighted_slowly(c, CALLER, weights, count, total);
+        return draw_weighted_slow(c, CALLER, weights, count, total);
     uint64_t ticket = stream_decode_plain(stream, CHOICE_CHOOSE, 0, total - 1, 0);
     uint64_t index = stream_weighted_index(ticket, weights, count);
-    draw_keep(c, (struct choice){.value = index, .kind = CHOICE_WEIGHTED});
+    draw_record(c, (struct choice){.value = index, .kind = CHOICE_WEIGHTED});
     return index;
 }
 
@@ -77,11 +77,11 @@ ALWAYS_INLINE bool draw_more(bd_impl_loop *loop)
 {
     size_t done = loop->done++;
     if (done < loop->min)
-        return draw_quickly(loop->span.owner, CHOICE_REPEAT, true, true, 0);
+        return draw_fast(loop->span.owner, CHOICE_REPEAT, true, true, 0);
     if (done >= loop->max)
-        return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, false, 0);
-    return draw_quickly(loop->span.owner, CHOICE_REPEAT, false, true,
-                        stream_odds_of_more(done - loop->min, loop->max - loop->min));
+        return draw_fast(loop->span.owner, CHOICE_REPEAT, false, false, 0);
+    return draw_fast(loop->span.owner, CHOICE_REPEAT, false, true,
+                     stream_odds_of_more(done - loop->min, loop->max - loop->min));
 }
 
 ALWAYS_INLINE bool draw_next(bd_impl_loop *loop)

@@ -10,7 +10,7 @@
 
 ALWAYS_INLINE bool inline_maybe(bd_case *c)
 {
-    return draw_quickly(c, CHOICE_MAYBE, 0, 1, 0);
+    return draw_fast(c, CHOICE_MAYBE, 0, 1, 0);
 }
 
 ALWAYS_INLINE bool inline_chance(bd_case *c, double p)
@@ -20,17 +20,17 @@ ALWAYS_INLINE bool inline_chance(bd_case *c, double p)
 
 ALWAYS_INLINE size_t inline_choose(bd_case *c, size_t n)
 {
-    return LIKELY(n) ? draw_quickly(c, CHOICE_CHOOSE, 0, n - 1, 0) : bd_choose(c, n);
+    return LIKELY(n) ? draw_fast(c, CHOICE_CHOOSE, 0, n - 1, 0) : bd_choose(c, n);
 }
 
 ALWAYS_INLINE size_t inline_pick(bd_case *c, size_t n)
 {
-    return LIKELY(n) ? draw_quickly(c, CHOICE_PICK, 0, n - 1, 0) : bd_impl_pick(c, n);
+    return LIKELY(n) ? draw_fast(c, CHOICE_PICK, 0, n - 1, 0) : bd_impl_pick(c, n);
 }
 
 ALWAYS_INLINE int inline_int(bd_case *c, int lo, int hi)
 {
-    return LIKELY(lo <= hi) ? (int)draw_quickly(c, CHOICE_INT, (uint64_t)lo, (uint64_t)hi, 0)
+    return LIKELY(lo <= hi) ? (int)draw_fast(c, CHOICE_INT, (uint64_t)lo, (uint64_t)hi, 0)
                             : bd_int(c, lo, hi);
 }
 

@@ -85,7 +85,7 @@ static double tail_of_count(double k, double spread)
     return TYPICAL / (TYPICAL + k) * (1 - k / (2 * spread));
 }
 
-uint32_t stream_odds_of_more_in_wide(uint64_t extra, uint64_t spread)
+uint32_t stream_odds_of_more_wide(uint64_t extra, uint64_t spread)
 {
     double k = (double)extra;
     double horizon = 2 * (double)spread;
@@ -163,12 +163,12 @@ static void put_weighted(struct stream *stream, const struct domain *domain, uin
 
 static double boundary_double(const struct domain *domain, uint64_t bits)
 {
-    static const double edges[] = {0,      1,      0.5,    DBL_EPSILON, DBL_MIN,  DBL_TRUE_MIN,
-                                   0x1p31, 0x1p53, 0x1p63, DBL_MAX,     INFINITY, NAN};
+    static const double boundaries[] = {0,      1,      0.5,    DBL_EPSILON, DBL_MIN,  DBL_TRUE_MIN,
+                                        0x1p31, 0x1p53, 0x1p63, DBL_MAX,     INFINITY, NAN};
     double lo = double_from_bits(domain->lo);
     double hi = double_from_bits(domain->hi);
     if (bits & 2)
-        return (bits & 1 ? -1 : 1) * edges[(bits >> 2) % LENGTH(edges)];
+        return (bits & 1 ? -1 : 1) * boundaries[(bits >> 2) % LENGTH(boundaries)];
     double end = bits & 1 ? hi : lo;
     return bits & 12 ? end : nextafter(end, bits & 1 ? lo : hi);
 }

@@ -100,7 +100,7 @@ ALWAYS_INLINE uint64_t stream_weighted_index(uint64_t ticket, const unsigned *we
     return index;
 }
 
-uint32_t stream_odds_of_more_in_wide(uint64_t extra, uint64_t spread);
+uint32_t stream_odds_of_more_wide(uint64_t extra, uint64_t spread);
 
 /* The odds in 2^32 that a loop goes on, after `extra` of at most `spread` optional elements. */
 ALWAYS_INLINE uint32_t stream_odds_of_more(uint64_t extra, uint64_t spread)
@@ -111,7 +111,7 @@ ALWAYS_INLINE uint32_t stream_odds_of_more(uint64_t extra, uint64_t spread)
         ALL_BUT_ONE_IN(4), ALL_BUT_ONE_IN(5), ALL_BUT_ONE_IN(6),
         ALL_BUT_ONE_IN(7), ALL_BUT_ONE_IN(8), ALL_BUT_ONE_IN(9)};
     return spread <= UNIFORM_COUNT_SPREAD ? uniform[spread - extra]
-                                          : stream_odds_of_more_in_wide(extra, spread);
+                                          : stream_odds_of_more_wide(extra, spread);
 }
 
 #endif

@@ -7,21 +7,21 @@ __attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_
                                            int *status);
 
 PRINTF(4, 0)
-static void give(bd_case *c, enum verdict verdict, const char *place, const char *format,
-                 va_list arguments)
+static void set_verdict(bd_case *c, enum verdict verdict, const char *place, const char *format,
+                        va_list arguments)
 {
     struct record_state *state = c->record.state;
     snprintf(state->place, sizeof state->place, "%s", place);
     vsnprintf(state->message, sizeof state->message, format, arguments);
-    case_conclude(c, verdict);
+    case_set_verdict(c, verdict);
 }
 
 PRINTF(3, 4) static void record_failure(bd_case *c, const char *place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (case_claim(c))
-        give(c, VERDICT_FAILED, place, format, arguments);
+    if (case_claim_verdict(c))
+        set_verdict(c, VERDICT_FAILED, place, format, arguments);
     va_end(arguments);
 }
 
@@ -29,8 +29,8 @@ void bd_impl_fail(bd_case *c, const char *place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (case_claim(c))
-        give(c, VERDICT_FAILED, place, format, arguments);
+    if (case_claim_verdict(c))
+        set_verdict(c, VERDICT_FAILED, place, format, arguments);
     va_end(arguments);
     case_leave(c);
 }
@@ -59,10 +59,10 @@ void bd_impl_reject(bd_case *c, const char *place, const char *condition)
 {
     if (case_running != c)
         case_misuse(c, CALLER, "BD_ASSUME was used outside the property's thread");
-    if (case_claim(c)) {
+    if (case_claim_verdict(c)) {
         c->rejected_at = place;
         c->rejected_for = condition;
-        case_conclude(c, VERDICT_INVALID);
+        case_set_verdict(c, VERDICT_INVALID);
     }
     case_leave(c);
 }
@@ -70,9 +70,9 @@ void bd_impl_reject(bd_case *c, const char *place, const char *condition)
 PRINTF(3, 0)
 static void record_misuse(bd_case *c, uintptr_t caller, const char *format, va_list arguments)
 {
-    if (case_claim(c)) {
+    if (case_claim_verdict(c)) {
         c->record.state->caller = caller;
-        give(c, VERDICT_MISUSE, "", format, arguments);
+        set_verdict(c, VERDICT_MISUSE, "", format, arguments);
     }
 }
 

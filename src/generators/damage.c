@@ -2,8 +2,8 @@
 
 #include "generators/emit.h"
 
-enum { VERSION = 1, MOST_EDITS = 4, KEYS = 1 << 20, OCCURRENCES = 4096, LONGEST_STRETCH = 16 };
-enum harm { DELETE, TRUNCATE, INSERT, REPLACE, INSERT_WORD, DUPLICATE };
+enum { VERSION = 1, MAX_EDITS = 4, KEYS = 1 << 20, OCCURRENCES = 4096, MAX_LENGTH = 16 };
+enum edit_kind { DELETE, TRUNCATE, INSERT, REPLACE, INSERT_WORD, DUPLICATE };
 
 static uint64_t rank_of_gap(bd_slice text, size_t at, uint64_t key)
 {
@@ -14,7 +14,7 @@ static uint64_t rank_of_gap(bd_slice text, size_t at, uint64_t key)
 
 /* An offset would slide as the text is mutated or shrunk. So a key ranks the pairs of neighbouring
  * bytes, and the place is inside an occurrence of the first pair. */
-static size_t draw_place(bd_case *c, bd_slice text)
+static size_t draw_offset(bd_case *c, bd_slice text)
 {
     uint64_t key = bd_impl_pick(c, KEYS);
     uint64_t least = rank_of_gap(text, 0, key);
@@ -31,21 +31,21 @@ static size_t draw_place(bd_case *c, bd_slice text)
     return at;
 }
 
-static size_t draw_stretch(bd_case *c, size_t most)
+static size_t draw_length(bd_case *c, size_t most)
 {
-    size_t size = bd_maybe(c) ? (size_t)bd_int(c, 2, LONGEST_STRETCH) : 1;
+    size_t size = bd_maybe(c) ? (size_t)bd_int(c, 2, MAX_LENGTH) : 1;
     return MIN(size, most);
 }
 
 static bd_slice edit(bd_case *c, bd_slice text)
 {
-    size_t at = draw_place(c, text);
+    size_t at = draw_offset(c, text);
     size_t rest = text.size - at;
     bd_buf *out = bd_buf_new(c);
     bd_write(out, text.data, at);
     switch (WEIGHTED(c, [DELETE] = 4, 1, 3, 3, 2, 2)) {
     case DELETE:
-        rest -= draw_stretch(c, rest);
+        rest -= draw_length(c, rest);
         break;
     case TRUNCATE:
         rest = 0;
@@ -61,7 +61,7 @@ static bd_slice edit(bd_case *c, bd_slice text)
         emit_slice(out, bd_word(c));
         break;
     default:
-        bd_write(out, text.data + at, draw_stretch(c, rest));
+        bd_write(out, text.data + at, draw_length(c, rest));
     }
     bd_write(out, text.data + text.size - rest, rest);
     return bd_buf_slice(out);
@@ -71,7 +71,7 @@ bd_slice damage_draw(bd_case *c, bd_slice text)
 {
     BD_SPAN(c);
     emit_begin(c, "damage", VERSION);
-    BD_REPEAT(c, 1, MOST_EDITS)
+    BD_REPEAT(c, 1, MAX_EDITS)
         text = edit(c, text);
     return text;
 }

@@ -46,7 +46,7 @@ void emit_character(bd_buf *out, uint32_t character)
     bd_write(out, bytes, utf8_encode(bytes, character));
 }
 
-struct vocabulary vocabulary_of(const char *const *words)
+struct vocabulary emit_vocabulary(const char *const *words)
 {
     struct vocabulary vocabulary = {words, 0};
     while (words && words[vocabulary.count])
@@ -54,7 +54,7 @@ struct vocabulary vocabulary_of(const char *const *words)
     return vocabulary;
 }
 
-bd_slice vocabulary_draw(bd_case *c, const struct vocabulary *vocabulary)
+bd_slice emit_draw_word(bd_case *c, const struct vocabulary *vocabulary)
 {
     if (!vocabulary->count)
         return bd_word(c);
@@ -62,7 +62,7 @@ bd_slice vocabulary_draw(bd_case *c, const struct vocabulary *vocabulary)
     return (bd_slice){word, strlen(word)};
 }
 
-unsigned option_depth(bd_case *c, const char *generator, unsigned max_depth)
+unsigned emit_check_depth(bd_case *c, const char *generator, unsigned max_depth)
 {
     if (max_depth > EMIT_DEPTH_LIMIT)
         bd_impl_misuse(c, "%s: max_depth (%u) is above the limit of %d", generator, max_depth,
@@ -70,7 +70,7 @@ unsigned option_depth(bd_case *c, const char *generator, unsigned max_depth)
     return max_depth ? max_depth : EMIT_DEFAULT_DEPTH;
 }
 
-bool option_is_paper(bd_case *c, const char *generator, bd_profile profile)
+bool emit_check_paper(bd_case *c, const char *generator, bd_profile profile)
 {
     if (profile != BD_PROFILE_DEFAULT && profile != BD_PROFILE_PAPER)
         bd_impl_misuse(c, "%s: there is no profile %d", generator, (int)profile);

@@ -51,11 +51,11 @@ struct vocabulary {
     size_t count;
 };
 
-struct vocabulary vocabulary_of(const char *const *words);
-bd_slice vocabulary_draw(bd_case *c, const struct vocabulary *vocabulary);
+struct vocabulary emit_vocabulary(const char *const *words);
+bd_slice emit_draw_word(bd_case *c, const struct vocabulary *vocabulary);
 
 /* These check an option, and leave the case with a message if it is wrong. */
-unsigned option_depth(bd_case *c, const char *generator, unsigned max_depth);
-bool option_is_paper(bd_case *c, const char *generator, bd_profile profile);
+unsigned emit_check_depth(bd_case *c, const char *generator, unsigned max_depth);
+bool emit_check_paper(bd_case *c, const char *generator, bd_profile profile);
 
 #endif

@@ -24,7 +24,7 @@ static void digits(const struct json *json, size_t min, size_t max)
     emit_slice(json->out, bd_string(json->c, "0123456789", min, max));
 }
 
-static void spelt_number(const struct json *json)
+static void number_by_digits(const struct json *json)
 {
     static const char *const signs[] = {"", "-"};
     static const char *const exponents[] = {"e", "E", "e+", "E+", "e-", "E-"};
@@ -49,7 +49,7 @@ static void spelt_number(const struct json *json)
 static void number(const struct json *json)
 {
     // clang-format off
-    static const char *const edges[] = {
+    static const char *const boundaries[] = {
         "0", "-0", "0.0", "-0.0", "0e0", "0.1", "2147483647", "2147483648", "-2147483649",
         "4294967296", "9007199254740993", "9223372036854775807", "9223372036854775808",
         "-9223372036854775809", "18446744073709551616", "1e22", "1e23", "5e-324", "2e-324",
@@ -66,10 +66,10 @@ static void number(const struct json *json)
         emit_number(json->out, bd_int64(c, INT64_MIN, INT64_MAX));
         break;
     case 2:
-        spelt_number(json);
+        number_by_digits(json);
         break;
     default:
-        bd_puts(json->out, BD_PICK(c, edges));
+        bd_puts(json->out, BD_PICK(c, boundaries));
     }
 }
 
@@ -122,7 +122,7 @@ static void string_part(const struct json *json)
         escaped(json->out, bd_string(c, NULL, 1, 300));
         break;
     case 1:
-        escaped(json->out, vocabulary_draw(c, &json->vocabulary));
+        escaped(json->out, emit_draw_word(c, &json->vocabulary));
         break;
     case 2:
         bd_puts(json->out, BD_PICK(c, escapes));
@@ -146,7 +146,7 @@ static void string(const struct json *json, double chance_of_parts)
         BD_REPEAT(json->c, 0, 4)
             string_part(json);
     } else {
-        escaped(json->out, vocabulary_draw(json->c, &json->vocabulary));
+        escaped(json->out, emit_draw_word(json->c, &json->vocabulary));
     }
     bd_puts(json->out, "\"");
 }
@@ -194,9 +194,12 @@ static void value(struct json *json, unsigned depth)
 bd_slice bd_json(bd_case *c, const bd_json_options *options)
 {
     bd_json_options chosen = options ? *options : (bd_json_options){0};
-    struct json json = {
-        c, bd_buf_new(c), vocabulary_of(chosen.words), option_depth(c, "bd_json", chosen.max_depth),
-        0, false};
+    struct json json = {c,
+                        bd_buf_new(c),
+                        emit_vocabulary(chosen.words),
+                        emit_check_depth(c, "bd_json", chosen.max_depth),
+                        0,
+                        false};
     emit_begin(c, "json", VERSION);
     json.spaced = bd_chance(c, 0.25);
     value(&json, 0);

@@ -107,9 +107,9 @@ const struct generator_spec *registry_compose(const char *name, const struct str
 
 /* ---- Drawing ---- */
 
-struct menu {
+struct spec_language {
     struct language language;
-    const struct generator_spec *usual;
+    const struct generator_spec *default_spec;
 };
 
 static bool is_loaded(struct language *language, struct view text)
@@ -119,21 +119,21 @@ static bool is_loaded(struct language *language, struct view text)
     return entry && !entry->failure;
 }
 
-static bool is_usual(struct language *language, struct view text)
+static bool is_default(struct language *language, struct view text)
 {
-    return view_equals(((struct menu *)language)->usual->text, text);
+    return view_equals(((struct spec_language *)language)->default_spec->text, text);
 }
 
-static struct view name_usual(struct language *language, struct rng *rng)
+static struct view make_default(struct language *language, struct rng *rng)
 {
     (void)rng;
-    return ((struct menu *)language)->usual->text;
+    return ((struct spec_language *)language)->default_spec->text;
 }
 
-static const struct generator_spec *draw_spec(bd_case *c, struct menu menu)
+static const struct generator_spec *draw_spec(bd_case *c, struct spec_language specs)
 {
     c->lists_draws = false;
-    bd_slice name = draw_from_language(c, CHOICE_GENERATOR, &menu.language);
+    bd_slice name = draw_from_language(c, CHOICE_GENERATOR, &specs.language);
     return &find((struct view){name.data, name.size})->spec;
 }
 
@@ -156,7 +156,7 @@ static bd_slice draw_text(bd_case *c, const struct generator_spec *spec)
 bd_slice registry_generate(bd_case *c)
 {
     const struct generator_spec *spec =
-        draw_spec(c, (struct menu){{is_loaded, name_usual}, c->spec});
+        draw_spec(c, (struct spec_language){{is_loaded, make_default}, c->spec});
     size_t most = c->max_input ? c->max_input : SIZE_MAX;
     if (spec->kind == GENERATOR_BYTES)
         return bd_bytes(c, 0, MIN(most, MAX(draw_budget_left(c), 1) - 1));
@@ -184,7 +184,7 @@ bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *opti
         case_misuse(c, CALLER, "bd_grammar: %s", error.message);
     if (is_new && grammar_warning(spec->grammar))
         record_warn(&c->record, grammar_warning(spec->grammar));
-    draw_spec(c, (struct menu){{is_usual, name_usual}, spec});
+    draw_spec(c, (struct spec_language){{is_default, make_default}, spec});
     bd_buf *out = bd_buf_new(c);
     grammar_generate(spec->grammar, out, REGISTRY_RESERVE);
     return emit_end(c, CALLER, "grammar", out);

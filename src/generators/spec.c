@@ -3,7 +3,7 @@
 #include "base/flags.h"
 #include "generators/emit.h"
 
-#define USUAL_DAMAGE 0.05
+#define DEFAULT_DAMAGE 0.05
 
 static const struct {
     const char *name, *help;
@@ -27,11 +27,11 @@ static bool parse_profile(const char *value, void *field, struct error *error)
     return is_paper || strcmp(value, "default") == 0 || error_set(error, "default or paper");
 }
 
-static bool parse_truth(const char *value, void *field, struct error *error)
+static bool parse_bool(const char *value, void *field, struct error *error)
 {
-    bool *truth = field;
-    *truth = strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
-    return *truth || strcmp(value, "false") == 0 || strcmp(value, "0") == 0 ||
+    bool *is_true = field;
+    *is_true = strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
+    return *is_true || strcmp(value, "false") == 0 || strcmp(value, "0") == 0 ||
            error_set(error, "true or false");
 }
 
@@ -48,7 +48,7 @@ static bool parse_depth(const char *value, void *field, struct error *error)
 
 static const struct flag options[] = {
     {"profile", NULL, JS | XML, parse_profile, AT(profile)},
-    {"es5", NULL, JS, parse_truth, AT(es5)},
+    {"es5", NULL, JS, parse_bool, AT(es5)},
     {"root", NULL, XML, flag_text, AT(root)},
     {"root_namespace", NULL, XML, flag_text, AT(root_namespace)},
     {"max_depth", NULL, XML | JSON, parse_depth, AT(max_depth)},
@@ -96,7 +96,7 @@ enum generator_kind spec_kind_of(const char *name)
 bool spec_parse(struct generator_spec *spec, struct view text, struct error *error)
 {
     *spec =
-        (struct generator_spec){text, text.data, spec_kind_of(text.data), .damage = USUAL_DAMAGE};
+        (struct generator_spec){text, text.data, spec_kind_of(text.data), .damage = DEFAULT_DAMAGE};
     for (size_t at = strlen(text.data); at < text.size; at += strlen(text.data + at))
         if (!set_option(spec, text.data + ++at, error))
             return false;

@@ -81,7 +81,7 @@ static bd_slice draw_json(bd_case *c)
 static struct grammar *load(bd_case *c, bd_slice text)
 {
     struct error error = {""};
-    struct grammar *grammar = grammar_parse(exactly(c, text), PATH, NULL, &error);
+    struct grammar *grammar = grammar_load_text(exactly(c, text), PATH, NULL, &error);
     BD_DEFER(c, grammar_free, grammar);
     bd_note(c, "%s", error.message);
     BD_CHECK(c, grammar || view_starts_with(view_of(error.message), PATH));
@@ -89,7 +89,7 @@ static struct grammar *load(bd_case *c, bd_slice text)
     return grammar;
 }
 
-static bool derives(struct grammar *grammar, bd_slice text, struct error *error)
+static bool can_parse(struct grammar *grammar, bd_slice text, struct error *error)
 {
     struct choices choices = {0};
     bool done = grammar_derive(grammar, (struct view){text.data, text.size}, &choices, error);
@@ -104,7 +104,7 @@ BD_PROPERTY(a_grammars_sentences_parse, c)
     bd_buf *out = bd_buf_new(c);
     grammar_generate(grammar, out, 0);
     struct error error = {""};
-    bool parses = derives(grammar, bd_buf_slice(out), &error);
+    bool parses = can_parse(grammar, bd_buf_slice(out), &error);
     bd_note(c, "<%s>: %s", bd_buf_slice(out).data, error.message);
     BD_CHECK(c, parses || grammar_warning(grammar) || strstr(error.message, "too ambiguous") ||
                     strstr(error.message, "too large"));
@@ -126,11 +126,11 @@ BD_PROPERTY(any_text_is_a_grammar_or_is_refused, c)
     bd_write(out, text.data + at, text.size - at);
     struct grammar *grammar = load(c, bd_buf_slice(out));
     struct error error = {""};
-    BD_CHECK(c, derives(grammar, bd_string(c, "ab- \"0\n", 0, 20), &error) || *error.message);
+    BD_CHECK(c, can_parse(grammar, bd_string(c, "ab- \"0\n", 0, 20), &error) || *error.message);
     grammar_generate(grammar, bd_buf_new(c), 0);
 }
 
-BD_PROPERTY(a_recipe_is_in_range_or_refused, c)
+BD_PROPERTY(a_generator_spec_is_in_range_or_refused, c)
 {
     static const char *const names[] = {"bytes", "js", "xml", "json", "g.g4", ""};
     bd_buf *out = bd_buf_new(c);

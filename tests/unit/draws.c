@@ -139,7 +139,7 @@ static void simplest(bd_case *c)
     bins[0]++;
 }
 
-static void an_empty_script_gives_the_simplest_values(void **state)
+static void an_empty_choice_sequence_gives_the_simplest_values(void **state)
 {
     struct replay replay = replay_of((struct choices){0});
     bins[0] = 0;
@@ -147,7 +147,7 @@ static void an_empty_script_gives_the_simplest_values(void **state)
     assert_int_equal(bins[0], 1);
 }
 
-static void overdrawn(bd_case *c)
+static void over_budget(bd_case *c)
 {
     bd_bytes(c, BUDGET - 1, BUDGET - 1);
     simplest(c);
@@ -163,7 +163,7 @@ static void endless(bd_case *c)
 static void past_the_budget_a_case_is_invalid_and_simplest(void **state)
 {
     bins[0] = 0;
-    assert_int_equal(rig_run(*state, overdrawn), VERDICT_OVER_BUDGET);
+    assert_int_equal(rig_run(*state, over_budget), VERDICT_OVER_BUDGET);
     assert_int_equal(bins[0], 1);
     assert_int_equal(rig_run(*state, endless), VERDICT_OVER_BUDGET);
     assert_in_range(bins[0], 2 * BUDGET, 3 * BUDGET);
@@ -236,7 +236,7 @@ int main(void)
         RIGGED(weights_and_chances_hold),
         RIGGED(wide_numbers_favour_small_and_boundary_values),
         RIGGED(an_alphabet_is_of_whole_characters),
-        RIGGED(an_empty_script_gives_the_simplest_values),
+        RIGGED(an_empty_choice_sequence_gives_the_simplest_values),
         RIGGED(past_the_budget_a_case_is_invalid_and_simplest),
         RIGGED(spans_close_however_they_are_left),
         RIGGED(geometric_counts_have_their_means),

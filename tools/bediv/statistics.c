@@ -83,9 +83,9 @@ static double exact_p(const struct ranking *ranking)
     double *ways = memory_zeroed((ranking->first_count + 1) * sums, sizeof *ways);
     ways[0] = 1;
     for (size_t i = 0, most = 0; i < ranking->count; most += ranking->ranks[i++])
-        for (size_t dealt = MIN(i + 1, ranking->first_count); dealt; dealt--)
+        for (size_t taken = MIN(i + 1, ranking->first_count); taken; taken--)
             for (size_t sum = 0; sum <= most; sum++)
-                ways[dealt * sums + sum + ranking->ranks[i]] += ways[(dealt - 1) * sums + sum];
+                ways[taken * sums + sum + ranking->ranks[i]] += ways[(taken - 1) * sums + sum];
     double tails[2] = {0};
     const double *full = ways + ranking->first_count * sums;
     for (size_t sum = 0; sum < sums; sum++)

@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-static struct term blank(const struct antlr *self, enum term_kind kind)
+static struct term new_term(const struct antlr *self, enum term_kind kind)
 {
-    return (struct term){kind, self->rule, self->in.line, .folds = self->folds};
+    return (struct term){kind, self->rule, self->in.line, .ignores_case = self->ignores_case};
 }
 
 static uint32_t add(struct antlr *self, struct term term)
@@ -45,8 +45,8 @@ static bool is_one_character(struct view text, uint32_t *character)
 
 static uint32_t add_set(struct antlr *self, struct charset set, bool is_negated)
 {
-    struct term term = blank(self, TERM_SET);
-    charset_settle(&set, self->folds, is_negated);
+    struct term term = new_term(self, TERM_SET);
+    charset_normalise(&set, self->ignores_case, is_negated);
     if (!set.count)
         scanner_fail(&self->in, "the set is empty");
     term.set = set;
@@ -55,7 +55,7 @@ static uint32_t add_set(struct antlr *self, struct charset set, bool is_negated)
 
 static uint32_t read_literal(struct antlr *self)
 {
-    struct term term = blank(self, TERM_TEXT);
+    struct term term = new_term(self, TERM_TEXT);
     struct interval range = {0};
     term.text = scanner_take_string(&self->in);
     bool is_single = is_one_character(term.text, &range.lo);
@@ -63,7 +63,7 @@ static uint32_t read_literal(struct antlr *self)
     if (!is_range && !(self->is_lexical && is_single && character_is_surrogate(range.lo)))
         return add(self, term);
     if (is_range && !scanner_sees(&self->in, "'"))
-        scanner_miss(&self->in, "a character in quotes");
+        scanner_fail_expected(&self->in, "a character in quotes");
     struct view last = is_range ? scanner_take_string(&self->in) : term.text;
     if (!is_single || !is_one_character(last, &range.hi) || range.lo > range.hi)
         scanner_fail(&self->in, "a range goes from one character up to another, as in 'a'..'z'");
@@ -96,7 +96,7 @@ static uint32_t read_negation(struct antlr *self)
     uint32_t first = self->grammar->term_count;
     uint32_t negated = read_atom(self);
     if (!self->is_lexical)
-        return wrap(self, blank(self, TERM_OTHER_TOKEN), negated);
+        return wrap(self, new_term(self, TERM_OTHER_TOKEN), negated);
     struct charset set = {0};
     gather_characters(self, &self->grammar->terms[negated], &set);
     model_drop_terms(self->grammar, first);
@@ -109,16 +109,16 @@ static uint32_t read_block(struct antlr *self)
         continue;
     scanner_take(&self->in, ":");
     uint32_t block = antlr_read_alternatives(self, false);
-    scanner_need(&self->in, ")");
+    scanner_expect(&self->in, ")");
     return block;
 }
 
 static uint32_t read_reference(struct antlr *self)
 {
-    struct term term = blank(self, TERM_NAME);
+    struct term term = new_term(self, TERM_NAME);
     struct view name = scanner_take_name(&self->in);
     if (!name.size)
-        scanner_miss(&self->in, "a name, a literal, '(', '|' or ';'");
+        scanner_fail_expected(&self->in, "a name, a literal, '(', '|' or ';'");
     if (scanner_take(&self->in, "=") || scanner_take(&self->in, "+="))
         return read_atom(self);
     if (!self->is_lexical && scanner_sees(&self->in, "["))
@@ -139,7 +139,7 @@ static uint32_t read_bare_atom(struct antlr *self)
         return read_negation(self);
     if (scanner_take(in, "."))
         return self->is_lexical ? add_set(self, set, true)
-                                : add(self, blank(self, TERM_OTHER_TOKEN));
+                                : add(self, new_term(self, TERM_OTHER_TOKEN));
     if (!scanner_sees(in, "["))
         return read_reference(self);
     if (!self->is_lexical)
@@ -162,7 +162,7 @@ static uint32_t read_element(struct antlr *self)
 {
     struct scanner *in = &self->in;
     uint32_t atom = read_atom(self);
-    struct term loop = blank(self, TERM_LOOP);
+    struct term loop = new_term(self, TERM_LOOP);
     loop.is_optional = !scanner_sees(in, "+");
     loop.is_repeated = !scanner_sees(in, "?");
     if (!scanner_take(in, "?") && !scanner_take(in, "*") && !scanner_take(in, "+"))
@@ -174,7 +174,7 @@ static uint32_t read_element(struct antlr *self)
 static uint32_t read_sequence(struct antlr *self)
 {
     struct scanner *in = &self->in;
-    struct term whole = blank(self, TERM_SEQUENCE);
+    struct term whole = new_term(self, TERM_SEQUENCE);
     uint32_t *parts = NULL;
     uint32_t count = 0;
     skip_element_options(self);
@@ -188,7 +188,7 @@ static uint32_t read_sequence(struct antlr *self)
         }
     }
     if (scanner_take(in, "#"))
-        scanner_need_name(in);
+        scanner_expect_name(in);
     if (self->grammar->term_count > MAX_TERMS)
         scanner_fail(in, "the grammar has more than %d parts", MAX_TERMS);
     return model_join(self->grammar, whole, parts, count);
@@ -211,11 +211,11 @@ static void add_command(struct antlr *self, struct lexeme *lexeme, enum command_
 
 static void read_command(struct antlr *self, struct lexeme *lexeme)
 {
-    struct view name = scanner_need_name(&self->in);
+    struct view name = scanner_expect_name(&self->in);
     struct view argument = view_of("");
     if (scanner_take(&self->in, "(")) {
-        argument = scanner_need_name(&self->in);
-        scanner_need(&self->in, ")");
+        argument = scanner_expect_name(&self->in);
+        scanner_expect(&self->in, ")");
     }
     if (view_is(name, "skip"))
         lexeme->is_skipped = true;
@@ -238,7 +238,7 @@ static void read_command(struct antlr *self, struct lexeme *lexeme)
 uint32_t antlr_read_alternatives(struct antlr *self, bool are_lexemes)
 {
     struct grammar *grammar = self->grammar;
-    struct term whole = blank(self, TERM_CHOICE);
+    struct term whole = new_term(self, TERM_CHOICE);
     uint32_t *parts = NULL;
     uint32_t count = 0;
     do {

@@ -25,10 +25,10 @@ bool antlr_skip_named_action(struct antlr *self)
     if (!scanner_take(&self->in, "@"))
         return false;
     do
-        scanner_need_name(&self->in);
+        scanner_expect_name(&self->in);
     while (scanner_take(&self->in, "::"));
     if (!antlr_skip_action(self))
-        scanner_miss(&self->in, "'{'");
+        scanner_fail_expected(&self->in, "'{'");
     return true;
 }
 
@@ -52,7 +52,7 @@ static char *take_value(struct scanner *in)
         scanner_skip_code(in, '{', '}');
     else
         do
-            value = scanner_need_name(in);
+            value = scanner_expect_name(in);
         while (scanner_take(in, "."));
     return memory_copy(value.data, value.size);
 }
@@ -62,12 +62,12 @@ bool antlr_read_options(struct antlr *self)
     if (!take_section(self, "options"))
         return false;
     while (!self->in.has_failed && !scanner_take(&self->in, "}")) {
-        struct view name = scanner_need_name(&self->in);
-        scanner_need(&self->in, "=");
+        struct view name = scanner_expect_name(&self->in);
+        scanner_expect(&self->in, "=");
         char *value = take_value(&self->in);
-        scanner_need(&self->in, ";");
+        scanner_expect(&self->in, ";");
         if (view_is(name, "caseInsensitive"))
-            self->folds = strcmp(value, "true") == 0;
+            self->ignores_case = strcmp(value, "true") == 0;
         if (view_is(name, "tokenVocab") && !self->vocabulary)
             self->vocabulary = text_format("%s", file_name(value));
         free(value);
@@ -93,7 +93,7 @@ static void skip_rule_head(struct antlr *self)
         else if (scanner_take_keyword(in, "throws") || scanner_take(in, ","))
             free(take_value(in));
         else if (!antlr_read_options(self) && !antlr_skip_named_action(self))
-            scanner_miss(in, "':' after the rule's name");
+            scanner_fail_expected(in, "':' after the rule's name");
     }
 }
 
@@ -102,7 +102,7 @@ static void skip_handlers(struct antlr *self)
     while (scanner_take_keyword(&self->in, "catch") || scanner_take_keyword(&self->in, "finally")) {
         skip_arguments(self);
         if (!antlr_skip_action(self))
-            scanner_miss(&self->in, "'{'");
+            scanner_fail_expected(&self->in, "'{'");
     }
 }
 
@@ -115,23 +115,24 @@ static void read_rule(struct antlr *self)
     rule.line = in->line;
     struct view name = scanner_take_name(in);
     if (!name.size) {
-        scanner_miss(in, "a rule");
+        scanner_fail_expected(in, "a rule");
         return;
     }
     self->is_lexical = rule.is_lexical = name.data[0] >= 'A' && name.data[0] <= 'Z';
-    uint32_t earlier = *model_name(grammar, SPACE_RULE, name);
+    uint32_t earlier = *model_name(grammar, NAME_RULE, name);
     if (earlier && grammar->rules[earlier].file == self->file)
         scanner_fail(in, "the rule '%.*s' is defined on line %u already", VIEW_BRIEFLY(name),
                      grammar->rules[earlier].line);
     uint32_t first_term = grammar->term_count;
     uint32_t first_lexeme = grammar->lexeme_count;
-    bool file_folds = self->folds;
+    bool file_ignores_case = self->ignores_case;
     self->rule = earlier ? earlier : model_add_rule(grammar, name, rule);
-    *model_name(grammar, SPACE_RULE, name) = self->rule;
+    *model_name(grammar, NAME_RULE, name) = self->rule;
     skip_rule_head(self);
     uint32_t body = antlr_read_alternatives(self, rule.is_lexical && !rule.is_fragment);
     if (!scanner_take(in, ";"))
-        scanner_miss(in, scanner_sees(in, ":") ? "';' at the end of the rule before" : "';'");
+        scanner_fail_expected(in,
+                              scanner_sees(in, ":") ? "';' at the end of the rule before" : "';'");
     skip_handlers(self);
     if (earlier) {
         model_drop_terms(grammar, first_term);
@@ -140,7 +141,7 @@ static void read_rule(struct antlr *self)
         grammar->rules[self->rule].body = body;
     }
     self->is_lexical = false;
-    self->folds = file_folds;
+    self->ignores_case = file_ignores_case;
 }
 
 /* ---- Files ---- */
@@ -148,7 +149,7 @@ static void read_rule(struct antlr *self)
 static void read_names(struct antlr *self, bool are_tokens)
 {
     while (!self->in.has_failed && !scanner_take(&self->in, "}")) {
-        struct view name = scanner_need_name(&self->in);
+        struct view name = scanner_expect_name(&self->in);
         if (are_tokens)
             model_type(self->grammar, name);
         scanner_take(&self->in, ",");
@@ -158,19 +159,19 @@ static void read_names(struct antlr *self, bool are_tokens)
 static void read_imports(struct antlr *self)
 {
     do {
-        struct view name = scanner_need_name(&self->in);
+        struct view name = scanner_expect_name(&self->in);
         if (scanner_take(&self->in, "="))
-            name = scanner_need_name(&self->in);
+            name = scanner_expect_name(&self->in);
         strings_add(&self->imports, memory_copy(name.data, name.size));
     } while (scanner_take(&self->in, ","));
-    scanner_need(&self->in, ";");
+    scanner_expect(&self->in, ";");
 }
 
 static void read_mode(struct antlr *self)
 {
-    self->mode = model_mode(self->grammar, scanner_need_name(&self->in));
+    self->mode = model_mode(self->grammar, scanner_expect_name(&self->in));
     self->grammar->modes[self->mode].is_defined = true;
-    scanner_need(&self->in, ";");
+    scanner_expect(&self->in, ";");
 }
 
 static void read_declaration(struct antlr *self)
@@ -189,8 +190,8 @@ static void read_declaration(struct antlr *self)
         scanner_fail(&self->in, "the grammar has more than %d modes", MAX_MODES);
 }
 
-static bool read_file(struct grammar *grammar, struct view text, const char *path, bool folds,
-                      struct error *error);
+static bool read_file(struct grammar *grammar, struct view text, const char *path,
+                      bool ignores_case, struct error *error);
 
 /* An error about the file itself is given the line of the grammar's heading. */
 static bool include(const struct antlr *self, const char *name, uint32_t line)
@@ -207,26 +208,26 @@ static bool include(const struct antlr *self, const char *name, uint32_t line)
         error_set(error, "%s:%u: it needs the grammar %s, but %s", self->in.path, line, name,
                   error->message);
     else if (!done)
-        done = read_file(self->grammar, text_view(&text), path, self->folds, error);
+        done = read_file(self->grammar, text_view(&text), path, self->ignores_case, error);
     text_free(&text);
     free(path);
     free(file);
     return done;
 }
 
-static bool read_file(struct grammar *grammar, struct view text, const char *path, bool folds,
-                      struct error *error)
+static bool read_file(struct grammar *grammar, struct view text, const char *path,
+                      bool ignores_case, struct error *error)
 {
     struct antlr self = {scanner_start(text, path, error), grammar, (uint32_t)grammar->files.count,
-                         .folds = folds};
+                         .ignores_case = ignores_case};
     struct scanner *in = &self.in;
     uint32_t line = in->line;
     strings_add(&grammar->files, text_format("%s", path));
     bool is_parser = !scanner_take_keyword(in, "lexer") && scanner_take_keyword(in, "parser");
     if (!scanner_take_keyword(in, "grammar"))
-        scanner_miss(in, "'grammar NAME;' for ANTLR 4, or '{' for JSON");
-    scanner_need_name(in);
-    scanner_need(in, ";");
+        scanner_fail_expected(in, "'grammar NAME;' for ANTLR 4, or '{' for JSON");
+    scanner_expect_name(in);
+    scanner_expect(in, ";");
     while (in->rest.size)
         read_declaration(&self);
     bool done = !in->has_failed;

@@ -14,7 +14,7 @@ struct antlr {
 
     /* Of the current rule. Outside one, `folds` is the file's. */
     uint32_t rule, depth;
-    bool is_lexical, folds;
+    bool is_lexical, ignores_case;
 };
 
 /* Each does nothing, and returns false, unless such a thing comes next. */

@@ -7,78 +7,80 @@
 #include <stdlib.h>
 
 #define SCALE 12.0F /* in choices and tokens */
-#define LARGEST 1e6F
+#define MAX_SIZE 1e6F
 
 enum { ROUNDS = 30 };
 
 /* ---- Which rules lead to each other: Tarjan's algorithm, with its calls on the heap ---- */
 
 struct visit {
-    uint32_t order, lowest, caller;
+    uint32_t index, lowlink, caller;
     uint32_t reference; /* the next to follow, backwards */
     uint32_t below;     /* on the stack */
-    uint32_t cycle;     /* the first rule of its component, once that is complete */
+    uint32_t component; /* the first rule of its component, once that is complete */
 };
 
-struct tour {
+struct tarjan {
     const struct grammar *grammar;
     struct visit *visits;
     uint32_t count, top;
 };
 
-static uint32_t enter(struct tour *tour, uint32_t rule, uint32_t caller)
+static uint32_t enter(struct tarjan *tarjan, uint32_t rule, uint32_t caller)
 {
-    tour->count++;
-    tour->visits[rule] = (struct visit){tour->count, tour->count, caller,
-                                        tour->grammar->rules[rule].first_reference, tour->top};
-    return tour->top = rule;
+    tarjan->count++;
+    tarjan->visits[rule] =
+        (struct visit){tarjan->count, tarjan->count, caller,
+                       tarjan->grammar->rules[rule].first_reference, tarjan->top};
+    return tarjan->top = rule;
 }
 
-static uint32_t leave(struct tour *tour, uint32_t rule)
+static uint32_t leave(struct tarjan *tarjan, uint32_t rule)
 {
-    struct visit *visit = &tour->visits[rule];
-    struct visit *caller = &tour->visits[visit->caller];
-    for (; visit->lowest == visit->order && !visit->cycle;
-         tour->top = tour->visits[tour->top].below)
-        tour->visits[tour->top].cycle = rule;
-    caller->lowest = MIN(caller->lowest, visit->lowest);
+    struct visit *visit = &tarjan->visits[rule];
+    struct visit *caller = &tarjan->visits[visit->caller];
+    for (; visit->lowlink == visit->index && !visit->component;
+         tarjan->top = tarjan->visits[tarjan->top].below)
+        tarjan->visits[tarjan->top].component = rule;
+    caller->lowlink = MIN(caller->lowlink, visit->lowlink);
     return visit->caller;
 }
 
 /* Returns the rule to go on with. */
-static uint32_t take_step(struct tour *tour, uint32_t rule)
+static uint32_t take_step(struct tarjan *tarjan, uint32_t rule)
 {
-    struct visit *visit = &tour->visits[rule];
+    struct visit *visit = &tarjan->visits[rule];
     if (!visit->reference)
-        return leave(tour, rule);
-    const struct term *reference = &tour->grammar->terms[visit->reference];
-    const struct visit *next = &tour->visits[reference->rule];
+        return leave(tarjan, rule);
+    const struct term *reference = &tarjan->grammar->terms[visit->reference];
+    const struct visit *next = &tarjan->visits[reference->rule];
     visit->reference = reference->next_reference;
-    if (!next->order)
-        return enter(tour, reference->rule, rule);
-    if (!next->cycle)
-        visit->lowest = MIN(visit->lowest, next->order);
+    if (!next->index)
+        return enter(tarjan, reference->rule, rule);
+    if (!next->component)
+        visit->lowlink = MIN(visit->lowlink, next->index);
     return rule;
 }
 
 static void mark_recursion(struct grammar *grammar)
 {
-    struct tour tour = {grammar, memory_zeroed(grammar->rule_count, sizeof *tour.visits)};
+    struct tarjan tarjan = {grammar, memory_zeroed(grammar->rule_count, sizeof *tarjan.visits)};
     struct term *terms = grammar->terms;
     for (uint32_t first = 1; first < grammar->rule_count; first++)
-        for (uint32_t rule = tour.visits[first].order ? 0 : enter(&tour, first, 0); rule;)
-            rule = take_step(&tour, rule);
+        for (uint32_t rule = tarjan.visits[first].index ? 0 : enter(&tarjan, first, 0); rule;)
+            rule = take_step(&tarjan, rule);
     for (uint32_t i = 1; i < grammar->term_count; i++)
         if (terms[i].kind == TERM_RULE &&
-            tour.visits[terms[i].target].cycle == tour.visits[terms[i].rule].cycle)
-            for (uint32_t at = i; at && !terms[at].recurs; at = terms[at].parent)
-                terms[at].recurs = true;
-    free(tour.visits);
+            tarjan.visits[terms[i].target].component == tarjan.visits[terms[i].rule].component)
+            for (uint32_t at = i; at && !terms[at].is_recursive; at = terms[at].parent)
+                terms[at].is_recursive = true;
+    free(tarjan.visits);
 }
 
 /* ---- Expected sizes ---- */
 
-static float expect(const struct grammar *grammar, const struct term *term, const float *sizes)
+static float expected_size(const struct grammar *grammar, const struct term *term,
+                           const float *sizes)
 {
     float sum = 0;
     float weights = 0;
@@ -112,9 +114,9 @@ void balance_rules(struct grammar *grammar)
     for (int round = 0; round < ROUNDS; round++) {
         for (uint32_t i = 1; i < grammar->term_count; i++) {
             struct term *term = &grammar->terms[i];
-            float size = expect(grammar, term, sizes);
-            sizes[i] = MIN(size, LARGEST);
-            term->damping = term->recurs ? SCALE / (SCALE + sizes[i]) : 1;
+            float size = expected_size(grammar, term, sizes);
+            sizes[i] = MIN(size, MAX_SIZE);
+            term->damping = term->is_recursive ? SCALE / (SCALE + sizes[i]) : 1;
         }
     }
     grammar->weights = memory_zeroed(widest, sizeof *grammar->weights);

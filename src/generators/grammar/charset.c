@@ -143,30 +143,30 @@ static void add_other_case(struct charset *set, struct interval given, uint32_t 
         charset_add(set, character_other_case(lo), character_other_case(hi));
 }
 
-void charset_settle(struct charset *set, bool folds, bool is_negated)
+void charset_normalise(struct charset *set, bool ignores_case, bool is_negated)
 {
-    for (size_t i = 0, count = set->count; folds && i < count; i++) {
+    for (size_t i = 0, count = set->count; ignores_case && i < count; i++) {
         add_other_case(set, set->items[i], 'a');
         add_other_case(set, set->items[i], 'A');
     }
     if (set->count)
         qsort(set->items, set->count, sizeof *set->items, by_start);
-    struct charset settled = {0};
+    struct charset normal = {0};
     uint32_t next = 0;
     for (size_t i = 0; i < set->count;) {
         struct interval joined = set->items[i];
         for (; i < set->count && set->items[i].lo <= joined.hi + 1; i++)
             joined.hi = MAX(joined.hi, set->items[i].hi);
         if (!is_negated)
-            charset_add(&settled, joined.lo, joined.hi);
+            charset_add(&normal, joined.lo, joined.hi);
         else if (next < joined.lo)
-            charset_add(&settled, next, joined.lo - 1);
+            charset_add(&normal, next, joined.lo - 1);
         next = joined.hi + 1;
     }
     if (is_negated && next <= LAST_CHARACTER)
-        charset_add(&settled, next, LAST_CHARACTER);
+        charset_add(&normal, next, LAST_CHARACTER);
     charset_free(set);
-    *set = settled;
+    *set = normal;
 }
 
 bool charset_has(const struct charset *set, uint32_t character)

@@ -32,7 +32,7 @@ void charset_add_all(struct charset *set, const struct charset *other);
 bool charset_add_property(struct charset *set, struct view name);
 
 /* Sorts and joins the intervals, which charset_has needs. To fold adds the letters' other cases. */
-void charset_settle(struct charset *set, bool folds, bool is_negated);
+void charset_normalise(struct charset *set, bool ignores_case, bool is_negated);
 
 bool charset_has(const struct charset *set, uint32_t character);
 void charset_free(struct charset *set);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Marks each term that waits for no part, and each user whose wait ends by those. */
-static bool *spread(struct grammar *grammar, uint32_t *waits_for, const bool *passes)
+static bool *propagate(struct grammar *grammar, uint32_t *waits_for, const bool *passes)
 {
     bool *marks = memory_zeroed(grammar->term_count, sizeof *marks);
     uint32_t *queue = memory_zeroed(grammar->term_count, sizeof *queue);
@@ -17,7 +17,7 @@ static bool *spread(struct grammar *grammar, uint32_t *waits_for, const bool *pa
         uint32_t number = queue[--count];
         const struct term *term = &grammar->terms[number];
         marks[number] = true;
-        EACH_USER(grammar, term, user)
+        FOR_EACH_USER(grammar, term, user)
         if ((!passes || passes[number]) && waits_for[user] && !--waits_for[user])
             queue[count++] = user;
     }
@@ -37,36 +37,36 @@ static uint32_t parts_to_be_empty(const struct grammar *grammar, const struct te
     case TERM_TEXT:
         return term->text.size > 0;
     default:
-        return term->kind != TERM_END && !term->is_optional;
+        return term->kind != TERM_EOF && !term->is_optional;
     }
 }
 
-const struct outlook *outlook_of(struct grammar *grammar)
+const struct first_sets *first_sets_of(struct grammar *grammar)
 {
-    if (grammar->outlook)
-        return grammar->outlook;
-    struct outlook *outlook = grammar->outlook = memory_zeroed(1, sizeof *outlook);
+    if (grammar->first_sets)
+        return grammar->first_sets;
+    struct first_sets *sets = grammar->first_sets = memory_zeroed(1, sizeof *sets);
     uint32_t *waits_for = memory_zeroed(grammar->term_count, sizeof *waits_for);
     for (uint32_t i = 1; i < grammar->term_count; i++)
         waits_for[i] = parts_to_be_empty(grammar, &grammar->terms[i]);
-    outlook->can_be_empty = spread(grammar, waits_for, NULL);
-    outlook->leads =
+    sets->is_nullable = propagate(grammar, waits_for, NULL);
+    sets->can_be_first =
         memset(memory_zeroed(grammar->term_count, sizeof(bool)), true, grammar->term_count);
     for (const struct term *term = grammar->terms; term < grammar->terms + grammar->term_count;
          term++)
         for (size_t i = 1; term->kind == TERM_SEQUENCE && i < term->count; i++)
-            outlook->leads[term->parts[i]] =
-                outlook->leads[term->parts[i - 1]] && outlook->can_be_empty[term->parts[i - 1]];
-    outlook->symbol_count = grammar->has_lexer ? grammar->type_count : UINT8_MAX + 1;
-    outlook->rows = memory_zeroed(outlook->symbol_count, sizeof *outlook->rows);
-    return outlook;
+            sets->can_be_first[term->parts[i]] =
+                sets->can_be_first[term->parts[i - 1]] && sets->is_nullable[term->parts[i - 1]];
+    sets->symbol_count = grammar->has_lexer ? grammar->type_count : UINT8_MAX + 1;
+    sets->rows = memory_zeroed(sets->symbol_count, sizeof *sets->rows);
+    return sets;
 }
 
-const bool *outlook_starts(struct grammar *grammar, uint32_t symbol)
+const bool *first_sets_starting_with(struct grammar *grammar, uint32_t symbol)
 {
-    const struct outlook *outlook = outlook_of(grammar);
-    if (outlook->rows[symbol])
-        return outlook->rows[symbol];
+    const struct first_sets *sets = first_sets_of(grammar);
+    if (sets->rows[symbol])
+        return sets->rows[symbol];
     uint32_t *waits_for = memory_zeroed(grammar->term_count, sizeof *waits_for);
     for (uint32_t i = 1; i < grammar->term_count; i++) {
         const struct term *term = &grammar->terms[i];
@@ -74,17 +74,17 @@ const bool *outlook_starts(struct grammar *grammar, uint32_t symbol)
                                           : term->kind != TERM_TEXT || !term->text.size ||
                                                 (uint8_t)term->text.data[0] != symbol;
     }
-    return outlook->rows[symbol] = spread(grammar, waits_for, outlook->leads);
+    return sets->rows[symbol] = propagate(grammar, waits_for, sets->can_be_first);
 }
 
-void outlook_free(struct outlook *outlook)
+void first_sets_free(struct first_sets *sets)
 {
-    if (!outlook)
+    if (!sets)
         return;
-    for (size_t i = 0; i < outlook->symbol_count; i++)
-        free(outlook->rows[i]);
-    free(outlook->rows);
-    free(outlook->leads);
-    free(outlook->can_be_empty);
-    free(outlook);
+    for (size_t i = 0; i < sets->symbol_count; i++)
+        free(sets->rows[i]);
+    free(sets->rows);
+    free(sets->can_be_first);
+    free(sets->is_nullable);
+    free(sets);
 }

@@ -5,15 +5,15 @@
 
 #include "generators/grammar/model.h"
 
-struct outlook {
-    bool *can_be_empty; /* for each term, as are the rows */
-    bool *leads;        /* all that comes before it in its parent can be empty */
+struct first_sets {
+    bool *is_nullable;  /* for each term, as are the rows */
+    bool *can_be_first; /* all that comes before it in its parent can be empty */
     bool **rows;        /* for each symbol, once it has been asked for */
     size_t symbol_count;
 };
 
 /* Both work out the answer only once for a grammar. */
-const struct outlook *outlook_of(struct grammar *grammar);
-const bool *outlook_starts(struct grammar *grammar, uint32_t symbol);
+const struct first_sets *first_sets_of(struct grammar *grammar);
+const bool *first_sets_starting_with(struct grammar *grammar, uint32_t symbol);
 
 #endif

@@ -13,8 +13,8 @@ struct grammar;
 /* NULL after an error, which names the file and the line. `start` may be NULL. The files that a
  * grammar imports are looked for beside its path. */
 struct grammar *grammar_load(const char *path, const char *start, struct error *error);
-struct grammar *grammar_parse(struct view text, const char *path, const char *start,
-                              struct error *error);
+struct grammar *grammar_load_text(struct view text, const char *path, const char *start,
+                                  struct error *error);
 void grammar_free(struct grammar *grammar);
 
 /* On all that was ignored, or NULL. */

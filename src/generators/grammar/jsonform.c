@@ -14,7 +14,7 @@ struct reader {
 static struct view take_string(struct reader *self)
 {
     if (!scanner_sees(&self->in, "\""))
-        scanner_miss(&self->in, "a string");
+        scanner_fail_expected(&self->in, "a string");
     return scanner_take_string(&self->in);
 }
 
@@ -34,10 +34,10 @@ static uint32_t read_list(struct reader *self, enum term_kind kind)
     uint32_t *parts = NULL;
     uint32_t count = 0;
     if (!scanner_take(&self->in, "["))
-        scanner_miss(&self->in,
-                     kind == TERM_CHOICE
-                         ? "a list of alternatives, as in [[\"a\", \"<b>\"], []]"
-                         : "an alternative as a list of strings, as in [\"a\", \"<b>\"]");
+        scanner_fail_expected(&self->in,
+                              kind == TERM_CHOICE
+                                  ? "a list of alternatives, as in [[\"a\", \"<b>\"], []]"
+                                  : "an alternative as a list of strings, as in [\"a\", \"<b>\"]");
     while (!self->in.has_failed && !scanner_sees(&self->in, "]")) {
         parts = memory_grow(parts, count, sizeof *parts);
         parts[count++] = kind == TERM_CHOICE ? read_list(self, TERM_SEQUENCE) : read_symbol(self);
@@ -47,7 +47,7 @@ static uint32_t read_list(struct reader *self, enum term_kind kind)
     if (kind == TERM_CHOICE && !count)
         scanner_fail(&self->in, "the rule has no alternative; the empty one is [[]]");
     if (!scanner_take(&self->in, "]"))
-        scanner_miss(&self->in, "',' or ']'");
+        scanner_fail_expected(&self->in, "',' or ']'");
     return model_join(self->grammar, whole, parts, count);
 }
 
@@ -56,13 +56,13 @@ static void read_rule(struct reader *self)
     struct grammar *grammar = self->grammar;
     uint32_t line = self->in.line;
     struct view name = take_string(self);
-    uint32_t *number = model_name(grammar, SPACE_RULE, name);
+    uint32_t *number = model_name(grammar, NAME_RULE, name);
     if (*number)
         scanner_fail(&self->in, "the rule '%.*s' is defined on line %u already", VIEW_BRIEFLY(name),
                      grammar->rules[*number].line);
     *number = self->rule = model_add_rule(grammar, name, (struct rule){.line = line});
     free((char *)name.data);
-    scanner_need(&self->in, ":");
+    scanner_expect(&self->in, ":");
     uint32_t body = read_list(self, TERM_CHOICE);
     grammar->rules[self->rule].body = body;
 }
@@ -71,13 +71,13 @@ bool jsonform_read(struct grammar *grammar, struct view text, const char *path, 
 {
     struct reader self = {scanner_start(text, path, error), grammar};
     strings_add(&grammar->files, text_format("%s", path));
-    scanner_need(&self.in, "{");
+    scanner_expect(&self.in, "{");
     do
         read_rule(&self);
     while (scanner_take(&self.in, ",") && !scanner_sees(&self.in, "}"));
     if (!scanner_take(&self.in, "}"))
-        scanner_miss(&self.in, "',' or '}'");
+        scanner_fail_expected(&self.in, "',' or '}'");
     if (self.in.rest.size)
-        scanner_miss(&self.in, "the end of the file");
+        scanner_fail_expected(&self.in, "the end of the file");
     return !self.in.has_failed;
 }

@@ -9,10 +9,10 @@
 enum {
     END_OF_INPUT = LAST_CHARACTER + 1,
     ASCII = 128,
-    MOST_STEPS_TO_A_STATE = 1 << 18,
-    KEPT_WORK = 1 << 20,  /* past this, the states are worth forgetting */
-    WEIGHT_OF_STATE = 32, /* where a thread has 1 */
-    MOST_THREADS = 1 << 23,
+    MAX_STEPS_FOR_STATE = 1 << 18,
+    WEIGHT_TO_RESET = 1 << 20, /* past this, the states are worth forgetting */
+    WEIGHT_OF_STATE = 32,      /* where a thread has 1 */
+    MAX_WEIGHT = 1 << 23,
 };
 
 enum opcode { OP_CHARACTER, OP_SET, OP_FORK, OP_LAZY_FORK, OP_CALL, OP_RETURN, OP_ACCEPT };
@@ -30,7 +30,7 @@ struct thread {
 };
 
 struct call {
-    uint32_t back, outer;
+    uint32_t return_to, outer;
 };
 
 struct state {
@@ -58,7 +58,7 @@ struct lexer {
         size_t weight;
     } cache;
 
-    struct building {
+    struct state_builder {
         uint32_t first, lexeme, matched_rule;
         size_t steps;
     } next;
@@ -80,9 +80,9 @@ static uint32_t compile_text(struct lexer *lexer, const struct term *term, uint3
         uint32_t character = 0;
         size_t size = utf8_decode(rest.data, rest.size, &character);
         rest = view_skip(rest, MAX(size, 1));
-        emit(lexer,
-             (struct instruction){OP_CHARACTER, rest.size ? lexer->size + 1 : next, character,
-                                  term->folds ? character_other_case(character) : character});
+        emit(lexer, (struct instruction){
+                        OP_CHARACTER, rest.size ? lexer->size + 1 : next, character,
+                        term->ignores_case ? character_other_case(character) : character});
     }
     return term->text.size ? first : next;
 }
@@ -108,7 +108,7 @@ static uint32_t compile(struct lexer *lexer, uint32_t number, uint32_t next)
         return compile_text(lexer, term, next);
     case TERM_SET:
         return emit(lexer, (struct instruction){OP_SET, next, number});
-    case TERM_END:
+    case TERM_EOF:
         return emit(lexer, (struct instruction){OP_CHARACTER, next, END_OF_INPUT, END_OF_INPUT});
     case TERM_RULE:
         return emit(lexer, (struct instruction){OP_CALL, next, term->target});
@@ -158,7 +158,7 @@ static void cache_free(struct cache *cache)
     free(cache->calls);
 }
 
-static void start_afresh(struct cache *cache)
+static void cache_reset(struct cache *cache)
 {
     cache_free(cache);
     *cache = (struct cache){0};
@@ -168,16 +168,16 @@ static void start_afresh(struct cache *cache)
 
 static void begin_state(struct lexer *lexer)
 {
-    lexer->next = (struct building){lexer->cache.thread_count};
+    lexer->next = (struct state_builder){lexer->cache.thread_count};
     lexer->cache.round++;
 }
 
-static bool is_overwhelmed(const struct lexer *lexer)
+static bool is_over_limit(const struct lexer *lexer)
 {
-    return lexer->next.steps > MOST_STEPS_TO_A_STATE || lexer->cache.weight > MOST_THREADS;
+    return lexer->next.steps > MAX_STEPS_FOR_STATE || lexer->cache.weight > MAX_WEIGHT;
 }
 
-static void postpone(struct cache *cache, size_t *count, struct thread thread)
+static void push_pending(struct cache *cache, size_t *count, struct thread thread)
 {
     cache->pending = memory_grow(cache->pending, *count, sizeof thread);
     cache->pending[(*count)++] = thread;
@@ -194,8 +194,8 @@ static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
     case OP_FORK:
     case OP_LAZY_FORK:
         thread->is_lazy |= at->opcode == OP_LAZY_FORK;
-        postpone(cache, pending,
-                 (struct thread){at->operand, thread->call, thread->rule, thread->is_lazy});
+        push_pending(cache, pending,
+                     (struct thread){at->operand, thread->call, thread->rule, thread->is_lazy});
         thread->at = at->next;
         return true;
     case OP_CALL:
@@ -204,7 +204,7 @@ static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
         thread->at = lexer->rule_entries[at->operand];
         return true;
     case OP_RETURN:
-        thread->at = cache->calls[call.outer].back;
+        thread->at = cache->calls[call.outer].return_to;
         thread->call = cache->calls[call.outer].outer;
         return call.outer;
     case OP_ACCEPT:
@@ -221,10 +221,10 @@ static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
 }
 
 /* Adds all that a thread becomes before the next character, in order of preference. */
-static void spawn(struct lexer *lexer, struct thread thread)
+static void add_closure(struct lexer *lexer, struct thread thread)
 {
     struct cache *cache = &lexer->cache;
-    for (size_t pending = 0; !is_overwhelmed(lexer);) {
+    for (size_t pending = 0; !is_over_limit(lexer);) {
         uint32_t *round = look_up(lexer, KEY_THREAD, &thread, sizeof thread);
         bool is_new = *round != cache->round;
         cache->weight += !*round;
@@ -241,11 +241,11 @@ static void spawn(struct lexer *lexer, struct thread thread)
 static uint32_t end_state(struct lexer *lexer)
 {
     struct cache *cache = &lexer->cache;
-    struct building *next = &lexer->next;
+    struct state_builder *next = &lexer->next;
     uint32_t count = cache->thread_count - next->first;
     lexer->grammar->work += next->steps;
     cache->thread_count = next->first;
-    if ((!count && !next->lexeme) || is_overwhelmed(lexer))
+    if ((!count && !next->lexeme) || is_over_limit(lexer))
         return 0;
     uint64_t key =
         count ? hash_bytes(cache->threads + next->first, count * sizeof *cache->threads, 0) : 0;
@@ -259,7 +259,7 @@ static uint32_t end_state(struct lexer *lexer)
     return *known;
 }
 
-static uint32_t work_out_step(struct lexer *lexer, uint32_t state, uint32_t character)
+static uint32_t compute_step(struct lexer *lexer, uint32_t state, uint32_t character)
 {
     const struct state *from = &lexer->cache.states[state];
     begin_state(lexer);
@@ -272,12 +272,12 @@ static uint32_t work_out_step(struct lexer *lexer, uint32_t state, uint32_t char
                            : character == at->operand || character == at->other;
         thread.at = at->next;
         if (matches && (!thread.is_lazy || thread.rule != lexer->next.matched_rule))
-            spawn(lexer, thread);
+            add_closure(lexer, thread);
     }
     return end_state(lexer);
 }
 
-static uint32_t *known_step(struct lexer *lexer, uint32_t state, uint32_t character)
+static uint32_t *cached_step(struct lexer *lexer, uint32_t state, uint32_t character)
 {
     return character < ASCII
                ? &lexer->cache.states[state].next[character]
@@ -286,12 +286,12 @@ static uint32_t *known_step(struct lexer *lexer, uint32_t state, uint32_t charac
 
 static inline uint32_t step(struct lexer *lexer, uint32_t state, uint32_t character)
 {
-    uint32_t next = *known_step(lexer, state, character);
+    uint32_t next = *cached_step(lexer, state, character);
     if (UNLIKELY(!next)) {
         if (lexer->grammar->work > MAX_WORK)
             return 0;
-        next = work_out_step(lexer, state, character) + 1;
-        *known_step(lexer, state, character) = next;
+        next = compute_step(lexer, state, character) + 1;
+        *cached_step(lexer, state, character) = next;
         lexer->cache.weight += character >= ASCII;
     }
     return next - 1;
@@ -303,8 +303,8 @@ static uint32_t start_of(struct lexer *lexer, const uint32_t *lexemes, size_t co
 {
     begin_state(lexer);
     for (size_t i = 0; i < count; i++)
-        spawn(lexer, (struct thread){lexer->lexeme_entries[lexemes[i]], 0,
-                                     lexer->grammar->lexemes[lexemes[i]].rule});
+        add_closure(lexer, (struct thread){lexer->lexeme_entries[lexemes[i]], 0,
+                                           lexer->grammar->lexemes[lexemes[i]].rule});
     return end_state(lexer);
 }
 
@@ -323,7 +323,7 @@ uint32_t lexer_start_alone(struct lexer *lexer, uint32_t lexeme)
     return *look_up(lexer, KEY_ALONE, &lexeme, sizeof lexeme) = state;
 }
 
-struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, bool is_all)
+struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, bool ends_input)
 {
     struct match match = {lexer->cache.states[state].lexeme};
     size_t at = 0;
@@ -337,7 +337,7 @@ struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, 
             match = (struct match){lexer->cache.states[state].lexeme, at};
     }
     lexer->grammar->work += at / 4;
-    if (is_all && state && at) {
+    if (ends_input && state && at) {
         state = step(lexer, state, END_OF_INPUT);
         if (lexer->cache.states[state].lexeme)
             match = (struct match){lexer->cache.states[state].lexeme, at};
@@ -359,13 +359,13 @@ static bool check_rule(struct lexer *lexer, uint32_t rule, struct error *error)
     struct grammar *grammar = lexer->grammar;
     lexer_trim(lexer);
     begin_state(lexer);
-    spawn(lexer, (struct thread){lexer->rule_entries[rule], 0, rule});
+    add_closure(lexer, (struct thread){lexer->rule_entries[rule], 0, rule});
     end_state(lexer);
-    if (is_overwhelmed(lexer))
+    if (is_over_limit(lexer))
         return model_error(grammar, rule, 0, error,
                            "the lexer's rule '%s' is left-recursive, or has too many ways to start",
                            grammar->rules[rule].name);
-    return grammar->work <= MAX_WORK || model_is_too_intricate(grammar, rule, error);
+    return grammar->work <= MAX_WORK || model_error_too_complex(grammar, rule, error);
 }
 
 bool lexer_create(struct grammar *grammar, struct error *error)
@@ -374,11 +374,11 @@ bool lexer_create(struct grammar *grammar, struct error *error)
     *lexer = (struct lexer){
         grammar, .rule_entries = memory_zeroed(grammar->rule_count, sizeof(uint32_t)),
         .lexeme_entries = memory_zeroed(grammar->lexeme_count, sizeof(uint32_t))};
-    start_afresh(&lexer->cache);
-    uint32_t back = emit(lexer, (struct instruction){OP_RETURN});
+    cache_reset(&lexer->cache);
+    uint32_t return_to = emit(lexer, (struct instruction){OP_RETURN});
     for (uint32_t i = 1; i < grammar->rule_count; i++)
         if (grammar->rules[i].is_lexical)
-            lexer->rule_entries[i] = compile(lexer, grammar->rules[i].body, back);
+            lexer->rule_entries[i] = compile(lexer, grammar->rules[i].body, return_to);
     for (uint32_t i = 1; i < grammar->lexeme_count; i++)
         lexer->lexeme_entries[i] = compile(lexer, grammar->lexemes[i].term,
                                            emit(lexer, (struct instruction){OP_ACCEPT, 0, i}));
@@ -386,7 +386,7 @@ bool lexer_create(struct grammar *grammar, struct error *error)
         if (grammar->rules[i].is_lexical && !check_rule(lexer, i, error))
             return false;
     for (uint32_t i = 0; i < grammar->mode_count; i++)
-        if (lexer_trim(lexer), !lexer_start(lexer, i) && is_overwhelmed(lexer))
+        if (lexer_trim(lexer), !lexer_start(lexer, i) && is_over_limit(lexer))
             return error_set(error, "%s: the lexer's mode %s has too many ways to start a token",
                              grammar->files.items[0], grammar->modes[i].name);
     return true;
@@ -394,8 +394,8 @@ bool lexer_create(struct grammar *grammar, struct error *error)
 
 void lexer_trim(struct lexer *lexer)
 {
-    if (UNLIKELY(lexer->cache.weight > KEPT_WORK || lexer->cache.round > UINT32_MAX / 2))
-        start_afresh(&lexer->cache);
+    if (UNLIKELY(lexer->cache.weight > WEIGHT_TO_RESET || lexer->cache.round > UINT32_MAX / 2))
+        cache_reset(&lexer->cache);
 }
 
 void lexer_free(struct lexer *lexer)

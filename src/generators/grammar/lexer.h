@@ -21,8 +21,8 @@ struct match {
     uint32_t state; /* after all of the text, if more could follow there */
 };
 
-/* With `is_all`, the input ends where the text does. */
-struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, bool is_all);
+/* With `ends_input`, the input ends where the text does. */
+struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, bool ends_input);
 
 /* Whether an open match would take in the end of the input. */
 bool lexer_matches_end(struct lexer *lexer, uint32_t state);

@@ -13,15 +13,15 @@ static const char *nearest_rule(const struct grammar *grammar, struct view name)
     return nearest.best;
 }
 
-static bool is_undefined(const struct grammar *grammar, const struct term *term,
-                         struct error *error)
+static bool fail_undefined(const struct grammar *grammar, const struct term *term,
+                           struct error *error)
 {
     return model_error(grammar, term->rule, term->line, error,
                        "the rule '%.*s' is not defined; the nearest is '%s'",
                        VIEW_BRIEFLY(term->text), nearest_rule(grammar, term->text));
 }
 
-static void refer(struct grammar *grammar, struct term *term, uint32_t rule)
+static void link_reference(struct grammar *grammar, struct term *term, uint32_t rule)
 {
     term->kind = TERM_RULE;
     term->target = rule;
@@ -41,11 +41,11 @@ static bool looks_like_a_name(struct view text)
 
 static bool link_symbol(struct grammar *grammar, struct term *term, struct error *error)
 {
-    uint32_t rule = *model_name(grammar, SPACE_RULE, term->text);
+    uint32_t rule = *model_name(grammar, NAME_RULE, term->text);
     term->kind = TERM_TEXT;
     if (rule)
-        refer(grammar, term, rule);
-    return rule || !looks_like_a_name(term->text) || is_undefined(grammar, term, error) ||
+        link_reference(grammar, term, rule);
+    return rule || !looks_like_a_name(term->text) || fail_undefined(grammar, term, error) ||
            error_set(error, "%s. If it is meant as text, split it after the \"<\".",
                      error->message);
 }
@@ -55,12 +55,12 @@ static bool link_symbol(struct grammar *grammar, struct term *term, struct error
 static bool link_name(struct grammar *grammar, struct term *term, struct error *error)
 {
     bool is_in_lexer = grammar->rules[term->rule].is_lexical;
-    uint32_t rule = *model_name(grammar, SPACE_RULE, term->text);
-    uint32_t type = is_in_lexer ? 0 : *model_name(grammar, SPACE_TYPE, term->text);
+    uint32_t rule = *model_name(grammar, NAME_RULE, term->text);
+    uint32_t type = is_in_lexer ? 0 : *model_name(grammar, NAME_TYPE, term->text);
     if (view_is(term->text, "EOF")) {
-        term->kind = TERM_END;
+        term->kind = TERM_EOF;
     } else if (rule && grammar->rules[rule].is_lexical == is_in_lexer) {
-        refer(grammar, term, rule);
+        link_reference(grammar, term, rule);
     } else if (type) {
         term->kind = TERM_TOKEN;
         term->target = type;
@@ -70,7 +70,7 @@ static bool link_name(struct grammar *grammar, struct term *term, struct error *
                                        : "only a lexer's rule can use the fragment '%s'",
                            grammar->rules[rule].name);
     } else {
-        return is_undefined(grammar, term, error);
+        return fail_undefined(grammar, term, error);
     }
     return true;
 }
@@ -82,7 +82,7 @@ static void name_literals(struct grammar *grammar)
         const struct lexeme *lexeme = &grammar->lexemes[i];
         const struct term *term = &grammar->terms[lexeme->term];
         if (term->kind == TERM_TEXT && !term->parent && !lexeme->is_partial)
-            *model_name(grammar, SPACE_LITERAL, term->text) = lexeme->type;
+            *model_name(grammar, NAME_LITERAL, term->text) = lexeme->type;
     }
 }
 
@@ -98,18 +98,19 @@ static uint32_t add_implicit_token(struct grammar *grammar, struct term literal)
                                                  .line = literal.line,
                                                  .is_lexical = true});
     struct view text = {memory_copy(literal.text.data, literal.text.size), literal.text.size};
-    uint32_t body = model_add_term(grammar, (struct term){TERM_TEXT, rule, literal.line,
-                                                          .text = text, .folds = literal.folds});
+    uint32_t body =
+        model_add_term(grammar, (struct term){TERM_TEXT, rule, literal.line, .text = text,
+                                              .ignores_case = literal.ignores_case});
     grammar->rules[rule].body = body;
     model_add_lexeme(grammar, (struct lexeme){rule, body, type, .is_implicit = true});
     text_free(&name);
-    return *model_name(grammar, SPACE_LITERAL, text) = type;
+    return *model_name(grammar, NAME_LITERAL, text) = type;
 }
 
 static void link_literal(struct grammar *grammar, uint32_t number)
 {
     struct term literal = grammar->terms[number];
-    uint32_t type = *model_name(grammar, SPACE_LITERAL, literal.text);
+    uint32_t type = *model_name(grammar, NAME_LITERAL, literal.text);
     if (!type && literal.text.size)
         type = add_implicit_token(grammar, literal);
     grammar->terms[number].kind = type ? TERM_TOKEN : TERM_SEQUENCE;
@@ -154,43 +155,42 @@ static void list_lexemes_by_mode(struct grammar *grammar)
             add_to(&mode->lexemes, &mode->lexeme_count, i);
             if (lexeme->is_partial || (lexeme->is_skipped && lexeme->command_count))
                 add_to(&mode->silent, &mode->silent_count, i);
-            grammar->has_detours |= mode->silent_count > 0;
+            grammar->has_silent_lexemes |= mode->silent_count > 0;
         }
     }
 }
 
 /* What is left out stays behind as an empty sequence, which nothing uses. */
-static bool leave_out(struct grammar *grammar, struct term *term, bool *is_left_out)
+static bool exclude(struct grammar *grammar, struct term *term, bool *is_excluded)
 {
-    bool is_sound = term->kind == TERM_TOKEN || term->kind == TERM_END || term->kind == TERM_CHOICE;
+    bool is_valid = term->kind == TERM_TOKEN || term->kind == TERM_EOF || term->kind == TERM_CHOICE;
     if (term->kind == TERM_TOKEN)
-        is_left_out[term->target] = true;
-    for (size_t i = 0; is_sound && i < term->count; i++)
-        is_sound = leave_out(grammar, &grammar->terms[term->parts[i]], is_left_out);
+        is_excluded[term->target] = true;
+    for (size_t i = 0; is_valid && i < term->count; i++)
+        is_valid = exclude(grammar, &grammar->terms[term->parts[i]], is_excluded);
     free(term->parts);
     free((char *)term->text.data);
     *term = (struct term){TERM_SEQUENCE};
-    return is_sound;
+    return is_valid;
 }
 
 static bool link_other_token(struct grammar *grammar, uint32_t number, struct error *error)
 {
     struct term *term = &grammar->terms[number];
     struct term token = {TERM_TOKEN, term->rule, term->line};
-    bool *is_left_out = memory_zeroed(grammar->type_count, sizeof *is_left_out);
-    bool is_sound =
-        !term->count || leave_out(grammar, &grammar->terms[term->parts[0]], is_left_out);
+    bool *is_excluded = memory_zeroed(grammar->type_count, sizeof *is_excluded);
+    bool is_valid = !term->count || exclude(grammar, &grammar->terms[term->parts[0]], is_excluded);
     term->kind = TERM_CHOICE;
     term->count = 0;
     for (token.target = 1; token.target < grammar->type_count; token.target++) {
         uint32_t lexeme = grammar->types[token.target].first_lexeme;
-        if (lexeme && is_visible(&grammar->lexemes[lexeme]) && !is_left_out[token.target])
+        if (lexeme && is_visible(&grammar->lexemes[lexeme]) && !is_excluded[token.target])
             model_add_part(grammar, number, model_add_term(grammar, token));
     }
-    free(is_left_out);
-    if (!is_sound || !grammar->terms[number].count)
+    free(is_excluded);
+    if (!is_valid || !grammar->terms[number].count)
         return model_error(grammar, token.rule, token.line, error,
-                           is_sound ? "no token is left for '~' or '.'"
+                           is_valid ? "no token is left for '~' or '.'"
                                     : "in a parser's rule, ~ takes only tokens");
     return grammar->term_count <= MAX_TERMS ||
            model_error(grammar, token.rule, token.line, error, "the grammar has more than %d parts",
@@ -239,7 +239,7 @@ static bool is_used_by_others(const struct grammar *grammar, uint32_t rule)
 
 /* The terms that a rule reaches. One that reaches the end of the input is better than any that does
  * not, but for its being far smaller. */
-static size_t merit_as_start(struct grammar *grammar, uint32_t rule, uint32_t *marks,
+static size_t score_as_start(struct grammar *grammar, uint32_t rule, uint32_t *marks,
                              uint32_t *queue)
 {
     size_t count = 0;
@@ -247,7 +247,7 @@ static size_t merit_as_start(struct grammar *grammar, uint32_t rule, uint32_t *m
     marks[queue[count++] = grammar->rules[rule].body] = rule;
     for (size_t at = 0; at < count; at++) {
         const struct term *term = &grammar->terms[queue[at]];
-        reaches_end |= term->kind == TERM_END;
+        reaches_end |= term->kind == TERM_EOF;
         for (uint32_t i = 0; i < model_count_parts(term); i++)
             if (marks[model_part(grammar, term, i)] != rule)
                 marks[queue[count++] = model_part(grammar, term, i)] = rule;
@@ -266,10 +266,10 @@ static uint32_t find_start(struct grammar *grammar)
         if (grammar->rules[rule].is_lexical || (best && is_used_by_others(grammar, rule)))
             continue;
         /* A later rule must do clearly better, as the start mostly comes first. */
-        size_t merit = merit_as_start(grammar, rule, marks, queue);
+        size_t score = score_as_start(grammar, rule, marks, queue);
         bool is_above_best = best && marks[grammar->rules[best].body] == rule;
-        if (merit > (is_above_best ? highest : highest + highest / 4)) {
-            highest = merit;
+        if (score > (is_above_best ? highest : highest + highest / 4)) {
+            highest = score;
             best = rule;
         }
     }
@@ -281,7 +281,7 @@ static uint32_t find_start(struct grammar *grammar)
 static uint32_t find_bracketed(struct grammar *grammar, const char *name)
 {
     char *bracketed = text_format("<%s>", name);
-    uint32_t rule = *model_name(grammar, SPACE_RULE, view_of(bracketed));
+    uint32_t rule = *model_name(grammar, NAME_RULE, view_of(bracketed));
     free(bracketed);
     return rule;
 }
@@ -289,7 +289,7 @@ static uint32_t find_bracketed(struct grammar *grammar, const char *name)
 bool link_start(struct grammar *grammar, const char *name, struct error *error)
 {
     const char *path = grammar->files.items[0];
-    uint32_t rule = name ? *model_name(grammar, SPACE_RULE, view_of(name)) : 0;
+    uint32_t rule = name ? *model_name(grammar, NAME_RULE, view_of(name)) : 0;
     rule = rule ? rule : find_bracketed(grammar, name ? name : "start");
     rule = rule || name ? rule : find_bracketed(grammar, "START");
     grammar->start = rule || name ? rule : find_start(grammar);

@@ -9,22 +9,24 @@ static bool is_json(struct view text)
     return view_starts_with(text, "{");
 }
 
-static void word_warning(struct grammar *grammar)
+static void format_warning(struct grammar *grammar)
 {
     struct text *out = &grammar->warning;
-    const char *unmade = NULL;
+    const char *without_rule = NULL;
     const char *shadowed = NULL;
     for (const struct term *term = grammar->terms + grammar->term_count; --term > grammar->terms;) {
-        const struct type *type = term->kind == TERM_TOKEN ? &grammar->types[term->target] : NULL;
-        unmade = type && !type->first_lexeme ? type->name : unmade;
+        const struct token_type *type =
+            term->kind == TERM_TOKEN ? &grammar->types[term->target] : NULL;
+        without_rule = type && !type->first_lexeme ? type->name : without_rule;
         shadowed = type && type->is_shadowed && !grammar->has_lexer_code ? type->name : shadowed;
     }
     if (grammar->code_count)
         text_printf(out, "%s: the grammar's actions and predicates are ignored (%zu in all)",
                     grammar->first_code, grammar->code_count);
-    if (unmade)
+    if (without_rule)
         text_printf(out, "%s%s a token that no rule makes, such as %s, is left out",
-                    out->size ? "" : grammar->files.items[0], out->size ? ", and" : ":", unmade);
+                    out->size ? "" : grammar->files.items[0], out->size ? ", and" : ":",
+                    without_rule);
     if (shadowed)
         text_printf(out, "%s%s the lexer skips the token %s, or reads it as another",
                     out->size ? "" : grammar->files.items[0], out->size ? ", and" : ":", shadowed);
@@ -32,17 +34,17 @@ static void word_warning(struct grammar *grammar)
         text_puts(out, ", so some inputs may not be valid");
 }
 
-struct grammar *grammar_parse(struct view text, const char *path, const char *start,
-                              struct error *error)
+struct grammar *grammar_load_text(struct view text, const char *path, const char *start,
+                                  struct error *error)
 {
     struct grammar *grammar = model_create();
     if ((is_json(text) || view_ends_with(view_of(path), ".json") ? jsonform_read : antlr_read)(
             grammar, text, path, error) &&
         link_names(grammar, error) && link_start(grammar, start, error) &&
-        lexer_create(grammar, error) && price_rules(grammar, true, error) &&
-        tokens_prepare(grammar, error) && price_rules(grammar, false, error)) {
+        lexer_create(grammar, error) && min_cost_compute(grammar, true, error) &&
+        tokens_prepare(grammar, error) && min_cost_compute(grammar, false, error)) {
         balance_rules(grammar);
-        word_warning(grammar);
+        format_warning(grammar);
         return grammar;
     }
     grammar_free(grammar);
@@ -53,7 +55,7 @@ struct grammar *grammar_load(const char *path, const char *start, struct error *
 {
     struct text text = {0};
     struct grammar *grammar = file_read_text(path, GRAMMAR_MAX_FILE, &text, error)
-                                  ? grammar_parse(text_view(&text), path, start, error)
+                                  ? grammar_load_text(text_view(&text), path, start, error)
                                   : NULL;
     text_free(&text);
     return grammar;
@@ -64,7 +66,7 @@ void grammar_free(struct grammar *grammar)
     if (!grammar)
         return;
     lexer_free(grammar->lexer);
-    outlook_free(grammar->outlook);
+    first_sets_free(grammar->first_sets);
     model_free(grammar);
 }
 

@@ -7,15 +7,15 @@
 #include <stdlib.h>
 
 enum {
-    MAX_LEAST_HEIGHT = MAX_HEIGHT / 4,
-    MAX_LEAST_STEPS = MAX_STEPS / 16,
-    PRICE_OF_END = 4, /* so that it is not the way out of each rule that allows it */
-    PRICE_OF_IMPOSSIBLE = 100,
+    SHORTEST_MAX_HEIGHT = MAX_HEIGHT / 4,
+    SHORTEST_MAX_STEPS = MAX_STEPS / 16,
+    COST_OF_EOF = 4, /* so that it is not the way out of each rule that allows it */
+    PENALTY_IF_IMPOSSIBLE = 100,
 };
 
 #define CEILING (INT64_C(1) << 40)
 
-struct pricer {
+struct solver {
     struct grammar *grammar;
     bool is_lexical;
     uint32_t *waits_for; /* this many more of its parts */
@@ -23,7 +23,7 @@ struct pricer {
     size_t count;
 };
 
-static int compare_prices(const struct price *a, const struct price *b)
+static int compare_costs(const struct cost *a, const struct cost *b)
 {
     int64_t difference = a->choices != b->choices ? a->choices - b->choices
                          : a->steps != b->steps   ? a->steps - b->steps
@@ -31,12 +31,13 @@ static int compare_prices(const struct price *a, const struct price *b)
     return (difference > 0) - (difference < 0);
 }
 
-static bool is_cheaper(const struct pricer *self, uint32_t one, uint32_t other)
+static bool is_cheaper(const struct solver *self, uint32_t one, uint32_t other)
 {
-    return compare_prices(&self->grammar->terms[one].price, &self->grammar->terms[other].price) < 0;
+    return compare_costs(&self->grammar->terms[one].min_cost,
+                         &self->grammar->terms[other].min_cost) < 0;
 }
 
-static void push(struct pricer *self, uint32_t term)
+static void push(struct solver *self, uint32_t term)
 {
     size_t at = ++self->count;
     for (; at > 1 && is_cheaper(self, term, self->heap[at / 2]); at /= 2)
@@ -44,7 +45,7 @@ static void push(struct pricer *self, uint32_t term)
     self->heap[at] = term;
 }
 
-static uint32_t pop(struct pricer *self)
+static uint32_t pop(struct solver *self)
 {
     uint32_t first = self->heap[1];
     uint32_t last = self->heap[self->count--];
@@ -59,60 +60,60 @@ static uint32_t pop(struct pricer *self)
     return first;
 }
 
-static int64_t awkwardness_of(const struct term *term)
+static int64_t character_penalty(const struct term *term)
 {
     const struct charset *set = &term->set;
-    if (term->kind == TERM_END || (set->count && character_is_surrogate(set->items[0].lo) &&
+    if (term->kind == TERM_EOF || (set->count && character_is_surrogate(set->items[0].lo) &&
                                    character_is_surrogate(set->items[set->count - 1].hi)))
-        return PRICE_OF_IMPOSSIBLE;
+        return PENALTY_IF_IMPOSSIBLE;
     if (term->kind == TERM_TEXT)
         return !utf8_is_ascii(term->text.data, term->text.size);
     return set->count && set->items[0].lo >= 0x80;
 }
 
 /* Without its parts. A loop draws "go on" before each round, and "stop" at the end. */
-static struct price own_price(const struct pricer *self, const struct term *term)
+static struct cost own_cost(const struct solver *self, const struct term *term)
 {
-    struct price price = {0, 1 + (term->kind == TERM_TEXT ? (int64_t)term->text.size : 0), 1};
+    struct cost cost = {0, 1 + (term->kind == TERM_TEXT ? (int64_t)term->text.size : 0), 1};
     if (self->is_lexical) {
-        price.choices = awkwardness_of(term);
+        cost.choices = character_penalty(term);
     } else if (term->kind == TERM_TOKEN) {
-        const struct type *type = &self->grammar->types[term->target];
-        price.steps += (int64_t)type->example.size;
-        price.choices = type->is_fixed ? 0 : 1 + (int64_t)type->example.size;
+        const struct token_type *type = &self->grammar->types[term->target];
+        cost.steps += (int64_t)type->example.size;
+        cost.choices = type->is_fixed ? 0 : 1 + (int64_t)type->example.size;
     } else {
-        price.choices = term->kind == TERM_END    ? PRICE_OF_END
-                        : term->kind == TERM_LOOP ? 2 - term->is_optional
-                                                  : term->kind == TERM_CHOICE;
+        cost.choices = term->kind == TERM_EOF    ? COST_OF_EOF
+                       : term->kind == TERM_LOOP ? 2 - term->is_optional
+                                                 : term->kind == TERM_CHOICE;
     }
-    return price;
+    return cost;
 }
 
-static void take_part(struct pricer *self, uint32_t whole, const struct price *part)
+static void add_part_cost(struct solver *self, uint32_t whole, const struct cost *part)
 {
-    struct price *price = &self->grammar->terms[whole].price;
+    struct cost *cost = &self->grammar->terms[whole].min_cost;
     if (!self->waits_for[whole])
         return;
-    *price = (struct price){MIN(price->choices + part->choices, CEILING),
-                            MIN(price->steps + part->steps, CEILING),
-                            MAX(price->height, part->height + 1)};
+    *cost =
+        (struct cost){MIN(cost->choices + part->choices, CEILING),
+                      MIN(cost->steps + part->steps, CEILING), MAX(cost->height, part->height + 1)};
     if (!--self->waits_for[whole])
         push(self, whole);
 }
 
-static bool is_ours(const struct pricer *self, uint32_t rule)
+static bool is_selected(const struct solver *self, uint32_t rule)
 {
     return rule && self->grammar->rules[rule].is_lexical == self->is_lexical;
 }
 
-static void price_terms(struct pricer *self)
+static void solve(struct solver *self)
 {
     struct grammar *grammar = self->grammar;
     for (uint32_t i = 1; i < grammar->term_count; i++) {
         struct term *term = &grammar->terms[i];
-        if (!is_ours(self, term->rule))
+        if (!is_selected(self, term->rule))
             continue;
-        term->price = own_price(self, term);
+        term->min_cost = own_cost(self, term);
         self->waits_for[i] = term->kind == TERM_SEQUENCE
                                  ? term->count
                                  : model_count_parts(term) && !term->is_optional;
@@ -121,13 +122,13 @@ static void price_terms(struct pricer *self)
     }
     while (self->count) {
         const struct term *term = &grammar->terms[pop(self)];
-        EACH_USER(grammar, term, user)
-        take_part(self, user, &term->price);
+        FOR_EACH_USER(grammar, term, user)
+        add_part_cost(self, user, &term->min_cost);
     }
 }
 
 /* A term that never ends leads to others such, and at last round a cycle of rules. */
-static uint32_t find_culprit(const struct pricer *self, uint32_t rule)
+static uint32_t find_endless_rule(const struct solver *self, uint32_t rule)
 {
     const struct grammar *grammar = self->grammar;
     bool *is_seen = memory_zeroed(grammar->rule_count, sizeof *is_seen);
@@ -146,53 +147,53 @@ static uint32_t find_culprit(const struct pricer *self, uint32_t rule)
     return rule;
 }
 
-static bool check_rule(const struct pricer *self, uint32_t rule, struct error *error)
+static bool check_rule(const struct solver *self, uint32_t rule, struct error *error)
 {
     const struct grammar *grammar = self->grammar;
-    const struct price *price = &grammar->terms[grammar->rules[rule].body].price;
+    const struct cost *cost = &grammar->terms[grammar->rules[rule].body].min_cost;
     if (self->waits_for[grammar->rules[rule].body]) {
-        rule = find_culprit(self, rule);
+        rule = find_endless_rule(self, rule);
         return model_error(grammar, rule, 0, error,
                            "the rule '%s' never ends; give it an alternative that does not lead "
                            "back to it",
                            grammar->rules[rule].name);
     }
-    if (price->height > MAX_LEAST_HEIGHT)
+    if (cost->height > SHORTEST_MAX_HEIGHT)
         return model_error(grammar, rule, 0, error,
                            "even the shortest text of the rule '%s' is nested more than %d deep",
-                           grammar->rules[rule].name, MAX_LEAST_HEIGHT);
-    return price->steps <= MAX_LEAST_STEPS ||
+                           grammar->rules[rule].name, SHORTEST_MAX_HEIGHT);
+    return cost->steps <= SHORTEST_MAX_STEPS ||
            model_error(grammar, rule, 0, error,
                        "even the shortest text of the rule '%s' has more than %d parts and bytes",
-                       grammar->rules[rule].name, MAX_LEAST_STEPS);
+                       grammar->rules[rule].name, SHORTEST_MAX_STEPS);
 }
 
-static int by_price(const void *left, const void *right, void *terms)
+static int by_cost(const void *left, const void *right, void *terms)
 {
     const struct term *a = (const struct term *)terms + *(const uint32_t *)left;
     const struct term *b = (const struct term *)terms + *(const uint32_t *)right;
-    int order = compare_prices(&a->price, &b->price);
+    int order = compare_costs(&a->min_cost, &b->min_cost);
     return order ? order : (a->position > b->position) - (a->position < b->position);
 }
 
 /* The simplest choice is the first, so that one must end soonest. */
 static void sort_parts(struct grammar *grammar, struct term *term)
 {
-    qsort_r(term->parts, term->count, sizeof *term->parts, by_price, grammar->terms);
+    qsort_r(term->parts, term->count, sizeof *term->parts, by_cost, grammar->terms);
     for (uint32_t i = 0; i < term->count; i++)
         grammar->terms[term->parts[i]].position = i;
 }
 
-bool price_rules(struct grammar *grammar, bool lexical, struct error *error)
+bool min_cost_compute(struct grammar *grammar, bool lexical, struct error *error)
 {
-    struct pricer self = {grammar, lexical, memory_zeroed(grammar->term_count, sizeof(uint32_t)),
+    struct solver self = {grammar, lexical, memory_zeroed(grammar->term_count, sizeof(uint32_t)),
                           memory_zeroed(grammar->term_count + 1, sizeof(uint32_t))};
     bool done = true;
-    price_terms(&self);
+    solve(&self);
     for (uint32_t rule = 1; done && rule < grammar->rule_count; rule++)
-        done = !is_ours(&self, rule) || check_rule(&self, rule, error);
+        done = !is_selected(&self, rule) || check_rule(&self, rule, error);
     for (uint32_t i = 1; done && i < grammar->term_count; i++)
-        if (grammar->terms[i].kind == TERM_CHOICE && is_ours(&self, grammar->terms[i].rule))
+        if (grammar->terms[i].kind == TERM_CHOICE && is_selected(&self, grammar->terms[i].rule))
             sort_parts(grammar, &grammar->terms[i]);
     free(self.waits_for);
     free(self.heap);

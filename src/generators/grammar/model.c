@@ -14,7 +14,7 @@ struct grammar *model_create(void)
     APPEND(grammar->terms, grammar->term_count, (struct term){0});
     APPEND(grammar->rules, grammar->rule_count, (struct rule){0});
     APPEND(grammar->lexemes, grammar->lexeme_count, (struct lexeme){0});
-    APPEND(grammar->types, grammar->type_count, (struct type){0});
+    APPEND(grammar->types, grammar->type_count, (struct token_type){0});
     model_mode(grammar, view_of("DEFAULT_MODE"));
     grammar->modes[0].is_defined = true;
     return grammar;
@@ -88,15 +88,15 @@ uint32_t model_join(struct grammar *grammar, struct term whole, uint32_t *parts,
 
 /* ---- Things with names ---- */
 
-uint32_t *model_name(struct grammar *grammar, enum space space, struct view name)
+uint32_t *model_name(struct grammar *grammar, enum name_kind kind, struct view name)
 {
-    return table_at(&grammar->names, hash_bytes(name.data, name.size, space));
+    return table_at(&grammar->names, hash_bytes(name.data, name.size, kind));
 }
 
 uint32_t model_add_rule(struct grammar *grammar, struct view name, struct rule rule)
 {
     rule.name = memory_copy(name.data, name.size);
-    rule.origin = hash_bytes(name.data, name.size, SPACE_RULE);
+    rule.origin = hash_bytes(name.data, name.size, NAME_RULE);
     return APPEND(grammar->rules, grammar->rule_count, rule);
 }
 
@@ -107,17 +107,18 @@ void model_add_lexeme(struct grammar *grammar, struct lexeme lexeme)
 
 uint32_t model_type(struct grammar *grammar, struct view name)
 {
-    uint32_t *number = model_name(grammar, SPACE_TYPE, name);
+    uint32_t *number = model_name(grammar, NAME_TYPE, name);
     if (!*number)
-        *number = APPEND(grammar->types, grammar->type_count,
-                         (struct type){memory_copy(name.data, name.size),
-                                       .origin = hash_bytes(name.data, name.size, SPACE_TYPE)});
+        *number =
+            APPEND(grammar->types, grammar->type_count,
+                   (struct token_type){memory_copy(name.data, name.size),
+                                       .origin = hash_bytes(name.data, name.size, NAME_TYPE)});
     return *number;
 }
 
 uint32_t model_mode(struct grammar *grammar, struct view name)
 {
-    uint32_t *number = model_name(grammar, SPACE_MODE, name);
+    uint32_t *number = model_name(grammar, NAME_MODE, name);
     if (!*number)
         *number = 1 + APPEND(grammar->modes, grammar->mode_count,
                              (struct mode){memory_copy(name.data, name.size)});
@@ -141,7 +142,7 @@ bool model_error(const struct grammar *grammar, uint32_t rule, uint32_t line, st
     return false;
 }
 
-bool model_is_too_intricate(const struct grammar *grammar, uint32_t rule, struct error *error)
+bool model_error_too_complex(const struct grammar *grammar, uint32_t rule, struct error *error)
 {
     return model_error(grammar, rule, 0, error,
                        "by the rule '%s', the grammar has taken more than %d steps to load",

@@ -27,7 +27,7 @@ enum term_kind {
     TERM_TOKEN,
     TERM_TEXT,
     TERM_SET,
-    TERM_END,
+    TERM_EOF,
     /* Linking replaces these. */
     TERM_NAME,
     TERM_OTHER_TOKEN, /* any but its parts */
@@ -35,7 +35,7 @@ enum term_kind {
 
 /* What the cheapest way through a term takes. A lexer's rules make no choices, so there the first
  * figure counts awkward characters. */
-struct price {
+struct cost {
     int64_t choices, steps, height;
 };
 
@@ -49,11 +49,11 @@ struct term {
     struct view text;
     struct charset set;
     bool is_optional, is_repeated, is_lazy; /* a loop's */
-    bool folds;                             /* its text matches in either case */
+    bool ignores_case;                      /* its text matches in either case */
 
-    struct price price;
-    bool recurs;   /* it can lead back to its own rule */
-    float damping; /* from 0 to 1: how it is disfavoured while it recurs */
+    struct cost min_cost;
+    bool is_recursive; /* it can lead back to its own rule */
+    float damping;     /* from 0 to 1: how it is disfavoured while it recurs */
 };
 
 struct rule {
@@ -80,7 +80,7 @@ struct lexeme {
     uint32_t command_count;
 };
 
-struct type {
+struct token_type {
     char *name;
     uint32_t first_lexeme; /* without one, only the grammar's code makes it */
     struct text example;   /* a short one */
@@ -104,23 +104,23 @@ struct grammar {
     struct term *terms;
     struct rule *rules;
     struct lexeme *lexemes;
-    struct type *types;
+    struct token_type *types;
     struct mode *modes;
     uint32_t term_count, rule_count, lexeme_count, type_count, mode_count;
     struct table names;
     uint32_t start;
 
-    bool has_lexer;      /* otherwise texts stand directly in its rules */
-    bool has_lexer_code; /* so the real lexer may differ */
-    bool has_detours;    /* some mode has silent lexemes */
+    bool has_lexer;          /* otherwise texts stand directly in its rules */
+    bool has_lexer_code;     /* so the real lexer may differ */
+    bool has_silent_lexemes; /* some mode has silent lexemes */
     size_t code_count;
     char *first_code; /* its file and line */
     struct text warning;
 
     size_t work; /* past MAX_WORK, the lexer and the parser give up */
     struct lexer *lexer;
-    struct outlook *outlook; /* derive.c's, once it is needed */
-    unsigned *weights;       /* room for the widest choice */
+    struct first_sets *first_sets; /* derive.c's, once it is needed */
+    unsigned *weights;             /* room for the widest choice */
 };
 
 struct grammar *model_create(void);
@@ -138,8 +138,8 @@ uint32_t model_add_rule(struct grammar *grammar, struct view name, struct rule r
 void model_add_lexeme(struct grammar *grammar, struct lexeme lexeme);
 
 /* Each kind of name has its own space. */
-enum space { SPACE_RULE, SPACE_TYPE, SPACE_MODE, SPACE_LITERAL };
-uint32_t *model_name(struct grammar *grammar, enum space space, struct view name);
+enum name_kind { NAME_RULE, NAME_TYPE, NAME_MODE, NAME_LITERAL };
+uint32_t *model_name(struct grammar *grammar, enum name_kind kind, struct view name);
 
 /* These two add what they do not find. */
 uint32_t model_type(struct grammar *grammar, struct view name);
@@ -149,10 +149,10 @@ uint32_t model_mode(struct grammar *grammar, struct view name);
 PRINTF(5, 6)
 bool model_error(const struct grammar *grammar, uint32_t rule, uint32_t line, struct error *error,
                  const char *format, ...);
-bool model_is_too_intricate(const struct grammar *grammar, uint32_t rule, struct error *error);
+bool model_error_too_complex(const struct grammar *grammar, uint32_t rule, struct error *error);
 
 /* The terms that a term stands in: its parent, or else the references to its rule. */
-#define EACH_USER(grammar, term, user)                                                    \
+#define FOR_EACH_USER(grammar, term, user)                                                \
     for (uint32_t user = (term)->parent ? (term)->parent                                  \
                                         : (grammar)->rules[(term)->rule].first_reference; \
          user; (user) = (term)->parent ? 0 : (grammar)->terms[user].next_reference)
@@ -178,14 +178,14 @@ bool link_names(struct grammar *grammar, struct error *error);
 bool link_start(struct grammar *grammar, const char *name, struct error *error);
 
 /* Prices the lexer's rules or the others, and sorts each choice's parts by price. */
-bool price_rules(struct grammar *grammar, bool lexical, struct error *error);
+bool min_cost_compute(struct grammar *grammar, bool lexical, struct error *error);
 
 /* Works out `recurs` and `damping`. */
 void balance_rules(struct grammar *grammar);
 
 /* False too if that takes more work than is left. */
-bool derive_is_sentence(struct grammar *grammar, struct view text);
+bool parse_is_sentence(struct grammar *grammar, struct view text);
 
-void outlook_free(struct outlook *outlook);
+void first_sets_free(struct first_sets *first_sets);
 
 #endif

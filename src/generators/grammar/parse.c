@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { WORK_OF_RECORD = 4 }; /* beside 1 for a look at one, so that the limit bounds memory too */
+enum { WORK_PER_ENTRY = 4 }; /* beside 1 for a look at one, so that the limit bounds memory too */
 
 /* A term that is expected from one symbol on. */
 struct call {
@@ -38,7 +38,7 @@ struct symbol {
         uint32_t count; \
     }
 #define PUSH(self, list, ...)                                                      \
-    ((self)->grammar->work += WORK_OF_RECORD,                                      \
+    ((self)->grammar->work += WORK_PER_ENTRY,                                      \
      (list).items = memory_grow((list).items, (list).count, sizeof *(list).items), \
      (list).items[(list).count] = (__VA_ARGS__), (list).count++)
 
@@ -58,12 +58,12 @@ struct parser {
     struct choices *choices;
 };
 
-static bool is_exhausted(const struct parser *self)
+static bool is_out_of_work(const struct parser *self)
 {
     return self->grammar->work > MAX_WORK;
 }
 
-static bool fail_at(const struct parser *self, size_t offset, size_t size, const char *complaint,
+static bool fail_at(const struct parser *self, size_t offset, size_t size, const char *message,
                     struct error *error)
 {
     size_t line = 1;
@@ -74,7 +74,7 @@ static bool fail_at(const struct parser *self, size_t offset, size_t size, const
     }
     struct text shown = {0};
     text_quote(&shown, self->text.data + offset, MIN(MIN(size, 30), self->text.size - offset));
-    error_set(error, "line %zu, column %zu: %s%s", line, column, complaint, size ? shown.data : "");
+    error_set(error, "line %zu, column %zu: %s%s", line, column, message, size ? shown.data : "");
     text_free(&shown);
     return false;
 }
@@ -83,22 +83,22 @@ static bool read_symbols(struct parser *self, struct error *error)
 {
     struct grammar *grammar = self->grammar;
     struct modes modes = {0};
-    struct reading reading = {0};
+    struct lexed_token lexed = {0};
     for (uint32_t i = 0; !grammar->has_lexer && i < self->text.size; i++)
         PUSH(self, self->symbols, (struct symbol){(uint8_t)self->text.data[i], i, i + 1});
-    while (grammar->has_lexer && !is_exhausted(self)) {
+    while (grammar->has_lexer && !is_out_of_work(self)) {
         lexer_trim(grammar->lexer);
-        bool is_read = tokens_read(grammar, &modes, self->text, true, &reading);
-        if (is_exhausted(self))
+        bool is_read = tokens_read(grammar, &modes, self->text, true, &lexed);
+        if (is_out_of_work(self))
             break;
         if (!is_read)
-            return reading.end < self->text.size
-                       ? fail_at(self, reading.end, 10, "no token matches ", error)
-                       : fail_at(self, reading.start, 10, "the file ends inside ", error);
-        if (!reading.type)
+            return lexed.end < self->text.size
+                       ? fail_at(self, lexed.end, 10, "no token matches ", error)
+                       : fail_at(self, lexed.start, 10, "the file ends inside ", error);
+        if (!lexed.type)
             break;
         PUSH(self, self->symbols,
-             (struct symbol){reading.type, (uint32_t)reading.start, (uint32_t)reading.end});
+             (struct symbol){lexed.type, (uint32_t)lexed.start, (uint32_t)lexed.end});
     }
     return true;
 }
@@ -143,7 +143,7 @@ static uint32_t call_term(struct parser *self, uint32_t term)
     *last = PUSH(self, self->calls, (struct call){term, self->at, .stamps = self->stamps.count});
     for (uint32_t dot = 0; dot <= last_dot(&self->grammar->terms[term]); dot++) {
         PUSH(self, self->stamps, 0);
-        self->grammar->work -= WORK_OF_RECORD - 1;
+        self->grammar->work -= WORK_PER_ENTRY - 1;
     }
     add_item(self, (struct item){*last});
     return *last;
@@ -151,7 +151,7 @@ static uint32_t call_term(struct parser *self, uint32_t term)
 
 static void predict(struct parser *self, uint32_t item, uint32_t term)
 {
-    if (!self->grammar->outlook->can_be_empty[term] && !(self->starts && self->starts[term]))
+    if (!self->grammar->first_sets->is_nullable[term] && !(self->starts && self->starts[term]))
         return;
     uint32_t number = call_term(self, term);
     struct call *call = &self->calls.items[number];
@@ -192,7 +192,7 @@ static void process(struct parser *self, uint32_t item)
         scan(self, item, (uint8_t)term->text.data[dot]);
     } else if (term->kind == TERM_TOKEN && self->grammar->types[term->target].first_lexeme) {
         scan(self, item, term->target);
-    } else if (term->kind == TERM_TOKEN || term->kind == TERM_END) {
+    } else if (term->kind == TERM_TOKEN || term->kind == TERM_EOF) {
         if (term->kind == TERM_TOKEN || self->at == self->symbols.count)
             advance(self, item, 0);
     } else if (term->kind == TERM_SEQUENCE) {
@@ -212,11 +212,11 @@ static bool recognise(struct parser *self, struct error *error)
         bool is_at_end = self->at == self->symbols.count;
         struct symbol next = is_at_end ? (struct symbol){0, (uint32_t)self->text.size}
                                        : self->symbols.items[self->at];
-        self->starts = is_at_end ? NULL : outlook_starts(grammar, next.kind);
+        self->starts = is_at_end ? NULL : first_sets_starting_with(grammar, next.kind);
         self->scanned.count = 0;
-        while (item < self->items.count && !is_exhausted(self))
+        while (item < self->items.count && !is_out_of_work(self))
             process(self, item++);
-        if (is_exhausted(self))
+        if (is_out_of_work(self))
             return fail_at(self, next.start, 0,
                            "the file is too long, or the grammar too ambiguous, to go on", error);
         if (is_at_end)
@@ -247,7 +247,7 @@ static bool write_match(struct parser *self, uint32_t item, unsigned height)
     const struct term *term = term_of(self, item);
     const struct item *items = self->items.items;
     uint32_t base = self->scanned.count;
-    if (height > MAX_HEIGHT || is_exhausted(self))
+    if (height > MAX_HEIGHT || is_out_of_work(self))
         return false;
     if (term->kind == TERM_TOKEN)
         write_token(self, term, items[item].child);
@@ -281,7 +281,7 @@ static bool parse(struct grammar *grammar, struct view text, struct choices *cho
 {
     struct parser self = {grammar, text, .choices = choices};
     self.last_calls = memory_zeroed(grammar->term_count, sizeof *self.last_calls);
-    outlook_of(grammar);
+    first_sets_of(grammar);
     PUSH(&self, self.calls, (struct call){0});
     PUSH(&self, self.items, (struct item){0});
     PUSH(&self, self.waiters, (struct waiter){0});
@@ -305,13 +305,13 @@ bool grammar_derive(struct grammar *grammar, struct view text, struct choices *c
     grammar->work = 0;
     /* A byte-order mark stays only where the grammar has a place for it. */
     if (grammar->has_lexer && view_starts_with(text, UTF8_BYTE_ORDER_MARK) &&
-        !derive_is_sentence(grammar, text))
+        !parse_is_sentence(grammar, text))
         text = view_skip(text, strlen(UTF8_BYTE_ORDER_MARK));
     grammar->work = 0;
     return parse(grammar, text, choices, error);
 }
 
-bool derive_is_sentence(struct grammar *grammar, struct view text)
+bool parse_is_sentence(struct grammar *grammar, struct view text)
 {
     struct error ignored;
     return parse(grammar, text, NULL, &ignored);

@@ -40,7 +40,7 @@ void scanner_fail(struct scanner *scanner, const char *format, ...)
     fail_at(scanner, scanner->line, message);
 }
 
-void scanner_miss(struct scanner *scanner, const char *expected)
+void scanner_fail_expected(struct scanner *scanner, const char *expected)
 {
     enum { SHOWN = 20 };
     int size = 0;
@@ -100,13 +100,13 @@ bool scanner_take(struct scanner *scanner, const char *mark)
     return true;
 }
 
-void scanner_need(struct scanner *scanner, const char *mark)
+void scanner_expect(struct scanner *scanner, const char *mark)
 {
     char quoted[8];
     if (scanner_take(scanner, mark))
         return;
     snprintf(quoted, sizeof quoted, "'%s'", mark);
-    scanner_miss(scanner, quoted);
+    scanner_fail_expected(scanner, quoted);
 }
 
 static struct view name_ahead(const struct scanner *scanner)
@@ -127,10 +127,10 @@ struct view scanner_take_name(struct scanner *scanner)
     return name;
 }
 
-struct view scanner_need_name(struct scanner *scanner)
+struct view scanner_expect_name(struct scanner *scanner)
 {
     if (!name_ahead(scanner).size)
-        scanner_miss(scanner, "a name");
+        scanner_fail_expected(scanner, "a name");
     return scanner_take_name(scanner);
 }
 
@@ -182,7 +182,7 @@ static struct view take_braced(struct scanner *scanner)
     const char *start = scanner->rest.data;
     const char *end = memchr(start, '}', MIN(scanner->rest.size, LONGEST));
     if (peek(scanner, 0) != '{' || !end) {
-        scanner_miss(scanner, "{...} in the escape");
+        scanner_fail_expected(scanner, "{...} in the escape");
         return view_of("");
     }
     advance(scanner, (size_t)(end - start) + 1);
@@ -270,7 +270,7 @@ static void take_property(struct scanner *scanner, struct charset *set)
     if (!charset_add_property(&named, name))
         scanner_fail(scanner, "the Unicode property %.*s is unknown here; write it as ranges",
                      VIEW_BRIEFLY(name));
-    charset_settle(&named, false, is_negated);
+    charset_normalise(&named, false, is_negated);
     charset_add_all(set, &named);
     charset_free(&named);
 }

@@ -19,15 +19,15 @@ struct scanner scanner_start(struct view text, const char *path, struct error *e
 PRINTF(2, 3) void scanner_fail(struct scanner *scanner, const char *format, ...);
 
 /* Fails with "expected ...", and shows what stands there. */
-void scanner_miss(struct scanner *scanner, const char *expected);
+void scanner_fail_expected(struct scanner *scanner, const char *expected);
 
 bool scanner_sees(const struct scanner *scanner, const char *mark);
 bool scanner_take(struct scanner *scanner, const char *mark);
-void scanner_need(struct scanner *scanner, const char *mark);
+void scanner_expect(struct scanner *scanner, const char *mark);
 
 /* A name or a number. It is empty if there is none. */
 struct view scanner_take_name(struct scanner *scanner);
-struct view scanner_need_name(struct scanner *scanner);
+struct view scanner_expect_name(struct scanner *scanner);
 bool scanner_take_keyword(struct scanner *scanner, const char *keyword);
 
 /* Passes over code in brackets, which nest. */

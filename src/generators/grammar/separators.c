@@ -2,32 +2,32 @@
 
 #include "generators/grammar/lexer.h"
 
-static bool add(struct seam *seam, uint32_t state)
+static bool add_open_match(struct separators *self, uint32_t state)
 {
-    for (size_t i = 0; i < seam->count; i++)
-        state = seam->states[i] == state ? 0 : state;
-    if (state && seam->count == SEAM_STATES)
+    for (size_t i = 0; i < self->count; i++)
+        state = self->states[i] == state ? 0 : state;
+    if (state && self->count == MAX_OPEN_MATCHES)
         return false;
     if (state)
-        seam->states[seam->count++] = state;
+        self->states[self->count++] = state;
     return true;
 }
 
 /* Fails if an earlier match would take in some of the text. */
-static bool feed(struct seam *seam, struct lexer *lexer, struct view text)
+static bool feed(struct separators *self, struct lexer *lexer, struct view text)
 {
-    struct seam after = {0};
-    for (size_t i = 0; i < seam->count; i++) {
-        struct match match = lexer_match(lexer, seam->states[i], text, false);
+    struct separators after = {0};
+    for (size_t i = 0; i < self->count; i++) {
+        struct match match = lexer_match(lexer, self->states[i], text, false);
         if (match.size)
             return false;
-        add(&after, match.state);
+        add_open_match(&after, match.state);
     }
-    *seam = after;
+    *self = after;
     return true;
 }
 
-struct joint {
+struct next_token {
     struct lexer *lexer;
     uint32_t mode;
     struct view token;
@@ -35,19 +35,20 @@ struct joint {
 };
 
 /* A clean joint leaves no earlier match open, as `/` before `*` would. */
-static bool try_separator(struct seam *seam, const struct joint *joint, struct view separator,
-                          bool must_be_clean)
+static bool try_separator(struct separators *self, const struct next_token *next,
+                          struct view separator, bool must_close_all)
 {
-    struct lexer *lexer = joint->lexer;
-    struct seam after = *seam;
+    struct lexer *lexer = next->lexer;
+    struct separators after = *self;
     if (separator.size &&
         (!feed(&after, lexer, separator) ||
-         !add(&after, lexer_match(lexer, lexer_start(lexer, joint->mode), separator, false).state)))
+         !add_open_match(
+             &after, lexer_match(lexer, lexer_start(lexer, next->mode), separator, false).state)))
         return false;
-    if (!feed(&after, lexer, joint->token) || (must_be_clean && after.count) ||
-        !add(&after, joint->state))
+    if (!feed(&after, lexer, next->token) || (must_close_all && after.count) ||
+        !add_open_match(&after, next->state))
         return false;
-    *seam = after;
+    *self = after;
     return true;
 }
 
@@ -63,31 +64,31 @@ static bool is_word(struct view token)
 }
 
 /* Two words get a space even where they need none, as a real lexer may differ from its grammar. */
-bool seam_join(struct seam *seam, struct grammar *grammar, uint32_t mode, struct view token,
-               uint32_t state, struct view *separator)
+bool separators_choose(struct separators *self, struct grammar *grammar, uint32_t mode,
+                       struct view token, uint32_t state, struct view *separator)
 {
     const struct mode *own = &grammar->modes[mode];
-    const struct joint joint = {grammar->lexer, mode, token, state};
-    bool is_wordy = is_word(token);
+    const struct next_token next = {grammar->lexer, mode, token, state};
+    bool is_a_word = is_word(token);
     bool has_space = own->separator_count && view_is(text_view(&own->separators[0]), " ");
-    size_t place_of_none = has_space && is_wordy && seam->is_after_word;
-    bool is_joined = false;
-    for (int pass = 0; pass < 2 && !is_joined; pass++) {
+    size_t turn_of_empty = has_space && is_a_word && self->is_after_word;
+    bool is_separated = false;
+    for (int pass = 0; pass < 2 && !is_separated; pass++) {
         size_t last = pass ? own->separator_count : has_space;
-        for (size_t i = 0; i <= last && !is_joined; i++) {
-            *separator = i == place_of_none ? view_of("")
-                                            : text_view(&own->separators[i - (i > place_of_none)]);
-            is_joined = try_separator(seam, &joint, *separator, !pass);
+        for (size_t i = 0; i <= last && !is_separated; i++) {
+            *separator = i == turn_of_empty ? view_of("")
+                                            : text_view(&own->separators[i - (i > turn_of_empty)]);
+            is_separated = try_separator(self, &next, *separator, !pass);
         }
     }
-    if (!is_joined) {
+    if (!is_separated) {
         /* A grammar that spells out its blanks mostly allows one between two words. */
-        bool may_part =
-            is_wordy && seam->is_after_word &&
-            lexer_match(joint.lexer, lexer_start(joint.lexer, mode), view_of(" "), false).size;
-        *separator = view_of(has_space || may_part ? " " : "");
-        *seam = (struct seam){{state}, state != 0};
+        bool may_add_space =
+            is_a_word && self->is_after_word &&
+            lexer_match(next.lexer, lexer_start(next.lexer, mode), view_of(" "), false).size;
+        *separator = view_of(has_space || may_add_space ? " " : "");
+        *self = (struct separators){{state}, state != 0};
     }
-    seam->is_after_word = is_wordy;
-    return is_joined;
+    self->is_after_word = is_a_word;
+    return is_separated;
 }

@@ -5,18 +5,18 @@
 
 #include "generators/grammar/model.h"
 
-enum { SEAM_STATES = 8 };
+enum { MAX_OPEN_MATCHES = 8 };
 
 /* The zero value is the start of a text. */
-struct seam {
-    uint32_t states[SEAM_STATES];
+struct separators {
+    uint32_t states[MAX_OPEN_MATCHES];
     size_t count;
     bool is_after_word;
 };
 
 /* `mode` is the lexer's before the token, and `state` is as in its match. Fails if nothing keeps
  * the token apart, and then goes on as if the text started with it. */
-bool seam_join(struct seam *seam, struct grammar *grammar, uint32_t mode, struct view token,
-               uint32_t state, struct view *separator);
+bool separators_choose(struct separators *self, struct grammar *grammar, uint32_t mode,
+                       struct view token, uint32_t state, struct view *separator);
 
 #endif

@@ -1,29 +1,29 @@
-/* Spells tokens. Each attempt follows a lexer's rule at random, and the lexer then judges it. */
+#include "generators/grammar/token_text.h"
+
 #include "base/utf8.h"
 #include "generators/grammar/lexer.h"
-#include "generators/grammar/tokens.h"
 
 enum {
     TRIES = 8,
     TRIES_FOR_SIMPLEST = 24,
-    MOST_STEPS = 4 * LONGEST_SPELT,
-    DEPTH_TO_WIND_UP = 40,
-    LONGEST_DETOUR = 6,
+    MAX_STEPS_IN_TOKEN = 4 * TOKEN_TEXT_MAX,
+    DEPTH_TO_FINISH = 40,
+    MAX_MODE_CHANGES = 6,
     /* One token in so many ... */
-    ONE_WILD_IN = 12, /* has any characters of its sets, and not only printable ASCII */
-    ONE_ECHO_IN = 4,  /* repeats an earlier one */
-    ONE_WORD_IN = 4,  /* is a word, or has one for a loop's rounds */
+    ONE_UNUSUAL_IN = 12, /* has any characters of its sets, and not only printable ASCII */
+    ONE_REPEAT_IN = 4,   /* repeats an earlier one */
+    ONE_WORD_IN = 4,     /* is a word, or has one for a loop's rounds */
 };
 
-static void put(struct speller *self, struct view text)
+static void put(struct token_text *self, struct view text)
 {
-    self->is_spoilt |= text.size > sizeof self->text - self->size;
-    if (!self->is_spoilt && text.size)
+    self->has_failed |= text.size > sizeof self->text - self->size;
+    if (!self->has_failed && text.size)
         memcpy(self->text + self->size, text.data, text.size);
-    self->size += self->is_spoilt ? 0 : text.size;
+    self->size += self->has_failed ? 0 : text.size;
 }
 
-static struct view any_word(const struct speller *self)
+static struct view any_word(const struct token_text *self)
 {
     return self->words->words[rng_below(self->rng, (uint32_t)self->words->count)];
 }
@@ -37,96 +37,99 @@ static uint32_t count_printable(struct interval interval)
     return lo < end ? end - lo : 0;
 }
 
-static uint32_t pick_character(struct speller *self, const struct charset *set, bool is_brief)
+static uint32_t pick_character(struct token_text *self, const struct charset *set, bool is_minimal)
 {
-    for (const char *plain = "a0"; is_brief && *plain; plain++)
+    for (const char *plain = "a0"; is_minimal && *plain; plain++)
         if (charset_has(set, (uint8_t)*plain))
             return (uint8_t)*plain;
     uint32_t printable = 0;
     for (size_t i = 0; i < set->count && set->items[i].lo <= '~'; i++)
         printable += count_printable(set->items[i]);
-    if (printable && (!self->is_wild || rng_below(self->rng, 2))) {
+    if (printable && (!self->is_unusual || rng_below(self->rng, 2))) {
         const struct interval *at = set->items;
-        uint32_t left = is_brief ? 0 : rng_below(self->rng, printable);
+        uint32_t left = is_minimal ? 0 : rng_below(self->rng, printable);
         for (; left >= count_printable(*at); at++)
             left -= count_printable(*at);
         return MAX(at->lo, ' ') + left;
     }
-    struct interval any = set->items[is_brief ? 0 : rng_below(self->rng, (uint32_t)set->count)];
-    uint32_t spread = MIN(any.hi - any.lo, (uint32_t)LAST_CHARACTER >> rng_below(self->rng, 16));
-    return any.lo + (is_brief ? 0 : rng_below(self->rng, spread + 1));
+    struct interval any = set->items[is_minimal ? 0 : rng_below(self->rng, (uint32_t)set->count)];
+    uint32_t range = MIN(any.hi - any.lo, (uint32_t)LAST_CHARACTER >> rng_below(self->rng, 16));
+    return any.lo + (is_minimal ? 0 : rng_below(self->rng, range + 1));
 }
 
-static void spell(struct speller *self, uint32_t number, unsigned depth);
+static void expand(struct token_text *self, uint32_t number, unsigned depth);
 
-static void spell_loop(struct speller *self, const struct term *term, unsigned depth, bool is_brief)
+static void expand_loop(struct token_text *self, const struct term *term, unsigned depth,
+                        bool is_minimal)
 {
-    unsigned rounds = !term->is_optional;
-    if (!is_brief && term->is_repeated && self->words && !rng_below(self->rng, ONE_WORD_IN)) {
+    unsigned iterations = !term->is_optional;
+    if (!is_minimal && term->is_repeated && self->words && !rng_below(self->rng, ONE_WORD_IN)) {
         put(self, any_word(self));
         return;
     }
-    if (!is_brief)
-        rounds += term->is_repeated ? rng_geometric(self->rng, rng_below(self->rng, 8) ? 1 : 3) - 1
-                                    : rng_below(self->rng, 2);
-    while (rounds--)
-        spell(self, term->parts[0], depth + 1);
+    if (!is_minimal)
+        iterations += term->is_repeated
+                          ? rng_geometric(self->rng, rng_below(self->rng, 8) ? 1 : 3) - 1
+                          : rng_below(self->rng, 2);
+    while (iterations--)
+        expand(self, term->parts[0], depth + 1);
 }
 
 /* The parts are in order of their awkwardness. */
-static uint32_t pick_part(const struct speller *self, const struct term *term)
+static uint32_t pick_part(const struct token_text *self, const struct term *term)
 {
     const struct term *terms = self->grammar->terms;
     uint32_t count = term->count;
     for (;;) {
         count = rng_below(self->rng, count) + 1;
-        if (self->is_wild || terms[term->parts[count - 1]].price.choices == term->price.choices)
+        if (self->is_unusual ||
+            terms[term->parts[count - 1]].min_cost.choices == term->min_cost.choices)
             return term->parts[count - 1];
         count--;
     }
 }
 
-static void spell(struct speller *self, uint32_t number, unsigned depth)
+static void expand(struct token_text *self, uint32_t number, unsigned depth)
 {
     const struct term *term = &self->grammar->terms[number];
-    bool is_brief = self->is_brief || depth > DEPTH_TO_WIND_UP;
+    bool is_minimal = self->is_minimal || depth > DEPTH_TO_FINISH;
     uint32_t character = 0;
     char bytes[4];
-    self->is_spoilt |= ++self->steps > MOST_STEPS || term->kind == TERM_END;
-    if (self->is_spoilt)
+    self->has_failed |= ++self->steps > MAX_STEPS_IN_TOKEN || term->kind == TERM_EOF;
+    if (self->has_failed)
         return;
     switch (term->kind) {
     case TERM_TEXT:
         put(self, term->text);
         break;
     case TERM_SET:
-        character = pick_character(self, &term->set, is_brief);
+        character = pick_character(self, &term->set, is_minimal);
         put(self, (struct view){bytes, utf8_encode(bytes, character)});
         break;
     case TERM_LOOP:
-        spell_loop(self, term, depth, is_brief);
+        expand_loop(self, term, depth, is_minimal);
         break;
     case TERM_CHOICE:
-        spell(self, is_brief ? term->parts[0] : pick_part(self, term), depth + 1);
+        expand(self, is_minimal ? term->parts[0] : pick_part(self, term), depth + 1);
         break;
     default:
-        for (uint32_t i = 0; i < model_count_parts(term) && !self->is_spoilt; i++)
-            spell(self, model_part(self->grammar, term, i), depth + 1);
+        for (uint32_t i = 0; i < model_count_parts(term) && !self->has_failed; i++)
+            expand(self, model_part(self->grammar, term, i), depth + 1);
     }
 }
 
 static uint32_t mode_after(struct modes modes, const struct lexeme *lexeme)
 {
-    modes_follow(&modes, lexeme);
+    modes_apply(&modes, lexeme);
     return modes_current(&modes);
 }
 
 /* One that leads straight to the goal, if there is one. In the goal, that is one that stays. */
-static const struct lexeme *pick_silent(const struct speller *self, const struct modes *modes,
+static const struct lexeme *pick_silent(const struct token_text *self, const struct modes *modes,
                                         uint32_t goal)
 {
     const struct mode *mode = &self->grammar->modes[modes_current(modes)];
-    const struct lexeme *away = NULL;
+    const struct lexeme *mode_change = NULL;
     uint32_t first = rng_below(self->rng, mode->silent_count);
     self->grammar->work += mode->silent_count;
     for (uint32_t i = 0; i < mode->silent_count; i++) {
@@ -135,43 +138,45 @@ static const struct lexeme *pick_silent(const struct speller *self, const struct
         if (mode_after(*modes, each) == goal &&
             (modes_current(modes) != goal || !each->command_count))
             return each;
-        away = !away && each->command_count ? each : away;
+        mode_change = !mode_change && each->command_count ? each : mode_change;
     }
-    return modes_current(modes) == goal ? NULL : away;
+    return modes_current(modes) == goal ? NULL : mode_change;
 }
 
-static void spell_detour(struct speller *self, uint32_t goal)
+static void put_silent_prefix(struct token_text *self, uint32_t goal)
 {
     struct modes modes = self->modes;
-    unsigned fillers = self->is_brief ? 0 : rng_geometric(self->rng, 2) - 1;
-    for (int hops = 0; modes_current(&modes) == goal ? fillers-- : hops++ < LONGEST_DETOUR;) {
+    unsigned extras = self->is_minimal ? 0 : rng_geometric(self->rng, 2) - 1;
+    for (int changes = 0;
+         modes_current(&modes) == goal ? extras-- : changes++ < MAX_MODE_CHANGES;) {
         const struct lexeme *silent = pick_silent(self, &modes, goal);
         if (!silent)
             return;
-        spell(self, silent->term, 0);
-        modes_follow(&modes, silent);
+        expand(self, silent->term, 0);
+        modes_apply(&modes, silent);
     }
 }
 
-struct view speller_try(struct speller *self, uint32_t lexeme, struct rng *rng, bool is_brief)
+struct view token_text_attempt(struct token_text *self, uint32_t lexeme, struct rng *rng,
+                               bool is_minimal)
 {
     const struct lexeme *wanted = &self->grammar->lexemes[lexeme];
     self->rng = rng;
-    self->is_brief = is_brief;
-    self->is_wild = !is_brief && !rng_below(rng, ONE_WILD_IN);
-    self->is_spoilt = false;
+    self->is_minimal = is_minimal;
+    self->is_unusual = !is_minimal && !rng_below(rng, ONE_UNUSUAL_IN);
+    self->has_failed = false;
     self->size = self->steps = 0;
-    if (self->grammar->has_detours && !wanted->is_skipped && !wanted->is_partial &&
+    if (self->grammar->has_silent_lexemes && !wanted->is_skipped && !wanted->is_partial &&
         !self->grammar->types[wanted->type].is_shadowed)
-        spell_detour(self, wanted->mode);
-    spell(self, wanted->term, 0);
+        put_silent_prefix(self, wanted->mode);
+    expand(self, wanted->term, 0);
     self->grammar->work += self->steps;
-    return (struct view){self->text, self->is_spoilt ? 0 : self->size};
+    return (struct view){self->text, self->has_failed ? 0 : self->size};
 }
 
 /* ---- The language ---- */
 
-static bool reads_alone(const struct speller *self, struct view text, struct modes *after)
+static bool matches_own_rule(const struct token_text *self, struct view text, struct modes *after)
 {
     struct grammar *grammar = self->grammar;
     for (uint32_t at = grammar->types[self->type].first_lexeme; at;
@@ -180,29 +185,29 @@ static bool reads_alone(const struct speller *self, struct view text, struct mod
             lexer_match(grammar->lexer, lexer_start_alone(grammar->lexer, at), text, false);
         grammar->work++;
         if (match.lexeme && match.size == text.size)
-            return modes_follow(after, &grammar->lexemes[at]);
+            return modes_apply(after, &grammar->lexemes[at]);
     }
     return false;
 }
 
-bool speller_reads(struct speller *self, struct view text, struct modes *after,
-                   struct reading *reading)
+bool token_text_lex(struct token_text *self, struct view text, struct modes *after,
+                    struct lexed_token *lexed)
 {
     *after = self->modes;
-    *reading = (struct reading){0};
+    *lexed = (struct lexed_token){0};
     if (self->grammar->types[self->type].is_shadowed)
-        return reads_alone(self, text, after);
-    return tokens_read(self->grammar, after, text, false, reading) && reading->type == self->type &&
-           !reading->start && reading->end == text.size;
+        return matches_own_rule(self, text, after);
+    return tokens_read(self->grammar, after, text, false, lexed) && lexed->type == self->type &&
+           !lexed->start && lexed->end == text.size;
 }
 
-static bool fits(struct speller *self, struct view text)
+static bool fits(struct token_text *self, struct view text)
 {
     return text.size <= self->longest &&
-           speller_reads(self, text, &(struct modes){0}, &(struct reading){0});
+           token_text_lex(self, text, &(struct modes){0}, &(struct lexed_token){0});
 }
 
-static struct view example_of(const struct speller *self)
+static struct view example_of(const struct token_text *self)
 {
     return text_view(&self->grammar->types[self->type].example);
 }
@@ -210,7 +215,7 @@ static struct view example_of(const struct speller *self)
 /* Where no text fits, the example has to stand in. */
 static bool has(struct language *language, struct view text)
 {
-    struct speller *self = (struct speller *)language;
+    struct token_text *self = (struct token_text *)language;
     if (fits(self, text))
         return true;
     struct view example = example_of(self);
@@ -218,7 +223,7 @@ static bool has(struct language *language, struct view text)
 }
 
 /* One of the current mode, or if there is none any other. */
-static uint32_t pick_lexeme(const struct speller *self, struct rng *rng)
+static uint32_t pick_lexeme(const struct token_text *self, struct rng *rng)
 {
     const struct lexeme *lexemes = self->grammar->lexemes;
     uint32_t picked[2] = {0};
@@ -232,44 +237,44 @@ static uint32_t pick_lexeme(const struct speller *self, struct rng *rng)
     return picked[counts[1] > 0];
 }
 
-static struct view make_simplest(struct speller *self)
+static struct view make_simplest(struct token_text *self)
 {
     struct rng rng = {0};
     if (fits(self, example_of(self)))
         return example_of(self);
     for (int tries = 0; tries < TRIES_FOR_SIMPLEST; tries++) {
-        struct view text = speller_try(self, pick_lexeme(self, &rng), &rng, tries < TRIES);
+        struct view text = token_text_attempt(self, pick_lexeme(self, &rng), &rng, tries < TRIES);
         if (fits(self, text))
             return text;
     }
     return example_of(self);
 }
 
-static bool runs_on(struct speller *self, struct view text)
+static bool absorbs_next_token(struct token_text *self, struct view text)
 {
     struct view sample = view_of("a;");
-    struct reading reading;
-    return speller_reads(self, text, &(struct modes){0}, &reading) &&
-           lexer_match(self->grammar->lexer, reading.state, sample, false).size == sample.size;
+    struct lexed_token lexed;
+    return token_text_lex(self, text, &(struct modes){0}, &lexed) &&
+           lexer_match(self->grammar->lexer, lexed.state, sample, false).size == sample.size;
 }
 
 /* Blanks that end in a line's comment would take in the next token, with nothing to stop them. */
-static bool is_needlessly_greedy(struct speller *self, struct view text)
+static bool is_needlessly_greedy(struct token_text *self, struct view text)
 {
     return !self->grammar->modes[modes_current(&self->modes)].separator_count &&
-           runs_on(self, text) && !runs_on(self, example_of(self));
+           absorbs_next_token(self, text) && !absorbs_next_token(self, example_of(self));
 }
 
 static struct view make(struct language *language, struct rng *rng)
 {
-    struct speller *self = (struct speller *)language;
+    struct token_text *self = (struct token_text *)language;
     if (!rng)
         return make_simplest(self);
     self->rng = rng;
-    if (!rng_below(rng, ONE_ECHO_IN)) {
-        size_t count = MIN(self->recalled_count, TOKENS_RECALLED);
+    if (!rng_below(rng, ONE_REPEAT_IN)) {
+        size_t count = MIN(self->recent_count, RECENT_TOKENS);
         for (size_t i = 0, first = rng_below(rng, (uint32_t)count); i < count; i++) {
-            const struct recalled *earlier = &self->recalled[(first + i) % count];
+            const struct recent *earlier = &self->recent[(first + i) % count];
             if (earlier->type == self->type && fits(self, earlier->text))
                 return earlier->text;
         }
@@ -280,25 +285,26 @@ static struct view make(struct language *language, struct rng *rng)
             return word;
     }
     for (int tries = 0; tries < TRIES; tries++) {
-        struct view text = speller_try(self, pick_lexeme(self, rng), rng, false);
-        if (!self->is_spoilt && fits(self, text) && !is_needlessly_greedy(self, text))
+        struct view text = token_text_attempt(self, pick_lexeme(self, rng), rng, false);
+        if (!self->has_failed && fits(self, text) && !is_needlessly_greedy(self, text))
             return text;
     }
     return make_simplest(self);
 }
 
 /* The large parts are left as they are, as this is done for each case. */
-void speller_init(struct speller *self, struct grammar *grammar, const struct dictionary *words)
+void token_text_init(struct token_text *self, struct grammar *grammar,
+                     const struct dictionary *words)
 {
     self->language = (struct language){has, make};
     self->grammar = grammar;
     self->words = words;
     self->modes = (struct modes){0};
     self->longest = SIZE_MAX;
-    self->recalled_count = 0;
+    self->recent_count = 0;
 }
 
-void speller_recall(struct speller *self, struct view text)
+void token_text_remember(struct token_text *self, struct view text)
 {
-    self->recalled[self->recalled_count++ % TOKENS_RECALLED] = (struct recalled){self->type, text};
+    self->recent[self->recent_count++ % RECENT_TOKENS] = (struct recent){self->type, text};
 }

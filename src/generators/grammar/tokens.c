@@ -1,12 +1,13 @@
 #include "generators/grammar/tokens.h"
 
 #include "generators/grammar/lexer.h"
+#include "generators/grammar/token_text.h"
 
-enum { MOST_EMPTY_LEXEMES = 8, TRIES_FOR_EXAMPLE = 32 };
+enum { MAX_EMPTY_LEXEMES = 8, TRIES_FOR_EXAMPLE = 32 };
 
 /* ---- Reading ---- */
 
-bool modes_follow(struct modes *modes, const struct lexeme *lexeme)
+bool modes_apply(struct modes *modes, const struct lexeme *lexeme)
 {
     for (size_t i = 0; i < lexeme->command_count; i++) {
         const struct mode_command *command = &lexeme->commands[i];
@@ -24,52 +25,51 @@ static bool are_same(const struct modes *one, const struct modes *other)
     return one->top == other->top && memcmp(one->stack, other->stack, one->top + 1U) == 0;
 }
 
-bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text, bool is_all,
-                 struct reading *reading)
+bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text, bool ends_input,
+                 struct lexed_token *lexed)
 {
     const struct modes first = *modes;
     bool is_inside = false;
-    *reading = (struct reading){0, reading->end, reading->end};
-    for (size_t empty = 0; empty < MOST_EMPTY_LEXEMES;) {
-        if (is_all && reading->end == text.size)
+    *lexed = (struct lexed_token){0, lexed->end, lexed->end};
+    for (size_t empty = 0; empty < MAX_EMPTY_LEXEMES;) {
+        if (ends_input && lexed->end == text.size)
             return !is_inside;
         uint32_t start = lexer_start(grammar->lexer, modes_current(modes));
         struct match match =
-            lexer_match(grammar->lexer, start, view_skip(text, reading->end), is_all);
+            lexer_match(grammar->lexer, start, view_skip(text, lexed->end), ends_input);
         const struct lexeme *lexeme = &grammar->lexemes[match.lexeme];
-        if (!match.lexeme || (!match.size && !lexeme->command_count) ||
-            !modes_follow(modes, lexeme))
+        if (!match.lexeme || (!match.size && !lexeme->command_count) || !modes_apply(modes, lexeme))
             return false;
         empty = match.size ? 0 : empty + 1;
-        reading->end += match.size;
+        lexed->end += match.size;
         is_inside = lexeme->is_partial;
         if (!lexeme->is_partial && !lexeme->is_skipped) {
-            reading->type = lexeme->type;
-            reading->state = match.state;
-            reading->is_loose |= !match.size;
+            lexed->type = lexeme->type;
+            lexed->state = match.state;
+            lexed->may_change |= !match.size;
             return true;
         }
-        reading->is_loose |= match.state != 0;
+        lexed->may_change |= match.state != 0;
         if (!lexeme->is_partial && are_same(modes, &first))
-            reading->start = reading->end;
+            lexed->start = lexed->end;
     }
     return false;
 }
 
 /* ---- Preparing ---- */
 
-static bool find_example(struct speller *speller, struct type *type)
+static bool find_example(struct token_text *token_text, struct token_type *type)
 {
-    const struct lexeme *lexemes = speller->grammar->lexemes;
+    const struct lexeme *lexemes = token_text->grammar->lexemes;
     struct rng rng = rng_seeded(type->origin);
     bool is_found = false;
     for (int tries = 0; !is_found && tries < TRIES_FOR_EXAMPLE; tries++) {
-        for (uint32_t at = type->first_lexeme; at && speller->grammar->work <= MAX_WORK;
+        for (uint32_t at = type->first_lexeme; at && token_text->grammar->work <= MAX_WORK;
              at = lexemes[at].next_of_type) {
-            speller->modes = (struct modes){1, {0, (uint8_t)lexemes[at].mode}};
-            struct view text = speller_try(speller, at, &rng, !tries);
-            if (speller->is_spoilt || (is_found && text.size >= type->example.size) ||
-                !speller_reads(speller, text, &(struct modes){0}, &(struct reading){0}))
+            token_text->modes = (struct modes){1, {0, (uint8_t)lexemes[at].mode}};
+            struct view text = token_text_attempt(token_text, at, &rng, !tries);
+            if (token_text->has_failed || (is_found && text.size >= type->example.size) ||
+                !token_text_lex(token_text, text, &(struct modes){0}, &(struct lexed_token){0}))
                 continue;
             type->example.size = 0;
             text_append(&type->example, text.data, text.size);
@@ -79,16 +79,16 @@ static bool find_example(struct speller *speller, struct type *type)
     return is_found;
 }
 
-static void prepare_type(struct speller *speller, struct type *type)
+static void prepare_type(struct token_text *token_text, struct token_type *type)
 {
-    const struct grammar *grammar = speller->grammar;
+    const struct grammar *grammar = token_text->grammar;
     const struct lexeme *first = &grammar->lexemes[type->first_lexeme];
     const struct term *term = &grammar->terms[first->term];
-    type->is_fixed = !type->first_lexeme ||
-                     (!first->next_of_type && term->kind == TERM_TEXT && !grammar->has_detours);
-    if (type->first_lexeme && !find_example(speller, type)) {
+    type->is_fixed = !type->first_lexeme || (!first->next_of_type && term->kind == TERM_TEXT &&
+                                             !grammar->has_silent_lexemes);
+    if (type->first_lexeme && !find_example(token_text, type)) {
         type->is_shadowed = true;
-        find_example(speller, type);
+        find_example(token_text, type);
     }
     if (type->is_fixed) {
         type->example.size = 0;
@@ -96,7 +96,7 @@ static void prepare_type(struct speller *speller, struct type *type)
     }
 }
 
-static void offer_separator(struct grammar *grammar, uint32_t number, struct view text)
+static void consider_separator(struct grammar *grammar, uint32_t number, struct view text)
 {
     struct mode *mode = &grammar->modes[number];
     struct match match =
@@ -109,32 +109,33 @@ static void offer_separator(struct grammar *grammar, uint32_t number, struct vie
         text_append(&mode->separators[mode->separator_count++], text.data, text.size);
 }
 
-static void find_separators(struct speller *speller, uint32_t number)
+static void find_separators(struct token_text *token_text, uint32_t number)
 {
     static const char *const blanks[] = {" ", "\n", "\t"};
-    struct grammar *grammar = speller->grammar;
+    struct grammar *grammar = token_text->grammar;
     const struct mode *mode = &grammar->modes[number];
     for (size_t i = 0; i < LENGTH(blanks); i++)
-        offer_separator(grammar, number, view_of(blanks[i]));
+        consider_separator(grammar, number, view_of(blanks[i]));
     for (size_t i = 0; i < mode->lexeme_count && grammar->work <= MAX_WORK; i++)
         if (grammar->lexemes[mode->lexemes[i]].is_skipped)
-            offer_separator(grammar, number,
-                            speller_try(speller, mode->lexemes[i], &(struct rng){0}, true));
+            consider_separator(
+                grammar, number,
+                token_text_attempt(token_text, mode->lexemes[i], &(struct rng){0}, true));
 }
 
 bool tokens_prepare(struct grammar *grammar, struct error *error)
 {
-    struct speller speller;
-    speller_init(&speller, grammar, NULL);
-    for (speller.type = 1; speller.type < grammar->type_count; speller.type++) {
-        struct type *type = &grammar->types[speller.type];
+    struct token_text token_text;
+    token_text_init(&token_text, grammar, NULL);
+    for (token_text.type = 1; token_text.type < grammar->type_count; token_text.type++) {
+        struct token_type *type = &grammar->types[token_text.type];
         lexer_trim(grammar->lexer);
-        prepare_type(&speller, type);
+        prepare_type(&token_text, type);
         if (grammar->work > MAX_WORK && type->first_lexeme)
-            return model_is_too_intricate(grammar, grammar->lexemes[type->first_lexeme].rule,
-                                          error);
+            return model_error_too_complex(grammar, grammar->lexemes[type->first_lexeme].rule,
+                                           error);
     }
     for (uint32_t mode = 0; mode < grammar->mode_count; mode++)
-        find_separators(&speller, mode);
+        find_separators(&token_text, mode);
     return true;
 }

@@ -11,7 +11,7 @@ enum { MAX_DEPTH = 5 };
 
 static bool must_be_leaf(const struct js *js)
 {
-    return js->expression_depth >= MAX_DEPTH || js_must_wind_up(js);
+    return js->expression_depth >= MAX_DEPTH || js_must_finish(js);
 }
 
 static const char *put_one_of(struct js *js, const char *words)
@@ -43,8 +43,8 @@ static void put_elements(struct js *js)
 static void put_member(struct js *js, size_t index)
 {
     static const char *const names[] = {"@[a valueOf 0]", "@[b toString 1]", "@[c toJSON \"x\"]"};
-    unsigned later = js->es5 ? 0 : 1;
-    size_t kind = WEIGHTED(js->c, 12, 2, 1, later, later, later);
+    unsigned modern = js->es5 ? 0 : 1;
+    size_t kind = WEIGHTED(js->c, 12, 2, 1, modern, modern, modern);
     bd_puts(js->out, kind == 1 ? "get " : kind == 2 ? "set " : "");
     js_expand(js, kind == 4 ? "[@K]" : kind == 5 ? "...@o" : names[index % LENGTH(names)]);
     if (kind == 0 || kind == 4)
@@ -125,9 +125,9 @@ enum js_type js_some_type(struct js *js)
     return (enum js_type)bd_weighted(js->c, weights, js->es5 ? JS_ANY + 1 : JS_TYPE_COUNT);
 }
 
-static void put_from_library(struct js *js, enum js_type type, bool later)
+static void put_from_library(struct js *js, enum js_type type, bool modern)
 {
-    struct js_patterns patterns = js_library(type, later);
+    struct js_patterns patterns = js_library(type, modern);
     js_expand(js, patterns.items[bd_choose(js->c, patterns.count)]);
 }
 
@@ -171,7 +171,7 @@ static void put_contextual(struct js *js)
 
 static void put_of_type(struct js *js, enum js_type type)
 {
-    enum { LITERAL, VARIABLE, ES5, LATER, ASSIGNMENT, CONDITIONAL, CONTEXTUAL };
+    enum { LITERAL, VARIABLE, ES5, MODERN, ASSIGNMENT, CONDITIONAL, CONTEXTUAL };
     const struct js_context *at = &js->context;
     /* Compound expressions thin out with depth, which keeps a program to about a kilobyte. */
     static const unsigned by_depth[MAX_DEPTH] = {0, 16, 4, 2, 1};
@@ -185,8 +185,8 @@ static void put_of_type(struct js *js, enum js_type type)
         js_literal(js, type);
     else if (kind == VARIABLE)
         js_put_variable(js, type, false);
-    else if (kind == ES5 || kind == LATER)
-        put_from_library(js, type, kind == LATER);
+    else if (kind == ES5 || kind == MODERN)
+        put_from_library(js, type, kind == MODERN);
     else if (kind == ASSIGNMENT)
         put_assignment(js, type);
     else if (kind == CONDITIONAL)

@@ -46,7 +46,7 @@ void js_put_variable(struct js *js, enum js_type type, bool to_assign)
             js_put_name(js, js->variables[i].number);
 }
 
-bool js_must_wind_up(const struct js *js)
+bool js_must_finish(const struct js *js)
 {
     return js->nodes >= MAX_NODES;
 }
@@ -56,7 +56,7 @@ bd_slice bd_js(bd_case *c, const bd_js_options *options)
     bd_js_options chosen = options ? *options : (bd_js_options){0};
     bd_buf *out = bd_buf_new(c);
     emit_begin(c, "js", VERSION);
-    if (option_is_paper(c, "bd_js", chosen.profile))
+    if (emit_check_paper(c, "bd_js", chosen.profile))
         js_paper(c, out, chosen.es5);
     else
         js_program(&(struct js){.c = c, .out = out, .es5 = chosen.es5});

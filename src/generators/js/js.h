@@ -79,7 +79,7 @@ struct js_patterns {
 };
 
 /* The operators and built-in calls that give a type: those of ES5, and the later ones. */
-struct js_patterns js_library(enum js_type type, bool later);
+struct js_patterns js_library(enum js_type type, bool modern);
 
 void js_program(struct js *js);
 void js_block(struct js *js);
@@ -99,7 +99,7 @@ void js_declare(struct js *js, unsigned number, enum js_type type, bool is_const
 size_t js_count_variables(const struct js *js, enum js_type type, bool to_assign);
 void js_put_variable(struct js *js, enum js_type type, bool to_assign);
 
-bool js_must_wind_up(const struct js *js);
+bool js_must_finish(const struct js *js);
 
 void js_paper(bd_case *c, bd_buf *out, bool es5);
 

@@ -32,7 +32,7 @@ static const char *const numbers[] = {
     "(@o.@k@[++ --])",
 };
 
-static const char *const later_numbers[] = {
+static const char *const modern_numbers[] = {
     "(@n ** @n)",
     "(@[0b101 0o17 1_000])",
     "Math.@[trunc sign cbrt clz32 fround log2 log10 log1p expm1 sinh acosh](@n)",
@@ -74,7 +74,7 @@ static const char *const strings[] = {
     "String(new @[Error TypeError RangeError SyntaxError](@s))",
 };
 
-static const char *const later_strings[] = {
+static const char *const modern_strings[] = {
     "`a${@x}b${@x}`",
     "String.raw`\\n${@x}`",
     "String.fromCodePoint(@[65 0xe9 0xd800 0x1f600 0x10ffff])",
@@ -107,7 +107,7 @@ static const char *const booleans[] = {
     "Object.@[isFrozen isSealed isExtensible](@o)",
 };
 
-static const char *const later_booleans[] = {
+static const char *const modern_booleans[] = {
     "Object.is(@x, @x)",
     "Number.@[isInteger isSafeInteger isNaN isFinite](@n)",
     "@s.@[includes startsWith endsWith](@s, @n)",
@@ -136,7 +136,7 @@ static const char *const arrays[] = {
     "Object.defineProperty(@a, @i, {get: @f, configurable: @b})",
 };
 
-static const char *const later_arrays[] = {
+static const char *const modern_arrays[] = {
     "[...@g]",
     "[...@s]",
     "[...@c]",
@@ -166,7 +166,7 @@ static const char *const objects[] = {
     "(@f.prototype || {})",
 };
 
-static const char *const later_objects[] = {
+static const char *const modern_objects[] = {
     "new (@C)(@A)",
     "Object.assign(@o, @x)",
     "Object.setPrototypeOf(@o, @o)",
@@ -187,7 +187,7 @@ static const char *const functions[] = {
     "(function r(end, n) { return n > 0 && n < 20 ? r(end, n - 1) + n : end; }).bind(null, @x)",
 };
 
-static const char *const later_functions[] = {
+static const char *const modern_functions[] = {
     "(@F)",
     "(@C)",
     "new Proxy(@f, {@[apply construct]: @f})",
@@ -199,7 +199,7 @@ static const char *const regexps[] = {
     "RegExp(@s)",
 };
 
-static const char *const later_regexps[] = {
+static const char *const modern_regexps[] = {
     "new RegExp(@r, \"@[y u s gy]\")",
     "(/\\p{@[L Lu Nd Script=Greek]}+|\\u{1f600}/u)",
 };
@@ -210,7 +210,7 @@ static const char *const dates[] = {
     "new Date(@n, @n, @n, @n)",
 };
 
-static const char *const later_dates[] = {
+static const char *const modern_dates[] = {
     "new Date(@d)",
 };
 
@@ -236,7 +236,7 @@ static const char *const anything[] = {
     "@[eval (0,eval)](\"var e = \" + JSON.stringify([@A]) + \"; e\")",
 };
 
-static const char *const later_anything[] = {
+static const char *const modern_anything[] = {
     "(@x ?? @x)",
     "(@x?.@k)",
     "(@o.@k?.(@A))",
@@ -295,27 +295,27 @@ static const char *const bigints[] = {
 };
 // clang-format on
 
-struct js_patterns js_library(enum js_type type, bool later)
+struct js_patterns js_library(enum js_type type, bool modern)
 {
 #define ALL(patterns)              \
     {                              \
         patterns, LENGTH(patterns) \
     }
     static const struct js_patterns library[JS_TYPE_COUNT][2] = {
-        [JS_NUMBER] = {ALL(numbers), ALL(later_numbers)},
-        [JS_STRING] = {ALL(strings), ALL(later_strings)},
-        [JS_BOOLEAN] = {ALL(booleans), ALL(later_booleans)},
-        [JS_ARRAY] = {ALL(arrays), ALL(later_arrays)},
-        [JS_OBJECT] = {ALL(objects), ALL(later_objects)},
-        [JS_FUNCTION] = {ALL(functions), ALL(later_functions)},
-        [JS_REGEXP] = {ALL(regexps), ALL(later_regexps)},
-        [JS_DATE] = {ALL(dates), ALL(later_dates)},
-        [JS_ANY] = {ALL(anything), ALL(later_anything)},
+        [JS_NUMBER] = {ALL(numbers), ALL(modern_numbers)},
+        [JS_STRING] = {ALL(strings), ALL(modern_strings)},
+        [JS_BOOLEAN] = {ALL(booleans), ALL(modern_booleans)},
+        [JS_ARRAY] = {ALL(arrays), ALL(modern_arrays)},
+        [JS_OBJECT] = {ALL(objects), ALL(modern_objects)},
+        [JS_FUNCTION] = {ALL(functions), ALL(modern_functions)},
+        [JS_REGEXP] = {ALL(regexps), ALL(modern_regexps)},
+        [JS_DATE] = {ALL(dates), ALL(modern_dates)},
+        [JS_ANY] = {ALL(anything), ALL(modern_anything)},
         [JS_COLLECTION][true] = ALL(collections),
         [JS_TYPED_ARRAY][true] = ALL(typed_arrays),
         [JS_ITERATOR][true] = ALL(iterators),
         [JS_PROMISE][true] = ALL(promises),
         [JS_BIGINT][true] = ALL(bigints),
     };
-    return library[type][later];
+    return library[type][modern];
 }

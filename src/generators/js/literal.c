@@ -4,7 +4,7 @@
 static void number(struct js *js)
 {
     // clang-format off
-    static const char *const edges[] = {
+    static const char *const boundaries[] = {
         "0", "-0", "-1", "0.5", "-0.5", "0.1", "1.5", "NaN", "Infinity", "-Infinity", "127", "128",
         "255", "256", "65535", "65536", "0x3fffffff", "0x40000000", "2147483647", "2147483648",
         "-2147483648", "-2147483649", "4294967294", "4294967295", "4294967296", "0xFFFFFFFFFFFF",
@@ -19,7 +19,7 @@ static void number(struct js *js)
     if (kind == 0)
         emit_number(js->out, bd_int(c, -2, 16));
     else if (kind == 1)
-        bd_puts(js->out, BD_PICK(c, edges));
+        bd_puts(js->out, BD_PICK(c, boundaries));
     else
         emit_number(js->out, bd_int64(c, -(INT64_C(1) << 33), INT64_C(1) << 33));
     bd_puts(js->out, ")");
@@ -42,7 +42,7 @@ static void escaped(bd_buf *out, bd_slice text)
 static void string(struct js *js)
 {
     // clang-format off
-    static const char *const edges[] = {
+    static const char *const boundaries[] = {
         "", "a", "abc", "aAbB", "aaaaaaaaaaaa", "a,b,,c", " a b ", "0", "-1", "1e3", "0x1F", "010",
         " 12.5px", "Infinity", "true", "\\u0000", "\\n", "\\t\\r\\v\\f\\b", "\\\\\\\"",
         "\\x7f\\xff", "éßİ", "ΑΣ", "日本", "\\u2028\\ufeff", "\\ud83d\\ude00", "\\ud800", "\\udc00a",
@@ -54,7 +54,7 @@ static void string(struct js *js)
     size_t kind = WEIGHTED(c, 6, 1, 1);
     bd_puts(js->out, "\"");
     if (kind == 0)
-        bd_puts(js->out, BD_PICK(c, edges));
+        bd_puts(js->out, BD_PICK(c, boundaries));
     else
         escaped(js->out, kind == 1 ? bd_word(c) : bd_string(c, "abcABC019 _.-", 0, 100));
     bd_puts(js->out, "\"");

@@ -8,14 +8,14 @@ static void statement(struct js *js, bool is_in_block);
 
 static bool must_be_simple(const struct js *js)
 {
-    return js->statement_depth >= MAX_DEPTH || js_must_wind_up(js);
+    return js->statement_depth >= MAX_DEPTH || js_must_finish(js);
 }
 
 static void statements(struct js *js, bool is_in_block)
 {
     size_t outer = js->context.variable_count;
     js->statement_depth++;
-    BD_REPEAT(js->c, 0, js->statement_depth > MAX_DEPTH || js_must_wind_up(js) ? 0 : 2) {
+    BD_REPEAT(js->c, 0, js->statement_depth > MAX_DEPTH || js_must_finish(js) ? 0 : 2) {
         bd_puts(js->out, " ");
         statement(js, is_in_block);
     }
@@ -43,8 +43,8 @@ static bool parameters(struct js *js, size_t min, size_t max)
     const char *separator = "";
     bool plain = true;
     BD_REPEAT(js->c, min, max) {
-        unsigned later = js->es5 ? 0 : 1;
-        size_t kind = WEIGHTED(js->c, 12, later, later, min < max ? later : 0);
+        unsigned modern = js->es5 ? 0 : 1;
+        size_t kind = WEIGHTED(js->c, 12, modern, modern, min < max ? modern : 0);
         bd_puts(js->out, separator);
         bd_puts(js->out, kind == 2 ? "{a: " : kind == 3 ? "..." : "");
         put_new_variable(js, kind == 3 ? JS_ARRAY : JS_ANY, false);
@@ -86,8 +86,8 @@ void js_function_rest(struct js *js, enum js_function_kind kind, size_t min_para
 static enum js_function_kind put_function_keyword(struct js *js, bool may_be_arrow)
 {
     static const char *const keywords[] = {"function ", "", "function* ", "async function "};
-    unsigned later = js->es5 ? 0 : 1;
-    size_t kind = WEIGHTED(js->c, 5, may_be_arrow ? 4 * later : 0, later, later);
+    unsigned modern = js->es5 ? 0 : 1;
+    size_t kind = WEIGHTED(js->c, 5, may_be_arrow ? 4 * modern : 0, modern, modern);
     bd_puts(js->out, keywords[kind]);
     return (enum js_function_kind)kind;
 }
@@ -132,7 +132,7 @@ void js_class(struct js *js)
                   : kind == 1
                       ? "class extends @[Object Error Function Boolean Map] {"
                       : "class extends @f { constructor(a) { super(a); this.x = new.target; }");
-    BD_REPEAT(js->c, 0, js_must_wind_up(js) ? 0 : 2) {
+    BD_REPEAT(js->c, 0, js_must_finish(js) ? 0 : 2) {
         bd_puts(js->out, " ");
         class_member(js);
     }

@@ -34,12 +34,12 @@ struct tag {
 
 static bd_slice word(const struct xml *xml)
 {
-    return vocabulary_draw(xml->c, &xml->vocabulary);
+    return emit_draw_word(xml->c, &xml->vocabulary);
 }
 
 static struct xml_name name(const struct xml *xml)
 {
-    return xml_name_of(xml->c, word(xml));
+    return xmltext_name(xml->c, word(xml));
 }
 
 static bool add_once(bd_slice *names, size_t *count, bd_slice added)
@@ -69,25 +69,25 @@ static void reference(const struct xml *xml, bd_buf *out)
 
 static void text_part(struct xml *xml, bd_buf *out, enum xml_context context)
 {
-    static const char *const oddities[] = {
+    static const char *const specials[] = {
         " ",  "",     "true", "false", "0.5",   "-1e9",   "NaN",       "1..2", "*",
         "/",  "a b",  "#id",  "a:b",   "é",     "日本語", "😀",         "\t\n", "2000-02-30",
         "[a", "%s%n", "\r\n", "]]>",   "a=1&b", "\"'<>&", "4294967296"};
     bd_case *c = xml->c;
     switch (WEIGHTED(c, 4, 3, 3, 2, 3)) {
     case 0:
-        xml_put_text(out, word(xml), context);
+        xmltext_put(out, word(xml), context);
         break;
     case 1:
         emit_number(out, bd_int64(c, INT64_MIN, INT64_MAX));
         break;
     case 2: {
-        const char *oddity = BD_PICK(c, oddities);
-        xml_put_text(out, (bd_slice){oddity, strlen(oddity)}, context);
+        const char *special = BD_PICK(c, specials);
+        xmltext_put(out, (bd_slice){special, strlen(special)}, context);
         break;
     }
     case 3:
-        xml_put_text(out, bd_string(c, NULL, 1, 300), context);
+        xmltext_put(out, bd_string(c, NULL, 1, 300), context);
         break;
     default:
         reference(xml, out);
@@ -102,10 +102,10 @@ static void text(struct xml *xml, bd_buf *out, enum xml_context context)
     if (kind == 0) {
         bd_slice value = word(xml);
         xml->values[xml->value_count++ % REMEMBERED_VALUES] = value;
-        xml_put_text(out, value, context);
+        xmltext_put(out, value, context);
     } else if (kind == 1) {
         int last = (int)MIN(xml->value_count, REMEMBERED_VALUES) - 1;
-        xml_put_text(out, xml->values[bd_int(xml->c, 0, last)], context);
+        xmltext_put(out, xml->values[bd_int(xml->c, 0, last)], context);
     } else if (kind == 2) {
         emit_number(out, bd_int(xml->c, -1, 10));
     } else {
@@ -118,27 +118,27 @@ static void wrapped_word(const struct xml *xml, const char *before, enum xml_con
                          const char *after)
 {
     bd_puts(xml->out, before);
-    xml_put_text(xml->out, word(xml), context);
+    xmltext_put(xml->out, word(xml), context);
     bd_puts(xml->out, after);
 }
 
-static void remark(const struct xml *xml)
+static void misc(const struct xml *xml)
 {
     size_t kind = bd_choose(xml->c, 3);
     if (kind == 0)
         bd_puts(xml->out, "\n  ");
     else
-        wrapped_word(xml, kind == 1 ? "<!--" : "<?pi ", XML_REMARK, kind == 1 ? "-->" : "?>");
+        wrapped_word(xml, kind == 1 ? "<!--" : "<?pi ", XML_COMMENT, kind == 1 ? "-->" : "?>");
 }
 
 /* ---- Tags ---- */
 
-static void put_declaration(const struct xml *xml, bd_slice prefix, bd_slice space)
+static void put_declaration(const struct xml *xml, bd_slice prefix, bd_slice uri)
 {
     bd_puts(xml->out, prefix.size ? " xmlns:" : " xmlns");
     emit_slice(xml->out, prefix);
     bd_puts(xml->out, "=\"");
-    xml_put_text(xml->out, space, XML_QUOTED);
+    xmltext_put(xml->out, uri, XML_QUOTED);
     bd_puts(xml->out, "\"");
 }
 
@@ -164,21 +164,21 @@ static void attribute(struct xml *xml, struct tag *tag)
     static const char *const quotes[] = {"\"", "'"};
     bd_case *c = xml->c;
     size_t kind = xml->paper ? 0 : WEIGHTED(c, 46, 2, 2);
-    struct xml_name its =
+    struct xml_name qname =
         kind == 2 ? (struct xml_name){SLICE("xml"), BD_PICK(c, reserved)} : name(xml);
     if (kind == 1)
-        its.prefix = other_prefix(c);
+        qname.prefix = other_prefix(c);
     const char *quote = xml->paper ? quotes[0] : BD_PICK(c, quotes);
     bd_buf *out = xml->discard;
-    if (add_once(tag->attributes, &tag->attribute_count, its.local)) {
+    if (add_once(tag->attributes, &tag->attribute_count, qname.local)) {
         out = xml->out;
-        declare(xml, tag, its.prefix);
+        declare(xml, tag, qname.prefix);
     }
     bd_puts(out, " ");
-    xml_put_name(out, its);
+    xmltext_put_name(out, qname);
     bd_puts(out, "=");
     bd_puts(out, quote);
-    if (kind == 2 && slice_equals(its.local, SLICE("space")))
+    if (kind == 2 && slice_equals(qname.local, SLICE("space")))
         bd_puts(out, "preserve");
     else if (kind == 2)
         bd_puts(out, "en");
@@ -191,23 +191,23 @@ static void attribute(struct xml *xml, struct tag *tag)
  */
 static struct xml_name open_tag(struct xml *xml, struct tag *tag, bool is_root)
 {
-    static const bd_slice spaces[] = {{"", 0}, {"urn:other", 9}};
-    struct xml_name its = is_root && xml->has_root ? xml->root : name(xml);
+    static const bd_slice uris[] = {{"", 0}, {"urn:other", 9}};
+    struct xml_name qname = is_root && xml->has_root ? xml->root : name(xml);
     size_t kind = xml->paper || is_root ? 0 : WEIGHTED(xml->c, 47, 1, 1, 1);
     if (is_root)
-        xml->root = its;
+        xml->root = qname;
     if (kind == 1)
-        its.prefix = other_prefix(xml->c);
-    else if (kind == 0 && !its.prefix.size && xml->root_namespace.size)
-        its.prefix = xml->root.prefix;
+        qname.prefix = other_prefix(xml->c);
+    else if (kind == 0 && !qname.prefix.size && xml->root_namespace.size)
+        qname.prefix = xml->root.prefix;
     bd_puts(xml->out, "<");
-    xml_put_name(xml->out, its);
-    if (is_root && xml->root_namespace.size && !slice_equals(its.prefix, SLICE("xml")))
-        put_declaration(xml, its.prefix, xml->root_namespace);
-    declare(xml, tag, its.prefix);
+    xmltext_put_name(xml->out, qname);
+    if (is_root && xml->root_namespace.size && !slice_equals(qname.prefix, SLICE("xml")))
+        put_declaration(xml, qname.prefix, xml->root_namespace);
+    declare(xml, tag, qname.prefix);
     if (kind == 2)
-        put_declaration(xml, SLICE(""), BD_PICK(xml->c, spaces));
-    return its;
+        put_declaration(xml, SLICE(""), BD_PICK(xml->c, uris));
+    return qname;
 }
 
 /* ---- Elements ---- */
@@ -234,7 +234,7 @@ static void mixed_node(struct xml *xml, unsigned depth, bool may_nest)
     else if (kind == 1)
         wrapped_word(xml, "<![CDATA[", XML_CDATA, "]]>");
     else if (kind == 2)
-        remark(xml);
+        misc(xml);
     else
         element(xml, depth + 1);
 }
@@ -260,7 +260,7 @@ static void element(struct xml *xml, unsigned depth)
     BD_SPAN(c);
     struct tag tag;
     tag.attribute_count = tag.prefix_count = 0;
-    struct xml_name its = open_tag(xml, &tag, depth == 0);
+    struct xml_name qname = open_tag(xml, &tag, depth == 0);
     /* Most vocabularies allow few attributes on an element, so the default leans to few. */
     BD_REPEAT(c, 0, xml->paper ? 2 : bd_chance(c, 0.2) ? MAX_ATTRIBUTES : 1)
         attribute(xml, &tag);
@@ -281,7 +281,7 @@ static void element(struct xml *xml, unsigned depth)
     else
         content(xml, depth, kind, may_nest);
     bd_puts(xml->out, "</");
-    xml_put_name(xml->out, its);
+    xmltext_put_name(xml->out, qname);
     bd_puts(xml->out, ">");
 }
 
@@ -328,10 +328,10 @@ static void prolog(struct xml *xml)
     if (bd_chance(c, 0.2))
         bd_puts(xml->out, BD_PICK(c, declarations));
     if (bd_chance(c, 0.05))
-        remark(xml);
+        misc(xml);
     if (bd_chance(c, 0.08)) {
         bd_puts(xml->out, "<!DOCTYPE ");
-        xml_put_name(xml->out, xml->root);
+        xmltext_put_name(xml->out, xml->root);
         bd_puts(xml->out, " [");
         BD_REPEAT(c, 0, 4)
             markup_declaration(xml);
@@ -349,9 +349,9 @@ static void take_root(struct xml *xml, const bd_xml_options *options)
     if (!options->root)
         return;
     bd_slice given = {options->root, strlen(options->root)};
-    xml->root = xml_name_of(xml->c, given);
+    xml->root = xmltext_name(xml->c, given);
     xml->has_root = true;
-    xml_put_name(xml->discard, xml->root);
+    xmltext_put_name(xml->discard, xml->root);
     if (!slice_equals(bd_buf_slice(xml->discard), given))
         bd_impl_misuse(xml->c, "bd_xml: the root \"%s\" is not an element's name", options->root);
 }
@@ -362,9 +362,9 @@ bd_slice bd_xml(bd_case *c, const bd_xml_options *options)
     struct xml xml = {.c = c,
                       .out = bd_buf_new(c),
                       .discard = bd_buf_new(c),
-                      .vocabulary = vocabulary_of(chosen.words),
-                      .paper = option_is_paper(c, "bd_xml", chosen.profile),
-                      .max_depth = option_depth(c, "bd_xml", chosen.max_depth)};
+                      .vocabulary = emit_vocabulary(chosen.words),
+                      .paper = emit_check_paper(c, "bd_xml", chosen.profile),
+                      .max_depth = emit_check_depth(c, "bd_xml", chosen.max_depth)};
     take_root(&xml, &chosen);
     emit_begin(c, "xml", VERSION);
     if (!xml.paper) {
@@ -375,6 +375,6 @@ bd_slice bd_xml(bd_case *c, const bd_xml_options *options)
     }
     element(&xml, 0);
     if (!xml.paper && bd_chance(c, 0.05))
-        remark(&xml);
+        misc(&xml);
     return emit_end(c, CALLER, "xml", xml.out);
 }

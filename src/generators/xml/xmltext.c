@@ -26,28 +26,28 @@ static bool continues_name(uint32_t c)
 /* What a byte is good for as it stands. Most words are plain, and a table shows that with no branch
  * for each byte. */
 enum { IN_TEXT = 1, IN_NAME = 2, STARTING_NAME = 4, LETTER = IN_TEXT | IN_NAME | STARTING_NAME };
-static const uint8_t uses[256] = {['a' ... 'z'] = LETTER,
-                                  ['A' ... 'Z'] = LETTER,
-                                  ['_'] = LETTER,
-                                  ['0' ... '9'] = IN_TEXT | IN_NAME,
-                                  ['.'] = IN_TEXT | IN_NAME,
-                                  ['-'] = IN_NAME,
-                                  [' '] = IN_TEXT,
-                                  [':'] = IN_TEXT,
-                                  ['/'] = IN_TEXT};
+static const uint8_t byte_flags[256] = {['a' ... 'z'] = LETTER,
+                                        ['A' ... 'Z'] = LETTER,
+                                        ['_'] = LETTER,
+                                        ['0' ... '9'] = IN_TEXT | IN_NAME,
+                                        ['.'] = IN_TEXT | IN_NAME,
+                                        ['-'] = IN_NAME,
+                                        [' '] = IN_TEXT,
+                                        [':'] = IN_TEXT,
+                                        ['/'] = IN_TEXT};
 
-static unsigned uses_of(bd_slice word)
+static unsigned common_flags(bd_slice word)
 {
     unsigned common = LETTER;
     for (size_t i = 0; i < word.size; i++)
-        common &= uses[(uint8_t)word.data[i]];
+        common &= byte_flags[(uint8_t)word.data[i]];
     return common;
 }
 
 static bool is_plain_name(bd_slice word)
 {
-    return word.size && uses_of(word) & IN_NAME && uses[(uint8_t)word.data[0]] & STARTING_NAME &&
-           !slice_equals(word, SLICE("xmlns"));
+    return word.size && common_flags(word) & IN_NAME &&
+           byte_flags[(uint8_t)word.data[0]] & STARTING_NAME && !slice_equals(word, SLICE("xmlns"));
 }
 
 static bd_slice clean_name(bd_case *c, bd_slice word)
@@ -72,7 +72,7 @@ static bd_slice clean_name(bd_case *c, bd_slice word)
                                                               : (bd_slice){room, name.size + 1};
 }
 
-struct xml_name xml_name_of(bd_case *c, bd_slice word)
+struct xml_name xmltext_name(bd_case *c, bd_slice word)
 {
     if (is_plain_name(word))
         return (struct xml_name){{"", 0}, word};
@@ -84,7 +84,7 @@ struct xml_name xml_name_of(bd_case *c, bd_slice word)
     return (struct xml_name){prefix, clean_name(c, (bd_slice){colon + 1, word.size - size - 1})};
 }
 
-void xml_put_name(bd_buf *out, struct xml_name name)
+void xmltext_put_name(bd_buf *out, struct xml_name name)
 {
     if (name.prefix.size) {
         emit_slice(out, name.prefix);
@@ -94,11 +94,11 @@ void xml_put_name(bd_buf *out, struct xml_name name)
 }
 
 /* NULL if the character stands for itself. */
-static const char *spelling(uint32_t c, enum xml_context context)
+static const char *escape_of(uint32_t c, enum xml_context context)
 {
     if ((c < ' ' && c != '\t' && c != '\n' && c != '\r') || c == 0xfffe || c == 0xffff)
         return "";
-    if (context == XML_REMARK)
+    if (context == XML_COMMENT)
         return c == '-' || c == '?' ? "_" : NULL;
     if (context == XML_CDATA)
         return c == '>' ? "]]><![CDATA[>" : NULL;
@@ -119,17 +119,17 @@ static const char *spelling(uint32_t c, enum xml_context context)
     return c == '"' ? "&quot;" : c == '\'' ? "&apos;" : c == '%' ? "&#37;" : NULL;
 }
 
-void xml_put_text(bd_buf *out, bd_slice text, enum xml_context context)
+void xmltext_put(bd_buf *out, bd_slice text, enum xml_context context)
 {
     size_t written = 0;
-    for (size_t at = uses_of(text) & IN_TEXT ? text.size : 0; at < text.size;) {
+    for (size_t at = common_flags(text) & IN_TEXT ? text.size : 0; at < text.size;) {
         uint32_t character = (uint8_t)text.data[at];
         if (character >= 'A' && character < 0x80) {
             at++;
             continue;
         }
         size_t size = utf8_decode(text.data + at, text.size - at, &character);
-        const char *instead = size ? spelling(character, context) : "";
+        const char *instead = size ? escape_of(character, context) : "";
         if (instead) {
             bd_write(out, text.data + written, at - written);
             bd_puts(out, instead);

@@ -10,17 +10,17 @@ struct xml_name {
 };
 
 /* Neither part is ever "xmlns". */
-struct xml_name xml_name_of(bd_case *c, bd_slice word);
-void xml_put_name(bd_buf *out, struct xml_name name);
+struct xml_name xmltext_name(bd_case *c, bd_slice word);
+void xmltext_put_name(bd_buf *out, struct xml_name name);
 
 enum xml_context {
     XML_CONTENT,
     XML_QUOTED, /* an attribute's value, or an entity's */
     XML_CDATA,
-    XML_REMARK, /* a comment, or a processing instruction */
+    XML_COMMENT, /* a comment, or a processing instruction */
 };
 
-void xml_put_text(bd_buf *out, bd_slice text, enum xml_context context);
+void xmltext_put(bd_buf *out, bd_slice text, enum xml_context context);
 
 static inline bool slice_equals(bd_slice a, bd_slice b)
 {

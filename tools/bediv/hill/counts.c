@@ -11,11 +11,11 @@
 #include <strings.h>
 
 #define DIGITS "0123456789"
-#define MOST_COUNTED 1e100 /* so that no sum overflows */
+#define MAX_COUNT 1e100 /* so that no sum overflows */
 
 struct reader {
     struct counts *counts;
-    struct layout layout;
+    struct dialect dialect;
     struct csv row;
     double total;
     size_t thousands; /* rows that read as one number too, such as 1,234 */
@@ -51,11 +51,11 @@ static bool make_plain(const char *cell, bool is_english, struct text *plain)
     const char *mark = NULL;
     for (size_t i = 0; i < LENGTH(marks) && !groups; i++)
         groups = count_groups(cell, mark = marks[i], &rest);
-    bool is_doubtful = groups == 1 && !*rest && strchr(",.", *mark);
-    if (is_doubtful && !is_english)
+    bool is_ambiguous = groups == 1 && !*rest && strchr(",.", *mark);
+    if (is_ambiguous && !is_english)
         return false;
     bool ends_well = !*rest || (strchr(",.", *rest) && *rest != *mark);
-    if (!groups || !ends_well || (is_doubtful && *mark == '.'))
+    if (!groups || !ends_well || (is_ambiguous && *mark == '.'))
         rest = cell;
     text_puts(plain, "");
     for (; *cell; cell++)
@@ -71,7 +71,7 @@ static bool add_count(struct reader *reader, size_t column, struct error *error)
     struct text plain = {0};
     double count = 0;
     bool is_clear =
-        make_plain(cell, reader->layout.delimiter == ',' && reader->layout.width > 1, &plain);
+        make_plain(cell, reader->dialect.delimiter == ',' && reader->dialect.width > 1, &plain);
     bool is_number =
         is_clear && !strpbrk(plain.data, "xX") && view_to_double(view_of(plain.data), &count);
     text_free(&plain);
@@ -81,7 +81,7 @@ static bool add_count(struct reader *reader, size_t column, struct error *error)
         return error_set(
             error, "'%s' could be thousands or a fraction; save the counts without separators",
             cell);
-    if (!is_number || !(fabs(count) <= MOST_COUNTED))
+    if (!is_number || !(fabs(count) <= MAX_COUNT))
         return error_set(error, "'%.60s' is not a count", cell);
     if (count < 0)
         return error_set(error, "the count %s is negative", cell);
@@ -100,42 +100,43 @@ static bool is_comment(const struct reader *reader)
     bool is_error_value =
         first[0] && strchr("NDVR", first[1]) && strpbrk(first, "/!?") && !strchr(first, ' ');
     return *first == '#' && !is_error_value &&
-           !csv_number(row, reader->layout.column, &(double){0});
+           !csv_number(row, reader->dialect.column, &(double){0});
 }
 
 static bool repeats_the_sum(const struct reader *reader, const char *name)
 {
     double count = reader->counts->items[reader->counts->count - 1];
-    bool is_so_named = !*name || strcasestr(name, "total") || strncasecmp(name, "sum", 3) == 0;
-    return is_so_named && reader->counts->count > 2 && count > 0 &&
+    bool is_named_total = !*name || strcasestr(name, "total") || strncasecmp(name, "sum", 3) == 0;
+    return is_named_total && reader->counts->count > 2 && count > 0 &&
            fabs(reader->total - 2 * count) <= 1e-9 * count;
 }
 
 static bool add_row(struct reader *reader, struct error *error)
 {
-    const struct layout *layout = &reader->layout;
+    const struct dialect *dialect = &reader->dialect;
     const struct csv *row = &reader->row;
     if (row->has_open_quote)
         return error_set(error, "a quote is never closed");
-    for (size_t i = 0; layout->is_one_row && i < row->count; i++)
+    for (size_t i = 0; dialect->is_one_row && i < row->count; i++)
         if (!add_count(reader, i, error))
             return false;
-    if (layout->is_one_row)
+    if (dialect->is_one_row)
         return true;
-    if (row->count > layout->width && (layout->has_heading || layout->column + 1 == layout->width))
+    if (row->count > dialect->width &&
+        (dialect->has_heading || dialect->column + 1 == dialect->width))
         return error_set(
             error, "it has %zu cells, and the table %zu; a cell that holds a '%c' needs quotes",
-            row->count, layout->width, layout->delimiter);
-    if (!add_count(reader, layout->column, error))
+            row->count, dialect->width, dialect->delimiter);
+    if (!add_count(reader, dialect->column, error))
         return false;
-    const char *name = csv_cell(row, layout->column == 0);
+    const char *name = csv_cell(row, dialect->column == 0);
     size_t index = reader->counts->count - 1;
     reader->names = memory_grow(reader->names, index, sizeof *reader->names);
     reader->names[index] =
-        (struct name){*name && layout->width == 2 ? hash_string(name, 0) : 0, row->line};
+        (struct name){*name && dialect->width == 2 ? hash_string(name, 0) : 0, row->line};
     reader->thousands += *name && strspn(name, DIGITS) == strlen(name) && strlen(name) <= 3 &&
-                         strspn(csv_cell(row, layout->column), DIGITS) == 3;
-    return layout->width == 1 || !repeats_the_sum(reader, name) ||
+                         strspn(csv_cell(row, dialect->column), DIGITS) == 3;
+    return dialect->width == 1 || !repeats_the_sum(reader, name) ||
            error_set(error,
                      "this looks like the total of the rows above, which is no species; remove it");
 }
@@ -150,17 +151,17 @@ static int by_hash(const void *a, const void *b)
 
 static bool check_names(struct reader *reader, struct error *error)
 {
-    const struct layout *layout = &reader->layout;
+    const struct dialect *dialect = &reader->dialect;
     struct name *names = reader->names;
     size_t count = reader->counts->count;
-    if (!names || layout->width != 2)
+    if (!names || dialect->width != 2)
         return true;
-    if (reader->thousands == count && strchr(", ", layout->delimiter) && !layout->has_heading)
+    if (reader->thousands == count && strchr(", ", dialect->delimiter) && !dialect->has_heading)
         return error_set(
             error,
             "line %zu: the separator could be between a name and a count, or inside one number; "
             "add the heading name,count, or remove the separators",
-            layout->first_line);
+            dialect->first_line);
     qsort(names, count, sizeof *names, by_hash);
     for (size_t i = 1; i < count; i++)
         if (names[i].hash && names[i].hash == names[i - 1].hash)
@@ -175,16 +176,16 @@ static bool check_names(struct reader *reader, struct error *error)
 bool counts_parse(struct counts *counts, struct view text, const char *column, struct error *error)
 {
     struct reader reader = {counts};
-    bool done = layout_find(&reader.layout, text, column, error);
-    reader.row = csv_start(text, reader.layout.delimiter);
+    bool done = dialect_find(&reader.dialect, text, column, error);
+    reader.row = csv_start(text, reader.dialect.delimiter);
     while (done && csv_next(&reader.row)) {
         if (is_comment(&reader))
             continue;
-        if (reader.row.line >= reader.layout.first_line)
+        if (reader.row.line >= reader.dialect.first_line)
             done = add_row(&reader, error) ||
                    error_set(error, "line %zu: %s", reader.row.line, error->message);
-        else if (!reader.layout.has_heading)
-            counts->doubtful_line = reader.row.line;
+        else if (!reader.dialect.has_heading)
+            counts->skipped_line = reader.row.line;
     }
     done = done && check_names(&reader, error);
     csv_free(&reader.row);

@@ -11,7 +11,7 @@ enum { COUNTS_MAX_FILE = 256 << 20 };
 struct counts {
     double *items; /* on the heap, whatever the result */
     size_t count;
-    size_t doubtful_line; /* one before the counts that was skipped, though no heading is known */
+    size_t skipped_line; /* one before the counts that was skipped, though no heading is known */
 };
 
 /* `column` is a heading, a number from 1, or NULL to find the counts. */

@@ -68,45 +68,46 @@ static size_t find_heading(const struct csv *row, const char *column)
 }
 
 /* `row` is the first with a numeric cell. */
-static bool guess_column(struct layout *layout, struct csv *row, struct error *error)
+static bool guess_column(struct dialect *dialect, struct csv *row, struct error *error)
 {
     size_t numeric = count_numeric(row);
-    size_t width = layout->width = row->count;
-    for (layout->column = width - 1; !is_numeric(csv_cell(row, layout->column));)
-        layout->column--;
+    size_t width = dialect->width = row->count;
+    for (dialect->column = width - 1; !is_numeric(csv_cell(row, dialect->column));)
+        dialect->column--;
     bool is_last = true;
     while (is_last && csv_next(row))
         is_last = is_comment(row);
-    layout->is_one_row = is_last && numeric == width && (width > 2 || layout->delimiter != ',');
-    if (numeric == 1 || layout->is_one_row || (width == 2 && !is_last))
+    dialect->is_one_row = is_last && numeric == width && (width > 2 || dialect->delimiter != ',');
+    if (numeric == 1 || dialect->is_one_row || (width == 2 && !is_last))
         return true;
     return error_set(error,
                      "line %zu has %zu numbers, and no heading says which is the count; "
                      "name it with --column, or put one count on each line",
-                     layout->first_line, numeric);
+                     dialect->first_line, numeric);
 }
 
-bool layout_find(struct layout *layout, struct view text, const char *column, struct error *error)
+bool dialect_find(struct dialect *dialect, struct view text, const char *column,
+                  struct error *error)
 {
     uint64_t number = 0;
     bool is_numbered = column && view_to_number(view_of(column), 10, &number) && number;
-    *layout = (struct layout){find_delimiter(text), NONE};
-    struct csv row = csv_start(text, layout->delimiter);
+    *dialect = (struct dialect){find_delimiter(text), NONE};
+    struct csv row = csv_start(text, dialect->delimiter);
     bool done = true;
-    while (done && layout->first_line == NONE && csv_next(&row)) {
+    while (done && dialect->first_line == NONE && csv_next(&row)) {
         size_t named = is_numbered ? NONE : find_heading(&row, column);
         if (named != NONE && (column || !count_numeric(&row))) {
-            *layout = (struct layout){row.delimiter, row.lines_read + 1, named, row.count, true};
-            layout->first_line = MAX(layout->first_line, row.line + 1);
+            *dialect = (struct dialect){row.delimiter, row.lines_read + 1, named, row.count, true};
+            dialect->first_line = MAX(dialect->first_line, row.line + 1);
         } else if (is_numbered && is_numeric(csv_cell(&row, number - 1))) {
-            *layout = (struct layout){row.delimiter, row.line, number - 1, row.count};
+            *dialect = (struct dialect){row.delimiter, row.line, number - 1, row.count};
         } else if (!column && count_numeric(&row)) {
-            layout->first_line = row.line;
-            done = guess_column(layout, &row, error);
+            dialect->first_line = row.line;
+            done = guess_column(dialect, &row, error);
         }
     }
     csv_free(&row);
-    if (layout->first_line != NONE)
+    if (dialect->first_line != NONE)
         return done;
     return column ? error_set(error, "it has no column '%s'%s", column,
                               is_numbered ? " of counts" : "")

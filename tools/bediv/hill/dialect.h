@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/view.h"
 
-struct layout {
+struct dialect {
     char delimiter;
     size_t first_line; /* of the counts */
     size_t column;
@@ -16,6 +16,7 @@ struct layout {
 };
 
 /* `column` is as for counts_parse. */
-bool layout_find(struct layout *layout, struct view text, const char *column, struct error *error);
+bool dialect_find(struct dialect *dialect, struct view text, const char *column,
+                  struct error *error);
 
 #endif

@@ -18,9 +18,9 @@ static bool add_number(const struct counts *counts, const char *order, struct te
 
 bool tool_hill(const struct call *call, struct error *error)
 {
-    static char *usual[] = {"0", "1", "2"};
+    static char *defaults[] = {"0", "1", "2"};
     const struct strings orders =
-        call->orders.count ? call->orders : (struct strings){usual, LENGTH(usual)};
+        call->orders.count ? call->orders : (struct strings){defaults, LENGTH(defaults)};
     const char *path = call->operands.items[0];
     struct text text = {0};
     struct text out = {0};
@@ -31,9 +31,9 @@ bool tool_hill(const struct call *call, struct error *error)
                  error_set(error, "%s: %s", path, error->message));
     for (size_t i = 0; done && i < orders.count; i++)
         done = add_number(&counts, orders.items[i], &out, error);
-    if (done && counts.doubtful_line)
+    if (done && counts.skipped_line)
         warning_print("%s: line %zu has no count, and is taken for a title or a heading", path,
-                      counts.doubtful_line);
+                      counts.skipped_line);
     out.size *= done;
     text_flush(&out, stdout);
     free(counts.items);

@@ -27,8 +27,9 @@ void html_text(struct text *out, const char *string)
 
 void html_fill(struct text *out, const char *markup, const char *const *strings)
 {
-    for (const char *hole; *strings && (hole = strstr(markup, "{}")); markup = hole + 2) {
-        text_append(out, markup, (size_t)(hole - markup));
+    for (const char *placeholder; *strings && (placeholder = strstr(markup, "{}"));
+         markup = placeholder + 2) {
+        text_append(out, markup, (size_t)(placeholder - markup));
         html_text(out, *strings++);
     }
     text_puts(out, markup);

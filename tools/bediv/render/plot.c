@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEFT = 52, RIGHT = PLOT_WIDTH - 20, TOP = 30, BOTTOM = PLOT_HEIGHT - 26, MOST_TICKS = 5 };
+enum { LEFT = 52, RIGHT = PLOT_WIDTH - 20, TOP = 30, BOTTOM = PLOT_HEIGHT - 26, MAX_TICKS = 5 };
 enum { LEGEND_LINE = 18, LEGEND_SAMPLE = 22, CHARACTER_WIDTH = 7 };
 
 /* Okabe and Ito's colours, which the colour-blind tell apart too. */
@@ -21,8 +21,8 @@ struct axis {
 
 static double round_step(double range)
 {
-    double unit = pow(10, floor(log10(range / MOST_TICKS)));
-    double needed = range / MOST_TICKS / unit;
+    double unit = pow(10, floor(log10(range / MAX_TICKS)));
+    double needed = range / MAX_TICKS / unit;
     return unit * (needed <= 1 ? 1 : needed <= 2 ? 2 : needed <= 5 ? 5 : 10);
 }
 
@@ -40,20 +40,20 @@ static struct axis y_axis_of(const struct plot *plot)
     if (plot->look == LOOK_CHANCE) {
         double high = ceil(log10(most));
         double low = fmin(floor(log10(least)), high - 1);
-        return (struct axis){low, high, ceil((high - low) / MOST_TICKS), true};
+        return (struct axis){low, high, ceil((high - low) / MAX_TICKS), true};
     }
     double step = round_step(most);
     return (struct axis){0, ceil(most / step) * step, step};
 }
 
-static double height_of(const struct axis *axis, double value)
+static double y_of(const struct axis *axis, double value)
 {
     double part =
         ((axis->is_logarithmic ? log10(value) : value) - axis->low) / (axis->high - axis->low);
     return BOTTOM - fmin(fmax(part, 0), 1) * (BOTTOM - TOP);
 }
 
-static double place_of(size_t point)
+static double x_of(size_t point)
 {
     return LEFT + (double)point * (RIGHT - LEFT) / (PLOT_POINTS - 1);
 }
@@ -64,7 +64,7 @@ static void draw_y_axis(const struct plot *plot, const struct axis *axis, struct
         double tick = axis->low + i * axis->step;
         if (tick > axis->high && axis->is_logarithmic)
             break;
-        double y = height_of(axis, axis->is_logarithmic ? pow(10, tick) : tick);
+        double y = y_of(axis, axis->is_logarithmic ? pow(10, tick) : tick);
         text_printf(out,
                     "<path d=\"M%d %.1fH%d\" stroke=\"currentColor\" opacity=\"%s\"/>"
                     "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\" opacity=\".75\">",
@@ -101,13 +101,13 @@ static void draw_x_axis(const struct plot *plot, struct text *out)
 static void add_path(const struct axis *axis, const double *values, bool goes_back,
                      struct text *out)
 {
-    bool is_down = goes_back;
+    bool has_started = goes_back;
     for (size_t n = 0; n < PLOT_POINTS; n++) {
         size_t i = goes_back ? PLOT_POINTS - 1 - n : n;
         if (!isnan(values[i]))
-            text_printf(out, "%c%.1f %.1f", is_down ? 'L' : 'M', place_of(i),
-                        height_of(axis, values[i]));
-        is_down |= !isnan(values[i]);
+            text_printf(out, "%c%.1f %.1f", has_started ? 'L' : 'M', x_of(i),
+                        y_of(axis, values[i]));
+        has_started |= !isnan(values[i]);
     }
 }
 
