@@ -1,4 +1,4 @@
-/* Small things that every file uses. */
+/* The standard types, small macros and exit statuses that every file uses. */
 #ifndef BEDIV_BASE_BASE_H
 #define BEDIV_BASE_BASE_H
 

@@ -1,3 +1,4 @@
+/* The monotonic clock. */
 #ifndef BEDIV_BASE_CLOCK_H
 #define BEDIV_BASE_CLOCK_H
 

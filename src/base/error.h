@@ -1,4 +1,5 @@
-/* Why bediv could not do its job. A function that can fail fills one in and returns false. */
+/* Error messages and warnings. A function that can fail fills in a struct error and returns false,
+ * and its callers may add to the message before one of them prints it. */
 #ifndef BEDIV_BASE_ERROR_H
 #define BEDIV_BASE_ERROR_H
 

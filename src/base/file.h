@@ -1,4 +1,5 @@
-/* Whole files and folders. Each error names the path and the system's reason. */
+/* Reads, writes and lists whole files and folders. Each error names the path and the system's
+ * reason. */
 #ifndef BEDIV_BASE_FILE_H
 #define BEDIV_BASE_FILE_H
 
@@ -18,7 +19,8 @@ bool file_read_text(const char *path, size_t limit, struct text *contents, struc
 /* Replaces a file in one step: a reader, or a crash, sees the old contents or the new. */
 bool file_write(const char *path, const void *data, size_t size, struct error *error);
 
-/* The same in pieces: write to the stream, and then finish. */
+/* The same in pieces. A draft is a hidden temporary file: write to its stream, and finishing
+ * renames it to `path`. */
 struct draft {
     const char *path;
     char *temporary;

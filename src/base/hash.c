@@ -16,8 +16,8 @@ static uint64_t xxh3(const void *data, size_t size)
     return XXH3_64bits(data, size);
 }
 
-/* The seed goes in afterwards, as XXH3's own seeding builds a 192-byte secret for each long input.
- */
+/* The seed is mixed in afterwards, as XXH3's own seeding would build a 192-byte secret for each
+ * long input. */
 uint64_t hash_bytes(const void *data, size_t size, uint64_t seed)
 {
     return rng_mix(xxh3(data, size) + rng_mix(seed));

@@ -1,4 +1,5 @@
-/* 64-bit hashes. They name stored things, so they are the same on every machine. */
+/* 64-bit hashes, by XXH3. They name things that are stored, so they must be the same on every
+ * machine. */
 #ifndef BEDIV_BASE_HASH_H
 #define BEDIV_BASE_HASH_H
 

@@ -1,5 +1,5 @@
-/* The host program may have set a locale in which a decimal point is a comma. Numbers in bediv's
- * files and displays are written between these two calls. */
+/* Switches this thread to the C locale and back. The host program may have set a locale in which a
+ * decimal point is a comma, so bediv reads and writes its numbers between these two calls. */
 #ifndef BEDIV_BASE_LOCALE_H
 #define BEDIV_BASE_LOCALE_H
 

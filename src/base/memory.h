@@ -9,7 +9,8 @@ void *memory_zeroed(size_t count, size_t size);
 void *memory_resize(void *block, size_t count, size_t size);
 void *memory_copy(const void *data, size_t size); /* a NUL follows the copy */
 
-/* Makes room for element `count` of an array that has only ever grown by one, through this call. */
+/* Makes room for element `count` of an array that has only ever grown by one, through this call. It
+ * doubles the array when `count` is a power of two, so no capacity need be stored. */
 void *memory_grow(void *array, size_t count, size_t size);
 
 /* Ends the process in that way, after a request for `size` bytes has failed. */

@@ -1,4 +1,4 @@
-/* Other programs. No shell is involved, so arguments stay as they are. */
+/* Runs other programs, and counts the cores. No shell is involved, so arguments need no quoting. */
 #ifndef BEDIV_BASE_PROCESS_H
 #define BEDIV_BASE_PROCESS_H
 
@@ -8,7 +8,7 @@
  * whether it ran and succeeded. */
 bool process_run(const char *const *arguments, const struct text *input, struct text *output);
 
-/* The same, but its errors are shown. */
+/* The same, but the program's standard error is shown and not discarded. */
 bool process_run_aloud(const char *const *arguments, const struct text *input, struct text *output);
 
 bool process_on_path(const char *program);

@@ -1,5 +1,5 @@
-/* Random numbers: SplitMix64. The state is one word, so a worker that dies never leaves half of it.
- */
+/* Random numbers, by SplitMix64. The state is one word, so a worker that dies never leaves it half
+ * updated. */
 #ifndef BEDIV_BASE_RNG_H
 #define BEDIV_BASE_RNG_H
 

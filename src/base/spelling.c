@@ -4,7 +4,8 @@
 
 enum { LONGEST = 40 };
 
-/* Edits of one letter, where swapping two neighbours is one edit too. */
+/* The number of letters to insert, delete or replace, where swapping two adjacent letters is one
+ * edit too. */
 static size_t edit_distance(struct view a, struct view b)
 {
     size_t cost[LONGEST + 1][LONGEST + 1];
@@ -31,7 +32,8 @@ struct spelling spelling_start(struct view typed)
     return (struct spelling){typed, NULL, SIZE_MAX};
 }
 
-/* A word that was cut short, or made longer, is nearer than its number of edits says. */
+/* Distances are doubled, so that a word that was cut short or made longer can rank between one edit
+ * and two. */
 void spelling_consider(struct spelling *spelling, const char *word)
 {
     enum { MIN_PREFIX = 5 };

@@ -1,4 +1,4 @@
-/* What standard output can show. */
+/* Finds what standard output can show, and writes styled text and progress bars for it. */
 #ifndef BEDIV_BASE_TERMINAL_H
 #define BEDIV_BASE_TERMINAL_H
 
@@ -9,7 +9,7 @@ struct terminal {
     bool is_coloured, is_unicode;
 };
 
-/* A terminal with fewer lines than that counts as a plain stream. */
+/* A terminal with fewer than `lines` rows counts as a plain stream. */
 struct terminal terminal_find(unsigned lines);
 
 enum style { STYLE_PLAIN = 0, STYLE_BOLD = 1, STYLE_DIM = 2, STYLE_RED = 31, STYLE_GREEN = 32 };

@@ -1,4 +1,4 @@
-/* Durations, sizes and counts as people write and read them. */
+/* Parses and formats durations, sizes and counts as people write them. */
 #ifndef BEDIV_BASE_UNITS_H
 #define BEDIV_BASE_UNITS_H
 

@@ -1,4 +1,4 @@
-/* A range of bytes that belong to someone else, and need not end in a NUL. */
+/* A string view: a range of bytes that it does not own, and that need not end in a NUL. */
 #ifndef BEDIV_BASE_VIEW_H
 #define BEDIV_BASE_VIEW_H
 

@@ -1,4 +1,5 @@
-/* For a loop that the compiler vectorises: a second copy in the widest vectors that serve well. */
+/* Compiles a function twice, for the baseline processor and for AVX2, and picks one at run time. It
+ * is for loops that the compiler vectorises. */
 #ifndef BEDIV_BASE_WIDE_H
 #define BEDIV_BASE_WIDE_H
 

@@ -29,7 +29,7 @@ void *arena_take_slow(struct arena *arena, size_t size, size_t alignment)
     if (size > SIZE_MAX / 4)
         return NULL;
     if (is_sanitized()) {
-        /* AddressSanitizer gives one byte for none, so that byte needs forbidding. */
+        /* AddressSanitizer allocates one byte when asked for none, so that byte is poisoned. */
         char *piece = add_block(arena, size, alignment);
         if (piece && !size)
             arena_poison(piece, 1);

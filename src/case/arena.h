@@ -1,4 +1,5 @@
-/* The memory of one case. It is private to the process, where LeakSanitizer can see it. */
+/* A bump allocator for the memory of one case, which is all released when the case ends. It comes
+ * from malloc and not from shared memory, so that LeakSanitizer follows the pointers in it. */
 #ifndef BEDIV_CASE_ARENA_H
 #define BEDIV_CASE_ARENA_H
 
@@ -32,8 +33,8 @@ static inline void *arena_take(struct arena *arena, size_t size)
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);
 
-/* Tell AddressSanitizer which bytes of a piece may be touched. The first returns false without it.
- */
+/* These tell AddressSanitizer which bytes of a piece may be touched. The first returns whether the
+ * program has that sanitizer. */
 bool arena_poison(const void *data, size_t size);
 void arena_unpoison(const void *data, size_t size);
 

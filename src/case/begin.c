@@ -1,5 +1,6 @@
-/* bd_begin is a member of the archive by itself, so it is linked only into programs that call it.
- * That tells the engine, before the first run, whether a case may still have a window to open. */
+/* bd_begin has an object file to itself, so it is linked only into programs that call it. That
+ * tells the engine, before the first run, whether a property may narrow what is measured to a
+ * window between bd_begin and bd_end. */
 #include "case/case.h"
 
 void bd_begin(bd_case *c)

@@ -78,7 +78,7 @@ void bd_printf(bd_buf *buf, const char *format, ...)
 bd_slice bd_buf_slice(bd_buf *buf)
 {
     buf->data[buf->size] = '\0';
-    /* AddressSanitizer then sees a read past the NUL; the next write lifts the ban. */
+    /* AddressSanitizer then sees a read past the NUL. The next write unpoisons those bytes. */
     if (arena_poison(buf->data + buf->size + 1, buf->capacity - buf->size - 1))
         buf->limit = buf->size;
     return (bd_slice){buf->data, buf->size};

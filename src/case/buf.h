@@ -1,4 +1,4 @@
-/* bd_buf: text that grows in the case's arena. */
+/* bd_buf: a growing buffer in the case's arena, into which generators write their text. */
 #ifndef BEDIV_CASE_BUF_H
 #define BEDIV_CASE_BUF_H
 

@@ -1,4 +1,5 @@
-/* One run of a property: the object behind bd_case. */
+/* A case is one run of a property, and this is the object behind bd_case. It takes its choices from
+ * a source (domain.h), and writes them and its verdict to a record (record.h). */
 #ifndef BEDIV_CASE_CASE_H
 #define BEDIV_CASE_CASE_H
 
@@ -9,7 +10,7 @@
 
 #include <setjmp.h>
 
-/* Whoever measures coverage hears of bd_begin and bd_end through this. */
+/* The callbacks through which bd_begin and bd_end reach the code that measures coverage. */
 struct meter {
     void (*begin)(struct meter *meter);
     void (*end)(struct meter *meter);
@@ -22,21 +23,21 @@ struct bd_case {
     size_t budget; /* of choices and bytes; at most the record's capacity */
     const struct dictionary *words;
     const struct generator_spec *spec; /* --generator */
-    size_t max_input;                  /* that it may make, or 0 */
+    size_t max_input;                  /* the largest input that the generator may make, or 0 */
     struct meter *meter;               /* optional */
-    bool keep_notes;                   /* and list the draws */
+    bool keep_notes;                   /* also turns on the list of draws */
     FILE *echo;                        /* optional: shows the input and the notes as they come */
 
     /* After an invalid case: the assumption that it broke. Both are string literals. */
     const char *rejected_at, *rejected_for;
 
     struct source *source;
-    struct stream *structure, *values; /* the source's, or else an empty one */
-    size_t excess;                     /* past the budget */
+    struct stream *structure, *values; /* the source's, or an empty one to force the slow path */
+    size_t excess;                     /* how far the case has drawn past its budget */
     bool keeps_spans, lists_draws;
     struct {
         uintptr_t code, stack;
-    } site; /* of the last flag or integer that a source was asked for */
+    } site; /* the caller of the last flag or integer that took the slow path */
     uint32_t open_span;
     bool measuring;
     struct deferred *deferred;
@@ -59,10 +60,12 @@ void case_free(bd_case *c);
 bool case_program_has_windows(void);
 EXPORTED void bd_impl_begin(bd_case *c);
 
-/* Whether the caller is first, and so must give the verdict with case_set_verdict. */
+/* The first verdict stands, from whichever thread. The caller that gets true from the claim must
+ * write any message and then set the verdict. */
 bool case_claim_verdict(bd_case *c);
 void case_set_verdict(bd_case *c, enum verdict verdict);
 
+/* Jumps out of the property, back into case_run. */
 _Noreturn void case_leave(bd_case *c);
 
 /* Leaves with VERDICT_MISUSE. `caller` is CALLER, taken in the function that the harness called. */

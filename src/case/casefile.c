@@ -9,9 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* ---- Doubles: the fewest decimal digits that read back exactly, whatever the host's locale ----
- */
+/* ---- Doubles ---- */
 
+/* Writes the fewest digits that read back exactly, whatever the host program's locale. */
 static void format_double(uint64_t bits, struct text *out)
 {
     double value = double_from_bits(bits);

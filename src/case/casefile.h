@@ -1,4 +1,5 @@
-/* The .case file: a script as versioned text. docs/formats.md describes it. */
+/* Reads and writes a .case file: a choice sequence as versioned text. docs/formats.md describes the
+ * format. */
 #ifndef BEDIV_CASE_CASEFILE_H
 #define BEDIV_CASE_CASEFILE_H
 
@@ -8,7 +9,7 @@
 
 enum { CASEFILE_VERSION = 1, CASEFILE_MAX_FILE = 512 << 20 };
 
-/* Parsing gives one that owns its memory. One that is only formatted may borrow it. */
+/* A parsed file owns its memory. One that is only to be formatted may borrow it. */
 struct casefile {
     const char *property;
     struct choices choices;
@@ -20,7 +21,7 @@ void casefile_format_choice(const struct choices *choices, size_t index, struct 
 void casefile_format(const struct casefile *file, struct text *out);
 bool casefile_write(const struct casefile *file, const char *path, struct error *error);
 
-/* After a failure there is nothing to free. */
+/* The first takes text as file_read_text gives it. After a failure there is nothing to free. */
 bool casefile_parse(struct casefile *file, struct view text, struct error *error);
 bool casefile_read(struct casefile *file, const char *path, struct error *error);
 void casefile_free(struct casefile *file);

@@ -42,7 +42,8 @@ void choices_add(struct choices *choices, enum choice_kind kind, uint64_t value)
     append(choices, (struct choice){.value = value, .kind = kind});
 }
 
-/* The room is the least power of two above the size. */
+/* The capacity of `bytes` is not stored: it is the least power of two above their count. So they
+ * need more room just when the count gains a higher top bit. */
 void choices_add_text(struct choices *choices, enum choice_kind kind, struct view text)
 {
     size_t old = choices->byte_count;

@@ -1,4 +1,6 @@
-/* Choices: what a generator asks for, who answers, and what is kept of the answer. */
+/* A choice is the recorded answer to one draw, and a choice sequence holds those of a whole case.
+ * It has decoded values and not random bytes, so it replays the same whichever strategy found
+ * it. */
 #ifndef BEDIV_CASE_CHOICE_H
 #define BEDIV_CASE_CHOICE_H
 
@@ -9,9 +11,10 @@
 /* How a kind's value is held, and so which kinds can stand in for each other in a replay. */
 enum choice_form { FORM_FLAG, FORM_UNSIGNED, FORM_SIGNED, FORM_REAL, FORM_TEXT, FORM_VERSION };
 
-/* The kind, its name in a case file, and its form. The structural kinds come first. A VERSION is no
- * real choice: it notes which version of a ready generator made the choices after it. A GENERATOR
- * names one that was picked at run time, and then its options, with a NUL before each. */
+/* Each kind of choice, its name in a case file, and its form. The structural kinds, which decide an
+ * input's shape, come first. A VERSION is not a real choice: it notes which version of a built-in
+ * generator made the choices after it. A GENERATOR holds the text of a generator spec
+ * (generators/spec.h). */
 #define CHOICE_KINDS(X)                    \
     X(MAYBE, "maybe", FORM_FLAG)           \
     X(CHANCE, "chance", FORM_FLAG)         \
@@ -45,13 +48,13 @@ static inline bool choice_is_structural(enum choice_kind kind)
 enum { CHOICE_LIMIT = 10 * 1000 * 1000 };
 
 struct choice {
-    uint64_t
-        value;     /* an integer, a double's bits, or where its text starts in the script's bytes */
-    uint32_t size; /* of its text */
+    uint64_t value; /* an integer, a double's bits, or its text's offset in `bytes` */
+    uint32_t size;  /* of its text */
     uint32_t kind;
 };
 
-/* The decoded choices of one case, in order. It does not own them. */
+/* A choice sequence: the choices of one case, in order, and the bytes of their texts. It does not
+ * own them. */
 struct choices {
     const struct choice *items;
     const char *bytes;
@@ -63,15 +66,16 @@ static inline struct view choices_text(const struct choices *choices, size_t ind
     return (struct view){choices->bytes + choices->items[index].value, choices->items[index].size};
 }
 
-/* These add to a script that started as zero, and has only grown so. Its choices and its bytes are
- * then two blocks on the heap. */
+/* These add to a sequence that started as zero and has grown only through them. The caller frees
+ * its `items` and its `bytes`. */
 void choices_add(struct choices *choices, enum choice_kind kind, uint64_t value);
 void choices_add_text(struct choices *choices, enum choice_kind kind, struct view text);
 
-/* Whether a script from untrusted memory is safe to read. */
+/* Whether a sequence is safe to read, if it comes from memory that a subject may have
+ * overwritten. */
 bool choices_is_sound(const struct choices *choices);
 
-/* Copies a script into choices_size bytes, aligned for a choice. */
+/* Copies a sequence into `room`, which has choices_size bytes and is aligned for a choice. */
 size_t choices_size(const struct choices *choices);
 struct choices choices_copy(const struct choices *choices, void *room);
 
@@ -85,14 +89,14 @@ uint64_t choices_shape(const struct choices *choices);
 /* A hash of all the choices. */
 uint64_t choices_hash(const struct choices *choices);
 
-/* What a script takes from a case's budget. */
+/* What a sequence takes from a case's budget. */
 static inline size_t choices_cost(const struct choices *choices)
 {
     return choices->count + choices->byte_count;
 }
 
-/* A version's value: up to seven letters of the generator's name, then the number in the low byte.
- */
+/* The value of a VERSION choice has the version's number in its low byte, and up to seven letters
+ * of the generator's name above that. */
 enum { VERSION_NAME_MAX = 7, VERSION_NUMBER_MAX = 255 };
 uint64_t choice_version(const char *name, size_t size, unsigned number);
 

@@ -95,7 +95,7 @@ static bool load_file(struct dictionary *dictionary, const char *path, struct er
     return done;
 }
 
-/* As for AFL, each file is one word as it is. */
+/* As for AFL, each file is one word, and its bytes are taken as they are. */
 static bool load_folder(struct dictionary *dictionary, const char *folder, struct error *error)
 {
     struct strings files = {0};

@@ -1,4 +1,4 @@
-/* The words that bd_word draws from. */
+/* The words that bd_word draws from, read from dictionaries in the format of AFL and libFuzzer. */
 #ifndef BEDIV_CASE_DICTIONARY_H
 #define BEDIV_CASE_DICTIONARY_H
 
@@ -22,7 +22,7 @@ bool dictionary_load(struct dictionary *dictionary, const struct strings *files,
 /* Adds the words of one file's text. An error starts with its line. */
 bool dictionary_parse(struct dictionary *dictionary, struct view text, struct error *error);
 
-/* The index of a word, or of a neighbour if it is absent. */
+/* The index of a word or, if it is absent, of one beside where it would be. */
 size_t dictionary_find(const struct dictionary *dictionary, struct view word);
 
 void dictionary_free(struct dictionary *dictionary);

@@ -1,4 +1,5 @@
-/* What one draw may return, and the interface of whatever answers it. */
+/* A domain describes what one draw may return. A source is whatever answers draws: a strategy, a
+ * replay or the shrinker. Generators see neither, so one generator serves every source. */
 #ifndef BEDIV_CASE_DOMAIN_H
 #define BEDIV_CASE_DOMAIN_H
 
@@ -11,7 +12,9 @@ struct alphabet {
     const uint32_t *starts; /* count + 1 offsets, or NULL if each character is one byte */
 };
 
-/* A set of texts that a generator defines. What it makes lasts until its next call. */
+/* A set of texts that a generator defines, such as the tokens of one type in a grammar. `has` tests
+ * a text. `make` gives a random one, or the simplest if `rng` is NULL, which lasts until its next
+ * call. */
 struct language {
     bool (*has)(struct language *language, struct view text);
     struct view (*make)(struct language *language, struct rng *rng); /* NULL gives the simplest */
@@ -19,8 +22,7 @@ struct language {
 
 struct domain {
     enum choice_kind kind;
-    uint64_t lo,
-        hi; /* inclusive, held as a choice's value is; for text, its length in characters */
+    uint64_t lo, hi; /* inclusive, in a choice's form; for text, the length in characters */
     union {
         uint32_t odds;  /* CHANCE and REPEAT: true comes up this often in 2^32 */
         uint64_t total; /* WEIGHTED: the sum of the weights */
@@ -33,7 +35,7 @@ struct domain {
     };
     char *room; /* for text: where its bytes go */
     size_t room_size;
-    bool is_fresh; /* its odds are a promise, so a child should not inherit the answer */
+    bool is_fresh; /* the odds must hold, so a mutant should not copy its parent's answer */
 };
 
 static inline bool domain_has_language(const struct domain *domain)
@@ -41,11 +43,11 @@ static inline bool domain_has_language(const struct domain *domain)
     return domain->kind == CHOICE_GENERATOR || domain->kind == CHOICE_TOKEN;
 }
 
-/* Strategies, replay and shrinking are all sources. `supply` returns a value inside the domain. For
- * text it fills the room and returns the size; a size past the room's puts the case over budget.
+/* `supply` returns a value inside the domain. For text it writes into the domain's `room` and
+ * returns the size; a size past `room_size` puts the case over budget.
  *
- * A source that only decodes streams names them instead, and has no `supply`. Each draw then
- * decodes in line, with no call. The two may be one stream. */
+ * A source that only decodes byte streams (stream.h) sets `structure` and `values` instead, and has
+ * no `supply`. Most draws then decode inline, with no call. The two may be one stream. */
 struct source {
     uint64_t (*supply)(struct source *source, const struct domain *domain);
     struct stream *structure, *values;
@@ -53,7 +55,8 @@ struct source {
     struct bd_case *asker; /* the case that it is answering */
 };
 
-/* False, the first alternative, the number nearest zero, or the shortest text: as from `supply`. */
+/* False, the first alternative, the number nearest zero, or the shortest text. It answers as
+ * `supply` does. */
 uint64_t domain_simplest(const struct domain *domain);
 
 bool domain_has_value(const struct domain *domain, uint64_t value);
@@ -62,7 +65,8 @@ bool domain_has_text(const struct domain *domain, struct view text);
 /* Puts text into the room if it fits, and returns its size. */
 uint64_t domain_put_text(const struct domain *domain, struct view text);
 
-/* Numbers of every kind as unsigned ranks, in the order of their values, and back. */
+/* These map numbers of every kind to unsigned integers in the same order, and back, so that one
+ * piece of code can compare and step through them all. */
 uint64_t domain_rank(const struct domain *domain, uint64_t value);
 uint64_t domain_unrank(const struct domain *domain, uint64_t rank);
 

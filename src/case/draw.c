@@ -12,7 +12,8 @@
  * goes on for another budget and this much more is left by force. */
 enum { GRACE = 1000 };
 
-/* Charges a draw that the source may not answer. */
+/* Counts a draw that is past the budget, which the source is not asked for. A draw from the wrong
+ * thread comes here too. */
 static void charge_excess(bd_case *c, size_t cost)
 {
     if (case_running != c)
@@ -205,7 +206,7 @@ double bd_double(bd_case *c, double lo, double hi)
         case_misuse(c, CALLER, "bd_double: a bound is NaN");
     if (lo > hi)
         case_misuse(c, CALLER, "bd_double: lo (%.17g) is above hi (%.17g)", lo, hi);
-    /* Zero and minus zero are equal, yet they rank apart. */
+    /* Zero and minus zero are equal but have different ranks, so equal bounds are made the same. */
     return draw_double(c, CALLER, CHOICE_DOUBLE, lo, lo == hi ? lo : hi);
 }
 
@@ -270,7 +271,8 @@ bool draw_fresh_chance(bd_case *c, double p)
                 &(struct domain){CHOICE_CHANCE, p == 1, p > 0, .odds = odds, .is_fresh = true});
 }
 
-/* A fresh case gets the newest version of a ready generator, and a saved case its own. */
+/* A fresh case gets the newest version of a built-in generator, and a saved case the one that made
+ * it. */
 unsigned bd_impl_version(bd_case *c, const char *generator, unsigned newest)
 {
     uint64_t name = choice_version(generator, strlen(generator), 0);

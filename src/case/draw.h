@@ -1,4 +1,6 @@
-/* The fast path of the draws. The search spends much of its time here. */
+/* The fast path of the draws, where the search spends much of its time. If the source is a byte
+ * stream with bytes left, a flag or a small integer is decoded and recorded inline. All else goes
+ * to draw.c, which builds a domain and asks the source. */
 #ifndef BEDIV_CASE_DRAW_H
 #define BEDIV_CASE_DRAW_H
 
@@ -8,7 +10,8 @@
 uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t lo, uint64_t hi,
                    uint32_t odds);
 
-/* These two are for bediv's own generators. The second is bd_chance with `is_fresh`. */
+/* These two are for the built-in generators. The second is bd_chance with the domain's `is_fresh`
+ * set. */
 bd_slice draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
 bool draw_fresh_chance(bd_case *c, double p);
 
@@ -71,8 +74,8 @@ ALWAYS_INLINE uint64_t draw_weighted(bd_case *c, const unsigned *weights, size_t
     return index;
 }
 
-/* Even an answer that the bounds force is recorded. Then every element is a span that starts with
- * "go on", and any of them can be taken out or copied whole. */
+/* Draws whether a loop goes on. Even an answer that the bounds force is recorded. Then every
+ * element is a span that starts with "go on", and any of them can be deleted or copied whole. */
 ALWAYS_INLINE bool draw_more(bd_impl_loop *loop)
 {
     size_t done = loop->done++;

@@ -2,7 +2,7 @@
 
 #include "case/casefile.h"
 
-/* Frees the text. */
+/* Adds a line to the list, and frees the text. */
 static void add(bd_case *c, uintptr_t caller, struct text *text)
 {
     size_t index = c->record.state->draws_listed++;

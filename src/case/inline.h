@@ -1,7 +1,7 @@
-/* The commonest calls of the public API again, in line, for the ready generators. Each means just
- * what the function does. With constant bounds a draw then needs no division, and a literal is one
- * store. A user's generator cannot have this, as it would be instrumented along with the subject.
- */
+/* Inline versions of the commonest calls of the public API, for the built-in generators. The macros
+ * at the end put them in place of the functions, whose meaning they keep. With constant bounds a
+ * draw then needs no division, and writing a literal is one store. A user's generator cannot have
+ * them, as the inlined code would be instrumented along with the subject. */
 #ifndef BEDIV_CASE_INLINE_H
 #define BEDIV_CASE_INLINE_H
 

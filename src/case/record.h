@@ -1,5 +1,6 @@
-/* All that is known of the current case. It lives in shared memory and is written as the case runs,
- * so the supervisor still has it when the worker has died. */
+/* The record of the current case: its choices, spans, input, notes and verdict. It lives in shared
+ * memory and is written as the case runs, so the supervisor still has it when the worker has
+ * died. */
 #ifndef BEDIV_CASE_RECORD_H
 #define BEDIV_CASE_RECORD_H
 
@@ -11,11 +12,12 @@
 
 enum { RECORD_MAX_INPUT = 64 << 20, RECORD_MAX_NOTES = 1 << 20, RECORD_MAX_DRAWS = 200 };
 
-/* Spans can nest without choices between them. Past this many a choice, they go unrecorded. */
+/* Spans can nest without choices between them, so the budget does not bound their number. Past this
+ * many for each choice of the budget, they go unrecorded. */
 enum { RECORD_SPANS_PER_CHOICE = 4 };
 
 enum verdict {
-    VERDICT_VALID, /* also: none yet */
+    VERDICT_VALID, /* also while there is no verdict yet */
     VERDICT_INVALID,
     VERDICT_OVER_BUDGET, /* invalid, as it drew more than --max-choices */
     VERDICT_FAILED,
@@ -29,7 +31,7 @@ struct span {
     uint32_t parent;     /* 0 at the top */
 };
 
-/* They count from items[1]. */
+/* The spans of a case, which are items[1] to items[count]. */
 struct spans {
     const struct span *items;
     size_t count;
@@ -54,7 +56,7 @@ struct record_state {
     uintptr_t caller;        /* after misuse: a return address in the harness, or 0 */
     char place[1024];        /* after a failure: file:line */
     char message[4096];
-    char warning[1024]; /* a generator's, which outlasts its case */
+    char warning[1024]; /* from a generator; record_clear leaves it */
 };
 
 /* The handle is private to each process, so its pointers and bounds can be trusted. */
@@ -94,7 +96,8 @@ struct view record_notes(const struct record *record);
 struct view record_place(const struct record *record);
 struct view record_message(const struct record *record);
 
-/* The second prints the warning, if there is one, and forgets it. */
+/* A worker leaves a warning with the first. The second prints it, if there is one, and clears
+ * it. */
 void record_warn(const struct record *record, const char *warning);
 void record_pass_on_warning(const struct record *record);
 

@@ -1,5 +1,5 @@
-/* The source that plays a script back. Where the script has run out or no longer fits the
- * generator, it gives the simplest value, so any script loads. */
+/* The source that plays back a choice sequence. Where the sequence has run out or no longer fits
+ * the generator, it gives the simplest value, so any sequence makes some case. */
 #ifndef BEDIV_CASE_REPLAY_H
 #define BEDIV_CASE_REPLAY_H
 
@@ -9,7 +9,7 @@ struct replay {
     struct source source;
     struct choices choices;
     size_t next;
-    size_t misfits; /* draws that the script could not answer */
+    size_t misfits; /* draws that the sequence could not answer */
 };
 
 struct replay replay_of(struct choices choices);

@@ -1,4 +1,6 @@
-/* Spans: the subtrees that a generator marks among its choices. */
+/* Opens and closes spans. A span is a run of choices that makes one subtree of the input, so a
+ * mutation or the shrinker can delete, copy or replace it whole. Its origin says which code opened
+ * it, and spans with one origin can stand in for each other. */
 #ifndef BEDIV_CASE_SPAN_H
 #define BEDIV_CASE_SPAN_H
 

@@ -259,8 +259,9 @@ static void put_string(struct stream *stream, const struct domain *domain, struc
         put(stream, alphabet_take(domain->alphabet, &text), character_width(domain->alphabet));
 }
 
-/* A language's text takes one word, which seeds it. But a word with all of these bits set has the
- * size of a text that follows as it is. */
+/* A language's text takes one 64-bit word, which seeds the language's `make`. To encode a given
+ * text, the word has all of these bits set and the text's size in the rest, and the text's bytes
+ * follow. If a mutation spoils those, the word is a seed again. */
 #define VERBATIM (UINT64_MAX << 32)
 
 static uint64_t take_from_language(struct stream *stream, const struct domain *domain)

@@ -1,5 +1,14 @@
-/* A stream of untyped bytes, and how it decodes into choices. This file alone says how likely each
- * value is, so a fresh case has the same distribution under every strategy. */
+/* Decodes a stream of untyped bytes into choices, as Zest's parametric generators do, and encodes
+ * choices back into bytes.
+ *
+ * Any bytes decode to a value inside the draw's domain, and a stream that runs out grows by random
+ * bytes. So a strategy may mutate the bytes blindly and still get an input of the generator's, and
+ * an empty stream gives a fresh random one. A number takes the same count of bytes whatever its
+ * value, so changing it does not shift the draws after it. Every value also has an encoding, so a
+ * case from any source can become a stream.
+ *
+ * This file alone says how likely each value is, so a fresh case has the same distribution under
+ * every strategy. */
 #ifndef BEDIV_CASE_STREAM_H
 #define BEDIV_CASE_STREAM_H
 
@@ -9,7 +18,8 @@
 
 #include <endian.h>
 
-/* Counts and lengths are uniform up to this max - min; integers up to the next. */
+/* A domain's spread is hi - lo. Up to these spreads, values are uniform. Above them, counts and
+ * lengths are mostly small, and integers favour small and boundary values. */
 enum { UNIFORM_COUNT_SPREAD = 8, UNIFORM_INTEGER_SPREAD = 1024 };
 
 enum { STREAM_GROWTH = 64 }; /* random bytes are added this many at a time */
@@ -33,7 +43,8 @@ static inline void stream_load(struct stream *stream, const uint8_t *bytes, size
     stream->position = 0;
 }
 
-/* For a stream that is only a source of chance: makes room for any one draw. */
+/* For a stream that is only a supply of random bytes: drops what has been read, so that there is
+ * room for any one draw. */
 static inline void stream_skip_read(struct stream *stream)
 {
     if (stream->position >= STREAM_GROWTH / 2)
@@ -55,8 +66,8 @@ static inline uint64_t source_ask(struct source *source, const struct domain *do
  * in the dictionary is encoded as one that is. */
 uint64_t stream_copy(struct stream *stream, struct source *from, const struct domain *domain);
 
-/* Most draws are plain: a flag or a uniform integer, from at most four bytes. The draws decode
- * those in line, with no domain in memory. */
+/* Most draws are plain: a flag or a uniform integer, from at most four bytes. draw.h decodes those
+ * inline, without building a domain. */
 enum { PLAIN_BYTES = 4 };
 
 ALWAYS_INLINE bool stream_is_plain(enum choice_kind kind, uint64_t spread)
@@ -87,7 +98,8 @@ ALWAYS_INLINE uint64_t stream_decode_plain(struct stream *stream, enum choice_ki
     return lo + raw % (uint32_t)(hi - lo + 1);
 }
 
-/* Counts the weights that a ticket passes, as a loop that stops early would be mispredicted. */
+/* The alternative that a ticket below the sum of the weights falls in. It counts the running sums
+ * that the ticket reaches, as a loop that stops early would be mispredicted. */
 ALWAYS_INLINE uint64_t stream_weighted_index(uint64_t ticket, const unsigned *weights, size_t count)
 {
     uint64_t index = 0;
@@ -102,7 +114,9 @@ ALWAYS_INLINE uint64_t stream_weighted_index(uint64_t ticket, const unsigned *we
 
 uint32_t stream_odds_of_more_wide(uint64_t extra, uint64_t spread);
 
-/* The odds in 2^32 that a loop goes on, after `extra` of at most `spread` optional elements. */
+/* The chance, out of 2^32, that a loop goes on after `extra` of at most `spread` optional elements.
+ * It is P(count > extra) / P(count >= extra), so a loop that decides one element at a time has the
+ * same distribution as a length that is drawn at once. */
 ALWAYS_INLINE uint32_t stream_odds_of_more(uint64_t extra, uint64_t spread)
 {
 #define ALL_BUT_ONE_IN(n) (UINT32_MAX - UINT32_MAX / (n))

@@ -1,4 +1,5 @@
-/* Verdicts, and the input and notes that explain them. */
+/* The public calls that give a case its verdict, and those that record the input and the notes that
+ * explain it. */
 #include "case/case.h"
 
 #include <stdlib.h>

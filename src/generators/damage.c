@@ -12,8 +12,10 @@ static uint64_t rank_of_gap(bd_slice text, size_t at, uint64_t key)
     return rng_mix(key << 32 | before << 16 | after);
 }
 
-/* An offset would slide as the text is mutated or shrunk. So a key ranks the pairs of neighbouring
- * bytes, and the place is inside an occurrence of the first pair. */
+/* A drawn offset would point somewhere else as soon as the text before it was mutated or shrunk. So
+ * the draw is a key, which ranks the pairs of adjacent bytes by a hash. The edit goes between the
+ * bytes of the lowest pair, and a second draw says at which of its occurrences. That place mostly
+ * survives changes elsewhere. */
 static size_t draw_offset(bd_case *c, bd_slice text)
 {
     uint64_t key = bd_impl_pick(c, KEYS);

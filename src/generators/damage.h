@@ -1,5 +1,5 @@
-/* Spoils a well-formed text by a few edits of its bytes. They are choices like any other, so such a
- * case replays and shrinks. */
+/* Damages a well-formed text by a few edits of its bytes, to reach a subject's error handling. The
+ * edits are choices like any other, so such a case replays and shrinks. */
 #ifndef BEDIV_GENERATORS_DAMAGE_H
 #define BEDIV_GENERATORS_DAMAGE_H
 

@@ -1,7 +1,8 @@
-/* Small helpers of the ready generators. Like any user's generator they see only choices and spans.
+/* Helpers that the built-in generators share: writing text, drawing words and checking options.
  *
- * In each of them a value choice never decides which structural choices follow, so mutating the
- * values keeps the shape. Whatever changes what a saved case generates needs a new version. */
+ * Those generators keep two rules. A value choice never decides which structural choices follow, so
+ * mutating the values keeps the shape. And a change to what a saved case generates needs a new
+ * version of the generator. */
 #ifndef BEDIV_GENERATORS_EMIT_H
 #define BEDIV_GENERATORS_EMIT_H
 
@@ -36,8 +37,9 @@ static inline void emit_token(bd_buf *out, const struct token *token)
     out->size -= sizeof *token - token->size;
 }
 
-/* These bracket a generator's draws. The first returns the version that the case asks for, and the
- * second the text. `caller` is CALLER, taken in the public function. */
+/* These go before and after a generator's draws, so that a report lists its text in place of each
+ * draw. The first returns the version that the case asks for, and the second the text. `caller` is
+ * CALLER, taken in the public function. */
 unsigned emit_begin(bd_case *c, const char *generator, unsigned newest);
 bd_slice emit_end(bd_case *c, uintptr_t caller, const char *generator, bd_buf *out);
 
@@ -45,7 +47,7 @@ void emit_number(bd_buf *out, int64_t number);
 void emit_hex(bd_buf *out, uint32_t number, unsigned digits, bool upper_case);
 void emit_character(bd_buf *out, uint32_t character);
 
-/* The words of an options struct, or else bd_word's. */
+/* The words that the caller gave as an option. If there are none, bd_word's are drawn. */
 struct vocabulary {
     const char *const *words;
     size_t count;

@@ -1,4 +1,4 @@
-/* bd_json: any text that RFC 8259's grammar allows, in UTF-8. */
+/* bd_json: generates any text that RFC 8259's grammar allows, in UTF-8. */
 #include "base/utf8.h"
 #include "generators/emit.h"
 
@@ -79,7 +79,7 @@ static void unit_escape(bd_buf *out, uint32_t unit, bool upper_case)
     emit_hex(out, unit, 4, upper_case);
 }
 
-/* A byte that is no UTF-8 is taken for Latin-1. */
+/* A byte that is not valid UTF-8 is read as Latin-1. */
 static void escaped(bd_buf *out, bd_slice text)
 {
     for (size_t at = 0; at < text.size;) {

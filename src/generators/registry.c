@@ -32,7 +32,7 @@ size_t registry_count(void)
     return count;
 }
 
-/* A case may name any path, and to read a pipe could take for ever. */
+/* A case may name any path, and reading a pipe could block for ever. */
 static bool is_plain_file(const char *path)
 {
     struct stat status;
@@ -107,6 +107,7 @@ const struct generator_spec *registry_compose(const char *name, const struct str
 
 /* ---- Drawing ---- */
 
+/* The texts that a GENERATOR choice may hold. A fresh case always gets the default. */
 struct spec_language {
     struct language language;
     const struct generator_spec *default_spec;
@@ -142,9 +143,9 @@ static bd_slice draw_text(bd_case *c, const struct generator_spec *spec)
     if (spec->kind == GENERATOR_JS)
         return bd_js(c, &(bd_js_options){spec->profile, spec->es5});
     if (spec->kind == GENERATOR_XML) {
-        const char *space = spec->root_namespace ? spec->root_namespace : namespace_draw(c);
+        const char *uri = spec->root_namespace ? spec->root_namespace : namespace_draw(c);
         return bd_xml(
-            c, &(bd_xml_options){spec->profile, spec->root, space, .max_depth = spec->max_depth});
+            c, &(bd_xml_options){spec->profile, spec->root, uri, .max_depth = spec->max_depth});
     }
     if (spec->kind == GENERATOR_JSON)
         return bd_json(c, &(bd_json_options){.max_depth = spec->max_depth});

@@ -1,5 +1,6 @@
-/* The recipes that this process has loaded. They stay for as long as it lives, and its workers
- * inherit them. Each case names its own, so cases of several can share a corpus. */
+/* The generator specs that this process has loaded, with their grammars. They last as long as the
+ * process, and its workers inherit them. Each case names its spec in its first choice, so cases
+ * from several generators can share a corpus. */
 #ifndef BEDIV_GENERATORS_REGISTRY_H
 #define BEDIV_GENERATORS_REGISTRY_H
 
@@ -7,20 +8,22 @@
 #include "case/choice.h"
 #include "generators/spec.h"
 
-enum { REGISTRY_RESERVE = 64 }; /* of a case's budget, which a grammar leaves for damage */
+enum { REGISTRY_RESERVE = 64 }; /* the budget that a grammar leaves for damage_draw */
 
-/* These two return NULL after an error. The first takes what a user has typed. A grammar that has
- * moved is looked for under the working folder, and as `current`'s, which may be NULL. */
+/* These load a spec, or find it if it is loaded, and return NULL after an error. The first takes
+ * --generator and its options as a user typed them, and the second the text of a GENERATOR choice.
+ * If the grammar that a case names has moved, it is looked for as the grammar of `current`, which
+ * may be NULL, and under the working folder. */
 const struct generator_spec *registry_compose(const char *name, const struct strings *options,
                                               struct error *error);
 const struct generator_spec *registry_load(struct view text, const struct generator_spec *current,
                                            struct error *error);
 
-/* How many there are. A worker has only those that were loaded before it started. */
+/* How many specs there are. A worker has only those that were loaded before it started. */
 size_t registry_count(void);
 
-/* Draws the name of a recipe, which in a fresh case is the case's own, and then an input from that.
- * Nothing follows its bytes. */
+/* Draws a spec, which in a fresh case is `c->spec`, and then an input from its generator. No NUL
+ * follows the input, so that AddressSanitizer sees a read past its end. */
 bd_slice registry_generate(bd_case *c);
 
 #endif

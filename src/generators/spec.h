@@ -1,5 +1,6 @@
-/* A generator that is picked at run time, with its options. Its text is what a GENERATOR choice
- * holds: a name or a grammar's path, and then each option as NAME=VALUE after a NUL. */
+/* A generator spec: a generator that is picked at run time, with its options. Its text is what a
+ * GENERATOR choice holds: a name or a grammar's path, and then each option as NAME=VALUE after a
+ * NUL. */
 #ifndef BEDIV_GENERATORS_SPEC_H
 #define BEDIV_GENERATORS_SPEC_H
 
@@ -33,7 +34,7 @@ struct generator_spec {
 
 enum generator_kind spec_kind_of(const char *name);
 
-/* A NUL must follow the text, which the recipe then borrows. */
+/* A NUL must follow the text. The spec points into the text, which must outlast it. */
 bool spec_parse(struct generator_spec *spec, struct view text, struct error *error);
 
 void spec_format_help(struct text *out);

@@ -1,5 +1,6 @@
-/* Memory that outlives any worker. Each mapping lies between two guard pages. It starts as zeros
- * and costs nothing until it is touched, so it is sized for the limit and never moves. */
+/* Anonymous mappings that the supervisor shares with the workers that it forks, so what they hold
+ * outlives any worker. Each lies between two guard pages. It starts as zeros and costs nothing
+ * until it is touched, so it is sized for the limit and never moves. */
 #ifndef BEDIV_SHM_MAPPING_H
 #define BEDIV_SHM_MAPPING_H
 

@@ -11,8 +11,8 @@ struct csv {
 
     /* The current row, without any empty cells at its end. */
     size_t line, count;
-    bool has_delimiter;  /* even if only before those */
-    bool has_open_quote; /* which ran to the end of the text */
+    bool has_delimiter;  /* even if only empty cells follow it */
+    bool has_open_quote; /* a quote ran to the end of the text */
     struct text cells;
     size_t *starts;
 };

@@ -27,7 +27,9 @@ static double log_choose(size_t n, size_t k)
     return lgamma((double)n + 1) - lgamma((double)k + 1) - lgamma((double)(n - k) + 1);
 }
 
-/* The number of values below the median is binomial. */
+/* Each value falls below the true median with probability 1/2, so the number that do is binomial.
+ * An interval that skips k values at each end misses the median only if at most k fall on one side,
+ * which has twice the probability of that binomial tail. So k grows while that stays within 5%. */
 struct middle sample_middle(const struct sample *sample)
 {
     size_t n = sample->count;
@@ -46,7 +48,8 @@ struct middle sample_middle(const struct sample *sample)
                            values[n - 1 - skipped], 1 - 2 * tail};
 }
 
-/* Ranks are doubled, so that those of ties are whole too. */
+/* The ranks of both samples together. Tied values share their mean rank, and all ranks are doubled
+ * to keep that whole. */
 struct ranking {
     size_t *ranks;
     size_t count, first_count, first_sum;
@@ -75,8 +78,11 @@ static struct ranking rank(const struct sample *first, const struct sample *seco
     return ranking;
 }
 
-/* Counts the ways to deal the first sample its ranks, by their sum, and doubles the smaller tail.
- */
+/* If both samples come from one distribution, every subset of the ranks is equally likely to be the
+ * first sample's. So p is twice the share of the subsets whose sum is at least as extreme as the
+ * one seen. They are counted by dynamic programming, one rank at a time: ways[taken][sum] is the
+ * number of subsets of that size and sum. It uses the actual ranks, so it is exact with ties
+ * too. */
 static double exact_p(const struct ranking *ranking)
 {
     size_t sums = ranking->count * (ranking->count + 1) + 1;
@@ -96,7 +102,8 @@ static double exact_p(const struct ranking *ranking)
     return 2 * (MIN(tails[0], tails[1]) + equal) / (tails[0] + tails[1] + equal);
 }
 
-/* With the corrections for ties and for continuity. */
+/* For large samples U is nearly normal. This has the usual corrections for ties and for
+ * continuity. */
 static double normal_p(const struct ranking *ranking, double u, double pairs)
 {
     double n = (double)ranking->count;

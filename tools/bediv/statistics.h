@@ -1,4 +1,6 @@
-/* Rank statistics for small samples, as Arcuri and Briand advise for randomised algorithms. */
+/* Compares small samples by their ranks, as Arcuri and Briand advise for randomised algorithms: a
+ * median with its confidence interval, the Mann-Whitney U test, and the effect size A12. None of
+ * them assumes a distribution, which suits the skewed results of fuzzing. */
 #ifndef BEDIV_TOOL_STATISTICS_H
 #define BEDIV_TOOL_STATISTICS_H
 
@@ -13,11 +15,12 @@ struct sample {
     size_t count;
 };
 
-/* Takes over an array on the heap. */
+/* Takes over an array on the heap, drops its NaNs and sorts it. */
 struct sample sample_of(double *values, size_t count);
 
-/* The interval is the narrowest pair of ranks that holds the true median with 95% confidence,
- * whatever the distribution. Five values or fewer give their range, and less confidence. */
+/* The median and its confidence interval: the narrowest symmetric pair of ranks that holds the true
+ * median with at least 95% confidence, whatever the distribution. Five values or fewer give their
+ * range, and less confidence. */
 struct middle {
     double median, low, high, confidence;
 };
@@ -35,7 +38,8 @@ struct contrast {
 /* Neither sample may be empty. */
 struct contrast sample_contrast(const struct sample *first, const struct sample *second);
 
-/* Whether samples of these sizes could give a p below alpha at all. */
+/* Whether samples of these sizes could give a p below alpha, even if they did not overlap at
+ * all. */
 bool statistics_suffice(size_t first, size_t second);
 
 #endif

@@ -1,4 +1,5 @@
-/* Reads the body of one of ANTLR's rules. */
+/* Reads the body of an ANTLR rule into terms, by recursive descent. A lexer rule's commands become
+ * lexemes. */
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "generators/grammar/antlr.h"
@@ -24,7 +25,7 @@ static uint32_t wrap(struct antlr *self, struct term whole, uint32_t part)
     return number;
 }
 
-/* Such as <assoc=right>. */
+/* Skips options such as <assoc=right>. */
 static void skip_element_options(struct antlr *self)
 {
     if (scanner_sees(&self->in, "<"))
@@ -33,7 +34,7 @@ static void skip_element_options(struct antlr *self)
 
 /* ---- Characters ---- */
 
-/* A half of a surrogate pair is no UTF-8, yet it may bound a range. */
+/* Half of a surrogate pair counts too. It is not valid UTF-8, but it may bound a range. */
 static bool is_one_character(struct view text, uint32_t *character)
 {
     const uint8_t *bytes = (const uint8_t *)text.data;

@@ -32,7 +32,7 @@ bool antlr_skip_named_action(struct antlr *self)
     return true;
 }
 
-/* A keyword before a brace is no rule's name. */
+/* Takes `keyword {`. Without the brace, the same word may be a rule's name. */
 static bool take_section(struct antlr *self, const char *keyword)
 {
     struct scanner ahead = self->in;
@@ -42,7 +42,7 @@ static bool take_section(struct antlr *self, const char *keyword)
     return true;
 }
 
-/* On the heap. Of a dotted name, only the last part is kept. */
+/* Returns an option's value, on the heap. Of a dotted name, only the last part is kept. */
 static char *take_value(struct scanner *in)
 {
     struct view value = view_of("");
@@ -193,7 +193,8 @@ static void read_declaration(struct antlr *self)
 static bool read_file(struct grammar *grammar, struct view text, const char *path,
                       bool ignores_case, struct error *error);
 
-/* An error about the file itself is given the line of the grammar's heading. */
+/* Reads an imported grammar, unless it has been read. If that file cannot be read, the error points
+ * to `line`, the heading of the grammar that imports it. */
 static bool include(const struct antlr *self, const char *name, uint32_t line)
 {
     struct error *error = self->in.error;

@@ -1,4 +1,5 @@
-/* The reader of ANTLR 4's files. antlr.c takes a file, and alternatives.c the body of a rule. */
+/* The reader of ANTLR 4 grammars. antlr.c reads a file's declarations and its imports, and
+ * alternatives.c the body of each rule. Embedded code is counted and skipped. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_ANTLR_H
 #define BEDIV_GENERATORS_GRAMMAR_ANTLR_H
 
@@ -12,7 +13,7 @@ struct antlr {
     struct strings imports;
     char *vocabulary;
 
-    /* Of the current rule. Outside one, `folds` is the file's. */
+    /* These describe the current rule. Outside a rule, `ignores_case` is the file's option. */
     uint32_t rule, depth;
     bool is_lexical, ignores_case;
 };
@@ -22,7 +23,8 @@ bool antlr_read_options(struct antlr *self);
 bool antlr_skip_action(struct antlr *self);
 bool antlr_skip_named_action(struct antlr *self);
 
-/* Returns the term. If they are those of a token, each also becomes a lexeme. */
+/* Reads `a | b | ...` and returns its term. With `are_lexemes`, each alternative also becomes a
+ * lexeme. */
 uint32_t antlr_read_alternatives(struct antlr *self, bool are_lexemes);
 
 #endif

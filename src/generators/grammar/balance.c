@@ -1,6 +1,13 @@
-/* Keeps fresh sentences from growing without end. A part that can lead back to its own rule is
- * taken at odds of 1 to 1 + E / SCALE against a trifling one, where E is its expected size. A
- * choice's expected size is then a harmonic mean of its parts', which is finite for any grammar. */
+/* Weights the recursive parts of a grammar, so that fresh sentences stay small.
+ *
+ * With equally likely alternatives, a rule such as `e : e '+' e | e '*' e | NUMBER` opens more
+ * copies of itself than it closes, and its expected size is infinite. So a term that can lead back
+ * to its own rule gets the weight SCALE / (SCALE + E), where E is its expected size, and any other
+ * the weight 1. Its weight times its size is then less than SCALE, however large E is. Every rule
+ * has a way out, so the expected sizes are finite.
+ *
+ * The sizes and the weights depend on each other, and are found by a fixed number of rounds of
+ * iteration. */
 #include "base/memory.h"
 #include "generators/grammar/model.h"
 
@@ -11,12 +18,16 @@
 
 enum { ROUNDS = 30 };
 
-/* ---- Which rules lead to each other: Tarjan's algorithm, with its calls on the heap ---- */
+/* ---- Recursion ---- */
 
+/* A reference is recursive if it stands in the same strongly connected component of rules as its
+ * target. Tarjan's algorithm finds the components. It keeps its stack in these records, as a chain
+ * of rules can be deeper than the C stack. It follows references backwards, which gives the same
+ * components. */
 struct visit {
     uint32_t index, lowlink, caller;
-    uint32_t reference; /* the next to follow, backwards */
-    uint32_t below;     /* on the stack */
+    uint32_t reference; /* the next reference to this rule to follow */
+    uint32_t below;     /* the rule under it on Tarjan's stack */
     uint32_t component; /* the first rule of its component, once that is complete */
 };
 

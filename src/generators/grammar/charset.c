@@ -20,7 +20,7 @@ void charset_add_all(struct charset *set, const struct charset *other)
         charset_add(set, other->items[i].lo, other->items[i].hi);
 }
 
-/* ---- Properties. Each stands for some of its characters, as pairs of bounds ---- */
+/* ---- Unicode properties, each as pairs of bounds for a sample of its characters ---- */
 
 // clang-format off
 #define UPPER 'A', 'Z', 0xc0, 0xd6, 0xd8, 0xde, 0x391, 0x3a1, 0x3a3, 0x3ab, 0x400, 0x42f
@@ -126,7 +126,7 @@ bool charset_add_property(struct charset *set, struct view name)
     return false;
 }
 
-/* ---- Settled sets ---- */
+/* ---- Normalised sets ---- */
 
 static int by_start(const void *left, const void *right)
 {

@@ -1,4 +1,4 @@
-/* A set of Unicode characters. The zero value is empty. */
+/* A set of Unicode characters, as a list of intervals. The zero value is empty. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_CHARSET_H
 #define BEDIV_GENERATORS_GRAMMAR_CHARSET_H
 
@@ -24,14 +24,16 @@ static inline uint32_t character_other_case(uint32_t character)
     return (character | 0x20) - 'a' <= 'z' - 'a' ? character ^ 0x20 : character;
 }
 
-/* It leaves out what is no range of characters, which a reader may have after a fault. */
+/* Ignores bounds that are not a range of characters, which a reader may pass after a syntax
+ * error. */
 void charset_add(struct charset *set, uint32_t lo, uint32_t hi);
 void charset_add_all(struct charset *set, const struct charset *other);
 
 /* Adds \p{NAME}: all of it in ASCII, and the common scripts beyond. Fails on an unknown name. */
 bool charset_add_property(struct charset *set, struct view name);
 
-/* Sorts and joins the intervals, which charset_has needs. To fold adds the letters' other cases. */
+/* Sorts and joins the intervals, which charset_has needs. `ignores_case` first adds the other case
+ * of each ASCII letter, and `is_negated` then takes the complement. */
 void charset_normalise(struct charset *set, bool ignores_case, bool is_negated);
 
 bool charset_has(const struct charset *set, uint32_t character);

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* Marks each term that waits for no part, and each user whose wait ends by those. */
+/* Marks each term whose count in `waits_for` is 0, which lowers the counts of its users, and so on.
+ * With `passes`, only the terms that are set there lower any counts. Frees `waits_for`. */
 static bool *propagate(struct grammar *grammar, uint32_t *waits_for, const bool *passes)
 {
     bool *marks = memory_zeroed(grammar->term_count, sizeof *marks);

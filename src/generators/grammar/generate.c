@@ -1,13 +1,17 @@
-/* Draws a sentence of a grammar. The cheapest way to finish it is paid for in advance, and any
- * other is open only while the difference is to spare. So it always ends within the case's budget.
+/* Draws a sentence of a grammar, top-down, so that it always ends within the case's budget.
  *
- * derive.c must make the same choices in the same order. */
+ * The start rule's minimum cost (min_cost.c) is taken from the budget at the outset, and what
+ * remains is `spare`. A costlier alternative, or one more iteration of a loop, is offered only if
+ * `spare` covers the difference, which is then taken from it. The cheapest way to finish all that
+ * is open is thus always paid for, whatever a mutation does to the choices.
+ *
+ * parse.c must give the same choices in the same order. */
 #include "generators/emit.h"
 #include "generators/grammar/lexer.h"
 #include "generators/grammar/separators.h"
 #include "generators/grammar/token_text.h"
 
-/* The odds of one more round, against 1 for none. */
+/* The odds of one more iteration of a loop, against 1 for stopping. */
 #define ODDS_OF_ITERATION 1.3F
 #define LEAST_OUTER_ODDS 0.3F /* in a rule that is not inside itself */
 #define ODDS_WHEN_FINISHING 0.02F
@@ -19,17 +23,18 @@ struct generator {
     bd_case *c;
     bd_buf *out;
     struct grammar *grammar;
-    struct cost spare;    /* its height is what is left below the current term */
-    uint16_t *open_count; /* how often each rule is open */
+    struct cost spare;    /* its height is the depth that is left below the current term */
+    uint16_t *open_count; /* for each rule, how many expansions of it are in progress */
     size_t first_choice;
     bool is_after_eof;
-    bool may_have_merged; /* a token, with the next one or with the end of the input */
+    bool may_have_merged; /* the lexer may not split the text where the tokens end */
     struct separators separators;
     struct token_text token_text;
 };
 
 static void expand(struct generator *self, uint32_t number);
 
+/* Past this point, the alternatives and iterations that make a sentence longer become rare. */
 static bool must_finish(const struct generator *self)
 {
     return self->is_after_eof ||
@@ -117,7 +122,8 @@ static _Noreturn void reject(const struct generator *self, const char *condition
     bd_impl_reject(self->c, "the grammar", condition);
 }
 
-/* The ignored code may be what changes the mode. */
+/* If the token cannot come in the current mode, supposes that the grammar's ignored code has
+ * switched to the token's mode. */
 static void assume_mode(struct generator *self, const struct token_type *type)
 {
     const struct lexeme *lexemes = self->grammar->lexemes;
@@ -239,7 +245,8 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
     expand_rule(self, grammar->start);
     for (size_t i = 0; i < self->separators.count && !grammar->has_lexer_code; i++)
         self->may_have_merged |= lexer_matches_end(grammar->lexer, self->separators.states[i]);
-    /* Two runs of blanks or of text make one, which the grammar mostly allows as well. */
+    /* Tokens that merge, such as two runs of text, mostly still leave a sentence, so the parser
+     * decides. */
     if (self->may_have_merged && !parse_is_sentence(grammar, (struct view){out->data, out->size}))
         reject(self, "that a skipped token can keep two others from fusing");
 }

@@ -1,4 +1,6 @@
-/* Grammars, as the rest of bediv sees them. docs/grammars.md describes the two formats. */
+/* Grammars, as the rest of bediv sees them: load one, draw a sentence of it, or turn a sentence
+ * back into choices. docs/grammars.md describes the two formats, and model.h the words that this
+ * folder uses. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_GRAMMAR_H
 #define BEDIV_GENERATORS_GRAMMAR_GRAMMAR_H
 
@@ -10,21 +12,21 @@ enum { GRAMMAR_MAX_FILE = 16 << 20, GRAMMAR_VERSION = 1 };
 
 struct grammar;
 
-/* NULL after an error, which names the file and the line. `start` may be NULL. The files that a
- * grammar imports are looked for beside its path. */
+/* These return NULL after an error, which names the file and the line. `start` is the start rule's
+ * name, or NULL. The files that a grammar imports are looked for beside `path`. */
 struct grammar *grammar_load(const char *path, const char *start, struct error *error);
 struct grammar *grammar_load_text(struct view text, const char *path, const char *start,
                                   struct error *error);
 void grammar_free(struct grammar *grammar);
 
-/* On all that was ignored, or NULL. */
+/* One message about all the parts of the grammar that were ignored, or NULL. */
 const char *grammar_warning(const struct grammar *grammar);
 
-/* Draws a sentence, and leaves at least `reserve` of the case's budget. */
+/* Draws a sentence in the case that owns `out`, and leaves at least `reserve` of its budget. */
 void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve);
 
-/* Adds the choices with which that makes the tokens of `text` again. An error says where the text
- * does not parse, and the script may then have grown. */
+/* Parses `text`, and adds the choices from which grammar_generate makes the same tokens. An error
+ * says where the text does not parse, and `choices` may have grown by then. */
 bool grammar_derive(struct grammar *grammar, struct view text, struct choices *choices,
                     struct error *error);
 

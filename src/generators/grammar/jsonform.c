@@ -18,7 +18,7 @@ static struct view take_string(struct reader *self)
     return scanner_take_string(&self->in);
 }
 
-/* Linking tells a rule's name from text. */
+/* Whether a string is a rule's name or text is left to link.c, as the rule may be defined later. */
 static uint32_t read_symbol(struct reader *self)
 {
     struct term term = {TERM_NAME, self->rule, self->in.line};

@@ -10,25 +10,29 @@ enum {
     END_OF_INPUT = LAST_CHARACTER + 1,
     ASCII = 128,
     MAX_STEPS_FOR_STATE = 1 << 18,
-    WEIGHT_TO_RESET = 1 << 20, /* past this, the states are worth forgetting */
-    WEIGHT_OF_STATE = 32,      /* where a thread has 1 */
+    WEIGHT_TO_RESET = 1 << 20, /* past this weight, lexer_trim empties the cache */
+    WEIGHT_OF_STATE = 32,      /* in the cache's weight, where a thread has 1 */
     MAX_WEIGHT = 1 << 23,
 };
 
 enum opcode { OP_CHARACTER, OP_SET, OP_FORK, OP_LAZY_FORK, OP_CALL, OP_RETURN, OP_ACCEPT };
 
-/* A fork prefers `next` to its operand. A character matches as its operand or as `other`. */
+/* A fork goes both ways, and gives `next` priority over `operand`. OP_CHARACTER matches `operand`
+ * or `other`, which is its other case. */
 struct instruction {
     enum opcode opcode;
     uint32_t next, operand, other;
 };
 
-/* One way of matching a rule. Once the rule has matched, those that passed a lazy loop and come
- * later in the order are dropped. */
+/* One way of matching a rule. `is_lazy` is set once it has passed a lazy loop such as `.*?`. When a
+ * thread of the rule accepts, its lazy threads of lower priority are dropped, which is what stops
+ * such a loop at the first chance. */
 struct thread {
     uint32_t at, call, rule, is_lazy;
 };
 
+/* A frame of a thread's stack. Equal stacks share their frames, so one number stands for a whole
+ * stack. */
 struct call {
     uint32_t return_to, outer;
 };
@@ -36,7 +40,7 @@ struct call {
 struct state {
     uint32_t first, count; /* its threads */
     uint32_t lexeme;
-    uint32_t next[ASCII]; /* from 1; 0 is not known yet */
+    uint32_t next[ASCII]; /* the next state plus 1, or 0 if it has not been computed */
 };
 
 enum key { KEY_THREAD, KEY_CALL, KEY_STATE, KEY_STEP, KEY_ALONE };
@@ -98,7 +102,7 @@ static uint32_t compile_loop(struct lexer *lexer, const struct term *term, uint3
     return term->is_optional ? fork : body;
 }
 
-/* Returns where the term starts. */
+/* Emits the code for a term, which goes on at `next`, and returns its first instruction. */
 static uint32_t compile(struct lexer *lexer, uint32_t number, uint32_t next)
 {
     const struct term *term = &lexer->grammar->terms[number];
@@ -220,7 +224,8 @@ static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
     }
 }
 
-/* Adds all that a thread becomes before the next character, in order of preference. */
+/* Adds the thread's epsilon closure to the new state: all that it can become without reading a
+ * character, in order of priority. `round` tells the threads that this state has met already. */
 static void add_closure(struct lexer *lexer, struct thread thread)
 {
     struct cache *cache = &lexer->cache;
@@ -238,6 +243,7 @@ static void add_closure(struct lexer *lexer, struct thread thread)
     }
 }
 
+/* Returns the new state's number, which is that of an earlier state if they are equal. */
 static uint32_t end_state(struct lexer *lexer)
 {
     struct cache *cache = &lexer->cache;
@@ -354,6 +360,7 @@ bool lexer_matches_end(struct lexer *lexer, uint32_t state)
 
 /* ---- The lexer ---- */
 
+/* A left-recursive rule calls itself without reading a character, so its closure never ends. */
 static bool check_rule(struct lexer *lexer, uint32_t rule, struct error *error)
 {
     struct grammar *grammar = lexer->grammar;

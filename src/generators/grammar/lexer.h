@@ -1,5 +1,14 @@
-/* Matches a grammar's lexemes as ANTLR's lexer does: the longest wins, and then the first. Its
- * states are made as they are met, and 0 is the dead one. */
+/* Matches a grammar's lexemes as ANTLR's lexer does: the longest match wins, and among equals the
+ * first lexeme.
+ *
+ * The lexer rules are compiled to a program for a nondeterministic automaton, as in Thompson's
+ * construction. A thread is a position in that program with a stack of calls, as lexer rules may be
+ * recursive. A state is the list of the threads that are alive after some text, in order of
+ * priority. It decides all that can happen next, so each step from a state is computed once and
+ * cached, and matching is then one look-up for a character. The whole automaton could be infinite,
+ * so states are made only as they are met.
+ *
+ * States are numbers. State 0 is dead: nothing more can match. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_LEXER_H
 #define BEDIV_GENERATORS_GRAMMAR_LEXER_H
 
@@ -9,22 +18,23 @@
 bool lexer_create(struct grammar *grammar, struct error *error);
 void lexer_free(struct lexer *lexer);
 
-/* Forgets all states if there are many. */
+/* Empties the cache if it has grown large. State numbers from before the call are then invalid. */
 void lexer_trim(struct lexer *lexer);
 
+/* The state in which a token starts: with all the lexemes of a mode, or with one lexeme alone. */
 uint32_t lexer_start(struct lexer *lexer, uint32_t mode);
 uint32_t lexer_start_alone(struct lexer *lexer, uint32_t lexeme);
 
 struct match {
-    uint32_t lexeme; /* or 0 */
+    uint32_t lexeme; /* of the longest match, or 0 */
     size_t size;
-    uint32_t state; /* after all of the text, if more could follow there */
+    uint32_t state; /* after all of the text, or 0 if more text could not extend a match */
 };
 
-/* With `ends_input`, the input ends where the text does. */
+/* Runs over the text from `state`. With `ends_input`, EOF follows the text. */
 struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, bool ends_input);
 
-/* Whether an open match would take in the end of the input. */
+/* Whether EOF would complete a match from this state. */
 bool lexer_matches_end(struct lexer *lexer, uint32_t state);
 
 #endif

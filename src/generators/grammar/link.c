@@ -1,4 +1,5 @@
-/* Resolves a grammar's names, and finds where it starts. */
+/* Turns the names and literals in a grammar's rules into references to rules and token types, and
+ * finds the start rule. */
 #include "base/memory.h"
 #include "base/spelling.h"
 #include "generators/grammar/model.h"
@@ -50,7 +51,7 @@ static bool link_symbol(struct grammar *grammar, struct term *term, struct error
                      error->message);
 }
 
-/* ---- ANTLR's ---- */
+/* ---- The ANTLR form ---- */
 
 static bool link_name(struct grammar *grammar, struct term *term, struct error *error)
 {
@@ -75,7 +76,8 @@ static bool link_name(struct grammar *grammar, struct term *term, struct error *
     return true;
 }
 
-/* A literal in a parser's rule is the token that is just that, or else one of its own. */
+/* A literal in a parser rule stands for the first lexer rule whose whole body is that literal. If
+ * there is none, it gets an implicit token. */
 static void name_literals(struct grammar *grammar)
 {
     for (uint32_t i = grammar->lexeme_count; --i;) {
@@ -122,7 +124,8 @@ static bool is_visible(const struct lexeme *lexeme)
     return !lexeme->is_skipped && !lexeme->is_partial;
 }
 
-/* A type's lexemes are those that the parser sees, unless there are none such. */
+/* Links each type to those of its lexemes that the parser sees. A type that has none gets its
+ * skipped and partial ones. */
 static void list_lexemes_by_type(struct grammar *grammar)
 {
     for (int wants_visible = 1; wants_visible >= 0; wants_visible--) {
@@ -160,7 +163,8 @@ static void list_lexemes_by_mode(struct grammar *grammar)
     }
 }
 
-/* What is left out stays behind as an empty sequence, which nothing uses. */
+/* Marks the token types in the operand of `~`, and fails if it holds anything else. The operand's
+ * terms become empty sequences, which nothing uses. */
 static bool exclude(struct grammar *grammar, struct term *term, bool *is_excluded)
 {
     bool is_valid = term->kind == TERM_TOKEN || term->kind == TERM_EOF || term->kind == TERM_CHOICE;
@@ -174,6 +178,7 @@ static bool exclude(struct grammar *grammar, struct term *term, bool *is_exclude
     return is_valid;
 }
 
+/* Turns `.` or `~` into a choice among the token types that it allows. */
 static bool link_other_token(struct grammar *grammar, uint32_t number, struct error *error)
 {
     struct term *term = &grammar->terms[number];
@@ -237,8 +242,8 @@ static bool is_used_by_others(const struct grammar *grammar, uint32_t rule)
     return at;
 }
 
-/* The terms that a rule reaches. One that reaches the end of the input is better than any that does
- * not, but for its being far smaller. */
+/* The number of terms that a rule reaches, doubled if EOF is among them. It sets `marks` to the
+ * rule for each. */
 static size_t score_as_start(struct grammar *grammar, uint32_t rule, uint32_t *marks,
                              uint32_t *queue)
 {

@@ -1,4 +1,7 @@
-/* Takes a grammar through the stages of loading. */
+/* Takes a grammar through the stages of loading. Their order matters. The lexer is compiled before
+ * the alternatives are sorted by cost, as their written order decides how it matches. The lexer
+ * rules' costs are needed to make each token's example, and the examples' sizes are needed for the
+ * parser rules' costs. */
 #include "generators/grammar/lexer.h"
 #include "generators/grammar/tokens.h"
 

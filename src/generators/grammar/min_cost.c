@@ -1,5 +1,11 @@
-/* Finds the cheapest way through each term, cheapest terms first, as Knuth generalised Dijkstra's
- * algorithm to grammars. A term that gets no price never ends. */
+/* Finds the least cost at which each term can be generated, by Knuth's generalisation of Dijkstra's
+ * algorithm to grammars.
+ *
+ * A term always costs more than any part that it uses. So the cheapest term in the heap can get no
+ * cheaper, and its cost is final. A sequence enters the heap once all of its parts are final. A
+ * choice enters it with the first part to become final, which is the cheapest. Leaves and optional
+ * loops need no part, and are there from the start. A term that never enters the heap has no finite
+ * sentence, which is an error in the grammar. */
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "generators/grammar/model.h"
@@ -9,7 +15,7 @@
 enum {
     SHORTEST_MAX_HEIGHT = MAX_HEIGHT / 4,
     SHORTEST_MAX_STEPS = MAX_STEPS / 16,
-    COST_OF_EOF = 4, /* so that it is not the way out of each rule that allows it */
+    COST_OF_EOF = 4, /* so that EOF is not the cheapest way out of each rule that allows it */
     PENALTY_IF_IMPOSSIBLE = 100,
 };
 
@@ -18,8 +24,8 @@ enum {
 struct solver {
     struct grammar *grammar;
     bool is_lexical;
-    uint32_t *waits_for; /* this many more of its parts */
-    uint32_t *heap;      /* from 1 */
+    uint32_t *waits_for; /* for each term, how many more of its parts must become final */
+    uint32_t *heap;      /* a binary min-heap of terms, from index 1 */
     size_t count;
 };
 
@@ -60,6 +66,8 @@ static uint32_t pop(struct solver *self)
     return first;
 }
 
+/* Makes the cheapest text of a token plain ASCII where that is possible. No token's text can hold
+ * EOF or a surrogate. */
 static int64_t character_penalty(const struct term *term)
 {
     const struct charset *set = &term->set;
@@ -71,7 +79,8 @@ static int64_t character_penalty(const struct term *term)
     return set->count && set->items[0].lo >= 0x80;
 }
 
-/* Without its parts. A loop draws "go on" before each round, and "stop" at the end. */
+/* A term's cost without that of its parts. A loop draws "go on" before each iteration, and "stop"
+ * at the end. */
 static struct cost own_cost(const struct solver *self, const struct term *term)
 {
     struct cost cost = {0, 1 + (term->kind == TERM_TEXT ? (int64_t)term->text.size : 0), 1};
@@ -127,7 +136,8 @@ static void solve(struct solver *self)
     }
 }
 
-/* A term that never ends leads to others such, and at last round a cycle of rules. */
+/* A term that never ends has a part that never ends. Following those leads into a cycle of rules,
+ * and the error should name a rule in that cycle. */
 static uint32_t find_endless_rule(const struct solver *self, uint32_t rule)
 {
     const struct grammar *grammar = self->grammar;
@@ -176,7 +186,7 @@ static int by_cost(const void *left, const void *right, void *terms)
     return order ? order : (a->position > b->position) - (a->position < b->position);
 }
 
-/* The simplest choice is the first, so that one must end soonest. */
+/* Shrinking moves each choice towards its first alternative, so that must be the cheapest. */
 static void sort_parts(struct grammar *grammar, struct term *term)
 {
     qsort_r(term->parts, term->count, sizeof *term->parts, by_cost, grammar->terms);

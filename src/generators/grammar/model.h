@@ -1,5 +1,15 @@
-/* A grammar in memory. A reader builds it, and the stages in load.c complete it. All its lists but
- * that of the modes count from 1, and 0 stands for none. */
+/* A grammar in memory. A reader (antlr.c or jsonform.c) builds it, and load.c runs the stages that
+ * complete it.
+ *
+ *     term     a node in the tree of a rule's body: a sequence, a choice, a loop or a leaf
+ *     part     a child of a term
+ *     lexeme   one top-level alternative of a lexer rule, with its commands, such as `-> skip`
+ *     silent   of a lexeme: it gives the parser no token, yet matters to the next one, as it is
+ *              marked `more`, or is skipped and changes the mode
+ *     mode     one of ANTLR's lexer modes: the lexemes that can match while it is active
+ *
+ * These refer to each other by their indexes in the grammar's arrays. Index 0 stands for none,
+ * except among the modes, where it is the default mode. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_MODEL_H
 #define BEDIV_GENERATORS_GRAMMAR_MODEL_H
 
@@ -15,7 +25,7 @@ enum {
     MAX_COMMANDS = 4,    /* that change the mode, after one alternative */
     MAX_WORK = 30000000, /* steps to load it, or to parse one text */
     MAX_HEIGHT = 4000,   /* of the tree of terms behind a sentence */
-    MAX_STEPS = 1 << 24, /* its terms and bytes */
+    MAX_STEPS = 1 << 24, /* the terms and bytes of a sentence */
     MAX_SEPARATORS = 6,  /* for one mode */
 };
 
@@ -28,13 +38,14 @@ enum term_kind {
     TERM_TEXT,
     TERM_SET,
     TERM_EOF,
-    /* Linking replaces these. */
+    /* link.c replaces these with the kinds above. */
     TERM_NAME,
-    TERM_OTHER_TOKEN, /* any but its parts */
+    TERM_OTHER_TOKEN, /* `.` or `~` in a parser rule: any token but those in its part */
 };
 
-/* What the cheapest way through a term takes. A lexer's rules make no choices, so there the first
- * figure counts awkward characters. */
+/* What generating a term takes. `choices` counts against the case's budget, `steps` against
+ * MAX_STEPS and `height` against MAX_HEIGHT. A lexer rule makes no choices, so there `choices`
+ * holds a penalty for characters that are not ASCII. */
 struct cost {
     int64_t choices, steps, height;
 };
@@ -45,15 +56,15 @@ struct term {
     uint32_t *parts, count;
     uint32_t parent, position;
     uint32_t target;         /* the rule, or the type of token */
-    uint32_t next_reference; /* to the same rule */
+    uint32_t next_reference; /* the next term that refers to the same rule */
     struct view text;
     struct charset set;
     bool is_optional, is_repeated, is_lazy; /* a loop's */
-    bool ignores_case;                      /* its text matches in either case */
+    bool ignores_case;                      /* of its text */
 
     struct cost min_cost;
     bool is_recursive; /* it can lead back to its own rule */
-    float damping;     /* from 0 to 1: how it is disfavoured while it recurs */
+    float damping;     /* its weight, from 0 to 1, inside a recursion (balance.c) */
 };
 
 struct rule {
@@ -66,13 +77,13 @@ struct rule {
 
 enum command_kind { MODE_SET, MODE_PUSH, MODE_POP };
 
-/* One outer alternative of a lexer's rule. */
+/* One top-level alternative of a lexer rule. */
 struct lexeme {
     uint32_t rule, term, type, mode;
     uint32_t next_of_type;
-    bool is_skipped;  /* or hidden */
-    bool is_partial;  /* `more` */
-    bool is_implicit; /* a literal in a parser's rule, which comes before the others */
+    bool is_skipped;  /* or sent to a hidden channel */
+    bool is_partial;  /* `more`: it is the start of the next token */
+    bool is_implicit; /* a literal in a parser rule; these take priority over other lexemes */
     struct mode_command {
         enum command_kind kind;
         uint32_t mode;
@@ -82,19 +93,19 @@ struct lexeme {
 
 struct token_type {
     char *name;
-    uint32_t first_lexeme; /* without one, only the grammar's code makes it */
-    struct text example;   /* a short one */
-    bool is_fixed;         /* that is the only one */
-    bool is_shadowed;      /* the lexer never gives it, unless the ignored code has a say */
+    uint32_t first_lexeme; /* 0 if only the grammar's embedded code makes this token */
+    struct text example;   /* a short text of this type */
+    bool is_fixed;         /* the example is the only text, so nothing is drawn */
+    bool is_shadowed;      /* the lexer reads each text that was tried as something else */
     uint64_t origin;
 };
 
 struct mode {
     char *name;
-    uint32_t first_use; /* a rule */
+    uint32_t first_use; /* a rule that switches to it, for an error's place */
     bool is_defined;
     uint32_t *lexemes, lexeme_count;
-    uint32_t *silent, silent_count; /* those that are partial, or are skipped and change the mode */
+    uint32_t *silent, silent_count; /* its silent lexemes */
     struct text separators[MAX_SEPARATORS];
     size_t separator_count;
 };
@@ -110,17 +121,17 @@ struct grammar {
     struct table names;
     uint32_t start;
 
-    bool has_lexer;          /* otherwise texts stand directly in its rules */
-    bool has_lexer_code;     /* so the real lexer may differ */
-    bool has_silent_lexemes; /* some mode has silent lexemes */
+    bool has_lexer;          /* false for the JSON form, whose rules hold text directly */
+    bool has_lexer_code;     /* a lexer rule has ignored code, so the real lexer may differ */
+    bool has_silent_lexemes; /* in any mode */
     size_t code_count;
-    char *first_code; /* its file and line */
+    char *first_code; /* the file and line of the first ignored action or predicate */
     struct text warning;
 
-    size_t work; /* past MAX_WORK, the lexer and the parser give up */
+    size_t work; /* steps taken; past MAX_WORK, the lexer and the parser give up */
     struct lexer *lexer;
-    struct first_sets *first_sets; /* derive.c's, once it is needed */
-    unsigned *weights;             /* room for the widest choice */
+    struct first_sets *first_sets; /* NULL until the parser needs them */
+    unsigned *weights;             /* scratch space for the weights of the widest choice */
 };
 
 struct grammar *model_create(void);
@@ -131,27 +142,31 @@ uint32_t model_add_term(struct grammar *grammar, struct term term);
 void model_add_part(struct grammar *grammar, uint32_t whole, uint32_t part);
 void model_drop_terms(struct grammar *grammar, uint32_t from);
 
-/* A sequence or a choice, or else its only part. It frees the list. */
+/* Adds `whole`, a sequence or a choice, with these parts and returns it. A single part is returned
+ * by itself instead. Frees `parts`. */
 uint32_t model_join(struct grammar *grammar, struct term whole, uint32_t *parts, uint32_t count);
 
 uint32_t model_add_rule(struct grammar *grammar, struct view name, struct rule rule);
 void model_add_lexeme(struct grammar *grammar, struct lexeme lexeme);
 
-/* Each kind of name has its own space. */
+/* The number that is stored for a name, or 0. Each kind has its own names. The pointer lasts until
+ * the next look-up. */
 enum name_kind { NAME_RULE, NAME_TYPE, NAME_MODE, NAME_LITERAL };
 uint32_t *model_name(struct grammar *grammar, enum name_kind kind, struct view name);
 
-/* These two add what they do not find. */
+/* These return the index for a name, and add it if it is new. */
 uint32_t model_type(struct grammar *grammar, struct view name);
 uint32_t model_mode(struct grammar *grammar, struct view name);
 
-/* Both return false. The message gets the file of the rule, and that line or else the rule's. */
+/* Both return false. The message starts with the rule's file and `line`, or the rule's own line if
+ * that is 0. */
 PRINTF(5, 6)
 bool model_error(const struct grammar *grammar, uint32_t rule, uint32_t line, struct error *error,
                  const char *format, ...);
 bool model_error_too_complex(const struct grammar *grammar, uint32_t rule, struct error *error);
 
-/* The terms that a term stands in: its parent, or else the references to its rule. */
+/* Loops over the terms that use a term: its parent or, for a rule's body, each reference to the
+ * rule. */
 #define FOR_EACH_USER(grammar, term, user)                                                \
     for (uint32_t user = (term)->parent ? (term)->parent                                  \
                                         : (grammar)->rules[(term)->rule].first_reference; \
@@ -177,15 +192,15 @@ bool jsonform_read(struct grammar *grammar, struct view text, const char *path,
 bool link_names(struct grammar *grammar, struct error *error);
 bool link_start(struct grammar *grammar, const char *name, struct error *error);
 
-/* Prices the lexer's rules or the others, and sorts each choice's parts by price. */
+/* Sets `min_cost` in the lexer or the parser rules, and sorts each choice's parts by it. */
 bool min_cost_compute(struct grammar *grammar, bool lexical, struct error *error);
 
-/* Works out `recurs` and `damping`. */
+/* Sets each term's `is_recursive` and `damping`. */
 void balance_rules(struct grammar *grammar);
 
-/* False too if that takes more work than is left. */
+/* Whether the text parses. It is false too if finding out would take `work` past MAX_WORK. */
 bool parse_is_sentence(struct grammar *grammar, struct view text);
 
-void first_sets_free(struct first_sets *first_sets);
+void first_sets_free(struct first_sets *sets);
 
 #endif

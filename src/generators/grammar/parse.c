@@ -1,6 +1,15 @@
-/* Parses a text into the choices that generate.c would make for it, by Earley's algorithm on the
- * terms themselves. Each item keeps only the first way to it, so an ambiguous grammar costs at most
- * the cube of the length, and MAX_WORK cuts that short. */
+/* Parses a text into the choices that generate.c would make for it, by Earley's algorithm, which
+ * takes any grammar, even an ambiguous or left-recursive one.
+ *
+ * The parser goes through the symbols once, and follows every possible parse at the same time. A
+ * call is a term that is expected from some symbol on, and an item is a call with a dot that says
+ * how much of it has matched. An item that needs a part waits on that part's call (predict), and
+ * moves on each time that the call matches (complete) or the next symbol is the one it needs
+ * (scan). All the items that need one term at one symbol share one call, so left recursion ends.
+ *
+ * Each item keeps only the first way in which it was reached. That bounds the work by the cube of
+ * the text's length, which MAX_WORK cuts short, and leaves one parse tree to read the choices
+ * from. */
 #include "base/memory.h"
 #include "base/utf8.h"
 #include "generators/grammar/first_sets.h"
@@ -9,19 +18,19 @@
 
 #include <stdlib.h>
 
-enum { WORK_PER_ENTRY = 4 }; /* beside 1 for a look at one, so that the limit bounds memory too */
+enum { WORK_PER_ENTRY = 4 }; /* more than a look-up's 1, so that MAX_WORK bounds memory too */
 
 /* A term that is expected from one symbol on. */
 struct call {
     uint32_t term, from;
     uint32_t first_waiter;
-    uint32_t empty_match; /* an item */
-    uint32_t stamps;      /* where its own start: for each dot, 1 + the last symbol that had it */
+    uint32_t empty_match; /* the item in which it matched no symbols, for waiters that come later */
+    uint32_t stamps;      /* the index of its first stamp */
 };
 
 struct item {
     uint32_t call, dot;
-    uint32_t before, child; /* the item before the last step, and the part's match in that step */
+    uint32_t before, child; /* the item before the dot last moved, and the match that moved it */
 };
 
 struct waiter {
@@ -49,12 +58,12 @@ struct parser {
     LIST_OF(struct call) calls;
     LIST_OF(struct item) items;
     LIST_OF(struct waiter) waiters;
-    LIST_OF(uint32_t) stamps;
-    LIST_OF(uint32_t) scanned; /* the items that take the current symbol; later, a stack */
-    uint32_t *last_calls;      /* for each term */
+    LIST_OF(uint32_t) stamps;  /* for each dot of each call: 1 + the last symbol that had it */
+    LIST_OF(uint32_t) scanned; /* the items that take the current symbol; write_match's stack */
+    uint32_t *last_calls;      /* for each term, its latest call */
     uint32_t at;               /* the current symbol */
-    const bool *starts;        /* with it, or NULL at the end */
-    uint32_t whole;            /* the match of all the text */
+    const bool *starts;        /* which terms can start with that symbol, or NULL at the end */
+    uint32_t whole;            /* the item that matches all of the text */
     struct choices *choices;
 };
 
@@ -127,7 +136,7 @@ static void add_item(struct parser *self, struct item item)
     }
 }
 
-/* A loop's dot only tells whether it has had a round. */
+/* Moves an item's dot over a part. A loop's dot only tells whether it has had an iteration. */
 static void advance(struct parser *self, uint32_t number, uint32_t child)
 {
     struct item item = self->items.items[number];
@@ -225,7 +234,7 @@ static bool recognise(struct parser *self, struct error *error)
             return fail_at(self, next.start, next.end - next.start, "the grammar does not allow ",
                            error);
         self->at++;
-        /* What a token's item keeps as its child is its symbol. */
+        /* For a token, the item's child is the index of its symbol. */
         for (uint32_t i = 0; i < self->scanned.count; i++)
             advance(self, self->scanned.items[i], self->at - 1);
     }
@@ -242,6 +251,8 @@ static void write_token(struct parser *self, const struct term *term, uint32_t s
                      (struct view){self->text.data + token.start, token.end - token.start});
 }
 
+/* Writes the choices for a completed item. Its children are linked from last to first, so a stack
+ * reverses them. */
 static bool write_match(struct parser *self, uint32_t item, unsigned height)
 {
     const struct term *term = term_of(self, item);
@@ -275,7 +286,7 @@ static bool write_choices(struct parser *self, struct error *error)
            error_set(error, "its tree is too large, or more than %d deep", MAX_HEIGHT);
 }
 
-/* With no script, it only recognises the text. */
+/* If `choices` is NULL, it only checks that the text parses. */
 static bool parse(struct grammar *grammar, struct view text, struct choices *choices,
                   struct error *error)
 {
@@ -303,7 +314,8 @@ bool grammar_derive(struct grammar *grammar, struct view text, struct choices *c
     if (text.size > GRAMMAR_MAX_FILE)
         return error_set(error, "it is larger than %d MiB", GRAMMAR_MAX_FILE >> 20);
     grammar->work = 0;
-    /* A byte-order mark stays only where the grammar has a place for it. */
+    /* The text is an input for the subject, so it is not converted. Its byte-order mark is dropped
+     * only if the grammar has no place for one. */
     if (grammar->has_lexer && view_starts_with(text, UTF8_BYTE_ORDER_MARK) &&
         !parse_is_sentence(grammar, text))
         text = view_skip(text, strlen(UTF8_BYTE_ORDER_MARK));

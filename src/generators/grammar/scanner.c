@@ -52,7 +52,7 @@ void scanner_fail_expected(struct scanner *scanner, const char *expected)
         scanner_fail(scanner, "expected %s, but the file ends", expected);
 }
 
-/* ---- Blanks, marks and names ---- */
+/* ---- Blanks, punctuation and names ---- */
 
 static bool skip_comment(struct scanner *scanner)
 {
@@ -202,7 +202,7 @@ static uint32_t take_code_point(struct scanner *scanner)
     return scanner->has_failed ? 0 : (uint32_t)value;
 }
 
-/* Any mark may be escaped, as older versions of ANTLR allowed that. */
+/* Any punctuation may be escaped, as older versions of ANTLR allowed that. */
 static uint32_t take_escape(struct scanner *scanner)
 {
     static const char letters[] = "nrtbf";

@@ -2,7 +2,7 @@
 
 #include "generators/grammar/lexer.h"
 
-static bool add_open_match(struct separators *self, uint32_t state)
+static bool keep_open(struct separators *self, uint32_t state)
 {
     for (size_t i = 0; i < self->count; i++)
         state = self->states[i] == state ? 0 : state;
@@ -13,7 +13,7 @@ static bool add_open_match(struct separators *self, uint32_t state)
     return true;
 }
 
-/* Fails if an earlier match would take in some of the text. */
+/* Moves the open matches over the text. Fails if one of them would accept some of it. */
 static bool feed(struct separators *self, struct lexer *lexer, struct view text)
 {
     struct separators after = {0};
@@ -21,7 +21,7 @@ static bool feed(struct separators *self, struct lexer *lexer, struct view text)
         struct match match = lexer_match(lexer, self->states[i], text, false);
         if (match.size)
             return false;
-        add_open_match(&after, match.state);
+        keep_open(&after, match.state);
     }
     *self = after;
     return true;
@@ -34,7 +34,8 @@ struct next_token {
     uint32_t state;
 };
 
-/* A clean joint leaves no earlier match open, as `/` before `*` would. */
+/* With `must_close_all`, it also fails if an earlier match would still be open after the token, as
+ * a comment would be after `/` and `*`. */
 static bool try_separator(struct separators *self, const struct next_token *next,
                           struct view separator, bool must_close_all)
 {
@@ -42,11 +43,11 @@ static bool try_separator(struct separators *self, const struct next_token *next
     struct separators after = *self;
     if (separator.size &&
         (!feed(&after, lexer, separator) ||
-         !add_open_match(
-             &after, lexer_match(lexer, lexer_start(lexer, next->mode), separator, false).state)))
+         !keep_open(&after,
+                    lexer_match(lexer, lexer_start(lexer, next->mode), separator, false).state)))
         return false;
     if (!feed(&after, lexer, next->token) || (must_close_all && after.count) ||
-        !add_open_match(&after, next->state))
+        !keep_open(&after, next->state))
         return false;
     *self = after;
     return true;
@@ -63,7 +64,9 @@ static bool is_word(struct view token)
     return false;
 }
 
-/* Two words get a space even where they need none, as a real lexer may differ from its grammar. */
+/* The first pass tries only nothing and a space, and must close all earlier matches. The second
+ * tries every separator. Two words get a space even where they need none, as a real lexer may
+ * differ from its grammar. */
 bool separators_choose(struct separators *self, struct grammar *grammar, uint32_t mode,
                        struct view token, uint32_t state, struct view *separator)
 {

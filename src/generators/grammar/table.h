@@ -1,4 +1,5 @@
-/* A growing map from 64-bit hashes to numbers, on the heap. The zero value is empty. */
+/* A hash table from 64-bit hashes to numbers, which grows on the heap. It keeps only the hashes, so
+ * two things with one hash count as the same. The zero value is empty. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_TABLE_H
 #define BEDIV_GENERATORS_GRAMMAR_TABLE_H
 

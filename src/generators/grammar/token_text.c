@@ -12,7 +12,7 @@ enum {
     /* One token in so many ... */
     ONE_UNUSUAL_IN = 12, /* has any characters of its sets, and not only printable ASCII */
     ONE_REPEAT_IN = 4,   /* repeats an earlier one */
-    ONE_WORD_IN = 4,     /* is a word, or has one for a loop's rounds */
+    ONE_WORD_IN = 4,     /* is a dictionary word, or has one in place of a loop */
 };
 
 static void put(struct token_text *self, struct view text)
@@ -75,7 +75,8 @@ static void expand_loop(struct token_text *self, const struct term *term, unsign
         expand(self, term->parts[0], depth + 1);
 }
 
-/* The parts are in order of their awkwardness. */
+/* The parts are sorted by their penalty for characters that are not ASCII. Unless the attempt is
+ * unusual, a part with more than the least penalty is drawn again from those before it. */
 static uint32_t pick_part(const struct token_text *self, const struct term *term)
 {
     const struct term *terms = self->grammar->terms;
@@ -124,7 +125,8 @@ static uint32_t mode_after(struct modes modes, const struct lexeme *lexeme)
     return modes_current(&modes);
 }
 
-/* One that leads straight to the goal, if there is one. In the goal, that is one that stays. */
+/* Picks a silent lexeme that leads straight to the mode `goal`, or else any that changes the mode.
+ * In that mode already, it picks one that has no commands. NULL if there is none. */
 static const struct lexeme *pick_silent(const struct token_text *self, const struct modes *modes,
                                         uint32_t goal)
 {
@@ -143,6 +145,7 @@ static const struct lexeme *pick_silent(const struct token_text *self, const str
     return modes_current(modes) == goal ? NULL : mode_change;
 }
 
+/* Writes silent lexemes that take the lexer to the mode `goal`, and perhaps some more there. */
 static void put_silent_prefix(struct token_text *self, uint32_t goal)
 {
     struct modes modes = self->modes;
@@ -212,7 +215,8 @@ static struct view example_of(const struct token_text *self)
     return text_view(&self->grammar->types[self->type].example);
 }
 
-/* Where no text fits, the example has to stand in. */
+/* If no text of the type fits in the current mode, its example counts as the language's one
+ * text. */
 static bool has(struct language *language, struct view text)
 {
     struct token_text *self = (struct token_text *)language;
@@ -222,7 +226,7 @@ static bool has(struct language *language, struct view text)
     return view_equals(text, example) && language->make(language, NULL).data == example.data;
 }
 
-/* One of the current mode, or if there is none any other. */
+/* A random lexeme of the type: one of the current mode, or if there is none any other. */
 static uint32_t pick_lexeme(const struct token_text *self, struct rng *rng)
 {
     const struct lexeme *lexemes = self->grammar->lexemes;
@@ -258,7 +262,8 @@ static bool absorbs_next_token(struct token_text *self, struct view text)
            lexer_match(self->grammar->lexer, lexed.state, sample, false).size == sample.size;
 }
 
-/* Blanks that end in a line's comment would take in the next token, with nothing to stop them. */
+/* Some texts absorb whatever follows, such as white space that ends in a line comment. Those are
+ * avoided if the mode has no separator to stop them, unless the type's example does the same. */
 static bool is_needlessly_greedy(struct token_text *self, struct view text)
 {
     return !self->grammar->modes[modes_current(&self->modes)].separator_count &&
@@ -292,7 +297,7 @@ static struct view make(struct language *language, struct rng *rng)
     return make_simplest(self);
 }
 
-/* The large parts are left as they are, as this is done for each case. */
+/* The arrays are not cleared, as this runs for each case. */
 void token_text_init(struct token_text *self, struct grammar *grammar,
                      const struct dictionary *words)
 {

@@ -1,3 +1,10 @@
+/* Generates the text of a token, by rejection sampling. An attempt follows one of the type's
+ * lexemes at random. The lexer then reads it back, and it is kept only if it is one token of that
+ * type, so that a name never comes out as a keyword. Some texts are earlier tokens or dictionary
+ * words instead, which are checked in the same way.
+ *
+ * An attempt uses random numbers and not draws, so the whole text is one choice, from a language
+ * (case/domain.h). */
 #ifndef BEDIV_GENERATORS_GRAMMAR_TOKEN_TEXT_H
 #define BEDIV_GENERATORS_GRAMMAR_TOKEN_TEXT_H
 
@@ -7,7 +14,7 @@
 
 enum { TOKEN_TEXT_MAX = 4096, RECENT_TOKENS = 16 };
 
-/* The language of one type of token, in the modes that the lexer would be in. */
+/* The language of one token type. The caller sets `modes`, `type` and `longest` for a draw. */
 struct token_text {
     struct language language;
     struct grammar *grammar;
@@ -22,7 +29,8 @@ struct token_text {
     } recent[RECENT_TOKENS];
     size_t recent_count;
 
-    /* Of the current attempt. */
+    /* The current attempt. A minimal one takes the cheapest way everywhere. An unusual one may use
+     * any characters, and not only printable ASCII. */
     struct rng *rng;
     bool is_minimal, is_unusual, has_failed;
     size_t size, steps;
@@ -32,14 +40,15 @@ struct token_text {
 void token_text_init(struct token_text *self, struct grammar *grammar,
                      const struct dictionary *words);
 
-/* Offers a text for later tokens of the current type to repeat. It must last. */
+/* Offers a text for later tokens of the current type to repeat. The text is not copied. */
 void token_text_remember(struct token_text *self, struct view text);
 
-/* One attempt at a lexeme, which the lexer may well read otherwise. It is empty if it failed. */
+/* One attempt at a lexeme's text, which the lexer has not checked. It is empty if it failed. */
 struct view token_text_attempt(struct token_text *self, uint32_t lexeme, struct rng *rng,
                                bool is_minimal);
 
-/* Whether the text is one token of the current type. If so, `after` has the modes that follow. */
+/* Whether the lexer reads the text as one token of the current type. If so, `after` has the modes
+ * that follow. */
 bool token_text_lex(struct token_text *self, struct view text, struct modes *after,
                     struct lexed_token *lexed);
 

@@ -96,6 +96,7 @@ static void prepare_type(struct token_text *token_text, struct token_type *type)
     }
 }
 
+/* A text is a separator if the lexer skips all of it in one match, and stays in its mode. */
 static void consider_separator(struct grammar *grammar, uint32_t number, struct view text)
 {
     struct mode *mode = &grammar->modes[number];

@@ -1,5 +1,6 @@
-/* A grammar's tokens: reading one from a text, and spelling one that reads back as its type. A
- * token's text starts with any silent lexemes that it needs, to get to its mode or as its parts. */
+/* A grammar's tokens, above the lexer's single matches: the stack of modes, reading a whole token,
+ * and the examples and separators that are found at loading. A token's text includes the silent
+ * lexemes (model.h) that come before it. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_TOKENS_H
 #define BEDIV_GENERATORS_GRAMMAR_TOKENS_H
 
@@ -7,6 +8,7 @@
 
 enum { MODES_DEPTH = 63 };
 
+/* The lexer's stack of modes. The zero value has only the default mode. */
 struct modes {
     uint8_t top, stack[MODES_DEPTH];
 };
@@ -16,18 +18,20 @@ static inline uint32_t modes_current(const struct modes *modes)
     return modes->stack[modes->top];
 }
 
-/* Follows a lexeme's commands. Fails if the stack is full. */
+/* Carries out a lexeme's mode, pushMode and popMode commands. Fails if the stack is full. */
 bool modes_apply(struct modes *modes, const struct lexeme *lexeme);
 
 struct lexed_token {
     uint32_t type; /* 0 if the text has no more tokens */
     size_t start, end;
-    uint32_t state; /* as in a match */
-    /* What follows may change it: a silent lexeme could grow, or the last lexeme is empty. */
+    uint32_t state; /* the lexer's, as in struct match */
+    /* Later text may change how this is read: a silent lexeme could grow, or the last lexeme is
+     * empty. */
     bool may_change;
 };
 
-/* Reads from `end` on. Fails where no lexeme matches, and leaves `end` there. */
+/* Reads the next token, from `lexed->end` on, and updates the modes. Fails where no lexeme matches,
+ * and leaves `end` there. */
 bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text, bool ends_input,
                  struct lexed_token *lexed);
 

@@ -1,4 +1,5 @@
-/* Expressions, and the patterns that most of them are made from. */
+/* Generates JavaScript expressions of a wanted type, and expands the patterns that most of them are
+ * made from. */
 #include "generators/js/js.h"
 
 enum { MAX_DEPTH = 5 };
@@ -159,7 +160,7 @@ static void put_conditional(struct js *js, enum js_type type)
     bd_puts(js->out, ")");
 }
 
-/* What only some functions allow. */
+/* `arguments`, `yield` and `await`, which only some functions allow. */
 static void put_contextual(struct js *js)
 {
     static const char *const patterns[] = {"arguments",   "arguments[@i]", "(yield @x)",

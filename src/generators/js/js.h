@@ -1,5 +1,6 @@
-/* bd_js, inside. The default profile writes programs that always parse and mostly run: it knows
- * what is in scope and where a jump may stand, and it asks for each expression by type. */
+/* What the files of bd_js share. The default profile writes programs that always parse and mostly
+ * run: it tracks what is in scope and where a jump may stand, and it generates each expression for
+ * a wanted type. paper.c has the other profile. */
 #ifndef BEDIV_GENERATORS_JS_JS_H
 #define BEDIV_GENERATORS_JS_JS_H
 
@@ -30,12 +31,13 @@ enum js_type {
 enum { JS_MAX_VARIABLES = 64, JS_MAX_LABELS = 8 };
 
 struct js_variable {
-    unsigned number; /* it is named v and this; no two in a program share one */
+    unsigned number; /* its name is v and this number, which is unique in the program */
     enum js_type type;
     bool is_constant;
 };
 
-/* What the place allows. A function starts a new one, and a block restores it at its end. */
+/* What is allowed at the current point of the program. A function starts a new context, and a block
+ * restores the old one at its end. */
 struct js_context {
     size_t variable_count;
     struct js_label {
@@ -55,7 +57,7 @@ struct js {
     struct js_context context;
     unsigned names; /* given out so far */
     unsigned statement_depth, expression_depth;
-    unsigned nodes; /* once there are many, the program only winds up */
+    unsigned nodes; /* generated so far; past a limit, only leaves are added */
 };
 
 /* Writes a pattern, which is JavaScript in which @ and a letter stand for something generated:
@@ -78,7 +80,8 @@ struct js_patterns {
     size_t count;
 };
 
-/* The operators and built-in calls that give a type: those of ES5, and the later ones. */
+/* The operators and built-in calls that give a type: those of ES5 or, with `modern`, those of later
+ * editions. */
 struct js_patterns js_library(enum js_type type, bool modern);
 
 void js_program(struct js *js);

@@ -164,7 +164,8 @@ static void arrow(struct paper *p)
     (bd_maybe(p->c) ? block : expression)(p);
 }
 
-/* The coin picks a group and the next choice a rule in it, with one jump for both. */
+/* The first draw picks leaves or compound rules, and the second a rule among those. They index one
+ * table, so the two cost one unpredictable jump. */
 static void expression(struct paper *p)
 {
     enum { LEAVES = 2 };

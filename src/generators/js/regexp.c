@@ -1,4 +1,5 @@
-/* Regular expressions. Each is valid in ES5 and under the u flag, but for the parts that say so. */
+/* Generates JavaScript's regular expression literals. Each is valid under the u flag too, and uses
+ * nothing newer than ES5 if that is asked for. */
 #include "generators/js/js.h"
 
 enum { MAX_DEPTH = 2 };

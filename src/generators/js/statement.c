@@ -1,4 +1,4 @@
-/* Statements, functions and classes: all that opens a scope. */
+/* Generates JavaScript statements, functions and classes: all that opens a scope. */
 #include "generators/js/js.h"
 
 enum { MAX_DEPTH = 3 };
@@ -140,8 +140,7 @@ void js_class(struct js *js)
     js->context = outer;
 }
 
-/* ---- Simple statements. A variable enters the scope after its value, so none is read unset ----
- */
+/* ---- Simple statements ---- */
 
 static void expression_statement(struct js *js)
 {
@@ -154,6 +153,8 @@ static void expression_statement(struct js *js)
     }
 }
 
+/* A variable enters the scope only after its value is generated, so that none is read before it is
+ * set. */
 static void declare_with(struct js *js, const char *keyword)
 {
     bd_puts(js->out, keyword);

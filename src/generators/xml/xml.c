@@ -1,5 +1,5 @@
-/* bd_xml: documents that are well-formed, namespaces included, and that refer to nothing outside.
- */
+/* bd_xml: generates documents that are well-formed, namespaces included, and that refer to no
+ * external entity. */
 #include "base/utf8.h"
 #include "generators/xml/xmltext.h"
 
@@ -122,6 +122,7 @@ static void wrapped_word(const struct xml *xml, const char *before, enum xml_con
     bd_puts(xml->out, after);
 }
 
+/* What XML's grammar calls Misc: white space, a comment or a processing instruction. */
 static void misc(const struct xml *xml)
 {
     size_t kind = bd_choose(xml->c, 3);
@@ -187,8 +188,8 @@ static void attribute(struct xml *xml, struct tag *tag)
     bd_puts(out, quote);
 }
 
-/* An element below the root is in the root's namespace, unless its word or a rare choice says not.
- */
+/* An element below the root is in the root's namespace, unless its name has a prefix or a rare
+ * choice gives it another. */
 static struct xml_name open_tag(struct xml *xml, struct tag *tag, bool is_root)
 {
     static const bd_slice uris[] = {{"", 0}, {"urn:other", 9}};

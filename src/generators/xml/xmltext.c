@@ -23,8 +23,8 @@ static bool continues_name(uint32_t c)
     return starts_name(c) || c - '0' < 10 || c == '-' || c == '.';
 }
 
-/* What a byte is good for as it stands. Most words are plain, and a table shows that with no branch
- * for each byte. */
+/* Where a byte may stand unescaped. Most words need no escapes, and a table shows that without a
+ * branch for each byte. */
 enum { IN_TEXT = 1, IN_NAME = 2, STARTING_NAME = 4, LETTER = IN_TEXT | IN_NAME | STARTING_NAME };
 static const uint8_t byte_flags[256] = {['a' ... 'z'] = LETTER,
                                         ['A' ... 'Z'] = LETTER,

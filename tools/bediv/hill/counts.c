@@ -27,8 +27,8 @@ struct reader {
 
 /* ---- Numbers ---- */
 
-/* How many groups of three digits follow a first group, each after `mark`. `rest` is what is left.
- */
+/* Counts the groups of three digits that follow a first group, each after `mark`. `rest` gets the
+ * text after them. */
 static size_t count_groups(const char *cell, const char *mark, const char **rest)
 {
     size_t first = strspn(cell, DIGITS);
@@ -41,8 +41,9 @@ static size_t count_groups(const char *cell, const char *mark, const char **rest
     return groups;
 }
 
-/* Writes a number as strtod reads it. Fails if its one mark could be of thousands or of decimals;
- * a table with commas between its cells has English numbers. */
+/* Rewrites a number for strtod, without thousands separators and with a decimal point. Fails on a
+ * number such as 1.234, whose one mark could be either, unless `is_english`: a table with commas
+ * between its cells has no decimal commas. */
 static bool make_plain(const char *cell, bool is_english, struct text *plain)
 {
     static const char *const marks[] = {",", ".", " ", "'", "\xc2\xa0", "\xe2\x80\xaf"};
@@ -93,6 +94,8 @@ static bool add_count(struct reader *reader, size_t column, struct error *error)
 
 /* ---- Rows ---- */
 
+/* A row that starts with # is a comment, unless it has a count or that is a spreadsheet's error
+ * value, such as #N/A. */
 static bool is_comment(const struct reader *reader)
 {
     const struct csv *row = &reader->row;
@@ -103,6 +106,8 @@ static bool is_comment(const struct reader *reader)
            !csv_number(row, reader->dialect.column, &(double){0});
 }
 
+/* Whether the last row is named like a total, or not at all, and its count is the sum of those
+ * above. */
 static bool repeats_the_sum(const struct reader *reader, const char *name)
 {
     double count = reader->counts->items[reader->counts->count - 1];
@@ -149,6 +154,8 @@ static int by_hash(const void *a, const void *b)
                               : (x->line > y->line) - (x->line < y->line);
 }
 
+/* Refuses a table of two columns in which a name comes twice, or in which every row could also be
+ * one number. */
 static bool check_names(struct reader *reader, struct error *error)
 {
     const struct dialect *dialect = &reader->dialect;

@@ -67,7 +67,8 @@ static size_t find_heading(const struct csv *row, const char *column)
     return NONE;
 }
 
-/* `row` is the first with a numeric cell. */
+/* Picks the column of a table without a known heading. `row` is its first row with a numeric
+ * cell. */
 static bool guess_column(struct dialect *dialect, struct csv *row, struct error *error)
 {
     size_t numeric = count_numeric(row);

@@ -1,5 +1,5 @@
-/* Finds where the counts are in a table that does not say: its delimiter, its heading, and their
- * column. */
+/* Guesses a table's dialect: its delimiter, whether it has a heading, and the line and column at
+ * which its counts start. */
 #ifndef BEDIV_TOOL_HILL_DIALECT_H
 #define BEDIV_TOOL_HILL_DIALECT_H
 
@@ -12,7 +12,7 @@ struct dialect {
     size_t column;
     size_t width;     /* of the heading, or else of the first row */
     bool has_heading; /* one that names the column */
-    bool is_one_row;  /* each cell of which is a count */
+    bool is_one_row;  /* the table is one row, in which each cell is a count */
 };
 
 /* `column` is as for counts_parse. */

@@ -1,4 +1,4 @@
-/* The command `hill`. */
+/* The command `bediv hill`, which prints the Hill numbers of the counts in any list or table. */
 #include "commands.h"
 #include "diversity/hill_numbers.h"
 #include "hill/counts.h"

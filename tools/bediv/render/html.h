@@ -1,10 +1,12 @@
-/* Pages. Each is one file that loads nothing, and all text from a user goes in through here. */
+/* Writes HTML pages. Each is one file that loads nothing, and all text from a user is escaped here
+ * on its way in. */
 #ifndef BEDIV_TOOL_RENDER_HTML_H
 #define BEDIV_TOOL_RENDER_HTML_H
 
 #include "base/text.h"
 
-/* Fit for an element, or an attribute in double quotes. Bytes that do not print become \xNN. */
+/* These escape text for an element, or for an attribute in double quotes. Bytes that do not print
+ * become \xNN. */
 void html_bytes(struct text *out, const void *data, size_t size);
 void html_text(struct text *out, const char *string);
 

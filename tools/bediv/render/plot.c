@@ -145,7 +145,7 @@ void plot_draw(const struct plot *plot, int x, int y, struct text *out)
     text_puts(out, "</g>\n");
 }
 
-/* Returns its height, and draws nothing without `out`. */
+/* Returns the legend's height. If `out` is NULL, it only measures. */
 static int lay_out_legend(const struct plot *plot, int width, int top, struct text *out)
 {
     int x = 4;

@@ -1,4 +1,4 @@
-/* Line plots in SVG. They need no style sheet, so one can stand in a page or in a file. */
+/* Draws line plots in SVG. They need no style sheet, so one can stand in a page or in a file. */
 #ifndef BEDIV_TOOL_RENDER_PLOT_H
 #define BEDIV_TOOL_RENDER_PLOT_H
 
@@ -28,7 +28,8 @@ static inline double plot_x(const struct plot *plot, size_t point)
     return plot->x_end * (double)point / (PLOT_POINTS - 1);
 }
 
-/* A picture holds plots and legends at given places. A file has a white ground. */
+/* A picture is one <svg> element, which holds plots and legends at given places. With `is_file` it
+ * can stand alone, and has a white background. */
 void plot_begin_picture(struct text *out, int width, int height, const char *description,
                         bool is_file);
 void plot_draw(const struct plot *plot, int x, int y, struct text *out);

@@ -1,4 +1,5 @@
-/* A table of text, for a terminal or a page. The first column is set left, and the rest right. */
+/* Formats a table of text for a terminal or a page. The first column is aligned left, and the rest
+ * right. */
 #ifndef BEDIV_TOOL_RENDER_TABLE_H
 #define BEDIV_TOOL_RENDER_TABLE_H
 
@@ -18,6 +19,7 @@ struct table {
     size_t count;
 };
 
+/* The first starts a row with its first cell, and the second adds a cell to that row. */
 PRINTF(3, 4) void table_row(struct table *table, enum row_kind kind, const char *format, ...);
 PRINTF(2, 3) struct cell *table_cell(struct table *table, const char *format, ...);
 
