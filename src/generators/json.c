@@ -194,12 +194,8 @@ static void value(struct json *json, unsigned depth)
 bd_slice bd_json(bd_case *c, const bd_json_options *options)
 {
     bd_json_options chosen = options ? *options : (bd_json_options){0};
-    struct json json = {c,
-                        bd_buf_new(c),
-                        emit_vocabulary(chosen.words),
-                        emit_check_depth(c, "bd_json", chosen.max_depth),
-                        0,
-                        false};
+    struct json json = {c, bd_buf_new(c), emit_vocabulary(chosen.words),
+                        emit_check_depth(c, "bd_json", chosen.max_depth)};
     emit_begin(c, "json", VERSION);
     json.spaced = bd_chance(c, 0.25);
     value(&json, 0);

@@ -39,7 +39,8 @@ class Cases(HarnessTest):
                               ("bediv-case 1\nproperty kinds\nint 1.5\nend", "line 3: '1.5'"),
                               ("bediv-case 1\nproperty kinds\nfloat 1\nend", "line 3: unknown"),
                               ("bediv-case 1\nproperty kinds\nend\nint 1", "line 4: text after"),
-                              ("bediv-case 1\nproperty other\nend", "no property is named 'other'")):
+                              ("bediv-case 1\nproperty other\nend",
+                               "no property is named 'other'")):
             self.assertRegex(self.replay(text, status=2), "edited.case: .*" + message)
 
     def test_broken_utf16_is_refused_with_its_cause(self):

@@ -62,16 +62,15 @@ static void expand(struct token_text *self, uint32_t number, unsigned depth);
 static void expand_loop(struct token_text *self, const struct term *term, unsigned depth,
                         bool is_minimal)
 {
-    unsigned iterations = !term->is_optional;
+    unsigned count = !term->is_optional;
     if (!is_minimal && term->is_repeated && self->words && !rng_below(self->rng, ONE_WORD_IN)) {
         put(self, any_word(self));
         return;
     }
     if (!is_minimal)
-        iterations += term->is_repeated
-                          ? rng_geometric(self->rng, rng_below(self->rng, 8) ? 1 : 3) - 1
-                          : rng_below(self->rng, 2);
-    while (iterations--)
+        count += term->is_repeated ? rng_geometric(self->rng, rng_below(self->rng, 8) ? 1 : 3) - 1
+                                   : rng_below(self->rng, 2);
+    while (count--)
         expand(self, term->parts[0], depth + 1);
 }
 

@@ -27,9 +27,8 @@ void html_text(struct text *out, const char *string)
 
 void html_fill(struct text *out, const char *markup, const char *const *strings)
 {
-    for (const char *placeholder; *strings && (placeholder = strstr(markup, "{}"));
-         markup = placeholder + 2) {
-        text_append(out, markup, (size_t)(placeholder - markup));
+    for (const char *at; *strings && (at = strstr(markup, "{}")); markup = at + 2) {
+        text_append(out, markup, (size_t)(at - markup));
         html_text(out, *strings++);
     }
     text_puts(out, markup);
