@@ -79,10 +79,10 @@ static struct ranking rank(const struct sample *first, const struct sample *seco
 }
 
 /* If both samples come from one distribution, every subset of the ranks is equally likely to be the
- * first sample's. So p is twice the share of the subsets whose sum is at least as extreme as the
- * one seen. They are counted by dynamic programming, one rank at a time: ways[taken][sum] is the
- * number of subsets of that size and sum. It uses the actual ranks, so it is exact with ties
- * too. */
+ * first sample's. So p is twice the smaller of two shares: of the subsets whose sum is at most the
+ * one seen, and of those whose sum is at least that. They are counted by dynamic programming, one
+ * rank at a time: ways[taken][sum] is the number of subsets of that size and sum. It uses the
+ * actual ranks, so it is exact with ties too. */
 static double exact_p(const struct ranking *ranking)
 {
     size_t sums = ranking->count * (ranking->count + 1) + 1;
