@@ -26,16 +26,18 @@ package: all
 	cd $(BUILD) && cpack
 
 examples: all
-	@scripts/setup examples
+	@scripts/setup demo examples
 	@$(EXAMPLES)
 
-# Status 1 means that the campaign found failures, which is no fault of the demo.
-demo: examples
-	@echo
-	$(BUILD)/examples/duktape fuzz --time 20s || test $$? = 1
+# The demo builds only its own example, as Duktape alone takes longer than all the rest.
+demo:
+	@scripts/setup library demo
+	@$(MAKE) --no-print-directory all
+	@$(EXAMPLES) '$(abspath $(BUILD))/examples/rapidjson'
+	@scripts/demo $(BUILD) --time 15s
 
 test:
-	@scripts/setup library jvm examples packages tests
+	@scripts/setup library jvm demo examples packages tests
 	@JOBS=$(JOBS) scripts/test $(BUILD)
 
 bench: examples
@@ -43,7 +45,7 @@ bench: examples
 	@$(MAKE) --no-print-directory -C bench BUILD='$(abspath $(BUILD))'
 
 lint:
-	@scripts/setup library jvm examples tests linters
+	@scripts/setup library jvm demo examples tests linters
 	@JOBS=$(JOBS) scripts/lint
 
 clean:

@@ -1,16 +1,22 @@
 # Builds the examples with an installed bediv-cc, or with another: make CC=PATH/bediv-cc OUT=DIR.
-# Duktape comes from the package duktape-dev, and the XML consumer needs libexpat1-dev.
+# The subjects come from the packages duktape-dev and rapidjson-dev, and the XML consumer needs
+# libexpat1-dev.
 CC = bediv-cc
+CXX = $(subst bediv-cc,bediv-c++,$(CC))
 CFLAGS = -O2
 OUT = build
 DUKTAPE = /usr/share/duktape
 # Files whose change should link the examples again, such as libbediv.a.
 RELINK =
 
-all: $(OUT)/tree $(OUT)/queue $(OUT)/duktape $(OUT)/xml
+all: $(OUT)/tree $(OUT)/queue $(OUT)/duktape $(OUT)/xml $(OUT)/rapidjson
 
 $(OUT)/tree $(OUT)/queue: $(OUT)/%: %.c $(RELINK) | $(OUT)
 	$(CC) $(CFLAGS) $< -o $@
+
+# Without inlining, the report gives each branch to the function that it was written in.
+$(OUT)/rapidjson: rapidjson.cc $(RELINK) | $(OUT)
+	$(CXX) $(CFLAGS) -O0 $< -o $@
 
 $(OUT)/xml: xml/harness.c xml/plan.c xml/plan.h $(RELINK) | $(OUT)
 	$(CC) $(CFLAGS) xml/harness.c xml/plan.c -lexpat -o $@

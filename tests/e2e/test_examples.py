@@ -1,7 +1,8 @@
+import re
 import shlex
 import shutil
 
-from support import CC, FLAGS, ROOT, HarnessTest, must
+from support import BUILD, CC, FLAGS, ROOT, HarnessTest, execute, must
 
 
 class Examples(HarnessTest):
@@ -32,3 +33,78 @@ class Examples(HarnessTest):
         self.assertEqual(stats["valid"], 200)
         self.assertGreater(stats["b0"], 3000)
         self.assertGreater(stats["stability"], 0.95)
+
+
+class Demo(HarnessTest):
+    """Each test's folder stands for the build folder that scripts/demo gets."""
+
+    def setUp(self):
+        super().setUp()
+        (self.dir / "bin").symlink_to(BUILD / "bin")
+        (self.dir / "examples").mkdir()
+        self.harness = self.dir / "examples/rapidjson"
+        self.report = self.dir / "demo/report.html"
+
+    def use_property(self, body):
+        source = f"#include <bediv.h>\nBD_PROPERTY(p, c) {{\n{body}\n}}"
+        must(CC, *FLAGS, self.write("p.c", source), "-o", self.harness)
+
+    def demo(self, *options, status=0):
+        return self.run_harness(self.dir, "--seed", 1, "--runs", 500, *options,
+                                harness=ROOT / "scripts/demo", status=status)
+
+    def test_it_neither_builds_nor_installs_duktape(self):
+        plan = must("make", "-n", "-C", ROOT, "demo", "BUILD=/b")
+        self.assertEqual(re.findall(r"scripts/setup (.*)", plan), ["library demo", "library"])
+        self.assertIn(" '/b/examples/rapidjson'\n", plan)
+
+    def test_the_harness_fails_only_on_numbers_that_are_misread(self):
+        # The default precision is inexact by design, so this needs no bug in RapidJSON.
+        source = (ROOT / "examples/rapidjson.cc").read_text()
+        inexact = source.replace("<rapidjson::kParseFullPrecisionFlag>", "<0>")
+        harness = self.build("inexact", self.write("inexact.cc", inexact))
+        self.fuzz("rapidjson", harness=harness, runs=500, status=1)
+        self.assertTrue(self.misread_numbers(self.output))
+
+    def misread_numbers(self, output):
+        """Returns those that the output names, once Python has confirmed each of them."""
+        claims = re.findall(r"RapidJSON reads (\S+) as (\S+), not ([^,\s]+)", output)
+        for text, parsed, nearest in claims:
+            self.assertEqual(float(text), float(nearest))
+            self.assertNotEqual(float(text), float(parsed))
+        return claims
+
+    def test_it_fuzzes_rapidjson(self):
+        shutil.copytree(ROOT / "examples", self.dir / "source", ignore=lambda *_: ["build"])
+        must("make", "-C", self.dir / "source", f"CC={shlex.quote(str(CC))}",
+             f"CFLAGS={shlex.join(FLAGS)}", "OUT=../examples", "../examples/rapidjson")
+        output = self.demo()
+        stats = self.stats("demo")
+        self.assertGreater(stats["valid"], 300)
+        self.assertGreater(stats["b0"], 200)
+        self.assertIn("ParseNumber", self.report.read_text())
+        # An update of RapidJSON may leave nothing to find.
+        self.assertEqual("found no failure" in output, not stats["failures"])
+        self.misread_numbers(output)
+
+    def test_it_ends_on_a_shrunk_finding_that_replays(self):
+        self.use_property("int n = bd_int(c, 0, 99);\nBD_CHECK(c, n < 70);\nBD_CHECK(c, n < 30);")
+        ending = self.demo().split("This run found 2 failures")[1]
+        self.assertRegex(ending, r"shrunk: (.*\n)+ +int [37]0 ")
+        self.assertTrue(ending.endswith(f" {self.report}\n"))
+        self.assertIn("n &lt; 70", self.report.read_text())
+        replay = execute("sh", "-c", re.search(r"replay:\n(.*)", ending)[1])
+        self.assertEqual(replay.returncode, 1)
+        self.assertIn("BD_CHECK(n < ", replay.stdout + replay.stderr)
+
+    def test_a_second_run_tells_only_of_its_own_findings(self):
+        self.use_property("BD_CHECK(c, bd_maybe(c));")
+        self.assertIn("This run found a failure", self.demo())
+        self.use_property("bd_maybe(c);")
+        output = self.demo()
+        self.assertIn("This run found no failure", output)
+        self.assertNotIn("check-", output + self.report.read_text())
+
+    def test_an_error_of_bediv_fails_it(self):
+        self.use_property("bd_int(c, 1, 0);")
+        self.assertNotIn("This run found", self.demo(status=2))
