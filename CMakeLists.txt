@@ -57,6 +57,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_source_files_properties(src/base/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 
+# These files rely on the compiler to vectorise their loops.
 set_source_files_properties(src/diversity/totals.c src/diversity/sketch.c src/diversity/columns.c
                             PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
 
@@ -73,6 +74,7 @@ add_custom_command(
   COMMAND_EXPAND_LISTS VERBATIM)
 
 set(system_libraries m dl pthread)
+# The hooks of a shared object look these up in the program when it is loaded.
 set(export_flags -Wl,--export-dynamic-symbol=bd_impl_add_counters
                  -Wl,--export-dynamic-symbol=bd_impl_add_places
                  -Wl,--export-dynamic-symbol=bd_impl_add_calls
@@ -85,6 +87,17 @@ target_include_directories(bediv INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DI
                                            $<INSTALL_INTERFACE:include>)
 target_link_libraries(bediv INTERFACE ${system_libraries})
 target_link_options(bediv INTERFACE ${export_flags})
+
+# bediv_instrument needs the names of the wrapped functions. As properties of the target, they reach
+# it both through add_subdirectory and in the installed package.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/coverage/hooks/wrapped.h)
+file(READ src/coverage/hooks/wrapped.h wrapped_header)
+string(REGEX MATCHALL " X\\([a-z0-9_]+" wrapped "${wrapped_header}")
+string(REPLACE " X(" "" wrapped "${wrapped}")
+string(REGEX MATCH "_ZN[A-Za-z0-9_]+" string_compare "${wrapped_header}")
+set_target_properties(bediv PROPERTIES BEDIV_WRAPPED "${wrapped}"
+                      BEDIV_STRING_COMPARE ${string_compare}
+                      EXPORT_PROPERTIES "BEDIV_WRAPPED;BEDIV_STRING_COMPARE")
 
 add_library(bediv-hooks STATIC ${hook_sources})
 target_compile_definitions(bediv-hooks PRIVATE FOR_SHARED_OBJECTS)

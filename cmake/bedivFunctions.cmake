@@ -1,3 +1,5 @@
+# The functions that a CMake project gets from find_package(bediv) or add_subdirectory.
+
 # Instruments a target's sources, as bediv-cc would, with the project's own compiler.
 function(bediv_instrument target)
   set(clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
@@ -9,7 +11,8 @@ function(bediv_instrument target)
     "$<${clang}:SHELL:-Xclang -fsanitize=fuzzer-no-link -Xclang -fsanitize-coverage-type=3>"
     "$<${clang}:SHELL:-Xclang -fsanitize-coverage-inline-8bit-counters>"
     "$<${clang}:SHELL:-Xclang -fsanitize-coverage-pc-table -Xclang -fsanitize-coverage-trace-cmp>")
-  set(wrapped memcmp bcmp strcmp strncmp strcasecmp strncasecmp strstr strcasestr memmem)
+  get_target_property(wrapped bediv::bediv BEDIV_WRAPPED)
+  get_target_property(string_compare bediv::bediv BEDIV_STRING_COMPARE)
   list(TRANSFORM wrapped PREPEND -fno-builtin-)
   target_compile_options(${target} PRIVATE ${wrapped})
   # gcc's calls become inline counters on their way through bediv-cc.
@@ -26,8 +29,7 @@ function(bediv_instrument target)
   get_target_property(type ${target} TYPE)
   if(type MATCHES "SHARED|MODULE|EXECUTABLE")
     list(TRANSFORM wrapped REPLACE "-fno-builtin-(.*)" "LINKER:--wrap=\\1,-u,__wrap_\\1")
-    target_link_options(${target} PRIVATE ${wrapped}
-      "LINKER:--wrap=_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7compareEPKc")
+    target_link_options(${target} PRIVATE ${wrapped} "LINKER:--wrap=${string_compare}")
   endif()
   if(type MATCHES "SHARED|MODULE")
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES bediv::bediv-hooks)

@@ -4,7 +4,7 @@
 #include "base/process.h"
 #include "base/view.h"
 #include "command_line.h"
-#include "coverage/hooks/hooks.h"
+#include "coverage/hooks/wrapped.h"
 #include "stage.h"
 
 #include <errno.h>
@@ -22,10 +22,11 @@
 #define GCC "gcc"
 #endif
 
-/* These must stay calls, for src/coverage/hooks/strings.c to see their operands. */
-static const char *const wrapped[] = {"memcmp",  "bcmp",       "strcmp",
-                                      "strncmp", "strcasecmp", "strncasecmp",
-                                      "strstr",  "strcasestr", "memmem"};
+/* The compiler must leave these functions as calls, and the linker must send those to the wrappers.
+ * Each wrapper is asked for by name, as a sanitizer's runtime has callbacks of its own, and a
+ * static libc comes too late to ask. */
+#define KEEP_CALL(name, ...) "-fno-builtin-" #name,
+#define WRAP_CALL(name, ...) "-Wl,--wrap=" #name ",-u,__wrap_" #name,
 
 static void add_all(struct strings *command, const char *const *words)
 {
@@ -49,7 +50,7 @@ static void add_compiler(struct strings *command)
     }
 }
 
-static bool names(const struct strings *command, const char *part)
+static bool mentions(const struct strings *command, const char *part)
 {
     for (size_t i = 0; i < command->count; i++)
         if (strstr(file_name(command->items[i]), part))
@@ -57,18 +58,18 @@ static bool names(const struct strings *command, const char *part)
     return false;
 }
 
-/* A name such as cc does not tell, so that compiler is asked. */
+/* A name such as cc does not say which compiler it is, so that one is asked for its version. */
 static bool is_clang(const struct strings *compiler)
 {
-    if (names(compiler, "clang") || names(compiler, "gcc") || names(compiler, "g++"))
-        return names(compiler, "clang");
-    const char **question = memory_zeroed(compiler->count + 2, sizeof *question);
-    memcpy(question, compiler->items, compiler->count * sizeof *question);
-    question[compiler->count] = "--version";
-    struct text answer = {0};
-    bool clang = process_run(question, &(struct text){0}, &answer) && strstr(answer.data, "clang");
-    text_free(&answer);
-    free(question);
+    if (mentions(compiler, "clang") || mentions(compiler, "gcc") || mentions(compiler, "g++"))
+        return mentions(compiler, "clang");
+    const char **arguments = memory_zeroed(compiler->count + 2, sizeof *arguments);
+    memcpy(arguments, compiler->items, compiler->count * sizeof *arguments);
+    arguments[compiler->count] = "--version";
+    struct text output = {0};
+    bool clang = process_run(arguments, &(struct text){0}, &output) && strstr(output.data, "clang");
+    text_free(&output);
+    free(arguments);
     return clang;
 }
 
@@ -81,7 +82,8 @@ static char *find_prefix(void)
     return prefix;
 }
 
-/* gcc splits the option at commas. With one in this program's path, the callback has to serve. */
+/* gcc splits the value of -wrapper at commas. If this program's path has one, the assembly is not
+ * rewritten, and the slower callback counts instead. */
 static void add_gcc_flags(struct strings *command)
 {
     char *self = file_this_program();
@@ -108,8 +110,7 @@ static void add_instrumentation(struct strings *command, bool clang)
                      "-fsanitize-coverage-pc-table", "-Xclang", "-fsanitize-coverage-trace-cmp"));
     else
         add_gcc_flags(command);
-    for (size_t i = 0; i < LENGTH(wrapped); i++)
-        strings_add(command, text_format("-fno-builtin-%s", wrapped[i]));
+    add_all(command, (const char *const[]){WRAPPED_FUNCTIONS(KEEP_CALL) NULL});
     /* A tail call hides its caller from a report, and from gcc's callback. */
     add_all(command, LIST("-fno-optimize-sibling-calls"));
 }
@@ -121,12 +122,8 @@ static bool add_library(struct strings *command, const char *prefix, const struc
 {
     bool is_shared = request->is_shared;
     char *library = text_format("%s/lib/%s", prefix, is_shared ? "libbediv-hooks.a" : "libbediv.a");
-    /* The hooks are asked for by name, as a sanitizer's runtime has callbacks of its own, and a
-     * static libc comes too late to ask. */
-    for (size_t i = 0; i < LENGTH(wrapped) && !request->lacks_libc; i++)
-        strings_add(command, text_format("-Wl,--wrap=%s,-u,__wrap_%s", wrapped[i], wrapped[i]));
     if (!request->lacks_libc)
-        add_all(command, LIST("-Wl,--wrap=" STRING_COMPARE));
+        add_all(command, LIST(WRAPPED_FUNCTIONS(WRAP_CALL) "-Wl,--wrap=" STRING_COMPARE));
     add_all(command, LIST("-Xlinker", library));
     if (!is_shared)
         add_all(command, LIST("-Wl,--export-dynamic-symbol=bd_impl_add_counters",
@@ -142,8 +139,8 @@ static bool add_library(struct strings *command, const char *prefix, const struc
     return found;
 }
 
-/* bediv stands in for libFuzzer, so that leaves a list of sanitizers. Returns whether it was to be
- * linked. */
+/* Passes on an argument, but takes libFuzzer out of a list of sanitizers, as bediv stands in for
+ * it. Returns whether the argument asked to link libFuzzer. */
 static bool add_argument(struct strings *command, const char *argument)
 {
     bool is_on = view_starts_with(view_of(argument), "-fsanitize=");
@@ -176,7 +173,7 @@ static bool build_command(struct strings *command, int argc, char **argv, struct
     for (int i = 1; i < argc; i++)
         request_add(&request, argv[i]);
     add_compiler(command);
-    if (names(command, "bediv-c"))
+    if (mentions(command, "bediv-c"))
         return error_set(error, VARIABLE " must name the real compiler, such as " CLANG " or " GCC);
     add_instrumentation(command, is_clang(command));
     /* A sanitizer follows frame pointers for the stack of an allocation, which names a leak. */

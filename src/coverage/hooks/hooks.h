@@ -18,9 +18,6 @@
 #define INCREMENT_HOOKS "bd_impl_increment_hooks"
 #define COMPARISON_HOOKS "bd_impl_comparison_hooks"
 
-/* std::string::compare(const char *) const */
-#define STRING_COMPARE "_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7compareEPKc"
-
 /* Where calls remain, the engine finds them in the object's code and gives each a counter. No two
  * return addresses share a granule. */
 enum { CALL_GRANULE = 4 };
@@ -31,14 +28,14 @@ struct call_map {
     uint8_t *counters;
 };
 
-/* Hears of comparisons. A site is a return address in the subject. */
+/* Receives the operands of comparisons. A site is a return address in the subject. */
 struct listener {
     void (*numbers)(uintptr_t site, unsigned width, uint64_t a, uint64_t b, bool is_a_constant);
     void (*cases)(uintptr_t site, uint64_t value, const uint64_t *cases);
-    void (*bytes)(uintptr_t site, const char *a, const char *b, size_t most, bool are_strings);
+    void (*bytes)(uintptr_t site, const char *a, const char *b, size_t max_size, bool are_strings);
 };
 
-/* Each object's own, and NULL unless the engine is listening. */
+/* Each object has its own. It is NULL unless the engine is logging comparisons. */
 extern __attribute__((visibility("hidden")))
 const struct listener *volatile listener __asm__(COMPARISON_HOOKS);
 
