@@ -14,7 +14,7 @@ struct branch_range {
     uint64_t key;
     uint64_t identity;     /* of its object */
     uint32_t first, count; /* `first` starts a block of the scan */
-    bool is_loaded;        /* in this start; otherwise only a saved census has named it */
+    bool is_loaded;        /* in this session; otherwise only a counts file has named it */
     char path[PATH_MAX];   /* empty for the program itself */
     uint32_t places[];     /* for each branch, its address in that file, or 0 */
 };
@@ -31,7 +31,7 @@ struct branches branches_create(struct shared *shared);
 const struct branch_range *branches_add(const struct branches *branches,
                                         const struct module *module);
 
-/* The same for a module that an earlier start had, and that may be loaded later. */
+/* The same for a module that an earlier session had, and that may be loaded later. */
 struct branch_range *branches_reserve(const struct branches *branches, uint64_t key, size_t count,
                                       const char *path);
 

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-static struct shared forever;
+static struct shared never_freed;
 
 /* The return address of the first direct call of `callback` that returns to `from` or later, or 0.
  */
@@ -56,15 +56,15 @@ size_t calls_number(struct call_map *map, const struct object *object, uintptr_t
         direct ? next_call : next_granule;
 
     size_t granules = (object->end - object->start) / CALL_GRANULE + 1;
-    uintptr_t *addresses = private_alloc(&forever, granules * sizeof *addresses);
-    uint32_t *index = private_alloc(&forever, granules * sizeof *index);
+    uintptr_t *addresses = private_alloc(&never_freed, granules * sizeof *addresses);
+    uint32_t *index = private_alloc(&never_freed, granules * sizeof *index);
     size_t count = 0;
     for (uintptr_t at = object->start; (at = next(object, callback, at)); at++) {
         index[(at - object->start) / CALL_GRANULE] = (uint32_t)count;
         addresses[count++] = at - 1;
     }
     *places = addresses;
-    *map = (struct call_map){object->start, 0, index, private_alloc(&forever, count)};
+    *map = (struct call_map){object->start, 0, index, private_alloc(&never_freed, count)};
     atomic_thread_fence(memory_order_release);
     map->size = object->end - object->start;
     return count;
@@ -74,7 +74,7 @@ const uintptr_t *calls_locate_increments(const struct object *code, const uint8_
                                          size_t count)
 {
     enum { INCREMENT = 0xfe, RELATIVE = 0x05, SIZE = 6 };
-    uintptr_t *places = private_alloc(&forever, count * sizeof *places);
+    uintptr_t *places = private_alloc(&never_freed, count * sizeof *places);
     const uint8_t *last = (const uint8_t *)code->end - SIZE;
     for (const uint8_t *at = (const uint8_t *)code->start;
          at <= last && (at = memchr(at, INCREMENT, (size_t)(last - at) + 1)); at++) {

@@ -1,5 +1,6 @@
-/* Dense counters for gcc: one for each call of its callback in an object's code, or for each
- * increment that stands for one. */
+/* Finds the instrumented places in gcc's code, for which gcc makes no table. It searches the
+ * machine code for calls of the coverage callback, or for the increments that bediv-cc put in their
+ * place. Each place then has a counter of its own, with no hashing and no collisions. */
 #ifndef BEDIV_COVERAGE_CALLS_H
 #define BEDIV_COVERAGE_CALLS_H
 

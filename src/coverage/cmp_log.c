@@ -11,7 +11,7 @@ enum {
     CASES_PER_SWITCH = 256,
     SITE_SLOTS = 1 << 13,
     PAIR_BITS = 1 << 17,
-    COST_OF_PROBE = 8, /* to switch it on and off */
+    COST_OF_PATCH = 8, /* to switch one call on and off */
     COST_OF_SWITCHING = 20000,
     COST_OF_CALL = 2,
 };
@@ -21,14 +21,14 @@ static bool is_on;
 static uint8_t pairs_at[SITE_SLOTS];
 static uint8_t seen[PAIR_BITS / 8];
 
-static uint8_t *room_at(uint32_t site)
+static uint8_t *site_count_if_room(uint32_t site)
 {
     uint8_t *count = &pairs_at[(site * 0x9e3779b1U >> 16) % SITE_SLOTS];
     cmp_log.cost += COST_OF_CALL;
     return *count < PAIRS_PER_SITE ? count : NULL;
 }
 
-static bool is_first(uint64_t hash)
+static bool mark_if_new(uint64_t hash)
 {
     uint8_t bit = (uint8_t)(1 << hash % 8);
     bool is_new = !(seen[hash % PAIR_BITS / 8] & bit);
@@ -36,7 +36,8 @@ static bool is_first(uint64_t hash)
     return is_new;
 }
 
-/* An address differs from process to process, and so would the campaign. */
+/* Addresses are not logged: they differ between processes, so a seed would no longer give one
+ * campaign. */
 static bool may_be_address(uint64_t number)
 {
     return number >> 40 && !(number >> 47);
@@ -45,7 +46,7 @@ static bool may_be_address(uint64_t number)
 static bool add_pair(struct number_pair pair)
 {
     if (pair.a == pair.b ||
-        !is_first(rng_mix(rng_mix(pair.a + ((uint64_t)pair.site << 32)) + pair.b)))
+        !mark_if_new(rng_mix(rng_mix(pair.a + ((uint64_t)pair.site << 32)) + pair.b)))
         return false;
     size_t index = cmp_log.number_count++;
     if (index < CMP_LOG_NUMBERS)
@@ -53,23 +54,24 @@ static bool add_pair(struct number_pair pair)
     return true;
 }
 
-static void hear_numbers(uintptr_t address, unsigned width, uint64_t a, uint64_t b,
-                         bool is_a_constant)
+static void log_numbers(uintptr_t address, unsigned width, uint64_t a, uint64_t b,
+                        bool is_a_constant)
 {
     uint32_t site = cmp_patch_place_of(address);
-    uint8_t *count = room_at(site);
+    uint8_t *count = site_count_if_room(site);
     if (count && (is_a_constant || !(may_be_address(a) || may_be_address(b))) &&
         add_pair((struct number_pair){a, b, site, (uint8_t)width, is_a_constant}))
         ++*count;
 }
 
-/* The list holds its length and the width in bits, and then the cases. gcc sign-extends them. */
-static void hear_cases(uintptr_t address, uint64_t value, const uint64_t *cases)
+/* `cases` holds their number and their width in bits, and then their values. gcc sign-extends
+ * those. */
+static void log_switch(uintptr_t address, uint64_t value, const uint64_t *cases)
 {
     uint32_t site = cmp_patch_place_of(address);
-    uint8_t *count = room_at(site);
+    uint8_t *count = site_count_if_room(site);
     uint64_t mask = cases[1] && cases[1] < 64 ? (UINT64_C(1) << cases[1]) - 1 : UINT64_MAX;
-    if (!count || !is_first(rng_mix(value + ((uint64_t)site << 32))))
+    if (!count || !mark_if_new(rng_mix(value + ((uint64_t)site << 32))))
         return;
     *count += PAIRS_PER_SITE / 2;
     for (size_t i = 0; i < MIN(cases[0], CASES_PER_SWITCH); i++)
@@ -77,29 +79,30 @@ static void hear_cases(uintptr_t address, uint64_t value, const uint64_t *cases)
                                       (uint8_t)MAX(cases[1] / 8, 1), true});
 }
 
-/* This reads no further than the function may. A fault of the subject's is for the real function to
- * find, so no sanitizer may see these reads. */
+/* This reads no further than the wrapped function may. If the subject passed a bad pointer, the
+ * real function should be the one to report it, so no sanitizer may see these reads. */
 __attribute__((no_sanitize("address"))) static uint8_t copy(char *to, const volatile char *from,
-                                                            size_t most, bool is_string)
+                                                            size_t max_size, bool is_string)
 {
     uint8_t size = 0;
-    while (from && size < MIN(most, CMP_LOG_TEXT_SIZE) && ((to[size] = from[size]) || !is_string))
+    while (from && size < MIN(max_size, CMP_LOG_TEXT_SIZE) &&
+           ((to[size] = from[size]) || !is_string))
         size++;
     return size;
 }
 
-static void hear_bytes(uintptr_t address, const char *a, const char *b, size_t most,
-                       bool are_strings)
+static void log_bytes(uintptr_t address, const char *a, const char *b, size_t max_size,
+                      bool are_strings)
 {
     struct text_pair pair = {cmp_patch_place_of(address)};
-    uint8_t *count = room_at(pair.site);
+    uint8_t *count = site_count_if_room(pair.site);
     if (!count)
         return;
-    pair.sizes[0] = copy(pair.bytes[0], a, most, are_strings);
-    pair.sizes[1] = copy(pair.bytes[1], b, most, are_strings);
+    pair.sizes[0] = copy(pair.bytes[0], a, max_size, are_strings);
+    pair.sizes[1] = copy(pair.bytes[1], b, max_size, are_strings);
     uint64_t first = hash_bytes(pair.bytes[0], pair.sizes[0], pair.site);
     uint64_t second = hash_bytes(pair.bytes[1], pair.sizes[1], pair.site);
-    if (first == second || !is_first(rng_mix(first) + second))
+    if (first == second || !mark_if_new(rng_mix(first) + second))
         return;
     /* A table of keywords is many comparisons at one site, so only a few count against it. */
     if (second % 8 == 0)
@@ -120,11 +123,11 @@ void cmp_log_clear(void)
 
 const struct cmp_log *cmp_log_start(void)
 {
-    static const struct listener ours = {hear_numbers, hear_cases, hear_bytes};
+    static const struct listener logger = {log_numbers, log_switch, log_bytes};
     is_on = true;
     cmp_log_clear();
-    cmp_log.cost = COST_OF_SWITCHING + COST_OF_PROBE * cmp_patch_count();
-    cmp_patch_switch(&ours);
+    cmp_log.cost = COST_OF_SWITCHING + COST_OF_PATCH * cmp_patch_count();
+    cmp_patch_switch(&logger);
     return &cmp_log;
 }
 

@@ -1,5 +1,6 @@
-/* The operands of one run's comparisons that came out unequal. The list is global, as the
- * compilers' callbacks fill it, and bounded: a site gets only a few entries. */
+/* The comparison log: the operands of one run's comparisons that came out unequal, for
+ * input-to-state substitution. It is global, as the compilers' callbacks fill it. Each site gets
+ * only a few entries, so that a hot loop cannot crowd out the rest. */
 #ifndef BEDIV_COVERAGE_CMP_LOG_H
 #define BEDIV_COVERAGE_CMP_LOG_H
 
@@ -20,14 +21,14 @@ struct cmp_log {
         uint8_t sizes[2];
         char bytes[2][CMP_LOG_TEXT_SIZE];
     } texts[CMP_LOG_TEXTS];
-    size_t cost; /* of noting them, in hits */
+    size_t cost; /* of the logging, in hits */
 };
 
-/* These bracket a run. The list lasts until the next start. */
+/* These bracket a run. The log lasts until the next start. */
 const struct cmp_log *cmp_log_start(void);
 void cmp_log_stop(void);
 
-/* Drops what has been noted so far, as it was not the subject's. */
+/* Drops what has been logged so far, which came before bd_begin and so is not the subject's. */
 void cmp_log_clear(void);
 
 #endif

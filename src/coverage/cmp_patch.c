@@ -7,10 +7,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Both have four more bytes. The second sets the flags, which no code expects a call to keep. */
+/* Both opcodes take four more bytes. TEST only sets the flags, which no code expects a call to
+ * keep. */
 enum { CALL = 0xe8, TEST_EAX = 0xa9, CALL_SIZE = 5 };
 
-static struct probed {
+static struct patchable {
     const struct listener *volatile *slot;
     uint8_t *code;
     size_t size;
@@ -20,7 +21,7 @@ static struct probed {
 } objects[MODULE_LIMIT];
 
 static _Atomic size_t object_count;
-static struct shared forever;
+static struct shared never_freed;
 static const struct listener *current;
 static bool has_switched;
 
@@ -28,11 +29,11 @@ static bool has_switched;
  * program's hooks from the archive. */
 __attribute__((used)) static const struct listener *volatile *const link_hooks = &listener;
 
-static void find_calls(struct probed *object, void (*const *callbacks)(void), size_t count)
+static void find_calls(struct patchable *object, void (*const *callbacks)(void), size_t count)
 {
 #ifdef __x86_64__
     const uint8_t *last = object->code + object->size - CALL_SIZE;
-    object->calls = private_alloc(&forever, object->size * sizeof *object->calls);
+    object->calls = private_alloc(&never_freed, object->size * sizeof *object->calls);
     for (const uint8_t *at = object->code;
          at <= last && (at = memchr(at, CALL, (size_t)(last - at) + 1)); at++) {
         int32_t distance = 0;
@@ -57,12 +58,12 @@ void bd_impl_add_comparisons(const struct listener *volatile *slot, void (*const
     if (object_count == MODULE_LIMIT || !object_find((uintptr_t)callbacks[0], &code))
         return;
     object_pin(&code);
-    objects[object_count] = (struct probed){slot, (uint8_t *)code.start, code.end - code.start};
+    objects[object_count] = (struct patchable){slot, (uint8_t *)code.start, code.end - code.start};
     find_calls(&objects[object_count], callbacks, count);
     object_count++;
 }
 
-static void patch(struct probed *object, bool is_off)
+static void patch(struct patchable *object, bool is_off)
 {
     size_t skipped = (uintptr_t)object->code % (size_t)sysconf(_SC_PAGESIZE);
     if (object->is_off == is_off || !object->count ||
@@ -75,13 +76,13 @@ static void patch(struct probed *object, bool is_off)
     object->is_off = is_off;
 }
 
-void cmp_patch_switch(const struct listener *heard_by)
+void cmp_patch_switch(const struct listener *new_listener)
 {
-    current = heard_by;
+    current = new_listener;
     has_switched = true;
     for (size_t i = 0; i < object_count; i++) {
-        *objects[i].slot = heard_by;
-        patch(&objects[i], !heard_by);
+        *objects[i].slot = new_listener;
+        patch(&objects[i], !new_listener);
     }
 }
 

@@ -1,19 +1,22 @@
-/* The calls that the compilers put before each comparison. They would double a run's time, so on
- * x86-64 a worker turns each into an instruction that does nothing, and back when it wants them.
- * That is a change of one byte, which another thread sees whole. */
+/* Switches the compilers' comparison callbacks on and off. A call before each comparison would
+ * double a run's time, and few runs need the operands. So on x86-64 a worker turns each call into a
+ * harmless instruction of the same length, and back when it wants them. That changes one byte, so
+ * another thread never sees half an instruction. */
 #ifndef BEDIV_COVERAGE_CMP_PATCH_H
 #define BEDIV_COVERAGE_CMP_PATCH_H
 
 #define ENGINE_ENTRY EXPORTED
 #include "coverage/hooks/hooks.h"
 
-/* Only a worker may call this, as it changes the code by which a build may be known. NULL switches
- * them off. Where the system forbids the change, the calls stay and find no listener. */
-void cmp_patch_switch(const struct listener *heard_by);
+/* Sends comparisons to a listener, or switches the calls off if it is NULL. Only a worker may call
+ * this, as a build with no build ID is identified by a hash of its code. Where the system forbids
+ * changing code, the calls stay and return at once. */
+void cmp_patch_switch(const struct listener *new_listener);
 
 /* Does the same again, for objects that have been loaded since. */
 void cmp_patch_refresh(void);
 
+/* How many calls there are to switch. */
 size_t cmp_patch_count(void);
 
 /* A site's place in its object, which is the same in each process. */

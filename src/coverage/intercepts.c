@@ -1,18 +1,18 @@
-/* A sanitizer tells of each memcmp, strcmp and the like that it intercepts. That adds the calls
- * which are not wrapped: those of the system's libraries, and all in a program that was linked
- * without bediv-cc. */
+/* A sanitizer calls these hooks for each memcmp, strcmp and the like that it intercepts. They log
+ * the calls that are not wrapped: those in the system's libraries, and all in a program that was
+ * linked without bediv-cc. */
 #include "coverage/cmp_patch.h"
 
 EXPORTED __attribute__((weak)) int __wrap_memcmp(const void *a, const void *b, size_t size);
 
-#define HOOK(name, parameters, most, are_strings)                                       \
+#define HOOK(name, parameters, max_size, are_strings)                                   \
     EXPORTED void __sanitizer_weak_hook_##name parameters;                              \
     void __sanitizer_weak_hook_##name parameters                                        \
     {                                                                                   \
         const struct listener *now = listener;                                          \
         (void)result;                                                                   \
         if (UNLIKELY(now) && !(__wrap_memcmp && cmp_patch_place_of((uintptr_t)caller))) \
-            now->bytes((uintptr_t)caller, a, b, most, are_strings);                     \
+            now->bytes((uintptr_t)caller, a, b, max_size, are_strings);                 \
     }
 
 #define STRINGS void *caller, const char *a, const char *b

@@ -21,7 +21,7 @@ uint64_t listing_identity(struct view text);
 
 size_t listing_count(struct view text);
 
-/* Takes over the text, and gives one symbol for each address. */
+/* Takes ownership of the text, and gives one symbol for each address. */
 struct symbols listing_look_up(struct text text, const uint64_t *addresses, size_t count);
 
 /* Reads a file, if it is a listing. */

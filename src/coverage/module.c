@@ -15,7 +15,7 @@ __attribute__((used)) static const char *const link_clang_hooks = &bd_impl_clang
 static struct module modules[MODULE_LIMIT];
 _Atomic size_t module_count;
 
-static size_t kept(void)
+static size_t stored_count(void)
 {
     size_t count = module_count;
     return MIN(count, MODULE_LIMIT);
@@ -32,7 +32,7 @@ static void add(const struct module *module)
 
 void bd_impl_add_counters(uint8_t *start, const uint8_t *end)
 {
-    for (size_t i = 0; i < kept(); i++)
+    for (size_t i = 0; i < stored_count(); i++)
         if (modules[i].counters == start)
             return;
     struct module module = {.counters = start, .size = (size_t)(end - start)};
@@ -47,7 +47,7 @@ void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end)
     enum { STRIDE = 2 };
     struct object object;
     object_find((uintptr_t)start, &object);
-    for (struct module *module = modules; module < modules + kept(); module++) {
+    for (struct module *module = modules; module < modules + stored_count(); module++) {
         if (module->object.segments == object.segments && module->kind == BY_CLANG &&
             module->size * STRIDE == (size_t)(end - start)) {
             module->places = start;
@@ -111,7 +111,7 @@ uint64_t module_key(const struct module *module)
 uint64_t module_build(void)
 {
     uint64_t build = object_program_identity();
-    for (size_t i = 0; i < kept(); i++)
+    for (size_t i = 0; i < stored_count(); i++)
         build += module_key(&modules[i]);
     return build;
 }

@@ -32,10 +32,10 @@ uint64_t module_identity(const struct module *module);
 /* Where a counter's code is in that file, or 0. */
 uintptr_t module_place(const struct module *module, size_t counter);
 
-/* Names a module's counters whatever the order of loading, and apart from any other build's. */
+/* Identifies a module's counters, whatever the order of loading. Another build has other keys. */
 uint64_t module_key(const struct module *module);
 
-/* Names this build: the program, and the instrumented objects that are loaded now. */
+/* Identifies this build: the program, and the instrumented objects that are loaded now. */
 uint64_t module_build(void);
 
 #endif

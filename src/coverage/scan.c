@@ -22,13 +22,15 @@ static inline void scan_portable(uint8_t *counters, size_t size, const uint64_t 
 
 #if defined(__x86_64__) || defined(__aarch64__)
 
-/* A group is the blocks that one word has bits for. A stretch stays in the first-level cache while
- * it is tested and then taken, and a byte can number its blocks. */
-enum { GROUP_BLOCKS = 64, STRETCH_BLOCKS = 256, SIXTEEN_BLOCKS = 16 * SCAN_BLOCK };
+/* A group is as many blocks as one word has bits. A chunk is small enough to stay in the
+ * first-level cache between the two steps, and for a byte to number its blocks. */
+enum { GROUP_BLOCKS = 64, CHUNK_BLOCKS = 256, SIXTEEN_BLOCKS = 16 * SCAN_BLOCK };
 
-/* What differs between the vector variants. */
+/* What differs between the vector variants. The last two turn set bits into the numbers of blocks,
+ * and into hits. */
 typedef uint64_t nonzero_function(const uint8_t *block); /* a bit for each counter above zero */
-typedef uint64_t survey_function(const uint8_t *blocks); /* a bit for each of 16 that has one */
+typedef uint64_t
+filter_function(const uint8_t *blocks); /* a bit for each of 16 blocks with a hit */
 typedef uint8_t *number_function(uint8_t *out, unsigned first, uint64_t bits);
 typedef uint32_t *list_function(uint32_t *out, const uint8_t *block, uint32_t first, uint64_t bits);
 
@@ -76,13 +78,13 @@ ALWAYS_INLINE void take_part(uint8_t *counters, size_t first, size_t size, const
     }
 }
 
-ALWAYS_INLINE uint64_t survey_group(const uint8_t *blocks, size_t count, nonzero_function *nonzero,
-                                    survey_function *survey)
+ALWAYS_INLINE uint64_t filter_group(const uint8_t *blocks, size_t count, nonzero_function *nonzero,
+                                    filter_function *filter)
 {
     uint64_t found = 0;
     size_t at = 0;
     for (; at + 16 <= count; at += 16)
-        found |= survey(blocks + at * SCAN_BLOCK) << at;
+        found |= filter(blocks + at * SCAN_BLOCK) << at;
     for (; at < count; at++)
         found |= (uint64_t)(nonzero(blocks + at * SCAN_BLOCK) != 0) << at;
     return found;
@@ -91,7 +93,7 @@ ALWAYS_INLINE uint64_t survey_group(const uint8_t *blocks, size_t count, nonzero
 /* Which blocks have hits cannot be predicted, so they are first found without a branch. */
 ALWAYS_INLINE void scan_with(uint8_t *counters, size_t size, const uint64_t *noise,
                              struct scan_output *result, nonzero_function *nonzero,
-                             survey_function *survey, number_function *number, list_function *list)
+                             filter_function *filter, number_function *number, list_function *list)
 {
     /* A harness beside its subject's shared object may have only a few counters. */
     if (size <= SCAN_BLOCK / 4) {
@@ -102,14 +104,14 @@ ALWAYS_INLINE void scan_with(uint8_t *counters, size_t size, const uint64_t *noi
     size_t head = size < SCAN_BLOCK ? size : (0 - (uintptr_t)counters) % SCAN_BLOCK;
     size_t end = size - (size - head) % SCAN_BLOCK;
     take_part(counters, 0, head, noise, &output, nonzero, list);
-    for (size_t start = head; start < end; start += (size_t)STRETCH_BLOCKS * SCAN_BLOCK) {
-        size_t blocks = MIN((end - start) / SCAN_BLOCK, STRETCH_BLOCKS);
-        uint8_t numbers[STRETCH_BLOCKS];
+    for (size_t start = head; start < end; start += (size_t)CHUNK_BLOCKS * SCAN_BLOCK) {
+        size_t blocks = MIN((end - start) / SCAN_BLOCK, CHUNK_BLOCKS);
+        uint8_t numbers[CHUNK_BLOCKS];
         uint8_t *last = numbers;
         for (unsigned at = 0; at < blocks; at += GROUP_BLOCKS)
             last = number(last, at,
-                          survey_group(counters + start + (size_t)at * SCAN_BLOCK,
-                                       MIN(blocks - at, GROUP_BLOCKS), nonzero, survey));
+                          filter_group(counters + start + (size_t)at * SCAN_BLOCK,
+                                       MIN(blocks - at, GROUP_BLOCKS), nonzero, filter));
         for (const uint8_t *each = numbers; each < last; each++) {
             size_t first = start + (size_t)*each * SCAN_BLOCK;
             take_block(counters + first, first, noise, &output, nonzero, list);
@@ -152,7 +154,7 @@ ALWAYS_INLINE __m128i fold_sse2(const uint8_t *block)
     return _mm_or_si128(_mm_or_si128(parts[0], parts[1]), _mm_or_si128(parts[2], parts[3]));
 }
 
-ALWAYS_INLINE uint64_t survey_sse2(const uint8_t *blocks)
+ALWAYS_INLINE uint64_t filter_sse2(const uint8_t *blocks)
 {
     __m128i packed = PACK_16(_mm_packs_epi16, fold_sse2, blocks);
     return (uint16_t)~_mm_movemask_epi8(_mm_cmpeq_epi8(packed, _mm_setzero_si128()));
@@ -164,7 +166,7 @@ AVX2 ALWAYS_INLINE __m256i fold_avx2(const uint8_t *block)
     return _mm256_or_si256(parts[0], parts[1]);
 }
 
-AVX2 ALWAYS_INLINE uint64_t survey_avx2(const uint8_t *blocks)
+AVX2 ALWAYS_INLINE uint64_t filter_avx2(const uint8_t *blocks)
 {
     __m256i packed = PACK_16(_mm256_packs_epi16, fold_avx2, blocks);
     uint32_t bits =
@@ -189,7 +191,7 @@ AVX512 ALWAYS_INLINE uint64_t nonzero_avx512(const uint8_t *block)
     return _mm512_test_epi8_mask(all, all);
 }
 
-AVX512 ALWAYS_INLINE uint64_t survey_avx512(const uint8_t *blocks)
+AVX512 ALWAYS_INLINE uint64_t filter_avx512(const uint8_t *blocks)
 {
     __m512i packed = PACK_16(_mm512_packs_epi16, _mm512_load_si512, blocks);
     uint64_t bits = _mm512_test_epi8_mask(packed, packed);
@@ -237,21 +239,21 @@ AVX512 ALWAYS_INLINE uint32_t *list_avx512(uint32_t *out, const uint8_t *block, 
 static void scan_sse2(uint8_t *counters, size_t size, const uint64_t *noise,
                       struct scan_output *output)
 {
-    scan_with(counters, size, noise, output, nonzero_sse2, survey_sse2, number_one_by_one,
+    scan_with(counters, size, noise, output, nonzero_sse2, filter_sse2, number_one_by_one,
               list_one_by_one);
 }
 
 AVX2 static void scan_avx2(uint8_t *counters, size_t size, const uint64_t *noise,
                            struct scan_output *output)
 {
-    scan_with(counters, size, noise, output, nonzero_avx2, survey_avx2, number_one_by_one,
+    scan_with(counters, size, noise, output, nonzero_avx2, filter_avx2, number_one_by_one,
               list_one_by_one);
 }
 
 AVX512 static void scan_avx512(uint8_t *counters, size_t size, const uint64_t *noise,
                                struct scan_output *output)
 {
-    scan_with(counters, size, noise, output, nonzero_avx512, survey_avx512, number_avx512,
+    scan_with(counters, size, noise, output, nonzero_avx512, filter_avx512, number_avx512,
               list_avx512);
 }
 
@@ -270,7 +272,7 @@ ALWAYS_INLINE uint64_t nonzero_neon(const uint8_t *block)
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 }
 
-ALWAYS_INLINE uint64_t survey_neon(const uint8_t *blocks)
+ALWAYS_INLINE uint64_t filter_neon(const uint8_t *blocks)
 {
     uint64_t found = 0;
     for (size_t i = 0; i < 16; i++) {
@@ -285,7 +287,7 @@ ALWAYS_INLINE uint64_t survey_neon(const uint8_t *blocks)
 static void scan_neon(uint8_t *counters, size_t size, const uint64_t *noise,
                       struct scan_output *output)
 {
-    scan_with(counters, size, noise, output, nonzero_neon, survey_neon, number_one_by_one,
+    scan_with(counters, size, noise, output, nonzero_neon, filter_neon, number_one_by_one,
               list_one_by_one);
 }
 

@@ -1,4 +1,9 @@
-/* The scan: one pass over a module's counters that lists those above zero and clears them. */
+/* The scan: one pass over a module's counters that lists those above zero and clears them.
+ *
+ * It follows each run, and in a large subject most counters are zero. So the vector variants work
+ * in two steps. The first finds which cache lines have any hit, 16 lines at a time and with no
+ * branch to mispredict. The second lists and clears only those lines. All later work is then on the
+ * short list of hits, and no longer on the whole map. */
 #ifndef BEDIV_COVERAGE_SCAN_H
 #define BEDIV_COVERAGE_SCAN_H
 
@@ -7,8 +12,8 @@
 /* Counters go by blocks of one cache line. `noise` has a bit for each, and one word to spare. */
 enum { SCAN_BLOCK = 64 };
 
-/* Where the next hits go, in order of their counters. A scan may write SCAN_BLOCK words past the
- * last one. */
+/* Where the next hits go, in order of their counters: those of stable counters to `quiet`, and the
+ * others to `noisy`. A scan may write SCAN_BLOCK words past the last one. */
 struct scan_output {
     uint32_t *quiet, *noisy;
 };

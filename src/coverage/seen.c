@@ -5,11 +5,10 @@ struct seen_coverage *seen_create(struct shared *shared)
     return shared_alloc(shared, sizeof(struct seen_coverage));
 }
 
-/* What a valid run has reached, some run has, so one of the two needs a look. */
-bool seen_would_grow(const struct seen_coverage *seen_coverage, const struct trace *trace,
-                     bool valid)
+/* The valid buckets are a subset of all buckets, so only one of the two maps needs checking. */
+bool seen_would_grow(const struct seen_coverage *seen, const struct trace *trace, bool valid)
 {
-    const uint8_t *buckets = valid ? seen_coverage->valid_buckets : seen_coverage->buckets;
+    const uint8_t *buckets = valid ? seen->valid_buckets : seen->buckets;
     const uint32_t *hits = trace->hits;
     unsigned missing = 0;
 #pragma GCC unroll 4
@@ -30,23 +29,22 @@ static bool reach(uint8_t *buckets, uint32_t hit, _Atomic size_t *covered, bool 
     return !(old & bucket);
 }
 
-struct novelty seen_add(struct seen_coverage *seen_coverage, const struct trace *trace, bool valid,
+struct novelty seen_add(struct seen_coverage *seen, const struct trace *trace, bool valid,
                         uint32_t *features)
 {
     struct novelty novelty = {0};
     size_t reached = 0;
     for (size_t i = 0; i < trace->quiet; i++) {
         uint32_t hit = trace->hits[i];
-        bool is_new = reach(seen_coverage->buckets, hit, &seen_coverage->covered, &novelty.branch);
-        bool is_new_to_valid =
-            valid && reach(seen_coverage->valid_buckets, hit, &seen_coverage->covered_by_valid,
-                           &novelty.valid_branch);
+        bool is_new = reach(seen->buckets, hit, &seen->covered, &novelty.branch);
+        bool is_new_to_valid = valid && reach(seen->valid_buckets, hit, &seen->covered_by_valid,
+                                              &novelty.valid_branch);
         reached += is_new;
         novelty.valid_bucket |= is_new_to_valid;
         if (features && (is_new || is_new_to_valid))
             features[novelty.features++] = hit;
     }
     novelty.bucket = reached;
-    seen_coverage->buckets_reached += reached;
+    seen->buckets_reached += reached;
     return novelty;
 }

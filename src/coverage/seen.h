@@ -1,5 +1,6 @@
-/* The frontier: for each branch, the buckets of hit counts that any run has reached, and those that
- * a valid run has. A count's bucket is its highest set bit. Noisy counters take no part. */
+/* The coverage seen so far, like AFL's virgin map: for each branch, the buckets of hit counts that
+ * any run has reached, and those that a valid run has. A count's bucket is its highest set bit.
+ * Noisy counters take no part. */
 #ifndef BEDIV_COVERAGE_SEEN_H
 #define BEDIV_COVERAGE_SEEN_H
 
@@ -16,17 +17,16 @@ struct seen_coverage {
 struct novelty {
     bool bucket, branch;
     bool valid_bucket, valid_branch;
-    uint32_t features; /* its hits that added something */
+    uint32_t features; /* how many of its hits added something */
 };
 
 struct seen_coverage *seen_create(struct shared *shared);
 
 /* Whether seen_add would change anything. */
-bool seen_would_grow(const struct seen_coverage *seen_coverage, const struct trace *trace,
-                     bool valid);
+bool seen_would_grow(const struct seen_coverage *seen, const struct trace *trace, bool valid);
 
-/* Lists the claims in `claims`, unless that is NULL. */
-struct novelty seen_add(struct seen_coverage *seen_coverage, const struct trace *trace, bool valid,
+/* Adds a trace. The hits that added something are listed in `features`, unless that is NULL. */
+struct novelty seen_add(struct seen_coverage *seen, const struct trace *trace, bool valid,
                         uint32_t *features);
 
 #endif

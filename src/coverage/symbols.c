@@ -11,12 +11,12 @@
 #include <unistd.h>
 
 /* Both print each address on a line, and then a function's line and a file:line for each frame. */
-static bool ask(const char *path, const struct text *question, struct text *answer)
+static bool run_symbolizer(const char *path, const struct text *input, struct text *output)
 {
     const char *llvm[] = {
         "llvm-symbolizer", "--output-style=GNU", "-a", "-f", "-i", "-C", "-e", path, NULL};
     const char *binutils[] = {"addr2line", "-a", "-f", "-i", "-C", "-e", path, NULL};
-    return process_run(llvm, question, answer) || process_run(binutils, question, answer);
+    return process_run(llvm, input, output) || process_run(binutils, input, output);
 }
 
 static void add(struct symbols *symbols, struct symbol symbol)
@@ -76,19 +76,19 @@ struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size
     struct text listing = {0};
     if (listing_read(path, &listing))
         return listing_look_up(listing, addresses, count);
-    struct text question = {0};
+    struct text input = {0};
     for (size_t i = 0; i < count; i++)
-        text_printf(&question, "0x%" PRIx64 "\n", addresses[i]);
+        text_printf(&input, "0x%" PRIx64 "\n", addresses[i]);
     char *file = path_to_read(path);
-    if (ask(file, &question, &symbols.storage))
+    if (run_symbolizer(file, &input, &symbols.storage))
         parse(&symbols, count);
     fill_to(&symbols, count);
     free(file);
-    text_free(&question);
+    text_free(&input);
     return symbols;
 }
 
-static int merit_of(const struct symbol *symbol)
+static int preference(const struct symbol *symbol)
 {
     bool is_system = strstr(symbol->file, "/usr/include/") ||
                      strstr(symbol->file, "/include/c++/") ||
@@ -100,7 +100,7 @@ const struct symbol *symbols_take_place(const struct symbols *symbols, size_t *c
 {
     const struct symbol *best = &symbols->items[*cursor];
     for (; *cursor < symbols->count && symbols->items[*cursor].address == best->address; ++*cursor)
-        if (merit_of(&symbols->items[*cursor]) > merit_of(best))
+        if (preference(&symbols->items[*cursor]) > preference(best))
             best = &symbols->items[*cursor];
     return best;
 }

@@ -1,4 +1,5 @@
-/* Places in the source, from llvm-symbolizer or addr2line. A worker never asks for them. */
+/* Turns addresses into places in the source, with llvm-symbolizer or addr2line. That starts a
+ * process, so a worker never does it. */
 #ifndef BEDIV_COVERAGE_SYMBOLS_H
 #define BEDIV_COVERAGE_SYMBOLS_H
 

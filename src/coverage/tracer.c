@@ -4,7 +4,7 @@
 #include "coverage/cmp_log.h"
 #include "coverage/cmp_patch.h"
 
-enum { WEIGHING_PERIOD = 256, FIRST_WEIGHED = 2 };
+enum { OUTSIDE_COUNT_PERIOD = 256, FIRST_OUTSIDE_COUNT = 2 };
 
 struct counter_map {
     uint8_t *counters;
@@ -78,9 +78,9 @@ static void restore(struct tracer *tracer, const struct trace *trace)
     }
 }
 
-/* The counters hold all that has run since the last window. The figure is rounded to a power of
- * two, so that noise out there seldom changes it. */
-static void weigh_surroundings(struct tracer *tracer)
+/* The counters now hold all that has run since the last window. Their sum is rounded down to a
+ * power of two, so that noise in that code seldom changes it. */
+static void count_hits_outside(struct tracer *tracer)
 {
     uint64_t hits = 1;
     for (const struct counter_map *map = tracer->maps; map < tracer->maps + tracer->map_count;
@@ -98,8 +98,8 @@ static void begin_window(struct meter *meter)
         *tracer->windowed = true;
     if (tracer->window == WINDOW_NOT_YET) {
         cmp_log_clear();
-        if (UNLIKELY(++tracer->windowed_runs % WEIGHING_PERIOD == FIRST_WEIGHED))
-            weigh_surroundings(tracer);
+        if (UNLIKELY(++tracer->windowed_runs % OUTSIDE_COUNT_PERIOD == FIRST_OUTSIDE_COUNT))
+            count_hits_outside(tracer);
     }
     restore(tracer, tracer->trace);
     tracer->window = WINDOW_OPEN;

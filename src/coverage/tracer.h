@@ -1,4 +1,6 @@
-/* Turns one worker's counters into a trace for each run. */
+/* Turns one worker's counters into a trace for each run. A property may limit what is measured to
+ * windows, each from a bd_begin to a bd_end, so that its generator's own coverage does not
+ * count. */
 #ifndef BEDIV_COVERAGE_TRACER_H
 #define BEDIV_COVERAGE_TRACER_H
 

@@ -2,7 +2,6 @@
 
 #include "base/wide.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 struct columns columns_create(struct shared *shared, size_t species)
@@ -30,8 +29,8 @@ void columns_restore(const struct columns *columns, size_t species, uint32_t col
 struct column_marks columns_new_marks(struct shared *shared, const struct columns *columns)
 {
     struct column_marks marks = {columns, private_alloc(shared, COLUMN_LIMIT)};
-    for (size_t i = 0; i < LENGTH(marks.sieve); i++)
-        marks.sieve[i] = private_alloc(shared, COLUMN_LIMIT);
+    for (size_t i = 0; i < LENGTH(marks.seen_buckets); i++)
+        marks.seen_buckets[i] = private_alloc(shared, COLUMN_LIMIT);
     return marks;
 }
 
@@ -57,18 +56,18 @@ void columns_clear_marks(const struct column_marks *marks)
     memset(marks->buckets, 0, columns_end(marks->columns));
 }
 
-ALWAYS_INLINE bool sift(const struct column_marks *marks, bool valid)
+ALWAYS_INLINE bool check_buckets(const struct column_marks *marks, bool valid)
 {
     const uint8_t *buckets = marks->buckets;
-    uint8_t *sieve = marks->sieve[valid];
+    uint8_t *seen_buckets = marks->seen_buckets[valid];
     size_t end = (columns_end(marks->columns) + COLUMN_CHUNK - 1) / COLUMN_CHUNK * COLUMN_CHUNK;
     uint8_t unseen = 0;
     for (size_t i = 0; i < end; i++)
-        unseen |= buckets[i] & (uint8_t)~sieve[i];
+        unseen |= buckets[i] & (uint8_t)~seen_buckets[i];
     for (size_t i = 0; unseen && i < end; i++)
-        sieve[i] |= buckets[i];
+        seen_buckets[i] |= buckets[i];
     return unseen;
 }
 
-WIDE(bool, columns_have_new_bucket, sift, (const struct column_marks *marks, bool valid),
+WIDE(bool, columns_have_new_bucket, check_buckets, (const struct column_marks *marks, bool valid),
      (marks, valid))

@@ -1,6 +1,8 @@
-/* A trace spread over columns. Each species gets a column when it is first hit, so the columns are
- * dense where the covered branches are sparse. One pass over a trace's hits marks its columns, and
- * all else that is done with it then goes a vector at a time. */
+/* A dense numbering of what has been covered. A species is something that traces are counted for: a
+ * branch, or a stratum (trace_counts.h). Each gets the next column when it is first hit, so the
+ * columns are dense although the covered branches are sparse. One pass over a trace's hits marks
+ * its columns in an array of bytes, and all further work on the trace is done on that array with
+ * vector instructions. */
 #ifndef BEDIV_DIVERSITY_COLUMNS_H
 #define BEDIV_DIVERSITY_COLUMNS_H
 
@@ -9,7 +11,8 @@
 
 #include <stdatomic.h>
 
-/* More than there are species, as a race or a death can waste one. Column 0 stands for none. */
+/* There are more columns than species, as a race or a crash can waste one. Column 0 stands for
+ * none. */
 enum { COLUMN_LIMIT = 2 * BRANCH_LIMIT, COLUMN_CHUNK = 64 };
 
 /* Common to all workers. */
@@ -34,21 +37,21 @@ static inline size_t columns_find(const struct columns *columns, size_t species)
 size_t columns_get(const struct columns *columns, size_t species);
 void columns_restore(const struct columns *columns, size_t species, uint32_t column);
 
-/* One process's own. */
+/* The current trace, by column. Each process has its own. */
 struct column_marks {
     const struct columns *columns;
-    uint8_t *buckets;  /* for each column: the bucket of the trace's count, or 0 */
-    uint8_t *sieve[2]; /* by verdict: the buckets that columns_have_new_bucket has seen */
+    uint8_t *buckets;         /* for each column: the bucket of the trace's count, or 0 */
+    uint8_t *seen_buckets[2]; /* by validity: those that columns_have_new_bucket has seen */
 };
 
 struct column_marks columns_new_marks(struct shared *shared, const struct columns *columns);
 
-/* Returns how many of the branches had no column yet. */
+/* Marks the columns of some hits. Returns how many of their branches had no column yet. */
 size_t columns_mark(const struct column_marks *marks, const uint32_t *hits, size_t count);
 void columns_clear_marks(const struct column_marks *marks);
 
-/* Whether the marks have a bucket that no earlier call had, under this verdict. If not, the trace
- * cannot advance a frontier that has taken in those earlier ones. */
+/* Whether the marks have a bucket that no earlier call with the same `valid` had. It is a fast
+ * filter: if not, and the earlier traces are in the seen coverage, this one adds nothing to it. */
 bool columns_have_new_bucket(const struct column_marks *marks, bool valid);
 
 #endif

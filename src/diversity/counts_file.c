@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define KIND "bediv-census"
-#define MOST_ESTIMATED 1e18
+#define MAX_ESTIMATE 1e18
 
 /* ---- Writing ---- */
 
@@ -99,7 +99,7 @@ struct reader {
 static double take_count(struct reader *reader)
 {
     return double_from_bits(checksummed_take_word(
-        &reader->in, double_bits(reader->is_exact ? UINT32_MAX : MOST_ESTIMATED)));
+        &reader->in, double_bits(reader->is_exact ? UINT32_MAX : MAX_ESTIMATE)));
 }
 
 static void take_species(struct reader *reader, size_t species)

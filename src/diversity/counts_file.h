@@ -1,4 +1,5 @@
-/* A census as a file, for a later start to go on from. docs/formats.md describes it. */
+/* Saves trace counts to the file `census` and reads them back, so that a later session can go on
+ * from them. docs/formats.md describes the format. */
 #ifndef BEDIV_DIVERSITY_COUNTS_FILE_H
 #define BEDIV_DIVERSITY_COUNTS_FILE_H
 
@@ -9,21 +10,20 @@
 
 enum { COUNTS_FILE_VERSION = 1, COUNTS_FILE_MAX_SIZE = INT32_MAX };
 
-/* The census must be held, or have no worker. */
+/* The counts must be held (trace_counts_hold), or have no worker. */
 void counts_file_write(const struct trace_counts *counts, const struct branches *branches,
                        uint64_t build, FILE *stream);
 
-/* Whether the file is whole, and counts this very build. The error is the end of a sentence about
- * the file. */
+/* Whether the file is undamaged, and is of this build. The error is the end of a sentence about the
+ * file. */
 bool counts_file_check(struct view file, uint64_t build, struct error *error);
 
-/* Puts a file into a new census, which is of no use after an error. The objects that the file names
- * need not be here. The error is as above. */
+/* Reads a file into newly created counts, which are of no use after an error. The objects that the
+ * file names need not be loaded. The error is as above. */
 bool counts_file_restore(struct view file, uint64_t build, const struct tally *tally,
                          const struct branches *branches, struct error *error);
 
-/* Reads only the branches and their counts into a new census, whatever build they are of. The error
- * is as above. */
+/* The same for only the branches and their c(b), whatever build they are of. */
 bool counts_file_read_counts(struct view file, const struct tally *tally,
                              const struct branches *branches, struct error *error);
 

@@ -1,3 +1,4 @@
+/* Hill numbers, the measure of diversity that bediv reports as B(q). */
 #ifndef BEDIV_DIVERSITY_HILL_NUMBERS_H
 #define BEDIV_DIVERSITY_HILL_NUMBERS_H
 

@@ -5,9 +5,9 @@
 #include <string.h>
 
 /* What the campaigns have counted of one species, and what their sketches say of it. */
-struct evidence {
-    double counted, sketched;           /* by all of them */
-    double most_counted, most_sketched; /* by the one that has counted the most */
+struct species_sums {
+    double counted, sketched;         /* by all of them */
+    double max_counted, max_sketched; /* by the one that has counted the most */
 };
 
 void counts_merge_init(struct counts_merge *merge)
@@ -26,35 +26,35 @@ void counts_merge_free(struct counts_merge *merge)
     shared_free(&merge->shared);
 }
 
-/* One campaign's census. */
-struct addition {
+/* One campaign's file, once it has been read. */
+struct merge_input {
     struct branches branches;
     struct trace_counts counts;
     struct abundance *estimates; /* for each of its columns, as is the next */
-    uint32_t *partners;
+    uint32_t *merged_columns;
 };
 
-static void note(struct evidence *evidence, double counted, double sketched)
+static void add_to_sums(struct species_sums *sums, double counted, double sketched)
 {
-    evidence->counted += counted;
-    evidence->sketched += sketched;
-    if (counted > evidence->most_counted) {
-        evidence->most_counted = counted;
-        evidence->most_sketched = sketched;
+    sums->counted += counted;
+    sums->sketched += sketched;
+    if (counted > sums->max_counted) {
+        sums->max_counted = counted;
+        sums->max_sketched = sketched;
     }
 }
 
-static void add_species(struct counts_merge *merge, struct addition *addition, size_t theirs,
+static void add_species(struct counts_merge *merge, struct merge_input *input, size_t theirs,
                         size_t ours)
 {
-    struct abundance abundance = trace_counts_abundance(&addition->counts, theirs);
+    struct abundance abundance = trace_counts_abundance(&input->counts, theirs);
     if (abundance.all == 0)
         return;
-    size_t column = columns_find(&addition->counts.columns, theirs);
-    size_t partner = columns_get(&merge->counts.columns, ours);
-    addition->partners[column] = (uint32_t)partner;
-    note(&merge->of_all[partner], abundance.all, addition->estimates[column].all);
-    note(&merge->of_valid[partner], abundance.valid, addition->estimates[column].valid);
+    size_t column = columns_find(&input->counts.columns, theirs);
+    size_t merged = columns_get(&merge->counts.columns, ours);
+    input->merged_columns[column] = (uint32_t)merged;
+    add_to_sums(&merge->of_all[merged], abundance.all, input->estimates[column].all);
+    add_to_sums(&merge->of_valid[merged], abundance.valid, input->estimates[column].valid);
 }
 
 /* The build covers only the objects that the program starts with. */
@@ -67,7 +67,7 @@ static bool has_other_build(const struct branches *branches, const struct branch
     return false;
 }
 
-static bool add_module(struct counts_merge *merge, struct addition *addition,
+static bool add_module(struct counts_merge *merge, struct merge_input *input,
                        const struct branch_range *theirs, struct error *error)
 {
     if (has_other_build(&merge->branches, theirs))
@@ -79,28 +79,28 @@ static bool add_module(struct counts_merge *merge, struct addition *addition,
     ours->identity = theirs->identity;
     memcpy(ours->places, theirs->places, theirs->count * sizeof *theirs->places);
     for (uint32_t i = 0; i < theirs->count; i++) {
-        if (branches_is_noisy(&addition->branches, theirs->first + i))
+        if (branches_is_noisy(&input->branches, theirs->first + i))
             branches_mark_noisy(&merge->branches, ours->first + i);
-        add_species(merge, addition, theirs->first + i, ours->first + i);
+        add_species(merge, input, theirs->first + i, ours->first + i);
     }
     return true;
 }
 
-static bool add_counts(struct counts_merge *merge, struct addition *addition, struct error *error)
+static bool add_counts(struct counts_merge *merge, struct merge_input *input, struct error *error)
 {
-    size_t end = columns_end(&addition->counts.columns);
-    addition->estimates = sketches_estimate(&addition->counts.sketches, end);
-    addition->partners = memory_zeroed(end, sizeof *addition->partners);
+    size_t end = columns_end(&input->counts.columns);
+    input->estimates = sketches_estimate(&input->counts.sketches, end);
+    input->merged_columns = memory_zeroed(end, sizeof *input->merged_columns);
     for (size_t stratum = BRANCH_LIMIT; stratum < TRACE_SPECIES; stratum++)
-        add_species(merge, addition, stratum, stratum);
+        add_species(merge, input, stratum, stratum);
     bool done = true;
     const struct branch_range *range = NULL;
-    for (size_t cursor = 0; done && (range = branches_next(&addition->branches, &cursor));)
-        done = add_module(merge, addition, range, error);
-    sketches_unite(&merge->counts.sketches, &addition->counts.sketches, addition->partners, end);
-    merge->has_all_traces &= trace_counts_is_exact(&addition->counts);
-    free(addition->partners);
-    free(addition->estimates);
+    for (size_t cursor = 0; done && (range = branches_next(&input->branches, &cursor));)
+        done = add_module(merge, input, range, error);
+    sketches_merge(&merge->counts.sketches, &input->counts.sketches, input->merged_columns, end);
+    merge->has_all_traces &= trace_counts_is_exact(&input->counts);
+    free(input->merged_columns);
+    free(input->estimates);
     return done;
 }
 
@@ -109,32 +109,31 @@ bool counts_merge_add(struct counts_merge *merge, struct view file, uint64_t bui
                       struct error *error)
 {
     struct shared shared = {0};
-    struct addition addition = {branches_create(&shared), trace_counts_create(&shared, 1)};
-    addition.counts.traces = merge->counts.traces;
-    struct tally tally = trace_counts_new_tally(&shared, &addition.counts, NULL);
-    bool done = counts_file_restore(file, build, &tally, &addition.branches, error) &&
-                add_counts(merge, &addition, error);
+    struct merge_input input = {branches_create(&shared), trace_counts_create(&shared, 1)};
+    input.counts.traces = merge->counts.traces;
+    struct tally tally = trace_counts_new_tally(&shared, &input.counts, NULL);
+    bool done = counts_file_restore(file, build, &tally, &input.branches, error) &&
+                add_counts(merge, &input, error);
     shared_free(&shared);
     return done;
 }
 
-/* The campaigns' own counts show how far their sketches are off, and the united one is off alike.
- */
-static double count_from(const struct evidence *evidence, double sketched)
+/* The campaigns' own counts show how far their sketches are off. The merged sketch holds the same
+ * hashes and errs alike, so it is corrected by that ratio. */
+static double merged_count(const struct species_sums *sums, double sketched)
 {
-    if (evidence->sketched == 0)
-        return evidence->counted;
-    double more =
-        MAX(sketched - evidence->most_sketched, 0) * evidence->counted / evidence->sketched;
-    return round(MIN(evidence->most_counted + more, evidence->counted));
+    if (sums->sketched == 0)
+        return sums->counted;
+    double more = MAX(sketched - sums->max_sketched, 0) * sums->counted / sums->sketched;
+    return round(MIN(sums->max_counted + more, sums->counted));
 }
 
-static void settle(struct counts_merge *merge, size_t species, const struct abundance *estimates,
-                   const struct abundance *known)
+static void set_merged_count(struct counts_merge *merge, size_t species,
+                             const struct abundance *estimates, const struct abundance *known)
 {
     size_t column = columns_find(&merge->counts.columns, species);
-    struct abundance abundance = {count_from(&merge->of_all[column], estimates[column].all),
-                                  count_from(&merge->of_valid[column], estimates[column].valid)};
+    struct abundance abundance = {merged_count(&merge->of_all[column], estimates[column].all),
+                                  merged_count(&merge->of_valid[column], estimates[column].valid)};
     if (column)
         trace_counts_restore_species(&merge->tally, species, (uint32_t)column,
                                      known ? *known : abundance);
@@ -149,8 +148,9 @@ void counts_merge_finish(struct counts_merge *merge)
     trace_counts_count_strata(counts, strata);
     counts->state->has_lost_traces = true;
     for (size_t i = 0; i < TRACE_STRATA; i++)
-        settle(merge, BRANCH_LIMIT + i, estimates, merge->has_all_traces ? &strata[i] : NULL);
+        set_merged_count(merge, BRANCH_LIMIT + i, estimates,
+                         merge->has_all_traces ? &strata[i] : NULL);
     for (size_t branch = 0; branch < branches_end(&merge->branches); branch++)
-        settle(merge, branch, estimates, NULL);
+        set_merged_count(merge, branch, estimates, NULL);
     free(estimates);
 }

@@ -26,7 +26,7 @@ struct risk {
 
 struct risk risk_after(const struct discoveries *discoveries, uint64_t runs);
 
-/* The reverse, for a campaign that resumes. */
+/* The inverse of risk_after, for a campaign that resumes. */
 struct discoveries risk_recall(struct risk risk, uint64_t count, uint64_t runs);
 
 /* Chao's lower bound on the number of species with no abundance yet. */

@@ -22,20 +22,21 @@ size_t sketches_tiles_for(size_t columns)
     return (MIN(columns, SKETCH_LIMIT) + SKETCH_TILE_COLUMNS - 1) / SKETCH_TILE_COLUMNS;
 }
 
-struct offer sketches_offer_of(const struct sketches *sketches, uint64_t hash, bool valid)
+struct sketch_update sketches_update_for(const struct sketches *sketches, uint64_t hash, bool valid)
 {
     unsigned zeros = (unsigned)__builtin_ctzll(hash | UINT64_C(1) << (HIGHEST_RANK - 1));
     uint8_t *rows = sketches->table + (hash >> (64 - SKETCH_BITS)) * 2 * SKETCH_TILE_COLUMNS;
-    return (struct offer){rows + (valid ? SKETCH_TILE_COLUMNS : 0),
-                          rows + (valid ? 0 : SKETCH_TILE_COLUMNS), (uint8_t)(zeros + 1), valid};
+    return (struct sketch_update){rows + (valid ? SKETCH_TILE_COLUMNS : 0),
+                                  rows + (valid ? 0 : SKETCH_TILE_COLUMNS), (uint8_t)(zeros + 1),
+                                  valid};
 }
 
-/* Those were handed out first, so they are of the commonest branches. */
-void sketches_prefetch(const struct offer *offer, size_t columns)
+/* The lowest columns belong to the branches that were hit first, which are the commonest. */
+void sketches_prefetch(const struct sketch_update *update, size_t columns)
 {
-    enum { MOST_COLUMNS = 4096 };
-    for (size_t column = 0; column < MIN(columns, MOST_COLUMNS); column += CACHE_LINE)
-        __builtin_prefetch(offer->row + sketches_offset_of(column), 1);
+    enum { MAX_PREFETCHED = 4096 };
+    for (size_t column = 0; column < MIN(columns, MAX_PREFETCHED); column += CACHE_LINE)
+        __builtin_prefetch(update->row + sketches_offset_of(column), 1);
 }
 
 ALWAYS_INLINE void feed_line(uint8_t *restrict line, const uint8_t *restrict marks, uint8_t rank)
@@ -49,19 +50,19 @@ ALWAYS_INLINE void feed_line(uint8_t *restrict line, const uint8_t *restrict mar
     if (!any)
         return;
     for (size_t i = 0; i < CACHE_LINE; i++) {
-        uint8_t offered = (uint8_t) - (marks[i] != 0) & rank;
-        line[i] = MAX(line[i], offered);
+        uint8_t candidate = (uint8_t) - (marks[i] != 0) & rank;
+        line[i] = MAX(line[i], candidate);
     }
 }
 
-ALWAYS_INLINE void feed(const struct offer *offer, const uint8_t *marks, size_t end)
+ALWAYS_INLINE void feed(const struct sketch_update *update, const uint8_t *marks, size_t end)
 {
     for (size_t column = 0; column < MIN(end, SKETCH_LIMIT); column += CACHE_LINE)
-        feed_line(offer->row + sketches_offset_of(column), marks + column, offer->rank);
+        feed_line(update->row + sketches_offset_of(column), marks + column, update->rank);
 }
 
-WIDE(void, sketches_feed, feed, (const struct offer *offer, const uint8_t *marks, size_t end),
-     (offer, marks, end))
+WIDE(void, sketches_feed, feed,
+     (const struct sketch_update *update, const uint8_t *marks, size_t end), (update, marks, end))
 
 /* The chance that a new trace raises one register, as a part of CERTAIN for all of them. */
 #define CERTAIN (UINT64_C(1) << (HIGHEST_RANK + SKETCH_BITS))
@@ -94,71 +95,71 @@ static double count_rise(_Atomic uint64_t *chance, unsigned from, unsigned to)
 }
 
 struct abundance sketches_count(const struct sketches *sketches, size_t column,
-                                const struct offer *offer)
+                                const struct sketch_update *update)
 {
     if (column >= SKETCH_LIMIT)
-        return (struct abundance){1, offer->valid};
+        return (struct abundance){1, update->valid};
     size_t offset = sketches_offset_of(column);
     _Atomic uint64_t *chances = sketches->chances[column];
     if (!chances[ALL])
         add_up_chances(sketches, column);
-    unsigned old = offer->row[offset];
-    offer->row[offset] = offer->rank;
+    unsigned old = update->row[offset];
+    update->row[offset] = update->rank;
     return (struct abundance){
-        count_rise(&chances[ALL], MAX(old, offer->other_row[offset]), offer->rank),
-        offer->valid ? count_rise(&chances[VALID], old, offer->rank) : 0};
+        count_rise(&chances[ALL], MAX(old, update->other_row[offset]), update->rank),
+        update->valid ? count_rise(&chances[VALID], old, update->rank) : 0};
 }
 
-struct reading {
+struct register_sums {
     uint64_t empty, chances; /* the second is of the other registers */
 };
 
-static inline void read_register(struct reading *reading, unsigned rank)
+static inline void read_register(struct register_sums *sums, unsigned rank)
 {
-    reading->empty += !rank;
-    reading->chances += rank ? chance_above(rank) : 0;
+    sums->empty += !rank;
+    sums->chances += rank ? chance_above(rank) : 0;
 }
 
 /* Ertl's estimator (2017), which needs no correction for small counts. */
-static double estimate_from(struct reading reading)
+static double estimate_from(struct register_sums sums)
 {
     const double registers = 1 << SKETCH_BITS;
-    if (reading.empty == 1 << SKETCH_BITS)
+    if (sums.empty == 1 << SKETCH_BITS)
         return 0;
-    double power = (double)reading.empty / registers;
+    double power = (double)sums.empty / registers;
     double sigma = power;
     for (int k = 0; power > 0; k++) {
         power *= power;
         sigma += ldexp(power, k);
     }
     return registers * registers / (2 * M_LN2) /
-           (registers * sigma + (double)reading.chances / (double)chance_above(0));
+           (registers * sigma + (double)sums.chances / (double)chance_above(0));
 }
 
 struct abundance *sketches_estimate(const struct sketches *sketches, size_t end)
 {
     struct abundance *estimates = memory_zeroed(end, sizeof *estimates);
     for (size_t first = 0; first < MIN(end, SKETCH_LIMIT); first += SKETCH_TILE_COLUMNS) {
-        struct reading readings[SKETCH_TILE_COLUMNS][2] = {{{0}}};
+        struct register_sums sums[SKETCH_TILE_COLUMNS][2] = {{{0}}};
         size_t width = MIN(end - first, SKETCH_TILE_COLUMNS);
         for (size_t row = 0; row < SKETCH_ROWS; row += 2) {
             const uint8_t *invalid =
                 sketches->table + row * SKETCH_TILE_COLUMNS + sketches_offset_of(first);
             const uint8_t *valid = invalid + SKETCH_TILE_COLUMNS;
             for (size_t i = 0; i < width; i++) {
-                read_register(&readings[i][ALL], MAX(invalid[i], valid[i]));
-                read_register(&readings[i][VALID], valid[i]);
+                read_register(&sums[i][ALL], MAX(invalid[i], valid[i]));
+                read_register(&sums[i][VALID], valid[i]);
             }
         }
         for (size_t i = 0; i < width; i++)
-            estimates[first + i] = (struct abundance){estimate_from(readings[i][ALL]),
-                                                      estimate_from(readings[i][VALID])};
+            estimates[first + i] =
+                (struct abundance){estimate_from(sums[i][ALL]), estimate_from(sums[i][VALID])};
     }
     return estimates;
 }
 
-void sketches_unite(const struct sketches *into, const struct sketches *from,
-                    const uint32_t *partners, size_t end)
+void sketches_merge(const struct sketches *into, const struct sketches *from,
+                    const uint32_t *merged_columns, size_t end)
 {
     for (size_t first = 0; first < MIN(end, SKETCH_LIMIT); first += SKETCH_TILE_COLUMNS) {
         size_t width = MIN(end - first, SKETCH_TILE_COLUMNS);
@@ -166,12 +167,12 @@ void sketches_unite(const struct sketches *into, const struct sketches *from,
             const uint8_t *ranks =
                 from->table + row * SKETCH_TILE_COLUMNS + sketches_offset_of(first);
             for (size_t i = 0; i < width; i++) {
-                size_t partner = partners[first + i];
-                if (!ranks[i] || !partner || partner >= SKETCH_LIMIT)
+                size_t merged = merged_columns[first + i];
+                if (!ranks[i] || !merged || merged >= SKETCH_LIMIT)
                     continue;
-                uint8_t *held =
-                    into->table + row * SKETCH_TILE_COLUMNS + sketches_offset_of(partner);
-                *held = MAX(*held, ranks[i]);
+                uint8_t *target =
+                    into->table + row * SKETCH_TILE_COLUMNS + sketches_offset_of(merged);
+                *target = MAX(*target, ranks[i]);
             }
         }
     }

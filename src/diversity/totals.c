@@ -2,8 +2,6 @@
 
 #include "base/wide.h"
 
-#include <stdatomic.h>
-
 enum { CARRY_PERIOD = 250 };
 
 /* The low byte is read last, so that it is never the older of the two. */

@@ -1,8 +1,10 @@
-/* One worker's exact count for each column. A trace adds one to a thousand of them, so the addition
- * is made on their low bytes alone, a vector at a time, and carried into the rest now and then.
+/* One worker's exact count for each column. A trace adds one to perhaps thousands of them, so only
+ * their low bytes are incremented, a vector at a time. The whole counts are brought up to date at
+ * least once in 255 additions. So a count is less than 256 above its stored value, and its low byte
+ * gives the difference.
  *
- * The new low bytes are written beside the old, and take effect by one store. So an addition that a
- * dying worker leaves half done has not happened, and can be made again. */
+ * The new low bytes are written beside the old, and take effect by one store. So if a worker dies
+ * halfway through an addition, the addition has not happened, and can be made again. */
 #ifndef BEDIV_DIVERSITY_TOTALS_H
 #define BEDIV_DIVERSITY_TOTALS_H
 
@@ -15,7 +17,7 @@ struct totals {
     _Atomic uint32_t carried[COLUMN_LIMIT]; /* a whole count, of fewer than 256 additions ago */
 };
 
-/* Each column whose mark is not 0 gets one more. None is set from `end` on. */
+/* Adds one to each column whose mark is not 0. No mark may be set from `end` on. */
 void totals_add(struct totals *totals, const uint8_t *marks, size_t end);
 
 uint32_t totals_get(const struct totals *totals, size_t column);

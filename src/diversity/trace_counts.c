@@ -12,9 +12,9 @@ enum { RECENT_TRACES = 1 << 22, HOLD_MICROSECONDS = 100, HOLD_TRIES = 200 };
 
 struct tally_state {
     struct step {
-        _Atomic bool under_way;
+        _Atomic bool is_active;
         unsigned mark;
-        unsigned new_to; /* none in a step of estimates */
+        unsigned new_to; /* 0 once the counts are estimated */
         uint64_t hash, hit_count;
         uint64_t all_before, valid_before; /* the additions so far */
     } step;
@@ -66,8 +66,8 @@ void trace_counts_prefetch(const struct tally *tally, uint64_t hash, bool valid)
     hashset_prefetch(&counts->traces, hash);
     if (!trace_counts_is_exact(counts))
         __builtin_prefetch(recent_slot(counts, hash));
-    struct offer offer = sketches_offer_of(&counts->sketches, hash, valid);
-    sketches_prefetch(&offer, columns_end(&counts->columns));
+    struct sketch_update update = sketches_update_for(&counts->sketches, hash, valid);
+    sketches_prefetch(&update, columns_end(&counts->columns));
 }
 
 unsigned trace_counts_peek(const struct tally *tally, uint64_t hash, bool valid)
@@ -78,7 +78,7 @@ unsigned trace_counts_peek(const struct tally *tally, uint64_t hash, bool valid)
     return novelty_of(hashset_get(&counts->traces, hash) | recent, valid);
 }
 
-/* Its bits are apart from those that pick a register and a rank. */
+/* This uses other bits of the hash than the sketches do, so the two are independent. */
 static size_t stratum_of(uint64_t hash)
 {
     return BRANCH_LIMIT + (hash >> 47) % TRACE_STRATA;
@@ -86,13 +86,13 @@ static size_t stratum_of(uint64_t hash)
 
 /* ---- Counting exactly ---- */
 
-/* It may be done again, whatever part of it has been. */
+/* This is idempotent, so it can be repeated after a worker died at any point in it. */
 static void finish_step(const struct tally *tally)
 {
     struct tally_state *state = tally->state;
     const struct step *step = &state->step;
-    struct offer offer =
-        sketches_offer_of(&tally->counts->sketches, step->hash, step->mark & MARK_VALID);
+    struct sketch_update update =
+        sketches_update_for(&tally->counts->sketches, step->hash, step->mark & MARK_VALID);
     uint8_t *marks = tally->marks.buckets;
     marks[columns_get(&tally->counts->columns, stratum_of(step->hash))] = 1;
     size_t end = columns_end(&tally->counts->columns);
@@ -100,7 +100,7 @@ static void finish_step(const struct tally *tally)
         totals_add(&state->all, marks, end);
     if (step->new_to & NEW_TO_VALID && state->valid.additions == step->valid_before)
         totals_add(&state->valid, marks, end);
-    sketches_feed(&offer, marks, end);
+    sketches_feed(&update, marks, end);
 }
 
 static unsigned add_exactly(const struct tally *tally, const struct trace *trace, bool valid)
@@ -131,57 +131,60 @@ static unsigned add_exactly(const struct tally *tally, const struct trace *trace
 void trace_counts_recover(const struct tally *tally)
 {
     struct step *step = &tally->state->step;
-    if (step->under_way && step->new_to &&
+    if (step->is_active && step->new_to &&
         hashset_get(&tally->counts->traces, step->hash) == step->mark) {
         columns_mark(&tally->marks, tally->hits, MIN(step->hit_count, BRANCH_LIMIT));
         finish_step(tally);
         columns_clear_marks(&tally->marks);
     }
-    step->under_way = false;
+    step->is_active = false;
 }
 
 /* ---- Estimating ---- */
 
-static inline void estimate(const struct tally *tally, size_t species, const struct offer *offer)
+static inline void estimate(const struct tally *tally, size_t species,
+                            const struct sketch_update *update)
 {
     size_t column = columns_find(&tally->counts->columns, species);
     column = LIKELY(column) ? column : columns_get(&tally->counts->columns, species);
-    if (UNLIKELY(sketches_would_change(column, offer))) {
-        struct abundance added = sketches_count(&tally->counts->sketches, column, offer);
+    if (UNLIKELY(sketches_would_change(column, update))) {
+        struct abundance added = sketches_count(&tally->counts->sketches, column, update);
         tally->state->estimated[column].all += added.all;
         tally->state->estimated[column].valid += added.valid;
     }
 }
 
-/* To offer a trace twice does no harm, so it enters the table last. */
+/* Giving the sketches a trace twice does no harm, but missing one would. So the trace enters the
+ * table of recent ones last. */
 static unsigned add_by_estimate(const struct tally *tally, const struct trace *trace, bool valid)
 {
     unsigned new_to = trace_counts_peek(tally, trace->hash, valid);
     if (!new_to)
         return 0;
-    const struct offer offer = sketches_offer_of(&tally->counts->sketches, trace->hash, valid);
+    const struct sketch_update update =
+        sketches_update_for(&tally->counts->sketches, trace->hash, valid);
     for (size_t i = 0; i < trace->count; i++)
-        estimate(tally, hit_branch(trace->hits[i]), &offer);
-    estimate(tally, stratum_of(trace->hash), &offer);
+        estimate(tally, hit_branch(trace->hits[i]), &update);
+    estimate(tally, stratum_of(trace->hash), &update);
     atomic_store_explicit(recent_slot(tally->counts, trace->hash),
                           (trace->hash & ~(uint64_t)HASHSET_MARK_MASK) | MARK_OF_WORKER_0 | valid,
                           memory_order_relaxed);
     return new_to;
 }
 
-/* ---- Steps, and holding them up. Each side raises its flag before it looks at the other's ---- */
+/* ---- Adding and holding. Each side sets its own flag before it reads the other's ---- */
 
 unsigned trace_counts_add(const struct tally *tally, const struct trace *trace, bool valid)
 {
     struct step *step = &tally->state->step;
     step->new_to = 0;
-    for (step->under_way = true; UNLIKELY(tally->counts->state->is_held); step->under_way = true) {
-        step->under_way = false;
+    for (step->is_active = true; UNLIKELY(tally->counts->state->is_held); step->is_active = true) {
+        step->is_active = false;
         usleep(HOLD_MICROSECONDS);
     }
     unsigned new_to = trace_counts_is_exact(tally->counts) ? add_exactly(tally, trace, valid)
                                                            : add_by_estimate(tally, trace, valid);
-    atomic_store_explicit(&step->under_way, false, memory_order_release);
+    atomic_store_explicit(&step->is_active, false, memory_order_release);
     return new_to;
 }
 
@@ -190,7 +193,7 @@ bool trace_counts_hold(const struct trace_counts *counts)
     counts->state->is_held = true;
     int tries = 0;
     for (size_t i = 0; i < counts->tally_count; i++)
-        for (; counts->tallies[i]->step.under_way; usleep(HOLD_MICROSECONDS))
+        for (; counts->tallies[i]->step.is_active; usleep(HOLD_MICROSECONDS))
             if (++tries > HOLD_TRIES)
                 return false;
     return true;
@@ -257,7 +260,7 @@ void trace_counts_count_strata(const struct trace_counts *counts, struct abundan
 }
 
 /* Two estimates can cross, though valid traces are a part of all. */
-static struct abundance whole_counts(const struct trace_counts *counts, size_t species)
+static struct abundance rounded_counts(const struct trace_counts *counts, size_t species)
 {
     struct abundance abundance = trace_counts_abundance(counts, species);
     return abundance.all > 0 ? (struct abundance){round(abundance.all),
@@ -271,12 +274,12 @@ struct abundances trace_counts_sum(const struct trace_counts *counts, size_t end
     sum.all = memory_zeroed(end, sizeof *sum.all);
     sum.valid = memory_zeroed(end, sizeof *sum.valid);
     for (size_t branch = 0; branch < end; branch++) {
-        struct abundance abundance = whole_counts(counts, branch);
+        struct abundance abundance = rounded_counts(counts, branch);
         sum.all[branch] = abundance.all;
         sum.valid[branch] = abundance.valid;
     }
     for (size_t stratum = BRANCH_LIMIT; stratum < TRACE_SPECIES; stratum++) {
-        struct abundance abundance = whole_counts(counts, stratum);
+        struct abundance abundance = rounded_counts(counts, stratum);
         sum.traces += (uint64_t)abundance.all;
         sum.valid_traces += (uint64_t)abundance.valid;
     }

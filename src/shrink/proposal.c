@@ -10,14 +10,15 @@ static struct bounds bounds_of(const struct domain *domain)
     return bounds;
 }
 
-/* All before the span is as it was, so the span has the number that it had. */
+/* The choices before the edited span are unchanged, so the span has the same number as before. */
 static bool has_closed(const struct record *record, uint32_t number)
 {
     return number <= record->state->span_count &&
            record->spans[number].end > record->spans[number].first;
 }
 
-/* A parent's number is below its children's, so the two walks meet. */
+/* Updates the depth, by walking up from the old and the new open span to their common ancestor. A
+ * parent's number is below its children's. */
 static void follow_spans(struct proposer *self, const bd_case *c)
 {
     for (uint32_t now = c->open_span, was = self->open; now != was;) {
@@ -38,7 +39,8 @@ static struct standing standing_since(const struct proposer *self, uint32_t choi
                              self->source.asker->record.spans[self->open].first >= choice_count};
 }
 
-/* A loop's "go on" is drawn before its span opens, and so needs no guide. */
+/* Whether the guide says that this draw is a new one. A loop's "go on" is drawn before its span
+ * opens, and so needs no guide. */
 static bool is_extra(const struct proposer *self, const struct domain *domain)
 {
     size_t index = self->replay.next - (self->resume - self->guide.count);

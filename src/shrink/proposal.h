@@ -1,19 +1,21 @@
-/* A case for the shrinker to try, and the source that plays it. */
+/* A proposal is an edited sequence of choices for the shrinker to try. A proposer is the source
+ * that replays one, and keeps it aligned with the generator's draws. */
 #ifndef BEDIV_SHRINK_PROPOSAL_H
 #define BEDIV_SHRINK_PROPOSAL_H
 
 #include "case/case.h"
 #include "case/replay.h"
 
-/* Where a draw stands among the spans. */
+/* A draw's position in the tree of spans. */
 struct standing {
     uint32_t depth;
     bool is_first; /* of its span */
 };
 
-/* A subtree that has risen from a limit on depth is asked for choices that it never had. A guide
- * tells those apart: a draw takes the next choice only if it has that choice's kind and standing.
- * Any other gets the simplest value, or `coin` if it is one. */
+/* A subtree at the generator's limit on depth was never asked whether to have children. Once it is
+ * hoisted it is asked, and has no choices for those draws. A guide tells them from the old draws: a
+ * draw takes the next choice only if it has that choice's kind and position. Any other gets the
+ * simplest value or, if it is a coin, `coin`. */
 struct guide {
     const struct standing *standings; /* of each choice of the edited span */
     size_t count;                     /* 0 for no guide */
@@ -45,7 +47,7 @@ struct proposer {
     struct guide guide;
     struct bounds *bounds; /* one is written for each choice that the case records */
     uint32_t open, depth;  /* the span of the last draw */
-    uint32_t taken;        /* how many choices the case had when it last took one of the script's */
+    uint32_t taken; /* how many choices the case had after it last took one of the proposal's */
 };
 
 struct proposer proposer_of(const struct proposal *proposal, struct bounds *bounds);

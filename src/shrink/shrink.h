@@ -1,8 +1,10 @@
-/* The shrinker: makes a failing case as simple as it can while it fails in the same way. It works
- * on choices and spans, so it needs nothing from the generator's author.
+/* The shrinker: makes a failing case as simple as it can while it fails in the same way. As in
+ * Hypothesis, it edits the choices and runs the generator on them again. So it needs nothing from
+ * the generator's author, and each result is an input that the generator could have made.
  *
  * Of two cases, the simpler has fewer choices; failing that, fewer bytes; failing that, the simpler
- * value at the first choice where they differ. */
+ * value at the first choice where they differ. Only a strictly simpler case is accepted, so
+ * shrinking always ends. */
 #ifndef BEDIV_SHRINK_SHRINK_H
 #define BEDIV_SHRINK_SHRINK_H
 
@@ -10,7 +12,8 @@
 
 enum ruling { RULING_SAME_FAILURE, RULING_OTHERWISE, RULING_OUT_OF_BUDGET };
 
-/* Runs proposals. After a run, `record` and `bounds` tell what the generator made of it. */
+/* The caller's way to run a proposal. After a run, `record` and `bounds` hold what the generator
+ * really drew. */
 struct judge {
     enum ruling (*run)(struct judge *judge, const struct proposal *proposal);
     const struct record *record;
@@ -23,7 +26,7 @@ struct shrunk {
     bool is_complete; /* no pass could do more; otherwise the budget ran out */
 };
 
-/* Fails if the case itself does not fail before the judge. */
+/* Returns false if the case itself does not fail when it is run. */
 bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *result);
 
 #endif

@@ -1,3 +1,5 @@
+/* The order of simplicity, the one place where a draft is run and accepted, and the schedule of the
+ * passes. */
 #include "shrink/shrinker.h"
 
 #include "base/hash.h"
@@ -27,7 +29,7 @@ static uint64_t magnitude(uint64_t value)
     return (int64_t)value < 0 ? 0 - value : value;
 }
 
-int compare_values(enum choice_kind kind, uint64_t a, uint64_t b)
+int shrinker_compare_values(enum choice_kind kind, uint64_t a, uint64_t b)
 {
     if (choice_form(kind) == FORM_REAL)
         return compare_doubles(double_from_bits(a), double_from_bits(b));
@@ -53,7 +55,7 @@ static int compare_at(const struct shrinker *s, const struct choices *other, siz
     if (a->kind != b->kind || a->size != b->size)
         return a->kind != b->kind ? COMPARE(a->kind, b->kind) : COMPARE(a->size, b->size);
     if (choice_form(a->kind) != FORM_TEXT)
-        return compare_values(a->kind, a->value, b->value);
+        return shrinker_compare_values(a->kind, a->value, b->value);
     return compare_texts(other->bytes + a->value, s->best.bytes + b->value, a->size,
                          s->bounds[index].simplest);
 }
@@ -68,32 +70,9 @@ static bool is_simpler(const struct shrinker *s, const struct choices *other)
     return order < 0;
 }
 
-bool is_integer(const struct shrinker *s, size_t index)
-{
-    enum choice_kind kind = index < s->best.count ? s->best.items[index].kind : CHOICE_VERSION;
-    return kind == CHOICE_INT || kind == CHOICE_UINT || kind == CHOICE_PICK ||
-           kind == CHOICE_CHOOSE;
-}
-
-static bool is_negative(const struct shrinker *s, size_t index)
-{
-    return s->best.items[index].kind == CHOICE_INT && (int64_t)s->best.items[index].value < 0;
-}
-
-uint64_t distance_of(const struct shrinker *s, size_t index)
-{
-    uint64_t difference = s->best.items[index].value - s->bounds[index].simplest;
-    return is_negative(s, index) ? 0 - difference : difference;
-}
-
-uint64_t at_distance(const struct shrinker *s, size_t index, uint64_t distance)
-{
-    return s->bounds[index].simplest + (is_negative(s, index) ? 0 - distance : distance);
-}
-
 /* ---- The draft ---- */
 
-void draft_start(struct shrinker *s)
+void shrinker_draft(struct shrinker *s)
 {
     s->draft_count = s->best.count;
     memcpy(s->draft, s->best.items, s->best.count * sizeof *s->draft);
@@ -101,7 +80,7 @@ void draft_start(struct shrinker *s)
     text_append(&s->draft_bytes, s->best.bytes, s->best.byte_count);
 }
 
-void draft_replace(struct shrinker *s, struct range range, struct range with)
+void shrinker_replace(struct shrinker *s, struct range range, struct range with)
 {
     size_t size = with.to - with.from;
     memmove(s->draft + range.from + size, s->draft + range.to,
@@ -110,9 +89,9 @@ void draft_replace(struct shrinker *s, struct range range, struct range with)
     s->draft_count += size - (range.to - range.from);
 }
 
-void draft_delete(struct shrinker *s, struct range range)
+void shrinker_delete(struct shrinker *s, struct range range)
 {
-    draft_replace(s, range, (struct range){0, 0});
+    shrinker_replace(s, range, (struct range){0, 0});
 }
 
 uint32_t shrinker_span_at(const struct shrinker *s, size_t index)
@@ -123,10 +102,11 @@ uint32_t shrinker_span_at(const struct shrinker *s, size_t index)
     return number;
 }
 
-/* ---- The judge ---- */
+/* ---- Running a draft ---- */
 
-/* A worker that crashed left its spans open, and one gone wild may have written anything. */
-static void adopt_spans(struct shrinker *s, const struct record *record)
+/* A worker that crashed left its spans open, and a subject that corrupts memory may have
+ * overwritten them. So this closes them, and stops at the first that makes no sense. */
+static void copy_spans(struct shrinker *s, const struct record *record)
 {
     uint32_t count = (uint32_t)MIN(record->state->span_count, record->span_capacity);
     s->spans = memory_resize(s->spans, (size_t)count + 1, sizeof *s->spans);
@@ -144,7 +124,7 @@ static void adopt_spans(struct shrinker *s, const struct record *record)
     }
 }
 
-static void adopt(struct shrinker *s, const struct choices *choices)
+static void set_best(struct shrinker *s, const struct choices *choices)
 {
     choices_free(&s->best);
     s->best = choices_duplicate(choices);
@@ -153,7 +133,7 @@ static void adopt(struct shrinker *s, const struct choices *choices)
     /* No edit makes a draft more than twice as long, even for a moment. */
     s->draft = memory_resize(s->draft, 2 * choices->count, sizeof *s->draft);
     s->standings = memory_resize(s->standings, choices->count, sizeof *s->standings);
-    adopt_spans(s, s->judge->record);
+    copy_spans(s, s->judge->record);
 }
 
 static uint64_t hash_choices(const struct choices *choices)
@@ -166,7 +146,8 @@ static uint64_t hash_choices(const struct choices *choices)
     return hash;
 }
 
-/* Returns whether it was new. */
+/* Records a hash, and returns whether it was new. Once the set is full, any hash that it lacks
+ * is. */
 static bool remember(struct shrinker *s, uint64_t hash)
 {
     return hashset_put(&s->tried, hash, 0, 1) || !hashset_get(&s->tried, hash);
@@ -191,15 +172,16 @@ bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide)
         span,
         span ? s->spans[span].end + s->draft_count - s->best.count : 0,
         guide};
-    const uint64_t manner[] = {span, proposal.resume, guide.count, guide.coin};
+    const uint64_t alignment[] = {span, proposal.resume, guide.count, guide.coin};
     uint64_t hash = hash_choices(&proposal.choices);
     struct choices drawn;
-    /* A draft that has been drawn as it stands would be so again, whichever span is named. */
+    /* If some run drew exactly these choices, the draft would only repeat it, whichever span is
+     * named. */
     if (s->is_over || hashset_get(&s->tried, hash) ||
-        !remember(s, hash_bytes(manner, sizeof manner, hash)) || !fails(s, &proposal, &drawn) ||
-        !is_simpler(s, &drawn))
+        !remember(s, hash_bytes(alignment, sizeof alignment, hash)) ||
+        !fails(s, &proposal, &drawn) || !is_simpler(s, &drawn))
         return false;
-    adopt(s, &drawn);
+    set_best(s, &drawn);
     s->successes++;
     return true;
 }
@@ -213,7 +195,7 @@ bool shrinker_try(struct shrinker *s, uint32_t span)
 
 typedef void pass(struct shrinker *s);
 
-static bool gains(struct shrinker *s, pass *const *passes)
+static bool run_passes(struct shrinker *s, pass *const *passes)
 {
     uint64_t before = s->successes;
     for (; *passes && !s->is_over; passes++)
@@ -221,22 +203,23 @@ static bool gains(struct shrinker *s, pass *const *passes)
     return s->successes > before;
 }
 
-/* Each group is tried only when those before it gain nothing. What makes the case shorter comes
- * first, as it makes all that follows cheaper. */
+/* Repeats the passes until none helps. Those that shorten the case come first, as they make all
+ * later runs cheaper. The last two groups take many runs and seldom succeed, so each is tried only
+ * when those before it have stalled. */
 static void run_rounds(struct shrinker *s)
 {
     static pass *const shorten[] = {pass_drop_elements, pass_hoist,           pass_drop_options,
                                     pass_join,          pass_shorten_counted, NULL};
-    static pass *const lower[] = {pass_lower_equals, pass_lower_singly, pass_lower_pairs,
+    static pass *const lower[] = {pass_lower_equals, pass_lower_each, pass_lower_pairs,
                                   pass_simplify_texts, NULL};
-    static pass *const rearrange[] = {pass_hoist_from_limit, pass_reorder, pass_move_between_pairs,
+    static pass *const rearrange[] = {pass_hoist_guided, pass_reorder, pass_move_between_pairs,
                                       pass_drop_and_renumber, NULL};
     static pass *const last_resort[] = {pass_drop_blocks, NULL};
     pass_zero_all(s);
-    for (bool gained = true; gained && !s->is_over;) {
-        gained = gains(s, shorten);
-        gained |= gains(s, lower);
-        gained = gained || gains(s, rearrange) || gains(s, last_resort);
+    for (bool improved = true; improved && !s->is_over;) {
+        improved = run_passes(s, shorten);
+        improved |= run_passes(s, lower);
+        improved = improved || run_passes(s, rearrange) || run_passes(s, last_resort);
     }
 }
 
@@ -247,7 +230,7 @@ bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *r
     struct choices drawn;
     bool has_failed = fails(&s, &(struct proposal){.choices = *failing}, &drawn);
     if (has_failed) {
-        adopt(&s, &drawn);
+        set_best(&s, &drawn);
         run_rounds(&s);
     }
     *result = (struct shrunk){s.best, s.runs, !s.is_over};

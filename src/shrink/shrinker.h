@@ -1,5 +1,6 @@
-/* The shrinker, inside. A pass edits a draft of the best case and proposes it. Only shrinker_try
- * runs a draft, compares it and keeps it, so no pass can make the result wrong.
+/* The shrinker's state, and its passes. A pass edits a draft of the best case and proposes it. Only
+ * shrinker_try runs a draft, compares it and keeps it, so no pass can make the result wrong. A pass
+ * can therefore guess freely, and a wrong guess costs one run.
  *
  * After a success the best case is what the generator really drew, which may differ from the draft
  * anywhere. So a pass holds no pointer into it across a try, and checks its indexes again. */
@@ -11,9 +12,9 @@
 
 struct shrinker {
     struct judge *judge;
-    bool is_over;
+    bool is_over; /* the budget has run out */
     uint64_t runs, successes;
-    struct hashset tried;
+    struct hashset tried; /* hashes of the proposals so far, so that none is run twice */
 
     struct choices best;
     struct bounds *bounds;
@@ -27,17 +28,17 @@ struct shrinker {
 };
 
 /* Makes the draft a copy of the best case. */
-void draft_start(struct shrinker *s);
+void shrinker_draft(struct shrinker *s);
 
 /* Replaces the draft's choices from `from` up to `to` with those of the best case in `with`. */
 struct range {
     size_t from, to;
 };
-void draft_replace(struct shrinker *s, struct range range, struct range with);
-void draft_delete(struct shrinker *s, struct range range);
+void shrinker_replace(struct shrinker *s, struct range range, struct range with);
+void shrinker_delete(struct shrinker *s, struct range range);
 
-/* Returns whether the draft has become the best case. All its edits lie inside the span, if one is
- * given. */
+/* Runs the draft, and returns whether it has become the best case. If `span` is not 0, all the
+ * edits must lie inside that span, and what follows it stays aligned. */
 bool shrinker_try(struct shrinker *s, uint32_t span);
 bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide);
 
@@ -50,12 +51,32 @@ static inline struct range range_of(const struct span *span)
 }
 
 /* Negative if a is the simpler of two values of one kind. */
-int compare_values(enum choice_kind kind, uint64_t a, uint64_t b);
+int shrinker_compare_values(enum choice_kind kind, uint64_t a, uint64_t b);
 
-/* How far an integer choice is from its simplest value, and the value at another distance. */
-bool is_integer(const struct shrinker *s, size_t index);
-uint64_t distance_of(const struct shrinker *s, size_t index);
-uint64_t at_distance(const struct shrinker *s, size_t index, uint64_t distance);
+static inline bool is_integer(const struct shrinker *s, size_t index)
+{
+    enum choice_kind kind = index < s->best.count ? s->best.items[index].kind : CHOICE_VERSION;
+    return kind == CHOICE_INT || kind == CHOICE_UINT || kind == CHOICE_PICK ||
+           kind == CHOICE_CHOOSE;
+}
+
+static inline bool is_negative(const struct shrinker *s, size_t index)
+{
+    return s->best.items[index].kind == CHOICE_INT && (int64_t)s->best.items[index].value < 0;
+}
+
+/* How far an integer choice is from its simplest value. */
+static inline uint64_t distance_of(const struct shrinker *s, size_t index)
+{
+    uint64_t difference = s->best.items[index].value - s->bounds[index].simplest;
+    return is_negative(s, index) ? 0 - difference : difference;
+}
+
+/* The value that it would have at another distance, on the same side. */
+static inline uint64_t at_distance(const struct shrinker *s, size_t index, uint64_t distance)
+{
+    return s->bounds[index].simplest + (is_negative(s, index) ? 0 - distance : distance);
+}
 
 #define EACH_SPAN(s, number) \
     for (uint32_t number = 1; (number) <= (s)->span_count && !(s)->is_over; (number)++)
@@ -66,7 +87,7 @@ uint64_t at_distance(const struct shrinker *s, size_t index, uint64_t distance);
 void pass_drop_elements(struct shrinker *s);
 void pass_drop_options(struct shrinker *s);
 void pass_hoist(struct shrinker *s);
-void pass_hoist_from_limit(struct shrinker *s);
+void pass_hoist_guided(struct shrinker *s);
 void pass_join(struct shrinker *s);
 void pass_shorten_counted(struct shrinker *s);
 void pass_drop_and_renumber(struct shrinker *s);
@@ -75,7 +96,7 @@ void pass_drop_blocks(struct shrinker *s);
 
 /* values.c */
 void pass_zero_all(struct shrinker *s);
-void pass_lower_singly(struct shrinker *s);
+void pass_lower_each(struct shrinker *s);
 void pass_lower_equals(struct shrinker *s);
 void pass_lower_pairs(struct shrinker *s);
 void pass_move_between_pairs(struct shrinker *s);

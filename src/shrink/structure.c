@@ -1,4 +1,8 @@
-/* The passes that take choices out, or move them. */
+/* The passes that delete choices or move them. Deleting an arbitrary range would shift the later
+ * choices to other draws, and seldom keep the failure. So these passes delete what the generator
+ * treats as a unit: an element of a list, an optional part with its coin, or all of a subtree but
+ * one descendant. Where another choice depends on the deleted ones, such as a count or an index,
+ * they change it in the same step. */
 #include "shrink/shrinker.h"
 
 enum { LONGEST_BLOCK = 4 };
@@ -41,8 +45,8 @@ static bool starts_list(const struct shrinker *s, uint32_t number)
 }
 
 struct list {
-    size_t count, spare; /* of elements; `spare` is how many its minimum lets go */
-    struct range chosen; /* the choices of the elements that were asked for */
+    size_t count, removable; /* of elements; the list's minimum length limits the second */
+    struct range chosen;     /* the choices of the elements that were asked for */
 };
 
 static struct list list_at(const struct shrinker *s, uint32_t head, size_t from, size_t count)
@@ -53,7 +57,7 @@ static struct list list_at(const struct shrinker *s, uint32_t head, size_t from,
             list.chosen.from = s->spans[each].first;
         if (list.count >= from && list.count < from + count)
             list.chosen.to = s->spans[each].end;
-        list.spare += s->bounds[s->spans[each].first].lo == 0;
+        list.removable += s->bounds[s->spans[each].first].lo == 0;
         list.count++;
     }
     return list;
@@ -63,14 +67,15 @@ static struct list list_at(const struct shrinker *s, uint32_t head, size_t from,
 static void drop_from_list(struct shrinker *s, uint32_t head)
 {
     struct span first = s->spans[head];
-    for (size_t size = list_at(s, head, 0, 0).spare; size; size = size > 1 ? (size + 1) / 2 : 0) {
+    for (size_t size = list_at(s, head, 0, 0).removable; size;
+         size = size > 1 ? (size + 1) / 2 : 0) {
         for (size_t from = 0; !s->is_over;) {
             bool is_there = head <= s->span_count && s->spans[head].first == first.first;
             struct list list = is_there ? list_at(s, head, from, size) : (struct list){0};
-            if (from >= list.count || MIN(size, list.count - from) > list.spare)
+            if (from >= list.count || MIN(size, list.count - from) > list.removable)
                 break;
-            draft_start(s);
-            draft_delete(s, list.chosen);
+            shrinker_draft(s);
+            shrinker_delete(s, list.chosen);
             from += shrinker_try(s, 0) ? 0 : size;
         }
     }
@@ -99,9 +104,9 @@ void pass_drop_options(struct shrinker *s)
         struct range range = range_of(&s->spans[number]);
         size_t coin = range.from - 1;
         if (is_flag(s, coin, CHOICE_MAYBE, true) || is_flag(s, coin, CHOICE_CHANCE, true)) {
-            draft_start(s);
+            shrinker_draft(s);
             s->draft[coin].value = false;
-            draft_delete(s, range);
+            shrinker_delete(s, range);
             if (shrinker_try(s, shrinker_span_at(s, coin))) {
                 number--;
                 continue;
@@ -109,33 +114,25 @@ void pass_drop_options(struct shrinker *s)
         }
         range.from += is_element(s, number);
         if (range.to - range.from > 1 && !is_already_simplest(s, range)) {
-            draft_start(s);
-            draft_delete(s, range);
+            shrinker_draft(s);
+            shrinker_delete(s, range);
             shrinker_try(s, number);
         }
     }
 }
 
-/* Tries the draft in which `inner` has taken the place of `outer`. */
-typedef bool hoisting(struct shrinker *s, uint32_t outer, uint32_t inner);
-
-static bool try_plainly(struct shrinker *s, uint32_t outer, uint32_t inner)
-{
-    (void)inner;
-    return shrinker_try(s, outer);
-}
-
-/* Either side of a coin may be the one that makes a leaf. */
+/* Tries the draft in which `inner` has taken the place of `outer`, under a guide. Either side of a
+ * coin may be the one that makes a leaf, so both are tried. */
 static bool try_guided(struct shrinker *s, uint32_t outer, uint32_t inner)
 {
     struct range range = range_of(&s->spans[inner]);
     struct guide guide = {s->standings, range.to - range.from};
-    uint32_t rise = 0;
+    uint32_t levels = 0;
     for (uint32_t each = inner; each > outer; each = s->spans[each].parent)
-        rise++;
+        levels++;
     for (size_t i = 0; i < guide.count; i++) {
         s->standings[i] = s->bounds[range.from + i].standing;
-        s->standings[i].depth -= rise;
+        s->standings[i].depth -= levels;
     }
     if (shrinker_try_guided(s, outer, guide))
         return true;
@@ -143,62 +140,62 @@ static bool try_guided(struct shrinker *s, uint32_t outer, uint32_t inner)
     return shrinker_try_guided(s, outer, guide);
 }
 
-static bool hoist_into(struct shrinker *s, uint32_t number, hoisting *attempt)
+static bool hoist_into(struct shrinker *s, uint32_t number, bool is_guided)
 {
     struct span outer = s->spans[number];
     for (uint32_t inner = number + 1;
          inner <= s->span_count && s->spans[inner].first < outer.end && !s->is_over; inner++) {
         if (s->spans[inner].origin != outer.origin)
             continue;
-        draft_start(s);
-        draft_replace(s, range_of(&outer), range_of(&s->spans[inner]));
-        if (attempt(s, number, inner))
+        shrinker_draft(s);
+        shrinker_replace(s, range_of(&outer), range_of(&s->spans[inner]));
+        if (is_guided ? try_guided(s, number, inner) : shrinker_try(s, number))
             return true;
     }
     return false;
 }
 
-static void hoist_all(struct shrinker *s, hoisting *attempt)
+static void hoist_all(struct shrinker *s, bool is_guided)
 {
     EACH_SPAN(s, number)
-    while (number <= s->span_count && hoist_into(s, number, attempt))
+    while (number <= s->span_count && hoist_into(s, number, is_guided))
         continue;
 }
 
 /* Replaces a span with one of its descendants of the same origin. */
 void pass_hoist(struct shrinker *s)
 {
-    hoist_all(s, try_plainly);
+    hoist_all(s, false);
 }
 
-/* The same for a descendant that reaches the generator's limit on depth. */
-void pass_hoist_from_limit(struct shrinker *s)
+/* The same for a descendant that reaches the generator's limit on depth; see `struct guide`. */
+void pass_hoist_guided(struct shrinker *s)
 {
-    hoist_all(s, try_guided);
+    hoist_all(s, true);
 }
 
-/* Where one list stops and its neighbour starts, makes them one. */
+/* Where one list stops and the next starts, joins the two. */
 void pass_join(struct shrinker *s)
 {
     EACH_CHOICE(s, index)
     {
         while (is_flag(s, index, CHOICE_REPEAT, false) &&
                is_flag(s, index + 1, CHOICE_REPEAT, true)) {
-            draft_start(s);
-            draft_delete(s, (struct range){index, index + 2});
+            shrinker_draft(s);
+            shrinker_delete(s, (struct range){index, index + 2});
             if (!shrinker_try(s, 0))
                 break;
         }
     }
 }
 
-/* The choices that each unit of an integer brings with it, or 0 if it is no count. Lowering it by
- * one shows that, whether or not the case then fails. */
-static size_t choices_for_each(struct shrinker *s, size_t index)
+/* If an integer is the count of a list, returns the number of choices in each element, and
+ * otherwise 0. Lowering it by one shows that, whether or not the case then fails. */
+static size_t choices_per_element(struct shrinker *s, size_t index)
 {
     size_t before = s->best.count;
     uint64_t runs = s->runs;
-    draft_start(s);
+    shrinker_draft(s);
     s->draft[index].value--;
     shrinker_try(s, 0);
     size_t after = record_choices(s->judge->record).count;
@@ -221,9 +218,9 @@ static void drop_counted(struct shrinker *s, size_t index, size_t width)
             struct range range = {index + 1 + from * width, index + 1 + (from + count) * width};
             if (range.to > s->best.count || count > distance_of(s, index))
                 break;
-            draft_start(s);
+            shrinker_draft(s);
             s->draft[index].value -= count;
-            draft_delete(s, range);
+            shrinker_delete(s, range);
             from += shrinker_try(s, 0) ? 0 : size;
         }
     }
@@ -239,18 +236,19 @@ static void drop_counted_spans(struct shrinker *s, size_t index)
         if (number > s->span_count || is_element(s, number))
             return;
         size_t end = s->spans[number].end;
-        draft_start(s);
+        shrinker_draft(s);
         s->draft[index].value--;
-        draft_delete(s, (struct range){at, end});
+        shrinker_delete(s, (struct range){at, end});
         at = shrinker_try(s, 0) ? at : end;
     }
 }
 
+/* Shortens the lists whose length is drawn first, as an integer. */
 void pass_shorten_counted(struct shrinker *s)
 {
     EACH_CHOICE(s, index)
     {
-        size_t width = may_be_count(s, index) ? choices_for_each(s, index) : 0;
+        size_t width = may_be_count(s, index) ? choices_per_element(s, index) : 0;
         if (width && may_be_count(s, index)) {
             drop_counted_spans(s, index);
             if (may_be_count(s, index))
@@ -259,7 +257,8 @@ void pass_shorten_counted(struct shrinker *s)
     }
 }
 
-/* The integers after the list's start that may be indexes of elements past `position`. */
+/* Lowers each integer from `from` on that may be the index of an element past `position`. Returns
+ * whether there was any. */
 static bool renumber(struct shrinker *s, size_t from, size_t position, size_t count)
 {
     bool any = false;
@@ -279,11 +278,11 @@ void pass_drop_and_renumber(struct shrinker *s)
     {
         for (size_t at = 0; head <= s->span_count && starts_list(s, head) && !s->is_over;) {
             struct list list = list_at(s, head, at, 1);
-            if (at >= list.count || !list.spare)
+            if (at >= list.count || !list.removable)
                 break;
-            draft_start(s);
+            shrinker_draft(s);
             bool any = renumber(s, s->spans[head].first, at, list.count);
-            draft_delete(s, list.chosen);
+            shrinker_delete(s, list.chosen);
             at += !(any && shrinker_try(s, 0));
         }
     }
@@ -297,7 +296,7 @@ static bool comes_after(const struct shrinker *s, struct range a, struct range b
         if (first->kind != second->kind || choice_form(first->kind) == FORM_TEXT)
             return first->size >= second->size;
         if (first->value != second->value)
-            return compare_values(first->kind, first->value, second->value) > 0;
+            return shrinker_compare_values(first->kind, first->value, second->value) > 0;
     }
     return false;
 }
@@ -311,9 +310,9 @@ void pass_reorder(struct shrinker *s)
         struct range first = range_of(&s->spans[number]);
         struct range second = range_of(&s->spans[next]);
         if (next && comes_after(s, first, second)) {
-            draft_start(s);
-            draft_replace(s, second, first);
-            draft_replace(s, first, second);
+            shrinker_draft(s);
+            shrinker_replace(s, second, first);
+            shrinker_replace(s, first, second);
             shrinker_try(s, 0);
         }
     }
@@ -330,8 +329,8 @@ void pass_drop_blocks(struct shrinker *s)
                 uint32_t span = shrinker_span_at(s, index);
                 if (index + size >= s->spans[span].end && span)
                     break;
-                draft_start(s);
-                draft_delete(s, (struct range){index, index + size});
+                shrinker_draft(s);
+                shrinker_delete(s, (struct range){index, index + size});
                 if (!shrinker_try(s, span))
                     break;
             }

@@ -1,4 +1,6 @@
-/* The pass that edits inside bytes, strings, words and tokens. */
+/* The pass that simplifies bytes, strings, words and tokens. It deletes ever smaller ranges, as
+ * delta debugging does, then fills ranges with the simplest character, and last lowers each byte by
+ * bisection. */
 #include "shrink/shrinker.h"
 
 static struct view text_at(const struct shrinker *s, size_t index)
@@ -9,7 +11,7 @@ static struct view text_at(const struct shrinker *s, size_t index)
 }
 
 /* Moves an offset on to the start of a character. */
-static size_t snap(const struct shrinker *s, size_t index, size_t offset)
+static size_t next_boundary(const struct shrinker *s, size_t index, size_t offset)
 {
     struct view text = text_at(s, index);
     while (s->best.items[index].kind != CHOICE_BYTES && offset < text.size &&
@@ -18,7 +20,7 @@ static size_t snap(const struct shrinker *s, size_t index, size_t offset)
     return MIN(offset, text.size);
 }
 
-static char *drafted(struct shrinker *s, size_t index)
+static char *draft_text(struct shrinker *s, size_t index)
 {
     return s->draft_bytes.data + s->draft[index].value;
 }
@@ -28,20 +30,20 @@ static bool try_cutting(struct shrinker *s, size_t index, struct range range)
     size_t size = text_at(s, index).size;
     if (size - (range.to - range.from) < s->bounds[index].lo)
         return false;
-    draft_start(s);
-    memmove(drafted(s, index) + range.from, drafted(s, index) + range.to, size - range.to);
+    shrinker_draft(s);
+    memmove(draft_text(s, index) + range.from, draft_text(s, index) + range.to, size - range.to);
     s->draft[index].size -= (uint32_t)(range.to - range.from);
     return shrinker_try(s, 0);
 }
 
 static bool try_filling(struct shrinker *s, size_t index, struct range range, uint64_t byte)
 {
-    draft_start(s);
-    memset(drafted(s, index) + range.from, (int)byte, range.to - range.from);
+    shrinker_draft(s);
+    memset(draft_text(s, index) + range.from, (int)byte, range.to - range.from);
     return shrinker_try(s, 0);
 }
 
-static bool try_blanking(struct shrinker *s, size_t index, struct range range)
+static bool try_simplest_bytes(struct shrinker *s, size_t index, struct range range)
 {
     return try_filling(s, index, range, s->bounds[index].simplest);
 }
@@ -52,7 +54,7 @@ static void by_halves(struct shrinker *s, size_t index,
 {
     for (size_t size = text_at(s, index).size; size; size = size > 1 ? (size + 1) / 2 : 0) {
         for (size_t from = 0, before; from < (before = text_at(s, index).size);) {
-            size_t to = snap(s, index, from + size);
+            size_t to = next_boundary(s, index, from + size);
             edit(s, index, (struct range){from, to});
             from = text_at(s, index).size < before ? from : to;
         }
@@ -73,10 +75,11 @@ static void lower_bytes(struct shrinker *s, size_t index)
     }
 }
 
-/* A choice that does not fit becomes the simplest of its dictionary or language. */
+/* Replay answers with the simplest word or token when a choice does not fit its draw, so this puts
+ * in one of the wrong kind. */
 static void try_simplest(struct shrinker *s, size_t index)
 {
-    draft_start(s);
+    shrinker_draft(s);
     s->draft[index] = (struct choice){.kind = CHOICE_VERSION};
     shrinker_try(s, 0);
 }
@@ -91,7 +94,7 @@ void pass_simplify_texts(struct shrinker *s)
         if (kind == CHOICE_BYTES || kind == CHOICE_STRING || kind == CHOICE_TOKEN)
             by_halves(s, index, try_cutting);
         if (kind == CHOICE_BYTES || kind == CHOICE_STRING)
-            by_halves(s, index, try_blanking);
+            by_halves(s, index, try_simplest_bytes);
         if (kind == CHOICE_BYTES)
             lower_bytes(s, index);
     }

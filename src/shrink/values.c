@@ -1,4 +1,7 @@
-/* The passes that lower numbers, flags and alternatives. */
+/* The passes that lower numbers, flags and alternatives. A failure often needs a value to be past
+ * some threshold, which bisection finds. It may also need two values to be equal, or to keep their
+ * difference or their sum. Neither can then be lowered alone, so some passes move several at
+ * once. */
 #include "shrink/shrinker.h"
 
 #include <math.h>
@@ -13,55 +16,52 @@ struct group {
 
 static bool try_value(struct shrinker *s, size_t index, uint64_t value)
 {
-    draft_start(s);
+    shrinker_draft(s);
     s->draft[index].value = value;
     return shrinker_try(s, shrinker_span_at(s, index));
 }
 
-static bool is_intact(const struct shrinker *s, const struct group *group)
+/* How far the group can still be lowered: 0 if it is no longer all integers, or the budget is gone.
+ */
+static uint64_t slack(const struct shrinker *s, const struct group *group)
 {
     for (size_t i = 0; i < group->count; i++)
         if (!is_integer(s, group->indexes[i]))
-            return false;
-    return !s->is_over;
+            return 0;
+    return s->is_over ? 0 : distance_of(s, group->indexes[0]);
 }
 
-static uint64_t height(const struct shrinker *s, const struct group *group)
+static bool try_slack(struct shrinker *s, const struct group *group, uint64_t target)
 {
-    return is_intact(s, group) ? distance_of(s, group->indexes[0]) : 0;
-}
-
-static bool try_height(struct shrinker *s, const struct group *group, uint64_t target)
-{
-    if (target >= height(s, group))
+    if (target >= slack(s, group))
         return false;
-    uint64_t drop = height(s, group) - target;
-    draft_start(s);
+    uint64_t drop = slack(s, group) - target;
+    shrinker_draft(s);
     for (const size_t *each = group->indexes; each < group->indexes + group->count; each++)
         s->draft[*each].value = at_distance(s, *each, distance_of(s, *each) - drop);
     return shrinker_try(s, group->count == 1 ? shrinker_span_at(s, group->indexes[0]) : 0);
 }
 
-/* A step or two shows whether there is a slope to go down. Most thresholds are small, so the search
- * then comes up from below, and bisects. */
-static void descend(struct shrinker *s, const struct group *group)
+/* A step or two shows whether the group can be lowered at all. Most thresholds are small, so the
+ * search then comes up from below before it bisects. */
+static void lower_group(struct shrinker *s, const struct group *group)
 {
-    if (try_height(s, group, 0) ||
-        !(try_height(s, group, height(s, group) - 1) ||
-          try_height(s, group, height(s, group) - 2) || try_height(s, group, height(s, group) / 2)))
+    if (try_slack(s, group, 0) ||
+        !(try_slack(s, group, slack(s, group) - 1) || try_slack(s, group, slack(s, group) - 2) ||
+          try_slack(s, group, slack(s, group) / 2)))
         return;
     uint64_t too_low = 0;
-    for (uint64_t step = 2; step < height(s, group) / 2 && !try_height(s, group, step);
+    for (uint64_t step = 2; step < slack(s, group) / 2 && !try_slack(s, group, step);
          step *= step) {
         too_low = step;
         if (step > UINT32_MAX)
             break;
     }
-    while (too_low + 1 < height(s, group)) {
-        uint64_t middle = too_low + (height(s, group) - too_low) / 2;
-        uint64_t geometric = (uint64_t)sqrt((double)too_low * (double)height(s, group));
+    while (too_low + 1 < slack(s, group)) {
+        uint64_t middle = too_low + (slack(s, group) - too_low) / 2;
+        uint64_t geometric = (uint64_t)sqrt((double)too_low * (double)slack(s, group));
         middle = geometric > 2 * too_low ? geometric : middle;
-        if (!try_height(s, group, middle))
+        if (!try_slack(s, group, middle))
             too_low = middle;
     }
 }
@@ -75,7 +75,8 @@ static bool is_within(const struct shrinker *s, size_t index, uint64_t value)
 static bool try_if_simpler(struct shrinker *s, size_t index, uint64_t value)
 {
     return is_integer(s, index) && is_within(s, index, value) &&
-           compare_values(s->best.items[index].kind, value, s->best.items[index].value) < 0 &&
+           shrinker_compare_values(s->best.items[index].kind, value, s->best.items[index].value) <
+               0 &&
            try_value(s, index, value);
 }
 
@@ -86,11 +87,11 @@ static void lower_integer(struct shrinker *s, size_t index)
         if (try_if_simpler(s, index, s->bounds[index].simplest + (uint64_t)near[i]))
             return;
     try_if_simpler(s, index, 0 - s->best.items[index].value);
-    descend(s, &(struct group){{index}, 1});
+    lower_group(s, &(struct group){{index}, 1});
 }
 
-/* Alternatives have no slope, so each earlier one is tried: with the rest of its span as it is, and
- * with all that at its simplest. */
+/* Alternatives have no order to bisect, so each earlier one is tried: first with the rest of its
+ * span as it is, and then with the rest at its simplest. */
 static void lower_alternative(struct shrinker *s, size_t index)
 {
     uint32_t span = shrinker_span_at(s, index);
@@ -99,9 +100,9 @@ static void lower_alternative(struct shrinker *s, size_t index)
          value++) {
         if (try_value(s, index, value))
             return;
-        draft_start(s);
+        shrinker_draft(s);
         s->draft[index].value = value;
-        draft_delete(s, (struct range){index + 1, s->spans[span].end});
+        shrinker_delete(s, (struct range){index + 1, s->spans[span].end});
         if (shrinker_try(s, span))
             return;
     }
@@ -111,7 +112,7 @@ static bool try_double(struct shrinker *s, size_t index, double value)
 {
     const struct choice *choice = &s->best.items[index];
     return index < s->best.count && choice_form(choice->kind) == FORM_REAL &&
-           compare_values(choice->kind, double_bits(value), choice->value) < 0 &&
+           shrinker_compare_values(choice->kind, double_bits(value), choice->value) < 0 &&
            try_value(s, index, double_bits(value));
 }
 
@@ -142,7 +143,7 @@ static void lower_double(struct shrinker *s, size_t index)
 static bool try_zeroing(struct shrinker *s, size_t from, size_t count)
 {
     size_t changed = 0;
-    draft_start(s);
+    shrinker_draft(s);
     for (size_t i = from; i < s->best.count && changed < count; i++) {
         if (is_integer(s, i) && !choice_is_structural(s->draft[i].kind) && distance_of(s, i)) {
             s->draft[i].value = s->bounds[i].simplest;
@@ -158,7 +159,7 @@ void pass_zero_all(struct shrinker *s)
     try_zeroing(s, 0, SIZE_MAX);
 }
 
-void pass_lower_singly(struct shrinker *s)
+void pass_lower_each(struct shrinker *s)
 {
     EACH_CHOICE(s, index)
     {
@@ -195,7 +196,7 @@ void pass_lower_equals(struct shrinker *s)
                 s->bounds[i].simplest == s->bounds[index].simplest)
                 group.indexes[group.count++] = i;
         if (group.count > 1 && group.indexes[0] == index)
-            descend(s, &group);
+            lower_group(s, &group);
     }
 }
 
@@ -220,10 +221,10 @@ static void each_pair(struct shrinker *s, void (*edit)(struct shrinker *, size_t
 static void lower_pair(struct shrinker *s, size_t first, size_t second)
 {
     bool in_order = distance_of(s, first) <= distance_of(s, second);
-    descend(s, &(struct group){{in_order ? first : second, in_order ? second : first}, 2});
+    lower_group(s, &(struct group){{in_order ? first : second, in_order ? second : first}, 2});
 }
 
-/* Keeps their difference. */
+/* Lowers two integers together, which keeps their difference. */
 void pass_lower_pairs(struct shrinker *s)
 {
     each_pair(s, lower_pair);
@@ -236,7 +237,7 @@ static bool try_moving(struct shrinker *s, size_t first, size_t second, uint64_t
         return false;
     const struct bounds *bounds = &s->bounds[second];
     uint64_t size = bounds->hi - bounds->lo + 1;
-    draft_start(s);
+    shrinker_draft(s);
     s->draft[first].value = at_distance(s, first, distance_of(s, first) - amount);
     uint64_t offset =
         s->draft[second].value + (s->best.items[first].value - s->draft[first].value) - bounds->lo;
@@ -248,8 +249,9 @@ static bool try_moving(struct shrinker *s, size_t first, size_t second, uint64_t
 static void move_between(struct shrinker *s, size_t first, size_t second)
 {
     const struct choice *choices = s->best.items;
-    if (compare_values(choices[first].kind, choices[second].value, choices[first].value) < 0) {
-        draft_start(s);
+    if (shrinker_compare_values(choices[first].kind, choices[second].value, choices[first].value) <
+        0) {
+        shrinker_draft(s);
         s->draft[first] = choices[second];
         s->draft[second] = choices[first];
         if (shrinker_try(s, 0))
@@ -261,7 +263,7 @@ static void move_between(struct shrinker *s, size_t first, size_t second)
         amount = try_moving(s, first, second, amount) ? amount : amount / 2;
 }
 
-/* Swaps two values, or keeps their sum. */
+/* Swaps two values, or moves an amount from the first to the second, which keeps their sum. */
 void pass_move_between_pairs(struct shrinker *s)
 {
     each_pair(s, move_between);

@@ -2,7 +2,7 @@
 #include "case/stream.h"
 #include "strategy/strategy.h"
 
-struct blind {
+struct random_strategy {
     struct strategy strategy;
     struct rng rng;
     struct stream stream;
@@ -11,14 +11,14 @@ struct blind {
 
 static uint64_t supply_saved(struct source *source, const struct domain *domain)
 {
-    struct source *saved = ((struct blind *)source)->saved;
+    struct source *saved = ((struct random_strategy *)source)->saved;
     return source_ask(saved, domain);
 }
 
 static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
 {
     (void)common;
-    struct blind *self = shared_alloc(setup->shared, sizeof *self);
+    struct random_strategy *self = shared_alloc(setup->shared, sizeof *self);
     self->rng = rng;
     self->stream = stream_create(setup->shared, setup->max_choices, &self->rng);
     self->strategy.source = (struct source){NULL, &self->stream, &self->stream};
@@ -28,21 +28,22 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
 static enum lineage start(struct strategy *strategy)
 {
     strategy->source.supply = NULL;
-    stream_load(&((struct blind *)strategy)->stream, NULL, 0);
+    stream_load(&((struct random_strategy *)strategy)->stream, NULL, 0);
     return LINEAGE_FRESH;
 }
 
 static void adopt(struct strategy *strategy, struct source *saved)
 {
     strategy->source.supply = supply_saved;
-    ((struct blind *)strategy)->saved = saved;
+    ((struct random_strategy *)strategy)->saved = saved;
 }
 
-/* The corpus is for the user, and for a later start under another strategy. It steers nothing. */
-static bool observe(struct strategy *strategy, const struct observation *seen)
+/* The corpus does not steer this strategy. It is kept for the user, and for a later session under
+ * another strategy. */
+static bool observe(struct strategy *strategy, const struct observation *run)
 {
     (void)strategy;
-    return observation_is_new_coverage(seen);
+    return observation_has_new_coverage(run);
 }
 
 const struct strategy_type strategy_random = {

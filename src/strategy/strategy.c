@@ -2,13 +2,11 @@
 
 #include "base/flags.h"
 
-const struct strategy_type *const strategy_types[] = {&strategy_hill,
-                                                      &strategy_bediv_structure,
-                                                      &strategy_bediv_simple,
-                                                      &strategy_zest,
-                                                      &strategy_rlcheck,
-                                                      &strategy_random,
-                                                      NULL};
+const struct strategy_type *const strategy_types[] = {
+    &strategy_hill, &strategy_bediv_structure, &strategy_bediv_simple,
+    &strategy_zest, &strategy_rlcheck,         &strategy_random,
+    NULL,
+};
 
 const struct strategy_type *strategy_find(struct view name, struct error *error)
 {

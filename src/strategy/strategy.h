@@ -1,11 +1,26 @@
-/* A strategy is a source of choices that learns from what they did.
+/* A strategy decides which cases to try. It answers the generator's draws, as a source of choices
+ * (case/domain.h), and learns from what each run did.
  *
- * The supervisor calls `create` once, and `join` once for each worker. A worker then goes round:
+ * The supervisor calls `create` once, and then `join` once for each worker, before it forks. Each
+ * worker then repeats three steps:
  *
- *     start or adopt;  its source answers each draw of the property;  observe
+ *     1. `start` prepares a new case, or `adopt` prepares a saved one.
+ *     2. The property runs, and the strategy's `source` answers each draw.
+ *     3. `observe` is told the outcome, and says whether the case belongs in the corpus.
  *
- * A case that fails is never observed: the worker is replaced, and the next call is `start`. So all
- * that a strategy wants to keep lives in shared memory. A strategy never reads a clock. */
+ * A case that fails or is cut short is never observed: the worker is replaced, and step 1 comes
+ * next. So whatever a strategy must remember belongs in memory from shared_alloc. To make one seed
+ * give one campaign, a strategy takes all its randomness from the rng that `join` is given, and
+ * never reads a clock.
+ *
+ * To add a strategy, start from random.c, which is the smallest:
+ *
+ *     1. In a new file under src/strategy/, which the build finds by itself, define a struct for
+ *        one worker's state. Its first member must be a `struct strategy`.
+ *     2. Write the callbacks, and put them in a `const struct strategy_type` with a name.
+ *     3. Declare that at the end of this file, and list it in `strategy_types` in strategy.c.
+ *
+ * --strategy and --help then know it. Describe it in docs/strategies.md and share/bediv.1. */
 #ifndef BEDIV_STRATEGY_STRATEGY_H
 #define BEDIV_STRATEGY_STRATEGY_H
 
@@ -26,36 +41,39 @@ enum lineage {
     LINEAGE_COUNT
 };
 
+/* What one run did. */
 struct observation {
     bool valid;
-    bool new_valid_trace;
-    struct novelty novelty;
-    size_t branches; /* that the run hit, noisy ones aside */
+    bool new_valid_trace;   /* no valid run has had this trace before */
+    struct novelty novelty; /* the coverage that the run added */
+    size_t branches;        /* how many the run hit, not counting noisy ones */
     struct choices choices;
-    struct spans spans;            /* if its source wants them */
-    const struct cmp_log *cmp_log; /* NULL unless the strategy asked for them */
+    struct spans spans;            /* empty unless the source has `wants_spans` */
+    const struct cmp_log *cmp_log; /* NULL unless the strategy set `wants_cmp_log` */
     const struct trace *trace;     /* NULL if the case was not measured */
-    bool new_trace;
-    uint64_t hits_outside; /* what a run does outside its windows, roughly */
-    uint64_t input_hash;   /* for a strategy that wants it: of the input, or else of the script */
+    bool new_trace;                /* no run has had this trace before */
+    uint64_t hits_outside;         /* roughly, a run's hits outside bd_begin and bd_end */
+    uint64_t input_hash; /* with `wants_input_hash`: of the input, or else of the choices */
 };
 
 /* Zest's rule for keeping a case. */
-static inline bool observation_is_new_coverage(const struct observation *seen)
+static inline bool observation_has_new_coverage(const struct observation *run)
 {
-    return seen->novelty.bucket || seen->novelty.valid_branch;
+    return run->novelty.bucket || run->novelty.valid_branch;
 }
 
-/* A libFuzzer harness's own ways to change an input. Either may be NULL. */
-typedef size_t custom_mutate(uint8_t *data, size_t size, size_t most, unsigned seed);
+/* A libFuzzer harness's LLVMFuzzerCustomMutator and LLVMFuzzerCustomCrossOver. Either may be
+ * NULL. */
+typedef size_t custom_mutate(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 typedef size_t custom_cross(const uint8_t *one, size_t one_size, const uint8_t *other,
-                            size_t other_size, uint8_t *out, size_t most, unsigned seed);
+                            size_t other_size, uint8_t *out, size_t max_size, unsigned seed);
 
 struct custom_mutator {
     custom_mutate *mutate;
     custom_cross *cross;
 };
 
+/* What the campaign gives a strategy to work with. */
 struct strategy_setup {
     struct shared *shared;
     const struct seen_coverage *seen_coverage;
@@ -69,26 +87,29 @@ struct strategy_setup {
 /* One worker's strategy. Each kind embeds this as its first member. */
 struct strategy {
     struct source source;
-    bool wants_cmp_log; /* of the current case's comparisons */
+    bool wants_cmp_log; /* set by `start`, to have this case's comparisons logged */
 };
 
 struct strategy_type {
     const char *name;
     const char *summary;
 
-    /* Make what all workers have in common, if there is anything, and one worker's part. */
+    /* `create` makes the state that all workers share, and may be NULL. `join` is given that state
+     * as `common`, and makes one worker's own. */
     void *(*create)(const struct strategy_setup *setup);
     struct strategy *(*join)(const struct strategy_setup *setup, void *common, struct rng rng);
 
+    /* Prepares the source for a new case. The lineage is only for the statistics. */
     enum lineage (*start)(struct strategy *strategy);
 
-    /* Starts a case that was made elsewhere: the source passes on what `saved` answers. */
+    /* Prepares for a case that was made elsewhere, such as a seed or one from a saved corpus. The
+     * source must pass on the answers of `saved`. */
     void (*adopt)(struct strategy *strategy, struct source *saved);
 
     /* Returns whether the case belongs in the corpus. */
-    bool (*observe)(struct strategy *strategy, const struct observation *seen);
+    bool (*observe)(struct strategy *strategy, const struct observation *run);
 
-    bool wants_input_hash; /* of valid cases */
+    bool wants_input_hash; /* whether observations of valid cases need `input_hash` */
 };
 
 static inline void *strategy_create(const struct strategy_type *type,
@@ -103,7 +124,7 @@ extern const struct strategy_type strategy_hill, strategy_bediv_structure, strat
 /* The default comes first, and NULL last. */
 extern const struct strategy_type *const strategy_types[];
 
-/* NULL if there is none of that name. The error then lists them: "one of ...". */
+/* Returns NULL if no strategy has that name. The error then lists the names: "one of ...". */
 const struct strategy_type *strategy_find(struct view name, struct error *error);
 void strategy_format_help(struct text *out);
 

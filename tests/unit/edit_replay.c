@@ -9,48 +9,48 @@
 static struct {
     struct source source;
     struct rig *rig;
-    struct player *player;
-    struct points *names;
-} bench;
+    struct edit_replay *replay;
+    struct points *points;
+} fixture;
 
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
-    return player_answer(bench.player, source->asker, domain);
+    return edit_replay_answer(fixture.replay, source->asker, domain);
 }
 
 static void set_up(void **state)
 {
-    struct rig *rig = bench.rig = *state;
-    bench.source = (struct source){supply, .wants_spans = true};
-    bench.names = shared_alloc(&rig->shared, sizeof *bench.names);
-    bench.names->origins = shared_alloc(&rig->shared, sizeof *bench.names->origins);
-    bench.player = player_create(&rig->shared, BUDGET, &rig->rng, bench.names);
+    struct rig *rig = fixture.rig = *state;
+    fixture.source = (struct source){supply, .wants_spans = true};
+    fixture.points = shared_alloc(&rig->shared, sizeof *fixture.points);
+    fixture.points->origins = shared_alloc(&rig->shared, sizeof *fixture.points->origins);
+    fixture.replay = edit_replay_create(&rig->shared, BUDGET, &rig->rng, fixture.points);
 }
 
-/* Runs the case that the player has started. NULL if it went past the budget. */
-static struct specimen *play(bd_impl_body *body)
+/* Runs the case that the replay has started. Returns NULL if it went past the budget. */
+static struct case_tree *run_case(bd_impl_body *body)
 {
-    if (rig_run_on(bench.rig, body, &bench.source) == VERDICT_OVER_BUDGET)
+    if (rig_run_on(fixture.rig, body, &fixture.source) == VERDICT_OVER_BUDGET)
         return NULL;
-    struct choices choices = record_choices(&bench.rig->c.record);
-    struct spans spans = record_spans(&bench.rig->c.record);
-    struct specimen *specimen = malloc(specimen_size(&choices, spans));
-    specimen_fill(specimen, &choices, spans, bench.player->points, bench.names);
-    return specimen;
+    struct choices choices = record_choices(&fixture.rig->c.record);
+    struct spans spans = record_spans(&fixture.rig->c.record);
+    struct case_tree *made = malloc(case_tree_size(&choices, spans));
+    case_tree_fill(made, &choices, spans, fixture.replay->choice_points, fixture.points);
+    return made;
 }
 
-static struct specimen *fresh(bd_impl_body *body)
+static struct case_tree *fresh(bd_impl_body *body)
 {
-    struct specimen *specimen = NULL;
-    while (!specimen) {
-        player_start(bench.player, NULL);
-        specimen = play(body);
+    struct case_tree *made = NULL;
+    while (!made) {
+        edit_replay_start(fixture.replay, NULL);
+        made = run_case(body);
     }
-    return specimen;
+    return made;
 }
 
-static bool are_alike(const struct specimen *a, size_t a_at, const struct specimen *b, size_t b_at,
-                      size_t count)
+static bool are_equal(const struct case_tree *a, size_t a_at, const struct case_tree *b,
+                      size_t b_at, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const struct choice *x = &a->choices[a_at + i];
@@ -59,8 +59,8 @@ static bool are_alike(const struct specimen *a, size_t a_at, const struct specim
             (choice_form(x->kind) != FORM_TEXT
                  ? x->value != y->value
                  : x->size != y->size ||
-                       memcmp(specimen_choices(a).bytes + x->value,
-                              specimen_choices(b).bytes + y->value, x->size) != 0))
+                       memcmp(case_tree_choices(a).bytes + x->value,
+                              case_tree_choices(b).bytes + y->value, x->size) != 0))
             return false;
     }
     return true;
@@ -126,7 +126,7 @@ static void xml(bd_case *c)
 }
 
 /* Each kind of draw, with bounds that depend on earlier ones. */
-static void medley(bd_case *c)
+static void all_draws(bd_case *c)
 {
     BD_REPEAT(c, 1, 6) {
         int size = bd_int(c, 0, 9);
@@ -148,15 +148,15 @@ static void medley(bd_case *c)
 
 static void a_parent_without_edits_comes_out_the_same(void **state)
 {
-    bd_impl_body *const bodies[] = {marked_tree, plain_tree, mixed_tree, js, xml, medley};
+    bd_impl_body *const bodies[] = {marked_tree, plain_tree, mixed_tree, js, xml, all_draws};
     for (size_t i = 0; i < LENGTH(bodies); i++) {
         set_up(state);
         for (int round = 0; round < 200; round++) {
-            struct specimen *parent = fresh(bodies[i]);
-            player_start(bench.player, parent);
-            struct specimen *child = play(bodies[i]);
+            struct case_tree *parent = fresh(bodies[i]);
+            edit_replay_start(fixture.replay, parent);
+            struct case_tree *child = run_case(bodies[i]);
             assert_int_equal(child->choice_count, parent->choice_count);
-            assert_true(are_alike(parent, 0, child, 0, parent->choice_count));
+            assert_true(are_equal(parent, 0, child, 0, parent->choice_count));
             free(parent);
             free(child);
         }
@@ -167,16 +167,16 @@ static void check_alignment(bd_impl_body *body)
 {
     unsigned resized = 0;
     for (int round = 0; round < 1000; round++) {
-        struct specimen *parent = fresh(body);
-        uint32_t number = 1 + rng_below(&bench.rig->rng, parent->node_count - 1);
-        struct node node = specimen_nodes(parent)[number];
-        player_start(bench.player, parent);
-        player_add_edit(bench.player, (struct edit){EDIT_REGENERATE, number});
-        struct specimen *child = play(body);
+        struct case_tree *parent = fresh(body);
+        uint32_t number = 1 + rng_below(&fixture.rig->rng, parent->node_count - 1);
+        struct node node = case_tree_nodes(parent)[number];
+        edit_replay_start(fixture.replay, parent);
+        edit_replay_add(fixture.replay, (struct edit){EDIT_REGENERATE, number});
+        struct case_tree *child = run_case(body);
         size_t rest = parent->choice_count - node.end;
         assert_true(child->choice_count >= node.first + rest);
-        assert_true(are_alike(parent, 0, child, 0, node.first));
-        assert_true(are_alike(parent, node.end, child, child->choice_count - rest, rest));
+        assert_true(are_equal(parent, 0, child, 0, node.first));
+        assert_true(are_equal(parent, node.end, child, child->choice_count - rest, rest));
         resized += rest && child->choice_count != parent->choice_count;
         free(parent);
         free(child);
@@ -184,50 +184,50 @@ static void check_alignment(bd_impl_body *body)
     assert_true(resized > 100);
 }
 
-static void all_around_a_new_span_stays_in_line(void **state)
+static void regenerating_a_span_keeps_the_choices_around_it(void **state)
 {
     set_up(state);
     check_alignment(marked_tree);
 }
 
-static void and_so_it_does_where_the_generator_marks_none(void **state)
+static void regenerating_an_inferred_span_keeps_the_choices_around_it(void **state)
 {
     set_up(state);
     check_alignment(plain_tree);
 }
 
-static void inferred_spans_stand_among_the_generators_own(void **state)
+static void inferred_and_declared_spans_work_together(void **state)
 {
     set_up(state);
     check_alignment(mixed_tree);
 }
 
 /* Returns how many children differed from their parents. */
-static unsigned breed(bd_impl_body *body, enum mutation mutation, int generations)
+static unsigned mutate_repeatedly(bd_impl_body *body, enum mutation mutation, int generations)
 {
-    struct rng *rng = &bench.rig->rng;
+    struct rng *rng = &fixture.rig->rng;
     unsigned changed = 0;
-    struct specimen *parent = fresh(body);
+    struct case_tree *parent = fresh(body);
     for (int round = 0; round < generations; round++) {
-        struct specimen *mate = fresh(body);
-        player_start(bench.player, parent);
-        while (bench.player->mate_count < PLAYER_MAX_MATES)
-            bench.player->mates[bench.player->mate_count++] = mate;
-        bench.player->dice.leaning = (struct leaning){rng_below(rng, 3), round % 3 - 1, round % 2};
-        mutation_apply(bench.player, mutation, 1 + rng_below(rng, 4), rng_below(rng, 2));
-        struct specimen *child = play(body);
+        struct case_tree *donor = fresh(body);
+        edit_replay_start(fixture.replay, parent);
+        while (fixture.replay->donor_count < MAX_DONORS)
+            fixture.replay->donors[fixture.replay->donor_count++] = donor;
+        fixture.replay->values.bias = (struct bias){rng_below(rng, 3), round % 3 - 1, round % 2};
+        mutation_apply(fixture.replay, mutation, 1 + rng_below(rng, 4), rng_below(rng, 2));
+        struct case_tree *child = run_case(body);
         if (child) {
-            struct replay replay = replay_of(specimen_choices(child));
-            rig_run_on(bench.rig, body, &replay.source);
+            struct replay replay = replay_of(case_tree_choices(child));
+            rig_run_on(fixture.rig, body, &replay.source);
             assert_int_equal(replay.misfits, 0);
-            assert_int_equal(record_choices(&bench.rig->c.record).count, child->choice_count);
+            assert_int_equal(record_choices(&fixture.rig->c.record).count, child->choice_count);
             changed += child->choice_count != parent->choice_count ||
-                       !are_alike(parent, 0, child, 0, child->choice_count);
+                       !are_equal(parent, 0, child, 0, child->choice_count);
         }
         bool goes_on = child && round % 4;
         free(parent);
-        free(goes_on ? mate : child);
-        parent = goes_on ? child : mate;
+        free(goes_on ? donor : child);
+        parent = goes_on ? child : donor;
     }
     free(parent);
     return changed;
@@ -235,40 +235,39 @@ static unsigned breed(bd_impl_body *body, enum mutation mutation, int generation
 
 static void each_mutation_makes_other_cases_that_replay(void **state)
 {
-    bd_impl_body *const bodies[] = {marked_tree, plain_tree, mixed_tree, js, xml, medley};
+    bd_impl_body *const bodies[] = {marked_tree, plain_tree, mixed_tree, js, xml, all_draws};
     for (size_t i = 0; i < LENGTH(bodies); i++) {
         set_up(state);
         for (enum mutation mutation = 0; mutation < MUTATION_COUNT; mutation++)
-            assert_in_range(breed(bodies[i], mutation, 200), 50, 200);
+            assert_in_range(mutate_repeatedly(bodies[i], mutation, 200), 50, 200);
     }
 }
 
 static void a_number_that_shapes_the_case_is_learnt_to_be_structural(void **state)
 {
     set_up(state);
-    breed(plain_tree, MUTATE_VALUE, 300);
-    struct specimen *specimen = fresh(plain_tree);
-    const uint16_t *points = specimen_points(specimen);
-    assert_false(points_is_structural(bench.names, points[0], CHOICE_INT));
-    assert_true(points_is_structural(bench.names, points[1], CHOICE_INT));
-    free(specimen);
+    mutate_repeatedly(plain_tree, MUTATE_VALUE, 300);
+    struct case_tree *made = fresh(plain_tree);
+    const uint16_t *points = case_tree_points(made);
+    assert_false(points_is_structural(fixture.points, points[0], CHOICE_INT));
+    assert_true(points_is_structural(fixture.points, points[1], CHOICE_INT));
+    free(made);
 }
 
-static void effort_is_shared_by_cost_and_follows_the_yield(void **state)
+static void the_bandit_shares_cost_by_yield(void **state)
 {
     struct rng *rng = &((struct rig *)*state)->rng;
-    static const float costs[BANDIT_LIMIT] = {1, 20, 1};
+    static const float costs[BANDIT_MAX_ARMS] = {1, 20, 1};
     struct bandit bandit;
     bandit_init(&bandit, (const float[]){1, 1, 0}, 3);
     /* Nothing yields at first, and then each of the two in its turn. */
     static const double shares[] = {0.5, 0.95, 0.05};
     for (unsigned phase = 0; phase < LENGTH(shares); phase++) {
-        double spent[BANDIT_LIMIT] = {0};
+        double spent[BANDIT_MAX_ARMS] = {0};
         for (int pull = 0; pull < 400000; pull++) {
-            unsigned option = bandit_pick(&bandit, rng) % BANDIT_LIMIT;
-            bandit_reward(&bandit, option, option + 1 == phase ? costs[option] / 100 : 0,
-                          costs[option]);
-            spent[option] += costs[option];
+            unsigned arm = bandit_pick(&bandit, rng) % BANDIT_MAX_ARMS;
+            bandit_reward(&bandit, arm, arm + 1 == phase ? costs[arm] / 100 : 0, costs[arm]);
+            spent[arm] += costs[arm];
         }
         assert_near(spent[0] / (spent[0] + spent[1]), shares[phase], 0.08);
         assert_true(spent[2] == 0);
@@ -279,12 +278,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIGGED(a_parent_without_edits_comes_out_the_same),
-        RIGGED(all_around_a_new_span_stays_in_line),
-        RIGGED(and_so_it_does_where_the_generator_marks_none),
-        RIGGED(inferred_spans_stand_among_the_generators_own),
+        RIGGED(regenerating_a_span_keeps_the_choices_around_it),
+        RIGGED(regenerating_an_inferred_span_keeps_the_choices_around_it),
+        RIGGED(inferred_and_declared_spans_work_together),
         RIGGED(each_mutation_makes_other_cases_that_replay),
         RIGGED(a_number_that_shapes_the_case_is_learnt_to_be_structural),
-        RIGGED(effort_is_shared_by_cost_and_follows_the_yield),
+        RIGGED(the_bandit_shares_cost_by_yield),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

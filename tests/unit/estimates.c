@@ -1,4 +1,4 @@
-/* The census past its budget, through its file, and pooled with others. */
+/* Trace counts past their exact budget, saved and restored, and merged with others. */
 #include "diversity/hill_numbers.h"
 #include "diversity/merge.h"
 #include "unit.h"
@@ -7,7 +7,7 @@
 
 enum { BRANCHES = 400, BUILD = 77, SMALL_CAPACITY = 20000 };
 
-struct bench {
+struct fixture {
     struct shared shared;
     struct branches branches;
     struct trace_counts counts;
@@ -15,25 +15,25 @@ struct bench {
     uint32_t hits[BRANCHES];
 };
 
-static struct bench *bench_open(void)
+static struct fixture *fixture_open(void)
 {
-    struct bench *bench = memory_zeroed(1, sizeof *bench);
-    bench->branches = branches_create(&bench->shared);
-    bench->counts = trace_counts_create(&bench->shared, SMALL_CAPACITY);
-    bench->tally = trace_counts_new_tally(&bench->shared, &bench->counts, bench->hits);
-    return bench;
+    struct fixture *fixture = memory_zeroed(1, sizeof *fixture);
+    fixture->branches = branches_create(&fixture->shared);
+    fixture->counts = trace_counts_create(&fixture->shared, SMALL_CAPACITY);
+    fixture->tally = trace_counts_new_tally(&fixture->shared, &fixture->counts, fixture->hits);
+    return fixture;
 }
 
-static void bench_close(struct bench *bench)
+static void fixture_close(struct fixture *fixture)
 {
-    shared_free(&bench->shared);
-    free(bench);
+    shared_free(&fixture->shared);
+    free(fixture);
 }
 
 /* Later traces reach further, as in a campaign, so the counts at the budget are no guide. */
-static struct trace trace_numbered(struct bench *bench, uint64_t number)
+static struct trace trace_numbered(struct fixture *fixture, uint64_t number)
 {
-    struct trace trace = {bench->hits, .hash = rng_mix(number + 1)};
+    struct trace trace = {fixture->hits, .hash = rng_mix(number + 1)};
     struct rng rng = rng_seeded(number);
     uint32_t longest_step = 4 + (uint32_t)MIN(number / 8000, 35);
     for (uint32_t branch = 0; trace.count < 10; branch += 1 + rng_below(&rng, longest_step))
@@ -46,15 +46,15 @@ static bool is_valid(uint64_t number)
     return number % 4 == 0;
 }
 
-static void add_range(struct bench *bench, uint64_t from, uint64_t to)
+static void add_range(struct fixture *fixture, uint64_t from, uint64_t to)
 {
     for (uint64_t number = from; number < to; number++) {
-        struct trace trace = trace_numbered(bench, number);
-        count_trace(&bench->tally, &trace, is_valid(number));
+        struct trace trace = trace_numbered(fixture, number);
+        count_trace(&fixture->tally, &trace, is_valid(number));
     }
 }
 
-static void assert_same_counts(const struct bench *one, const struct bench *other)
+static void assert_same_counts(const struct fixture *one, const struct fixture *other)
 {
     struct abundances a = trace_counts_sum(&one->counts, BRANCHES);
     struct abundances b = trace_counts_sum(&other->counts, BRANCHES);
@@ -66,9 +66,9 @@ static void assert_same_counts(const struct bench *one, const struct bench *othe
     abundances_free(&b);
 }
 
-static void count_by_hand(uint64_t traces, double *all, double *valid)
+static void count_directly(uint64_t traces, double *all, double *valid)
 {
-    static struct bench room;
+    static struct fixture room;
     for (uint64_t number = 0; number < traces; number++) {
         struct trace trace = trace_numbered(&room, number);
         for (size_t i = 0; i < trace.count; i++) {
@@ -82,13 +82,13 @@ static void estimates_are_near_the_truth(void **state)
 {
     (void)state;
     enum { TRACES = 600000 };
-    struct bench *bench = bench_open();
+    struct fixture *fixture = fixture_open();
     double all[BRANCHES] = {0};
     double valid[BRANCHES] = {0};
-    count_by_hand(TRACES, all, valid);
-    add_range(bench, 0, TRACES);
-    assert_false(trace_counts_is_exact(&bench->counts));
-    struct abundances sum = trace_counts_sum(&bench->counts, BRANCHES);
+    count_directly(TRACES, all, valid);
+    add_range(fixture, 0, TRACES);
+    assert_false(trace_counts_is_exact(&fixture->counts));
+    struct abundances sum = trace_counts_sum(&fixture->counts, BRANCHES);
     assert_near((double)sum.traces / TRACES, 1, 0.015);
     assert_near(4.0 * (double)sum.valid_traces / TRACES, 1, 0.015);
     for (int q = 0; q < 3; q++) {
@@ -98,36 +98,37 @@ static void estimates_are_near_the_truth(void **state)
                     margin);
     }
     abundances_free(&sum);
-    bench_close(bench);
+    fixture_close(fixture);
 }
 
 static void past_the_budget_a_recent_trace_is_known(void **state)
 {
     (void)state;
-    struct bench *bench = bench_open();
-    add_range(bench, 0, 100000);
-    struct trace trace = trace_numbered(bench, 100001);
-    assert_int_equal(count_trace(&bench->tally, &trace, false), NEW_TO_ALL);
-    assert_int_equal(count_trace(&bench->tally, &trace, true), NEW_TO_VALID);
-    assert_int_equal(count_trace(&bench->tally, &trace, true), 0);
-    bench_close(bench);
+    struct fixture *fixture = fixture_open();
+    add_range(fixture, 0, 100000);
+    struct trace trace = trace_numbered(fixture, 100001);
+    assert_int_equal(count_trace(&fixture->tally, &trace, false), NEW_TO_ALL);
+    assert_int_equal(count_trace(&fixture->tally, &trace, true), NEW_TO_VALID);
+    assert_int_equal(count_trace(&fixture->tally, &trace, true), 0);
+    fixture_close(fixture);
 }
 
-static struct view file_of(const struct bench *bench)
+static struct view file_of(const struct fixture *fixture)
 {
     struct view file = {0};
     FILE *stream = open_memstream((char **)&file.data, &file.size);
-    counts_file_write(&bench->counts, &bench->branches, BUILD, stream);
+    counts_file_write(&fixture->counts, &fixture->branches, BUILD, stream);
     fclose(stream);
     return file;
 }
 
-/* The second census is saved and restored halfway, and sees the first half again. */
+/* The second counts are restored from the first at the halfway point, and then see the first half
+ * again. */
 static void check_resuming_at(uint64_t half, bool is_exact)
 {
-    struct bench *whole = bench_open();
-    struct bench *first = bench_open();
-    struct bench *second = bench_open();
+    struct fixture *whole = fixture_open();
+    struct fixture *first = fixture_open();
+    struct fixture *second = fixture_open();
     branches_reserve(&first->branches, 1, BRANCHES, "absent.so");
     branches_mark_noisy(&first->branches, 399);
     add_range(first, 0, half);
@@ -144,12 +145,12 @@ static void check_resuming_at(uint64_t half, bool is_exact)
     add_range(whole, 0, 2 * half);
     assert_same_counts(whole, second);
     free((void *)file.data);
-    bench_close(whole);
-    bench_close(first);
-    bench_close(second);
+    fixture_close(whole);
+    fixture_close(first);
+    fixture_close(second);
 }
 
-static void a_restored_census_goes_on_as_if_it_had_never_stopped(void **state)
+static void restored_counts_go_on_as_if_they_had_never_stopped(void **state)
 {
     (void)state;
     check_resuming_at(5000, true);
@@ -158,23 +159,23 @@ static void a_restored_census_goes_on_as_if_it_had_never_stopped(void **state)
 }
 
 /* Each of four campaigns shares half of its traces with the next. */
-static void check_pooling(uint64_t step, bool are_exact)
+static void check_merging(uint64_t step, bool are_exact)
 {
     struct counts_merge merge;
     counts_merge_init(&merge);
     for (uint64_t part = 0; part < 4; part++) {
-        struct bench *bench = bench_open();
-        branches_reserve(&bench->branches, 1, BRANCHES, "absent.so");
-        add_range(bench, part * step, (part + 2) * step);
-        struct view file = file_of(bench);
+        struct fixture *fixture = fixture_open();
+        branches_reserve(&fixture->branches, 1, BRANCHES, "absent.so");
+        add_range(fixture, part * step, (part + 2) * step);
+        struct view file = file_of(fixture);
         assert_true(counts_merge_add(&merge, file, BUILD, &(struct error){0}));
         free((void *)file.data);
-        bench_close(bench);
+        fixture_close(fixture);
     }
     counts_merge_finish(&merge);
     double all[BRANCHES] = {0};
     double valid[BRANCHES] = {0};
-    count_by_hand(5 * step, all, valid);
+    count_directly(5 * step, all, valid);
     struct abundances sum = trace_counts_sum(&merge.counts, BRANCHES);
     assert_near((double)sum.traces / (double)(5 * step), 1, are_exact ? 1e-9 : 0.015);
     for (size_t i = 0; i < BRANCHES; i++) {
@@ -186,21 +187,21 @@ static void check_pooling(uint64_t step, bool are_exact)
     counts_merge_free(&merge);
 }
 
-static void pooled_counts_are_those_of_the_union(void **state)
+static void merged_counts_are_those_of_the_union(void **state)
 {
     (void)state;
-    check_pooling(3, true);
-    check_pooling(4000, true);
-    check_pooling(40000, false);
+    check_merging(3, true);
+    check_merging(4000, true);
+    check_merging(40000, false);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(estimates_are_near_the_truth),
-        cmocka_unit_test(pooled_counts_are_those_of_the_union),
+        cmocka_unit_test(merged_counts_are_those_of_the_union),
         cmocka_unit_test(past_the_budget_a_recent_trace_is_known),
-        cmocka_unit_test(a_restored_census_goes_on_as_if_it_had_never_stopped),
+        cmocka_unit_test(restored_counts_go_on_as_if_they_had_never_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

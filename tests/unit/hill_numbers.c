@@ -1,3 +1,4 @@
+/* Hill numbers and residual risk, against published values and known distributions. */
 #include "diversity/hill_numbers.h"
 #include "diversity/risk.h"
 #include "unit.h"

@@ -3,27 +3,27 @@
 #include "strategy/strategy.h"
 #include "unit.h"
 
-struct tallies {
+struct outcome {
     size_t valid, distinct;
 };
 
-static struct tallies search(void **state, const struct strategy_type *type, bd_impl_body *body,
+static struct outcome search(void **state, const struct strategy_type *type, bd_impl_body *body,
                              size_t runs)
 {
     struct rig *rig = *state;
     struct strategy_setup setup = {&rig->shared, NULL, BUDGET};
     struct strategy *strategy = type->join(&setup, strategy_create(type, &setup), rng_seeded(7));
     struct hashset inputs = hashset_create(&rig->shared, runs);
-    struct tallies tallies = {0};
+    struct outcome outcome = {0};
     while (runs--) {
         type->start(strategy);
         bool valid = rig_run_on(rig, body, &strategy->source) == VERDICT_VALID;
         struct choices choices = record_choices(&rig->c.record);
         type->observe(strategy, &(struct observation){valid, .input_hash = choices_hash(&choices)});
-        tallies.valid += valid;
-        tallies.distinct += valid && hashset_put(&inputs, choices_hash(&choices), 0, 1);
+        outcome.valid += valid;
+        outcome.distinct += valid && hashset_put(&inputs, choices_hash(&choices), 0, 1);
     }
-    return tallies;
+    return outcome;
 }
 
 /* The paper's Figure 2. Returns whether the tree is a strict search tree. */
@@ -46,10 +46,10 @@ static void search_tree(bd_case *c)
 
 static void it_makes_twice_as_many_search_trees_as_random(void **state)
 {
-    size_t blind = search(state, &strategy_random, search_tree, 100000).distinct;
+    size_t by_chance = search(state, &strategy_random, search_tree, 100000).distinct;
     size_t learnt = search(state, &strategy_rlcheck, search_tree, 100000).distinct;
-    print_message("distinct valid trees: %zu against %zu\n", learnt, blind);
-    assert_true(learnt >= 2 * blind);
+    print_message("distinct valid trees: %zu against %zu\n", learnt, by_chance);
+    assert_true(learnt >= 2 * by_chance);
 }
 
 /* Each valid case is new, so it has the full reward. */
@@ -73,7 +73,7 @@ static void it_explores_in_a_quarter_of_its_choices(void **state)
 static unsigned fillers;
 static bool has_span;
 
-static void echo(bd_case *c)
+static void repeat_first(bd_case *c)
 {
     size_t first = bd_choose(c, 4);
     if (has_span) {
@@ -94,14 +94,14 @@ static void a_state_holds_five_choices_and_none_of_a_closed_span(void **state)
     const double informed = 0.75 + 0.25 / 4;
     fillers = 4;
     has_span = false;
-    assert_near((double)search(state, &strategy_rlcheck, echo, 50000).valid / 50000, informed,
-                0.02);
+    assert_near((double)search(state, &strategy_rlcheck, repeat_first, 50000).valid / 50000,
+                informed, 0.02);
     fillers = 20;
-    assert_true((double)search(state, &strategy_rlcheck, echo, 50000).valid / 50000 <
+    assert_true((double)search(state, &strategy_rlcheck, repeat_first, 50000).valid / 50000 <
                 informed - 0.05);
     has_span = true;
-    assert_near((double)search(state, &strategy_rlcheck, echo, 50000).valid / 50000, informed,
-                0.02);
+    assert_near((double)search(state, &strategy_rlcheck, repeat_first, 50000).valid / 50000,
+                informed, 0.02);
 }
 
 static void wide_draws(bd_case *c)
@@ -118,8 +118,8 @@ static void wide_draws(bd_case *c)
 
 static void it_learns_bins_of_wide_draws(void **state)
 {
-    size_t blind = search(state, &strategy_random, wide_draws, 50000).valid;
-    assert_true(search(state, &strategy_rlcheck, wide_draws, 50000).valid > 20 * blind);
+    size_t by_chance = search(state, &strategy_random, wide_draws, 50000).valid;
+    assert_true(search(state, &strategy_rlcheck, wide_draws, 50000).valid > 20 * by_chance);
 }
 
 int main(void)

@@ -1,3 +1,4 @@
+/* The scan's vector variants against the portable one, and the tracer's hash. */
 #include "coverage/tracer.h"
 #include "unit.h"
 

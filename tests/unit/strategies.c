@@ -1,4 +1,4 @@
-/* The published strategies against the paper's text, with observations made up by hand. */
+/* The published strategies against the paper's text, with made-up observations. */
 #include "base/hash.h"
 #include "case/replay.h"
 #include "strategy/strategy.h"
@@ -50,55 +50,55 @@ static void the_papers_tree_comes_from_its_listed_choices(void **state)
     assert_int_equal(second.position, sizeof values);
 }
 
-struct trial {
+struct fixture {
     struct rig *rig;
     const struct strategy_type *type;
     struct strategy *strategy;
     bd_impl_body *body;
 };
 
-/* The frontier has 100 branches. */
-static struct trial trial_of(void **state, const struct strategy_type *type, bd_impl_body *body)
+/* The seen coverage has 100 branches. */
+static struct fixture fixture_of(void **state, const struct strategy_type *type, bd_impl_body *body)
 {
     struct rig *rig = *state;
     struct seen_coverage *seen_coverage = seen_create(&rig->shared);
     seen_coverage->covered = seen_coverage->covered_by_valid = 100;
     struct strategy_setup setup = {&rig->shared, seen_coverage, BUDGET, 0.2};
-    return (struct trial){rig, type,
-                          type->join(&setup, strategy_create(type, &setup), rng_seeded(7)), body};
+    return (struct fixture){rig, type,
+                            type->join(&setup, strategy_create(type, &setup), rng_seeded(7)), body};
 }
 
-static enum lineage run(const struct trial *trial)
+static enum lineage run(const struct fixture *fixture)
 {
-    enum lineage lineage = trial->type->start(trial->strategy);
-    rig_run_on(trial->rig, trial->body, &trial->strategy->source);
+    enum lineage lineage = fixture->type->start(fixture->strategy);
+    rig_run_on(fixture->rig, fixture->body, &fixture->strategy->source);
     return lineage;
 }
 
-static bool tell(const struct trial *trial, struct observation seen)
+static bool observe(const struct fixture *fixture, struct observation observation)
 {
-    seen.choices = record_choices(&trial->rig->c.record);
-    return trial->type->observe(trial->strategy, &seen);
+    observation.choices = record_choices(&fixture->rig->c.record);
+    return fixture->type->observe(fixture->strategy, &observation);
 }
 
 static const struct observation all_new = {true, true, {true, true, true, true}, 100};
 static const struct observation nothing_new = {true};
 
 /* Such a case is cut off wherever its strings used the budget up. */
-static bool is_over_budget(const struct trial *trial)
+static bool is_over_budget(const struct fixture *fixture)
 {
-    return trial->rig->c.record.state->verdict == VERDICT_OVER_BUDGET;
+    return fixture->rig->c.record.state->verdict == VERDICT_OVER_BUDGET;
 }
 
-static uint64_t shape(const struct trial *trial)
+static uint64_t shape(const struct fixture *fixture)
 {
-    struct choices choices = record_choices(&trial->rig->c.record);
+    struct choices choices = record_choices(&fixture->rig->c.record);
     return choices_shape(&choices);
 }
 
-static uint64_t all_choices(const struct trial *trial)
+static uint64_t all_choices(const struct fixture *fixture)
 {
-    struct choices choices = record_choices(&trial->rig->c.record);
+    struct choices choices = record_choices(&fixture->rig->c.record);
     return hash_bytes(choices.items, choices.count * sizeof *choices.items,
                       hash_bytes(choices.bytes, choices.byte_count, 0));
 }
@@ -138,21 +138,21 @@ static void mutating_values_never_changes_a_shape(void **state)
         unsigned new_values = 0;
         unsigned new_shapes = 0;
         for (unsigned parent = 0; parent < 25; parent++) {
-            struct trial trial = trial_of(state, &strategy_bediv_simple, generators[i]);
+            struct fixture fixture = fixture_of(state, &strategy_bediv_simple, generators[i]);
             for (unsigned skipped = 0; skipped <= parent; skipped++)
-                assert_int_equal(run(&trial), LINEAGE_FRESH);
-            if (is_over_budget(&trial))
+                assert_int_equal(run(&fixture), LINEAGE_FRESH);
+            if (is_over_budget(&fixture))
                 continue;
-            uint64_t parents_shape = shape(&trial);
-            uint64_t parents_choices = all_choices(&trial);
-            assert_true(tell(&trial, all_new));
+            uint64_t parents_shape = shape(&fixture);
+            uint64_t parents_choices = all_choices(&fixture);
+            assert_true(observe(&fixture, all_new));
             for (int child = 0; child < 40; child++) {
-                if (run(&trial) == LINEAGE_VALUE && !is_over_budget(&trial)) {
-                    assert_int_equal(shape(&trial), parents_shape);
-                    new_values += all_choices(&trial) != parents_choices;
+                if (run(&fixture) == LINEAGE_VALUE && !is_over_budget(&fixture)) {
+                    assert_int_equal(shape(&fixture), parents_shape);
+                    new_values += all_choices(&fixture) != parents_choices;
                 }
-                new_shapes += shape(&trial) != parents_shape;
-                tell(&trial, nothing_new);
+                new_shapes += shape(&fixture) != parents_shape;
+                observe(&fixture, nothing_new);
             }
         }
         assert_true(new_values > 300 && new_shapes > 200);
@@ -162,14 +162,14 @@ static void mutating_values_never_changes_a_shape(void **state)
 static void the_rewarded_kind_of_mutation_is_preferred(void **state)
 {
     for (enum lineage rewarded = LINEAGE_STRUCTURAL; rewarded <= LINEAGE_VALUE; rewarded++) {
-        struct trial trial = trial_of(state, &strategy_bediv_structure, print_tree);
+        struct fixture fixture = fixture_of(state, &strategy_bediv_structure, print_tree);
         double picked = 0;
-        run(&trial);
-        tell(&trial, all_new);
+        run(&fixture);
+        observe(&fixture, all_new);
         for (int child = 0; child < 20000; child++) {
-            bool is_it = run(&trial) == rewarded;
+            bool is_it = run(&fixture) == rewarded;
             picked += is_it;
-            tell(&trial, (struct observation){true, is_it});
+            observe(&fixture, (struct observation){true, is_it});
         }
         assert_near(picked / 20000, 1 - 0.2 / 2, 0.01);
     }
@@ -185,42 +185,42 @@ static void each_strategy_saves_by_its_own_rule(void **state)
     const struct observation invalid_bucket = {false, false, {.bucket = true}, 1};
     const struct observation valid_bucket = {true, true, {.valid_bucket = true}, 1};
     const struct observation valid_branch = {true, true, {false, false, true, true}, 1};
-    struct trial zest = trial_of(state, &strategy_zest, print_tree);
+    struct fixture zest = fixture_of(state, &strategy_zest, print_tree);
     run(&zest);
-    assert_false(tell(&zest, nothing_new));
-    assert_false(tell(&zest, valid_bucket));
-    assert_true(tell(&zest, invalid_bucket) && tell(&zest, valid_branch));
+    assert_false(observe(&zest, nothing_new));
+    assert_false(observe(&zest, valid_bucket));
+    assert_true(observe(&zest, invalid_bucket) && observe(&zest, valid_branch));
 
-    struct trial simple = trial_of(state, &strategy_bediv_simple, print_tree);
+    struct fixture simple = fixture_of(state, &strategy_bediv_simple, print_tree);
     run(&simple);
-    assert_false(tell(&simple, invalid_bucket));
+    assert_false(observe(&simple, invalid_bucket));
     assert_int_equal(run(&simple), LINEAGE_FRESH);
-    assert_true(tell(&simple, valid_bucket) && tell(&simple, valid_bucket));
+    assert_true(observe(&simple, valid_bucket) && observe(&simple, valid_bucket));
 
-    struct trial structure = trial_of(state, &strategy_bediv_structure, print_tree);
+    struct fixture structure = fixture_of(state, &strategy_bediv_structure, print_tree);
     run(&structure);
-    assert_true(tell(&structure, valid_bucket));
-    assert_false(tell(&structure, valid_branch));
+    assert_true(observe(&structure, valid_bucket));
+    assert_false(observe(&structure, valid_branch));
 
-    struct trial shapeless = trial_of(state, &strategy_bediv_structure, only_values);
+    struct fixture shapeless = fixture_of(state, &strategy_bediv_structure, only_values);
     run(&shapeless);
-    assert_true(tell(&shapeless, valid_bucket) && tell(&shapeless, valid_bucket));
+    assert_true(observe(&shapeless, valid_bucket) && observe(&shapeless, valid_bucket));
     for (int child = 0; child < 50; child++)
         assert_int_equal(run(&shapeless), LINEAGE_VALUE);
 }
 
-static void parents_take_turns_by_their_share_of_the_branches(void **state)
+static void parents_get_children_by_their_share_of_the_branches(void **state)
 {
     struct rig *rig = *state;
     const struct append_log *queue = queue_create(&rig->shared);
-    struct turn turn = {0};
+    struct batch batch = {0};
     queue_add(queue, &rig->stream, 1, 59, false);
     queue_add(queue, &rig->stream, 1, 1, false);
     queue_add(queue, &rig->stream, 1, 30, true);
     const size_t children[] = {29, 1, 300, 29};
     for (size_t i = 0; i < LENGTH(children); i++) {
-        queue_next_turn(queue, &turn, 100);
-        assert_int_equal(turn.children_left, children[i]);
+        queue_next_batch(queue, &batch, 100);
+        assert_int_equal(batch.children_left, children[i]);
     }
 }
 
@@ -299,12 +299,12 @@ static uint64_t supply_copy(struct source *source, const struct domain *domain)
 static void an_adopted_case_decodes_to_the_same_choices(void **state)
 {
     struct rig *rig = *state;
-    struct trial trial = {.rig = rig};
+    struct fixture fixture = {.rig = rig};
     void *stash = private_alloc(&rig->shared, BUDGET * sizeof(struct choice));
     for (int round = 0; round < 2000; round++) {
         if (rig_run(rig, every_kind) != VERDICT_VALID)
             continue;
-        uint64_t original = all_choices(&trial);
+        uint64_t original = all_choices(&fixture);
         struct choices choices = record_choices(&rig->c.record);
         struct replay replay = replay_of(choices_copy(&choices, stash));
         stream_load(&rig->stream, NULL, 0);
@@ -314,7 +314,7 @@ static void an_adopted_case_decodes_to_the_same_choices(void **state)
         size_t size = rig->stream.size;
         rig->stream.position = 0;
         rig_run_on(rig, every_kind, &rig->fresh);
-        assert_int_equal(all_choices(&trial), original);
+        assert_int_equal(all_choices(&fixture), original);
         assert_int_equal(rig->stream.position, size);
     }
 }
@@ -326,7 +326,7 @@ int main(void)
         RIGGED(mutating_values_never_changes_a_shape),
         RIGGED(the_rewarded_kind_of_mutation_is_preferred),
         RIGGED(each_strategy_saves_by_its_own_rule),
-        RIGGED(parents_take_turns_by_their_share_of_the_branches),
+        RIGGED(parents_get_children_by_their_share_of_the_branches),
         RIGGED(each_byte_is_overwritten_as_often_in_short_streams_as_in_long),
         RIGGED(a_mutation_overwrites_32_bytes_on_average),
         RIGGED(an_adopted_case_decodes_to_the_same_choices),

@@ -6,7 +6,7 @@
 
 enum { BRANCHES = 6 };
 
-/* Other shards have `share` of every other count. */
+/* The counts rise from 1 to `most`. For each odd branch, peers hold `share` of the count. */
 static void check_gains(double most, double share)
 {
     struct shared shared = {0};
@@ -23,10 +23,13 @@ static void check_gains(double most, double share)
         trace_counts_restore_species(&tally, i, i + 1,
                                      (struct abundance){counts[i] - peer_abundance[i].all, 0});
     }
-    struct landscape landscape;
-    landscape_init(&landscape, &shared, &traces, share > 0 ? peer_abundance : NULL);
-    landscape_crown(&landscape, hits, BRANCHES, 1, false, 0);
-    landscape_refresh(&landscape);
+    struct weights weights;
+    struct champions champions[SCOPE_COUNT] = {{0}};
+    for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
+        champions_init(&champions[scope], &shared);
+    weights_init(&weights, &shared, &traces, share > 0 ? peer_abundance : NULL);
+    champions_update(&champions[SCOPE_ALL], &(struct trace){hits, BRANCHES, BRANCHES}, 1, 0);
+    weights_refresh(&weights, champions);
 
     double typical = 0;
     double level = 0;
@@ -36,8 +39,9 @@ static void check_gains(double most, double share)
     }
     for (size_t i = 0; i < BRANCHES; i++) {
         double gain = exp(0.4 * typical) * (pow(counts[i] + 1, -0.4) - level) / 0.4;
-        assert_near(landscape_appraise(&landscape, hits + i, 1, 1, false).gains[SIDE_ALL], gain,
-                    0.1 + fabs(gain) / 100);
+        float gains[SCOPE_COUNT];
+        weights_gains(&weights, hits + i, 1, false, gains);
+        assert_near(gains[SCOPE_ALL], gain, 0.1 + fabs(gain) / 100);
     }
     shared_free(&shared);
 }
@@ -49,7 +53,7 @@ static void gains_hold_from_a_young_campaign_to_a_long_one(void **state)
         check_gains(pow(10, digits), 0);
 }
 
-static void other_shards_counts_weigh_as_its_own(void **state)
+static void the_counts_of_peers_are_added_to_its_own(void **state)
 {
     (void)state;
     check_gains(1e5, 0.99);
@@ -59,7 +63,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gains_hold_from_a_young_campaign_to_a_long_one),
-        cmocka_unit_test(other_shards_counts_weigh_as_its_own),
+        cmocka_unit_test(the_counts_of_peers_are_added_to_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

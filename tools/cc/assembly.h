@@ -1,5 +1,10 @@
-/* Rewrites gcc's x86-64 assembly, so that each call of its coverage callback becomes an increment
- * of a counter of its own. A call already clobbers the flags, so the swap is safe anywhere. */
+/* Rewrites gcc's x86-64 assembly to have inline coverage counters.
+ *
+ * gcc can only call a function in each basic block, which is much slower than clang's increment of
+ * a byte. So each such call is replaced by an increment of a counter of its own. The compiler has
+ * already assumed that the call clobbers the flags, and an increment changes nothing else, so the
+ * swap is safe anywhere. A tail call becomes an increment and a return. The counters go into one
+ * section, which the linker joins into one array for each program or shared object. */
 #ifndef BEDIV_CC_ASSEMBLY_H
 #define BEDIV_CC_ASSEMBLY_H
 
@@ -11,7 +16,7 @@ struct assembly {
     bool is_intel;
 };
 
-/* Appends a line, or what stands for it. The line has its newline, if it had one. */
+/* Appends a line to `out`, or its replacement. The line includes its newline, if it had one. */
 void assembly_rewrite(struct assembly *assembly, struct view line, struct text *out);
 
 #endif

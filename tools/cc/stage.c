@@ -12,17 +12,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void give_up(const char *verb, const char *name)
+static _Noreturn void exit_with_error(const char *verb, const char *name)
 {
     struct error error;
     error_set(&error, "cannot %s %s: %s", verb, name, strerror(errno));
     _exit((int)error_print(&error));
 }
 
-static _Noreturn void become(char **command)
+static _Noreturn void exec_or_exit(char **command)
 {
     execvp(command[0], command);
-    give_up("run", command[0]);
+    exit_with_error("run", command[0]);
 }
 
 /* Where the command names its output, if that is 64-bit x86 code whose data is near. gcc keeps each
@@ -63,24 +63,24 @@ void stage_run(char **command)
 {
     char **output = output_to_rewrite(command);
     if (!output)
-        become(command);
+        exec_or_exit(command);
     const char *path = *output;
     FILE *to = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
     if (!to)
-        give_up("write", path);
+        exit_with_error("write", path);
     int ends[2];
     pid_t compiler = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (compiler < 0)
-        give_up("run", command[0]);
+        exit_with_error("run", command[0]);
     if (compiler == 0) {
         dup2(ends[1], STDOUT_FILENO);
         *output = "-";
-        become(command);
+        exec_or_exit(command);
     }
     close(ends[1]);
     FILE *from = fdopen(ends[0], "r");
     if (!from || !rewrite(from, to))
-        give_up("write", path);
+        exit_with_error("write", path);
     int status = 0;
     while (waitpid(compiler, &status, 0) < 0 && errno == EINTR)
         continue;

@@ -6,7 +6,7 @@
 /* The first argument, before the stage's own command. */
 #define STAGE_OPTION "--bediv-stage"
 
-/* Ends as the stage does. */
+/* Runs one stage, and exits with its status or dies of its signal. */
 _Noreturn void stage_run(char **command);
 
 #endif

@@ -8,7 +8,7 @@ const struct listener *volatile listener;
 
 #define SITE ((uintptr_t)__builtin_return_address(0))
 
-/* A program's also serve shared objects that were instrumented without bediv-cc. */
+/* A program's callbacks also serve shared objects that were instrumented without bediv-cc. */
 #ifdef FOR_SHARED_OBJECTS
 #define OWN __attribute__((visibility("hidden")))
 #else
@@ -60,7 +60,7 @@ void __sanitizer_cov_trace_switch(uint64_t value, void *cases)
         now->cases(SITE, value, cases);
 }
 
-__attribute__((constructor(101))) static void announce(void)
+__attribute__((constructor(101))) static void register_with_engine(void)
 {
 #define ADDRESS(name, type, is_a_constant) (void (*)(void)) __sanitizer_cov_trace_##name,
     static void (*const callbacks[])(void) = { NUMBERS(ADDRESS) ADDRESS(switch, , ) };

@@ -13,7 +13,7 @@ void __sanitizer_cov_trace_pc(void)
         map.counters[map.index[offset / CALL_GRANULE]]++;
 }
 
-__attribute__((constructor(101))) static void announce(void)
+__attribute__((constructor(101))) static void register_with_engine(void)
 {
     if (bd_impl_add_calls)
         bd_impl_add_calls(&map, (uintptr_t)__sanitizer_cov_trace_pc);

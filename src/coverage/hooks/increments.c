@@ -1,4 +1,4 @@
-/* Announces the counters that bediv-cc has put into gcc's code. Each program and shared object has
+/* Registers the counters that bediv-cc has put into gcc's code. Each program and shared object has
  * its own section of them, whose ends the linker names. */
 #include "coverage/hooks/hooks.h"
 
@@ -7,10 +7,10 @@ extern uint8_t first_counter[] LINKER_DEFINED("__start_" INCREMENT_SECTION);
 extern uint8_t end_of_counters[] LINKER_DEFINED("__stop_" INCREMENT_SECTION);
 __asm__(".hidden __start_" INCREMENT_SECTION "\n.hidden __stop_" INCREMENT_SECTION);
 
-__attribute__((visibility("hidden"))) void announce(void) __asm__(INCREMENT_HOOKS);
+__attribute__((visibility("hidden"))) void register_with_engine(void) __asm__(INCREMENT_HOOKS);
 
-__attribute__((constructor(101))) void announce(void)
+__attribute__((constructor(101))) void register_with_engine(void)
 {
     if (bd_impl_add_increments)
-        bd_impl_add_increments(first_counter, end_of_counters, (uintptr_t)announce);
+        bd_impl_add_increments(first_counter, end_of_counters, (uintptr_t)register_with_engine);
 }

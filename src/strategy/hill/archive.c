@@ -1,67 +1,67 @@
 #include "strategy/hill/archive.h"
 
-enum { MAX_SPECIMENS = 1 << 20, MAX_BYTES = 1 << 30, NEW_RIVALS = 3 };
+enum { ARCHIVE_MAX_CASES = 1 << 20, MAX_BYTES = 1 << 30, TOURNAMENT_SIZE = 3 };
 
-void cabinet_init(struct cabinet *cabinet, struct shared *shared, struct landscape *landscape)
+void archive_init(struct archive *self, struct shared *shared)
 {
-    *cabinet = (struct cabinet){append_log_create(shared, MAX_SPECIMENS, MAX_BYTES),
-                                .landscape = landscape};
-    cabinet->news = shared_alloc(shared, MAX_SPECIMENS * sizeof *cabinet->news);
+    *self = (struct archive){append_log_create(shared, ARCHIVE_MAX_CASES, MAX_BYTES)};
+    self->novel = shared_alloc(shared, ARCHIVE_MAX_CASES * sizeof *self->novel);
+    for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
+        champions_init(&self->champions[scope], shared);
 }
 
-struct specimen *cabinet_reserve(const struct cabinet *cabinet, size_t size)
+struct case_tree *archive_reserve(const struct archive *self, size_t size)
 {
-    return append_log_reserve(&cabinet->specimens, size);
+    return append_log_reserve(&self->cases, size);
 }
 
-void cabinet_publish(struct cabinet *cabinet, const struct specimen *specimen, size_t size,
-                     const struct trace *trace, bool is_new)
+void archive_publish(struct archive *self, const struct case_tree *tree, size_t size,
+                     const struct trace *trace, bool has_new_coverage)
 {
-    uint32_t number = (uint32_t)append_log_publish(&cabinet->specimens, specimen, size);
-    landscape_crown(cabinet->landscape, trace->hits, trace->quiet, specimen->cost,
-                    specimen->is_valid, number);
-    if (is_new)
-        cabinet->news[cabinet->news_count++ % MAX_SPECIMENS] = number;
+    uint32_t number = (uint32_t)append_log_publish(&self->cases, tree, size);
+    for (size_t scope = 0; scope <= tree->is_valid; scope++)
+        champions_update(&self->champions[scope], trace, tree->cost, number);
+    if (has_new_coverage)
+        self->novel[self->novel_count++ % ARCHIVE_MAX_CASES] = number;
 }
 
-static struct specimen *get(const struct cabinet *cabinet, size_t number)
+static struct case_tree *get(const struct archive *self, size_t number)
 {
-    return append_log_get(&cabinet->specimens, number, &(size_t){0});
+    return append_log_get(&self->cases, number, &(size_t){0});
 }
 
-struct specimen *cabinet_pick_rare(const struct cabinet *cabinet, size_t side, struct rng *rng)
+struct case_tree *archive_pick_rare(struct archive *self, size_t scope, struct rng *rng)
 {
-    const struct side *sides = cabinet->landscape->sides;
-    side = sides[side].count ? side : SIDE_ALL;
-    return sides[side].count ? get(cabinet, landscape_pick_rare(cabinet->landscape, side, rng))
-                             : NULL;
+    struct champions *from = &self->champions[self->champions[scope].count ? scope : SCOPE_ALL];
+    return from->count ? get(self, champions_pick_rare(from, rng)) : NULL;
 }
 
-static float wear_of(const struct specimen *specimen)
+/* Roughly what will have been spent on a case's children, if it is picked once more. */
+static float pick_penalty(const struct case_tree *tree)
 {
-    return (float)(specimen->turns + 1) * specimen->cost;
+    return (float)(tree->picks + 1) * tree->cost;
 }
 
-/* Each doubling of the age is as likely as any other. Of a few, it takes the least worn. */
-struct specimen *cabinet_pick_newest(const struct cabinet *cabinet, struct rng *rng)
+/* A candidate's age is log-uniform, so recent cases come up most often but old ones still do. */
+struct case_tree *archive_pick_newest(const struct archive *self, struct rng *rng)
 {
-    uint32_t count = (uint32_t)cabinet->news_count;
-    struct specimen *best = NULL;
-    for (int i = 0; count && i < NEW_RIVALS; i++) {
+    uint32_t count = (uint32_t)self->novel_count;
+    struct case_tree *best = NULL;
+    for (int i = 0; count && i < TOURNAMENT_SIZE; i++) {
         uint32_t youngest = 1U << rng_below(rng, 32 - (uint32_t)__builtin_clz(count));
         uint32_t age = youngest + rng_below(rng, MIN(youngest, count - youngest + 1));
-        struct specimen *rival = get(cabinet, cabinet->news[count - age]);
-        if (rival && (!best || wear_of(rival) < wear_of(best)))
-            best = rival;
+        struct case_tree *candidate = get(self, self->novel[count - age]);
+        if (candidate && (!best || pick_penalty(candidate) < pick_penalty(best)))
+            best = candidate;
     }
     return best;
 }
 
 /* Half of the picks go through the cases with new coverage in order, so that none is missed. */
-struct specimen *cabinet_pick_to_probe(struct cabinet *cabinet, struct rng *rng)
+struct case_tree *archive_pick_for_cmp_log(struct archive *self, struct rng *rng)
 {
-    if (cabinet->news_probed < cabinet->news_count && rng_below(rng, 2))
-        return get(cabinet, cabinet->news[cabinet->news_probed++ % MAX_SPECIMENS]);
-    return rng_below(rng, 2) ? cabinet_pick_newest(cabinet, rng)
-                             : cabinet_pick_rare(cabinet, rng_below(rng, SIDE_COUNT), rng);
+    if (self->next_for_cmp_log < self->novel_count && rng_below(rng, 2))
+        return get(self, self->novel[self->next_for_cmp_log++ % ARCHIVE_MAX_CASES]);
+    return rng_below(rng, 2) ? archive_pick_newest(self, rng)
+                             : archive_pick_rare(self, rng_below(rng, SCOPE_COUNT), rng);
 }

@@ -5,54 +5,55 @@
 #include <endian.h>
 #include <string.h>
 
-static void add(struct glossary *glossary, struct view word, struct rng *rng)
+static void add(struct word_list *list, struct view word, struct rng *rng)
 {
     if (!word.size || word.size > CMP_LOG_TEXT_SIZE)
         return;
-    bool is_full = glossary->count == LEXICON_LIMIT;
-    struct gloss *gloss =
-        &glossary->items[is_full ? rng_below(rng, LEXICON_LIMIT) : glossary->count];
-    memmove(gloss->bytes, word.data, word.size);
-    gloss->size = (uint8_t)word.size;
-    glossary->count += !is_full;
+    bool is_full = list->count == AUTO_DICTIONARY_WORDS;
+    struct word_entry *entry =
+        &list->items[is_full ? rng_below(rng, AUTO_DICTIONARY_WORDS) : list->count];
+    memmove(entry->bytes, word.data, word.size);
+    entry->size = (uint8_t)word.size;
+    list->count += !is_full;
 }
 
-/* An operand that is in the input is the input's own side of the comparison. */
-static void hear(struct lexicon *lexicon, struct view word, struct view input, struct rng *rng)
+/* An operand that occurs in the input probably came from there, so it is left out. */
+static void add_operand(struct auto_dictionary *self, struct view word, struct view input,
+                        struct rng *rng)
 {
-    bool *seen = &lexicon->seen[hash_bytes(word.data, word.size, 0) % LEXICON_SEEN];
+    bool *seen = &self->seen[hash_bytes(word.data, word.size, 0) % AUTO_DICTIONARY_HASHES];
     if (*seen || (input.size && memmem(input.data, input.size, word.data, word.size)))
         return;
     *seen = true;
-    add(&lexicon->heard, word, rng);
+    add(&self->operands, word, rng);
 }
 
-void lexicon_hear(struct lexicon *lexicon, const struct cmp_log *cmp_log, struct view input,
-                  struct rng *rng)
+void auto_dictionary_add_operands(struct auto_dictionary *self, const struct cmp_log *cmp_log,
+                                  struct view input, struct rng *rng)
 {
     for (size_t i = 0; i < MIN(cmp_log->text_count, CMP_LOG_TEXTS); i++)
         for (size_t side = 0; side < 2; side++)
-            hear(lexicon,
-                 (struct view){cmp_log->texts[i].bytes[side], cmp_log->texts[i].sizes[side]}, input,
-                 rng);
+            add_operand(self,
+                        (struct view){cmp_log->texts[i].bytes[side], cmp_log->texts[i].sizes[side]},
+                        input, rng);
     for (size_t i = 0; i < MIN(cmp_log->number_count, CMP_LOG_NUMBERS); i++) {
         const struct number_pair *pair = &cmp_log->numbers[i];
         size_t width = pair->a >> 32 ? 8 : pair->a >> 16 ? 4 : pair->a >> 8 ? 2 : 1;
         uint64_t little = htole64(pair->a);
         if (pair->is_a_constant)
-            hear(lexicon, (struct view){(const char *)&little, width}, view_of(""), rng);
+            add_operand(self, (struct view){(const char *)&little, width}, view_of(""), rng);
     }
 }
 
-void lexicon_prove(struct lexicon *lexicon, struct view word, struct rng *rng)
+void auto_dictionary_add_useful(struct auto_dictionary *self, struct view word, struct rng *rng)
 {
-    add(&lexicon->proven, word, rng);
+    add(&self->useful, word, rng);
 }
 
-struct view lexicon_pick(const struct lexicon *lexicon, struct rng *rng)
+struct view auto_dictionary_pick(const struct auto_dictionary *self, struct rng *rng)
 {
-    const struct glossary *from =
-        lexicon->proven.count && rng_below(rng, 2) ? &lexicon->proven : &lexicon->heard;
-    const struct gloss *gloss = &from->items[rng_below(rng, (uint32_t)from->count)];
-    return (struct view){gloss->bytes, gloss->size};
+    const struct word_list *from =
+        self->useful.count && rng_below(rng, 2) ? &self->useful : &self->operands;
+    const struct word_entry *entry = &from->items[rng_below(rng, (uint32_t)from->count)];
+    return (struct view){entry->bytes, entry->size};
 }

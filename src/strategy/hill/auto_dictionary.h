@@ -1,5 +1,6 @@
-/* The words that `hill` has learnt for raw bytes: operands that the subject compared its input
- * with, and words that have brought new coverage. */
+/* A dictionary for havoc that fills itself, like libFuzzer's table of recent compares and its
+ * persistent dictionary. It holds the operands that the subject has compared its input with, and
+ * the words whose insertion has reached a new branch. */
 #ifndef BEDIV_STRATEGY_HILL_AUTO_DICTIONARY_H
 #define BEDIV_STRATEGY_HILL_AUTO_DICTIONARY_H
 
@@ -7,27 +8,28 @@
 #include "base/view.h"
 #include "coverage/cmp_log.h"
 
-enum { LEXICON_LIMIT = 1024, LEXICON_SEEN = 1 << 16 };
+enum { AUTO_DICTIONARY_WORDS = 1024, AUTO_DICTIONARY_HASHES = 1 << 16 };
 
-struct glossary {
+/* When a list is full, a new word replaces a random one. */
+struct word_list {
     size_t count;
-    struct gloss {
+    struct word_entry {
         uint8_t size;
         char bytes[CMP_LOG_TEXT_SIZE];
-    } items[LEXICON_LIMIT];
+    } items[AUTO_DICTIONARY_WORDS];
 };
 
-struct lexicon {
-    struct glossary heard, proven;
-    bool seen[LEXICON_SEEN]; /* by a hash */
+struct auto_dictionary {
+    struct word_list operands, useful;
+    bool seen[AUTO_DICTIONARY_HASHES]; /* by hash: the operands that have been added already */
 };
 
-/* Takes in the operands of a run on `input`. */
-void lexicon_hear(struct lexicon *lexicon, const struct cmp_log *cmp_log, struct view input,
-                  struct rng *rng);
-void lexicon_prove(struct lexicon *lexicon, struct view word, struct rng *rng);
+/* Adds the operands that were logged in a run on `input`. */
+void auto_dictionary_add_operands(struct auto_dictionary *self, const struct cmp_log *cmp_log,
+                                  struct view input, struct rng *rng);
+void auto_dictionary_add_useful(struct auto_dictionary *self, struct view word, struct rng *rng);
 
-/* Empty if there is none. */
-struct view lexicon_pick(const struct lexicon *lexicon, struct rng *rng);
+/* Returns a random word, which is empty if there is none. */
+struct view auto_dictionary_pick(const struct auto_dictionary *self, struct rng *rng);
 
 #endif

@@ -2,50 +2,52 @@
 
 #include "strategy/hill/ablation.h"
 
-#define PRIOR 2.0F          /* rewards at the mean yield that each option starts with */
-#define FLOOR 0.1F          /* of a share, so that a poor option is measured again */
-#define FADING 0.9F         /* at a review that finds too much remembered: */
-#define MOST_REWARDS 200.0F /* this many, */
-#define MOST_OF_PAST 0.4    /* or this part of all the cost so far, */
-#define MOST_PULLS 1e6F     /* or so many that a float would lose the next */
+#define PRIOR_REWARD 2.0F /* each arm starts as if it had earned this much at the mean rate */
+#define YIELD_FLOOR 0.1F  /* added to the square of each yield */
+/* An update multiplies the sums by DECAY if they hold more than any of the next three: a total
+ * reward, a share of all the cost so far, or a number of pulls past which a float loses
+ * precision. */
+#define DECAY 0.9F
+#define MAX_REWARD 200.0F
+#define MAX_COST_SHARE 0.4
+#define MAX_PULLS 1e6F
 
-void bandit_review(struct bandit *bandit)
+void bandit_update(struct bandit *bandit)
 {
-    struct lever all = {0, 1, 1};
-    for (const struct lever *lever = bandit->levers; lever < bandit->levers + bandit->count;
-         lever++)
-        all = (struct lever){all.reward + lever->reward, all.cost + lever->cost,
-                             all.pulls + lever->pulls};
-    float odds[BANDIT_LIMIT] = {0};
+    struct arm all = {0, 1, 1};
+    for (const struct arm *arm = bandit->arms; arm < bandit->arms + bandit->count; arm++)
+        all = (struct arm){all.reward + arm->reward, all.cost + arm->cost, all.pulls + arm->pulls};
+    float odds[BANDIT_MAX_ARMS] = {0};
     float total = 0;
     for (unsigned i = 0; i < bandit->count; i++) {
-        const struct lever *lever = &bandit->levers[i];
-        float yield = (lever->reward + PRIOR) / (lever->cost * all.reward / all.cost + PRIOR);
-        float share = bandit->favours[i] * (WITHOUT(yields) ? 1 : yield * yield + FLOOR);
-        odds[i] = total += share * (lever->pulls + 1) / (lever->cost + all.cost / all.pulls);
+        const struct arm *arm = &bandit->arms[i];
+        float yield =
+            (arm->reward + PRIOR_REWARD) / (arm->cost * all.reward / all.cost + PRIOR_REWARD);
+        float share = bandit->base_shares[i] * (WITHOUT(yields) ? 1 : yield * yield + YIELD_FLOOR);
+        odds[i] = total += share * (arm->pulls + 1) / (arm->cost + all.cost / all.pulls);
     }
-    bandit->spent += all.cost - bandit->remembered;
-    bool fades = all.reward > MOST_REWARDS || all.cost > MOST_OF_PAST * bandit->spent ||
-                 all.pulls > MOST_PULLS;
-    float kept = fades ? FADING : 1;
-    bandit->remembered = all.cost * kept;
+    bandit->total_cost += all.cost - bandit->cost_after_update;
+    bool decays = all.reward > MAX_REWARD || all.cost > MAX_COST_SHARE * bandit->total_cost ||
+                  all.pulls > MAX_PULLS;
+    float factor = decays ? DECAY : 1;
+    bandit->cost_after_update = all.cost * factor;
     for (unsigned i = 0; i < bandit->count; i++) {
-        struct lever *lever = &bandit->levers[i];
-        *lever = (struct lever){lever->reward * kept, lever->cost * kept, lever->pulls * kept};
+        struct arm *arm = &bandit->arms[i];
+        *arm = (struct arm){arm->reward * factor, arm->cost * factor, arm->pulls * factor};
         bandit->thresholds[i] = (uint32_t)(odds[i] / total * 0x1p31);
     }
 }
 
-void bandit_init(struct bandit *bandit, const float *favours, unsigned count)
+void bandit_init(struct bandit *bandit, const float *base_shares, unsigned count)
 {
     *bandit = (struct bandit){.count = count};
     for (unsigned i = 0; i < count; i++)
-        bandit->favours[i] = favours ? favours[i] : 1;
-    bandit_review(bandit);
+        bandit->base_shares[i] = base_shares ? base_shares[i] : 1;
+    bandit_update(bandit);
 }
 
-void bandit_forbid(struct bandit *bandit, unsigned option)
+void bandit_disable(struct bandit *bandit, unsigned arm)
 {
-    bandit->favours[option] = 0;
-    bandit_review(bandit);
+    bandit->base_shares[arm] = 0;
+    bandit_update(bandit);
 }

@@ -1,45 +1,53 @@
-/* Shares effort among a few options by what each has lately yielded for its cost. */
+/* A multi-armed bandit, which shares cost among a few arms by their recent reward per unit of cost.
+ *
+ * An arm's yield is its reward over the reward that its cost would have earned at the mean rate, so
+ * 1 is average. Its share of the cost follows the square of its yield, which favours good arms
+ * strongly, plus a small constant, so that a poor arm is still measured. The chance of picking an
+ * arm is that share divided by the arm's mean cost, so an expensive arm is pulled less often but
+ * gets no less time. What pays changes as a campaign goes on, so old results decay. */
 #ifndef BEDIV_STRATEGY_HILL_BANDIT_H
 #define BEDIV_STRATEGY_HILL_BANDIT_H
 
 #include "base/rng.h"
 
-enum { BANDIT_LIMIT = 12 };
+enum { BANDIT_MAX_ARMS = 12 };
 
 struct bandit {
-    float favours[BANDIT_LIMIT]; /* the options' shares of the cost, where their yields are equal */
+    float base_shares[BANDIT_MAX_ARMS]; /* the arms' shares of the cost at equal yields */
     unsigned count;
-    uint32_t thresholds[BANDIT_LIMIT];
-    struct lever {
-        float reward, cost, pulls; /* the older, the less they count */
-    } levers[BANDIT_LIMIT];
+    uint32_t thresholds[BANDIT_MAX_ARMS]; /* the cumulative chances of the arms, out of 2^31 */
+    struct arm {
+        float reward, cost, pulls; /* decayed sums */
+    } arms[BANDIT_MAX_ARMS];
     uint64_t pulls;
-    double spent; /* in all, as of the last review */
-    float remembered;
+    double total_cost; /* not decayed, and as of the last update */
+    float cost_after_update;
 };
 
-/* NULL favours all alike. An option with a favour of 0 is never picked. */
-void bandit_init(struct bandit *bandit, const float *favours, unsigned count);
-void bandit_forbid(struct bandit *bandit, unsigned option);
-void bandit_review(struct bandit *bandit);
+/* With NULL for `base_shares`, all are equal. An arm whose base share is 0 is never picked. */
+void bandit_init(struct bandit *bandit, const float *base_shares, unsigned count);
+void bandit_disable(struct bandit *bandit, unsigned arm);
+/* Works out the chances again from the sums. */
+void bandit_update(struct bandit *bandit);
 
 static inline unsigned bandit_pick(const struct bandit *bandit, struct rng *rng)
 {
     uint32_t ticket = (uint32_t)(rng_next(rng) >> 33);
-    unsigned option = 0;
+    unsigned arm = 0;
     for (unsigned i = 0; i + 1 < bandit->count; i++)
-        option += ticket >= bandit->thresholds[i];
-    return option;
+        arm += ticket >= bandit->thresholds[i];
+    return arm;
 }
 
-/* Reviews come often at first, and later take next to no time. */
-static inline void bandit_reward(struct bandit *bandit, unsigned option, float reward, float cost)
+/* Records one pull. Updates are frequent at first, and later so rare that they take almost no
+ * time. */
+static inline void bandit_reward(struct bandit *bandit, unsigned arm, float reward, float cost)
 {
-    struct lever *lever = &bandit->levers[option];
-    *lever = (struct lever){lever->reward + reward, lever->cost + cost, lever->pulls + 1};
+    struct arm *sums = &bandit->arms[arm];
+    *sums = (struct arm){sums->reward + reward, sums->cost + cost, sums->pulls + 1};
     uint64_t pulls = ++bandit->pulls;
     if (UNLIKELY(!(pulls & (pulls < 128 ? 7 : pulls < 65536 ? 127 : 1023))))
-        bandit_review(bandit);
+        bandit_update(bandit);
 }
 
 #endif

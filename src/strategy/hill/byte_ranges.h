@@ -1,5 +1,6 @@
-/* Picks stretches of raw bytes. Text has a structure that no span marks, which the coarser grains
- * guess at. */
+/* Picks ranges of raw bytes for havoc to edit. Text has a structure that no span marks. The coarser
+ * grains guess at it, so that an edit moves whole words or bracketed phrases and the result is more
+ * likely to parse. */
 #ifndef BEDIV_STRATEGY_HILL_BYTE_RANGES_H
 #define BEDIV_STRATEGY_HILL_BYTE_RANGES_H
 
@@ -9,18 +10,20 @@
 enum grain {
     GRAIN_BYTES,
     GRAIN_WORDS,   /* whole runs of letters and digits, and the single bytes between them */
-    GRAIN_PHRASES, /* from a mark to its partner, or up to the next of its kind */
+    GRAIN_PHRASES, /* from a bracket to its partner, or from a delimiter to the next like it */
     GRAIN_COUNT
 };
 
-struct stretch {
+struct byte_range {
     size_t at, size;
 };
 
-/* One that starts near `at`, which is at most the text's size. */
-struct stretch stretch_near(struct view text, size_t at, enum grain grain, struct rng *rng);
+/* A range that starts near `at`, which is at most the text's size. */
+struct byte_range byte_ranges_near(struct view text, size_t at, enum grain grain, struct rng *rng);
 
-/* One from anywhere. If it can, it starts with the same kind of byte as `like`. */
-struct stretch stretch_like(struct view text, struct view like, enum grain grain, struct rng *rng);
+/* A range from anywhere in the text. If possible, it starts with the same kind of byte as
+ * `like`. */
+struct byte_range byte_ranges_like(struct view text, struct view like, enum grain grain,
+                                   struct rng *rng);
 
 #endif

@@ -11,146 +11,149 @@ struct cursor {
     uint32_t choice, child;
 };
 
-/* An open span of the case, and what it is played from. */
+/* An open span of the child, and the node that it is replayed from. */
 struct frame {
     uint32_t span, origin;
-    const struct specimen *from; /* NULL if it is fresh */
+    const struct case_tree *from; /* NULL if it is fresh */
     uint32_t node;
     struct cursor at;
-    uint32_t graft; /* a node of the parent, for the first span inside that has its origin */
+    uint32_t wrapped; /* for EDIT_WRAP: the first inner span of its origin replays this node */
     bool takes_edits, is_simplest;
-    bool is_pending; /* an element that has had its "go on", and whose origin is yet to be seen */
-    bool wants_gift;
+    bool is_pending; /* an element that has had its "go on", but whose origin is not yet known */
+    bool wants_donor;
 };
 
 /* ---- Frames ---- */
 
-static void play_node(struct frame *frame, const struct specimen *from, uint32_t node,
-                      bool takes_edits)
+static void replay_node(struct frame *frame, const struct case_tree *from, uint32_t node,
+                        bool takes_edits)
 {
     frame->from = from;
     frame->node = node;
     frame->at = (struct cursor){
-        specimen_nodes(from)[node].first + (node && specimen_is_element(from, node)), node + 1};
+        case_tree_nodes(from)[node].first + (node && case_tree_is_element(from, node)), node + 1};
     frame->takes_edits = takes_edits;
 }
 
 static inline bool is_at_child(const struct frame *frame, struct cursor at)
 {
-    const struct node *nodes = specimen_nodes(frame->from);
+    const struct node *nodes = case_tree_nodes(frame->from);
     return at.child < nodes[frame->node].after && nodes[at.child].first <= at.choice;
 }
 
 static inline bool has_more(const struct frame *frame, struct cursor at)
 {
-    return frame->from && at.choice < specimen_nodes(frame->from)[frame->node].end;
+    return frame->from && at.choice < case_tree_nodes(frame->from)[frame->node].end;
 }
 
 static inline struct cursor past(const struct frame *frame, struct cursor at)
 {
-    const struct node *child = specimen_nodes(frame->from) + at.child;
+    const struct node *child = case_tree_nodes(frame->from) + at.child;
     return is_at_child(frame, at) ? (struct cursor){child->end, child->after}
                                   : (struct cursor){at.choice + 1, at.child};
 }
 
-static void note_reshaping(struct player *player)
+/* The child has departed from its parent's shape, so the last edited value gets the blame. */
+static void note_shape_change(struct edit_replay *self)
 {
-    if (player->changed_point >= 0)
-        points_note_reshaping(player->names, (uint16_t)player->changed_point);
-    player->changed_point = -1;
+    if (self->changed_point >= 0)
+        points_note_shape_change(self->points, (uint16_t)self->changed_point);
+    self->changed_point = -1;
 }
 
-/* Each edit is as likely as any other to end up as the focus. */
-static const struct edit *take_edit(struct player *player, uint8_t *number)
+/* Uses up an edit. By reservoir sampling, each edit is equally likely to end up as the focus. */
+static const struct edit *take_edit(struct edit_replay *self, uint8_t *number)
 {
-    const struct edit *edit = &player->edits[*number - 1];
+    const struct edit *edit = &self->edits[*number - 1];
     *number = 0;
-    player->changed_point = -1;
-    if (!rng_below(player->dice.stream.rng, ++player->edits_made))
-        player->focus = player->record->state->choice_count;
+    self->changed_point = -1;
+    if (!rng_below(self->values.stream.rng, ++self->edits_made))
+        self->focus = self->record->state->choice_count;
     return edit;
 }
 
-/* What the mate was kept for is likeliest to be around its focus. */
-static uint32_t find_gift(const struct specimen *mate, uint32_t origin, struct rng *rng)
+/* Returns a donor's node of that origin, or 0. Whatever the donor was archived for is likeliest to
+ * be near its focus, so half of the searches start there. */
+static uint32_t find_donor_node(const struct case_tree *donor, uint32_t origin, struct rng *rng)
 {
-    const struct node *nodes = specimen_nodes(mate);
+    const struct node *nodes = case_tree_nodes(donor);
     if (rng_below(rng, 2))
-        for (uint32_t at = specimen_node_at(mate, mate->focus); at; at = nodes[at].parent)
+        for (uint32_t at = case_tree_node_at(donor, donor->focus); at; at = nodes[at].parent)
             if (nodes[at].origin == origin)
                 return at;
-    uint32_t at = rng_below(rng, mate->node_count);
-    for (uint32_t left = MIN(mate->node_count, NODES_SEARCHED); left--;
-         at = at + 1 < mate->node_count ? at + 1 : 0)
+    uint32_t at = rng_below(rng, donor->node_count);
+    for (uint32_t left = MIN(donor->node_count, NODES_SEARCHED); left--;
+         at = at + 1 < donor->node_count ? at + 1 : 0)
         if (nodes[at].origin == origin)
             return at;
     return 0;
 }
 
-static void play_gift(struct player *player, struct frame *frame)
+static void replay_donor(struct edit_replay *self, struct frame *frame)
 {
-    const struct specimen *mate = player->mate_count ? player->mates[--player->mate_count] : NULL;
-    uint32_t node = mate ? find_gift(mate, frame->origin, player->dice.stream.rng) : 0;
+    const struct case_tree *donor = self->donor_count ? self->donors[--self->donor_count] : NULL;
+    uint32_t node = donor ? find_donor_node(donor, frame->origin, self->values.stream.rng) : 0;
     frame->from = NULL;
     if (node)
-        play_node(frame, mate, node, false);
+        replay_node(frame, donor, node, false);
 }
 
-static void edit_frame(struct player *player, struct frame *frame)
+static void edit_frame(struct edit_replay *self, struct frame *frame)
 {
-    if (!frame->takes_edits || !player->edit_of_node[frame->node])
+    if (!frame->takes_edits || !self->edit_of_node[frame->node])
         return;
-    const struct edit *edit = take_edit(player, &player->edit_of_node[frame->node]);
-    frame->graft = edit->kind == EDIT_WRAP ? frame->node : 0;
+    const struct edit *edit = take_edit(self, &self->edit_of_node[frame->node]);
+    frame->wrapped = edit->kind == EDIT_WRAP ? frame->node : 0;
     frame->is_simplest = edit->kind == EDIT_SIMPLIFY;
     frame->from = NULL;
     frame->takes_edits = false;
-    if (edit->kind == EDIT_GIFT)
-        play_gift(player, frame);
+    if (edit->kind == EDIT_SPLICE)
+        replay_donor(self, frame);
     else if (edit->kind == EDIT_COPY)
-        play_node(frame, player->parent, edit->node, false);
+        replay_node(frame, self->parent, edit->node, false);
 }
 
-static void enter_span(struct player *player, struct frame *outer, struct frame *frame,
+static void enter_span(struct edit_replay *self, struct frame *outer, struct frame *frame,
                        uint32_t origin)
 {
-    *frame = (struct frame){frame->span, origin, .graft = outer->graft,
+    *frame = (struct frame){frame->span, origin, .wrapped = outer->wrapped,
                             .is_simplest = outer->is_simplest};
-    if (outer->graft && specimen_nodes(player->parent)[outer->graft].origin == origin) {
-        play_node(frame, player->parent, outer->graft, false);
-        for (struct frame *each = frame; each->graft; each--)
-            each->graft = 0;
+    if (outer->wrapped && case_tree_nodes(self->parent)[outer->wrapped].origin == origin) {
+        replay_node(frame, self->parent, outer->wrapped, false);
+        for (struct frame *each = frame; each->wrapped; each--)
+            each->wrapped = 0;
         return;
     }
     struct cursor at = outer->at;
     for (int steps = 0; steps < LOOKAHEAD && has_more(outer, at); steps++, at = past(outer, at)) {
-        if (is_at_child(outer, at) && specimen_nodes(outer->from)[at.child].origin == origin) {
-            play_node(frame, outer->from, at.child, outer->takes_edits);
+        if (is_at_child(outer, at) && case_tree_nodes(outer->from)[at.child].origin == origin) {
+            replay_node(frame, outer->from, at.child, outer->takes_edits);
             outer->at = past(outer, at);
-            edit_frame(player, frame);
+            edit_frame(self, frame);
             return;
         }
     }
-    note_reshaping(player);
+    note_shape_change(self);
 }
 
-static void settle_element(struct player *player, struct frame *frame, uint32_t origin)
+static void resolve_element(struct edit_replay *self, struct frame *frame, uint32_t origin)
 {
     frame->is_pending = false;
     frame->origin = origin;
-    if (frame->wants_gift)
-        play_gift(player, frame);
-    else if (frame->from && specimen_nodes(frame->from)[frame->node].origin != origin)
+    if (frame->wants_donor)
+        replay_donor(self, frame);
+    else if (frame->from && case_tree_nodes(frame->from)[frame->node].origin != origin)
         frame->from = NULL;
     else if (frame->from)
-        edit_frame(player, frame);
+        edit_frame(self, frame);
 }
 
-/* Brings the frames into line with the case's open spans, whose numbers rise inwards. */
-static void follow_spans(struct player *player, const bd_case *c)
+/* Pops and pushes frames until they match the child's open spans. An inner span has a higher number
+ * than the spans around it. */
+static void follow_spans(struct edit_replay *self, const bd_case *c)
 {
     const struct span *spans = c->record.spans;
-    struct frame *top = player->top;
+    struct frame *top = self->top;
     size_t entered = 0;
     for (uint32_t open = c->open_span; open != top->span;) {
         if (open > top->span) {
@@ -159,28 +162,28 @@ static void follow_spans(struct player *player, const bd_case *c)
             continue;
         }
         if (has_more(top, top->at))
-            note_reshaping(player);
+            note_shape_change(self);
         top--;
     }
     if (top->is_pending)
-        settle_element(player, top, points_number_origin(player->names, spans[top->span].origin));
-    player->top = top + entered;
+        resolve_element(self, top, points_number_origin(self->points, spans[top->span].origin));
+    self->top = top + entered;
     for (uint32_t open = c->open_span; entered; open = spans[open].parent)
         top[entered--].span = open;
-    for (; top < player->top; top++)
-        enter_span(player, top, top + 1,
-                   points_number_origin(player->names, spans[top[1].span].origin));
+    for (; top < self->top; top++)
+        enter_span(self, top, top + 1,
+                   points_number_origin(self->points, spans[top[1].span].origin));
 }
 
 /* ---- Answers ---- */
 
-static uint64_t answer_afresh(struct player *player, const struct domain *domain, uint16_t point)
+static uint64_t answer_fresh(struct edit_replay *self, const struct domain *domain, uint16_t point)
 {
-    struct choices so_far = record_choices(player->record);
-    note_reshaping(player);
-    return player->top->is_simplest
+    struct choices so_far = record_choices(self->record);
+    note_shape_change(self);
+    return self->top->is_simplest
                ? domain_simplest(domain)
-               : dice_roll(&player->dice, domain, point, &so_far, player->points);
+               : value_mutator_draw(&self->values, domain, point, &so_far, self->choice_points);
 }
 
 static bool is_word_of(const struct dictionary *words, struct view text)
@@ -189,15 +192,15 @@ static bool is_word_of(const struct dictionary *words, struct view text)
     return word.size == text.size && memcmp(word.data, text.data, text.size) == 0;
 }
 
-static uint64_t answer_edited(struct player *player, const struct domain *domain, uint16_t point,
+static uint64_t answer_edited(struct edit_replay *self, const struct domain *domain, uint16_t point,
                               uint32_t index, uint64_t old)
 {
-    const struct edit *edit = take_edit(player, &player->edit_of_choice[index]);
-    struct choices choices = specimen_choices(player->parent);
+    const struct edit *edit = take_edit(self, &self->edit_of_choice[index]);
+    struct choices choices = case_tree_choices(self->parent);
     uint64_t answer = 0;
     if (!choice_is_structural(domain->kind) && !WITHOUT(learning)) {
-        points_note_change(player->names, point);
-        player->changed_point = point;
+        points_note_change(self->points, point);
+        self->changed_point = point;
     }
     if (edit->kind == EDIT_SET && choice_form(domain->kind) != FORM_TEXT)
         return domain_has_value(domain, edit->value) ? edit->value : old;
@@ -206,22 +209,23 @@ static uint64_t answer_edited(struct player *player, const struct domain *domain
                                             : domain_has_text(domain, edit->text))
                    ? domain_put_text(domain, edit->text)
                    : old;
-    if (edit->kind == EDIT_ECHO &&
-        dice_echo(&player->dice, domain, point, &choices, specimen_points(player->parent), &answer))
+    if (edit->kind == EDIT_REUSE && value_mutator_reuse(&self->values, domain, point, &choices,
+                                                        case_tree_points(self->parent), &answer))
         return answer;
-    return (edit->kind == EDIT_NUDGE ? dice_nudge : dice_redraw)(&player->dice, domain, &choices,
-                                                                 index);
+    return (edit->kind == EDIT_NUDGE ? value_mutator_nudge : value_mutator_redraw)(
+        &self->values, domain, &choices, index);
 }
 
-/* A draw takes the next choice of its own point. Failing that it takes one of its kind that is
- * right at the cursor, as bounds often depend on what came before. */
+/* A draw takes the next choice that has the same point. Failing that, it takes the choice at the
+ * cursor if that is of its kind, because a point includes bounds, and those often depend on earlier
+ * values. */
 static bool find_choice(struct frame *frame, const struct domain *domain, uint16_t point,
                         uint32_t *index)
 {
     struct cursor at = frame->at;
     int steps = 0;
     for (; steps < LOOKAHEAD && has_more(frame, at); steps++, at = past(frame, at))
-        if (specimen_points(frame->from)[at.choice] == point && !is_at_child(frame, at))
+        if (case_tree_points(frame->from)[at.choice] == point && !is_at_child(frame, at))
             break;
     if (steps == LOOKAHEAD || !has_more(frame, at)) {
         at = frame->at;
@@ -234,23 +238,23 @@ static bool find_choice(struct frame *frame, const struct domain *domain, uint16
     return true;
 }
 
-static uint64_t answer_choice(struct player *player, const struct domain *domain, uint16_t point)
+static uint64_t answer_choice(struct edit_replay *self, const struct domain *domain, uint16_t point)
 {
-    struct frame *frame = player->top;
+    struct frame *frame = self->top;
     uint32_t index = 0;
     uint64_t answer = 0;
     bool is_found = find_choice(frame, domain, point, &index);
     if (UNLIKELY(domain->is_fresh)) {
-        player->changed_point = -1;
-        return dice_roll_fairly(&player->dice, domain);
+        self->changed_point = -1;
+        return value_mutator_draw_unbiased(&self->values, domain);
     }
     if (!is_found)
-        return answer_afresh(player, domain, point);
-    struct choices choices = specimen_choices(frame->from);
-    if (!dice_copy(domain, &choices, index, &answer))
-        return answer_afresh(player, domain, point);
-    bool is_edited = frame->takes_edits && player->edit_of_choice[index];
-    return is_edited ? answer_edited(player, domain, point, index, answer) : answer;
+        return answer_fresh(self, domain, point);
+    struct choices choices = case_tree_choices(frame->from);
+    if (!value_mutator_copy(domain, &choices, index, &answer))
+        return answer_fresh(self, domain, point);
+    bool is_edited = frame->takes_edits && self->edit_of_choice[index];
+    return is_edited ? answer_edited(self, domain, point, index, answer) : answer;
 }
 
 /* ---- Loops ---- */
@@ -260,7 +264,7 @@ static bool find_flag(struct frame *frame)
 {
     struct cursor at = frame->at;
     for (int steps = 0; steps < LOOKAHEAD && has_more(frame, at); steps++, at = past(frame, at)) {
-        if (is_at_child(frame, at) ? specimen_is_element(frame->from, at.child)
+        if (is_at_child(frame, at) ? case_tree_is_element(frame->from, at.child)
                                    : frame->from->choices[at.choice].kind == CHOICE_REPEAT) {
             frame->at = at;
             return true;
@@ -269,35 +273,35 @@ static bool find_flag(struct frame *frame)
     return false;
 }
 
-/* The element's span opens after the answer. */
-static struct frame *add_element(struct player *player)
+/* Pushes the frame of an element early, as its span opens only after the "go on" is answered. */
+static struct frame *add_element(struct edit_replay *self)
 {
-    const struct frame *outer = player->top++;
-    *player->top = (struct frame){player->record->state->span_count + 1, .graft = outer->graft,
-                                  .is_simplest = outer->is_simplest, .is_pending = true};
-    return player->top;
+    const struct frame *outer = self->top++;
+    *self->top = (struct frame){self->record->state->span_count + 1, .wrapped = outer->wrapped,
+                                .is_simplest = outer->is_simplest, .is_pending = true};
+    return self->top;
 }
 
-static void insert_element(struct player *player, const struct edit *edit)
+static void insert_element(struct edit_replay *self, const struct edit *edit)
 {
-    struct frame *element = add_element(player);
-    element->wants_gift = edit->kind == EDIT_INSERT_GIFT;
+    struct frame *element = add_element(self);
+    element->wants_donor = edit->kind == EDIT_INSERT_SPLICE;
     if (edit->kind == EDIT_INSERT_COPY)
-        play_node(element, player->parent, edit->node, false);
+        replay_node(element, self->parent, edit->node, false);
 }
 
-static bool answer_loop(struct player *player, const struct domain *domain, uint16_t point)
+static bool answer_loop(struct edit_replay *self, const struct domain *domain, uint16_t point)
 {
-    struct frame *frame = player->top;
+    struct frame *frame = self->top;
     while (find_flag(frame)) {
         struct cursor at = frame->at;
         bool is_element = is_at_child(frame, at);
         const struct edit *edit =
-            domain->hi && frame->takes_edits && player->edit_of_choice[at.choice]
-                ? take_edit(player, &player->edit_of_choice[at.choice])
+            domain->hi && frame->takes_edits && self->edit_of_choice[at.choice]
+                ? take_edit(self, &self->edit_of_choice[at.choice])
                 : NULL;
         if (edit && edit->kind != EDIT_DELETE) {
-            insert_element(player, edit);
+            insert_element(self, edit);
             return true;
         }
         if (!is_element && domain->lo)
@@ -306,79 +310,79 @@ static bool answer_loop(struct player *player, const struct domain *domain, uint
         if (!is_element)
             return false;
         if (!edit && domain->hi) {
-            play_node(add_element(player), frame->from, at.child, frame->takes_edits);
+            replay_node(add_element(self), frame->from, at.child, frame->takes_edits);
             return true;
         }
     }
-    bool goes_on = answer_afresh(player, domain, point);
+    bool goes_on = answer_fresh(self, domain, point);
     if (goes_on)
-        add_element(player);
+        add_element(self);
     return goes_on;
 }
 
-uint64_t player_answer(struct player *player, bd_case *c, const struct domain *domain)
+uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct domain *domain)
 {
-    player->record = &c->record;
+    self->record = &c->record;
     if (!WITHOUT(learning))
-        inference_step(&player->inference, c, domain);
-    if (c->open_span != player->top->span || player->top->is_pending)
-        follow_spans(player, c);
-    uint16_t point = points_name(player->top->origin, domain);
+        span_inference_step(&self->inference, c, domain);
+    if (c->open_span != self->top->span || self->top->is_pending)
+        follow_spans(self, c);
+    uint16_t point = points_id(self->top->origin, domain);
     uint32_t index = c->record.state->choice_count;
-    player->points[index] = point;
-    if (UNLIKELY(player->wants_limits))
-        player->limits[index] = (struct limits){domain->lo, domain->hi};
-    if (UNLIKELY(player->saved))
-        return source_ask(player->saved, domain);
-    return domain->kind == CHOICE_REPEAT ? answer_loop(player, domain, point)
-                                         : answer_choice(player, domain, point);
+    self->choice_points[index] = point;
+    if (UNLIKELY(self->wants_limits))
+        self->limits[index] = (struct limits){domain->lo, domain->hi};
+    if (UNLIKELY(self->saved))
+        return source_ask(self->saved, domain);
+    return domain->kind == CHOICE_REPEAT ? answer_loop(self, domain, point)
+                                         : answer_choice(self, domain, point);
 }
 
 /* ---- Cases ---- */
 
-struct player *player_create(struct shared *shared, size_t max_choices, struct rng *rng,
-                             struct points *names)
+struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices, struct rng *rng,
+                                       struct points *points)
 {
     size_t spans = RECORD_SPANS_PER_CHOICE * max_choices + 2;
-    struct player *player = private_alloc(shared, sizeof *player);
-    *player = (struct player){{stream_create(shared, max_choices, rng)}, names};
-    player->edit_of_choice = private_alloc(shared, max_choices);
-    player->edit_of_node = private_alloc(shared, spans);
-    player->points = private_alloc(shared, max_choices * sizeof *player->points);
-    player->limits = private_alloc(shared, max_choices * sizeof *player->limits);
-    player->frames = private_alloc(shared, spans * sizeof *player->frames);
-    return player;
+    struct edit_replay *self = private_alloc(shared, sizeof *self);
+    *self = (struct edit_replay){{stream_create(shared, max_choices, rng)}, points};
+    self->edit_of_choice = private_alloc(shared, max_choices);
+    self->edit_of_node = private_alloc(shared, spans);
+    self->choice_points = private_alloc(shared, max_choices * sizeof *self->choice_points);
+    self->limits = private_alloc(shared, max_choices * sizeof *self->limits);
+    self->frames = private_alloc(shared, spans * sizeof *self->frames);
+    return self;
 }
 
-static uint8_t *slot_of(const struct player *player, const struct edit *edit)
+static uint8_t *slot_of(const struct edit_replay *self, const struct edit *edit)
 {
-    return (edit->kind >= EDIT_REGENERATE ? player->edit_of_node : player->edit_of_choice) +
+    return (edit->kind >= EDIT_REGENERATE ? self->edit_of_node : self->edit_of_choice) +
            edit->target;
 }
 
-void player_start(struct player *player, const struct specimen *parent)
+void edit_replay_start(struct edit_replay *self, const struct case_tree *parent)
 {
-    while (player->edit_count)
-        *slot_of(player, &player->edits[--player->edit_count]) = 0;
-    player->saved = NULL;
-    player->parent = parent;
-    player->mate_count = 0;
-    player->dice.leaning = (struct leaning){0};
-    player->wants_limits = false;
-    player->focus = player->edits_made = 0;
-    player->changed_point = -1;
-    player->top = player->frames;
-    *player->top = (struct frame){0};
-    inference_reset(&player->inference);
+    while (self->edit_count)
+        *slot_of(self, &self->edits[--self->edit_count]) = 0;
+    self->saved = NULL;
+    self->parent = parent;
+    self->donor_count = 0;
+    self->values.bias = (struct bias){0};
+    self->wants_limits = false;
+    self->focus = self->edits_made = 0;
+    self->changed_point = -1;
+    self->top = self->frames;
+    *self->top = (struct frame){0};
+    span_inference_reset(&self->inference);
     if (parent)
-        play_node(player->top, parent, 0, true);
+        replay_node(self->top, parent, 0, true);
 }
 
-bool player_add_edit(struct player *player, struct edit edit)
+bool edit_replay_add(struct edit_replay *self, struct edit edit)
 {
-    if (player->edit_count == PLAYER_MAX_EDITS || *slot_of(player, &edit))
+    if (self->edit_count == MAX_EDITS || *slot_of(self, &edit))
         return false;
-    player->edits[player->edit_count++] = edit;
-    *slot_of(player, &edit) = (uint8_t)player->edit_count;
+    self->edits[self->edit_count++] = edit;
+    *slot_of(self, &edit) = (uint8_t)self->edit_count;
     return true;
 }

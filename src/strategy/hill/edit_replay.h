@@ -1,31 +1,36 @@
-/* The source of `hill`. It plays a parent, span by span, with some edits.
+/* Makes a child by running the generator on its parent's choices, with some edits. This is the
+ * source that answers the draws under `hill`.
  *
- * Each span that the generator opens is matched by its origin with one of the parent's, and each
- * draw with a choice of that span. What finds no match is drawn afresh, and what is left over is
- * dropped. So however much an edit changes inside a span, all after it stays in line. */
+ * In a flat sequence of choices, an edit that makes the generator draw more or less shifts all the
+ * later choices to other draws, and the rest of the input changes at random. So the parent is
+ * replayed as a tree. Each span that the generator opens is matched with one of the parent's that
+ * has the same origin (the place in the generator that opened it), and each draw with a choice of
+ * that span. A draw that finds no match gets a fresh value, and choices left over when a span
+ * closes are dropped. However much an edit changes inside a span, all that follows the span stays
+ * as it was. And as the generator itself makes the child, the child is always well formed. */
 #ifndef BEDIV_STRATEGY_HILL_EDIT_REPLAY_H
 #define BEDIV_STRATEGY_HILL_EDIT_REPLAY_H
 
 #include "strategy/hill/case_tree.h"
 #include "strategy/hill/span_inference.h"
-#include "strategy/hill/values.h"
+#include "strategy/hill/value_mutator.h"
 
 enum edit_kind {
-    /* Of a choice. */
+    /* Edits of a choice. EDIT_REUSE copies another of the parent's values. */
     EDIT_REDRAW,
     EDIT_NUDGE,
-    EDIT_ECHO,
+    EDIT_REUSE,
     EDIT_SET,
-    /* Of a loop's "go on" or "stop": the element goes, or another comes before it. */
+    /* Edits of a loop's "go on" or "stop": the element is deleted, or another is put before it. */
     EDIT_DELETE,
     EDIT_INSERT_FRESH,
-    EDIT_INSERT_GIFT,
+    EDIT_INSERT_SPLICE,
     EDIT_INSERT_COPY,
-    /* Of a span. A gift is a span of the same origin from a mate; to wrap makes it a part of a
-       new one. */
+    /* Edits of a span. A splice replaces it with a donor's span of the same origin, and a copy with
+     * another of the parent's. A wrap makes a fresh span, with the old one nested inside. */
     EDIT_REGENERATE,
     EDIT_SIMPLIFY,
-    EDIT_GIFT,
+    EDIT_SPLICE,
     EDIT_COPY,
     EDIT_WRAP,
 };
@@ -33,52 +38,53 @@ enum edit_kind {
 struct edit {
     enum edit_kind kind;
     uint32_t target; /* the parent's choice or node */
-    uint32_t node;   /* the one that is copied */
-    uint64_t value;  /* the ones that are set */
+    uint32_t node;   /* for a copy: the node to copy */
+    uint64_t value;  /* for EDIT_SET: this or the text */
     struct view text;
 };
 
-enum { PLAYER_MAX_EDITS = 128, PLAYER_MAX_MATES = 32 };
+enum { MAX_EDITS = 128, MAX_DONORS = 32 };
 
+/* The bounds of a draw, as in its domain. */
 struct limits {
     uint64_t lo, hi;
 };
 
-/* It is scratch: a new worker starts with an idle one. */
-struct player {
-    struct dice dice;
-    struct points *names;
+/* This is private memory, so a new worker starts with an idle one. */
+struct edit_replay {
+    struct value_mutator values;
+    struct points *points;
     struct source *saved; /* if set, it gives all the answers */
-    const struct specimen *parent;
-    const struct specimen *mates[PLAYER_MAX_MATES]; /* each gives one gift */
-    size_t mate_count;
+    const struct case_tree *parent;
+    const struct case_tree *donors[MAX_DONORS]; /* each is used for one splice */
+    size_t donor_count;
 
-    struct edit edits[PLAYER_MAX_EDITS];
+    struct edit edits[MAX_EDITS];
     size_t edit_count;
-    uint8_t *edit_of_choice, *edit_of_node; /* numbers from 1 */
+    uint8_t *edit_of_choice, *edit_of_node; /* an edit's index plus 1, or 0 for none */
 
-    /* Of the case that it makes. */
+    /* The rest describes the child that is being made. */
     const struct record *record;
-    uint16_t *points;
+    uint16_t *choice_points;
     struct limits *limits; /* of each choice, if they are wanted */
     bool wants_limits;
     uint32_t focus, edits_made;
-    int32_t changed_point; /* the last value that was changed, while the shape holds; or -1 */
+    int32_t changed_point; /* of the last edited value, until the shape changes; or -1 */
 
     struct frame *frames, *top;
-    struct inference inference;
+    struct span_inference inference;
 };
 
-struct player *player_create(struct shared *shared, size_t max_choices, struct rng *rng,
-                             struct points *names);
+struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices, struct rng *rng,
+                                       struct points *points);
 
-/* Begins a case with no edits and no leaning. Without a parent it is fresh. */
-void player_start(struct player *player, const struct specimen *parent);
+/* Begins a case with no edits and no bias. With no parent, the case is fresh. */
+void edit_replay_start(struct edit_replay *self, const struct case_tree *parent);
 
-/* Fails if there is no room, or the target has an edit. */
-bool player_add_edit(struct player *player, struct edit edit);
+/* Adds an edit. Fails if there is no room, or if the target already has one. */
+bool edit_replay_add(struct edit_replay *self, struct edit edit);
 
-/* As a source does. */
-uint64_t player_answer(struct player *player, bd_case *c, const struct domain *domain);
+/* Answers a draw, as a source's `supply` does. */
+uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct domain *domain);
 
 #endif

@@ -3,39 +3,39 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-EXPORTED __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+EXPORTED __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
 enum {
-    LONGEST_PIECE = 2048,
-    LONGEST_RUN_BITS = 8,
+    MAX_COPY = 2048,
+    MAX_RUN_BITS = 8,
     NEARNESS_BITS = 3,
-    LONGEST_STEP = 16,
+    MAX_STEP = 16,
     DIGITS_SEARCHED = 256,
     TRIES = 8,
 };
 
 /* The bytes that are being edited. */
-struct sheet {
+struct buffer {
     struct havoc *havoc;
     struct rng *rng;
     char *data;
-    size_t size, most;
+    size_t size, max_size;
 };
 
-static struct havoc *current; /* for a custom mutator that calls back */
+static struct havoc *current; /* for LLVMFuzzerMutate, which a custom mutator may call */
 
-static struct view all_of(const struct sheet *self)
+static struct view contents(const struct buffer *self)
 {
     return (struct view){self->data, self->size};
 }
 
-static struct view part_of(struct view text, struct stretch stretch)
+static struct view slice(struct view text, struct byte_range range)
 {
-    return (struct view){text.data + stretch.at, stretch.size};
+    return (struct view){text.data + range.at, range.size};
 }
 
-/* From 0 to the size. */
-static size_t pick_place(const struct sheet *self)
+/* An offset from 0 to the size, inclusive. */
+static size_t pick_offset(const struct buffer *self)
 {
     if (!self->havoc->is_local)
         return rng_below(self->rng, (uint32_t)self->size + 1);
@@ -45,18 +45,19 @@ static size_t pick_place(const struct sheet *self)
                                    : focus - MIN(distance, focus);
 }
 
-static struct stretch pick_stretch(const struct sheet *self)
+static struct byte_range pick_range(const struct buffer *self)
 {
-    return stretch_near(all_of(self), pick_place(self), self->havoc->grain, self->rng);
+    return byte_ranges_near(contents(self), pick_offset(self), self->havoc->grain, self->rng);
 }
 
-/* `bytes` lies outside the sheet. What has no room takes the place of the bytes that follow. */
-static bool replace(struct sheet *self, struct stretch old, struct view bytes)
+/* `bytes` must lie outside the buffer. If the result would be too long, they overwrite what
+ * follows. Returns whether there was anything to do. */
+static bool replace(struct buffer *self, struct byte_range old, struct view bytes)
 {
-    bytes.size = MIN(bytes.size, self->most - old.at);
+    bytes.size = MIN(bytes.size, self->max_size - old.at);
     old.size = MIN(old.size, self->size - old.at);
-    if (self->size - old.size + bytes.size > self->most)
-        old.size = self->size + bytes.size - self->most;
+    if (self->size - old.size + bytes.size > self->max_size)
+        old.size = self->size + bytes.size - self->max_size;
     if (!old.size && !bytes.size)
         return false;
     char *start = self->data + old.at;
@@ -67,8 +68,9 @@ static bool replace(struct sheet *self, struct stretch old, struct view bytes)
     return true;
 }
 
-/* Before the stretch, or in its place. Among plain bytes that keeps the offsets as they are. */
-static bool put(struct sheet *self, struct stretch old, struct view bytes)
+/* Inserts bytes before the range, or replaces the range with them. At GRAIN_BYTES they overwrite
+ * their own length, so that the fields of a binary format keep their offsets. */
+static bool put(struct buffer *self, struct byte_range old, struct view bytes)
 {
     old.size = rng_below(self->rng, 2)             ? 0
                : self->havoc->grain == GRAIN_BYTES ? bytes.size
@@ -78,7 +80,7 @@ static bool put(struct sheet *self, struct stretch old, struct view bytes)
 
 /* ---- Bytes and numbers ---- */
 
-static char pick_byte(const struct sheet *self)
+static char pick_byte(const struct buffer *self)
 {
     static const char edges[] = "\0\1\x7f\x80\xff\n\t ";
     switch (rng_below(self->rng, 8)) {
@@ -95,37 +97,37 @@ static char pick_byte(const struct sheet *self)
     }
 }
 
-static bool insert(struct sheet *self)
+static bool insert(struct buffer *self)
 {
-    char bytes[1 << LONGEST_RUN_BITS];
+    char bytes[1 << MAX_RUN_BITS];
     size_t size = 1;
     bytes[0] = pick_byte(self);
     if (!rng_below(self->rng, 4)) {
-        size += rng_below(self->rng, 2U << rng_below(self->rng, LONGEST_RUN_BITS));
+        size += rng_below(self->rng, 2U << rng_below(self->rng, MAX_RUN_BITS));
         memset(bytes, bytes[0], size);
     } else {
-        for (; size < LONGEST_STEP && !rng_below(self->rng, 3); size++)
+        for (; size < MAX_STEP && !rng_below(self->rng, 3); size++)
             bytes[size] = pick_byte(self);
     }
-    return replace(self, (struct stretch){pick_stretch(self).at, 0}, (struct view){bytes, size});
+    return replace(self, (struct byte_range){pick_range(self).at, 0}, (struct view){bytes, size});
 }
 
-static bool change_byte(struct sheet *self)
+static bool change_byte(struct buffer *self)
 {
-    size_t at = pick_place(self);
+    size_t at = pick_offset(self);
     if (!self->size)
         return false;
     at -= at == self->size;
     char byte = (char)(rng_below(self->rng, 3) ? pick_byte(self)
                                                : self->data[at] ^ 1 << rng_below(self->rng, 8));
     return byte != self->data[at] &&
-           replace(self, (struct stretch){at, 1}, (struct view){&byte, 1});
+           replace(self, (struct byte_range){at, 1}, (struct view){&byte, 1});
 }
 
-/* Near the old one, near a power of two, or a likely length. */
-static uint64_t pick_number(const struct sheet *self, uint64_t old, unsigned bits)
+/* A number near the old one, near a power of two, or of the size of a length field. */
+static uint64_t pick_number(const struct buffer *self, uint64_t old, unsigned bits)
 {
-    uint64_t step = 1 + rng_below(self->rng, LONGEST_STEP);
+    uint64_t step = 1 + rng_below(self->rng, MAX_STEP);
     switch (rng_below(self->rng, 8)) {
     case 0:
     case 1:
@@ -133,7 +135,7 @@ static uint64_t pick_number(const struct sheet *self, uint64_t old, unsigned bit
     case 2:
         return rng_below(self->rng, 2) ? 0 - (step - 1) / 4 : 0 - old;
     case 3:
-        return rng_below(self->rng, (uint32_t)self->size + LONGEST_STEP);
+        return rng_below(self->rng, (uint32_t)self->size + MAX_STEP);
     case 4:
         return rng_below(self->rng, 2) ? old * step : old / step;
     default:
@@ -141,10 +143,10 @@ static uint64_t pick_number(const struct sheet *self, uint64_t old, unsigned bit
     }
 }
 
-static bool change_number(struct sheet *self)
+static bool change_number(struct buffer *self)
 {
     unsigned width = 1U << rng_below(self->rng, 4);
-    size_t at = pick_place(self);
+    size_t at = pick_offset(self);
     if (self->size < width)
         return false;
     at = MIN(at, self->size - width);
@@ -156,17 +158,17 @@ static bool change_number(struct sheet *self)
     number = pick_number(self, number, 8 * width);
     for (size_t i = 0; i < width; i++)
         bytes[i ^ flip] = (char)(number >> 8 * i);
-    return replace(self, (struct stretch){at, width}, (struct view){bytes, width});
+    return replace(self, (struct byte_range){at, width}, (struct view){bytes, width});
 }
 
-static bool is_digit_at(const struct sheet *self, size_t at)
+static bool is_digit_at(const struct buffer *self, size_t at)
 {
     return at < self->size && self->data[at] >= '0' && self->data[at] <= '9';
 }
 
-static bool change_digits(struct sheet *self)
+static bool change_digits(struct buffer *self)
 {
-    struct stretch old = {pick_place(self), 0};
+    struct byte_range old = {pick_offset(self), 0};
     size_t at = old.at;
     for (size_t end = MIN(self->size, at + DIGITS_SEARCHED); at < end && !is_digit_at(self, at);)
         at++;
@@ -181,53 +183,54 @@ static bool change_digits(struct sheet *self)
 
 /* ---- Pieces of other text ---- */
 
-static bool copy(struct sheet *self)
+static bool copy(struct buffer *self)
 {
-    char piece[LONGEST_PIECE];
-    struct stretch old = pick_stretch(self);
+    char piece[MAX_COPY];
+    struct byte_range old = pick_range(self);
     bool repeats = !rng_below(self->rng, 3);
-    struct stretch from = repeats ? old
-                                  : stretch_like(all_of(self), part_of(all_of(self), old),
-                                                 self->havoc->grain, self->rng);
+    struct byte_range from = repeats ? old
+                                     : byte_ranges_like(contents(self), slice(contents(self), old),
+                                                        self->havoc->grain, self->rng);
     size_t unit = MIN(from.size, sizeof piece);
     size_t size = 0;
     for (size_t left = repeats && !rng_below(self->rng, 4) ? 2U << rng_below(self->rng, 7) : 1;
          left && size + unit <= sizeof piece; left--, size += unit)
         memcpy(piece + size, self->data + from.at, unit);
-    return repeats ? replace(self, (struct stretch){old.at, 0}, (struct view){piece, size})
+    return repeats ? replace(self, (struct byte_range){old.at, 0}, (struct view){piece, size})
                    : put(self, old, (struct view){piece, size});
 }
 
-static bool splice(struct sheet *self)
+static bool splice(struct buffer *self)
 {
-    struct view mate = self->havoc->mate;
-    struct stretch old = pick_stretch(self);
-    if (!mate.size)
+    struct view donor = self->havoc->mate;
+    struct byte_range old = pick_range(self);
+    if (!donor.size)
         return false;
-    struct stretch from =
-        stretch_like(mate, part_of(all_of(self), old), self->havoc->grain, self->rng);
+    struct byte_range from =
+        byte_ranges_like(donor, slice(contents(self), old), self->havoc->grain, self->rng);
     if (!rng_below(self->rng, 8))
-        return replace(self, (struct stretch){old.at, self->size}, view_skip(mate, from.at));
-    return put(self, old, part_of(mate, from));
+        return replace(self, (struct byte_range){old.at, self->size}, view_skip(donor, from.at));
+    return put(self, old, slice(donor, from));
 }
 
-/* Among words, one that is inserted needs a blank to stay a word. */
-static bool put_word(struct sheet *self, struct view word)
+/* In text, an inserted word sometimes gets a blank beside it, to keep it apart from its
+ * neighbour. */
+static bool put_word(struct buffer *self, struct view word)
 {
-    struct stretch old = pick_stretch(self);
+    struct byte_range old = pick_range(self);
     self->havoc->word = word;
     if (word.size && self->havoc->grain != GRAIN_BYTES && !rng_below(self->rng, 3))
-        return replace(self, (struct stretch){old.at, 0}, view_of(" ")) &&
-               replace(self, (struct stretch){old.at + rng_below(self->rng, 2), 0}, word);
+        return replace(self, (struct byte_range){old.at, 0}, view_of(" ")) &&
+               replace(self, (struct byte_range){old.at + rng_below(self->rng, 2), 0}, word);
     return put(self, old, word);
 }
 
-static bool edit(struct sheet *self, enum havoc_kind kind)
+static bool edit(struct buffer *self, enum havoc_kind kind)
 {
     const struct dictionary *words = self->havoc->words;
     switch (kind) {
     case HAVOC_ERASE:
-        return replace(self, pick_stretch(self), view_of(""));
+        return replace(self, pick_range(self), view_of(""));
     case HAVOC_INSERT:
         return insert(self);
     case HAVOC_BYTE:
@@ -243,23 +246,23 @@ static bool edit(struct sheet *self, enum havoc_kind kind)
     case HAVOC_WORD:
         return words && put_word(self, words->words[rng_below(self->rng, (uint32_t)words->count)]);
     default:
-        return put_word(self, lexicon_pick(&self->havoc->lexicon, self->rng));
+        return put_word(self, auto_dictionary_pick(&self->havoc->auto_dictionary, self->rng));
     }
 }
 
-static enum havoc_kind any_kind(const struct sheet *self)
+static enum havoc_kind any_kind(const struct buffer *self)
 {
     return rng_below(self->rng, HAVOC_CUSTOM_CROSS);
 }
 
-/* A kind that has no place gives way to another. */
-static void edit_somehow(struct sheet *self, enum havoc_kind kind)
+/* If an edit does not apply to these bytes, another kind is tried. */
+static void edit_or_retry(struct buffer *self, enum havoc_kind kind)
 {
     for (int tries = 0; tries < TRIES && !edit(self, kind); tries++)
         kind = any_kind(self);
 }
 
-/* ---- The harness's own ---- */
+/* ---- Custom mutators ---- */
 
 bool havoc_allows(const struct custom_mutator *custom, enum havoc_kind kind)
 {
@@ -268,61 +271,64 @@ bool havoc_allows(const struct custom_mutator *custom, enum havoc_kind kind)
     return (custom && custom->mutate) == (kind == HAVOC_CUSTOM);
 }
 
-static void cross_by_custom(struct sheet *self)
+static void custom_crossover(struct buffer *self)
 {
     const struct havoc *havoc = self->havoc;
     uint8_t *old = memory_copy(self->data, self->size);
     size_t size =
         havoc->custom->cross(old, self->size, (const uint8_t *)havoc->mate.data, havoc->mate.size,
-                             (uint8_t *)self->data, self->most, (unsigned)rng_next(self->rng));
+                             (uint8_t *)self->data, self->max_size, (unsigned)rng_next(self->rng));
     if (size)
-        self->size = MIN(size, self->most);
+        self->size = MIN(size, self->max_size);
     else
         memcpy(self->data, old, self->size);
     free(old);
 }
 
-static void mutate_by_custom(struct sheet *self)
+static void custom_mutation(struct buffer *self)
 {
-    size_t size = self->havoc->custom->mutate((uint8_t *)self->data, self->size, self->most,
+    size_t size = self->havoc->custom->mutate((uint8_t *)self->data, self->size, self->max_size,
                                               (unsigned)rng_next(self->rng));
-    self->size = size ? MIN(size, self->most) : self->size;
+    self->size = size ? MIN(size, self->max_size) : self->size;
 }
 
-size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most)
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
 {
     static struct rng rng;
     static struct havoc idle;
     idle.rng = &rng;
     struct havoc *havoc = current ? current : &idle;
-    struct sheet self = {havoc, havoc->rng, (char *)data, MIN(size, most), MIN(most, INT32_MAX)};
-    /* These bytes are seldom the ones that the focus and the mate are of. */
-    struct view mate = havoc->mate;
+    struct buffer self = {havoc, havoc->rng, (char *)data, MIN(size, max_size),
+                          MIN(max_size, INT32_MAX)};
+    /* A custom mutator often passes a part or a decoding of the input, to which the focus and the
+     * donor do not apply. */
+    struct view donor = havoc->mate;
     havoc->mate.size = 0;
     havoc->is_local = false;
-    if (most) {
-        edit_somehow(&self, any_kind(&self));
+    if (max_size) {
+        edit_or_retry(&self, any_kind(&self));
         if (!self.size)
             insert(&self);
     }
-    havoc->mate = mate;
+    havoc->mate = donor;
     return self.size;
 }
 
 size_t havoc_apply(struct havoc *havoc, const struct domain *domain, size_t size)
 {
-    struct sheet self = {havoc, havoc->rng, domain->room, size, MIN(domain->hi, domain->room_size)};
+    struct buffer self = {havoc, havoc->rng, domain->room, size,
+                          MIN(domain->hi, domain->room_size)};
     havoc->word = view_of("");
-    if (size > self.most || domain->lo > self.most || !self.most)
+    if (size > self.max_size || domain->lo > self.max_size || !self.max_size)
         return size;
     current = havoc;
     if (havoc->kind == HAVOC_CUSTOM_CROSS)
-        cross_by_custom(&self);
+        custom_crossover(&self);
     for (unsigned i = 0; i < havoc->count && havoc->kind != HAVOC_CUSTOM_CROSS; i++) {
         if (havoc->kind == HAVOC_CUSTOM)
-            mutate_by_custom(&self);
+            custom_mutation(&self);
         else
-            edit_somehow(&self, !i || rng_below(self.rng, 2) ? havoc->kind : any_kind(&self));
+            edit_or_retry(&self, !i || rng_below(self.rng, 2) ? havoc->kind : any_kind(&self));
     }
     current = NULL;
     while (self.size < domain->lo)

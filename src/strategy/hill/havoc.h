@@ -1,5 +1,5 @@
-/* The mutations of `hill` for a case that is one draw of raw bytes, and so has no spans to go by.
- */
+/* Stacked random edits of bytes, like AFL's havoc stage and libFuzzer's mutators. `hill` uses them
+ * for a case that is one draw of raw bytes, and so has no spans to go by. */
 #ifndef BEDIV_STRATEGY_HILL_HAVOC_H
 #define BEDIV_STRATEGY_HILL_HAVOC_H
 
@@ -12,12 +12,12 @@ enum havoc_kind {
     HAVOC_ERASE,
     HAVOC_INSERT,
     HAVOC_BYTE,
-    HAVOC_NUMBER, /* in binary */
-    HAVOC_DIGITS,
+    HAVOC_NUMBER, /* an integer in binary, of either byte order */
+    HAVOC_DIGITS, /* an integer in decimal */
     HAVOC_COPY,
     HAVOC_SPLICE,
-    HAVOC_WORD,
-    HAVOC_OPERAND,
+    HAVOC_WORD,    /* from the user's dictionary */
+    HAVOC_OPERAND, /* from the automatic dictionary */
     HAVOC_CUSTOM_CROSS,
     HAVOC_CUSTOM,
     HAVOC_KIND_COUNT
@@ -27,21 +27,21 @@ struct havoc {
     /* Set once. */
     struct rng *rng;
     const struct custom_mutator *custom; /* optional */
-    struct lexicon lexicon;
+    struct auto_dictionary auto_dictionary;
 
     /* Set for each case. */
     enum havoc_kind kind; /* of the first edit, and of half of the rest */
     enum grain grain;
-    unsigned count;
-    bool is_local;
-    uint32_t focus; /* an offset: the parent's, and afterwards the child's */
-    struct view mate;
+    unsigned count;   /* of edits */
+    bool is_local;    /* whether the edits stay near the focus */
+    uint32_t focus;   /* an offset: the parent's, and afterwards the child's */
+    struct view mate; /* the donor: another input, to splice from */
     const struct dictionary *words;
 
-    struct view word; /* the last that was put in, or empty */
+    struct view word; /* the last dictionary word that was inserted, or empty */
 };
 
-/* Whether the custom mutator allows a kind. */
+/* Whether a kind may be used. A harness's custom mutator replaces all the built-in kinds. */
 bool havoc_allows(const struct custom_mutator *custom, enum havoc_kind kind);
 
 /* Edits `size` bytes in the domain's room, and returns their new size, which fits both. */

@@ -1,5 +1,19 @@
-/* hill: climbs the gradient of diversity and explores for new coverage, by mutating spans. This
- * file takes the turns; docs/hill.md describes the whole. */
+/* hill: the default strategy. It climbs the gradient of the Hill numbers, and explores for new
+ * coverage beside that. docs/hill.md describes it for users. This file ties the parts together:
+ *
+ *     scheduler, bandit         decide the goal, the kind of parent and the kind of mutation
+ *     archive, champions        keep the parents for exploring
+ *     pool, weights             keep and score the parents for climbing
+ *     mutation, input_to_state  turn a decision into edits of a parent, which is a case_tree
+ *     edit_replay               makes the child, by replaying the parent with those edits
+ *     value_mutator             gives the new values
+ *     span_inference, points    learn the structure that a generator does not declare
+ *     havoc                     mutates a case that is only raw bytes, with byte_ranges and
+ *                               auto_dictionary
+ *
+ * Cases come in batches, which have one goal and one parent. After each case the scheduler is told
+ * its reward and its cost. Cost stands in for time, but is worked out from hit counts and choices,
+ * so that a campaign can be repeated. */
 #include "case/replay.h"
 #include "strategy/hill/archive.h"
 #include "strategy/hill/input_to_state.h"
@@ -10,68 +24,70 @@
 
 #include <math.h>
 
-/* What exploring earns, where a new branch is 1. */
-#define WORTH_OF_BUCKET 0.03F
-#define WORTH_OF_CHAMPION 0.02F
-#define WORTH_OF_TRACE 0.001F /* at the usual cost, so that it favours no size */
+/* The rewards for exploring, where a new branch earns 1. */
+#define REWARD_FOR_BUCKET 0.03F
+#define REWARD_FOR_CHAMPION 0.02F
+#define REWARD_FOR_TRACE 0.001F /* at the mean cost; it scales with cost, to favour no size */
 
-/* What climbing earns: the child's rise above its parent, where the usual score is 1. */
-#define WORTH_OF_EQUAL 0.1F
-#define MOST_RISE 2.0F
+/* The reward for climbing is how far a child's score is above its parent's, in mean scores. */
+#define REWARD_FOR_TIE 0.1F
+#define MAX_CLIMB_REWARD 2.0F
 
-#define POOL_MATES 0.15 /* the share of a climber's mates that are climbers too */
-#define SMOOTHING 64    /* the runs over which "usual" is taken */
+#define POOL_DONOR_SHARE 0.15 /* how often a parent from a pool gets its donor from a pool */
+#define SMOOTHING 64          /* the moving means are over about this many runs */
 
 enum {
-    /* Cost is counted in hits. A high count has likely wrapped, and so stands for more. */
+    /* The unit of cost is one hit. A counter with a high count has probably wrapped round, so it is
+     * charged extra. */
     COST_OF_RUN = 2000,
-    COST_OF_BLIND_RUN = 500,
+    COST_OF_UNSPANNED_RUN = 500,
     COST_OF_CHOICE = 8,
     HIGH_COUNT = 128,
     COST_OF_HIGH_COUNT = 500,
     RUNS_LOST_TO_FAILURE = 100,
     COST_BETWEEN_REFRESHES = 400, /* for each covered branch and worker */
-    CHILDREN_PER_TURN = 3,
-    BLIND_CASES_PER_TURN = 16,
-    PROBE_DOSES = 5,
-    TURNS_PER_FAILURE = 16, /* a parent whose children fail more often is rested */
+    CHILDREN_PER_BATCH = 3,
+    UNSPANNED_PER_BATCH = 16,
+    CMP_LOG_STACK_SIZES = 5,
+    PICKS_PER_FAILURE = 16, /* a parent whose children fail more often than this is skipped */
 };
 
-/* A blind case has no spans. If it is worth keeping, it is played again to learn them. */
-struct retake {
-    bool is_due, is_out;
+/* An unspanned case is made as `random` makes it, which is faster because no spans are recorded. If
+ * it has new coverage, it is run once more to record them, as a parent needs them. */
+struct span_replay {
+    bool is_due, is_running;
     struct replay replay;
     struct choice choices[];
 };
 
 struct common {
-    struct landscape landscape;
-    struct cabinet cabinet;
+    struct weights weights;
+    struct archive archive;
     struct origins origins;
 };
 
 struct hill {
     struct strategy strategy;
     struct rng rng;
-    struct player *player;
-    struct hints *hints;
-    struct specimen *probed; /* the case that the hints are for */
-    struct retake *retake;
-    struct effort effort;
-    struct landscape *landscape;
-    struct cabinet *cabinet;
-    struct pool pools[SIDE_COUNT];
-    float staleness; /* the cost of the new traces since it last refreshed the landscape */
-    float usual_cost, usual_score;
+    struct edit_replay *replay;
+    struct input_to_state *i2s;
+    struct case_tree *logged; /* the case whose comparisons were logged last */
+    struct span_replay *span_replay;
+    struct scheduler scheduler;
+    struct weights *weights;
+    struct archive *archive;
+    struct pool pools[SCOPE_COUNT];
+    float staleness; /* the cost of this worker's new traces since it refreshed the weights */
+    float mean_cost, mean_score;
 
-    struct turn {
-        struct specimen *parent;
+    struct batch {
+        struct case_tree *parent;
         struct pool *pool; /* if the parent is a member of one */
         size_t member;
-        bool follows_hints, is_blind;
+        enum parent_source source;
         size_t children_left;
-    } turn;
-    bool is_out; /* a case has been started, and not observed */
+    } batch;
+    bool is_running; /* a case that the scheduler chose has started, and is not yet observed */
 
     struct havoc havoc;
     struct points points;
@@ -79,9 +95,10 @@ struct hill {
 
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
-    return player_answer(((struct hill *)source)->player, source->asker, domain);
+    return edit_replay_answer(((struct hill *)source)->replay, source->asker, domain);
 }
 
+/* Replays the parent, and then applies havoc to its bytes. */
 static uint64_t supply_raw(struct source *source, const struct domain *domain)
 {
     struct hill *self = (struct hill *)source;
@@ -89,16 +106,16 @@ static uint64_t supply_raw(struct source *source, const struct domain *domain)
     if (domain->kind != CHOICE_BYTES)
         return answer;
     self->havoc.words = source->asker->words;
-    answer = havoc_apply(&self->havoc, domain, self->turn.parent ? answer : 0);
-    self->player->focus = self->havoc.focus;
+    answer = havoc_apply(&self->havoc, domain, self->batch.parent ? answer : 0);
+    self->replay->focus = self->havoc.focus;
     return answer;
 }
 
 static void *create(const struct strategy_setup *setup)
 {
     struct common *common = shared_alloc(setup->shared, sizeof *common);
-    landscape_init(&common->landscape, setup->shared, setup->counts, setup->peer_abundance);
-    cabinet_init(&common->cabinet, setup->shared, &common->landscape);
+    weights_init(&common->weights, setup->shared, setup->counts, setup->peer_abundance);
+    archive_init(&common->archive, setup->shared);
     return common;
 }
 
@@ -106,330 +123,338 @@ static struct strategy *join(const struct strategy_setup *setup, void *created, 
 {
     struct common *common = created;
     struct hill *self = shared_alloc(setup->shared, sizeof *self);
-    self->landscape = &common->landscape;
-    self->cabinet = &common->cabinet;
+    self->weights = &common->weights;
+    self->archive = &common->archive;
     self->points.origins = &common->origins;
     self->rng = rng;
-    self->player = player_create(setup->shared, setup->max_choices, &self->rng, &self->points);
-    self->strategy.source.structure = self->strategy.source.values = &self->player->dice.stream;
-    self->retake = private_alloc(setup->shared,
-                                 sizeof *self->retake + setup->max_choices * sizeof(struct choice));
-    self->hints = hints_create(setup->shared);
-    self->probed = private_alloc(setup->shared, specimen_size_limit(setup->max_choices));
-    self->usual_cost = COST_OF_RUN;
+    self->replay = edit_replay_create(setup->shared, setup->max_choices, &self->rng, &self->points);
+    self->strategy.source.structure = self->strategy.source.values = &self->replay->values.stream;
+    self->span_replay = private_alloc(
+        setup->shared, sizeof *self->span_replay + setup->max_choices * sizeof(struct choice));
+    self->i2s = input_to_state_create(setup->shared);
+    self->logged = private_alloc(setup->shared, case_tree_size_limit(setup->max_choices));
+    self->mean_cost = COST_OF_RUN;
     self->havoc.rng = &self->rng;
     self->havoc.custom = setup->mutator;
-    effort_init(&self->effort, setup->mutator);
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        pool_init(&self->pools[side], setup->shared, side);
+    scheduler_init(&self->scheduler, setup->mutator, &self->rng);
+    for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
+        pool_init(&self->pools[scope], setup->shared, scope);
     return &self->strategy;
 }
 
 /* ---- Starting a case ---- */
 
-static void pick_climber(struct hill *self, size_t side)
+static void pick_from_pool(struct hill *self, size_t scope)
 {
-    struct pool *pool = &self->pools[self->pools[side].count ? side : SIDE_ALL];
+    struct pool *pool = &self->pools[self->pools[scope].count ? scope : SCOPE_ALL];
     if (!pool->count)
         return;
-    self->turn.member = pool_pick(pool, self->landscape, &self->rng);
-    self->turn.parent = pool_get(pool, self->turn.member);
-    self->turn.pool = pool;
+    self->batch.member = pool_pick(pool, self->weights, &self->rng);
+    self->batch.parent = pool_get(pool, self->batch.member);
+    self->batch.pool = pool;
 }
 
-/* Then all inputs come from it, as the harness may rely on their form. */
+/* If the harness has a custom mutator, all inputs must come from it, as the harness may rely on
+ * their form. */
 static bool has_custom_mutator(const struct hill *self)
 {
     return havoc_allows(self->havoc.custom, HAVOC_CUSTOM);
 }
 
-static void start_turn(struct hill *self)
+static void start_batch(struct hill *self)
 {
-    struct turn *turn = &self->turn;
-    effort_end_turn(&self->effort);
-    enum stock stock = effort_start_turn(&self->effort, self->pools[SIDE_VALID].count, &self->rng);
-    if (UNLIKELY(has_custom_mutator(self)) && stock >= STOCK_FRESH)
-        stock = STOCK_ANY;
-    size_t side = stock == STOCK_VALID ? SIDE_VALID : SIDE_ALL;
-    *turn = (struct turn){0};
-    if (self->effort.goal == GOAL_CLIMB)
-        pick_climber(self, side);
-    else if (stock == STOCK_HINTS)
-        turn->parent = cabinet_pick_to_probe(self->cabinet, &self->rng);
-    else if (stock == STOCK_NEWEST)
-        turn->parent = cabinet_pick_newest(self->cabinet, &self->rng);
-    else if (stock < STOCK_FRESH)
-        turn->parent = cabinet_pick_rare(self->cabinet, side, &self->rng);
-    if (turn->parent && turn->parent->failures > turn->parent->turns++ / TURNS_PER_FAILURE)
-        *turn = (struct turn){0};
-    turn->follows_hints = turn->parent && stock == STOCK_HINTS;
-    turn->is_blind = stock == STOCK_BLIND;
-    turn->children_left = turn->follows_hints ? 1
-                          : turn->is_blind    ? BLIND_CASES_PER_TURN
-                                              : CHILDREN_PER_TURN;
-    self->hints->count = self->hints->next = 0;
+    struct batch *batch = &self->batch;
+    enum parent_source source =
+        scheduler_start_batch(&self->scheduler, self->pools[SCOPE_VALID].count);
+    if (UNLIKELY(has_custom_mutator(self)) && source >= PARENT_NONE)
+        source = PARENT_ANY;
+    size_t scope = source == PARENT_VALID ? SCOPE_VALID : SCOPE_ALL;
+    *batch = (struct batch){0};
+    if (self->scheduler.goal == GOAL_CLIMB)
+        pick_from_pool(self, scope);
+    else if (source == PARENT_INPUT_TO_STATE)
+        batch->parent = archive_pick_for_cmp_log(self->archive, &self->rng);
+    else if (source == PARENT_NEWEST)
+        batch->parent = archive_pick_newest(self->archive, &self->rng);
+    else if (source < PARENT_NONE)
+        batch->parent = archive_pick_rare(self->archive, scope, &self->rng);
+    if (batch->parent && batch->parent->failures > batch->parent->picks++ / PICKS_PER_FAILURE)
+        *batch = (struct batch){0};
+    /* A batch that has found no parent makes fresh cases. */
+    batch->source = batch->parent || source == PARENT_NONE_UNSPANNED ? source : PARENT_NONE;
+    batch->children_left = batch->source == PARENT_INPUT_TO_STATE ? 1
+                           : source == PARENT_NONE_UNSPANNED      ? UNSPANNED_PER_BATCH
+                                                                  : CHILDREN_PER_BATCH;
+    self->i2s->count = self->i2s->next = 0;
 }
 
-static const struct specimen *pick_mate(struct hill *self)
+static const struct case_tree *pick_donor(struct hill *self)
 {
-    size_t side = self->turn.parent->is_valid ? SIDE_VALID : rng_below(&self->rng, SIDE_COUNT);
-    const struct pool *pool = &self->pools[side];
-    if (self->turn.pool && pool->count && rng_unit(&self->rng) < POOL_MATES)
+    size_t scope = self->batch.parent->is_valid ? SCOPE_VALID : rng_below(&self->rng, SCOPE_COUNT);
+    const struct pool *pool = &self->pools[scope];
+    if (self->batch.pool && pool->count && rng_unit(&self->rng) < POOL_DONOR_SHARE)
         return pool_get(pool, rng_below(&self->rng, (uint32_t)pool->count));
-    return cabinet_pick_rare(self->cabinet, side, &self->rng);
+    return archive_pick_rare(self->archive, scope, &self->rng);
 }
 
 static enum lineage mutate_raw(struct hill *self)
 {
     struct havoc *havoc = &self->havoc;
-    const struct specimen *parent = self->turn.parent;
-    havoc->kind = effort_decide(&self->effort, DECIDE_HAVOC, &self->rng);
-    havoc->grain = effort_decide(&self->effort, DECIDE_GRAIN, &self->rng);
-    havoc->count = 1U << effort_decide(&self->effort, DECIDE_DOSE, &self->rng);
-    havoc->is_local = effort_decide(&self->effort, DECIDE_LOCALITY, &self->rng);
+    const struct case_tree *parent = self->batch.parent;
+    havoc->kind = scheduler_decide(&self->scheduler, DECIDE_HAVOC);
+    havoc->grain = scheduler_decide(&self->scheduler, DECIDE_GRAIN);
+    havoc->count = 1U << scheduler_decide(&self->scheduler, DECIDE_STACK_SIZE);
+    havoc->is_local = scheduler_decide(&self->scheduler, DECIDE_LOCALITY);
     havoc->focus = parent ? parent->focus : 0;
-    havoc->mate = specimen_raw_bytes(parent ? pick_mate(self) : NULL);
+    havoc->mate = case_tree_raw_bytes(parent ? pick_donor(self) : NULL);
     self->strategy.source.supply = supply_raw;
     return LINEAGE_VALUE;
 }
 
 static enum lineage mutate(struct hill *self)
 {
-    enum mutation mutation = effort_decide(&self->effort, DECIDE_MUTATION, &self->rng);
-    unsigned dose = 1U << effort_decide(&self->effort, DECIDE_DOSE, &self->rng);
-    bool is_local = effort_decide(&self->effort, DECIDE_LOCALITY, &self->rng);
-    struct player *player = self->player;
-    mutation = mutation_apply(player, mutation, dose, is_local);
+    enum mutation mutation = scheduler_decide(&self->scheduler, DECIDE_MUTATION);
+    unsigned stack_size = 1U << scheduler_decide(&self->scheduler, DECIDE_STACK_SIZE);
+    bool is_local = scheduler_decide(&self->scheduler, DECIDE_LOCALITY);
+    struct edit_replay *replay = self->replay;
+    mutation = mutation_apply(replay, mutation, stack_size, is_local);
     if (mutation == MUTATE_SPLICE || mutation == MUTATE_INSERT_SPLICE)
-        while (player->mate_count < MIN(player->edit_count, PLAYER_MAX_MATES))
-            player->mates[player->mate_count++] = pick_mate(self);
-    return mutation <= MUTATE_ECHO ? LINEAGE_VALUE : LINEAGE_STRUCTURAL;
+        while (replay->donor_count < MIN(replay->edit_count, MAX_DONORS))
+            replay->donors[replay->donor_count++] = pick_donor(self);
+    return mutation <= MUTATE_REUSE ? LINEAGE_VALUE : LINEAGE_STRUCTURAL;
 }
 
-/* The case failed or was cut, which takes a new worker. The parent's next child may well too. */
-static void mourn(struct hill *self)
+/* The last case was never observed, so it failed or was cut short, and that cost a new worker. The
+ * parent's other children may well do the same, so the batch ends. */
+static void penalise_failure(struct hill *self)
 {
-    effort_reward(&self->effort, 0, RUNS_LOST_TO_FAILURE * self->usual_cost, false);
-    self->turn.children_left = 0;
-    if (self->turn.parent)
-        self->turn.parent->failures++;
+    scheduler_reward(&self->scheduler, 0, RUNS_LOST_TO_FAILURE * self->mean_cost, false);
+    self->batch.children_left = 0;
+    if (self->batch.parent)
+        self->batch.parent->failures++;
 }
 
-/* The turn's first run is for its operands. Often that is of the parent with some other values, as
- * its own may be too common to tell where they go. */
-static void follow_hints(struct hill *self)
+/* The first run of the batch logs its comparisons, and each later one tries a substitution. A
+ * parent that has been logged before often gets some new values first, as its own (zeros, say) may
+ * be too common to show which choice an operand came from. */
+static void start_input_to_state(struct hill *self)
 {
-    if (self->hints->next < self->hints->count) {
-        hints_apply_next(self->hints, self->player);
+    if (self->i2s->next < self->i2s->count) {
+        input_to_state_apply_next(self->i2s, self->replay);
         return;
     }
-    self->strategy.wants_cmp_log = self->player->wants_limits = true;
-    if (self->turn.parent->probes++ && !has_custom_mutator(self) && rng_below(&self->rng, 2))
-        mutation_apply(self->player, MUTATE_VALUE, 1U << rng_below(&self->rng, PROBE_DOSES), false);
+    self->strategy.wants_cmp_log = self->replay->wants_limits = true;
+    if (self->batch.parent->cmp_log_runs++ && !has_custom_mutator(self) && rng_below(&self->rng, 2))
+        mutation_apply(self->replay, MUTATE_VALUE, 1U << rng_below(&self->rng, CMP_LOG_STACK_SIZES),
+                       false);
 }
 
-static void choose_source(struct strategy *strategy, bool is_blind)
+static void choose_source(struct strategy *strategy, bool is_unspanned)
 {
-    strategy->source.supply = is_blind ? NULL : supply;
-    strategy->source.wants_spans = !is_blind;
+    strategy->source.supply = is_unspanned ? NULL : supply;
+    strategy->source.wants_spans = !is_unspanned;
     strategy->wants_cmp_log = false;
 }
 
-static void play_saved(struct hill *self, struct source *saved)
+static void replay_saved(struct hill *self, struct source *saved)
 {
     choose_source(&self->strategy, false);
-    player_start(self->player, NULL);
-    self->player->saved = saved;
-    self->turn = (struct turn){0};
-    self->is_out = false;
+    edit_replay_start(self->replay, NULL);
+    self->replay->saved = saved;
+    self->batch = (struct batch){0};
+    self->is_running = false;
 }
 
 static void adopt(struct strategy *strategy, struct source *saved)
 {
     struct hill *self = (struct hill *)strategy;
-    self->effort.first_turns = 0;
-    play_saved(self, saved);
+    self->scheduler.warm_up_batches = 0;
+    replay_saved(self, saved);
 }
 
 static enum lineage start(struct strategy *strategy)
 {
     struct hill *self = (struct hill *)strategy;
-    struct player *player = self->player;
-    if (UNLIKELY(self->is_out))
-        mourn(self);
-    self->retake->is_out = self->retake->is_due;
-    if (UNLIKELY(self->retake->is_due)) {
-        self->retake->is_due = false;
-        play_saved(self, &self->retake->replay.source);
+    struct edit_replay *replay = self->replay;
+    if (UNLIKELY(self->is_running))
+        penalise_failure(self);
+    self->span_replay->is_running = self->span_replay->is_due;
+    if (UNLIKELY(self->span_replay->is_due)) {
+        self->span_replay->is_due = false;
+        replay_saved(self, &self->span_replay->replay.source);
         return LINEAGE_FRESH;
     }
-    if (!self->turn.children_left)
-        start_turn(self);
-    self->turn.children_left--;
-    self->is_out = true;
-    choose_source(strategy, self->turn.is_blind);
-    if (self->turn.is_blind) {
-        stream_load(&player->dice.stream, NULL, 0);
+    if (!self->batch.children_left)
+        start_batch(self);
+    self->batch.children_left--;
+    self->is_running = true;
+    bool is_unspanned = self->batch.source == PARENT_NONE_UNSPANNED;
+    choose_source(strategy, is_unspanned);
+    if (is_unspanned) {
+        stream_load(&replay->values.stream, NULL, 0);
         return LINEAGE_FRESH;
     }
-    player_start(player, self->turn.parent);
-    if (self->turn.follows_hints) {
-        follow_hints(self);
+    edit_replay_start(replay, self->batch.parent);
+    if (self->batch.source == PARENT_INPUT_TO_STATE) {
+        start_input_to_state(self);
         return LINEAGE_VALUE;
     }
-    if (self->turn.parent ? specimen_is_raw(self->turn.parent) : has_custom_mutator(self))
+    if (self->batch.parent ? case_tree_is_raw(self->batch.parent) : has_custom_mutator(self))
         return mutate_raw(self);
-    player->dice.leaning = effort_decide_leaning(&self->effort, &self->rng);
-    return self->turn.parent ? mutate(self) : LINEAGE_FRESH;
+    replay->values.bias = scheduler_decide_bias(&self->scheduler);
+    return self->batch.parent ? mutate(self) : LINEAGE_FRESH;
 }
 
 /* ---- Observing it ---- */
 
-static float cost_of(const struct observation *seen, bool is_blind)
+static float cost_of(const struct observation *run, bool is_unspanned)
 {
     uint32_t hits = 0;
     uint32_t high = 0;
-    for (size_t i = 0; seen->trace && i < seen->trace->count; i++) {
-        hits += hit_count(seen->trace->hits[i]);
-        high += hit_count(seen->trace->hits[i]) >= HIGH_COUNT;
+    for (size_t i = 0; run->trace && i < run->trace->count; i++) {
+        hits += hit_count(run->trace->hits[i]);
+        high += hit_count(run->trace->hits[i]) >= HIGH_COUNT;
     }
-    /* The hits outside were rounded down. */
-    uint64_t fixed = (is_blind ? COST_OF_BLIND_RUN : COST_OF_RUN) + seen->hits_outside * 5 / 4;
-    return (float)(fixed + COST_OF_CHOICE * choices_cost(&seen->choices) + hits +
+    /* hits_outside was rounded down to a power of two, so it is scaled up a little. */
+    uint64_t fixed =
+        (is_unspanned ? COST_OF_UNSPANNED_RUN : COST_OF_RUN) + run->hits_outside * 5 / 4;
+    return (float)(fixed + COST_OF_CHOICE * choices_cost(&run->choices) + hits +
                    (uint64_t)COST_OF_HIGH_COUNT * high);
 }
 
-static void fill(struct hill *self, struct specimen *specimen, const struct observation *seen,
+static void fill(struct hill *self, struct case_tree *tree, const struct observation *run,
                  float cost)
 {
-    specimen_fill(specimen, &seen->choices, seen->spans, self->player->points, &self->points);
-    specimen->focus = self->player->focus;
-    specimen->cost = cost;
-    specimen->is_valid = seen->valid;
+    case_tree_fill(tree, &run->choices, run->spans, self->replay->choice_points, &self->points);
+    tree->focus = self->replay->focus;
+    tree->cost = cost;
+    tree->is_valid = run->valid;
 }
 
-static void keep(struct hill *self, const struct observation *seen, float cost, bool is_new)
+static void add_to_archive(struct hill *self, const struct observation *run, float cost,
+                           bool has_new_coverage)
 {
-    size_t size = specimen_size(&seen->choices, seen->spans);
-    struct specimen *specimen = cabinet_reserve(self->cabinet, size);
-    if (!specimen)
+    size_t size = case_tree_size(&run->choices, run->spans);
+    struct case_tree *tree = archive_reserve(self->archive, size);
+    if (!tree)
         return;
-    fill(self, specimen, seen, cost);
-    cabinet_publish(self->cabinet, specimen, size, seen->trace, is_new);
+    fill(self, tree, run, cost);
+    archive_publish(self->archive, tree, size, run->trace, has_new_coverage);
 }
 
-static float rise_above_parent(struct hill *self, float score)
+static float climb_reward(struct hill *self, float score)
 {
-    float before = self->turn.pool->members[self->turn.member].score;
+    float before = self->batch.pool->members[self->batch.member].score;
     if (!isfinite(before))
         return 0;
-    self->usual_score += (fabsf(before) - self->usual_score) / SMOOTHING;
-    float rise = (score - before) / (self->usual_score + 1e-9F) + WORTH_OF_EQUAL;
-    return MIN(MAX(rise, 0), MOST_RISE);
+    self->mean_score += (fabsf(before) - self->mean_score) / SMOOTHING;
+    float reward = (score - before) / (self->mean_score + 1e-9F) + REWARD_FOR_TIE;
+    return MIN(MAX(reward, 0), MAX_CLIMB_REWARD);
 }
 
-/* Returns what it earns as a child of that pool. */
-static float offer(struct hill *self, struct pool *pool, const struct observation *seen, float gain,
-                   float cost)
+/* Puts the case into the pool if it scores well enough. Returns its reward for climbing, which is 0
+ * unless its parent is of this pool. */
+static float offer_to_pool(struct hill *self, struct pool *pool, const struct observation *run,
+                           float gain, float cost)
 {
     float score = pool_score(gain, cost);
-    size_t parent = self->turn.pool == pool ? self->turn.member : POOL_LIMIT;
-    float rise = parent < POOL_LIMIT ? rise_above_parent(self, score) : 0;
+    size_t parent = self->batch.pool == pool ? self->batch.member : POOL_SIZE;
+    float reward = parent < POOL_SIZE ? climb_reward(self, score) : 0;
     size_t place = pool_find_place(pool, score, parent, &self->rng);
-    struct specimen *specimen =
-        place < POOL_LIMIT
-            ? pool_clear_place(pool, place, specimen_size(&seen->choices, seen->spans), seen->trace)
+    struct case_tree *tree =
+        place < POOL_SIZE
+            ? pool_reserve(pool, place, case_tree_size(&run->choices, run->spans), run->trace)
             : NULL;
-    if (specimen) {
-        self->turn.parent = place == parent ? specimen : self->turn.parent;
-        fill(self, specimen, seen, cost);
+    if (tree) {
+        self->batch.parent = place == parent ? tree : self->batch.parent;
+        fill(self, tree, run, cost);
         pool_publish(pool, place, score);
     }
-    return rise;
+    return reward;
 }
 
+/* A refresh reads each worker's count of each branch, so it waits until the runs have cost far more
+ * than that. */
 static void refresh_if_stale(struct hill *self, float cost)
 {
     self->staleness += cost;
-    size_t counts = self->landscape->sides[SIDE_ALL].count * self->landscape->counts->tally_count;
+    size_t counts = self->archive->champions[SCOPE_ALL].count * self->weights->counts->tally_count;
     if (self->staleness < (float)(COST_BETWEEN_REFRESHES * counts))
         return;
     self->staleness = 0;
-    landscape_refresh(self->landscape);
-    if (self->pools[SIDE_VALID].count)
-        effort_adjust(&self->effort, self->landscape->unevenness);
+    weights_refresh(self->weights, self->archive->champions);
+    if (self->pools[SCOPE_VALID].count)
+        scheduler_adjust(&self->scheduler, self->weights->unevenness);
 }
 
-static float worth_of_trace(const struct hill *self, float cost)
+/* Offers a case with a new trace to the archive and the pools, and adds what it earns by climbing
+ * to `reward`. Returns whether it is a new champion. */
+static bool consider_as_parent(struct hill *self, const struct observation *run, float cost,
+                               bool has_new_coverage, float *reward)
 {
-    return WORTH_OF_TRACE * cost / self->usual_cost;
-}
-
-/* Adds to what the case earns toward each goal. */
-static void take_in(struct hill *self, const struct observation *seen, float cost, bool is_new,
-                    float *earned)
-{
-    const struct trace *trace = seen->trace;
-    struct appraisal appraisal =
-        landscape_appraise(self->landscape, trace->hits, trace->quiet, cost, seen->valid);
-    if (is_new || appraisal.is_champion)
-        keep(self, seen, cost, is_new);
-    for (size_t side = 0; side <= seen->valid; side++)
-        earned[GOAL_CLIMB] += offer(self, &self->pools[side], seen, appraisal.gains[side], cost);
-    earned[GOAL_EXPLORE] +=
-        worth_of_trace(self, cost) + (appraisal.is_champion ? WORTH_OF_CHAMPION : 0);
+    /* No valid champion is cheaper than the champion of all runs, so one scope tells. */
+    const struct champions *champions =
+        &self->archive->champions[run->valid ? SCOPE_VALID : SCOPE_ALL];
+    bool is_champion = champions_would_improve(champions, run->trace, cost);
+    if (has_new_coverage || is_champion)
+        add_to_archive(self, run, cost, has_new_coverage);
+    float gains[SCOPE_COUNT];
+    weights_gains(self->weights, run->trace->hits, run->trace->quiet, run->valid, gains);
+    for (size_t scope = 0; scope <= run->valid; scope++)
+        *reward += offer_to_pool(self, &self->pools[scope], run, gains[scope], cost);
     refresh_if_stale(self, cost);
+    return is_champion;
 }
 
-static void take_in_blind(struct hill *self, const struct observation *seen, float cost,
-                          bool is_new, float *earned)
+/* Makes the logged case the parent, with one child for each substitution. Returns the cost of the
+ * logging and the search. */
+static float find_substitutions(struct hill *self, const struct observation *run)
 {
-    if (seen->new_trace)
-        earned[GOAL_EXPLORE] += worth_of_trace(self, cost);
-    if (UNLIKELY(is_new)) {
-        self->retake->replay = replay_of(choices_copy(&seen->choices, self->retake->choices));
-        self->retake->is_due = true;
-    }
-}
-
-/* Returns the cost. */
-static float gather_hints(struct hill *self, const struct observation *seen)
-{
-    fill(self, self->probed, seen, 0);
-    self->turn.parent = self->probed;
-    size_t cost = seen->cmp_log->cost + hints_gather(self->hints, seen->cmp_log, self->probed,
-                                                     self->player->limits, &self->rng);
-    if (specimen_is_raw(self->probed))
-        lexicon_hear(&self->havoc.lexicon, seen->cmp_log, specimen_raw_bytes(self->probed),
-                     &self->rng);
-    self->turn.children_left = has_custom_mutator(self) ? 0 : self->hints->count;
+    fill(self, self->logged, run, 0);
+    self->batch.parent = self->logged;
+    size_t cost = run->cmp_log->cost + input_to_state_find(self->i2s, run->cmp_log, self->logged,
+                                                           self->replay->limits, &self->rng);
+    if (case_tree_is_raw(self->logged))
+        auto_dictionary_add_operands(&self->havoc.auto_dictionary, run->cmp_log,
+                                     case_tree_raw_bytes(self->logged), &self->rng);
+    self->batch.children_left = has_custom_mutator(self) ? 0 : self->i2s->count;
     return (float)cost;
 }
 
-static bool observe(struct strategy *strategy, const struct observation *seen)
+static bool observe(struct strategy *strategy, const struct observation *run)
 {
     struct hill *self = (struct hill *)strategy;
-    const struct novelty *novelty = &seen->novelty;
-    bool is_new = novelty->bucket || novelty->valid_bucket;
-    float cost = cost_of(seen, self->turn.is_blind);
-    float earned[GOAL_COUNT] = {
+    struct span_replay *span_replay = self->span_replay;
+    const struct novelty *novelty = &run->novelty;
+    bool has_new_coverage = novelty->bucket || novelty->valid_bucket;
+    bool is_unspanned = self->batch.source == PARENT_NONE_UNSPANNED;
+    float cost = cost_of(run, is_unspanned);
+    float rewards[GOAL_COUNT] = {
         [GOAL_EXPLORE] = (float)(novelty->branch + novelty->valid_branch) +
-                         WORTH_OF_BUCKET * (float)(novelty->bucket + novelty->valid_bucket)};
-    self->usual_cost += (cost - self->usual_cost) / SMOOTHING;
+                         REWARD_FOR_BUCKET * (float)(novelty->bucket + novelty->valid_bucket)};
+    self->mean_cost += (cost - self->mean_cost) / SMOOTHING;
     if (UNLIKELY(novelty->branch) && strategy->source.supply == supply_raw)
-        lexicon_prove(&self->havoc.lexicon, self->havoc.word, &self->rng);
-    bool is_kept = is_new || self->retake->is_out;
-    self->retake->is_out = false;
-    if (self->turn.is_blind)
-        take_in_blind(self, seen, cost, is_new, earned);
-    else if (seen->trace && (is_kept || seen->new_trace || seen->new_valid_trace))
-        take_in(self, seen, cost, is_kept, earned);
-    if (UNLIKELY(seen->cmp_log))
-        cost += gather_hints(self, seen);
-    if (self->is_out)
-        effort_reward(&self->effort, earned[self->effort.goal], cost, seen->new_trace);
-    self->is_out = false;
-    return is_new;
+        auto_dictionary_add_useful(&self->havoc.auto_dictionary, self->havoc.word, &self->rng);
+    if (UNLIKELY(has_new_coverage) && is_unspanned) {
+        span_replay->replay = replay_of(choices_copy(&run->choices, span_replay->choices));
+        span_replay->is_due = true;
+    }
+    /* A span replay finds nothing new, as the unspanned run of the same case was there first. */
+    bool is_novel = has_new_coverage || span_replay->is_running;
+    span_replay->is_running = false;
+    bool is_candidate =
+        !is_unspanned && run->trace && (is_novel || run->new_trace || run->new_valid_trace);
+    bool is_champion =
+        is_candidate && consider_as_parent(self, run, cost, is_novel, &rewards[GOAL_CLIMB]);
+    if (is_candidate || run->new_trace)
+        rewards[GOAL_EXPLORE] +=
+            REWARD_FOR_TRACE * cost / self->mean_cost + (is_champion ? REWARD_FOR_CHAMPION : 0);
+    if (UNLIKELY(run->cmp_log))
+        cost += find_substitutions(self, run);
+    if (self->is_running)
+        scheduler_reward(&self->scheduler, rewards[self->scheduler.goal], cost, run->new_trace);
+    self->is_running = false;
+    return has_new_coverage;
 }
 
 const struct strategy_type strategy_hill = {

@@ -1,44 +1,51 @@
-/* Hints from comparisons. Where one operand of a comparison is found among a case's choices, the
- * other is likely to take the other branch if it is put there. */
+/* Input-to-state substitution, as in RedQueen and AFL++'s CmpLog, but on choices.
+ *
+ * Values often reach a comparison unchanged. So if one operand of a logged comparison is found
+ * among a case's choices, putting the other operand there is likely to take the other branch. That
+ * passes magic numbers and keywords without a dictionary or taint tracking. An operand is sought as
+ * one choice, as several that hold its parts, and as a run of bytes in the case's flattened values.
+ * Each match gives a substitution, which is tried as one child. A false match only wastes a run. */
 #ifndef BEDIV_STRATEGY_HILL_INPUT_TO_STATE_H
 #define BEDIV_STRATEGY_HILL_INPUT_TO_STATE_H
 
 #include "coverage/cmp_log.h"
 #include "strategy/hill/edit_replay.h"
 
-enum { HINTS_LIMIT = 96, HINTS_PARTS = 4, HINTS_CELLS = 1 << 14, HINTS_TRIED = 1 << 16 };
+enum { I2S_MAX_ITEMS = 96, I2S_MAX_PARTS = 4, I2S_MAX_BYTES = 1 << 14, I2S_TRIED = 1 << 16 };
 
-/* It is scratch, but for `tried`. */
-struct hints {
-    struct hint {
-        uint32_t choices[HINTS_PARTS]; /* these get the values, or the bytes if they are text */
-        uint64_t values[HINTS_PARTS];
+/* This is private memory, except for what `tried` points to. */
+struct input_to_state {
+    struct substitution {
+        uint32_t choices[I2S_MAX_PARTS]; /* these get the values, or the bytes if they are text */
+        uint64_t values[I2S_MAX_PARTS];
         uint32_t choice_count;
-        uint32_t cell, size; /* or else these cells get the bytes */
+        uint32_t start, size; /* or else this range of `flat` gets the bytes */
         uint8_t new_size;
         char bytes[CMP_LOG_TEXT_SIZE];
-    } items[HINTS_LIMIT];
+    } items[I2S_MAX_ITEMS];
     size_t count, next;
 
-    /* The case's values as one row of bytes: its text, and its integers from the low end. */
-    struct cell {
+    /* The case's values flattened into bytes: its texts, and its integers in little-endian order.
+     * `owners` says where each byte came from. */
+    struct byte_owner {
         uint32_t choice, offset;
-    } cells[HINTS_CELLS];
-    char row[HINTS_CELLS];
-    size_t cell_count;
+    } owners[I2S_MAX_BYTES];
+    char flat[I2S_MAX_BYTES];
+    size_t flat_size;
 
-    char texts[2 * HINTS_CELLS]; /* for the current case's edits */
-    uint8_t *tried;              /* how often each site has had each operand hinted, by a hash */
+    char texts[2 * I2S_MAX_BYTES]; /* for the current case's edits */
+    uint8_t *tried; /* by hash: how often each operand has been tried for each site */
 };
 
-struct hints *hints_create(struct shared *shared);
+struct input_to_state *input_to_state_create(struct shared *shared);
 
-/* `limits` are those of the parent's choices, and must stay until the hints are used up. Returns
- * the cost of the search, in hits. */
-size_t hints_gather(struct hints *hints, const struct cmp_log *cmp_log,
-                    const struct specimen *parent, const struct limits *limits, struct rng *rng);
+/* Finds the substitutions for a parent. `limits` are the bounds of its choices, and must not change
+ * until the substitutions are used up. Returns the cost of the search, in hits. */
+size_t input_to_state_find(struct input_to_state *i2s, const struct cmp_log *cmp_log,
+                           const struct case_tree *parent, const struct limits *limits,
+                           struct rng *rng);
 
-/* Gives the next hint to a player that has started on that parent. */
-void hints_apply_next(struct hints *hints, struct player *player);
+/* Adds the next substitution's edits to a replay that has started on that parent. */
+void input_to_state_apply_next(struct input_to_state *i2s, struct edit_replay *replay);
 
 #endif

@@ -1,27 +1,30 @@
-/* The mutations of `hill`. Each picks places in the player's parent, and gives the player edits. */
+/* The structural and value mutations of `hill`. A mutation picks places in the parent and adds
+ * edits to an edit_replay, which carries them out as the generator draws. */
 #ifndef BEDIV_STRATEGY_HILL_MUTATION_H
 #define BEDIV_STRATEGY_HILL_MUTATION_H
 
 #include "strategy/hill/edit_replay.h"
 
+/* The order matters, as the code tests ranges: mutations of choices, of spans, and then of
+ * loops. */
 enum mutation {
-    MUTATE_VALUE,
-    MUTATE_ECHO,
-    MUTATE_STRUCTURE,
-    MUTATE_REGENERATE,
-    MUTATE_SPLICE,
-    MUTATE_HOIST,
-    MUTATE_WRAP,
-    MUTATE_DELETE,
-    MUTATE_DUPLICATE,
-    MUTATE_INSERT_FRESH,
-    MUTATE_INSERT_SPLICE,
+    MUTATE_VALUE,         /* redraws or nudges a value choice */
+    MUTATE_REUSE,         /* sets a value choice to another of the case's values */
+    MUTATE_STRUCTURE,     /* redraws or nudges a structural choice */
+    MUTATE_REGENERATE,    /* makes a span afresh */
+    MUTATE_SPLICE,        /* replaces a span with a donor's */
+    MUTATE_HOIST,         /* replaces a span with one nested in it */
+    MUTATE_WRAP,          /* nests a span in a fresh one */
+    MUTATE_DELETE,        /* deletes an element, or makes a span as simple as it can be */
+    MUTATE_DUPLICATE,     /* inserts a copy of an element, or copies one span over another */
+    MUTATE_INSERT_FRESH,  /* inserts a fresh element */
+    MUTATE_INSERT_SPLICE, /* inserts a donor's element */
     MUTATION_COUNT
 };
 
-/* Adds about `count` edits, and returns the mutation that they are of. One that the parent has no
- * place for gives way to a simpler one. */
-enum mutation mutation_apply(struct player *player, enum mutation mutation, unsigned count,
+/* Adds up to `count` edits of one mutation. If the parent has no place for that mutation, a more
+ * general one is used. Returns the one that was used. */
+enum mutation mutation_apply(struct edit_replay *replay, enum mutation mutation, unsigned count,
                              bool is_local);
 
 #endif

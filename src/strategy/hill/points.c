@@ -4,23 +4,24 @@
 
 #include <stdatomic.h>
 
-enum { CHANGES_TO_JUDGE = 4, ONE_RESHAPING_IN = 4 };
+enum { MIN_CHANGES = 4, ONE_SHAPE_CHANGE_IN = 4 };
 
-/* A generator that labels its spans with data can fill the table. Such labels are no addresses. */
+/* Only a generator that labels its spans with data can fill the table. Such labels are not
+ * addresses, so their hashes serve as numbers. */
 uint32_t points_number_origin(struct points *points, uint64_t origin)
 {
     struct origins *origins = points->origins;
     uint64_t key = origin ? origin : UINT64_MAX;
     for (uint64_t at = rng_mix(origin);; at++) {
         struct origin_slot *slot = &origins->slots[at % ORIGIN_SLOTS];
-        uint64_t held = slot->key;
-        if (!held && origins->count >= ORIGIN_SLOTS / 2)
+        uint64_t stored = slot->key;
+        if (!stored && origins->count >= ORIGIN_SLOTS / 2)
             return (uint32_t)rng_mix(origin) | ORIGIN_SLOTS;
-        if (!held && atomic_compare_exchange_strong(&slot->key, &held, key))
-            held = key;
-        if (held == key && !slot->number)
+        if (!stored && atomic_compare_exchange_strong(&slot->key, &stored, key))
+            stored = key;
+        if (stored == key && !slot->number)
             atomic_compare_exchange_strong(&slot->number, &(uint32_t){0}, ++origins->count);
-        if (held == key)
+        if (stored == key)
             return slot->number;
     }
 }
@@ -29,20 +30,21 @@ void points_note_change(struct points *points, uint16_t point)
 {
     struct point_record *record = &points->records[point];
     if (record->changes == UINT8_MAX)
-        *record = (struct point_record){record->changes / 2, record->reshapings / 2};
+        *record = (struct point_record){record->changes / 2, record->shape_changes / 2};
     record->changes++;
 }
 
-void points_note_reshaping(struct points *points, uint16_t point)
+void points_note_shape_change(struct points *points, uint16_t point)
 {
     struct point_record *record = &points->records[point];
-    if (record->reshapings < record->changes)
-        record->reshapings++;
+    if (record->shape_changes < record->changes)
+        record->shape_changes++;
 }
 
 bool points_is_structural(const struct points *points, uint16_t point, enum choice_kind kind)
 {
     const struct point_record *record = &points->records[point];
-    return choice_is_structural(kind) || (record->changes >= CHANGES_TO_JUDGE &&
-                                          ONE_RESHAPING_IN * record->reshapings > record->changes);
+    return choice_is_structural(kind) ||
+           (record->changes >= MIN_CHANGES &&
+            ONE_SHAPE_CHANGE_IN * record->shape_changes > record->changes);
 }

@@ -1,44 +1,49 @@
-/* The parents that climb: a few cases, ranked by their gain against their cost. A gain falls as the
- * case's branches become common, so a member is scored again whenever it is picked. */
+/* The parents for climbing: a small population with tournament selection, in which a case's score
+ * is its gain (weights.h) for its cost. Each worker has a pool for each scope.
+ *
+ * A member's children make its branches more common, which lowers its gain. So a member is scored
+ * again whenever it is picked, and the pool moves on by itself to whatever is rare now. */
 #ifndef BEDIV_STRATEGY_HILL_POOL_H
 #define BEDIV_STRATEGY_HILL_POOL_H
 
 #include "strategy/hill/case_tree.h"
 #include "strategy/hill/weights.h"
 
-enum { POOL_LIMIT = 24 };
+enum { POOL_SIZE = 24 };
 
 struct pool {
-    size_t side, count;
+    size_t scope, count;
     char *slots;
     struct member {
         float score;
         uint32_t hit_count;
-        _Atomic bool is_whole; /* a worker may die while it writes one */
-    } members[POOL_LIMIT];
+        _Atomic bool is_complete; /* a worker may die while it writes one */
+    } members[POOL_SIZE];
 };
 
 /* The pool itself must be in shared memory. */
-void pool_init(struct pool *pool, struct shared *shared, size_t side);
+void pool_init(struct pool *pool, struct shared *shared, size_t scope);
 
+/* A negative gain is not divided, or a higher cost would improve it. */
 static inline float pool_score(float gain, float cost)
 {
     return gain > 0 ? gain / cost : gain;
 }
 
-/* A good member's number. The pool must not be empty. */
-size_t pool_pick(struct pool *pool, const struct landscape *landscape, struct rng *rng);
+/* Returns the number of a member with a high score. The pool must not be empty. */
+size_t pool_pick(struct pool *pool, const struct weights *weights, struct rng *rng);
 
-/* NULL if it is not whole. */
-struct specimen *pool_get(const struct pool *pool, size_t number);
+/* Returns NULL if the member is not complete. */
+struct case_tree *pool_get(const struct pool *pool, size_t number);
 
-/* Finds the member that a case of this score displaces: its parent, or else a poor one.
- * `parent` may be POOL_LIMIT for none. Returns the same if there is none. */
+/* Returns the place for a case of this score: a free one, its parent's, or a weak member's.
+ * POOL_SIZE stands for none, both as `parent` and as the result. */
 size_t pool_find_place(const struct pool *pool, float score, size_t parent, struct rng *rng);
 
-/* Room for that member's specimen, or NULL if it is too large. Fill it in, and then publish. */
-struct specimen *pool_clear_place(struct pool *pool, size_t number, size_t size,
-                                  const struct trace *trace);
+/* Empties that place and returns room for a case, or NULL if the case is too large. Fill it in, and
+ * then publish it. */
+struct case_tree *pool_reserve(struct pool *pool, size_t number, size_t size,
+                               const struct trace *trace);
 void pool_publish(struct pool *pool, size_t number, float score);
 
 #endif

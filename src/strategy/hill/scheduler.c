@@ -3,131 +3,133 @@
 #include "strategy/hill/ablation.h"
 #include "strategy/hill/mutation.h"
 
-/* Climbing has the most of these from an unevenness of ROUGH on, and the least up to SMOOTH. */
-#define MOST_CLIMBING 0.66
-#define LEAST_CLIMBING 0.066
-#define ROUGH 0.45
-#define SMOOTH 0.2
-/* Its share also falls, to a tenth, once fewer than this share of its cases have a new trace. */
-#define AMPLE_FRESHNESS 0.02F
-#define FRESHNESS_RUNS 1024
+/* Climbing's share of the cost rises with the unevenness: from the minimum near LOW_UNEVENNESS to
+ * the maximum at HIGH_UNEVENNESS. */
+#define MAX_CLIMB_SHARE 0.66
+#define MIN_CLIMB_SHARE 0.066
+#define HIGH_UNEVENNESS 0.45
+#define LOW_UNEVENNESS 0.2
+/* The share also falls, by up to ten times, once its rate of new traces is below this. */
+#define GOOD_NEW_TRACE_RATE 0.02F
+#define NEW_TRACE_RATE_RUNS 1024
 
 enum {
-    DOSES = 6,
-    ONE_CLIMB_IN = 16, /* of the turns that could seek */
-    FIRST_TURNS = 32,  /* these are blind, as nothing finds a shallow failure sooner */
+    STACK_SIZES = 6,
+    ONE_CLIMB_IN = 16,    /* of climbing's batches, while no case is valid */
+    WARM_UP_BATCHES = 32, /* these are unspanned, as nothing finds a shallow failure sooner */
 };
 
-static const struct leaning leanings[] = {{0},
-                                          {.length = -1},
-                                          {.length = 1},
-                                          {.swarm = 1},
-                                          {.echoes = true},
-                                          {.swarm = 1, .length = 1},
-                                          {1, 2, true},
-                                          {.swarm = 1, .length = -1}};
+static const struct bias biases[] = {{0},
+                                     {.length = -1},
+                                     {.length = 1},
+                                     {.swarm = 1},
+                                     {.reuses = true},
+                                     {.swarm = 1, .length = 1},
+                                     {1, 2, true},
+                                     {.swarm = 1, .length = -1}};
 
-/* Once coverage dries up, no yield tells the ways apart. Then these favour what finds failures:
- * cases that are fresh, long and lopsided. The first valid case is likeliest to be a small one. */
-static const float *const favours[GOAL_COUNT][DECISION_COUNT] = {
-    [GOAL_EXPLORE][DECIDE_STOCK] = (const float[STOCK_COUNT]){2, 2, 2, 1, 3, 2},
-    [GOAL_EXPLORE][DECIDE_LEANING] = (const float[]){0.5F, 0.3F, 1, 1, 1, 1, 1.2F, 1},
-    [GOAL_CLIMB][DECIDE_STOCK] = (const float[STOCK_COUNT]){[STOCK_ANY] = 1, [STOCK_VALID] = 3},
-    [GOAL_SEEK][DECIDE_STOCK] = (const float[STOCK_COUNT]){[STOCK_ANY] = 1, [STOCK_FRESH] = 2},
-    [GOAL_SEEK][DECIDE_DOSE] = (const float[DOSES]){1, 1},
-    [GOAL_SEEK][DECIDE_LEANING] = (const float[LENGTH(leanings)]){0, 1},
+/* Once new coverage is rare, the arms' yields are all alike and these shares decide. They favour
+ * what finds failures: fresh cases, with long loops and swarms. The first valid case is likeliest
+ * to be a small one, so that goal uses few edits and short loops. */
+static const float *const base_shares[GOAL_COUNT][DECISION_COUNT] = {
+    [GOAL_EXPLORE][DECIDE_PARENT] = (const float[PARENT_SOURCE_COUNT]){2, 2, 2, 1, 3, 2},
+    [GOAL_EXPLORE][DECIDE_BIAS] = (const float[]){0.5F, 0.3F, 1, 1, 1, 1, 1.2F, 1},
+    [GOAL_CLIMB][DECIDE_PARENT] =
+        (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 1, [PARENT_VALID] = 3},
+    [GOAL_FIND_VALID][DECIDE_PARENT] =
+        (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 1, [PARENT_NONE] = 2},
+    [GOAL_FIND_VALID][DECIDE_STACK_SIZE] = (const float[STACK_SIZES]){1, 1},
+    [GOAL_FIND_VALID][DECIDE_BIAS] = (const float[LENGTH(biases)]){0, 1},
 };
 
-static bool is_left_out(enum decision decision, unsigned option)
+static bool is_ablated(enum decision decision, unsigned arm)
 {
-    if (decision == DECIDE_STOCK)
-        return (option == STOCK_HINTS && WITHOUT(hints)) ||
-               (option >= STOCK_FRESH && WITHOUT(fresh));
+    if (decision == DECIDE_PARENT)
+        return (arm == PARENT_INPUT_TO_STATE && WITHOUT(hints)) ||
+               (arm >= PARENT_NONE && WITHOUT(fresh));
     if (decision != DECIDE_MUTATION)
         return false;
-    if (option == MUTATE_SPLICE || option == MUTATE_INSERT_SPLICE)
+    if (arm == MUTATE_SPLICE || arm == MUTATE_INSERT_SPLICE)
         return WITHOUT(splices);
-    if (option == MUTATE_ECHO)
+    if (arm == MUTATE_REUSE)
         return WITHOUT(echoes);
-    return (option > MUTATE_STRUCTURE && WITHOUT(spans)) ||
-           (option <= MUTATE_STRUCTURE && WITHOUT(choices));
+    return (arm > MUTATE_STRUCTURE && WITHOUT(spans)) ||
+           (arm <= MUTATE_STRUCTURE && WITHOUT(choices));
 }
 
-void effort_init(struct effort *effort, const struct custom_mutator *custom)
+void scheduler_init(struct scheduler *self, const struct custom_mutator *custom, struct rng *rng)
 {
-    static const unsigned options[DECISION_COUNT] = {
-        STOCK_COUNT, MUTATION_COUNT, DOSES, 2, LENGTH(leanings), HAVOC_KIND_COUNT, GRAIN_COUNT};
-    *effort = (struct effort){.climbing_share = (float)MOST_CLIMBING,
-                              .freshness = 1,
-                              .first_turns = WITHOUT(fresh) ? 0 : FIRST_TURNS};
+    static const unsigned arm_counts[DECISION_COUNT] = {
+        PARENT_SOURCE_COUNT, MUTATION_COUNT,   STACK_SIZES, 2,
+        LENGTH(biases),      HAVOC_KIND_COUNT, GRAIN_COUNT};
+    *self = (struct scheduler){rng, .climb_share = (float)MAX_CLIMB_SHARE, .new_trace_rate = 1,
+                               .warm_up_batches = WITHOUT(fresh) ? 0 : WARM_UP_BATCHES};
     for (size_t goal = 0; goal < GOAL_COUNT; goal++) {
         for (enum decision decision = 0; decision < DECISION_COUNT; decision++) {
-            struct bandit *bandit = &effort->bandits[goal][decision];
-            bandit_init(bandit, favours[goal][decision], options[decision]);
-            for (unsigned option = 0; option < options[decision]; option++)
-                if (decision == DECIDE_HAVOC ? !havoc_allows(custom, option)
-                                             : is_left_out(decision, option))
-                    bandit_forbid(bandit, option);
+            struct bandit *bandit = &self->bandits[goal][decision];
+            bandit_init(bandit, base_shares[goal][decision], arm_counts[decision]);
+            for (unsigned arm = 0; arm < arm_counts[decision]; arm++)
+                if (decision == DECIDE_HAVOC ? !havoc_allows(custom, arm)
+                                             : is_ablated(decision, arm))
+                    bandit_disable(bandit, arm);
         }
     }
 }
 
-void effort_adjust(struct effort *effort, double unevenness)
+void scheduler_adjust(struct scheduler *self, double unevenness)
 {
-    double share = MOST_CLIMBING * (unevenness - SMOOTH) / (ROUGH - SMOOTH);
-    effort->climbing_share = (float)MIN(MAX(share, LEAST_CLIMBING), MOST_CLIMBING);
+    double share =
+        MAX_CLIMB_SHARE * (unevenness - LOW_UNEVENNESS) / (HIGH_UNEVENNESS - LOW_UNEVENNESS);
+    self->climb_share = (float)MIN(MAX(share, MIN_CLIMB_SHARE), MAX_CLIMB_SHARE);
 }
 
-static enum goal next_goal(const struct effort *effort, bool has_valid_case, struct rng *rng)
+static enum goal next_goal(const struct scheduler *self, bool has_valid_case)
 {
-    if (effort->owed <= 0 && !WITHOUT(exploring))
+    if (self->climb_credit <= 0 && !WITHOUT(exploring))
         return GOAL_EXPLORE;
-    if (!has_valid_case && !WITHOUT(seeking) && rng_below(rng, ONE_CLIMB_IN))
-        return GOAL_SEEK;
+    if (!has_valid_case && !WITHOUT(seeking) && rng_below(self->rng, ONE_CLIMB_IN))
+        return GOAL_FIND_VALID;
     return WITHOUT(climbing) ? GOAL_EXPLORE : GOAL_CLIMB;
 }
 
-enum stock effort_start_turn(struct effort *effort, bool has_valid_case, struct rng *rng)
+enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_case)
 {
-    effort->goal = next_goal(effort, has_valid_case, rng);
-    effort->turn_reward = effort->turn_cost = 0;
-    if (UNLIKELY(effort->first_turns)) {
-        effort->first_turns--;
-        effort->goal = GOAL_EXPLORE;
-        effort->owed = 0;
-        return effort->decided[DECIDE_STOCK] = STOCK_BLIND;
+    /* The scores of the two pools are on different scales, so when climbing the choice between them
+     * gets no reward, and they keep their base shares. */
+    if (self->batch_cost > 0)
+        bandit_reward(&self->bandits[self->goal][DECIDE_PARENT], self->decided[DECIDE_PARENT],
+                      self->goal == GOAL_CLIMB ? 0 : self->batch_reward, self->batch_cost);
+    self->goal = next_goal(self, has_valid_case);
+    self->batch_reward = self->batch_cost = 0;
+    if (UNLIKELY(self->warm_up_batches)) {
+        self->warm_up_batches--;
+        self->goal = GOAL_EXPLORE;
+        self->climb_credit = 0;
+        return self->decided[DECIDE_PARENT] = PARENT_NONE_UNSPANNED;
     }
-    return effort->decided[DECIDE_STOCK] =
-               bandit_pick(&effort->bandits[effort->goal][DECIDE_STOCK], rng);
+    return self->decided[DECIDE_PARENT] =
+               bandit_pick(&self->bandits[self->goal][DECIDE_PARENT], self->rng);
 }
 
-/* The gains of the two pools are not of one scale, so they keep their shares. */
-void effort_end_turn(struct effort *effort)
+struct bias scheduler_decide_bias(struct scheduler *self)
 {
-    if (effort->turn_cost > 0)
-        bandit_reward(&effort->bandits[effort->goal][DECIDE_STOCK], effort->decided[DECIDE_STOCK],
-                      effort->goal == GOAL_CLIMB ? 0 : effort->turn_reward, effort->turn_cost);
+    struct bias bias = biases[scheduler_decide(self, DECIDE_BIAS)];
+    bias.swarm *= rng_next(self->rng);
+    bias.reuses &= !WITHOUT(echoes);
+    return WITHOUT(leanings) ? biases[0] : bias;
 }
 
-struct leaning effort_decide_leaning(struct effort *effort, struct rng *rng)
+void scheduler_reward(struct scheduler *self, float reward, float cost, bool has_new_trace)
 {
-    struct leaning leaning = leanings[effort_decide(effort, DECIDE_LEANING, rng)];
-    leaning.swarm *= rng_next(rng);
-    leaning.echoes &= !WITHOUT(echoes);
-    return WITHOUT(leanings) ? leanings[0] : leaning;
-}
-
-void effort_reward(struct effort *effort, float reward, float cost, bool is_new)
-{
-    for (; effort->open; effort->open &= effort->open - 1) {
-        int decision = __builtin_ctz(effort->open);
-        bandit_reward(&effort->bandits[effort->goal][decision], effort->decided[decision], reward,
-                      cost);
+    for (; self->unrewarded; self->unrewarded &= self->unrewarded - 1) {
+        int decision = __builtin_ctz(self->unrewarded);
+        bandit_reward(&self->bandits[self->goal][decision], self->decided[decision], reward, cost);
     }
-    effort->turn_reward += reward;
-    effort->turn_cost += cost;
-    if (effort->goal == GOAL_CLIMB)
-        effort->freshness += (MAX((float)is_new, 1e-6F) - effort->freshness) / FRESHNESS_RUNS;
-    float share = effort->climbing_share * MIN(MAX(effort->freshness / AMPLE_FRESHNESS, 0.1F), 1);
-    effort->owed += cost * (share - (float)(effort->goal != GOAL_EXPLORE));
+    self->batch_reward += reward;
+    self->batch_cost += cost;
+    if (self->goal == GOAL_CLIMB)
+        self->new_trace_rate +=
+            (MAX((float)has_new_trace, 1e-6F) - self->new_trace_rate) / NEW_TRACE_RATE_RUNS;
+    float share = self->climb_share * MIN(MAX(self->new_trace_rate / GOOD_NEW_TRACE_RATE, 0.1F), 1);
+    self->climb_credit += cost * (share - (float)(self->goal != GOAL_EXPLORE));
 }

@@ -1,72 +1,82 @@
-/* How `hill` shares its effort: among three goals, and for each among the ways to make a case.
- * Effort is cost, not runs, and each way gets it by what it has yielded toward that goal. */
+/* Decides what `hill` tries next, on two levels.
+ *
+ * First, each batch of cases gets a goal. Rewards for different goals cannot be compared, so the
+ * goals divide the cost by rule. Climbing has up to two thirds of it, and less when the branches
+ * are already evenly exercised or when its cases seldom have a new trace. Exploring has the rest. A
+ * running credit holds them to those shares, whatever their cases cost.
+ *
+ * Second, each decision about a case, such as the kind of mutation, is made by a bandit. Each goal
+ * has its own bandits, since what finds new branches is not what evens out the known ones. All the
+ * decisions that went into a case are credited with its reward and charged with its cost. */
 #ifndef BEDIV_STRATEGY_HILL_SCHEDULER_H
 #define BEDIV_STRATEGY_HILL_SCHEDULER_H
 
 #include "strategy/hill/bandit.h"
 #include "strategy/hill/havoc.h"
-#include "strategy/hill/values.h"
+#include "strategy/hill/value_mutator.h"
 
 enum goal {
-    GOAL_EXPLORE, /* for new coverage, and for failures */
-    GOAL_CLIMB,   /* for diversity */
-    GOAL_SEEK,    /* for the first valid case; it stands in for climbing until then */
+    GOAL_EXPLORE,    /* for new coverage, and for failures */
+    GOAL_CLIMB,      /* for diversity */
+    GOAL_FIND_VALID, /* it replaces most climbing until some case is valid; it has no reward */
     GOAL_COUNT
 };
 
 /* Where a parent comes from. */
-enum stock {
-    STOCK_ANY, /* these two are pools for a climber, and else champions */
-    STOCK_VALID,
-    STOCK_NEWEST,
-    STOCK_HINTS,
-    STOCK_FRESH, /* none, and the case leans */
-    STOCK_BLIND, /* none, and the case is made as `random` makes it, at that speed */
-    STOCK_COUNT
+enum parent_source {
+    PARENT_ANY, /* these two use a pool when climbing, and otherwise a rare champion */
+    PARENT_VALID,
+    PARENT_NEWEST,         /* a case that recently had new coverage */
+    PARENT_INPUT_TO_STATE, /* an archived case, whose comparisons are logged and then solved */
+    PARENT_NONE,           /* the cases are fresh, and may have a bias */
+    PARENT_NONE_UNSPANNED, /* the cases are made as `random` makes them, and as fast */
+    PARENT_SOURCE_COUNT
 };
 
 enum decision {
-    DECIDE_STOCK, /* once for a turn of a few cases */
+    DECIDE_PARENT, /* once for each batch */
     DECIDE_MUTATION,
-    DECIDE_DOSE, /* 2 to this power of edits */
-    DECIDE_LOCALITY,
-    DECIDE_LEANING,
+    DECIDE_STACK_SIZE, /* a case has 2 to this power edits */
+    DECIDE_LOCALITY,   /* whether the edits stay near the parent's focus */
+    DECIDE_BIAS,
     DECIDE_HAVOC, /* these two are for raw bytes */
     DECIDE_GRAIN,
     DECISION_COUNT
 };
 
-struct effort {
+struct scheduler {
+    struct rng *rng;
     struct bandit bandits[GOAL_COUNT][DECISION_COUNT];
-    float climbing_share;
-    float freshness; /* the share of climbing's late cases that had a new trace */
-    double owed;     /* to climbing */
+    float climb_share;
+    float new_trace_rate; /* among the recent cases of climbing */
+    double climb_credit;  /* the cost that climbing is owed */
 
-    unsigned first_turns; /* that are left */
+    unsigned warm_up_batches; /* how many are left */
 
     enum goal goal;
     unsigned decided[DECISION_COUNT];
-    unsigned open; /* a bit for each decision that the current case has taken */
-    float turn_reward, turn_cost;
+    unsigned unrewarded; /* a bit for each decision that has been made for the current case */
+    float batch_reward, batch_cost;
 };
 
-void effort_init(struct effort *effort, const struct custom_mutator *custom);
+void scheduler_init(struct scheduler *self, const struct custom_mutator *custom, struct rng *rng);
 
-/* `unevenness` is ln B(0) - ln B(1). Where there is little of it, there is little to climb. */
-void effort_adjust(struct effort *effort, double unevenness);
+/* Sets climbing's share. `unevenness` is ln B(0) - ln B(1): where it is small, B(1) is near its
+ * ceiling and there is little to climb. */
+void scheduler_adjust(struct scheduler *self, double unevenness);
 
-enum stock effort_start_turn(struct effort *effort, bool has_valid_case, struct rng *rng);
-void effort_end_turn(struct effort *effort);
+/* Credits the batch that has ended, and picks the next one's goal and kind of parent. */
+enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_case);
 
-static inline unsigned effort_decide(struct effort *effort, enum decision decision, struct rng *rng)
+static inline unsigned scheduler_decide(struct scheduler *self, enum decision decision)
 {
-    effort->open |= 1U << decision;
-    return effort->decided[decision] = bandit_pick(&effort->bandits[effort->goal][decision], rng);
+    self->unrewarded |= 1U << decision;
+    return self->decided[decision] = bandit_pick(&self->bandits[self->goal][decision], self->rng);
 }
 
-struct leaning effort_decide_leaning(struct effort *effort, struct rng *rng);
+struct bias scheduler_decide_bias(struct scheduler *self);
 
-/* Ends a case. */
-void effort_reward(struct effort *effort, float reward, float cost, bool is_new);
+/* Ends a case, and credits the decisions that made it. */
+void scheduler_reward(struct scheduler *self, float reward, float cost, bool has_new_trace);
 
 #endif

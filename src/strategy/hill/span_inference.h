@@ -1,6 +1,11 @@
-/* Spans for the parts of a generator that are in no BD_SPAN, from where in its code and how deep in
- * its stack it draws. A draw from a deeper frame starts a span, and so does one that a plain loop
- * makes again. */
+/* Infers spans for the parts of a generator that are outside any BD_SPAN, so that edit_replay can
+ * keep a child aligned with its parent there too.
+ *
+ * A generator's call tree usually mirrors the tree of its output, and each draw reveals its call
+ * site and its stack address. The stack grows downwards. So a draw from a lower address than the
+ * open span's belongs to a new call, and opens a span; one from a higher address shows that the
+ * call has returned, and closes it. A second draw from the same site in one span is the next round
+ * of a plain loop, and also starts a span. A wrong guess only makes mutations less precise. */
 #ifndef BEDIV_STRATEGY_HILL_SPAN_INFERENCE_H
 #define BEDIV_STRATEGY_HILL_SPAN_INFERENCE_H
 
@@ -8,40 +13,41 @@
 
 enum { INFERENCE_DEPTH = 1024 };
 
-struct inference {
+struct span_inference {
     size_t depth;
-    uint32_t marked; /* a BD_SPAN that was open at the last draw, or 0 */
+    uint32_t declared; /* a BD_SPAN that was open at the last draw, or 0 */
     struct {
         uintptr_t stack;
         uint32_t choice;
     } loop; /* the last "go on" */
-    struct guess {
+    struct inferred_span {
         uint32_t span;
         uintptr_t stack;
         uint64_t origin; /* 0 for an element of BD_REPEAT, which closes by itself */
-        uint64_t sites;  /* a bit for each place that has drawn in it, by a hash */
+        uint64_t sites;  /* by hash: a bit for each call site that has drawn in it */
     } open[INFERENCE_DEPTH];
 };
 
-static inline void inference_reset(struct inference *inference)
+static inline void span_inference_reset(struct span_inference *self)
 {
-    inference->depth = inference->marked = 0;
-    inference->loop.stack = 0;
+    self->depth = self->declared = 0;
+    self->loop.stack = 0;
 }
 
-static inline bool inference_is_open(const bd_case *c, uint32_t span)
+static inline bool span_inference_is_open(const bd_case *c, uint32_t span)
 {
     return c->record.spans[span].end == c->record.spans[span].first;
 }
 
-void inference_guess(struct inference *inference, bd_case *c, const struct domain *domain);
+/* The slow path of span_inference_step. */
+void span_inference_update(struct span_inference *self, bd_case *c, const struct domain *domain);
 
 /* Opens and closes spans for the draw that the case is making. */
-static inline void inference_step(struct inference *inference, bd_case *c,
-                                  const struct domain *domain)
+static inline void span_inference_step(struct span_inference *self, bd_case *c,
+                                       const struct domain *domain)
 {
-    if (!inference->marked || !inference_is_open(c, inference->marked))
-        inference_guess(inference, c, domain);
+    if (!self->declared || !span_inference_is_open(c, self->declared))
+        span_inference_update(self, c, domain);
     c->site.stack = 0;
 }
 

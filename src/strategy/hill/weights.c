@@ -2,137 +2,76 @@
 
 #include <math.h>
 
-#define BELOW_ONE 0.4F /* the order that is climbed is 1 less this */
-/* A rise in the number of valid traces counts this much beside one in diversity, both as ratios.
+#define EXPONENT 0.4F /* 1 minus the order of the Hill number that is climbed */
+/* A relative rise in the number of valid traces is worth this much of an equal one in diversity.
  * Without it the climb drifts to a few large inputs. */
-#define WORTH_OF_NUMBER 0.23
-#define WEAR_OF_DOUBLING 0.7F /* of a champion's tries, beside the logarithm of c(b) */
+#define VALID_TRACE_WEIGHT 0.23
 
-enum {
-    RARE_RIVALS = 12,
-    UNITS_PER_NAT = 256,
-    THRIFT_MARGIN = 64,   /* a new champion costs about a fifth less */
-    COMMON_TRACES = 1000, /* a branch with this many needs no cheaper champion */
-};
-
-void landscape_init(struct landscape *landscape, struct shared *shared,
-                    const struct trace_counts *counts, const struct abundance *peer_abundance)
+void weights_init(struct weights *self, struct shared *shared, const struct trace_counts *counts,
+                  const struct abundance *peer_abundance)
 {
-    *landscape = (struct landscape){counts, peer_abundance,
-                                    shared_alloc(shared, BRANCH_LIMIT * sizeof *landscape->ground)};
-    landscape->titles = shared_alloc(shared, BRANCH_LIMIT * sizeof *landscape->titles);
-    for (size_t i = 0; i < SIDE_COUNT; i++)
-        landscape->sides[i].branches = shared_alloc(shared, BRANCH_LIMIT * sizeof(uint32_t));
+    *self = (struct weights){counts, peer_abundance,
+                             shared_alloc(shared, BRANCH_LIMIT * sizeof *self->commonness)};
 }
 
+/* Over the branches: the sum of c(b), two sums that are weighted by it, and its maximum. */
 struct sums {
-    double mass, logs, crowding, most;
+    double total, logs, commonness, highest;
 };
 
-static void refresh_branch(struct landscape *landscape, uint32_t branch, size_t side, float count,
-                           struct sums *sums)
+static uint16_t add_branch(struct sums *sums, float count, float log_count)
 {
-    struct ground *ground = &landscape->ground[branch];
-    float logarithm = logf(count + 1);
-    landscape->titles[branch][side].logarithm = logarithm;
-    ground->crowding[side] = (uint16_t)(UINT16_MAX * (1 - expf(-BELOW_ONE * logarithm)));
-    if (count >= COMMON_TRACES && ground->thrift[side])
-        ground->thrift[side] = UINT16_MAX - THRIFT_MARGIN;
-    *sums = (struct sums){sums->mass + count, sums->logs + count * logarithm,
-                          sums->crowding + (double)count * ground->crowding[side],
-                          MAX(sums->most, count)};
+    uint16_t commonness = (uint16_t)(UINT16_MAX * (1 - expf(-EXPONENT * log_count)));
+    *sums = (struct sums){sums->total + count, sums->logs + count * log_count,
+                          sums->commonness + (double)count * commonness, MAX(sums->highest, count)};
+    return commonness;
 }
 
-void landscape_refresh(struct landscape *landscape)
+static float mean_log_count(const struct sums *sums)
 {
-    struct side *sides = landscape->sides;
-    struct sums sums[SIDE_COUNT] = {{0}};
-    for (size_t i = 0; i < sides[SIDE_ALL].count; i++) {
-        uint32_t branch = sides[SIDE_ALL].branches[i];
-        struct abundance abundance = trace_counts_abundance(landscape->counts, branch);
-        if (landscape->peer_abundance) {
-            abundance.all += landscape->peer_abundance[branch].all;
-            abundance.valid += landscape->peer_abundance[branch].valid;
+    return (float)(sums->logs / MAX(sums->total, 1));
+}
+
+void weights_refresh(struct weights *self, struct champions champions[SCOPE_COUNT])
+{
+    const struct champions *covered = &champions[SCOPE_ALL];
+    struct sums sums[SCOPE_COUNT] = {{0}};
+    for (size_t i = 0; i < covered->count; i++) {
+        uint32_t branch = covered->branches[i];
+        struct abundance abundance = trace_counts_abundance(self->counts, branch);
+        if (self->peer_abundance) {
+            abundance.all += self->peer_abundance[branch].all;
+            abundance.valid += self->peer_abundance[branch].valid;
         }
-        for (size_t side = 0; side < SIDE_COUNT; side++)
-            refresh_branch(landscape, branch, side,
-                           (float)(side == SIDE_ALL ? abundance.all : abundance.valid),
-                           &sums[side]);
+        for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
+            float count = (float)(scope == SCOPE_ALL ? abundance.all : abundance.valid);
+            float log_count = champions_set_count(&champions[scope], branch, count);
+            self->commonness[branch][scope] = add_branch(&sums[scope], count, log_count);
+        }
     }
-    for (size_t side = 0; side < SIDE_COUNT; side++) {
-        sides[side].typical = (float)(sums[side].logs / MAX(sums[side].mass, 1));
-        sides[side].level = sums[side].crowding / MAX(sums[side].mass, 1);
-        /* So a typical branch's gain falls by 1 as its count grows by e, as it does for B(1). */
-        sides[side].step = expf(BELOW_ONE * sides[side].typical) / (BELOW_ONE * UINT16_MAX);
+    for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
+        self->mean[scope] = sums[scope].commonness / MAX(sums[scope].total, 1);
+        /* A typical branch's weight then falls by 1 as its count grows by e, as for B(1). */
+        self->scale[scope] =
+            expf(EXPONENT * mean_log_count(&sums[scope])) / (EXPONENT * UINT16_MAX);
     }
-    /* The commonest branch is hit by about every trace, which gives their mean size. */
-    const struct sums *all = &sums[SIDE_ALL];
-    landscape->bounty = (float)(WORTH_OF_NUMBER * all->mass / MAX(all->most, 1));
-    landscape->unevenness = all->mass > 0 ? (float)log((double)sides[SIDE_ALL].count / all->mass) +
-                                                sides[SIDE_ALL].typical
-                                          : 0;
+    /* Nearly every trace hits the commonest branch, so total / highest is a trace's mean size. */
+    const struct sums *all = &sums[SCOPE_ALL];
+    self->valid_bonus = (float)(VALID_TRACE_WEIGHT * all->total / MAX(all->highest, 1));
+    self->unevenness =
+        all->total > 0 ? (float)log((double)covered->count / all->total) + mean_log_count(all) : 0;
 }
 
-static unsigned thrift_of(float cost)
+void weights_gains(const struct weights *self, const uint32_t *hits, size_t count, bool is_valid,
+                   float gains[SCOPE_COUNT])
 {
-    return UINT16_MAX / 2 - (unsigned)(logf(cost) * UNITS_PER_NAT);
-}
-
-struct appraisal landscape_appraise(const struct landscape *landscape, const uint32_t *hits,
-                                    size_t count, float cost, bool is_valid)
-{
-    uint64_t crowding[SIDE_COUNT] = {0};
-    unsigned dearest = UINT16_MAX;
-    /* No valid champion is cheaper than the champion of all. */
-    size_t side = is_valid ? SIDE_VALID : SIDE_ALL;
+    uint64_t sums[SCOPE_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct ground *ground = &landscape->ground[hit_branch(hits[i])];
-        crowding[SIDE_ALL] += ground->crowding[SIDE_ALL];
-        crowding[SIDE_VALID] += ground->crowding[SIDE_VALID];
-        dearest = MIN(dearest, ground->thrift[side]);
+        sums[SCOPE_ALL] += self->commonness[hit_branch(hits[i])][SCOPE_ALL];
+        sums[SCOPE_VALID] += self->commonness[hit_branch(hits[i])][SCOPE_VALID];
     }
-    struct appraisal appraisal = {.is_champion = dearest + THRIFT_MARGIN < thrift_of(cost)};
-    for (side = 0; side < SIDE_COUNT; side++)
-        appraisal.gains[side] =
-            (float)((double)count * landscape->sides[side].level - (double)crowding[side]) *
-                landscape->sides[side].step +
-            (is_valid ? landscape->bounty : 0);
-    return appraisal;
-}
-
-void landscape_crown(struct landscape *landscape, const uint32_t *hits, size_t count, float cost,
-                     bool is_valid, uint32_t champion)
-{
-    unsigned thrift = thrift_of(cost);
-    for (size_t side = 0; side <= is_valid; side++) {
-        struct side *own = &landscape->sides[side];
-        for (size_t i = 0; i < count; i++) {
-            uint32_t branch = hit_branch(hits[i]);
-            uint16_t *held = &landscape->ground[branch].thrift[side];
-            if (*held >= thrift)
-                continue;
-            landscape->titles[branch][side].champion = champion;
-            if (!__atomic_exchange_n(held, (uint16_t)thrift, __ATOMIC_RELEASE))
-                own->branches[own->count++ % BRANCH_LIMIT] = branch;
-        }
+    for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
+        float sum = (float)((double)count * self->mean[scope] - (double)sums[scope]);
+        gains[scope] = sum * self->scale[scope] + (is_valid ? self->valid_bonus : 0);
     }
-}
-
-uint32_t landscape_pick_rare(struct landscape *landscape, size_t side, struct rng *rng)
-{
-    const struct side *own = &landscape->sides[side];
-    struct title *best = NULL;
-    float lowest = 0;
-    for (size_t i = 0; !best || i < MIN(RARE_RIVALS, own->count); i++) {
-        uint32_t branch = own->branches[rng_below(rng, (uint32_t)own->count)];
-        struct title *title = &landscape->titles[branch][side];
-        float wear =
-            title->logarithm + WEAR_OF_DOUBLING * (float)(32 - __builtin_clz(title->tries | 1));
-        if (!best || wear < lowest) {
-            lowest = wear;
-            best = title;
-        }
-    }
-    best->tries++;
-    return best->champion;
 }

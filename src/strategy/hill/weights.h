@@ -1,62 +1,42 @@
-/* What a trace is worth to diversity, and which kept case is the cheapest way to each branch.
+/* A weight for each branch, which says how much a trace would add to the campaign's diversity.
  *
- * One more unique trace changes ln B(1) by the sum over its branches of -ln p(b) - ln B(1), divided
- * by the sum of all c(b). That first sum is its gain. It is taken for the order 0.6,
- * which favours rare branches more. There is one gain for the figure of all runs, and one for that
- * of valid runs.
+ * Let c(b) be the number of unique traces that hit branch b, and p(b) its share of the sum of all
+ * c(b). The entropy of p is ln B(1). A new trace adds 1 to c(b) for each of its branches, and to
+ * first order that changes the entropy in proportion to the sum over them of -ln p(b) - ln B(1). So
+ * each branch has a weight, positive if the branch is rarer than is typical and negative if it is
+ * commoner. The sum of a trace's weights is its gain, and to prefer parents with a high gain is to
+ * climb the gradient of the Hill number. The weights here are those of the order 0.6 rather than 1,
+ * which favours rare branches more: they follow c(b)^-0.4 in place of -ln c(b).
  *
- * All workers share one landscape, with no locks. A race can leave a branch with a dearer champion
- * or an older count, and no more. */
+ * The weights change slowly, so they are refreshed only now and then, and a gain is a sum of small
+ * integers from a table. All workers share them with no locks; a race can only leave one stale. */
 #ifndef BEDIV_STRATEGY_HILL_WEIGHTS_H
 #define BEDIV_STRATEGY_HILL_WEIGHTS_H
 
-#include "base/rng.h"
 #include "diversity/trace_counts.h"
+#include "strategy/hill/champions.h"
 
-enum { SIDE_ALL, SIDE_VALID, SIDE_COUNT };
-
-struct landscape {
+/* In each scope, a branch's weight is (mean - commonness) * scale. */
+struct weights {
     const struct trace_counts *counts;
-    const struct abundance *peer_abundance;
-    struct ground {
-        uint16_t crowding[SIDE_COUNT]; /* it rises with c(b), from 0 toward a ceiling */
-        uint16_t thrift[SIDE_COUNT];   /* of its champion: higher is cheaper, and 0 is none */
-    } * ground;
-    struct title {
-        uint32_t champion, tries;
-        float logarithm; /* ln(c(b) + 1) */
-    } (*titles)[SIDE_COUNT];
-    struct side {
-        uint32_t *branches; /* those with a champion */
-        _Atomic size_t count;
-        float typical; /* the mean of ln(c(b) + 1) under p */
-        float step;    /* what one unit of crowding takes from a gain */
-        double level;  /* the same of the crowding: a branch at this level gains nothing */
-    } sides[SIDE_COUNT];
-    float bounty;     /* what a valid trace gains by being one more */
-    float unevenness; /* ln B(0) - ln B(1), over all runs */
+    const struct abundance *peer_abundance; /* what other shards add to each c(b), or NULL */
+    uint16_t (*commonness)[SCOPE_COUNT];    /* 1 - (c(b) + 1)^-0.4, as a part of UINT16_MAX */
+    double mean[SCOPE_COUNT];               /* of the commonness, under p */
+    float scale[SCOPE_COUNT];
+    float valid_bonus; /* added to the gain of a valid trace */
+    float unevenness;  /* ln B(0) - ln B(1), over all runs */
 };
 
-/* The landscape itself must be in shared memory. `elsewhere` adds to each branch's counts, or is
- * NULL. */
-void landscape_init(struct landscape *landscape, struct shared *shared,
-                    const struct trace_counts *counts, const struct abundance *peer_abundance);
+/* The struct itself must be in shared memory. */
+void weights_init(struct weights *self, struct shared *shared, const struct trace_counts *counts,
+                  const struct abundance *peer_abundance);
 
-/* Takes in the census's present counts, in time linear in the covered branches. */
-void landscape_refresh(struct landscape *landscape);
+/* Reads the current c(b) of each branch that has a champion, and passes it on to the champions of
+ * each scope. The time is linear in the number of those branches. */
+void weights_refresh(struct weights *self, struct champions champions[SCOPE_COUNT]);
 
-struct appraisal {
-    float gains[SIDE_COUNT];
-    bool is_champion; /* it is the first to some branch, or far cheaper than the last */
-};
-
-struct appraisal landscape_appraise(const struct landscape *landscape, const uint32_t *hits,
-                                    size_t count, float cost, bool is_valid);
-
-void landscape_crown(struct landscape *landscape, const uint32_t *hits, size_t count, float cost,
-                     bool is_valid, uint32_t champion);
-
-/* The champion of a branch that is rare and has seldom been tried. The side must have a branch. */
-uint32_t landscape_pick_rare(struct landscape *landscape, size_t side, struct rng *rng);
+/* Works out a trace's gain in each scope. */
+void weights_gains(const struct weights *self, const uint32_t *hits, size_t count, bool is_valid,
+                   float gains[SCOPE_COUNT]);
 
 #endif

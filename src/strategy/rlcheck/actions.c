@@ -13,10 +13,10 @@ static bool is_integer(const struct domain *domain)
 
 struct actions actions_of(const struct domain *domain)
 {
-    uint64_t spread = domain->hi - domain->lo;
+    uint64_t range = domain->hi - domain->lo;
     if (choice_form(domain->kind) <= FORM_SIGNED &&
-        spread < (is_integer(domain) ? NARROW_INTEGERS : ACTIONS_LIMIT))
-        return (struct actions){domain, (uint32_t)spread + 1, true};
+        range < (is_integer(domain) ? NARROW_INTEGERS : ACTIONS_LIMIT))
+        return (struct actions){domain, (uint32_t)range + 1, true};
     return (struct actions){domain, BINS, false};
 }
 
@@ -50,15 +50,15 @@ uint32_t actions_classify(const struct actions *actions, uint64_t answer)
 {
     const struct domain *domain = actions->domain;
     uint64_t offset = answer - domain->lo;
-    uint64_t spread = domain->hi - domain->lo;
+    uint64_t range = domain->hi - domain->lo;
     if (actions->are_values)
         return (uint32_t)offset;
     if (choice_form(domain->kind) == FORM_TEXT)
         return (uint32_t)MIN(offset < 8 ? offset : 4 + bits_in(offset), BINS - 1);
     if (choice_form(domain->kind) == FORM_REAL)
         return bin_of_double(domain, double_from_bits(answer));
-    if (!is_integer(domain) || spread <= UNIFORM_INTEGER_SPREAD)
-        return bin_of_part((double)offset / ((double)spread + 1));
+    if (!is_integer(domain) || range <= UNIFORM_INTEGER_SPREAD)
+        return bin_of_part((double)offset / ((double)range + 1));
     uint64_t simplest = domain_simplest(domain) - domain->lo;
     return bin_of_magnitude(offset < simplest,
                             bits_in(offset < simplest ? simplest - offset : offset - simplest));

@@ -13,7 +13,7 @@ struct actions {
     bool are_values; /* action i is the domain's lowest value plus i */
 };
 
-/* A word must be drawn as its index. */
+/* For a dictionary word, pass the domain of its index instead. */
 struct actions actions_of(const struct domain *domain);
 
 /* The action of an answer, as a source gives it. */

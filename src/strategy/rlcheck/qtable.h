@@ -28,7 +28,7 @@ void qtable_init(struct qtable *table, struct shared *shared);
 uint32_t qtable_state(struct qtable *table, uint64_t key);
 uint32_t qtable_action(struct qtable *table, uint32_t state, uint32_t action);
 
-/* Steps through the numbers of a state's actions, from 0 to 0. */
+/* Steps through the numbers of a state's actions. Pass 0 at first; it returns 0 at the end. */
 static inline uint32_t qtable_next(const struct qtable *table, uint32_t state, uint32_t previous)
 {
     uint32_t at = previous ? table->actions[previous].older : table->states[state].newest_action;

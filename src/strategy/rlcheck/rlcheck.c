@@ -14,8 +14,8 @@
 #include <math.h>
 
 #define EPSILON 0.25
-#define REWARD_OF_NEW 20.0F
-#define REWARD_OF_INVALID (-1.0F)
+#define REWARD_FOR_NEW 20.0F
+#define REWARD_FOR_INVALID (-1.0F)
 
 enum {
     WINDOW = 5,
@@ -68,7 +68,7 @@ static uint64_t state_of(const struct rlcheck *self, uint64_t point)
 
 /* ---- The policy ---- */
 
-static uint64_t draw_blindly(struct rlcheck *self, const struct domain *domain)
+static uint64_t draw_randomly(struct rlcheck *self, const struct domain *domain)
 {
     stream_skip_read(&self->stream);
     return stream_decode(&self->stream, domain);
@@ -107,7 +107,7 @@ static uint64_t draw_greedily(struct rlcheck *self, uint32_t state, const struct
     int tries = !actions->are_values ? TRIES_FOR_A_BIN : count > 1 ? TRIES_FOR_A_VALUE : 0;
     uint64_t answer = 0;
     while (tries--) {
-        answer = draw_blindly(self, actions->domain);
+        answer = draw_randomly(self, actions->domain);
         if (!count || values[actions_classify(actions, answer)] == values[best[0]])
             return answer;
     }
@@ -125,7 +125,7 @@ static uint64_t choose(struct rlcheck *self, const struct domain *domain)
     uint64_t point = point_of(c, domain);
     uint32_t state = qtable_state(&self->table, state_of(self, point));
     bool explores = !qtable_next(&self->table, state, 0) || rng_unit(&self->rng) < EPSILON;
-    uint64_t answer = explores ? draw_blindly(self, domain) : draw_greedily(self, state, &actions);
+    uint64_t answer = explores ? draw_randomly(self, domain) : draw_greedily(self, state, &actions);
     uint32_t action = actions_classify(&actions, answer);
     /* A loop's "go on" is the first choice of the span that opens next. */
     bool opens_span = domain->kind == CHOICE_REPEAT && answer;
@@ -181,17 +181,18 @@ static enum lineage start(struct strategy *strategy)
     return LINEAGE_FRESH;
 }
 
-/* The corpus steers nothing. Once the set is full, any input that it lacks counts as new. */
-static bool observe(struct strategy *strategy, const struct observation *seen)
+/* The corpus does not steer this strategy. Once the set of inputs is full, any input that it lacks
+ * counts as new. */
+static bool observe(struct strategy *strategy, const struct observation *run)
 {
     struct rlcheck *self = (struct rlcheck *)strategy;
-    bool is_new = seen->valid && !hashset_get(self->inputs, seen->input_hash);
+    bool is_new = run->valid && !hashset_get(self->inputs, run->input_hash);
     if (is_new)
-        hashset_put(self->inputs, seen->input_hash, 0, 1);
-    float reward = is_new ? REWARD_OF_NEW : seen->valid ? 0 : REWARD_OF_INVALID;
+        hashset_put(self->inputs, run->input_hash, 0, 1);
+    float reward = is_new ? REWARD_FOR_NEW : run->valid ? 0 : REWARD_FOR_INVALID;
     for (size_t i = 0; i < self->visit_count; i++)
         qtable_reward(&self->table, self->visits[i], reward);
-    return observation_is_new_coverage(seen);
+    return observation_has_new_coverage(run);
 }
 
 const struct strategy_type strategy_rlcheck = {

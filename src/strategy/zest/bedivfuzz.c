@@ -22,11 +22,11 @@ struct bedivfuzz {
     struct stream streams[STREAMS];
     struct source *saved;
     const struct common *common;
-    struct turn turn;
+    struct batch batch;
     struct score {
         uint64_t attempts, rewards;
-    } scores[STREAMS];    /* in this turn */
-    struct score *staked; /* by the current case, if it is a child */
+    } scores[STREAMS];           /* in this batch */
+    struct score *current_score; /* of the stream that this case mutates, or NULL */
 };
 
 static uint64_t supply_saved(struct source *source, const struct domain *domain)
@@ -81,20 +81,20 @@ static enum lineage start(struct strategy *strategy)
 {
     struct bedivfuzz *self = (struct bedivfuzz *)strategy;
     strategy->source.supply = NULL;
-    if (!self->turn.children_left) {
-        queue_next_turn(self->common->queue, &self->turn,
-                        self->common->seen_coverage->covered_by_valid);
+    if (!self->batch.children_left) {
+        queue_next_batch(self->common->queue, &self->batch,
+                         self->common->seen_coverage->covered_by_valid);
         memset(self->scores, 0, sizeof self->scores);
     }
-    self->turn.children_left--;
-    queue_load(self->turn.parent, self->streams, STREAMS);
-    self->staked = NULL;
-    if (!self->turn.parent)
+    self->batch.children_left--;
+    queue_load(self->batch.parent, self->streams, STREAMS);
+    self->current_score = NULL;
+    if (!self->batch.parent)
         return LINEAGE_FRESH;
     size_t picked = pick_stream(self);
     queue_mutate(&self->streams[picked]);
-    self->staked = &self->scores[picked];
-    self->staked->attempts++;
+    self->current_score = &self->scores[picked];
+    self->current_score->attempts++;
     return picked == STRUCTURE ? LINEAGE_STRUCTURAL : LINEAGE_VALUE;
 }
 
@@ -103,33 +103,34 @@ static void adopt(struct strategy *strategy, struct source *saved)
     struct bedivfuzz *self = (struct bedivfuzz *)strategy;
     strategy->source.supply = supply_saved;
     self->saved = saved;
-    self->staked = NULL;
+    self->current_score = NULL;
     queue_load(NULL, self->streams, STREAMS);
 }
 
-/* A case with no structural choices has no shape to repeat. */
-static bool claim_shape(const struct common *common, const struct choices *choices)
+/* Records the case's shape, and returns whether it is new. A case with no structural choices has no
+ * shape, and always passes. */
+static bool add_shape(const struct common *common, const struct choices *choices)
 {
     uint64_t shape = choices_shape(choices);
     return !shape || hashset_put(&common->shapes, shape, 0, 1);
 }
 
 /* Algorithm 1, lines 14 to 18. */
-static bool observe(struct strategy *strategy, const struct observation *seen)
+static bool observe(struct strategy *strategy, const struct observation *run)
 {
     struct bedivfuzz *self = (struct bedivfuzz *)strategy;
     const struct common *common = self->common;
-    if (self->staked)
-        self->staked->rewards += seen->new_valid_trace;
-    if (!seen->novelty.valid_bucket)
+    if (self->current_score)
+        self->current_score->rewards += run->new_valid_trace;
+    if (!run->novelty.valid_bucket)
         return false;
-    if (common->wants_new_shapes && !claim_shape(common, &seen->choices)) {
-        if (self->staked && seen->novelty.valid_branch)
-            self->turn.parent->favoured = true;
+    if (common->wants_new_shapes && !add_shape(common, &run->choices)) {
+        if (self->current_score && run->novelty.valid_branch)
+            self->batch.parent->favoured = true;
         return false;
     }
-    return queue_add(common->queue, self->streams, STREAMS, seen->branches,
-                     seen->novelty.valid_branch);
+    return queue_add(common->queue, self->streams, STREAMS, run->branches,
+                     run->novelty.valid_branch);
 }
 
 const struct strategy_type strategy_bediv_simple = {

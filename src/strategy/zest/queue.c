@@ -5,9 +5,9 @@
 enum {
     MAX_BYTES = 1 << 30,
     CHILDREN = 50,        /* of a parent that hits every covered branch */
-    FAVOURED_FACTOR = 20, /* times as many */
+    FAVOURED_FACTOR = 20, /* a favoured parent has this many times as many */
     ROUNDS_BITS = 3,      /* a mutation has 2^3 rounds on average */
-    STRETCH_BITS = 2,     /* a round overwrites 2^2 bytes on average */
+    RANGE_BITS = 2,       /* a round overwrites 2^2 bytes on average */
     ONE_ZEROED_CHILD_IN = 10,
 };
 
@@ -38,18 +38,18 @@ bool queue_add(const struct append_log *queue, const struct stream *streams, siz
     return true;
 }
 
-void queue_next_turn(const struct append_log *queue, struct turn *turn, size_t covered)
+void queue_next_batch(const struct append_log *queue, struct batch *batch, size_t covered)
 {
     size_t size = 0;
-    size_t index = turn->next < append_log_count(queue) ? turn->next : 0;
+    size_t index = batch->next < append_log_count(queue) ? batch->next : 0;
     struct parent *parent = append_log_get(queue, index, &size);
     if (!parent) {
-        *turn = (struct turn){.children_left = 1};
+        *batch = (struct batch){.children_left = 1};
         return;
     }
     __builtin_prefetch((const char *)parent + size + 256); /* the parents to come */
     size_t children = MAX(1, CHILDREN * (size_t)parent->branches / MAX(covered, 1));
-    *turn = (struct turn){parent, index + 1, children * (parent->favoured ? FAVOURED_FACTOR : 1)};
+    *batch = (struct batch){parent, index + 1, children * (parent->favoured ? FAVOURED_FACTOR : 1)};
 }
 
 void queue_load(const struct parent *parent, struct stream *streams, size_t count)
@@ -69,7 +69,8 @@ static inline void blend(uint8_t *bytes, uint64_t fresh, uint64_t mask)
     memcpy(bytes, &word, sizeof word);
 }
 
-/* A word at a time, which may pass the stream's end; the bytes there are never read as its own. */
+/* Writes a word at a time, which may pass the stream's end. The mask leaves those bytes as they
+ * are. */
 static inline void overwrite(uint8_t *bytes, size_t size, struct rng *rng, uint64_t keep_bits)
 {
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
@@ -79,24 +80,24 @@ static inline void overwrite(uint8_t *bytes, size_t size, struct rng *rng, uint6
     }
 }
 
-struct stretch {
+struct range {
     size_t offset, size;
 };
 
-/* One random word nearly always serves for both. */
-static inline struct stretch take_stretch(struct rng *rng, size_t stream_size)
+/* A uniform offset and a geometric size. One random word nearly always gives both. */
+static inline struct range pick_range(struct rng *rng, size_t stream_size)
 {
-    _Static_assert(STRETCH_BITS == 2, "a trial is a pair of bits");
+    _Static_assert(RANGE_BITS == 2, "a trial is a pair of bits");
     uint64_t word = rng_next(rng);
     uint32_t successes = (uint32_t)(word & word >> 1) & 0x55555555;
-    size_t size = LIKELY(successes) ? 1 + (size_t)__builtin_ctz(successes) / STRETCH_BITS
-                                    : 16 + rng_geometric(rng, STRETCH_BITS);
+    size_t size = LIKELY(successes) ? 1 + (size_t)__builtin_ctz(successes) / RANGE_BITS
+                                    : 16 + rng_geometric(rng, RANGE_BITS);
     size_t offset = (word >> 32) * stream_size >> 32;
-    return (struct stretch){offset, MIN(size, stream_size - offset)};
+    return (struct range){offset, MIN(size, stream_size - offset)};
 }
 
-/* In a short stream the stretches overlap, and each write would wait for the one before. To write
- * their union once comes to the same. `chosen` has a bit for each byte. */
+/* In a short stream the ranges overlap, and each write would stall on the one before. Writing their
+ * union once gives the same distribution. `chosen` has a bit for each byte. */
 static inline void overwrite_chosen(uint8_t *bytes, uint64_t chosen, size_t size, struct rng *rng,
                                     uint64_t keep_bits)
 {
@@ -117,11 +118,11 @@ void queue_mutate(struct stream *stream)
     bool is_short = stream->size < 64;
     uint64_t chosen = 0;
     for (unsigned rounds = rng_geometric(&rng, ROUNDS_BITS); rounds; rounds--) {
-        struct stretch stretch = take_stretch(&rng, stream->size);
+        struct range range = pick_range(&rng, stream->size);
         if (is_short)
-            chosen |= ((UINT64_C(1) << stretch.size) - 1) << stretch.offset;
+            chosen |= ((UINT64_C(1) << range.size) - 1) << range.offset;
         else
-            overwrite(stream->bytes + stretch.offset, stretch.size, &rng, keep_bits);
+            overwrite(stream->bytes + range.offset, range.size, &rng, keep_bits);
     }
     if (is_short)
         overwrite_chosen(stream->bytes, chosen, stream->size, &rng, keep_bits);

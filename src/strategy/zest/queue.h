@@ -1,4 +1,5 @@
-/* Zest's queue of parents, its schedule and its mutation. BeDivFuzz uses all three. */
+/* Zest's queue of parents, its schedule and its mutation, all of which BeDivFuzz uses too. A worker
+ * goes round the queue, and makes a batch of children from each parent. */
 #ifndef BEDIV_STRATEGY_ZEST_QUEUE_H
 #define BEDIV_STRATEGY_ZEST_QUEUE_H
 
@@ -15,7 +16,7 @@ struct parent {
 };
 
 /* One worker's place in the queue. The zero value is before the first parent. */
-struct turn {
+struct batch {
     struct parent *parent;
     size_t next;
     size_t children_left;
@@ -27,14 +28,14 @@ struct append_log *queue_create(struct shared *shared);
 bool queue_add(const struct append_log *queue, const struct stream *streams, size_t count,
                size_t branches, bool favoured);
 
-/* Moves to the next parent, and gives it children by its share of the `covered` branches. The turn
- * has no parent while the queue is empty. */
-void queue_next_turn(const struct append_log *queue, struct turn *turn, size_t covered);
+/* Moves to the next parent, whose number of children follows its share of the `covered` branches.
+ * While the queue is empty, a batch is one case with no parent. */
+void queue_next_batch(const struct append_log *queue, struct batch *batch, size_t covered);
 
 /* Loads the streams from a parent, or empties them if there is none. */
 void queue_load(const struct parent *parent, struct stream *streams, size_t count);
 
-/* Overwrites a few stretches of a stream with random bytes, or with zeros. */
+/* Overwrites a few short ranges of a stream with random bytes, or with zeros. */
 void queue_mutate(struct stream *stream);
 
 #endif

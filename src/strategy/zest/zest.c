@@ -1,4 +1,6 @@
-/* zest: mutates one stream of bytes behind all the choices (Padhye et al., ISSTA 2019). */
+/* zest: coverage-guided mutation of one stream of bytes, from which all the choices are decoded
+ * (Padhye et al., ISSTA 2019). Any bytes decode to a well-formed input, so random mutation of the
+ * stream is structural mutation of the input. */
 #include "strategy/strategy.h"
 #include "strategy/zest/queue.h"
 
@@ -9,7 +11,7 @@ struct zest {
     struct source *saved;
     const struct append_log *queue;
     const struct seen_coverage *seen_coverage;
-    struct turn turn;
+    struct batch batch;
 };
 
 static uint64_t supply_saved(struct source *source, const struct domain *domain)
@@ -36,12 +38,12 @@ static enum lineage start(struct strategy *strategy)
 {
     struct zest *self = (struct zest *)strategy;
     strategy->source.supply = NULL;
-    if (!self->turn.children_left)
-        queue_next_turn(self->queue, &self->turn, self->seen_coverage->covered);
-    self->turn.children_left--;
-    queue_load(self->turn.parent, &self->stream, 1);
+    if (!self->batch.children_left)
+        queue_next_batch(self->queue, &self->batch, self->seen_coverage->covered);
+    self->batch.children_left--;
+    queue_load(self->batch.parent, &self->stream, 1);
     queue_mutate(&self->stream);
-    return self->turn.parent ? LINEAGE_MIXED : LINEAGE_FRESH;
+    return self->batch.parent ? LINEAGE_MIXED : LINEAGE_FRESH;
 }
 
 static void adopt(struct strategy *strategy, struct source *saved)
@@ -52,12 +54,12 @@ static void adopt(struct strategy *strategy, struct source *saved)
     queue_load(NULL, &self->stream, 1);
 }
 
-static bool observe(struct strategy *strategy, const struct observation *seen)
+static bool observe(struct strategy *strategy, const struct observation *run)
 {
     struct zest *self = (struct zest *)strategy;
-    const struct novelty *novelty = &seen->novelty;
-    return observation_is_new_coverage(seen) &&
-           queue_add(self->queue, &self->stream, 1, seen->branches,
+    const struct novelty *novelty = &run->novelty;
+    return observation_has_new_coverage(run) &&
+           queue_add(self->queue, &self->stream, 1, run->branches,
                      novelty->branch || novelty->valid_branch);
 }
 

@@ -1,12 +1,12 @@
-#include "strategy/hill/values.h"
+#include "strategy/hill/value_mutator.h"
 
 #include <math.h>
 
-enum { TRIES = 4, ECHO_TRIES = 12, WIDEST_SWARMED = 255, LONGEST_STEP = 16 };
+enum { TRIES = 4, REUSE_TRIES = 12, MAX_SWARM_RANGE = 255, MAX_STEP = 16 };
 
-static inline uint64_t draw_plainly(struct dice *dice, const struct domain *domain)
+static inline uint64_t decode(struct value_mutator *self, const struct domain *domain)
 {
-    struct stream *stream = &dice->stream;
+    struct stream *stream = &self->stream;
     if (stream->position + PLAIN_BYTES <= stream->size &&
         stream_is_plain(domain->kind, domain->hi - domain->lo))
         return stream_decode_plain(stream, domain->kind, domain->lo, domain->hi, domain->odds);
@@ -14,72 +14,72 @@ static inline uint64_t draw_plainly(struct dice *dice, const struct domain *doma
     return stream_decode(stream, domain);
 }
 
-uint64_t dice_roll_fairly(struct dice *dice, const struct domain *domain)
+uint64_t value_mutator_draw_unbiased(struct value_mutator *self, const struct domain *domain)
 {
-    return draw_plainly(dice, domain);
+    return decode(self, domain);
 }
 
 static bool has_few_answers(const struct domain *domain)
 {
-    return choice_form(domain->kind) <= FORM_SIGNED && domain->hi - domain->lo <= WIDEST_SWARMED;
+    return choice_form(domain->kind) <= FORM_SIGNED && domain->hi - domain->lo <= MAX_SWARM_RANGE;
 }
 
-bool dice_echo(struct dice *dice, const struct domain *domain, uint16_t point,
-               const struct choices *choices, const uint16_t *points, uint64_t *answer)
+bool value_mutator_reuse(struct value_mutator *self, const struct domain *domain, uint16_t point,
+                         const struct choices *choices, const uint16_t *points, uint64_t *answer)
 {
-    for (int tries = 0; choices->count && tries < 2 * ECHO_TRIES; tries++) {
-        size_t index = rng_below(dice->stream.rng, (uint32_t)choices->count);
-        if ((tries >= ECHO_TRIES || points[index] == point) &&
-            dice_copy(domain, choices, index, answer))
+    for (int tries = 0; choices->count && tries < 2 * REUSE_TRIES; tries++) {
+        size_t index = rng_below(self->stream.rng, (uint32_t)choices->count);
+        if ((tries >= REUSE_TRIES || points[index] == point) &&
+            value_mutator_copy(domain, choices, index, answer))
             return true;
     }
     return false;
 }
 
-static uint64_t roll_loop(struct dice *dice, const struct domain *domain)
+static uint64_t draw_loop(struct value_mutator *self, const struct domain *domain)
 {
-    uint64_t answer = draw_plainly(dice, domain);
-    for (int tries = dice->leaning.length; tries > 0 && !answer; tries--)
-        answer = draw_plainly(dice, domain);
-    for (int tries = dice->leaning.length; tries < 0 && answer; tries++)
-        answer = draw_plainly(dice, domain);
+    uint64_t answer = decode(self, domain);
+    for (int tries = self->bias.length; tries > 0 && !answer; tries--)
+        answer = decode(self, domain);
+    for (int tries = self->bias.length; tries < 0 && answer; tries++)
+        answer = decode(self, domain);
     return answer;
 }
 
-uint64_t dice_roll(struct dice *dice, const struct domain *domain, uint16_t point,
-                   const struct choices *so_far, const uint16_t *points)
+uint64_t value_mutator_draw(struct value_mutator *self, const struct domain *domain, uint16_t point,
+                            const struct choices *so_far, const uint16_t *points)
 {
-    const struct leaning *leaning = &dice->leaning;
+    const struct bias *bias = &self->bias;
     uint64_t answer = 0;
     if (domain->kind == CHOICE_REPEAT)
-        return roll_loop(dice, domain);
-    if (leaning->echoes && !choice_is_structural(domain->kind) && !rng_below(dice->stream.rng, 3) &&
-        dice_echo(dice, domain, point, so_far, points, &answer))
+        return draw_loop(self, domain);
+    if (bias->reuses && !choice_is_structural(domain->kind) && !rng_below(self->stream.rng, 3) &&
+        value_mutator_reuse(self, domain, point, so_far, points, &answer))
         return answer;
-    answer = draw_plainly(dice, domain);
-    for (int tries = 0; leaning->swarm && tries < TRIES && has_few_answers(domain) &&
-                        rng_mix(leaning->swarm + (answer << 16) + point) & 1;
+    answer = decode(self, domain);
+    for (int tries = 0; bias->swarm && tries < TRIES && has_few_answers(domain) &&
+                        rng_mix(bias->swarm + (answer << 16) + point) & 1;
          tries++)
-        answer = draw_plainly(dice, domain);
+        answer = decode(self, domain);
     return answer;
 }
 
-uint64_t dice_redraw(struct dice *dice, const struct domain *domain, const struct choices *choices,
-                     size_t index)
+uint64_t value_mutator_redraw(struct value_mutator *self, const struct domain *domain,
+                              const struct choices *choices, size_t index)
 {
     uint64_t old = choices->items[index].value;
     if (choice_form(domain->kind) == FORM_FLAG)
         return domain->lo == domain->hi ? old : !old;
     /* An alternative that the generator seldom takes gets an even chance here. */
     uint64_t answer = domain->kind == CHOICE_WEIGHTED
-                          ? rng_below(dice->stream.rng, (uint32_t)domain->hi + 1)
+                          ? rng_below(self->stream.rng, (uint32_t)domain->hi + 1)
                           : old;
     if (answer != old && domain->weights[answer])
         return answer;
-    answer = draw_plainly(dice, domain);
+    answer = decode(self, domain);
     for (int tries = 0; tries < TRIES && answer == old && choice_form(domain->kind) != FORM_TEXT;
          tries++)
-        answer = draw_plainly(dice, domain);
+        answer = decode(self, domain);
     return answer;
 }
 
@@ -88,7 +88,7 @@ static uint64_t round_off(struct rng *rng, uint64_t old, unsigned width)
 {
     uint64_t base = rng_below(rng, 2) ? 10 : 2;
     uint64_t unit = base;
-    for (uint64_t most = UINT64_C(1) << rng_below(rng, MIN(width, 63)); unit <= most / base;)
+    for (uint64_t largest = UINT64_C(1) << rng_below(rng, MIN(width, 63)); unit <= largest / base;)
         unit *= base;
     return old - (uint64_t)((int64_t)old % (int64_t)unit) + unit * rng_below(rng, 3) - unit;
 }
@@ -96,7 +96,7 @@ static uint64_t round_off(struct rng *rng, uint64_t old, unsigned width)
 static uint64_t nudge_integer(struct rng *rng, const struct domain *domain, uint64_t old)
 {
     unsigned width = 64 - (unsigned)__builtin_clzll((domain->hi - domain->lo) | 1);
-    uint64_t step = rng_below(rng, 2) ? 1 : 1 + rng_below(rng, LONGEST_STEP);
+    uint64_t step = rng_below(rng, 2) ? 1 : 1 + rng_below(rng, MAX_STEP);
     switch (rng_below(rng, 8)) {
     case 0:
         return old ^ UINT64_C(1) << rng_below(rng, width);
@@ -127,12 +127,12 @@ static double nudge_double(struct rng *rng, double old)
     }
 }
 
-/* Replaces a short stretch of the text, perhaps an empty one, by a byte, by nothing, or by another
- * stretch of it. */
+/* Replaces a short range of the text, perhaps an empty one, with a character, with nothing, or with
+ * another range of the text. */
 static struct view nudge_text(struct rng *rng, const struct domain *domain, struct view old)
 {
     size_t at = rng_below(rng, (uint32_t)old.size + 1);
-    size_t stretch = rng_geometric(rng, 1);
+    size_t length = rng_geometric(rng, 1);
     char byte = (char)rng_next(rng);
     struct view added = {&byte, 1};
     if (domain->kind == CHOICE_STRING)
@@ -146,11 +146,11 @@ static struct view nudge_text(struct rng *rng, const struct domain *domain, stru
     unsigned kind = rng_below(rng, 6);
     if (kind < 2) {
         added = view_skip(old, rng_below(rng, (uint32_t)old.size + 1));
-        added.size = kind ? MIN(added.size, stretch) : 0;
+        added.size = kind ? MIN(added.size, length) : 0;
     }
     bool keeps_size =
         (domain->lo == domain->hi && domain->kind != CHOICE_TOKEN) || (kind && rng_below(rng, 2));
-    struct view rest = view_skip(old, at + (keeps_size ? added.size : kind ? 0 : stretch));
+    struct view rest = view_skip(old, at + (keeps_size ? added.size : kind ? 0 : length));
     size_t size = at + added.size + rest.size;
     if (size > domain->room_size)
         return old;
@@ -159,11 +159,11 @@ static struct view nudge_text(struct rng *rng, const struct domain *domain, stru
     return (struct view){domain->room, size};
 }
 
-uint64_t dice_nudge(struct dice *dice, const struct domain *domain, const struct choices *choices,
-                    size_t index)
+uint64_t value_mutator_nudge(struct value_mutator *self, const struct domain *domain,
+                             const struct choices *choices, size_t index)
 {
     const struct choice *old = &choices->items[index];
-    struct rng *rng = dice->stream.rng;
+    struct rng *rng = self->stream.rng;
     enum choice_kind kind = domain->kind;
     bool is_real = choice_form(kind) == FORM_REAL;
     for (int tries = 0; tries < TRIES; tries++) {
@@ -179,5 +179,5 @@ uint64_t dice_nudge(struct dice *dice, const struct domain *domain, const struct
                 return answer;
         }
     }
-    return dice_redraw(dice, domain, choices, index);
+    return value_mutator_redraw(self, domain, choices, index);
 }

@@ -1,0 +1,72 @@
+#include "strategy/hill/champions.h"
+
+#include <math.h>
+
+/* What each doubling of a branch's picks adds to its ln c(b). It is about ln 2, so a branch that
+ * has been picked twice as often counts as twice as common. */
+#define PICK_PENALTY 0.7F
+
+enum {
+    TOURNAMENT_SIZE = 12,
+    UNITS_PER_NAT = 256,   /* cheapness falls by this much when the cost grows by a factor of e */
+    CHEAPNESS_MARGIN = 64, /* so a case must cost about a fifth less to be archived as a champion */
+    COMMON_TRACES = 1000,  /* a branch with this many needs no cheaper champion */
+};
+
+void champions_init(struct champions *self, struct shared *shared)
+{
+    self->cheapness = shared_alloc(shared, BRANCH_LIMIT * sizeof *self->cheapness);
+    self->of_branch = shared_alloc(shared, BRANCH_LIMIT * sizeof *self->of_branch);
+    self->branches = shared_alloc(shared, BRANCH_LIMIT * sizeof *self->branches);
+}
+
+static unsigned cheapness_of(float cost)
+{
+    return UINT16_MAX / 2 - (unsigned)(logf(cost) * UNITS_PER_NAT);
+}
+
+bool champions_would_improve(const struct champions *self, const struct trace *trace, float cost)
+{
+    unsigned lowest = UINT16_MAX;
+    for (size_t i = 0; i < trace->quiet; i++)
+        lowest = MIN(lowest, self->cheapness[hit_branch(trace->hits[i])]);
+    return lowest + CHEAPNESS_MARGIN < cheapness_of(cost);
+}
+
+void champions_update(struct champions *self, const struct trace *trace, float cost,
+                      uint32_t number)
+{
+    unsigned cheapness = cheapness_of(cost);
+    for (size_t i = 0; i < trace->quiet; i++) {
+        uint32_t branch = hit_branch(trace->hits[i]);
+        if (self->cheapness[branch] >= cheapness)
+            continue;
+        self->of_branch[branch].number = number;
+        if (!__atomic_exchange_n(&self->cheapness[branch], (uint16_t)cheapness, __ATOMIC_RELEASE))
+            self->branches[self->count++ % BRANCH_LIMIT] = branch;
+    }
+}
+
+float champions_set_count(struct champions *self, uint32_t branch, float count)
+{
+    if (count >= COMMON_TRACES && self->cheapness[branch])
+        self->cheapness[branch] = UINT16_MAX - CHEAPNESS_MARGIN;
+    return self->of_branch[branch].log_count = logf(count + 1);
+}
+
+uint32_t champions_pick_rare(struct champions *self, struct rng *rng)
+{
+    struct champion *best = NULL;
+    float lowest = 0;
+    for (size_t i = 0; !best || i < MIN(TOURNAMENT_SIZE, self->count); i++) {
+        uint32_t branch = self->branches[rng_below(rng, (uint32_t)self->count)];
+        struct champion *each = &self->of_branch[branch];
+        float rank = each->log_count + PICK_PENALTY * (float)(32 - __builtin_clz(each->picks | 1));
+        if (!best || rank < lowest) {
+            lowest = rank;
+            best = each;
+        }
+    }
+    best->picks++;
+    return best->number;
+}
