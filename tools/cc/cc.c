@@ -117,12 +117,12 @@ static void add_instrumentation(struct strings *command, bool clang)
 
 /* A shared object gets only the hooks. A program gets the engine if it uses it, and exports what
  * the hooks of a shared object look for at dlopen. */
-static bool add_library(struct strings *command, const char *prefix, const struct request *request,
-                        struct error *error)
+static bool add_library(struct strings *command, const char *prefix,
+                        const struct command_line *line, struct error *error)
 {
-    bool is_shared = request->is_shared;
+    bool is_shared = line->is_shared;
     char *library = text_format("%s/lib/%s", prefix, is_shared ? "libbediv-hooks.a" : "libbediv.a");
-    if (!request->lacks_libc)
+    if (!line->lacks_libc)
         add_all(command, LIST(WRAPPED_FUNCTIONS(WRAP_CALL) "-Wl,--wrap=" STRING_COMPARE));
     add_all(command, LIST("-Xlinker", library));
     if (!is_shared)
@@ -169,27 +169,27 @@ static bool add_argument(struct strings *command, const char *argument)
 
 static bool build_command(struct strings *command, int argc, char **argv, struct error *error)
 {
-    struct request request = {0};
+    struct command_line line = {0};
     for (int i = 1; i < argc; i++)
-        request_add(&request, argv[i]);
+        command_line_add(&line, argv[i]);
     add_compiler(command);
     if (mentions(command, "bediv-c"))
         return error_set(error, VARIABLE " must name the real compiler, such as " CLANG " or " GCC);
     add_instrumentation(command, is_clang(command));
     /* A sanitizer follows frame pointers for the stack of an allocation, which names a leak. */
-    if (request.is_sanitized)
+    if (line.is_sanitized)
         add_all(command, LIST("-fno-omit-frame-pointer"));
-    bool links = request.has_input && !request.stops_before_link;
+    bool links = line.has_input && !line.stops_before_link;
     bool links_fuzzer = false;
     for (int i = 1; i < argc; i++)
         links_fuzzer |= add_argument(command, argv[i]);
     /* The engine's reference is weak, and would not take a harness from an archive. */
-    if (links && links_fuzzer && !request.is_shared)
+    if (links && links_fuzzer && !line.is_shared)
         add_all(command, LIST("-Wl,-u,LLVMFuzzerTestOneInput"));
     /* The header's folder is searched last, as it may be shared with other packages. */
     char *prefix = find_prefix();
     strings_add(command, text_format("-I%s/include", prefix));
-    bool done = !links || add_library(command, prefix, &request, error);
+    bool done = !links || add_library(command, prefix, &line, error);
     free(prefix);
     return done;
 }

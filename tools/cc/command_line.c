@@ -7,7 +7,7 @@
 /* An @FILE may name others, and itself. */
 enum { MAX_FILE = 64 << 20, MAX_FILES = 100 };
 
-bool request_is_one_of(const char *word, const char *const *list)
+bool command_line_is_one_of(const char *word, const char *const *list)
 {
     while (*list && strcmp(word, *list) != 0)
         list++;
@@ -16,7 +16,7 @@ bool request_is_one_of(const char *word, const char *const *list)
 
 static bool takes_value(const char *option)
 {
-    return request_is_one_of(
+    return command_line_is_one_of(
         option, LIST("-o", "-I", "-D", "-U", "-L", "-B", "-T", "-u", "-z", "-e", "-MF", "-MT",
                      "-MQ", "-MJ", "-include", "-include-pch", "-imacros", "-isystem", "-iquote",
                      "-idirafter", "-isysroot", "--sysroot", "-target", "-mllvm", "--param",
@@ -26,10 +26,10 @@ static bool takes_value(const char *option)
 static bool is_header(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && request_is_one_of(dot, LIST(".h", ".hh", ".hpp", ".hxx", ".H"));
+    return dot && command_line_is_one_of(dot, LIST(".h", ".hh", ".hpp", ".hxx", ".H"));
 }
 
-void request_add_all(struct request *request, const char *text)
+void command_line_add_all(struct command_line *line, const char *text)
 {
     struct text word = {0};
     int quote = 0;
@@ -41,43 +41,42 @@ void request_add_all(struct request *request, const char *text)
         } else if (quote || !strchr(" \t\r\n", *at)) {
             text_append(&word, at, 1);
         } else if (word.size) {
-            request_add(request, word.data);
+            command_line_add(line, word.data);
             word.size = 0;
         }
     }
     if (word.size)
-        request_add(request, word.data);
+        command_line_add(line, word.data);
     text_free(&word);
 }
 
 /* A file that cannot be read is the compiler's to report. */
-static void add_file(struct request *request, const char *path)
+static void add_file(struct command_line *line, const char *path)
 {
     struct text contents = {0};
-    if (request->files_read++ < MAX_FILES &&
-        file_read(path, MAX_FILE, &contents, &(struct error){0}))
-        request_add_all(request, contents.data);
+    if (line->files_read++ < MAX_FILES && file_read(path, MAX_FILE, &contents, &(struct error){0}))
+        command_line_add_all(line, contents.data);
     text_free(&contents);
 }
 
-void request_add(struct request *request, const char *argument)
+void command_line_add(struct command_line *line, const char *argument)
 {
     if (argument[0] == '@') {
-        add_file(request, argument + 1);
-    } else if (request->next_is_value) {
-        request->next_is_value = false;
-    } else if (request->next_is_language || strncmp(argument, "-x", 2) == 0) {
-        request->is_header_language = strstr(argument, "-header");
-        request->next_is_language = strcmp(argument, "-x") == 0;
+        add_file(line, argument + 1);
+    } else if (line->next_is_value) {
+        line->next_is_value = false;
+    } else if (line->next_is_language || strncmp(argument, "-x", 2) == 0) {
+        line->is_header_language = strstr(argument, "-header");
+        line->next_is_language = strcmp(argument, "-x") == 0;
     } else if (argument[0] != '-' || !argument[1] || strncmp(argument, "-l", 2) == 0) {
-        request->has_input |= !request->is_header_language && !is_header(argument);
+        line->has_input |= !line->is_header_language && !is_header(argument);
     } else {
-        request->next_is_value = takes_value(argument);
-        request->is_sanitized |= strncmp(argument, "-fsanitize=", strlen("-fsanitize=")) == 0;
-        request->lacks_libc |=
-            request_is_one_of(argument, LIST("-nostdlib", "-nodefaultlibs", "-nolibc"));
-        request->is_shared |= request_is_one_of(argument, LIST("-shared", "--shared"));
-        request->stops_before_link |= request_is_one_of(
+        line->next_is_value = takes_value(argument);
+        line->is_sanitized |= strncmp(argument, "-fsanitize=", strlen("-fsanitize=")) == 0;
+        line->lacks_libc |=
+            command_line_is_one_of(argument, LIST("-nostdlib", "-nodefaultlibs", "-nolibc"));
+        line->is_shared |= command_line_is_one_of(argument, LIST("-shared", "--shared"));
+        line->stops_before_link |= command_line_is_one_of(
             argument, LIST("-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--analyze"));
     }
 }

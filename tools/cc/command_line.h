@@ -6,18 +6,18 @@
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-bool request_is_one_of(const char *word, const char *const *list);
+bool command_line_is_one_of(const char *word, const char *const *list);
 
 /* The zero value is an empty command line. */
-struct request {
+struct command_line {
     bool has_input, stops_before_link, is_shared, is_sanitized, lacks_libc;
     bool next_is_value, next_is_language, is_header_language;
     unsigned files_read;
 };
 
-void request_add(struct request *request, const char *argument);
+void command_line_add(struct command_line *line, const char *argument);
 
 /* Adds the arguments in the text of an @FILE. They are split at blanks, outside quotes. */
-void request_add_all(struct request *request, const char *text);
+void command_line_add_all(struct command_line *line, const char *text);
 
 #endif

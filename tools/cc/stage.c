@@ -29,13 +29,13 @@ static _Noreturn void exec_or_exit(char **command)
  * compiler in a folder that is named for its target. */
 static char **output_to_rewrite(char **command)
 {
-    if (!request_is_one_of(file_name(command[0]), LIST("cc1", "cc1plus")) ||
+    if (!command_line_is_one_of(file_name(command[0]), LIST("cc1", "cc1plus")) ||
         !strstr(command[0], "x86_64"))
         return NULL;
     char **output = NULL;
     for (char **word = command + 1; *word; word++) {
-        if (request_is_one_of(*word, LIST("-E", "-fsyntax-only", "-m16", "-m32", "-mx32",
-                                          "-mcmodel=medium", "-mcmodel=large")) ||
+        if (command_line_is_one_of(*word, LIST("-E", "-fsyntax-only", "-m16", "-m32", "-mx32",
+                                               "-mcmodel=medium", "-mcmodel=large")) ||
             strncmp(*word, "--output-pch", strlen("--output-pch")) == 0)
             return NULL;
         if (strcmp(*word, "-o") == 0 && word[1])
