@@ -2,7 +2,7 @@
 # property, so `bediv compare PROGRAM... --stop-on-failure --time 10s` gives each strategy's time to
 # find it. lang.h, map.h and loader.h list the faults.
 #
-#   make check   replays a witness of each fault, which must fail, and pass with no fault on
+#   make check   replays each fault's reproducer, which must fail, and pass with no fault on
 #   make sound   fuzzes each program with no fault on, under ASan and UBSan
 BUILD = ../../build
 ROOT = $(abspath $(BUILD))
@@ -37,13 +37,13 @@ check: $(NAMES:%=check-%)
 # A failed check exits with 1, and a failed assertion with 134, for SIGABRT.
 $(NAMES:%=check-%): check-%: $(OUT)/% $(OUT)/sound/%
 	@set -e; faults=$$($< list); for fault in $$faults; do \
-		witness=witnesses/$*/$$fault.case; status=0; \
-		$< replay $$witness >$<.log 2>&1 || status=$$?; \
+		reproducer=reproducers/$*/$$fault.case; status=0; \
+		$< replay $$reproducer >$<.log 2>&1 || status=$$?; \
 		[ $$status = 1 ] || [ $$status = 134 ] || \
-			{ cat $<.log; echo "$$witness does not fail"; exit 1; }; \
-		sed 's/^property .*/property sound/' $$witness >$(OUT)/sound/$*.case; \
+			{ cat $<.log; echo "$$reproducer does not fail"; exit 1; }; \
+		sed 's/^property .*/property sound/' $$reproducer >$(OUT)/sound/$*.case; \
 		$(OUT)/sound/$* replay $(OUT)/sound/$*.case >$<.log 2>&1 || \
-			{ cat $<.log; echo "$$witness fails with no fault on"; exit 1; }; \
+			{ cat $<.log; echo "$$reproducer fails with no fault on"; exit 1; }; \
 		echo "$*: $$fault is reachable"; \
 	done
 

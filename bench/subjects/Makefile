@@ -8,7 +8,7 @@ OUT = $(ROOT)/bench/subjects
 SOURCES = $(ROOT)/bench/src
 # The edited copies of the sources stay here, as the debug information points to them.
 LIBRARIES = $(ROOT)/bench/libraries
-# harness.c, perhaps with union.c, or bytes.c or judge.c, and any flags that it needs.
+# harness.c, perhaps with union.c, or bytes.c or coverage.c, and any flags that it needs.
 DRIVER = harness.c
 LINK =
 RELINK = $(ROOT)/lib/libbediv.a
@@ -53,7 +53,7 @@ $(PROGRAMS): $(OUT)/%: %.c $(DRIVER) subject.h $(RELINK)
 suite-quickjs = trixie
 
 $(addprefix $(SOURCES)/,mujs quickjs libxml2 libxslt expat fontconfig): $(SOURCES)/%:
-	../fetch-source $* $@ $(suite-$*)
+	../lib/fetch-source $* $@ $(suite-$*)
 
 # $(call edit,FILES): copies the first prerequisite to `source` in the target's folder, and there
 # applies the second to FILES.

@@ -1,3 +1,4 @@
+/* Fixes the time zone for the JavaScript engines. */
 #ifndef ZONE_H
 #define ZONE_H
 

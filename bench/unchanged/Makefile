@@ -18,7 +18,7 @@ LINK = $(COMPILER) $(FLAGS) -fsanitize=fuzzer
 all: $(addprefix $(OUT)/,cjson libxml2 sqlite libxml2-seeds)
 
 $(addprefix $(SOURCES)/,cjson libxml2 sqlite3): $(SOURCES)/%:
-	../fetch-source $* $@
+	../lib/fetch-source $* $@
 
 $(OUT)/cjson.d/libcjson.a: | $(SOURCES)/cjson
 	$(TOOLCHAIN) cmake -S $| -B $(@D) --log-level=ERROR -Wno-dev -DBUILD_SHARED_LIBS=OFF \

@@ -6,7 +6,7 @@ import sys
 from scipy import stats
 
 
-def judge(first, second):
+def u_tests(first, second):
     both = first + second
     if len(both) > 60:
         return stats.mannwhitneyu(first, second, method="asymptotic")
@@ -20,4 +20,4 @@ def judge(first, second):
         vectorized=True, n_resamples=float("inf")).pvalue
 
 
-print(json.dumps([list(judge(*pair)) for pair in json.load(sys.stdin)]))
+print(json.dumps([list(u_tests(*pair)) for pair in json.load(sys.stdin)]))

@@ -1,3 +1,5 @@
+"""The public API, from C and C++: verdicts, misuse, compile errors and bd_test."""
+
 from support import CC, CXX, HARNESSES, ROOT, STRICT, HarnessTest, execute, must
 
 

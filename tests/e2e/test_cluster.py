@@ -1,3 +1,5 @@
+"""Campaigns and comparisons on a real Slurm, which cluster.py starts."""
+
 import re
 import shutil
 import time

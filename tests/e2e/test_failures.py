@@ -1,15 +1,14 @@
+"""Each kind of failure must become a finding with a report, while the campaign goes on."""
+
 import re
 import resource
 import signal
 import subprocess
-import sys
 import unittest
 from xml.etree import ElementTree
 
-from support import HARNESSES, ROOT, SANITIZED, STRATEGIES, HarnessTest, execute, wait_until
-
-sys.path.append(str(ROOT / "bench"))
-from kills import processes_in  # noqa: E402
+from random_kills import processes_in
+from support import HARNESSES, SANITIZED, STRATEGIES, HarnessTest, execute, wait_until
 
 
 class Failures(HarnessTest):
@@ -62,10 +61,10 @@ class Failures(HarnessTest):
         self.assertEqual(sorted(loops), ["bd_property", "inlined_loop", "outer_loop"])
 
     def test_a_known_hang_is_cut_before_its_timeout(self):
-        """The kept cases are removed, as they would get all of the hour."""
+        """The finding's cases are removed, as they would get all of the hour."""
         self.fuzz("hang", "--timeout=100ms", "--stop-on-failure", status=1)
-        [kept] = (self.dir / "out/failures").iterdir()
-        for case in kept.glob("*.case"):
+        [finding] = (self.dir / "out/failures").iterdir()
+        for case in finding.glob("*.case"):
             case.unlink()
         for strategy in STRATEGIES:
             before = self.stats()["failures"][0]["count"]
@@ -89,7 +88,8 @@ class Failures(HarnessTest):
         self.assertEqual((process.returncode, self.stats()["cut"]), (0, 1))
 
     def test_hang_with_signals_blocked(self):
-        stats = self.fuzz("deaf_hang", "--timeout", "100ms", "--stop-on-failure", status=1)
+        stats = self.fuzz("hangs_with_signals_blocked", "--timeout", "100ms", "--stop-on-failure",
+                          status=1)
         self.assertEqual(stats["failures"][0]["kind"], "timeout")
 
     def test_stack_overflow(self):
@@ -127,7 +127,7 @@ replay:""")
         """The property fails in a worker that lives for 25,000 cases."""
         self.fuzz("grows_slowly", "--memory", "80M", runs=26000)
 
-    def test_no_innocent_case_is_blamed_for_the_memory_of_earlier_ones(self):
+    def test_no_case_is_blamed_for_the_memory_of_earlier_ones(self):
         stats = self.fuzz("grows_in_slow_cases", "--memory=200M", "--timeout=20s", runs=12)
         self.assertGreater(stats["cut"], 0)
 
@@ -156,7 +156,7 @@ replay:""")
         again = self.fuzz("two_bugs", seed=2, runs=1000, out="again", status=1)["failures"]
         self.assertEqual({each["id"] for each in again}, {each["id"] for each in failures})
 
-    def test_a_failure_that_needs_earlier_cases_is_kept_with_a_warning(self):
+    def test_a_failure_that_needs_earlier_cases_is_saved_with_a_warning(self):
         [failure] = self.fuzz("needs_history", runs=200, status=1)["failures"]
         self.assertFalse(failure["reproducible"])
         self.assertIn("warning", self.finding(failure, "report.txt").read_text())
@@ -184,7 +184,7 @@ replay:""")
             self.assertNotIn("\033", shown)
             self.assertIn("\\x1b[31mred", shown)
 
-    def test_test_replays_a_kept_failure_first(self):
+    def test_test_replays_a_regression_first(self):
         self.assertIn("FAIL  check", self.run_harness("test", "check", status=1))
         self.assertIn("a saved case fails", self.run_harness("check", "--runs", 0, status=1))
 
@@ -262,7 +262,7 @@ class Leaks(HarnessTest):
             self.assertIn("failed: ", self.run_harness(
                 "replay", self.finding(failure, "shrunk.case"), status=1))
 
-    def test_a_leak_on_the_way_out_of_an_invalid_case_names_the_cure(self):
+    def test_a_leak_on_the_way_out_of_an_invalid_case_suggests_bd_defer(self):
         self.assertIn("BD_DEFER", self.run_harness("leaves_without_freeing", status=1))
 
     def test_a_host_that_leaks_gets_a_warning_and_no_finding(self):

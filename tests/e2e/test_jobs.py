@@ -1,3 +1,5 @@
+"""Campaigns with several workers, under --jobs."""
+
 import os
 import signal
 from pathlib import Path
@@ -32,16 +34,16 @@ class Counting(HarnessTest):
         self.assertLess(stats["corpus"], 1.2 * alone["corpus"])
         self.assertEqual(stats["b0"], alone["b0"])
 
-    def test_workers_climb_on_each_others_cases(self):
+    def test_workers_build_on_each_others_cases(self):
         for strategy in "hill", "zest":
             self.fuzz("ladder", "--strategy", strategy, "--jobs=3", "--stop-on-failure",
                       runs=6000000, out=strategy, status=1)
 
     def test_it_resumes_with_another_number(self):
         first = self.fuzz("hit_counts", "--jobs=3", "--strategy=random")
-        for starts, jobs in enumerate(("1", "all", "5"), 2):
+        for sessions, jobs in enumerate(("1", "all", "5"), 2):
             stats = self.fuzz("hit_counts", "--jobs", jobs)
-            self.assertEqual((stats["runs"], stats["b1"]), (2000 * starts, first["b1"]))
+            self.assertEqual((stats["runs"], stats["b1"]), (2000 * sessions, first["b1"]))
 
     def test_a_test_takes_them_too(self):
         self.assertIn("ifs: 999 runs", self.run_harness("ifs", "--jobs=2", "--runs=999"))
@@ -53,7 +55,7 @@ class Counting(HarnessTest):
                           self.run_harness("fuzz", "ifs", "--jobs", jobs, status=2))
 
 
-class Dying(HarnessTest):
+class WorkerExits(HarnessTest):
     source = "crowd.c"
 
     def runs(self):
@@ -79,7 +81,7 @@ class Dying(HarnessTest):
         commonest = max(int(row["traces"]) for row in self.table("branches.csv"))
         self.assertEqual(commonest, self.stats()["unique_traces"])
 
-    def test_the_others_go_on_while_a_finding_is_looked_into(self):
+    def test_the_others_go_on_while_a_finding_is_triaged(self):
         [failure] = self.fuzz("waits_for_the_search", "--jobs=2", "--timeout=30s",
                               "--strategy=random", "--shrink-time=0", runs=600,
                               status=1)["failures"]

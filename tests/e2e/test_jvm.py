@@ -1,3 +1,5 @@
+"""Java subjects under bediv-jvm: their counters, their findings and the commands."""
+
 import os
 import re
 import shlex
@@ -54,7 +56,7 @@ class Counters(JavaTest):
         self.assertEqual((stats["stability"], stats["noisy_branches"]), (1, 0))
         self.assertGreater(stats["invalid"], 0)
 
-    def test_numbers_hold_across_workers_and_starts(self):
+    def test_numbers_hold_across_workers_and_sessions(self):
         first = self.campaign(SHAPES, "--jobs", 2, runs=6000)
         shutil.rmtree(self.bin / "cache")
         second = self.campaign(SHAPES, "--strategy", "zest", seed=2)
@@ -157,7 +159,7 @@ class Findings(JavaTest):
     def test_another_thread(self):
         self.assertIn("sample.Faults.lambda$inThread", self.find("inThread", "crash"))
 
-    def test_a_failed_initialiser_does_not_haunt_later_cases(self):
+    def test_a_failed_initialiser_does_not_affect_later_cases(self):
         stats = self.campaign("sample.Faults.loadsBadly", "--shrink-time=0", runs=40, status=1)
         [failure] = stats["failures"]
         self.assertGreater(failure["count"], 1)
@@ -210,14 +212,14 @@ class Commands(JavaTest):
 
     def test_the_tool_needs_only_the_folder(self):
         stats = self.campaign("sample.Faults.asserts", runs=300, status=1)
-        elsewhere = {"env": {"CLASSPATH": "none"}}
-        self.tool("export", "out", "inputs", **elsewhere)
+        no_classpath = {"env": {"CLASSPATH": "none"}}
+        self.tool("export", "out", "inputs", **no_classpath)
         self.assertEqual(len(list((self.dir / "inputs").iterdir())), stats["corpus"])
-        self.tool("distill", "out", **elsewhere)
+        self.tool("distill", "out", **no_classpath)
         self.tool("merge", "out", "--out", "merged")
         report = self.finding(stats["failures"][0], "report.txt", "merged").read_text()
         self.assertIn("AssertionError", self.run_harness(*self.replay_of(report)[1:], status=1,
-                                                         **elsewhere))
+                                                         **no_classpath))
 
     def test_a_report_has_the_sources_and_what_was_never_covered(self):
         self.campaign(SHAPES)

@@ -1,3 +1,5 @@
+"""libFuzzer's command line, and the ways to build a libFuzzer harness."""
+
 import hashlib
 import re
 import shutil

@@ -1,3 +1,5 @@
+"""Unique traces and Hill numbers, on subjects whose traces are known."""
+
 import math
 
 from support import STRATEGIES, TOOL, HarnessTest, must
@@ -64,7 +66,7 @@ class Metric(HarnessTest):
     def test_threads_are_measured(self):
         self.assertEqual(self.fuzz("threaded", runs=1000)["unique_traces"], 8)
 
-    def test_feedback_climbs_where_chance_cannot(self):
+    def test_feedback_finds_what_chance_cannot(self):
         for strategy in STRATEGIES:
             status = 0 if strategy in ("random", "rlcheck") else 1
             self.fuzz("ladder", "--strategy", strategy, "--stop-on-failure", runs=100000,

@@ -1,3 +1,5 @@
+"""The packages, CMake's FetchContent, the manual page and the shell's completion."""
+
 import re
 import shlex
 import shutil

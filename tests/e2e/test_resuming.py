@@ -1,11 +1,10 @@
+"""A campaign resumes from its folder after a stop, a rebuild, damage or a kill."""
+
 import json
 import shutil
-import sys
 
+import random_kills
 from support import DIVERSITY, HARNESSES, ROOT, STRATEGIES, HarnessTest
-
-sys.path.append(str(ROOT / "bench"))
-import kills  # noqa: E402
 
 
 def diversity(stats):
@@ -15,7 +14,7 @@ def diversity(stats):
 class Resuming(HarnessTest):
     source = "metric.c"
 
-    def test_a_start_without_runs_changes_no_figure(self):
+    def test_a_session_without_runs_changes_no_figure(self):
         first = self.fuzz("json_with_a_bug", status=1)
         branches = self.table("branches.csv")
         second = self.fuzz("json_with_a_bug", runs=0, status=1)
@@ -28,10 +27,10 @@ class Resuming(HarnessTest):
 
     def test_a_trace_counts_once_under_any_strategy(self):
         first = self.fuzz("half_valid", "--strategy", STRATEGIES[-1])
-        for starts, strategy in enumerate(STRATEGIES, 2):
+        for sessions, strategy in enumerate(STRATEGIES, 2):
             stats = self.fuzz("half_valid", "--strategy", strategy)
             self.assertEqual(diversity(stats), diversity(first))
-            self.assertEqual((stats["runs"], stats["strategy"]), (2000 * starts, "mixed"))
+            self.assertEqual((stats["runs"], stats["strategy"]), (2000 * sessions, "mixed"))
             self.assertEqual(stats["valid"] + stats["invalid"], stats["runs"])
         runs = [int(row["runs"]) for row in self.table("timeline.csv")]
         self.assertEqual((runs[0], runs), (0, sorted(runs)))
@@ -120,7 +119,7 @@ class Rebuilding(HarnessTest):
         self.assertEqual(len(list((self.dir / "out/failures").iterdir())), 2)
         self.assertIn("edited.c:20\n", self.finding(second["check"], "report.txt").read_text())
 
-    def test_a_fix_is_told(self):
+    def test_a_fix_is_reported(self):
         self.rebuild()
         first = self.campaign()
         self.rebuild(("n == 3", "n == 33"))
@@ -130,7 +129,7 @@ class Rebuilding(HarnessTest):
         self.rebuild(("n == 3", "n == 33"), ("n < 10", "n < 100"))
         self.assertIn("2 kept failures fixed", self.run_harness("--out=out"))
 
-    def test_a_fix_of_the_shrunk_case_alone_is_none(self):
+    def test_a_fix_of_the_shrunk_case_alone_is_not_a_fix(self):
         self.rebuild(("    crash_on(n);", "    crash_on(n == 3 ? 0 : n > 10 ? 3 : n);"),
                      ("n < 10", "n < 100"))
         [first] = self.campaign().values()
@@ -143,7 +142,9 @@ class Rebuilding(HarnessTest):
 
 
 class Kills(HarnessTest):
+    source = "six_bugs.c"
+
     def test_nothing_is_lost_and_no_process_is_left(self):
-        cases, findings = kills.survive(self.build("faults", ROOT / "bench/faults.c"), 10, 1)
+        cases, findings = random_kills.survive(self.harness, 10, 1)
         self.assertGreater(cases, findings)
         self.assertGreater(findings, 0)

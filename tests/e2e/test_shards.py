@@ -1,3 +1,5 @@
+"""Shards of one campaign, which exchange cases through their folders."""
+
 import shutil
 
 from support import HARNESSES, ROOT, TARGET, HarnessTest, files_in, wait_until
@@ -25,7 +27,7 @@ class Shards(HarnessTest):
         self.assertEqual(self.corpus("one/a"), self.corpus("two/a"))
         self.assertFalse(self.corpus("one/a").keys() & self.corpus("three/b").keys())
 
-    def test_cases_are_adopted_under_each_strategy_and_are_no_runs(self):
+    def test_cases_are_imported_under_each_strategy_and_are_no_runs(self):
         self.shard("a", "--strategy=random")
         for strategy in "random", "zest", "hill", "bediv-simple", "rlcheck":
             shutil.copytree(self.dir / "out", self.dir / strategy)
@@ -34,7 +36,7 @@ class Shards(HarnessTest):
             self.assertLessEqual(self.corpus(f"{strategy}/b").items(), self.corpus("out/a").items())
             self.assertGreater(stats["corpus"], len(self.corpus("out/a")) / 2)
 
-    def test_only_cases_with_news_are_opened(self):
+    def test_only_cases_with_new_coverage_are_opened(self):
         self.shard("a", "--strategy=random", runs=20000)
         self.shard("b", "--strategy=random", runs=20000, out="apart")
         shutil.move(self.dir / "apart/b", self.dir / "out/b")
@@ -42,7 +44,7 @@ class Shards(HarnessTest):
         taken = int(self.output.split(" taken from 2 other shards")[0].split()[-1])
         self.assertLess(taken, 0.75 * (len(self.corpus("out/a")) + len(self.corpus("out/b"))))
 
-    def test_a_running_shard_takes_what_arrives_in_any_order(self):
+    def test_a_running_shard_imports_what_arrives_in_any_order(self):
         """The cases are of a generator that its worker has not loaded."""
         self.harness = self.build("target", HARNESSES / "target.c")
         self.write("a.g4", "grammar A; start: 'A';")  # it has a branch that no XML takes

@@ -1,18 +1,18 @@
+"""The shrinker's results, on the shrinking challenges and on each kind of finding."""
+
 import re
-import sys
 
-from support import ROOT, HarnessTest
-
-sys.path.append(str(ROOT / "bench"))
-import shrinking  # noqa: E402
+from challenges import CHALLENGES, shrink
+from support import HarnessTest
 
 
 class Challenges(HarnessTest):
+    source = "challenges.c"
+
     def test_each_reaches_its_minimum(self):
-        harness = self.build("challenges", ROOT / "bench/challenges.c")
-        for name, (minimum, _) in shrinking.CHALLENGES.items():
+        for name, (minimum, _) in CHALLENGES.items():
             for seed in range(1, 4):
-                self.assertRegex(shrinking.shrink(harness, name, seed)[0], f"^{minimum}$", name)
+                self.assertRegex(shrink(self.harness, name, seed)[0], f"^{minimum}$", name)
 
 
 class Findings(HarnessTest):
@@ -37,7 +37,7 @@ class Findings(HarnessTest):
         for name, text in smallest.items():
             for seed in range(1, 9):
                 with self.subTest(name=name, seed=seed):
-                    self.assertEqual(shrinking.shrink(self.harness, name, seed)[0], text)
+                    self.assertEqual(shrink(self.harness, name, seed)[0], text)
 
     def test_a_hang_is_shrunk(self):
         [failure] = self.shrunk("hangs_on_text", "--timeout=300ms")

@@ -4,8 +4,8 @@ import shutil
 
 from support import HARNESSES, HarnessTest
 
-SECRETS = ["magic_number", "magic_halves", "negative_case", "bytes_compared", "letters_compared",
-           "keywords", "equal_keys", "plain_tree"]
+PROPERTIES = ["magic_number", "magic_halves", "negative_case", "bytes_compared", "letters_compared",
+              "keywords", "equal_keys", "plain_tree"]
 
 
 class Steering(HarnessTest):
@@ -21,18 +21,18 @@ class Steering(HarnessTest):
         return failure["first_run"]
 
     def test_the_default_strategy_finds_each_within_100000_runs(self):
-        for name in SECRETS:
+        for name in PROPERTIES:
             for seed in 1, 2, 3:
                 with self.subTest(name=name, seed=seed):
                     self.find(name, seed)
 
     def test_chance_finds_none(self):
-        for name in SECRETS:
+        for name in PROPERTIES:
             with self.subTest(name):
                 self.fuzz(name, "--strategy=random", runs=100000, out=name,
                           status=2 if name == "keywords" else 0)
 
-    def test_hints_depend_on_no_address(self):
+    def test_input_to_state_depends_on_no_address(self):
         self.assertEqual(self.find("keywords"), self.find("keywords", seed="01"))
 
     def test_comparisons_are_followed_without_optimisation(self):

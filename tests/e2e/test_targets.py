@@ -98,7 +98,7 @@ class Targets(HarnessTest):
         for wanted in b"\0raw\nword", b"A(right)", b"(left)(left)":
             self.assertTrue(any(wanted in data for data in seen), wanted)
 
-    def test_another_generator_on_resuming_is_told_of(self):
+    def test_another_generator_on_resuming_is_reported(self):
         self.fuzz(TARGET, "--generator=json", runs=100)
         self.assertEqual(self.fuzz(TARGET, runs=100)["runs"], 200)
         self.assertIn('had the generator "json", and this one has "bytes"', self.output)

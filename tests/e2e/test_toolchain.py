@@ -1,3 +1,5 @@
+"""bediv-cc, the counters that it puts in line, and an installed bediv."""
+
 import platform
 import re
 import shlex
@@ -50,7 +52,7 @@ class Wrapper(HarnessTest):
     def test_plain_objects_link_in_and_are_not_measured(self):
         must(COMPILER, *FLAGS, "-I", BUILD / "include", "-c", self.write("p.c", PROPERTY),
              cwd=self.dir)
-        self.harness = self.build("blind", self.dir / "p.o")
+        self.harness = self.build("uninstrumented", self.dir / "p.o")
         stats = self.fuzz("p")
         self.assertEqual((stats["runs"], stats["b0"]), (2000, 0))
         process = self.start("fuzz", "p", stdout=subprocess.DEVNULL,

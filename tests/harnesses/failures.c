@@ -154,7 +154,7 @@ BD_PROPERTY(hang, c)
         sink++;
 }
 
-BD_PROPERTY(deaf_hang, c)
+BD_PROPERTY(hangs_with_signals_blocked, c)
 {
     sigset_t all;
     sigfillset(&all);

@@ -6,7 +6,7 @@
 
 static volatile int sink;
 
-/* So that the secret is one choice among many. */
+/* Draws other choices, so that the one that matters is one among many. */
 static void pad(bd_case *c)
 {
     BD_REPEAT(c, 0, 8)

@@ -1,6 +1,7 @@
 import org.mozilla.javascript.Context;
 import org.mozilla.javascript.EvaluatorException;
 
+/** Compiles JavaScript in Rhino. A script is valid if it compiles. */
 public class Script {
     public static boolean compiles(String text) {
         try {

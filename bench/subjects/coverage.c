@@ -1,7 +1,7 @@
-/* Judges any fuzzer's corpus on one build of a subject, which must be clang's.
+/* Measures the coverage of any fuzzer's corpus on one build of a subject, which must be clang's.
  *
- *     judge FILE...   prints the branches that all the files cover, and that the valid ones do
- *     judge           prints the words of the subject's XML language, one a line
+ *     PROGRAM FILE...   prints the branches that all the files cover, and that the valid ones do
+ *     PROGRAM           prints the words of the subject's XML language, one a line
  *
  * A file that crashes or hangs the subject covers nothing. */
 #include "subject.h"
@@ -21,8 +21,9 @@ enum { BY_ANY = 1, BY_VALID = 2, MAX_INPUT = 1 << 21, SECONDS_FOR_INPUT = 2 };
 extern uint8_t counters[] __asm__("__start___sancov_cntrs");
 extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs");
 
-struct verdict {
-    int next; /* the argument */
+/* Shared with the child that runs the files, so that another can go on after a crash. */
+struct progress {
+    int next; /* the index in argv of the next file */
     uint8_t covered[];
 };
 
@@ -66,15 +67,15 @@ UNCOUNTED int main(int argc, char **argv)
         return 0;
     }
     size_t count = (size_t)(counters_end - counters);
-    struct verdict *verdict = mmap(NULL, sizeof *verdict + count, PROT_READ | PROT_WRITE,
-                                   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (verdict == MAP_FAILED)
+    struct progress *progress = mmap(NULL, sizeof *progress + count, PROT_READ | PROT_WRITE,
+                                     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (progress == MAP_FAILED)
         return 2;
     subject.set_up();
-    for (verdict->next = 1; verdict->next < argc;) {
+    for (progress->next = 1; progress->next < argc;) {
         pid_t child = fork();
-        while (!child && verdict->next < argc)
-            run_file(argv[verdict->next++], verdict->covered);
+        while (!child && progress->next < argc)
+            run_file(argv[progress->next++], progress->covered);
         if (!child)
             _exit(0);
         int status = 0;
@@ -84,8 +85,8 @@ UNCOUNTED int main(int argc, char **argv)
     size_t by_any = 0;
     size_t by_valid = 0;
     for (size_t i = 0; i < count; i++) {
-        by_any += verdict->covered[i] != 0;
-        by_valid += (verdict->covered[i] & BY_VALID) != 0;
+        by_any += progress->covered[i] != 0;
+        by_valid += (progress->covered[i] & BY_VALID) != 0;
     }
     printf("%zu %zu\n", by_any, by_valid);
     return 0;

@@ -26,19 +26,19 @@ def b1_of(counts: Sequence[float]) -> float:
 
 
 def errors_of(tool: Path, harness: Path, shards: int, seed: int) -> list[float]:
-    """Of the merge's B(1), and of the sum of its c(b)."""
+    """Returns the relative errors of the merge's B(1), and of the sum of its c(b)."""
     with tempfile.TemporaryDirectory() as name:
-        out, tally = Path(name, "out"), Path(name, "tally")
-        tally.touch()
+        out, union = Path(name, "out"), Path(name, "union")
+        union.touch()
         running = [subprocess.Popen(
             [str(harness), "fuzz", "standard", f"--shard=s{number}", f"--out={out}", "--time=6s",
-             f"--seed={seed}", "--shrink-time=0"], env={**os.environ, "UNION": str(tally)},
+             f"--seed={seed}", "--shrink-time=0"], env={**os.environ, "UNION": str(union)},
             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for number in range(shards)]
         if max(each.wait() for each in running) > 1:
             raise RuntimeError(f"a shard of {harness} failed")
         output_of(tool, "merge", out, "--out", out)
         exact = array.array("I")
-        with tally.open("rb") as file:
+        with union.open("rb") as file:
             exact.fromfile(file, MOST_BRANCHES)
         merged = sum(float(row["traces"]) for row in read_csv(out / "branches.csv"))
         return [abs(read_stats(out)["b1"] / b1_of(exact) - 1), abs(merged / sum(exact) - 1)]
@@ -62,7 +62,7 @@ def make_shard(harness: Path, folder: Path, number: int) -> None:
 
 
 def share_of_supervisor(harness: Path, out: Path, name: str) -> float:
-    """Its processor time, once the shard has taken all that the others have."""
+    """The share of a core that it uses, once its shard has imported the others' cases."""
     def busy_seconds() -> float:
         return int(Path(f"/proc/{shard.pid}/schedstat").read_bytes().split()[0]) / 1e9
 
@@ -98,11 +98,11 @@ def print_costs(tool: Path, programs: Path) -> None:
         shares = [share_of_supervisor(harness, folder / out, "live") for out in ("alone", "out")]
         print_table(["Other shards", "The supervisor's share of a core"],
                     [["0", f"{shares[0]:.2%}"], [str(SHARDS), f"{shares[1]:.2%}"]])
-        (folder / "ledger").touch()
+        (folder / "results").touch()
         list(pool.map(lambda number: output_of(
             programs / "traces", "fuzz", "traces", "--strategy=random", "--runs=13000000",
             f"--shard=s{number}", f"--out={folder / 'full'}",
-            env={"LEDGER": str(folder / "ledger")}), range(2)))
+            env={"RESULTS": str(folder / "results")}), range(2)))
         merges.append(merge_row("2 shards with the largest census", tool, folder / "full"))
     print_table(["Merge of", "Cases", "Unique traces", "Seconds", "Peak memory, MB"], merges)
 

@@ -12,7 +12,6 @@ from typing import Any, Iterable, Mapping, Optional, Sequence
 Stats = dict[str, Any]
 SEEDS = range(1, 6)
 ALPHA = 0.01
-STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure", "hill"]
 # These only skip checks of the machine's settings, which need root to change.
 AFL_SETTINGS = dict.fromkeys(
     ["AFL_NO_UI", "AFL_SKIP_CPUFREQ", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"], "1")

@@ -1,5 +1,5 @@
-/* A bediv that is built with this header first leaves out the parts of `hill` that the variable
- * WITHOUT names. Each place reads it once. */
+/* Switches off parts of `hill`. A bediv that is built with `-include` of this header leaves out the
+ * parts that the environment variable WITHOUT names. Each use of the macro reads it once. */
 #ifndef ABLATION_H
 #define ABLATION_H
 

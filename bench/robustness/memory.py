@@ -44,11 +44,11 @@ def rate_in_tenth(timeline: Path, tenth: int) -> float:
 
 
 def trial(program: Path, seed: int, runs: int) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as out, tempfile.NamedTemporaryFile() as ledger:
+    with tempfile.TemporaryDirectory() as out, tempfile.NamedTemporaryFile() as results:
         peak = 0
         with subprocess.Popen([str(program), "fuzz", "traces", "--strategy=random",
                                f"--seed={seed}", f"--runs={runs}", f"--out={out}"],
-                              env={**os.environ, "LEDGER": ledger.name},
+                              env={**os.environ, "RESULTS": results.name},
                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as campaign:
             while campaign.poll() is None:
                 peak = max(peak, memory_of(campaign.pid))
@@ -56,7 +56,7 @@ def trial(program: Path, seed: int, runs: int) -> dict[str, float]:
         if campaign.returncode:
             raise RuntimeError(f"the campaign ended with status {campaign.returncode}")
         stats = json.loads(Path(out, "stats.json").read_bytes())
-        counts = struct.unpack_from(f"{2 * BRANCHES}Q", ledger.read())
+        counts = struct.unpack_from(f"{2 * BRANCHES}Q", results.read())
         timeline = Path(out, "timeline.csv")
         slowdown = rate_in_tenth(timeline, 10) / rate_in_tenth(timeline, 2)
     exact: dict[str, float] = {"unique_traces": counts[0]}

@@ -1,4 +1,5 @@
-/* Memory that a benchmark's harness shares with its later workers, and with the script. */
+/* A clock, a stopwatch, and memory that a benchmark's harness shares with its later workers and
+ * with the Python script that runs it. */
 #ifndef BENCH_SHARED_H
 #define BENCH_SHARED_H
 

@@ -1,4 +1,4 @@
-"""What each part of `hill` contributes: campaigns of a build with ablation.h, less one part."""
+"""What each part of `hill` contributes: campaigns that each leave out a part, by ablation.h."""
 
 import argparse
 import os

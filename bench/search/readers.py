@@ -7,7 +7,7 @@ from pathlib import Path
 
 from campaigns import fuzz_into, output_of, print_table
 
-PROPERTIES = Path(__file__).resolve().parents[1] / "tests/properties"
+PROPERTIES = Path(__file__).resolve().parents[2] / "tests/properties"
 FLAGS = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
 READERS = [("Grammars, damaged", "grammars", "any_text_is_a_grammar_or_is_refused"),
            ("Grammars, and their sentences", "grammars", "a_grammars_sentences_parse"),

@@ -1,6 +1,6 @@
 /* Runs a script in Duktape, and prints the seconds that it took. Under bediv-cc it is a property,
  * so that it runs as a worker would have it. */
-#include "shared.h"
+#include "../lib/shared.h"
 
 #include <duktape.h>
 

@@ -44,11 +44,12 @@ def print_lead(comparison: Comparison) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("comparison", type=Path, help="a folder that `bediv compare` wrote")
-    parser.add_argument("--rival", metavar="SUBJECT", help="only name the best in B(1) on this")
+    parser.add_argument("--best-other", metavar="SUBJECT",
+                        help="only name the best of the others in B(1) on this subject")
     arguments = parser.parse_args()
     comparison = Comparison(arguments.comparison)
-    if arguments.rival:
-        print(comparison.best(arguments.rival, "b1"))
+    if arguments.best_other:
+        print(comparison.best(arguments.best_other, "b1"))
     else:
         print_lead(comparison)
 

@@ -1,13 +1,12 @@
-"""The shrinker on the twelve problems of the public shrinking challenge."""
+"""The expected results of the shrinking challenges in challenges.c, and a way to run one.
 
-import argparse
+A benchmark imports this too, so it has types and needs no support.py.
+"""
+
 import re
 import subprocess
 import tempfile
 from pathlib import Path
-from statistics import mean
-
-from campaigns import print_table
 
 # The listed minimum, or one as small, as a pattern; and the fewest mean runs that the challenge
 # lists for Hypothesis or jqwik.
@@ -37,22 +36,3 @@ def shrink(harness: Path, name: str, seed: int) -> tuple[str, int]:
     if not found:
         raise RuntimeError(output)
     return found[2], int(found[1].replace(",", ""))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
-    parser.add_argument("--seeds", type=int, default=100)
-    arguments = parser.parse_args()
-    rows = []
-    for name, (minimum, listed) in CHALLENGES.items():
-        results = [shrink(arguments.programs / "challenges", name, seed)
-                   for seed in range(1, arguments.seeds + 1)]
-        misses = [text for text, _ in results if not re.fullmatch(minimum, text)]
-        rows.append([name, str(len(results) - len(misses)),
-                     f"{mean(runs for _, runs in results):.0f}", str(listed), " ".join(misses[:2])])
-    print_table(["Problem", "Seeds at the minimum", "Mean runs", "Listed", "Other results"], rows)
-
-
-if __name__ == "__main__":
-    main()

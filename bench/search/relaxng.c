@@ -1,6 +1,7 @@
-/* subjects/relaxng.c with a stopwatch, and one document for all cases. */
-#include "shared.h"
-#include "subjects/subject.h"
+/* Drives subjects/relaxng.c for relaxng.py and speed.py, with a stopwatch and with one document for
+ * all cases. */
+#include "../lib/shared.h"
+#include "../subjects/subject.h"
 
 #include <bediv.h>
 

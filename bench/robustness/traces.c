@@ -1,6 +1,6 @@
 /* A subject with 2^28 traces, which keeps its own exact count of them. It is built by a plain
  * compiler and writes its counters itself, so that it knows which branch is which. */
-#include "shared.h"
+#include "../lib/shared.h"
 
 #include <bediv.h>
 
@@ -13,20 +13,21 @@ void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end);
 
 static uint8_t counters[BRANCHES];
 
-static struct ledger {
+/* The file that $RESULTS names. memory.py and recovery.py read it by these offsets. */
+static struct results {
     uint64_t all[BRANCHES], valid[BRANCHES];
     double restarts[MAX_RESTARTS]; /* from a crash to the next worker's first case */
     uint64_t restart_count, cases, first_number;
     double crashed_at;
     uint8_t seen[(1 << DIGITS * DIGIT_BITS) / 8];
-} * ledger;
+} * results;
 
 static uint16_t path_starts[1 << 16];
 
 __attribute__((constructor)) static void prepare(void)
 {
     __sanitizer_cov_8bit_counters_init(counters, counters + BRANCHES);
-    ledger = map_file_in("LEDGER", sizeof *ledger);
+    results = map_file_in("RESULTS", sizeof *results);
     /* Abundance falls off with the square of rank: a few branches are common, and most are rare. */
     for (size_t i = 0; i < 1 << 16; i++)
         path_starts[i] =
@@ -37,8 +38,8 @@ static void hit(size_t branch, uint8_t times, bool is_new, bool is_valid)
 {
     bool is_first = is_new && !counters[branch];
     counters[branch] = times;
-    ledger->all[branch] += is_first;
-    ledger->valid[branch] += is_first && is_valid;
+    results->all[branch] += is_first;
+    results->valid[branch] += is_first && is_valid;
 }
 
 static uint64_t draw_number(bd_case *c)
@@ -66,25 +67,25 @@ static bool run(uint64_t number, bool is_new)
 BD_PROPERTY(traces, c)
 {
     uint64_t number = draw_number(c);
-    bool is_new = !(ledger->seen[number / 8] >> number % 8 & 1);
-    ledger->seen[number / 8] |= (uint8_t)(1 << number % 8);
+    bool is_new = !(results->seen[number / 8] >> number % 8 & 1);
+    results->seen[number / 8] |= (uint8_t)(1 << number % 8);
     BD_ASSUME(c, run(number, is_new));
 }
 
 /* The very first case crashes too, so the finding is an old one by the time that it is measured. */
 static void crash_now_and_then(bd_case *c, uint64_t first, uint64_t period)
 {
-    if (ledger->crashed_at > 0 && ledger->restart_count < MAX_RESTARTS)
-        ledger->restarts[ledger->restart_count++] = seconds_now() - ledger->crashed_at;
-    ledger->crashed_at = 0;
+    if (results->crashed_at > 0 && results->restart_count < MAX_RESTARTS)
+        results->restarts[results->restart_count++] = seconds_now() - results->crashed_at;
+    results->crashed_at = 0;
     uint64_t number = draw_number(c);
-    uint64_t cases = ledger->cases++;
+    uint64_t cases = results->cases++;
     run(number, false);
     if (!cases)
-        ledger->first_number = number;
+        results->first_number = number;
     if (cases >= first && cases % period == 0)
-        ledger->crashed_at = seconds_now();
-    if (number == ledger->first_number || ledger->crashed_at > 0)
+        results->crashed_at = seconds_now();
+    if (number == results->first_number || results->crashed_at > 0)
         raise(SIGSEGV);
 }
 

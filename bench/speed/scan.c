@@ -1,8 +1,8 @@
-/* Prints a line for each variant of the scan and each map: the variant, the counters, the hits, and
- * its time over that of one memchr. */
+/* Times the scan of the counters. It prints a line for each variant and each size of map: the
+ * variant, the counters, the hits, and the scan's time over that of one memchr. */
 #include "coverage/scan.h"
+#include "../lib/shared.h"
 #include "base/rng.h"
-#include "shared.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,7 +16,7 @@ static uint32_t quiet[LARGEST], noisy[LARGEST];
 /* There are too many patterns for the processor to learn where the hits are. */
 static uint32_t patterns[PATTERNS][LARGEST / ONE_HIT_IN];
 
-static void plant(size_t size, size_t round, uint8_t count)
+static void set_hits(size_t size, size_t round, uint8_t count)
 {
     for (size_t i = 0; i < size / ONE_HIT_IN; i++)
         counters[patterns[round % PATTERNS][i] & (size - 1)] = count;
@@ -28,7 +28,7 @@ static double time_of(scan_function *scan, size_t size)
     double total = 0;
     for (size_t round = 0; round < BYTES_PER_TIMING / size; round++) {
         struct scan_output output = {quiet, noisy};
-        plant(size, round, scan != NULL);
+        set_hits(size, round, scan != NULL);
         double start = seconds_now();
         if (scan)
             scan(counters, size, noise, &output);

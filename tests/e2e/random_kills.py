@@ -1,6 +1,8 @@
-"""Kills campaigns at random moments, and checks that nothing is lost and no process is left."""
+"""Kills campaigns at random moments, and checks that nothing is lost and no process is left.
 
-import argparse
+The harness is six_bugs.c. A benchmark imports this too, so it has types and needs no support.py.
+"""
+
 import json
 import os
 import random
@@ -9,9 +11,10 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
-from campaigns import STRATEGIES, Stats
-
+Stats = dict[str, Any]
+STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure", "hill"]
 KILLS_PER_FOLDER = 10
 PLANTED_BUGS = 6
 
@@ -22,7 +25,7 @@ def require(condition: object, complaint: str) -> None:
 
 
 def processes_in(folder: Path) -> list[int]:
-    """Only this script's campaigns, and whatever they start, work in its scratch folder."""
+    """Only the caller's campaigns, and whatever they start, work in its scratch folder."""
     found = []
     for entry in Path("/proc").glob("[0-9]*"):
         try:
@@ -85,8 +88,8 @@ def check_nothing_lost(out: Path, cases: dict[Path, bytes], before: Stats) -> No
             "a finding was lost")
 
 
-def check_last_start(harness: Path, folder: Path) -> None:
-    """A start that is left alone must list, confirm and shrink each finding that was ever saved."""
+def check_last_session(harness: Path, folder: Path) -> None:
+    """A session that is not killed must list, confirm and shrink every saved finding."""
     result = subprocess.run([str(harness), "fuzz", "six_bugs", "--out=out", "--runs=0"], cwd=folder,
                             capture_output=True, text=True, check=False)
     require(result.returncode in (0, 1) and not result.stderr, result.stderr)
@@ -114,23 +117,8 @@ def survive(harness: Path, kills: int, seed: int) -> tuple[int, int]:
                 start_and_kill(harness.resolve(), folder, rng)
                 check_nothing_lost(out, cases, before)
             cases, before = saved_cases(out), stats_of(out)
-            check_last_start(harness.resolve(), folder)
+            check_last_session(harness.resolve(), folder)
             check_nothing_lost(out, cases, before)
             kept_cases += len(cases)
             kept_findings += len(stats_of(out)["failures"])
     return kept_cases, kept_findings
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
-    parser.add_argument("--kills", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=1)
-    arguments = parser.parse_args()
-    cases, findings = survive(arguments.programs / "faults", arguments.kills, arguments.seed)
-    print(f"{arguments.kills} starts were killed, and {cases:,} cases and {findings} findings "
-          "were kept. None was lost, and no process was left.\n")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 /* Duktape under the paper's JavaScript generator. It has no arrow functions, hence `es5`. */
-#include "../examples/duktape/engine.h"
-#include "shared.h"
+#include "../../examples/duktape/engine.h"
+#include "../lib/shared.h"
 
 #include <bediv.h>
 

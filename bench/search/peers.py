@@ -1,4 +1,4 @@
-"""The coverage of libFuzzer and AFL++ beside that of `hill`, each corpus judged on one build."""
+"""The coverage of libFuzzer and AFL++ beside that of `hill`, each corpus measured on one build."""
 
 import argparse
 import os
@@ -15,6 +15,7 @@ from statistics import geometric_mean, median
 
 from campaigns import AFL_SETTINGS, SEEDS, fuzz_into, output_of, print_table
 
+SEED_FOLDER = Path(__file__).resolve().parents[1] / "subjects/seeds"
 SEED_FILES = {"duktape": "script.js", "mujs": "script.js", "quickjs": "script.js",
               "relaxng": "relaxng.xml", "xslt": "xslt.xml", "fontconfig": "fontconfig.xml"}
 SAMPLES = 3000
@@ -35,7 +36,7 @@ class Trial:
 
 def words_of(programs: Path, subject: str) -> list[str]:
     """The JavaScript generator has its words built in, so they are read from what it writes."""
-    words = output_of(programs / "judges" / subject).splitlines()
+    words = output_of(programs / "coverage" / subject).splitlines()
     if words:
         return words
     text = output_of(programs / "subjects" / subject, "sample", "standard", f"-n={SAMPLES}",
@@ -53,8 +54,8 @@ def write_dictionary(path: Path, words: list[str]) -> None:
 def seed_corpus(trial: Trial) -> Path:
     corpus = trial.folder / "corpus"
     corpus.mkdir()
-    shutil.copy(Path(__file__).with_name("subjects") / "seeds" / SEED_FILES[trial.subject], corpus)
-    if not judge(trial, corpus)[1]:
+    shutil.copy(SEED_FOLDER / SEED_FILES[trial.subject], corpus)
+    if not coverage_of(trial, corpus)[1]:
         raise RuntimeError(f"the seed for {trial.subject} is not valid")
     return corpus
 
@@ -70,21 +71,21 @@ def run_libfuzzer(trial: Trial) -> Path:
     """It ends at its first failure, so it is started again until the time is used."""
     corpus = seed_corpus(trial)
     end = time.monotonic() + trial.seconds
-    starts = 0
+    sessions = 0
     while (left := round(end - time.monotonic())) > 0:
-        starts += 1
+        sessions += 1
         result = subprocess.run(
             [trial.program("libfuzzer"), corpus, f"-max_total_time={left}", "-timeout=1",
-             f"-seed={1000 * trial.seed + starts}", f"-dict={trial.program('judges')}.dict"],
+             f"-seed={1000 * trial.seed + sessions}", f"-dict={trial.program('coverage')}.dict"],
             cwd=trial.folder, capture_output=True, check=False)
-        if b"INITED" not in result.stderr and starts == 1:
+        if b"INITED" not in result.stderr and sessions == 1:
             raise RuntimeError(result.stderr.decode(errors="replace"))
     return corpus
 
 
 def run_afl(trial: Trial) -> Path:
     output_of("afl-fuzz", "-i", seed_corpus(trial), "-o", trial.folder / "out", "-s", trial.seed,
-              "-V", trial.seconds, "-x", f"{trial.program('judges')}.dict",
+              "-V", trial.seconds, "-x", f"{trial.program('coverage')}.dict",
               "-c", trial.program("cmplog"), trial.program("afl"),
               env={**os.environ, **AFL_SETTINGS, "AFL_NO_AFFINITY": "1"})
     return trial.folder / "out/default/queue"
@@ -93,10 +94,10 @@ def run_afl(trial: Trial) -> Path:
 FUZZERS = {"`hill`": run_hill, "libFuzzer": run_libfuzzer, "AFL++": run_afl}
 
 
-def judge(trial: Trial, corpus: Path) -> tuple[int, int]:
+def coverage_of(trial: Trial, corpus: Path) -> tuple[int, int]:
     """Returns the branches that all its inputs cover, and that the valid ones do."""
     names = sorted(path.name for path in corpus.iterdir() if path.is_file())
-    result = subprocess.run([trial.program("judges"), *names], cwd=corpus, capture_output=True,
+    result = subprocess.run([trial.program("coverage"), *names], cwd=corpus, capture_output=True,
                             check=True)
     total, valid = map(int, result.stdout.split())
     return total, valid
@@ -107,7 +108,7 @@ def measure(programs: Path, seconds: int) -> dict[tuple[int, str, str], tuple[in
         seed, subject, fuzzer = job
         with tempfile.TemporaryDirectory() as folder:
             trial = Trial(programs, subject, seed, seconds, Path(folder))
-            return judge(trial, FUZZERS[fuzzer](trial))
+            return coverage_of(trial, FUZZERS[fuzzer](trial))
 
     jobs = [(seed, subject, fuzzer)
             for seed in SEEDS for subject in SEED_FILES for fuzzer in FUZZERS]
@@ -122,7 +123,7 @@ def main() -> None:
     arguments = parser.parse_args()
     programs = arguments.programs.resolve()
     for subject in SEED_FILES:
-        write_dictionary(programs / "judges" / f"{subject}.dict", words_of(programs, subject))
+        write_dictionary(programs / "coverage" / f"{subject}.dict", words_of(programs, subject))
     results = measure(programs, arguments.seconds)
 
     for title, side in ("Valid inputs' branches", 1), ("All branches", 0):

@@ -27,7 +27,7 @@ def timeline_of(trial: dict[str, str]) -> list[dict[str, float]]:
 
 
 def intervals_of(timeline: list[dict[str, float]]) -> Iterator[Interval]:
-    """They do not overlap. One that a sparse timeline makes far longer is no doubling."""
+    """The intervals do not overlap. One that a sparse timeline makes far longer is left out."""
     start = timeline[0]
     for end in timeline:
         runs = end["runs"] - start["runs"]
@@ -38,13 +38,13 @@ def intervals_of(timeline: list[dict[str, float]]) -> Iterator[Interval]:
             start = end
 
 
-def judge(pairs: Sequence[tuple[float, float]]) -> list[str]:
-    telling = [(said, seen) for said, seen in pairs if max(said, seen) >= FEWEST]
-    if not telling:
+def accuracy(pairs: Sequence[tuple[float, float]]) -> list[str]:
+    large = [(estimate, seen) for estimate, seen in pairs if max(estimate, seen) >= FEWEST]
+    if not large:
         return ["0", "–", "–"]
-    close = sum(said <= FACTOR * seen and seen <= FACTOR * said for said, seen in telling)
-    ratio = median(said / seen if seen else float("inf") for said, seen in telling)
-    return [str(len(telling)), f"{close / len(telling):.0%}", f"{ratio:.2f}"]
+    close = sum(estimate <= FACTOR * seen and seen <= FACTOR * estimate for estimate, seen in large)
+    ratio = median(estimate / seen if seen else float("inf") for estimate, seen in large)
+    return [str(len(large)), f"{close / len(large):.0%}", f"{ratio:.2f}"]
 
 
 def share_of_bounds_that_hold(timelines: list[list[dict[str, float]]]) -> str:
@@ -64,8 +64,8 @@ def main() -> None:
         timelines = [timeline_of(each) for each in trials if strategy in (None, each["strategy"])]
         intervals = [interval for each in timelines for interval in intervals_of(each)]
         rows.append([f"`{strategy}`" if strategy else "All",
-                     *judge([(each.estimated, each.discoveries) for each in intervals]),
-                     *judge([(each.good_turing, each.new_branches) for each in intervals])[1:],
+                     *accuracy([(each.estimated, each.discoveries) for each in intervals]),
+                     *accuracy([(each.good_turing, each.new_branches) for each in intervals])[1:],
                      share_of_bounds_that_hold(timelines)])
     print_table(["Strategy", "Intervals", f"Within {FACTOR}×", "Median ratio",
                  f"Good-Turing within {FACTOR}×", "Its ratio", "Unseen ≥ found"], rows)

@@ -14,8 +14,8 @@ from statistics import median
 
 from campaigns import SEEDS, fuzz, print_table, spread
 
-HERE = Path(__file__).resolve().parent
-GRAMMAR = HERE.parent / "examples/sql.g4"
+ROOT = Path(__file__).resolve().parents[2]
+GRAMMAR = ROOT / "examples/sql.g4"
 STATEMENTS = 100000
 
 
@@ -26,7 +26,7 @@ class Arm:
     options: tuple[str, ...] = ()
 
 
-def start_of(programs: Path, subject: str, folder: Path) -> tuple[Path, Path]:
+def inputs_of(programs: Path, subject: str, folder: Path) -> tuple[Path, Path]:
     """The seeds and the dictionary: the project's own, or for SQLite the grammar's keywords."""
     if subject == "cjson":
         return programs / "src/cjson/fuzzing/inputs", programs / "src/cjson/fuzzing/json.dict"
@@ -34,7 +34,7 @@ def start_of(programs: Path, subject: str, folder: Path) -> tuple[Path, Path]:
         return programs / "unchanged/bediv/libxml2-seeds", programs / "src/libxml2/fuzz/xml.dict"
     words = dict.fromkeys(re.findall(r"'([a-z_]\w+)'", GRAMMAR.read_text(encoding="utf-8")))
     (folder / "words").write_text("".join(f'"{word}"\n' for word in words), encoding="ascii")
-    return HERE / "unchanged/sql", folder / "words"
+    return ROOT / "bench/unchanged/sql", folder / "words"
 
 
 def run(program: Path, folder: Path, *arguments: object) -> str:
@@ -50,18 +50,18 @@ def trial(programs: Path, arm: Arm, seed: int, seconds: int) -> int:
     """Either fuzzer ends at its first failure, so it is started again until the time is used."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        seeds, words = start_of(programs, arm.subject, folder)
+        seeds, words = inputs_of(programs, arm.subject, folder)
         (folder / "corpus").mkdir()
         end = time.monotonic() + seconds
-        starts = 0
+        sessions = 0
         while (left := round(end - time.monotonic())) > 0:
-            starts += 1
+            sessions += 1
             run(programs / "unchanged" / arm.fuzzer / arm.subject, folder, "corpus", seeds,
                 f"-dict={words}", f"-max_total_time={left}", "-timeout=2",
-                f"-seed={1000 * seed + starts}", *arm.options)
-        judged = run(programs / "unchanged/libfuzzer" / arm.subject, folder, "corpus", seeds,
-                     "-runs=0")
-        return int(re.findall(r"INITED cov: (\d+)", judged)[0])
+                f"-seed={1000 * seed + sessions}", *arm.options)
+        log = run(programs / "unchanged/libfuzzer" / arm.subject, folder, "corpus", seeds,
+                  "-runs=0")
+        return int(re.findall(r"INITED cov: (\d+)", log)[0])
 
 
 def print_statements(programs: Path) -> None:

@@ -1,4 +1,5 @@
-/* Subjects whose size is $SIZE. It is built by a plain compiler, and writes its counters itself. */
+/* Subjects whose size is $SIZE, for scaling.py and shards.py. A plain compiler builds this file,
+ * which writes its counters itself. */
 #include <bediv.h>
 
 #include <stdlib.h>

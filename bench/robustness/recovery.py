@@ -6,17 +6,18 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from campaigns import SEEDS, STRATEGIES, fuzz, print_table, spread
+from campaigns import SEEDS, fuzz, print_table, spread
 
-SUBJECT_SECONDS = 0.0005
+STRATEGIES = ["random", "zest", "bediv-simple", "bediv-structure", "hill"]
+SUBJECT_SECONDS = 0.0005  # as in faults.c
 FAULTS = {"spins": "an endless loop", "sleeps": "an endless sleep", "crashes": "a crash"}
-RESTARTS_AT, RESTARTS = 2 * 5000 * 8, 100  # in the ledger of traces.c
+RESTARTS_AT, RESTARTS = 2 * 5000 * 8, 100  # in struct results of traces.c
 
 
 def restart_times(program: Path, name: str, seed: int, runs: int) -> list[float]:
-    with tempfile.NamedTemporaryFile() as ledger:
-        fuzz(program, name, "random", seed, f"--runs={runs}", env={"LEDGER": ledger.name})
-        *times, count = struct.unpack_from(f"{RESTARTS}dQ", ledger.read(), RESTARTS_AT)
+    with tempfile.NamedTemporaryFile() as results:
+        fuzz(program, name, "random", seed, f"--runs={runs}", env={"RESULTS": results.name})
+        *times, count = struct.unpack_from(f"{RESTARTS}dQ", results.read(), RESTARTS_AT)
     return [1000 * each for each in times[:count]]
 
 
