@@ -158,17 +158,17 @@ BD_PROPERTY(a_response_file_means_what_its_words_do, c)
 {
     static const char *const words[] = {"-c",      "-o", "a b.c",    "x.h",
                                         "-shared", "-x", "c-header", "it's"};
-    struct request direct = {0};
-    struct request through_file = {0};
+    struct command_line direct = {0};
+    struct command_line through_file = {0};
     struct text *text = new_text(c);
     BD_REPEAT(c, 0, 6) {
         const char *word = BD_PICK(c, words);
-        request_add(&direct, word);
+        command_line_add(&direct, word);
         text_shell(text, word);
         text_puts(text, bd_maybe(c) ? "\r\n" : " ");
     }
     bd_input(c, text->data, text->size);
-    request_add_all(&through_file, text->data);
+    command_line_add_all(&through_file, text->data);
     BD_CHECK_EQ(c, through_file.has_input, direct.has_input);
     BD_CHECK_EQ(c, through_file.is_shared, direct.is_shared);
     BD_CHECK_EQ(c, through_file.stops_before_link, direct.stops_before_link);
