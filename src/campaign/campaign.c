@@ -341,6 +341,8 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .seeds_begun = MIN(run->search.control->next_seed, run->seeds.count),
         .peers = run->exchange.valid_peers,
         .imported = run->search.control->imported_count,
+        .new_inputs = &run->search.new_inputs,
+        .drops = run->shared.drops,
         .engine_crashes = self->engine_crashes,
         .cannot_check_leaks = first->context.leaks.checks == LEAKS_UNCHECKABLE,
         .record = worker_record(first),

@@ -45,7 +45,7 @@ void record_warn(const struct record *record, const char *warning)
     snprintf(record->state->warning, sizeof record->state->warning, "%s", warning);
 }
 
-void record_pass_on_warning(const struct record *record)
+void record_print_warning(const struct record *record)
 {
     char *warning = record->state->warning;
     if (*warning)

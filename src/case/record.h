@@ -99,7 +99,7 @@ struct view record_message(const struct record *record);
 /* A worker leaves a warning with the first. The second prints it, if there is one, and clears
  * it. */
 void record_warn(const struct record *record, const char *warning);
-void record_pass_on_warning(const struct record *record);
+void record_print_warning(const struct record *record);
 
 /* Identifies the input, for a case file. */
 uint64_t record_input_hash(const struct record *record);

@@ -8,8 +8,7 @@ enum { REPEATS_TO_JUDGE = 20 };
 
 void warnings_print_on_build(const struct snapshot *snapshot)
 {
-
-    record_pass_on_warning(snapshot->record);
+    record_print_warning(snapshot->record);
     if (snapshot->stats.branches_total == 0 && snapshot->settings->mode != MODE_TEST)
         warning_print(
             "no code is instrumented, so the search is blind and B(q) stays 0. Compile the "
@@ -17,6 +16,16 @@ void warnings_print_on_build(const struct snapshot *snapshot)
     if (snapshot->cannot_check_leaks)
         warning_print("leaks are not looked for. LeakSanitizer finds one before any case has run, "
                       "or it cannot run here, as under a debugger.");
+}
+
+void warnings_print_on_stores(const struct snapshot *snapshot)
+{
+#define STORE_TEXTS(id, name, consequence) {name, consequence},
+    static const char *const texts[][2] = {STORES(STORE_TEXTS)};
+    for (size_t i = 0; i < LENGTH(texts); i++)
+        if (snapshot->drops[i])
+            warning_print("%s is full, so %s %s. Run shorter campaigns, or generate less.",
+                          texts[i][0], units_count(snapshot->drops[i]).text, texts[i][1]);
 }
 
 void warnings_print(const struct snapshot *snapshot)
@@ -33,6 +42,7 @@ void warnings_print(const struct snapshot *snapshot)
             "%s workers died between cases. A thread of the subject may outlive its case, "
             "or the subject may write over memory that is not its own.",
             units_count(snapshot->engine_crashes).text);
+    warnings_print_on_stores(snapshot);
     if (snapshot->settings->mode == MODE_TEST)
         return;
     if (snapshot->unexplained_cuts)

@@ -9,4 +9,7 @@ void warnings_print(const struct snapshot *snapshot);
 /* What is known once the first case has run. */
 void warnings_print_on_build(const struct snapshot *snapshot);
 
+/* Of each store that filled. warnings_print includes these. */
+void warnings_print_on_stores(const struct snapshot *snapshot);
+
 #endif

@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CASES = 1 << 20 };
-#define MAX_BYTES ((size_t)3 << 30)
-
 struct entry {
     uint32_t count, byte_count, feature_count, is_valid;
     struct choice choices[]; /* and then the bytes; the features come last */
@@ -23,10 +20,10 @@ static size_t size_of_entry(const struct choices *choices, size_t feature_count)
     return sizeof(struct entry) + words * sizeof(uint32_t);
 }
 
-struct corpus corpus_create(struct shared *shared)
+struct corpus corpus_create(struct shared *shared, enum store store)
 {
-    struct corpus corpus = {.cases = append_log_create(shared, MAX_CASES, MAX_BYTES)};
-    corpus.names = private_alloc(shared, MAX_CASES * sizeof *corpus.names);
+    struct corpus corpus = {append_log_create(shared, store, CORPUS_MAX_CASES, CORPUS_MAX_BYTES)};
+    corpus.names = private_alloc(shared, CORPUS_MAX_CASES * sizeof *corpus.names);
     return corpus;
 }
 

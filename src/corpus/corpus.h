@@ -21,7 +21,7 @@ struct features {
     bool is_valid;
 };
 
-struct corpus corpus_create(struct shared *shared);
+struct corpus corpus_create(struct shared *shared, enum store store);
 void corpus_add(const struct corpus *corpus, const struct choices *choices,
                 struct features features);
 

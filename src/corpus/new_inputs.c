@@ -2,14 +2,6 @@
 
 #include <string.h>
 
-enum { MAX_INPUTS = 1 << 20 };
-#define MAX_BYTES ((size_t)3 << 30)
-
-struct append_log new_inputs_create(struct shared *shared)
-{
-    return append_log_create(shared, MAX_INPUTS, MAX_BYTES);
-}
-
 void new_inputs_add(const struct append_log *log, struct new_input found, struct view bytes)
 {
     struct new_input *entry = append_log_reserve(log, sizeof found + bytes.size);

@@ -13,7 +13,6 @@ struct new_input {
     size_t branches, buckets; /* reached by then */
 };
 
-struct append_log new_inputs_create(struct shared *shared);
 void new_inputs_add(const struct append_log *log, struct new_input found, struct view bytes);
 
 /* Fails if it has been written over. */

@@ -16,7 +16,8 @@ struct branches branches_create(struct shared *shared)
 {
     size_t room =
         BRANCH_LIMIT * sizeof(uint32_t) + MODULE_LIMIT * (sizeof(struct branch_range) + 16);
-    struct branches branches = {.ranges = append_log_create(shared, MODULE_LIMIT, room)};
+    struct branches branches = {.ranges =
+                                    append_log_create(shared, STORE_OTHER, MODULE_LIMIT, room)};
     branches.header = shared_alloc(shared, sizeof *branches.header);
     branches.noise = shared_alloc(shared, BRANCH_LIMIT / CHAR_BIT + sizeof(uint64_t));
     return branches;

@@ -5,8 +5,7 @@
 #define BEDIV_COVERAGE_MODULE_H
 
 #include "coverage/object.h"
-
-enum { MODULE_LIMIT = 1024 };
+#include "shm/capacity.h"
 
 struct module {
     struct object object;

@@ -2,11 +2,9 @@
 #ifndef BEDIV_COVERAGE_TRACE_H
 #define BEDIV_COVERAGE_TRACE_H
 
-#include "base/base.h"
+#include "shm/capacity.h"
 
 /* A hit is one word: the branch's number, then its count modulo 256 in the low byte. */
-enum { BRANCH_LIMIT = 1 << 24 };
-
 static inline uint32_t hit_branch(uint32_t hit)
 {
     return hit >> 8;

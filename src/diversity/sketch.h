@@ -18,7 +18,6 @@ enum {
     SKETCH_ROWS = 2 << SKETCH_BITS,
     SKETCH_TILE_COLUMNS = 256,
     SKETCH_TILE_SIZE = SKETCH_ROWS * SKETCH_TILE_COLUMNS,
-    SKETCH_LIMIT = 1 << 19, /* of columns; any later one has no sketch */
 };
 
 struct sketches {

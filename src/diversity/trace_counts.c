@@ -24,7 +24,7 @@ struct tally_state {
 
 struct trace_counts trace_counts_create(struct shared *shared, size_t capacity)
 {
-    struct trace_counts counts = {.traces = hashset_create(shared, capacity)};
+    struct trace_counts counts = {.traces = hashset_create(shared, STORE_OTHER, capacity)};
     counts.recent = shared_alloc(shared, RECENT_TRACES * sizeof *counts.recent);
     counts.columns = columns_create(shared, TRACE_SPECIES);
     counts.sketches = sketches_create(shared);

@@ -15,12 +15,10 @@
 #include "shm/hashset.h"
 
 enum {
-    TRACE_CAPACITY = 12 * 1000 * 1000, /* the set rounds it up to 13,977,600, in 171 MiB */
     /* By its hash, each trace also counts for one of this many strata, which are numbered after the
      * branches. Their sum is the number of traces, with an eighth of one sketch's error. */
     TRACE_STRATA = 64,
     TRACE_SPECIES = BRANCH_LIMIT + TRACE_STRATA,
-    MAX_JOBS = 256,
 };
 
 struct trace_counts {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "diversity/trace_counts.h"
+#include "shm/capacity.h"
 
 #include <sys/types.h>
 

@@ -64,7 +64,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
 static void add_new_input(const struct searcher *searcher, bool is_run)
 {
     const struct search *search = searcher->search;
-    new_inputs_add(search->settings->new_inputs,
+    new_inputs_add(&search->new_inputs,
                    (struct new_input){is_run ? search_progress(search).runs : 0,
                                       search->control->next_seed, search->seen_coverage->covered,
                                       search->seen_coverage->buckets_reached},
@@ -86,7 +86,7 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
             record->state->has_input ? record_input_hash(record) : choices_hash(&seen.choices);
     if (is_measured(searcher, verdict))
         measure(searcher, is_run, &seen);
-    if (UNLIKELY(seen.novelty.valid_bucket) && search->settings->new_inputs)
+    if (UNLIKELY(seen.novelty.valid_bucket) && search->settings->keeps_new_inputs)
         add_new_input(searcher, is_run);
     if (search->settings->strategy->observe(searcher->strategy, &seen))
         corpus_add(&search->corpus, &seen.choices,

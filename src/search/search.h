@@ -18,8 +18,8 @@ struct search_settings {
     uint64_t seed;
     double epsilon;
     size_t jobs;
-    uint64_t runs;                       /* the budget, which the workers divide among them */
-    const struct append_log *new_inputs; /* optional: gets what corpus/new_inputs.h describes */
+    uint64_t runs; /* the budget, which the workers divide among them */
+    bool keeps_new_inputs;
 };
 
 /* One worker's counts. Only it writes them, and the supervisor once it has ended. */
@@ -74,6 +74,7 @@ struct search {
     uint64_t earlier_runs;
     struct seen_coverage *seen_coverage;
     struct corpus corpus;
+    struct append_log new_inputs; /* see corpus/new_inputs.h; only if the settings ask for it */
     struct strategy_setup setup;
     void *strategy_common; /* what the workers' strategies share */
 

@@ -10,9 +10,11 @@ struct append_log_header {
     _Atomic uint64_t entries[];  /* (offset + 1) << 32 | size, or 0 while unpublished */
 };
 
-struct append_log append_log_create(struct shared *shared, size_t max_records, size_t max_bytes)
+struct append_log append_log_create(struct shared *shared, enum store store, size_t max_records,
+                                    size_t max_bytes)
 {
-    struct append_log log = {.max_records = max_records, .max_bytes = max_bytes};
+    struct append_log log = {NULL, NULL, max_records, max_bytes,
+                             shared_drop_counter(shared, store)};
     log.header = shared_alloc(shared, sizeof *log.header + max_records * sizeof(uint64_t));
     log.bytes = shared_alloc(shared, max_bytes);
     return log;
@@ -20,11 +22,14 @@ struct append_log append_log_create(struct shared *shared, size_t max_records, s
 
 void *append_log_reserve(const struct append_log *log, size_t size)
 {
-    if (size > log->max_bytes || log->header->records_reserved++ >= log->max_records)
-        return NULL;
-    size_t padded = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    uint64_t offset = atomic_fetch_add(&log->header->bytes_reserved, padded);
-    return offset <= log->max_bytes - size ? log->bytes + offset : NULL;
+    if (size <= log->max_bytes && log->header->records_reserved++ < log->max_records) {
+        size_t padded = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+        uint64_t offset = atomic_fetch_add(&log->header->bytes_reserved, padded);
+        if (offset <= log->max_bytes - size)
+            return log->bytes + offset;
+    }
+    ++*log->drops;
+    return NULL;
 }
 
 size_t append_log_count(const struct append_log *log)

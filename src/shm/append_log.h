@@ -10,12 +10,14 @@ struct append_log {
     struct append_log_header *header;
     char *bytes;
     size_t max_records, max_bytes;
+    _Atomic uint64_t *drops;
 };
 
 /* `max_bytes` is below 4 GiB. */
-struct append_log append_log_create(struct shared *shared, size_t max_records, size_t max_bytes);
+struct append_log append_log_create(struct shared *shared, enum store store, size_t max_records,
+                                    size_t max_bytes);
 
-/* Zeroed room for a record, aligned to 16 bytes, or NULL if the log is full. */
+/* Zeroed room for a record, aligned to 16 bytes, or NULL if the log is full, which is counted. */
 void *append_log_reserve(const struct append_log *log, size_t size);
 
 /* Returns its index. */

@@ -23,9 +23,9 @@ static size_t keys_in(size_t slots)
     return slots / 8 * 5;
 }
 
-struct hashset hashset_create(struct shared *shared, size_t capacity)
+struct hashset hashset_create(struct shared *shared, enum store store, size_t capacity)
 {
-    struct hashset set = {.levels = 1};
+    struct hashset set = {.drops = shared_drop_counter(shared, store), .levels = 1};
     while (set.levels < MAX_LEVELS && keys_in(level_start(set.levels)) < capacity)
         set.levels++;
     set.header = shared_alloc(shared, sizeof *set.header);
@@ -90,8 +90,12 @@ bool hashset_put(const struct hashset *set, uint64_t key, unsigned expected, uns
         unsigned level = set->header->level;
         uint64_t word = 0;
         _Atomic uint64_t *slot = find(set, MIN(level, set->levels - 1), key, &word);
-        if ((word & HASHSET_MARK_MASK) != expected || (!expected && level >= set->levels))
+        if ((word & HASHSET_MARK_MASK) != expected)
             return false;
+        if (!expected && level >= set->levels) {
+            ++*set->drops;
+            return false;
+        }
         if (!atomic_compare_exchange_strong(slot, &word,
                                             (key & ~(uint64_t)HASHSET_MARK_MASK) | mark))
             continue;

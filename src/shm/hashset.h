@@ -16,12 +16,12 @@ enum { HASHSET_MARK_BITS = 10, HASHSET_MARK_MASK = (1 << HASHSET_MARK_BITS) - 1 
 
 struct hashset {
     struct hashset_header *header;
-    _Atomic uint64_t *slots;
+    _Atomic uint64_t *slots, *drops;
     unsigned levels;
 };
 
 /* The set holds at least `capacity` keys. */
-struct hashset hashset_create(struct shared *shared, size_t capacity);
+struct hashset hashset_create(struct shared *shared, enum store store, size_t capacity);
 
 void hashset_prefetch(const struct hashset *set, uint64_t key);
 
@@ -29,7 +29,7 @@ void hashset_prefetch(const struct hashset *set, uint64_t key);
 unsigned hashset_get(const struct hashset *set, uint64_t key);
 
 /* Changes the key's mark from `expected` (0 to add the key) to `mark` (not 0), in one store. Fails
- * if the mark was something else, or the set is full. */
+ * if the mark was something else, or the set is full, which is counted. */
 bool hashset_put(const struct hashset *set, uint64_t key, unsigned expected, unsigned mark);
 
 bool hashset_is_full(const struct hashset *set);

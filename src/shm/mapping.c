@@ -33,6 +33,13 @@ void *private_alloc(struct shared *shared, size_t size)
     return map_guarded(shared, size, MAP_PRIVATE);
 }
 
+_Atomic uint64_t *shared_drop_counter(struct shared *shared, enum store store)
+{
+    if (!shared->drops)
+        shared->drops = shared_alloc(shared, STORE_COUNT * sizeof *shared->drops);
+    return &shared->drops[store];
+}
+
 void shared_free(struct shared *shared)
 {
     for (size_t i = 0; i < shared->count; i++)

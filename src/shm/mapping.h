@@ -5,17 +5,22 @@
 #define BEDIV_SHM_MAPPING_H
 
 #include "base/memory.h"
+#include "shm/capacity.h"
 
 /* Owns some mappings, which are freed together. The zero value has none. */
 struct shared {
     struct mapping *mappings;
     size_t count;
+    _Atomic uint64_t *drops; /* for each store, what did not fit; NULL until one is made */
 };
 
 void *shared_alloc(struct shared *shared, size_t size);
 
 /* The same, but each process's writes stay its own: scratch space that needs no malloc. */
 void *private_alloc(struct shared *shared, size_t size);
+
+/* The counter that a store adds to when it is full. */
+_Atomic uint64_t *shared_drop_counter(struct shared *shared, enum store store);
 
 void shared_free(struct shared *shared);
 

@@ -226,7 +226,8 @@ static void run_rounds(struct shrinker *s)
 bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *result)
 {
     struct shared shared = {0};
-    struct shrinker s = {.judge = judge, .tried = hashset_create(&shared, REMEMBERED_PROPOSALS)};
+    struct shrinker s = {.judge = judge,
+                         .tried = hashset_create(&shared, STORE_OTHER, REMEMBERED_PROPOSALS)};
     struct choices drawn;
     bool has_failed = fails(&s, &(struct proposal){.choices = *failing}, &drawn);
     if (has_failed) {

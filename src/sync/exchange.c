@@ -17,7 +17,6 @@
 enum {
     VISITS_PER_ROUND = 64,
     CASES_PER_STEP = 500, /* so that a burst of them does not hold up the watchdog */
-    NAMES_REMEMBERED = 1 << 20,
 };
 
 struct peer {
@@ -34,7 +33,7 @@ void exchange_open(struct exchange *exchange, struct search *search, const char 
         (struct exchange){search, id, folder, memory_copy(folder, (size_t)(shard - 1 - folder))};
     exchange->next = (uint32_t)hash_string(shard, 0);
     exchange->promised = seen_create(search->setup.shared);
-    exchange->taken = hashset_create(search->setup.shared, NAMES_REMEMBERED);
+    exchange->taken = hashset_create(search->setup.shared, STORE_IMPORTED_NAMES, CORPUS_MAX_CASES);
 }
 
 void exchange_free(struct exchange *exchange)

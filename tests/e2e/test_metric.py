@@ -55,6 +55,12 @@ class Metric(HarnessTest):
         self.assertLess(self.fuzz("never_settles", runs=40)["stability"], 0.5)
         self.assertIn("B(q) are inflated", self.output)
 
+    def test_a_full_store_gets_a_warning(self):
+        self.fuzz("many_states", "--strategy=rlcheck", runs=100, out="short")
+        self.assertNotIn("is full", self.output)
+        self.assertEqual(self.fuzz("many_states", "--strategy=rlcheck", runs=6000)["runs"], 6000)
+        self.assertRegex(self.output, r"RLCheck's table is full, so [\d,]+ states and actions were")
+
     def test_only_windows_are_measured(self):
         stats = self.fuzz("windows", "--strategy", "random", runs=5000)
         self.assertEqual(stats["unique_valid_traces"], 16)

@@ -44,6 +44,12 @@ BD_PROPERTY(half_valid, c)
     BD_ASSUME(c, first);
 }
 
+BD_PROPERTY(many_states, c)
+{
+    for (int i = 0; i < 1000; i++)
+        sink = bd_int(c, 0, 255);
+}
+
 BD_PROPERTY(hit_counts, c)
 {
     spin(bd_int(c, 1, 40));

@@ -92,7 +92,7 @@ static void the_set_grows_to_its_capacity_and_keeps_every_key(void **state)
     (void)state;
     enum { CAPACITY = 100000 };
     struct shared shared = {0};
-    struct hashset set = hashset_create(&shared, CAPACITY);
+    struct hashset set = hashset_create(&shared, STORE_SHAPES, CAPACITY);
     uint64_t count = 0;
     while (hashset_put(&set, rng_mix(count), 0, 1 + (unsigned)(count % HASHSET_MARK_MASK)))
         count++;
@@ -102,6 +102,7 @@ static void the_set_grows_to_its_capacity_and_keeps_every_key(void **state)
     assert_false(hashset_put(&set, rng_mix(0), 2, 3));
     assert_true(hashset_put(&set, rng_mix(0), 1, 3));
     assert_int_equal(hashset_get(&set, rng_mix(0)), 3);
+    assert_int_equal(shared.drops[STORE_SHAPES], 1); /* the put that ended the loop */
     shared_free(&shared);
 }
 
@@ -109,7 +110,7 @@ static void the_log_shows_only_published_records(void **state)
 {
     (void)state;
     struct shared shared = {0};
-    struct append_log log = append_log_create(&shared, 3, 64);
+    struct append_log log = append_log_create(&shared, STORE_QUEUE, 3, 64);
     size_t size = 0;
     assert_non_null(append_log_reserve(&log, 20)); /* its worker dies */
     assert_int_equal(append_log_count(&log), 0);
@@ -119,7 +120,10 @@ static void the_log_shows_only_published_records(void **state)
     assert_ptr_equal(append_log_get(&log, 0, &size), record);
     assert_int_equal(size, 5);
     assert_null(append_log_get(&log, 1, &size));
-    assert_null(append_log_reserve(&log, 17));
+    assert_int_equal(shared.drops[STORE_QUEUE], 0);
+    assert_null(append_log_reserve(&log, 17)); /* out of bytes */
+    assert_null(append_log_reserve(&log, 1));  /* out of records */
+    assert_int_equal(shared.drops[STORE_QUEUE], 2);
     shared_free(&shared);
 }
 

@@ -81,7 +81,7 @@ static enum status run_case(const struct exec_settings *settings, const bd_impl_
     bool was_reported = crash_sanitizer_reports() > reports ||
                         (checks_leaks && verdict < VERDICT_FAILED && leaks_found(NULL));
     enum status status = print_verdict(&c, verdict, was_reported);
-    record_pass_on_warning(&c.record);
+    record_print_warning(&c.record);
     warn_of_drift(path, file, &replay, &c.record);
     case_free(&c);
     shared_free(&shared);

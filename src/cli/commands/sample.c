@@ -76,7 +76,7 @@ enum status command_sample(const struct settings *settings, uint64_t count)
     enum exit_reason reason =
         runner_run_list(&sampler.worker,
                         &(struct case_list){count, &sampler, run_sample, print_fatal_case}, &error);
-    record_pass_on_warning(worker_record(&sampler.worker));
+    record_print_warning(worker_record(&sampler.worker));
     if (reason == EXIT_REASON_ERROR || reason == EXIT_REASON_IN_ENGINE)
         sampler.status = error_print(&error);
     worker_free(&sampler.worker);

@@ -25,7 +25,6 @@ struct fuzzer {
     int status;
 
     struct snapshot now;
-    struct append_log new_inputs;
     size_t inputs_seen, findings_seen;
     struct new_input latest;
     struct new_input of_corpus; /* what the first folder reaches by itself */
@@ -188,10 +187,10 @@ static void take_failure(struct fuzzer *self, const struct worker *worker)
 static void follow(struct fuzzer *self)
 {
     const struct snapshot *now = &self->now;
-    while (self->inputs_seen < append_log_count(&self->new_inputs)) {
+    while (self->inputs_seen < append_log_count(self->now.new_inputs)) {
         struct new_input found;
         struct view input;
-        if (new_inputs_get(&self->new_inputs, self->inputs_seen++, &found, &input))
+        if (new_inputs_get(self->now.new_inputs, self->inputs_seen++, &found, &input))
             take_input(self, found, input);
     }
     if (now->progress.runs)
@@ -244,6 +243,7 @@ static int run(struct fuzzer *self, struct campaign *campaign)
     } else if (!self->is_over) {
         self->status = self->now.exit_status;
         warnings_print_on_build(&self->now);
+        warnings_print_on_stores(&self->now);
         print_end(self);
     }
     if (self->flags->print_final_stats)
@@ -264,13 +264,9 @@ static int open_and_run(struct libfuzzer_flags *flags, bool is_merge)
         return libfuzzer_refuse(&error);
     }
     settings.seed_paths = *paths;
-    struct shared shared = {0};
-    self.new_inputs = new_inputs_create(&shared);
-    settings.search.new_inputs = &self.new_inputs;
+    settings.search.keeps_new_inputs = true;
     struct campaign *campaign = campaign_open(&settings, &error);
-    int status = campaign ? run(&self, campaign) : libfuzzer_refuse(&error);
-    shared_free(&shared);
-    return status;
+    return campaign ? run(&self, campaign) : libfuzzer_refuse(&error);
 }
 
 int libfuzzer_fuzz(struct libfuzzer_flags *flags)

@@ -1,11 +1,12 @@
 #include "strategy/hill/archive.h"
 
-enum { ARCHIVE_MAX_CASES = 1 << 20, MAX_BYTES = 1 << 30, TOURNAMENT_SIZE = 3 };
+enum { TOURNAMENT_SIZE = 3 };
 
 void archive_init(struct archive *self, struct shared *shared)
 {
-    *self = (struct archive){append_log_create(shared, ARCHIVE_MAX_CASES, MAX_BYTES)};
-    self->novel = shared_alloc(shared, ARCHIVE_MAX_CASES * sizeof *self->novel);
+    *self = (struct archive){
+        append_log_create(shared, STORE_ARCHIVE, PARENTS_MAX_CASES, PARENTS_MAX_BYTES)};
+    self->novel = shared_alloc(shared, PARENTS_MAX_CASES * sizeof *self->novel);
     for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
         champions_init(&self->champions[scope], shared);
 }
@@ -22,7 +23,7 @@ void archive_publish(struct archive *self, const struct case_tree *tree, size_t 
     for (size_t scope = 0; scope <= tree->is_valid; scope++)
         champions_update(&self->champions[scope], trace, tree->cost, number);
     if (has_new_coverage)
-        self->novel[self->novel_count++ % ARCHIVE_MAX_CASES] = number;
+        self->novel[self->novel_count++ % PARENTS_MAX_CASES] = number;
 }
 
 static struct case_tree *get(const struct archive *self, size_t number)
@@ -61,7 +62,7 @@ struct case_tree *archive_pick_newest(const struct archive *self, struct rng *rn
 struct case_tree *archive_pick_for_cmp_log(struct archive *self, struct rng *rng)
 {
     if (self->next_for_cmp_log < self->novel_count && rng_below(rng, 2))
-        return get(self, self->novel[self->next_for_cmp_log++ % ARCHIVE_MAX_CASES]);
+        return get(self, self->novel[self->next_for_cmp_log++ % PARENTS_MAX_CASES]);
     return rng_below(rng, 2) ? archive_pick_newest(self, rng)
                              : archive_pick_rare(self, rng_below(rng, SCOPE_COUNT), rng);
 }

@@ -9,6 +9,13 @@ void qtable_init(struct qtable *table, struct shared *shared)
     *table = (struct qtable){shared_alloc(shared, BUCKETS * sizeof *table->buckets)};
     table->states = shared_alloc(shared, QTABLE_STATES * sizeof *table->states);
     table->actions = shared_alloc(shared, QTABLE_ACTIONS * sizeof *table->actions);
+    table->drops = shared_drop_counter(shared, STORE_QTABLE);
+}
+
+static uint32_t drop(const struct qtable *table)
+{
+    ++*table->drops;
+    return 0;
 }
 
 uint32_t qtable_state(struct qtable *table, uint64_t key)
@@ -19,7 +26,7 @@ uint32_t qtable_state(struct qtable *table, uint64_t key)
         if (table->states[at].key == key)
             return at;
     if (table->state_count >= QTABLE_STATES - 1)
-        return 0;
+        return drop(table);
     uint32_t number = ++table->state_count;
     table->states[number] = (struct qstate){key, *newest};
     atomic_signal_fence(memory_order_release);
@@ -32,7 +39,7 @@ uint32_t qtable_action(struct qtable *table, uint32_t state, uint32_t action)
         if (table->actions[at].action == action)
             return at;
     if (!state || table->action_count >= QTABLE_ACTIONS - 1)
-        return 0;
+        return state ? drop(table) : 0;
     uint32_t *newest = &table->states[state].newest_action;
     uint32_t number = ++table->action_count;
     table->actions[number] = (struct qaction){.action = action, .older = *newest};

@@ -5,8 +5,6 @@
 
 #include "shm/mapping.h"
 
-enum { QTABLE_STATES = 1 << 22, QTABLE_ACTIONS = 1 << 23 }; /* 200 MiB in all */
-
 /* States and actions are numbered from 1. A list goes from newer to older, so it always ends. */
 struct qtable {
     uint32_t *buckets;
@@ -19,6 +17,7 @@ struct qtable {
         uint32_t visits, action, older;
     } * actions;
     uint32_t state_count, action_count;
+    _Atomic uint64_t *drops;
 };
 
 /* The table itself must be in shared memory. */

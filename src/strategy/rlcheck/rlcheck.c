@@ -19,7 +19,6 @@
 
 enum {
     WINDOW = 5,
-    INPUTS_REMEMBERED = 12 * 1000 * 1000,
     TRIES_FOR_A_VALUE = 4, /* draws that a greedy choice makes in search of a best action */
     TRIES_FOR_A_BIN = 128,
 };
@@ -151,7 +150,7 @@ static uint64_t supply(struct source *source, const struct domain *domain)
 static void *create(const struct strategy_setup *setup)
 {
     struct hashset *inputs = private_alloc(setup->shared, sizeof *inputs);
-    *inputs = hashset_create(setup->shared, INPUTS_REMEMBERED);
+    *inputs = hashset_create(setup->shared, STORE_VALID_INPUTS, VALID_INPUTS_CAPACITY);
     return inputs;
 }
 

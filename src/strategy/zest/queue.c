@@ -3,7 +3,6 @@
 #include <endian.h>
 
 enum {
-    MAX_BYTES = 1 << 30,
     CHILDREN = 50,        /* of a parent that hits every covered branch */
     FAVOURED_FACTOR = 20, /* a favoured parent has this many times as many */
     ROUNDS_BITS = 3,      /* a mutation has 2^3 rounds on average */
@@ -14,7 +13,7 @@ enum {
 struct append_log *queue_create(struct shared *shared)
 {
     struct append_log *queue = private_alloc(shared, sizeof *queue);
-    *queue = append_log_create(shared, QUEUE_MAX_PARENTS, MAX_BYTES);
+    *queue = append_log_create(shared, STORE_QUEUE, PARENTS_MAX_CASES, PARENTS_MAX_BYTES);
     return queue;
 }
 

@@ -6,7 +6,7 @@
 #include "case/stream.h"
 #include "shm/append_log.h"
 
-enum { QUEUE_MAX_PARENTS = 1 << 20, QUEUE_MAX_STREAMS = 2 };
+enum { QUEUE_MAX_STREAMS = 2 };
 
 struct parent {
     _Atomic bool favoured; /* it was the first to hit some branch */
