@@ -1,4 +1,6 @@
 import re
+import shutil
+import subprocess
 
 from support import HARNESSES, ROOT, HarnessTest
 
@@ -81,6 +83,38 @@ class Cases(HarnessTest):
             self.write("bad.dict", text)
             self.assertRegex(self.run_harness("fuzz", "--dict", "bad.dict", status=2),
                              "dictionary bad.dict: " + message)
+
+
+class FindingsInStats(HarnessTest):
+    source = "failures.c"
+
+    def test_a_finding_has_its_cause_its_place_and_a_command_that_outlives_a_move(self):
+        [failure] = self.fuzz("names_its_number", runs=20, status=1)["failures"]
+        self.assertEqual(failure["cause"], "n is 100")
+        self.assertRegex(failure["place"], r"failures.c:\d+$")
+        moved = (self.dir / "out").rename(self.dir / "moved")
+        replay = subprocess.run(failure["replay"], shell=True, cwd=moved, capture_output=True)
+        self.assertEqual(replay.returncode, 1)
+        self.assertIn(b"n is 100", replay.stdout)
+
+    def test_shrink_brings_the_cause_up_to_date(self):
+        [failure] = self.fuzz("names_its_number", "--shrink-time=0", runs=20, status=1)["failures"]
+        self.assertNotEqual(failure["cause"], "n is 100")
+        self.run_harness("shrink", self.finding(failure, "original.case"), status=1)
+        self.assertEqual(self.stats()["failures"][0]["cause"], "n is 100")
+
+    def test_a_finding_that_has_them_only_in_its_report_keeps_them(self):
+        sample = shutil.copytree(SAMPLES / "finding-1", self.dir / "out")
+        [stored] = self.stats()["failures"]
+        self.assertNotIn("cause", stored)
+        self.tool("report", sample, "--out=page.html")
+        self.assertIn("n is 100", (self.dir / "page.html").read_text())
+        self.tool("merge", sample, "--out=merged", status=1)
+        [merged] = self.stats("merged")["failures"]
+        self.assertLessEqual({**stored, "cause": "n is 100", "place": "failures.c:43"}.items(),
+                             merged.items())
+        [resumed] = self.fuzz("names_its_number", runs=0, status=1)["failures"]
+        self.assertEqual((resumed["id"], resumed["cause"]), (stored["id"], "n is 100"))
 
 
 class ReadyGenerators(HarnessTest):

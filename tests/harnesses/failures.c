@@ -36,6 +36,13 @@ BD_PROPERTY(check, c)
     BD_CHECK(c, !is_bad(c));
 }
 
+BD_PROPERTY(names_its_number, c)
+{
+    int n = bd_int(c, 0, 100000);
+    if (n >= 100)
+        bd_fail(c, "n is %d", n);
+}
+
 BD_PROPERTY(crash, c)
 {
     if (is_bad(c)) {
