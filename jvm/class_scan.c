@@ -120,7 +120,7 @@ static bool ask(const struct jvm_options *options, struct text *answer, struct e
     free(command);
     if (!done && answer->size)
         return error_set(error, "%s", answer->data);
-    return done || error_set(error, "%s failed to survey the classes", options->java);
+    return done || error_set(error, "%s failed to scan the classes", options->java);
 }
 
 static bool renew(struct class_scan *scan, const struct jvm_options *options,

@@ -9,19 +9,19 @@ from statistics import geometric_mean
 from campaigns import Stats, fuzz, output_of, print_table
 from planted import seconds_to_failure
 
-ROWS = {"The whole": "",
-        "Without climbing": "climbing",
-        "Without exploring": "exploring",
-        "Without seeking": "seeking",
-        "Without fresh cases": "fresh",
-        "Without splices": "splices",
-        "Without other span mutations": "spans",
-        "Without echoes": "echoes",
-        "Without leanings": "leanings",
-        "Without hints": "hints",
-        "Without learning": "learning",
-        "With fixed shares": "yields",
-        "Splicing alone": "climbing seeking fresh spans echoes choices leanings hints"}
+ROWS = {"Nothing": "",
+        "Climbing": "climbing",
+        "Exploring": "exploring",
+        "Seeking": "seeking",
+        "Fresh cases": "fresh",
+        "Splices": "splices",
+        "Other span mutations": "spans",
+        "Echoes": "echoes",
+        "Bias": "bias",
+        "Input-to-state": "input_to_state",
+        "Structure inference": "inference",
+        "Adaptive shares": "adaptation",
+        "Nearly all but splices": "climbing seeking fresh spans echoes choices bias input_to_state"}
 SUBJECTS = ["mujs", "relaxng", "xslt"]
 PLANTED = ["interpreter", "tree", "config"]
 FIGURES = {"b0": "B(0)", "b1": "B(1)", "valid_b1": "Valid B(1)",
@@ -76,8 +76,9 @@ def main() -> None:
         trials = results["secrets"][title]
         return f"{sum(bool(stats['failures']) for stats in trials)} of {len(trials)}"
 
-    whole = figures("The whole")
-    print_table(["", *FIGURES.values(), "Time to faults", "With `bd_int` alone", "Secrets"],
+    whole = figures("Nothing")
+    print_table(["Left out", *FIGURES.values(), "Time to faults", "The same, `bd_int` alone",
+                 "Secrets"],
                 ([title, *(f"{own / base:.2f}" for own, base in zip(figures(title), whole)),
                   secrets(title)] for title in ROWS))
 

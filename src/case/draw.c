@@ -271,7 +271,7 @@ bool draw_fresh_chance(bd_case *c, double p)
                 &(struct domain){CHOICE_CHANCE, p == 1, p > 0, .odds = odds, .is_fresh = true});
 }
 
-/* A fresh case gets the newest version of a built-in generator, and a saved case the one that made
+/* A fresh case gets the newest version of a ready generator, and a saved case the one that made
  * it. */
 unsigned bd_impl_version(bd_case *c, const char *generator, unsigned newest)
 {

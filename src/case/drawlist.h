@@ -8,7 +8,7 @@
 /* Lists the choice that was recorded last. */
 void drawlist_add_choice(bd_case *c, uintptr_t caller);
 
-/* Lists what a built-in generator made, in place of its choices. */
+/* Lists what a ready generator made, in place of its choices. */
 void drawlist_add_text(bd_case *c, uintptr_t caller, const char *generator, bd_slice text);
 
 #endif

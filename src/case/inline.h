@@ -1,4 +1,4 @@
-/* Inline versions of the commonest calls of the public API, for the built-in generators. The macros
+/* Inline versions of the commonest calls of the public API, for the ready generators. The macros
  * at the end put them in place of the functions, whose meaning they keep. With constant bounds a
  * draw then needs no division, and writing a literal is one store. A user's generator cannot have
  * them, as the inlined code would be instrumented along with the subject. */

@@ -1,4 +1,4 @@
-/* Helpers that the built-in generators share: writing text, drawing words and checking options.
+/* Helpers that the ready generators share: writing text, drawing words and checking options.
  *
  * Those generators keep two rules. A value choice never decides which structural choices follow, so
  * mutating the values keeps the shape. And a change to what a saved case generates needs a new

@@ -109,7 +109,7 @@ class FindingsInStats(HarnessTest):
         self.assertNotIn("cause", stored)
         self.tool("report", sample, "--out=page.html")
         self.assertIn("n is 100", (self.dir / "page.html").read_text())
-        self.tool("merge", sample, "--out=merged", status=1)
+        self.tool("merge", sample, "--out=merged")
         [merged] = self.stats("merged")["failures"]
         self.assertLessEqual({**stored, "cause": "n is 100", "place": "failures.c:43"}.items(),
                              merged.items())

@@ -58,7 +58,7 @@ class Metric(HarnessTest):
     def test_a_full_store_gets_a_warning(self):
         self.fuzz("many_states", "--strategy=rlcheck", runs=100, out="short")
         self.assertNotIn("is full", self.output)
-        self.assertEqual(self.fuzz("many_states", "--strategy=rlcheck", runs=6000)["runs"], 6000)
+        self.assertEqual(self.fuzz("many_states", "--strategy=rlcheck", runs=5000)["runs"], 5000)
         self.assertRegex(self.output, r"RLCheck's table is full, so [\d,]+ states and actions were")
 
     def test_only_windows_are_measured(self):

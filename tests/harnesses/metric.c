@@ -47,7 +47,7 @@ BD_PROPERTY(half_valid, c)
 BD_PROPERTY(many_states, c)
 {
     for (int i = 0; i < 1000; i++)
-        sink = bd_int(c, 0, 255);
+        sink = bd_int(c, 0, 63);
 }
 
 BD_PROPERTY(hit_counts, c)

@@ -3,7 +3,7 @@
  * rules' costs are needed to make each token's example, and the examples' sizes are needed for the
  * parser rules' costs. */
 #include "generators/grammar/lexer.h"
-#include "generators/grammar/tokens.h"
+#include "generators/grammar/token_examples.h"
 
 static bool is_json(struct view text)
 {
@@ -45,7 +45,7 @@ struct grammar *grammar_load_text(struct view text, const char *path, const char
             grammar, text, path, error) &&
         link_names(grammar, error) && link_start(grammar, start, error) &&
         lexer_create(grammar, error) && min_cost_compute(grammar, true, error) &&
-        tokens_prepare(grammar, error) && min_cost_compute(grammar, false, error)) {
+        token_examples_find(grammar, error) && min_cost_compute(grammar, false, error)) {
         balance_rules(grammar);
         format_warning(grammar);
         return grammar;

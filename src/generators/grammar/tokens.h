@@ -1,6 +1,5 @@
-/* A grammar's tokens, above the lexer's single matches: the stack of modes, reading a whole token,
- * and the examples and separators that are found at loading. A token's text includes the silent
- * lexemes (model.h) that come before it. */
+/* A grammar's tokens, above the lexer's single matches: the stack of modes, and reading a whole
+ * token. A token's text includes the silent lexemes (model.h) that come before it. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_TOKENS_H
 #define BEDIV_GENERATORS_GRAMMAR_TOKENS_H
 
@@ -34,8 +33,5 @@ struct lexed_token {
  * and leaves `end` there. */
 bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text, bool ends_input,
                  struct lexed_token *lexed);
-
-/* Finds each type's example, and each mode's separators. */
-bool tokens_prepare(struct grammar *grammar, struct error *error);
 
 #endif

@@ -1,6 +1,6 @@
-/* WITHOUT(part) is false in an ordinary build. bench/ablation.h defines it so that parts of `hill`
- * can be switched off, to measure what each contributes. The parts `hints`, `echoes`, `leanings`
- * and `seeking` are input-to-state, the reuse of values, the biases and GOAL_FIND_VALID. */
+/* WITHOUT(part) is false in an ordinary build. bench/search/ablation.h defines it so that parts of
+ * `hill` can be switched off, to measure what each contributes. docs/hill.md describes the parts.
+ */
 #ifndef BEDIV_STRATEGY_HILL_ABLATION_H
 #define BEDIV_STRATEGY_HILL_ABLATION_H
 

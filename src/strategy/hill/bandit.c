@@ -23,7 +23,8 @@ void bandit_update(struct bandit *bandit)
         const struct arm *arm = &bandit->arms[i];
         float yield =
             (arm->reward + PRIOR_REWARD) / (arm->cost * all.reward / all.cost + PRIOR_REWARD);
-        float share = bandit->base_shares[i] * (WITHOUT(yields) ? 1 : yield * yield + YIELD_FLOOR);
+        float share =
+            bandit->base_shares[i] * (WITHOUT(adaptation) ? 1 : yield * yield + YIELD_FLOOR);
         odds[i] = total += share * (arm->pulls + 1) / (arm->cost + all.cost / all.pulls);
     }
     bandit->total_cost += all.cost - bandit->cost_after_update;

@@ -198,7 +198,7 @@ static uint64_t answer_edited(struct edit_replay *self, const struct domain *dom
     const struct edit *edit = take_edit(self, &self->edit_of_choice[index]);
     struct choices choices = case_tree_choices(self->parent);
     uint64_t answer = 0;
-    if (!choice_is_structural(domain->kind) && !WITHOUT(learning)) {
+    if (!choice_is_structural(domain->kind) && !WITHOUT(inference)) {
         points_note_change(self->points, point);
         self->changed_point = point;
     }
@@ -323,7 +323,7 @@ static bool answer_loop(struct edit_replay *self, const struct domain *domain, u
 uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct domain *domain)
 {
     self->record = &c->record;
-    if (!WITHOUT(learning))
+    if (!WITHOUT(inference))
         span_inference_step(&self->inference, c, domain);
     if (c->open_span != self->top->span || self->top->is_pending)
         follow_spans(self, c);

@@ -45,7 +45,7 @@ static const float *const base_shares[GOAL_COUNT][DECISION_COUNT] = {
 static bool is_ablated(enum decision decision, unsigned arm)
 {
     if (decision == DECIDE_PARENT)
-        return (arm == PARENT_INPUT_TO_STATE && WITHOUT(hints)) ||
+        return (arm == PARENT_INPUT_TO_STATE && WITHOUT(input_to_state)) ||
                (arm >= PARENT_NONE && WITHOUT(fresh));
     if (decision != DECIDE_MUTATION)
         return false;
@@ -116,7 +116,7 @@ struct bias scheduler_decide_bias(struct scheduler *self)
     struct bias bias = biases[scheduler_decide(self, DECIDE_BIAS)];
     bias.swarm *= rng_next(self->rng);
     bias.reuses &= !WITHOUT(echoes);
-    return WITHOUT(leanings) ? biases[0] : bias;
+    return WITHOUT(bias) ? biases[0] : bias;
 }
 
 void scheduler_reward(struct scheduler *self, float reward, float cost, bool has_new_trace)
