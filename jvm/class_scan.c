@@ -1,13 +1,11 @@
 #include "class_scan.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
 #include "base/process.h"
 #include "coverage/listing.h"
 
 #include <fts.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -66,9 +64,8 @@ static char *make_stamp(const struct jvm_options *options, struct view roots, st
     const char *start = roots.data;
     const char *end = start;
     for (struct view root; take_line(&roots, "root ", &root); end = roots.data) {
-        char *path = memory_copy(root.data, root.size);
+        AUTO_FREE char *path = memory_copy(root.data, root.size);
         sum += fingerprint(path);
-        free(path);
     }
     return text_format("%.*s%016" PRIx64 "\n", (int)(end - start), start, sum);
 }
@@ -76,23 +73,21 @@ static char *make_stamp(const struct jvm_options *options, struct view roots, st
 static bool recall(struct class_scan *scan, const struct jvm_options *options,
                    const char *stamp_path)
 {
-    struct text stamp = {0};
+    CLEANUP(text_free) struct text stamp = {0};
     bool is_current = file_read(stamp_path, LARGEST_STAMP, &stamp, &(struct error){0}) &&
                       listing_read(scan->path, &scan->listing);
     if (is_current) {
-        char *now = make_stamp(options, text_view(&stamp), text_view(&scan->listing));
+        AUTO_FREE char *now = make_stamp(options, text_view(&stamp), text_view(&scan->listing));
         is_current = view_is(text_view(&stamp), now);
-        free(now);
     }
     if (!is_current)
         text_free(&scan->listing);
-    text_free(&stamp);
     return is_current;
 }
 
 static void remember(const struct class_scan *scan, const char *stamp, const char *stamp_path)
 {
-    char *folder = file_beside(stamp_path, ".");
+    AUTO_FREE char *folder = file_beside(stamp_path, ".");
     struct error error;
     if (!file_make_folder(folder, &error) ||
         !file_write(scan->path, scan->listing.data, scan->listing.size, &error) ||
@@ -100,7 +95,6 @@ static void remember(const struct class_scan *scan, const char *stamp, const cha
         warning_print("%s, so branches will have no places in the source. Set XDG_CACHE_HOME to a "
                       "folder that can be written.",
                       error.message);
-    free(folder);
 }
 
 /* ---- Asking Java ---- */
@@ -126,7 +120,7 @@ static bool ask(const struct jvm_options *options, struct text *answer, struct e
 static bool renew(struct class_scan *scan, const struct jvm_options *options,
                   const char *stamp_path, struct error *error)
 {
-    struct text answer = {0};
+    CLEANUP(text_free) struct text answer = {0};
     bool done = ask(options, &answer, error);
     struct view listing = text_view(&answer);
     for (struct view rest = listing; take_line(&rest, "root ", &(struct view){0});)
@@ -135,12 +129,10 @@ static bool renew(struct class_scan *scan, const struct jvm_options *options,
                     error_set(error, "%s printed '%.*s' in place of a scan of the classes",
                               options->java, VIEW_BRIEFLY(listing)));
     if (done) {
-        char *stamp = make_stamp(options, text_view(&answer), listing);
+        AUTO_FREE char *stamp = make_stamp(options, text_view(&answer), listing);
         text_append(&scan->listing, listing.data, listing.size);
         remember(scan, stamp, stamp_path);
-        free(stamp);
     }
-    text_free(&answer);
     return done;
 }
 
@@ -162,13 +154,11 @@ static void read_own_lines(struct class_scan *scan)
 bool class_scan_load(struct class_scan *scan, const struct jvm_options *options,
                      struct error *error)
 {
-    char *folder = folder_for(options);
-    char *stamp_path = text_format("%s/stamp", folder);
+    AUTO_FREE char *folder = folder_for(options);
+    AUTO_FREE char *stamp_path = text_format("%s/stamp", folder);
     scan->path = text_format("%s/classes", folder);
     bool done = recall(scan, options, stamp_path) || renew(scan, options, stamp_path, error);
     if (done)
         read_own_lines(scan);
-    free(stamp_path);
-    free(folder);
     return done;
 }

@@ -1,11 +1,8 @@
 #include "machine.h"
 
-#include "base/memory.h"
-
 #include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -67,8 +64,8 @@ JNIEnv *machine_start(const struct jvm_options *options, bool has_agent)
         give_up();
     }
     signal(SIGPIPE, SIG_IGN);
-    struct strings words = options_for(options, has_agent);
-    JavaVMOption *list = memory_zeroed(words.count, sizeof *list);
+    CLEANUP(strings_free) struct strings words = options_for(options, has_agent);
+    AUTO_FREE JavaVMOption *list = memory_zeroed(words.count, sizeof *list);
     for (size_t i = 0; i < words.count; i++)
         list[i].optionString = words.items[i];
     JNIEnv *env = NULL;
@@ -77,8 +74,6 @@ JNIEnv *machine_start(const struct jvm_options *options, bool has_agent)
         fputs("cannot create the JVM\n", stderr);
         give_up();
     }
-    free(list);
-    strings_free(&words);
     return env;
 }
 

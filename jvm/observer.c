@@ -1,10 +1,8 @@
 #include "observer.h"
 
-#include "executor/crash_handler.h"
 #include "machine.h"
 
 #include <jvmti.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { MICROSECONDS_BETWEEN_LOOKS = 20000, DEEPEST_LOOK = 512 };
@@ -28,10 +26,9 @@ static char *take_stack(JNIEnv *env, jbyteArray lines)
 
 static void sample(struct backtrace *frames, bool is_first)
 {
-    char *lines = take_stack(
+    AUTO_FREE char *lines = take_stack(
         sampler, (*sampler)->CallStaticObjectMethod(sampler, stacks, sample_stack, is_first));
     backtrace_name(frames, lines);
-    free(lines);
 }
 
 static void serve_summonses(JNIEnv *env)
@@ -51,9 +48,9 @@ static void on_end(jvmtiEnv *from, JNIEnv *env)
         fflush(stdout);
         _exit(STATUS_FAILED);
     }
-    char *lines = take_stack(env, (*env)->CallStaticObjectMethod(env, stacks, current_stack));
+    AUTO_FREE char *lines =
+        take_stack(env, (*env)->CallStaticObjectMethod(env, stacks, current_stack));
     crash_record(CRASH_BY_EXIT, NULL, lines);
-    free(lines);
 }
 
 /* ---- The JVM's own time ---- */

@@ -1,11 +1,8 @@
 #include "options.h"
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/view.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -31,10 +28,9 @@ static struct strings values_of(const struct strings *words, const char *flag,
     for (size_t i = 0; i < words->count; i++) {
         if (strncmp(words->items[i], flag, size) != 0 || words->items[i][size] != '=')
             continue;
-        char *copy = text_format("%s", words->items[i] + size + 1);
+        AUTO_FREE char *copy = text_format("%s", words->items[i] + size + 1);
         for (char *rest = copy, *piece; (piece = strsep(&rest, separators));)
             strings_add(&values, text_format("%s", piece));
-        free(copy);
     }
     return values;
 }
@@ -42,18 +38,16 @@ static struct strings values_of(const struct strings *words, const char *flag,
 /* On the heap, or NULL. */
 static char *last_value_of(const struct strings *words, const char *flag)
 {
-    struct strings values = values_of(words, flag, "");
+    CLEANUP(strings_free) struct strings values = values_of(words, flag, "");
     char *last = values.count ? values.items[--values.count] : NULL;
-    strings_free(&values);
     return last;
 }
 
 static void default_to(struct strings *words, const char *flag, const char *value)
 {
-    char *given = last_value_of(words, flag);
+    AUTO_FREE char *given = last_value_of(words, flag);
     if (!given && value && *value)
         strings_add(words, text_format("%s=%s", flag, value));
-    free(given);
 }
 
 /* ---- The classes ---- */
@@ -72,17 +66,17 @@ static bool take_target(struct jvm_options *options, const struct strings *words
 
 static void add_entry(struct text *classpath, const char *path)
 {
-    char *absolute = file_absolute(path);
+    AUTO_FREE char *absolute = file_absolute(path);
     text_printf(classpath, "%s%s", classpath->size ? ":" : "", absolute);
-    free(absolute);
 }
 
 /* It is the launcher that expands FOLDER/STAR, and the JVM that ignores what is missing. */
 static void expand_entry(struct text *classpath, const char *entry)
 {
     bool is_wild = strcmp(file_name(entry), "*") == 0;
-    char *path = is_wild ? file_beside(entry, ".") : text_format("%s", *entry ? entry : ".");
-    struct strings jars = {0};
+    AUTO_FREE char *path =
+        is_wild ? file_beside(entry, ".") : text_format("%s", *entry ? entry : ".");
+    CLEANUP(strings_free) struct strings jars = {0};
     if (!file_exists(path))
         warning_print("the class path names %s, which does not exist", entry);
     if (is_wild && file_list(path, ".jar", &jars, &(struct error){0}))
@@ -91,17 +85,14 @@ static void expand_entry(struct text *classpath, const char *entry)
         add_entry(classpath, jars.items[i]);
     if (!is_wild)
         add_entry(classpath, path);
-    strings_free(&jars);
-    free(path);
 }
 
 static bool take_classpath(struct jvm_options *options, const struct strings *words,
                            struct error *error)
 {
-    struct strings entries = values_of(words, "--classpath", ":");
+    CLEANUP(strings_free) struct strings entries = values_of(words, "--classpath", ":");
     for (size_t i = 0; i < entries.count; i++)
         expand_entry(&options->classpath, entries.items[i]);
-    strings_free(&entries);
     return options->classpath.size || error_set(error, "the class path's wildcard matches no jar");
 }
 
@@ -128,16 +119,13 @@ static bool take_prefixes(struct jvm_options *options, const struct strings *wor
 static char *home_on_path(void)
 {
     const char *path = getenv("PATH");
-    char *folders = text_format("%s", path ? path : "");
+    AUTO_FREE char *folders = text_format("%s", path ? path : "");
     char *home = NULL;
     for (char *rest = folders, *folder; !home && (folder = strsep(&rest, ":"));) {
-        char *link = text_format("%s/java", *folder ? folder : ".");
-        char *java = file_absolute(link);
+        AUTO_FREE char *link = text_format("%s/java", *folder ? folder : ".");
+        AUTO_FREE char *java = file_absolute(link);
         home = access(java, X_OK) == 0 && !file_is_folder(java) ? file_beside(java, "..") : NULL;
-        free(java);
-        free(link);
     }
-    free(folders);
     return home;
 }
 
@@ -145,13 +133,11 @@ static char *home_on_path(void)
 static unsigned long version_of(const char *home)
 {
     static const char key[] = "JAVA_VERSION=\"";
-    char *path = text_format("%s/release", home);
-    struct text text = {0};
+    AUTO_FREE char *path = text_format("%s/release", home);
+    CLEANUP(text_free) struct text text = {0};
     file_read(path, LARGEST_RELEASE_FILE, &text, &(struct error){0});
     const char *found = strstr(text_view(&text).data, key);
     unsigned long version = found ? strtoul(found + strlen(key), NULL, 10) : 0;
-    text_free(&text);
-    free(path);
     return version;
 }
 
@@ -177,13 +163,10 @@ static bool take_jdk(struct jvm_options *options, const char *named, struct erro
 
 static bool find_jar(const char *name, char **path, struct error *error)
 {
-    char *program = file_this_program();
-    char *folder = file_beside(program, "../lib/bediv");
-    char *jar = text_format("%s/%s", folder, name);
+    AUTO_FREE char *program = file_this_program();
+    AUTO_FREE char *folder = file_beside(program, "../lib/bediv");
+    AUTO_FREE char *jar = text_format("%s/%s", folder, name);
     *path = file_absolute(jar);
-    free(jar);
-    free(folder);
-    free(program);
     return file_exists(*path) || error_set(error, "%s is missing; install bediv again", *path);
 }
 
@@ -204,20 +187,18 @@ static void rewrite(const struct jvm_options *options, bool names_home, struct s
         strings_add(words, text_format("--instrument=%s", options->prefixes.items[i]));
     if (names_home)
         strings_add(words, text_format("--java-home=%s", options->home));
-    char *usual = heap_option(USUAL_MEMORY);
+    AUTO_FREE char *usual = heap_option(USUAL_MEMORY);
     for (size_t i = strcmp(options->vm_options.items[0], usual) == 0; i < options->vm_options.count;
          i++)
         strings_add(words, text_format("--jvm-option=%s", options->vm_options.items[i]));
-    free(usual);
 }
 
 static void take_options(struct jvm_options *options, const struct strings *words, uint64_t memory)
 {
-    struct strings given = values_of(words, "--jvm-option", "");
+    CLEANUP(strings_free) struct strings given = values_of(words, "--jvm-option", "");
     strings_add(&options->vm_options, heap_option(memory));
     for (size_t i = 0; i < given.count; i++)
         strings_add(&options->vm_options, text_format("%s", given.items[i]));
-    strings_free(&given);
 }
 
 bool jvm_options_parse(struct jvm_options *options, struct strings *words, uint64_t memory,
@@ -227,13 +208,12 @@ bool jvm_options_parse(struct jvm_options *options, struct strings *words, uint6
     default_to(words, "--classpath", ".");
     default_to(words, "--java-home", getenv("JAVA_HOME"));
     take_options(options, words, memory);
-    char *home = last_value_of(words, "--java-home");
+    AUTO_FREE char *home = last_value_of(words, "--java-home");
     bool done = take_target(options, words, error) && take_jdk(options, home, error) &&
                 take_classpath(options, words, error) && take_prefixes(options, words, error) &&
                 find_jar("host.jar", &options->host_jar, error) &&
                 find_jar("agent.jar", &options->agent_jar, error);
     if (done)
         rewrite(options, home, words);
-    free(home);
     return done;
 }

@@ -81,8 +81,8 @@ static struct description describe(JNIEnv *env, jthrowable throwable, bool wants
     (*env)->ExceptionClear(env);
     struct description it = {{is_out_of_memory ? THROWN_OUT_OF_MEMORY : THROWN_CRASH,
                               .cause = "a throwable that could not be described"}};
-    char *type = text_of(env, failure, "type");
-    char *cause = text_of(env, failure, "cause");
+    AUTO_FREE char *type = text_of(env, failure, "type");
+    AUTO_FREE char *cause = text_of(env, failure, "cause");
     if (failure) {
         it.thrown.kind = (unsigned)(*env)->GetIntField(env, failure, field(env, "kind", "I"));
         it.thrown.is_survived =
@@ -94,8 +94,6 @@ static struct description describe(JNIEnv *env, jthrowable throwable, bool wants
     it.frames = text_of(env, failure, "frames");
     it.details = text_of(env, failure, "details");
     (*env)->DeleteLocalRef(env, failure);
-    free(cause);
-    free(type);
     return it;
 }
 

@@ -15,6 +15,9 @@
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #define PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
+/* Calls `function` with a local's address as it goes out of scope. A longjmp skips that. */
+#define CLEANUP(function) __attribute__((cleanup(function)))
+
 /* Every name that is not marked so becomes local when the archive is built. */
 #define EXPORTED __attribute__((visibility("default")))
 

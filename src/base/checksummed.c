@@ -1,10 +1,8 @@
 #include "base/checksummed.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
 
 #include <endian.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The checksum is a chain of hashes, one for each block. */

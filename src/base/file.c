@@ -1,6 +1,5 @@
 #include "base/file.h"
 
-#include "base/memory.h"
 #include "base/utf8.h"
 #include "base/view.h"
 
@@ -8,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -150,11 +148,9 @@ void file_remove_drafts(const char *folder)
 
 bool file_copy(const char *from, const char *to, struct error *error)
 {
-    struct text contents = {0};
-    bool done = file_read(from, INT32_MAX, &contents, error) &&
-                file_write(to, contents.data, contents.size, error);
-    text_free(&contents);
-    return done;
+    CLEANUP(text_free) struct text contents = {0};
+    return file_read(from, INT32_MAX, &contents, error) &&
+           file_write(to, contents.data, contents.size, error);
 }
 
 bool file_move(const char *from, const char *to, struct error *error)
@@ -182,10 +178,8 @@ bool file_exists(const char *path)
 
 bool file_exists_in(const char *folder, const char *name)
 {
-    char *path = text_format("%s/%s", folder, name);
-    bool exists = file_exists(path);
-    free(path);
-    return exists;
+    AUTO_FREE char *path = text_format("%s/%s", folder, name);
+    return file_exists(path);
 }
 
 size_t file_size(const char *path)
@@ -203,7 +197,7 @@ bool file_is_folder(const char *path)
 bool file_make_folder(const char *path, struct error *error)
 {
     size_t size = strlen(path);
-    char *prefix = memory_copy(path, size);
+    AUTO_FREE char *prefix = memory_copy(path, size);
     bool done = true;
     for (size_t i = 1; done && i <= size; i++) {
         if (path[i] != '/' && path[i] != '\0')
@@ -213,7 +207,6 @@ bool file_make_folder(const char *path, struct error *error)
             mkdir(prefix, 0777) == 0 || errno == EEXIST || cannot(error, "make the folder", path);
         prefix[i] = path[i];
     }
-    free(prefix);
     if (done && !file_is_folder(path))
         return error_set(error, "cannot make the folder %s: a file has that name", path);
     return done;
@@ -224,9 +217,8 @@ char *file_absolute(const char *path)
     char *absolute = realpath(path, NULL);
     if (absolute)
         return absolute;
-    char *here = path[0] == '/' ? NULL : realpath(".", NULL);
+    AUTO_FREE char *here = path[0] == '/' ? NULL : realpath(".", NULL);
     absolute = text_format("%s%s%s", here ? here : "", here ? "/" : "", path);
-    free(here);
     return absolute;
 }
 
@@ -263,7 +255,7 @@ static int by_name(const struct dirent **a, const struct dirent **b)
 
 bool file_list(const char *folder, const char *suffix, struct strings *paths, struct error *error)
 {
-    struct dirent **entries = NULL;
+    AUTO_FREE struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, by_name);
     if (count < 0)
         return errno == ENOENT || cannot(error, "list", folder);
@@ -273,7 +265,6 @@ bool file_list(const char *folder, const char *suffix, struct strings *paths, st
             strings_add(paths, text_format("%s/%s", folder, name));
         free(entries[i]);
     }
-    free(entries);
     return true;
 }
 
@@ -288,11 +279,10 @@ static bool add_tree(const char *path, bool is_top, struct strings *paths, struc
         strings_add(paths, text_format("%s", path));
     if (!S_ISDIR(status.st_mode) || (!is_top && lstat(path, &link) == 0 && S_ISLNK(link.st_mode)))
         return true;
-    struct strings entries = {0};
+    CLEANUP(strings_free) struct strings entries = {0};
     bool done = file_list(path, "", &entries, error);
     for (size_t i = 0; done && i < entries.count; i++)
         done = add_tree(entries.items[i], false, paths, error);
-    strings_free(&entries);
     return done;
 }
 

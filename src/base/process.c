@@ -1,14 +1,12 @@
 #include "base/process.h"
 
 #include "base/file.h"
-#include "base/memory.h"
 #include "base/view.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -40,11 +38,10 @@ static bool spawn_and_wait(const char *const *arguments, int input, int output, 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    char **environment = offline_environment();
+    AUTO_FREE char **environment = offline_environment();
     pid_t pid = 0;
     int failed = posix_spawnp(&pid, arguments[0], &actions, &attributes, (char *const *)arguments,
                               environment);
-    free(environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     int status = -1;
@@ -82,9 +79,8 @@ bool process_on_path(const char *program)
     bool found = false;
     for (const char *rest = getenv("PATH"); rest && *rest && !found;) {
         size_t size = strcspn(rest, ":");
-        char *path = text_format("%.*s/%s", (int)size, rest, program);
+        AUTO_FREE char *path = text_format("%.*s/%s", (int)size, rest, program);
         found = access(path, X_OK) == 0;
-        free(path);
         rest += size + (rest[size] == ':');
     }
     return found;
@@ -97,7 +93,7 @@ size_t process_count_cores(void)
     uint64_t count = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                          ? (uint64_t)CPU_COUNT(&allowed)
                          : (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
-    struct text limit = {0};
+    CLEANUP(text_free) struct text limit = {0};
     file_read("/sys/fs/cgroup/cpu.max", LARGEST_FILE, &limit, &(struct error){0});
     struct view rest = {text_view(&limit).data, strcspn(text_view(&limit).data, "\n")};
     uint64_t quota = 0;
@@ -105,6 +101,5 @@ size_t process_count_cores(void)
     if (view_to_number(view_take_word(&rest), 10, &quota) && view_to_number(rest, 10, &period) &&
         period)
         count = MIN(count, quota / period);
-    text_free(&limit);
     return MAX(count, 1);
 }

@@ -7,8 +7,7 @@
 
 void strings_add(struct strings *list, char *string)
 {
-    list->items = memory_grow(list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = string;
+    APPEND(list->items, list->count, string);
 }
 
 bool strings_have(const struct strings *list, const char *string)

@@ -1,6 +1,5 @@
 #include "base/terminal.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -34,7 +33,7 @@ struct terminal terminal_find(unsigned lines)
 void terminal_put(const struct terminal *terminal, struct text *out, enum style style,
                   const char *format, ...)
 {
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&text, format, arguments);
@@ -44,7 +43,6 @@ void terminal_put(const struct terminal *terminal, struct text *out, enum style 
         text_printf(out, "\033[%dm", style);
     text_show(out, text.data, text.size);
     text_puts(out, is_styled ? "\033[0m" : "");
-    text_free(&text);
 }
 
 void terminal_put_bar(const struct terminal *terminal, double done, struct text *out)

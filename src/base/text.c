@@ -1,9 +1,7 @@
 #include "base/text.h"
 
-#include "base/memory.h"
 #include "base/utf8.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static char *extend(struct text *text, size_t size)
@@ -167,14 +165,13 @@ static void put_wrapped(struct text *text, const char *string, char quote, const
 void text_csv(struct text *text, const char *string)
 {
     /* A spreadsheet runs a cell that starts with one of these as a formula. */
-    struct text cell = {0};
+    CLEANUP(text_free) struct text cell = {0};
     text_puts(&cell, *string && strchr("=+-@\t", *string) ? "'" : "");
     text_show(&cell, string, strlen(string));
     if (strpbrk(cell.data, ",\"\n"))
         put_wrapped(text, cell.data, '"', "\"\"");
     else
         text_puts(text, cell.data);
-    text_free(&cell);
 }
 
 void text_shell(struct text *text, const char *string)

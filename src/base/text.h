@@ -3,7 +3,7 @@
 #ifndef BEDIV_BASE_TEXT_H
 #define BEDIV_BASE_TEXT_H
 
-#include "base/base.h"
+#include "base/memory.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,7 +2,6 @@
 
 #include "base/locale.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_blank(char c)

@@ -6,7 +6,6 @@
 #include "store/branches_csv.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* In seconds. */
 #define SHORTEST_WAIT 0.001
@@ -200,9 +199,9 @@ static bool exit_needs_triage(const struct triage *triage, const struct worker_e
     if (reason != EXIT_REASON_FAILURE)
         return reason == EXIT_REASON_ERROR || (reason == EXIT_REASON_IN_ENGINE &&
                                                entry->fruitless_starts + 1 >= MAX_FRUITLESS_STARTS);
+    CLEANUP(failure_free)
     struct failure failure = reproducer_examine(&triage->reproducer, entry->worker);
     const struct finding *finding = findings_get(&triage->findings, failure.id);
-    failure_free(&failure);
     return !finding || (!finding->reproducible && !finding->is_pending);
 }
 

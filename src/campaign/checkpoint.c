@@ -5,7 +5,6 @@
 #include "executor/target.h"
 #include "generators/spec.h"
 
-#include <stdlib.h>
 #include <sys/resource.h>
 
 /* In seconds. At first, when the figures change fastest, a period is only the time so far. */
@@ -53,8 +52,8 @@ static bool write_stats_file(struct property_run *run, struct error *error)
 {
     const struct settings *settings = &run->settings;
     const struct exec_settings *exec = &settings->exec;
-    char *program = file_this_program();
-    char *folder = file_absolute(".");
+    AUTO_FREE char *program = file_this_program();
+    AUTO_FREE char *folder = file_absolute(".");
     session_update(&run->sessions.items[run->sessions.count - 1], &run->stats, &run->before,
                    &run->triage.findings);
     struct stats_file file = {
@@ -71,10 +70,7 @@ static bool write_stats_file(struct property_run *run, struct error *error)
         .findings = run->triage.findings,
         .sessions = run->sessions,
     };
-    bool done = stats_file_write(&file, settings->out, error);
-    free(folder);
-    free(program);
-    return done;
+    return stats_file_write(&file, settings->out, error);
 }
 
 static bool write_stats(struct checkpoint *self, struct error *error)
@@ -90,7 +86,7 @@ static bool write_stats(struct checkpoint *self, struct error *error)
 static bool write_counts(struct checkpoint *self, double start, struct error *error)
 {
     const struct search *search = &self->run->search;
-    char *path = workdir_path(self->run->settings.out, WORKDIR_COUNTS);
+    AUTO_FREE char *path = workdir_path(self->run->settings.out, WORKDIR_COUNTS);
     struct draft draft;
     bool done = file_start_draft(&draft, path, error);
     if (done) {
@@ -100,7 +96,6 @@ static bool write_counts(struct checkpoint *self, double start, struct error *er
         double now = elapsed(self);
         self->counts_due = now + TIME_BETWEEN_SAVES * (now - start);
     }
-    free(path);
     return done;
 }
 

@@ -9,7 +9,6 @@
 #include "executor/target.h"
 #include "generators/spec.h"
 
-#include <stdlib.h>
 #include <sys/random.h>
 
 /* ---- Opening ---- */
@@ -110,7 +109,7 @@ bool property_run_open(struct property_run *run, const struct settings *settings
                        struct error *error)
 {
     const char *name = settings->exec.property->name;
-    struct saved_state saved = {0};
+    CLEANUP(saved_state_free) struct saved_state saved = {0};
     *run = (struct property_run){*settings, .workdir.lock = -1, .build = module_build()};
     bool done = (settings->mode != MODE_FUZZ ||
                  (workdir_open(&run->workdir, settings->out, error) &&
@@ -126,7 +125,6 @@ bool property_run_open(struct property_run *run, const struct settings *settings
             exchange_open(&run->exchange, &run->search, settings->out,
                           (struct campaign_id){run->build, hash_string(name, 0)});
     }
-    saved_state_free(&saved);
     return done;
 }
 

@@ -3,8 +3,6 @@
 #include "diversity/counts_file.h"
 #include "store/workdir.h"
 
-#include <stdlib.h>
-
 /* The error says why not, in a sentence. */
 static bool can_go_on(struct saved_state *saved, const char *folder, struct view stats,
                       uint64_t build, struct error *why_not)
@@ -19,13 +17,12 @@ static bool can_go_on(struct saved_state *saved, const char *folder, struct view
 
 static bool start_afresh(const char *folder, const char *reason, struct error *error)
 {
-    char *place = workdir_set_figures_aside(folder, error);
+    AUTO_FREE char *place = workdir_set_figures_aside(folder, error);
     if (!place)
         return false;
     warning_print("%s, so counting starts afresh. The old figures are now in %s; the corpus and "
                   "the failures are taken up.",
                   reason, place);
-    free(place);
     return true;
 }
 
@@ -40,11 +37,11 @@ static bool check_owner(const char *folder, const char *owner, const char *prope
 bool resume_load(struct saved_state *saved, const char *folder, const char *property,
                  uint64_t build, struct error *error)
 {
-    char *stats_path = workdir_path(folder, WORKDIR_STATS);
-    char *counts_path = workdir_path(folder, WORKDIR_COUNTS);
+    AUTO_FREE char *stats_path = workdir_path(folder, WORKDIR_STATS);
+    AUTO_FREE char *counts_path = workdir_path(folder, WORKDIR_COUNTS);
     bool has_stats = file_exists(stats_path);
     bool has_counts = file_exists(counts_path);
-    struct text stats = {0};
+    CLEANUP(text_free) struct text stats = {0};
     struct error why_not;
     *saved = (struct saved_state){0};
     bool done =
@@ -57,9 +54,6 @@ bool resume_load(struct saved_state *saved, const char *folder, const char *prop
     }
     if (!saved->exists)
         saved_state_free(saved);
-    text_free(&stats);
-    free(counts_path);
-    free(stats_path);
     return done;
 }
 

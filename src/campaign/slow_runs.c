@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "executor/watchdog.h"
 
-#include <stdlib.h>
-
 #define SLOWER_THAN_USUAL 10
 #define SHORTEST_SLOW_RUN 0.005 /* in seconds, as are the next two */
 #define SLOW_TIME_ALLOWED 0.5
@@ -44,7 +42,7 @@ enum place { PLACE_NEW, PLACE_SEEN, PLACE_OF_HANG };
 
 static enum place note_place(struct slow_runs *self)
 {
-    struct failure failure = failure_predict_timeout(&self->searcher->worker);
+    CLEANUP(failure_free) struct failure failure = failure_predict_timeout(&self->searcher->worker);
     const struct finding *hang = findings_get(self->findings, failure.id);
     enum place place = hang && hang->reproducible ? PLACE_OF_HANG : PLACE_NEW;
     for (size_t i = 0; place == PLACE_NEW && i < self->place_count; i++)
@@ -53,7 +51,6 @@ static enum place note_place(struct slow_runs *self)
         self->places = memory_grow(self->places, self->place_count, sizeof *self->places);
         memcpy(self->places[self->place_count++], failure.id, sizeof failure.id);
     }
-    failure_free(&failure);
     return place;
 }
 

@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "search/run_loop.h"
 
-#include <stdlib.h>
-
 void workers_init(struct workers *workers, struct search *search, const struct findings *findings,
                   bool may_cut)
 {

@@ -19,8 +19,7 @@ static void *add_block(struct arena *arena, size_t size, size_t alignment)
     void *block = NULL;
     if (posix_memalign(&block, MAX(alignment, ARENA_ALIGNMENT), size) != 0)
         return NULL;
-    arena->blocks = memory_grow(arena->blocks, arena->block_count, sizeof block);
-    arena->blocks[arena->block_count++] = block;
+    APPEND(arena->blocks, arena->block_count, block);
     return block;
 }
 

@@ -3,11 +3,9 @@
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/locale.h"
-#include "base/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* ---- Doubles ---- */
 
@@ -100,11 +98,9 @@ void casefile_format(const struct casefile *file, struct text *out)
 
 bool casefile_write(const struct casefile *file, const char *path, struct error *error)
 {
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     casefile_format(file, &text);
-    bool done = file_write(path, text.data, text.size, error);
-    text_free(&text);
-    return done;
+    return file_write(path, text.data, text.size, error);
 }
 
 /* ---- Reading ---- */
@@ -253,12 +249,10 @@ bool casefile_parse(struct casefile *file, struct view text, struct error *error
 
 bool casefile_read(struct casefile *file, const char *path, struct error *error)
 {
-    struct text text = {0};
-    bool done = file_read_text(path, CASEFILE_MAX_FILE, &text, error) &&
-                (casefile_parse(file, text_view(&text), error) ||
-                 error_set(error, "%s: %s", path, error->message));
-    text_free(&text);
-    return done;
+    CLEANUP(text_free) struct text text = {0};
+    return file_read_text(path, CASEFILE_MAX_FILE, &text, error) &&
+           (casefile_parse(file, text_view(&text), error) ||
+            error_set(error, "%s: %s", path, error->message));
 }
 
 void casefile_free(struct casefile *file)

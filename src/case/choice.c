@@ -1,10 +1,7 @@
 #include "case/choice.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
 #include "base/rng.h"
-
-#include <stdlib.h>
 
 #define ROW(kind, name, form) {name, form},
 static const struct {

@@ -1,9 +1,7 @@
 #include "case/dictionary.h"
 
 #include "base/lines.h"
-#include "base/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const built_in[] = {"a",    "b",    "id",   "key",  "data",  "item",
@@ -11,9 +9,8 @@ static const char *const built_in[] = {"a",    "b",    "id",   "key",  "data",  
 
 static void add(struct dictionary *dictionary, struct view word)
 {
-    dictionary->words = memory_grow(dictionary->words, dictionary->count, sizeof word);
-    dictionary->words[dictionary->count++] =
-        (struct view){memory_copy(word.data, word.size), word.size};
+    APPEND(dictionary->words, dictionary->count,
+           (struct view){memory_copy(word.data, word.size), word.size});
 }
 
 /* A line is a bare word, "value", name="value" or name@level="value". */
@@ -48,7 +45,7 @@ bool dictionary_parse(struct dictionary *dictionary, struct view text, struct er
 {
     struct lines lines = {text};
     size_t before = dictionary->count;
-    struct text word = {0};
+    CLEANUP(text_free) struct text word = {0};
     bool is_valid = true;
     for (struct view line; is_valid && lines_next(&lines, &line); word.size = 0) {
         is_valid = parse_line(line, &word, error);
@@ -57,7 +54,6 @@ bool dictionary_parse(struct dictionary *dictionary, struct view text, struct er
         if (is_valid)
             add(dictionary, (struct view){word.data, word.size});
     }
-    text_free(&word);
     if (!is_valid)
         return error_set(error, "line %zu: %s", lines.number, error->message);
     return dictionary->count > before || error_set(error, "it has no words");
@@ -87,22 +83,20 @@ static void sort(struct dictionary *dictionary)
 
 static bool load_file(struct dictionary *dictionary, const char *path, struct error *error)
 {
-    struct text text = {0};
-    bool done = file_read_text(path, DICTIONARY_MAX_FILE, &text, error) &&
-                (dictionary_parse(dictionary, text_view(&text), error) ||
-                 error_set(error, "dictionary %s: %s", path, error->message));
-    text_free(&text);
-    return done;
+    CLEANUP(text_free) struct text text = {0};
+    return file_read_text(path, DICTIONARY_MAX_FILE, &text, error) &&
+           (dictionary_parse(dictionary, text_view(&text), error) ||
+            error_set(error, "dictionary %s: %s", path, error->message));
 }
 
 /* As for AFL, each file is one word, and its bytes are taken as they are. */
 static bool load_folder(struct dictionary *dictionary, const char *folder, struct error *error)
 {
-    struct strings files = {0};
+    CLEANUP(strings_free) struct strings files = {0};
     bool done = file_list_tree(folder, &files, error) &&
                 (files.count || error_set(error, "dictionary %s: it has no words", folder));
     for (size_t i = 0; done && i < files.count; i++) {
-        struct text word = {0};
+        CLEANUP(text_free) struct text word = {0};
         done = file_read(files.items[i], DICTIONARY_MAX_FILE, &word, error) &&
                (word.size <= DICTIONARY_MAX_WORD ||
                 error_set(error,
@@ -110,9 +104,7 @@ static bool load_folder(struct dictionary *dictionary, const char *folder, struc
                           files.items[i], DICTIONARY_MAX_WORD));
         if (done)
             add(dictionary, text_view(&word));
-        text_free(&word);
     }
-    strings_free(&files);
     return done;
 }
 

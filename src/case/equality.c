@@ -110,14 +110,13 @@ static const char *show_both(bd_case *c, const bd_impl_value *a, const bd_impl_v
     bool texts = a->type == TEXT && b->type == TEXT;
     size_t same = texts ? common_prefix(a->text, b->text) : 0;
     size_t from = same > SHOWN - SHOWN_BEFORE ? same - SHOWN_BEFORE : 0;
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     show(&text, a, from);
     text_puts(&text, " != ");
     show(&text, b, from);
     if (from)
         text_printf(&text, ", from byte %zu", same);
     const char *kept = memcpy(case_take(c, text.size + 1), text.data, text.size + 1);
-    text_free(&text);
     return kept;
 }
 

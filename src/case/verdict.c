@@ -2,8 +2,6 @@
  * explain it. */
 #include "case/case.h"
 
-#include <stdlib.h>
-
 __attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *size,
                                            int *status);
 
@@ -46,14 +44,14 @@ bool bd_impl_expect(bd_case *c, const char *place, const char *condition, bool h
 /* An exception has no place of its own, so its type stands for one. */
 void bd_impl_escaped(bd_case *c, const char *type, const char *what)
 {
-    char *readable = type && __cxa_demangle ? __cxa_demangle(type, NULL, NULL, &(int){0}) : NULL;
-    char *place = text_format("%s (%s)", c->property->place, readable ? readable : "exception");
+    AUTO_FREE char *readable =
+        type && __cxa_demangle ? __cxa_demangle(type, NULL, NULL, &(int){0}) : NULL;
+    AUTO_FREE char *place =
+        text_format("%s (%s)", c->property->place, readable ? readable : "exception");
     if (what)
         record_failure(c, place, "an exception escaped the property: %s", what);
     else
         record_failure(c, place, "an exception that is no std::exception escaped the property");
-    free(place);
-    free(readable);
 }
 
 void bd_impl_reject(bd_case *c, const char *place, const char *condition)
@@ -115,7 +113,7 @@ void bd_note(bd_case *c, const char *format, ...)
 {
     if (!c->keep_notes)
         return;
-    struct text note = {0};
+    CLEANUP(text_free) struct text note = {0};
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&note, format, arguments);
@@ -131,5 +129,4 @@ void bd_note(bd_case *c, const char *format, ...)
         text_end_line(&line);
         text_flush(&line, c->echo);
     }
-    text_free(&note);
 }

@@ -1,6 +1,5 @@
 #include "cli/display.h"
 
-#include "base/units.h"
 #include "cli/warnings.h"
 #include "executor/signals.h"
 #include "executor/target.h"
@@ -8,7 +7,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* In seconds. Plain lines thin out as the campaign goes on. */
 #define RATE_PERIOD 1.0
@@ -84,7 +82,7 @@ static void add_mutations(const struct display *display, struct text *out)
     static const char *const names[LINEAGE_COUNT] = {"fresh", "structural", "value", "mixed"};
     const struct progress *progress = &display->now.progress;
     terminal_put(&display->terminal, out, STYLE_DIM, "  mutations  ");
-    struct text yields = {0};
+    CLEANUP(text_free) struct text yields = {0};
     for (size_t i = 0; i < LINEAGE_COUNT; i++) {
         const struct yield *yield = &progress->lineages[i];
         double share = percent((double)yield->runs, (double)progress->runs);
@@ -95,7 +93,6 @@ static void add_mutations(const struct display *display, struct text *out)
                     percent((double)yield->new_valid_traces, (double)yield->runs));
     }
     terminal_put(&display->terminal, out, STYLE_DIM, "%s\n", yields.size ? yields.data : "");
-    text_free(&yields);
 }
 
 static void add_exchange(const struct snapshot *snapshot, struct text *out)

@@ -12,7 +12,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 struct selection {
@@ -63,29 +62,24 @@ static bool check_generator(const struct selection *selection, const struct opti
 
 static enum status run_campaign(struct settings *settings, const char *shard)
 {
-    char *task = shard ? NULL : shards_name_of_task();
+    AUTO_FREE char *task = shard ? NULL : shards_name_of_task();
     settings->shard = !shard ? task : strcmp(shard, SHARDS_NONE) != 0 ? shard : NULL;
-    char *own = settings->shard ? text_format("%s/%s", settings->out, settings->shard) : NULL;
+    AUTO_FREE char *own =
+        settings->shard ? text_format("%s/%s", settings->out, settings->shard) : NULL;
     settings->out = own ? own : settings->out;
-    enum status status = command_fuzz(settings);
-    free(own);
-    free(task);
-    return status;
+    return command_fuzz(settings);
 }
 
 static enum status run_property(const struct options *options, const bd_impl_property *property,
                                 struct junit *junit)
 {
     struct settings settings = options->settings;
-    char *default_out = text_format("bediv-out/%s", property->name);
+    AUTO_FREE char *default_out = text_format("bediv-out/%s", property->name);
     settings.exec.property = property;
     settings.out = settings.out ? settings.out : default_out;
-    enum status status = options->command == COMMAND_FUZZ ? run_campaign(&settings, options->shard)
-                         : options->command == COMMAND_TEST
-                             ? command_test(&settings, junit)
-                             : command_sample(&settings, options->samples);
-    free(default_out);
-    return status;
+    return options->command == COMMAND_FUZZ   ? run_campaign(&settings, options->shard)
+           : options->command == COMMAND_TEST ? command_test(&settings, junit)
+                                              : command_sample(&settings, options->samples);
 }
 
 static enum status run_properties(const struct options *options)
@@ -183,7 +177,7 @@ static bool adopt_subject(struct options *options, struct error *error)
 static enum status run(const struct executor_type *executor, int argc, char **argv,
                        bool is_command_line)
 {
-    struct options options;
+    CLEANUP(options_free) struct options options;
     struct error error;
     struct text help = {0};
     enum status status = STATUS_PASSED;
@@ -200,7 +194,6 @@ static enum status run(const struct executor_type *executor, int argc, char **ar
         options.settings.arguments = (struct strings){argv + 1, (size_t)MAX(argc - 1, 0)};
         status = run_command(&options);
     }
-    options_free(&options);
     return check_output(status);
 }
 

@@ -1,7 +1,6 @@
 #include "cli/options.h"
 
 #include "base/clock.h"
-#include "base/flags.h"
 #include "base/process.h"
 #include "base/units.h"
 #include "generators/registry.h"
@@ -9,7 +8,6 @@
 #include "sync/shards.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static const struct {
@@ -205,7 +203,7 @@ bool options_parse(struct options *options, const struct executor_type *executor
             .stop.time = INFINITY}};
     struct flag joined[FLAGS_MOST + 1];
     join_tables(executor, joined);
-    struct flags flags = {joined, options};
+    CLEANUP(flags_free) struct flags flags = {joined, options};
     bool done = flags_parse(&flags, argc, argv, error);
     /* A command's name wins over a property's. */
     enum command named =
@@ -225,7 +223,6 @@ bool options_parse(struct options *options, const struct executor_type *executor
     }
     done = done && (options->help ||
                     flags_check(&flags, options->command, commands[options->command].name, error));
-    flags_free(&flags);
     return done;
 }
 

@@ -1,7 +1,5 @@
 #include "cli/warnings.h"
 
-#include "base/units.h"
-
 #define FREQUENTLY_OVER_BUDGET 0.1 /* of the runs */
 #define LOW_STABILITY 0.9
 enum { REPEATS_TO_JUDGE = 20 };

@@ -5,8 +5,6 @@
 #include "case/casefile.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 struct entry {
     uint32_t count, byte_count, feature_count, is_valid;
@@ -90,15 +88,13 @@ char *corpus_path(const char *folder, uint64_t name)
 static bool save_one(struct corpus *corpus, const struct casefile *file, const char *folder,
                      struct error *error)
 {
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     casefile_format(file, &text);
     corpus->names[corpus->saved] = hash_bytes(text.data, text.size, 0);
-    char *path = corpus_path(folder, corpus->names[corpus->saved]);
+    AUTO_FREE char *path = corpus_path(folder, corpus->names[corpus->saved]);
     bool is_new = !file_exists(path);
     bool done = !is_new || file_write(path, text.data, text.size, error);
     corpus->files += is_new && done;
-    free(path);
-    text_free(&text);
     return done;
 }
 

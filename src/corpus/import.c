@@ -7,7 +7,6 @@
 #include "generators/grammar/grammar.h"
 #include "generators/registry.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 struct importer {
@@ -89,14 +88,13 @@ static bool read_simplest_case(struct importer *self, const struct runner *runne
 
 static bool find_form_of_property(struct importer *self, struct error *error)
 {
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct runner runner;
     runner_init(&runner, &shared, self->settings, self->settings->max_choices);
     runner_reset(&runner, self->settings->timeout, false);
     bool done = runner_run(&runner, &(struct proposal){0}, error) != EXIT_REASON_ERROR &&
                 read_simplest_case(self, &runner, error);
     worker_free(&runner.worker);
-    shared_free(&shared);
     return done;
 }
 
@@ -149,7 +147,7 @@ static void add_bytes(struct importer *self, struct text *input)
 static bool add_file(struct importer *self, const char *path, struct error *error)
 {
     struct casefile file = {0};
-    struct text input = {0};
+    CLEANUP(text_free) struct text input = {0};
     struct error unread;
     if (view_ends_with(view_of(path), ".case")) {
         if (seeds_read_case(&file, path, self->settings))
@@ -162,7 +160,6 @@ static bool add_file(struct importer *self, const char *path, struct error *erro
         warning_print("%s. It is skipped.", unread.message);
     else if (!self->grammar || !add_sentence(self, path, text_view(&input)))
         add_bytes(self, &input);
-    text_free(&input);
     return true;
 }
 
@@ -181,9 +178,9 @@ static int by_size(const void *a, const void *b)
 
 static bool add_path(struct importer *self, const char *path, struct error *error)
 {
-    struct strings paths = {0};
+    CLEANUP(strings_free) struct strings paths = {0};
     bool done = file_list_tree(path, &paths, error);
-    struct sized *files = memory_zeroed(paths.count, sizeof *files);
+    AUTO_FREE struct sized *files = memory_zeroed(paths.count, sizeof *files);
     for (size_t i = 0; i < paths.count; i++) {
         struct stat status = {0};
         stat(paths.items[i], &status);
@@ -192,8 +189,6 @@ static bool add_path(struct importer *self, const char *path, struct error *erro
     qsort(files, paths.count, sizeof *files, by_size);
     for (size_t i = 0; done && i < paths.count && !signals_interrupted(); i++)
         done = add_file(self, files[i].path, error);
-    free(files);
-    strings_free(&paths);
     return done;
 }
 

@@ -1,10 +1,7 @@
 #include "corpus/seeds.h"
 
 #include "base/file.h"
-#include "base/memory.h"
 #include "executor/target.h"
-
-#include <stdlib.h>
 
 bool seeds_read_case(struct casefile *file, const char *path, const struct exec_settings *settings)
 {
@@ -25,8 +22,7 @@ bool seeds_read_case(struct casefile *file, const char *path, const struct exec_
 void seeds_add(struct seeds *seeds, struct casefile file, size_t slack)
 {
     size_t cost = choices_cost(&file.choices);
-    seeds->cases = memory_grow(seeds->cases, seeds->count, sizeof file);
-    seeds->cases[seeds->count++] = file;
+    APPEND(seeds->cases, seeds->count, file);
     if (seeds->are_only_replayed)
         seeds->largest_cost = MAX(seeds->largest_cost, cost);
     else if (seeds->may_raise_budget)
@@ -36,7 +32,7 @@ void seeds_add(struct seeds *seeds, struct casefile file, size_t slack)
 bool seeds_load(struct seeds *seeds, const char *folder, const struct exec_settings *settings,
                 struct error *error)
 {
-    struct strings paths = {0};
+    CLEANUP(strings_free) struct strings paths = {0};
     bool done = file_list(folder, ".case", &paths, error);
     seeds->files = paths.count;
     for (size_t i = 0; i < paths.count; i++) {
@@ -44,8 +40,6 @@ bool seeds_load(struct seeds *seeds, const char *folder, const struct exec_setti
         if (seeds_read_case(&file, paths.items[i], settings))
             seeds_add(seeds, file, 0);
     }
-    strings_free(&paths);
-
     return done;
 }
 

@@ -3,8 +3,6 @@
 #include "coverage/scan.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct branches_header {

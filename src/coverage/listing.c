@@ -2,11 +2,9 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/memory.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -59,14 +57,13 @@ static struct symbol *parse(struct text *text, size_t count)
 struct symbols listing_look_up(struct text text, const uint64_t *addresses, size_t count)
 {
     size_t listed = listing_count(text_view(&text));
-    struct symbol *all = listed ? parse(&text, listed) : NULL;
+    AUTO_FREE struct symbol *all = listed ? parse(&text, listed) : NULL;
     struct symbols symbols = {memory_zeroed(count, sizeof *symbols.items), count, text};
     for (size_t i = 0; i < count; i++) {
         bool is_listed = addresses[i] - 1 < listed;
         symbols.items[i] = is_listed ? all[addresses[i] - 1] : (struct symbol){0, "", ""};
         symbols.items[i].address = i;
     }
-    free(all);
     return symbols;
 }
 

@@ -2,11 +2,8 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/memory.h"
 #include "coverage/calls.h"
 #include "coverage/listing.h"
-
-#include <string.h>
 
 extern const char bd_impl_clang_hooks;
 __attribute__((used)) static const char *const link_clang_hooks = &bd_impl_clang_hooks;

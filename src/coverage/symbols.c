@@ -1,12 +1,10 @@
 #include "coverage/symbols.h"
 
 #include "base/file.h"
-#include "base/memory.h"
 #include "base/process.h"
 #include "coverage/listing.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,12 +15,6 @@ static bool run_symbolizer(const char *path, const struct text *input, struct te
         "llvm-symbolizer", "--output-style=GNU", "-a", "-f", "-i", "-C", "-e", path, NULL};
     const char *binutils[] = {"addr2line", "-a", "-f", "-i", "-C", "-e", path, NULL};
     return process_run(llvm, input, output) || process_run(binutils, input, output);
-}
-
-static void add(struct symbols *symbols, struct symbol symbol)
-{
-    symbols->items = memory_grow(symbols->items, symbols->count, sizeof symbol);
-    symbols->items[symbols->count++] = symbol;
 }
 
 static const char *known(const char *name)
@@ -46,7 +38,7 @@ static void fill_to(struct symbols *symbols, size_t end)
 {
     size_t next = symbols->count ? symbols->items[symbols->count - 1].address + 1 : 0;
     for (; next < end; next++)
-        add(symbols, (struct symbol){next, "", "", 0});
+        APPEND(symbols->items, symbols->count, (struct symbol){next, "", "", 0});
 }
 
 static void parse(struct symbols *symbols, size_t count)
@@ -57,7 +49,8 @@ static void parse(struct symbols *symbols, size_t count)
         if (strncmp(line, "0x", 2) == 0)
             fill_to(symbols, MIN(seen, count)), seen++;
         else if (*line && rest && seen && seen <= count)
-            add(symbols, parse_frame(seen - 1, line, strsep(&rest, "\n")));
+            APPEND(symbols->items, symbols->count,
+                   parse_frame(seen - 1, line, strsep(&rest, "\n")));
     }
 }
 
@@ -76,15 +69,13 @@ struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size
     struct text listing = {0};
     if (listing_read(path, &listing))
         return listing_look_up(listing, addresses, count);
-    struct text input = {0};
+    CLEANUP(text_free) struct text input = {0};
     for (size_t i = 0; i < count; i++)
         text_printf(&input, "0x%" PRIx64 "\n", addresses[i]);
-    char *file = path_to_read(path);
+    AUTO_FREE char *file = path_to_read(path);
     if (run_symbolizer(file, &input, &symbols.storage))
         parse(&symbols, count);
     fill_to(&symbols, count);
-    free(file);
-    text_free(&input);
     return symbols;
 }
 

@@ -3,8 +3,6 @@
 #include "base/checksummed.h"
 #include "case/choice.h"
 
-#include <stdlib.h>
-
 #define KIND "bediv-census"
 #define MAX_ESTIMATE 1e18
 

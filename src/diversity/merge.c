@@ -1,7 +1,6 @@
 #include "diversity/merge.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* What the campaigns have counted of one species, and what their sketches say of it. */
@@ -108,14 +107,12 @@ static bool add_counts(struct counts_merge *merge, struct merge_input *input, st
 bool counts_merge_add(struct counts_merge *merge, struct view file, uint64_t build,
                       struct error *error)
 {
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct merge_input input = {branches_create(&shared), trace_counts_create(&shared, 1)};
     input.counts.traces = merge->counts.traces;
     struct tally tally = trace_counts_new_tally(&shared, &input.counts, NULL);
-    bool done = counts_file_restore(file, build, &tally, &input.branches, error) &&
-                add_counts(merge, &input, error);
-    shared_free(&shared);
-    return done;
+    return counts_file_restore(file, build, &tally, &input.branches, error) &&
+           add_counts(merge, &input, error);
 }
 
 /* The campaigns' own counts show how far their sketches are off. The merged sketch holds the same
@@ -142,7 +139,7 @@ static void set_merged_count(struct counts_merge *merge, size_t species,
 void counts_merge_finish(struct counts_merge *merge)
 {
     const struct trace_counts *counts = &merge->counts;
-    struct abundance *estimates =
+    AUTO_FREE struct abundance *estimates =
         sketches_estimate(&counts->sketches, columns_end(&counts->columns));
     struct abundance strata[TRACE_STRATA] = {{0}};
     trace_counts_count_strata(counts, strata);
@@ -152,5 +149,4 @@ void counts_merge_finish(struct counts_merge *merge)
                          merge->has_all_traces ? &strata[i] : NULL);
     for (size_t branch = 0; branch < branches_end(&merge->branches); branch++)
         set_merged_count(merge, branch, estimates, NULL);
-    free(estimates);
 }

@@ -1,7 +1,6 @@
 #include "diversity/trace_counts.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* A trace's mark in the set: whether a valid run had it, and the worker that counted it last. */

@@ -1,12 +1,10 @@
 #include "executor/failure.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/units.h"
 #include "executor/target.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 
 const char *failure_kind_name(enum failure_kind kind)
@@ -63,7 +61,7 @@ static bool add_output_after(const struct worker *worker, const char *marker, st
 
 static void add_sanitizer_cause(const struct worker *worker, struct text *out)
 {
-    struct text line = {0};
+    CLEANUP(text_free) struct text line = {0};
     if (add_output_after(worker, "ERROR: AddressSanitizer: ", &line)) {
         const char *address = strstr(line.data, " on ");
         text_printf(out, "AddressSanitizer: %.*s", (int)(address ? address - line.data : 200),
@@ -73,7 +71,6 @@ static void add_sanitizer_cause(const struct worker *worker, struct text *out)
     } else if (!add_output_after(worker, "SUMMARY: ", out)) {
         text_puts(out, "a sanitizer reported an error");
     }
-    text_free(&line);
 }
 
 static void add_signal_cause(const struct worker *worker, struct text *out)
@@ -141,16 +138,16 @@ void failure_explain_misuse(const bd_case *c, struct error *error)
 {
     struct view message = record_message(&c->record);
     uintptr_t caller = c->record.state->caller;
+    CLEANUP(stack_free)
     struct stack stack = stack_of_addresses(&(uintptr_t){caller - 1}, caller != 0);
     error_set(error, "property %s: %.*s%s%s", c->property->name, (int)message.size, message.data,
               stack.depth ? ", at " : "", stack.depth ? stack.frames[0].place : "");
-    stack_free(&stack);
 }
 
 static void explain_crash(const struct worker *worker, struct error *error)
 {
     enum { OUTPUT_SHOWN = 2000 };
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     failure_cause(worker, &text);
     struct view output = {worker->process.output.data, worker->process.output.size};
     if (output.size) {
@@ -162,7 +159,6 @@ static void explain_crash(const struct worker *worker, struct error *error)
         error_set(error, "the worker died in %s: %s", target_setup_name(), text.data);
     else
         error_set(error, "the worker died between cases: %s", text.data);
-    text_free(&text);
 }
 
 /* A verdict of invalid stands if the crash is only its consequence: a generator that ran away, or

@@ -16,16 +16,13 @@ static pid_t unused_in; /* the process that has properties and has not looked at
 
 void bd_impl_add_property(const bd_impl_property *property)
 {
-    properties = memory_grow(properties, property_count, sizeof(const bd_impl_property *));
-    properties[property_count] = property;
-    if (!property_count++)
+    if (APPEND(properties, property_count, property) == 0)
         unused_in = getpid();
 }
 
 void bd_impl_add_setup(void (*setup)(void))
 {
-    setups = memory_grow(setups, setup_count, sizeof *setups);
-    setups[setup_count++] = setup;
+    APPEND(setups, setup_count, setup);
 }
 
 __attribute__((destructor)) static void warn_if_unused(void)
@@ -69,12 +66,11 @@ const bd_impl_property *properties_find(const char *name, struct error *error)
     for (size_t i = 0; i < property_count; i++)
         if (strcmp(properties[i]->name, name) == 0)
             return properties[i];
-    struct text names = {0};
+    CLEANUP(text_free) struct text names = {0};
     for (size_t i = 0; i < property_count; i++)
         text_printf(&names, "%s%s", i ? ", " : "", properties[i]->name);
     error_set(error, "no property is named '%s'; this harness has: %s", name,
               names.size ? names.data : "none");
-    text_free(&names);
     return NULL;
 }
 

@@ -3,7 +3,6 @@
 #include "executor/signals.h"
 #include "executor/watchdog.h"
 
-#include <semaphore.h>
 #include <unistd.h>
 
 /* ---- One at a time ---- */
@@ -114,9 +113,8 @@ static enum exit_reason supervise_list(struct worker *worker, struct list_job *j
 enum exit_reason runner_run_list(struct worker *worker, const struct case_list *list,
                                  struct error *error)
 {
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct list_job job = {list, shared_alloc(&shared, sizeof *job.begun)};
     enum exit_reason reason = supervise_list(worker, &job, error);
-    shared_free(&shared);
     return reason;
 }

@@ -2,13 +2,11 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/memory.h"
 #include "base/view.h"
 #include "coverage/symbols.h"
 
 #include <inttypes.h>
 #include <search.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { TOP_FRAMES = 3, LONGEST_CYCLE = 16 };
@@ -43,8 +41,7 @@ static void push(struct stack *stack, struct stack_frame frame)
 {
     frame.function = text_format("%s", frame.function);
     frame.place = text_format("%s", frame.place);
-    stack->frames = memory_grow(stack->frames, stack->depth, sizeof frame);
-    stack->frames[stack->depth++] = frame;
+    APPEND(stack->frames, stack->depth, frame);
 }
 
 /* ---- Looking up ---- */
@@ -79,11 +76,11 @@ static void memorise(struct memo *memo, const char *object, uint64_t address,
                      const struct symbol *symbol)
 {
     bool has_source = *symbol->file && symbol->line;
-    char *place = has_source ? text_format("%s:%u", symbol->file, symbol->line)
-                             : text_format("%s+0x%" PRIx64, *object ? object : "program", address);
+    AUTO_FREE char *place =
+        has_source ? text_format("%s:%u", symbol->file, symbol->line)
+                   : text_format("%s+0x%" PRIx64, *object ? object : "program", address);
     push(&memo->inlined, (struct stack_frame){(char *)symbol->function, place, has_source,
                                               is_runtime(object, symbol->function), address});
-    free(place);
 }
 
 /* Finds the memos of the frames that lie in one object, with one run of the symbolizer at most. */
@@ -105,12 +102,11 @@ static void look_up(const char *path, size_t object, const struct frame *items, 
         addresses[asked] = items[i].address;
         asked += !is_known;
     }
-    struct symbols symbols = symbols_look_up(path, addresses, asked);
+    CLEANUP(symbols_free) struct symbols symbols = symbols_look_up(path, addresses, asked);
     for (size_t i = 0; i < symbols.count; i++) {
         size_t which = symbols.items[i].address;
         memorise(unknown[which], path, addresses[which], &symbols.items[i]);
     }
-    symbols_free(&symbols);
 }
 
 /* Fills in `found` for each frame and then for the extent, and returns the depth. */
@@ -146,7 +142,7 @@ static size_t count_unshared(const struct stack *one, const struct stack *other)
 static struct stack read_named(struct view named)
 {
     struct stack stack = {0};
-    char *lines = memory_copy(named.data, named.size);
+    AUTO_FREE char *lines = memory_copy(named.data, named.size);
     for (char *rest = lines, *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n")) {
         bool is_library = *line == '\t';
         char *place = line + is_library;
@@ -154,7 +150,6 @@ static struct stack read_named(struct view named)
         if (place)
             push(&stack, (struct stack_frame){function, place, true, is_library});
     }
-    free(lines);
     return stack;
 }
 
@@ -179,7 +174,7 @@ struct stack stack_resolve(const struct backtrace *frames)
 
 struct stack stack_of_addresses(const uintptr_t *addresses, size_t count)
 {
-    struct backtrace *frames = memory_zeroed(1, sizeof *frames);
+    AUTO_FREE struct backtrace *frames = memory_zeroed(1, sizeof *frames);
     struct stack stack = {0};
     while (stack.depth < count) {
         const struct stack *found[BACKTRACE_MAX + 1];
@@ -189,7 +184,6 @@ struct stack stack_of_addresses(const uintptr_t *addresses, size_t count)
         for (size_t i = 0, depth = look_up_all(frames, found); i < depth; i++)
             push(&stack, found[i]->frames[0]);
     }
-    free(frames);
     return stack;
 }
 

@@ -4,7 +4,6 @@
 #include "executor/signals.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 

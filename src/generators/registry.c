@@ -5,7 +5,6 @@
 #include "generators/grammar/grammar.h"
 #include "generators/xml/namespace.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 static struct entry {
@@ -90,8 +89,8 @@ const struct generator_spec *registry_compose(const char *name, const struct str
                   name);
         return NULL;
     }
-    struct text text = {0};
-    char *path = is_grammar ? file_absolute(name) : NULL;
+    CLEANUP(text_free) struct text text = {0};
+    AUTO_FREE char *path = is_grammar ? file_absolute(name) : NULL;
     text_puts(&text, path ? path : name);
     for (size_t i = 0; i < options->count; i++) {
         text_append(&text, "", 1);
@@ -100,8 +99,6 @@ const struct generator_spec *registry_compose(const char *name, const struct str
     const struct generator_spec *spec = registry_load(text_view(&text), NULL, error);
     if (spec && is_grammar && grammar_warning(spec->grammar))
         warning_print("%s", grammar_warning(spec->grammar));
-    free(path);
-    text_free(&text);
     return spec;
 }
 

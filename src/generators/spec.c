@@ -77,11 +77,10 @@ static bool set_option(struct generator_spec *spec, const char *setting, struct 
                error_set(error, "the generator's option %s takes %s, not '%s'", option->name,
                          error->message, value);
     }
-    struct text known = {0};
+    CLEANUP(text_free) struct text known = {0};
     list_options(spec->kind, "", &known);
     error_set(error, "the generator %s has no option '%.*s'; it has %s", spec->name,
               VIEW_BRIEFLY(name), known.size ? known.data : "none, and --generator picks another");
-    text_free(&known);
     return false;
 }
 

@@ -3,8 +3,6 @@
 #include "case/replay.h"
 #include "executor/target.h"
 
-#include <stdlib.h>
-
 static void init_searcher(struct searcher *searcher, struct search *search,
                           const struct exec_settings *exec)
 {

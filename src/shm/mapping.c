@@ -1,6 +1,5 @@
 #include "shm/mapping.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,8 +17,7 @@ static void *map_guarded(struct shared *shared, size_t size, int sharing)
     if (start == MAP_FAILED || mprotect(start + page, inner, PROT_READ | PROT_WRITE) != 0)
         memory_exhausted(size);
     madvise(start, outer, MADV_DONTDUMP);
-    shared->mappings = memory_grow(shared->mappings, shared->count, sizeof *shared->mappings);
-    shared->mappings[shared->count++] = (struct mapping){start, outer};
+    APPEND(shared->mappings, shared->count, (struct mapping){start, outer});
     return start + page;
 }
 

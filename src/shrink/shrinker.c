@@ -5,7 +5,6 @@
 #include "base/hash.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { REMEMBERED_PROPOSALS = 1 << 20 };
 
@@ -225,7 +224,7 @@ static void run_rounds(struct shrinker *s)
 
 bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *result)
 {
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct shrinker s = {.judge = judge,
                          .tried = hashset_create(&shared, STORE_OTHER, REMEMBERED_PROPOSALS)};
     struct choices drawn;
@@ -240,6 +239,5 @@ bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *r
     free(s.draft);
     free(s.standings);
     text_free(&s.draft_bytes);
-    shared_free(&shared);
     return has_failed;
 }

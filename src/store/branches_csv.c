@@ -4,7 +4,6 @@
 #include "coverage/symbols.h"
 #include "store/workdir.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The object's file name, with a few digits of its key if another module has that name too. */
@@ -21,27 +20,27 @@ static char *module_name(const struct branches *branches, const struct branch_ra
 static void add_row(const char *module, size_t index, double traces, double valid_traces,
                     const struct symbol *symbol, struct text *out)
 {
-    char *branch = text_format("%s:%zu", module, index);
+    AUTO_FREE char *branch = text_format("%s:%zu", module, index);
     text_csv(out, branch);
     text_printf(out, ",%.0f,%.0f,", traces, valid_traces);
     text_csv(out, symbol->file);
     text_printf(out, ",%.0u,", symbol->line);
     text_csv(out, symbol->function);
     text_puts(out, "\n");
-    free(branch);
 }
 
 static void add_module(const char *name, const struct branch_range *range,
                        const struct abundances *abundances, const char *program, struct text *out)
 {
     const double *all = abundances->all + range->first;
-    uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
+    AUTO_FREE uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
     size_t count = 0;
     for (size_t i = 0; i < range->count; i++)
         if (all[i] > 0)
             addresses[count++] = range->places[i];
     const char *path = *range->path ? range->path : program;
     bool has_places = !*path || object_identity_at(path) == range->identity;
+    CLEANUP(symbols_free)
     struct symbols symbols = symbols_look_up(path, addresses, has_places ? count : 0);
     for (size_t i = 0, cursor = 0; i < range->count; i++)
         if (all[i] > 0)
@@ -49,23 +48,20 @@ static void add_module(const char *name, const struct branch_range *range,
                     has_places ? symbols_take_place(&symbols, &cursor)
                                : &(struct symbol){0, "", ""},
                     out);
-    symbols_free(&symbols);
-    free(addresses);
 }
 
 bool branches_csv_write(const char *folder, const struct trace_counts *counts,
                         const struct branches *branches, const char *program, struct error *error)
 {
+    CLEANUP(abundances_free)
     struct abundances sum = trace_counts_sum(counts, branches_end(branches));
     struct text csv = {0};
     text_puts(&csv, "branch,traces,valid_traces,file,line,function\n");
     const struct branch_range *range = NULL;
     for (size_t cursor = 0; (range = branches_next(branches, &cursor));) {
-        char *name = module_name(branches, range);
+        AUTO_FREE char *name = module_name(branches, range);
         if (range->first + range->count <= sum.end)
             add_module(name, range, &sum, program, &csv);
-        free(name);
     }
-    abundances_free(&sum);
     return workdir_write(folder, WORKDIR_BRANCHES, &csv, error);
 }

@@ -3,13 +3,11 @@
 #include "base/json.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 struct session *sessions_add(struct sessions *sessions, uint64_t id)
 {
-    sessions->items = memory_grow(sessions->items, sessions->count, sizeof *sessions->items);
-    sessions->items[sessions->count] = (struct session){id};
-    return &sessions->items[sessions->count++];
+    APPEND(sessions->items, sessions->count, (struct session){id});
+    return &sessions->items[sessions->count - 1];
 }
 
 void sessions_free(struct sessions *sessions)

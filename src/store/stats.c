@@ -6,7 +6,6 @@
 #include "store/workdir.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define STAT_ROW(name, format, flags) {#name, format, flags},
 
@@ -131,13 +130,10 @@ void stats_format_row(const struct stats *stats, size_t failures, struct text *o
 bool stats_append_to_timeline(const char *folder, const struct stats *stats, size_t failures,
                               struct error *error)
 {
-    char *path = workdir_path(folder, WORKDIR_TIMELINE);
-    struct text lines = {0};
+    AUTO_FREE char *path = workdir_path(folder, WORKDIR_TIMELINE);
+    CLEANUP(text_free) struct text lines = {0};
     if (!file_exists(path))
         stats_format_heading(&lines);
     stats_format_row(stats, failures, &lines);
-    bool done = file_append(path, lines.data, lines.size, error);
-    text_free(&lines);
-    free(path);
-    return done;
+    return file_append(path, lines.data, lines.size, error);
 }

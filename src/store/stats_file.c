@@ -7,7 +7,6 @@
 #include "triage/report.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 const char *stop_name(enum stop stop)
 {
@@ -70,14 +69,12 @@ static struct view line_after(const char *text, const char *heading)
 /* The first release had a finding's cause and place only in its report. */
 static void migrate_cause(struct finding *finding)
 {
-    char *path = workdir_path(finding->folder, FINDING_REPORT);
-    struct text report = {0};
+    AUTO_FREE char *path = workdir_path(finding->folder, FINDING_REPORT);
+    CLEANUP(text_free) struct text report = {0};
     file_read(path, REPORT_MAX_FILE, &report, &(struct error){0});
     struct view cause = line_after(text_view(&report).data, "\ncause: ");
     struct view place = line_after(text_view(&report).data, "\nplace: ");
     finding_set_cause(finding, cause, place);
-    text_free(&report);
-    free(path);
 }
 
 /* An ID names a folder, so nothing that could lead out of `parent` may pass for one. */
@@ -103,13 +100,12 @@ static bool parse_finding(struct stats_file *file, const char *parent, struct vi
 static bool parse_findings(struct stats_file *file, const char *folder, struct view list,
                            struct error *error)
 {
-    char *parent = workdir_path(folder, WORKDIR_FAILURES);
+    AUTO_FREE char *parent = workdir_path(folder, WORKDIR_FAILURES);
     bool done = true;
     size_t number = 1;
     for (struct view item; done && json_next(&list, &item); number++)
         done = parse_finding(file, parent, item) ||
                error_set(error, "failure %zu has no proper id or first_seconds", number);
-    free(parent);
     return done;
 }
 
@@ -145,14 +141,11 @@ bool stats_file_parse(struct stats_file *file, const char *folder, struct view t
 
 bool stats_file_read(struct stats_file *file, const char *folder, struct error *error)
 {
-    char *path = workdir_path(folder, WORKDIR_STATS);
-    struct text text = {0};
+    AUTO_FREE char *path = workdir_path(folder, WORKDIR_STATS);
+    CLEANUP(text_free) struct text text = {0};
     *file = (struct stats_file){0};
-    bool done = file_read_text(path, STATS_MAX_FILE, &text, error) &&
-                stats_file_parse(file, folder, text_view(&text), error);
-    text_free(&text);
-    free(path);
-    return done;
+    return file_read_text(path, STATS_MAX_FILE, &text, error) &&
+           stats_file_parse(file, folder, text_view(&text), error);
 }
 
 void stats_file_free(struct stats_file *file)
@@ -224,10 +217,11 @@ static void add_finding(const struct stats_file *file, const struct finding *fin
                         struct text *out)
 {
     const struct failure *failure = &finding->failure;
-    char *path =
+    AUTO_FREE char *path =
         text_format(WORKDIR_FAILURES "/%s/%s", failure->id, finding_case_name(finding->folder));
-    char *command = report_replay_command(file->harness.path, &file->harness.subject, path);
-    struct text cause = {0};
+    AUTO_FREE char *command =
+        report_replay_command(file->harness.path, &file->harness.subject, path);
+    CLEANUP(text_free) struct text cause = {0};
     text_show(&cause, failure->cause.data, failure->cause.size);
     add_string("{", "id", failure->id, out);
     text_printf(out,
@@ -239,9 +233,6 @@ static void add_finding(const struct stats_file *file, const struct finding *fin
     add_string(", ", "place", failure->place, out);
     add_string(", ", "replay", command, out);
     text_puts(out, "}");
-    text_free(&cause);
-    free(command);
-    free(path);
 }
 
 bool stats_file_write(const struct stats_file *file, const char *folder, struct error *error)

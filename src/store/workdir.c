@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,19 +23,16 @@ char *workdir_path(const char *folder, const char *name)
 
 char *workdir_case_path(const char *folder, const char *subfolder, uint64_t name)
 {
-    char *parent = workdir_path(folder, subfolder);
+    AUTO_FREE char *parent = workdir_path(folder, subfolder);
     char *path = corpus_path(parent, name);
-    free(parent);
     return path;
 }
 
 static bool list_in(const char *folder, const char *name, const char *suffix, struct strings *paths,
                     struct error *error)
 {
-    char *path = workdir_path(folder, name);
-    bool done = file_list(path, suffix, paths, error);
-    free(path);
-    return done;
+    AUTO_FREE char *path = workdir_path(folder, name);
+    return file_list(path, suffix, paths, error);
 }
 
 bool workdir_list_corpus(const char *folder, struct strings *cases, struct error *error)
@@ -51,9 +47,8 @@ bool workdir_list_failures(const char *folder, struct strings *folders, struct e
 
 bool workdir_write(const char *folder, const char *name, struct text *text, struct error *error)
 {
-    char *path = workdir_path(folder, name);
+    AUTO_FREE char *path = workdir_path(folder, name);
     bool done = file_write(path, text->data, text->size, error);
-    free(path);
     text_free(text);
     return done;
 }
@@ -67,11 +62,9 @@ char *workdir_set_figures_aside(const char *folder, struct error *error)
     char *target = file_first_unused(folder, WORKDIR_EARLIER "/", "", &(unsigned){0});
     bool done = file_make_folder(target, error);
     for (size_t i = 0; done && i < LENGTH(names); i++) {
-        char *from = workdir_path(folder, names[i]);
-        char *to = workdir_path(target, names[i]);
+        AUTO_FREE char *from = workdir_path(folder, names[i]);
+        AUTO_FREE char *to = workdir_path(target, names[i]);
         done = file_move(from, to, error);
-        free(to);
-        free(from);
     }
     if (done)
         return target;
@@ -91,10 +84,8 @@ unsigned workdir_count_earlier(const char *folder)
 /* A POSIX lock ends with the process however that dies, and workers do not inherit it. */
 static int open_lock(const char *folder, int mode)
 {
-    char *path = text_format("%s/.lock", folder);
-    int fd = open(path, mode | O_CLOEXEC, 0666);
-    free(path);
-    return fd;
+    AUTO_FREE char *path = text_format("%s/.lock", folder);
+    return open(path, mode | O_CLOEXEC, 0666);
 }
 
 bool workdir_is_held(const char *path)
@@ -126,21 +117,18 @@ bool workdir_hold(struct workdir *workdir, const char *path, struct error *error
 
 static void remove_drafts(const char *folder)
 {
-    struct strings paths = {0};
+    CLEANUP(strings_free) struct strings paths = {0};
     workdir_list_failures(folder, &paths, &(struct error){0});
     strings_add(&paths, workdir_path(folder, WORKDIR_CORPUS));
     strings_add(&paths, text_format("%s", folder));
     for (size_t i = 0; i < paths.count; i++)
         file_remove_drafts(paths.items[i]);
-    strings_free(&paths);
 }
 
 static bool make_subfolder(const char *folder, const char *name, struct error *error)
 {
-    char *path = workdir_path(folder, name);
-    bool done = file_make_folder(path, error);
-    free(path);
-    return done;
+    AUTO_FREE char *path = workdir_path(folder, name);
+    return file_make_folder(path, error);
 }
 
 bool workdir_open(struct workdir *workdir, const char *path, struct error *error)

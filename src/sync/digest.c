@@ -1,9 +1,6 @@
 #include "sync/digest.h"
 
 #include "base/checksummed.h"
-#include "case/choice.h"
-
-#include <stdlib.h>
 
 #define KIND "bediv-digest"
 #define MOST_COUNTED 1e18
@@ -121,8 +118,7 @@ static void take_counts(struct reader *reader, struct digest *digest)
         count.valid = take_count(reader);
         if (!translate(reader, &count.branch))
             continue;
-        digest->counts = memory_grow(digest->counts, digest->count_count, sizeof count);
-        digest->counts[digest->count_count++] = count;
+        APPEND(digest->counts, digest->count_count, count);
     }
 }
 
@@ -134,8 +130,7 @@ static void take_feature(struct reader *reader, struct digest *digest, struct di
         item->has_more_features = true;
         return;
     }
-    digest->features = memory_grow(digest->features, digest->feature_count, sizeof hit);
-    digest->features[digest->feature_count++] = branch << 8 | hit_count(hit);
+    APPEND(digest->features, digest->feature_count, branch << 8 | hit_count(hit));
 }
 
 static void take_cases(struct reader *reader, struct digest *digest)
@@ -146,8 +141,7 @@ static void take_cases(struct reader *reader, struct digest *digest)
         for (uint64_t left = word >> 1; left && !reader->in.is_damaged; left--)
             take_feature(reader, digest, &item);
         item.end = (uint32_t)digest->feature_count;
-        digest->cases = memory_grow(digest->cases, digest->case_count, sizeof item);
-        digest->cases[digest->case_count++] = item;
+        APPEND(digest->cases, digest->case_count, item);
     }
 }
 

@@ -5,7 +5,6 @@
 #include "generators/registry.h"
 #include "store/workdir.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 /* In seconds. Between these, the period is a share of the time so far. */
@@ -59,7 +58,7 @@ bool exchange_publish(struct exchange *exchange, struct error *error)
     if (state == exchange->published || (search->control->next_seed < search->seeds->count &&
                                          file_exists_in(exchange->folder, WORKDIR_DIGEST)))
         return true;
-    char *path = workdir_path(exchange->folder, WORKDIR_DIGEST);
+    AUTO_FREE char *path = workdir_path(exchange->folder, WORKDIR_DIGEST);
     struct draft draft;
     bool done = file_start_draft(&draft, path, error);
     if (done) {
@@ -68,7 +67,6 @@ bool exchange_publish(struct exchange *exchange, struct error *error)
         done = file_finish_draft(&draft, error);
     }
     exchange->published = state;
-    free(path);
     return done;
 }
 
@@ -94,7 +92,7 @@ static bool is_new(const struct exchange *exchange, const struct digest *digest,
 
 static void import_case(struct search *search, const char *path)
 {
-    struct casefile file = {0};
+    CLEANUP(casefile_free) struct casefile file = {0};
     size_t generators = registry_count();
     if (!seeds_read_case(&file, path, search->searchers->worker.context.settings))
         return;
@@ -102,7 +100,6 @@ static void import_case(struct search *search, const char *path)
         search->control->registry_version = ++search->registry_version;
     corpus_add(&search->imported, &file.choices, (struct features){0});
     search->control->imported_count = append_log_count(&search->imported.cases);
-    casefile_free(&file);
 }
 
 /* NULL if it is not there. */
@@ -121,13 +118,11 @@ static char *locate(const char *folder, uint64_t name)
 /* Fails if the file has not arrived yet, as rsync may bring the digest first. */
 static bool take_case(struct exchange *exchange, const char *folder, uint64_t name)
 {
-    char *own = locate(exchange->folder, name);
-    char *path = own ? NULL : locate(folder, name);
+    AUTO_FREE char *own = locate(exchange->folder, name);
+    AUTO_FREE char *path = own ? NULL : locate(folder, name);
     bool is_here = own || path;
     if (path)
         import_case(exchange->search, path);
-    free(path);
-    free(own);
     return is_here;
 }
 
@@ -179,7 +174,7 @@ static void add_up_counts(const struct exchange *exchange)
     size_t end = branches_end(&search->branches);
     size_t filled = MIN(exchange->next_sampled, EXCHANGE_PEERS_SAMPLED);
     double weight = MAX((double)exchange->valid_peers / (double)filled, 1);
-    struct abundance *sums = memory_zeroed(end, sizeof *sums);
+    AUTO_FREE struct abundance *sums = memory_zeroed(end, sizeof *sums);
     for (const struct peer_counts *each = exchange->sampled; each < exchange->sampled + filled;
          each++) {
         for (size_t i = 0; i < each->count; i++) {
@@ -192,7 +187,6 @@ static void add_up_counts(const struct exchange *exchange)
     }
     for (size_t branch = 0; branch < end; branch++)
         search->peer_abundance[branch] = sums[branch];
-    free(sums);
 }
 
 /* ---- Rounds ---- */
@@ -200,7 +194,7 @@ static void add_up_counts(const struct exchange *exchange)
 /* Both lists are in the order of the names. */
 static void list_peers(struct exchange *exchange)
 {
-    struct strings entries = {0};
+    CLEANUP(strings_free) struct strings entries = {0};
     if (!file_list(exchange->parent, "", &entries, &(struct error){0}))
         return;
     struct peer *known = exchange->peers;
@@ -221,7 +215,6 @@ static void list_peers(struct exchange *exchange)
     free(known);
     exchange->peers = listed;
     exchange->peer_count = count;
-    strings_free(&entries);
 }
 
 /* It changes with the file, whatever the machines' clocks say. 0 if there is no such file. */
@@ -239,8 +232,8 @@ static uint64_t stamp_of(const char *path)
 static bool read_digest(struct exchange *exchange, struct peer *peer, const char *path,
                         struct round *round)
 {
-    struct text file = {0};
-    struct digest digest = {0};
+    CLEANUP(text_free) struct text file = {0};
+    CLEANUP(digest_free) struct digest digest = {0};
     struct error error;
     bool is_read = file_read(path, DIGEST_MAX_SIZE, &file, &error);
     peer->is_valid = is_read && (digest_parse(&digest, text_view(&file), exchange->campaign_id,
@@ -256,18 +249,15 @@ static bool read_digest(struct exchange *exchange, struct peer *peer, const char
         take_counts(exchange, peer->folder, &digest);
         round->has_counts = true;
     }
-    digest_free(&digest);
-    text_free(&file);
     return is_complete;
 }
 
 static void visit(struct exchange *exchange, struct peer *peer, struct round *round)
 {
-    char *path = workdir_path(peer->folder, WORKDIR_DIGEST);
+    AUTO_FREE char *path = workdir_path(peer->folder, WORKDIR_DIGEST);
     uint64_t stamp = stamp_of(path);
     if (stamp && stamp != peer->stamp && read_digest(exchange, peer, path, round))
         peer->stamp = stamp;
-    free(path);
 }
 
 /* The first round comes before any worker, and so takes all the cases that it finds. */

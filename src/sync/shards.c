@@ -1,11 +1,9 @@
 #include "sync/shards.h"
 
-#include "base/error.h"
 #include "base/view.h"
 #include "store/workdir.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 100 };
@@ -42,20 +40,17 @@ char *shards_name_of_task(void)
 
 bool shards_list(const char *folder, struct strings *shards, struct error *error)
 {
-    struct strings entries = {0};
+    CLEANUP(strings_free) struct strings entries = {0};
     bool done = file_list(folder, "", &entries, error);
     for (size_t i = 0; i < entries.count; i++)
         if (file_exists_in(entries.items[i], WORKDIR_DIGEST))
             strings_add(shards, text_format("%s", entries.items[i]));
-    strings_free(&entries);
     return done;
 }
 
 bool shards_are_in(const char *folder)
 {
-    struct strings shards = {0};
+    CLEANUP(strings_free) struct strings shards = {0};
     shards_list(folder, &shards, &(struct error){0});
-    bool any = shards.count;
-    strings_free(&shards);
-    return any;
+    return shards.count;
 }

@@ -1,7 +1,5 @@
 #include "triage/findings.h"
 
-#include <stdlib.h>
-
 void findings_free(struct findings *findings)
 {
     for (size_t i = 0; i < findings->count; i++) {

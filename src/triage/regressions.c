@@ -1,9 +1,6 @@
 #include "triage/regressions.h"
 
-#include "base/file.h"
 #include "corpus/seeds.h"
-
-#include <stdlib.h>
 
 enum { SHRUNK, ORIGINAL };
 
@@ -13,30 +10,25 @@ static void load_one(struct regressions *regressions, const char *folder,
     static const char *const names[] = {[SHRUNK] = FINDING_SHRUNK, [ORIGINAL] = FINDING_ORIGINAL};
     struct regression failure = {0};
     for (size_t i = 0; i < LENGTH(names); i++) {
-        char *path = text_format("%s/%s", folder, names[i]);
+        AUTO_FREE char *path = text_format("%s/%s", folder, names[i]);
         if (file_exists(path) && seeds_read_case(&failure.cases[i], path, settings))
             regressions->largest_cost =
                 MAX(regressions->largest_cost, choices_cost(&failure.cases[i].choices));
-        free(path);
     }
     if (failure.cases[SHRUNK].property || failure.cases[ORIGINAL].property) {
         failure.id = text_format("%s", file_name(folder));
-        regressions->items = memory_grow(regressions->items, regressions->count, sizeof failure);
-        regressions->items[regressions->count++] = failure;
+        APPEND(regressions->items, regressions->count, failure);
     }
 }
 
 bool regressions_load(struct regressions *regressions, const char *parent,
                       const struct exec_settings *settings, struct error *error)
 {
-
-    struct strings folders = {0};
+    CLEANUP(strings_free) struct strings folders = {0};
     bool done = file_list(parent, "", &folders, error);
     *regressions = (struct regressions){0};
     for (size_t i = 0; i < folders.count; i++)
         load_one(regressions, folders.items[i], settings);
-    strings_free(&folders);
-
     return done;
 }
 
@@ -63,6 +55,7 @@ static bool has_id(const struct regressions *regressions, const char *id)
  * line. */
 static bool recognise(const struct regressions *regressions, struct triage *triage, const char *id)
 {
+    CLEANUP(failure_free)
     struct failure failure =
         reproducer_examine(&triage->reproducer, &triage->reproducer.runner.worker);
     bool has_moved = failure_ids_differ_by_line(failure.id, id) &&
@@ -70,9 +63,7 @@ static bool recognise(const struct regressions *regressions, struct triage *tria
                      !findings_get(&triage->findings, failure.id);
     if (has_moved)
         reproducer_add_alias(&triage->reproducer, id, failure.id);
-    bool is_same = has_moved || strcmp(failure.id, id) == 0;
-    failure_free(&failure);
-    return is_same;
+    return has_moved || strcmp(failure.id, id) == 0;
 }
 
 /* A bug that another regression stands for is left to that one's turn. */
@@ -80,11 +71,10 @@ static bool take_other_bug(const struct regressions *regressions, struct triage 
                            struct error *error)
 {
     const struct worker *worker = &triage->reproducer.runner.worker;
-    struct failure failure = reproducer_examine(&triage->reproducer, worker);
+    CLEANUP(failure_free) struct failure failure = reproducer_examine(&triage->reproducer, worker);
     bool is_known = findings_get(&triage->findings, failure.id);
     for (size_t i = regressions->checked; i < regressions->count; i++)
         is_known |= strcmp(regressions->items[i].id, failure.id) == 0;
-    failure_free(&failure);
     return is_known || triage_add(triage, worker, (struct moment){0}, error);
 }
 

@@ -1,10 +1,7 @@
 #include "triage/report.h"
 
-#include "base/file.h"
 #include "base/units.h"
 #include "triage/findings.h"
-
-#include <stdlib.h>
 
 enum { INPUT_SHOWN = 8 << 10, LARGEST_SOURCE = 16 << 20, LONGEST_LINE = 100, WIDEST_COLUMN = 28 };
 
@@ -48,7 +45,7 @@ static void add_listed(const struct listed_draw *draws, size_t count, struct tex
         calls[i] = draws[i].caller - 1;
         width = MAX(width, MIN(text_size(&draws[i]), WIDEST_COLUMN));
     }
-    struct stack places = stack_of_addresses(calls, count);
+    CLEANUP(stack_free) struct stack places = stack_of_addresses(calls, count);
     struct source_file file = {0};
     for (size_t i = 0; i < count; i++) {
         const struct stack_frame *frame = &places.frames[i];
@@ -59,7 +56,6 @@ static void add_listed(const struct listed_draw *draws, size_t count, struct tex
     }
     free(file.path);
     text_free(&file.contents);
-    stack_free(&places);
 }
 
 /* A case that kept no notes has only its bare choices to show. */
@@ -83,7 +79,7 @@ static void add_draws(const struct record *record, struct text *out)
 
 void report_verdict(const bd_case *c, enum verdict verdict, struct text *out)
 {
-    struct text line = {0};
+    CLEANUP(text_free) struct text line = {0};
     if (verdict == VERDICT_VALID)
         text_puts(&line, "valid");
     else if (verdict == VERDICT_INVALID)
@@ -91,7 +87,6 @@ void report_verdict(const bd_case *c, enum verdict verdict, struct text *out)
     else
         text_printf(&line, "invalid: more than %zu choices (--max-choices)", c->budget);
     text_show(out, line.data, line.size);
-    text_free(&line);
 }
 
 static void add_section(struct text *out, const char *heading, struct view body)
@@ -114,11 +109,10 @@ static void add_input(const struct record *record, struct text *out)
 
 void report_draws(const struct record *record, struct text *out)
 {
-    struct text list = {0};
+    CLEANUP(text_free) struct text list = {0};
     if (!record->state->has_input && !record->state->notes_size)
         add_draws(record, &list);
     add_section(out, "draws", (struct view){list.data, list.size});
-    text_free(&list);
 }
 
 void report_case(const struct record *record, struct text *out)
@@ -177,7 +171,7 @@ void report_failure(const struct report *report, struct text *out)
     const struct failure *failure = report->failure;
     const struct worker *worker = report->worker;
     const struct exec_settings *settings = worker->context.settings;
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     text_printf(&text, "%s in property %s\n", failure->id, settings->property->name);
     text_printf(&text, "cause: %s\n", failure->cause.data);
     if (*failure->place)
@@ -196,25 +190,19 @@ void report_failure(const struct report *report, struct text *out)
     text.size = 0;
     stack_format(&failure->stack, &text);
     add_section(out, "stack", (struct view){text.data, text.size});
-    text_free(&text);
     report_case(worker_record(worker), out);
     add_section(out, "last output", text_view(&worker->process.output));
-    char *program = settings->has_command_line ? file_this_program() : NULL;
-    char *path = file_absolute(report->case_path);
-    char *command = report_replay_command(program, &settings->subject, path);
+    AUTO_FREE char *program = settings->has_command_line ? file_this_program() : NULL;
+    AUTO_FREE char *path = file_absolute(report->case_path);
+    AUTO_FREE char *command = report_replay_command(program, &settings->subject, path);
     add_section(out, "replay", view_of(command));
-    free(command);
-    free(path);
-    free(program);
 }
 
 static bool write_beside(const char *case_path, const char *name, struct view contents,
                          struct error *error)
 {
-    char *path = file_beside(case_path, name);
-    bool done = file_write(path, contents.data, contents.size, error);
-    free(path);
-    return done;
+    AUTO_FREE char *path = file_beside(case_path, name);
+    return file_write(path, contents.data, contents.size, error);
 }
 
 bool report_save(const char *case_path, const struct record *record, const struct text *report,

@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "executor/signals.h"
 
-#include <stdlib.h>
-
 /* While shrinking, a case counts as a hang after this share of --timeout, unless the failing case
  * itself was nearly as slow. */
 #define SHARE_OF_TIMEOUT 0.02
@@ -77,11 +75,9 @@ bool reproducer_confirm(struct reproducer *self, const struct choices *choices,
 {
     if (reproducer_run(self, choices, &(struct error){0}) != EXIT_REASON_FAILURE)
         return false;
-    struct failure again = reproducer_examine(self, &self->runner.worker);
-    bool is_same = strcmp(again.id, failure->id) == 0 ||
-                   (again.kind == FAILURE_TIMEOUT && failure->kind == FAILURE_TIMEOUT);
-    failure_free(&again);
-    return is_same;
+    CLEANUP(failure_free) struct failure again = reproducer_examine(self, &self->runner.worker);
+    return strcmp(again.id, failure->id) == 0 ||
+           (again.kind == FAILURE_TIMEOUT && failure->kind == FAILURE_TIMEOUT);
 }
 
 struct shrinking {
@@ -118,11 +114,10 @@ static enum ruling judge_proposal(struct judge *judge, const struct proposal *pr
         worker_stop(&self->runner.worker);
     if (runner_run(&self->runner, proposal, &(struct error){0}) != EXIT_REASON_FAILURE)
         return RULING_OTHERWISE;
-    struct failure failure = reproducer_examine(self, &self->runner.worker);
+    CLEANUP(failure_free) struct failure failure = reproducer_examine(self, &self->runner.worker);
     bool is_same = strcmp(failure.id, shrinking->id) == 0;
     if (!is_same)
         keep_other_failure(self, failure.id);
-    failure_free(&failure);
     return is_same ? RULING_SAME_FAILURE : RULING_OTHERWISE;
 }
 

@@ -1,10 +1,7 @@
 #include "triage/triage.h"
 
-#include "base/file.h"
 #include "executor/signals.h"
 #include "triage/report.h"
-
-#include <stdlib.h>
 
 enum { SHRINK_RUNS = 100000 }; /* for a new finding, besides --shrink-time */
 
@@ -13,12 +10,9 @@ enum { SHRINK_RUNS = 100000 }; /* for a new finding, besides --shrink-time */
 /* A case that is to be replaced becomes former-N.case. */
 static bool move_case_aside(const struct finding *finding, const char *name, struct error *error)
 {
-    char *path = text_format("%s/%s", finding->folder, name);
-    char *former = file_first_unused(finding->folder, "former-", ".case", &(unsigned){0});
-    bool done = file_move(path, former, error);
-    free(former);
-    free(path);
-    return done;
+    AUTO_FREE char *path = text_format("%s/%s", finding->folder, name);
+    AUTO_FREE char *former = file_first_unused(finding->folder, "former-", ".case", &(unsigned){0});
+    return file_move(path, former, error);
 }
 
 static void print_unsaved(const struct finding *finding, const struct casefile *file)
@@ -35,7 +29,7 @@ static void print_unsaved(const struct finding *finding, const struct casefile *
 static bool save_report(struct finding *finding, const struct worker *worker, const char *name,
                         const struct shrunk *shrunk, struct error *error)
 {
-    char *path = text_format("%s/%s", finding->folder, name);
+    AUTO_FREE char *path = text_format("%s/%s", finding->folder, name);
     struct casefile file = report_casefile(worker);
     struct failure failure = failure_examine(worker);
     memcpy(failure.id, finding->failure.id, sizeof failure.id);
@@ -49,7 +43,6 @@ static bool save_report(struct finding *finding, const struct worker *worker, co
                 report_save(path, worker_record(worker), &finding->report, error);
     if (!done)
         print_unsaved(finding, &file);
-    free(path);
     return done;
 }
 
@@ -107,7 +100,7 @@ bool triage_add(struct triage *triage, const struct worker *worker, struct momen
 {
     struct reproducer *reproducer = &triage->reproducer;
     bool is_from_reproducer = worker == &reproducer->runner.worker;
-    struct failure failure = reproducer_examine(reproducer, worker);
+    CLEANUP(failure_free) struct failure failure = reproducer_examine(reproducer, worker);
     struct finding *finding = findings_get(&triage->findings, failure.id);
     bool done = false;
     if (finding) {
@@ -122,7 +115,6 @@ bool triage_add(struct triage *triage, const struct worker *worker, struct momen
         triage->last_failed_worker = worker;
         done = !finding->folder || save_original(finding, worker, error);
     }
-    failure_free(&failure);
     return done;
 }
 

@@ -1,9 +1,7 @@
 #include "csv.h"
 
 #include "base/json.h"
-#include "base/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

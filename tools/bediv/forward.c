@@ -4,7 +4,6 @@
 #include "commands.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,7 +12,7 @@ static bool exec_harness(const char *command, const struct call *call, const str
                          struct error *error)
 {
     const char *harness = call->harness ? call->harness : result->file.harness.path;
-    struct strings arguments = {0};
+    CLEANUP(strings_free) struct strings arguments = {0};
     strings_add(&arguments, file_absolute(harness));
     strings_add(&arguments, text_format("%s", command));
     for (size_t i = 0; i < call->operands.count; i++)
@@ -30,17 +29,14 @@ static bool exec_harness(const char *command, const struct call *call, const str
     error_set(error,
               "cannot run the harness %s: %s. It runs the cases; say where it is with --harness.",
               harness, strerror(errno));
-    strings_free(&arguments);
     return false;
 }
 
 static bool run_in_harness(const char *command, const struct call *call, struct error *error)
 {
-    struct result result;
-    bool done = result_load(&result, call->operands.items[0], error) &&
-                exec_harness(command, call, &result, error);
-    result_free(&result);
-    return done;
+    CLEANUP(result_free) struct result result;
+    return result_load(&result, call->operands.items[0], error) &&
+           exec_harness(command, call, &result, error);
 }
 
 bool tool_export(const struct call *call, struct error *error)

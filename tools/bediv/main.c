@@ -201,25 +201,22 @@ static void call_free(struct call *call)
  */
 static unsigned foresee_command(int argc, char **argv)
 {
-    struct call call = {0};
-    struct flags flags = {table, &call};
+    CLEANUP(call_free) struct call call = {0};
+    CLEANUP(flags_free) struct flags flags = {table, &call};
     flags_parse(&flags, argc, argv, &(struct error){0});
     const struct command *command = find_command(&flags.words, &(struct error){0});
-    call_free(&call);
-    flags_free(&flags);
     return command ? 1U << (command - commands) : 0;
 }
 
 int main(int argc, char **argv)
 {
-    struct call call = {argv};
+    CLEANUP(call_free) struct call call = {argv};
+    CLEANUP(flags_free)
     struct flags flags = {table, &call, .favoured = foresee_command(argc, argv)};
     struct error error;
     signal(SIGXFSZ, SIG_IGN); /* a file past `ulimit -f` is then a failed write */
     bool done = flags_parse(&flags, argc, argv, &error) && run(&flags, &call, &error) &&
                 ((fflush(stdout) == 0 && !ferror(stdout)) ||
                  error_set(&error, "cannot write to standard output"));
-    call_free(&call);
-    flags_free(&flags);
     return (int)(done ? STATUS_PASSED : error_print(&error));
 }

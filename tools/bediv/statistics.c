@@ -86,7 +86,7 @@ static struct ranking rank(const struct sample *first, const struct sample *seco
 static double exact_p(const struct ranking *ranking)
 {
     size_t sums = ranking->count * (ranking->count + 1) + 1;
-    double *ways = memory_zeroed((ranking->first_count + 1) * sums, sizeof *ways);
+    AUTO_FREE double *ways = memory_zeroed((ranking->first_count + 1) * sums, sizeof *ways);
     ways[0] = 1;
     for (size_t i = 0, most = 0; i < ranking->count; most += ranking->ranks[i++])
         for (size_t taken = MIN(i + 1, ranking->first_count); taken; taken--)
@@ -98,7 +98,6 @@ static double exact_p(const struct ranking *ranking)
         if (sum != ranking->first_sum)
             tails[sum > ranking->first_sum] += full[sum];
     double equal = full[ranking->first_sum];
-    free(ways);
     return 2 * (MIN(tails[0], tails[1]) + equal) / (tails[0] + tails[1] + equal);
 }
 

@@ -63,14 +63,11 @@ static bool is_clang(const struct strings *compiler)
 {
     if (mentions(compiler, "clang") || mentions(compiler, "gcc") || mentions(compiler, "g++"))
         return mentions(compiler, "clang");
-    const char **arguments = memory_zeroed(compiler->count + 2, sizeof *arguments);
+    AUTO_FREE const char **arguments = memory_zeroed(compiler->count + 2, sizeof *arguments);
     memcpy(arguments, compiler->items, compiler->count * sizeof *arguments);
     arguments[compiler->count] = "--version";
-    struct text output = {0};
-    bool clang = process_run(arguments, &(struct text){0}, &output) && strstr(output.data, "clang");
-    text_free(&output);
-    free(arguments);
-    return clang;
+    CLEANUP(text_free) struct text output = {0};
+    return process_run(arguments, &(struct text){0}, &output) && strstr(output.data, "clang");
 }
 
 /* The prefix is found from this program's own place, so an installation can be moved. */
@@ -86,13 +83,12 @@ static char *find_prefix(void)
  * rewritten, and the slower callback counts instead. */
 static void add_gcc_flags(struct strings *command)
 {
-    char *self = file_this_program();
+    AUTO_FREE char *self = file_this_program();
     add_all(command, LIST("-fsanitize-coverage=trace-pc,trace-cmp"));
     if (!strchr(self, ',')) {
         add_all(command, LIST("-wrapper"));
         strings_add(command, text_format("%s," STAGE_OPTION, self));
     }
-    free(self);
 }
 
 /* These come before the user's flags, which can then override them. */
@@ -121,7 +117,8 @@ static bool add_library(struct strings *command, const char *prefix,
                         const struct command_line *line, struct error *error)
 {
     bool is_shared = line->is_shared;
-    char *library = text_format("%s/lib/%s", prefix, is_shared ? "libbediv-hooks.a" : "libbediv.a");
+    AUTO_FREE char *library =
+        text_format("%s/lib/%s", prefix, is_shared ? "libbediv-hooks.a" : "libbediv.a");
     if (!line->lacks_libc)
         add_all(command, LIST(WRAPPED_FUNCTIONS(WRAP_CALL) "-Wl,--wrap=" STRING_COMPARE));
     add_all(command, LIST("-Xlinker", library));
@@ -133,10 +130,7 @@ static bool add_library(struct strings *command, const char *prefix,
                               "-Wl,--export-dynamic-symbol=bd_impl_add_increments",
                               "-Wl,--push-state,--as-needed", "-lm", "-ldl", "-lpthread",
                               "-Wl,--pop-state"));
-    bool found =
-        file_exists(library) || error_set(error, "%s is missing; install bediv again", library);
-    free(library);
-    return found;
+    return file_exists(library) || error_set(error, "%s is missing; install bediv again", library);
 }
 
 /* Passes on an argument, but takes libFuzzer out of a list of sanitizers, as bediv stands in for
@@ -149,7 +143,7 @@ static bool add_argument(struct strings *command, const char *argument)
         return false;
     }
     struct view name = {argument, strcspn(argument, "=")};
-    struct text kept = {0};
+    CLEANUP(text_free) struct text kept = {0};
     bool links_fuzzer = false;
     text_append(&kept, name.data, name.size);
     for (const char *before = "="; name.data[name.size];) {
@@ -163,7 +157,6 @@ static bool add_argument(struct strings *command, const char *argument)
     }
     if (strchr(kept.data, '='))
         add_all(command, LIST(kept.data));
-    text_free(&kept);
     return links_fuzzer;
 }
 
@@ -187,16 +180,14 @@ static bool build_command(struct strings *command, int argc, char **argv, struct
     if (links && links_fuzzer && !line.is_shared)
         add_all(command, LIST("-Wl,-u,LLVMFuzzerTestOneInput"));
     /* The header's folder is searched last, as it may be shared with other packages. */
-    char *prefix = find_prefix();
+    AUTO_FREE char *prefix = find_prefix();
     strings_add(command, text_format("-I%s/include", prefix));
-    bool done = !links || add_library(command, prefix, &line, error);
-    free(prefix);
-    return done;
+    return !links || add_library(command, prefix, &line, error);
 }
 
 int main(int argc, char **argv)
 {
-    struct strings command = {0};
+    CLEANUP(strings_free) struct strings command = {0};
     struct error error;
     if (argc > 2 && strcmp(argv[1], STAGE_OPTION) == 0)
         stage_run(argv + 2);
@@ -208,6 +199,5 @@ int main(int argc, char **argv)
                   ", or name yours in " VARIABLE ".",
                   command.items[0], strerror(errno));
     }
-    strings_free(&command);
     return (int)error_print(&error);
 }

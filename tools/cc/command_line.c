@@ -31,7 +31,7 @@ static bool is_header(const char *path)
 
 void command_line_add_all(struct command_line *line, const char *text)
 {
-    struct text word = {0};
+    CLEANUP(text_free) struct text word = {0};
     int quote = 0;
     for (const char *at = text; *at; at++) {
         if (*at == '\\' && at[1]) {
@@ -47,16 +47,14 @@ void command_line_add_all(struct command_line *line, const char *text)
     }
     if (word.size)
         command_line_add(line, word.data);
-    text_free(&word);
 }
 
 /* A file that cannot be read is the compiler's to report. */
 static void add_file(struct command_line *line, const char *path)
 {
-    struct text contents = {0};
+    CLEANUP(text_free) struct text contents = {0};
     if (line->files_read++ < MAX_FILES && file_read(path, MAX_FILE, &contents, &(struct error){0}))
         command_line_add_all(line, contents.data);
-    text_free(&contents);
 }
 
 void command_line_add(struct command_line *line, const char *argument)

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,15 +46,13 @@ static char **output_to_rewrite(char **command)
 static bool rewrite(FILE *from, FILE *to)
 {
     struct assembly assembly = {0};
-    struct text rewritten = {0};
-    char *line = NULL;
+    CLEANUP(text_free) struct text rewritten = {0};
+    AUTO_FREE char *line = NULL;
     size_t room = 0;
     for (ssize_t size; (size = getline(&line, &room, from)) > 0; rewritten.size = 0) {
         assembly_rewrite(&assembly, (struct view){line, (size_t)size}, &rewritten);
         fwrite(rewritten.data, 1, rewritten.size, to);
     }
-    free(line);
-    text_free(&rewritten);
     return !ferror(from) && !ferror(to) && fclose(to) == 0;
 }
 

@@ -56,13 +56,12 @@ static bool run_candidate(void *context, size_t turn)
 {
     struct distiller *self = context;
     size_t index = self->is_descending ? self->count - 1 - turn : turn;
-    struct casefile file = {0};
+    CLEANUP(casefile_free) struct casefile file = {0};
     if (self->fates[index] != FATE_NEEDED)
         return true;
     self->fates[index] = FATE_UNJUDGED;
     if (seeds_read_case(&file, self->candidates[index].path, self->worker.context.settings))
         self->fates[index] = (uint8_t)judge(self, file.choices);
-    casefile_free(&file);
     return true;
 }
 
@@ -121,11 +120,10 @@ static bool set_aside(const struct distiller *self, const char *spare, size_t *k
         if (self->fates[i] != FATE_SPARE)
             continue;
         const char *path = self->candidates[i].path;
-        char *target = text_format("%s/%s", spare, file_name(path));
+        AUTO_FREE char *target = text_format("%s/%s", spare, file_name(path));
         done = (*kept < self->count || file_make_folder(spare, error)) &&
                file_move(path, target, error);
         *kept -= done;
-        free(target);
     }
     return done;
 }
@@ -154,10 +152,10 @@ static bool distill(const char *folder, struct stats_file *file,
                     const struct exec_settings *settings, const struct strings *cases,
                     struct error *error)
 {
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct distiller self;
     size_t kept = cases->count;
-    char *spare = workdir_path(folder, WORKDIR_SPARE);
+    AUTO_FREE char *spare = workdir_path(folder, WORKDIR_SPARE);
     distiller_init(&self, &shared, settings, cases);
     signals_take_over();
     bool done = make_pass(&self, &shared, error);
@@ -174,8 +172,6 @@ static bool distill(const char *folder, struct stats_file *file,
     if (done)
         print_result(&self, kept, spare);
     free(self.candidates);
-    free(spare);
-    shared_free(&shared);
     return done;
 }
 
@@ -188,17 +184,14 @@ enum status command_distill(const struct exec_settings *given, const struct stri
     }
     const char *path = folders->items[0];
     struct exec_settings settings = *given;
-    struct workdir folder = {.lock = -1};
-    struct strings cases = {0};
-    struct stats_file file = {0};
+    CLEANUP(workdir_close) struct workdir folder = {.lock = -1};
+    CLEANUP(strings_free) struct strings cases = {0};
+    CLEANUP(stats_file_free) struct stats_file file = {0};
     settings.ignores_leaks = true;
     bool done = (!file_exists_in(path, WORKDIR_STATS) || workdir_hold(&folder, path, &error)) &&
                 stats_file_read(&file, path, &error) &&
                 (settings.property = stats_file_find_property(&file, path, &error)) &&
                 workdir_list_corpus(path, &cases, &error) &&
                 distill(path, &file, &settings, &cases, &error);
-    workdir_close(&folder);
-    strings_free(&cases);
-    stats_file_free(&file);
     return done ? STATUS_PASSED : error_print(&error);
 }

@@ -8,8 +8,6 @@
 #include "store/stats_file.h"
 #include "store/workdir.h"
 
-#include <stdlib.h>
-
 struct exporter {
     const char *from, *to;
     struct strings cases;
@@ -20,23 +18,22 @@ struct exporter {
 static bool write_input(struct exporter *exporter, const char *case_path, struct error *error)
 {
     const char *name = file_name(case_path);
-    char *path = text_format("%s/%.*s", exporter->to, (int)(strlen(name) - strlen(".case")), name);
+    AUTO_FREE char *path =
+        text_format("%s/%.*s", exporter->to, (int)(strlen(name) - strlen(".case")), name);
     struct view input = record_input(worker_record(&exporter->runner.worker));
     bool done = file_write(path, input.data, input.size, error);
     exporter->written += done;
-    free(path);
     return done;
 }
 
 static bool export_case(struct exporter *exporter, const char *path, struct error *error)
 {
-    struct casefile file = {0};
+    CLEANUP(casefile_free) struct casefile file = {0};
     const struct record *record = worker_record(&exporter->runner.worker);
     if (!seeds_read_case(&file, path, &exporter->runner.settings))
         return true;
     enum exit_reason reason =
         runner_run(&exporter->runner, &(struct proposal){file.choices}, error);
-    casefile_free(&file);
     if (reason == EXIT_REASON_ERROR || reason == EXIT_REASON_IN_ENGINE)
         return false;
     if (reason == EXIT_REASON_STOPPED)
@@ -51,11 +48,10 @@ static size_t largest_cost(const struct strings *cases, const struct generator_s
 {
     size_t largest = 0;
     for (size_t i = 0; i < cases->count; i++) {
-        struct casefile file;
+        CLEANUP(casefile_free) struct casefile file = {0};
         if (casefile_read(&file, cases->items[i], &(struct error){0})) {
             largest = MAX(largest, choices_cost(&file.choices));
             target_load_generator(&file, current, &(struct error){0});
-            casefile_free(&file);
         }
     }
     return largest;
@@ -64,7 +60,7 @@ static size_t largest_cost(const struct strings *cases, const struct generator_s
 static bool export_cases(struct exporter *exporter, const struct exec_settings *settings,
                          struct error *error)
 {
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     bool done = true;
     signals_take_over();
     runner_init(&exporter->runner, &shared, settings,
@@ -74,7 +70,6 @@ static bool export_cases(struct exporter *exporter, const struct exec_settings *
         done = export_case(exporter, exporter->cases.items[i], error);
     worker_free(&exporter->runner.worker);
     signals_restore();
-    shared_free(&shared);
     if (done && signals_interrupted())
         return error_set(error, "interrupted after %s inputs", units_count(exporter->written).text);
     if (done && exporter->without_input && !exporter->written)
@@ -109,7 +104,7 @@ enum status command_export(const struct exec_settings *given, const struct strin
     }
     struct exec_settings settings = *given;
     struct exporter exporter = {folders->items[0], folders->items[1]};
-    struct stats_file file;
+    CLEANUP(stats_file_free) struct stats_file file;
     bool done = stats_file_read(&file, exporter.from, &error) &&
                 (settings.property = stats_file_find_property(&file, exporter.from, &error)) &&
                 workdir_list_corpus(exporter.from, &exporter.cases, &error) &&
@@ -117,6 +112,5 @@ enum status command_export(const struct exec_settings *given, const struct strin
     if (done)
         print_result(&exporter);
     strings_free(&exporter.cases);
-    stats_file_free(&file);
     return done ? STATUS_PASSED : error_print(&error);
 }

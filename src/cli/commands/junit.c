@@ -1,13 +1,12 @@
 #include "cli/commands/junit.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static void put_escaped(struct text *out, const char *string)
 {
     static const char special[] = "<>&\"";
     static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;"};
-    struct text shown = {0};
+    CLEANUP(text_free) struct text shown = {0};
     text_show(&shown, string, strlen(string));
     for (const char *at = shown.data; *at; at++) {
         const char *found = strchr(special, *at);
@@ -16,14 +15,12 @@ static void put_escaped(struct text *out, const char *string)
         else
             text_append(out, at, 1);
     }
-    text_free(&shown);
 }
 
 static void put_suite_name(struct text *out)
 {
-    char *program = file_this_program();
+    AUTO_FREE char *program = file_this_program();
     put_escaped(out, file_name(program));
-    free(program);
 }
 
 static void put_failure(struct text *out, const struct findings *findings)
@@ -61,7 +58,7 @@ void junit_add(struct junit *junit, const struct snapshot *snapshot, enum status
 bool junit_finish(struct junit *junit, const char *path, struct error *error)
 {
     const size_t *counts = junit->counts;
-    struct text xml = {0};
+    CLEANUP(text_free) struct text xml = {0};
     text_puts(&xml,
               "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"");
     put_suite_name(&xml);
@@ -71,7 +68,6 @@ bool junit_finish(struct junit *junit, const char *path, struct error *error)
     text_append(&xml, junit->cases.data, junit->cases.size);
     text_puts(&xml, "  </testsuite>\n</testsuites>\n");
     bool done = !path || file_write(path, xml.data, xml.size, error);
-    text_free(&xml);
     text_free(&junit->cases);
     return done;
 }

@@ -60,7 +60,7 @@ static enum status print_verdict(const bd_case *c, enum verdict verdict, bool wa
 static enum status run_case(const struct exec_settings *settings, const bd_impl_property *property,
                             const char *path, const struct casefile *file)
 {
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     size_t budget = settings->max_choices + choices_cost(&file->choices);
     bd_case c = {.property = property,
                  .record = record_create(&shared, budget),
@@ -84,13 +84,12 @@ static enum status run_case(const struct exec_settings *settings, const bd_impl_
     record_print_warning(&c.record);
     warn_of_drift(path, file, &replay, &c.record);
     case_free(&c);
-    shared_free(&shared);
     return status;
 }
 
 static enum status replay_file(const struct exec_settings *settings, const char *path)
 {
-    struct casefile file;
+    CLEANUP(casefile_free) struct casefile file = {0};
     struct error error;
     if (!casefile_read(&file, path, &error))
         return error_print(&error);
@@ -101,9 +100,7 @@ static enum status replay_file(const struct exec_settings *settings, const char 
         settings->executor->set_up(settings, NULL);
     else
         error_set(&error, "%s: %s", path, error.message);
-    enum status status = property ? run_case(settings, property, path, &file) : error_print(&error);
-    casefile_free(&file);
-    return status;
+    return property ? run_case(settings, property, path, &file) : error_print(&error);
 }
 
 enum status command_replay(const struct exec_settings *settings, const struct strings *cases)

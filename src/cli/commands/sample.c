@@ -20,11 +20,10 @@ struct sampler {
 /* Frees the verdict. Returns false if nobody reads the output any more. */
 static bool print_case(const struct sampler *sampler, size_t index, struct text *verdict)
 {
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     text_printf(&text, "\n#%zu %s\n", index + 1, verdict->data);
     report_case(worker_record(&sampler->worker), &text);
     bool written = file_write_fd(sampler->output, text.data, text.size);
-    text_free(&text);
     text_free(verdict);
     return written;
 }
@@ -47,12 +46,11 @@ static bool print_fatal_case(void *context, size_t index, enum exit_reason reaso
     if (reason == EXIT_REASON_INVALID) {
         text_puts(&verdict, "invalid");
     } else if (reason == EXIT_REASON_FAILURE) {
-        struct text cause = {0};
+        CLEANUP(text_free) struct text cause = {0};
         failure_cause(&sampler->worker, &cause);
         text_printf(&verdict,
                     "failed (%s): ", failure_kind_name(failure_kind_of(&sampler->worker)));
         text_show(&verdict, cause.data, cause.size);
-        text_free(&cause);
         sampler->status = STATUS_FAILED;
     } else {
         return reason == EXIT_REASON_STOPPED;
@@ -64,7 +62,7 @@ static bool print_fatal_case(void *context, size_t index, enum exit_reason reaso
 enum status command_sample(const struct settings *settings, uint64_t count)
 {
     const struct exec_settings *exec = &settings->exec;
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct strategy_setup setup = {.shared = &shared, .max_choices = exec->max_choices};
     struct sampler sampler = {.output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
     sampler.strategy = strategy_random.join(&setup, NULL, rng_seeded(settings->search.seed));
@@ -81,6 +79,5 @@ enum status command_sample(const struct settings *settings, uint64_t count)
         sampler.status = error_print(&error);
     worker_free(&sampler.worker);
     close(sampler.output);
-    shared_free(&shared);
     return sampler.status;
 }

@@ -8,8 +8,6 @@
 #include "triage/report.h"
 #include "triage/reproducer.h"
 
-#include <stdlib.h>
-
 /* A finding's shrunk case belongs beside its original. Any other file is left as it is. */
 static char *path_of_result(const char *path)
 {
@@ -23,55 +21,45 @@ static char *path_of_result(const char *path)
 
 static bool belongs_to_finding(const char *case_path)
 {
-    char *report_path = file_beside(case_path, FINDING_REPORT);
-    bool belongs = strcmp(file_name(case_path), FINDING_SHRUNK) == 0 && file_exists(report_path);
-    free(report_path);
-    return belongs;
+    AUTO_FREE char *report_path = file_beside(case_path, FINDING_REPORT);
+    return strcmp(file_name(case_path), FINDING_SHRUNK) == 0 && file_exists(report_path);
 }
 
 static bool is_shorter(const char *path, const struct choices *choices)
 {
-    struct casefile file;
+    CLEANUP(casefile_free) struct casefile file = {0};
     if (!casefile_read(&file, path, &(struct error){0}))
         return false;
-    bool shorter = file.choices.count != choices->count
-                       ? file.choices.count < choices->count
-                       : file.choices.byte_count < choices->byte_count;
-    casefile_free(&file);
-    return shorter;
+    return file.choices.count != choices->count ? file.choices.count < choices->count
+                                                : file.choices.byte_count < choices->byte_count;
 }
 
 /* The cause may quote values that have now shrunk. A running campaign would write over the change.
  */
 static bool update_stats(const char *case_path, const struct failure *failure, struct error *error)
 {
-    char *folder = file_beside(case_path, "../..");
-    struct workdir workdir = {.lock = -1};
-    struct stats_file file = {0};
+    AUTO_FREE char *folder = file_beside(case_path, "../..");
+    CLEANUP(workdir_close) struct workdir workdir = {.lock = -1};
+    CLEANUP(stats_file_free) struct stats_file file = {0};
     bool is_read = file_exists_in(folder, WORKDIR_STATS) && workdir_hold(&workdir, folder, error) &&
                    stats_file_read(&file, folder, error);
     struct finding *finding = is_read ? findings_get(&file.findings, failure->id) : NULL;
     if (finding)
         finding_set_cause(finding, text_view(&failure->cause), view_of(failure->place));
-    bool done = !finding || stats_file_write(&file, folder, error);
-    stats_file_free(&file);
-    workdir_close(&workdir);
-    free(folder);
-    return done;
+    return !finding || stats_file_write(&file, folder, error);
 }
 
 static bool save(const struct worker *worker, const struct shrunk *shrunk, const char *original,
                  struct error *error)
 {
-    char *path = path_of_result(original);
+    AUTO_FREE char *path = path_of_result(original);
     if (strcmp(path, original) != 0 && is_shorter(path, &shrunk->choices)) {
         warning_print("%s is shorter than this result, so it stays. To replace it, remove it.",
                       path);
-        free(path);
         return true;
     }
     struct casefile file = report_casefile(worker);
-    struct failure failure = failure_examine(worker);
+    CLEANUP(failure_free) struct failure failure = failure_examine(worker);
     struct text report = {0};
     bool done = casefile_write(&file, path, error);
     report_failure(&(struct report){&failure, worker, path, true, shrunk}, &report);
@@ -79,8 +67,6 @@ static bool save(const struct worker *worker, const struct shrunk *shrunk, const
         done = report_save(path, worker_record(worker), &report, error) &&
                update_stats(path, &failure, error);
     text_flush(&report, stdout);
-    failure_free(&failure);
-    free(path);
     return done;
 }
 
@@ -91,11 +77,10 @@ static bool shrink_and_save(struct reproducer *reproducer, const struct settings
     if (reason != EXIT_REASON_FAILURE)
         return reason != EXIT_REASON_ERROR &&
                error_set(error, "%s does not fail, so there is nothing to shrink", path);
-    struct failure failure = failure_examine(&reproducer->runner.worker);
+    CLEANUP(failure_free) struct failure failure = failure_examine(&reproducer->runner.worker);
     struct shrunk shrunk = {0};
     bool is_shrunk = reproducer_shrink(reproducer, choices, &failure, limits->stop.time,
                                        limits->search.runs, &shrunk);
-    failure_free(&failure);
     if (!is_shrunk)
         return error_set(error, "%s was not shrunk: %s", path,
                          signals_interrupted() ? "bediv was interrupted"
@@ -110,7 +95,7 @@ static bool shrink_and_save(struct reproducer *reproducer, const struct settings
 
 enum status command_shrink(const struct settings *given, const struct strings *cases)
 {
-    struct casefile file;
+    CLEANUP(casefile_free) struct casefile file = {0};
     struct error error;
     if (cases->count != 1)
         error_set(&error,
@@ -122,7 +107,7 @@ enum status command_shrink(const struct settings *given, const struct strings *c
     settings.spec = settings.property ? target_load_generator(&file, settings.spec, &error) : NULL;
     bool done = settings.spec;
     if (done) {
-        struct shared shared = {0};
+        CLEANUP(shared_free) struct shared shared = {0};
         struct reproducer reproducer;
         signals_take_over();
         reproducer_init(&reproducer, &shared, &settings,
@@ -130,8 +115,6 @@ enum status command_shrink(const struct settings *given, const struct strings *c
         done = shrink_and_save(&reproducer, given, cases->items[0], &file.choices, &error);
         reproducer_free(&reproducer);
         signals_restore();
-        shared_free(&shared);
     }
-    casefile_free(&file);
     return done ? STATUS_FAILED : error_print(&error);
 }

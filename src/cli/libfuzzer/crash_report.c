@@ -3,7 +3,6 @@
 #include "base/sha1.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,7 +24,7 @@ static void add_stack(const struct stack *stack, struct text *out)
 static void add_error(const struct libfuzzer_flags *flags, const struct worker *worker,
                       struct text *out)
 {
-    struct failure failure = failure_examine(worker);
+    CLEANUP(failure_free) struct failure failure = failure_examine(worker);
     const char *summary = failure.kind == FAILURE_TIMEOUT         ? "timeout"
                           : failure.kind == FAILURE_OUT_OF_MEMORY ? "out-of-memory"
                           : failure.kind == FAILURE_EXIT          ? "fuzz target exited"
@@ -44,7 +43,6 @@ static void add_error(const struct libfuzzer_flags *flags, const struct worker *
         text_puts(out, "\n");
     }
     text_printf(out, "SUMMARY: libFuzzer: %s\n", summary);
-    failure_free(&failure);
 }
 
 static int status_of(const struct libfuzzer_flags *flags, const struct worker *worker)
@@ -79,9 +77,9 @@ bool crash_report_save_artifact(const struct libfuzzer_flags *flags, const char 
                                 struct view named_by, struct view contents)
 {
     const char *prefix = flags->artifact_prefix ? flags->artifact_prefix : "./";
-    char *path = flags->exact_artifact_path
-                     ? text_format("%s", flags->exact_artifact_path)
-                     : text_format("%s%s-%s", prefix, kind, sha1_of(named_by).digits);
+    AUTO_FREE char *path = flags->exact_artifact_path
+                               ? text_format("%s", flags->exact_artifact_path)
+                               : text_format("%s%s-%s", prefix, kind, sha1_of(named_by).digits);
     struct text out = {0};
     struct error error;
     bool done = file_write(path, contents.data, contents.size, &error);
@@ -100,7 +98,6 @@ bool crash_report_save_artifact(const struct libfuzzer_flags *flags, const char 
         error_print(&error);
     }
     text_flush(&out, stderr);
-    free(path);
     return done;
 }
 

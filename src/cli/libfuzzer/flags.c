@@ -1,14 +1,10 @@
 #include "cli/libfuzzer/flags.h"
 
-#include "base/flags.h"
-#include "base/memory.h"
 #include "base/process.h"
-#include "corpus/seeds.h"
 #include "executor/forked.h"
 #include "executor/target.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static bool parse_path(const char *value, void *field, struct error *error)
 {
@@ -106,7 +102,7 @@ static bool take_flag(struct flags *parser, const char *word, struct error *erro
 static bool take_arguments(struct libfuzzer_flags *flags, int argc, char **argv,
                            struct error *error)
 {
-    char **own = memory_zeroed((size_t)argc + 2, sizeof *own);
+    AUTO_FREE char **own = memory_zeroed((size_t)argc + 2, sizeof *own);
     struct strings operands = {0};
     int count = 2;
     struct flags parser = {table, flags};
@@ -125,8 +121,6 @@ static bool take_arguments(struct libfuzzer_flags *flags, int argc, char **argv,
     }
     done = done && options_parse(&flags->options, &executor_forked, count, own, error);
     flags->options.operands = operands;
-
-    free(own);
     return done;
 }
 

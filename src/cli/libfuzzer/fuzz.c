@@ -12,7 +12,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -72,7 +71,7 @@ static void print_seeds(const struct fuzzer *self)
     size_t least = SIZE_MAX;
     size_t most = 0;
     for (size_t i = 0; i < given->count; i++) {
-        struct strings files = {0};
+        CLEANUP(strings_free) struct strings files = {0};
         struct text line = {0};
         file_list_tree(given->items[i], &files, &(struct error){0});
         for (size_t n = 0; n < files.count; n++, count++) {
@@ -86,7 +85,6 @@ static void print_seeds(const struct fuzzer *self)
         text_show_line(&line, given->items[i]);
         text_puts(&line, "\n");
         text_flush(&line, stderr);
-        strings_free(&files);
     }
     if (count)
         fprintf(stderr,
@@ -135,7 +133,8 @@ static void note_beginning(struct fuzzer *self)
 
 static void add_to_corpus(struct fuzzer *self, struct view input)
 {
-    char *path = self->corpus ? text_format("%s/%s", self->corpus, sha1_of(input).digits) : NULL;
+    AUTO_FREE char *path =
+        self->corpus ? text_format("%s/%s", self->corpus, sha1_of(input).digits) : NULL;
     struct error error;
     if (!path || !file_exists(path)) {
         self->added++;
@@ -144,7 +143,6 @@ static void add_to_corpus(struct fuzzer *self, struct view input)
             self->is_over = true;
         }
     }
-    free(path);
 }
 
 static void take_input(struct fuzzer *self, struct new_input found, struct view input)

@@ -7,8 +7,6 @@
 #include "executor/target.h"
 #include "executor/watchdog.h"
 
-#include <stdlib.h>
-
 enum { ARGUMENTS_SIZE = 4 << 20 };
 
 bool libfuzzer_is_meant(int argc, char **argv)
@@ -55,11 +53,11 @@ static void report_arguments(void *room)
 /* If the worker fails, the arguments stay as they are, and the next one shows why. */
 static void edit_arguments(struct strings *arguments)
 {
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct exec_settings settings = {&executor_forked, .property = &target_property, .timeout = 1,
                                      .memory = INT64_MAX, .ignores_leaks = true};
     struct edited *edited = shared_alloc(&shared, sizeof *edited + 1);
-    struct worker worker;
+    CLEANUP(worker_free) struct worker worker;
     worker_init(&worker, &shared, &settings, 1);
     if (worker_start(&worker, report_arguments, edited, &(struct error){0}))
         while (!watchdog_wait(&worker))
@@ -70,8 +68,6 @@ static void edit_arguments(struct strings *arguments)
         strings_add(arguments, text_format("%s", edited->words + at));
         at += strlen(edited->words + at) + 1;
     }
-    worker_free(&worker);
-    shared_free(&shared);
 }
 
 /* ---- The mode that the flags ask for ---- */
@@ -81,14 +77,13 @@ static bool check_paths(const struct libfuzzer_flags *flags, bool *are_files, st
     const struct strings *paths = &flags->options.operands;
     const char *artifact =
         flags->exact_artifact_path ? flags->exact_artifact_path : flags->artifact_prefix;
-    char *folder = file_beside(artifact ? artifact : "", ".");
+    AUTO_FREE char *folder = file_beside(artifact ? artifact : "", ".");
     bool done =
         flags->create_missing_dirs
             ? file_make_folder(folder, error) && (!paths->count || file_exists(paths->items[0]) ||
                                                   file_make_folder(paths->items[0], error))
             : file_is_folder(folder) ||
                   error_set(error, "the folder for the artifact %s does not exist", artifact);
-    free(folder);
     *are_files = paths->count;
     for (size_t i = 0; done && i < paths->count; i++) {
         done = file_exists(paths->items[i]) ||
@@ -121,7 +116,7 @@ static int run_mode(struct libfuzzer_flags *flags)
 
 int libfuzzer_main(int argc, char **argv)
 {
-    struct strings arguments = {0};
+    CLEANUP(strings_free) struct strings arguments = {0};
     struct libfuzzer_flags flags;
     struct error error;
     struct text help = {0};
@@ -141,6 +136,5 @@ int libfuzzer_main(int argc, char **argv)
     }
     signals_restore();
     options_free(&flags.options);
-    strings_free(&arguments);
     return status;
 }

@@ -22,11 +22,10 @@ static bool read_input(const struct libfuzzer_flags *flags, const char *path, st
         return (strcmp(file->property, target_property.name) == 0 ||
                 error_set(error, "%s is a case of the property '%s'", path, file->property)) &&
                target_load_generator(file, settings->spec, error);
-    struct text input = {0};
+    CLEANUP(text_free) struct text input = {0};
     bool done = file_read(path, CHOICE_LIMIT - SEEDS_SLACK, &input, error);
     input.size = settings->max_input ? MIN(input.size, settings->max_input) : input.size;
     *file = import_case_of_bytes(text_view(&input));
-    text_free(&input);
     return done;
 }
 
@@ -70,12 +69,9 @@ static bool run_file(void *context, size_t index)
 
 static bool is_debugged(void)
 {
-    struct text status = {0};
-    bool is_traced = file_read("/proc/self/status", LARGEST_STATUS, &status, &(struct error){0}) &&
-                     strstr(status.data, "\nTracerPid:\t") &&
-                     !strstr(status.data, "\nTracerPid:\t0\n");
-    text_free(&status);
-    return is_traced;
+    CLEANUP(text_free) struct text status = {0};
+    return file_read("/proc/self/status", LARGEST_STATUS, &status, &(struct error){0}) &&
+           strstr(status.data, "\nTracerPid:\t") && !strstr(status.data, "\nTracerPid:\t0\n");
 }
 
 /* A debugger stops at a fault only in the process that it has started. */
@@ -112,7 +108,7 @@ int libfuzzer_replay(struct libfuzzer_flags *flags)
 {
     const struct strings *paths = &flags->options.operands;
     struct file_runner self = {flags, memory_zeroed(paths->count, sizeof *self.files)};
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct error error;
     size_t largest = 0;
     bool done = true;
@@ -129,7 +125,6 @@ int libfuzzer_replay(struct libfuzzer_flags *flags)
                  : is_debugged() ? run_here(&self)
                                  : run_in_worker(&self);
     worker_free(&self.worker);
-    shared_free(&shared);
     for (size_t i = 0; i < paths->count; i++)
         casefile_free(&self.files[i]);
     free(self.files);
@@ -166,10 +161,8 @@ static int minimize(struct failing_input *self)
 
 static bool fails_alike(struct failing_input *self)
 {
-    struct casefile file = import_case_of_bytes(text_view(&self->input));
-    bool is_same = reproducer_confirm(&self->reproducer, &file.choices, &self->failure);
-    casefile_free(&file);
-    return is_same;
+    CLEANUP(casefile_free) struct casefile file = import_case_of_bytes(text_view(&self->input));
+    return reproducer_confirm(&self->reproducer, &file.choices, &self->failure);
 }
 
 static bool blank(struct failing_input *self, char *byte)
@@ -188,7 +181,7 @@ static bool blank(struct failing_input *self, char *byte)
 
 static int cleanse(struct failing_input *self)
 {
-    struct text original = {0};
+    CLEANUP(text_free) struct text original = {0};
     text_append(&original, self->input.data, self->input.size);
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
@@ -197,7 +190,6 @@ static int cleanse(struct failing_input *self)
     }
     bool done = crash_report_save_artifact(self->flags, "cleansed-from", text_view(&original),
                                            text_view(&self->input));
-    text_free(&original);
     return done ? 0 : EXIT_USAGE;
 }
 
@@ -223,14 +215,13 @@ static int work_on_file(struct libfuzzer_flags *flags, int (*reduce)(struct fail
 {
     const struct exec_settings *settings = &flags->options.settings.exec;
     struct failing_input self = {flags, flags->options.operands.items[0]};
-    struct shared shared = {0};
+    CLEANUP(shared_free) struct shared shared = {0};
     struct error error;
     bool is_read = read_input(flags, self.path, &self.file, &error);
     reproducer_init(&self.reproducer, &shared, settings,
                     settings->max_choices + choices_cost(&self.file.choices));
     int status = is_read ? examine(&self, reduce) : libfuzzer_refuse(&error);
     reproducer_free(&self.reproducer);
-    shared_free(&shared);
     failure_free(&self.failure);
     text_free(&self.input);
     casefile_free(&self.file);

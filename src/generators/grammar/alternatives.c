@@ -184,8 +184,7 @@ static uint32_t read_sequence(struct antlr *self)
             scanner_take(in, "?");
             skip_element_options(self);
         } else {
-            parts = memory_grow(parts, count, sizeof *parts);
-            parts[count++] = read_element(self);
+            APPEND(parts, count, read_element(self));
         }
     }
     if (scanner_take(in, "#"))
@@ -252,8 +251,7 @@ uint32_t antlr_read_alternatives(struct antlr *self, bool are_lexemes)
             while (scanner_take(&self->in, ","));
         if (are_lexemes)
             model_add_lexeme(grammar, lexeme);
-        parts = memory_grow(parts, count, sizeof *parts);
-        parts[count++] = lexeme.term;
+        APPEND(parts, count, lexeme.term);
     } while (scanner_take(&self->in, "|"));
     return model_join(grammar, whole, parts, count);
 }

@@ -1,9 +1,5 @@
 #include "generators/grammar/antlr.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-
 enum { MAX_FILES = 100 };
 
 /* ---- Options and actions ---- */
@@ -64,13 +60,12 @@ bool antlr_read_options(struct antlr *self)
     while (!self->in.has_failed && !scanner_take(&self->in, "}")) {
         struct view name = scanner_expect_name(&self->in);
         scanner_expect(&self->in, "=");
-        char *value = take_value(&self->in);
+        AUTO_FREE char *value = take_value(&self->in);
         scanner_expect(&self->in, ";");
         if (view_is(name, "caseInsensitive"))
             self->ignores_case = strcmp(value, "true") == 0;
         if (view_is(name, "tokenVocab") && !self->vocabulary)
             self->vocabulary = text_format("%s", file_name(value));
-        free(value);
     }
     return true;
 }
@@ -198,9 +193,9 @@ static bool read_file(struct grammar *grammar, struct view text, const char *pat
 static bool include(const struct antlr *self, const char *name, uint32_t line)
 {
     struct error *error = self->in.error;
-    char *file = text_format("%s.g4", name);
-    char *path = file_beside(self->in.path, file);
-    struct text text = {0};
+    AUTO_FREE char *file = text_format("%s.g4", name);
+    AUTO_FREE char *path = file_beside(self->in.path, file);
+    CLEANUP(text_free) struct text text = {0};
     bool done = strings_have(&self->grammar->files, path);
     if (!done && self->grammar->files.count == MAX_FILES)
         error_set(error, "%s:%u: the grammar has more than %d files", self->in.path, line,
@@ -210,9 +205,6 @@ static bool include(const struct antlr *self, const char *name, uint32_t line)
                   error->message);
     else if (!done)
         done = read_file(self->grammar, text_view(&text), path, self->ignores_case, error);
-    text_free(&text);
-    free(path);
-    free(file);
     return done;
 }
 

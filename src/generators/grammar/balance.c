@@ -115,7 +115,7 @@ static float expected_size(const struct grammar *grammar, const struct term *ter
 
 void balance_rules(struct grammar *grammar)
 {
-    float *sizes = memory_zeroed(grammar->term_count, sizeof *sizes);
+    AUTO_FREE float *sizes = memory_zeroed(grammar->term_count, sizeof *sizes);
     size_t widest = 0;
     mark_recursion(grammar);
     for (uint32_t i = 1; i < grammar->term_count; i++) {
@@ -131,5 +131,4 @@ void balance_rules(struct grammar *grammar)
         }
     }
     grammar->weights = memory_zeroed(widest, sizeof *grammar->weights);
-    free(sizes);
 }

@@ -1,8 +1,5 @@
 #include "generators/grammar/charset.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -10,8 +7,7 @@ void charset_add(struct charset *set, uint32_t lo, uint32_t hi)
 {
     if (lo > hi || hi > LAST_CHARACTER)
         return;
-    set->items = memory_grow(set->items, set->count, sizeof *set->items);
-    set->items[set->count++] = (struct interval){lo, hi};
+    APPEND(set->items, set->count, (struct interval){lo, hi});
 }
 
 void charset_add_all(struct charset *set, const struct charset *other)

@@ -1,15 +1,11 @@
 #include "generators/grammar/first_sets.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-
 /* Marks each term whose count in `waits_for` is 0, which lowers the counts of its users, and so on.
  * With `passes`, only the terms that are set there lower any counts. Frees `waits_for`. */
 static bool *propagate(struct grammar *grammar, uint32_t *waits_for, const bool *passes)
 {
     bool *marks = memory_zeroed(grammar->term_count, sizeof *marks);
-    uint32_t *queue = memory_zeroed(grammar->term_count, sizeof *queue);
+    AUTO_FREE uint32_t *queue = memory_zeroed(grammar->term_count, sizeof *queue);
     size_t count = 0;
     for (uint32_t i = 1; i < grammar->term_count; i++)
         if (!waits_for[i])
@@ -19,11 +15,10 @@ static bool *propagate(struct grammar *grammar, uint32_t *waits_for, const bool 
         const struct term *term = &grammar->terms[number];
         marks[number] = true;
         FOR_EACH_USER(grammar, term, user)
-        if ((!passes || passes[number]) && waits_for[user] && !--waits_for[user])
-            queue[count++] = user;
+            if ((!passes || passes[number]) && waits_for[user] && !--waits_for[user])
+                queue[count++] = user;
     }
     grammar->work += grammar->term_count;
-    free(queue);
     free(waits_for);
     return marks;
 }

@@ -39,8 +39,8 @@ static uint32_t read_list(struct reader *self, enum term_kind kind)
                                   ? "a list of alternatives, as in [[\"a\", \"<b>\"], []]"
                                   : "an alternative as a list of strings, as in [\"a\", \"<b>\"]");
     while (!self->in.has_failed && !scanner_sees(&self->in, "]")) {
-        parts = memory_grow(parts, count, sizeof *parts);
-        parts[count++] = kind == TERM_CHOICE ? read_list(self, TERM_SEQUENCE) : read_symbol(self);
+        APPEND(parts, count,
+               kind == TERM_CHOICE ? read_list(self, TERM_SEQUENCE) : read_symbol(self));
         if (!scanner_take(&self->in, ","))
             break;
     }

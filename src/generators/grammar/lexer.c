@@ -1,10 +1,7 @@
 #include "generators/grammar/lexer.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
 #include "base/utf8.h"
-
-#include <stdlib.h>
 
 enum {
     END_OF_INPUT = LAST_CHARACTER + 1,
@@ -72,9 +69,7 @@ struct lexer {
 
 static uint32_t emit(struct lexer *lexer, struct instruction instruction)
 {
-    lexer->program = memory_grow(lexer->program, lexer->size, sizeof instruction);
-    lexer->program[lexer->size] = instruction;
-    return lexer->size++;
+    return APPEND(lexer->program, lexer->size, instruction);
 }
 
 static uint32_t compile_text(struct lexer *lexer, const struct term *term, uint32_t next)
@@ -140,17 +135,8 @@ static uint32_t *look_up(struct lexer *lexer, enum key key, const void *data, si
 
 static uint32_t add_state(struct cache *cache, struct state state)
 {
-    cache->states = memory_grow(cache->states, cache->state_count, sizeof state);
-    cache->states[cache->state_count] = state;
     cache->weight += WEIGHT_OF_STATE;
-    return cache->state_count++;
-}
-
-static uint32_t add_call(struct cache *cache, struct call call)
-{
-    cache->calls = memory_grow(cache->calls, cache->call_count, sizeof call);
-    cache->calls[cache->call_count] = call;
-    return cache->call_count++;
+    return APPEND(cache->states, cache->state_count, state);
 }
 
 static void cache_free(struct cache *cache)
@@ -167,7 +153,7 @@ static void cache_reset(struct cache *cache)
     cache_free(cache);
     *cache = (struct cache){0};
     add_state(cache, (struct state){0});
-    add_call(cache, (struct call){0});
+    APPEND(cache->calls, cache->call_count, (struct call){0});
 }
 
 static void begin_state(struct lexer *lexer)
@@ -181,12 +167,6 @@ static bool is_over_limit(const struct lexer *lexer)
     return lexer->next.steps > MAX_STEPS_FOR_STATE || lexer->cache.weight > MAX_WEIGHT;
 }
 
-static void push_pending(struct cache *cache, size_t *count, struct thread thread)
-{
-    cache->pending = memory_grow(cache->pending, *count, sizeof thread);
-    cache->pending[(*count)++] = thread;
-}
-
 /* Takes a thread one instruction on. Returns false once it waits for a character, or is over. */
 static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
 {
@@ -198,13 +178,13 @@ static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
     case OP_FORK:
     case OP_LAZY_FORK:
         thread->is_lazy |= at->opcode == OP_LAZY_FORK;
-        push_pending(cache, pending,
-                     (struct thread){at->operand, thread->call, thread->rule, thread->is_lazy});
+        APPEND(cache->pending, *pending,
+               (struct thread){at->operand, thread->call, thread->rule, thread->is_lazy});
         thread->at = at->next;
         return true;
     case OP_CALL:
         known = look_up(lexer, KEY_CALL, &call, sizeof call);
-        thread->call = *known = *known ? *known : add_call(cache, call);
+        thread->call = *known = *known ? *known : APPEND(cache->calls, cache->call_count, call);
         thread->at = lexer->rule_entries[at->operand];
         return true;
     case OP_RETURN:
@@ -216,10 +196,8 @@ static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
         lexer->next.matched_rule = thread->rule;
         return false;
     default:
-        if (!thread->is_lazy || thread->rule != lexer->next.matched_rule) {
-            cache->threads = memory_grow(cache->threads, cache->thread_count, sizeof *thread);
-            cache->threads[cache->thread_count++] = *thread;
-        }
+        if (!thread->is_lazy || thread->rule != lexer->next.matched_rule)
+            APPEND(cache->threads, cache->thread_count, *thread);
         return false;
     }
 }

@@ -90,7 +90,7 @@ static void name_literals(struct grammar *grammar)
 
 static uint32_t add_implicit_token(struct grammar *grammar, struct term literal)
 {
-    struct text name = {0};
+    CLEANUP(text_free) struct text name = {0};
     text_puts(&name, "'");
     text_append(&name, literal.text.data, literal.text.size);
     text_puts(&name, "'");
@@ -105,7 +105,6 @@ static uint32_t add_implicit_token(struct grammar *grammar, struct term literal)
                                               .ignores_case = literal.ignores_case});
     grammar->rules[rule].body = body;
     model_add_lexeme(grammar, (struct lexeme){rule, body, type, .is_implicit = true});
-    text_free(&name);
     return *model_name(grammar, NAME_LITERAL, text) = type;
 }
 
@@ -141,12 +140,6 @@ static void list_lexemes_by_type(struct grammar *grammar)
     }
 }
 
-static void add_to(uint32_t **list, uint32_t *count, uint32_t number)
-{
-    *list = memory_grow(*list, *count, sizeof number);
-    (*list)[(*count)++] = number;
-}
-
 static void list_lexemes_by_mode(struct grammar *grammar)
 {
     for (int wants_implicit = 1; wants_implicit >= 0; wants_implicit--) {
@@ -155,9 +148,9 @@ static void list_lexemes_by_mode(struct grammar *grammar)
             struct mode *mode = &grammar->modes[lexeme->mode];
             if (lexeme->is_implicit != wants_implicit)
                 continue;
-            add_to(&mode->lexemes, &mode->lexeme_count, i);
+            APPEND(mode->lexemes, mode->lexeme_count, i);
             if (lexeme->is_partial || (lexeme->is_skipped && lexeme->command_count))
-                add_to(&mode->silent, &mode->silent_count, i);
+                APPEND(mode->silent, mode->silent_count, i);
             grammar->has_silent_lexemes |= mode->silent_count > 0;
         }
     }
@@ -183,7 +176,7 @@ static bool link_other_token(struct grammar *grammar, uint32_t number, struct er
 {
     struct term *term = &grammar->terms[number];
     struct term token = {TERM_TOKEN, term->rule, term->line};
-    bool *is_excluded = memory_zeroed(grammar->type_count, sizeof *is_excluded);
+    AUTO_FREE bool *is_excluded = memory_zeroed(grammar->type_count, sizeof *is_excluded);
     bool is_valid = !term->count || exclude(grammar, &grammar->terms[term->parts[0]], is_excluded);
     term->kind = TERM_CHOICE;
     term->count = 0;
@@ -192,7 +185,6 @@ static bool link_other_token(struct grammar *grammar, uint32_t number, struct er
         if (lexeme && is_visible(&grammar->lexemes[lexeme]) && !is_excluded[token.target])
             model_add_part(grammar, number, model_add_term(grammar, token));
     }
-    free(is_excluded);
     if (!is_valid || !grammar->terms[number].count)
         return model_error(grammar, token.rule, token.line, error,
                            is_valid ? "no token is left for '~' or '.'"
@@ -263,8 +255,8 @@ static size_t score_as_start(struct grammar *grammar, uint32_t rule, uint32_t *m
 
 static uint32_t find_start(struct grammar *grammar)
 {
-    uint32_t *marks = memory_zeroed(grammar->term_count, sizeof *marks);
-    uint32_t *queue = memory_zeroed(grammar->term_count, sizeof *queue);
+    AUTO_FREE uint32_t *marks = memory_zeroed(grammar->term_count, sizeof *marks);
+    AUTO_FREE uint32_t *queue = memory_zeroed(grammar->term_count, sizeof *queue);
     uint32_t best = 0;
     size_t highest = 0;
     for (uint32_t rule = 1; rule < grammar->rule_count && grammar->work < MAX_WORK / 4; rule++) {
@@ -278,16 +270,13 @@ static uint32_t find_start(struct grammar *grammar)
             best = rule;
         }
     }
-    free(queue);
-    free(marks);
     return best;
 }
 
 static uint32_t find_bracketed(struct grammar *grammar, const char *name)
 {
-    char *bracketed = text_format("<%s>", name);
+    AUTO_FREE char *bracketed = text_format("<%s>", name);
     uint32_t rule = *model_name(grammar, NAME_RULE, view_of(bracketed));
-    free(bracketed);
     return rule;
 }
 

@@ -56,11 +56,10 @@ struct grammar *grammar_load_text(struct view text, const char *path, const char
 
 struct grammar *grammar_load(const char *path, const char *start, struct error *error)
 {
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     struct grammar *grammar = file_read_text(path, GRAMMAR_MAX_FILE, &text, error)
                                   ? grammar_load_text(text_view(&text), path, start, error)
                                   : NULL;
-    text_free(&text);
     return grammar;
 }
 

@@ -132,7 +132,7 @@ static void solve(struct solver *self)
     while (self->count) {
         const struct term *term = &grammar->terms[pop(self)];
         FOR_EACH_USER(grammar, term, user)
-        add_part_cost(self, user, &term->min_cost);
+            add_part_cost(self, user, &term->min_cost);
     }
 }
 
@@ -141,7 +141,7 @@ static void solve(struct solver *self)
 static uint32_t find_endless_rule(const struct solver *self, uint32_t rule)
 {
     const struct grammar *grammar = self->grammar;
-    bool *is_seen = memory_zeroed(grammar->rule_count, sizeof *is_seen);
+    AUTO_FREE bool *is_seen = memory_zeroed(grammar->rule_count, sizeof *is_seen);
     while (!is_seen[rule]) {
         is_seen[rule] = true;
         const struct term *term = &grammar->terms[grammar->rules[rule].body];
@@ -153,7 +153,6 @@ static uint32_t find_endless_rule(const struct solver *self, uint32_t rule)
         }
         rule = term->target;
     }
-    free(is_seen);
     return rule;
 }
 

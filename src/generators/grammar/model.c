@@ -1,12 +1,6 @@
 #include "generators/grammar/model.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
-
-#include <stdlib.h>
-
-#define APPEND(list, count, ...) \
-    ((list) = memory_grow(list, count, sizeof *(list)), (list)[count] = (__VA_ARGS__), (count)++)
 
 struct grammar *model_create(void)
 {
@@ -131,14 +125,13 @@ bool model_error(const struct grammar *grammar, uint32_t rule, uint32_t line, st
                  const char *format, ...)
 {
     const struct rule *at = &grammar->rules[rule];
-    struct text message = {0};
+    CLEANUP(text_free) struct text message = {0};
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&message, format, arguments);
     va_end(arguments);
     error_set(error, "%s:%u: %s", grammar->files.items[at->file], line ? line : at->line,
               message.data);
-    text_free(&message);
     return false;
 }
 

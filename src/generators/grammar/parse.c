@@ -46,10 +46,8 @@ struct symbol {
         type *items;    \
         uint32_t count; \
     }
-#define PUSH(self, list, ...)                                                      \
-    ((self)->grammar->work += WORK_PER_ENTRY,                                      \
-     (list).items = memory_grow((list).items, (list).count, sizeof *(list).items), \
-     (list).items[(list).count] = (__VA_ARGS__), (list).count++)
+#define PUSH(self, list, ...) \
+    ((self)->grammar->work += WORK_PER_ENTRY, APPEND((list).items, (list).count, __VA_ARGS__))
 
 struct parser {
     struct grammar *grammar;
@@ -81,10 +79,9 @@ static bool fail_at(const struct parser *self, size_t offset, size_t size, const
         line += self->text.data[i] == '\n';
         column = self->text.data[i] == '\n' ? 1 : column + ((self->text.data[i] & 0xc0) != 0x80);
     }
-    struct text shown = {0};
+    CLEANUP(text_free) struct text shown = {0};
     text_quote(&shown, self->text.data + offset, MIN(MIN(size, 30), self->text.size - offset));
     error_set(error, "line %zu, column %zu: %s%s", line, column, message, size ? shown.data : "");
-    text_free(&shown);
     return false;
 }
 

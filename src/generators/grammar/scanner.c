@@ -264,7 +264,7 @@ struct view scanner_take_string(struct scanner *scanner)
 static void take_property(struct scanner *scanner, struct charset *set)
 {
     bool is_negated = peek(scanner, 1) == 'P';
-    struct charset named = {0};
+    CLEANUP(charset_free) struct charset named = {0};
     advance(scanner, 2);
     struct view name = take_braced(scanner);
     if (!charset_add_property(&named, name))
@@ -272,7 +272,6 @@ static void take_property(struct scanner *scanner, struct charset *set)
                      VIEW_BRIEFLY(name));
     charset_normalise(&named, false, is_negated);
     charset_add_all(set, &named);
-    charset_free(&named);
 }
 
 void scanner_take_set(struct scanner *scanner, struct charset *set)

@@ -1,6 +1,5 @@
 #include "generators/xml/namespace.h"
 
-#include "base/memory.h"
 #include "generators/emit.h"
 
 enum { NONE_ONE_IN = 8 };
@@ -52,8 +51,7 @@ void namespace_collect(struct dictionary *words)
         struct view uri = uri_in(words->words[i]);
         if (!uri.size || !has(NULL, uri))
             continue;
-        words->namespaces = memory_grow(words->namespaces, words->namespace_count, sizeof uri);
-        words->namespaces[words->namespace_count++] = uri;
+        APPEND(words->namespaces, words->namespace_count, uri);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "strategy/hill/havoc.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 EXPORTED __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
@@ -274,7 +273,7 @@ bool havoc_allows(const struct custom_mutator *custom, enum havoc_kind kind)
 static void custom_crossover(struct buffer *self)
 {
     const struct havoc *havoc = self->havoc;
-    uint8_t *old = memory_copy(self->data, self->size);
+    AUTO_FREE uint8_t *old = memory_copy(self->data, self->size);
     size_t size =
         havoc->custom->cross(old, self->size, (const uint8_t *)havoc->mate.data, havoc->mate.size,
                              (uint8_t *)self->data, self->max_size, (unsigned)rng_next(self->rng));
@@ -282,7 +281,6 @@ static void custom_crossover(struct buffer *self)
         self->size = MIN(size, self->max_size);
     else
         memcpy(self->data, old, self->size);
-    free(old);
 }
 
 static void custom_mutation(struct buffer *self)

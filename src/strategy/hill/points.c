@@ -1,7 +1,5 @@
 #include "strategy/hill/points.h"
 
-#include "base/rng.h"
-
 #include <stdatomic.h>
 
 enum { MIN_CHANGES = 4, ONE_SHAPE_CHANGE_IN = 4 };

@@ -1,7 +1,5 @@
 #include "strategy/zest/queue.h"
 
-#include <endian.h>
-
 enum {
     CHILDREN = 50,        /* of a parent that hits every covered branch */
     FAVOURED_FACTOR = 20, /* a favoured parent has this many times as many */

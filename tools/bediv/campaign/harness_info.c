@@ -4,16 +4,12 @@
 #include "base/process.h"
 #include "executor/forked.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 char *harness_locate(const char *harness)
 {
     if (file_exists(harness) || strcmp(harness, "bediv-jvm") != 0)
         return file_absolute(harness);
-    char *tool = file_this_program();
+    AUTO_FREE char *tool = file_this_program();
     char *sibling = file_beside(tool, harness);
-    free(tool);
     return sibling;
 }
 
@@ -27,34 +23,31 @@ static bool chooses_subject(const char *option)
 static bool ask(const char *harness, const char *question, const struct strings *given,
                 struct strings *answer)
 {
-    const char **command = memory_zeroed(given->count + 3, sizeof *command);
+    AUTO_FREE const char **command = memory_zeroed(given->count + 3, sizeof *command);
     size_t count = 0;
     command[count++] = harness;
     command[count++] = question;
     for (size_t i = 0; i < given->count; i++)
         if (chooses_subject(given->items[i]))
             command[count++] = given->items[i];
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     bool is_aloud = count > 2 || strcmp(question, "list") == 0;
     bool done = (is_aloud ? process_run_aloud : process_run)(command, &(struct text){0}, &text);
-    free(command);
     for (char *rest = text.data, *line; done && (line = strsep(&rest, "\n"));)
         if (*line)
             strings_add(answer, text_format("%s", line));
-    text_free(&text);
     return done;
 }
 
 bool harness_query(const char *harness, const struct strings *given, struct strings *properties,
                    uint64_t *key, struct error *error)
 {
-    struct strings version = {0};
+    CLEANUP(strings_free) struct strings version = {0};
     bool done = ask(harness, "--version", given, &version) && version.count >= 2 &&
                 view_starts_with(view_of(version.items[version.count - 2]), "bediv ") &&
                 ask(harness, "list", given, properties);
     if (done)
         *key = hash_string(version.items[version.count - 1], *key);
-    strings_free(&version);
     return done ||
            error_set(error, "%s is not a working bediv harness; try it with --version", harness);
 }
@@ -62,14 +55,11 @@ bool harness_query(const char *harness, const struct strings *given, struct stri
 bool harness_parse_options(struct options *options, const struct strings *given,
                            struct error *error)
 {
-    char **argv = memory_zeroed(given->count + 2, sizeof *argv);
+    AUTO_FREE char **argv = memory_zeroed(given->count + 2, sizeof *argv);
     argv[0] = argv[1] = "fuzz";
     int argc = 2;
     for (size_t i = 0; i < given->count; i++)
         if (!chooses_subject(given->items[i]))
             argv[argc++] = given->items[i];
-    bool done = options_parse(options, &executor_forked, argc, argv, error);
-
-    free(argv);
-    return done;
+    return options_parse(options, &executor_forked, argc, argv, error);
 }

@@ -23,7 +23,6 @@ const struct measure measures[MEASURE_COUNT] = {
 
 double measure_at(const struct measure *measure, const struct stats *point)
 {
-
     double runs = measure->per == PER_RUN ? point->runs : point->valid + point->invalid;
     if (measure->per == AS_IT_IS)
         return point->values[measure->field];

@@ -5,18 +5,11 @@
 #include "sync/shards.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-static void add_point(struct result *result, const struct stats *point)
-{
-    result->timeline = memory_grow(result->timeline, result->point_count, sizeof *point);
-    result->timeline[result->point_count++] = *point;
-}
 
 /* A running campaign may be ahead of its stats.json here, or halfway through a row. */
 void result_parse_timeline(struct result *result, struct view text)
 {
-    struct csv row = csv_start(text, ',');
+    CLEANUP(csv_free) struct csv row = csv_start(text, ',');
     size_t columns[STAT_COUNT];
     csv_next(&row);
     for (enum stat_index i = 0; i < STAT_COUNT; i++)
@@ -29,22 +22,19 @@ void result_parse_timeline(struct result *result, struct view text)
                 point.values[i] = NAN;
         if (row.count == width && point.seconds > reached &&
             point.seconds < result->file.stats.seconds) {
-            add_point(result, &point);
+            APPEND(result->timeline, result->point_count, point);
             reached = point.seconds;
         }
     }
-    add_point(result, &result->file.stats);
-    csv_free(&row);
+    APPEND(result->timeline, result->point_count, result->file.stats);
 }
 
 bool result_read_timeline(struct result *result, const char *folder, struct error *error)
 {
-    char *path = workdir_path(folder, WORKDIR_TIMELINE);
-    struct text text = {0};
+    AUTO_FREE char *path = workdir_path(folder, WORKDIR_TIMELINE);
+    CLEANUP(text_free) struct text text = {0};
     bool done = !file_exists(path) || file_read_text(path, RESULT_MAX_TIMELINE, &text, error);
     result_parse_timeline(result, text_view(&text));
-    text_free(&text);
-    free(path);
     return done;
 }
 

@@ -1,10 +1,6 @@
 #include "compare/arm.h"
 
-#include "base/memory.h"
-
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static struct sample sample_at(const struct arm *arm, const struct measure *measure, double seconds)
 {

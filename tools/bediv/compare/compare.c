@@ -10,7 +10,6 @@
 #include "slurm/trials.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEEPEST_CAMPAIGN = 4 }; /* below a folder that is named */
@@ -18,13 +17,10 @@ enum { DEEPEST_CAMPAIGN = 4 }; /* below a folder that is named */
 /* The options that choose trials to run also choose among the campaigns in a folder. */
 static bool is_wanted(const struct call *call, const char *folder)
 {
-    struct result result;
-    bool wanted =
-        !result_load(&result, folder, &(struct error){0}) ||
-        ((!call->strategies.count || strings_have(&call->strategies, result.file.strategy)) &&
-         (!call->properties.count || strings_have(&call->properties, result.file.property)));
-    result_free(&result);
-    return wanted;
+    CLEANUP(result_free) struct result result;
+    return !result_load(&result, folder, &(struct error){0}) ||
+           ((!call->strategies.count || strings_have(&call->strategies, result.file.strategy)) &&
+            (!call->properties.count || strings_have(&call->properties, result.file.property)));
 }
 
 static bool find_campaigns(const struct call *call, const char *folder, unsigned depth,
@@ -39,13 +35,12 @@ static bool find_campaigns(const struct call *call, const char *folder, unsigned
             strings_add(found, text_format("%s", folder));
         return true;
     }
-    struct strings entries = {0};
+    CLEANUP(strings_free) struct strings entries = {0};
     bool done = depth == DEEPEST_CAMPAIGN || file_list(folder, "", &entries, error);
     for (size_t i = 0; done && i < entries.count; i++)
         if (file_is_folder(entries.items[i]) &&
             strcmp(file_name(entries.items[i]), "unfinished") != 0)
             done = find_campaigns(call, entries.items[i], depth + 1, found, error);
-    strings_free(&entries);
     return done;
 }
 
@@ -83,10 +78,9 @@ static void add_subject(const struct study *study, const struct subject *subject
                         const struct terminal *terminal, struct text *out)
 {
     struct table table = {0};
-    char *trials = tables_describe_trials(study, subject);
+    AUTO_FREE char *trials = tables_describe_trials(study, subject);
     terminal_put(terminal, out, STYLE_BOLD, "\n%s", subject->name);
     terminal_put(terminal, out, STYLE_PLAIN, ": %s\n", trials);
-    free(trials);
     for (size_t id = 0; id <= MEASURE_B2; id++)
         tables_add_measure(&table, study, subject, &measures[id], measures[id].title);
     table_format_text(&table, terminal, out);
@@ -103,7 +97,7 @@ static void print_study(const struct study *study, const char *folder)
     struct terminal terminal = terminal_find(1);
     struct text out = {0};
     struct table table = {0};
-    struct strings sentences = {0};
+    CLEANUP(strings_free) struct strings sentences = {0};
     for (size_t i = 0; i < study->subject_count; i++)
         add_subject(study, &study->subjects[i], &terminal, &out);
     if (study->subject_count > 1 && study->strategies.count > 1) {
@@ -117,7 +111,6 @@ static void print_study(const struct study *study, const char *folder)
     terminal_put(&terminal, &out, STYLE_PLAIN,
                  "\nThe page is %s/compare.html, with CSV and SVG files beside it.\n", folder);
     text_flush(&out, stdout);
-    strings_free(&sentences);
 }
 
 static bool write_study(const struct study *study, const struct workdir *folder,
@@ -138,8 +131,8 @@ static bool write_study(const struct study *study, const struct workdir *folder,
 static bool run_and_compare(const struct call *call, const struct plan *plan,
                             struct strings *folders, const char *out, struct error *error)
 {
-    struct study study = {0};
-    struct workdir folder = {.lock = -1};
+    CLEANUP(study_free) struct study study = {0};
+    CLEANUP(workdir_close) struct workdir folder = {.lock = -1};
     for (size_t i = 0; i < plan->count; i++)
         strings_add(folders, text_format("%s", plan->trials[i].folder));
     bool done = workdir_hold(&folder, out, error) &&
@@ -148,17 +141,15 @@ static bool run_and_compare(const struct call *call, const struct plan *plan,
                 write_study(&study, &folder, error);
     if (done)
         print_study(&study, out);
-    study_free(&study);
-    workdir_close(&folder);
     return done;
 }
 
 bool tool_compare(const struct call *call, struct error *error)
 {
     const char *out = call->out ? call->out : "bediv-compare";
-    struct strings harnesses = {0};
-    struct strings folders = {0};
-    struct plan plan = {0};
+    CLEANUP(strings_free) struct strings harnesses = {0};
+    CLEANUP(strings_free) struct strings folders = {0};
+    CLEANUP(plan_free) struct plan plan = {0};
     struct study study = {0};
     /* Folders are judged first, so that a bad one does not waste the trials' time. */
     bool done =
@@ -176,8 +167,5 @@ bool tool_compare(const struct call *call, struct error *error)
         done = error_set(error, "no trial is left to run, so there is no script");
     else if (done)
         done = run_and_compare(call, &plan, &folders, out, error);
-    plan_free(&plan);
-    strings_free(&folders);
-    strings_free(&harnesses);
     return done;
 }

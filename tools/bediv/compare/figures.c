@@ -1,10 +1,5 @@
 #include "compare/figures.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 double figures_duration(const struct study *study, const struct subject *subject)
 {
     double longest = 0;
@@ -65,10 +60,9 @@ void figures_format_grid(const struct study *study, enum measure_id first, int c
     for (size_t row = 0; row < study->subject_count; row++) {
         for (int column = 0; column < count; column++) {
             struct plot plot = figures_plot(study, &study->subjects[row], first + (unsigned)column);
-            char *title = text_format("%s: %s", study->subjects[row].name, plot.title);
+            AUTO_FREE char *title = text_format("%s: %s", study->subjects[row].name, plot.title);
             plot.title = title;
             plot_draw(&plot, column * PLOT_WIDTH, PLOT_LEGEND_HEIGHT + (int)row * PLOT_HEIGHT, out);
-            free(title);
             free(plot.series);
         }
     }

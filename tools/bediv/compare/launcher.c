@@ -5,13 +5,11 @@
 #include "base/units.h"
 #include "campaign/result.h"
 #include "executor/signals.h"
-#include "store/stats.h"
 #include "store/workdir.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -35,13 +33,11 @@ struct launcher {
 
 bool launcher_is_finished(const char *folder)
 {
-    struct result result;
+    CLEANUP(result_free) struct result result;
     const struct stats_file *file = &result.file;
-    bool is_over = result_load(&result, folder, &(struct error){0}) && file->stopped_by &&
-                   file->stopped_by != STOP_INTERRUPTION && file->stopped_by != STOP_ERROR &&
-                   file->stats.runs > 0;
-    result_free(&result);
-    return is_over;
+    return result_load(&result, folder, &(struct error){0}) && file->stopped_by &&
+           file->stopped_by != STOP_INTERRUPTION && file->stopped_by != STOP_ERROR &&
+           file->stats.runs > 0;
 }
 
 bool launcher_left_unfinished(const char *folder)
@@ -57,10 +53,8 @@ static bool clear_folder(const struct launcher *launcher, const char *folder, st
             return error_set(error, "a campaign is still running in %s", folder);
     if (!file_exists(folder))
         return true;
-    char *aside = file_first_unused(launcher->out, "unfinished/", "", &(unsigned){0});
-    bool done = file_make_folder(aside, error) && file_move(folder, aside, error);
-    free(aside);
-    return done;
+    AUTO_FREE char *aside = file_first_unused(launcher->out, "unfinished/", "", &(unsigned){0});
+    return file_make_folder(aside, error) && file_move(folder, aside, error);
 }
 
 /* In a group of its own, a trial hears of Ctrl-C from the runner alone. */
@@ -83,9 +77,8 @@ static bool start(struct launcher *launcher, const struct planned *trial, struct
 {
     if (!clear_folder(launcher, trial->folder, error) || !file_make_folder(trial->folder, error))
         return false;
-    char *path = text_format("%s/" LAUNCHER_LOG, trial->folder);
+    AUTO_FREE char *path = text_format("%s/" LAUNCHER_LOG, trial->folder);
     int log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    free(path);
     pid_t self = getpid();
     pid_t pid = log < 0 ? -1 : fork();
     if (pid == 0)
@@ -104,8 +97,8 @@ static bool start(struct launcher *launcher, const struct planned *trial, struct
 static bool explain(const struct planned *trial, struct error *error)
 {
     enum { LARGEST_LOG = 64 << 20 };
-    char *path = text_format("%s/" LAUNCHER_LOG, trial->folder);
-    struct text log = {0};
+    AUTO_FREE char *path = text_format("%s/" LAUNCHER_LOG, trial->folder);
+    CLEANUP(text_free) struct text log = {0};
     text_puts(&log, "");
     file_read(path, LARGEST_LOG, &log, error);
     while (log.size && log.data[log.size - 1] == '\n')
@@ -113,8 +106,6 @@ static bool explain(const struct planned *trial, struct error *error)
     const char *last = strrchr(log.data, '\n');
     error_set(error, "the trial %s did not finish. The last line of %s is:\n    %s", trial->label,
               path, last ? last + 1 : log.data);
-    text_free(&log);
-    free(path);
     return false;
 }
 
@@ -203,7 +194,7 @@ bool launcher_run(const struct plan *plan, size_t jobs, const char *out, struct 
 {
     struct launcher launcher = {plan, out, terminal_find(1),
                                 memory_zeroed(jobs, sizeof *launcher.jobs), jobs};
-    bool *is_reused = memory_zeroed(plan->count, sizeof *is_reused);
+    AUTO_FREE bool *is_reused = memory_zeroed(plan->count, sizeof *is_reused);
     for (size_t i = 0; i < plan->count; i++)
         launcher.reused += is_reused[i] = launcher_is_finished(plan->trials[i].folder);
     launcher.finished = launcher.reused;
@@ -216,7 +207,6 @@ bool launcher_run(const struct plan *plan, size_t jobs, const char *out, struct 
     signals_take_over();
     bool done = run_all(&launcher, is_reused, error);
     signals_restore();
-    free(is_reused);
     free(launcher.jobs);
     return done;
 }

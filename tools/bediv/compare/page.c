@@ -4,8 +4,6 @@
 #include "compare/tables.h"
 #include "render/html.h"
 
-#include <stdlib.h>
-
 static void add_cards(const struct study *study, const struct subject *subject,
                       enum measure_id first, enum measure_id last, struct text *out)
 {
@@ -25,7 +23,7 @@ static void add_cards(const struct study *study, const struct subject *subject,
 
 static void add_overview(const struct study *study, struct text *out)
 {
-    struct strings sentences = {0};
+    CLEANUP(strings_free) struct strings sentences = {0};
     struct table table = {0};
     text_puts(out, "<nav><a href=\"#inputs\">Diverse valid inputs</a> <a "
                    "href=\"#diversity\">Behavioural diversity</a> "
@@ -43,15 +41,13 @@ static void add_overview(const struct study *study, struct text *out)
     for (size_t i = 0; i < sentences.count; i++)
         html_put(out, "<li>{}</li>", sentences.items[i]);
     text_puts(out, "</ul>\n");
-    strings_free(&sentences);
 }
 
 static void add_subject_heading(const struct study *study, const struct subject *subject,
                                 struct text *out)
 {
-    char *trials = tables_describe_trials(study, subject);
+    AUTO_FREE char *trials = tables_describe_trials(study, subject);
     html_put(out, "<h3>{} <small>{}</small></h3>\n", subject->name, trials);
-    free(trials);
 }
 
 static void add_table_cards(const struct study *study,

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { LARGEST_FILE = 64 << 20 };
 
@@ -37,15 +36,13 @@ static bool take_strategies(struct terms *terms, struct error *error)
 
 static bool add_contents(struct terms *terms, const char *path, struct error *error)
 {
-    struct strings files = {0};
+    CLEANUP(strings_free) struct strings files = {0};
     bool done = file_list_tree(path, &files, error);
     for (size_t i = 0; done && i < files.count; i++) {
-        struct text contents = {0};
+        CLEANUP(text_free) struct text contents = {0};
         done = file_read(files.items[i], LARGEST_FILE, &contents, error);
         terms->key = hash_bytes(contents.data, contents.size, terms->key);
-        text_free(&contents);
     }
-    strings_free(&files);
     return done;
 }
 
@@ -70,7 +67,7 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
     const struct strings *given = &terms->call->passed_on;
     for (size_t i = 0; i < given->count; i++)
         strings_add(&terms->options, text_format("%s", given->items[i]));
-    struct options options;
+    CLEANUP(options_free) struct options options;
     const struct settings *settings = &options.settings;
     bool done = harness_parse_options(&options, given, error);
     plan->seconds = settings->stop.time;
@@ -80,7 +77,6 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
         strings_add(&terms->options, text_format("--time=%gs", plan->seconds));
     }
     done = done && make_key(terms, &options, error);
-    options_free(&options);
     return done;
 }
 
@@ -102,8 +98,7 @@ static void add_trial(struct plan *plan, const struct terms *terms, const char *
     for (size_t i = 0; i < terms->options.count; i++)
         strings_add(&trial.command, text_format("%s", terms->options.items[i]));
     strings_add(&trial.command, NULL);
-    plan->trials = memory_grow(plan->trials, plan->count, sizeof trial);
-    plan->trials[plan->count++] = trial;
+    APPEND(plan->trials, plan->count, trial);
 }
 
 /* Adds each wanted property that the harness has to `found`. */
@@ -111,7 +106,7 @@ static bool add_harness(struct plan *plan, const struct terms *terms, const char
                         struct strings *found, struct error *error)
 {
     const struct call *call = terms->call;
-    struct strings properties = {0};
+    CLEANUP(strings_free) struct strings properties = {0};
     size_t before = found->count;
     uint64_t key = terms->key;
     bool done = harness_query(harness, &call->passed_on, &properties, &key, error);
@@ -124,7 +119,6 @@ static bool add_harness(struct plan *plan, const struct terms *terms, const char
             add_trial(plan, terms, harness, property, key,
                       terms->strategies.items[n / call->trials], call->seed + n % call->trials);
     }
-    strings_free(&properties);
     return done &&
            (found->count > before ||
             error_set(
@@ -167,7 +161,7 @@ bool plan_make(struct plan *plan, const struct call *call, const struct strings 
                const char *out, struct error *error)
 {
     struct terms terms = {call, out};
-    struct strings found = {0};
+    CLEANUP(strings_free) struct strings found = {0};
     *plan = (struct plan){0};
     bool done = take_strategies(&terms, error) && take_options(&terms, plan, error);
     for (size_t i = 0; done && i < harnesses->count; i++)
@@ -176,7 +170,6 @@ bool plan_make(struct plan *plan, const struct call *call, const struct strings 
         done = strings_have(&found, call->properties.items[i]) ||
                error_set(error, "no harness has the property '%s'", call->properties.items[i]);
     put_in_order(plan);
-    strings_free(&found);
     strings_free(&terms.strategies);
     strings_free(&terms.options);
     return done;

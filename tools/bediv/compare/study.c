@@ -4,7 +4,6 @@
 #include "strategy/strategy.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define SIMILAR_LENGTHS 1.25 /* the longest trial of a subject, against the shortest */
 
@@ -24,14 +23,13 @@ static bool load_result(struct study *study, const char *folder, struct error *e
 
 static bool load_results(struct study *study, const struct strings *folders, struct error *error)
 {
-    struct strings seen = {0};
+    CLEANUP(strings_free) struct strings seen = {0};
     bool done = true;
     for (size_t i = 0; done && i < folders->count; i++) {
         char *real = file_absolute(folders->items[i]);
         done = strings_have(&seen, real) || load_result(study, folders->items[i], error);
         strings_add(&seen, real);
     }
-    strings_free(&seen);
     return done;
 }
 
@@ -84,8 +82,7 @@ static void place_result(struct study *study, const struct result *result)
     struct arm *arm = subject->arms;
     while (strcmp(arm->strategy, result->file.strategy) != 0)
         arm++;
-    arm->trials = memory_grow(arm->trials, arm->count, sizeof(const struct result *));
-    arm->trials[arm->count++] = result;
+    APPEND(arm->trials, arm->count, result);
     for (size_t i = 0; i < result->file.findings.count; i++)
         if (!strings_have(&subject->finding_ids, result->file.findings.items[i].failure.id))
             strings_add(&subject->finding_ids,

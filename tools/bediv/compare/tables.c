@@ -1,9 +1,6 @@
 #include "compare/tables.h"
 
-#include "base/memory.h"
-
 #include <math.h>
-#include <stdlib.h>
 
 static void add_ratio(struct table *table, double ratio, const char *mark)
 {

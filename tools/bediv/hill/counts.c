@@ -1,12 +1,10 @@
 #include "hill/counts.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
 #include "csv.h"
 #include "hill/dialect.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -69,13 +67,12 @@ static bool add_count(struct reader *reader, size_t column, struct error *error)
 {
     const char *cell = csv_cell(&reader->row, column);
     struct counts *counts = reader->counts;
-    struct text plain = {0};
+    CLEANUP(text_free) struct text plain = {0};
     double count = 0;
     bool is_clear =
         make_plain(cell, reader->dialect.delimiter == ',' && reader->dialect.width > 1, &plain);
     bool is_number =
         is_clear && !strpbrk(plain.data, "xX") && view_to_double(view_of(plain.data), &count);
-    text_free(&plain);
     if (!*cell)
         return error_set(error, "the count in column %zu is missing", column + 1);
     if (!is_clear)
@@ -86,8 +83,7 @@ static bool add_count(struct reader *reader, size_t column, struct error *error)
         return error_set(error, "'%.60s' is not a count", cell);
     if (count < 0)
         return error_set(error, "the count %s is negative", cell);
-    counts->items = memory_grow(counts->items, counts->count, sizeof *counts->items);
-    counts->items[counts->count++] = count;
+    APPEND(counts->items, counts->count, count);
     reader->total += count;
     return true;
 }

@@ -41,12 +41,11 @@ static char find_delimiter(struct view text)
     char best = ',';
     size_t most = 0;
     for (const char *each = "\t;,| "; *each; each++) {
-        struct csv row = csv_start(text, *each);
+        CLEANUP(csv_free) struct csv row = csv_start(text, *each);
         size_t score = 0;
         for (size_t i = 0; i < ROWS_SAMPLED && csv_next(&row); i++)
             if (count_numeric(&row) && strcmp(csv_cell(&row, 0), "#") != 0)
                 score += 1U + row.has_delimiter;
-        csv_free(&row);
         if (score > most && (*each != ' ' || score >= 2 * most)) {
             best = *each;
             most = score;
@@ -93,7 +92,7 @@ bool dialect_find(struct dialect *dialect, struct view text, const char *column,
     uint64_t number = 0;
     bool is_numbered = column && view_to_number(view_of(column), 10, &number) && number;
     *dialect = (struct dialect){find_delimiter(text), NONE};
-    struct csv row = csv_start(text, dialect->delimiter);
+    CLEANUP(csv_free) struct csv row = csv_start(text, dialect->delimiter);
     bool done = true;
     while (done && dialect->first_line == NONE && csv_next(&row)) {
         size_t named = is_numbered ? NONE : find_heading(&row, column);
@@ -107,7 +106,6 @@ bool dialect_find(struct dialect *dialect, struct view text, const char *column,
             done = guess_column(dialect, &row, error);
         }
     }
-    csv_free(&row);
     if (dialect->first_line != NONE)
         return done;
     return column ? error_set(error, "it has no column '%s'%s", column,

@@ -22,7 +22,7 @@ bool tool_hill(const struct call *call, struct error *error)
     const struct strings orders =
         call->orders.count ? call->orders : (struct strings){defaults, LENGTH(defaults)};
     const char *path = call->operands.items[0];
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     struct text out = {0};
     struct counts counts = {0};
     const char *source = view_is(view_of(path), "-") ? "/dev/stdin" : path;
@@ -37,6 +37,5 @@ bool tool_hill(const struct call *call, struct error *error)
     out.size *= done;
     text_flush(&out, stdout);
     free(counts.items);
-    text_free(&text);
     return done;
 }

@@ -4,8 +4,6 @@
 
 #include "sync/shards.h"
 
-#include <stdlib.h>
-
 enum { MOST_NAMED = 10 };
 
 /* ---- Finding and reading them ---- */
@@ -19,14 +17,13 @@ static struct input *add_input(struct inputs *inputs, const char *folder)
             return &inputs->items[i];
         }
     }
-    inputs->items = memory_grow(inputs->items, inputs->count, sizeof *inputs->items);
-    inputs->items[inputs->count] = (struct input){path};
-    return &inputs->items[inputs->count++];
+    APPEND(inputs->items, inputs->count, (struct input){path});
+    return &inputs->items[inputs->count - 1];
 }
 
 static bool add_folder(struct inputs *inputs, const char *folder, struct error *error)
 {
-    struct strings shards = {0};
+    CLEANUP(strings_free) struct strings shards = {0};
     if (!file_is_folder(folder))
         return error_set(error, "there is no folder %s", folder);
     bool done = shards_list(folder, &shards, error);
@@ -37,7 +34,6 @@ static bool add_folder(struct inputs *inputs, const char *folder, struct error *
                          folder);
     for (size_t i = 0; i < shards.count; i++)
         add_input(inputs, shards.items[i]);
-    strings_free(&shards);
     return done;
 }
 
@@ -70,11 +66,10 @@ static const struct input *find_usual(const struct inputs *inputs)
 static bool check_alike(struct inputs *inputs, struct error *error)
 {
     const struct input *usual = find_usual(inputs);
-    struct text odd = {0};
+    CLEANUP(text_free) struct text odd = {0};
     size_t count = 0;
     for (struct input *input = inputs->items; input < inputs->items + inputs->count; input++) {
         if (strcmp(input->file.property, usual->file.property) != 0) {
-            text_free(&odd);
             return error_set(error, "%s is of the property '%s', and %s of '%s'", input->folder,
                              input->file.property, usual->folder, usual->file.property);
         }
@@ -91,7 +86,6 @@ static bool check_alike(struct inputs *inputs, struct error *error)
                   "the counts of different builds do not add up. Resume these with the harness of "
                   "%s, or leave them out:%s",
                   usual->folder, odd.data);
-    text_free(&odd);
     return !count;
 }
 
@@ -100,11 +94,9 @@ static bool check_alike(struct inputs *inputs, struct error *error)
 static void add_sessions(struct inputs *inputs, size_t index)
 {
     const struct sessions *own = &inputs->items[index].file.sessions;
-    for (size_t i = 0; i < own->count; i++) {
-        inputs->sessions =
-            memory_grow(inputs->sessions, inputs->session_count, sizeof *inputs->sessions);
-        inputs->sessions[inputs->session_count++] = (struct input_session){&own->items[i], index};
-    }
+    for (size_t i = 0; i < own->count; i++)
+        APPEND(inputs->sessions, inputs->session_count,
+               (struct input_session){&own->items[i], index});
 }
 
 static int by_id_and_latest(const void *a, const void *b)

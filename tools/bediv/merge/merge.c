@@ -10,8 +10,6 @@
 #include "store/workdir.h"
 #include "triage/report.h"
 
-#include <stdlib.h>
-
 /* ---- The corpus ---- */
 
 /* A case is named by a hash of its text. One that a user has named is given that name. */
@@ -21,10 +19,9 @@ static bool find_name(const char *path, uint64_t *name, struct error *error)
     struct view stem = {file_name(path), strlen(file_name(path)) - strlen(".case")};
     if (stem.size == DIGITS && view_to_number(stem, 16, name))
         return true;
-    struct text text = {0};
+    CLEANUP(text_free) struct text text = {0};
     bool done = file_read(path, CASEFILE_MAX_FILE, &text, error);
     *name = hash_bytes(text_view(&text).data, text.size, 0);
-    text_free(&text);
     return done;
 }
 
@@ -34,32 +31,27 @@ static bool copy_case(const char *path, const char *out, bool has_spare, struct 
     uint64_t name = 0;
     if (!find_name(path, &name, error))
         return false;
-    char *target = workdir_case_path(out, WORKDIR_CORPUS, name);
-    char *spare = workdir_case_path(out, WORKDIR_SPARE, name);
-    bool done =
-        file_exists(target) || (has_spare && file_exists(spare)) || file_copy(path, target, error);
-    free(spare);
-    free(target);
-    return done;
+    AUTO_FREE char *target = workdir_case_path(out, WORKDIR_CORPUS, name);
+    AUTO_FREE char *spare = workdir_case_path(out, WORKDIR_SPARE, name);
+    return file_exists(target) || (has_spare && file_exists(spare)) ||
+           file_copy(path, target, error);
 }
 
 static bool copy_corpus(const struct input *input, const char *out, struct error *error)
 {
-    struct strings cases = {0};
+    CLEANUP(strings_free) struct strings cases = {0};
     bool has_spare = file_exists_in(out, WORKDIR_SPARE);
     bool done = workdir_list_corpus(input->folder, &cases, error);
     for (size_t i = 0; done && i < cases.count; i++)
         done = copy_case(cases.items[i], out, has_spare, error);
-    strings_free(&cases);
     return done;
 }
 
 static bool count_corpus(const char *out, double *count, struct error *error)
 {
-    struct strings cases = {0};
+    CLEANUP(strings_free) struct strings cases = {0};
     bool done = workdir_list_corpus(out, &cases, error);
     *count = (double)cases.count;
-    strings_free(&cases);
     return done;
 }
 
@@ -67,31 +59,24 @@ static bool count_corpus(const char *out, double *count, struct error *error)
 
 static bool copy_in(const char *from, const char *to, const char *name, struct error *error)
 {
-    char *source = workdir_path(from, name);
-    char *target = workdir_path(to, name);
+    AUTO_FREE char *source = workdir_path(from, name);
+    AUTO_FREE char *target = workdir_path(to, name);
     bool is_kept = view_ends_with(view_of(name), ".case") && file_exists(target);
-    bool done = is_kept || !file_exists(source) || file_copy(source, target, error);
-    free(target);
-    free(source);
-    return done;
+    return is_kept || !file_exists(source) || file_copy(source, target, error);
 }
 
 static bool copy_report(const char *from, const char *to, const struct stats_file *file,
                         struct error *error)
 {
-    char *source = workdir_path(from, FINDING_REPORT);
-    char *path = workdir_path(to, finding_case_name(to));
-    char *whole_path = file_absolute(path);
-    char *command = report_replay_command(file->harness.path, &file->harness.subject, whole_path);
-    struct text report = {0};
+    AUTO_FREE char *source = workdir_path(from, FINDING_REPORT);
+    AUTO_FREE char *path = workdir_path(to, finding_case_name(to));
+    AUTO_FREE char *whole_path = file_absolute(path);
+    AUTO_FREE char *command =
+        report_replay_command(file->harness.path, &file->harness.subject, whole_path);
+    CLEANUP(text_free) struct text report = {0};
     bool done = !file_exists(source) || file_read(source, REPORT_MAX_FILE, &report, error);
     report_change_replay(&report, command);
     done = done && (!report.size || workdir_write(to, FINDING_REPORT, &report, error));
-    text_free(&report);
-    free(command);
-    free(whole_path);
-    free(path);
-    free(source);
     return done;
 }
 
@@ -106,13 +91,11 @@ static bool is_settled(const char *from, const char *to)
 static bool copy_finding(const char *from, const char *out, const struct stats_file *file,
                          struct error *error)
 {
-    char *to = text_format("%s/" WORKDIR_FAILURES "/%s", out, file_name(from));
-    bool done = is_settled(from, to) ||
-                (file_make_folder(to, error) && copy_in(from, to, FINDING_ORIGINAL, error) &&
-                 copy_in(from, to, FINDING_SHRUNK, error) &&
-                 copy_in(from, to, FINDING_INPUT, error) && copy_report(from, to, file, error));
-    free(to);
-    return done;
+    AUTO_FREE char *to = text_format("%s/" WORKDIR_FAILURES "/%s", out, file_name(from));
+    return is_settled(from, to) ||
+           (file_make_folder(to, error) && copy_in(from, to, FINDING_ORIGINAL, error) &&
+            copy_in(from, to, FINDING_SHRUNK, error) && copy_in(from, to, FINDING_INPUT, error) &&
+            copy_report(from, to, file, error));
 }
 
 /* Where its report stands, so does the cause that goes with it. */
@@ -130,13 +113,12 @@ static void keep_settled_causes(struct findings *findings, const struct input *t
 static bool copy_unlisted_findings(const struct input *input, const char *out,
                                    const struct stats_file *file, struct error *error)
 {
-    struct strings folders = {0};
+    CLEANUP(strings_free) struct strings folders = {0};
     bool done = workdir_list_failures(input->folder, &folders, error);
     for (size_t i = 0; done && i < folders.count; i++)
         if (file_is_folder(folders.items[i]) &&
             !findings_get(&file->findings, file_name(folders.items[i])))
             done = copy_finding(folders.items[i], out, file, error);
-    strings_free(&folders);
     return done;
 }
 
@@ -165,11 +147,10 @@ static bool set_stale_figures_aside(const struct inputs *inputs, const char *out
     for (size_t i = 0; i < inputs->count; i++) {
         if (!inputs->items[i].is_stale || !inputs->items[i].is_target)
             continue;
-        char *place = workdir_set_figures_aside(out, error);
+        AUTO_FREE char *place = workdir_set_figures_aside(out, error);
         if (!place)
             return false;
         warning_print("%s held a merge of another build, whose figures are now in %s", out, place);
-        free(place);
     }
     return true;
 }
@@ -178,10 +159,10 @@ static bool set_stale_figures_aside(const struct inputs *inputs, const char *out
 static bool write_timeline(const struct merged *merged, const char *out, struct error *error)
 {
     const struct stats_file *file = &merged->result.file;
-    char *path = workdir_path(merged->counted == 1 ? inputs_first(&merged->inputs)->folder : out,
-                              WORKDIR_TIMELINE);
-    struct text timeline = {0};
-    struct text row = {0};
+    AUTO_FREE char *path = workdir_path(
+        merged->counted == 1 ? inputs_first(&merged->inputs)->folder : out, WORKDIR_TIMELINE);
+    CLEANUP(text_free) struct text timeline = {0};
+    CLEANUP(text_free) struct text row = {0};
     bool done = !file_exists(path) || file_read_text(path, RESULT_MAX_TIMELINE, &timeline, error);
     if (!timeline.size)
         stats_format_heading(&timeline);
@@ -190,9 +171,6 @@ static bool write_timeline(const struct merged *merged, const char *out, struct 
     if (!view_ends_with(text_view(&timeline), row.data))
         text_puts(&timeline, row.data);
     done = done && workdir_write(out, WORKDIR_TIMELINE, &timeline, error);
-    text_free(&timeline);
-    text_free(&row);
-    free(path);
     return done;
 }
 
@@ -237,10 +215,10 @@ bool tool_merge(const struct call *call, struct error *error)
     if (!call->out)
         return error_set(error,
                          "merge needs --out DIR, which may be one of the folders that it merges");
-    struct merged merged = {0};
+    CLEANUP(merged_free) struct merged merged = {0};
     struct stats_file *file = &merged.result.file;
-    struct workdir out = {.lock = -1};
-    char *harness = call->harness ? file_absolute(call->harness) : NULL;
+    CLEANUP(workdir_close) struct workdir out = {.lock = -1};
+    AUTO_FREE char *harness = call->harness ? file_absolute(call->harness) : NULL;
     bool is_in_use = result_is_in(call->out);
     bool done = (!is_in_use || workdir_open(&out, call->out, error)) &&
                 merged_make(&merged, &call->operands, call->out, error) &&
@@ -250,8 +228,5 @@ bool tool_merge(const struct call *call, struct error *error)
            write_figures(&merged, call->out, error);
     if (done)
         print_result(&merged, call->out);
-    workdir_close(&out);
-    merged_free(&merged);
-    free(harness);
     return done;
 }

@@ -2,25 +2,21 @@
 
 #include "store/workdir.h"
 
-#include <stdlib.h>
-
 /* ---- The trace counts ---- */
 
 /* One campaign's counts stay as they are, and so exact. */
 static bool add_counts(struct merged *merged, const struct input *input, struct error *error)
 {
     struct counts_merge *merge = &merged->merge;
-    char *path = workdir_path(input->folder, WORKDIR_COUNTS);
+    AUTO_FREE char *path = workdir_path(input->folder, WORKDIR_COUNTS);
     struct text *file = &merged->counts;
     file->size = 0;
-    bool done = file_read(path, COUNTS_FILE_MAX_SIZE, file, error) &&
-                ((merged->counted == 1
-                      ? counts_file_restore(text_view(file), input->file.build, &merge->tally,
-                                            &merge->branches, error)
-                      : counts_merge_add(merge, text_view(file), input->file.build, error)) ||
-                 error_set(error, "%s %s", path, error->message));
-    free(path);
-    return done;
+    return file_read(path, COUNTS_FILE_MAX_SIZE, file, error) &&
+           ((merged->counted == 1
+                 ? counts_file_restore(text_view(file), input->file.build, &merge->tally,
+                                       &merge->branches, error)
+                 : counts_merge_add(merge, text_view(file), input->file.build, error)) ||
+            error_set(error, "%s %s", path, error->message));
 }
 
 static bool merge_counts(struct merged *merged, struct error *error)
@@ -78,11 +74,10 @@ static struct stats add_up_stats(const struct merged *merged)
 /* Higher is better: it has a report, it fails again, it has been shrunk, and it is short. */
 static double merit_of(const struct finding *finding)
 {
-    char *shrunk = workdir_path(finding->folder, FINDING_SHRUNK);
+    AUTO_FREE char *shrunk = workdir_path(finding->folder, FINDING_SHRUNK);
     double merit = 4.0 * file_exists_in(finding->folder, FINDING_REPORT) +
                    2.0 * finding->reproducible +
                    (file_exists(shrunk) ? 1 / (1 + (double)file_size(shrunk)) : 0);
-    free(shrunk);
     return merit;
 }
 

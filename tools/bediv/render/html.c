@@ -8,7 +8,7 @@ void html_bytes(struct text *out, const void *data, size_t size)
 {
     static const char special[] = "&<>\"";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    struct text shown = {0};
+    CLEANUP(text_free) struct text shown = {0};
     text_show(&shown, data, size);
     for (const char *rest = shown.data; *rest;) {
         size_t plain = strcspn(rest, special);
@@ -17,7 +17,6 @@ void html_bytes(struct text *out, const void *data, size_t size)
         if (*rest)
             text_puts(out, entities[strchr(special, *rest++) - special]);
     }
-    text_free(&shown);
 }
 
 void html_text(struct text *out, const char *string)

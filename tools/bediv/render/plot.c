@@ -3,7 +3,6 @@
 #include "render/html.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { LEFT = 52, RIGHT = PLOT_WIDTH - 20, TOP = 30, BOTTOM = PLOT_HEIGHT - 26, MAX_TICKS = 5 };
 enum { LEGEND_LINE = 18, LEGEND_SAMPLE = 22, CHARACTER_WIDTH = 7 };

@@ -1,24 +1,18 @@
 #include "render/table.h"
 
-#include "base/memory.h"
 #include "render/html.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 PRINTF(3, 0)
 static struct cell *add(struct table *table, struct cell cell, const char *format,
                         va_list arguments)
 {
-    struct text raw = {0};
+    CLEANUP(text_free) struct text raw = {0};
     struct text shown = {0};
     text_vprintf(&raw, format, arguments);
     text_show_line(&shown, raw.data);
-    text_free(&raw);
     cell.text = shown.data;
-    table->cells = memory_grow(table->cells, table->count, sizeof cell);
-    table->cells[table->count] = cell;
-    return &table->cells[table->count++];
+    APPEND(table->cells, table->count, cell);
+    return &table->cells[table->count - 1];
 }
 
 void table_row(struct table *table, enum row_kind kind, const char *format, ...)
@@ -63,7 +57,7 @@ static size_t width_of(const char *text)
 
 void table_format_text(struct table *table, const struct terminal *terminal, struct text *out)
 {
-    size_t *widths = memory_zeroed(table->count, sizeof *widths);
+    AUTO_FREE size_t *widths = memory_zeroed(table->count, sizeof *widths);
     for (const struct cell *cell = table->cells; cell != table->cells + table->count; cell++)
         if (cell->kind != ROW_REMARK)
             widths[cell->column] = MAX(widths[cell->column], width_of(cell->text));
@@ -82,7 +76,6 @@ void table_format_text(struct table *table, const struct terminal *terminal, str
             out->size--;
         text_puts(out, ends_row(table, i) ? "\n" : "");
     }
-    free(widths);
     clear(table);
 }
 

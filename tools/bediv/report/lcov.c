@@ -1,7 +1,5 @@
 #include "report/lcov.h"
 
-#include <string.h>
-
 /* The format has no quotes, and a comma ends a function's name. */
 static void add_name(const char *name, struct text *out)
 {

@@ -1,9 +1,6 @@
 #include "report/outline.h"
 
-#include "store/stats.h"
-
 #include <math.h>
-#include <stdlib.h>
 
 static int compare(const char *a, const char *b)
 {
@@ -47,9 +44,8 @@ static char *find_file(const char *given, const struct strings *roots)
 {
     char *real = *given == '/' || !roots->count ? realpath(given, NULL) : NULL;
     for (size_t i = 0; !real && *given != '/' && i < roots->count; i++) {
-        char *path = text_format("%s/%s", roots->items[i], given);
+        AUTO_FREE char *path = text_format("%s/%s", roots->items[i], given);
         real = realpath(path, NULL);
-        free(path);
     }
     return real;
 }

@@ -1,6 +1,5 @@
 #include "report/page.h"
 
-#include "base/memory.h"
 #include "diversity/hill_numbers.h"
 #include "render/html.h"
 #include "render/plot.h"
@@ -9,7 +8,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { SHOWN_BYTES = 32 << 10, HIGHEST_ORDER = 4 };
 #define LOW_STABILITY 0.9
@@ -37,10 +35,11 @@ static void add_tile(const char *anchor, const char *label, struct figure value,
 static void add_tiles(const struct page *page, struct text *out)
 {
     const struct stats *stats = &page->result->file.stats;
-    char *covered = text_format("of %s; %s are rare", count_of(stats->branches_total).text,
-                                units_count(page->outline->total.rare).text);
-    char *common = text_format("B(1); B(2) is %s", count_of(stats->b2).text);
-    char *diverse = text_format(
+    AUTO_FREE char *covered =
+        text_format("of %s; %s are rare", count_of(stats->branches_total).text,
+                    units_count(page->outline->total.rare).text);
+    AUTO_FREE char *common = text_format("B(1); B(2) is %s", count_of(stats->b2).text);
+    AUTO_FREE char *diverse = text_format(
         "%s of the runs", measure_show(stats->unique_valid_traces / stats->runs, LOOK_SHARE).text);
     text_puts(out, "<div class=\"tiles\">\n");
     add_tile("files", "Covered branches", count_of(stats->b0), covered, out);
@@ -51,9 +50,6 @@ static void add_tiles(const struct page *page, struct text *out)
     add_tile("findings", "Findings", count_of((double)page->result->file.findings.count),
              "distinct failures", out);
     text_puts(out, "</div>\n");
-    free(diverse);
-    free(common);
-    free(covered);
 }
 
 static void add_warning(bool applies, const char *text, struct text *out)
@@ -130,7 +126,7 @@ static void add_profile(const struct sites *sites, struct text *out)
                         LOOK_COUNT,
                         series,
                         LENGTH(series)};
-    double *counts = memory_zeroed(sites->count, sizeof *counts);
+    AUTO_FREE double *counts = memory_zeroed(sites->count, sizeof *counts);
     for (size_t valid = 0; valid < LENGTH(series); valid++) {
         size_t covered = 0;
         for (size_t i = 0; i < sites->count; i++) {
@@ -144,7 +140,6 @@ static void add_profile(const struct sites *sites, struct text *out)
     plot_format(&plot, out);
     text_puts(out, "<p class=\"note\">A higher order weighs rare branches less. The flatter the "
                    "line, the more even the testing.</p></div>\n");
-    free(counts);
 }
 
 /* ---- Risk ---- */
@@ -206,19 +201,17 @@ static void add_block(const struct text *text, struct text *out)
 /* Fails if the file is missing or too large to show. */
 static bool read_file_of(const struct finding *finding, const char *name, struct text *contents)
 {
-    char *path = workdir_path(finding->folder, name);
+    AUTO_FREE char *path = workdir_path(finding->folder, name);
     text_puts(contents, "");
-    bool done = file_read(path, RECORD_MAX_INPUT, contents, &(struct error){0});
-    free(path);
-    return done;
+    return file_read(path, RECORD_MAX_INPUT, contents, &(struct error){0});
 }
 
 static void add_finding(const struct finding *finding, struct text *out)
 {
     const struct failure *failure = &finding->failure;
-    struct text input = {0};
-    struct text report = {0};
-    char *cause = memory_copy(failure->cause.data, strcspn(failure->cause.data, "\n"));
+    CLEANUP(text_free) struct text input = {0};
+    CLEANUP(text_free) struct text report = {0};
+    AUTO_FREE char *cause = memory_copy(failure->cause.data, strcspn(failure->cause.data, "\n"));
     bool has_input = read_file_of(finding, FINDING_INPUT, &input);
     html_put(out,
              "<div class=\"card finding\"><h3>{} <small>first at {}; seen {} "
@@ -242,10 +235,6 @@ static void add_finding(const struct finding *finding, struct text *out)
         text_puts(out, "<p class=\"note\">It has no report yet.</p>");
     }
     text_puts(out, "</div>\n");
-
-    free(cause);
-    text_free(&report);
-    text_free(&input);
 }
 
 void page_format_campaign(const struct page *page, struct text *out)

@@ -1,11 +1,7 @@
 #include "report/places.h"
 
-#include "base/memory.h"
-#include "base/units.h"
 #include "render/html.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum { LEADING_ROWS = 10, LARGEST_SOURCE = 32 << 20, ALL_SOURCES = 128 << 20 };
@@ -75,7 +71,7 @@ static void add_weak_row(const struct outline *outline, const struct outline_fun
 
 static void add_weak_table(const struct outline *outline, enum list list, struct text *out)
 {
-    struct ranked *ranking = memory_zeroed(outline->function_count, sizeof *ranking);
+    AUTO_FREE struct ranked *ranking = memory_zeroed(outline->function_count, sizeof *ranking);
     size_t count = 0;
     for (size_t i = 0; i < outline->function_count; i++) {
         ranking[count] =
@@ -93,7 +89,6 @@ static void add_weak_table(const struct outline *outline, enum list list, struct
         text_printf(out, "<p class=\"note\"><a href=\"#files\">%s more</a></p>",
                     units_count(count - LEADING_ROWS).text);
     text_puts(out, "</div>\n");
-    free(ranking);
 }
 
 void places_format_weak(const struct outline *outline, bool knows_uncovered, struct text *out)
@@ -206,7 +201,7 @@ void places_format_sources(const struct outline *outline, time_t built, struct t
     size_t room = ALL_SOURCES;
     for (size_t i = 0; i < outline->file_count; i++) {
         const struct outline_file *file = &outline->files[i];
-        struct text text = {0};
+        CLEANUP(text_free) struct text text = {0};
         if (!*file->path)
             continue;
         const char *note = read_source(file->path, built, room, &text);
@@ -222,7 +217,6 @@ void places_format_sources(const struct outline *outline, time_t built, struct t
         text_puts(out, "\">");
         html_bytes(out, text.data, text.size);
         text_puts(out, "</div>\n");
-        text_free(&text);
     }
     text_printf(
         out,

@@ -10,32 +10,28 @@
 #include "store/workdir.h"
 #include "sync/shards.h"
 
-#include <stdlib.h>
-
 /* Frees the text. */
 static bool write_and_tell(const char *path, struct text *text, struct error *error)
 {
     struct text line = {0};
-    char *folder = file_beside(path, ".");
+    AUTO_FREE char *folder = file_beside(path, ".");
     bool done = file_make_folder(folder, error) && file_write(path, text->data, text->size, error);
     if (done)
         terminal_put(&(struct terminal){0}, &line, STYLE_PLAIN, "Wrote %s\n", path);
     text_flush(&line, stdout);
     text_free(text);
-    free(folder);
     return done;
 }
 
 static bool write_files(const struct call *call, const struct page *page, struct error *error)
 {
     struct text text = {0};
-    char *path = call->out ? text_format("%s", call->out)
-                           : workdir_path(page->result->folder, WORKDIR_REPORT);
+    AUTO_FREE char *path = call->out ? text_format("%s", call->out)
+                                     : workdir_path(page->result->folder, WORKDIR_REPORT);
     if (page->sites->shortfall)
         warning_print("%s", page->sites->shortfall);
     page_format_campaign(page, &text);
     bool done = write_and_tell(path, &text, error);
-    free(path);
     if (!done || !call->lcov)
         return done;
     lcov_format(page->outline, &text);
@@ -66,20 +62,17 @@ static bool find_roots(const struct call *call, const struct result *result, str
 
 static bool report_on(const struct call *call, struct page page, struct error *error)
 {
-    struct sites sites = {0};
-    struct strings roots = {0};
+    CLEANUP(sites_free) struct sites sites = {0};
+    CLEANUP(strings_free) struct strings roots = {0};
     const char *harness = call->harness ? call->harness : page.result->file.harness.path;
     bool done = find_roots(call, page.result, &roots, error) &&
                 sites_load(&sites, page.result, harness, error);
     if (done) {
-        struct outline outline = outline_of(&sites, &roots);
+        CLEANUP(outline_free) struct outline outline = outline_of(&sites, &roots);
         page.sites = &sites;
         page.outline = &outline;
         done = write_files(call, &page, error);
-        outline_free(&outline);
     }
-    sites_free(&sites);
-    strings_free(&roots);
     return done;
 }
 
@@ -120,8 +113,8 @@ static bool format_shards(const struct inputs *inputs, struct text *out)
 /* They are merged in memory, so the page is current and only it is written. */
 static bool report_on_shards(const struct call *call, struct error *error)
 {
-    struct merged merged;
-    struct text shards = {0};
+    CLEANUP(merged_free) struct merged merged;
+    CLEANUP(text_free) struct text shards = {0};
     bool done = merged_make(&merged, &call->operands, NULL, error);
     merged.result.folder = text_format("%s", call->operands.items[0]);
     bool is_running = done && format_shards(&merged.inputs, &shards);
@@ -129,8 +122,6 @@ static bool report_on_shards(const struct call *call, struct error *error)
            report_on(call,
                      (struct page){&merged.result, .is_running = is_running, .shards = shards.data},
                      error);
-    text_free(&shards);
-    merged_free(&merged);
     return done;
 }
 
@@ -139,10 +130,7 @@ bool tool_report(const struct call *call, struct error *error)
     const char *folder = call->operands.items[0];
     if (shards_are_in(folder))
         return report_on_shards(call, error);
-    struct result result;
-    bool done =
-        result_load(&result, folder, error) &&
-        report_on(call, (struct page){&result, .is_running = workdir_is_held(folder)}, error);
-    result_free(&result);
-    return done;
+    CLEANUP(result_free) struct result result;
+    return result_load(&result, folder, error) &&
+           report_on(call, (struct page){&result, .is_running = workdir_is_held(folder)}, error);
 }

@@ -5,8 +5,6 @@
 #include "diversity/counts_file.h"
 #include "store/workdir.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum { LARGEST_LIST = 1 << 30 };
@@ -26,8 +24,7 @@ static void add(struct sites *sites, struct site site)
         sites->count ? sites->items[sites->count - 1] : (struct site){.file = "", .function = ""};
     site.file = keep(sites, site.file, previous.file);
     site.function = keep(sites, site.function, previous.function);
-    sites->items = memory_grow(sites->items, sites->count, sizeof site);
-    sites->items[sites->count++] = site;
+    APPEND(sites->items, sites->count, site);
 }
 
 static void note_build(struct sites *sites, const char *path)
@@ -41,7 +38,7 @@ static void note_build(struct sites *sites, const char *path)
 
 bool sites_parse(struct sites *sites, struct view branches_csv, struct error *error)
 {
-    struct csv row = csv_start(branches_csv, ',');
+    CLEANUP(csv_free) struct csv row = csv_start(branches_csv, ',');
     csv_next(&row);
     size_t traces = csv_find(&row, "traces");
     size_t valid = csv_find(&row, "valid_traces");
@@ -61,20 +58,17 @@ bool sites_parse(struct sites *sites, struct view branches_csv, struct error *er
         if (done)
             add(sites, site);
     }
-    csv_free(&row);
     return done;
 }
 
 static bool load_list(struct sites *sites, const struct result *result, struct error *error)
 {
-    char *path = workdir_path(result->folder, WORKDIR_BRANCHES);
-    struct text text = {0};
+    AUTO_FREE char *path = workdir_path(result->folder, WORKDIR_BRANCHES);
+    CLEANUP(text_free) struct text text = {0};
     bool done = file_read_text(path, LARGEST_LIST, &text, error) &&
                 (sites_parse(sites, text_view(&text), error) ||
                  error_set(error, "%s: %s", path, error->message));
     sites->traces = result->file.stats.unique_traces;
-    text_free(&text);
-    free(path);
     return done;
 }
 
@@ -88,8 +82,8 @@ struct counted {
 
 static bool count(struct counted *counted, const struct result *result, struct error *why_not)
 {
-    char *path = workdir_path(result->folder, WORKDIR_COUNTS);
-    struct text file = {0};
+    AUTO_FREE char *path = workdir_path(result->folder, WORKDIR_COUNTS);
+    CLEANUP(text_free) struct text file = {0};
     struct trace_counts census = trace_counts_create(&counted->shared, TRACE_CAPACITY);
     struct tally tally = trace_counts_new_tally(&counted->shared, &census, NULL);
     counted->branches = branches_create(&counted->shared);
@@ -99,8 +93,6 @@ static bool count(struct counted *counted, const struct result *result, struct e
                  error_set(why_not, "%s %s", path, why_not->message));
     if (done)
         counted->sum = trace_counts_sum(&census, branches_end(&counted->branches));
-    text_free(&file);
-    free(path);
     return done;
 }
 
@@ -128,13 +120,14 @@ static bool has_all_files(const struct branches *branches, const char *harness,
 static void add_module(struct sites *sites, const struct branch_range *range,
                        const struct abundances *sum, const char *harness)
 {
-    uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
+    AUTO_FREE uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
     bool has_places = false;
     for (size_t i = 0; i < range->count; i++)
         has_places |= (addresses[i] = range->places[i]) != 0;
     has_places &= has_its_file(range, harness, &(struct error){0});
     if (has_places)
         note_build(sites, *range->path ? range->path : harness);
+    CLEANUP(symbols_free)
     struct symbols symbols = symbols_look_up(*range->path ? range->path : harness, addresses,
                                              has_places ? range->count : 0);
     for (size_t i = 0, cursor = 0; i < range->count; i++) {
@@ -145,8 +138,6 @@ static void add_module(struct sites *sites, const struct branch_range *range,
             add(sites, (struct site){sum->all[branch], sum->valid[branch], place.file,
                                      place.function, place.line});
     }
-    symbols_free(&symbols);
-    free(addresses);
 }
 
 bool sites_load(struct sites *sites, const struct result *result, const char *harness,

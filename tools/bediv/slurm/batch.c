@@ -1,11 +1,9 @@
 #include "slurm/batch.h"
 
-#include "base/error.h"
 #include "base/process.h"
 #include "base/view.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Slurm's limit leaves room for the corpus to run again, for shrinking, and for saving. */
@@ -48,7 +46,7 @@ static void put_option(struct text *script, const char *word)
 
 static void put_options(struct text *script, const struct strings *options, bool is_array)
 {
-    struct text line = {0};
+    CLEANUP(text_free) struct text line = {0};
     for (size_t i = 0; i < options->count;) {
         size_t skipped = is_array ? 0 : match_option(options, i, "-a", "--array");
         if (!skipped)
@@ -57,7 +55,6 @@ static void put_options(struct text *script, const struct strings *options, bool
     }
     if (line.size)
         text_printf(script, "#SBATCH%s\n", line.data);
-    text_free(&line);
 }
 
 void batch_begin(struct text *script, const struct batch *batch, const struct call *call)
@@ -72,11 +69,10 @@ void batch_begin(struct text *script, const struct batch *batch, const struct ca
                     ceil(batch->seconds * (1 + SPARE_SHARE) / 60) + SPARE_MINUTES);
     text_puts(script, "#SBATCH --requeue --open-mode=append --output=/dev/null\n");
     put_options(script, &call->for_sbatch, batch->tasks);
-    char *here = file_absolute(".");
+    AUTO_FREE char *here = file_absolute(".");
     text_puts(script, "set -e\ncd ");
     text_shell(script, here);
     text_puts(script, "\n");
-    free(here);
 }
 
 void batch_log(struct text *script, const struct call *call, const char *folder, const char *name)
@@ -100,14 +96,12 @@ void batch_put_words(struct text *script, const struct strings *words)
 /* Under --wait its status is that of the tasks, so the number is what shows success. */
 bool batch_submit(struct text *script, const char *after, struct text *ids, struct error *error)
 {
-    char *dependency = after ? text_format("--dependency=afterany%s", after) : NULL;
-    struct text answer = {0};
+    AUTO_FREE char *dependency = after ? text_format("--dependency=afterany%s", after) : NULL;
+    CLEANUP(text_free) struct text answer = {0};
     process_run_aloud((const char *[]){"sbatch", "--parsable", dependency, NULL}, script, &answer);
     int digits = (int)strspn(text_view(&answer).data, "0123456789");
     if (digits)
         text_printf(ids, ":%.*s", digits, answer.data);
-    text_free(&answer);
     text_free(script);
-    free(dependency);
     return digits || error_set(error, "sbatch did not submit the job; --print shows the script");
 }

@@ -16,7 +16,7 @@ struct order {
 static bool pick_property(struct order *order, struct error *error)
 {
     const struct strings *operands = &order->call->operands;
-    struct strings properties = {0};
+    CLEANUP(strings_free) struct strings properties = {0};
     if (!harness_query(order->harness, &order->call->passed_on, &properties, &(uint64_t){0}, error))
         return false;
     if (operands->count > 1 ? strings_have(&properties, operands->items[1])
@@ -28,14 +28,13 @@ static bool pick_property(struct order *order, struct error *error)
         for (size_t i = 0; i < properties.count; i++)
             error_set(error, "%s%s %s", error->message, i ? "," : "", properties.items[i]);
     }
-    strings_free(&properties);
     return order->property;
 }
 
 /* A mistake should show now, and not after the wait in the queue. */
 static bool check_options(struct order *order, struct error *error)
 {
-    struct options options;
+    CLEANUP(options_free) struct options options;
     const struct strings *seeds = &options.settings.seed_paths;
     bool done = harness_parse_options(&options, &order->call->passed_on, error) &&
                 options_load(&options, error);
@@ -43,7 +42,6 @@ static bool check_options(struct order *order, struct error *error)
         done = file_exists(seeds->items[i]) ||
                error_set(error, "there is no file or folder %s", seeds->items[i]);
     order->seconds = options.settings.stop.time;
-    options_free(&options);
     return done && (order->call->jobs <= MAX_JOBS ||
                     error_set(error, "a shard can have at most %d jobs", MAX_JOBS));
 }
@@ -77,7 +75,7 @@ static void put_merge_command(const struct order *order, const char *tool, struc
 
 static void format_merge(const struct order *order, struct text *script)
 {
-    char *tool = file_this_program();
+    AUTO_FREE char *tool = file_this_program();
     batch_begin(script, &(struct batch){"bediv-merge", .seconds = INFINITY}, order->call);
     batch_log(script, order->call, order->logs, "merge.txt");
     put_merge_command(order, tool, script);
@@ -86,24 +84,22 @@ static void format_merge(const struct order *order, struct text *script)
     text_puts(script, " report ");
     text_shell(script, order->out);
     text_puts(script, "\n");
-    free(tool);
 }
 
 static void tell_of_merge(const struct order *order)
 {
-    struct text command = {0};
+    CLEANUP(text_free) struct text command = {0};
     struct text line = {0};
     put_merge_command(order, "bediv", &command);
     terminal_put(&(struct terminal){0}, &line, STYLE_PLAIN, "After its tasks have ended, run: %s\n",
                  command.data);
     text_flush(&line, stderr);
-    text_free(&command);
 }
 
 static bool submit(const struct order *order, struct text *script, struct error *error)
 {
-    struct text shards = {0};
-    struct text merge = {0};
+    CLEANUP(text_free) struct text shards = {0};
+    CLEANUP(text_free) struct text merge = {0};
     struct text lines = {0};
     bool done = file_make_folder(order->logs, error) && batch_submit(script, NULL, &shards, error);
     if (done) {
@@ -120,22 +116,19 @@ static bool submit(const struct order *order, struct text *script, struct error 
                      "report shows how far they are.\n",
                      merge.data + 1, order->out);
     text_flush(&lines, stdout);
-    text_free(&merge);
-    text_free(&shards);
     return done;
 }
 
 bool tool_slurm(const struct call *call, struct error *error)
 {
     struct order order = {call, harness_locate(call->operands.items[0])};
-    struct text script = {0};
+    CLEANUP(text_free) struct text script = {0};
     bool done =
         batch_check(call, error) && pick_property(&order, error) && check_options(&order, error);
     if (done) {
-        char *usual = text_format("bediv-out/%s", order.property);
+        AUTO_FREE char *usual = text_format("bediv-out/%s", order.property);
         order.out = file_absolute(call->out ? call->out : usual);
         order.logs = workdir_path(order.out, WORKDIR_LOGS);
-        free(usual);
         format_shards(&order, &script);
     }
     if (done && call->prints) {
@@ -144,7 +137,6 @@ bool tool_slurm(const struct call *call, struct error *error)
     } else if (done) {
         done = submit(&order, &script, error);
     }
-    text_free(&script);
     free(order.logs);
     free(order.out);
     free(order.property);

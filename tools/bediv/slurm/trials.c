@@ -1,13 +1,11 @@
 #include "slurm/trials.h"
 
-#include "base/memory.h"
 #include "base/terminal.h"
 #include "compare/launcher.h"
 #include "slurm/batch.h"
 #include "store/workdir.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool trials_are_finished(const struct plan *plan)
@@ -46,8 +44,8 @@ static void format_array(const struct plan *plan, const size_t *indexes, size_t 
 /* It is this command without Slurm, so it runs any trial that the arrays did not finish. */
 static void format_comparison(const struct call *call, const char *out, struct text *script)
 {
-    char *tool = file_this_program();
-    char *folder = file_absolute(out);
+    AUTO_FREE char *tool = file_this_program();
+    AUTO_FREE char *folder = file_absolute(out);
     batch_begin(script, &(struct batch){"bediv-compare", .seconds = INFINITY}, call);
     batch_log(script, call, folder, "compare.txt");
     text_puts(script, "exec ");
@@ -59,15 +57,13 @@ static void format_comparison(const struct call *call, const char *out, struct t
         text_shell(script, *word);
     }
     text_puts(script, " --jobs \"${SLURM_CPUS_PER_TASK:-1}\"\n");
-    free(folder);
-    free(tool);
 }
 
 static bool submit_comparison(const struct call *call, const char *out, size_t trials,
                               struct text *arrays, struct error *error)
 {
     struct text script = {0};
-    struct text id = {0};
+    CLEANUP(text_free) struct text id = {0};
     struct text lines = {0};
     format_comparison(call, out, &script);
     bool done = batch_submit(&script, arrays->data, &id, error);
@@ -80,14 +76,13 @@ static bool submit_comparison(const struct call *call, const char *out, size_t t
                      "Submitted their comparison as job %s\nThe page will be %s/compare.html.\n",
                      id.data + 1, out);
     text_flush(&lines, stdout);
-    text_free(&id);
     return done;
 }
 
 bool trials_submit(const struct plan *plan, const struct call *call, const char *out,
                    struct error *error)
 {
-    size_t *indexes = memory_zeroed(plan->count, sizeof *indexes);
+    AUTO_FREE size_t *indexes = memory_zeroed(plan->count, sizeof *indexes);
     size_t count = 0;
     bool done = true;
     for (size_t i = 0; done && i < plan->count; i++) {
@@ -102,7 +97,7 @@ bool trials_submit(const struct plan *plan, const struct call *call, const char 
                          "one script holds %d trials, and there are %zu. Print those of one "
                          "harness or strategy at a time.",
                          BATCH_MOST_TASKS, count);
-    struct text arrays = {0};
+    CLEANUP(text_free) struct text arrays = {0};
     for (size_t first = 0; done && first < count; first += BATCH_MOST_TASKS) {
         struct text script = {0};
         format_array(plan, indexes + first, MIN(count - first, BATCH_MOST_TASKS), call, out,
@@ -118,7 +113,5 @@ bool trials_submit(const struct plan *plan, const struct call *call, const char 
               stderr);
     else if (done && arrays.size)
         done = submit_comparison(call, out, count, &arrays, error);
-    text_free(&arrays);
-    free(indexes);
     return done;
 }
