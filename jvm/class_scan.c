@@ -110,7 +110,7 @@ static bool ask(const struct jvm_options *options, struct text *answer, struct e
     memcpy(command, head, sizeof head);
     for (size_t i = 0; i < options->prefixes.count; i++)
         command[LENGTH(head) + i] = options->prefixes.items[i];
-    bool done = process_run_aloud(command, &(struct text){0}, answer);
+    bool done = process_run_showing_errors(command, &(struct text){0}, answer);
     free(command);
     if (!done && answer->size)
         return error_set(error, "%s", answer->data);

@@ -197,8 +197,7 @@ static void take_options(struct jvm_options *options, const struct strings *word
 {
     CLEANUP(strings_free) struct strings given = values_of(words, "--jvm-option", "");
     strings_add(&options->vm_options, heap_option(memory));
-    for (size_t i = 0; i < given.count; i++)
-        strings_add(&options->vm_options, text_format("%s", given.items[i]));
+    strings_add_all(&options->vm_options, &given);
 }
 
 bool jvm_options_parse(struct jvm_options *options, struct strings *words, uint64_t memory,

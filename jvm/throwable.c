@@ -5,7 +5,6 @@
 #include "executor/crash_handler.h"
 #include "machine.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { RESERVE = 4 << 20 };
@@ -14,23 +13,23 @@ static jclass failure_class;
 static jmethodID new_failure;
 static jobject reserve; /* heap that is given up to describe an OutOfMemoryError */
 static jclass out_of_memory;
-static _Atomic(jthrowable) stray; /* a global reference */
+static _Atomic(jthrowable) uncaught; /* a global reference */
 
-static void on_stray(JNIEnv *env, jobject handler, jobject thread, jthrowable thrown)
+static void on_uncaught(JNIEnv *env, jobject handler, jobject thread, jthrowable thrown)
 {
     (void)handler, (void)thread;
     jthrowable kept = (*env)->NewGlobalRef(env, thrown);
-    if (!atomic_compare_exchange_strong(&stray, &(jthrowable){NULL}, kept))
+    if (!atomic_compare_exchange_strong(&uncaught, &(jthrowable){NULL}, kept))
         (*env)->DeleteGlobalRef(env, kept);
 }
 
 void throwable_prepare(JNIEnv *env)
 {
     static const JNINativeMethod handler = {
-        "uncaughtException", "(Ljava/lang/Thread;Ljava/lang/Throwable;)V", (void *)on_stray};
-    jclass strays = machine_class(env, "bediv/Strays");
-    (*env)->RegisterNatives(env, strays, &handler, 1);
-    (*env)->CallStaticVoidMethod(env, strays, machine_static_method(env, strays, "watch", "()V"));
+        "uncaughtException", "(Ljava/lang/Thread;Ljava/lang/Throwable;)V", (void *)on_uncaught};
+    jclass class = machine_class(env, "bediv/UncaughtHandler");
+    (*env)->RegisterNatives(env, class, &handler, 1);
+    (*env)->CallStaticVoidMethod(env, class, machine_static_method(env, class, "watch", "()V"));
     machine_check(env);
     out_of_memory = machine_class(env, "java/lang/OutOfMemoryError");
     failure_class = machine_class(env, "bediv/Failure");
@@ -46,8 +45,8 @@ jthrowable throwable_take(JNIEnv *env)
         thrown = (*env)->ExceptionOccurred(env);
         (*env)->ExceptionClear(env);
     }
-    if (UNLIKELY(stray)) {
-        jthrowable other = atomic_exchange(&stray, NULL);
+    if (UNLIKELY(uncaught)) {
+        jthrowable other = atomic_exchange(&uncaught, NULL);
         thrown = thrown ? thrown : (*env)->NewLocalRef(env, other);
         (*env)->DeleteGlobalRef(env, other);
     }

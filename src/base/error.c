@@ -1,10 +1,6 @@
 #include "base/error.h"
 
-#include "base/text.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
+#include "base/view.h"
 
 bool error_set(struct error *error, const char *format, ...)
 {
@@ -17,28 +13,33 @@ bool error_set(struct error *error, const char *format, ...)
     return false;
 }
 
-static void print(const char *label, const char *message)
+PRINTF(2, 0) static void print(const char *label, const char *format, va_list arguments)
 {
-    struct text line = {0};
-    text_printf(&line, "bediv: %s: ", label);
-    text_show(&line, message, strlen(message));
-    text_end_line(&line);
+    struct error line;
+    vsnprintf(line.message, sizeof line.message, format, arguments);
     fflush(stdout);
-    text_flush(&line, stderr);
+    text_print(stderr, "bediv: %s: %s%s", label, line.message,
+               view_ends_with(view_of(line.message), "\n") ? "" : "\n");
+}
+
+enum status error_printf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print("error", format, arguments);
+    va_end(arguments);
+    return STATUS_ERROR;
 }
 
 enum status error_print(const struct error *error)
 {
-    print("error", error->message);
-    return STATUS_ERROR;
+    return error_printf("%s", error->message);
 }
 
 void warning_print(const char *format, ...)
 {
-    struct error warning;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    print("warning", format, arguments);
     va_end(arguments);
-    print("warning", warning.message);
 }

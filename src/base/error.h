@@ -14,6 +14,7 @@ PRINTF(2, 3) bool error_set(struct error *error, const char *format, ...);
 
 /* These write one message to standard error, with control characters escaped. */
 enum status error_print(const struct error *error);
+PRINTF(1, 2) enum status error_printf(const char *format, ...);
 PRINTF(1, 2) void warning_print(const char *format, ...);
 
 #endif

@@ -218,8 +218,7 @@ char *file_absolute(const char *path)
     if (absolute)
         return absolute;
     AUTO_FREE char *here = path[0] == '/' ? NULL : realpath(".", NULL);
-    absolute = text_format("%s%s%s", here ? here : "", here ? "/" : "", path);
-    return absolute;
+    return text_format("%s%s%s", here ? here : "", here ? "/" : "", path);
 }
 
 char *file_beside(const char *path, const char *name)
@@ -289,4 +288,26 @@ static bool add_tree(const char *path, bool is_top, struct strings *paths, struc
 bool file_list_tree(const char *path, struct strings *paths, struct error *error)
 {
     return add_tree(path, true, paths, error);
+}
+
+struct sized_path {
+    size_t size;
+    char *path;
+};
+
+static int by_size(const void *a, const void *b)
+{
+    const struct sized_path *x = a;
+    const struct sized_path *y = b;
+    return x->size != y->size ? COMPARE(x->size, y->size) : strcmp(x->path, y->path);
+}
+
+void file_sort_by_size(struct strings *paths)
+{
+    AUTO_FREE struct sized_path *files = memory_zeroed(paths->count, sizeof *files);
+    for (size_t i = 0; i < paths->count; i++)
+        files[i] = (struct sized_path){file_size(paths->items[i]), paths->items[i]};
+    qsort(files, paths->count, sizeof *files, by_size);
+    for (size_t i = 0; i < paths->count; i++)
+        paths->items[i] = files[i].path;
 }

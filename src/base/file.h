@@ -71,4 +71,7 @@ bool file_list(const char *folder, const char *suffix, struct strings *paths, st
 /* Adds a file, or in the same way the files in a folder and in those below it. It must exist. */
 bool file_list_tree(const char *path, struct strings *paths, struct error *error);
 
+/* The smallest file first, and equals in order of their names. */
+void file_sort_by_size(struct strings *paths);
+
 #endif

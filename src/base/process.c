@@ -69,21 +69,22 @@ bool process_run(const char *const *arguments, const struct text *input, struct 
     return run(arguments, input, output, true);
 }
 
-bool process_run_aloud(const char *const *arguments, const struct text *input, struct text *output)
+bool process_run_showing_errors(const char *const *arguments, const struct text *input,
+                                struct text *output)
 {
     return run(arguments, input, output, false);
 }
 
 bool process_on_path(const char *program)
 {
-    bool found = false;
-    for (const char *rest = getenv("PATH"); rest && *rest && !found;) {
+    for (const char *rest = getenv("PATH"); rest && *rest;) {
         size_t size = strcspn(rest, ":");
         AUTO_FREE char *path = text_format("%.*s/%s", (int)size, rest, program);
-        found = access(path, X_OK) == 0;
+        if (access(path, X_OK) == 0)
+            return true;
         rest += size + (rest[size] == ':');
     }
-    return found;
+    return false;
 }
 
 size_t process_count_cores(void)

@@ -9,7 +9,8 @@
 bool process_run(const char *const *arguments, const struct text *input, struct text *output);
 
 /* The same, but the program's standard error is shown and not discarded. */
-bool process_run_aloud(const char *const *arguments, const struct text *input, struct text *output);
+bool process_run_showing_errors(const char *const *arguments, const struct text *input,
+                                struct text *output);
 
 bool process_on_path(const char *program);
 

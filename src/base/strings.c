@@ -2,12 +2,17 @@
 
 #include "base/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void strings_add(struct strings *list, char *string)
 {
     APPEND(list->items, list->count, string);
+}
+
+void strings_add_all(struct strings *list, const struct strings *others)
+{
+    for (size_t i = 0; i < others->count; i++)
+        strings_add(list, memory_copy(others->items[i], strlen(others->items[i])));
 }
 
 bool strings_have(const struct strings *list, const char *string)

@@ -11,6 +11,7 @@ struct strings {
 
 /* Takes over `string`, which is on the heap. */
 void strings_add(struct strings *list, char *string);
+void strings_add_all(struct strings *list, const struct strings *others); /* copies them */
 bool strings_have(const struct strings *list, const char *string);
 
 /* Moves all but the first `skipped` into a new list. */

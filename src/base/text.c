@@ -192,6 +192,18 @@ void text_flush(struct text *text, FILE *stream)
     text_free(text);
 }
 
+void text_print(FILE *stream, const char *format, ...)
+{
+    CLEANUP(text_free) struct text raw = {0};
+    struct text shown = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&raw, format, arguments);
+    va_end(arguments);
+    text_show(&shown, raw.data, raw.size);
+    text_flush(&shown, stream);
+}
+
 void text_free(struct text *text)
 {
     free(text->data);

@@ -41,6 +41,9 @@ void text_shell(struct text *text, const char *string);
 void text_flush(struct text *text, FILE *stream);
 void text_free(struct text *text);
 
+/* As fprintf, but escaped as by text_show, and flushed. */
+PRINTF(2, 3) void text_print(FILE *stream, const char *format, ...);
+
 /* A new string on the heap. */
 PRINTF(1, 2) char *text_format(const char *format, ...);
 

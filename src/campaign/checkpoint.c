@@ -88,14 +88,14 @@ static bool write_counts(struct checkpoint *self, double start, struct error *er
     const struct search *search = &self->run->search;
     AUTO_FREE char *path = workdir_path(self->run->settings.out, WORKDIR_COUNTS);
     struct draft draft;
-    bool done = file_start_draft(&draft, path, error);
-    if (done) {
-        counts_file_write(&search->counts, &search->branches, self->run->build, draft.stream);
-        trace_counts_release(&search->counts);
-        done = file_finish_draft(&draft, error);
-        double now = elapsed(self);
-        self->counts_due = now + TIME_BETWEEN_SAVES * (now - start);
-    }
+    if (!file_start_draft(&draft, path, error))
+        return false;
+    counts_file_write(&search->counts, &search->branches, self->run->build, draft.stream);
+    trace_counts_release(&search->counts);
+    bool done = file_finish_draft(&draft, error);
+    double now = elapsed(self);
+    self->counts_due = now + TIME_BETWEEN_SAVES * (now - start);
+
     return done;
 }
 

@@ -68,9 +68,10 @@ static void restore(struct property_run *run, struct saved_state *saved)
     const struct stats *before = &run->before;
     const char *generator = run->settings.exec.spec->name;
     if (*file->generator && strcmp(file->generator, generator) != 0)
-        warning_print("the last start had the generator \"%s\", and this one has \"%s\". The saved "
-                      "cases keep their own.",
-                      file->generator, generator);
+        warning_print(
+            "the last session had the generator \"%s\", and this one has \"%s\". The saved "
+            "cases keep their own.",
+            file->generator, generator);
 
     run->before = file->stats;
     stats_zero_missing(&run->before);
@@ -111,21 +112,21 @@ bool property_run_open(struct property_run *run, const struct settings *settings
     const char *name = settings->exec.property->name;
     CLEANUP(saved_state_free) struct saved_state saved = {0};
     *run = (struct property_run){*settings, .workdir.lock = -1, .build = module_build()};
-    bool done = (settings->mode != MODE_FUZZ ||
-                 (workdir_open(&run->workdir, settings->out, error) &&
-                  resume_load(&saved, settings->out, name, run->build, error))) &&
-                load_cases(run, error);
-    if (done) {
-        make_search(run);
-        if (saved.exists)
-            restore(run, &saved);
-        sessions_add(&run->sessions, unique_number());
-        search_seed_strategies(&run->search, seed_of(run));
-        if (settings->shard)
-            exchange_open(&run->exchange, &run->search, settings->out,
-                          (struct campaign_id){run->build, hash_string(name, 0)});
-    }
-    return done;
+    if (settings->mode == MODE_FUZZ &&
+        !(workdir_open(&run->workdir, settings->out, error) &&
+          resume_load(&saved, settings->out, name, run->build, error)))
+        return false;
+    if (!load_cases(run, error))
+        return false;
+    make_search(run);
+    if (saved.exists)
+        restore(run, &saved);
+    sessions_add(&run->sessions, unique_number());
+    search_seed_strategies(&run->search, seed_of(run));
+    if (settings->shard)
+        exchange_open(&run->exchange, &run->search, settings->out,
+                      (struct campaign_id){run->build, hash_string(name, 0)});
+    return true;
 }
 
 void property_run_close(struct property_run *run)

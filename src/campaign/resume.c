@@ -26,8 +26,8 @@ static bool start_afresh(const char *folder, const char *reason, struct error *e
     return true;
 }
 
-static bool check_owner(const char *folder, const char *owner, const char *property,
-                        struct error *error)
+static bool check_property(const char *folder, const char *owner, const char *property,
+                           struct error *error)
 {
     return !*owner || strcmp(owner, property) == 0 ||
            error_set(error, "%s holds a campaign of the property '%s'; give '%s' its own --out",
@@ -49,7 +49,7 @@ bool resume_load(struct saved_state *saved, const char *folder, const char *prop
         (!has_counts || file_read(counts_path, COUNTS_FILE_MAX_SIZE, &saved->counts, error));
     if (done && (has_stats || has_counts)) {
         saved->exists = can_go_on(saved, folder, text_view(&stats), build, &why_not);
-        done = check_owner(folder, saved->file.property, property, error) &&
+        done = check_property(folder, saved->file.property, property, error) &&
                (saved->exists || start_afresh(folder, why_not.message, error));
     }
     if (!saved->exists)

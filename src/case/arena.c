@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-#include <stdlib.h>
-
 enum { FIRST_BLOCK = 64 << 10, LARGEST_KEPT_BLOCK = 64 << 20 };
 
 __attribute__((weak)) void __asan_poison_memory_region(const volatile void *data, size_t size);

@@ -50,7 +50,7 @@ enum verdict case_run(bd_case *c, struct source *source)
     static struct stream empty;
     record_clear(&c->record);
     c->source = source;
-    source->asker = c;
+    source->owner = c;
     c->lists_draws = c->keep_notes;
     bool decodes_in_line = !source->supply && !c->lists_draws;
     c->structure = decodes_in_line ? source->structure : &empty;

@@ -52,7 +52,7 @@ struct source {
     uint64_t (*supply)(struct source *source, const struct domain *domain);
     struct stream *structure, *values;
     bool wants_spans;      /* recording them costs as much as recording the choices */
-    struct bd_case *asker; /* the case that it is answering */
+    struct bd_case *owner; /* the case that it is answering */
 };
 
 /* False, the first alternative, the number nearest zero, or the shortest text. It answers as

@@ -116,8 +116,7 @@ static const char *show_both(bd_case *c, const bd_impl_value *a, const bd_impl_v
     show(&text, b, from);
     if (from)
         text_printf(&text, ", from byte %zu", same);
-    const char *kept = memcpy(case_take(c, text.size + 1), text.data, text.size + 1);
-    return kept;
+    return memcpy(case_take(c, text.size + 1), text.data, text.size + 1);
 }
 
 void bd_impl_check_eq(bd_case *c, const char *place, const char *sides, bd_impl_value a,

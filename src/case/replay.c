@@ -24,7 +24,7 @@ static uint64_t supply(struct source *source, const struct domain *domain)
             return choice->value;
         }
     }
-    replay->misfits++;
+    replay->unanswered++;
     return domain_simplest(domain);
 }
 

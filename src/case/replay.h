@@ -9,7 +9,7 @@ struct replay {
     struct source source;
     struct choices choices;
     size_t next;
-    size_t misfits; /* draws that the sequence could not answer */
+    size_t unanswered; /* draws that the sequence could not answer */
 };
 
 struct replay replay_of(struct choices choices);

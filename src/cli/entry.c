@@ -110,12 +110,9 @@ static enum status run_properties(const struct options *options)
 
 static enum status list_properties(const struct options *options)
 {
-    struct error error;
-    if (options->operands.count) {
-        error_set(&error, "list takes no arguments, and was given '%s'",
-                  options->operands.items[0]);
-        return error_print(&error);
-    }
+    if (options->operands.count)
+        return error_printf("list takes no arguments, and was given '%s'",
+                            options->operands.items[0]);
     size_t count = 0;
     const bd_impl_property *const *properties = properties_all(&count);
     for (size_t i = 0; i < count; i++)
@@ -126,22 +123,23 @@ static enum status list_properties(const struct options *options)
 static enum status run_command(struct options *options)
 {
     struct error error;
-    enum status status = STATUS_PASSED;
+    const struct exec_settings *exec = &options->settings.exec;
     if (!properties_check(&error) || !options_load(options, &error))
-        status = error_print(&error);
-    else if (options->command == COMMAND_LIST)
-        status = list_properties(options);
-    else if (options->command == COMMAND_REPLAY)
-        status = command_replay(&options->settings.exec, &options->operands);
-    else if (options->command == COMMAND_SHRINK)
-        status = command_shrink(&options->settings, &options->operands);
-    else if (options->command == COMMAND_EXPORT)
-        status = command_export(&options->settings.exec, &options->operands);
-    else if (options->command == COMMAND_DISTILL)
-        status = command_distill(&options->settings.exec, &options->operands);
-    else
-        status = run_properties(options);
-    return status;
+        return error_print(&error);
+    switch (options->command) {
+    case COMMAND_LIST:
+        return list_properties(options);
+    case COMMAND_REPLAY:
+        return command_replay(exec, &options->operands);
+    case COMMAND_SHRINK:
+        return command_shrink(&options->settings, &options->operands);
+    case COMMAND_EXPORT:
+        return command_export(exec, &options->operands);
+    case COMMAND_DISTILL:
+        return command_distill(exec, &options->operands);
+    default:
+        return run_properties(options);
+    }
 }
 
 /* A closed standard stream would lend its number to the next file, which would then get the output.
@@ -156,11 +154,9 @@ static void fill_closed_streams(void)
 /* A reader that has seen enough, such as head, is no error. */
 static enum status check_output(enum status status)
 {
-    struct error error;
     if ((fflush(stdout) == 0 && !ferror(stdout)) || signals_interrupted() == SIGPIPE)
         return status;
-    error_set(&error, "cannot write to standard output");
-    return error_print(&error);
+    return error_printf("cannot write to standard output");
 }
 
 /* The bare version needs no subject. */

@@ -221,9 +221,8 @@ bool options_parse(struct options *options, const struct executor_type *executor
         settings->stop.time = TEST_SECONDS;
         settings->search.runs = TEST_RUNS;
     }
-    done = done && (options->help ||
+    return done && (options->help ||
                     flags_check(&flags, options->command, commands[options->command].name, error));
-    return done;
 }
 
 bool options_load(struct options *options, struct error *error)

@@ -7,8 +7,6 @@
 #include "generators/grammar/grammar.h"
 #include "generators/registry.h"
 
-#include <sys/stat.h>
-
 struct importer {
     struct seeds *seeds;
     const struct exec_settings *settings;
@@ -116,7 +114,7 @@ static bool add_sentence(struct importer *self, const char *path, struct view in
     bool is_target = self->settings->property == &target_property;
     struct casefile file = case_after(&self->prefix, self->settings->property->name);
     struct error error;
-    if (grammar_derive(self->grammar, input, &file.choices, &error) &&
+    if (grammar_parse(self->grammar, input, &file.choices, &error) &&
         (choices_cost(&file.choices) + REGISTRY_RESERVE <= self->budget ||
          error_set(&error, "it takes %s choices, which is past --max-choices",
                    units_count(choices_cost(&file.choices) + REGISTRY_RESERVE).text))) {
@@ -163,32 +161,13 @@ static bool add_file(struct importer *self, const char *path, struct error *erro
     return true;
 }
 
-struct sized {
-    off_t size;
-    const char *path;
-};
-
-static int by_size(const void *a, const void *b)
-{
-    const struct sized *x = a;
-    const struct sized *y = b;
-    return x->size != y->size ? (x->size > y->size) - (x->size < y->size)
-                              : strcmp(x->path, y->path);
-}
-
 static bool add_path(struct importer *self, const char *path, struct error *error)
 {
     CLEANUP(strings_free) struct strings paths = {0};
     bool done = file_list_tree(path, &paths, error);
-    AUTO_FREE struct sized *files = memory_zeroed(paths.count, sizeof *files);
-    for (size_t i = 0; i < paths.count; i++) {
-        struct stat status = {0};
-        stat(paths.items[i], &status);
-        files[i] = (struct sized){status.st_size, paths.items[i]};
-    }
-    qsort(files, paths.count, sizeof *files, by_size);
+    file_sort_by_size(&paths);
     for (size_t i = 0; done && i < paths.count && !signals_interrupted(); i++)
-        done = add_file(self, files[i].path, error);
+        done = add_file(self, paths.items[i], error);
     return done;
 }
 

@@ -1,6 +1,5 @@
 #include "executor/properties.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 #include "executor/leaks.h"
 #include "executor/target.h"

@@ -88,13 +88,14 @@ static void run_items(void *argument)
 }
 
 /* A worker that ends before it has begun an item would do so for ever, so that is an error. */
-static enum exit_reason supervise_list(struct worker *worker, struct list_job *job,
-                                       struct error *error)
+enum exit_reason runner_run_list(struct worker *worker, const struct case_list *list,
+                                 struct error *error)
 {
-    const struct case_list *list = job->list;
+    CLEANUP(shared_free) struct shared shared = {0};
+    struct list_job job = {list, shared_alloc(&shared, sizeof *job.begun)};
     do {
-        size_t before = *job->begun;
-        if (!worker_start(worker, run_items, job, error))
+        size_t before = *job.begun;
+        if (!worker_start(worker, run_items, &job, error))
             return EXIT_REASON_ERROR;
         while (!watchdog_wait(worker))
             continue;
@@ -102,19 +103,10 @@ static enum exit_reason supervise_list(struct worker *worker, struct list_job *j
         enum exit_reason reason = worker_exit_reason(worker, error);
         if (reason == EXIT_REASON_DONE || reason == EXIT_REASON_ERROR || !list->goes_on_after)
             return reason;
-        if (*job->begun == before)
+        if (*job.begun == before)
             return signals_interrupted() ? EXIT_REASON_STOPPED : EXIT_REASON_ERROR;
-        if (!list->goes_on_after(list->context, *job->begun - 1, reason))
+        if (!list->goes_on_after(list->context, *job.begun - 1, reason))
             return reason;
-    } while (*job->begun < list->count && !signals_interrupted());
+    } while (*job.begun < list->count && !signals_interrupted());
     return signals_interrupted() ? EXIT_REASON_STOPPED : EXIT_REASON_DONE;
-}
-
-enum exit_reason runner_run_list(struct worker *worker, const struct case_list *list,
-                                 struct error *error)
-{
-    CLEANUP(shared_free) struct shared shared = {0};
-    struct list_job job = {list, shared_alloc(&shared, sizeof *job.begun)};
-    enum exit_reason reason = supervise_list(worker, &job, error);
-    return reason;
 }

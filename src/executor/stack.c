@@ -56,9 +56,7 @@ static void *memos; /* a tree of them, for as long as the process lives */
 
 static int compare_memos(const void *a, const void *b)
 {
-    uint64_t first = ((const struct memo *)a)->key;
-    uint64_t second = ((const struct memo *)b)->key;
-    return (first > second) - (first < second);
+    return COMPARE(((const struct memo *)a)->key, ((const struct memo *)b)->key);
 }
 
 static struct memo *memo_of(const char *object, uint64_t address)

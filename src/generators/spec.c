@@ -79,9 +79,9 @@ static bool set_option(struct generator_spec *spec, const char *setting, struct 
     }
     CLEANUP(text_free) struct text known = {0};
     list_options(spec->kind, "", &known);
-    error_set(error, "the generator %s has no option '%.*s'; it has %s", spec->name,
-              VIEW_BRIEFLY(name), known.size ? known.data : "none, and --generator picks another");
-    return false;
+    return error_set(error, "the generator %s has no option '%.*s'; it has %s", spec->name,
+                     VIEW_BRIEFLY(name),
+                     known.size ? known.data : "none, and --generator picks another");
 }
 
 enum generator_kind spec_kind_of(const char *name)

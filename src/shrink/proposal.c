@@ -36,7 +36,7 @@ static void follow_spans(struct proposer *self, const bd_case *c)
 static struct standing standing_since(const struct proposer *self, uint32_t choice_count)
 {
     return (struct standing){self->depth,
-                             self->source.asker->record.spans[self->open].first >= choice_count};
+                             self->source.owner->record.spans[self->open].first >= choice_count};
 }
 
 /* Whether the guide says that this draw is a new one. A loop's "go on" is drawn before its span
@@ -61,9 +61,9 @@ static uint64_t answer_extra(const struct proposer *self, const struct domain *d
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
     struct proposer *self = (struct proposer *)source;
-    const struct record *record = &source->asker->record;
+    const struct record *record = &source->owner->record;
     uint32_t index = record->state->choice_count;
-    follow_spans(self, source->asker);
+    follow_spans(self, source->owner);
     self->bounds[index] = bounds_of(domain);
     self->bounds[index].standing = standing_since(self, index);
     if (self->span && has_closed(record, self->span)) {

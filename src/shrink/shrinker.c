@@ -8,8 +8,6 @@
 
 enum { REMEMBERED_PROPOSALS = 1 << 20 };
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* ---- The order ---- */
 
 /* Whole numbers come first, then fractions, then the infinities, then NaN. */

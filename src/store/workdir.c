@@ -24,8 +24,7 @@ char *workdir_path(const char *folder, const char *name)
 char *workdir_case_path(const char *folder, const char *subfolder, uint64_t name)
 {
     AUTO_FREE char *parent = workdir_path(folder, subfolder);
-    char *path = corpus_path(parent, name);
-    return path;
+    return corpus_path(parent, name);
 }
 
 static bool list_in(const char *folder, const char *name, const char *suffix, struct strings *paths,

@@ -70,7 +70,7 @@ static int by_their_start(const void *a, const void *b)
 {
     const struct mapped_module *x = a;
     const struct mapped_module *y = b;
-    return (x->theirs > y->theirs) - (x->theirs < y->theirs);
+    return COMPARE(x->theirs, y->theirs);
 }
 
 static void take_modules(struct reader *reader, const struct branches *branches)

@@ -60,14 +60,12 @@ bool exchange_publish(struct exchange *exchange, struct error *error)
         return true;
     AUTO_FREE char *path = workdir_path(exchange->folder, WORKDIR_DIGEST);
     struct draft draft;
-    bool done = file_start_draft(&draft, path, error);
-    if (done) {
-        digest_write(exchange->campaign_id, &search->branches, &search->counts, &search->corpus,
-                     draft.stream);
-        done = file_finish_draft(&draft, error);
-    }
     exchange->published = state;
-    return done;
+    if (!file_start_draft(&draft, path, error))
+        return false;
+    digest_write(exchange->campaign_id, &search->branches, &search->counts, &search->corpus,
+                 draft.stream);
+    return file_finish_draft(&draft, error);
 }
 
 /* ---- Taking cases ---- */

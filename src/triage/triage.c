@@ -102,20 +102,17 @@ bool triage_add(struct triage *triage, const struct worker *worker, struct momen
     bool is_from_reproducer = worker == &reproducer->runner.worker;
     CLEANUP(failure_free) struct failure failure = reproducer_examine(reproducer, worker);
     struct finding *finding = findings_get(&triage->findings, failure.id);
-    bool done = false;
-    if (finding) {
-        done = see_again(reproducer, finding, worker, error);
-    } else if (!is_from_reproducer && failure_is_doubtful(worker)) {
+    if (finding)
+        return see_again(reproducer, finding, worker, error);
+    if (!is_from_reproducer && failure_is_doubtful(worker)) {
         struct casefile file = report_casefile(worker);
-        done = add_from_reproducer(triage, &file.choices, now, error);
-    } else {
-        finding = findings_append(&triage->findings, failure.id, triage->folder);
-        finding->first = now;
-        finding->reproducible = is_from_reproducer || !finding->folder;
-        triage->last_failed_worker = worker;
-        done = !finding->folder || save_original(finding, worker, error);
+        return add_from_reproducer(triage, &file.choices, now, error);
     }
-    return done;
+    finding = findings_append(&triage->findings, failure.id, triage->folder);
+    finding->first = now;
+    finding->reproducible = is_from_reproducer || !finding->folder;
+    triage->last_failed_worker = worker;
+    return !finding->folder || save_original(finding, worker, error);
 }
 
 bool triage_renew(struct triage *triage, const char *id, bool is_shrunk, struct error *error)

@@ -92,7 +92,7 @@ static struct grammar *load(bd_case *c, bd_slice text)
 static bool can_parse(struct grammar *grammar, bd_slice text, struct error *error)
 {
     struct choices choices = {0};
-    bool done = grammar_derive(grammar, (struct view){text.data, text.size}, &choices, error);
+    bool done = grammar_parse(grammar, (struct view){text.data, text.size}, &choices, error);
     free((void *)choices.items);
     free((void *)choices.bytes);
     return done;

@@ -15,7 +15,7 @@ static struct {
 
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
-    return edit_replay_answer(fixture.replay, source->asker, domain);
+    return edit_replay_answer(fixture.replay, source->owner, domain);
 }
 
 static void set_up(void **state)
@@ -219,7 +219,7 @@ static unsigned mutate_repeatedly(bd_impl_body *body, enum mutation mutation, in
         if (child) {
             struct replay replay = replay_of(case_tree_choices(child));
             rig_run_on(fixture.rig, body, &replay.source);
-            assert_int_equal(replay.misfits, 0);
+            assert_int_equal(replay.unanswered, 0);
             assert_int_equal(record_choices(&fixture.rig->c.record).count, child->choice_count);
             changed += child->choice_count != parent->choice_count ||
                        !are_equal(parent, 0, child, 0, child->choice_count);

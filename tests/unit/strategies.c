@@ -310,7 +310,7 @@ static void an_adopted_case_decodes_to_the_same_choices(void **state)
         stream_load(&rig->stream, NULL, 0);
         rig_run_on(rig, every_kind,
                    &(struct copier){{supply_copy}, &rig->stream, &replay.source}.source);
-        assert_int_equal(replay.misfits, 0);
+        assert_int_equal(replay.unanswered, 0);
         size_t size = rig->stream.size;
         rig->stream.position = 0;
         rig_run_on(rig, every_kind, &rig->fresh);

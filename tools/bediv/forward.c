@@ -8,35 +8,27 @@
 #include <unistd.h>
 
 /* Its setup may want the folder that it was run in. */
-static bool exec_harness(const char *command, const struct call *call, const struct result *result,
-                         struct error *error)
+static bool run_in_harness(const char *command, const struct call *call, struct error *error)
 {
-    const char *harness = call->harness ? call->harness : result->file.harness.path;
+    CLEANUP(result_free) struct result result;
+    if (!result_load(&result, call->operands.items[0], error))
+        return false;
+    const char *harness = call->harness ? call->harness : result.file.harness.path;
     CLEANUP(strings_free) struct strings arguments = {0};
     strings_add(&arguments, file_absolute(harness));
     strings_add(&arguments, text_format("%s", command));
     for (size_t i = 0; i < call->operands.count; i++)
         strings_add(&arguments, file_absolute(call->operands.items[i]));
-    for (size_t i = 0; i < result->file.harness.subject.count; i++)
-        strings_add(&arguments, text_format("%s", result->file.harness.subject.items[i]));
-    for (size_t i = 0; i < call->passed_on.count; i++)
-        strings_add(&arguments, text_format("%s", call->passed_on.items[i]));
+    strings_add_all(&arguments, &result.file.harness.subject);
+    strings_add_all(&arguments, &call->passed_on);
     strings_add(&arguments, NULL);
-    if (!call->harness && file_exists(harness) && chdir(result->file.harness.folder) != 0)
+    if (!call->harness && file_exists(harness) && chdir(result.file.harness.folder) != 0)
         warning_print("the harness was run in %s, which is gone, so it runs here",
-                      result->file.harness.folder);
+                      result.file.harness.folder);
     execv(arguments.items[0], arguments.items);
-    error_set(error,
-              "cannot run the harness %s: %s. It runs the cases; say where it is with --harness.",
-              harness, strerror(errno));
-    return false;
-}
-
-static bool run_in_harness(const char *command, const struct call *call, struct error *error)
-{
-    CLEANUP(result_free) struct result result;
-    return result_load(&result, call->operands.items[0], error) &&
-           exec_harness(command, call, &result, error);
+    return error_set(
+        error, "cannot run the harness %s: %s. It runs the cases; say where it is with --harness.",
+        harness, strerror(errno));
 }
 
 bool tool_export(const struct call *call, struct error *error)

@@ -1,6 +1,5 @@
 /* bediv-cc and bediv-c++: stand in for a compiler, instrument what it compiles, and link bediv. */
 #include "base/file.h"
-#include "base/memory.h"
 #include "base/process.h"
 #include "base/view.h"
 #include "command_line.h"
@@ -8,7 +7,6 @@
 #include "stage.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -13,9 +13,7 @@
 
 static _Noreturn void exit_with_error(const char *verb, const char *name)
 {
-    struct error error;
-    error_set(&error, "cannot %s %s: %s", verb, name, strerror(errno));
-    _exit((int)error_print(&error));
+    _exit((int)error_printf("cannot %s %s: %s", verb, name, strerror(errno)));
 }
 
 static _Noreturn void exec_or_exit(char **command)

@@ -11,18 +11,11 @@
 #include "executor/signals.h"
 #include "store/workdir.h"
 
-#include <stdlib.h>
-
 /* A case is unjudged if it does not load or run to its end, and then it stays. */
 enum fate { FATE_NEEDED, FATE_SPARE, FATE_UNJUDGED };
 
-struct candidate {
-    const char *path;
-    size_t size;
-};
-
 struct distiller {
-    struct candidate *candidates;
+    char *const *paths; /* the smallest first */
     size_t count;
     bool is_descending;
     struct worker worker;
@@ -60,7 +53,7 @@ static bool run_candidate(void *context, size_t turn)
     if (self->fates[index] != FATE_NEEDED)
         return true;
     self->fates[index] = FATE_UNJUDGED;
-    if (seeds_read_case(&file, self->candidates[index].path, self->worker.context.settings))
+    if (seeds_read_case(&file, self->paths[index], self->worker.context.settings))
         self->fates[index] = (uint8_t)judge(self, file.choices);
     return true;
 }
@@ -82,23 +75,12 @@ static bool make_pass(struct distiller *self, struct shared *shared, struct erro
                                  : done;
 }
 
-static int by_size(const void *a, const void *b)
-{
-    const struct candidate *x = a;
-    const struct candidate *y = b;
-    return x->size != y->size ? (x->size > y->size) - (x->size < y->size)
-                              : strcmp(x->path, y->path);
-}
-
 /* A case has no more choices and bytes than its file has bytes. */
 static void distiller_init(struct distiller *self, struct shared *shared,
                            const struct exec_settings *settings, const struct strings *cases)
 {
-    *self = (struct distiller){memory_zeroed(cases->count, sizeof *self->candidates), cases->count};
-    for (size_t i = 0; i < cases->count; i++)
-        self->candidates[i] = (struct candidate){cases->items[i], file_size(cases->items[i])};
-    qsort(self->candidates, self->count, sizeof *self->candidates, by_size);
-    size_t largest = self->count ? self->candidates[self->count - 1].size : 0;
+    *self = (struct distiller){cases->items, cases->count};
+    size_t largest = self->count ? file_size(self->paths[self->count - 1]) : 0;
     worker_init(&self->worker, shared, settings,
                 settings->max_choices + MIN(largest, CHOICE_LIMIT));
     self->worker.context.reporting = REPORT_NONE;
@@ -119,7 +101,7 @@ static bool set_aside(const struct distiller *self, const char *spare, size_t *k
     for (size_t i = 0; done && i < self->count; i++) {
         if (self->fates[i] != FATE_SPARE)
             continue;
-        const char *path = self->candidates[i].path;
+        const char *path = self->paths[i];
         AUTO_FREE char *target = text_format("%s/%s", spare, file_name(path));
         done = (*kept < self->count || file_make_folder(spare, error)) &&
                file_move(path, target, error);
@@ -149,13 +131,14 @@ static void print_result(const struct distiller *self, size_t kept, const char *
 }
 
 static bool distill(const char *folder, struct stats_file *file,
-                    const struct exec_settings *settings, const struct strings *cases,
+                    const struct exec_settings *settings, struct strings *cases,
                     struct error *error)
 {
     CLEANUP(shared_free) struct shared shared = {0};
     struct distiller self;
     size_t kept = cases->count;
     AUTO_FREE char *spare = workdir_path(folder, WORKDIR_SPARE);
+    file_sort_by_size(cases);
     distiller_init(&self, &shared, settings, cases);
     signals_take_over();
     bool done = make_pass(&self, &shared, error);
@@ -171,17 +154,14 @@ static bool distill(const char *folder, struct stats_file *file,
     signals_restore();
     if (done)
         print_result(&self, kept, spare);
-    free(self.candidates);
     return done;
 }
 
 enum status command_distill(const struct exec_settings *given, const struct strings *folders)
 {
     struct error error;
-    if (folders->count != 1) {
-        error_set(&error, "distill takes one campaign's folder");
-        return error_print(&error);
-    }
+    if (folders->count != 1)
+        return error_printf("distill takes one campaign's folder");
     const char *path = folders->items[0];
     struct exec_settings settings = *given;
     CLEANUP(workdir_close) struct workdir folder = {.lock = -1};

@@ -81,12 +81,8 @@ static bool export_cases(struct exporter *exporter, const struct exec_settings *
 
 static void print_result(const struct exporter *exporter)
 {
-    struct text out = {0};
-    text_printf(&out, "Wrote %s input%s to ", units_count(exporter->written).text,
-                exporter->written == 1 ? "" : "s");
-    text_show(&out, exporter->to, strlen(exporter->to));
-    text_puts(&out, "\n");
-    text_flush(&out, stdout);
+    text_print(stdout, "Wrote %s input%s to %s\n", units_count(exporter->written).text,
+               exporter->written == 1 ? "" : "s", exporter->to);
     if (exporter->without_input)
         warning_print("%zu of the cases ended before bd_input, and have no file",
                       exporter->without_input);
@@ -98,10 +94,8 @@ static void print_result(const struct exporter *exporter)
 enum status command_export(const struct exec_settings *given, const struct strings *folders)
 {
     struct error error;
-    if (folders->count != 2) {
-        error_set(&error, "export takes a campaign's folder, and a folder for the inputs");
-        return error_print(&error);
-    }
+    if (folders->count != 2)
+        return error_printf("export takes a campaign's folder, and a folder for the inputs");
     struct exec_settings settings = *given;
     struct exporter exporter = {folders->items[0], folders->items[1]};
     CLEANUP(stats_file_free) struct stats_file file;

@@ -25,10 +25,10 @@ static void warn_of_drift(const char *path, const struct casefile *file,
         warning_print("%s no longer makes the input that it was saved with. The generator or its "
                       "words have changed, or it draws twice in one expression.",
                       path);
-    else if (replay->misfits)
+    else if (replay->unanswered)
         warning_print("%s has no fitting answer for %zu of the draws, which got their simplest "
                       "value. The generator has changed, or the case once ended sooner.",
-                      path, replay->misfits);
+                      path, replay->unanswered);
 }
 
 static enum status print_verdict(const bd_case *c, enum verdict verdict, bool was_reported)
@@ -69,11 +69,7 @@ static enum status run_case(const struct exec_settings *settings, const bd_impl_
                  .spec = settings->spec,
                  .keep_notes = true,
                  .echo = stdout};
-    struct text heading = {0};
-    text_puts(&heading, "Replaying ");
-    text_show(&heading, path, strlen(path));
-    text_printf(&heading, " (property %s)\n", property->name);
-    text_flush(&heading, stdout);
+    text_print(stdout, "Replaying %s (property %s)\n", path, property->name);
     struct replay replay = replay_of(file->choices);
     size_t reports = crash_sanitizer_reports();
     bool checks_leaks = !settings->ignores_leaks && leaks_create(&shared).checks == LEAKS_CHECKED;
@@ -105,12 +101,9 @@ static enum status replay_file(const struct exec_settings *settings, const char 
 
 enum status command_replay(const struct exec_settings *settings, const struct strings *cases)
 {
-    if (!cases->count) {
-        struct error error;
-        error_set(&error,
-                  "replay needs a case, such as bediv-out/PROPERTY/failures/ID/original.case");
-        return error_print(&error);
-    }
+    if (!cases->count)
+        return error_printf(
+            "replay needs a case, such as bediv-out/PROPERTY/failures/ID/original.case");
     enum status worst = STATUS_PASSED;
 
     for (size_t i = 0; i < cases->count; i++) {

@@ -98,23 +98,22 @@ enum status command_shrink(const struct settings *given, const struct strings *c
     CLEANUP(casefile_free) struct casefile file = {0};
     struct error error;
     if (cases->count != 1)
-        error_set(&error,
-                  "shrink takes one case, such as bediv-out/PROPERTY/failures/ID/original.case");
-    if (cases->count != 1 || !casefile_read(&file, cases->items[0], &error))
+        return error_printf(
+            "shrink takes one case, such as bediv-out/PROPERTY/failures/ID/original.case");
+    if (!casefile_read(&file, cases->items[0], &error))
         return error_print(&error);
     struct exec_settings settings = given->exec;
     settings.property = properties_find(file.property, &error);
     settings.spec = settings.property ? target_load_generator(&file, settings.spec, &error) : NULL;
-    bool done = settings.spec;
-    if (done) {
-        CLEANUP(shared_free) struct shared shared = {0};
-        struct reproducer reproducer;
-        signals_take_over();
-        reproducer_init(&reproducer, &shared, &settings,
-                        settings.max_choices + choices_cost(&file.choices));
-        done = shrink_and_save(&reproducer, given, cases->items[0], &file.choices, &error);
-        reproducer_free(&reproducer);
-        signals_restore();
-    }
+    if (!settings.spec)
+        return error_print(&error);
+    CLEANUP(shared_free) struct shared shared = {0};
+    struct reproducer reproducer;
+    signals_take_over();
+    reproducer_init(&reproducer, &shared, &settings,
+                    settings.max_choices + choices_cost(&file.choices));
+    bool done = shrink_and_save(&reproducer, given, cases->items[0], &file.choices, &error);
+    reproducer_free(&reproducer);
+    signals_restore();
     return done ? STATUS_FAILED : error_print(&error);
 }

@@ -10,7 +10,6 @@
 #include "triage/reproducer.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { MINIMIZE_SECONDS = 600, LARGEST_STATUS = 1 << 16 };
 

@@ -196,16 +196,15 @@ static bool include(const struct antlr *self, const char *name, uint32_t line)
     AUTO_FREE char *file = text_format("%s.g4", name);
     AUTO_FREE char *path = file_beside(self->in.path, file);
     CLEANUP(text_free) struct text text = {0};
-    bool done = strings_have(&self->grammar->files, path);
-    if (!done && self->grammar->files.count == MAX_FILES)
-        error_set(error, "%s:%u: the grammar has more than %d files", self->in.path, line,
-                  MAX_FILES);
-    else if (!done && !file_read_text(path, GRAMMAR_MAX_FILE, &text, error))
-        error_set(error, "%s:%u: it needs the grammar %s, but %s", self->in.path, line, name,
-                  error->message);
-    else if (!done)
-        done = read_file(self->grammar, text_view(&text), path, self->ignores_case, error);
-    return done;
+    if (strings_have(&self->grammar->files, path))
+        return true;
+    if (self->grammar->files.count == MAX_FILES)
+        return error_set(error, "%s:%u: the grammar has more than %d files", self->in.path, line,
+                         MAX_FILES);
+    if (!file_read_text(path, GRAMMAR_MAX_FILE, &text, error))
+        return error_set(error, "%s:%u: it needs the grammar %s, but %s", self->in.path, line, name,
+                         error->message);
+    return read_file(self->grammar, text_view(&text), path, self->ignores_case, error);
 }
 
 static bool read_file(struct grammar *grammar, struct view text, const char *path,

@@ -8,10 +8,7 @@
  *
  * The sizes and the weights depend on each other, and are found by a fixed number of rounds of
  * iteration. */
-#include "base/memory.h"
 #include "generators/grammar/model.h"
-
-#include <stdlib.h>
 
 #define SCALE 12.0F /* in choices and tokens */
 #define MAX_SIZE 1e6F

@@ -126,9 +126,7 @@ bool charset_add_property(struct charset *set, struct view name)
 
 static int by_start(const void *left, const void *right)
 {
-    uint32_t a = ((const struct interval *)left)->lo;
-    uint32_t b = ((const struct interval *)right)->lo;
-    return (a > b) - (a < b);
+    return COMPARE(((const struct interval *)left)->lo, ((const struct interval *)right)->lo);
 }
 
 static void add_other_case(struct charset *set, struct interval given, uint32_t a)

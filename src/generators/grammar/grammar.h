@@ -27,7 +27,7 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve);
 
 /* Parses `text`, and adds the choices from which grammar_generate makes the same tokens. An error
  * says where the text does not parse, and `choices` may have grown by then. */
-bool grammar_derive(struct grammar *grammar, struct view text, struct choices *choices,
-                    struct error *error);
+bool grammar_parse(struct grammar *grammar, struct view text, struct choices *choices,
+                   struct error *error);
 
 #endif

@@ -1,9 +1,6 @@
 /* Reads the JSON form of AFL++'s Grammar-Mutator: {"<rule>": [["text", "<rule>"], ...], ...}. */
-#include "base/memory.h"
 #include "generators/grammar/model.h"
 #include "generators/grammar/scanner.h"
-
-#include <stdlib.h>
 
 struct reader {
     struct scanner in;

@@ -1,10 +1,7 @@
 /* Turns the names and literals in a grammar's rules into references to rules and token types, and
  * finds the start rule. */
-#include "base/memory.h"
 #include "base/spelling.h"
 #include "generators/grammar/model.h"
-
-#include <stdlib.h>
 
 static const char *nearest_rule(const struct grammar *grammar, struct view name)
 {
@@ -276,8 +273,7 @@ static uint32_t find_start(struct grammar *grammar)
 static uint32_t find_bracketed(struct grammar *grammar, const char *name)
 {
     AUTO_FREE char *bracketed = text_format("<%s>", name);
-    uint32_t rule = *model_name(grammar, NAME_RULE, view_of(bracketed));
-    return rule;
+    return *model_name(grammar, NAME_RULE, view_of(bracketed));
 }
 
 bool link_start(struct grammar *grammar, const char *name, struct error *error)

@@ -57,10 +57,9 @@ struct grammar *grammar_load_text(struct view text, const char *path, const char
 struct grammar *grammar_load(const char *path, const char *start, struct error *error)
 {
     CLEANUP(text_free) struct text text = {0};
-    struct grammar *grammar = file_read_text(path, GRAMMAR_MAX_FILE, &text, error)
-                                  ? grammar_load_text(text_view(&text), path, start, error)
-                                  : NULL;
-    return grammar;
+    return file_read_text(path, GRAMMAR_MAX_FILE, &text, error)
+               ? grammar_load_text(text_view(&text), path, start, error)
+               : NULL;
 }
 
 void grammar_free(struct grammar *grammar)

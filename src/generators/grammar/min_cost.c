@@ -6,11 +6,8 @@
  * choice enters it with the first part to become final, which is the cheapest. Leaves and optional
  * loops need no part, and are there from the start. A term that never enters the heap has no finite
  * sentence, which is an error in the grammar. */
-#include "base/memory.h"
 #include "base/utf8.h"
 #include "generators/grammar/model.h"
-
-#include <stdlib.h>
 
 enum {
     SHORTEST_MAX_HEIGHT = MAX_HEIGHT / 4,
@@ -34,7 +31,7 @@ static int compare_costs(const struct cost *a, const struct cost *b)
     int64_t difference = a->choices != b->choices ? a->choices - b->choices
                          : a->steps != b->steps   ? a->steps - b->steps
                                                   : a->height - b->height;
-    return (difference > 0) - (difference < 0);
+    return COMPARE(difference, 0);
 }
 
 static bool is_cheaper(const struct solver *self, uint32_t one, uint32_t other)
@@ -182,7 +179,7 @@ static int by_cost(const void *left, const void *right, void *terms)
     const struct term *a = (const struct term *)terms + *(const uint32_t *)left;
     const struct term *b = (const struct term *)terms + *(const uint32_t *)right;
     int order = compare_costs(&a->min_cost, &b->min_cost);
-    return order ? order : (a->position > b->position) - (a->position < b->position);
+    return order ? order : COMPARE(a->position, b->position);
 }
 
 /* Shrinking moves each choice towards its first alternative, so that must be the cheapest. */

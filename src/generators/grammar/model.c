@@ -130,9 +130,8 @@ bool model_error(const struct grammar *grammar, uint32_t rule, uint32_t line, st
     va_start(arguments, format);
     text_vprintf(&message, format, arguments);
     va_end(arguments);
-    error_set(error, "%s:%u: %s", grammar->files.items[at->file], line ? line : at->line,
-              message.data);
-    return false;
+    return error_set(error, "%s:%u: %s", grammar->files.items[at->file], line ? line : at->line,
+                     message.data);
 }
 
 bool model_error_too_complex(const struct grammar *grammar, uint32_t rule, struct error *error)

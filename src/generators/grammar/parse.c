@@ -10,13 +10,10 @@
  * Each item keeps only the first way in which it was reached. That bounds the work by the cube of
  * the text's length, which MAX_WORK cuts short, and leaves one parse tree to read the choices
  * from. */
-#include "base/memory.h"
 #include "base/utf8.h"
 #include "generators/grammar/first_sets.h"
 #include "generators/grammar/lexer.h"
 #include "generators/grammar/tokens.h"
-
-#include <stdlib.h>
 
 enum { WORK_PER_ENTRY = 4 }; /* more than a look-up's 1, so that MAX_WORK bounds memory too */
 
@@ -81,8 +78,8 @@ static bool fail_at(const struct parser *self, size_t offset, size_t size, const
     }
     CLEANUP(text_free) struct text shown = {0};
     text_quote(&shown, self->text.data + offset, MIN(MIN(size, 30), self->text.size - offset));
-    error_set(error, "line %zu, column %zu: %s%s", line, column, message, size ? shown.data : "");
-    return false;
+    return error_set(error, "line %zu, column %zu: %s%s", line, column, message,
+                     size ? shown.data : "");
 }
 
 static bool read_symbols(struct parser *self, struct error *error)
@@ -305,8 +302,8 @@ static bool parse(struct grammar *grammar, struct view text, struct choices *cho
     return done;
 }
 
-bool grammar_derive(struct grammar *grammar, struct view text, struct choices *choices,
-                    struct error *error)
+bool grammar_parse(struct grammar *grammar, struct view text, struct choices *choices,
+                   struct error *error)
 {
     if (text.size > GRAMMAR_MAX_FILE)
         return error_set(error, "it is larger than %d MiB", GRAMMAR_MAX_FILE >> 20);

@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "base/rng.h"
 
-#include <stdlib.h>
-
 enum { FIRST_CAPACITY = 64 };
 
 struct table_slot {

@@ -95,7 +95,7 @@ struct hill {
 
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
-    return edit_replay_answer(((struct hill *)source)->replay, source->asker, domain);
+    return edit_replay_answer(((struct hill *)source)->replay, source->owner, domain);
 }
 
 /* Replays the parent, and then applies havoc to its bytes. */
@@ -105,7 +105,7 @@ static uint64_t supply_raw(struct source *source, const struct domain *domain)
     uint64_t answer = supply(source, domain);
     if (domain->kind != CHOICE_BYTES)
         return answer;
-    self->havoc.words = source->asker->words;
+    self->havoc.words = source->owner->words;
     answer = havoc_apply(&self->havoc, domain, self->batch.parent ? answer : 0);
     self->replay->focus = self->havoc.focus;
     return answer;

@@ -116,7 +116,7 @@ static uint64_t draw_greedily(struct rlcheck *self, uint32_t state, const struct
 
 static uint64_t choose(struct rlcheck *self, const struct domain *domain)
 {
-    const bd_case *c = self->strategy.source.asker;
+    const bd_case *c = self->strategy.source.owner;
     struct actions actions = actions_of(domain);
     if (actions.count == 1 || domain->kind == CHOICE_VERSION || domain->kind == CHOICE_GENERATOR)
         return domain_simplest(domain);

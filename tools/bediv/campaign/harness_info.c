@@ -9,8 +9,7 @@ char *harness_locate(const char *harness)
     if (file_exists(harness) || strcmp(harness, "bediv-jvm") != 0)
         return file_absolute(harness);
     AUTO_FREE char *tool = file_this_program();
-    char *sibling = file_beside(tool, harness);
-    return sibling;
+    return file_beside(tool, harness);
 }
 
 /* The tool's table has let it through, so what no harness knows is an executor's. */
@@ -31,8 +30,9 @@ static bool ask(const char *harness, const char *question, const struct strings 
         if (chooses_subject(given->items[i]))
             command[count++] = given->items[i];
     CLEANUP(text_free) struct text text = {0};
-    bool is_aloud = count > 2 || strcmp(question, "list") == 0;
-    bool done = (is_aloud ? process_run_aloud : process_run)(command, &(struct text){0}, &text);
+    bool shows_errors = count > 2 || strcmp(question, "list") == 0;
+    bool done = (shows_errors ? process_run_showing_errors : process_run)(command,
+                                                                          &(struct text){0}, &text);
     for (char *rest = text.data, *line; done && (line = strsep(&rest, "\n"));)
         if (*line)
             strings_add(answer, text_format("%s", line));

@@ -162,10 +162,8 @@ bool tool_compare(const struct call *call, struct error *error)
          error_set(error, "%s is a campaign's folder; give the comparison its own --out", out));
     study_free(&study);
     if (done && call->uses_slurm && !trials_are_finished(&plan))
-        done = trials_submit(&plan, call, out, error);
-    else if (done && call->prints)
-        done = error_set(error, "no trial is left to run, so there is no script");
-    else if (done)
-        done = run_and_compare(call, &plan, &folders, out, error);
-    return done;
+        return trials_submit(&plan, call, out, error);
+    if (done && call->prints)
+        return error_set(error, "no trial is left to run, so there is no script");
+    return done && run_and_compare(call, &plan, &folders, out, error);
 }

@@ -104,9 +104,8 @@ static bool explain(const struct planned *trial, struct error *error)
     while (log.size && log.data[log.size - 1] == '\n')
         log.data[--log.size] = '\0';
     const char *last = strrchr(log.data, '\n');
-    error_set(error, "the trial %s did not finish. The last line of %s is:\n    %s", trial->label,
-              path, last ? last + 1 : log.data);
-    return false;
+    return error_set(error, "the trial %s did not finish. The last line of %s is:\n    %s",
+                     trial->label, path, last ? last + 1 : log.data);
 }
 
 /* Frees the jobs that have ended. After `done` has turned false, the first error stands. */
@@ -124,11 +123,9 @@ static bool collect(struct launcher *launcher, bool done, struct error *error)
         }
         launcher->finished++;
         launcher->seconds += clock_seconds() - job->started;
-        struct text line = {0};
         if (!launcher->terminal.is_live)
-            terminal_put(&launcher->terminal, &line, STYLE_PLAIN, "[%zu of %zu] %s\n",
-                         launcher->finished, launcher->plan->count, trial->label);
-        text_flush(&line, stdout);
+            text_print(stdout, "[%zu of %zu] %s\n", launcher->finished, launcher->plan->count,
+                       trial->label);
     }
     return done;
 }

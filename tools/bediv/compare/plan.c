@@ -65,8 +65,7 @@ static bool make_key(struct terms *terms, const struct options *options, struct 
 static bool take_options(struct terms *terms, struct plan *plan, struct error *error)
 {
     const struct strings *given = &terms->call->passed_on;
-    for (size_t i = 0; i < given->count; i++)
-        strings_add(&terms->options, text_format("%s", given->items[i]));
+    strings_add_all(&terms->options, given);
     CLEANUP(options_free) struct options options;
     const struct settings *settings = &options.settings;
     bool done = harness_parse_options(&options, given, error);
@@ -76,8 +75,7 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
         plan->seconds = 20;
         strings_add(&terms->options, text_format("--time=%gs", plan->seconds));
     }
-    done = done && make_key(terms, &options, error);
-    return done;
+    return done && make_key(terms, &options, error);
 }
 
 static void add_trial(struct plan *plan, const struct terms *terms, const char *harness,
@@ -95,8 +93,7 @@ static void add_trial(struct plan *plan, const struct terms *terms, const char *
     strings_add(&trial.command, text_format("--seed=%" PRIu64, seed));
     strings_add(&trial.command, text_format("--out=%s", trial.folder));
     strings_add(&trial.command, text_format("--shard=" SHARDS_NONE));
-    for (size_t i = 0; i < terms->options.count; i++)
-        strings_add(&trial.command, text_format("%s", terms->options.items[i]));
+    strings_add_all(&trial.command, &terms->options);
     strings_add(&trial.command, NULL);
     APPEND(plan->trials, plan->count, trial);
 }
@@ -131,8 +128,7 @@ static int by_seed(const void *a, const void *b)
 {
     const struct planned *x = a;
     const struct planned *y = b;
-    return x->seed != y->seed ? (x->seed > y->seed) - (x->seed < y->seed)
-                              : strcmp(x->folder, y->folder);
+    return x->seed != y->seed ? COMPARE(x->seed, y->seed) : strcmp(x->folder, y->folder);
 }
 
 static void free_trial(struct planned *trial)

@@ -201,6 +201,5 @@ void tables_explain(const struct study *study, struct strings *sentences)
             sentences,
             text_format("There are too few trials for any p to be below %g; 5 of each would do.",
                         STATISTICS_ALPHA));
-    for (size_t i = 0; i < study->cautions.count; i++)
-        strings_add(sentences, text_format("%s", study->cautions.items[i]));
+    strings_add_all(sentences, &study->cautions);
 }

@@ -146,8 +146,7 @@ static int by_hash(const void *a, const void *b)
 {
     const struct name *x = a;
     const struct name *y = b;
-    return x->hash != y->hash ? (x->hash > y->hash) - (x->hash < y->hash)
-                              : (x->line > y->line) - (x->line < y->line);
+    return x->hash != y->hash ? COMPARE(x->hash, y->hash) : COMPARE(x->line, y->line);
 }
 
 /* Refuses a table of two columns in which a name comes twice, or in which every row could also be

@@ -3,8 +3,6 @@
 #include "diversity/hill_numbers.h"
 #include "hill/counts.h"
 
-#include <stdlib.h>
-
 static bool add_number(const struct counts *counts, const char *order, struct text *out,
                        struct error *error)
 {

@@ -106,7 +106,7 @@ static int by_id_and_latest(const void *a, const void *b)
     double later = x->session->totals.seconds - y->session->totals.seconds;
     if (x->session->id != y->session->id)
         return x->session->id < y->session->id ? -1 : 1;
-    return later != 0 ? (later > 0 ? -1 : 1) : (x->input > y->input) - (x->input < y->input);
+    return later != 0 ? (later > 0 ? -1 : 1) : COMPARE(x->input, y->input);
 }
 
 static bool is_held_elsewhere(const struct inputs *inputs, const struct input_session *own)

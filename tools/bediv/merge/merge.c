@@ -76,8 +76,7 @@ static bool copy_report(const char *from, const char *to, const struct stats_fil
     CLEANUP(text_free) struct text report = {0};
     bool done = !file_exists(source) || file_read(source, REPORT_MAX_FILE, &report, error);
     report_change_replay(&report, command);
-    done = done && (!report.size || workdir_write(to, FINDING_REPORT, &report, error));
-    return done;
+    return done && (!report.size || workdir_write(to, FINDING_REPORT, &report, error));
 }
 
 /* The target's own account of a finding stands, unless the other has a shrunk case and it has none.
@@ -170,8 +169,7 @@ static bool write_timeline(const struct merged *merged, const char *out, struct 
     stats_format_row(&file->stats, file->findings.count, &row);
     if (!view_ends_with(text_view(&timeline), row.data))
         text_puts(&timeline, row.data);
-    done = done && workdir_write(out, WORKDIR_TIMELINE, &timeline, error);
-    return done;
+    return done && workdir_write(out, WORKDIR_TIMELINE, &timeline, error);
 }
 
 static bool write_figures(struct merged *merged, const char *out, struct error *error)

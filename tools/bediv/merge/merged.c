@@ -75,10 +75,8 @@ static struct stats add_up_stats(const struct merged *merged)
 static double merit_of(const struct finding *finding)
 {
     AUTO_FREE char *shrunk = workdir_path(finding->folder, FINDING_SHRUNK);
-    double merit = 4.0 * file_exists_in(finding->folder, FINDING_REPORT) +
-                   2.0 * finding->reproducible +
-                   (file_exists(shrunk) ? 1 / (1 + (double)file_size(shrunk)) : 0);
-    return merit;
+    return 4.0 * file_exists_in(finding->folder, FINDING_REPORT) + 2.0 * finding->reproducible +
+           (file_exists(shrunk) ? 1 / (1 + (double)file_size(shrunk)) : 0);
 }
 
 /* A finding whose folder the user has removed is left out. */

@@ -10,7 +10,7 @@ static int compare(const char *a, const char *b)
 /* An unknown line comes last. */
 static int compare_lines(unsigned a, unsigned b)
 {
-    return (a - 1 > b - 1) - (a - 1 < b - 1);
+    return COMPARE(a - 1, b - 1);
 }
 
 static int by_line(const void *a, const void *b)
@@ -19,7 +19,7 @@ static int by_line(const void *a, const void *b)
     const struct site *y = b;
     int order = compare(x->file, y->file);
     order = order ? order : compare_lines(x->line, y->line);
-    return order ? order : (x->traces < y->traces) - (x->traces > y->traces);
+    return order ? order : COMPARE(y->traces, x->traces);
 }
 
 static int by_function(const void *a, const void *b)

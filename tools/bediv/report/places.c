@@ -41,9 +41,8 @@ static int by_weight(const void *a, const void *b)
 {
     const struct ranked *x = a;
     const struct ranked *y = b;
-    if (x->weight != y->weight)
-        return x->weight < y->weight ? 1 : -1;
-    return (x->function > y->function) - (x->function < y->function);
+    return x->weight != y->weight ? COMPARE(y->weight, x->weight)
+                                  : COMPARE(x->function, y->function);
 }
 
 static double weight_of(const struct outline_function *function, enum list list)

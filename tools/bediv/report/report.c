@@ -1,6 +1,5 @@
 /* The command `report`. */
 
-#include "base/terminal.h"
 #include "campaign/measure.h"
 #include "commands.h"
 #include "merge/merged.h"
@@ -13,12 +12,10 @@
 /* Frees the text. */
 static bool write_and_tell(const char *path, struct text *text, struct error *error)
 {
-    struct text line = {0};
     AUTO_FREE char *folder = file_beside(path, ".");
     bool done = file_make_folder(folder, error) && file_write(path, text->data, text->size, error);
     if (done)
-        terminal_put(&(struct terminal){0}, &line, STYLE_PLAIN, "Wrote %s\n", path);
-    text_flush(&line, stdout);
+        text_print(stdout, "Wrote %s\n", path);
     text_free(text);
     return done;
 }
@@ -65,15 +62,13 @@ static bool report_on(const struct call *call, struct page page, struct error *e
     CLEANUP(sites_free) struct sites sites = {0};
     CLEANUP(strings_free) struct strings roots = {0};
     const char *harness = call->harness ? call->harness : page.result->file.harness.path;
-    bool done = find_roots(call, page.result, &roots, error) &&
-                sites_load(&sites, page.result, harness, error);
-    if (done) {
-        CLEANUP(outline_free) struct outline outline = outline_of(&sites, &roots);
-        page.sites = &sites;
-        page.outline = &outline;
-        done = write_files(call, &page, error);
-    }
-    return done;
+    if (!find_roots(call, page.result, &roots, error) ||
+        !sites_load(&sites, page.result, harness, error))
+        return false;
+    CLEANUP(outline_free) struct outline outline = outline_of(&sites, &roots);
+    page.sites = &sites;
+    page.outline = &outline;
+    return write_files(call, &page, error);
 }
 
 static void add_shard(struct table *table, const struct input *input, bool is_running)
@@ -118,11 +113,10 @@ static bool report_on_shards(const struct call *call, struct error *error)
     bool done = merged_make(&merged, &call->operands, NULL, error);
     merged.result.folder = text_format("%s", call->operands.items[0]);
     bool is_running = done && format_shards(&merged.inputs, &shards);
-    done = done &&
+    return done &&
            report_on(call,
                      (struct page){&merged.result, .is_running = is_running, .shards = shards.data},
                      error);
-    return done;
 }
 
 bool tool_report(const struct call *call, struct error *error)

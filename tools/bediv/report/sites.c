@@ -72,7 +72,7 @@ static bool load_list(struct sites *sites, const struct result *result, struct e
     return done;
 }
 
-/* ---- From the census ---- */
+/* ---- From the trace counts ---- */
 
 struct counted {
     struct shared shared;
@@ -84,15 +84,15 @@ static bool count(struct counted *counted, const struct result *result, struct e
 {
     AUTO_FREE char *path = workdir_path(result->folder, WORKDIR_COUNTS);
     CLEANUP(text_free) struct text file = {0};
-    struct trace_counts census = trace_counts_create(&counted->shared, TRACE_CAPACITY);
-    struct tally tally = trace_counts_new_tally(&counted->shared, &census, NULL);
+    struct trace_counts counts = trace_counts_create(&counted->shared, TRACE_CAPACITY);
+    struct tally tally = trace_counts_new_tally(&counted->shared, &counts, NULL);
     counted->branches = branches_create(&counted->shared);
     bool done = (result->counts.size || file_read(path, COUNTS_FILE_MAX_SIZE, &file, why_not)) &&
                 (counts_file_read_counts(result->counts.size ? result->counts : text_view(&file),
                                          &tally, &counted->branches, why_not) ||
                  error_set(why_not, "%s %s", path, why_not->message));
     if (done)
-        counted->sum = trace_counts_sum(&census, branches_end(&counted->branches));
+        counted->sum = trace_counts_sum(&counts, branches_end(&counted->branches));
     return done;
 }
 

@@ -1,7 +1,8 @@
 /* A campaign's branches, with their counts and their places in the source.
  *
- * The census knows every branch's address and is saved while the campaign runs, but it takes the
- * very build to find their places. Without that there is branches.csv, which has the covered ones.
+ * The file `census` has every branch's address and is saved while the campaign runs, but it takes
+ * the very build to find their places. Without that there is branches.csv, which has the covered
+ * ones.
  */
 #ifndef BEDIV_TOOL_REPORT_SITES_H
 #define BEDIV_TOOL_REPORT_SITES_H

@@ -98,7 +98,8 @@ bool batch_submit(struct text *script, const char *after, struct text *ids, stru
 {
     AUTO_FREE char *dependency = after ? text_format("--dependency=afterany%s", after) : NULL;
     CLEANUP(text_free) struct text answer = {0};
-    process_run_aloud((const char *[]){"sbatch", "--parsable", dependency, NULL}, script, &answer);
+    process_run_showing_errors((const char *[]){"sbatch", "--parsable", dependency, NULL}, script,
+                               &answer);
     int digits = (int)strspn(text_view(&answer).data, "0123456789");
     if (digits)
         text_printf(ids, ":%.*s", digits, answer.data);

@@ -1,12 +1,12 @@
 package bediv;
 
 /** Hands what the subject's other threads fail to catch to the case that is running. */
-final class Strays implements Thread.UncaughtExceptionHandler {
-    private Strays() {}
+final class UncaughtHandler implements Thread.UncaughtExceptionHandler {
+    private UncaughtHandler() {}
 
     /** Called from C. */
     static void watch() {
-        Thread.setDefaultUncaughtExceptionHandler(new Strays());
+        Thread.setDefaultUncaughtExceptionHandler(new UncaughtHandler());
     }
 
     @Override
