@@ -16,12 +16,12 @@ void *memory_copy(const void *data, size_t size); /* a NUL follows the copy */
 void *memory_grow(void *array, size_t count, size_t size);
 
 /* Adds an item to such an array, and gives its index. */
-#define APPEND(array, count, ...)                             \
-    ({                                                        \
-        __typeof__(*(array)) appended = (__VA_ARGS__);        \
-        (array) = memory_grow(array, count, sizeof appended); \
-        (array)[count] = appended;                            \
-        (count)++;                                            \
+#define APPEND(array, count, ...)                                          \
+    ({                                                                     \
+        __typeof__(*(array)) appended = (__VA_ARGS__);                     \
+        (array) = memory_grow(array, count, sizeof(__typeof__(appended))); \
+        (array)[count] = appended;                                         \
+        (count)++;                                                         \
     })
 
 /* Ends the process in that way, after a request for `size` bytes has failed. */

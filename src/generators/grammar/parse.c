@@ -240,6 +240,7 @@ static void write_token(struct parser *self, const struct term *term, uint32_t s
 {
     if (self->grammar->types[term->target].is_fixed)
         return;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a token has matched a symbol */
     struct symbol token = self->symbols.items[symbol];
     choices_add_text(self->choices, CHOICE_TOKEN,
                      (struct view){self->text.data + token.start, token.end - token.start});
