@@ -11,7 +11,7 @@ enum { LARGEST = 1 << 20, ONE_HIT_IN = 1024, PATTERNS = 256, BYTES_PER_TIMING = 
 
 static _Alignas(SCAN_BLOCK) uint8_t counters[LARGEST];
 static uint64_t noise[LARGEST / SCAN_BLOCK + 1];
-static uint32_t quiet[LARGEST], noisy[LARGEST];
+static uint32_t stable[LARGEST], noisy[LARGEST];
 
 /* There are too many patterns for the processor to learn where the hits are. */
 static uint32_t patterns[PATTERNS][LARGEST / ONE_HIT_IN];
@@ -27,7 +27,7 @@ static double time_of(scan_function *scan, size_t size)
 {
     double total = 0;
     for (size_t round = 0; round < BYTES_PER_TIMING / size; round++) {
-        struct scan_output output = {quiet, noisy};
+        struct scan_output output = {stable, noisy};
         set_hits(size, round, scan != NULL);
         double start = seconds_now();
         if (scan)

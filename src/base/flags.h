@@ -1,8 +1,6 @@
 /* Command lines. One table gives each flag's parsing, default and help. A flag is written as
  * `--name VALUE` or `--name=VALUE`. One with a single dash and a longer name is in libFuzzer's
- * style,
- * `-name=VALUE`.
- */
+ * style, `-name=VALUE`. */
 #ifndef BEDIV_BASE_FLAGS_H
 #define BEDIV_BASE_FLAGS_H
 

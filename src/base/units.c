@@ -77,11 +77,11 @@ bool units_parse_size(const char *text, uint64_t *bytes)
     return !*text || strcasecmp(text, "b") == 0 || strcasecmp(text, "ib") == 0;
 }
 
-struct figure units_count(uint64_t count)
+struct label units_count(uint64_t count)
 {
     char digits[24];
     int size = snprintf(digits, sizeof digits, "%" PRIu64, count);
-    struct figure figure = {{0}};
+    struct label figure = {{0}};
     for (int from = 0, to = 0; from < size; from++) {
         if (from && (size - from) % 3 == 0)
             figure.text[to++] = ',';
@@ -90,9 +90,9 @@ struct figure units_count(uint64_t count)
     return figure;
 }
 
-struct figure units_duration(double seconds)
+struct label units_duration(double seconds)
 {
-    struct figure figure;
+    struct label figure;
     unsigned whole = (unsigned)MIN(seconds + 0.5, 4e9);
     if (seconds < 0.9995)
         snprintf(figure.text, sizeof figure.text, "%.0f ms", seconds * 1e3);
@@ -105,9 +105,9 @@ struct figure units_duration(double seconds)
     return figure;
 }
 
-struct figure units_chance(double chance)
+struct label units_chance(double chance)
 {
-    struct figure figure;
+    struct label figure;
     double odds = 1 / MAX(chance, 1e-18);
     uint64_t scale = 1;
     while (odds >= 100 * (double)scale)
@@ -122,9 +122,9 @@ struct figure units_chance(double chance)
     return figure;
 }
 
-struct figure units_size(uint64_t bytes)
+struct label units_size(uint64_t bytes)
 {
-    struct figure figure;
+    struct label figure;
     bool large = bytes >= 1000 << 20;
     snprintf(figure.text, sizeof figure.text, "%.3g %s", (double)bytes / (large ? 0x1p30 : 0x1p20),
              large ? "GiB" : "MiB");

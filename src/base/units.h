@@ -11,13 +11,13 @@ bool units_parse_duration(const char *text, double *seconds);
 bool units_parse_size(const char *text, uint64_t *bytes);
 
 /* Returned by value, so that several fit in one call of printf. */
-struct figure {
+struct label {
     char text[32];
 };
 
-struct figure units_count(uint64_t count);    /* 1,234,567 */
-struct figure units_duration(double seconds); /* 250 ms, 4.2 s, 3 min 05 s, 2 h 10 min */
-struct figure units_chance(double chance);    /* 1 in 40, 1 in 12,000, 1 in 3.5 M */
-struct figure units_size(uint64_t bytes);     /* 512 MiB */
+struct label units_count(uint64_t count);    /* 1,234,567 */
+struct label units_duration(double seconds); /* 250 ms, 4.2 s, 3 min 05 s, 2 h 10 min */
+struct label units_chance(double chance);    /* 1 in 40, 1 in 12,000, 1 in 3.5 M */
+struct label units_size(uint64_t bytes);     /* 512 MiB */
 
 #endif

@@ -1,5 +1,5 @@
 /* All that belongs to one property in one session: its seeds, its search, its findings, its folder
- * and its figures. It starts no worker and reads no clock; the supervisor (campaign.h) does both.
+ * and its figures. It starts no worker and keeps no time; the supervisor (campaign.h) does both.
  */
 #ifndef BEDIV_CAMPAIGN_PROPERTY_RUN_H
 #define BEDIV_CAMPAIGN_PROPERTY_RUN_H

@@ -1,4 +1,4 @@
-/* A case is one run of a property, and this is the object behind bd_case. It takes its choices from
+/* The case that is running, which is the object behind bd_case. It takes its choices from
  * a source (domain.h), and writes them and its verdict to a record (record.h). */
 #ifndef BEDIV_CASE_CASE_H
 #define BEDIV_CASE_CASE_H

@@ -4,7 +4,7 @@
 
 #include "executor/executor.h"
 
-/* bd_main, for a program whose one property is the subject that its executor's flags choose. */
+/* bd_main, with another executor. That may choose the subject by its own flags. */
 int entry_main(const struct executor_type *executor, int argc, char **argv);
 
 #endif

@@ -123,7 +123,7 @@ void cmp_log_clear(void)
 
 const struct cmp_log *cmp_log_start(void)
 {
-    static const struct listener logger = {log_numbers, log_switch, log_bytes};
+    static const struct cmp_listener logger = {log_numbers, log_switch, log_bytes};
     is_on = true;
     cmp_log_clear();
     cmp_log.cost = COST_OF_SWITCHING + COST_OF_PATCH * cmp_patch_count();

@@ -12,7 +12,7 @@
 enum { CALL = 0xe8, TEST_EAX = 0xa9, CALL_SIZE = 5 };
 
 static struct patchable {
-    const struct listener *volatile *slot;
+    const struct cmp_listener *volatile *slot;
     uint8_t *code;
     size_t size;
     uint32_t *calls; /* their offsets in the code */
@@ -22,12 +22,12 @@ static struct patchable {
 
 static _Atomic size_t object_count;
 static struct shared never_freed;
-static const struct listener *current;
+static const struct cmp_listener *current;
 static bool has_switched;
 
 /* A sanitizer's runtime has callbacks of the same names, so a reference to those would not take the
  * program's hooks from the archive. */
-__attribute__((used)) static const struct listener *volatile *const link_hooks = &listener;
+__attribute__((used)) static const struct cmp_listener *volatile *const link_hooks = &listener;
 
 static void find_calls(struct patchable *object, void (*const *callbacks)(void), size_t count)
 {
@@ -51,8 +51,8 @@ static void find_calls(struct patchable *object, void (*const *callbacks)(void),
 #endif
 }
 
-void bd_impl_add_comparisons(const struct listener *volatile *slot, void (*const *callbacks)(void),
-                             size_t count)
+void bd_impl_add_comparisons(const struct cmp_listener *volatile *slot,
+                             void (*const *callbacks)(void), size_t count)
 {
     struct object code;
     if (object_count == MODULE_LIMIT || !object_find((uintptr_t)callbacks[0], &code))
@@ -76,7 +76,7 @@ static void patch(struct patchable *object, bool is_off)
     object->is_off = is_off;
 }
 
-void cmp_patch_switch(const struct listener *new_listener)
+void cmp_patch_switch(const struct cmp_listener *new_listener)
 {
     current = new_listener;
     has_switched = true;

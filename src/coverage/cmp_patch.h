@@ -11,7 +11,7 @@
 /* Sends comparisons to a listener, or switches the calls off if it is NULL. Only a worker may call
  * this, as a build with no build ID is identified by a hash of its code. Where the system forbids
  * changing code, the calls stay and return at once. */
-void cmp_patch_switch(const struct listener *new_listener);
+void cmp_patch_switch(const struct cmp_listener *new_listener);
 
 /* Does the same again, for objects that have been loaded since. */
 void cmp_patch_refresh(void);

@@ -9,7 +9,7 @@ EXPORTED __attribute__((weak)) int __wrap_memcmp(const void *a, const void *b, s
     EXPORTED void __sanitizer_weak_hook_##name parameters;                              \
     void __sanitizer_weak_hook_##name parameters                                        \
     {                                                                                   \
-        const struct listener *now = listener;                                          \
+        const struct cmp_listener *now = listener;                                      \
         (void)result;                                                                   \
         if (UNLIKELY(now) && !(__wrap_memcmp && cmp_patch_place_of((uintptr_t)caller))) \
             now->bytes((uintptr_t)caller, a, b, max_size, are_strings);                 \

@@ -15,7 +15,7 @@ static inline void scan_portable(uint8_t *counters, size_t size, const uint64_t 
         if (!counters[i])
             continue;
         bool noisy = noise[i / SCAN_BLOCK] >> i % SCAN_BLOCK & 1;
-        *(noisy ? output->noisy++ : output->quiet++) = (uint32_t)i << 8 | counters[i];
+        *(noisy ? output->noisy++ : output->stable++) = (uint32_t)i << 8 | counters[i];
         counters[i] = 0;
     }
 }
@@ -59,7 +59,7 @@ ALWAYS_INLINE void take_block(uint8_t *block, size_t first, const uint64_t *nois
     const uint64_t *words = noise + first / SCAN_BLOCK;
     uint64_t noisy = words[0] >> first % SCAN_BLOCK | words[1] << 1 << (63 - first % SCAN_BLOCK);
     uint64_t bits = nonzero(block);
-    output->quiet = list(output->quiet, block, (uint32_t)first, bits & ~noisy);
+    output->stable = list(output->stable, block, (uint32_t)first, bits & ~noisy);
     if (bits & noisy)
         output->noisy = list(output->noisy, block, (uint32_t)first, bits & noisy);
     memset(block, 0, SCAN_BLOCK);

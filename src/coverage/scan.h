@@ -12,10 +12,10 @@
 /* Counters go by blocks of one cache line. `noise` has a bit for each, and one word to spare. */
 enum { SCAN_BLOCK = 64 };
 
-/* Where the next hits go, in order of their counters: those of stable counters to `quiet`, and the
+/* Where the next hits go, in order of their counters: those of stable counters to `stable`, and the
  * others to `noisy`. A scan may write SCAN_BLOCK words past the last one. */
 struct scan_output {
-    uint32_t *quiet, *noisy;
+    uint32_t *stable, *noisy;
 };
 
 typedef void scan_function(uint8_t *counters, size_t size, const uint64_t *noise,

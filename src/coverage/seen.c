@@ -12,7 +12,7 @@ bool seen_would_grow(const struct seen_coverage *seen, const struct trace *trace
     const uint32_t *hits = trace->hits;
     unsigned missing = 0;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < trace->quiet; i++)
+    for (size_t i = 0; i < trace->stable; i++)
         missing |= hit_bucket(hits[i]) & ~(unsigned)buckets[hit_branch(hits[i])];
     return missing;
 }
@@ -34,7 +34,7 @@ struct novelty seen_add(struct seen_coverage *seen, const struct trace *trace, b
 {
     struct novelty novelty = {0};
     size_t reached = 0;
-    for (size_t i = 0; i < trace->quiet; i++) {
+    for (size_t i = 0; i < trace->stable; i++) {
         uint32_t hit = trace->hits[i];
         bool is_new = reach(seen->buckets, hit, &seen->covered, &novelty.branch);
         bool is_new_to_valid = valid && reach(seen->valid_buckets, hit, &seen->covered_by_valid,

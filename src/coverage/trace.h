@@ -28,8 +28,8 @@ static inline uint8_t hit_bucket(uint32_t hit)
 struct trace {
     uint32_t *hits;
     size_t count;
-    size_t quiet;  /* this many come first and are stable; the rest are of noisy counters */
-    uint64_t hash; /* of the quiet hits */
+    size_t stable; /* this many come first; the rest are of noisy counters */
+    uint64_t hash; /* of the stable hits */
 };
 
 #endif

@@ -52,17 +52,17 @@ static void scan(struct tracer *tracer, struct trace *trace)
         struct scan_output start = output;
         tracer->scan(map->counters, map->size, tracer->branches->noise + map->first / SCAN_BLOCK,
                      &output);
-        size_t quiet = (size_t)(output.quiet - start.quiet);
-        if (quiet)
-            trace->hash += hash_bytes(start.quiet, quiet * sizeof *start.quiet, map->key);
-        renumber(start.quiet, output.quiet, map->first);
+        size_t stable = (size_t)(output.stable - start.stable);
+        if (stable)
+            trace->hash += hash_bytes(start.stable, stable * sizeof *start.stable, map->key);
+        renumber(start.stable, output.stable, map->first);
         renumber(start.noisy, output.noisy, map->first);
     }
     size_t noisy = (size_t)(output.noisy - tracer->noisy);
     if (noisy)
-        memcpy(output.quiet, tracer->noisy, noisy * sizeof *tracer->noisy);
-    trace->quiet = (size_t)(output.quiet - trace->hits);
-    trace->count = trace->quiet + noisy;
+        memcpy(output.stable, tracer->noisy, noisy * sizeof *tracer->noisy);
+    trace->stable = (size_t)(output.stable - trace->hits);
+    trace->count = trace->stable + noisy;
 }
 
 /* Sets the counters to what a trace holds. */

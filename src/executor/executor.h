@@ -5,12 +5,18 @@
  *     worker:      set_up;  the job, which calls run_case once for each case
  *
  * There are two kinds. forked.c forks the harness, and runtime.c hosts a virtual machine in such a
- * fork. A worker that is a fresh process would differ from the first in `start` alone. A whole
- * program would differ in `prepare` and `run_case`, which would pass the input on, and write down
- * in the worker's slot how the program ended.
+ * fork. To add a kind:
  *
- * To add a kind, fill in an executor_type, taking from forked.h whatever stays the same, and give
- * it to entry_main (cli/entry.h). jvm/main.c is an example. */
+ *     1. Fill in an executor_type, taking from forked.h whatever stays the same.
+ *     2. Choose it. A harness gets executor_forked in cli/entry.c and cli/libfuzzer/. A program of
+ *        its own passes its kind to entry_main, and links the CMake target bediv_parts, as
+ *        libbediv.a hides the internal names. jvm/ is an example.
+ *
+ * Both kinds rely on fork to give the worker its job and the shared memory (shm/mapping.h), and on
+ * the subject's counters being in the worker. A worker that is a fresh process has its own `start`,
+ * which must pass those on. A whole program has its own `prepare`, whose target runs the program,
+ * as `replay` then does too; its counters need a module (coverage/module.h) in shared memory, and
+ * its `run_case` writes in the slot how it ended. */
 #ifndef BEDIV_EXECUTOR_EXECUTOR_H
 #define BEDIV_EXECUTOR_EXECUTOR_H
 

@@ -59,8 +59,8 @@ enum exit_reason runner_run(struct runner *runner, const struct proposal *propos
     request->proposal = *proposal;
     request->proposal.choices = choices_copy(&proposal->choices, runner->choices_room);
     if (proposal->guide.count)
-        request->proposal.guide.standings =
-            memcpy(runner->guide_room, proposal->guide.standings,
+        request->proposal.guide.positions =
+            memcpy(runner->guide_room, proposal->guide.positions,
                    proposal->guide.count * sizeof *runner->guide_room);
     request->answered = false;
     sem_post(&request->asked);

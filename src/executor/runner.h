@@ -13,7 +13,7 @@ struct runner {
     struct worker worker;
     struct request *request; /* shared, as are the next three */
     void *choices_room;
-    struct standing *guide_room;
+    struct position *guide_room;
     struct bounds *bounds;
 
     /* Optional: what else the supervisor does while it waits. */

@@ -1,7 +1,7 @@
-/* A worker is a process that runs cases for the supervisor. All user code runs in one. It is
- * started again after each failure, as the subject's state is then suspect. Its executor
- * (executor.h) says how it starts, runs a case and ends; the functions here are the way to call
- * that. */
+/* A worker is a process that runs cases for the supervisor. All user code runs in one, except under
+ * `replay`. It is started again after each failure, as the subject's state is then suspect. Its
+ * executor (executor.h) says how it starts, runs a case and ends; the functions here are the way to
+ * call that. */
 #ifndef BEDIV_EXECUTOR_WORKER_H
 #define BEDIV_EXECUTOR_WORKER_H
 

@@ -58,7 +58,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     if (is_marked)
         columns_clear_marks(&tally->marks);
     searcher->last_counted = is_run ? trace->hash + seen->valid + 1 : 0;
-    seen->branches = trace->quiet;
+    seen->branches = trace->stable;
 }
 
 static void add_new_input(const struct searcher *searcher, bool is_run)

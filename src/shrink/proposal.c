@@ -33,9 +33,9 @@ static void follow_spans(struct proposer *self, const bd_case *c)
     self->open = c->open_span;
 }
 
-static struct standing standing_since(const struct proposer *self, uint32_t choice_count)
+static struct position position_since(const struct proposer *self, uint32_t choice_count)
 {
-    return (struct standing){self->depth,
+    return (struct position){self->depth,
                              self->source.owner->record.spans[self->open].first >= choice_count};
 }
 
@@ -46,8 +46,8 @@ static bool is_extra(const struct proposer *self, const struct domain *domain)
     size_t index = self->replay.next - (self->resume - self->guide.count);
     if (self->open < self->span || index >= self->guide.count)
         return false;
-    struct standing has = standing_since(self, self->taken);
-    struct standing had = self->guide.standings[index];
+    struct position has = position_since(self, self->taken);
+    struct position had = self->guide.positions[index];
     return domain->kind != self->replay.choices.items[self->replay.next].kind ||
            has.depth != had.depth || has.is_first != had.is_first;
 }
@@ -65,7 +65,7 @@ static uint64_t supply(struct source *source, const struct domain *domain)
     uint32_t index = record->state->choice_count;
     follow_spans(self, source->owner);
     self->bounds[index] = bounds_of(domain);
-    self->bounds[index].standing = standing_since(self, index);
+    self->bounds[index].position = position_since(self, index);
     if (self->span && has_closed(record, self->span)) {
         self->replay.next = self->resume;
         self->span = 0;

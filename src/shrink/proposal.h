@@ -7,7 +7,7 @@
 #include "case/replay.h"
 
 /* A draw's position in the tree of spans. */
-struct standing {
+struct position {
     uint32_t depth;
     bool is_first; /* of its span */
 };
@@ -17,7 +17,7 @@ struct standing {
  * draw takes the next choice only if it has that choice's kind and position. Any other gets the
  * simplest value or, if it is a coin, `coin`. */
 struct guide {
-    const struct standing *standings; /* of each choice of the edited span */
+    const struct position *positions; /* of each choice of the edited span */
     size_t count;                     /* 0 for no guide */
     bool coin;
 };
@@ -36,7 +36,7 @@ struct proposal {
  * first byte of its alphabet. */
 struct bounds {
     uint64_t lo, hi, simplest;
-    struct standing standing;
+    struct position position;
 };
 
 struct proposer {

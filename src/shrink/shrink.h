@@ -10,12 +10,12 @@
 
 #include "shrink/proposal.h"
 
-enum ruling { RULING_SAME_FAILURE, RULING_OTHERWISE, RULING_OUT_OF_BUDGET };
+enum outcome { OUTCOME_SAME_FAILURE, OUTCOME_OTHER, OUTCOME_OUT_OF_BUDGET };
 
 /* The caller's way to run a proposal. After a run, `record` and `bounds` hold what the generator
  * really drew. */
 struct judge {
-    enum ruling (*run)(struct judge *judge, const struct proposal *proposal);
+    enum outcome (*run)(struct judge *judge, const struct proposal *proposal);
     const struct record *record;
     const struct bounds *bounds;
 };

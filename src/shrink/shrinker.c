@@ -129,7 +129,7 @@ static void set_best(struct shrinker *s, const struct choices *choices)
     memcpy(s->bounds, s->judge->bounds, choices->count * sizeof *s->bounds);
     /* No edit makes a draft more than twice as long, even for a moment. */
     s->draft = memory_resize(s->draft, 2 * choices->count, sizeof *s->draft);
-    s->standings = memory_resize(s->standings, choices->count, sizeof *s->standings);
+    s->positions = memory_resize(s->positions, choices->count, sizeof *s->positions);
     copy_spans(s, s->judge->record);
 }
 
@@ -152,14 +152,14 @@ static bool remember(struct shrinker *s, uint64_t hash)
 
 static bool fails(struct shrinker *s, const struct proposal *proposal, struct choices *drawn)
 {
-    enum ruling ruling = s->judge->run(s->judge, proposal);
-    s->is_over = ruling == RULING_OUT_OF_BUDGET;
+    enum outcome outcome = s->judge->run(s->judge, proposal);
+    s->is_over = outcome == OUTCOME_OUT_OF_BUDGET;
     s->runs += !s->is_over;
     *drawn = record_choices(s->judge->record);
     if (s->is_over || !choices_is_sound(drawn))
         return false;
     remember(s, hash_choices(drawn));
-    return ruling == RULING_SAME_FAILURE;
+    return outcome == OUTCOME_SAME_FAILURE;
 }
 
 bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide)
@@ -205,7 +205,7 @@ static bool run_passes(struct shrinker *s, pass *const *passes)
  * when those before it have stalled. */
 static void run_rounds(struct shrinker *s)
 {
-    static pass *const shorten[] = {pass_drop_elements, pass_hoist,           pass_drop_options,
+    static pass *const shorten[] = {pass_drop_elements, pass_hoist,           pass_drop_optionals,
                                     pass_join,          pass_shorten_counted, NULL};
     static pass *const lower[] = {pass_lower_equals, pass_lower_each, pass_lower_pairs,
                                   pass_simplify_texts, NULL};
@@ -235,7 +235,7 @@ bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *r
     free(s.bounds);
     free(s.spans);
     free(s.draft);
-    free(s.standings);
+    free(s.positions);
     text_free(&s.draft_bytes);
     return has_failed;
 }

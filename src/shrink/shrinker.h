@@ -24,7 +24,7 @@ struct shrinker {
     struct choice *draft;
     size_t draft_count;
     struct text draft_bytes;
-    struct standing *standings; /* room for a guide */
+    struct position *positions; /* room for a guide */
 };
 
 /* Makes the draft a copy of the best case. */
@@ -83,9 +83,9 @@ static inline uint64_t at_distance(const struct shrinker *s, size_t index, uint6
 #define EACH_CHOICE(s, index) \
     for (size_t index = 0; (index) < (s)->best.count && !(s)->is_over; (index)++)
 
-/* structure.c */
+/* The passes. Each is described where it is defined: these in structure.c, */
 void pass_drop_elements(struct shrinker *s);
-void pass_drop_options(struct shrinker *s);
+void pass_drop_optionals(struct shrinker *s);
 void pass_hoist(struct shrinker *s);
 void pass_hoist_guided(struct shrinker *s);
 void pass_join(struct shrinker *s);
@@ -94,14 +94,14 @@ void pass_drop_and_renumber(struct shrinker *s);
 void pass_reorder(struct shrinker *s);
 void pass_drop_blocks(struct shrinker *s);
 
-/* values.c */
+/* these in values.c, */
 void pass_zero_all(struct shrinker *s);
 void pass_lower_each(struct shrinker *s);
 void pass_lower_equals(struct shrinker *s);
 void pass_lower_pairs(struct shrinker *s);
 void pass_move_between_pairs(struct shrinker *s);
 
-/* texts.c */
+/* and this in texts.c. */
 void pass_simplify_texts(struct shrinker *s);
 
 #endif

@@ -97,7 +97,7 @@ static bool is_already_simplest(const struct shrinker *s, struct range range)
 }
 
 /* Turns off the coin that stands before a span, or else makes all of the span the simplest. */
-void pass_drop_options(struct shrinker *s)
+void pass_drop_optionals(struct shrinker *s)
 {
     EACH_SPAN(s, number)
     {
@@ -126,13 +126,13 @@ void pass_drop_options(struct shrinker *s)
 static bool try_guided(struct shrinker *s, uint32_t outer, uint32_t inner)
 {
     struct range range = range_of(&s->spans[inner]);
-    struct guide guide = {s->standings, range.to - range.from};
+    struct guide guide = {s->positions, range.to - range.from};
     uint32_t levels = 0;
     for (uint32_t each = inner; each > outer; each = s->spans[each].parent)
         levels++;
     for (size_t i = 0; i < guide.count; i++) {
-        s->standings[i] = s->bounds[range.from + i].standing;
-        s->standings[i].depth -= levels;
+        s->positions[i] = s->bounds[range.from + i].position;
+        s->positions[i].depth -= levels;
     }
     if (shrinker_try_guided(s, outer, guide))
         return true;

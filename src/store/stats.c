@@ -6,6 +6,7 @@
 #include "store/workdir.h"
 
 #include <math.h>
+#include <string.h>
 
 #define STAT_ROW(name, format, flags) {#name, format, flags},
 
@@ -111,20 +112,19 @@ void stats_format(const struct stats *stats, unsigned flags, const char *separat
     }
 }
 
-void stats_format_heading(struct text *out)
+void stats_format_row(const char *heading, const struct stats *stats, size_t failures,
+                      struct text *out)
 {
-    for (size_t i = 0; i < STAT_COUNT; i++)
-        text_printf(out, "%s,", fields[i].name);
-    text_puts(out, "failures\n");
-}
-
-void stats_format_row(const struct stats *stats, size_t failures, struct text *out)
-{
-    for (size_t i = 0; i < STAT_COUNT; i++) {
-        add_value(stats, i, out);
-        text_puts(out, ",");
-    }
-    text_printf(out, "%zu\n", failures);
+    do {
+        struct view name = {heading, strcspn(heading, ",\r\n")};
+        for (size_t i = 0; i < STAT_COUNT; i++)
+            if (view_is(name, fields[i].name))
+                add_value(stats, i, out);
+        if (view_is(name, "failures"))
+            text_printf(out, "%zu", failures);
+        heading += name.size;
+        text_puts(out, *heading == ',' ? "," : "\n");
+    } while (*heading++ == ',');
 }
 
 bool stats_append_to_timeline(const char *folder, const struct stats *stats, size_t failures,
@@ -132,8 +132,7 @@ bool stats_append_to_timeline(const char *folder, const struct stats *stats, siz
 {
     AUTO_FREE char *path = workdir_path(folder, WORKDIR_TIMELINE);
     CLEANUP(text_free) struct text lines = {0};
-    if (!file_exists(path))
-        stats_format_heading(&lines);
-    stats_format_row(stats, failures, &lines);
+    text_puts(&lines, file_exists(path) ? "" : TIMELINE_HEADING);
+    stats_format_row(TIMELINE_HEADING, stats, failures, &lines);
     return file_append(path, lines.data, lines.size, error);
 }

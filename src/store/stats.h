@@ -2,8 +2,8 @@
  * stats.json and timeline.csv alike. stats_file.h has the rest of stats.json.
  *
  * To add a figure, give it a row at the table's end, set it in property_run_collect_stats
- * (campaign/property_run.c), and describe it in docs/formats.md. Older files lack it, and still
- * load. */
+ * (campaign/property_run.c), and describe it in docs/formats.md. What the supervisor counts gets
+ * there through a field of property_run, as `cut` does. Older files lack it, and still load. */
 #ifndef BEDIV_STORE_STATS_H
 #define BEDIV_STORE_STATS_H
 
@@ -55,6 +55,8 @@ enum {
 
 #define STAT_INDEX(name, format, flags) STAT_##name,
 #define STAT_MEMBER(name, format, flags) double name;
+#define STAT_HEADING(name, format, flags) #name ","
+#define TIMELINE_HEADING STATS_FIELDS(STAT_HEADING) "failures\n"
 
 enum stat_index { STATS_FIELDS(STAT_INDEX) STAT_COUNT };
 
@@ -75,7 +77,7 @@ enum { WELL_TESTED_TRACES = 100 };
 const char *stats_name(enum stat_index index);
 
 /* Rounded, for people. */
-static inline struct figure stats_show(double count)
+static inline struct label stats_show(double count)
 {
     return units_count((uint64_t)(count + 0.5));
 }
@@ -97,9 +99,10 @@ bool stats_parse(struct stats *stats, struct view json, unsigned flags, struct e
 void stats_format(const struct stats *stats, unsigned flags, const char *separator,
                   struct text *out);
 
-/* The lines of timeline.csv. */
-void stats_format_heading(struct text *out);
-void stats_format_row(const struct stats *stats, size_t failures, struct text *out);
+/* A row of timeline.csv. It follows the file's own heading, which another release may have written.
+ */
+void stats_format_row(const char *heading, const struct stats *stats, size_t failures,
+                      struct text *out);
 
 /* Adds a row to that file in a campaign's folder, after the heading if the file is new. */
 bool stats_append_to_timeline(const char *folder, const struct stats *stats, size_t failures,

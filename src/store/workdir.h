@@ -1,5 +1,5 @@
 /* A campaign's folder: the names of what it holds, and the lock that keeps it to one campaign at a
- * time. docs/formats.md describes each file. */
+ * time. docs/formats.md describes each file, and triage/findings.h names a finding's. */
 #ifndef BEDIV_STORE_WORKDIR_H
 #define BEDIV_STORE_WORKDIR_H
 

@@ -1,8 +1,8 @@
 /* A strategy decides which cases to try. It answers the generator's draws, as a source of choices
  * (case/domain.h), and learns from what each run did.
  *
- * The supervisor calls `create` once, and then `join` once for each worker, before it forks. Each
- * worker then repeats three steps:
+ * The supervisor calls `create` once, and then `join` once for each job, before it forks. A worker
+ * takes over its job's strategy, and repeats three steps:
  *
  *     1. `start` prepares a new case, or `adopt` prepares a saved one.
  *     2. The property runs, and the strategy's `source` answers each draw.
@@ -17,10 +17,12 @@
  *
  *     1. In a new file under src/strategy/, which the build finds by itself, define a struct for
  *        one worker's state. Its first member must be a `struct strategy`.
- *     2. Write the callbacks, and put them in a `const struct strategy_type` with a name.
+ *     2. Write the callbacks, and put them in a `const struct strategy_type` with a name. To
+ *        answer some draws yourself, set the source's `supply`; stream_decode can do the rest.
  *     3. Declare that at the end of this file, and list it in `strategy_types` in strategy.c.
  *
- * --strategy and --help then know it. Describe it in docs/strategies.md and share/bediv.1. */
+ * --strategy, --help and `bediv compare` then know it. Describe it in docs/strategies.md and
+ * share/bediv.1. */
 #ifndef BEDIV_STRATEGY_STRATEGY_H
 #define BEDIV_STRATEGY_STRATEGY_H
 

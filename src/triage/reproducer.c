@@ -103,22 +103,22 @@ static void keep_other_failure(struct reproducer *self, const char *id)
     other->choices = choices_duplicate(&choices);
 }
 
-static enum ruling judge_proposal(struct judge *judge, const struct proposal *proposal)
+static enum outcome judge_proposal(struct judge *judge, const struct proposal *proposal)
 {
     struct shrinking *shrinking = (struct shrinking *)judge;
     struct reproducer *self = shrinking->reproducer;
     if (!shrinking->runs_left || clock_seconds() > shrinking->deadline || signals_interrupted())
-        return RULING_OUT_OF_BUDGET;
+        return OUTCOME_OUT_OF_BUDGET;
     shrinking->runs_left--;
     if (shrinking->needs_fresh_process)
         worker_stop(&self->runner.worker);
     if (runner_run(&self->runner, proposal, &(struct error){0}) != EXIT_REASON_FAILURE)
-        return RULING_OTHERWISE;
+        return OUTCOME_OTHER;
     CLEANUP(failure_free) struct failure failure = reproducer_examine(self, &self->runner.worker);
     bool is_same = strcmp(failure.id, shrinking->id) == 0;
     if (!is_same)
         keep_other_failure(self, failure.id);
-    return is_same ? RULING_SAME_FAILURE : RULING_OTHERWISE;
+    return is_same ? OUTCOME_SAME_FAILURE : OUTCOME_OTHER;
 }
 
 static bool shrink_under(struct shrinking *shrinking, double timeout, const struct choices *choices,

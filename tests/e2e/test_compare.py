@@ -114,7 +114,7 @@ class Trials(HarnessTest):
 
     def test_it_runs_each_strategy_and_answers_the_three_questions(self):
         output = self.compare("--property", "markup,places", "--runs", 500, "--trials", 2)
-        self.assertIn("[24 of 24]", output)
+        self.assertIn("[{0} of {0}]".format(4 * len(STRATEGIES)), output)
         trials = self.table("trials.csv")
         self.assertEqual({(row["subject"], row["strategy"], row["seed"]) for row in trials},
                          {(f"harness:{name}", strategy, seed) for name in ("markup", "places")

@@ -137,6 +137,13 @@ class Merging(Sharded):
         self.assertEqual((merged["runs"], merged["unique_traces"], merged["merged"]), (400, 8, 2))
         self.assertEqual(self.merge(ROOT / "tests/samples/campaign-1", out="plain")["runs"], 2000)
 
+    def test_a_row_of_the_timeline_follows_the_heading_that_is_there(self):
+        shutil.copytree(ROOT / "tests/samples/campaign-1", self.dir / "old")
+        self.write("old/timeline.csv", "seconds,retired,runs,failures\r\n0.001,7,10,0\r\n")
+        self.merge("old")
+        self.assertEqual(self.table("timeline.csv", "merged")[-1],
+                         {"seconds": "0.005", "retired": "", "runs": "2000", "failures": "0"})
+
     def test_a_report_on_shards_is_of_their_union_and_writes_only_its_page(self):
         for name in "ab":
             self.shard(name)

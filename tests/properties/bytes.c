@@ -46,7 +46,7 @@ BD_PROPERTY(havoc_stays_within_its_bounds, c)
     havoc.count = (unsigned)bd_int(c, 1, 32);
     havoc.is_local = bd_maybe(c);
     havoc.focus = (uint32_t)bd_int(c, 0, 200);
-    havoc.mate = exactly(c, soup(c, "", WORDS("<", ">", "mate")));
+    havoc.donor = exactly(c, soup(c, "", WORDS("<", ">", "donor")));
     size_t size = havoc_apply(&havoc, &domain, old.size);
     BD_CHECK(c, size >= domain.lo && size <= domain.hi && size <= domain.room_size);
 }

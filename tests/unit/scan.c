@@ -7,8 +7,8 @@
 enum { LARGEST = 40000, FENCE = 0x5a };
 
 struct result {
-    uint32_t quiet[LARGEST + SCAN_BLOCK], noisy[LARGEST + SCAN_BLOCK];
-    size_t quiet_count, noisy_count;
+    uint32_t stable[LARGEST + SCAN_BLOCK], noisy[LARGEST + SCAN_BLOCK];
+    size_t stable_count, noisy_count;
 };
 
 /* The map lies between two fences, at any alignment. */
@@ -19,9 +19,9 @@ static void scan_copy(scan_function *scan, const uint8_t *map, size_t size, size
     uint8_t *counters = room + shift + 1;
     memcpy(counters, map, size);
     counters[-1] = counters[size] = FENCE;
-    struct scan_output output = {result->quiet, result->noisy};
+    struct scan_output output = {result->stable, result->noisy};
     scan(counters, size, noise, &output);
-    result->quiet_count = (size_t)(output.quiet - result->quiet);
+    result->stable_count = (size_t)(output.stable - result->stable);
     result->noisy_count = (size_t)(output.noisy - result->noisy);
     for (size_t i = 0; i < size; i++)
         assert_int_equal(counters[i], 0);
@@ -39,8 +39,8 @@ static void the_reference_lists_each_counter_above_zero(void **state)
     const uint8_t map[70] = {[0] = 1, [5] = 255, [63] = 2, [64] = 3, [69] = 128};
     assert_string_equal(reference->name, "portable");
     scan_copy(reference->scan, map, sizeof map, 0, (const uint64_t[]){1 << 5, 1, 0}, &result);
-    assert_int_equal(result.quiet_count, 3);
-    assert_memory_equal(result.quiet, ((uint32_t[]){0x0001, 0x3f02, 0x4580}), 12);
+    assert_int_equal(result.stable_count, 3);
+    assert_memory_equal(result.stable, ((uint32_t[]){0x0001, 0x3f02, 0x4580}), 12);
     assert_int_equal(result.noisy_count, 2);
     assert_memory_equal(result.noisy, ((uint32_t[]){0x05ff, 0x4003}), 8);
 }
@@ -65,9 +65,9 @@ static void all_variants_agree(void **state)
         scan_copy(variants[count - 1].scan, map, size, 0, noise, &expected);
         for (size_t i = 0; i + 1 < count; i++) {
             scan_copy(variants[i].scan, map, size, rng_below(&rng, SCAN_BLOCK), noise, &actual);
-            assert_int_equal(actual.quiet_count, expected.quiet_count);
+            assert_int_equal(actual.stable_count, expected.stable_count);
             assert_int_equal(actual.noisy_count, expected.noisy_count);
-            assert_memory_equal(actual.quiet, expected.quiet, 4 * expected.quiet_count);
+            assert_memory_equal(actual.stable, expected.stable, 4 * expected.stable_count);
             assert_memory_equal(actual.noisy, expected.noisy, 4 * expected.noisy_count);
         }
     }
@@ -100,7 +100,7 @@ static void all_variants_give_one_hash_that_ignores_noise(void **state)
         hashes[i][0] = traces[0].hash;
         tracer_mask_differences(&tracer, &traces[0], &traces[1]);
         hashes[i][1] = traces[0].hash;
-        assert_int_equal(traces[0].quiet, 2);
+        assert_int_equal(traces[0].stable, 2);
         assert_int_equal(traces[0].count, 3);
         tracer_start(&tracer, &traces[1]);
         counters[3] = 1;

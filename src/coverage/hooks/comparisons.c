@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const struct listener *volatile listener;
+const struct cmp_listener *volatile listener;
 
 #define SITE ((uintptr_t)__builtin_return_address(0))
 
@@ -45,7 +45,7 @@ static inline uint64_t bits_of(double number)
     OWN void __sanitizer_cov_trace_##name(type a, type b);                 \
     void __sanitizer_cov_trace_##name(type a, type b)                      \
     {                                                                      \
-        const struct listener *now = listener;                             \
+        const struct cmp_listener *now = listener;                         \
         if (now)                                                           \
             now->numbers(SITE, WIDTH(a), BITS(a), BITS(b), is_a_constant); \
     }
@@ -55,7 +55,7 @@ OWN void __sanitizer_cov_trace_switch(uint64_t value, void *cases);
 
 void __sanitizer_cov_trace_switch(uint64_t value, void *cases)
 {
-    const struct listener *now = listener;
+    const struct cmp_listener *now = listener;
     if (now)
         now->cases(SITE, value, cases);
 }

@@ -10,7 +10,7 @@ log_and_compare(const char *const *string, const char *text) __asm__("__wrap_" S
 
 int log_and_compare(const char *const *string, const char *text)
 {
-    const struct listener *now = listener;
+    const struct cmp_listener *now = listener;
     if (UNLIKELY(now))
         now->bytes((uintptr_t)__builtin_return_address(0), *string, text, SIZE_MAX, true);
     return compare(string, text);

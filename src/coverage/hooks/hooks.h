@@ -29,7 +29,7 @@ struct call_map {
 };
 
 /* Receives the operands of comparisons. A site is a return address in the subject. */
-struct listener {
+struct cmp_listener {
     void (*numbers)(uintptr_t site, unsigned width, uint64_t a, uint64_t b, bool is_a_constant);
     void (*cases)(uintptr_t site, uint64_t value, const uint64_t *cases);
     void (*bytes)(uintptr_t site, const char *a, const char *b, size_t max_size, bool are_strings);
@@ -37,9 +37,9 @@ struct listener {
 
 /* Each object has its own. It is NULL unless the engine is logging comparisons. */
 extern __attribute__((visibility("hidden")))
-const struct listener *volatile listener __asm__(COMPARISON_HOOKS);
+const struct cmp_listener *volatile listener __asm__(COMPARISON_HOOKS);
 
-ENGINE_ENTRY void bd_impl_add_comparisons(const struct listener *volatile *slot,
+ENGINE_ENTRY void bd_impl_add_comparisons(const struct cmp_listener *volatile *slot,
                                           void (*const *callbacks)(void), size_t count);
 ENGINE_ENTRY void bd_impl_add_counters(uint8_t *start, const uint8_t *end);
 ENGINE_ENTRY void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end);

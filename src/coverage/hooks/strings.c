@@ -10,7 +10,7 @@
     __attribute__((weak, visibility("protected"))) type __wrap_##name parameters;            \
     type __wrap_##name parameters                                                            \
     {                                                                                        \
-        const struct listener *now = listener;                                               \
+        const struct cmp_listener *now = listener;                                           \
         if (UNLIKELY(now))                                                                   \
             now->bytes((uintptr_t)__builtin_return_address(0), a, b, max_size, are_strings); \
         return __real_##name arguments;                                                      \

@@ -28,7 +28,7 @@ static unsigned cheapness_of(float cost)
 bool champions_would_improve(const struct champions *self, const struct trace *trace, float cost)
 {
     unsigned lowest = UINT16_MAX;
-    for (size_t i = 0; i < trace->quiet; i++)
+    for (size_t i = 0; i < trace->stable; i++)
         lowest = MIN(lowest, self->cheapness[hit_branch(trace->hits[i])]);
     return lowest + CHEAPNESS_MARGIN < cheapness_of(cost);
 }
@@ -37,7 +37,7 @@ void champions_update(struct champions *self, const struct trace *trace, float c
                       uint32_t number)
 {
     unsigned cheapness = cheapness_of(cost);
-    for (size_t i = 0; i < trace->quiet; i++) {
+    for (size_t i = 0; i < trace->stable; i++) {
         uint32_t branch = hit_branch(trace->hits[i]);
         if (self->cheapness[branch] >= cheapness)
             continue;

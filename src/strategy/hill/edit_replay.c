@@ -12,7 +12,7 @@ struct cursor {
 };
 
 /* An open span of the child, and the node that it is replayed from. */
-struct frame {
+struct span_frame {
     uint32_t span, origin;
     const struct case_tree *from; /* NULL if it is fresh */
     uint32_t node;
@@ -25,7 +25,7 @@ struct frame {
 
 /* ---- Frames ---- */
 
-static void replay_node(struct frame *frame, const struct case_tree *from, uint32_t node,
+static void replay_node(struct span_frame *frame, const struct case_tree *from, uint32_t node,
                         bool takes_edits)
 {
     frame->from = from;
@@ -35,18 +35,18 @@ static void replay_node(struct frame *frame, const struct case_tree *from, uint3
     frame->takes_edits = takes_edits;
 }
 
-static inline bool is_at_child(const struct frame *frame, struct cursor at)
+static inline bool is_at_child(const struct span_frame *frame, struct cursor at)
 {
     const struct node *nodes = case_tree_nodes(frame->from);
     return at.child < nodes[frame->node].after && nodes[at.child].first <= at.choice;
 }
 
-static inline bool has_more(const struct frame *frame, struct cursor at)
+static inline bool has_more(const struct span_frame *frame, struct cursor at)
 {
     return frame->from && at.choice < case_tree_nodes(frame->from)[frame->node].end;
 }
 
-static inline struct cursor past(const struct frame *frame, struct cursor at)
+static inline struct cursor past(const struct span_frame *frame, struct cursor at)
 {
     const struct node *child = case_tree_nodes(frame->from) + at.child;
     return is_at_child(frame, at) ? (struct cursor){child->end, child->after}
@@ -89,7 +89,7 @@ static uint32_t find_donor_node(const struct case_tree *donor, uint32_t origin, 
     return 0;
 }
 
-static void replay_donor(struct edit_replay *self, struct frame *frame)
+static void replay_donor(struct edit_replay *self, struct span_frame *frame)
 {
     const struct case_tree *donor = self->donor_count ? self->donors[--self->donor_count] : NULL;
     uint32_t node = donor ? find_donor_node(donor, frame->origin, self->values.stream.rng) : 0;
@@ -98,7 +98,7 @@ static void replay_donor(struct edit_replay *self, struct frame *frame)
         replay_node(frame, donor, node, false);
 }
 
-static void edit_frame(struct edit_replay *self, struct frame *frame)
+static void edit_frame(struct edit_replay *self, struct span_frame *frame)
 {
     if (!frame->takes_edits || !self->edit_of_node[frame->node])
         return;
@@ -113,14 +113,14 @@ static void edit_frame(struct edit_replay *self, struct frame *frame)
         replay_node(frame, self->parent, edit->node, false);
 }
 
-static void enter_span(struct edit_replay *self, struct frame *outer, struct frame *frame,
+static void enter_span(struct edit_replay *self, struct span_frame *outer, struct span_frame *frame,
                        uint32_t origin)
 {
-    *frame = (struct frame){frame->span, origin, .wrapped = outer->wrapped,
-                            .is_simplest = outer->is_simplest};
+    *frame = (struct span_frame){frame->span, origin, .wrapped = outer->wrapped,
+                                 .is_simplest = outer->is_simplest};
     if (outer->wrapped && case_tree_nodes(self->parent)[outer->wrapped].origin == origin) {
         replay_node(frame, self->parent, outer->wrapped, false);
-        for (struct frame *each = frame; each->wrapped; each--)
+        for (struct span_frame *each = frame; each->wrapped; each--)
             each->wrapped = 0;
         return;
     }
@@ -136,7 +136,7 @@ static void enter_span(struct edit_replay *self, struct frame *outer, struct fra
     note_shape_change(self);
 }
 
-static void resolve_element(struct edit_replay *self, struct frame *frame, uint32_t origin)
+static void resolve_element(struct edit_replay *self, struct span_frame *frame, uint32_t origin)
 {
     frame->is_pending = false;
     frame->origin = origin;
@@ -153,7 +153,7 @@ static void resolve_element(struct edit_replay *self, struct frame *frame, uint3
 static void follow_spans(struct edit_replay *self, const bd_case *c)
 {
     const struct span *spans = c->record.spans;
-    struct frame *top = self->top;
+    struct span_frame *top = self->top;
     size_t entered = 0;
     for (uint32_t open = c->open_span; open != top->span;) {
         if (open > top->span) {
@@ -209,8 +209,8 @@ static uint64_t answer_edited(struct edit_replay *self, const struct domain *dom
                                             : domain_has_text(domain, edit->text))
                    ? domain_put_text(domain, edit->text)
                    : old;
-    if (edit->kind == EDIT_REUSE && value_mutator_reuse(&self->values, domain, point, &choices,
-                                                        case_tree_points(self->parent), &answer))
+    if (edit->kind == EDIT_ECHO && value_mutator_echo(&self->values, domain, point, &choices,
+                                                      case_tree_points(self->parent), &answer))
         return answer;
     return (edit->kind == EDIT_NUDGE ? value_mutator_nudge : value_mutator_redraw)(
         &self->values, domain, &choices, index);
@@ -219,7 +219,7 @@ static uint64_t answer_edited(struct edit_replay *self, const struct domain *dom
 /* A draw takes the next choice that has the same point. Failing that, it takes the choice at the
  * cursor if that is of its kind, because a point includes bounds, and those often depend on earlier
  * values. */
-static bool find_choice(struct frame *frame, const struct domain *domain, uint16_t point,
+static bool find_choice(struct span_frame *frame, const struct domain *domain, uint16_t point,
                         uint32_t *index)
 {
     struct cursor at = frame->at;
@@ -240,7 +240,7 @@ static bool find_choice(struct frame *frame, const struct domain *domain, uint16
 
 static uint64_t answer_choice(struct edit_replay *self, const struct domain *domain, uint16_t point)
 {
-    struct frame *frame = self->top;
+    struct span_frame *frame = self->top;
     uint32_t index = 0;
     uint64_t answer = 0;
     bool is_found = find_choice(frame, domain, point, &index);
@@ -260,7 +260,7 @@ static uint64_t answer_choice(struct edit_replay *self, const struct domain *dom
 /* ---- Loops ---- */
 
 /* Moves the cursor to the next element, or to the loop's "stop". */
-static bool find_flag(struct frame *frame)
+static bool find_flag(struct span_frame *frame)
 {
     struct cursor at = frame->at;
     for (int steps = 0; steps < LOOKAHEAD && has_more(frame, at); steps++, at = past(frame, at)) {
@@ -274,17 +274,17 @@ static bool find_flag(struct frame *frame)
 }
 
 /* Pushes the frame of an element early, as its span opens only after the "go on" is answered. */
-static struct frame *add_element(struct edit_replay *self)
+static struct span_frame *add_element(struct edit_replay *self)
 {
-    const struct frame *outer = self->top++;
-    *self->top = (struct frame){self->record->state->span_count + 1, .wrapped = outer->wrapped,
-                                .is_simplest = outer->is_simplest, .is_pending = true};
+    const struct span_frame *outer = self->top++;
+    *self->top = (struct span_frame){self->record->state->span_count + 1, .wrapped = outer->wrapped,
+                                     .is_simplest = outer->is_simplest, .is_pending = true};
     return self->top;
 }
 
 static void insert_element(struct edit_replay *self, const struct edit *edit)
 {
-    struct frame *element = add_element(self);
+    struct span_frame *element = add_element(self);
     element->wants_donor = edit->kind == EDIT_INSERT_SPLICE;
     if (edit->kind == EDIT_INSERT_COPY)
         replay_node(element, self->parent, edit->node, false);
@@ -292,7 +292,7 @@ static void insert_element(struct edit_replay *self, const struct edit *edit)
 
 static bool answer_loop(struct edit_replay *self, const struct domain *domain, uint16_t point)
 {
-    struct frame *frame = self->top;
+    struct span_frame *frame = self->top;
     while (find_flag(frame)) {
         struct cursor at = frame->at;
         bool is_element = is_at_child(frame, at);
@@ -372,7 +372,7 @@ void edit_replay_start(struct edit_replay *self, const struct case_tree *parent)
     self->focus = self->edits_made = 0;
     self->changed_point = -1;
     self->top = self->frames;
-    *self->top = (struct frame){0};
+    *self->top = (struct span_frame){0};
     span_inference_reset(&self->inference);
     if (parent)
         replay_node(self->top, parent, 0, true);

@@ -16,10 +16,10 @@
 #include "strategy/hill/value_mutator.h"
 
 enum edit_kind {
-    /* Edits of a choice. EDIT_REUSE copies another of the parent's values. */
+    /* Edits of a choice. EDIT_ECHO copies another of the parent's values. */
     EDIT_REDRAW,
     EDIT_NUDGE,
-    EDIT_REUSE,
+    EDIT_ECHO,
     EDIT_SET,
     /* Edits of a loop's "go on" or "stop": the element is deleted, or another is put before it. */
     EDIT_DELETE,
@@ -71,7 +71,7 @@ struct edit_replay {
     uint32_t focus, edits_made;
     int32_t changed_point; /* of the last edited value, until the shape changes; or -1 */
 
-    struct frame *frames, *top;
+    struct span_frame *frames, *top;
     struct span_inference inference;
 };
 

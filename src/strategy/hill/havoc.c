@@ -201,7 +201,7 @@ static bool copy(struct buffer *self)
 
 static bool splice(struct buffer *self)
 {
-    struct view donor = self->havoc->mate;
+    struct view donor = self->havoc->donor;
     struct byte_range old = pick_range(self);
     if (!donor.size)
         return false;
@@ -275,7 +275,7 @@ static void custom_crossover(struct buffer *self)
     const struct havoc *havoc = self->havoc;
     AUTO_FREE uint8_t *old = memory_copy(self->data, self->size);
     size_t size =
-        havoc->custom->cross(old, self->size, (const uint8_t *)havoc->mate.data, havoc->mate.size,
+        havoc->custom->cross(old, self->size, (const uint8_t *)havoc->donor.data, havoc->donor.size,
                              (uint8_t *)self->data, self->max_size, (unsigned)rng_next(self->rng));
     if (size)
         self->size = MIN(size, self->max_size);
@@ -300,15 +300,15 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
                           MIN(max_size, INT32_MAX)};
     /* A custom mutator often passes a part or a decoding of the input, to which the focus and the
      * donor do not apply. */
-    struct view donor = havoc->mate;
-    havoc->mate.size = 0;
+    struct view donor = havoc->donor;
+    havoc->donor.size = 0;
     havoc->is_local = false;
     if (max_size) {
         edit_or_retry(&self, any_kind(&self));
         if (!self.size)
             insert(&self);
     }
-    havoc->mate = donor;
+    havoc->donor = donor;
     return self.size;
 }
 

@@ -32,10 +32,10 @@ struct havoc {
     /* Set for each case. */
     enum havoc_kind kind; /* of the first edit, and of half of the rest */
     enum grain grain;
-    unsigned count;   /* of edits */
-    bool is_local;    /* whether the edits stay near the focus */
-    uint32_t focus;   /* an offset: the parent's, and afterwards the child's */
-    struct view mate; /* the donor: another input, to splice from */
+    unsigned count;    /* of edits */
+    bool is_local;     /* whether the edits stay near the focus */
+    uint32_t focus;    /* an offset: the parent's, and afterwards the child's */
+    struct view donor; /* another input, to splice from */
     const struct dictionary *words;
 
     struct view word; /* the last dictionary word that was inserted, or empty */

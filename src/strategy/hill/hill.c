@@ -206,7 +206,7 @@ static enum lineage mutate_raw(struct hill *self)
     havoc->count = 1U << scheduler_decide(&self->scheduler, DECIDE_STACK_SIZE);
     havoc->is_local = scheduler_decide(&self->scheduler, DECIDE_LOCALITY);
     havoc->focus = parent ? parent->focus : 0;
-    havoc->mate = case_tree_raw_bytes(parent ? pick_donor(self) : NULL);
+    havoc->donor = case_tree_raw_bytes(parent ? pick_donor(self) : NULL);
     self->strategy.source.supply = supply_raw;
     return LINEAGE_VALUE;
 }
@@ -221,7 +221,7 @@ static enum lineage mutate(struct hill *self)
     if (mutation == MUTATE_SPLICE || mutation == MUTATE_INSERT_SPLICE)
         while (replay->donor_count < MIN(replay->edit_count, MAX_DONORS))
             replay->donors[replay->donor_count++] = pick_donor(self);
-    return mutation <= MUTATE_REUSE ? LINEAGE_VALUE : LINEAGE_STRUCTURAL;
+    return mutation <= MUTATE_ECHO ? LINEAGE_VALUE : LINEAGE_STRUCTURAL;
 }
 
 /* The last case was never observed, so it failed or was cut short, and that cost a new worker. The
@@ -399,7 +399,7 @@ static bool consider_as_parent(struct hill *self, const struct observation *run,
     if (has_new_coverage || is_champion)
         add_to_archive(self, run, cost, has_new_coverage);
     float gains[SCOPE_COUNT];
-    weights_gains(self->weights, run->trace->hits, run->trace->quiet, run->valid, gains);
+    weights_gains(self->weights, run->trace->hits, run->trace->stable, run->valid, gains);
     for (size_t scope = 0; scope <= run->valid; scope++)
         *reward += offer_to_pool(self, &self->pools[scope], run, gains[scope], cost);
     refresh_if_stale(self, cost);

@@ -60,7 +60,7 @@ static bool mutate_choice(const struct mutator *self, enum mutation mutation)
         is_structural != (mutation == MUTATE_STRUCTURE))
         return false;
     return add(self,
-               mutation == MUTATE_REUSE  ? EDIT_REUSE
+               mutation == MUTATE_ECHO   ? EDIT_ECHO
                : rng_below(self->rng, 2) ? EDIT_NUDGE
                                          : EDIT_REDRAW,
                at, 0);

@@ -9,7 +9,7 @@
  * loops. */
 enum mutation {
     MUTATE_VALUE,         /* redraws or nudges a value choice */
-    MUTATE_REUSE,         /* sets a value choice to another of the case's values */
+    MUTATE_ECHO,          /* sets a value choice to another of the case's values */
     MUTATE_STRUCTURE,     /* redraws or nudges a structural choice */
     MUTATE_REGENERATE,    /* makes a span afresh */
     MUTATE_SPLICE,        /* replaces a span with a donor's */

@@ -77,13 +77,13 @@ size_t pool_find_place(const struct pool *pool, float score, size_t parent, stru
 struct case_tree *pool_reserve(struct pool *pool, size_t number, size_t size,
                                const struct trace *trace)
 {
-    if (size + (trace->quiet + 3) * sizeof *trace->hits > SLOT_SIZE)
+    if (size + (trace->stable + 3) * sizeof *trace->hits > SLOT_SIZE)
         return NULL;
     struct member *member = &pool->members[number];
     atomic_store_explicit(&member->is_complete, false, memory_order_relaxed);
     atomic_signal_fence(memory_order_seq_cst);
-    member->hit_count = (uint32_t)trace->quiet;
-    memcpy(hits_of(pool, number), trace->hits, trace->quiet * sizeof *trace->hits);
+    member->hit_count = (uint32_t)trace->stable;
+    memcpy(hits_of(pool, number), trace->hits, trace->stable * sizeof *trace->hits);
     return tree_of(pool, number);
 }
 

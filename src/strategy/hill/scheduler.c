@@ -23,7 +23,7 @@ static const struct bias biases[] = {{0},
                                      {.length = -1},
                                      {.length = 1},
                                      {.swarm = 1},
-                                     {.reuses = true},
+                                     {.echoes = true},
                                      {.swarm = 1, .length = 1},
                                      {1, 2, true},
                                      {.swarm = 1, .length = -1}};
@@ -36,10 +36,10 @@ static const float *const base_shares[GOAL_COUNT][DECISION_COUNT] = {
     [GOAL_EXPLORE][DECIDE_BIAS] = (const float[]){0.5F, 0.3F, 1, 1, 1, 1, 1.2F, 1},
     [GOAL_CLIMB][DECIDE_PARENT] =
         (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 1, [PARENT_VALID] = 3},
-    [GOAL_FIND_VALID][DECIDE_PARENT] =
+    [GOAL_SEEK][DECIDE_PARENT] =
         (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 1, [PARENT_NONE] = 2},
-    [GOAL_FIND_VALID][DECIDE_STACK_SIZE] = (const float[STACK_SIZES]){1, 1},
-    [GOAL_FIND_VALID][DECIDE_BIAS] = (const float[LENGTH(biases)]){0, 1},
+    [GOAL_SEEK][DECIDE_STACK_SIZE] = (const float[STACK_SIZES]){1, 1},
+    [GOAL_SEEK][DECIDE_BIAS] = (const float[LENGTH(biases)]){0, 1},
 };
 
 static bool is_ablated(enum decision decision, unsigned arm)
@@ -51,7 +51,7 @@ static bool is_ablated(enum decision decision, unsigned arm)
         return false;
     if (arm == MUTATE_SPLICE || arm == MUTATE_INSERT_SPLICE)
         return WITHOUT(splices);
-    if (arm == MUTATE_REUSE)
+    if (arm == MUTATE_ECHO)
         return WITHOUT(echoes);
     return (arm > MUTATE_STRUCTURE && WITHOUT(spans)) ||
            (arm <= MUTATE_STRUCTURE && WITHOUT(choices));
@@ -88,7 +88,7 @@ static enum goal next_goal(const struct scheduler *self, bool has_valid_case)
     if (self->climb_credit <= 0 && !WITHOUT(exploring))
         return GOAL_EXPLORE;
     if (!has_valid_case && !WITHOUT(seeking) && rng_below(self->rng, ONE_CLIMB_IN))
-        return GOAL_FIND_VALID;
+        return GOAL_SEEK;
     return WITHOUT(climbing) ? GOAL_EXPLORE : GOAL_CLIMB;
 }
 
@@ -115,7 +115,7 @@ struct bias scheduler_decide_bias(struct scheduler *self)
 {
     struct bias bias = biases[scheduler_decide(self, DECIDE_BIAS)];
     bias.swarm *= rng_next(self->rng);
-    bias.reuses &= !WITHOUT(echoes);
+    bias.echoes &= !WITHOUT(echoes);
     return WITHOUT(bias) ? biases[0] : bias;
 }
 

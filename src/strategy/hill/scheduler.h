@@ -16,9 +16,9 @@
 #include "strategy/hill/value_mutator.h"
 
 enum goal {
-    GOAL_EXPLORE,    /* for new coverage, and for failures */
-    GOAL_CLIMB,      /* for diversity */
-    GOAL_FIND_VALID, /* it replaces most climbing until some case is valid; it has no reward */
+    GOAL_EXPLORE, /* for new coverage, and for failures */
+    GOAL_CLIMB,   /* for diversity */
+    GOAL_SEEK,    /* it replaces most climbing until some case is valid; it has no reward */
     GOAL_COUNT
 };
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { TRIES = 4, REUSE_TRIES = 12, MAX_SWARM_RANGE = 255, MAX_STEP = 16 };
+enum { TRIES = 4, ECHO_TRIES = 12, MAX_SWARM_RANGE = 255, MAX_STEP = 16 };
 
 static inline uint64_t decode(struct value_mutator *self, const struct domain *domain)
 {
@@ -24,12 +24,12 @@ static bool has_few_answers(const struct domain *domain)
     return choice_form(domain->kind) <= FORM_SIGNED && domain->hi - domain->lo <= MAX_SWARM_RANGE;
 }
 
-bool value_mutator_reuse(struct value_mutator *self, const struct domain *domain, uint16_t point,
-                         const struct choices *choices, const uint16_t *points, uint64_t *answer)
+bool value_mutator_echo(struct value_mutator *self, const struct domain *domain, uint16_t point,
+                        const struct choices *choices, const uint16_t *points, uint64_t *answer)
 {
-    for (int tries = 0; choices->count && tries < 2 * REUSE_TRIES; tries++) {
+    for (int tries = 0; choices->count && tries < 2 * ECHO_TRIES; tries++) {
         size_t index = rng_below(self->stream.rng, (uint32_t)choices->count);
-        if ((tries >= REUSE_TRIES || points[index] == point) &&
+        if ((tries >= ECHO_TRIES || points[index] == point) &&
             value_mutator_copy(domain, choices, index, answer))
             return true;
     }
@@ -53,8 +53,8 @@ uint64_t value_mutator_draw(struct value_mutator *self, const struct domain *dom
     uint64_t answer = 0;
     if (domain->kind == CHOICE_REPEAT)
         return draw_loop(self, domain);
-    if (bias->reuses && !choice_is_structural(domain->kind) && !rng_below(self->stream.rng, 3) &&
-        value_mutator_reuse(self, domain, point, so_far, points, &answer))
+    if (bias->echoes && !choice_is_structural(domain->kind) && !rng_below(self->stream.rng, 3) &&
+        value_mutator_echo(self, domain, point, so_far, points, &answer))
         return answer;
     answer = decode(self, domain);
     for (int tries = 0; bias->swarm && tries < TRIES && has_few_answers(domain) &&

@@ -10,7 +10,7 @@
 struct bias {
     uint64_t swarm; /* a seed, or 0 */
     int length;     /* loops run shorter below 0, and longer above */
-    bool reuses;    /* values often repeat an earlier one */
+    bool echoes;    /* values often repeat an earlier one */
 };
 
 struct value_mutator {
@@ -34,8 +34,8 @@ uint64_t value_mutator_nudge(struct value_mutator *self, const struct domain *do
 
 /* Copies a random one of the choices, of the same point if one is soon found. Fails if none is
  * found that fits. */
-bool value_mutator_reuse(struct value_mutator *self, const struct domain *domain, uint16_t point,
-                         const struct choices *choices, const uint16_t *points, uint64_t *answer);
+bool value_mutator_echo(struct value_mutator *self, const struct domain *domain, uint16_t point,
+                        const struct choices *choices, const uint16_t *points, uint64_t *answer);
 
 /* Copies the choice at `index`. Fails if it does not fit the domain. */
 static inline bool value_mutator_copy(const struct domain *domain, const struct choices *choices,

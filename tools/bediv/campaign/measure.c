@@ -29,9 +29,9 @@ double measure_at(const struct measure *measure, const struct stats *point)
     return runs > 0 ? point->values[measure->field] / runs : NAN;
 }
 
-struct figure measure_show(double value, enum look look)
+struct label measure_show(double value, enum look look)
 {
-    struct figure figure = {"-"};
+    struct label figure = {"-"};
     if (!isfinite(value))
         return figure;
     if (look == LOOK_SECONDS)

@@ -38,6 +38,6 @@ extern const struct measure measures[MEASURE_COUNT];
 double measure_at(const struct measure *measure, const struct stats *point);
 
 /* For people. NaN is a dash. */
-struct figure measure_show(double value, enum look look);
+struct label measure_show(double value, enum look look);
 
 #endif

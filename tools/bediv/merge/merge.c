@@ -164,9 +164,9 @@ static bool write_timeline(const struct merged *merged, const char *out, struct 
     CLEANUP(text_free) struct text row = {0};
     bool done = !file_exists(path) || file_read_text(path, RESULT_MAX_TIMELINE, &timeline, error);
     if (!timeline.size)
-        stats_format_heading(&timeline);
+        text_puts(&timeline, TIMELINE_HEADING);
     text_end_line(&timeline);
-    stats_format_row(&file->stats, file->findings.count, &row);
+    stats_format_row(timeline.data, &file->stats, file->findings.count, &row);
     if (!view_ends_with(text_view(&timeline), row.data))
         text_puts(&timeline, row.data);
     return done && workdir_write(out, WORKDIR_TIMELINE, &timeline, error);

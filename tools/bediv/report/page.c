@@ -12,7 +12,7 @@
 enum { SHOWN_BYTES = 32 << 10, HIGHEST_ORDER = 4 };
 #define LOW_STABILITY 0.9
 
-static struct figure count_of(double number)
+static struct label count_of(double number)
 {
     return measure_show(number, LOOK_COUNT);
 }
@@ -25,7 +25,7 @@ static bool is_union(const struct result *result)
 
 /* ---- The top of the page ---- */
 
-static void add_tile(const char *anchor, const char *label, struct figure value, const char *remark,
+static void add_tile(const char *anchor, const char *label, struct label value, const char *remark,
                      struct text *out)
 {
     html_put(out, "<a class=\"tile\" href=\"#{}\">{}<b>{}</b><small>{}</small></a>\n", anchor,
