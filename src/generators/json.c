@@ -142,12 +142,11 @@ static void string(const struct json *json, double chance_of_parts)
 {
     BD_SPAN(json->c);
     bd_puts(json->out, "\"");
-    if (bd_chance(json->c, chance_of_parts)) {
+    if (bd_chance(json->c, chance_of_parts))
         BD_REPEAT(json->c, 0, 4)
             string_part(json);
-    } else {
+    else
         escaped(json->out, emit_draw_word(json->c, &json->vocabulary));
-    }
     bd_puts(json->out, "\"");
 }
 

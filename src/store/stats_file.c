@@ -59,22 +59,28 @@ static void parse_head(struct stats_file *file, struct view json)
     file->harness.subject = strings_in(harness, "subject");
 }
 
-static struct view line_after(const char *text, const char *heading)
-{
-    const char *found = strstr(text, heading);
-    found = found ? found + strlen(heading) : "";
-    return (struct view){found, strcspn(found, "\n")};
-}
-
-/* The first release had a finding's cause and place only in its report. */
+/* The first release had a finding's cause and place only in its report. The cause may have several
+ * lines, so it ends at whichever of the later parts comes first. */
 static void migrate_cause(struct finding *finding)
 {
+    static const char *const later[] = {
+        "\nshrunk: in ", "\nwarning: this case ", "\nstack:\n", "\ninput (", "\ndraws:\n",
+        "\nnotes:\n",    "\nlast output:\n",      "\nreplay:\n"};
     AUTO_FREE char *path = workdir_path(finding->folder, FINDING_REPORT);
     CLEANUP(text_free) struct text report = {0};
     file_read(path, REPORT_MAX_FILE, &report, &(struct error){0});
-    struct view cause = line_after(text_view(&report).data, "\ncause: ");
-    struct view place = line_after(text_view(&report).data, "\nplace: ");
-    finding_set_cause(finding, cause, place);
+    char *cause = report.size ? strstr(report.data, "\ncause: ") : NULL;
+    if (!cause)
+        return;
+    for (size_t i = 0; i < LENGTH(later); i++)
+        for (char *end; (end = strstr(cause, later[i]));)
+            *end = '\0';
+    char *last = strrchr(cause, '\n');
+    bool has_place = view_starts_with(view_of(last), "\nplace: ");
+    if (has_place)
+        *last = '\0';
+    finding_set_cause(finding, view_of(cause + strlen("\ncause: ")),
+                      view_of(has_place ? last + strlen("\nplace: ") : ""));
 }
 
 /* An ID names a folder, so nothing that could lead out of `parent` may pass for one. */
@@ -212,15 +218,22 @@ static void add_head(const struct stats_file *file, struct text *out)
 }
 
 /* The cause is as the report shows it, with bytes that do not print as escapes. The command
- * is run from the campaign's folder, so it holds wherever that is moved. */
-static void add_finding(const struct stats_file *file, const struct finding *finding,
-                        struct text *out)
+ * goes to the harness's folder, as the property may open files there. */
+static void add_finding(const struct stats_file *file, const char *folder,
+                        const struct finding *finding, struct text *out)
 {
     const struct failure *failure = &finding->failure;
-    AUTO_FREE char *path =
-        text_format(WORKDIR_FAILURES "/%s/%s", failure->id, finding_case_name(finding->folder));
+    AUTO_FREE char *path = text_format("%s/" WORKDIR_FAILURES "/%s/%s", folder, failure->id,
+                                       finding_case_name(finding->folder));
     AUTO_FREE char *command =
         report_replay_command(file->harness.path, &file->harness.subject, path);
+    CLEANUP(text_free) struct text replay = {0};
+    if (file_is_folder(file->harness.folder)) {
+        text_puts(&replay, "cd ");
+        text_shell(&replay, file->harness.folder);
+        text_puts(&replay, " && ");
+    }
+    text_puts(&replay, command);
     CLEANUP(text_free) struct text cause = {0};
     text_show(&cause, failure->cause.data, failure->cause.size);
     add_string("{", "id", failure->id, out);
@@ -231,19 +244,20 @@ static void add_finding(const struct stats_file *file, const struct finding *fin
                 finding->first.run, finding->reproducible ? "true" : "false");
     add_string(", ", "cause", text_view(&cause).data, out);
     add_string(", ", "place", failure->place, out);
-    add_string(", ", "replay", command, out);
+    add_string(", ", "replay", replay.data, out);
     text_puts(out, "}");
 }
 
 bool stats_file_write(const struct stats_file *file, const char *folder, struct error *error)
 {
     struct text out = {0};
+    AUTO_FREE char *absolute = file_absolute(folder);
     add_head(file, &out);
     stats_format(&file->stats, 0, NEXT, &out);
     text_puts(&out, NEXT "\"failures\": [");
     for (size_t i = 0; i < file->findings.count; i++) {
         text_puts(&out, i ? ",\n    " : "\n    ");
-        add_finding(file, &file->findings.items[i], &out);
+        add_finding(file, absolute, &file->findings.items[i], &out);
     }
     text_printf(&out, "%s]" NEXT "\"starts\": ", file->findings.count ? "\n  " : "");
     sessions_format(&file->sessions, &out);

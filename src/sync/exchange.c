@@ -51,7 +51,6 @@ void exchange_free(struct exchange *exchange)
 bool exchange_publish(struct exchange *exchange, struct error *error)
 {
     const struct search *search = exchange->search;
-
     struct abundances sum = trace_counts_sum(&search->counts, 0);
     uint64_t state = 1 + search->corpus.saved + sum.traces + sum.valid_traces;
     abundances_free(&sum);

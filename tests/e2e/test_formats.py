@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -88,14 +89,33 @@ class Cases(HarnessTest):
 class FindingsInStats(HarnessTest):
     source = "failures.c"
 
-    def test_a_finding_has_its_cause_its_place_and_a_command_that_outlives_a_move(self):
+    def test_a_finding_has_its_cause_and_its_place(self):
         [failure] = self.fuzz("names_its_number", runs=20, status=1)["failures"]
         self.assertEqual(failure["cause"], "n is 100")
         self.assertRegex(failure["place"], r"failures.c:\d+$")
-        moved = (self.dir / "out").rename(self.dir / "moved")
-        replay = subprocess.run(failure["replay"], shell=True, cwd=moved, capture_output=True)
-        self.assertEqual(replay.returncode, 1)
-        self.assertIn(b"n is 100", replay.stdout)
+
+    def test_its_command_runs_from_any_folder_with_the_files_that_the_property_needs(self):
+        self.write("fixture", "")
+        self.fuzz("needs_a_file", runs=5, status=1)
+        self.tool("merge", "out", "--out=merged")
+        shutil.move(self.dir / "out", self.dir / "moved")
+        self.fuzz("needs_a_file", runs=0, out="moved", status=1)
+        for out in ("merged", "moved"):
+            [failure] = self.stats(out)["failures"]
+            replay = subprocess.run(failure["replay"], shell=True, cwd="/", capture_output=True)
+            self.assertEqual(replay.returncode, 1, replay)
+
+    def test_a_cause_of_several_lines_is_taken_whole_from_a_report(self):
+        self.write("fixture", "")
+        [failure] = self.fuzz("needs_a_file", runs=5, status=1)["failures"]
+        stats = self.stats()
+        for key in ("cause", "place", "replay"):
+            del stats["failures"][0][key]
+        self.write("out/stats.json", json.dumps(stats))
+        self.tool("merge", "out", "--out=merged")
+        [merged] = self.stats("merged")["failures"]
+        self.assertEqual((merged["cause"], merged["place"]),
+                         ("they differ:\nplace: Oslo\ngot: Bergen", failure["place"]))
 
     def test_shrink_brings_the_cause_up_to_date(self):
         [failure] = self.fuzz("names_its_number", "--shrink-time=0", runs=20, status=1)["failures"]

@@ -4,11 +4,13 @@ import shutil
 
 from support import DIVERSITY, HARNESSES, ROOT, HarnessTest, execute, files_in, wait_until
 
-COUNTS = [*DIVERSITY, "runs", "valid", "invalid", "corpus", "cpu_seconds", "failures"]
+COUNTS = [*DIVERSITY, "runs", "valid", "invalid", "corpus", "cpu_seconds"]
 
 
 def counts(stats):
-    return {key: stats[key] for key in COUNTS}
+    """A finding's command names its own folder, so that is left out."""
+    failures = [{**failure, "replay": None} for failure in stats["failures"]]
+    return {**{key: stats[key] for key in COUNTS}, "failures": failures}
 
 
 class Sharded(HarnessTest):

@@ -84,7 +84,7 @@ class Metric(HarnessTest):
         for key in ("seconds", "cpu_seconds", "harness", "seed", "starts"):
             del stats[key]
         for failure in stats["failures"]:
-            del failure["first_seconds"]
+            del failure["first_seconds"], failure["replay"]
         return stats, self.corpus(out), self.table("branches.csv", out)
 
     def test_one_seed_gives_one_campaign(self):

@@ -43,6 +43,12 @@ BD_PROPERTY(names_its_number, c)
         bd_fail(c, "n is %d", n);
 }
 
+BD_PROPERTY(needs_a_file, c)
+{
+    BD_ASSUME(c, access("fixture", F_OK) == 0);
+    bd_fail(c, "they differ:\nplace: Oslo\ngot: Bergen");
+}
+
 BD_PROPERTY(crash, c)
 {
     if (is_bad(c)) {

@@ -189,13 +189,11 @@ int main(int argc, char **argv)
     struct error error;
     if (argc > 2 && strcmp(argv[1], STAGE_OPTION) == 0)
         stage_run(argv + 2);
-    if (build_command(&command, argc, argv, &error)) {
-        strings_add(&command, NULL);
-        execvp(command.items[0], command.items);
-        error_set(&error,
-                  "cannot run the compiler %s: %s. Install " CLANG " or " GCC
-                  ", or name yours in " VARIABLE ".",
-                  command.items[0], strerror(errno));
-    }
-    return (int)error_print(&error);
+    if (!build_command(&command, argc, argv, &error))
+        return (int)error_print(&error);
+    strings_add(&command, NULL);
+    execvp(command.items[0], command.items);
+    return (int)error_printf("cannot run the compiler %s: %s. Install " CLANG " or " GCC
+                             ", or name yours in " VARIABLE ".",
+                             command.items[0], strerror(errno));
 }

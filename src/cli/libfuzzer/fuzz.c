@@ -13,7 +13,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 
 enum { FIRST_PULSE_SECONDS = 2 };
 
@@ -75,11 +74,10 @@ static void print_seeds(const struct fuzzer *self)
         struct text line = {0};
         file_list_tree(given->items[i], &files, &(struct error){0});
         for (size_t n = 0; n < files.count; n++, count++) {
-            struct stat status = {0};
-            stat(files.items[n], &status);
-            total += (size_t)status.st_size;
-            least = MIN(least, (size_t)status.st_size);
-            most = MAX(most, (size_t)status.st_size);
+            size_t size = file_size(files.items[n]);
+            total += size;
+            least = MIN(least, size);
+            most = MAX(most, size);
         }
         text_printf(&line, "INFO: %8zu files found in ", files.count);
         text_show_line(&line, given->items[i]);
@@ -250,12 +248,12 @@ static int run(struct fuzzer *self, struct campaign *campaign)
     return self->status;
 }
 
-static int open_and_run(struct libfuzzer_flags *flags, bool is_merge)
+int libfuzzer_fuzz(struct libfuzzer_flags *flags)
 {
     struct settings settings = flags->options.settings;
     const struct strings *paths = &flags->options.operands;
     struct fuzzer self = {flags, .corpus = paths->count ? paths->items[0] : NULL,
-                          .is_merge = is_merge};
+                          .is_merge = flags->merge || flags->set_cover_merge};
     struct error error;
     if (self.corpus && !file_is_folder(self.corpus)) {
         error_set(&error, "the first path gets the new inputs, and %s is no folder", self.corpus);
@@ -265,11 +263,6 @@ static int open_and_run(struct libfuzzer_flags *flags, bool is_merge)
     settings.search.keeps_new_inputs = true;
     struct campaign *campaign = campaign_open(&settings, &error);
     return campaign ? run(&self, campaign) : libfuzzer_refuse(&error);
-}
-
-int libfuzzer_fuzz(struct libfuzzer_flags *flags)
-{
-    return open_and_run(flags, false);
 }
 
 /* The files stay as they are, so no grammar may read them. */
@@ -285,5 +278,5 @@ int libfuzzer_merge(struct libfuzzer_flags *flags)
     settings->search.runs = 0;
     settings->search.jobs = 1;
     settings->stop.time = INFINITY;
-    return open_and_run(flags, true);
+    return libfuzzer_fuzz(flags);
 }

@@ -44,6 +44,6 @@ struct label measure_show(double value, enum look look)
     else if (value < 99.95 || value > 1e19)
         snprintf(figure.text, sizeof figure.text, "%.3g", value);
     else
-        figure = units_count((uint64_t)(value + 0.5));
+        figure = stats_show(value);
     return figure;
 }

@@ -69,10 +69,9 @@ static bool check_alike(struct inputs *inputs, struct error *error)
     CLEANUP(text_free) struct text odd = {0};
     size_t count = 0;
     for (struct input *input = inputs->items; input < inputs->items + inputs->count; input++) {
-        if (strcmp(input->file.property, usual->file.property) != 0) {
+        if (strcmp(input->file.property, usual->file.property) != 0)
             return error_set(error, "%s is of the property '%s', and %s of '%s'", input->folder,
                              input->file.property, usual->folder, usual->file.property);
-        }
         if (input->file.build == usual->file.build)
             continue;
         input->is_stale = input->file.merged && (input->is_target || shards_are_in(input->folder));
