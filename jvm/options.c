@@ -39,8 +39,7 @@ static struct strings values_of(const struct strings *words, const char *flag,
 static char *last_value_of(const struct strings *words, const char *flag)
 {
     CLEANUP(strings_free) struct strings values = values_of(words, flag, "");
-    char *last = values.count ? values.items[--values.count] : NULL;
-    return last;
+    return values.count ? values.items[--values.count] : NULL;
 }
 
 static void default_to(struct strings *words, const char *flag, const char *value)
@@ -137,20 +136,18 @@ static unsigned long version_of(const char *home)
     CLEANUP(text_free) struct text text = {0};
     file_read(path, LARGEST_RELEASE_FILE, &text, &(struct error){0});
     const char *found = strstr(text_view(&text).data, key);
-    unsigned long version = found ? strtoul(found + strlen(key), NULL, 10) : 0;
-    return version;
+    return found ? strtoul(found + strlen(key), NULL, 10) : 0;
 }
 
 static bool take_jdk(struct jvm_options *options, const char *named, struct error *error)
 {
-    char *found = named ? NULL : home_on_path();
+    AUTO_FREE char *found = named ? NULL : home_on_path();
     if (!named && !found)
         return error_set(error, "there is no JDK: JAVA_HOME is not set, and PATH has no java. "
                                 "Install one, such as default-jdk-headless.");
     options->home = file_absolute(named ? named : found);
     options->java = text_format("%s/bin/java", options->home);
     options->library = text_format("%s/lib/server/libjvm.so", options->home);
-    free(found);
     unsigned long version = version_of(options->home);
     if (version && version < OLDEST_JAVA)
         return error_set(error, "the JDK in %s is too old; bediv-jvm needs Java %d or later",

@@ -13,7 +13,7 @@ enum { LOOKS_PER_THRESHOLD = 4 };
 
 void slow_runs_free(struct slow_runs *self)
 {
-    free(self->places);
+    strings_free(&self->places);
 }
 
 /* When a run counts as slow. To cut it costs a new worker's setup, so that is worth waiting too. */
@@ -44,14 +44,12 @@ static enum place note_place(struct slow_runs *self)
 {
     CLEANUP(failure_free) struct failure failure = failure_predict_timeout(&self->searcher->worker);
     const struct finding *hang = findings_get(self->findings, failure.id);
-    enum place place = hang && hang->reproducible ? PLACE_OF_HANG : PLACE_NEW;
-    for (size_t i = 0; place == PLACE_NEW && i < self->place_count; i++)
-        place = strcmp(self->places[i], failure.id) == 0 ? PLACE_SEEN : PLACE_NEW;
-    if (place == PLACE_NEW) {
-        self->places = memory_grow(self->places, self->place_count, sizeof *self->places);
-        memcpy(self->places[self->place_count++], failure.id, sizeof failure.id);
-    }
-    return place;
+    if (hang && hang->reproducible)
+        return PLACE_OF_HANG;
+    if (strings_have(&self->places, failure.id))
+        return PLACE_SEEN;
+    strings_add(&self->places, text_format("%s", failure.id));
+    return PLACE_NEW;
 }
 
 /* A run that gave no samples shows its place only as it is cut. */

@@ -35,8 +35,7 @@ struct slow_runs {
                                hang */
     uint64_t unexplained;   /* runs that were cut and are not like any finding */
 
-    char (*places)[FAILURE_ID_SIZE]; /* where slow runs have been, as the IDs of timeouts */
-    size_t place_count;
+    struct strings places; /* where slow runs have been, as the IDs of timeouts */
 };
 
 void slow_runs_free(struct slow_runs *self);

@@ -38,8 +38,10 @@ uint32_t qtable_action(struct qtable *table, uint32_t state, uint32_t action)
     for (uint32_t at = 0; (at = qtable_next(table, state, at));)
         if (table->actions[at].action == action)
             return at;
-    if (!state || table->action_count >= QTABLE_ACTIONS - 1)
-        return state ? drop(table) : 0;
+    if (!state)
+        return 0;
+    if (table->action_count >= QTABLE_ACTIONS - 1)
+        return drop(table);
     uint32_t *newest = &table->states[state].newest_action;
     uint32_t number = ++table->action_count;
     table->actions[number] = (struct qaction){.action = action, .older = *newest};

@@ -102,10 +102,9 @@ static int by_id_and_latest(const void *a, const void *b)
 {
     const struct input_session *x = a;
     const struct input_session *y = b;
-    double later = x->session->totals.seconds - y->session->totals.seconds;
-    if (x->session->id != y->session->id)
-        return x->session->id < y->session->id ? -1 : 1;
-    return later != 0 ? (later > 0 ? -1 : 1) : COMPARE(x->input, y->input);
+    int order = COMPARE(x->session->id, y->session->id);
+    order = order ? order : COMPARE(y->session->totals.seconds, x->session->totals.seconds);
+    return order ? order : COMPARE(x->input, y->input);
 }
 
 static bool is_held_elsewhere(const struct inputs *inputs, const struct input_session *own)

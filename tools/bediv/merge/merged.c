@@ -103,8 +103,8 @@ static int by_first_sighting(const void *a, const void *b)
 {
     const struct finding *x = a;
     const struct finding *y = b;
-    return x->first.seconds != y->first.seconds ? (x->first.seconds < y->first.seconds ? -1 : 1)
-                                                : strcmp(x->failure.id, y->failure.id);
+    int order = COMPARE(x->first.seconds, y->first.seconds);
+    return order ? order : strcmp(x->failure.id, y->failure.id);
 }
 
 static void count_sightings(struct findings *findings, const struct session *session)
