@@ -61,6 +61,10 @@ endif()
 set_source_files_properties(src/diversity/totals.c src/diversity/sketch.c src/diversity/columns.c
                             PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
 
+# A sanitizer follows frame pointers from an allocation of the case's to the code that asked for it.
+set_source_files_properties(src/case/arena.c src/case/buf.c src/case/case.c
+                            PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)
+
 add_library(bediv_base OBJECT ${base_sources})
 add_library(bediv_engine OBJECT ${engine_sources})
 

@@ -196,6 +196,7 @@ typedef struct bd_impl_loop {
     bd_impl_span span;
     uint64_t origin;
     size_t done, min, max;
+    size_t width, outer_width, left;
 } bd_impl_loop;
 
 typedef struct bd_impl_value {

@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "campaign/checkpoint.h"
+#include "campaign/unjudged.h"
+#include "executor/early_start.h"
 #include "executor/signals.h"
 #include "store/branches_csv.h"
 
@@ -23,6 +25,7 @@ struct campaign {
     uint64_t engine_crashes;
     bool has_error;
     struct error error;
+    struct strings unjudged;
 
     double started, background_due;        /* on the clock */
     double search_started, interrupted_at; /* in seconds from the start */
@@ -92,7 +95,7 @@ static enum stop reason_to_stop(struct campaign *self)
 static void discount_slow_start(struct campaign *self, double now)
 {
     const struct worker *first = self->workers.entries->worker;
-    if (!is_slow_to_start(self) || self->is_past_slow_start)
+    if (!(is_slow_to_start(self) || early_start_is_active()) || self->is_past_slow_start)
         return;
     self->search_started = now;
     self->is_past_slow_start = first->context.slot->phase != PHASE_SETUP ||
@@ -121,13 +124,30 @@ static void apply_stop_rules(struct campaign *self)
 
 /* ---- A worker's end ---- */
 
+static struct moment moment_of(const struct campaign *self, const struct worker_entry *entry)
+{
+    const struct property_run *run = &self->run;
+    return (struct moment){run->before.seconds + elapsed(self),
+                           entry->searcher->progress->runs
+                               ? run->search.earlier_runs + search_progress(&run->search).runs
+                               : 0};
+}
+
+static bool handle_runaway(struct campaign *self, const struct worker_entry *entry)
+{
+    struct triage *triage = &self->run.triage;
+    size_t known = triage->findings.count;
+    bool done = triage_add_runaway(triage, entry->worker, moment_of(self, entry), &self->error);
+    if (self->run.settings.stop.on_failure && triage->findings.count > known)
+        halt(self, STOP_FAILURE);
+    return done;
+}
+
 static bool handle_failure(struct campaign *self, struct worker_entry *entry)
 {
     struct property_run *run = &self->run;
     const struct progress *progress = entry->searcher->progress;
-    struct moment now = {
-        run->before.seconds + elapsed(self),
-        progress->runs ? run->search.earlier_runs + search_progress(&run->search).runs : 0};
+    struct moment now = moment_of(self, entry);
     enum limit limit = entry->worker->watchdog.limit;
     bool is_doubtful = failure_is_doubtful(entry->worker);
     size_t known = run->triage.findings.count;
@@ -160,7 +180,8 @@ static bool handle_exit_reason(struct campaign *self, struct worker_entry *entry
         progress->invalid += progress->in_run;
         progress->over_budget +=
             progress->in_run && worker_record(entry->worker)->state->verdict == VERDICT_OVER_BUDGET;
-        return true;
+        return !failure_is_runaway(entry->worker) || entry->worker->watchdog.limit == LIMIT_CUT ||
+               handle_runaway(self, entry);
     case EXIT_REASON_IN_ENGINE:
         self->engine_crashes++;
         return entry->fruitless_starts < MAX_FRUITLESS_STARTS;
@@ -193,9 +214,11 @@ static bool handle_worker_exit(struct campaign *self, struct worker_entry *entry
 }
 
 /* Whether handle_worker_exit would fail, use the reproducer, or add a finding. */
-static bool exit_needs_triage(const struct triage *triage, const struct worker_entry *entry)
+static bool exit_needs_triage(struct triage *triage, const struct worker_entry *entry)
 {
     enum exit_reason reason = worker_exit_reason(entry->worker, &(struct error){0});
+    if (reason == EXIT_REASON_INVALID)
+        return failure_is_runaway(entry->worker);
     if (reason != EXIT_REASON_FAILURE)
         return reason == EXIT_REASON_ERROR || (reason == EXIT_REASON_IN_ENGINE &&
                                                entry->fruitless_starts + 1 >= MAX_FRUITLESS_STARTS);
@@ -338,6 +361,8 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .regressions = &run->regressions,
         .seeds = &run->seeds,
         .seeds_begun = MIN(run->search.control->next_seed, run->seeds.count),
+        .seed_results = run->search.seed_results,
+        .unjudged = &self->unjudged,
         .peers = run->exchange.valid_peers,
         .imported = run->search.control->imported_count,
         .new_inputs = &run->search.new_inputs,
@@ -346,8 +371,10 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .cannot_check_leaks = first->context.leaks.checks == LEAKS_UNCHECKABLE,
         .record = worker_record(first),
     };
+    snapshot.are_seeds_over = snapshot.seeds_begun == run->seeds.count;
     for (size_t i = 0; i < self->workers.count; i++) {
         const struct worker *worker = self->workers.entries[i].worker;
+        snapshot.are_seeds_over &= !self->workers.entries[i].searcher->progress->in_seeds;
         snapshot.unexplained_cuts += self->workers.entries[i].slow_runs.unexplained;
         snapshot.largest_memory = MAX(snapshot.largest_memory, worker->watchdog.memory_seen);
         if (worker->context.slot->phase == PHASE_CASE)
@@ -376,7 +403,14 @@ enum status campaign_finish(struct campaign *self, struct error *error)
     bool is_saved = checkpoint_close(&self->checkpoint, error);
     if (self->has_error)
         *error = self->error;
-    return self->has_error || !is_saved ? STATUS_ERROR : property_run_status(&self->run, error);
+    unjudged_list(&self->run, &self->unjudged);
+    enum status status =
+        self->has_error || !is_saved ? STATUS_ERROR : property_run_status(&self->run, error);
+    if (status == STATUS_ERROR || !self->unjudged.count)
+        return status;
+    error_set(error, "property %s: not all of its saved cases could be judged",
+              self->run.settings.exec.property->name);
+    return STATUS_ERROR;
 }
 
 bool campaign_write_branches(const struct campaign *self, struct error *error)
@@ -389,6 +423,7 @@ bool campaign_write_branches(const struct campaign *self, struct error *error)
 void campaign_close(struct campaign *self)
 {
     workers_free(&self->workers);
+    strings_free(&self->unjudged);
     property_run_close(&self->run);
     free(self);
 }

@@ -3,15 +3,33 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "campaign/resume.h"
+#include "corpus/committed.h"
 #include "corpus/import.h"
 #include "diversity/counts_file.h"
 #include "executor/signals.h"
 #include "executor/target.h"
 #include "generators/spec.h"
+#include "sync/shards.h"
 
 #include <sys/random.h>
 
 /* ---- Opening ---- */
+
+/* A test of a folder of shards replays what any of them has found. */
+static bool load_kept_failures(struct property_run *run, struct error *error)
+{
+    const struct settings *settings = &run->settings;
+    CLEANUP(strings_free) struct strings folders = {0};
+    strings_add(&folders, text_format("%s", settings->out));
+    if (settings->mode == MODE_TEST)
+        shards_list(settings->out, &folders, error);
+    bool done = true;
+    for (size_t i = 0; done && i < folders.count; i++) {
+        AUTO_FREE char *parent = workdir_path(folders.items[i], WORKDIR_FAILURES);
+        done = regressions_load(&run->regressions, parent, &settings->exec, error);
+    }
+    return done;
+}
 
 static bool load_cases(struct property_run *run, struct error *error)
 {
@@ -19,16 +37,16 @@ static bool load_cases(struct property_run *run, struct error *error)
     const struct exec_settings *exec = &settings->exec;
     bool is_test = settings->mode == MODE_TEST;
     bool done = true;
-    run->seeds = (struct seeds){.are_only_replayed = is_test,
-                                .may_raise_budget = settings->may_raise_budget};
+    run->seeds =
+        (struct seeds){.are_only_replayed = is_test, .may_raise_budget = exec->budget_grows};
     if (settings->mode != MODE_LIBFUZZER) {
-        run->corpus_folder = is_test ? workdir_path(settings->cases, exec->property->name)
-                                     : workdir_path(settings->out, WORKDIR_CORPUS);
+        run->corpus_folder = workdir_path(settings->out, WORKDIR_CORPUS);
         run->failures_folder = workdir_path(settings->out, WORKDIR_FAILURES);
-        done = regressions_load(&run->regressions, run->failures_folder, exec, error) &&
-               seeds_load(&run->seeds, run->corpus_folder, exec, error);
+        done = load_kept_failures(run, error) &&
+               (is_test ? committed_load(&run->seeds, settings->cases, exec, error)
+                        : seeds_load_corpus(&run->seeds, run->corpus_folder, exec, error));
     }
-    return done && import_load(&run->seeds, &settings->seed_paths, exec, error);
+    return done && import_load(&run->seeds, &settings->seed_paths, SEED_GIVEN, exec, error);
 }
 
 static void make_search(struct property_run *run)
@@ -37,13 +55,14 @@ static void make_search(struct property_run *run)
     settings->exec.max_choices = MAX(settings->exec.max_choices, run->seeds.budget);
     if (settings->mode == MODE_LIBFUZZER)
         settings->search.runs -= MIN(settings->search.runs, run->seeds.count);
+    settings->search.saves_corpus = settings->mode == MODE_FUZZ;
     run->search = (struct search){&settings->search, &run->seeds};
     search_init(&run->search, &run->shared, &settings->exec, settings->shard);
 
     run->triage = (struct triage){run->failures_folder, settings->shrink_time};
     reproducer_init(&run->triage.reproducer, &run->shared, &settings->exec,
-                    worker_record(&run->search.searchers->worker)->capacity +
-                        run->regressions.largest_cost);
+                    settings->exec.max_choices +
+                        MAX(run->seeds.largest_cost, run->regressions.largest_cost));
 }
 
 /* A finding whose folder the user has removed is forgotten. */

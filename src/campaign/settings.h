@@ -25,8 +25,7 @@ struct settings {
     double shrink_time; /* for each new finding, in seconds */
 
     struct strings seed_paths;
-    bool may_raise_budget; /* --max-choices was not given, so it grows to fit the seeds */
-    const char *cases;     /* a test's folder of cases to replay */
+    const char *cases; /* a test's folder of cases to replay, or NULL for the default */
 
     const char *out;          /* the campaign's folder */
     const char *shard;        /* its name, if that folder is one among other shards' */

@@ -20,8 +20,11 @@ struct snapshot {
     const struct worker *last_failed_worker; /* as it ended in the newest finding */
     const struct regressions *regressions;
     const struct seeds *seeds;
+    const struct seed_result *seed_results;
     size_t seeds_begun;
-    size_t peers, imported; /* other shards, and the cases taken from them */
+    bool are_seeds_over;            /* each has been run, and no worker is still in one */
+    const struct strings *unjudged; /* once it is finished, as unjudged.h has them */
+    size_t peers, imported;         /* other shards, and the cases taken from them */
     const struct append_log *new_inputs;
     const _Atomic uint64_t *drops; /* by enum store */
 

@@ -4,8 +4,10 @@
 #include "case/span.h"
 #include "case/stream.h"
 
+#include <execinfo.h>
 #include <sched.h>
 #include <unistd.h>
+#include <unwind.h>
 
 struct deferred {
     struct deferred *next;
@@ -16,12 +18,32 @@ struct deferred {
 THREAD_LOCAL bd_case *case_running;
 THREAD_LOCAL size_t case_choice_limit;
 
+/* The unwinder asks each frame's personality routine whether it has a handler, before it unwinds
+ * any. So this one is called with the stack still as it was at the throw. */
+__attribute__((used)) static _Unwind_Reason_Code note_throw(int version, _Unwind_Action actions)
+{
+    (void)version;
+    struct record_state *state = case_running ? case_running->record.state : NULL;
+    if (actions & _UA_SEARCH_PHASE && state && !state->claimed)
+        state->throw_depth = (uint32_t)backtrace(state->thrown_at, RECORD_MAX_THROW_FRAMES);
+    return _URC_CONTINUE_UNWIND;
+}
+
+/* A frame between the property and its handler, which only an exception that escapes can reach. */
+__attribute__((noinline)) static void bd_impl_guarded_body(bd_case *c)
+{
+    __asm__(".cfi_personality 0x1b, note_throw"); /* the routine's address is relative */
+    c->guarded(c);
+    __asm__(""); /* keeps that from being a tail call */
+}
+
 /* Returns when `body` does, or when the case is left from inside it. A report's stack ends at the
  * frame of this name. */
 __attribute__((noinline)) static void bd_impl_guarded(bd_case *c, bd_impl_body *body)
 {
+    c->guarded = body;
     if (c->property->guard)
-        c->property->guard(c, body);
+        c->property->guard(c, bd_impl_guarded_body);
     else if (!_setjmp(c->exit))
         body(c);
     c->record.state->is_leaving = false;
@@ -52,12 +74,13 @@ enum verdict case_run(bd_case *c, struct source *source)
     c->source = source;
     source->owner = c;
     c->lists_draws = c->keep_notes;
-    bool decodes_in_line = !source->supply && !c->lists_draws;
+    c->record.state->has_outline = c->keeps_outline;
+    bool decodes_in_line = !source->supply && !c->lists_draws && !c->keeps_outline;
     c->structure = decodes_in_line ? source->structure : &empty;
     c->values = decodes_in_line ? source->values : &empty;
-    c->keeps_spans = source->wants_spans;
-    c->excess = 0;
-    case_choice_limit = c->budget;
+    c->keeps_spans = source->wants_spans || c->keeps_outline;
+    c->spending.granted = c->spending.widest_loop = 0;
+    case_choice_limit = c->budget.choices;
     case_running = c;
     bd_impl_guarded(c, c->property->body);
     if (c->measuring)
@@ -65,6 +88,7 @@ enum verdict case_run(bd_case *c, struct source *source)
     while (c->deferred)
         bd_impl_guarded(c, run_deferred);
     span_close_to(c, 0);
+    c->sentences = NULL;
     case_running = NULL;
     case_choice_limit = 0;
     arena_reset(&c->arena);

@@ -5,7 +5,7 @@
 
 #include "bediv.h"
 #include "case/arena.h"
-#include "case/domain.h"
+#include "case/budget.h"
 #include "case/record.h"
 
 #include <setjmp.h>
@@ -16,16 +16,27 @@ struct meter {
     void (*end)(struct meter *meter);
 };
 
+/* How a grammar asks for its sentence in a saved case. `begin` gives that text if the choices that
+ * were saved with it do not hold for this grammar, and NULL otherwise. If it parses, `replace` gets
+ * its choices, in the case's memory. `end` gets the sentence that was made. */
+struct sentence_source {
+    const struct view *(*begin)(struct sentence_source *source, uint64_t grammar);
+    void (*replace)(struct sentence_source *source, struct choices parsed);
+    void (*end)(struct sentence_source *source, struct view made);
+};
+
 struct bd_case {
     /* Set by the owner, before the first run. */
     const bd_impl_property *property;
     struct record record;
-    size_t budget; /* of choices and bytes; at most the record's capacity */
+    struct budget budget;
     const struct dictionary *words;
     const struct generator_spec *spec; /* --generator */
     size_t max_input;                  /* the largest input that the generator may make, or 0 */
     struct meter *meter;               /* optional */
     bool keep_notes;                   /* also turns on the list of draws */
+    bool keeps_outline;
+    struct sentence_source *sentences; /* optional, and for one run */
     FILE *echo;                        /* optional: shows the input and the notes as they come */
 
     /* After an invalid case: the assumption that it broke. Both are string literals. */
@@ -33,7 +44,8 @@ struct bd_case {
 
     struct source *source;
     struct stream *structure, *values; /* the source's, or an empty one to force the slow path */
-    size_t excess;                     /* how far the case has drawn past its budget */
+    struct spending spending;
+    uintptr_t caller; /* of the last draw that took the slow path */
     bool keeps_spans, lists_draws;
     struct {
         uintptr_t code, stack;
@@ -42,6 +54,7 @@ struct bd_case {
     bool measuring;
     struct deferred *deferred;
     struct arena arena;
+    bd_impl_body *guarded;
     jmp_buf exit;
 };
 

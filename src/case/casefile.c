@@ -1,13 +1,28 @@
+/* Writes case files; casefile_read.c reads them. */
 #include "case/casefile.h"
 
 #include "base/file.h"
-#include "base/lines.h"
+#include "base/hash.h"
 #include "base/locale.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* ---- Doubles ---- */
+enum { DEEPEST_INDENT = 20 }; /* so that a deep case's size stays linear */
+
+struct casefile casefile_of_record(const struct record *record, const char *property)
+{
+    struct casefile file = {property, record_choices(record), record->state->has_input,
+                            record_input_hash(record), record_outline(record)};
+    /* The subject may have written over the record. What is still sound is kept. */
+    while (!choices_is_sound(&file.choices))
+        file.choices.count /= 2;
+    if (choices_are_raw_input(&file.choices))
+        file.outline = (struct outline){0};
+    return file;
+}
+
+/* ---- One choice ---- */
 
 /* Writes the fewest digits that read back exactly, whatever the host program's locale. */
 static void format_double(uint64_t bits, struct text *out)
@@ -28,18 +43,6 @@ static void format_double(uint64_t bits, struct text *out)
     text_puts(out, digits);
 }
 
-static bool parse_double(struct view word, uint64_t *bits)
-{
-    if (word.size > 4 && memcmp(word.data, "nan:", 4) == 0)
-        return view_to_number(view_skip(word, 4), 16, bits) && isnan(double_from_bits(*bits));
-    double value = 0;
-    bool is_number = view_to_double(word, &value);
-    *bits = double_bits(value);
-    return is_number;
-}
-
-/* ---- Writing ---- */
-
 static void format_version(uint64_t value, struct text *out)
 {
     for (uint64_t name = value >> 8; name; name >>= 8)
@@ -57,43 +60,142 @@ static void format_text(struct view text, bool has_fields, struct text *out)
     text_quote(out, text.data, text.size);
 }
 
+static void format_scalar(enum choice_form form, uint64_t value, struct text *out)
+{
+    if (form == FORM_FLAG)
+        text_puts(out, value ? "true" : "false");
+    else if (form == FORM_SIGNED)
+        text_printf(out, "%" PRId64, (int64_t)value);
+    else if (form == FORM_REAL)
+        format_double(value, out);
+    else if (form == FORM_VERSION)
+        format_version(value, out);
+    else
+        text_printf(out, "%" PRIu64, value);
+}
+
 void casefile_format_choice(const struct choices *choices, size_t index, struct text *out)
 {
     const struct choice *choice = &choices->items[index];
     text_puts(out, choice_name(choice->kind));
     text_puts(out, " ");
-    switch (choice_form(choice->kind)) {
-    case FORM_FLAG:
-        text_puts(out, choice->value ? "true" : "false");
-        break;
-    case FORM_UNSIGNED:
-        text_printf(out, "%" PRIu64, choice->value);
-        break;
-    case FORM_SIGNED:
-        text_printf(out, "%" PRId64, (int64_t)choice->value);
-        break;
-    case FORM_REAL:
-        format_double(choice->value, out);
-        break;
-    case FORM_TEXT:
+    if (choice_form(choice->kind) == FORM_TEXT)
         format_text(choices_text(choices, index), choice->kind == CHOICE_GENERATOR, out);
-        break;
-    case FORM_VERSION:
-        format_version(choice->value, out);
-        break;
+    else
+        format_scalar(choice_form(choice->kind), choice->value, out);
+}
+
+static void format_range(enum choice_kind kind, struct draw_range range, struct text *out)
+{
+    if (!outline_has_range(kind) || !range_is_known(range))
+        return;
+    text_puts(out, " from ");
+    format_scalar(choice_form(kind), range.lo, out);
+    text_puts(out, " to ");
+    format_scalar(choice_form(kind), range.hi, out);
+}
+
+/* ---- The choices in their spans ---- */
+
+struct writer {
+    const struct casefile *file;
+    struct text *out;
+    size_t *ends; /* of the braces that are open */
+    size_t depth;
+    size_t next_span, next_sentence;
+};
+
+static void indent(const struct writer *self)
+{
+    for (size_t level = 0; level < MIN(self->depth, DEEPEST_INDENT); level++)
+        text_puts(self->out, "  ");
+}
+
+/* A span that was still open when its case failed has no end yet. */
+static void open_brace(struct writer *self, size_t first, size_t end)
+{
+    size_t outer_end = self->depth ? self->ends[self->depth - 1] : self->file->choices.count;
+    self->ends[self->depth++] = end > first ? MIN(end, outer_end) : outer_end;
+    text_puts(self->out, "{\n");
+}
+
+static void close_braces(struct writer *self, size_t index)
+{
+    while (self->depth && self->ends[self->depth - 1] <= index) {
+        self->depth--;
+        indent(self);
+        text_puts(self->out, "}\n");
     }
+}
+
+static void open_sentence(struct writer *self, size_t index)
+{
+    const struct outline *outline = &self->file->outline;
+    if (self->next_sentence == outline->sentence_count ||
+        outline->sentences[self->next_sentence].first != index)
+        return;
+    const struct sentence *sentence = &outline->sentences[self->next_sentence++];
+    struct view text = outline_sentence_text(outline, sentence);
+    indent(self);
+    text_puts(self->out, "sentence ");
+    text_quote(self->out, text.data, text.size);
+    text_printf(self->out, " %016" PRIx64 " ", sentence->stamp);
+    open_brace(self, index, sentence->end);
+}
+
+/* A round's brace comes after the choice that starts it. */
+static void format_line(struct writer *self, size_t index)
+{
+    const struct casefile *file = self->file;
+    const struct spans *spans = &file->outline.spans;
+    const struct span *round = NULL;
+    open_sentence(self, index);
+    for (; self->next_span <= spans->count && spans->items[self->next_span].first == index;
+         self->next_span++) {
+        const struct span *span = &spans->items[self->next_span];
+        if (outline_is_round(&file->outline, &file->choices, self->next_span)) {
+            round = span;
+        } else {
+            indent(self);
+            open_brace(self, index, span->end);
+        }
+    }
+    indent(self);
+    casefile_format_choice(&file->choices, index, self->out);
+    format_range(file->choices.items[index].kind, outline_range(&file->outline, index), self->out);
+    bool has_brace = round && round->end != index + 1;
+    text_puts(self->out, has_brace ? " " : "\n");
+    if (has_brace)
+        open_brace(self, index, round->end);
+    close_braces(self, index + 1);
+}
+
+static void format_version_as(const struct casefile *file, int version, struct text *out)
+{
+    AUTO_FREE size_t *ends =
+        memory_zeroed(file->outline.spans.count + file->outline.sentence_count, sizeof *ends);
+    struct writer writer = {file, out, ends, .next_span = 1};
+    text_printf(out, "bediv-case %d\nproperty %s\n", version, file->property);
+    if (*file->finding)
+        text_printf(out, "finding %s\n", file->finding);
+    if (file->has_input_hash)
+        text_printf(out, "input-hash %016" PRIx64 "\n", file->input_hash);
+    for (size_t i = 0; i < file->choices.count; i++)
+        format_line(&writer, i);
+    text_puts(out, "end\n");
 }
 
 void casefile_format(const struct casefile *file, struct text *out)
 {
-    text_printf(out, "bediv-case %d\nproperty %s\n", CASEFILE_VERSION, file->property);
-    if (file->has_input_hash)
-        text_printf(out, "input-hash %016" PRIx64 "\n", file->input_hash);
-    for (size_t i = 0; i < file->choices.count; i++) {
-        casefile_format_choice(&file->choices, i, out);
-        text_puts(out, "\n");
-    }
-    text_puts(out, "end\n");
+    format_version_as(file, CASEFILE_VERSION, out);
+}
+
+/* It hashes the text that format 1 has, so that a case's name is the same in every format. */
+uint64_t casefile_name(const struct casefile *file)
+{
+    CLEANUP(text_free) struct text text = {0};
+    format_version_as(&(struct casefile){file->property, file->choices}, 1, &text);
+    return hash_bytes(text.data, text.size, 0);
 }
 
 bool casefile_write(const struct casefile *file, const char *path, struct error *error)
@@ -101,164 +203,4 @@ bool casefile_write(const struct casefile *file, const char *path, struct error 
     CLEANUP(text_free) struct text text = {0};
     casefile_format(file, &text);
     return file_write(path, text.data, text.size, error);
-}
-
-/* ---- Reading ---- */
-
-struct parser {
-    struct casefile *file;
-    struct text text; /* of the current choice */
-    bool ended;
-};
-
-static bool parse_signed(struct view word, uint64_t *value)
-{
-    bool negative = word.size && word.data[0] == '-';
-    if (!view_to_number(view_skip(word, negative), 10, value) ||
-        *value > (uint64_t)INT64_MAX + negative)
-        return false;
-    *value = negative ? 0 - *value : *value;
-    return true;
-}
-
-static bool parse_version(struct view name, struct view *line, uint64_t *value)
-{
-    uint64_t number = 0;
-    if (!view_to_number(view_take_word(line), 10, &number) || number > VERSION_NUMBER_MAX)
-        return false;
-    for (size_t i = 0; i < name.size; i++)
-        if (name.data[i] < 'a' || name.data[i] > 'z')
-            return false;
-    *value = choice_version(name.data, name.size, (unsigned)number);
-    return name.size <= VERSION_NAME_MAX;
-}
-
-static bool parse_scalar(enum choice_form form, struct view *line, uint64_t *value)
-{
-    struct view word = view_take_word(line);
-    switch (form) {
-    case FORM_FLAG:
-        *value = view_is(word, "true");
-        return *value || view_is(word, "false");
-    case FORM_SIGNED:
-        return parse_signed(word, value);
-    case FORM_REAL:
-        return parse_double(word, value);
-    case FORM_VERSION:
-        return parse_version(word, line, value);
-    default:
-        return view_to_number(word, 10, value);
-    }
-}
-
-static bool parse_text(struct view *line, bool has_fields, struct text *out, struct error *error)
-{
-    while (lines_unquote(line, out, error)) {
-        *line = view_trim(*line);
-        if (!has_fields || !line->size || line->data[0] != '"')
-            return true;
-        text_append(out, "", 1);
-    }
-    return false;
-}
-
-static bool parse_choice(struct parser *parser, struct view name, struct view *line,
-                         struct error *error)
-{
-    struct choices *choices = &parser->file->choices;
-    struct view given = *line;
-    enum choice_kind kind = 0;
-    uint64_t value = 0;
-    while (kind < CHOICE_KIND_COUNT && !view_is(name, choice_name(kind)))
-        kind++;
-    if (kind == CHOICE_KIND_COUNT)
-        return error_set(error, "unknown kind of choice '%.*s'", VIEW_BRIEFLY(name));
-    bool is_text = choice_form(kind) == FORM_TEXT;
-    parser->text.size = 0;
-    if (is_text && !parse_text(line, kind == CHOICE_GENERATOR, &parser->text, error))
-        return false;
-    if (!is_text && !parse_scalar(choice_form(kind), line, &value))
-        return error_set(error, "'%.*s' is not a value for %s", VIEW_BRIEFLY(given),
-                         choice_name(kind));
-    if (choices_cost(choices) + 1 + parser->text.size > CHOICE_LIMIT)
-        return error_set(error, "the case has more than %d choices and bytes", CHOICE_LIMIT);
-    if (is_text)
-        choices_add_text(choices, kind, text_view(&parser->text));
-    else
-        choices_add(choices, kind, value);
-    return true;
-}
-
-static bool parse_line(struct parser *parser, struct view line, struct error *error)
-{
-    struct casefile *file = parser->file;
-    struct view key = view_take_word(&line);
-    if (parser->ended)
-        return error_set(error, "text after the line 'end'");
-    if (!file->property) {
-        struct view name = view_take_word(&line);
-        if (!view_is(key, "property") || !name.size || memchr(name.data, '\0', name.size))
-            return error_set(error, "expected 'property NAME'");
-        file->property = memory_copy(name.data, name.size);
-    } else if (view_is(key, "input-hash")) {
-        file->has_input_hash = view_to_number(view_take_word(&line), 16, &file->input_hash);
-        if (!file->has_input_hash)
-            return error_set(error, "the input's hash is not 16 hexadecimal digits");
-    } else if (view_is(key, "end")) {
-        parser->ended = true;
-    } else if (!parse_choice(parser, key, &line, error)) {
-        return false;
-    }
-    line = view_trim(line);
-    return !line.size || line.data[0] == '#' ||
-           error_set(error, "unexpected '%.*s'", VIEW_BRIEFLY(line));
-}
-
-static bool parse_heading(struct lines *lines, struct error *error)
-{
-    struct view line;
-    uint64_t version = 0;
-    if (!lines_next(lines, &line) || !view_is(view_take_word(&line), "bediv-case") ||
-        !view_to_number(line, 10, &version) || version == 0)
-        return error_set(error, "not a case file: it does not start with 'bediv-case %d'",
-                         CASEFILE_VERSION);
-    return version <= CASEFILE_VERSION ||
-           error_set(error,
-                     "its format is %" PRIu64 ", and this bediv reads up to %d; upgrade bediv",
-                     version, CASEFILE_VERSION);
-}
-
-bool casefile_parse(struct casefile *file, struct view text, struct error *error)
-{
-    *file = (struct casefile){0};
-    struct lines lines = {text};
-    if (!parse_heading(&lines, error))
-        return false;
-    struct parser parser = {.file = file};
-    bool is_valid = true;
-    for (struct view line; is_valid && lines_next(&lines, &line);)
-        is_valid = parse_line(&parser, line, error) ||
-                   error_set(error, "line %zu: %s", lines.number, error->message);
-    if (is_valid && !parser.ended)
-        is_valid = error_set(error, "the file is cut short: its last line is not 'end'");
-    text_free(&parser.text);
-    if (!is_valid)
-        casefile_free(file);
-    return is_valid;
-}
-
-bool casefile_read(struct casefile *file, const char *path, struct error *error)
-{
-    CLEANUP(text_free) struct text text = {0};
-    return file_read_text(path, CASEFILE_MAX_FILE, &text, error) &&
-           (casefile_parse(file, text_view(&text), error) ||
-            error_set(error, "%s: %s", path, error->message));
-}
-
-void casefile_free(struct casefile *file)
-{
-    free((void *)file->property);
-    free((void *)file->choices.items);
-    free((void *)file->choices.bytes);
-    *file = (struct casefile){0};
 }

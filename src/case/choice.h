@@ -89,6 +89,14 @@ uint64_t choices_shape(const struct choices *choices);
 /* A hash of all the choices. */
 uint64_t choices_hash(const struct choices *choices);
 
+/* Whether it is one draw of bytes after a generator's name, as a libFuzzer harness gets by default.
+ * No edit can change what such a case means. */
+static inline bool choices_are_raw_input(const struct choices *choices)
+{
+    return choices->count == 2 && choices->items[0].kind == CHOICE_GENERATOR &&
+           choices->items[1].kind == CHOICE_BYTES;
+}
+
 /* What a sequence takes from a case's budget. */
 static inline size_t choices_cost(const struct choices *choices)
 {

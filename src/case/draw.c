@@ -8,41 +8,29 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Past its budget a case gets the simplest values, which end most generators in order. One that
- * goes on for another budget and this much more is left by force. */
-enum { GRACE = 1000 };
-
-/* Counts a draw that is past the budget, which the source is not asked for. A draw from the wrong
- * thread comes here too. */
-static void charge_excess(bd_case *c, size_t cost)
+static bool may_draw(bd_case *c, uintptr_t caller)
 {
-    if (case_running != c)
-        case_misuse(c, 0, "a draw was made outside the property's thread, or after its case ended");
-    if (case_claim_verdict(c))
-        case_set_verdict(c, VERDICT_OVER_BUDGET);
-    size_t limit = c->budget + GRACE;
-    case_choice_limit = 0;
-    c->excess += MIN(cost, limit + 1);
-    if (c->excess > limit)
-        case_leave(c);
+    c->caller = caller;
+    return draw_is_allowed(c) && LIKELY(budget_has_stack(&c->budget));
 }
 
-static void record_draw(bd_case *c, uintptr_t caller, struct choice choice)
+static void record_draw(bd_case *c, const struct domain *domain, struct choice choice)
 {
+    if (UNLIKELY(c->keeps_outline))
+        c->record.ranges[c->record.state->choice_count] =
+            (struct draw_range){domain->lo, domain->hi};
     draw_record(c, choice);
     c->record.state->stack_at_draw = (uintptr_t)__builtin_frame_address(0);
     if (UNLIKELY(c->lists_draws))
-        drawlist_add_choice(c, caller);
+        drawlist_add_choice(c, c->caller);
 }
 
 static uint64_t draw(bd_case *c, uintptr_t caller, const struct domain *domain)
 {
-    if (!draw_is_allowed(c)) {
-        charge_excess(c, 1);
-        return domain_simplest(domain);
-    }
+    if (!may_draw(c, caller))
+        return budget_answer(c, domain);
     uint64_t value = source_ask(c->source, domain);
-    record_draw(c, caller, (struct choice){.value = value, .kind = domain->kind});
+    record_draw(c, domain, (struct choice){.value = value, .kind = domain->kind});
     return value;
 }
 
@@ -57,28 +45,26 @@ __attribute__((noinline)) uint64_t draw_slow(bd_case *c, uintptr_t caller, enum 
 static bd_slice draw_text(bd_case *c, uintptr_t caller, struct domain *domain, bool terminated)
 {
     struct record_state *state = c->record.state;
-    bool fits = draw_is_allowed(c);
+    bool fits = may_draw(c, caller);
+    size_t free_bytes = fits ? budget_for_text(c, domain) : 0;
     uint64_t size = 0;
     if (fits) {
         domain->room = c->record.bytes + state->byte_count;
-        domain->room_size = case_choice_limit - state->choice_count - 1;
+        domain->room_size = case_choice_limit - state->choice_count - 1 + free_bytes;
         size = source_ask(c->source, domain);
         fits = size <= domain->room_size;
     }
     char *copy = NULL;
     if (fits) {
         state->byte_count += (uint32_t)size;
+        if (free_bytes)
+            budget_grant(c, MIN(size, free_bytes));
         case_choice_limit -= size;
-        record_draw(c, caller,
+        record_draw(c, domain,
                     (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
         copy = memcpy(case_take(c, size + terminated), domain->room, size);
     } else {
-        charge_excess(c, MAX(domain->lo, 1));
-        domain->room_size = domain->lo; /* enough to learn the size, if not to hold it */
-        domain->room = case_take(c, domain->room_size);
-        size = domain->room_size = domain_simplest(domain);
-        copy = domain->room = case_take(c, size + terminated);
-        domain_simplest(domain);
+        copy = budget_answer_text(c, domain, terminated, &size);
     }
     if (terminated)
         copy[size] = '\0';
@@ -147,16 +133,24 @@ void bd_impl_span_end(const bd_impl_span *span)
 bd_impl_loop bd_impl_loop_begin(bd_case *c, uint64_t origin, size_t min, size_t max)
 {
     check_counts(c, CALLER, "BD_REPEAT", min, max);
-    return (bd_impl_loop){{c, c->open_span}, origin, 0, min, max};
+    bd_impl_loop loop = {{c, c->open_span}, origin, 0, min, max};
+    if (max > c->spending.widest_loop)
+        budget_begin_loop(c, &loop);
+    return loop;
 }
 
 bool bd_impl_loop_next(bd_impl_loop *loop)
 {
+    bd_case *c = loop->span.owner;
+    if (loop->done - 1 < loop->width)
+        budget_grant(c, loop->left - MIN(loop->left, draw_budget_left(c)));
     return draw_next(loop);
 }
 
 void bd_impl_loop_end(const bd_impl_loop *loop)
 {
+    if (loop->width)
+        loop->span.owner->spending.widest_loop = loop->outer_width;
     bd_impl_span_end(&loop->span);
 }
 

@@ -11,10 +11,39 @@ struct record record_create(struct shared *shared, size_t capacity)
     record.choices = shared_alloc(shared, capacity * sizeof *record.choices);
     record.bytes = shared_alloc(shared, capacity);
     record.spans = shared_alloc(shared, (record.span_capacity + 1) * sizeof *record.spans);
+    record.ranges = shared_alloc(shared, capacity * sizeof *record.ranges);
+    record.sentences = shared_alloc(shared, RECORD_MAX_SENTENCES * sizeof *record.sentences);
+    record.sentence_text = shared_alloc(shared, RECORD_MAX_SENTENCE_TEXT);
     record.input = shared_alloc(shared, RECORD_MAX_INPUT);
     record.notes = shared_alloc(shared, RECORD_MAX_NOTES);
     record.draws = shared_alloc(shared, RECORD_MAX_DRAWS * sizeof *record.draws);
     return record;
+}
+
+struct outline record_outline(const struct record *record)
+{
+    const struct record_state *state = record->state;
+    if (!state->has_outline)
+        return (struct outline){0};
+    return (struct outline){
+        record->ranges,
+        record_spans(record),
+        record->sentences,
+        MIN(state->sentence_count, RECORD_MAX_SENTENCES),
+        {record->sentence_text, MIN(state->sentence_size, RECORD_MAX_SENTENCE_TEXT)}};
+}
+
+void record_add_sentence(const struct record *record, size_t first, struct view text,
+                         uint64_t stamp)
+{
+    struct record_state *state = record->state;
+    if (state->sentence_count >= RECORD_MAX_SENTENCES ||
+        state->sentence_size + text.size > RECORD_MAX_SENTENCE_TEXT)
+        return;
+    memcpy(record->sentence_text + state->sentence_size, text.data, text.size);
+    record->sentences[state->sentence_count++] = (struct sentence){
+        (uint32_t)first, state->choice_count, state->sentence_size, (uint32_t)text.size, stamp};
+    state->sentence_size += (uint32_t)text.size;
 }
 
 struct view record_input(const struct record *record)

@@ -4,13 +4,14 @@
 #ifndef BEDIV_CASE_RECORD_H
 #define BEDIV_CASE_RECORD_H
 
-#include "base/view.h"
-#include "case/choice.h"
+#include "case/outline.h"
 #include "shm/mapping.h"
 
 #include <stdatomic.h>
 
 enum { RECORD_MAX_INPUT = 64 << 20, RECORD_MAX_NOTES = 1 << 20, RECORD_MAX_DRAWS = 200 };
+enum { RECORD_MAX_SENTENCES = 1 << 16, RECORD_MAX_SENTENCE_TEXT = 64 << 20 };
+enum { RECORD_MAX_THROW_FRAMES = 64 };
 
 /* Spans can nest without choices between them, so the budget does not bound their number. Past this
  * many for each choice of the budget, they go unrecorded. */
@@ -19,22 +20,9 @@ enum { RECORD_SPANS_PER_CHOICE = 4 };
 enum verdict {
     VERDICT_VALID, /* also while there is no verdict yet */
     VERDICT_INVALID,
-    VERDICT_OVER_BUDGET, /* invalid, as it drew more than --max-choices */
+    VERDICT_OVER_BUDGET, /* invalid, as it drew past its budget (budget.h) */
     VERDICT_FAILED,
     VERDICT_MISUSE, /* the harness broke a rule of the API, which says nothing of the subject */
-};
-
-/* Spans are numbered from 1 in the order that they open, so a parent comes before its children. */
-struct span {
-    uint64_t origin;
-    uint32_t first, end; /* its choices; a span without any is not kept */
-    uint32_t parent;     /* 0 at the top */
-};
-
-/* The spans of a case, which are items[1] to items[count]. */
-struct spans {
-    const struct span *items;
-    size_t count;
 };
 
 /* One draw, for people to read. */
@@ -49,6 +37,12 @@ struct record_state {
     _Atomic enum verdict verdict;
     bool is_leaving; /* on the way out of the property, which C++ code can intercept */
     bool has_input;
+    bool has_outline;
+    bool has_escaped; /* the failure is an exception that nothing caught */
+    bool is_runaway;  /* it went on drawing so far past its budget that it was left by force */
+    uint32_t sentence_count, sentence_size;
+    uint32_t throw_depth;
+    uint64_t excess;   /* how much it has drawn past its budget */
     size_t input_size; /* which may be more than was kept */
     _Atomic size_t notes_size;
     size_t draws_listed;     /* which may be more than were kept */
@@ -56,7 +50,10 @@ struct record_state {
     uintptr_t caller;        /* after misuse: a return address in the harness, or 0 */
     char place[1024];        /* after a failure: file:line */
     char message[4096];
-    char warning[1024]; /* from a generator; record_clear leaves it */
+    char format[256];                         /* of the message, or its start */
+    char warning[1024];                       /* from a generator; record_clear leaves it */
+    uint64_t runaway_site;                    /* a hash of the calls that led to its last draw */
+    void *thrown_at[RECORD_MAX_THROW_FRAMES]; /* the stack of an exception that escaped */
 };
 
 /* The handle is private to each process, so its pointers and bounds can be trusted. */
@@ -65,7 +62,9 @@ struct record {
     struct choice *choices;
     char *bytes;
     struct span *spans;
-    char *input, *notes;
+    struct draw_range *ranges;
+    struct sentence *sentences;
+    char *sentence_text, *input, *notes;
     struct listed_draw *draws;
     size_t capacity; /* of choices, and of bytes */
     size_t span_capacity;
@@ -90,6 +89,13 @@ static inline struct spans record_spans(const struct record *record)
 {
     return (struct spans){record->spans, MIN(record->state->span_count, record->span_capacity)};
 }
+
+/* Empty unless the case was asked for one. */
+struct outline record_outline(const struct record *record);
+
+/* Adds to that a sentence whose choices run from `first` to the last so far. */
+void record_add_sentence(const struct record *record, size_t first, struct view text,
+                         uint64_t stamp);
 
 struct view record_input(const struct record *record);
 struct view record_notes(const struct record *record);

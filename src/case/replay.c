@@ -10,20 +10,27 @@ static bool converts(const struct choice *choice, enum choice_form to)
     return from <= FORM_SIGNED && to <= FORM_SIGNED && (int64_t)choice->value >= 0;
 }
 
+bool replay_answer(const struct choices *choices, size_t index, const struct domain *domain,
+                   uint64_t *answer)
+{
+    const struct choice *choice = &choices->items[index];
+    enum choice_form form = choice_form(domain->kind);
+    if (!converts(choice, form) ||
+        !(form == FORM_TEXT ? domain_has_text(domain, choices_text(choices, index))
+                            : domain_has_value(domain, choice->value)))
+        return false;
+    *answer =
+        form == FORM_TEXT ? domain_put_text(domain, choices_text(choices, index)) : choice->value;
+    return true;
+}
+
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
     struct replay *replay = (struct replay *)source;
-    if (replay->next < replay->choices.count) {
-        const struct choice *choice = &replay->choices.items[replay->next++];
-        enum choice_form form = choice_form(domain->kind);
-        if (converts(choice, form) && form == FORM_TEXT) {
-            struct view text = {replay->choices.bytes + choice->value, choice->size};
-            if (domain_has_text(domain, text))
-                return domain_put_text(domain, text);
-        } else if (converts(choice, form) && domain_has_value(domain, choice->value)) {
-            return choice->value;
-        }
-    }
+    uint64_t answer = 0;
+    if (replay->next < replay->choices.count &&
+        replay_answer(&replay->choices, replay->next++, domain, &answer))
+        return answer;
     replay->unanswered++;
     return domain_simplest(domain);
 }

@@ -14,4 +14,8 @@ struct replay {
 
 struct replay replay_of(struct choices choices);
 
+/* Answers a draw with one choice, as a source does. Fails if the choice does not fit it. */
+bool replay_answer(const struct choices *choices, size_t index, const struct domain *domain,
+                   uint64_t *answer);
+
 #endif

@@ -11,6 +11,7 @@ static void set_verdict(bd_case *c, enum verdict verdict, const char *place, con
 {
     struct record_state *state = c->record.state;
     snprintf(state->place, sizeof state->place, "%s", place);
+    snprintf(state->format, sizeof state->format, "%s", format);
     vsnprintf(state->message, sizeof state->message, format, arguments);
     case_set_verdict(c, verdict);
 }
@@ -41,13 +42,14 @@ bool bd_impl_expect(bd_case *c, const char *place, const char *condition, bool h
     return holds;
 }
 
-/* An exception has no place of its own, so its type stands for one. */
+/* The record has the stack of the throw, from which the supervisor finds its place. */
 void bd_impl_escaped(bd_case *c, const char *type, const char *what)
 {
     AUTO_FREE char *readable =
         type && __cxa_demangle ? __cxa_demangle(type, NULL, NULL, &(int){0}) : NULL;
     AUTO_FREE char *place =
         text_format("%s (%s)", c->property->place, readable ? readable : "exception");
+    c->record.state->has_escaped = !c->record.state->claimed;
     if (what)
         record_failure(c, place, "an exception escaped the property: %s", what);
     else

@@ -1,5 +1,6 @@
 #include "cli/display.h"
 
+#include "cli/saved_cases.h"
 #include "cli/warnings.h"
 #include "executor/signals.h"
 #include "executor/target.h"
@@ -190,13 +191,12 @@ static void add_regressions(struct display *display, struct text *out)
     const struct regressions *regressions = display->now.regressions;
     for (; display->regressions_told < regressions->checked; display->regressions_told++) {
         const struct regression *failure = &regressions->items[display->regressions_told];
-        if (failure->outcome == REGRESSION_FIXED)
-            terminal_put(&display->terminal, out, STYLE_GREEN,
-                         "%s is fixed: its saved cases no longer fail\n", failure->id);
-        else if (failure->outcome == REGRESSION_FLAKY)
-            terminal_put(&display->terminal, out, STYLE_PLAIN,
-                         "%s did not fail this time; if it is fixed, remove its folder\n",
-                         failure->id);
+        CLEANUP(text_free) struct text line = {0};
+        saved_cases_format_regression(failure, &line);
+        if (line.size)
+            terminal_put(&display->terminal, out,
+                         failure->outcome == REGRESSION_FIXED ? STYLE_GREEN : STYLE_PLAIN, "%s",
+                         line.data);
     }
 }
 
@@ -284,6 +284,12 @@ static void replace_panel(struct display *display, bool is_last, struct text *ou
 {
     erase_panel(display, out);
     add_regressions(display, out);
+    if (!display->has_told_of_seeds && (is_last || display->now.are_seeds_over)) {
+        display->has_told_of_seeds = true;
+        saved_cases_format_corpus(&display->now, out);
+        text_flush(out, stdout);
+        saved_cases_warn(&display->now);
+    }
     if (!display->has_checked_build && (is_last || own_runs(&display->now) > 1)) {
         display->has_checked_build = true;
         text_flush(out, stdout);

@@ -11,7 +11,7 @@ struct display {
     struct terminal terminal;
     size_t lines_drawn, regressions_told;
     struct strings told; /* the IDs of findings */
-    bool has_checked_build;
+    bool has_checked_build, has_told_of_seeds;
     double shown_at, line_due; /* in seconds from the session's start */
     double rate, rate_seconds; /* runs a second, as measured at that time */
     double rate_runs;

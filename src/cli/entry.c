@@ -2,6 +2,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/libfuzzer/libfuzzer.h"
+#include "cli/relaunch.h"
+#include "corpus/committed.h"
 #include "coverage/module.h"
 #include "executor/forked.h"
 #include "executor/properties.h"
@@ -90,6 +92,8 @@ static enum status run_properties(const struct options *options)
     if (select_properties(&selection, options, &error) &&
         check_generator(&selection, options, &error)) {
         struct junit junit = {0};
+        if (options->command == COMMAND_TEST)
+            committed_warn_of_unowned(options->settings.cases);
         signals_take_over();
         for (size_t i = 0; i < selection.count && !signals_interrupted(); i++) {
             enum status status = run_property(options, selection.properties[i], &junit);
@@ -130,7 +134,7 @@ static enum status run_command(struct options *options)
     case COMMAND_LIST:
         return list_properties(options);
     case COMMAND_REPLAY:
-        return command_replay(exec, &options->operands);
+        return command_replay(exec, &options->operands, options->updates);
     case COMMAND_SHRINK:
         return command_shrink(&options->settings, &options->operands);
     case COMMAND_EXPORT:
@@ -170,9 +174,10 @@ static bool adopt_subject(struct options *options, struct error *error)
     return done;
 }
 
-static enum status run(const struct executor_type *executor, int argc, char **argv,
-                       bool is_command_line)
+static enum status run(const struct executor_type *executor, struct call call)
 {
+    int argc = call.argc;
+    char **argv = call.argv;
     CLEANUP(options_free) struct options options;
     struct error error;
     struct text help = {0};
@@ -185,8 +190,11 @@ static enum status run(const struct executor_type *executor, int argc, char **ar
         text_flush(&help, stdout);
     } else if (options.version) {
         printf("bediv " BEDIV_VERSION "\nbuild %016" PRIx64 "\n", module_build());
+    } else if (executor == &executor_forked && options.command != COMMAND_REPLAY &&
+               options.command != COMMAND_LIST && relaunch_is_needed()) {
+        status = (enum status)relaunch(call);
     } else {
-        options.settings.exec.has_command_line = is_command_line;
+        options.settings.exec.has_command_line = call.is_command_line;
         options.settings.arguments = (struct strings){argv + 1, (size_t)MAX(argc - 1, 0)};
         status = run_command(&options);
     }
@@ -200,22 +208,55 @@ static void prepare(int argc, char **argv)
     fill_closed_streams();
 }
 
+/* A file that libFuzzer's command line names runs in this process if a debugger watches it. */
+static bool runs_file_here(struct call call)
+{
+    bool has_file = false;
+    for (int i = 1; i < call.argc; i++)
+        has_file |= file_exists(call.argv[i]) && !file_is_folder(call.argv[i]);
+    return has_file && usage_is_debugged();
+}
+
+static int run_call(struct call call)
+{
+    properties_all(&(size_t){0});
+    if (!call.is_command_line || !libfuzzer_is_meant(call.argc, call.argv))
+        return (int)run(&executor_forked, call);
+    return relaunch_is_needed() && !runs_file_here(call) ? relaunch(call)
+                                                         : libfuzzer_main(call.argc, call.argv);
+}
+
+static int enter(struct call call)
+{
+    int earlier = relaunch_begin_call();
+    return earlier >= 0 ? earlier : relaunch_end_call(run_call(call));
+}
+
 int bd_main(int argc, char **argv)
 {
     prepare(argc, argv);
-    return libfuzzer_is_meant(argc, argv) ? libfuzzer_main(argc, argv)
-                                          : (int)run(&executor_forked, argc, argv, true);
-}
-
-int entry_main(const struct executor_type *executor, int argc, char **argv)
-{
-    prepare(argc, argv);
-    return (int)run(executor, argc, argv, true);
+    return enter((struct call){argc, argv, true});
 }
 
 int bd_test(const char *property)
 {
     char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
     prepare(1, &program_invocation_name);
-    return (int)run(&executor_forked, property ? 4 : 2, argv, false);
+    return enter((struct call){property ? 4 : 2, argv, false});
 }
+
+int entry_main(const struct executor_type *executor, int argc, char **argv)
+{
+    prepare(argc, argv);
+    return (int)run(executor, (struct call){argc, argv, true});
+}
+
+static void at_start(int argc, char **argv, char **environment)
+{
+    crash_handler_note_sanitizers();
+    relaunch_at_start(argc, argv, environment, run_call);
+}
+
+/* The loader calls it after a sanitizer has started, and before any library's constructor. */
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_constructors)(int, char **, char **) = at_start;

@@ -133,7 +133,7 @@ static const struct flag table[] = {
     {"--memory", "SIZE", SUPERVISES, flag_size, AT(settings.exec.memory), "2G",
      "limit on a worker's private resident memory"},
     {"--max-choices", "N", RUNS_CASES | LIBFUZZER, parse_budget, AT(settings.exec.max_choices),
-     "10000", "a case's budget of choices and bytes"},
+     "10000", "a case's budget; it grows by itself unless this is given"},
     {"--dict", "FILE", RUNS_CASES | LIBFUZZER, flag_texts, AT(dictionaries), NULL,
      "words for bd_word and the generators; may be repeated"},
     {"--seeds", "PATH", SEARCHES, flag_texts, AT(settings.seed_paths), NULL,
@@ -148,8 +148,10 @@ static const struct flag table[] = {
      "the share of generated inputs that are spoilt; 0.05 by default"},
     {"--epsilon", "P", SEARCHES, flag_probability, AT(settings.search.epsilon), "0.2",
      "how often BeDivFuzz picks a mutation by coin"},
-    {"--cases", "DIR", TEST, flag_text, AT(settings.cases), "bediv-cases",
-     "test: also replay DIR/PROPERTY/*.case"},
+    {"--cases", "DIR", TEST, flag_text, AT(settings.cases), NULL,
+     "test: replay the cases in DIR/PROPERTY; bediv-cases by default"},
+    {"--update", NULL, REPLAY, flag_switch, AT(updates), NULL,
+     "replay: save each case again, as it runs now"},
     {"--junit", "FILE", TEST, flag_text, AT(junit), NULL,
      "test: also write the results as JUnit XML"},
     {"-n", "N", SAMPLE, flag_number, AT(samples), "10", "sample: how many inputs"},
@@ -210,7 +212,7 @@ bool options_parse(struct options *options, const struct executor_type *executor
         flags.words.count ? options_find_command(flags.words.items[0]) : COMMAND_COUNT;
     bool has_command = named < COMMAND_COUNT;
     options->command = has_command ? named : COMMAND_TEST;
-    settings->may_raise_budget = !flags_has(&flags, "--max-choices");
+    settings->exec.budget_grows = !flags_has(&flags, "--max-choices");
     options->operands = strings_take(&flags.words, has_command);
     settings->exec.subject = strings_take(&flags.passed_on, 0);
     settings->mode = options->command == COMMAND_TEST ? MODE_TEST : MODE_FUZZ;

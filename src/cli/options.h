@@ -19,7 +19,7 @@ enum command {
 
 struct options {
     enum command command;
-    bool help, version;
+    bool help, version, updates;
     struct strings operands;
     struct strings dictionaries;
     struct dictionary words;

@@ -1,14 +1,14 @@
 #include "corpus/corpus.h"
 
 #include "base/file.h"
-#include "base/hash.h"
-#include "case/casefile.h"
 
 #include <inttypes.h>
 
 struct entry {
     uint32_t count, byte_count, feature_count, is_valid;
-    struct choice choices[]; /* and then the bytes; the features come last */
+    uint32_t outline_size, has_input_hash;
+    uint64_t input_hash;
+    struct choice choices[]; /* and then the bytes, the features and the outline */
 };
 
 static size_t size_of_entry(const struct choices *choices, size_t feature_count)
@@ -18,6 +18,11 @@ static size_t size_of_entry(const struct choices *choices, size_t feature_count)
     return sizeof(struct entry) + words * sizeof(uint32_t);
 }
 
+static size_t start_of_outline(const struct choices *choices, size_t feature_count)
+{
+    return (size_of_entry(choices, feature_count) + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
+}
+
 struct corpus corpus_create(struct shared *shared, enum store store)
 {
     struct corpus corpus = {append_log_create(shared, store, CORPUS_MAX_CASES, CORPUS_MAX_BYTES)};
@@ -25,15 +30,18 @@ struct corpus corpus_create(struct shared *shared, enum store store)
     return corpus;
 }
 
-void corpus_add(const struct corpus *corpus, const struct choices *choices,
-                struct features features)
+void corpus_add(const struct corpus *corpus, const struct casefile *file, struct features features)
 {
-    size_t size = size_of_entry(choices, features.count);
+    const struct choices *choices = &file->choices;
+    size_t outline_size = outline_packed_size(&file->outline, choices->count);
+    size_t size = start_of_outline(choices, features.count) + outline_size;
     struct entry *entry = append_log_reserve(&corpus->cases, size);
     if (!entry)
         return;
-    *entry = (struct entry){(uint32_t)choices->count, (uint32_t)choices->byte_count, features.count,
-                            features.is_valid};
+    *entry = (struct entry){
+        (uint32_t)choices->count, (uint32_t)choices->byte_count, features.count,  features.is_valid,
+        (uint32_t)outline_size,   file->has_input_hash,          file->input_hash};
+    outline_pack(&file->outline, choices->count, (char *)entry + size - outline_size);
     choices_copy(choices, entry->choices);
     if (features.count)
         memcpy((char *)entry + size_of_entry(choices, 0), features.hits,
@@ -51,7 +59,7 @@ static const struct entry *entry_at(const struct corpus *corpus, size_t index,
         return NULL;
     *choices = (struct choices){entry->choices, NULL, entry->count, entry->byte_count};
     *features = (struct features){NULL, entry->feature_count, entry->is_valid};
-    return size == size_of_entry(choices, features->count) ? entry : NULL;
+    return size == start_of_outline(choices, features->count) + entry->outline_size ? entry : NULL;
 }
 
 size_t corpus_size_of(const struct corpus *corpus, size_t index)
@@ -85,15 +93,40 @@ char *corpus_path(const char *folder, uint64_t name)
     return text_format("%s/%016" PRIx64 ".case", folder, name);
 }
 
+static bool get_case(const struct corpus *corpus, size_t index, struct casefile *file)
+{
+    struct features features;
+    const struct entry *entry = entry_at(corpus, index, &file->choices, &features);
+    if (!entry || !corpus_get(corpus, index, &file->choices))
+        return false;
+    file->has_input_hash = entry->has_input_hash;
+    file->input_hash = entry->input_hash;
+    file->outline =
+        outline_unpack((const char *)entry + start_of_outline(&file->choices, features.count),
+                       entry->outline_size, file->choices.count);
+    return true;
+}
+
+/* A file of the same choices gets their outline as it is now. One that does not load stays. */
+static bool is_outdated(const char *path, struct view text)
+{
+    CLEANUP(text_free) struct text old = {0};
+    CLEANUP(casefile_free) struct casefile file = {0};
+    struct error error;
+    return file_read(path, CASEFILE_MAX_FILE, &old, &error) &&
+           !view_equals(text_view(&old), text) && casefile_parse(&file, text_view(&old), &error);
+}
+
 static bool save_one(struct corpus *corpus, const struct casefile *file, const char *folder,
                      struct error *error)
 {
     CLEANUP(text_free) struct text text = {0};
     casefile_format(file, &text);
-    corpus->names[corpus->saved] = hash_bytes(text.data, text.size, 0);
+    corpus->names[corpus->saved] = casefile_name(file);
     AUTO_FREE char *path = corpus_path(folder, corpus->names[corpus->saved]);
     bool is_new = !file_exists(path);
-    bool done = !is_new || file_write(path, text.data, text.size, error);
+    bool done = !(is_new || is_outdated(path, text_view(&text))) ||
+                file_write(path, text.data, text.size, error);
     corpus->files += is_new && done;
     return done;
 }
@@ -104,8 +137,7 @@ bool corpus_save(struct corpus *corpus, const char *folder, const char *property
     for (size_t count = append_log_count(&corpus->cases); corpus->saved < count && most--;
          corpus->saved++) {
         struct casefile file = {.property = property};
-        if (corpus_get(corpus, corpus->saved, &file.choices) &&
-            !save_one(corpus, &file, folder, error))
+        if (get_case(corpus, corpus->saved, &file) && !save_one(corpus, &file, folder, error))
             return false;
     }
     return true;

@@ -3,8 +3,7 @@
 #ifndef BEDIV_CORPUS_CORPUS_H
 #define BEDIV_CORPUS_CORPUS_H
 
-#include "base/error.h"
-#include "case/choice.h"
+#include "case/casefile.h"
 #include "shm/append_log.h"
 
 struct corpus {
@@ -22,8 +21,7 @@ struct features {
 };
 
 struct corpus corpus_create(struct shared *shared, enum store store);
-void corpus_add(const struct corpus *corpus, const struct choices *choices,
-                struct features features);
+void corpus_add(const struct corpus *corpus, const struct casefile *file, struct features features);
 
 size_t corpus_size_of(const struct corpus *corpus, size_t index);
 
@@ -36,7 +34,7 @@ struct features corpus_features_of(const struct corpus *corpus, size_t index);
 /* FOLDER/NAME.case, on the heap. */
 char *corpus_path(const char *folder, uint64_t name);
 
-/* Writes the new cases into a folder, each named by a hash of its text, but no more than `most` of
+/* Writes the new cases into a folder, each under its casefile_name, but no more than `most` of
  * them. */
 bool corpus_save(struct corpus *corpus, const char *folder, const char *property, size_t most,
                  struct error *error);

@@ -1,6 +1,7 @@
 #include "corpus/import.h"
 
 #include "base/units.h"
+#include "executor/properties.h"
 #include "executor/runner.h"
 #include "executor/signals.h"
 #include "executor/target.h"
@@ -10,6 +11,7 @@
 struct importer {
     struct seeds *seeds;
     const struct exec_settings *settings;
+    enum seed_origin origin;
     size_t budget;
 
     /* How the property takes an input. */
@@ -109,6 +111,16 @@ static bool find_input_form(struct importer *self, struct error *error)
 
 /* ---- Files ---- */
 
+static void add_case(struct importer *self, struct casefile file, const char *path, bool is_whole)
+{
+    seeds_add(self->seeds, (struct seed){file, (char *)path, self->origin, is_whole}, SEEDS_SLACK);
+}
+
+static void add_unloaded(struct importer *self, const struct error *error)
+{
+    strings_add(&self->seeds->unloaded, text_format("%s", error->message));
+}
+
 static bool add_sentence(struct importer *self, const char *path, struct view input)
 {
     bool is_target = self->settings->property == &target_property;
@@ -118,7 +130,7 @@ static bool add_sentence(struct importer *self, const char *path, struct view in
         (choices_cost(&file.choices) + REGISTRY_RESERVE <= self->budget ||
          error_set(&error, "it takes %s choices, which is past --max-choices",
                    units_count(choices_cost(&file.choices) + REGISTRY_RESERVE).text))) {
-        seeds_add(self->seeds, file, SEEDS_SLACK);
+        add_case(self, file, path, false);
         return true;
     }
     warning_print("%s does not parse: %s. It is %s.", path, error.message,
@@ -127,19 +139,42 @@ static bool add_sentence(struct importer *self, const char *path, struct view in
     return !is_target;
 }
 
-static void add_bytes(struct importer *self, struct text *input)
+/* A target can take any input, so one that is too long for the search still runs once. */
+static void add_whole(struct importer *self, const char *path, struct view input)
+{
+    struct error error;
+    if (input.size <= CHOICE_LIMIT - SEEDS_SLACK)
+        add_case(self, import_case_of_bytes(input), path, true);
+    else if (!error_set(&error, "%s is longer than the limit of %s bytes", path,
+                        units_count(CHOICE_LIMIT - SEEDS_SLACK).text))
+        add_unloaded(self, &error);
+}
+
+static void add_bytes(struct importer *self, const char *path, struct text *input)
 {
     const struct exec_settings *settings = self->settings;
+    bool is_target = settings->property == &target_property;
+    if (is_target && input->size > self->most && !settings->max_input)
+        add_whole(self, path, text_view(input));
     self->resized += input->size < self->fewest || input->size > self->most;
     while (input->size < MIN(self->fewest, self->most))
         text_append(input, "", 1);
     input->size = MIN(input->size, self->most);
-    bool is_target = settings->property == &target_property;
     struct casefile file = is_target ? import_case_of_bytes(text_view(input))
                                      : case_after(&self->prefix, settings->property->name);
     if (!is_target)
         choices_add_text(&file.choices, CHOICE_BYTES, text_view(input));
-    seeds_add(self->seeds, file, SEEDS_SLACK);
+    add_case(self, file, path, false);
+}
+
+/* One folder of seeds may serve several of the harness's properties. */
+static bool is_of_other_property(const char *path, const struct exec_settings *settings)
+{
+    CLEANUP(casefile_free) struct casefile file = {0};
+    struct error error;
+    const bd_impl_property *owner =
+        casefile_read(&file, path, &error) ? properties_find(file.property, &error) : NULL;
+    return owner && owner != settings->property;
 }
 
 static bool add_file(struct importer *self, const char *path, struct error *error)
@@ -147,17 +182,25 @@ static bool add_file(struct importer *self, const char *path, struct error *erro
     struct casefile file = {0};
     CLEANUP(text_free) struct text input = {0};
     struct error unread;
-    if (view_ends_with(view_of(path), ".case")) {
-        if (seeds_read_case(&file, path, self->settings))
-            seeds_add(self->seeds, file, SEEDS_SLACK);
+    if (casefile_is_at(path)) {
+        if (seeds_load_case(&file, path, self->settings, &unread))
+            add_case(self, file, path, false);
+        else if (self->origin == SEED_GIVEN && is_of_other_property(path, self->settings))
+            warning_print("%s. It is skipped.", unread.message);
+        else
+            add_unloaded(self, &unread);
+        return true;
+    }
+    if (self->origin == SEED_COMMITTED && self->settings->property != &target_property) {
+        warning_print("%s is no case file, so it is not run. --seeds takes inputs.", path);
         return true;
     }
     if (!find_input_form(self, error))
         return error_set(error, "%s: %s", path, error->message);
     if (!file_read(path, RECORD_MAX_INPUT, &input, &unread))
-        warning_print("%s. It is skipped.", unread.message);
+        add_unloaded(self, &unread);
     else if (!self->grammar || !add_sentence(self, path, text_view(&input)))
-        add_bytes(self, &input);
+        add_bytes(self, path, &input);
     return true;
 }
 
@@ -171,10 +214,10 @@ static bool add_path(struct importer *self, const char *path, struct error *erro
     return done;
 }
 
-bool import_load(struct seeds *seeds, const struct strings *paths,
+bool import_load(struct seeds *seeds, const struct strings *paths, enum seed_origin origin,
                  const struct exec_settings *settings, struct error *error)
 {
-    struct importer self = {seeds, settings, settings->max_choices};
+    struct importer self = {seeds, settings, origin, settings->max_choices};
     if (seeds->may_raise_budget)
         self.budget = MAX(self.budget, SEEDS_MOST_BUDGET - SEEDS_SLACK);
     bool done = true;

@@ -6,7 +6,7 @@
 #include "corpus/seeds.h"
 
 /* Adds each path's files, the smallest first. Call it inside signals_take_over. */
-bool import_load(struct seeds *seeds, const struct strings *paths,
+bool import_load(struct seeds *seeds, const struct strings *paths, enum seed_origin origin,
                  const struct exec_settings *settings, struct error *error);
 
 /* The case in which a libFuzzer harness gets just these bytes. */

@@ -3,50 +3,63 @@
 #include "base/file.h"
 #include "executor/target.h"
 
-bool seeds_read_case(struct casefile *file, const char *path, const struct exec_settings *settings)
+bool seeds_load_case(struct casefile *file, const char *path, const struct exec_settings *settings,
+                     struct error *error)
 {
-    struct error error;
-    if (!casefile_read(file, path, &error))
-        warning_print("%s. It is skipped, and left in place.", error.message);
-    else if (strcmp(file->property, settings->property->name) != 0)
-        warning_print("%s is a case of the property '%s'. It is skipped, and left in place.", path,
-                      file->property);
-    else if (!target_load_generator(file, settings->spec, &error))
-        warning_print("%s: %s. The case is skipped, and left in place.", path, error.message);
+    if (!casefile_read(file, path, error))
+        return false;
+    if (strcmp(file->property, settings->property->name) != 0)
+        error_set(error, "%s is a case of the property '%s'", path, file->property);
+    else if (!target_load_generator(file, settings->spec, error))
+        error_set(error, "%s: %s", path, error->message);
     else
         return true;
     casefile_free(file);
     return false;
 }
 
-void seeds_add(struct seeds *seeds, struct casefile file, size_t slack)
+bool seeds_read_case(struct casefile *file, const char *path, const struct exec_settings *settings)
 {
-    size_t cost = choices_cost(&file.choices);
-    APPEND(seeds->cases, seeds->count, file);
-    if (seeds->are_only_replayed)
+    struct error error;
+    bool is_loaded = seeds_load_case(file, path, settings, &error);
+    if (!is_loaded)
+        warning_print("%s. It is skipped, and left in place.", error.message);
+    return is_loaded;
+}
+
+void seeds_add(struct seeds *seeds, struct seed seed, size_t slack)
+{
+    size_t cost = choices_cost(&seed.file.choices);
+    seed.path = text_format("%s", seed.path);
+    seed.is_only_replayed |= seeds->are_only_replayed;
+    APPEND(seeds->items, seeds->count, seed);
+    if (seed.is_only_replayed)
         seeds->largest_cost = MAX(seeds->largest_cost, cost);
     else if (seeds->may_raise_budget)
         seeds->budget = MAX(seeds->budget, MIN(cost + slack, SEEDS_MOST_BUDGET));
 }
 
-bool seeds_load(struct seeds *seeds, const char *folder, const struct exec_settings *settings,
-                struct error *error)
+bool seeds_load_corpus(struct seeds *seeds, const char *folder,
+                       const struct exec_settings *settings, struct error *error)
 {
     CLEANUP(strings_free) struct strings paths = {0};
     bool done = file_list(folder, ".case", &paths, error);
     seeds->files = paths.count;
     for (size_t i = 0; i < paths.count; i++) {
-        struct casefile file = {0};
-        if (seeds_read_case(&file, paths.items[i], settings))
-            seeds_add(seeds, file, 0);
+        struct seed seed = {.path = paths.items[i], SEED_OF_CORPUS};
+        if (seeds_read_case(&seed.file, seed.path, settings))
+            seeds_add(seeds, seed, 0);
     }
     return done;
 }
 
 void seeds_free(struct seeds *seeds)
 {
-    for (size_t i = 0; i < seeds->count; i++)
-        casefile_free(&seeds->cases[i]);
-    free(seeds->cases);
+    for (size_t i = 0; i < seeds->count; i++) {
+        casefile_free(&seeds->items[i].file);
+        free(seeds->items[i].path);
+    }
+    free(seeds->items);
+    strings_free(&seeds->unloaded);
     *seeds = (struct seeds){0};
 }

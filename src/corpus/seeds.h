@@ -9,28 +9,43 @@
 /* A budget grows to no more than this: a file of 1 MiB, and room around it. */
 enum { SEEDS_SLACK = 128, SEEDS_MOST_BUDGET = (1 << 20) + 2 * SEEDS_SLACK };
 
-struct seeds {
-    /* Set by the owner, before any is added. */
-    bool are_only_replayed; /* as in a test: each runs whole, and the strategy never sees it */
-    bool may_raise_budget;  /* --max-choices was not given */
+enum seed_origin { SEED_OF_CORPUS, SEED_COMMITTED, SEED_GIVEN };
 
-    struct casefile *cases;
-    size_t count;
-    size_t files;        /* in the folder, those that did not load among them */
-    size_t first_end;    /* the count after the first path of --seeds */
-    size_t largest_cost; /* of those that are only replayed */
-    size_t budget;       /* that the others call for, if it may be raised */
+struct seed {
+    struct casefile file;
+    char *path;
+    enum seed_origin origin;
+    bool is_only_replayed; /* it runs whole, and the strategy never sees it */
 };
 
-/* Adds the .case files of a folder. A missing folder is empty. */
-bool seeds_load(struct seeds *seeds, const char *folder, const struct exec_settings *settings,
-                struct error *error);
+struct seeds {
+    /* Set by the owner, before any is added. */
+    bool are_only_replayed; /* all of them, as in a test */
+    bool may_raise_budget;  /* --max-choices was not given */
+
+    struct seed *items;
+    size_t count;
+    size_t files;            /* in the corpus, those that did not load among them */
+    size_t first_end;        /* the count after the first path of --seeds */
+    size_t largest_cost;     /* of those that are only replayed */
+    size_t budget;           /* that the others call for, if it may be raised */
+    struct strings unloaded; /* why, for each that the user gave and that cannot be run */
+};
+
+/* Adds the .case files of a campaign's corpus. A missing folder is empty. */
+bool seeds_load_corpus(struct seeds *seeds, const char *folder,
+                       const struct exec_settings *settings, struct error *error);
 void seeds_free(struct seeds *seeds);
 
-/* Takes the case over. It calls for a budget of its cost and the slack. */
-void seeds_add(struct seeds *seeds, struct casefile file, size_t slack);
+/* Takes the seed's case over, and copies its path. It calls for a budget of its cost and the slack.
+ */
+void seeds_add(struct seeds *seeds, struct seed seed, size_t slack);
 
-/* A file that does not load is named in a warning and left in place, and `file` is then zero. */
+/* Reads a case of the property, and loads its generator. After a failure `file` is zero. */
+bool seeds_load_case(struct casefile *file, const char *path, const struct exec_settings *settings,
+                     struct error *error);
+
+/* The same, but a file that does not load is named in a warning. */
 bool seeds_read_case(struct casefile *file, const char *path, const struct exec_settings *settings);
 
 #endif

@@ -105,8 +105,17 @@ uint64_t module_key(const struct module *module)
     return hash_string(file_name(module->object.path), module_identity(module) + module->kind);
 }
 
+static uint64_t assumed_build;
+
+void module_assume_build(uint64_t build)
+{
+    assumed_build = build;
+}
+
 uint64_t module_build(void)
 {
+    if (assumed_build)
+        return assumed_build;
     uint64_t build = object_program_identity();
     for (size_t i = 0; i < stored_count(); i++)
         build += module_key(&modules[i]);

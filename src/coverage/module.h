@@ -37,4 +37,7 @@ uint64_t module_key(const struct module *module);
 /* Identifies this build: the program, and the instrumented objects that are loaded now. */
 uint64_t module_build(void);
 
+/* Gives it to a process that has run no constructor, and so knows of no module. */
+void module_assume_build(uint64_t build);
+
 #endif

@@ -59,6 +59,7 @@ void backtrace_take(struct backtrace *frames, const void *from, bool in_handler)
 {
     void *stack[BACKTRACE_MAX + OUR_FRAMES];
     size_t depth = unwind(stack, LENGTH(stack), from, in_handler);
+    frames->depth = 0;
     for (size_t i = 0; i < depth; i++)
         backtrace_add(frames, (uintptr_t)stack[i]);
 }

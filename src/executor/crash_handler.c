@@ -1,6 +1,7 @@
 #include "executor/crash_handler.h"
 
 #include "base/hash.h"
+#include "executor/frameworks.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -9,6 +10,11 @@
 #include <unistd.h>
 
 __attribute__((weak)) void __sanitizer_set_death_callback(void (*callback)(void));
+__attribute__((weak)) void *__asan_get_report_address(void);
+__attribute__((weak)) size_t __asan_get_alloc_stack(void *address, void **stack, size_t room,
+                                                    int *thread);
+__attribute__((weak)) const char *__asan_locate_address(void *address, char *name, size_t name_size,
+                                                        void **start, size_t *size);
 EXPORTED void __asan_on_error(void);
 EXPORTED void __ubsan_on_report(void);
 EXPORTED void __tsan_on_report(const void *report);
@@ -17,14 +23,16 @@ static struct crash_watch watched; /* its `crash` is NULL outside a worker */
 static pid_t watched_pid;
 static uintptr_t stack_base;
 static _Atomic size_t sanitizer_reports;
-static bool is_done;
+static bool is_done, is_in_child;
+static void (*between_exit_handlers)(void);
 static sem_t stack_requested;
 static _Atomic bool has_server; /* a thread waits for that */
 
 bool crash_claim(enum crash_cause how)
 {
     enum crash_cause untold = CRASH_NONE;
-    if (!watched.crash || !atomic_compare_exchange_strong(&watched.crash->how, &untold, how))
+    if (!watched.crash || (is_in_child && how != CRASH_BY_SANITIZER) ||
+        !atomic_compare_exchange_strong(&watched.crash->how, &untold, how))
         return false;
     watched.crash->after_failure = watched.record->verdict == VERDICT_FAILED;
     return true;
@@ -63,15 +71,76 @@ static void note_bad_access(uintptr_t address, const ucontext_t *context)
                                 stack_base - at_draw > (stack_base - address) / 2;
 }
 
+static void note_signal(int number, const siginfo_t *info, void *context, const void *from)
+{
+    watched.crash->signal = number;
+    if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS))
+        note_bad_access((uintptr_t)info->si_addr, context);
+    backtrace_take(&watched.crash->frames, from, true);
+}
+
+/* ---- The program's own handlers ---- */
+
+static const int fatal_signals[] = {SIGSEGV, SIGBUS,  SIGILL,  SIGFPE,
+                                    SIGABRT, SIGTRAP, SIGSYS,  SIGINT,
+                                    SIGTERM, SIGHUP,  SIGPIPE, STACK_REQUEST_SIGNAL};
+
+static sighandler_t of_sanitizers[NSIG];
+static struct sigaction replaced[NSIG];
+static bool is_subjects[NSIG];
+
+void crash_handler_note_sanitizers(void)
+{
+    for (size_t i = 0; i < LENGTH(fatal_signals); i++) {
+        struct sigaction action = {0};
+        sigaction(fatal_signals[i], NULL, &action);
+        of_sanitizers[fatal_signals[i]] = action.sa_handler;
+    }
+}
+
 /* In a child of the subject, a signal can come before even the fork handler has run. */
 static bool reraises_in_child(int number)
 {
     if (getpid() == watched_pid)
         return false;
-    signal(number, SIG_DFL);
+    sigaction(number, &replaced[number], NULL);
     raise(number);
     return true;
 }
+
+static bool is_pending(int number)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, number);
+}
+
+/* Returns whether the program has dealt with the signal. Its handler may instead end the process
+ * in a way that leaves no stack, so that is taken first, unless such signals are common. */
+static bool passes_to_subject(int number, siginfo_t *info, void *context, const void *from)
+{
+    enum { MOST_STACKS_TAKEN = 64 };
+    static _Atomic unsigned passed;
+    const struct sigaction *theirs = &replaced[number];
+    if (!is_subjects[number])
+        return false;
+    if (theirs->sa_flags & (int)SA_RESETHAND)
+        is_subjects[number] = false;
+    if (watched.crash->how == CRASH_NONE && (passed++ < MOST_STACKS_TAKEN || number == SIGABRT)) {
+        note_signal(number, info, context, from);
+        watched.crash->handled_in = *watched.case_number;
+    }
+    if (theirs->sa_flags & SA_SIGINFO)
+        theirs->sa_sigaction(number, info, context);
+    else
+        theirs->sa_handler(number);
+    /* After abort, the signal comes again with no handler. */
+    watched.crash->handled_in *= number == SIGABRT;
+    struct sigaction now = {0};
+    sigaction(number, NULL, &now);
+    return now.sa_handler != SIG_DFL || (info->si_code <= 0 && !is_pending(number));
+}
+
+/* ---- Requests for the stack ---- */
 
 static bool is_case_requested(void)
 {
@@ -85,11 +154,16 @@ static void answer(bool is_final)
     watched.stack_request->answers++;
 }
 
-static void on_stack_request(int number)
+static void on_stack_request(int number, siginfo_t *info, void *context)
 {
     struct stack_request *stack_request = watched.stack_request;
     int saved_errno = errno;
-    bool is_ours = !reraises_in_child(number) && is_case_requested();
+    bool is_ours = !reraises_in_child(number);
+    if (is_ours && info->si_pid != getppid()) {
+        passes_to_subject(number, info, context, __builtin_return_address(0));
+        is_ours = false;
+    }
+    is_ours &= is_case_requested();
     if (is_ours && has_server) {
         sem_post(&stack_requested);
     } else if (is_ours) {
@@ -118,6 +192,8 @@ void crash_serve_stack_requests(void (*sample)(struct backtrace *frames, bool is
     }
 }
 
+/* ---- Signals, sanitizers and exit ---- */
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     static THREAD_LOCAL bool first_here;
@@ -126,12 +202,12 @@ static void on_signal(int number, siginfo_t *info, void *context)
     bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
     if (asks_to_stop && info->si_pid != getpid()) {
         crash_claim(CRASH_BY_INTERRUPT);
+    } else if ((asks_to_stop && replaced[number].sa_handler == SIG_IGN) ||
+               passes_to_subject(number, info, context, __builtin_return_address(0))) {
+        return;
     } else if (crash_claim(CRASH_BY_SIGNAL)) {
         first_here = true;
-        watched.crash->signal = number;
-        if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS))
-            note_bad_access((uintptr_t)info->si_addr, context);
-        backtrace_take(&watched.crash->frames, __builtin_return_address(0), true);
+        note_signal(number, info, context, __builtin_return_address(0));
     } else if (!first_here && watched.crash->how == CRASH_BY_SIGNAL) {
         sleep(1); /* another thread is taking its stack, and will end the process */
     }
@@ -149,13 +225,33 @@ static bool is_new_stack(const struct backtrace *frames)
     return is_new;
 }
 
+/* Far from its own block an access lands beside some other, which says nothing. Only for an address
+ * in the heap can AddressSanitizer be asked to locate it while it reports. */
+static void note_allocation(void *address)
+{
+    enum { NEAR = 16, FRAMES = 16 };
+    void *stack[FRAMES];
+    size_t depth = address ? __asan_get_alloc_stack(address, stack, FRAMES, &(int){0}) : 0;
+    void *start = NULL;
+    size_t size = 0;
+    if (depth)
+        __asan_locate_address(address, NULL, 0, &start, &size);
+    for (size_t i = 0;
+         (uintptr_t)address - (uintptr_t)start + NEAR < size + 2 * (size_t)NEAR && i < depth; i++)
+        backtrace_add(&watched.crash->allocation, (uintptr_t)stack[i]);
+}
+
 /* The sanitizer goes on to print its report. */
-static void on_sanitizer(const void *from)
+static void on_sanitizer(const void *from, void *address)
 {
     sanitizer_reports++;
-    if (!crash_claim(CRASH_BY_SANITIZER) || !from)
+    if (!crash_claim(CRASH_BY_SANITIZER))
+        return;
+    watched.crash->frames.depth = 0;
+    if (!from)
         return;
     backtrace_take(&watched.crash->frames, from, false);
+    note_allocation(address);
     if (watched.reporting == REPORT_NONE ||
         (watched.reporting == REPORT_NEW && !is_new_stack(&watched.crash->frames)))
         _exit(STATUS_FAILED);
@@ -163,19 +259,19 @@ static void on_sanitizer(const void *from)
 
 void __asan_on_error(void)
 {
-    on_sanitizer(__builtin_return_address(0));
+    on_sanitizer(__builtin_return_address(0), __asan_get_report_address());
 }
 
 void __ubsan_on_report(void)
 {
-    on_sanitizer(__builtin_return_address(0));
+    on_sanitizer(__builtin_return_address(0), NULL);
 }
 
 /* ThreadSanitizer holds locks here that the unwinder would need. Its report has the stacks. */
 void __tsan_on_report(const void *report)
 {
     (void)report;
-    on_sanitizer(NULL);
+    on_sanitizer(NULL, NULL);
 }
 
 size_t crash_sanitizer_reports(void)
@@ -183,17 +279,22 @@ size_t crash_sanitizer_reports(void)
     return sanitizer_reports;
 }
 
+/* At a worker's exit this is LeakSanitizer, whose report leaks.c reads. */
 static void on_sanitizer_death(void)
 {
-    on_sanitizer(__builtin_return_address(0));
+    if (!is_done)
+        on_sanitizer(__builtin_return_address(0), NULL);
 }
 
-/* Registered last, so it runs first, and the host program's exit handlers never run in a worker. */
+/* It runs before the exit handlers that the program had, so a case's exit never reaches those. */
 static void on_exit_call(int status, void *unused)
 {
     (void)unused;
-    if (is_done)
+    if (is_done && !is_in_child) {
+        if (between_exit_handlers)
+            between_exit_handlers();
         return;
+    }
     if (crash_claim(CRASH_BY_EXIT))
         backtrace_take(&watched.crash->frames, __builtin_return_address(0), false);
     fflush(stdout);
@@ -202,50 +303,69 @@ static void on_exit_call(int status, void *unused)
 
 static THREAD_LOCAL bool is_workers_own_thread;
 
-/* The subject's children end with the worker. The kernel ties that to the thread that forked, so a
- * child of any other thread is left alone. */
+/* A child has the signal handlers that it would have without bediv, and ends with the worker. The
+ * kernel ties that to the thread that forked, so a child of any other thread is left alone. */
 static void on_fork_in_child(void)
 {
-    if (watched.crash && is_workers_own_thread)
+    if (is_in_child)
+        return;
+    is_in_child = true;
+    if (is_workers_own_thread)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-    watched.crash = NULL;
+    for (size_t i = 0; i < LENGTH(fatal_signals); i++) {
+        struct sigaction now = {0};
+        sigaction(fatal_signals[i], NULL, &now);
+        if (now.sa_sigaction == on_signal || now.sa_sigaction == on_stack_request)
+            sigaction(fatal_signals[i], &replaced[fatal_signals[i]], NULL);
+    }
+}
+
+/* Returns whether the program has a handler of its own, which then keeps its mask. */
+static bool take_signal(int number)
+{
+    struct sigaction *old = &replaced[number];
+    sigaction(number, NULL, old);
+    if (frameworks_own_handler((uintptr_t)old->sa_handler))
+        *old = (struct sigaction){.sa_handler = SIG_DFL};
+    if (old->sa_handler == SIG_IGN && (number == SIGHUP || number == SIGPIPE))
+        return false;
+    is_subjects[number] = old->sa_handler != SIG_DFL && old->sa_handler != SIG_IGN &&
+                          old->sa_handler != of_sanitizers[number];
+    struct sigaction ours = is_subjects[number] ? *old : (struct sigaction){.sa_flags = SA_RESTART};
+    ours.sa_sigaction = number == STACK_REQUEST_SIGNAL ? on_stack_request : on_signal;
+    ours.sa_flags = (ours.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_ONSTACK | SA_SIGINFO;
+    sigaction(number, &ours, NULL);
+    return is_subjects[number];
 }
 
 void crash_handler_install(struct crash_watch watch)
 {
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT,
-                                  SIGTRAP, SIGSYS, SIGINT, SIGTERM};
-    static const int unless_ignored[] = {SIGHUP, SIGPIPE};
+    enum { SMALLEST_STACK = 32 << 10 };
     static char handler_stack[256 << 10];
     watched = watch;
     watched_pid = getpid();
     is_workers_own_thread = true;
     stack_base = (uintptr_t)__builtin_frame_address(0);
-    sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
-    struct sigaction action = {.sa_handler = on_stack_request, .sa_flags = SA_ONSTACK | SA_RESTART};
-    sigaction(STACK_REQUEST_SIGNAL, &action, NULL);
-    action.sa_sigaction = on_signal;
-    action.sa_flags |= SA_SIGINFO;
-    for (size_t i = 0; i < LENGTH(signals); i++)
-        sigaction(signals[i], &action, NULL);
-    for (size_t i = 0; i < LENGTH(unless_ignored); i++) {
-        struct sigaction old;
-        if (sigaction(unless_ignored[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(unless_ignored[i], &action, NULL);
-    }
+    bool has_handlers = false;
+    for (size_t i = 0; i < LENGTH(fatal_signals); i++)
+        has_handlers |= take_signal(fatal_signals[i]);
+    stack_t stack = {0};
+    if (!has_handlers || sigaltstack(NULL, &stack) != 0 || stack.ss_size < SMALLEST_STACK)
+        sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
     if (__sanitizer_set_death_callback)
         __sanitizer_set_death_callback(on_sanitizer_death);
     on_exit(on_exit_call, NULL);
     pthread_atfork(NULL, NULL, on_fork_in_child);
 }
 
-void crash_exit_normally(void)
+void crash_exit_normally(void (*between)(void))
 {
     is_done = true;
+    between_exit_handlers = between;
     exit(STATUS_PASSED);
 }
 
 bool crash_is_in_child(void)
 {
-    return !watched.crash;
+    return is_in_child;
 }

@@ -15,6 +15,7 @@ enum crash_cause {
     CRASH_BY_SIGNAL,
     CRASH_BY_SANITIZER,
     CRASH_BY_LEAK,
+    CRASH_BY_PEAK, /* of memory, which the watchdog has not seen */
     CRASH_BY_EXIT,
     CRASH_BY_THROW, /* an exception that a virtual machine has caught */
     CRASH_BY_WATCHDOG,
@@ -35,8 +36,10 @@ struct crash_info {
     bool stack_overflowed;
     bool generator_recursed; /* most of that stack was in use at a draw */
     bool after_failure;      /* the case had failed already */
+    uint64_t handled_in;     /* the case in which the subject's own handler got that signal, or 0 */
     struct thrown thrown;
     struct backtrace frames;
+    struct backtrace allocation; /* of the heap block beside a bad access, under AddressSanitizer */
 };
 
 /* With this signal the supervisor asks one case for a sample of its stack. */
@@ -65,7 +68,11 @@ struct crash_watch {
     uint64_t *reported; /* hashes of the stacks that have had a report, in any worker so far */
 };
 
-/* In a new worker: from now on its end is written down. */
+/* Before any constructor: notes which signal handlers are the sanitizers'. */
+void crash_handler_note_sanitizers(void);
+
+/* In a new worker: from now on its end is written down. A handler that the program has installed
+ * still gets its signals first. */
 void crash_handler_install(struct crash_watch watch);
 
 /* Gives the cause, unless there is one already. Returns whether it did. */
@@ -83,8 +90,9 @@ _Noreturn void crash_serve_stack_requests(void (*sample)(struct backtrace *frame
 /* How many errors the sanitizers have reported in this process, whether or not it is a worker. */
 size_t crash_sanitizer_reports(void);
 
-/* Ends the worker through the program's exit handlers, which write out a profile, say. */
-_Noreturn void crash_exit_normally(void);
+/* Ends the worker through its exit handlers. `between`, unless it is NULL, is called after those
+ * that the worker has registered, and before those that the program had. */
+_Noreturn void crash_exit_normally(void (*between)(void));
 
 /* Whether this process is a child that the subject forked from the worker. */
 bool crash_is_in_child(void);

@@ -1,7 +1,9 @@
 #include "executor/failure.h"
 
-#include "base/hash.h"
 #include "base/units.h"
+#include "executor/early_start.h"
+#include "executor/frameworks.h"
+#include "executor/stack.h"
 #include "executor/target.h"
 
 #include <inttypes.h>
@@ -23,11 +25,20 @@ enum failure_kind failure_kind_of_id(const char *id)
     return FAILURE_CRASH;
 }
 
+struct view failure_assertion(const struct worker *worker)
+{
+    const struct crash_info *crash = &worker->context.slot->crash;
+    return crash->how == CRASH_BY_SIGNAL && !crash->after_failure
+               ? frameworks_find_message(crash->signal, text_view(&worker->process.output))
+               : view_of("");
+}
+
 enum failure_kind failure_kind_of(const struct worker *worker)
 {
     const struct crash_info *crash = &worker->context.slot->crash;
-    if (worker_record(worker)->state->verdict == VERDICT_FAILED &&
-        (crash->how == CRASH_NONE || crash->after_failure))
+    if ((worker_record(worker)->state->verdict == VERDICT_FAILED &&
+         (crash->how == CRASH_NONE || crash->after_failure)) ||
+        failure_assertion(worker).size)
         return FAILURE_CHECK;
     if (crash->how == CRASH_BY_SANITIZER)
         return FAILURE_SANITIZER;
@@ -39,7 +50,7 @@ enum failure_kind failure_kind_of(const struct worker *worker)
         return FAILURE_LEAK;
     if (worker->watchdog.limit == LIMIT_TIME || worker->watchdog.limit == LIMIT_CUT)
         return FAILURE_TIMEOUT;
-    if (worker->watchdog.limit == LIMIT_MEMORY)
+    if (worker->watchdog.limit == LIMIT_MEMORY || crash->how == CRASH_BY_PEAK)
         return FAILURE_OUT_OF_MEMORY;
     if (crash->how == CRASH_BY_SIGNAL)
         return crash->stack_overflowed ? FAILURE_STACK_OVERFLOW : FAILURE_CRASH;
@@ -98,7 +109,8 @@ static void add_leak_cause(const struct worker *worker, struct text *out)
 void failure_cause(const struct worker *worker, struct text *out)
 {
     const struct crash_info *crash = &worker->context.slot->crash;
-    struct view message = record_message(worker_record(worker));
+    struct view message = failure_assertion(worker);
+    message = message.size ? message : record_message(worker_record(worker));
     if (crash->how == CRASH_BY_THROW) {
         text_append(out, crash->thrown.cause,
                     strnlen(crash->thrown.cause, sizeof crash->thrown.cause));
@@ -132,6 +144,10 @@ void failure_cause(const struct worker *worker, struct text *out)
         text_printf(out, "the process exited with status %d", WEXITSTATUS(worker->process.status));
         break;
     }
+    if (worker->context.slot->phase >= PHASE_EXIT)
+        text_puts(out, ", as the program exited");
+    else if (worker->context.c.budget.is_unbounded && worker_record(worker)->state->excess)
+        text_puts(out, "; it kept drawing, and no choices ended it");
 }
 
 void failure_explain_misuse(const bd_case *c, struct error *error)
@@ -155,26 +171,54 @@ static void explain_crash(const struct worker *worker, struct error *error)
         text_puts(&text, ". Its last output:\n");
         text_show_block(&text, output.data, output.size);
     }
-    if (worker->context.slot->phase == PHASE_SETUP)
+    if (early_start_is_active() && !worker->context.slot->inherited_memory)
+        error_set(error,
+                  "the program has threads, so each worker runs its constructors and main again, "
+                  "and one ended before it came back to bediv: %s",
+                  text.data);
+    else if (worker->context.slot->phase == PHASE_SETUP)
         error_set(error, "the worker died in %s: %s", target_setup_name(), text.data);
     else
         error_set(error, "the worker died between cases: %s", text.data);
 }
 
-/* A verdict of invalid stands if the crash is only its consequence: a generator that ran away, or
- * C++ code that aborted rather than let the exit pass. Any other fault after it is the subject's
- * own. */
+bool failure_is_runaway(const struct worker *worker)
+{
+    const struct record_state *state = worker_record(worker)->state;
+    enum failure_kind kind = failure_kind_of(worker);
+    if (kind == FAILURE_STACK_OVERFLOW)
+        return worker->context.slot->crash.generator_recursed;
+    if (kind == FAILURE_TIMEOUT || kind == FAILURE_OUT_OF_MEMORY)
+        return state->is_runaway || (state->excess && worker->watchdog.is_drawing);
+    return state->is_runaway && (worker->context.slot->crash.how == CRASH_NONE ||
+                                 (state->is_leaving && kind == FAILURE_CRASH));
+}
+
+/* A verdict of invalid stands if the crash is only its consequence: a case past its budget that is
+ * too large, or C++ code that aborted rather than let the exit pass. Any other fault after it is
+ * the subject's own. A runaway is invalid until it is run with no bound. */
 static bool is_only_invalid(const struct worker *worker)
 {
     const struct record_state *state = worker_record(worker)->state;
     enum failure_kind kind = failure_kind_of(worker);
     if (state->is_leaving && kind == FAILURE_CRASH && worker->context.slot->crash.signal == SIGABRT)
         return true;
-    if (kind == FAILURE_STACK_OVERFLOW && worker->context.slot->crash.generator_recursed)
-        return true;
+    if (failure_is_runaway(worker))
+        return !worker->context.c.budget.is_unbounded;
     return state->verdict == VERDICT_OVER_BUDGET &&
            (kind == FAILURE_STACK_OVERFLOW || kind == FAILURE_TIMEOUT || kind == FAILURE_LEAK ||
             kind == FAILURE_OUT_OF_MEMORY);
+}
+
+/* The handlers that the program had before run under restrictions, which may be what ends them. */
+static bool fails_at_exit(const struct worker *worker)
+{
+    const struct slot *slot = worker->context.slot;
+    enum crash_cause how = slot->crash.how;
+    if (slot->phase == PHASE_DONE)
+        return false;
+    return how == CRASH_BY_LEAK || how == CRASH_BY_SANITIZER ||
+           (slot->phase == PHASE_EXIT && how == CRASH_BY_SIGNAL);
 }
 
 bool failure_was_sigkill(const struct worker *worker)
@@ -190,12 +234,12 @@ enum exit_reason failure_exit_reason(const struct worker *worker, struct error *
     enum crash_cause how = worker->context.slot->crash.how;
     bool was_stopped =
         how == CRASH_BY_INTERRUPT || (how == CRASH_NONE && worker->watchdog.limit == LIMIT_STOPPED);
-    if (phase == PHASE_DONE)
-        return EXIT_REASON_DONE;
+    if (phase >= PHASE_EXIT)
+        return fails_at_exit(worker) ? EXIT_REASON_FAILURE : EXIT_REASON_DONE;
     if (was_stopped && !(phase == PHASE_CASE && verdict == VERDICT_FAILED))
         return EXIT_REASON_STOPPED;
-    /* The check for leaks comes just after its case. */
-    if (phase != PHASE_CASE && how != CRASH_BY_LEAK) {
+    /* These two checks come just after their case. */
+    if (phase != PHASE_CASE && how != CRASH_BY_LEAK && how != CRASH_BY_PEAK) {
         if (worker->watchdog.limit == LIMIT_MEMORY && phase == PHASE_ENGINE)
             return EXIT_REASON_STOPPED;
         explain_crash(worker, error);
@@ -215,80 +259,4 @@ bool failure_is_doubtful(const struct worker *worker)
     return kind == FAILURE_OUT_OF_MEMORY ||
            (kind == FAILURE_TIMEOUT && worker->watchdog.limit == LIMIT_CUT) ||
            (kind == FAILURE_CRASH && failure_was_sigkill(worker));
-}
-
-/* ---- IDs: the first four digits leave out the line, and the last four take it in ---- */
-
-enum { DIGITS_WITH_LINE = 4 };
-
-static void set_id(struct failure *failure, uint64_t without_line, const char *line)
-{
-    snprintf(failure->id, sizeof failure->id, "%s-%04x%04x", failure_kind_name(failure->kind),
-             (uint16_t)without_line, (uint16_t)hash_string(line, without_line));
-}
-
-bool failure_ids_differ_by_line(const char *one, const char *other)
-{
-    size_t size = strlen(one);
-    return size == strlen(other) && size > DIGITS_WITH_LINE &&
-           memcmp(one, other, size - DIGITS_WITH_LINE) == 0;
-}
-
-/* A macro's message starts with its condition, and only then has values. */
-static void examine_check(struct failure *failure, const struct record *record)
-{
-    struct view place = record_place(record);
-    failure->place = memory_copy(place.data, place.size);
-    const char *file = file_name(failure->place);
-    const char *message = failure->cause.data;
-    const char *end = strncmp(message, "BD_", 3) == 0 ? strstr(message, ") failed") : NULL;
-    uint64_t hash = hash_bytes(file, strcspn(file, ":"), 0);
-    set_id(failure, hash_bytes(message, end ? (size_t)(end - message) : 0, hash), file);
-}
-
-/* Without a stack, the cause is all that tells two failures apart. */
-static void examine_stack(struct failure *failure, const struct backtrace *frames, uint64_t type)
-{
-    failure->stack = stack_resolve(frames);
-    const struct stack *stack = &failure->stack;
-    const struct stack_frame *top = stack_top(stack);
-    failure->place = text_format("%s", top ? top->place : "");
-    if (failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OUT_OF_MEMORY)
-        set_id(failure, stack_hash_loop(stack), "");
-    else if (!top && !type)
-        set_id(failure, failure->kind == FAILURE_LEAK ? 0 : hash_string(failure->cause.data, 0),
-               "");
-    else if (failure->kind == FAILURE_STACK_OVERFLOW)
-        set_id(failure, stack_hash_recursion(stack), "");
-    else
-        set_id(failure, stack_hash_top(stack) + type, file_name(failure->place));
-}
-
-struct failure failure_examine(const struct worker *worker)
-{
-    const struct slot *slot = worker->context.slot;
-    struct failure failure = {.kind = failure_kind_of(worker)};
-    failure_cause(worker, &failure.cause);
-    if (failure.kind == FAILURE_CHECK)
-        examine_check(&failure, worker_record(worker));
-    else if (slot->crash.how != CRASH_BY_THROW &&
-             (failure.kind == FAILURE_TIMEOUT || failure.kind == FAILURE_OUT_OF_MEMORY))
-        examine_stack(&failure, &slot->stack_request.frames, 0);
-    else
-        examine_stack(&failure, &slot->crash.frames, slot->crash.thrown.type);
-    return failure;
-}
-
-struct failure failure_predict_timeout(const struct worker *worker)
-{
-    struct failure failure = {.kind = FAILURE_TIMEOUT};
-    examine_stack(&failure, &worker->context.slot->stack_request.frames, 0);
-    return failure;
-}
-
-void failure_free(struct failure *failure)
-{
-    text_free(&failure->cause);
-    free(failure->place);
-    stack_free(&failure->stack);
 }

@@ -1,9 +1,8 @@
-/* Why a worker ended, read from what it left in shared memory; and for a failure its kind, its
- * cause, its place and the ID by which failures of one bug count as one finding. */
+/* Why a worker ended, read from what it left in shared memory; and for a failure its kind and its
+ * cause. failure_id.h has its place, and its ID. */
 #ifndef BEDIV_EXECUTOR_FAILURE_H
 #define BEDIV_EXECUTOR_FAILURE_H
 
-#include "executor/stack.h"
 #include "executor/worker.h"
 
 /* An executor's `exit_reason`, for any worker that tells of its end through its slot. */
@@ -40,23 +39,10 @@ bool failure_was_sigkill(const struct worker *worker);
  * the memory may be that of earlier cases. */
 bool failure_is_doubtful(const struct worker *worker);
 
-enum { FAILURE_ID_SIZE = 32 };
+/* After EXIT_REASON_INVALID: whether the case was still drawing, with no end in sight. */
+bool failure_is_runaway(const struct worker *worker);
 
-struct failure {
-    enum failure_kind kind;
-    char id[FAILURE_ID_SIZE]; /* the kind and a hash: one bug has one ID */
-    struct text cause;
-    char *place; /* in the source, or empty */
-    struct stack stack;
-};
-
-struct failure failure_examine(const struct worker *worker);
-void failure_free(struct failure *failure);
-
-/* The timeout that a case is heading for, from the samples of its stack so far. */
-struct failure failure_predict_timeout(const struct worker *worker);
-
-/* Whether two IDs differ at most by a line number. */
-bool failure_ids_differ_by_line(const char *one, const char *other);
+/* The message of a test framework's assertion that ended the worker, or an empty view. */
+struct view failure_assertion(const struct worker *worker);
 
 #endif

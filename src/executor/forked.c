@@ -1,10 +1,14 @@
 #include "executor/forked.h"
 
 #include "coverage/cmp_patch.h"
+#include "executor/early_start.h"
 #include "executor/failure.h"
+#include "executor/frameworks.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
+#include "executor/worker_exit.h"
 
+#include <time.h>
 #include <unistd.h>
 
 /* ---- In the worker ---- */
@@ -12,6 +16,7 @@
 static void set_up(const struct exec_settings *settings, struct worker_context *context)
 {
     (void)settings, (void)context;
+    frameworks_raise_on_failure();
     properties_run_setups();
 }
 
@@ -23,9 +28,7 @@ void forked_run_job(struct worker_context *context)
         slot->phase = PHASE_ENGINE;
         cmp_patch_switch(NULL);
         context->job(context->argument);
-        slot->phase = PHASE_DONE;
-        if (context->settings->ends_by_exit)
-            crash_exit_normally();
+        worker_exit(context);
     }
     _exit(STATUS_PASSED);
 }
@@ -43,6 +46,17 @@ static inline void enter_phase(struct slot *slot, enum phase phase)
     atomic_store_explicit(&slot->phase, phase, memory_order_release);
 }
 
+/* To judge a runaway takes seconds, so a search hands over only the 1st, 4th, 16th and so on of
+ * those from one place. */
+static bool is_runaway_to_judge(const struct worker_context *context)
+{
+    const struct record_state *state = context->c.record.state;
+    if (!state->is_runaway)
+        return false;
+    uint64_t count = ++context->runaways[state->runaway_site % RUNAWAY_SITES];
+    return context->c.keeps_outline || (!(count & (count - 1)) && __builtin_ctzll(count) % 2 == 0);
+}
+
 bool forked_try_case(struct worker_context *context, struct source *source, enum verdict *verdict)
 {
     struct slot *slot = context->slot;
@@ -50,7 +64,8 @@ bool forked_try_case(struct worker_context *context, struct source *source, enum
     *verdict = case_run(&context->c, source);
     /* UndefinedBehaviorSanitizer reports and then lets the case go on. */
     if (UNLIKELY(*verdict >= VERDICT_FAILED || slot->crash.how != CRASH_NONE ||
-                 crash_is_in_child()))
+                 crash_is_in_child() ||
+                 (*verdict == VERDICT_OVER_BUDGET && is_runaway_to_judge(context))))
         return false;
     enter_phase(slot, PHASE_ENGINE);
     return true;
@@ -58,36 +73,78 @@ bool forked_try_case(struct worker_context *context, struct source *source, enum
 
 static bool has_leaked(struct worker_context *context)
 {
-    return UNLIKELY(context->leaks.checks == LEAKS_CHECKED) && leaks_suspected() &&
-           leaks_found(&context->slot->crash.frames) && crash_claim(CRASH_BY_LEAK);
+    return UNLIKELY(context->leaks.checks == LEAKS_CHECKED) &&
+           leaks_suspected(&context->c.record) && leaks_found(&context->slot->crash.frames) &&
+           crash_claim(CRASH_BY_LEAK);
+}
+
+/* To fill much memory takes a tick of the coarse clock, which can be read with no system call. So
+ * most cases of a search need no check. */
+static bool has_peaked(struct worker_context *context)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    if (LIKELY(now.tv_nsec == context->peak_checked_at && !context->c.keeps_outline))
+        return false;
+    context->peak_checked_at = now.tv_nsec;
+    return usage_has_peaked_above(context->settings->memory + context->slot->inherited_memory) &&
+           crash_claim(CRASH_BY_PEAK);
+}
+
+static void copy_throw(const struct record_state *state, struct backtrace *frames)
+{
+    frames->depth = 0;
+    for (size_t i = 1; i < MIN(state->throw_depth, RECORD_MAX_THROW_FRAMES); i++)
+        backtrace_add(frames, (uintptr_t)state->thrown_at[i] - 1);
 }
 
 static enum verdict run_case(struct worker_context *context, struct source *source)
 {
     enum verdict verdict = VERDICT_VALID;
-    if (!forked_try_case(context, source, &verdict) || has_leaked(context))
-        _exit(STATUS_PASSED);
-    return verdict;
+    if (LIKELY(forked_try_case(context, source, &verdict)) && !has_peaked(context) &&
+        !has_leaked(context))
+        return verdict;
+    if (context->c.record.state->has_escaped && !crash_is_in_child())
+        copy_throw(context->c.record.state, &context->slot->crash.frames);
+    _exit(STATUS_PASSED);
 }
 
 /* ---- In the supervisor ---- */
+
+static void (*worker_body)(struct worker_context *context);
+
+static void begin(struct worker_context *context)
+{
+    struct slot *slot = context->slot;
+    sigset_t all;
+    sigset_t mask;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &mask);
+    crash_handler_install((struct crash_watch){&slot->crash, &slot->stack_request,
+                                               &slot->case_number, context->c.record.state,
+                                               context->reporting, context->reported});
+    pthread_sigmask(SIG_SETMASK, early_start_is_active() ? &mask : signals_host_mask(), NULL);
+    slot->inherited_memory = MAX(usage_private_memory(getpid()), 1);
+    /* A report wants the lines before a crash, and the search wants no system calls. */
+    if (context->c.keep_notes)
+        setvbuf(stdout, NULL, _IONBF, 0);
+    worker_body(context);
+}
 
 bool forked_spawn(struct worker *worker, void (*body)(struct worker_context *context),
                   struct error *error)
 {
     struct worker_context *context = &worker->context;
-    struct slot *slot = memset(context->slot, 0, sizeof *context->slot);
+    memset(context->slot, 0, sizeof *context->slot);
     pid_t pid = subprocess_fork(&worker->process, error);
     if (pid == 0) {
-        sigset_t mask = signals_restore_in_worker();
-        crash_handler_install((struct crash_watch){&slot->crash, &slot->stack_request,
-                                                   &slot->case_number, context->c.record.state,
-                                                   context->reporting, context->reported});
-        pthread_sigmask(SIG_SETMASK, &mask, NULL);
-        /* A report wants the lines before a crash, and the search wants no system calls. */
-        if (context->c.keep_notes)
-            setvbuf(stdout, NULL, _IONBF, 0);
-        body(context);
+        worker_body = body;
+        signals_restore_in_worker();
+        if (early_start_is_active()) {
+            pthread_sigmask(SIG_SETMASK, signals_host_mask(), NULL);
+            early_start_leave(begin, context);
+        }
+        begin(context);
     }
     return pid > 0;
 }
@@ -97,9 +154,22 @@ static bool start(struct worker *worker, struct error *error)
     return forked_spawn(worker, work, error);
 }
 
+/* A worker that ends with no word, after the subject's own handler got a signal, has died of that.
+ */
 static bool has_ended(struct worker *worker)
 {
-    return subprocess_reap(&worker->process);
+    struct slot *slot = worker->context.slot;
+    if (!worker->process.pid || !subprocess_reap(&worker->process))
+        return !worker->process.pid;
+    if (slot->crash.handled_in && slot->crash.how == CRASH_NONE &&
+        !worker_record(worker)->state->has_escaped) {
+        if (slot->crash.handled_in == slot->case_number &&
+            worker_record(worker)->state->verdict == VERDICT_VALID)
+            slot->crash.how = CRASH_BY_SIGNAL;
+        else
+            slot->crash.frames.depth = 0;
+    }
+    return true;
 }
 
 void forked_stop(struct worker *worker)

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/rng.h"
+#include "executor/early_start.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,6 +29,8 @@ enum {
     /* A site that has never leaked is checked this many times, and then once in a period. */
     FIRST_CHECKS = 32,
     CHECK_PERIOD = 512,
+    CASE_BYTES = 256 << 20,
+    STATUS_OF_CLEAN_CHECK = 40,
 };
 
 /* A stack that allocates. Its report takes a tenth of a second, so one that is known to leak is
@@ -35,7 +38,13 @@ enum {
 struct site {
     uint64_t cases;     /* that it has had survivors in */
     uint64_t last_case; /* of those */
+    size_t first_case;  /* its number in the log, plus 1 */
     bool has_leaked;
+};
+
+struct logged_case {
+    size_t count, byte_count;
+    struct choice choices[]; /* and then the bytes */
 };
 
 /* The hooks of malloc and free take no argument of ours. */
@@ -43,32 +52,47 @@ static struct leaks followed;
 static bool is_thorough;
 static uint64_t this_case;
 static _Atomic size_t live_count;
-static _Atomic ptrdiff_t balance;        /* allocations less frees, in this case */
-static struct backtrace *being_reported; /* while the report is printed */
+static _Atomic ptrdiff_t balance; /* allocations less frees, in this case */
+
+/* The report that is being printed. */
+static struct {
+    struct backtrace *frames; /* NULL once they are complete */
+    bool skips_others;        /* the leaks from places where no case has left a block */
+    bool has_begun;
+    uintptr_t addresses[SITE_FRAMES], last;
+    size_t depth;
+    const struct site *site; /* once a leak is found */
+    void (*on_leak)(void);
+} report;
 
 /* ---- Whether to check at all ---- */
 
-/* The check ends the process where it cannot run, as under a debugger, so a child tries it. */
-static bool passes_a_check(void)
+/* The check ends the process where it cannot run, as under a debugger, so a child tries it. This
+ * returns whether that found a leak, or -1. */
+static int try_a_check(void)
 {
     pid_t child = fork();
     if (child == 0) {
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-        _exit(__lsan_do_recoverable_leak_check());
+        _exit(STATUS_OF_CLEAN_CHECK + !!__lsan_do_recoverable_leak_check());
     }
     int status = -1;
     while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    return status == 0;
+    int found = WIFEXITED(status) ? WEXITSTATUS(status) - STATUS_OF_CLEAN_CHECK : -1;
+    return found == 0 || found == 1 ? found : -1;
 }
 
 struct leaks leaks_create(struct shared *shared)
 {
     if (!__lsan_do_recoverable_leak_check)
         return (struct leaks){LEAKS_UNSUPPORTED};
-    if (!passes_a_check())
+    int found = try_a_check();
+    if (found < 0 || (found && !__asan_get_alloc_stack))
         return (struct leaks){LEAKS_UNCHECKABLE};
-    struct leaks leaks = {LEAKS_CHECKED, shared_alloc(shared, SITES * sizeof *leaks.sites)};
+    struct leaks leaks = {LEAKS_CHECKED, found || early_start_is_active(),
+                          shared_alloc(shared, SITES * sizeof *leaks.sites),
+                          append_log_create(shared, STORE_OTHER, SITES, CASE_BYTES)};
     leaks.live = private_alloc(shared, LIVE_SLOTS * sizeof *leaks.live);
     return leaks;
 }
@@ -122,13 +146,49 @@ void leaks_follow(const struct leaks *leaks, bool thorough)
 
 /* ---- When to check ---- */
 
+/* A report repeats an address for each inlined call, so repeats are left out everywhere. */
+static struct site *site_at(const uintptr_t addresses[SITE_FRAMES])
+{
+    return &followed.sites[hash_bytes(addresses, SITE_FRAMES * sizeof *addresses, 0) % SITES];
+}
+
 /* Without AddressSanitizer, and for blocks that found no slot, one site stands for all. */
 static struct site *site_of(void *block)
 {
-    void *stack[SITE_FRAMES] = {0};
-    if (block && __asan_get_alloc_stack)
-        __asan_get_alloc_stack(block, stack, LENGTH(stack), &(int){0});
-    return &followed.sites[hash_bytes(stack, sizeof stack, 0) % SITES];
+    void *stack[BACKTRACE_MAX];
+    size_t depth = block && __asan_get_alloc_stack
+                       ? __asan_get_alloc_stack(block, stack, LENGTH(stack), &(int){0})
+                       : 0;
+    uintptr_t addresses[SITE_FRAMES] = {0};
+    for (size_t i = 0, count = 0; i < depth && count < SITE_FRAMES; i++)
+        if (!i || stack[i] != stack[i - 1])
+            addresses[count++] = (uintptr_t)stack[i];
+    return site_at(addresses);
+}
+
+/* Returns its number plus 1, or 0. */
+static size_t log_case(const struct record *record)
+{
+    struct choices choices = record_choices(record);
+    size_t size = sizeof(struct logged_case) + choices_size(&choices);
+    struct logged_case *entry = append_log_reserve(&followed.cases, size);
+    if (!entry)
+        return 0;
+    *entry = (struct logged_case){choices.count, choices.byte_count};
+    choices_copy(&choices, entry->choices);
+    return append_log_publish(&followed.cases, entry, size) + 1;
+}
+
+bool leaks_first_case(struct choices *choices)
+{
+    size_t size = 0;
+    const struct logged_case *entry =
+        report.site ? append_log_get(&followed.cases, report.site->first_case - 1, &size) : NULL;
+    if (!entry || size < sizeof *entry)
+        return false;
+    *choices = (struct choices){entry->choices, (const char *)(entry->choices + entry->count),
+                                entry->count, entry->byte_count};
+    return size == sizeof *entry + choices_size(choices);
 }
 
 static bool is_due(struct site *site)
@@ -141,27 +201,36 @@ static bool is_due(struct site *site)
 }
 
 /* A known leak that goes unchecked must not show in a later case's check. */
-static bool take_survivor(void *block)
+static bool take_survivor(void *block, const struct record *record, size_t *logged)
 {
+    if (record->state->verdict == VERDICT_OVER_BUDGET) {
+        if (block)
+            __lsan_ignore_object(block);
+        return !block; /* a leak that is found now ends the worker, with no blame */
+    }
     struct site *site = site_of(block);
+    if (!site->cases)
+        site->first_case = *logged = *logged ? *logged : log_case(record);
     bool due = is_due(site);
     if (!due && site->has_leaked && block)
         __lsan_ignore_object(block);
     return due;
 }
 
-bool leaks_suspected(void)
+bool leaks_suspected(const struct record *record)
 {
     if (!live_count && !balance)
         return false;
     this_case++;
-    bool due = balance > (ptrdiff_t)live_count && take_survivor(NULL);
+    size_t logged = 0;
+    bool due = balance > (ptrdiff_t)live_count && take_survivor(NULL, record, &logged);
     balance = 0;
     for (size_t i = 0; live_count && i < LIVE_SLOTS; i++) {
         uintptr_t block = followed.live[i] ? atomic_exchange(&followed.live[i], 0) : 0;
         if (block) {
             live_count--;
-            due |= take_survivor((void *)block); // NOLINT(performance-no-int-to-ptr)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            due |= take_survivor((void *)block, record, &logged);
         }
     }
     return due;
@@ -169,28 +238,48 @@ bool leaks_suspected(void)
 
 /* ---- The check ---- */
 
-/* A frame reads "    #1 0x55d0c7 in function file:line", and inlined ones repeat the address. */
-static void read_report_line(const char *line)
+static void end_stack(void)
 {
-    static uintptr_t last;
-    const char *frame = line + strspn(line, " ");
-    char *rest = NULL;
-    if (*frame != '#')
-        return;
-    if (strtoul(frame + 1, &rest, 10) == 0 && being_reported->depth) {
-        being_reported = NULL;
+    const struct site *site = __asan_get_alloc_stack ? site_at(report.addresses) : site_of(NULL);
+    if (site->cases || !report.skips_others) {
+        report.site = site;
+        report.frames = NULL;
+        if (report.on_leak)
+            report.on_leak();
         return;
     }
+    report.depth = report.last = 0;
+    memset(report.addresses, 0, sizeof report.addresses);
+}
+
+/* A frame reads "    #1 0x55d0c7 in function file:line". */
+static void read_report_line(const char *line)
+{
+    const char *frame = line + strspn(line, " ");
+    char *rest = NULL;
+    report.has_begun |= view_starts_with(view_of(frame), "Direct leak of ") ||
+                        view_starts_with(view_of(frame), "Indirect leak of ");
+    if (*frame != '#' || !report.has_begun) {
+        if (report.depth)
+            end_stack();
+        return;
+    }
+    strtoul(frame + 1, &rest, 10);
     uintptr_t address = strtoull(rest, NULL, 16);
-    if (address != last)
-        backtrace_add(being_reported, address);
-    last = address;
+    if (address == report.last)
+        return;
+    if (!report.depth)
+        report.frames->depth = 0;
+    backtrace_add(report.frames, address);
+    if (report.depth < SITE_FRAMES)
+        report.addresses[report.depth++] = address;
+    report.last = address;
 }
 
 /* The sanitizers pass on all that they print, wherever it goes. */
 void __sanitizer_on_print(const char *text)
 {
-    for (const char *line = text; being_reported && *line; line += *line == '\n') {
+    for (const char *line = text; report.frames && *line; line += *line == '\n') {
         read_report_line(line);
         line += strcspn(line, "\n");
     }
@@ -206,11 +295,16 @@ __attribute__((noinline, no_sanitize("address"))) static void wipe_stack(void)
 bool leaks_found(struct backtrace *allocation)
 {
     wipe_stack();
-    being_reported = allocation;
-    bool found = __lsan_do_recoverable_leak_check();
-    being_reported = NULL;
+    report = (__typeof__(report)){allocation, followed.has_others};
+    bool found = __lsan_do_recoverable_leak_check() && (!report.skips_others || report.site);
+    report.frames = NULL;
     for (size_t i = 0; found && followed.sites && i < SITES; i++)
         if (followed.sites[i].last_case == this_case)
             followed.sites[i].has_leaked = true;
     return found;
+}
+
+void leaks_await_exit(struct backtrace *allocation, void (*on_leak)(void))
+{
+    report = (__typeof__(report)){allocation, true, .on_leak = on_leak};
 }

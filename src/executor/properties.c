@@ -11,6 +11,7 @@ static const bd_impl_property **properties;
 static size_t property_count;
 static void (**setups)(void);
 static size_t setup_count;
+static bool has_target;
 static pid_t unused_in; /* the process that has properties and has not looked at them */
 
 void bd_impl_add_property(const bd_impl_property *property)
@@ -35,7 +36,6 @@ __attribute__((destructor)) static void warn_if_unused(void)
 
 const bd_impl_property *const *properties_all(size_t *count)
 {
-    static bool has_target;
     if (!has_target && target_exists()) {
         bd_impl_add_property(&target_property);
         bd_impl_add_setup(target_initialize);
@@ -71,6 +71,14 @@ const bd_impl_property *properties_find(const char *name, struct error *error)
     error_set(error, "no property is named '%s'; this harness has: %s", name,
               names.size ? names.data : "none");
     return NULL;
+}
+
+void properties_forget(void)
+{
+    properties = NULL;
+    setups = NULL;
+    property_count = setup_count = 0;
+    has_target = false;
 }
 
 void properties_run_setups(void)

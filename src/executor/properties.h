@@ -15,6 +15,9 @@ bool properties_check(struct error *error);
 /* An error lists the properties that there are. */
 const bd_impl_property *properties_find(const char *name, struct error *error);
 
+/* Empties the lists, for constructors that are yet to run. */
+void properties_forget(void);
+
 /* Runs those that have not run in this process, or in the one that it was forked from. */
 void properties_run_setups(void);
 

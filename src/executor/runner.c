@@ -14,11 +14,14 @@ struct request {
 };
 
 void runner_init(struct runner *runner, struct shared *shared, const struct exec_settings *settings,
-                 size_t capacity)
+                 size_t choices)
 {
     *runner = (struct runner){*settings};
     runner->settings.shows_stdout = runner->settings.shows_stderr = false;
-    worker_init(&runner->worker, shared, &runner->settings, capacity);
+    runner->settings.ends_by_exit = false;
+    worker_init(&runner->worker, shared, &runner->settings, choices);
+    runner->worker.context.c.keeps_outline = true;
+    size_t capacity = worker_record(&runner->worker)->capacity;
     runner->request = shared_alloc(shared, sizeof *runner->request);
     runner->choices_room = shared_alloc(shared, 2 * capacity * (sizeof(struct choice) + 1));
     runner->guide_room = shared_alloc(shared, capacity * sizeof *runner->guide_room);
@@ -71,6 +74,35 @@ enum exit_reason runner_run(struct runner *runner, const struct proposal *propos
             runner->while_waiting(runner->context);
     while (!request->answered && !watchdog_wait(worker));
     return request->answered ? EXIT_REASON_DONE : worker_exit_reason(worker, error);
+}
+
+enum exit_reason runner_run_job(struct runner *runner, void (*job)(void *), void *argument,
+                                struct error *error)
+{
+    struct worker *worker = &runner->worker;
+    worker_stop(worker);
+    if (!worker_start(worker, job, argument, error))
+        return EXIT_REASON_ERROR;
+    do
+        if (runner->while_waiting)
+            runner->while_waiting(runner->context);
+    while (!watchdog_wait(worker));
+    return worker_exit_reason(worker, error);
+}
+
+static void run_proposal(void *argument)
+{
+    struct runner *runner = argument;
+    struct proposer proposer = proposer_of(&runner->request->proposal, runner->bounds);
+    worker_run_case(&runner->worker.context, &proposer.source);
+}
+
+enum exit_reason runner_run_alone(struct runner *runner, const struct proposal *proposal,
+                                  struct error *error)
+{
+    worker_stop(&runner->worker);
+    runner->request->proposal = *proposal;
+    return runner_run_job(runner, run_proposal, runner, error);
 }
 
 /* ---- A list ---- */

@@ -23,7 +23,7 @@ struct runner {
 
 /* The runner must stay where it is from here on. */
 void runner_init(struct runner *runner, struct shared *shared, const struct exec_settings *settings,
-                 size_t capacity);
+                 size_t choices);
 
 /* Has the next case run in a fresh process. With `explains`, that keeps the case's notes and lets a
  * sanitizer print its report. Without, it ends as soon as it has the failure's stack. */
@@ -32,6 +32,13 @@ void runner_reset(struct runner *runner, double timeout, bool explains);
 /* EXIT_REASON_DONE means that the case did not fail. */
 enum exit_reason runner_run(struct runner *runner, const struct proposal *proposal,
                             struct error *error);
+
+/* Has a fresh process run a job, which may use any memory that the supervisor has now, and then end
+ * as a search's worker does. The second's job is one case. */
+enum exit_reason runner_run_job(struct runner *runner, void (*job)(void *), void *argument,
+                                struct error *error);
+enum exit_reason runner_run_alone(struct runner *runner, const struct proposal *proposal,
+                                  struct error *error);
 
 /* ---- A list ---- */
 

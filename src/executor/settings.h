@@ -16,7 +16,8 @@ struct exec_settings {
     double timeout; /* of one case, in seconds */
     uint64_t memory;
     uint64_t max_choices;
-    size_t max_input; /* in bytes, or 0 for no limit */
+    bool budget_grows; /* --max-choices was not given */
+    size_t max_input;  /* in bytes, or 0 for no limit */
     bool ignores_leaks;
 
     bool shows_stdout, shows_stderr; /* the subject's */

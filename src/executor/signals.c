@@ -53,13 +53,17 @@ void signals_restore(void)
         raise(SIGCHLD);
 }
 
-sigset_t signals_restore_in_worker(void)
+void signals_restore_in_worker(void)
 {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, NULL);
     restore_actions();
-    return host_mask;
+}
+
+const sigset_t *signals_host_mask(void)
+{
+    return &host_mask;
 }
 
 int signals_interrupted(void)

@@ -13,9 +13,9 @@ void signals_take_over(void);
 /* Puts everything back. */
 void signals_restore(void);
 
-/* The same in a new worker, but all signals stay blocked until it sets the mask that is returned.
- */
-sigset_t signals_restore_in_worker(void);
+/* The same in a new worker, but all signals stay blocked until it sets the host's mask. */
+void signals_restore_in_worker(void);
+const sigset_t *signals_host_mask(void);
 
 /* The signal that has asked bediv to stop since signals_take_over, or 0. */
 int signals_interrupted(void);

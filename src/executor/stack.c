@@ -9,6 +9,8 @@
 #include <search.h>
 #include <string.h>
 
+#define SYSTEM_HEADERS "/usr/include/"
+
 enum { TOP_FRAMES = 3, LONGEST_CYCLE = 16 };
 
 static bool starts_with_any(const char *name, const char *const *prefixes)
@@ -19,15 +21,43 @@ static bool starts_with_any(const char *name, const char *const *prefixes)
     return false;
 }
 
-static bool is_runtime(const char *object, const char *function)
+static bool contains_any(const char *path, const char *const *parts)
+{
+    for (; *parts; parts++)
+        if (strstr(path, *parts))
+            return true;
+    return false;
+}
+
+/* bediv's own sources are known by where this one was compiled. */
+static bool is_runtime_source(const char *path)
+{
+    static const char *const parts[] = {"/include/c++/",    "/lib/clang/",      "/compiler-rt/",
+                                        "/libsanitizer/",   "/include/gtest/",  "/include/gmock/",
+                                        "/googletest/src/", "/googlemock/src/", NULL};
+    static const char *const of_libc[] = {"/bits/",    "/sys/",     "/ctype.h", "/stdio.h",
+                                          "/stdlib.h", "/string.h", "/wchar.h", NULL};
+    static const char *const engine[] = {"base/",     "case/",       "coverage/",
+                                         "executor/", "generators/", "lineup/",
+                                         "shrink/",   "strategy/",   NULL};
+    size_t root = strlen(__FILE__) - strlen("executor/stack.c");
+    return contains_any(path, parts) || strcmp(file_name(path), "bediv.h") == 0 ||
+           (strstr(path, "/lib/gcc/") && strstr(path, "intrin.h")) ||
+           (strstr(path, SYSTEM_HEADERS) && contains_any(path, of_libc)) ||
+           (strncmp(path, __FILE__, root) == 0 && starts_with_any(path + root, engine));
+}
+
+static bool is_runtime(const char *object, const struct symbol *symbol)
 {
     static const char *const objects[] = {
-        "libc.so",  "libm.so", "libpthread", "libgcc_s",   "libstdc++",   "libc++", "libasan",
-        "libubsan", "libtsan", "ld-linux",   "linux-vdso", "libclang_rt", NULL};
-    static const char *const functions[] = {"__asan",        "__ubsan",        "__sanitizer",
-                                            "__interceptor", "___interceptor", "__lsan",
-                                            "__tsan",        "bd_impl",        NULL};
-    return starts_with_any(file_name(object), objects) || starts_with_any(function, functions);
+        "libc.so",     "libm.so",   "libpthread", "libgcc_s", "libstdc++", "libc++",
+        "libasan",     "libubsan",  "libtsan",    "liblsan",  "ld-linux",  "linux-vdso",
+        "libclang_rt", "libcmocka", "libgtest",   "libgmock", NULL};
+    static const char *const functions[] = {
+        "__asan", "__ubsan", "__sanitizer", "__interceptor", "___interceptor",
+        "__lsan", "__tsan",  "bd_impl",     "testing::",     NULL};
+    return starts_with_any(file_name(object), objects) ||
+           starts_with_any(symbol->function, functions) || is_runtime_source(symbol->file);
 }
 
 static bool is_below_property(const char *function)
@@ -78,7 +108,7 @@ static void memorise(struct memo *memo, const char *object, uint64_t address,
         has_source ? text_format("%s:%u", symbol->file, symbol->line)
                    : text_format("%s+0x%" PRIx64, *object ? object : "program", address);
     push(&memo->inlined, (struct stack_frame){(char *)symbol->function, place, has_source,
-                                              is_runtime(object, symbol->function), address});
+                                              is_runtime(object, symbol), address});
 }
 
 /* Finds the memos of the frames that lie in one object, with one run of the symbolizer at most. */
@@ -243,12 +273,27 @@ const struct stack_frame *stack_top(const struct stack *stack)
     return without_source;
 }
 
+const struct stack_frame *stack_caller(const struct stack *stack, const struct stack_frame *frame)
+{
+    while (frame && ++frame < stack->frames + stack->depth)
+        if (!frame->is_runtime)
+            return frame;
+    return NULL;
+}
+
+/* A library of headers may be the subject, or may only be what a bug of the subject's breaks. So
+ * its functions count, and so does the one that called it. */
 uint64_t stack_hash_top(const struct stack *stack)
 {
-    const struct stack_frame *top = stack_top(stack);
+    const struct stack_frame *frame = stack_top(stack);
     uint64_t hash = 0;
-    for (size_t i = 0; top && i < TOP_FRAMES && top + i < stack->frames + stack->depth; i++)
-        hash = hash_string(top[i].function, hash);
+    bool is_in_headers = true;
+    for (size_t i = 0; frame && (i < TOP_FRAMES || is_in_headers);
+         i++, frame = stack_caller(stack, frame)) {
+        is_in_headers &= strstr(frame->place, SYSTEM_HEADERS) != NULL;
+        if (i < TOP_FRAMES || !is_in_headers)
+            hash = hash_string(frame->function, hash);
+    }
     return hash;
 }
 
@@ -261,7 +306,8 @@ uint64_t stack_hash_recursion(const struct stack *stack)
         size_t count = 0;
         for (size_t j = 0; j < stack->depth; j++)
             count += strcmp(function, stack->frames[j].function) == 0;
-        if (count >= RECURS && (!least || strcmp(function, least) < 0))
+        if (count >= RECURS && !stack->frames[i].is_runtime &&
+            (!least || strcmp(function, least) < 0))
             least = function;
     }
     return least ? hash_string(least, 0) : stack_hash_loop(stack);

@@ -9,7 +9,8 @@ struct stack_frame {
     char *function; /* empty if unknown */
     char *place;    /* file:line, or else object+address */
     bool has_source;
-    bool is_runtime;  /* in the C or C++ library, a sanitizer or bediv */
+    bool is_runtime;  /* in the C or C++ library or its headers, a sanitizer, a test framework or
+                         bediv */
     uint64_t address; /* in its object's file */
 };
 
@@ -34,6 +35,9 @@ uint64_t stack_hash_loop(const struct stack *stack);
 
 /* The subject's innermost frame, or NULL. */
 const struct stack_frame *stack_top(const struct stack *stack);
+
+/* The subject's next frame further out, or NULL. */
+const struct stack_frame *stack_caller(const struct stack *stack, const struct stack_frame *frame);
 
 /* The innermost frame at each of some addresses of this process. */
 struct stack stack_of_addresses(const uintptr_t *addresses, size_t count);

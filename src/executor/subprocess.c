@@ -2,13 +2,13 @@
 
 #include "base/file.h"
 #include "executor/signals.h"
+#include "executor/usage.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { OUTPUT_KEPT = 32 << 10, OUTPUT_READS_PER_POLL = 16 };
@@ -107,12 +107,7 @@ void subprocess_kill(struct subprocess *process)
 
 double subprocess_cpu_seconds(const struct subprocess *process)
 {
-    clockid_t clock = 0;
-    struct timespec used = {0};
-    pid_t pid = process->pid ? process->pid : process->parked;
-    if (pid && clock_getcpuclockid(pid, &clock) == 0)
-        clock_gettime(clock, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+    return usage_cpu_seconds(process->pid ? process->pid : process->parked);
 }
 
 void poll_set_add(struct poll_set *set, struct subprocess *process)

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "executor/signals.h"
 
-#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -12,6 +11,11 @@
 #define BETWEEN_SAMPLES 50e-6
 #define TIME_TO_ANSWER 0.02
 #define TIME_TO_LEAVE_STACK 0.5
+#define LONGEST_STARVATION                                                 \
+    5.0 /* for which a request waits on a case that cannot get a processor \
+         */
+#define TIME_TO_SEEK_CHILDREN 0.01 /* a case that sleeps for longer may be waiting for one */
+#define SHORTEST_POLL 0.001
 #define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */
 #define LONGEST_EXCUSE 30.0 /* of one case, for a runtime's own work */
 /* A case that would pass --memory within this is left to do so, and is no timeout. */
@@ -21,40 +25,11 @@
 /* A case that has timed out is sampled more, as that names a finding. */
 enum { FEWEST_SAMPLES = 16, SAMPLES_PER_SECOND_OF_TIMEOUT = 1000, MOST_SAMPLES = 256 };
 
-/* ---- What the kernel says ---- */
-
-struct proc_line {
-    char text[512];
-};
-
-static struct proc_line read_proc(pid_t pid, const char *name)
+static uint64_t private_memory(const struct worker *worker)
 {
-    struct proc_line line;
-    snprintf(line.text, sizeof line.text, "/proc/%d/%s", (int)pid, name);
-    int fd = open(line.text, O_RDONLY | O_CLOEXEC);
-    ssize_t size = fd < 0 ? 0 : read(fd, line.text, sizeof line.text - 1);
-    if (fd >= 0)
-        close(fd);
-    line.text[MAX(size, 0)] = '\0';
-    return line;
-}
-
-/* Resident pages less the shared ones, which are bediv's. */
-static uint64_t private_memory(pid_t pid)
-{
-    struct proc_line line = read_proc(pid, "statm");
-    char *rest = line.text;
-    strtoull(rest, &rest, 10);
-    uint64_t resident = strtoull(rest, &rest, 10);
-    uint64_t shared = strtoull(rest, &rest, 10);
-    return (resident - MIN(shared, resident)) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-static bool is_running(pid_t pid)
-{
-    struct proc_line line = read_proc(pid, "stat");
-    const char *after_name = strrchr(line.text, ')');
-    return after_name && strncmp(after_name, ") R", 3) == 0;
+    uint64_t memory = usage_private_memory(worker->process.pid);
+    uint64_t inherited = worker->context.slot->inherited_memory;
+    return inherited ? memory - MIN(inherited, memory) : 0;
 }
 
 /* ---- Requests for the stack ---- */
@@ -64,17 +39,25 @@ static bool is_in_watched_case(const struct worker *worker)
     return worker->process.pid && worker->context.slot->case_number == worker->watchdog.case_seen;
 }
 
+static bool is_starved(const struct worker *worker, double cpu_before)
+{
+    return usage_is_runnable(worker->process.pid) &&
+           subprocess_cpu_seconds(&worker->process) - cpu_before < TIME_TO_ANSWER / 2;
+}
+
 /* Returns whether the case answered in time, and went on. */
 static bool request_stack(struct worker *worker, double seconds)
 {
     const struct stack_request *stack_request = &worker->context.slot->stack_request;
     unsigned before = stack_request->answers;
-    double deadline = clock_seconds() + seconds;
+    double start = clock_seconds();
+    double cpu_before = subprocess_cpu_seconds(&worker->process);
     syscall(SYS_tgkill, worker->process.pid, worker->process.pid, STACK_REQUEST_SIGNAL);
     do
         worker_wait(worker, BETWEEN_SAMPLES);
     while (is_in_watched_case(worker) && stack_request->answers == before &&
-           clock_seconds() < deadline);
+           (clock_seconds() < start + seconds ||
+            (clock_seconds() < start + LONGEST_STARVATION && is_starved(worker, cpu_before))));
     return is_in_watched_case(worker) && stack_request->answers != before;
 }
 
@@ -89,7 +72,7 @@ static bool sample(struct worker *worker, unsigned count)
     /* A signal would wake a native case that sleeps. A runtime's first answer has code to load. */
     bool is_native = !worker->context.settings->executor->is_managed;
     for (unsigned i = 0; i < count; i++)
-        if (!is_in_watched_case(worker) || (is_native && !is_running(worker->process.pid)) ||
+        if (!is_in_watched_case(worker) || (is_native && !usage_is_runnable(worker->process.pid)) ||
             !request_stack(worker, is_native ? TIME_TO_ANSWER : TIME_TO_LEAVE_STACK))
             return false;
     return true;
@@ -115,9 +98,8 @@ enum stack_sample watchdog_sample_stack(struct worker *worker)
     double cpu_before = subprocess_cpu_seconds(&worker->process);
     if (sample(worker, FEWEST_SAMPLES))
         return STACK_SAMPLE_TAKEN;
-    bool is_starved = is_running(worker->process.pid) &&
-                      subprocess_cpu_seconds(&worker->process) - cpu_before < TIME_TO_ANSWER / 4;
-    return is_starved || !is_in_watched_case(worker) ? STACK_SAMPLE_MISSED : STACK_SAMPLE_BLOCKED;
+    return is_starved(worker, cpu_before) || !is_in_watched_case(worker) ? STACK_SAMPLE_MISSED
+                                                                         : STACK_SAMPLE_BLOCKED;
 }
 
 void watchdog_cut(struct worker *worker)
@@ -136,6 +118,18 @@ static bool runtime_was_busy(struct worker *worker)
            worker->context.slot->phase != PHASE_SETUP;
 }
 
+/* Adds the time in which the worker ran or slept, and leaves out that in which it waited for a
+ * processor. The kernel tells of such a wait only once it is over, so a worker that is runnable now
+ * is taken not to have slept. */
+static void add_activity(struct watchdog *watchdog, struct activity now, double passed)
+{
+    double ran = MAX(now.cpu_seconds - watchdog->activity.cpu_seconds, 0);
+    double queued = MAX(now.queued_seconds - watchdog->activity.queued_seconds, 0);
+    watchdog->active_seconds += ran + (now.is_runnable ? 0 : MAX(passed - ran - queued, 0));
+    watchdog->watched_seconds += passed;
+    watchdog->case_seconds = MIN(watchdog->active_seconds, watchdog->watched_seconds);
+}
+
 /* A case's time is added up from the supervisor's own short sleeps. So time for which both were
  * suspended, or the supervisor was busy, is never held against it. */
 static void add_time(struct worker *worker, double passed)
@@ -144,38 +138,51 @@ static void add_time(struct worker *worker, double passed)
     uint64_t number = worker->context.slot->case_number;
     bool is_excused = runtime_was_busy(worker);
     watchdog->setup_seconds += is_excused ? passed : 0;
-    if (number != watchdog->case_seen)
-        watchdog->case_seconds = watchdog->excused_seconds = 0;
+    bool is_new = number != watchdog->case_seen;
+    struct activity now = usage_activity(
+        worker->process.pid, !is_new && watchdog->watched_seconds + passed > TIME_TO_SEEK_CHILDREN);
+    if (is_new)
+        watchdog->case_seconds = watchdog->excused_seconds = watchdog->active_seconds =
+            watchdog->watched_seconds = 0;
     else if (is_excused && watchdog->excused_seconds < LONGEST_EXCUSE)
         watchdog->excused_seconds += passed;
     else
-        watchdog->case_seconds += passed;
+        add_activity(watchdog, now, passed);
+    now.cpu_seconds =
+        is_new ? now.cpu_seconds : MAX(now.cpu_seconds, watchdog->activity.cpu_seconds);
+    watchdog->activity = now;
     watchdog->case_seen = number;
     if (worker->context.slot->phase == PHASE_SETUP)
         watchdog->setup_seconds = watchdog->case_seconds;
+
+    const struct record_state *state = worker_record(worker)->state;
+    watchdog->is_drawing = state->excess != watchdog->excess_seen;
+    watchdog->excess_seen = state->excess;
 }
 
 static bool is_overdue(const struct worker *worker)
 {
     double allowed = worker->context.settings->timeout;
-    if (worker->context.slot->crash.how == CRASH_BY_SANITIZER)
+    const struct slot *slot = worker->context.slot;
+    if (slot->crash.how == CRASH_BY_SANITIZER || slot->phase >= PHASE_EXIT)
         allowed += TIME_TO_REPORT;
-    /* Cases have odd numbers. */
+    /* Cases have odd numbers, and so does a worker's exit. */
     return worker->watchdog.case_seen % 2 && worker->watchdog.case_seconds > allowed;
 }
 
 static void apply_limits(struct worker *worker, double passed)
 {
     const struct exec_settings *settings = worker->context.settings;
-    uint64_t memory = private_memory(worker->process.pid);
+    uint64_t memory = private_memory(worker);
     double growth = ((double)memory - (double)worker->watchdog.memory_seen) / passed;
+    worker->watchdog.is_growing = memory > settings->memory / 2 && growth > 0;
     worker->watchdog.memory_seen = memory;
     add_time(worker, MIN(passed, MIN(2 * LONGEST_POLL, settings->timeout / 4)));
     if (memory > settings->memory) {
         sample(worker, FEWEST_SAMPLES);
         end_case(worker, LIMIT_MEMORY, TIME_TO_LEAVE_STACK);
         /* Memory that stays in use from case to case is no one case's fault. */
-        if (worker->process.pid && private_memory(worker->process.pid) > settings->memory)
+        if (worker->process.pid && private_memory(worker) > settings->memory)
             worker_stop(worker);
     } else if (is_overdue(worker) && growth * TIME_TO_FILL_MEMORY < (double)settings->memory) {
         double samples = settings->timeout * SAMPLES_PER_SECOND_OF_TIMEOUT;
@@ -184,10 +191,14 @@ static void apply_limits(struct worker *worker, double passed)
     }
 }
 
+/* A worker tells of a peak that no look has seen, but only a look can get its stack. */
 double watchdog_period(const struct worker *worker)
 {
     const struct exec_settings *settings = worker->context.settings;
-    return MIN(MIN(settings->timeout / 8, (double)settings->memory / FASTEST_GROWTH), LONGEST_POLL);
+    const struct watchdog *watchdog = &worker->watchdog;
+    double room = watchdog->is_growing ? (double)settings->memory - (double)watchdog->memory_seen
+                                       : (double)settings->memory / 2;
+    return MIN(MIN(settings->timeout / 8, MAX(room / FASTEST_GROWTH, SHORTEST_POLL)), LONGEST_POLL);
 }
 
 /* Output and other workers can wake the supervisor far more often. */

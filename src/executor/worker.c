@@ -1,12 +1,21 @@
 #include "executor/worker.h"
 
 #include "base/clock.h"
+#include "executor/target.h"
 
 #include <sys/wait.h>
 
-void worker_init(struct worker *worker, struct shared *shared, const struct exec_settings *settings,
-                 size_t capacity)
+/* A target's generators keep to the budget by themselves. */
+struct budget worker_budget(const struct exec_settings *settings, size_t choices)
 {
+    bool grows = settings->budget_grows && settings->property != &target_property;
+    return budget_create(choices, grows ? MAX(choices, CHOICE_LIMIT) : choices);
+}
+
+void worker_init(struct worker *worker, struct shared *shared, const struct exec_settings *settings,
+                 size_t choices)
+{
+    struct budget budget = worker_budget(settings, choices);
     struct worker_context *context = &worker->context;
     *worker = (struct worker){.context.settings = settings,
                               .process = {.shows_stdout = settings->shows_stdout,
@@ -14,12 +23,13 @@ void worker_init(struct worker *worker, struct shared *shared, const struct exec
                                           .output_fd = -1}};
     context->slot = shared_alloc(shared, sizeof *context->slot);
     context->c = (bd_case){.property = settings->property,
-                           .record = record_create(shared, capacity),
-                           .budget = capacity,
+                           .record = record_create(shared, budget.ceiling),
+                           .budget = budget,
                            .words = settings->words,
                            .spec = settings->spec,
                            .max_input = settings->max_input};
     context->reported = shared_alloc(shared, REPORTS_REMEMBERED * sizeof *context->reported);
+    context->runaways = shared_alloc(shared, RUNAWAY_SITES * sizeof *context->runaways);
     if (!settings->ignores_leaks)
         context->leaks = leaks_create(shared);
     backtrace_prepare();

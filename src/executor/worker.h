@@ -9,10 +9,18 @@
 #include "executor/executor.h"
 #include "executor/leaks.h"
 #include "executor/subprocess.h"
+#include "executor/usage.h"
 
 #include <semaphore.h>
 
-enum phase { PHASE_SETUP, PHASE_ENGINE, PHASE_CASE, PHASE_DONE };
+enum phase {
+    PHASE_SETUP,
+    PHASE_ENGINE,
+    PHASE_CASE,
+    PHASE_EXIT,      /* after its job, in the exit handlers that it has registered itself */
+    PHASE_LATE_EXIT, /* in those that the program had before */
+    PHASE_DONE
+};
 
 /* Tells the watchdog of time that a virtual machine takes for itself, and is no case's fault. */
 struct runtime_pauses {
@@ -26,6 +34,7 @@ struct slot {
     _Atomic uint64_t case_number; /* goes up as each case starts and as it ends, from 0 */
     struct stack_request stack_request;
     struct crash_info crash;
+    _Atomic uint64_t inherited_memory; /* what the program held before; 0 until that is known */
 
     /* For runtime.c. */
     struct runtime_pauses pauses;
@@ -40,7 +49,9 @@ struct worker_context {
     bd_case c;
     enum reporting reporting;
     uint64_t *reported; /* shared: see struct crash_watch */
+    uint64_t *runaways; /* shared: how many there have been, by a hash of their sites */
     struct leaks leaks;
+    long peak_checked_at; /* a reading of the coarse clock */
     void (*job)(void *argument);
     void *argument;
 };
@@ -52,9 +63,17 @@ struct watchdog {
     enum limit limit; /* why the worker was ended, if the supervisor did that */
     double looked_at;
     uint64_t case_seen, memory_seen, warm_ups_seen;
-    double case_seconds, excused_seconds;
+    uint64_t excess_seen;
+    bool is_growing; /* near its limit on memory */
+    bool is_drawing; /* past its budget */
+    struct activity activity;
+    double case_seconds; /* the lesser of the next two, as several threads may run at once */
+    double active_seconds, watched_seconds;
+    double excused_seconds;
     double setup_seconds; /* with a runtime's warm-up: what a new worker would have to do again */
 };
+
+enum { RUNAWAY_SITES = 256 };
 
 struct worker {
     struct worker_context context;
@@ -64,9 +83,12 @@ struct worker {
 
 /* ---- In the supervisor ---- */
 
-/* `capacity` is the largest budget that a case will have. */
+/* A budget that starts at `choices`, and grows as far as the settings allow. */
+struct budget worker_budget(const struct exec_settings *settings, size_t choices);
+
+/* `choices` is the largest budget that a case will start with. */
 void worker_init(struct worker *worker, struct shared *shared, const struct exec_settings *settings,
-                 size_t capacity);
+                 size_t choices);
 void worker_free(struct worker *worker);
 
 /* Has a worker run the setups and then `job`. Call it inside signals_take_over. */

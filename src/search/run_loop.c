@@ -71,6 +71,25 @@ static void add_new_input(const struct searcher *searcher, bool is_run)
                    record_input(worker_record(&searcher->worker)));
 }
 
+/* A run records no outline, so a case that is to be saved runs again for that, unless its repeat
+ * has done so. If its generator then draws otherwise, it is saved with none. */
+static void keep(struct searcher *searcher, const struct observation *seen)
+{
+    const struct search *search = searcher->search;
+    const struct record *record = worker_record(&searcher->worker);
+    struct casefile file = {.choices = seen->choices};
+    if (search->settings->saves_corpus && !choices_are_raw_input(&file.choices)) {
+        if (!record->state->has_outline) {
+            file.choices = choices_copy(&file.choices, searcher->stash);
+            searcher_replay(searcher, file.choices);
+        }
+        struct casefile outlined = casefile_of_record(record, NULL);
+        file = choices_hash(&outlined.choices) == choices_hash(&file.choices) ? outlined : file;
+    }
+    corpus_add(&search->corpus, &file,
+               (struct features){searcher->features, seen->novelty.features, seen->valid});
+}
+
 /* Returns whether the case had a trace that was new among valid runs. */
 static inline bool observe(struct searcher *searcher, enum verdict verdict, bool is_run)
 {
@@ -89,8 +108,7 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
     if (UNLIKELY(seen.novelty.valid_bucket) && search->settings->keeps_new_inputs)
         add_new_input(searcher, is_run);
     if (search->settings->strategy->observe(searcher->strategy, &seen))
-        corpus_add(&search->corpus, &seen.choices,
-                   (struct features){searcher->features, seen.novelty.features, seen.valid});
+        keep(searcher, &seen);
     return seen.new_valid_trace;
 }
 
@@ -134,14 +152,10 @@ static inline void run_once(struct searcher *searcher)
     yield->new_valid_traces += observe(searcher, verdict, true);
 }
 
-static void adopt(struct searcher *searcher, struct choices choices)
+static enum verdict adopt(struct searcher *searcher, struct source *saved)
 {
-    const struct search *search = searcher->search;
-    struct replay replay = replay_of(choices);
-    searcher->worker.context.c.budget = search->setup.max_choices;
-    search->settings->strategy->adopt(searcher->strategy, &replay.source);
-    observe(searcher, searcher_execute(searcher, &searcher->strategy->source, &searcher->trace),
-            false);
+    searcher->search->settings->strategy->adopt(searcher->strategy, saved);
+    return searcher_execute(searcher, &searcher->strategy->source, &searcher->trace);
 }
 
 /* Returns false if this worker is too old for them. The version rises before the count does. */
@@ -155,24 +169,39 @@ static bool run_imported(struct searcher *searcher)
     struct choices choices;
     for (size_t index = 0; !control->stop && (index = control->next_imported) < count;)
         if (atomic_compare_exchange_strong(&control->next_imported, &index, index + 1) &&
-            corpus_get(&search->imported, index, &choices))
-            adopt(searcher, choices);
+            corpus_get(&search->imported, index, &choices)) {
+            struct replay replay = replay_of(choices);
+            observe(searcher, adopt(searcher, &replay.source), false);
+        }
     return true;
+}
+
+static void run_seed(struct searcher *searcher, const struct seed *seed, struct seed_result *result)
+{
+    struct lineup *lineup = searcher->lineup;
+    searcher_set_budget(searcher, seed->is_only_replayed);
+    lineup_start(lineup, &seed->file, seed->origin == SEED_COMMITTED || *seed->file.finding);
+    for (struct source *source; (source = lineup_next(lineup, &searcher->worker.context.c));) {
+        enum verdict verdict = seed->is_only_replayed
+                                   ? searcher_execute(searcher, source, &searcher->second_trace)
+                                   : adopt(searcher, source);
+        lineup_take(lineup, verdict);
+        if (!seed->is_only_replayed)
+            observe(searcher, verdict, false);
+    }
+    *result = (struct seed_result){(uint8_t)lineup->best.fit, lineup->best.is_rejected};
 }
 
 static void run_seeds(struct searcher *searcher)
 {
     const struct search *search = searcher->search;
-    bd_case *c = &searcher->worker.context.c;
+    searcher->worker.context.c.keeps_outline = searcher->progress->in_seeds = true;
     while (!search->control->stop && search->control->next_seed < search->seeds->count) {
         size_t index = search->control->next_seed++;
-        if (index < search->seeds->count && search->seeds->are_only_replayed) {
-            c->budget = c->record.capacity;
-            searcher_replay(searcher, search->seeds->cases[index].choices);
-        } else if (index < search->seeds->count) {
-            adopt(searcher, search->seeds->cases[index].choices);
-        }
+        if (index < search->seeds->count)
+            run_seed(searcher, &search->seeds->items[index], &search->seed_results[index]);
     }
+    searcher->worker.context.c.keeps_outline = searcher->progress->in_seeds = false;
 }
 
 void run_loop(void *argument)
@@ -180,11 +209,9 @@ void run_loop(void *argument)
     struct searcher *searcher = argument;
     const struct search *search = searcher->search;
     searcher->progress->in_run = false;
+    tracer_attach(&searcher->tracer);
     run_seeds(searcher);
-    searcher->worker.context.c.budget = search->setup.max_choices;
-    /* A test's record has room for its saved cases, but a strategy only for the budget. */
-    searcher->worker.context.c.record.span_capacity =
-        RECORD_SPANS_PER_CHOICE * search->setup.max_choices;
+    searcher_set_budget(searcher, false);
     const struct control *control = search->control;
     for (uint64_t share = searcher_share(searcher);; run_once(searcher))
         if ((UNLIKELY(control->next_imported < control->imported_count) &&

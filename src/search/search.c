@@ -23,7 +23,8 @@ static void init_searcher(struct searcher *searcher, struct search *search,
     searcher->tally = trace_counts_new_tally(shared, &search->counts, searcher->trace.hits);
     searcher->rejections = shared_alloc(shared, MAX_REJECTIONS * sizeof *searcher->rejections);
     searcher->features = private_alloc(shared, BRANCH_LIMIT * sizeof *searcher->features);
-    searcher->stash = private_alloc(shared, exec->max_choices * sizeof(struct choice));
+    searcher->stash = private_alloc(shared, search->setup.max_choices * sizeof(struct choice));
+    searcher->lineup = shared_alloc(shared, sizeof *searcher->lineup);
     searcher->span_stash =
         private_alloc(shared, (context->c.record.span_capacity + 1) * sizeof(struct span));
 }
@@ -45,10 +46,16 @@ void search_init(struct search *search, struct shared *shared, const struct exec
         search->peer_abundance =
             shared_alloc(shared, BRANCH_LIMIT * sizeof *search->peer_abundance);
     }
-    search->setup = (struct strategy_setup){
-        shared,          search->seen_coverage,  exec->max_choices,   settings->epsilon,
-        &search->counts, search->peer_abundance, target_mutator(exec)};
+    search->setup = (struct strategy_setup){shared,
+                                            search->seen_coverage,
+                                            worker_budget(exec, exec->max_choices).ceiling,
+                                            settings->epsilon,
+                                            &search->counts,
+                                            search->peer_abundance,
+                                            target_mutator(exec)};
     search->strategy_common = strategy_create(settings->strategy, &search->setup);
+    search->seed_results =
+        shared_alloc(shared, search->seeds->count * sizeof *search->seed_results);
     search->control = shared_alloc(shared, sizeof *search->control);
     search->searchers = memory_zeroed(settings->jobs, sizeof *search->searchers);
     for (size_t i = 0; i < settings->jobs; i++)
@@ -105,8 +112,21 @@ uint64_t searcher_share(const struct searcher *searcher)
            (searcher->tally.worker < settings->runs % settings->jobs);
 }
 
+/* The record has room for any seed, but a strategy only for the search's budget. */
+void searcher_set_budget(struct searcher *searcher, bool fits_any_seed)
+{
+    struct worker_context *context = &searcher->worker.context;
+    size_t extra = fits_any_seed ? searcher->search->seeds->largest_cost : 0;
+    context->c.budget = worker_budget(context->settings, context->settings->max_choices + extra);
+    context->c.record.span_capacity = RECORD_SPANS_PER_CHOICE * context->c.budget.ceiling;
+}
+
 void searcher_replay(struct searcher *searcher, struct choices choices)
 {
     struct replay replay = replay_of(choices);
+    bd_case *c = &searcher->worker.context.c;
+    bool kept_outline = c->keeps_outline;
+    c->keeps_outline = true;
     searcher_execute(searcher, &replay.source, &searcher->second_trace);
+    c->keeps_outline = kept_outline;
 }

@@ -11,6 +11,7 @@
 #include "coverage/tracer.h"
 #include "diversity/risk.h"
 #include "executor/worker.h"
+#include "lineup/lineup.h"
 #include "strategy/strategy.h"
 
 struct search_settings {
@@ -20,6 +21,7 @@ struct search_settings {
     size_t jobs;
     uint64_t runs; /* the budget, which the workers divide among them */
     bool keeps_new_inputs;
+    bool saves_corpus;
 };
 
 /* One worker's counts. Only it writes them, and the supervisor once it has ended. */
@@ -32,6 +34,7 @@ struct progress {
     struct yield {
         uint64_t runs, new_valid_traces;
     } lineages[LINEAGE_COUNT];
+    bool in_seeds;
     bool in_run; /* the current case is a run of the search, not a seed or a repeat */
 };
 
@@ -53,6 +56,7 @@ struct searcher {
     struct progress *progress;
     struct rejection *rejections; /* MAX_REJECTIONS of them */
     uint32_t *features;           /* of the current case */
+    struct lineup *lineup;        /* shared, so that what it has learnt outlives a worker */
     struct tracer tracer;
     struct trace trace, second_trace;
     struct tally tally;
@@ -62,11 +66,18 @@ struct searcher {
     void *stash, *span_stash;      /* hold the current case during its repeat */
 };
 
+/* What became of a seed. */
+struct seed_result {
+    uint8_t fit; /* an enum fit */
+    bool is_rejected;
+};
+
 /* What all workers have in common. */
 struct search {
     const struct search_settings *settings;
     const struct seeds *seeds;
-    struct searcher *searchers; /* one for each job */
+    struct seed_result *seed_results; /* shared: one for each seed */
+    struct searcher *searchers;       /* one for each job */
 
     struct branches branches;
     struct trace_counts counts;
@@ -106,6 +117,9 @@ struct progress search_progress(const struct search *search);
 /* How many of --runs are this worker's. */
 uint64_t searcher_share(const struct searcher *searcher);
 
+/* In the worker: gives the cases from now on the search's budget, or one that any seed fits in. */
+void searcher_set_budget(struct searcher *searcher, bool fits_any_seed);
+
 /* In the worker: runs one case, and measures it into `trace`. */
 static inline enum verdict searcher_execute(struct searcher *searcher, struct source *source,
                                             struct trace *trace)
@@ -116,7 +130,7 @@ static inline enum verdict searcher_execute(struct searcher *searcher, struct so
     return verdict;
 }
 
-/* The same for stored choices, into the second trace. */
+/* The same for stored choices, into the second trace. The record gets their outline. */
 void searcher_replay(struct searcher *searcher, struct choices choices);
 
 #endif

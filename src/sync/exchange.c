@@ -95,7 +95,8 @@ static void import_case(struct search *search, const char *path)
         return;
     if (registry_count() > generators)
         search->control->registry_version = ++search->registry_version;
-    corpus_add(&search->imported, &file.choices, (struct features){0});
+    corpus_add(&search->imported, &(struct casefile){.choices = file.choices},
+               (struct features){0});
     search->control->imported_count = append_log_count(&search->imported.cases);
 }
 

@@ -2,7 +2,7 @@
 #ifndef BEDIV_TRIAGE_FINDINGS_H
 #define BEDIV_TRIAGE_FINDINGS_H
 
-#include "executor/failure.h"
+#include "triage/failure_id.h"
 
 /* The files in a finding's folder. */
 #define FINDING_ORIGINAL "original.case"

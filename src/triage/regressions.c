@@ -1,47 +1,11 @@
 #include "triage/regressions.h"
 
 #include "corpus/seeds.h"
+#include "triage/report.h"
 
 enum { SHRUNK, ORIGINAL };
 
-static void load_one(struct regressions *regressions, const char *folder,
-                     const struct exec_settings *settings)
-{
-    static const char *const names[] = {[SHRUNK] = FINDING_SHRUNK, [ORIGINAL] = FINDING_ORIGINAL};
-    struct regression failure = {0};
-    for (size_t i = 0; i < LENGTH(names); i++) {
-        AUTO_FREE char *path = text_format("%s/%s", folder, names[i]);
-        if (file_exists(path) && seeds_read_case(&failure.cases[i], path, settings))
-            regressions->largest_cost =
-                MAX(regressions->largest_cost, choices_cost(&failure.cases[i].choices));
-    }
-    if (failure.cases[SHRUNK].property || failure.cases[ORIGINAL].property) {
-        failure.id = text_format("%s", file_name(folder));
-        APPEND(regressions->items, regressions->count, failure);
-    }
-}
-
-bool regressions_load(struct regressions *regressions, const char *parent,
-                      const struct exec_settings *settings, struct error *error)
-{
-    CLEANUP(strings_free) struct strings folders = {0};
-    bool done = file_list(parent, "", &folders, error);
-    *regressions = (struct regressions){0};
-    for (size_t i = 0; i < folders.count; i++)
-        load_one(regressions, folders.items[i], settings);
-    return done;
-}
-
-void regressions_free(struct regressions *regressions)
-{
-    for (size_t i = 0; i < regressions->count; i++) {
-        casefile_free(&regressions->items[i].cases[SHRUNK]);
-        casefile_free(&regressions->items[i].cases[ORIGINAL]);
-        free(regressions->items[i].id);
-    }
-    free(regressions->items);
-    *regressions = (struct regressions){0};
-}
+static const char *const case_names[] = {[SHRUNK] = FINDING_SHRUNK, [ORIGINAL] = FINDING_ORIGINAL};
 
 static bool has_id(const struct regressions *regressions, const char *id)
 {
@@ -51,55 +15,156 @@ static bool has_id(const struct regressions *regressions, const char *id)
     return false;
 }
 
-/* Whether the reproducer's failure is the saved one, though an edit may have moved it to another
- * line. */
-static bool recognise(const struct regressions *regressions, struct triage *triage, const char *id)
+static void load_one(struct regressions *regressions, const char *folder,
+                     const struct exec_settings *settings)
 {
-    CLEANUP(failure_free)
-    struct failure failure =
-        reproducer_examine(&triage->reproducer, &triage->reproducer.runner.worker);
-    bool has_moved = failure_ids_differ_by_line(failure.id, id) &&
-                     !has_id(regressions, failure.id) &&
-                     !findings_get(&triage->findings, failure.id);
-    if (has_moved)
-        reproducer_add_alias(&triage->reproducer, id, failure.id);
-    return has_moved || strcmp(failure.id, id) == 0;
+    struct regression failure = {0};
+    for (size_t i = 0; i < LENGTH(case_names); i++) {
+        AUTO_FREE char *path = text_format("%s/%s", folder, case_names[i]);
+        struct error error;
+        if (file_exists(path) && !seeds_load_case(&failure.cases[i], path, settings, &error))
+            strings_add(&regressions->unloaded, text_format("%s", error.message));
+        regressions->largest_cost =
+            MAX(regressions->largest_cost, choices_cost(&failure.cases[i].choices));
+    }
+    if (failure.cases[SHRUNK].property || failure.cases[ORIGINAL].property) {
+        failure.id = text_format("%s", file_name(folder));
+        failure.folder = text_format("%s", folder);
+        APPEND(regressions->items, regressions->count, failure);
+    }
+}
+
+bool regressions_load(struct regressions *regressions, const char *parent,
+                      const struct exec_settings *settings, struct error *error)
+{
+    CLEANUP(strings_free) struct strings folders = {0};
+    bool done = file_list(parent, "", &folders, error);
+    for (size_t i = 0; i < folders.count; i++)
+        if (!has_id(regressions, file_name(folders.items[i])))
+            load_one(regressions, folders.items[i], settings);
+    return done;
+}
+
+void regressions_free(struct regressions *regressions)
+{
+    for (size_t i = 0; i < regressions->count; i++) {
+        casefile_free(&regressions->items[i].cases[SHRUNK]);
+        casefile_free(&regressions->items[i].cases[ORIGINAL]);
+        free(regressions->items[i].id);
+        free(regressions->items[i].folder);
+    }
+    free(regressions->items);
+    strings_free(&regressions->unloaded);
+    *regressions = (struct regressions){0};
+}
+
+const struct casefile *regression_case(const struct regression *regression, const char **name)
+{
+    size_t which = regression->cases[SHRUNK].property ? SHRUNK : ORIGINAL;
+    *name = case_names[which];
+    return &regression->cases[which];
+}
+
+/* ---- Whether a failure is the kept one ---- */
+
+/* Whether the place that its report names is on the failure's stack. So a finding outlives a change
+ * in which frames count as the subject's. */
+static bool has_place_of(const struct failure *failure, const struct regression *kept)
+{
+    AUTO_FREE char *path = text_format("%s/" FINDING_REPORT, kept->folder);
+    CLEANUP(text_free) struct text report = {0};
+    file_read(path, REPORT_MAX_FILE, &report, &(struct error){0});
+    char *place = report.size ? strstr(report.data, "\nplace: ") : NULL;
+    if (!place)
+        return false;
+    place += strlen("\nplace: ");
+    place[strcspn(place, "\n")] = '\0';
+    for (size_t i = 0; i < failure->stack.depth; i++)
+        if (strcmp(file_name(failure->stack.frames[i].place), file_name(place)) == 0)
+            return true;
+    return false;
+}
+
+/* An edit may have moved it to another line, and a peak of memory need not leave a stack. */
+static bool recognise(const struct regressions *regressions, struct triage *triage,
+                      const struct regression *kept, const struct failure *failure)
+{
+    if (strcmp(failure->id, kept->id) == 0)
+        return true;
+    if (failure->kind != failure_kind_of_id(kept->id))
+        return false;
+    bool is_free =
+        !has_id(regressions, failure->id) && !findings_get(&triage->findings, failure->id);
+    bool is_same = strcmp(failure->plain_id, kept->id) == 0 || has_place_of(failure, kept) ||
+                   (is_free && (failure_ids_differ_by_line(failure->id, kept->id) ||
+                                failure->kind == FAILURE_OUT_OF_MEMORY));
+    if (is_same && is_free)
+        identities_add_alias(&triage->reproducer.identities, kept->id, failure->id);
+    return is_same;
 }
 
 /* A bug that another regression stands for is left to that one's turn. */
 static bool take_other_bug(const struct regressions *regressions, struct triage *triage,
-                           struct error *error)
+                           const char *id, struct error *error)
 {
-    const struct worker *worker = &triage->reproducer.runner.worker;
-    CLEANUP(failure_free) struct failure failure = reproducer_examine(&triage->reproducer, worker);
-    bool is_known = findings_get(&triage->findings, failure.id);
+    bool is_known = findings_get(&triage->findings, id);
     for (size_t i = regressions->checked; i < regressions->count; i++)
-        is_known |= strcmp(regressions->items[i].id, failure.id) == 0;
-    return is_known || triage_add(triage, worker, (struct moment){0}, error);
+        is_known |= strcmp(regressions->items[i].id, id) == 0;
+    return is_known ||
+           triage_add(triage, &triage->reproducer.runner.worker, (struct moment){0}, error);
+}
+
+/* ---- Checking ---- */
+
+/* Returns EXIT_REASON_FAILURE only if some way of lining the case up fails as it used to. */
+static enum exit_reason run_case(const struct regressions *regressions, struct triage *triage,
+                                 struct regression *kept, size_t which, struct error *error)
+{
+    struct reproducer *reproducer = &triage->reproducer;
+    enum exit_reason reason = reproducer_line_up(reproducer, &kept->cases[which], error);
+    for (; reason == EXIT_REASON_FAILURE; reason = reproducer_line_up(reproducer, NULL, error)) {
+        CLEANUP(failure_free)
+        struct failure failure = reproducer_examine(reproducer, &reproducer->runner.worker);
+        if (recognise(regressions, triage, kept, &failure))
+            break;
+        if (!*kept->other_id)
+            memcpy(kept->other_id, failure.id, sizeof failure.id);
+        if (!take_other_bug(regressions, triage, failure.id, error))
+            return EXIT_REASON_ERROR;
+    }
+    return reason;
+}
+
+static enum regression_outcome outcome_of_pass(struct triage *triage, const struct regression *kept)
+{
+    struct finding *of_this_build = findings_get(&triage->findings, kept->id);
+    if (of_this_build)
+        of_this_build->reproducible = false;
+    if (*kept->other_id)
+        return REGRESSION_HIDDEN;
+    if (kept->fit <= FIT_STALE)
+        return REGRESSION_STALE;
+    return !of_this_build && kept->cases[SHRUNK].property ? REGRESSION_FIXED : REGRESSION_FLAKY;
 }
 
 /* A fix may cure only the shrunk case, so the original is tried too. */
 bool regressions_check_next(struct regressions *regressions, struct triage *triage,
                             struct error *error)
 {
-    struct regression *failure = &regressions->items[regressions->checked++];
-    for (size_t i = 0; i < LENGTH(failure->cases); i++) {
-        if (!failure->cases[i].property)
+    struct regression *kept = &regressions->items[regressions->checked++];
+    for (size_t i = 0; i < LENGTH(kept->cases); i++) {
+        if (!kept->cases[i].property)
             continue;
-        enum exit_reason reason =
-            reproducer_run(&triage->reproducer, &failure->cases[i].choices, error);
+        enum exit_reason reason = run_case(regressions, triage, kept, i, error);
         if (reason == EXIT_REASON_ERROR || reason == EXIT_REASON_STOPPED)
             return reason != EXIT_REASON_ERROR;
-        if (reason == EXIT_REASON_FAILURE && recognise(regressions, triage, failure->id))
-            return triage_renew(triage, failure->id, i == SHRUNK, error);
-        if (reason == EXIT_REASON_FAILURE && !take_other_bug(regressions, triage, error))
-            return false;
+        if (reason == EXIT_REASON_FAILURE)
+            return triage_renew(triage, kept->id, i == SHRUNK, error);
+        if (i == SHRUNK || !kept->cases[SHRUNK].property)
+            kept->fit =
+                reason == EXIT_REASON_DONE ? triage->reproducer.lineup->best.fit : FIT_UNKNOWN;
     }
-    struct finding *of_this_build = findings_get(&triage->findings, failure->id);
-    if (of_this_build)
-        of_this_build->reproducible = false;
-    bool is_fixed = !of_this_build && failure->cases[SHRUNK].property;
-    failure->outcome = is_fixed ? REGRESSION_FIXED : REGRESSION_FLAKY;
-    regressions->fixed += is_fixed;
+    kept->outcome = outcome_of_pass(triage, kept);
+    regressions->fixed += kept->outcome == REGRESSION_FIXED;
     return true;
 }

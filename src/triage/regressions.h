@@ -3,30 +3,44 @@
 #ifndef BEDIV_TRIAGE_REGRESSIONS_H
 #define BEDIV_TRIAGE_REGRESSIONS_H
 
-#include "case/casefile.h"
 #include "triage/triage.h"
 
+enum regression_outcome {
+    REGRESSION_FAILS,
+    REGRESSION_FIXED,
+    REGRESSION_FLAKY,
+    REGRESSION_HIDDEN, /* its case now meets another bug */
+    REGRESSION_STALE,  /* it passes, but is no longer the case that failed */
+};
+
 struct regression {
-    char *id;
+    char *id, *folder;
     struct casefile cases[2]; /* shrunk and original; one that is missing has no property */
-    enum { REGRESSION_FAILS, REGRESSION_FIXED, REGRESSION_FLAKY } outcome; /* once it is checked */
+
+    /* Once it is checked. */
+    enum regression_outcome outcome;
+    enum fit fit;
+    char other_id[FAILURE_ID_SIZE]; /* of the bug that hides it */
 };
 
 struct regressions {
     struct regression *items;
     size_t count, checked, fixed;
-    size_t largest_cost; /* of their cases */
+    size_t largest_cost;     /* of their cases */
+    struct strings unloaded; /* why, for each case file that did not load */
 };
 
-/* Reads each finding's folder in `parent`. A file that does not load is named in a warning and left
- * in place. */
+/* Adds each finding's folder in `parent`, unless its ID is there already. */
 bool regressions_load(struct regressions *regressions, const char *parent,
                       const struct exec_settings *settings, struct error *error);
 void regressions_free(struct regressions *regressions);
 
-/* Runs the next one. If it passes now, it is fixed. But if the build is the same, or the failure
- * was never confirmed, passing shows only that it is flaky. */
+/* Runs the next one. If it passes now and still fits its generator, it is fixed. But if the build
+ * is the same, or the failure was never confirmed, passing shows only that it is flaky. */
 bool regressions_check_next(struct regressions *regressions, struct triage *triage,
                             struct error *error);
+
+/* The case that it is judged by, and that case's file name. */
+const struct casefile *regression_case(const struct regression *regression, const char **name);
 
 #endif

@@ -85,7 +85,7 @@ void report_verdict(const bd_case *c, enum verdict verdict, struct text *out)
     else if (verdict == VERDICT_INVALID)
         text_printf(&line, "invalid: %s assumes %s", c->rejected_at, c->rejected_for);
     else
-        text_printf(&line, "invalid: more than %zu choices (--max-choices)", c->budget);
+        text_printf(&line, "invalid: more than %zu choices (--max-choices)", c->budget.choices);
     text_show(out, line.data, line.size);
 }
 
@@ -155,14 +155,11 @@ void report_change_replay(struct text *report, const char *command)
     add_section(report, "replay", view_of(command));
 }
 
-struct casefile report_casefile(const struct worker *worker)
+struct casefile report_casefile(const struct worker *worker, const char *id)
 {
-    const struct record *record = worker_record(worker);
-    struct casefile file = {worker->context.settings->property->name, record_choices(record),
-                            record->state->has_input, record_input_hash(record)};
-    /* The subject may have written over the record. What is still sound is kept. */
-    while (!choices_is_sound(&file.choices))
-        file.choices.count /= 2;
+    struct casefile file =
+        casefile_of_record(worker_record(worker), worker->context.settings->property->name);
+    snprintf(file.finding, sizeof file.finding, "%s", id);
     return file;
 }
 

@@ -3,8 +3,8 @@
 #define BEDIV_TRIAGE_REPORT_H
 
 #include "case/casefile.h"
-#include "executor/failure.h"
 #include "shrink/shrink.h"
+#include "triage/failure_id.h"
 
 enum { REPORT_MAX_FILE = 16 << 20 };
 
@@ -15,8 +15,8 @@ void report_verdict(const bd_case *c, enum verdict verdict, struct text *out);
 void report_case(const struct record *record, struct text *out);
 void report_draws(const struct record *record, struct text *out);
 
-/* The case that a worker ended in. It borrows the worker's record. */
-struct casefile report_casefile(const struct worker *worker);
+/* The case that a worker ended in, for the finding with that ID. It borrows the worker's record. */
+struct casefile report_casefile(const struct worker *worker, const char *id);
 
 struct report {
     const struct failure *failure;

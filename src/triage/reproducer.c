@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "executor/signals.h"
+#include "triage/runaway.h"
 
 /* While shrinking, a case counts as a hang after this share of --timeout, unless the failing case
  * itself was nearly as slow. */
@@ -9,15 +10,12 @@
 #define SHORTEST_TIMEOUT 0.02
 #define SLOWER_THAN_FAILURE 3
 
-struct alias {
-    char ids[2][FAILURE_ID_SIZE];
-};
-
 void reproducer_init(struct reproducer *self, struct shared *shared,
-                     const struct exec_settings *settings, size_t capacity)
+                     const struct exec_settings *settings, size_t choices)
 {
-    *self = (struct reproducer){.settings = settings};
-    runner_init(&self->runner, shared, settings, capacity);
+    *self = (struct reproducer){.settings = settings,
+                                .lineup = shared_alloc(shared, sizeof *self->lineup)};
+    runner_init(&self->runner, shared, settings, choices);
 }
 
 void reproducer_free(struct reproducer *self)
@@ -26,38 +24,27 @@ void reproducer_free(struct reproducer *self)
     for (size_t i = 0; i < self->other_count; i++)
         choices_free(&self->others[i].choices);
     free(self->others);
-    free(self->aliases);
+    identities_free(&self->identities);
 }
 
-void reproducer_add_alias(struct reproducer *self, const char *old_id, const char *new_id)
+struct failure reproducer_examine(struct reproducer *self, const struct worker *worker)
 {
-    self->aliases = memory_grow(self->aliases, self->alias_count, sizeof *self->aliases);
-    struct alias *alias = &self->aliases[self->alias_count++];
-    snprintf(alias->ids[0], FAILURE_ID_SIZE, "%s", old_id);
-    snprintf(alias->ids[1], FAILURE_ID_SIZE, "%s", new_id);
+    return identities_examine(&self->identities, worker);
 }
 
-struct failure reproducer_examine(const struct reproducer *self, const struct worker *worker)
+static void prepare(struct reproducer *self, bool is_unbounded)
 {
-    struct failure failure = failure_examine(worker);
-    for (size_t i = 0; i < self->alias_count; i++) {
-        const struct alias *alias = &self->aliases[i];
-        if (strcmp(failure.id, alias->ids[0]) == 0)
-            memcpy(failure.id, alias->ids[1], sizeof failure.id);
-        else if (strcmp(failure.id, alias->ids[1]) == 0)
-            memcpy(failure.id, alias->ids[0], sizeof failure.id);
-    }
-    return failure;
+    runner_reset(&self->runner, self->settings->timeout, true);
+    self->runner.worker.context.c.budget.is_unbounded = is_unbounded;
 }
 
 static enum exit_reason run_afresh(struct reproducer *self, const struct choices *choices,
-                                   struct error *error)
+                                   bool is_unbounded, struct error *error)
 {
     double start = clock_seconds();
-    runner_reset(&self->runner, self->settings->timeout, true);
+    prepare(self, is_unbounded);
     enum exit_reason reason =
-        runner_run(&self->runner, &(struct proposal){.choices = *choices}, error);
-    worker_stop(&self->runner.worker);
+        runner_run_alone(&self->runner, &(struct proposal){.choices = *choices}, error);
     self->last_seconds = clock_seconds() - start;
     return reason;
 }
@@ -66,8 +53,45 @@ static enum exit_reason run_afresh(struct reproducer *self, const struct choices
 enum exit_reason reproducer_run(struct reproducer *self, const struct choices *choices,
                                 struct error *error)
 {
-    enum exit_reason reason = run_afresh(self, choices, error);
-    return failure_was_sigkill(&self->runner.worker) ? run_afresh(self, choices, error) : reason;
+    const struct worker *worker = &self->runner.worker;
+    enum exit_reason reason = run_afresh(self, choices, false, error);
+    if (reason == EXIT_REASON_INVALID && failure_is_runaway(worker))
+        return runaway_is_counted(&self->runner, choices) ? reason
+                                                          : run_afresh(self, choices, true, error);
+    return failure_was_sigkill(worker) ? run_afresh(self, choices, false, error) : reason;
+}
+
+static void try_lineups(void *argument)
+{
+    struct reproducer *self = argument;
+    struct worker_context *context = &self->runner.worker.context;
+    for (struct source *source; (source = lineup_next(self->lineup, &context->c));)
+        lineup_take(self->lineup, worker_run_case(context, source));
+}
+
+/* A failure counts as it is only if its try was the process's first. */
+enum exit_reason reproducer_line_up(struct reproducer *self, const struct casefile *saved,
+                                    struct error *error)
+{
+    const struct worker *worker = &self->runner.worker;
+    if (saved)
+        lineup_start(self->lineup, saved, true);
+    for (;;) {
+        size_t tries = self->lineup->tries;
+        double start = clock_seconds();
+        prepare(self, false);
+        enum exit_reason reason = runner_run_job(&self->runner, try_lineups, self, error);
+        self->last_seconds = clock_seconds() - start;
+        bool is_final = reason == EXIT_REASON_FAILURE && self->lineup->tries == tries + 1 &&
+                        !failure_was_sigkill(worker);
+        if (is_final || (reason != EXIT_REASON_FAILURE && reason != EXIT_REASON_INVALID))
+            return reason;
+        struct casefile tried = casefile_of_record(worker_record(worker), "");
+        CLEANUP(choices_free) struct choices choices = choices_duplicate(&tried.choices);
+        reason = reproducer_run(self, &choices, error);
+        if (reason != EXIT_REASON_DONE && reason != EXIT_REASON_INVALID)
+            return reason;
+    }
 }
 
 bool reproducer_confirm(struct reproducer *self, const struct choices *choices,
@@ -77,7 +101,8 @@ bool reproducer_confirm(struct reproducer *self, const struct choices *choices,
         return false;
     CLEANUP(failure_free) struct failure again = reproducer_examine(self, &self->runner.worker);
     return strcmp(again.id, failure->id) == 0 ||
-           (again.kind == FAILURE_TIMEOUT && failure->kind == FAILURE_TIMEOUT);
+           (again.kind == failure->kind &&
+            (again.kind == FAILURE_TIMEOUT || again.kind == FAILURE_OUT_OF_MEMORY));
 }
 
 struct shrinking {
@@ -110,9 +135,8 @@ static enum outcome judge_proposal(struct judge *judge, const struct proposal *p
     if (!shrinking->runs_left || clock_seconds() > shrinking->deadline || signals_interrupted())
         return OUTCOME_OUT_OF_BUDGET;
     shrinking->runs_left--;
-    if (shrinking->needs_fresh_process)
-        worker_stop(&self->runner.worker);
-    if (runner_run(&self->runner, proposal, &(struct error){0}) != EXIT_REASON_FAILURE)
+    if ((shrinking->needs_fresh_process ? runner_run_alone : runner_run)(
+            &self->runner, proposal, &(struct error){0}) != EXIT_REASON_FAILURE)
         return OUTCOME_OTHER;
     CLEANUP(failure_free) struct failure failure = reproducer_examine(self, &self->runner.worker);
     bool is_same = strcmp(failure.id, shrinking->id) == 0;

@@ -3,17 +3,18 @@
 #ifndef BEDIV_TRIAGE_REPRODUCER_H
 #define BEDIV_TRIAGE_REPRODUCER_H
 
-#include "executor/failure.h"
 #include "executor/runner.h"
+#include "lineup/lineup.h"
 #include "shrink/shrink.h"
+#include "triage/identities.h"
 
 struct reproducer {
     const struct exec_settings *settings;
     struct runner runner;
     double last_seconds; /* that reproducer_run took */
 
-    struct alias *aliases;
-    size_t alias_count;
+    struct identities identities;
+    struct lineup *lineup; /* shared */
 
     /* Cases that showed another bug than the one that was being shrunk, one for each. The caller
      * may take them, and then frees their choices. */
@@ -26,22 +27,24 @@ struct reproducer {
 
 /* It must stay where it is from here on. */
 void reproducer_init(struct reproducer *self, struct shared *shared,
-                     const struct exec_settings *settings, size_t capacity);
+                     const struct exec_settings *settings, size_t choices);
 void reproducer_free(struct reproducer *self);
 
-/* An edit has moved a known bug to another line. From now on it goes by its old ID, and whatever
- * comes to stand on its old line goes by the new one. */
-void reproducer_add_alias(struct reproducer *self, const char *old_id, const char *new_id);
-
-/* failure_examine, under the aliases. */
-struct failure reproducer_examine(const struct reproducer *self, const struct worker *worker);
+/* failure_examine, with the ID of the failure's finding. */
+struct failure reproducer_examine(struct reproducer *self, const struct worker *worker);
 
 /* Runs a case in a fresh process, which `runner.worker` then describes in full. */
 enum exit_reason reproducer_run(struct reproducer *self, const struct choices *choices,
                                 struct error *error);
 
+/* The same for a saved case, which is lined up with the generator. It returns at the first try that
+ * fails, and goes on with the next if it is called again with NULL. Once it returns
+ * EXIT_REASON_DONE, `lineup->best` says how well the case fits. */
+enum exit_reason reproducer_line_up(struct reproducer *self, const struct casefile *saved,
+                                    struct error *error);
+
 /* Whether it fails there with this ID. Samples may name one hang in two ways, so for a timeout any
- * timeout will do. */
+ * timeout will do, and so it is for memory. */
 bool reproducer_confirm(struct reproducer *self, const struct choices *choices,
                         const struct failure *failure);
 

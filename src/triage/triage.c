@@ -30,7 +30,7 @@ static bool save_report(struct finding *finding, const struct worker *worker, co
                         const struct shrunk *shrunk, struct error *error)
 {
     AUTO_FREE char *path = text_format("%s/%s", finding->folder, name);
-    struct casefile file = report_casefile(worker);
+    struct casefile file = report_casefile(worker, finding->failure.id);
     struct failure failure = failure_examine(worker);
     memcpy(failure.id, finding->failure.id, sizeof failure.id);
     failure_free(&finding->failure);
@@ -48,7 +48,7 @@ static bool save_report(struct finding *finding, const struct worker *worker, co
 
 static void mark_pending(struct finding *finding, const struct worker *worker)
 {
-    struct casefile file = report_casefile(worker);
+    struct casefile file = report_casefile(worker, finding->failure.id);
     choices_free(&finding->original);
     finding->original = choices_duplicate(&file.choices);
     finding->is_pending = true;
@@ -64,7 +64,7 @@ static bool save_original(struct finding *finding, const struct worker *worker, 
     if (!save_report(finding, worker, FINDING_ORIGINAL, NULL, error))
         return false;
     if (!has_room) {
-        struct casefile file = report_casefile(worker);
+        struct casefile file = report_casefile(worker, finding->failure.id);
         print_unsaved(finding, &file);
         *error = unmoved;
     }
@@ -81,7 +81,7 @@ static bool see_again(struct reproducer *reproducer, struct finding *finding,
     bool is_due = (finding->count & (finding->count - 1)) == 0;
     if (finding->reproducible || finding->is_pending || !is_due || failure_is_doubtful(worker))
         return true;
-    struct casefile file = report_casefile(worker);
+    struct casefile file = report_casefile(worker, finding->failure.id);
     finding->reproducible = worker == &reproducer->runner.worker ||
                             reproducer_confirm(reproducer, &file.choices, &finding->failure);
     return !finding->reproducible || save_original(finding, &reproducer->runner.worker, error);
@@ -105,7 +105,7 @@ bool triage_add(struct triage *triage, const struct worker *worker, struct momen
     if (finding)
         return see_again(reproducer, finding, worker, error);
     if (!is_from_reproducer && failure_is_doubtful(worker)) {
-        struct casefile file = report_casefile(worker);
+        struct casefile file = report_casefile(worker, failure.id);
         return add_from_reproducer(triage, &file.choices, now, error);
     }
     finding = findings_append(&triage->findings, failure.id, triage->folder);
@@ -113,6 +113,13 @@ bool triage_add(struct triage *triage, const struct worker *worker, struct momen
     finding->reproducible = is_from_reproducer || !finding->folder;
     triage->last_failed_worker = worker;
     return !finding->folder || save_original(finding, worker, error);
+}
+
+bool triage_add_runaway(struct triage *triage, const struct worker *worker, struct moment now,
+                        struct error *error)
+{
+    struct casefile file = report_casefile(worker, "");
+    return add_from_reproducer(triage, &file.choices, now, error);
 }
 
 bool triage_renew(struct triage *triage, const char *id, bool is_shrunk, struct error *error)
@@ -142,13 +149,24 @@ bool triage_has_pending(const struct triage *triage)
     return first_pending(triage);
 }
 
+/* The search records no outline, so a case gets that from its first run in the reproducer. */
+static bool add_outline(const struct finding *finding, const struct worker *worker,
+                        struct error *error)
+{
+    AUTO_FREE char *path = text_format("%s/" FINDING_ORIGINAL, finding->folder);
+    struct casefile file = report_casefile(worker, finding->failure.id);
+    return !finding->is_new || choices_hash(&file.choices) != choices_hash(&finding->original) ||
+           casefile_write(&file, path, error);
+}
+
 static bool confirm(struct reproducer *reproducer, struct finding *finding, struct error *error)
 {
     if (signals_interrupted() ||
         !reproducer_confirm(reproducer, &finding->original, &finding->failure))
         return true;
     finding->reproducible = true;
-    return save_report(finding, &reproducer->runner.worker, FINDING_ORIGINAL, NULL, error);
+    return add_outline(finding, &reproducer->runner.worker, error) &&
+           save_report(finding, &reproducer->runner.worker, FINDING_ORIGINAL, NULL, error);
 }
 
 /* To confirm a hang takes the whole timeout, so the shrunk case's confirmation serves for both. */

@@ -21,6 +21,10 @@ struct triage {
 bool triage_add(struct triage *triage, const struct worker *worker, struct moment now,
                 struct error *error);
 
+/* The same for a runaway (runaway.h), which is a failure only if the reproducer finds it so. */
+bool triage_add_runaway(struct triage *triage, const struct worker *worker, struct moment now,
+                        struct error *error);
+
 /* The reproducer has just run one of a saved finding's two cases, and it failed as it used to. */
 bool triage_renew(struct triage *triage, const char *id, bool is_shrunk, struct error *error);
 

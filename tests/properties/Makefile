@@ -8,7 +8,7 @@ sources = $(wildcard $(addprefix $(ROOT)/,$(addsuffix .c,$(1))))
 ENGINE = -Wl,-u,bd_main '$(BUILD)/tools/libbediv_parts.a'
 
 with-parsers = src/base/json src/base/lines src/base/view src/base/flags src/base/units src/base/text \
-	src/base/utf8 src/base/checksummed src/case/casefile src/case/dictionary src/cli/options \
+	src/base/utf8 src/base/checksummed src/case/casefile src/case/casefile_read src/case/dictionary src/cli/options \
 	src/coverage/listing src/coverage/object src/diversity/counts_file src/executor/stack \
 	src/sync/digest tools/cc/command_line tools/cc/assembly
 with-tool = src/base/json src/store/stats src/store/stats_file src/store/sessions \

@@ -45,7 +45,7 @@ static inline int rig_open(void **state)
     rig.stream = stream_create(&rig.shared, BUDGET, &rig.rng);
     rig.c = (bd_case){.property = &rig.property,
                       .record = record_create(&rig.shared, BUDGET),
-                      .budget = BUDGET,
+                      .budget = budget_create(BUDGET, BUDGET),
                       .words = &rig.words};
     *state = &rig;
     return 0;

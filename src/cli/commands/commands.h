@@ -10,7 +10,8 @@ enum status command_fuzz(const struct settings *settings);
 enum status command_test(const struct settings *settings, struct junit *junit);
 enum status command_sample(const struct settings *settings, uint64_t count);
 
-enum status command_replay(const struct exec_settings *settings, const struct strings *cases);
+enum status command_replay(const struct exec_settings *settings, const struct strings *cases,
+                           bool updates);
 enum status command_shrink(const struct settings *given, const struct strings *cases);
 enum status command_export(const struct exec_settings *given, const struct strings *folders);
 enum status command_distill(const struct exec_settings *given, const struct strings *folders);

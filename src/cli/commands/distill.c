@@ -1,7 +1,6 @@
 /* The command `distill`. The cases run from the smallest up, and each that adds coverage stays.
  * Those then run from the largest down, as a later one may have made an earlier one needless. */
 #include "base/units.h"
-#include "case/replay.h"
 #include "cli/commands/commands.h"
 #include "corpus/seeds.h"
 #include "coverage/tracer.h"
@@ -9,6 +8,7 @@
 
 #include "executor/runner.h"
 #include "executor/signals.h"
+#include "lineup/lineup.h"
 #include "store/workdir.h"
 
 /* A case is unjudged if it does not load or run to its end, and then it stays. */
@@ -22,18 +22,23 @@ struct distiller {
     struct branches branches;
     struct tracer tracer;
     struct trace trace;
-    struct seen_coverage *seen_coverage; /* shared, as is the next */
+    struct seen_coverage *seen_coverage; /* shared, as are the next two */
     uint8_t *fates;
+    struct lineup *lineup;
 };
 
 /* ---- In the worker ---- */
 
-static enum fate judge(struct distiller *self, struct choices choices)
+static enum fate judge(struct distiller *self, const struct casefile *file)
 {
-    struct replay replay = replay_of(choices);
-    tracer_start(&self->tracer, &self->trace);
-    enum verdict verdict = worker_run_case(&self->worker.context, &replay.source);
-    tracer_finish(&self->tracer);
+    enum verdict verdict = VERDICT_VALID;
+    lineup_start(self->lineup, file, false);
+    for (struct source *source; (source = lineup_next(self->lineup, &self->worker.context.c));) {
+        tracer_start(&self->tracer, &self->trace);
+        verdict = worker_run_case(&self->worker.context, source);
+        tracer_finish(&self->tracer);
+        lineup_take(self->lineup, verdict);
+    }
     /* Until the property has shown its window, a rejected case has the generator's coverage. */
     if (verdict == VERDICT_INVALID && case_program_has_windows() && !*self->tracer.windowed &&
         !self->is_descending)
@@ -54,7 +59,7 @@ static bool run_candidate(void *context, size_t turn)
         return true;
     self->fates[index] = FATE_UNJUDGED;
     if (seeds_read_case(&file, self->paths[index], self->worker.context.settings))
-        self->fates[index] = (uint8_t)judge(self, file.choices);
+        self->fates[index] = (uint8_t)judge(self, &file);
     return true;
 }
 
@@ -92,6 +97,7 @@ static void distiller_init(struct distiller *self, struct shared *shared,
     self->trace = tracer_new_trace(shared);
 
     self->fates = shared_alloc(shared, self->count);
+    self->lineup = shared_alloc(shared, sizeof *self->lineup);
 }
 
 static bool set_aside(const struct distiller *self, const char *spare, size_t *kept,

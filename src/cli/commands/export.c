@@ -4,75 +4,79 @@
 #include "corpus/seeds.h"
 #include "executor/runner.h"
 #include "executor/signals.h"
-#include "executor/target.h"
+#include "lineup/lineup.h"
 #include "store/stats_file.h"
 #include "store/workdir.h"
 
 struct exporter {
     const char *from, *to;
-    struct strings cases;
-    struct runner runner;
-    size_t written, without_input, failing;
+    struct seeds cases;
+    struct worker worker;
+
+    /* The worker writes the input of each case that it survives, and the supervisor the rest. */
+    struct export_state {
+        struct lineup lineup;
+        size_t written, without_input, failing, stale;
+        bool has_error;
+        struct error error;
+    } * state;
 };
 
-static bool write_input(struct exporter *exporter, const char *case_path, struct error *error)
+static bool write_input(struct exporter *exporter, size_t index)
 {
-    const char *name = file_name(case_path);
+    struct export_state *state = exporter->state;
+    const struct record *record = worker_record(&exporter->worker);
+    const char *name = file_name(exporter->cases.items[index].path);
     AUTO_FREE char *path =
         text_format("%s/%.*s", exporter->to, (int)(strlen(name) - strlen(".case")), name);
-    struct view input = record_input(worker_record(&exporter->runner.worker));
-    bool done = file_write(path, input.data, input.size, error);
-    exporter->written += done;
-    return done;
+    struct view input = record_input(record);
+    if (!record->state->has_input)
+        state->without_input++;
+    else if (file_write(path, input.data, input.size, &state->error))
+        state->written++;
+    else
+        state->has_error = true;
+    return !state->has_error;
 }
 
-static bool export_case(struct exporter *exporter, const char *path, struct error *error)
+static bool export_case(void *context, size_t index)
 {
-    CLEANUP(casefile_free) struct casefile file = {0};
-    const struct record *record = worker_record(&exporter->runner.worker);
-    if (!seeds_read_case(&file, path, &exporter->runner.settings))
+    struct exporter *exporter = context;
+    struct lineup *lineup = &exporter->state->lineup;
+    struct worker_context *worker = &exporter->worker.context;
+    lineup_start(lineup, &exporter->cases.items[index].file, false);
+    for (struct source *source; (source = lineup_next(lineup, &worker->c));)
+        lineup_take(lineup, worker_run_case(worker, source));
+    exporter->state->stale += lineup->best.fit != FIT_SAME;
+    return write_input(exporter, index);
+}
+
+static bool export_fatal_case(void *context, size_t index, enum exit_reason reason)
+{
+    struct exporter *exporter = context;
+    exporter->state->failing += reason == EXIT_REASON_FAILURE;
+    if (exporter->worker.context.slot->phase >= PHASE_EXIT || reason == EXIT_REASON_STOPPED)
         return true;
-    enum exit_reason reason =
-        runner_run(&exporter->runner, &(struct proposal){file.choices}, error);
-    if (reason == EXIT_REASON_ERROR || reason == EXIT_REASON_IN_ENGINE)
-        return false;
-    if (reason == EXIT_REASON_STOPPED)
-        return true;
-    exporter->failing += reason == EXIT_REASON_FAILURE;
-    exporter->without_input += !record->state->has_input;
-    return !record->state->has_input || write_input(exporter, path, error);
+    return reason != EXIT_REASON_IN_ENGINE && write_input(exporter, index);
 }
 
-/* Their generators are loaded too, before any worker starts. */
-static size_t largest_cost(const struct strings *cases, const struct generator_spec *current)
+static bool export_cases(struct exporter *exporter, struct shared *shared,
+                         const struct exec_settings *settings, struct error *error)
 {
-    size_t largest = 0;
-    for (size_t i = 0; i < cases->count; i++) {
-        CLEANUP(casefile_free) struct casefile file = {0};
-        if (casefile_read(&file, cases->items[i], &(struct error){0})) {
-            largest = MAX(largest, choices_cost(&file.choices));
-            target_load_generator(&file, current, &(struct error){0});
-        }
-    }
-    return largest;
-}
-
-static bool export_cases(struct exporter *exporter, const struct exec_settings *settings,
-                         struct error *error)
-{
-    CLEANUP(shared_free) struct shared shared = {0};
-    bool done = true;
+    struct export_state *state = exporter->state = shared_alloc(shared, sizeof *state);
+    struct case_list list = {exporter->cases.count, exporter, export_case, export_fatal_case};
     signals_take_over();
-    runner_init(&exporter->runner, &shared, settings,
-                settings->max_choices + largest_cost(&exporter->cases, settings->spec));
-    runner_reset(&exporter->runner, settings->timeout, false);
-    for (size_t i = 0; done && i < exporter->cases.count && !signals_interrupted(); i++)
-        done = export_case(exporter, exporter->cases.items[i], error);
-    worker_free(&exporter->runner.worker);
+    worker_init(&exporter->worker, shared, settings,
+                settings->max_choices + exporter->cases.largest_cost);
+    exporter->worker.context.reporting = REPORT_NONE;
+    bool done = runner_run_list(&exporter->worker, &list, error) == EXIT_REASON_DONE;
+    worker_free(&exporter->worker);
     signals_restore();
-    if (done && signals_interrupted())
-        return error_set(error, "interrupted after %s inputs", units_count(exporter->written).text);
-    if (done && exporter->without_input && !exporter->written)
+    if (state->has_error)
+        return error_set(error, "%s", state->error.message);
+    if (signals_interrupted())
+        return error_set(error, "interrupted after %s inputs", units_count(state->written).text);
+    if (done && state->without_input && !state->written)
         return error_set(error,
                          "the property %s never calls bd_input, so it has no inputs to export",
                          settings->property->name);
@@ -81,14 +85,18 @@ static bool export_cases(struct exporter *exporter, const struct exec_settings *
 
 static void print_result(const struct exporter *exporter)
 {
-    text_print(stdout, "Wrote %s input%s to %s\n", units_count(exporter->written).text,
-               exporter->written == 1 ? "" : "s", exporter->to);
-    if (exporter->without_input)
+    const struct export_state *state = exporter->state;
+    text_print(stdout, "Wrote %s input%s to %s\n", units_count(state->written).text,
+               state->written == 1 ? "" : "s", exporter->to);
+    if (state->without_input)
         warning_print("%zu of the cases ended before bd_input, and have no file",
-                      exporter->without_input);
-    if (exporter->failing)
+                      state->without_input);
+    if (state->stale)
+        warning_print("%zu of the cases no longer make the inputs that they were saved with",
+                      state->stale);
+    if (state->failing)
         warning_print("%zu of the cases fail now; to resume the campaign would report them",
-                      exporter->failing);
+                      state->failing);
 }
 
 enum status command_export(const struct exec_settings *given, const struct strings *folders)
@@ -97,14 +105,18 @@ enum status command_export(const struct exec_settings *given, const struct strin
     if (folders->count != 2)
         return error_printf("export takes a campaign's folder, and a folder for the inputs");
     struct exec_settings settings = *given;
-    struct exporter exporter = {folders->items[0], folders->items[1]};
+    struct exporter exporter = {folders->items[0], folders->items[1], {.are_only_replayed = true}};
+    AUTO_FREE char *corpus = workdir_path(exporter.from, WORKDIR_CORPUS);
+    CLEANUP(shared_free) struct shared shared = {0};
     CLEANUP(stats_file_free) struct stats_file file;
+    settings.ignores_leaks = true;
     bool done = stats_file_read(&file, exporter.from, &error) &&
                 (settings.property = stats_file_find_property(&file, exporter.from, &error)) &&
-                workdir_list_corpus(exporter.from, &exporter.cases, &error) &&
-                file_make_folder(exporter.to, &error) && export_cases(&exporter, &settings, &error);
+                seeds_load_corpus(&exporter.cases, corpus, &settings, &error) &&
+                file_make_folder(exporter.to, &error) &&
+                export_cases(&exporter, &shared, &settings, &error);
     if (done)
         print_result(&exporter);
-    strings_free(&exporter.cases);
+    seeds_free(&exporter.cases);
     return done ? STATUS_PASSED : error_print(&error);
 }

@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/display.h"
+#include "cli/saved_cases.h"
 #include "cli/warnings.h"
 
 enum status command_fuzz(const struct settings *settings)
@@ -17,6 +18,7 @@ enum status command_fuzz(const struct settings *settings)
     enum status status = campaign_finish(campaign, &error);
     display_finish(&display, campaign_snapshot(campaign));
     warnings_print(&display.now);
+    saved_cases_print_unjudged(&display.now);
 
     /* An earlier error is the one to tell of. */
     if (!campaign_write_branches(campaign, status == STATUS_ERROR ? &(struct error){0} : &error))

@@ -43,12 +43,18 @@ void junit_add(struct junit *junit, const struct snapshot *snapshot, enum status
     put_suite_name(out);
     text_printf(out, "\" name=\"%s\" time=\"%.3f\">\n", snapshot->settings->exec.property->name,
                 snapshot->stats.seconds);
-    if (status == STATUS_FAILED)
+    if (status == STATUS_FAILED ||
+        (snapshot->unjudged && snapshot->unjudged->count && snapshot->findings->count))
         put_failure(out, snapshot->findings);
     if (status == STATUS_ERROR) {
         text_puts(out, "      <error message=\"");
         put_escaped(out, error->message);
-        text_puts(out, "\"/>\n");
+        text_puts(out, "\">");
+        for (size_t i = 0; snapshot->unjudged && i < snapshot->unjudged->count; i++) {
+            put_escaped(out, snapshot->unjudged->items[i]);
+            text_puts(out, "\n");
+        }
+        text_puts(out, "</error>\n");
     }
     text_printf(out, "      <system-out>%.0f runs, seed %" PRIu64 "</system-out>\n",
                 snapshot->stats.runs, snapshot->settings->search.seed);

@@ -58,8 +58,13 @@ static bool save(const struct worker *worker, const struct shrunk *shrunk, const
                       path);
         return true;
     }
-    struct casefile file = report_casefile(worker);
     CLEANUP(failure_free) struct failure failure = failure_examine(worker);
+    AUTO_FREE char *folder = file_beside(path, ".");
+    AUTO_FREE char *absolute = file_absolute(folder);
+    if (belongs_to_finding(path) && failure_kind_of_id(file_name(absolute)) == failure.kind &&
+        strchr(file_name(absolute), '-'))
+        snprintf(failure.id, sizeof failure.id, "%s", file_name(absolute));
+    struct casefile file = report_casefile(worker, failure.id);
     struct text report = {0};
     bool done = casefile_write(&file, path, error);
     report_failure(&(struct report){&failure, worker, path, true, shrunk}, &report);
@@ -71,15 +76,18 @@ static bool save(const struct worker *worker, const struct shrunk *shrunk, const
 }
 
 static bool shrink_and_save(struct reproducer *reproducer, const struct settings *limits,
-                            const char *path, const struct choices *choices, struct error *error)
+                            const char *path, const struct casefile *file, struct error *error)
 {
-    enum exit_reason reason = reproducer_run(reproducer, choices, error);
+    enum exit_reason reason = reproducer_line_up(reproducer, file, error);
     if (reason != EXIT_REASON_FAILURE)
         return reason != EXIT_REASON_ERROR &&
                error_set(error, "%s does not fail, so there is nothing to shrink", path);
-    CLEANUP(failure_free) struct failure failure = failure_examine(&reproducer->runner.worker);
+    const struct worker *worker = &reproducer->runner.worker;
+    CLEANUP(failure_free) struct failure failure = reproducer_examine(reproducer, worker);
+    struct casefile failing = report_casefile(worker, failure.id);
+    CLEANUP(choices_free) struct choices choices = choices_duplicate(&failing.choices);
     struct shrunk shrunk = {0};
-    bool is_shrunk = reproducer_shrink(reproducer, choices, &failure, limits->stop.time,
+    bool is_shrunk = reproducer_shrink(reproducer, &choices, &failure, limits->stop.time,
                                        limits->search.runs, &shrunk);
     if (!is_shrunk)
         return error_set(error, "%s was not shrunk: %s", path,
@@ -112,7 +120,7 @@ enum status command_shrink(const struct settings *given, const struct strings *c
     signals_take_over();
     reproducer_init(&reproducer, &shared, &settings,
                     settings.max_choices + choices_cost(&file.choices));
-    bool done = shrink_and_save(&reproducer, given, cases->items[0], &file.choices, &error);
+    bool done = shrink_and_save(&reproducer, given, cases->items[0], &file, &error);
     reproducer_free(&reproducer);
     signals_restore();
     return done ? STATUS_FAILED : error_print(&error);

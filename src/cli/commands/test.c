@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "campaign/campaign.h"
 #include "cli/commands/commands.h"
+#include "cli/saved_cases.h"
 #include "cli/warnings.h"
 #include "executor/signals.h"
 
@@ -24,6 +25,12 @@ static void print_result(const struct snapshot *snapshot, const char *label)
                     snapshot->regressions->fixed == 1 ? "" : "s");
     text_printf(&text, ", %s, seed %" PRIu64 "\n", units_duration(stats->seconds).text,
                 snapshot->settings->search.seed);
+    for (size_t i = 0; i < snapshot->regressions->checked; i++) {
+        const struct regression *kept = &snapshot->regressions->items[i];
+        if (kept->outcome != REGRESSION_STALE &&
+            (kept->outcome != REGRESSION_FIXED || kept->fit != FIT_SAME))
+            saved_cases_format_regression(kept, &text);
+    }
     for (size_t i = 0; i < snapshot->findings->count; i++)
         text_printf(&text, "\n%s\n", snapshot->findings->items[i].report.data);
     text_flush(&text, stdout);
@@ -46,6 +53,8 @@ enum status command_test(const struct settings *settings, struct junit *junit)
             status = STATUS_ERROR;
         }
         print_result(&end, labels[status]);
+        saved_cases_warn(&end);
+        saved_cases_print_unjudged(&end);
     }
     if (status == STATUS_PASSED) {
         warnings_print_on_build(&end);

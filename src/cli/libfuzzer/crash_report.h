@@ -3,7 +3,7 @@
 #define BEDIV_CLI_LIBFUZZER_CRASH_REPORT_H
 
 #include "cli/libfuzzer/flags.h"
-#include "executor/failure.h"
+#include "triage/failure_id.h"
 
 /* Tells of the failure that a worker ended in, and returns the exit status for it. */
 int crash_report_print(const struct libfuzzer_flags *flags, const struct worker *worker);

@@ -142,7 +142,7 @@ static void fill_settings(const struct libfuzzer_flags *flags, struct settings *
     settings->exec.memory =
         (uint64_t)(flags->rss_limit_mb > 0 ? MIN(flags->rss_limit_mb, INT32_MAX) : INT32_MAX) << 20;
     settings->exec.max_input = (size_t)MIN(MAX(flags->max_len, 0), CHOICE_LIMIT - SEEDS_SLACK);
-    if (settings->may_raise_budget)
+    if (settings->exec.budget_grows)
         settings->exec.max_choices =
             MAX(settings->exec.max_choices, settings->exec.max_input + SEEDS_SLACK);
     settings->exec.ignores_leaks = !flags->detect_leaks;

@@ -4,6 +4,7 @@
 #include "campaign/campaign.h"
 #include "cli/libfuzzer/crash_report.h"
 #include "cli/libfuzzer/modes.h"
+#include "cli/saved_cases.h"
 #include "cli/warnings.h"
 #include "corpus/new_inputs.h"
 #include "coverage/module.h"
@@ -238,6 +239,9 @@ static int run(struct fuzzer *self, struct campaign *campaign)
         self->status = crash_report_interrupted();
     } else if (!self->is_over) {
         self->status = self->now.exit_status;
+        saved_cases_warn(&self->now);
+        for (size_t i = 0; i < self->now.seeds->unloaded.count; i++)
+            warning_print("%s. It is skipped.", self->now.seeds->unloaded.items[i]);
         warnings_print_on_build(&self->now);
         warnings_print_on_stores(&self->now);
         print_end(self);

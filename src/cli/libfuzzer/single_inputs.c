@@ -7,11 +7,12 @@
 #include "executor/signals.h"
 #include "executor/target.h"
 
+#include "executor/early_start.h"
 #include "triage/reproducer.h"
 
 #include <math.h>
 
-enum { MINIMIZE_SECONDS = 600, LARGEST_STATUS = 1 << 16 };
+enum { MINIMIZE_SECONDS = 600 };
 
 static bool read_input(const struct libfuzzer_flags *flags, const char *path, struct casefile *file,
                        struct error *error)
@@ -43,6 +44,7 @@ struct file_runner {
     const struct libfuzzer_flags *flags;
     struct casefile *files;
     struct worker worker;
+    struct lineup *lineup;
     bool is_in_worker;
 };
 
@@ -53,24 +55,17 @@ static bool run_file(void *context, size_t index)
     double start = clock_seconds();
     print_about("Running: ", path, "\n");
     for (int64_t left = MAX(self->flags->runs, 1); left; left--) {
-        struct replay replay = replay_of(self->files[index].choices);
-        if (self->is_in_worker)
-            worker_run_case(&self->worker.context, &replay.source);
-        else
-            case_run(&self->worker.context.c, &replay.source);
+        struct worker_context *worker = &self->worker.context;
+        lineup_start(self->lineup, &self->files[index], false);
+        for (struct source *source; (source = lineup_next(self->lineup, &worker->c));)
+            lineup_take(self->lineup, self->is_in_worker ? worker_run_case(worker, source)
+                                                         : case_run(&worker->c, source));
         fflush(stdout);
     }
     char took[32];
     snprintf(took, sizeof took, " in %.0f ms\n", 1000 * (clock_seconds() - start));
     print_about("Executed ", path, took);
     return true;
-}
-
-static bool is_debugged(void)
-{
-    CLEANUP(text_free) struct text status = {0};
-    return file_read("/proc/self/status", LARGEST_STATUS, &status, &(struct error){0}) &&
-           strstr(status.data, "\nTracerPid:\t") && !strstr(status.data, "\nTracerPid:\t0\n");
 }
 
 /* A debugger stops at a fault only in the process that it has started. */
@@ -117,12 +112,14 @@ int libfuzzer_replay(struct libfuzzer_flags *flags)
     }
     worker_init(&self.worker, &shared, &flags->options.settings.exec,
                 flags->options.settings.exec.max_choices + largest);
+    self.worker.context.c.keeps_outline = true;
+    self.lineup = private_alloc(&shared, sizeof *self.lineup);
     if (done)
         fprintf(stderr, "Running %zu inputs %lld time(s) each.\n", paths->count,
                 (long long)MAX(flags->runs, 1));
-    int status = !done           ? libfuzzer_refuse(&error)
-                 : is_debugged() ? run_here(&self)
-                                 : run_in_worker(&self);
+    int status = !done                                             ? libfuzzer_refuse(&error)
+                 : usage_is_debugged() && !early_start_is_active() ? run_here(&self)
+                                                                   : run_in_worker(&self);
     worker_free(&self.worker);
     for (size_t i = 0; i < paths->count; i++)
         casefile_free(&self.files[i]);
@@ -136,6 +133,7 @@ struct failing_input {
     const struct libfuzzer_flags *flags;
     const char *path;
     struct casefile file;
+    struct choices choices; /* as they failed */
     struct text input;
     struct reproducer reproducer;
     struct failure failure;
@@ -146,7 +144,7 @@ static int minimize(struct failing_input *self)
     const struct settings *settings = &self->flags->options.settings;
     struct shrunk shrunk = {0};
     bool is_shrunk =
-        reproducer_shrink(&self->reproducer, &self->file.choices, &self->failure,
+        reproducer_shrink(&self->reproducer, &self->choices, &self->failure,
                           isinf(settings->stop.time) ? MINIMIZE_SECONDS : settings->stop.time,
                           settings->search.runs ? settings->search.runs : UINT64_MAX, &shrunk);
     struct view least = is_shrunk ? record_input(worker_record(&self->reproducer.runner.worker))
@@ -196,14 +194,16 @@ static int examine(struct failing_input *self, int (*reduce)(struct failing_inpu
 {
     struct error error;
     const struct worker *worker = &self->reproducer.runner.worker;
-    enum exit_reason reason = reproducer_run(&self->reproducer, &self->file.choices, &error);
+    enum exit_reason reason = reproducer_line_up(&self->reproducer, &self->file, &error);
     if (reason != EXIT_REASON_FAILURE && reason != EXIT_REASON_ERROR)
         error_set(&error, "the input %s did not crash", self->path);
     if (reason != EXIT_REASON_FAILURE)
         return signals_interrupted() ? crash_report_interrupted() : libfuzzer_refuse(&error);
     struct view input = record_input(worker_record(worker));
     text_append(&self->input, input.data, input.size);
-    self->failure = failure_examine(worker);
+    self->failure = reproducer_examine(&self->reproducer, worker);
+    struct casefile failing = casefile_of_record(worker_record(worker), NULL);
+    self->choices = choices_duplicate(&failing.choices);
     crash_report_print(self->flags, worker);
     print_about("CRASH_MIN: '", self->path, "' caused a crash\n");
     int status = reduce(self);
@@ -223,6 +223,7 @@ static int work_on_file(struct libfuzzer_flags *flags, int (*reduce)(struct fail
     reproducer_free(&self.reproducer);
     failure_free(&self.failure);
     text_free(&self.input);
+    choices_free(&self.choices);
     casefile_free(&self.file);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "generators/grammar/antlr.h"
 
+#include "base/hash.h"
+
 enum { MAX_FILES = 100 };
 
 /* ---- Options and actions ---- */
@@ -204,6 +206,7 @@ static bool include(const struct antlr *self, const char *name, uint32_t line)
     if (!file_read_text(path, GRAMMAR_MAX_FILE, &text, error))
         return error_set(error, "%s:%u: it needs the grammar %s, but %s", self->in.path, line, name,
                          error->message);
+    self->grammar->hash = hash_bytes(text.data, text.size, self->grammar->hash);
     return read_file(self->grammar, text_view(&text), path, self->ignores_case, error);
 }
 

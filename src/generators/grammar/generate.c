@@ -6,7 +6,9 @@
  * is open is thus always paid for, whatever a mutation does to the choices.
  *
  * parse.c must give the same choices in the same order. */
+#include "base/hash.h"
 #include "generators/emit.h"
+#include "generators/grammar/grammar.h"
 #include "generators/grammar/lexer.h"
 #include "generators/grammar/separators.h"
 #include "generators/grammar/token_text.h"
@@ -224,7 +226,7 @@ static void expand(struct generator *self, uint32_t number)
     self->spare.height++;
 }
 
-void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
+static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
 {
     bd_case *c = out->owner;
     struct generator *self = case_take(c, sizeof *self);
@@ -249,4 +251,32 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
      * decides. */
     if (self->may_have_merged && !parse_is_sentence(grammar, (struct view){out->data, out->size}))
         reject(self, "that a skipped token can keep two others from fusing");
+}
+
+/* ---- Saved sentences ---- */
+
+static void parse_saved(struct grammar *grammar, bd_case *c)
+{
+    const struct view *saved = c->sentences->begin(c->sentences, grammar->hash);
+    struct choices parsed = {0};
+    if (saved && grammar_parse(grammar, *saved, &parsed, &(struct error){0}))
+        c->sentences->replace(c->sentences,
+                              choices_copy(&parsed, case_take(c, choices_size(&parsed))));
+    free((void *)parsed.items);
+    free((void *)parsed.bytes);
+}
+
+void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
+{
+    bd_case *c = out->owner;
+    size_t first = c->record.state->choice_count;
+    if (UNLIKELY(c->sentences))
+        parse_saved(grammar, c);
+    generate(grammar, out, reserve);
+    struct view text = {out->data, out->size};
+    if (UNLIKELY(c->sentences))
+        c->sentences->end(c->sentences, text);
+    if (UNLIKELY(c->keeps_outline))
+        record_add_sentence(&c->record, first, text,
+                            hash_bytes(text.data, text.size, grammar->hash));
 }

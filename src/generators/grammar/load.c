@@ -2,6 +2,7 @@
  * the alternatives are sorted by cost, as their written order decides how it matches. The lexer
  * rules' costs are needed to make each token's example, and the examples' sizes are needed for the
  * parser rules' costs. */
+#include "base/hash.h"
 #include "generators/grammar/lexer.h"
 #include "generators/grammar/token_examples.h"
 
@@ -41,6 +42,7 @@ struct grammar *grammar_load_text(struct view text, const char *path, const char
                                   struct error *error)
 {
     struct grammar *grammar = model_create();
+    grammar->hash = hash_bytes(text.data, text.size, hash_string(start ? start : "", 0));
     if ((is_json(text) || view_ends_with(view_of(path), ".json") ? jsonform_read : antlr_read)(
             grammar, text, path, error) &&
         link_names(grammar, error) && link_start(grammar, start, error) &&

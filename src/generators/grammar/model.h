@@ -112,6 +112,7 @@ struct mode {
 
 struct grammar {
     struct strings files;
+    uint64_t hash; /* of their text and the start rule's name */
     struct term *terms;
     struct rule *rules;
     struct lexeme *lexemes;

@@ -1,0 +1,51 @@
+#include "corpus/committed.h"
+
+#include "base/file.h"
+#include "corpus/import.h"
+#include "executor/properties.h"
+
+/* The name of the property that an entry of the folder is for, on the heap. It is empty for a case
+ * that does not load, and NULL for any other file. */
+static char *owner_of(const char *path)
+{
+    CLEANUP(casefile_free) struct casefile file = {0};
+    if (file_is_folder(path))
+        return text_format("%s", file_name(path));
+    if (!casefile_is_at(path))
+        return NULL;
+    return text_format("%s", casefile_read(&file, path, &(struct error){0}) ? file.property : "");
+}
+
+bool committed_load(struct seeds *seeds, const char *folder, const struct exec_settings *settings,
+                    struct error *error)
+{
+    CLEANUP(strings_free) struct strings entries = {0};
+    CLEANUP(strings_free) struct strings own = {0};
+    if (folder && !file_is_folder(folder))
+        return error_set(error, "--cases: there is no folder %s", folder);
+    if (!file_list(folder ? folder : COMMITTED_DEFAULT, "", &entries, error))
+        return false;
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *path = entries.items[i];
+        AUTO_FREE char *owner = owner_of(path);
+        if (strcmp(owner ? owner : file_name(path), settings->property->name) == 0 ||
+            (owner && !*owner))
+            strings_add(&own, text_format("%s", path));
+    }
+    return import_load(seeds, &own, SEED_COMMITTED, settings, error);
+}
+
+void committed_warn_of_unowned(const char *folder)
+{
+    CLEANUP(strings_free) struct strings entries = {0};
+    struct error error;
+    file_list(folder ? folder : COMMITTED_DEFAULT, "", &entries, &error);
+    for (size_t i = 0; i < entries.count; i++) {
+        CLEANUP(strings_free) struct strings files = {0};
+        AUTO_FREE char *owner = owner_of(entries.items[i]);
+        if (owner && *owner && !properties_find(owner, &error) &&
+            file_list_tree(entries.items[i], &files, &error) && files.count)
+            warning_print("%s is not run, as this harness has no property '%s'", entries.items[i],
+                          owner);
+    }
+}

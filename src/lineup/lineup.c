@@ -1,0 +1,183 @@
+#include "lineup/lineup.h"
+
+#include "base/clock.h"
+
+#define MOST_SECONDS 2.0 /* for one case */
+
+enum {
+    /* A corpus may have very many cases, so unless they are thorough they share their tries. */
+    FIRST_ALLOWANCE = 2000,
+    ALLOWANCE_PER_CASE = 4,
+
+    COST_OF_LOST = 3,
+    COST_OF_ADDED = 2,
+    COST_OF_ALTERED = 2,
+    COST_OF_TRAILING = 1,
+    LATER_IS_FARTHER = 4, /* an edit is likelier to lie before the first doubt than after it */
+};
+
+/* The tries that come before those with rules. */
+enum { TRY_GUESSES, TRY_LEARNT, TRY_WITHOUT_SPANS, TRY_RULES };
+
+void lineup_start(struct lineup *self, const struct casefile *saved, bool is_thorough)
+{
+    if (!self->saved)
+        self->allowance = FIRST_ALLOWANCE;
+    self->allowance += ALLOWANCE_PER_CASE;
+    self->saved = saved;
+    self->is_thorough = is_thorough;
+    self->tries = self->rule_count = self->next_rule = 0;
+    self->is_over = self->is_last_best = self->has_improved = false;
+    self->best.fit = FIT_UNKNOWN;
+    self->best.plan = (struct plan){0};
+}
+
+/* ---- Judging a run ---- */
+
+static enum fit fit_of(const struct lineup *self, enum verdict verdict)
+{
+    const struct casefile *saved = self->saved;
+    const struct alignment *run = &self->aligner.result;
+    const struct record *record = &self->aligner.source.owner->record;
+    if (verdict == VERDICT_OVER_BUDGET)
+        return FIT_STALE;
+    if (!saved->has_input_hash)
+        return run->lost ? FIT_STALE : FIT_SAME;
+    if (!record->state->has_input)
+        return FIT_STALE;
+    if (record_input_hash(record) == saved->input_hash)
+        return FIT_SAME;
+    return run->lost || run->added || run->altered ? FIT_STALE : FIT_OTHER_INPUT;
+}
+
+static size_t cost_of(const struct alignment *run)
+{
+    return COST_OF_LOST * run->lost + COST_OF_ADDED * run->added + COST_OF_ALTERED * run->altered +
+           COST_OF_TRAILING * run->trailing;
+}
+
+void lineup_take(struct lineup *self, enum verdict verdict)
+{
+    struct candidate *best = &self->best;
+    aligner_finish(&self->aligner);
+    enum fit fit = fit_of(self, verdict);
+    size_t cost = cost_of(&self->aligner.result);
+    self->is_last_best =
+        self->is_over || fit > best->fit || (fit == best->fit && cost < best->cost);
+    if (!self->is_last_best)
+        return;
+    best->plan = self->aligner.plan;
+    best->fit = fit;
+    best->is_rejected = verdict == VERDICT_INVALID;
+    best->cost = cost;
+    if (cost)
+        best->alignment = self->aligner.result;
+    self->has_improved = true;
+}
+
+/* ---- Choosing the next plan ---- */
+
+static uint64_t distance(const struct draw_class *class, uint32_t doubt)
+{
+    return class->first <= doubt ? doubt - class->first
+                                 : LATER_IS_FARTHER * (uint64_t)(class->first - doubt);
+}
+
+/* Of the classes that start at one draw, the largest comes first. Empty slots come last. */
+static int by_promise(const void *a, const void *b, void *doubt)
+{
+    const struct draw_class *x = a;
+    const struct draw_class *y = b;
+    uint64_t from_x = x->count ? distance(x, *(uint32_t *)doubt) : UINT64_MAX;
+    uint64_t from_y = y->count ? distance(y, *(uint32_t *)doubt) : UINT64_MAX;
+    return from_x != from_y       ? COMPARE(from_x, from_y)
+           : x->first != y->first ? COMPARE(x->first, y->first)
+           : x->count != y->count ? COMPARE(y->count, x->count)
+                                  : COMPARE(x->key, y->key);
+}
+
+/* Two classes with the same first draw and as many draws are the same draws. */
+static void list_rules(struct lineup *self)
+{
+    struct alignment *run = &self->best.alignment;
+    self->base = self->best.plan;
+    self->has_improved = false;
+    self->rule_count = self->next_rule = 0;
+    qsort_r(run->classes, ALIGNER_SLOTS, sizeof *run->classes, by_promise, &run->first_doubt);
+    for (size_t i = 0; i < run->class_count && self->base.count < PLAN_MAX_RULES; i++) {
+        const struct draw_class *class = &run->classes[i];
+        if (i && class[-1].first == class->first && class[-1].count == class->count)
+            continue;
+        for (enum move move = 0; move < MOVE_GUESS && self->rule_count < LINEUP_MAX_TRIES; move++)
+            if (class->moves >> move & 1 && (move != MOVE_HIGHEST || self->is_thorough))
+                self->rules[self->rule_count++] = (struct plan_rule){class->key, move};
+    }
+}
+
+static bool is_settled(const struct lineup *self)
+{
+    const struct candidate *best = &self->best;
+    bool is_good =
+        best->fit == FIT_SAME && (self->saved->has_input_hash || !best->alignment.altered);
+    return (best->fit != FIT_UNKNOWN && !best->cost) || (is_good && !self->is_thorough) ||
+           !self->saved->version || self->tries >= LINEUP_MAX_TRIES ||
+           clock_seconds() > self->deadline;
+}
+
+static bool choose_plan(struct lineup *self, struct plan *plan)
+{
+    if (self->tries == TRY_GUESSES)
+        return true;
+    if (self->tries == TRY_LEARNT)
+        self->deadline = clock_seconds() + MOST_SECONDS;
+    if (is_settled(self))
+        return false;
+    self->tries += self->tries == TRY_LEARNT && !self->learnt.count && !self->learnt.ignores_spans;
+    if (self->tries == TRY_LEARNT) {
+        *plan = self->learnt;
+        return true;
+    }
+    if (!self->is_thorough && !self->allowance)
+        return false;
+    self->allowance -= !self->is_thorough;
+    plan->ignores_spans = self->tries == TRY_WITHOUT_SPANS;
+    if (plan->ignores_spans)
+        return true;
+    if (self->next_rule == self->rule_count && self->has_improved)
+        list_rules(self);
+    if (self->next_rule == self->rule_count)
+        return false;
+    *plan = self->base;
+    plan->rules[plan->count++] = self->rules[self->next_rule++];
+    return true;
+}
+
+struct source *lineup_next(struct lineup *self, bd_case *c)
+{
+    struct plan plan = {0};
+    if (self->is_over)
+        return NULL;
+    if (!choose_plan(self, &plan)) {
+        self->is_over = true;
+        plan = self->best.plan;
+        if (plan.count || plan.ignores_spans)
+            self->learnt = plan;
+        if (self->is_last_best || self->best.fit == FIT_UNKNOWN)
+            return NULL;
+    }
+    self->tries++;
+    self->is_last_best = false;
+    aligner_start(&self->aligner, c, self->saved, &plan);
+    return &self->aligner.source;
+}
+
+const char *lineup_explain(enum fit fit, const struct casefile *saved)
+{
+    if (fit == FIT_UNKNOWN)
+        return "it did not run to its end";
+    if (fit == FIT_OTHER_INPUT)
+        return "its choices are used as they were saved, but they now make another input";
+    return saved->has_input_hash
+               ? "the generator has changed, and no longer makes the input that was saved"
+               : "the generator has changed, and has no draw for some of the saved choices";
+}

@@ -1,0 +1,59 @@
+/* Finds how a saved case lines up with its generator as that is now. If the aligner's first pass
+ * leaves any doubt, this tries plans that differ from the best so far by one rule, starting near
+ * the first doubt. The best plan makes the saved input, or else loses and alters the fewest
+ * choices. Each try is a whole run of the property:
+ *
+ *     lineup_start(...);
+ *     for (struct source *source; (source = lineup_next(...));)
+ *         lineup_take(..., the verdict of a run on the source);
+ *
+ * The last run is of the best plan, so the record then holds the case as it is now. If the struct
+ * is in shared memory and a try fails, another worker can go on with the next. */
+#ifndef BEDIV_LINEUP_LINEUP_H
+#define BEDIV_LINEUP_LINEUP_H
+
+#include "lineup/aligner.h"
+
+enum fit {
+    FIT_UNKNOWN,     /* no run has ended */
+    FIT_STALE,       /* neither of the others */
+    FIT_OTHER_INPUT, /* every choice went to a draw just like its own, yet the input differs */
+    FIT_SAME,        /* it makes the saved input, or has none and every choice was used */
+};
+
+struct candidate {
+    struct plan plan;
+    enum fit fit;
+    bool is_rejected; /* by an assumption */
+    size_t cost;
+    struct alignment alignment;
+};
+
+enum { LINEUP_MAX_TRIES = 256 };
+
+/* The zero value is ready for a first case. What it learns from one case it tries on the next. */
+struct lineup {
+    const struct casefile *saved;
+    bool is_thorough; /* it goes on after the saved input is made, as another try may fail */
+    size_t tries, allowance;
+    double deadline;
+    bool is_over, is_last_best;
+
+    struct candidate best;
+    struct plan base, learnt;
+    struct plan_rule rules[LINEUP_MAX_TRIES]; /* to add to the base, in turn */
+    size_t rule_count, next_rule;
+    bool has_improved; /* on the base */
+    struct aligner aligner;
+};
+
+void lineup_start(struct lineup *self, const struct casefile *saved, bool is_thorough);
+
+/* The source for the case's next run, or NULL once the search is over. */
+struct source *lineup_next(struct lineup *self, bd_case *c);
+void lineup_take(struct lineup *self, enum verdict verdict);
+
+/* Says why a case that is not FIT_SAME is not, as the end of a sentence. */
+const char *lineup_explain(enum fit fit, const struct casefile *saved);
+
+#endif
