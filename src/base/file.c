@@ -1,12 +1,13 @@
+/* The part of file.h that reads: contents, paths and listings. */
 #include "base/file.h"
 
 #include "base/utf8.h"
-#include "base/view.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -84,91 +85,16 @@ bool file_read_text(const char *path, size_t limit, struct text *contents, struc
     return true;
 }
 
-bool file_write_fd(int fd, const void *data, size_t size)
+struct text file_read_head(const char *path)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t written = write(fd, (const char *)data + done, size - done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += (size_t)MAX(written, 0);
-    }
-    return true;
-}
-
-#define DRAFT_SUFFIX ".draft"
-
-bool file_start_draft(struct draft *draft, const char *path, struct error *error)
-{
-    const char *name = file_name(path);
-    draft->path = path;
-    draft->temporary =
-        text_format("%.*s.%s.%d" DRAFT_SUFFIX, (int)(name - path), path, name, (int)getpid());
-    draft->stream = fopen(draft->temporary, "we");
-    if (draft->stream)
-        return true;
-    cannot(error, "write", path);
-    free(draft->temporary);
-    return false;
-}
-
-bool file_finish_draft(struct draft *draft, struct error *error)
-{
-    bool written = fflush(draft->stream) == 0 && !ferror(draft->stream);
-    if (!written)
-        cannot(error, "write", draft->path);
-    bool closed = fclose(draft->stream) == 0;
-    bool done = written && ((closed && rename(draft->temporary, draft->path) == 0) ||
-                            cannot(error, "write", draft->path));
-    if (!done)
-        unlink(draft->temporary);
-    free(draft->temporary);
-    return done;
-}
-
-bool file_write(const char *path, const void *data, size_t size, struct error *error)
-{
-    struct draft draft;
-    if (!file_start_draft(&draft, path, error))
-        return false;
-    if (size)
-        fwrite(data, 1, size, draft.stream);
-    return file_finish_draft(&draft, error);
-}
-
-void file_remove_drafts(const char *folder)
-{
-    DIR *entries = opendir(folder);
-    if (!entries)
-        return;
-    for (const struct dirent *entry; (entry = readdir(entries));)
-        if (entry->d_name[0] == '.' && view_ends_with(view_of(entry->d_name), DRAFT_SUFFIX))
-            unlinkat(dirfd(entries), entry->d_name, 0);
-    closedir(entries);
-}
-
-bool file_copy(const char *from, const char *to, struct error *error)
-{
-    CLEANUP(text_free) struct text contents = {0};
-    return file_read(from, INT32_MAX, &contents, error) &&
-           file_write(to, contents.data, contents.size, error);
-}
-
-bool file_move(const char *from, const char *to, struct error *error)
-{
-    return !file_exists(from) || rename(from, to) == 0 ||
-           error_set(error, "cannot move %s to %s: %s", from, to, strerror(errno));
-}
-
-bool file_append(const char *path, const void *data, size_t size, struct error *error)
-{
-    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return cannot(error, "write", path);
-    off_t before = lseek(fd, 0, SEEK_END);
-    bool done = file_write_fd(fd, data, size) || cannot(error, "write", path);
-    if (!done && ftruncate(fd, before) != 0)
-        error_set(error, "%s; its last line is incomplete", error->message);
-    return (close(fd) == 0 || cannot(error, "write", path)) && done;
+    char block[4096];
+    struct text head = {0};
+    int fd = file_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    ssize_t size = fd < 0 ? 0 : read(fd, block, sizeof block);
+    text_append(&head, block, (size_t)MAX(size, 0));
+    if (fd >= 0)
+        close(fd);
+    return head;
 }
 
 bool file_exists(const char *path)
@@ -194,22 +120,35 @@ bool file_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool file_make_folder(const char *path, struct error *error)
+bool file_is_regular(const char *path)
 {
-    size_t size = strlen(path);
-    AUTO_FREE char *prefix = memory_copy(path, size);
-    bool done = true;
-    for (size_t i = 1; done && i <= size; i++) {
-        if (path[i] != '/' && path[i] != '\0')
-            continue;
-        prefix[i] = '\0';
-        done =
-            mkdir(prefix, 0777) == 0 || errno == EEXIST || cannot(error, "make the folder", path);
-        prefix[i] = path[i];
-    }
-    if (done && !file_is_folder(path))
-        return error_set(error, "cannot make the folder %s: a file has that name", path);
-    return done;
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool file_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+static bool leads_to(const char *path, const struct stat *file)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == file->st_dev &&
+           status.st_ino == file->st_ino;
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+    struct stat status;
+    return stat(other, &status) == 0 && leads_to(path, &status);
+}
+
+bool file_is_open_as(const char *path, int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 && leads_to(path, &status);
 }
 
 char *file_absolute(const char *path)
@@ -226,9 +165,17 @@ char *file_beside(const char *path, const char *name)
     return text_format("%.*s%s", (int)(file_name(path) - path), path, name);
 }
 
+/* Once the program has been built again, the kernel adds a remark to its path. */
 char *file_this_program(void)
 {
-    return file_absolute("/proc/self/exe");
+    static const char link[] = "/proc/self/exe";
+    static const char remark[] = " (deleted)";
+    char path[PATH_MAX] = {0};
+    if (readlink(link, path, sizeof path - 1) <= 0)
+        return text_format("%s", link);
+    if (view_ends_with(view_of(path), remark) && !file_is_same(path, link))
+        path[strlen(path) - strlen(remark)] = '\0';
+    return text_format("%s", path);
 }
 
 char *file_first_unused(const char *folder, const char *prefix, const char *suffix, unsigned *taken)
@@ -252,7 +199,7 @@ static int by_name(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-bool file_list(const char *folder, const char *suffix, struct strings *paths, struct error *error)
+bool file_list_names(const char *folder, struct strings *names, struct error *error)
 {
     AUTO_FREE struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, by_name);
@@ -260,23 +207,32 @@ bool file_list(const char *folder, const char *suffix, struct strings *paths, st
         return errno == ENOENT || cannot(error, "list", folder);
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        if (name[0] != '.' && view_ends_with(view_of(name), suffix))
-            strings_add(paths, text_format("%s/%s", folder, name));
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+            strings_add(names, text_format("%s", name));
         free(entries[i]);
     }
     return true;
+}
+
+bool file_list(const char *folder, const char *suffix, struct strings *paths, struct error *error)
+{
+    CLEANUP(strings_free) struct strings names = {0};
+    bool done = file_list_names(folder, &names, error);
+    for (size_t i = 0; i < names.count; i++)
+        if (names.items[i][0] != '.' && view_ends_with(view_of(names.items[i]), suffix))
+            strings_add(paths, text_format("%s/%s", folder, names.items[i]));
+    return done;
 }
 
 /* A link to a folder could lead round in a circle, so only the first is followed. */
 static bool add_tree(const char *path, bool is_top, struct strings *paths, struct error *error)
 {
     struct stat status;
-    struct stat link;
     if (stat(path, &status) != 0)
         return !is_top || cannot(error, "read", path);
     if (S_ISREG(status.st_mode) || (is_top && !S_ISDIR(status.st_mode)))
         strings_add(paths, text_format("%s", path));
-    if (!S_ISDIR(status.st_mode) || (!is_top && lstat(path, &link) == 0 && S_ISLNK(link.st_mode)))
+    if (!S_ISDIR(status.st_mode) || (!is_top && file_is_link(path)))
         return true;
     CLEANUP(strings_free) struct strings entries = {0};
     bool done = file_list(path, "", &entries, error);

@@ -122,6 +122,10 @@ char *json_string(struct view value)
         uint64_t unit = 0;
         uint64_t low = 0;
         char bytes[4];
+        if (take_unit(&rest, TEXT_BYTE_ESCAPES + 0x80, TEXT_BYTE_ESCAPES + 0xff, &unit)) {
+            text_append(&text, &(uint8_t){(uint8_t)unit}, 1);
+            continue;
+        }
         if (take_unit(&rest, 0, 0xffff, &unit)) {
             if (unit >> 10 == 0xd800 >> 10 && take_unit(&rest, 0xdc00, 0xdfff, &low))
                 unit = 0x10000 + ((unit & 0x3ff) << 10 | (low & 0x3ff));

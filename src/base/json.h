@@ -22,7 +22,8 @@ bool json_next_member(struct view *rest, struct view *name, struct view *value);
 /* What is between a string's quotes, with its escapes as they are. Empty for anything else. */
 struct view json_unquoted(struct view value);
 
-/* The same with its escapes undone, as UTF-8 on the heap. */
+/* The same with its escapes undone, on the heap. It is UTF-8, but for text_json's lone surrogates.
+ */
 char *json_string(struct view value);
 
 /* A number that is finite and not negative. */

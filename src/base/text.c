@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static char *extend(struct text *text, size_t size)
@@ -118,6 +119,22 @@ void text_show_block(struct text *text, const void *data, size_t size)
     }
 }
 
+struct text text_unescape(const char *shown)
+{
+    struct text text = {0};
+    text_puts(&text, "");
+    for (; *shown; shown++) {
+        uint8_t byte = (uint8_t)*shown;
+        if (byte == '\\' && shown[1] == 'x' && isxdigit((uint8_t)shown[2]) &&
+            isxdigit((uint8_t)shown[3])) {
+            byte = (uint8_t)strtoul((char[]){shown[2], shown[3], '\0'}, NULL, 16);
+            shown += 3;
+        }
+        text_append(&text, &byte, 1);
+    }
+    return text;
+}
+
 void text_quote(struct text *text, const void *data, size_t size)
 {
     const char *bytes = data;
@@ -144,7 +161,8 @@ void text_json(struct text *text, const char *string)
         if (length && is_printable(character))
             text_append(text, string + i, length);
         else
-            text_printf(text, "\\u%04x", length ? character : 0xfffd);
+            text_printf(text, "\\u%04x",
+                        length ? character : (uint32_t)(TEXT_BYTE_ESCAPES + (uint8_t)string[i]));
         i += MAX(length, 1);
     }
     text_puts(text, "\"");
@@ -174,14 +192,43 @@ void text_csv(struct text *text, const char *string)
         text_puts(text, cell.data);
 }
 
+static bool prints_on_one_line(const char *string)
+{
+    CLEANUP(text_free) struct text shown = {0};
+    text_show_line(&shown, string);
+    return shown.size == strlen(string);
+}
+
+/* sh has no $'...', so printf makes the bytes. Substitution drops the newlines at the end, so each
+ * of those is taken from IFS, which the shell sets to a blank, a tab and a newline. */
+static void put_as_printf(struct text *text, const char *string)
+{
+    size_t size = strlen(string);
+    while (size && string[size - 1] == '\n')
+        size--;
+    text_puts(text, "\"$(printf '");
+    for (size_t i = 0; i < size; i++) {
+        char byte = string[i];
+        bool is_plain =
+            byte >= ' ' && byte <= '~' && !strchr("\\%'\"!", byte) && (i || byte != '-');
+        text_printf(text, is_plain ? "%c" : "\\%03o", (uint8_t)byte);
+    }
+    text_puts(text, "')");
+    for (; string[size]; size++)
+        text_puts(text, "${IFS#??}");
+    text_puts(text, "\"");
+}
+
 void text_shell(struct text *text, const char *string)
 {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789_+-./:,@%";
     if (*string && string[strspn(string, plain)] == '\0')
         text_puts(text, string);
-    else
+    else if (prints_on_one_line(string))
         put_wrapped(text, string, '\'', "'\\''");
+    else
+        put_as_printf(text, string);
 }
 
 void text_flush(struct text *text, FILE *stream)

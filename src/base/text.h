@@ -30,11 +30,21 @@ void text_show_line(struct text *text, const char *string);
 /* The same as whole lines, each indented by four spaces. */
 void text_show_block(struct text *text, const void *data, size_t size);
 
+/* A new text in which each \xNN is a byte again. Showing does not escape a backslash, so this is
+ * only the likeliest original. */
+struct text text_unescape(const char *shown);
+
 /* In double quotes on one line of ASCII, with \\, \" and \xNN. lines_unquote reads it back. */
 void text_quote(struct text *text, const void *data, size_t size);
 
+/* A byte that is not UTF-8 is added to this, and becomes a lone surrogate, as under Python's
+ * surrogateescape. json_string reads it back. */
+enum { TEXT_BYTE_ESCAPES = 0xdc00 };
 void text_json(struct text *text, const char *string);
+
 void text_csv(struct text *text, const char *string);
+
+/* One word for any POSIX shell. It is all printable, so showing it does not change it. */
 void text_shell(struct text *text, const char *string);
 
 /* Writes the text to a stream, flushes that, and frees the text. */

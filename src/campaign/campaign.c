@@ -382,8 +382,8 @@ enum status campaign_finish(struct campaign *self, struct error *error)
 bool campaign_write_branches(const struct campaign *self, struct error *error)
 {
     const struct search *search = &self->run.search;
-    return branches_csv_write(self->run.settings.out, &search->counts, &search->branches, "",
-                              error);
+    return branches_csv_write(self->run.settings.out, &search->counts, &search->branches,
+                              &self->run.saved_coverage, "", error);
 }
 
 void campaign_close(struct campaign *self)

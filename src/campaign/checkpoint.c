@@ -39,9 +39,17 @@ static double elapsed(const struct checkpoint *self)
     return clock_seconds() - self->started;
 }
 
+static void note_saved_coverage(const struct property_run *run)
+{
+    const struct search *search = &run->search;
+    if (run->settings.mode == MODE_FUZZ && (run->seeds.count || search->control->imported_count))
+        saved_coverage_update(&run->saved_coverage, search->seen_coverage, &search->branches);
+}
+
 static void refresh_stats(struct checkpoint *self)
 {
     double now = elapsed(self);
+    note_saved_coverage(self->run);
     property_run_collect_stats(
         self->run, now, cpu_seconds() + workers_cpu_seconds(self->workers) - self->cpu_at_start);
     self->stats_due =
@@ -90,7 +98,8 @@ static bool write_counts(struct checkpoint *self, double start, struct error *er
     struct draft draft;
     if (!file_start_draft(&draft, path, error))
         return false;
-    counts_file_write(&search->counts, &search->branches, self->run->build, draft.stream);
+    counts_file_write(&search->counts, &search->branches, &self->run->saved_coverage,
+                      self->run->build, draft.stream);
     trace_counts_release(&search->counts);
     bool done = file_finish_draft(&draft, error);
     double now = elapsed(self);

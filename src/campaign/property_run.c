@@ -39,6 +39,7 @@ static void make_search(struct property_run *run)
         settings->search.runs -= MIN(settings->search.runs, run->seeds.count);
     run->search = (struct search){&settings->search, &run->seeds};
     search_init(&run->search, &run->shared, &settings->exec, settings->shard);
+    run->saved_coverage = saved_coverage_create(&run->shared);
 
     run->triage = (struct triage){run->failures_folder, settings->shrink_time};
     reproducer_init(&run->triage.reproducer, &run->shared, &settings->exec,
@@ -88,6 +89,7 @@ static void restore(struct property_run *run, struct saved_state *saved)
                     (uint64_t)before->discoveries, search->earlier_runs);
     counts_file_restore(text_view(&saved->counts), run->build, &search->searchers->tally,
                         &search->branches, &(struct error){0});
+    counts_file_add_saved(text_view(&saved->counts), &search->branches, &run->saved_coverage);
 }
 
 /* A later session or another shard with the same seed must not repeat this one. */
@@ -176,6 +178,8 @@ void property_run_collect_stats(struct property_run *run, double seconds, double
     double stable = run->before.stability * run->before.repeats + (double)progress.stable_repeats;
     stats.stability = stats.repeats > 0 ? MIN(stable / stats.repeats, 1) : 1;
     stats_collect_counts(&stats, sum, &search->counts, &search->branches);
+    stats.saved_only_branches =
+        (double)saved_coverage_count_only(&run->saved_coverage, &search->counts, &search->branches);
     run->stats = stats;
 }
 

@@ -5,6 +5,7 @@
 #define BEDIV_CAMPAIGN_PROPERTY_RUN_H
 
 #include "campaign/settings.h"
+#include "diversity/saved_coverage.h"
 #include "store/stats_file.h"
 #include "store/workdir.h"
 #include "sync/exchange.h"
@@ -15,6 +16,7 @@ struct property_run {
     struct shared shared;
     struct seeds seeds;
     struct search search;
+    struct saved_coverage saved_coverage;
     struct regressions regressions;
     struct triage triage;
     struct exchange exchange; /* with the other shards, if it is one */

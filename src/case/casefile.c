@@ -100,7 +100,7 @@ bool casefile_write(const struct casefile *file, const char *path, struct error 
 {
     CLEANUP(text_free) struct text text = {0};
     casefile_format(file, &text);
-    return file_write(path, text.data, text.size, error);
+    return file_write_synced(path, text.data, text.size, error);
 }
 
 /* ---- Reading ---- */

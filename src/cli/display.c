@@ -120,6 +120,11 @@ static void add_figures(const struct display *display, double rate, struct text 
     add_hill_numbers(display, out, "valid runs", &stats->values[STAT_valid_b0]);
     terminal_put(&display->terminal, out, STYLE_DIM, "stability %.0f%%\n",
                  floor(100 * stats->stability));
+    if (stats->saved_only_branches > 0) {
+        add_row(display, out, "saved", stats->saved_only_branches);
+        text_printf(out, "more branch%s covered only by saved cases, which are not runs\n",
+                    stats->saved_only_branches == 1 ? "" : "es");
+    }
     terminal_put(&display->terminal, out, STYLE_DIM, "  risk       ");
     terminal_put(&display->terminal, out, STYLE_BOLD, "%-12s ", units_chance(stats->risk).text);
     text_printf(out, "runs finds a new branch; an estimated %s%s unseen\n",

@@ -7,6 +7,7 @@
 #include "executor/properties.h"
 #include "executor/signals.h"
 #include "executor/target.h"
+#include "store/default_folder.h"
 #include "sync/shards.h"
 
 #include <errno.h>
@@ -74,9 +75,11 @@ static enum status run_property(const struct options *options, const bd_impl_pro
                                 struct junit *junit)
 {
     struct settings settings = options->settings;
-    AUTO_FREE char *default_out = text_format("bediv-out/%s", property->name);
+    bool claims = !settings.out && options->command != COMMAND_SAMPLE;
+    CLEANUP(default_folder_release)
+    struct default_folder usual = default_folder_choose(property->name, NULL, claims);
     settings.exec.property = property;
-    settings.out = settings.out ? settings.out : default_out;
+    settings.out = settings.out ? settings.out : usual.path;
     return options->command == COMMAND_FUZZ   ? run_campaign(&settings, options->shard)
            : options->command == COMMAND_TEST ? command_test(&settings, junit)
                                               : command_sample(&settings, options->samples);

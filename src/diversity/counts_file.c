@@ -6,6 +6,9 @@
 #define KIND "bediv-census"
 #define MAX_ESTIMATE 1e18
 
+/* A branch's flags. Version 1 has only the first, and is otherwise the same. */
+enum { BRANCH_NOISY = 1, BRANCH_SAVED_ONLY = 2 };
+
 /* ---- Writing ---- */
 
 /* Most of the table is zeros. A word's bits say which of the next 64 words are not, and only those
@@ -39,7 +42,8 @@ static void put_species(struct checksummed_writer *out, const struct trace_count
 }
 
 static void put_module(struct checksummed_writer *out, const struct trace_counts *counts,
-                       const struct branches *branches, const struct branch_range *range)
+                       const struct branches *branches, const struct saved_coverage *saved,
+                       const struct branch_range *range)
 {
     checksummed_put_word(out, range->count);
     checksummed_put_word(out, range->key);
@@ -49,18 +53,20 @@ static void put_module(struct checksummed_writer *out, const struct trace_counts
     for (uint32_t i = 0; i < range->count; i++)
         checksummed_put_half(out, range->places[i]);
     for (uint32_t i = 0; i < range->count; i++) {
-        bool is_noisy = branches_is_noisy(branches, range->first + i);
-        if (!is_noisy && trace_counts_abundance(counts, range->first + i).all == 0)
+        unsigned flags =
+            (branches_is_noisy(branches, range->first + i) ? BRANCH_NOISY : 0) |
+            (saved_coverage_is_only(saved, counts, range->first + i) ? BRANCH_SAVED_ONLY : 0);
+        if (!flags && trace_counts_abundance(counts, range->first + i).all == 0)
             continue;
         checksummed_put_word(out, i + 1);
-        checksummed_put_word(out, is_noisy);
+        checksummed_put_word(out, flags);
         put_species(out, counts, range->first + i);
     }
     checksummed_put_word(out, 0);
 }
 
 void counts_file_write(const struct trace_counts *counts, const struct branches *branches,
-                       uint64_t build, FILE *stream)
+                       const struct saved_coverage *saved, uint64_t build, FILE *stream)
 {
     struct checksummed_writer *out = checksummed_write(stream, KIND, COUNTS_FILE_VERSION);
     bool is_exact = trace_counts_is_exact(counts);
@@ -71,7 +77,7 @@ void counts_file_write(const struct trace_counts *counts, const struct branches 
     const struct branch_range *range = NULL;
     for (size_t cursor = 0; (range = branches_next(branches, &cursor));)
         if (range->count)
-            put_module(out, counts, branches, range);
+            put_module(out, counts, branches, saved, range);
     checksummed_put_word(out, 0);
     put_sketches(out, counts);
     uint64_t trace = 0;
@@ -91,6 +97,7 @@ struct reader {
     char rebuilt[PATH_MAX]; /* an object whose file has changed */
     const struct tally *tally;
     const struct branches *branches;
+    const struct saved_coverage *saved; /* in place of a tally */
 };
 
 /* The bits of doubles that are not negative are in the order of their values. */
@@ -146,6 +153,20 @@ static void take_places(struct reader *reader, struct branch_range *range, size_
     }
 }
 
+/* A branch that is not to be restored has no range. */
+static void take_branches(struct reader *reader, const struct branch_range *range, size_t count)
+{
+    for (size_t number; (number = checksummed_take_word(&reader->in, count));) {
+        uint32_t branch = range ? range->first + (uint32_t)number - 1 : TRACE_SPECIES;
+        uint64_t flags = checksummed_take_word(&reader->in, BRANCH_NOISY | BRANCH_SAVED_ONLY);
+        if (flags & BRANCH_NOISY && range)
+            branches_mark_noisy(reader->branches, branch);
+        if (flags & BRANCH_SAVED_ONLY && range && reader->saved)
+            reader->saved->is_reached[branch] = true;
+        take_species(reader, branch);
+    }
+}
+
 static void take_module(struct reader *reader, size_t count)
 {
     char path[PATH_MAX] = {0};
@@ -155,16 +176,11 @@ static void take_module(struct reader *reader, size_t count)
     if (reader->checks_objects && !reader->in.is_damaged && is_rebuilt(key, identity, path))
         memcpy(reader->rebuilt, path, sizeof path);
     struct branch_range *range =
-        reader->tally ? branches_reserve(reader->branches, key, count, path) : NULL;
+        reader->branches ? branches_reserve(reader->branches, key, count, path) : NULL;
     if (range)
         range->identity = identity;
     take_places(reader, range, count);
-    for (size_t number; (number = checksummed_take_word(&reader->in, count));) {
-        uint32_t branch = range ? range->first + (uint32_t)number - 1 : TRACE_SPECIES;
-        if (checksummed_take_word(&reader->in, 1) && range)
-            branches_mark_noisy(reader->branches, branch);
-        take_species(reader, branch);
-    }
+    take_branches(reader, range, count);
 }
 
 static void take_all(struct reader *reader)
@@ -221,4 +237,11 @@ bool counts_file_restore(struct view file, uint64_t build, const struct tally *t
                          const struct branches *branches, struct error *error)
 {
     return read_build(&(struct reader){.tally = tally, .branches = branches}, file, build, error);
+}
+
+void counts_file_add_saved(struct view file, const struct branches *branches,
+                           const struct saved_coverage *saved)
+{
+    read_file(&(struct reader){.skips_traces = true, .branches = branches, .saved = saved}, file,
+              &(struct error){0});
 }

@@ -5,14 +5,13 @@
 
 #include "base/error.h"
 #include "base/view.h"
-#include "coverage/branches.h"
-#include "diversity/trace_counts.h"
+#include "diversity/saved_coverage.h"
 
-enum { COUNTS_FILE_VERSION = 1, COUNTS_FILE_MAX_SIZE = INT32_MAX };
+enum { COUNTS_FILE_VERSION = 2, COUNTS_FILE_MAX_SIZE = INT32_MAX };
 
 /* The counts must be held (trace_counts_hold), or have no worker. */
 void counts_file_write(const struct trace_counts *counts, const struct branches *branches,
-                       uint64_t build, FILE *stream);
+                       const struct saved_coverage *saved, uint64_t build, FILE *stream);
 
 /* Whether the file is undamaged, and is of this build. The error is the end of a sentence about the
  * file. */
@@ -26,5 +25,10 @@ bool counts_file_restore(struct view file, uint64_t build, const struct tally *t
 /* The same for only the branches and their c(b), whatever build they are of. */
 bool counts_file_read_counts(struct view file, const struct tally *tally,
                              const struct branches *branches, struct error *error);
+
+/* Adds the branches that only saved cases have reached, from a file that has been read in one of
+ * those ways, or merged, into `branches`. */
+void counts_file_add_saved(struct view file, const struct branches *branches,
+                           const struct saved_coverage *saved);
 
 #endif

@@ -16,6 +16,7 @@ void counts_merge_init(struct counts_merge *merge)
     merge->branches = branches_create(shared);
     merge->counts = trace_counts_create(shared, TRACE_CAPACITY);
     merge->tally = trace_counts_new_tally(shared, &merge->counts, NULL);
+    merge->saved = saved_coverage_create(shared);
     merge->of_all = private_alloc(shared, COLUMN_LIMIT * sizeof *merge->of_all);
     merge->of_valid = private_alloc(shared, COLUMN_LIMIT * sizeof *merge->of_valid);
 }
@@ -111,8 +112,11 @@ bool counts_merge_add(struct counts_merge *merge, struct view file, uint64_t bui
     struct merge_input input = {branches_create(&shared), trace_counts_create(&shared, 1)};
     input.counts.traces = merge->counts.traces;
     struct tally tally = trace_counts_new_tally(&shared, &input.counts, NULL);
-    return counts_file_restore(file, build, &tally, &input.branches, error) &&
-           add_counts(merge, &input, error);
+    bool done = counts_file_restore(file, build, &tally, &input.branches, error) &&
+                add_counts(merge, &input, error);
+    if (done)
+        counts_file_add_saved(file, &merge->branches, &merge->saved);
+    return done;
 }
 
 /* The campaigns' own counts show how far their sketches are off. The merged sketch holds the same

@@ -16,6 +16,7 @@ struct counts_merge {
     struct branches branches;
     struct trace_counts counts;
     struct tally tally;
+    struct saved_coverage saved;
     struct species_sums *of_all, *of_valid; /* for each column */
     bool has_all_traces;
 };

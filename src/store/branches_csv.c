@@ -30,20 +30,22 @@ static void add_row(const char *module, size_t index, double traces, double vali
 }
 
 static void add_module(const char *name, const struct branch_range *range,
-                       const struct abundances *abundances, const char *program, struct text *out)
+                       const struct abundances *abundances, const struct saved_coverage *saved,
+                       const char *program, struct text *out)
 {
     const double *all = abundances->all + range->first;
+    const bool *is_reached = saved->is_reached + range->first;
     AUTO_FREE uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
     size_t count = 0;
     for (size_t i = 0; i < range->count; i++)
-        if (all[i] > 0)
+        if (all[i] > 0 || is_reached[i])
             addresses[count++] = range->places[i];
     const char *path = *range->path ? range->path : program;
     bool has_places = !*path || object_identity_at(path) == range->identity;
     CLEANUP(symbols_free)
     struct symbols symbols = symbols_look_up(path, addresses, has_places ? count : 0);
     for (size_t i = 0, cursor = 0; i < range->count; i++)
-        if (all[i] > 0)
+        if (all[i] > 0 || is_reached[i])
             add_row(name, i, all[i], abundances->valid[range->first + i],
                     has_places ? symbols_take_place(&symbols, &cursor)
                                : &(struct symbol){0, "", ""},
@@ -51,7 +53,8 @@ static void add_module(const char *name, const struct branch_range *range,
 }
 
 bool branches_csv_write(const char *folder, const struct trace_counts *counts,
-                        const struct branches *branches, const char *program, struct error *error)
+                        const struct branches *branches, const struct saved_coverage *saved,
+                        const char *program, struct error *error)
 {
     CLEANUP(abundances_free)
     struct abundances sum = trace_counts_sum(counts, branches_end(branches));
@@ -61,7 +64,7 @@ bool branches_csv_write(const char *folder, const struct trace_counts *counts,
     for (size_t cursor = 0; (range = branches_next(branches, &cursor));) {
         AUTO_FREE char *name = module_name(branches, range);
         if (range->first + range->count <= sum.end)
-            add_module(name, range, &sum, program, &csv);
+            add_module(name, range, &sum, saved, program, &csv);
     }
     return workdir_write(folder, WORKDIR_BRANCHES, &csv, error);
 }

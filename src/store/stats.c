@@ -132,7 +132,10 @@ bool stats_append_to_timeline(const char *folder, const struct stats *stats, siz
 {
     AUTO_FREE char *path = workdir_path(folder, WORKDIR_TIMELINE);
     CLEANUP(text_free) struct text lines = {0};
-    text_puts(&lines, file_exists(path) ? "" : TIMELINE_HEADING);
-    stats_format_row(TIMELINE_HEADING, stats, failures, &lines);
+    CLEANUP(text_free) struct text head = file_read_head(path);
+    /* An editor may have put a byte-order mark before the first column's name. */
+    const char *heading = strstr(head.data, "seconds,");
+    text_puts(&lines, head.size ? "" : TIMELINE_HEADING);
+    stats_format_row(heading ? heading : TIMELINE_HEADING, stats, failures, &lines);
     return file_append(path, lines.data, lines.size, error);
 }

@@ -51,7 +51,8 @@ enum {
     X(risk, "%.6g", 0)                             \
     X(new_branches_per_run, "%.6g", 0)             \
     X(unseen_branches, "%.0f", 0)                  \
-    X(exact, "", STAT_BOOLEAN)
+    X(exact, "", STAT_BOOLEAN)                     \
+    X(saved_only_branches, "%.0f", 0)
 
 #define STAT_INDEX(name, format, flags) STAT_##name,
 #define STAT_MEMBER(name, format, flags) double name;

@@ -217,23 +217,15 @@ static void add_head(const struct stats_file *file, struct text *out)
         add_string(NEXT, "shard", file->shard, out);
 }
 
-/* The cause is as the report shows it, with bytes that do not print as escapes. The command
- * goes to the harness's folder, as the property may open files there. */
+/* The cause is as the report shows it, with bytes that do not print as escapes. */
 static void add_finding(const struct stats_file *file, const char *folder,
                         const struct finding *finding, struct text *out)
 {
     const struct failure *failure = &finding->failure;
     AUTO_FREE char *path = text_format("%s/" WORKDIR_FAILURES "/%s/%s", folder, failure->id,
                                        finding_case_name(finding->folder));
-    AUTO_FREE char *command =
-        report_replay_command(file->harness.path, &file->harness.subject, path);
-    CLEANUP(text_free) struct text replay = {0};
-    if (file_is_folder(file->harness.folder)) {
-        text_puts(&replay, "cd ");
-        text_shell(&replay, file->harness.folder);
-        text_puts(&replay, " && ");
-    }
-    text_puts(&replay, command);
+    AUTO_FREE char *command = report_replay_command(file->harness.folder, file->harness.path,
+                                                    &file->harness.subject, path);
     CLEANUP(text_free) struct text cause = {0};
     text_show(&cause, failure->cause.data, failure->cause.size);
     add_string("{", "id", failure->id, out);
@@ -244,7 +236,7 @@ static void add_finding(const struct stats_file *file, const char *folder,
                 finding->first.run, finding->reproducible ? "true" : "false");
     add_string(", ", "cause", text_view(&cause).data, out);
     add_string(", ", "place", failure->place, out);
-    add_string(", ", "replay", replay.data, out);
+    add_string(", ", "replay", command, out);
     text_puts(out, "}");
 }
 

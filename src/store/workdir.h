@@ -4,6 +4,9 @@
 #define BEDIV_STORE_WORKDIR_H
 
 #include "base/file.h"
+#include "store/out_folder.h"
+
+#define WORKDIR_DEFAULT_PARENT "bediv-out"
 
 #define WORKDIR_STATS "stats.json"
 #define WORKDIR_TIMELINE "timeline.csv"
@@ -16,6 +19,10 @@
 #define WORKDIR_FAILURES "failures"
 #define WORKDIR_EARLIER "earlier"
 #define WORKDIR_LOGS "logs"
+#define WORKDIR_LOCK ".lock"
+#define WORKDIR_CLAIM ".harness" /* see store/default_folder.h */
+
+extern const struct out_layout workdir_layout;
 
 bool workdir_uses_name(const char *name);
 
@@ -47,10 +54,14 @@ struct workdir {
 /* Makes the folder if need be, and refuses one that is in use. */
 bool workdir_hold(struct workdir *workdir, const char *path, struct error *error);
 
-/* Whether another process has done that. */
+/* The same for a command's --out, which is first checked for other files. */
+bool workdir_hold_out(struct workdir *workdir, const char *path, const struct out_layout *layout,
+                      struct error *error);
+
+/* Whether another process holds it. */
 bool workdir_is_held(const char *path);
 
-/* Holds the folder, and readies it for a campaign. */
+/* Holds the folder as an --out, and readies it for a campaign. */
 bool workdir_open(struct workdir *workdir, const char *path, struct error *error);
 void workdir_close(struct workdir *workdir);
 

@@ -125,10 +125,15 @@ void report_case(const struct record *record, struct text *out)
 
 /* ---- A failure ---- */
 
-char *report_replay_command(const char *program, const struct strings *subject,
+char *report_replay_command(const char *folder, const char *program, const struct strings *subject,
                             const char *case_path)
 {
     struct text command = {0};
+    if (program && file_is_folder(folder)) {
+        text_puts(&command, "cd ");
+        text_shell(&command, folder);
+        text_puts(&command, " && ");
+    }
     if (program) {
         text_shell(&command, program);
         text_puts(&command, " replay ");
@@ -194,7 +199,8 @@ void report_failure(const struct report *report, struct text *out)
     add_section(out, "last output", text_view(&worker->process.output));
     AUTO_FREE char *program = settings->has_command_line ? file_this_program() : NULL;
     AUTO_FREE char *path = file_absolute(report->case_path);
-    AUTO_FREE char *command = report_replay_command(program, &settings->subject, path);
+    AUTO_FREE char *folder = file_absolute(".");
+    AUTO_FREE char *command = report_replay_command(folder, program, &settings->subject, path);
     add_section(out, "replay", view_of(command));
 }
 
@@ -202,7 +208,7 @@ static bool write_beside(const char *case_path, const char *name, struct view co
                          struct error *error)
 {
     AUTO_FREE char *path = file_beside(case_path, name);
-    return file_write(path, contents.data, contents.size, error);
+    return file_write_synced(path, contents.data, contents.size, error);
 }
 
 bool report_save(const char *case_path, const struct record *record, const struct text *report,

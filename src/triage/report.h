@@ -29,8 +29,9 @@ struct report {
 /* All of report.txt. */
 void report_failure(const struct report *report, struct text *out);
 
-/* The command that replays a case, on the heap. `program` is NULL if it has no command line. */
-char *report_replay_command(const char *program, const struct strings *subject,
+/* The command that replays a case, on the heap. It goes to the harness's working folder, as the
+ * property may open files there. `program` is NULL if it has no command line. */
+char *report_replay_command(const char *folder, const char *program, const struct strings *subject,
                             const char *case_path);
 
 /* Gives a report another such command, for when its folder or the harness has moved. */

@@ -38,7 +38,7 @@ static bool save_report(struct finding *finding, const struct worker *worker, co
     finding->report.size = 0;
     report_failure(&(struct report){&finding->failure, worker, path, finding->reproducible, shrunk},
                    &finding->report);
-    bool done = file_make_folder(finding->folder, error) &&
+    bool done = file_make_folder_synced(finding->folder, error) &&
                 (file_exists(path) || casefile_write(&file, path, error)) &&
                 report_save(path, worker_record(worker), &finding->report, error);
     if (!done)

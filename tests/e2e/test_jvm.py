@@ -38,7 +38,7 @@ class JavaTest(HarnessTest):
         return {row["function"] for row in self.table("branches.csv")}
 
     def replay_of(self, report):
-        return shlex.split(report.split("\nreplay:\n")[1])
+        return shlex.split(report.split("\nreplay:\n")[1].split(" && ")[1])
 
 
 class Counters(JavaTest):

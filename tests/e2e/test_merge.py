@@ -1,5 +1,4 @@
 import json
-import shlex
 import shutil
 
 from support import DIVERSITY, HARNESSES, ROOT, HarnessTest, execute, files_in, wait_until
@@ -61,7 +60,7 @@ class Merging(Sharded):
         self.assertEqual(merged["b0"], len(self.table("branches.csv", "merged")))
         shutil.rmtree(self.dir / "out")
         command = self.finding(failure, "report.txt", "merged").read_text().splitlines()[-1]
-        self.assertEqual(execute(*shlex.split(command)).returncode, 1)
+        self.assertEqual(execute("sh", "-c", command).returncode, 1)
 
     def test_merging_again_changes_nothing(self):
         for name in "ab":

@@ -3,7 +3,7 @@ import re
 import shutil
 import signal
 
-from support import HARNESSES, ROOT, HarnessTest, must, wait_until
+from support import DIVERSITY, HARNESSES, ROOT, HarnessTest, must, wait_until
 
 SOURCE = (HARNESSES / "places.c").read_text().split("\n")
 
@@ -180,3 +180,76 @@ class Risk(HarnessTest):
         self.assertGreater(stats["seconds"], 0.3)
         self.assertEqual(self.fuzz("places", "--until-risk", "1e-9")["stopped_by"], "runs")
         self.assertIn("between 0 and 1", self.run_harness("fuzz", "--until-risk", "0", status=2))
+
+
+class SavedCases(HarnessTest):
+    """Only a seed of 198 rounds reaches `seldom`."""
+
+    source = "places.c"
+    flags = ["-O0"]
+
+    def seeded(self, **options):
+        seed = self.write("seed.case", "bediv-case 1\nproperty places\nint 198\nend\n")
+        return self.fuzz("places", "--strategy=random", "--seeds", seed, **{"runs": 0, **options})
+
+    def hits(self, out="out"):
+        self.tool("report", out, "--lcov=info")
+        return {name: int(count) for count, name
+                in re.findall(r"FNDA:(\d+),(\w+)", (self.dir / "info").read_text())}
+
+    def test_they_cover_branches_but_are_no_runs(self):
+        stats = self.seeded()
+        self.assertEqual((stats["b0"], stats["unique_traces"]), (0, 0))
+        self.assertRegex(self.output, f"saved +{stats['saved_only_branches']} +more branches")
+        self.assertEqual([row["traces"] for row in self.table("branches.csv")],
+                         ["0"] * stats["saved_only_branches"])
+        hits = self.hits()
+        self.assertEqual([hits[name] for name in ("common", "seldom", "unreachable")], [1, 1, 0])
+        file = re.search(r'#source-(\d+)-0">places', (self.dir / "out/report.html").read_text())
+        page = self.browse("out/report.html", f"#source-{file[1]}-1")
+        self.assertIn("seldom", page.one(id="saved").text)
+        self.assertNotIn("seldom", page.one(id="unentered").text)
+        self.assertIn("unreachable", page.one(id="unentered").text)
+        self.assertEqual(page.all("a", "tile")[0].one("b").text, str(stats["saved_only_branches"]))
+        lines = page.one("dialog").one("section").all("div")[line_of("void seldom(") - 1:][:3]
+        self.assertIn("saved", [line.attributes.get("class") for line in lines])
+
+    def test_the_hill_numbers_are_those_of_the_runs_alone(self):
+        plain = self.fuzz("places", "--strategy=random", runs=5, seed=2, out="plain")
+        stats = self.seeded(runs=5, seed=2)
+        self.assertEqual(plain["saved_only_branches"], 0)
+        self.assertGreater(stats["saved_only_branches"], 0)
+        self.assertEqual([stats[key] for key in DIVERSITY], [plain[key] for key in DIVERSITY])
+        self.assertEqual(self.tool("hill", "out/branches.csv"),
+                         self.tool("hill", "plain/branches.csv"))
+
+    def test_resuming_keeps_them_until_a_run_gets_there(self):
+        first = self.seeded()
+        shutil.rmtree(self.dir / "out/corpus")
+        again = self.fuzz("places", runs=0)
+        self.assertEqual(again["saved_only_branches"], first["saved_only_branches"])
+        last = self.fuzz("places", "--strategy=random", runs=5000)
+        self.assertEqual((last["saved_only_branches"], self.hits()["seldom"]), (0, 3))
+
+    def test_merging_keeps_those_that_no_campaign_has_run(self):
+        alone = self.seeded()
+        runs = self.fuzz("places", "--strategy=random", runs=5, seed=2, out="runs")
+        self.tool("merge", "out", "--out=copy")
+        self.assertEqual(self.table("branches.csv", "copy"), self.table("branches.csv"))
+        self.assertIn("only by saved cases", self.tool("merge", "out", "runs", "--out=both"))
+        both = self.stats("both")
+        self.assertEqual(both["b0"], runs["b0"])
+        self.assertIn(both["saved_only_branches"], range(1, alone["saved_only_branches"]))
+        self.assertEqual(self.hits("both")["seldom"], 1)
+
+    def test_they_are_shown_after_the_harness_is_gone(self):
+        self.harness = shutil.copy(self.harness, self.dir / "harness")
+        self.seeded()
+        os.remove(self.harness)
+        self.assertEqual(self.hits()["seldom"], 1)
+
+    def test_a_stored_census_keeps_them(self):
+        stored = self.stats(ROOT / "tests/samples/campaign-2")["saved_only_branches"]
+        self.tool("merge", ROOT / "tests/samples/campaign-2", "--out=out")
+        self.assertGreater(stored, 0)
+        self.assertEqual([row["traces"] for row in self.table("branches.csv")].count("0"), stored)

@@ -68,7 +68,7 @@ class Resuming(HarnessTest):
         for number, (name, edit, complaint) in enumerate((
                 ("census", lambda data: data[:-9], "damaged"),
                 ("census", lambda data: data[:200] + b"?" + data[201:], "damaged"),
-                ("census", lambda data: data.replace(b"us 1", b"us 2", 1), "in a newer format"),
+                ("census", lambda data: data.replace(b"us 2", b"us 3", 1), "in a newer format"),
                 ("stats.json", lambda data: data[:100], "damaged"),
                 ("stats.json", lambda data: data.replace(b'"runs": ', b'"runs": -'), "damaged"),
                 ("stats.json", lambda data: b'{"format": 2}', "in a newer format")), 1):
@@ -88,10 +88,19 @@ class Resuming(HarnessTest):
 
     def test_a_stored_folder_of_each_format_is_read(self):
         """Its build is gone, which can be seen only once both files have been read whole."""
-        shutil.copytree(ROOT / "tests/samples/campaign-1", self.dir / "out")
-        self.fuzz("ifs", runs=0)
-        self.assertIn("Starting from 3 saved cases", self.output)
-        self.assertIn("census counts another build of the harness", self.output)
+        for sample in "campaign-1", "campaign-2":
+            shutil.copytree(ROOT / "tests/samples" / sample, self.dir / sample)
+            self.fuzz("ifs", runs=0, out=sample)
+            self.assertRegex(self.output, "Starting from [1-9] saved case")
+            self.assertIn("census counts another build of the harness", self.output)
+
+    def test_a_timeline_with_fewer_columns_goes_on_under_its_own_heading(self):
+        self.fuzz("ifs")
+        heading = (ROOT / "tests/samples/campaign-1/timeline.csv").read_text().split("\n")[0]
+        self.write("out/timeline.csv", heading + "\n")
+        self.fuzz("ifs")
+        last = self.table("timeline.csv")[-1]
+        self.assertEqual((list(last), last["runs"]), (heading.split(","), "4000"))
 
 
 class Rebuilding(HarnessTest):

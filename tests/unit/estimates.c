@@ -117,7 +117,9 @@ static struct view file_of(const struct fixture *fixture)
 {
     struct view file = {0};
     FILE *stream = open_memstream((char **)&file.data, &file.size);
-    counts_file_write(&fixture->counts, &fixture->branches, BUILD, stream);
+    CLEANUP(shared_free) struct shared shared = {0};
+    struct saved_coverage saved = saved_coverage_create(&shared);
+    counts_file_write(&fixture->counts, &fixture->branches, &saved, BUILD, stream);
     fclose(stream);
     return file;
 }

@@ -82,7 +82,7 @@ bool crash_report_save_artifact(const struct libfuzzer_flags *flags, const char 
                                : text_format("%s%s-%s", prefix, kind, sha1_of(named_by).digits);
     struct text out = {0};
     struct error error;
-    bool done = file_write(path, contents.data, contents.size, &error);
+    bool done = file_write_synced(path, contents.data, contents.size, &error);
     if (!done || contents.size <= INPUT_SHOWN) {
         text_puts(&out, "Input: ");
         text_quote(&out, contents.data, contents.size);

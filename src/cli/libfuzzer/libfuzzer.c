@@ -80,8 +80,9 @@ static bool check_paths(const struct libfuzzer_flags *flags, bool *are_files, st
     AUTO_FREE char *folder = file_beside(artifact ? artifact : "", ".");
     bool done =
         flags->create_missing_dirs
-            ? file_make_folder(folder, error) && (!paths->count || file_exists(paths->items[0]) ||
-                                                  file_make_folder(paths->items[0], error))
+            ? file_make_folder_synced(folder, error) &&
+                  (!paths->count || file_exists(paths->items[0]) ||
+                   file_make_folder(paths->items[0], error))
             : file_is_folder(folder) ||
                   error_set(error, "the folder for the artifact %s does not exist", artifact);
     *are_files = paths->count;

@@ -14,6 +14,35 @@
 
 enum { DEEPEST_CAMPAIGN = 4 }; /* below a folder that is named */
 
+#define SVG_MARKER "fill=\"currentColor\" role=\"img\" aria-label="
+
+static const struct out_file results[] = {
+    {"compare.html", " - bediv</title>"},
+    {"inputs.svg", SVG_MARKER},
+    {"diversity.svg", SVG_MARKER},
+    {"trials.csv", "subject,strategy,seed,"},
+    {"medians.csv", "subject,strategy,measure,"},
+    {"tests.csv", "subject,strategy,against,"},
+    {"failures.csv", "subject,strategy,failure,"},
+    {"curves.csv", "subject,strategy,measure,"},
+    {NULL},
+};
+
+/* The page is written before the other results. */
+static bool has_page(const char *folder)
+{
+    return out_folder_has(folder, &results[0]);
+}
+
+/* Under Slurm, the trials come before any lock. */
+static const struct out_layout layout = {
+    "a comparison",
+    results,
+    has_page,
+    (const char *const[]){WORKDIR_LOCK, "trials/*/*/" LAUNCHER_LOG, "compare.txt", NULL},
+    (const struct out_file[]){{NULL}},
+};
+
 /* The options that choose trials to run also choose among the campaigns in a folder. */
 static bool is_wanted(const struct call *call, const char *folder)
 {
@@ -135,7 +164,7 @@ static bool run_and_compare(const struct call *call, const struct plan *plan,
     CLEANUP(workdir_close) struct workdir folder = {.lock = -1};
     for (size_t i = 0; i < plan->count; i++)
         strings_add(folders, text_format("%s", plan->trials[i].folder));
-    bool done = workdir_hold(&folder, out, error) &&
+    bool done = workdir_hold_out(&folder, out, &layout, error) &&
                 launcher_run(plan, call->jobs ? call->jobs : process_count_cores(), out, error) &&
                 study_load(&study, folders, call->baseline, error) &&
                 write_study(&study, &folder, error);
@@ -158,6 +187,7 @@ bool tool_compare(const struct call *call, struct error *error)
         sort_operands(call, &harnesses, &folders, error) &&
         study_load(&study, &folders, NULL, error) &&
         (!harnesses.count || plan_make(&plan, call, &harnesses, out, error)) &&
+        out_folder_check(out, &layout, error) &&
         (!result_is_in(out) ||
          error_set(error, "%s is a campaign's folder; give the comparison its own --out", out));
     study_free(&study);

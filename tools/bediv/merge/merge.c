@@ -62,21 +62,25 @@ static bool copy_in(const char *from, const char *to, const char *name, struct e
     AUTO_FREE char *source = workdir_path(from, name);
     AUTO_FREE char *target = workdir_path(to, name);
     bool is_kept = view_ends_with(view_of(name), ".case") && file_exists(target);
-    return is_kept || !file_exists(source) || file_copy(source, target, error);
+    CLEANUP(text_free) struct text contents = {0};
+    return is_kept || !file_exists(source) ||
+           (file_read(source, CASEFILE_MAX_FILE, &contents, error) &&
+            file_write_synced(target, contents.data, contents.size, error));
 }
 
 static bool copy_report(const char *from, const char *to, const struct stats_file *file,
                         struct error *error)
 {
     AUTO_FREE char *source = workdir_path(from, FINDING_REPORT);
+    AUTO_FREE char *target = workdir_path(to, FINDING_REPORT);
     AUTO_FREE char *path = workdir_path(to, finding_case_name(to));
     AUTO_FREE char *whole_path = file_absolute(path);
-    AUTO_FREE char *command =
-        report_replay_command(file->harness.path, &file->harness.subject, whole_path);
+    AUTO_FREE char *command = report_replay_command(file->harness.folder, file->harness.path,
+                                                    &file->harness.subject, whole_path);
     CLEANUP(text_free) struct text report = {0};
     bool done = !file_exists(source) || file_read(source, REPORT_MAX_FILE, &report, error);
     report_change_replay(&report, command);
-    return done && (!report.size || workdir_write(to, FINDING_REPORT, &report, error));
+    return done && (!report.size || file_write_synced(target, report.data, report.size, error));
 }
 
 /* The target's own account of a finding stands, unless the other has a shrunk case and it has none.
@@ -92,7 +96,7 @@ static bool copy_finding(const char *from, const char *out, const struct stats_f
 {
     AUTO_FREE char *to = text_format("%s/" WORKDIR_FAILURES "/%s", out, file_name(from));
     return is_settled(from, to) ||
-           (file_make_folder(to, error) && copy_in(from, to, FINDING_ORIGINAL, error) &&
+           (file_make_folder_synced(to, error) && copy_in(from, to, FINDING_ORIGINAL, error) &&
             copy_in(from, to, FINDING_SHRUNK, error) && copy_in(from, to, FINDING_INPUT, error) &&
             copy_report(from, to, file, error));
 }
@@ -177,8 +181,8 @@ static bool write_figures(struct merged *merged, const char *out, struct error *
     const struct stats_file *file = &merged->result.file;
     const char *harness = *file->harness.path ? file->harness.path : "/";
     return set_stale_figures_aside(&merged->inputs, out, error) &&
-           branches_csv_write(out, &merged->merge.counts, &merged->merge.branches, harness,
-                              error) &&
+           branches_csv_write(out, &merged->merge.counts, &merged->merge.branches,
+                              &merged->merge.saved, harness, error) &&
            write_timeline(merged, out, error) &&
            workdir_write(out, WORKDIR_COUNTS, &merged->counts, error) &&
            stats_file_write(file, out, error);
@@ -197,6 +201,10 @@ static void print_result(const struct merged *merged, const char *out)
     text_printf(&text, "  all runs   B(0) %s, B(1) %s, B(2) %s%s\n",
                 measure_show(stats->b0, LOOK_COUNT).text, measure_show(stats->b1, LOOK_COUNT).text,
                 measure_show(stats->b2, LOOK_COUNT).text, stats->exact > 0 ? "" : " (est.)");
+    if (stats->saved_only_branches > 0)
+        text_printf(&text, "  saved      %s more branch%s covered only by saved cases\n",
+                    stats_show(stats->saved_only_branches).text,
+                    stats->saved_only_branches == 1 ? "" : "es");
     text_printf(&text, "  corpus     %s\n  failures   %zu\n", stats_show(stats->corpus).text,
                 findings->count);
     for (size_t i = 0; i < findings->count; i++)

@@ -25,13 +25,16 @@ static bool merge_counts(struct merged *merged, struct error *error)
     for (size_t i = 0; i < inputs->count; i++)
         if (input_counts(&inputs->items[i]) && !add_counts(merged, &inputs->items[i], error))
             return false;
-    if (merged->counted == 1)
+    if (merged->counted == 1) {
+        counts_file_add_saved(text_view(&merged->counts), &merged->merge.branches,
+                              &merged->merge.saved);
         return true;
+    }
     counts_merge_finish(&merged->merge);
     text_free(&merged->counts);
     FILE *stream = open_memstream(&merged->counts.data, &merged->counts.size);
     if (stream)
-        counts_file_write(&merged->merge.counts, &merged->merge.branches,
+        counts_file_write(&merged->merge.counts, &merged->merge.branches, &merged->merge.saved,
                           inputs_first(inputs)->file.build, stream);
     return (stream && fclose(stream) == 0) || error_set(error, "there is no memory for the census");
 }
@@ -66,6 +69,8 @@ static struct stats add_up_stats(const struct merged *merged)
     const struct counts_merge *merge = &merged->merge;
     stats_collect_counts(&stats, trace_counts_sum(&merge->counts, branches_end(&merge->branches)),
                          &merge->counts, &merge->branches);
+    stats.saved_only_branches =
+        (double)saved_coverage_count_only(&merge->saved, &merge->counts, &merge->branches);
     return stats;
 }
 

@@ -17,22 +17,23 @@ function element(tag, text, parent) {
   return made;
 }
 
-function colourOf(traces) {
-  if (traces === 0) return "never";
+function colourOf(traces, covered) {
+  if (traces === 0) return covered ? "saved" : "never";
   if (traces < Number(viewer.dataset.rare)) return "rare";
   return traces < 1e3 ? "heat1" : traces < 1e4 ? "heat2" : "heat3";
 }
 
 function addRow(section, number) {
-  const [, traces, valid, branches, covered, rare] = shown.counts.get(number) ?? [];
+  const [, traces, valid, branches, covered, rare, saved] = shown.counts.get(number) ?? [];
   const row = element("div", "", section);
   element("span", number, row);
-  element("span", branches ? traces.toLocaleString("en") : "", row);
+  element("span", !branches ? "" : saved && !traces ? "saved" : traces.toLocaleString("en"), row);
   element("span", branches > 1 ? `${covered}/${branches}` : "", row);
   element("code", shown.texts[number - 1] ?? "", row);
   if (!branches) return;
-  row.className = colourOf(traces) + (covered < branches ? " gap" : rare ? " weak" : "");
+  row.className = colourOf(traces, covered) + (covered < branches ? " gap" : rare || (saved && traces) ? " weak" : "");
   row.title = `Branches that start here: ${branches}, of which ${covered} covered and ${rare} rare. ` +
+    (saved ? `Covered only by saved cases: ${saved}. ` : "") +
     `The most unique traces of any: ${traces}, and of valid ones: ${valid}.`;
 }
 
@@ -75,8 +76,8 @@ function choose(index) {
 
 function chooseNextWeak() {
   const isWeak = number => {
-    const [, , , branches, covered, rare] = shown.counts.get(number) ?? [];
-    return covered < branches || rare > 0;
+    const [, , , branches, covered, rare, saved] = shown.counts.get(number) ?? [];
+    return covered < branches || rare > 0 || saved > 0;
   };
   const next = shown.numbers.findIndex((number, index) => index > shown.chosen && isWeak(number));
   choose(next < 0 ? shown.numbers.findIndex(isWeak) : next);

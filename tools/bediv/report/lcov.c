@@ -10,6 +10,23 @@ static void add_name(const char *name, struct text *out)
     text_puts(out, "\n");
 }
 
+/* Its readers open the file, so the path keeps its bytes unless they would end the line. */
+static void add_path(const char *path, struct text *out)
+{
+    text_puts(out, "TN:\nSF:");
+    if (strpbrk(path, "\r\n"))
+        text_show_line(out, path);
+    else
+        text_puts(out, path);
+    text_puts(out, "\n");
+}
+
+/* Saved cases have no traces, and lcov has only the count to say that something is covered. */
+static double count_of(double traces, bool is_covered)
+{
+    return is_covered ? MAX(traces, 1) : 0;
+}
+
 static void add_functions(const struct outline_function *functions, size_t count, struct text *out)
 {
     size_t found = 0;
@@ -19,7 +36,7 @@ static void add_functions(const struct outline_function *functions, size_t count
             continue;
         text_printf(out, "FN:%u,", each->line);
         add_name(each->name, out);
-        text_printf(out, "FNDA:%.0f,", each->total.most_traces);
+        text_printf(out, "FNDA:%.0f,", count_of(each->total.most_traces, each->total.covered));
         add_name(each->name, out);
         found++;
         hit += each->total.covered > 0;
@@ -33,14 +50,16 @@ static void add_lines(const struct outline_line *lines, size_t count, struct tex
     size_t hit = 0;
     for (const struct outline_line *line = lines; line < lines + count; line++) {
         for (size_t i = 0; i < line->total.branches; i++)
-            text_printf(out, "BRDA:%u,0,%zu,%.0f\n", line->number, i, line->sites[i].traces);
+            text_printf(out, "BRDA:%u,0,%zu,%.0f\n", line->number, i,
+                        count_of(line->sites[i].traces, site_is_covered(&line->sites[i])));
         branches.branches += line->total.branches;
         branches.covered += line->total.covered;
         hit += line->total.covered > 0;
     }
     text_printf(out, "BRF:%zu\nBRH:%zu\n", branches.branches, branches.covered);
     for (const struct outline_line *line = lines; line < lines + count; line++)
-        text_printf(out, "DA:%u,%.0f\n", line->number, line->total.most_traces);
+        text_printf(out, "DA:%u,%.0f\n", line->number,
+                    count_of(line->total.most_traces, line->total.covered));
     text_printf(out, "LF:%zu\nLH:%zu\n", count, hit);
 }
 
@@ -50,9 +69,7 @@ void lcov_format(const struct outline *outline, struct text *out)
         const struct outline_file *file = &outline->files[i];
         if (!*file->path || !file->line_count)
             continue;
-        text_puts(out, "TN:\nSF:");
-        text_show_line(out, file->path);
-        text_puts(out, "\n");
+        add_path(file->path, out);
         add_functions(outline->functions + file->first_function, file->function_count, out);
         add_lines(outline->lines + file->first_line, file->line_count, out);
         text_puts(out, "end_of_record\n");

@@ -19,7 +19,8 @@ static int by_line(const void *a, const void *b)
     const struct site *y = b;
     int order = compare(x->file, y->file);
     order = order ? order : compare_lines(x->line, y->line);
-    return order ? order : COMPARE(y->traces, x->traces);
+    order = order ? order : COMPARE(y->traces, x->traces);
+    return order ? order : COMPARE(y->is_saved_only, x->is_saved_only);
 }
 
 static int by_function(const void *a, const void *b)
@@ -50,6 +51,13 @@ static char *find_file(const char *given, const struct strings *roots)
     return real;
 }
 
+/* branches.csv has \xNN for each byte of a path that does not print. */
+static char *find_escaped_file(const char *given, const struct strings *roots)
+{
+    CLEANUP(text_free) struct text path = text_unescape(given);
+    return find_file(path.data, roots);
+}
+
 /* One header may have been included by several paths. */
 static void resolve_paths(struct sites *sites, const struct strings *roots)
 {
@@ -60,6 +68,7 @@ static void resolve_paths(struct sites *sites, const struct strings *roots)
         if (compare(site->file, given) != 0) {
             given = site->file;
             char *real = find_file(given, roots);
+            real = real ? real : find_escaped_file(given, roots);
             resolved = real ? real : given;
             strings_add(&sites->strings, real);
         }
@@ -76,7 +85,8 @@ static void count_site(const struct outline *outline, struct coverage *total,
                        const struct site *site)
 {
     total->branches++;
-    total->covered += site->traces > 0;
+    total->covered += site_is_covered(site);
+    total->saved_only += site->is_saved_only;
     total->rare += is_rare(outline, site);
     total->most_traces = MAX(total->most_traces, site->traces);
     total->most_valid_traces = MAX(total->most_valid_traces, site->valid_traces);
@@ -90,7 +100,9 @@ static void add_to_function(const struct outline *outline, struct outline_functi
     count_site(outline, &function->total, site);
     if (site->traces >= outline->rare_below)
         return;
-    struct weakness *weakness = site->traces > 0 ? &function->rare : &function->never;
+    struct weakness *weakness = site->traces > 0      ? &function->rare
+                                : site->is_saved_only ? &function->saved_only
+                                                      : &function->never;
     if (!weakness->site ||
         (is_whole_line && (!weakness->lines || site->traces < weakness->site->traces)))
         weakness->site = site;

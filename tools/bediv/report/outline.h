@@ -6,12 +6,14 @@
 #include "report/sites.h"
 
 struct coverage {
-    size_t branches, covered, rare;
+    size_t branches, covered;
+    size_t rare, saved_only;               /* both are among the covered */
     double most_traces, most_valid_traces; /* of any one branch */
 };
 
-/* The rare or the uncovered part of a function. A line is so only if no branch on it does better,
- * as the many copies of an inlined function would otherwise outweigh all else. */
+/* The part of a function that is rare, that only saved cases reach, or that is uncovered. A line is
+ * so only if no branch on it does better, as the many copies of an inlined function would otherwise
+ * outweigh all else. */
 struct weakness {
     size_t lines;
     double weight;           /* by which functions are ranked */
@@ -23,7 +25,7 @@ struct outline_function {
     size_t file;
     unsigned line; /* its first that has a branch, or 0 */
     struct coverage total;
-    struct weakness rare, never;
+    struct weakness rare, saved_only, never;
 };
 
 struct outline_line {

@@ -35,14 +35,17 @@ static void add_tile(const char *anchor, const char *label, struct label value, 
 static void add_tiles(const struct page *page, struct text *out)
 {
     const struct stats *stats = &page->result->file.stats;
-    AUTO_FREE char *covered =
-        text_format("of %s; %s are rare", count_of(stats->branches_total).text,
-                    units_count(page->outline->total.rare).text);
+    double saved_only = fmax(stats->saved_only_branches, 0); /* NaN in an older file */
+    CLEANUP(text_free) struct text covered = {0};
+    text_printf(&covered, "of %s; %s are rare", count_of(stats->branches_total).text,
+                units_count(page->outline->total.rare).text);
+    if (saved_only > 0)
+        text_printf(&covered, ", %s only by saved cases", count_of(saved_only).text);
     AUTO_FREE char *common = text_format("B(1); B(2) is %s", count_of(stats->b2).text);
     AUTO_FREE char *diverse = text_format(
         "%s of the runs", measure_show(stats->unique_valid_traces / stats->runs, LOOK_SHARE).text);
     text_puts(out, "<div class=\"tiles\">\n");
-    add_tile("files", "Covered branches", count_of(stats->b0), covered, out);
+    add_tile("files", "Covered branches", count_of(stats->b0 + saved_only), covered.data, out);
     add_tile("curves", "Typically exercised", count_of(stats->b1), common, out);
     add_tile("curves", "Diverse valid inputs", count_of(stats->unique_valid_traces), diverse, out);
     add_tile("stop", "Residual risk", measure_show(stats->risk, LOOK_CHANCE),
@@ -88,6 +91,12 @@ static void add_top(const struct page *page, struct text *out)
                 "There were too many unique traces to keep, or they were merged, so the counts are "
                 "estimates.",
                 out);
+    if (stats->saved_only_branches > 0)
+        html_put(
+            out,
+            "<p class=\"note\">Saved cases, such as seeds, are not runs. What only they reach is "
+            "shown as covered, but is not in B(q), the curves or the risk: B(0) is {}.</p>\n",
+            count_of(stats->b0).text);
     add_tiles(page, out);
 }
 
@@ -160,7 +169,9 @@ static void add_risk(const struct result *result, struct text *out)
     double half = round(result_at(result, stats->seconds / 2).b0);
     text_puts(
         out, "<h2 id=\"stop\">May I stop?</h2>\n<div class=\"cards\">\n<div class=\"card prose\">");
-    if (!is_union(result))
+    if (stats->runs == 0)
+        text_puts(out, "<p>There has been no run yet to judge by.</p>\n");
+    else if (!is_union(result))
         html_put(
             out,
             "<p>The second half of the campaign added <b>{}</b> of its {} branches, and all had "

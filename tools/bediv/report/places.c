@@ -30,7 +30,7 @@ static void add_count(double count, struct text *out)
 
 /* ---- The weak places ---- */
 
-enum list { RARE, GAPS, UNENTERED };
+enum list { RARE, SAVED_ONLY, GAPS, UNENTERED };
 
 struct ranked {
     double weight;
@@ -49,6 +49,8 @@ static double weight_of(const struct outline_function *function, enum list list)
 {
     if (list == RARE)
         return function->rare.weight;
+    if (list == SAVED_ONLY)
+        return function->saved_only.weight;
     return (function->total.covered > 0) == (list == GAPS) ? function->never.weight : 0;
 }
 
@@ -56,13 +58,18 @@ static void add_weak_row(const struct outline *outline, const struct outline_fun
                          enum list list, struct text *out)
 {
     const struct coverage *total = &function->total;
-    const struct weakness *weakness = list == RARE ? &function->rare : &function->never;
+    const struct weakness *weakness = list == RARE         ? &function->rare
+                                      : list == SAVED_ONLY ? &function->saved_only
+                                                           : &function->never;
     const struct site *site = weakness->site;
     add_link(outline, function, site->line, out);
     html_put(out, "<small>{}", file_name(site->file));
     text_printf(out, "%s%.0u</small></td>", site->line ? ":" : "", site->line);
     add_count((double)weakness->lines, out);
-    add_count((double)(list == RARE ? total->rare : total->branches - total->covered), out);
+    add_count((double)(list == RARE         ? total->rare
+                       : list == SAVED_ONLY ? total->saved_only
+                                            : total->branches - total->covered),
+              out);
     if (list == RARE)
         add_count(site->traces, out);
     text_puts(out, "</tr>\n");
@@ -93,11 +100,17 @@ static void add_weak_table(const struct outline *outline, enum list list, struct
 void places_format_weak(const struct outline *outline, bool knows_uncovered, struct text *out)
 {
     text_printf(out,
-                "<div class=\"cards\">\n<div class=\"card\" id=\"rare\"><h3>Covered only "
+                "<div class=\"cards%s\">\n<div class=\"card\" id=\"rare\"><h3>Covered only "
                 "rarely</h3><p class=\"note\">"
                 "Branches that fewer than %.0f unique traces reach; the rarest line is named.</p>",
-                outline->rare_below);
+                outline->total.saved_only ? " two" : "", outline->rare_below);
     add_weak_table(outline, RARE, out);
+    if (outline->total.saved_only) {
+        text_puts(out, "<div class=\"card\" id=\"saved\"><h3>Covered only by saved cases</h3>"
+                       "<p class=\"note\">Seeds, the corpus or other shards' cases get here, but "
+                       "no run has.</p>");
+        add_weak_table(outline, SAVED_ONLY, out);
+    }
     if (knows_uncovered) {
         text_puts(out, "<div class=\"card\" id=\"gaps\"><h3>Never covered, in functions that "
                        "ran</h3><p class=\"note\">"
@@ -125,15 +138,21 @@ static size_t common_prefix(const struct outline *outline)
     return size;
 }
 
-static void add_totals(const struct coverage *total, struct text *out)
+static void add_totals(const struct outline *outline, const struct coverage *total,
+                       struct text *out)
 {
     double all = (double)total->branches;
-    text_printf(
-        out, "</td><td><span class=\"bar\" style=\"--good:%.0f%%;--any:%.0f%%\"></span></td>",
-        100 * (double)(total->covered - total->rare) / all, 100 * (double)total->covered / all);
+    size_t by_runs = total->covered - total->saved_only;
+    text_printf(out,
+                "</td><td><span class=\"bar\" "
+                "style=\"--good:%.0f%%;--run:%.0f%%;--any:%.0f%%\"></span></td>",
+                100 * (double)(by_runs - total->rare) / all, 100 * (double)by_runs / all,
+                100 * (double)total->covered / all);
     add_count(all, out);
     add_count((double)total->covered, out);
     add_count((double)total->rare, out);
+    if (outline->total.saved_only)
+        add_count((double)total->saved_only, out);
     add_count((double)(total->branches - total->covered), out);
     add_count(total->most_traces, out);
     text_puts(out, "</tr>\n");
@@ -144,12 +163,14 @@ void places_format_all(const struct outline *outline, struct text *out)
     if (!outline->file_count)
         return;
     size_t prefix = common_prefix(outline);
-    text_puts(out, "<p><input id=\"filter\" type=\"search\" placeholder=\"Find a file or a "
-                   "function\" aria-label=\"Find a file or a function\"></p>\n"
-                   "<div class=\"card wide\"><table id=\"outline\"><thead><tr><th>File or "
-                   "function</th><th></th>"
-                   "<th>Branches</th><th>Covered</th><th>Rare</th><th>Never</th><th>Most "
-                   "traces</th></tr></thead>\n");
+    text_printf(out,
+                "<p><input id=\"filter\" type=\"search\" placeholder=\"Find a file or a "
+                "function\" aria-label=\"Find a file or a function\"></p>\n"
+                "<div class=\"card wide\"><table id=\"outline\"><thead><tr><th>File or "
+                "function</th><th></th>"
+                "<th>Branches</th><th>Covered</th><th>Rare</th>%s<th>Never</th><th>Most "
+                "traces</th></tr></thead>\n",
+                outline->total.saved_only ? "<th>Saved only</th>" : "");
     for (size_t i = 0; i < outline->file_count; i++) {
         const struct outline_file *file = &outline->files[i];
         text_printf(
@@ -162,10 +183,10 @@ void places_format_all(const struct outline *outline, struct text *out)
         } else {
             text_puts(out, "(no place is known)");
         }
-        add_totals(&file->total, out);
+        add_totals(outline, &file->total, out);
         for (size_t j = 0; j < file->function_count; j++) {
             add_link(outline, &outline->functions[file->first_function + j], 0, out);
-            add_totals(&outline->functions[file->first_function + j].total, out);
+            add_totals(outline, &outline->functions[file->first_function + j].total, out);
         }
         text_puts(out, "</tbody>\n");
     }
@@ -209,9 +230,10 @@ void places_format_sources(const struct outline *outline, time_t built, struct t
         html_put(out, " data-path=\"{}\" data-note=\"{}\" data-lines=\"", file->path, note);
         for (size_t j = 0; j < file->line_count; j++) {
             const struct outline_line *line = &outline->lines[file->first_line + j];
-            text_printf(out, "%s%u,%.0f,%.0f,%zu,%zu,%zu", j ? " " : "", line->number,
+            text_printf(out, "%s%u,%.0f,%.0f,%zu,%zu,%zu,%zu", j ? " " : "", line->number,
                         line->total.most_traces, line->total.most_valid_traces,
-                        line->total.branches, line->total.covered, line->total.rare);
+                        line->total.branches, line->total.covered, line->total.rare,
+                        line->total.saved_only);
         }
         text_puts(out, "\">");
         html_bytes(out, text.data, text.size);
@@ -220,11 +242,13 @@ void places_format_sources(const struct outline *outline, time_t built, struct t
     text_printf(
         out,
         "<dialog id=\"viewer\" data-rare=\"%.0f\"><header><b></b><span class=\"key\">Unique "
-        "traces of a line's branches: <i class=\"never\">none</i>"
+        "traces of a line's branches: <i class=\"never\">none</i>%s"
         "<i class=\"rare\">under %.0f</i><i class=\"heat1\">more</i><i class=\"heat2\">1,000</i><i "
         "class=\"heat3\">10,000</i></span>"
         "<button id=\"next\">Next weak line</button><button id=\"close\">Close</button></header>"
         "<p class=\"warning\"></p><div class=\"code\" "
         "tabindex=\"0\"></div></dialog>\n<script>\n%s</script>\n",
-        outline->rare_below, outline->rare_below, html_viewer);
+        outline->rare_below,
+        outline->total.saved_only ? "<i class=\"saved\">only saved cases</i>" : "",
+        outline->rare_below, html_viewer);
 }

@@ -9,13 +9,24 @@
 #include "store/workdir.h"
 #include "sync/shards.h"
 
+#include <unistd.h>
+
+/* A remark must not end up in the page or the tracefile. */
+static FILE *stream_for_remarks(const struct call *call)
+{
+    bool is_taken = (call->out && file_is_open_as(call->out, STDOUT_FILENO)) ||
+                    (call->lcov && file_is_open_as(call->lcov, STDOUT_FILENO));
+    return is_taken ? stderr : stdout;
+}
+
 /* Frees the text. */
-static bool write_and_tell(const char *path, struct text *text, struct error *error)
+static bool write_and_tell(const struct call *call, const char *path, struct text *text,
+                           struct error *error)
 {
     AUTO_FREE char *folder = file_beside(path, ".");
     bool done = file_make_folder(folder, error) && file_write(path, text->data, text->size, error);
     if (done)
-        text_print(stdout, "Wrote %s\n", path);
+        text_print(stream_for_remarks(call), "Wrote %s\n", path);
     text_free(text);
     return done;
 }
@@ -28,14 +39,14 @@ static bool write_files(const struct call *call, const struct page *page, struct
     if (page->sites->shortfall)
         warning_print("%s", page->sites->shortfall);
     page_format_campaign(page, &text);
-    bool done = write_and_tell(path, &text, error);
+    bool done = write_and_tell(call, path, &text, error);
     if (!done || !call->lcov)
         return done;
     lcov_format(page->outline, &text);
     if (!text.size)
         return error_set(error, "no branch has a known line, so there is nothing for lcov. Build "
                                 "with -g, and install llvm-symbolizer or addr2line.");
-    return write_and_tell(call->lcov, &text, error);
+    return write_and_tell(call, call->lcov, &text, error);
 }
 
 /* Where a relative path may start. A class names its source file only from its package on. */

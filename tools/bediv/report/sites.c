@@ -55,6 +55,7 @@ bool sites_parse(struct sites *sites, struct view branches_csv, struct error *er
         done = (csv_number(&row, traces, &site.traces) && site.traces < 1e19 &&
                 (valid == SIZE_MAX || csv_number(&row, valid, &site.valid_traces))) ||
                error_set(error, "line %zu has no proper counts", row.line);
+        site.is_saved_only = site.traces == 0;
         if (done)
             add(sites, site);
     }
@@ -78,6 +79,7 @@ struct counted {
     struct shared shared;
     struct branches branches;
     struct abundances sum;
+    struct saved_coverage saved;
 };
 
 static bool count(struct counted *counted, const struct result *result, struct error *why_not)
@@ -87,13 +89,15 @@ static bool count(struct counted *counted, const struct result *result, struct e
     struct trace_counts counts = trace_counts_create(&counted->shared, TRACE_CAPACITY);
     struct tally tally = trace_counts_new_tally(&counted->shared, &counts, NULL);
     counted->branches = branches_create(&counted->shared);
-    bool done = (result->counts.size || file_read(path, COUNTS_FILE_MAX_SIZE, &file, why_not)) &&
-                (counts_file_read_counts(result->counts.size ? result->counts : text_view(&file),
-                                         &tally, &counted->branches, why_not) ||
-                 error_set(why_not, "%s %s", path, why_not->message));
-    if (done)
-        counted->sum = trace_counts_sum(&counts, branches_end(&counted->branches));
-    return done;
+    counted->saved = saved_coverage_create(&counted->shared);
+    if (!result->counts.size && !file_read(path, COUNTS_FILE_MAX_SIZE, &file, why_not))
+        return false;
+    struct view census = result->counts.size ? result->counts : text_view(&file);
+    if (!counts_file_read_counts(census, &tally, &counted->branches, why_not))
+        return error_set(why_not, "%s %s", path, why_not->message);
+    counts_file_add_saved(census, &counted->branches, &counted->saved);
+    counted->sum = trace_counts_sum(&counts, branches_end(&counted->branches));
+    return true;
 }
 
 static bool has_its_file(const struct branch_range *range, const char *harness,
@@ -118,8 +122,9 @@ static bool has_all_files(const struct branches *branches, const char *harness,
 
 /* A counter that has no address and no hits is of code that the linker dropped. */
 static void add_module(struct sites *sites, const struct branch_range *range,
-                       const struct abundances *sum, const char *harness)
+                       const struct counted *counted, const char *harness)
 {
+    const struct abundances *sum = &counted->sum;
     AUTO_FREE uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
     bool has_places = false;
     for (size_t i = 0; i < range->count; i++)
@@ -134,9 +139,11 @@ static void add_module(struct sites *sites, const struct branch_range *range,
         struct symbol place =
             has_places ? *symbols_take_place(&symbols, &cursor) : (struct symbol){0, "", ""};
         size_t branch = range->first + i;
-        if (!has_places || addresses[i] || sum->all[branch] > 0)
-            add(sites, (struct site){sum->all[branch], sum->valid[branch], place.file,
-                                     place.function, place.line});
+        struct site site = {sum->all[branch], sum->valid[branch], place.file, place.function,
+                            place.line};
+        site.is_saved_only = site.traces == 0 && counted->saved.is_reached[branch];
+        if (!has_places || addresses[i] || site_is_covered(&site))
+            add(sites, site);
     }
 }
 
@@ -154,7 +161,7 @@ bool sites_load(struct sites *sites, const struct result *result, const char *ha
         sites->traces = (double)counted.sum.traces;
         const struct branch_range *range = NULL;
         for (size_t cursor = 0; (range = branches_next(&counted.branches, &cursor));)
-            add_module(sites, range, &counted.sum, harness);
+            add_module(sites, range, &counted, harness);
     }
     note_build(sites, harness);
     if (!is_whole)

@@ -15,7 +15,13 @@ struct site {
     double traces, valid_traces;
     const char *file, *function; /* empty where unknown */
     unsigned line;
+    bool is_saved_only; /* saved cases have reached it, but no run has, so it has no traces */
 };
+
+static inline bool site_is_covered(const struct site *site)
+{
+    return site->traces > 0 || site->is_saved_only;
+}
 
 struct sites {
     struct site *items;

@@ -1,6 +1,7 @@
 /* The command `slurm`: an array of shards, and a job that merges them after their end. */
 #include "campaign/harness_info.h"
 #include "slurm/batch.h"
+#include "store/default_folder.h"
 #include "store/workdir.h"
 
 #include <math.h>
@@ -114,18 +115,21 @@ bool tool_slurm(const struct call *call, struct error *error)
 {
     struct job job = {call, harness_locate(call->operands.items[0])};
     CLEANUP(text_free) struct text script = {0};
+    CLEANUP(default_folder_release) struct default_folder usual = {0};
     bool done =
         batch_check(call, error) && pick_property(&job, error) && check_options(&job, error);
     if (done) {
-        AUTO_FREE char *usual = text_format("bediv-out/%s", job.property);
-        job.out = file_absolute(call->out ? call->out : usual);
+        usual = default_folder_choose(job.property, job.harness, !call->out && !call->prints);
+        job.out = file_absolute(call->out ? call->out : usual.path);
         job.logs = workdir_path(job.out, WORKDIR_LOGS);
         format_shards(&job, &script);
+        done = out_folder_check(job.out, &workdir_layout, error);
     }
     if (done && call->prints) {
         text_flush(&script, stdout);
         tell_of_merge(&job);
     } else if (done) {
+        usual.has_claim = false; /* It stays, as the tasks may wait long in the queue. */
         done = submit(&job, &script, error);
     }
     free(job.logs);

@@ -1,0 +1,167 @@
+#include "store/default_folder.h"
+
+#include "coverage/module.h"
+#include "store/folder_owner.h"
+#include "store/workdir.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SHARED_PROPERTY "LLVMFuzzerTestOneInput"
+#define FIRST_FOLDER WORKDIR_DEFAULT_PARENT "/" SHARED_PROPERTY
+
+enum { LARGEST_CLAIM = 64 << 10, CLAIM_ATTEMPTS = 100 };
+
+/* The folders that a program may get, from rank 0 on. */
+static char *candidate(const char *program, unsigned rank)
+{
+    if (!rank)
+        return text_format(FIRST_FOLDER);
+    return text_format(FIRST_FOLDER "@%.200s%s%.0u", file_name(program), rank > 1 ? "-" : "",
+                       rank > 1 ? rank : 0);
+}
+
+/* A folder may bear an earlier name of the program. But one that a user has put aside, such as
+ * PROPERTY.old or PROPERTY@PROGRAM.old, is no candidate. */
+static bool is_candidate(const char *path, const char *program)
+{
+    AUTO_FREE char *stem = candidate(program, 1);
+    if (!view_starts_with(view_of(path), stem))
+        return strcmp(path, FIRST_FOLDER) == 0 || view_starts_with(view_of(path), FIRST_FOLDER "@");
+    const char *rest = path + strlen(stem);
+    return !*rest || (*rest == '-' && view_to_number(view_of(rest + 1), 10, &(uint64_t){0}));
+}
+
+/* ---- Claims ---- */
+
+/* What the folder records comes first. A claim lapses with its program. */
+static struct folder_owner find_owner(const char *folder, struct view claim)
+{
+    struct folder_owner owner = folder_owner_read(folder);
+    if (owner.program)
+        return owner;
+    owner = folder_owner_parse(claim);
+    if (owner.program && !file_exists(owner.program))
+        folder_owner_free(&owner);
+    return owner;
+}
+
+static struct folder_owner read_owner(const char *folder)
+{
+    AUTO_FREE char *path = workdir_path(folder, WORKDIR_CLAIM);
+    CLEANUP(text_free) struct text claim = {0};
+    file_read(path, LARGEST_CLAIM, &claim, &(struct error){0});
+    return find_owner(folder, text_view(&claim));
+}
+
+static bool is_free_for(const struct folder_owner *owner, const struct folder_owner *harness)
+{
+    return !owner->program || folder_owner_match(owner, harness) != OWNER_OTHER;
+}
+
+/* Returns the file, locked, or -1. A harness that is ending may remove it or its folder meanwhile.
+ */
+static int lock_claim(struct default_folder *folder, const char *path)
+{
+    for (int i = 0; i < CLAIM_ATTEMPTS; i++) {
+        folder->has_new_parent |= mkdir(WORKDIR_DEFAULT_PARENT, 0777) == 0;
+        folder->is_new |= mkdir(folder->path, 0777) == 0;
+        int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        if (fd < 0 && errno != ENOENT)
+            break;
+        if (fd < 0)
+            continue;
+        /* On a file system without locks, only the race is left open. */
+        fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+        if (file_is_open_as(path, fd))
+            return fd;
+        close(fd);
+    }
+    return -1;
+}
+
+static bool write_claim(int fd, const struct folder_owner *harness)
+{
+    CLEANUP(text_free) struct text claim = {0};
+    folder_owner_format(harness, &claim);
+    return ftruncate(fd, 0) == 0 && pwrite(fd, claim.data, claim.size, 0) == (ssize_t)claim.size;
+}
+
+/* Returns false if another harness has come first. */
+static bool claim(struct default_folder *folder, const struct folder_owner *harness)
+{
+    AUTO_FREE char *path = workdir_path(folder->path, WORKDIR_CLAIM);
+    CLEANUP(text_free) struct text earlier = {0};
+    int fd = lock_claim(folder, path);
+    if (fd < 0)
+        return true;
+    file_read_fd(fd, LARGEST_CLAIM, &earlier);
+    CLEANUP(folder_owner_free)
+    struct folder_owner owner = find_owner(folder->path, text_view(&earlier));
+    folder->has_claim = !owner.program && write_claim(fd, harness);
+    if (!folder->has_claim && !earlier.size)
+        unlink(path);
+    close(fd);
+    return is_free_for(&owner, harness);
+}
+
+void default_folder_release(struct default_folder *folder)
+{
+    if (folder->has_claim) {
+        AUTO_FREE char *path = workdir_path(folder->path, WORKDIR_CLAIM);
+        unlink(path);
+        if (folder->is_new)
+            rmdir(folder->path);
+        if (folder->has_new_parent)
+            rmdir(WORKDIR_DEFAULT_PARENT);
+    }
+    free(folder->path);
+}
+
+/* ---- Choosing ---- */
+
+/* NULL if the harness has none yet. It keeps its own even if an earlier candidate is free again. */
+static char *find_own(const struct folder_owner *harness)
+{
+    CLEANUP(strings_free) struct strings folders = {0};
+    file_list(WORKDIR_DEFAULT_PARENT, "", &folders, &(struct error){0});
+    const char *best = NULL;
+    enum owner_match best_match = OWNER_OTHER;
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *path = folders.items[i];
+        if (!is_candidate(path, harness->program))
+            continue;
+        CLEANUP(folder_owner_free) struct folder_owner owner = read_owner(path);
+        enum owner_match match = folder_owner_match(&owner, harness);
+        if (match > best_match) {
+            best = path;
+            best_match = match;
+        }
+    }
+    return best ? text_format("%s", best) : NULL;
+}
+
+static struct default_folder take_first_free(const struct folder_owner *harness, bool claims)
+{
+    for (unsigned rank = 0;; rank++) {
+        struct default_folder folder = {candidate(harness->program, rank)};
+        CLEANUP(folder_owner_free) struct folder_owner owner = read_owner(folder.path);
+        if (owner.program ? is_free_for(&owner, harness) : !claims || claim(&folder, harness))
+            return folder;
+        free(folder.path);
+    }
+}
+
+struct default_folder default_folder_choose(const char *property, const char *program, bool claims)
+{
+    if (strcmp(property, SHARED_PROPERTY) != 0)
+        return (struct default_folder){workdir_path(WORKDIR_DEFAULT_PARENT, property)};
+    CLEANUP(folder_owner_free)
+    struct folder_owner harness = {program ? text_format("%s", program) : file_this_program(),
+                                   file_absolute("."), program ? 0 : module_build()};
+    char *own = find_own(&harness);
+    return own ? (struct default_folder){own} : take_first_free(&harness, claims);
+}
