@@ -91,7 +91,8 @@ static const char *find_obstacle(const char *folder, const struct strings *names
 bool out_folder_check(const char *folder, const struct out_layout *layout, struct error *error)
 {
     CLEANUP(strings_free) struct strings names = {0};
-    if (!file_is_folder(folder) || layout->is_established(folder))
+    /* Of a folder that cannot be written, the first write says so. */
+    if (!file_is_folder(folder) || access(folder, W_OK) != 0 || layout->is_established(folder))
         return true;
     if (!file_list_names(folder, &names, error))
         return false;

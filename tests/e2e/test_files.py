@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import stat
 import subprocess
 import unittest
@@ -268,7 +269,8 @@ class OddPaths(Targets):
             line = self.finding(failure, "report.txt", f"o{name}").read_text().split("\n")[-2]
             self.assertEqual(line.strip(), failure["replay"])
             for shell in "sh", "bash":
-                self.assertEqual(execute(shell, "-c", line, cwd="/").returncode, 1, line)
+                replay = execute(shell, "-c", f"{line}; exit $?", cwd="/")
+                self.assertEqual(replay.returncode, 128 + signal.SIGABRT, line)
 
     def test_the_tool_finds_the_harness_and_its_sources(self):
         name = self.LATIN
