@@ -177,7 +177,7 @@ static bool adopt_subject(struct options *options, struct error *error)
     return done;
 }
 
-static enum status run(const struct executor_type *executor, struct call call)
+static enum status run(const struct executor_type *executor, struct entry_call call)
 {
     int argc = call.argc;
     char **argv = call.argv;
@@ -212,7 +212,7 @@ static void prepare(int argc, char **argv)
 }
 
 /* A file that libFuzzer's command line names runs in this process if a debugger watches it. */
-static bool runs_file_here(struct call call)
+static bool runs_file_here(struct entry_call call)
 {
     bool has_file = false;
     for (int i = 1; i < call.argc; i++)
@@ -220,7 +220,7 @@ static bool runs_file_here(struct call call)
     return has_file && usage_is_debugged();
 }
 
-static int run_call(struct call call)
+static int run_call(struct entry_call call)
 {
     properties_all(&(size_t){0});
     if (!call.is_command_line || !libfuzzer_is_meant(call.argc, call.argv))
@@ -229,7 +229,7 @@ static int run_call(struct call call)
                                                          : libfuzzer_main(call.argc, call.argv);
 }
 
-static int enter(struct call call)
+static int enter(struct entry_call call)
 {
     int earlier = relaunch_begin_call();
     return earlier >= 0 ? earlier : relaunch_end_call(run_call(call));
@@ -238,20 +238,20 @@ static int enter(struct call call)
 int bd_main(int argc, char **argv)
 {
     prepare(argc, argv);
-    return enter((struct call){argc, argv, true});
+    return enter((struct entry_call){argc, argv, true});
 }
 
 int bd_test(const char *property)
 {
     char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
     prepare(1, &program_invocation_name);
-    return enter((struct call){property ? 4 : 2, argv, false});
+    return enter((struct entry_call){property ? 4 : 2, argv, false});
 }
 
 int entry_main(const struct executor_type *executor, int argc, char **argv)
 {
     prepare(argc, argv);
-    return (int)run(executor, (struct call){argc, argv, true});
+    return (int)run(executor, (struct entry_call){argc, argv, true});
 }
 
 static void at_start(int argc, char **argv, char **environment)

@@ -59,7 +59,7 @@ static void put(struct text *out, const char *string)
     text_append(out, string, strlen(string) + 1);
 }
 
-static bool write_call(int fd, struct call call)
+static bool write_call(int fd, struct entry_call call)
 {
     CLEANUP(text_free) struct text out = {0};
     AUTO_FREE char *folder = file_absolute(".");
@@ -103,7 +103,7 @@ static int spawn(pid_t *child, int fd)
     return failed;
 }
 
-int relaunch(struct call call)
+int relaunch(struct entry_call call)
 {
     fflush(NULL);
     signals_take_over();
@@ -131,7 +131,7 @@ int relaunch(struct call call)
 
 /* ---- In the new process ---- */
 
-static int (*run_call)(struct call call);
+static int (*run_call)(struct entry_call call);
 static struct text handed;
 
 static char *take(char **rest)
@@ -158,13 +158,14 @@ static void supervise(void)
         strings_add(&arguments, take(&rest));
     strings_add(&arguments, NULL);
     int status =
-        run_call((struct call){(int)arguments.count - 1, arguments.items, is_command_line});
+        run_call((struct entry_call){(int)arguments.count - 1, arguments.items, is_command_line});
     fflush(NULL);
     _exit(status);
 }
 
 /* The C library has not yet set `environ`. */
-void relaunch_at_start(int argc, char **argv, char **environment, int (*run)(struct call call))
+void relaunch_at_start(int argc, char **argv, char **environment,
+                       int (*run)(struct entry_call call))
 {
     environ = environ ? environ : environment;
     first_folder = file_absolute(".");

@@ -8,7 +8,7 @@
 #include "base/base.h"
 
 /* A call of bd_main or bd_test. */
-struct call {
+struct entry_call {
     int argc;
     char **argv;
     bool is_command_line;
@@ -16,7 +16,8 @@ struct call {
 
 /* Before any constructor, with main's arguments. In that new process it calls `run`, and returns
  * only in the workers. */
-void relaunch_at_start(int argc, char **argv, char **environment, int (*run)(struct call call));
+void relaunch_at_start(int argc, char **argv, char **environment,
+                       int (*run)(struct entry_call call));
 
 /* These bracket each call. The first does not return in a worker that has come to its own call, and
  * gives an earlier one's status; anywhere else it gives -1. The second returns the status. */
@@ -26,6 +27,6 @@ int relaunch_end_call(int status);
 bool relaunch_is_needed(void);
 
 /* Returns the command's status. */
-int relaunch(struct call call);
+int relaunch(struct entry_call call);
 
 #endif

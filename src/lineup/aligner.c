@@ -164,7 +164,7 @@ static void make_keys(const bd_case *c, struct scope *scope, const struct domain
     keys[KEY_INDEX] = rng_mix(keys[KEY_DOMAIN] + c->record.state->choice_count + 1);
 }
 
-static enum move planned_move(const struct plan *plan, const uint64_t keys[KEY_COUNT])
+static enum move planned_move(const struct lineup_plan *plan, const uint64_t keys[KEY_COUNT])
 {
     for (size_t rule = plan->count; rule--;)
         for (size_t i = 0; i < KEY_COUNT; i++)
@@ -344,7 +344,7 @@ static void end_sentence(struct sentence_source *source, struct view made)
 /* ---- A run ---- */
 
 void aligner_start(struct aligner *self, bd_case *c, const struct casefile *saved,
-                   const struct plan *plan)
+                   const struct lineup_plan *plan)
 {
     *self = (struct aligner){{supply, .wants_spans = true, .owner = c},
                              {begin_sentence, replace_sentence, end_sentence},

@@ -31,7 +31,7 @@ enum move {
 
 enum { PLAN_MAX_RULES = 8, ALIGNER_SLOTS = 512 };
 
-struct plan {
+struct lineup_plan {
     bool ignores_spans;
     size_t count;
     struct plan_rule {
@@ -63,7 +63,7 @@ struct aligner {
     struct source source;
     struct sentence_source sentences;
     const struct casefile *saved;
-    struct plan plan;
+    struct lineup_plan plan;
     struct alignment result;
 
     size_t next, next_span, next_sentence; /* in the saved case */
@@ -76,7 +76,7 @@ struct aligner {
 
 /* Prepares the case's next run, whose source must be `self->source` or pass on its answers. */
 void aligner_start(struct aligner *self, bd_case *c, const struct casefile *saved,
-                   const struct plan *plan);
+                   const struct lineup_plan *plan);
 
 /* After that run: completes the result. */
 void aligner_finish(struct aligner *self);

@@ -29,7 +29,7 @@ void lineup_start(struct lineup *self, const struct casefile *saved, bool is_tho
     self->tries = self->rule_count = self->next_rule = 0;
     self->is_over = self->is_last_best = self->has_improved = false;
     self->best.fit = FIT_UNKNOWN;
-    self->best.plan = (struct plan){0};
+    self->best.plan = (struct lineup_plan){0};
 }
 
 /* ---- Judging a run ---- */
@@ -124,7 +124,7 @@ static bool is_settled(const struct lineup *self)
            clock_seconds() > self->deadline;
 }
 
-static bool choose_plan(struct lineup *self, struct plan *plan)
+static bool choose_plan(struct lineup *self, struct lineup_plan *plan)
 {
     if (self->tries == TRY_GUESSES)
         return true;
@@ -154,7 +154,7 @@ static bool choose_plan(struct lineup *self, struct plan *plan)
 
 struct source *lineup_next(struct lineup *self, bd_case *c)
 {
-    struct plan plan = {0};
+    struct lineup_plan plan = {0};
     if (self->is_over)
         return NULL;
     if (!choose_plan(self, &plan)) {

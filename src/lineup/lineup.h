@@ -22,7 +22,7 @@ enum fit {
 };
 
 struct candidate {
-    struct plan plan;
+    struct lineup_plan plan;
     enum fit fit;
     bool is_rejected; /* by an assumption */
     size_t cost;
@@ -40,7 +40,7 @@ struct lineup {
     bool is_over, is_last_best;
 
     struct candidate best;
-    struct plan base, learnt;
+    struct lineup_plan base, learnt;
     struct plan_rule rules[LINEUP_MAX_TRIES]; /* to add to the base, in turn */
     size_t rule_count, next_rule;
     bool has_improved; /* on the base */

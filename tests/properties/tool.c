@@ -92,13 +92,13 @@ BD_PROPERTY(any_folder_gives_a_sound_page_or_an_error, c)
     BD_CHECK(c, parsed || *error.message);
     BD_ASSUME(c, parsed);
     result_parse_timeline(result, timeline);
-    struct outline *outline = BD_NEW(c, struct outline);
+    struct breakdown *breakdown = BD_NEW(c, struct breakdown);
     struct text *page = new_text(c);
-    *outline = outline_of(sites, &(struct strings){(char *[]){"no-folder"}, 1});
-    BD_DEFER(c, outline_free, outline);
-    BD_CHECK_EQ(c, outline->total.branches, sites->count);
-    lcov_format(outline, new_text(c));
-    page_format_campaign(&(struct page){result, sites, outline}, page);
+    *breakdown = breakdown_of(sites, &(struct strings){(char *[]){"no-folder"}, 1});
+    BD_DEFER(c, breakdown_free, breakdown);
+    BD_CHECK_EQ(c, breakdown->total.branches, sites->count);
+    lcov_format(breakdown, new_text(c));
+    page_format_campaign(&(struct page){result, sites, breakdown}, page);
     BD_CHECK(c, !strstr(page->data, "<xmp") && !strstr(page->data, " nan") &&
                     !strstr(page->data, "-nan"));
 }

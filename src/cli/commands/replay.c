@@ -102,7 +102,7 @@ static void line_up(struct replayer *self, const struct casefile *file)
         if (passes)
             lineup_take(lineup, self->verdict);
     }
-    struct plan plan = lineup->aligner.plan;
+    struct lineup_plan plan = lineup->aligner.plan;
     if (!plan.count && !plan.ignores_spans)
         return;
     text_print(stdout, "This one %s\n", passes ? "fits best" : "fails");

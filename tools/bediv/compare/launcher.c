@@ -60,7 +60,8 @@ static bool clear_folder(const struct launcher *launcher, const char *folder, st
 /* In a group of its own, a trial hears of Ctrl-C from the runner alone. */
 static _Noreturn void become_trial(const struct planned *trial, int log, pid_t launcher)
 {
-    sigset_t mask = signals_restore_in_worker();
+    sigset_t mask = *signals_host_mask();
+    signals_restore_in_worker();
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);

@@ -2,8 +2,8 @@
 #ifndef BEDIV_TOOL_REPORT_LCOV_H
 #define BEDIV_TOOL_REPORT_LCOV_H
 
-#include "report/outline.h"
+#include "report/breakdown.h"
 
-void lcov_format(const struct outline *outline, struct text *out);
+void lcov_format(const struct breakdown *breakdown, struct text *out);
 
 #endif

@@ -38,7 +38,7 @@ static void add_tiles(const struct page *page, struct text *out)
     double saved_only = fmax(stats->saved_only_branches, 0); /* NaN in an older file */
     CLEANUP(text_free) struct text covered = {0};
     text_printf(&covered, "of %s; %s are rare", count_of(stats->branches_total).text,
-                units_count(page->outline->total.rare).text);
+                units_count(page->breakdown->total.rare).text);
     if (saved_only > 0)
         text_printf(&covered, ", %s only by saved cases", count_of(saved_only).text);
     AUTO_FREE char *common = text_format("B(1); B(2) is %s", count_of(stats->b2).text);
@@ -254,7 +254,7 @@ void page_format_campaign(const struct page *page, struct text *out)
     html_begin(out, result->file.property);
     add_top(page, out);
     text_puts(out, "<h2>What is poorly tested</h2>\n");
-    places_format_weak(page->outline, !page->sites->shortfall, out);
+    places_format_weak(page->breakdown, !page->sites->shortfall, out);
     add_risk(result, out);
     text_printf(out, "<h2 id=\"findings\">Findings</h2>\n%s",
                 result->file.findings.count ? "" : "<p>None.</p>\n");
@@ -272,7 +272,7 @@ void page_format_campaign(const struct page *page, struct text *out)
         text_printf(out, "<h2 id=\"shards\">Shards</h2>\n%s", page->shards);
     text_puts(out, "<h2 id=\"files\">Files and functions</h2>\n<p class=\"note\">A name "
                    "opens its source, and a heading sorts the table.</p>\n");
-    places_format_all(page->outline, out);
-    places_format_sources(page->outline, page->sites->built, out);
+    places_format_all(page->breakdown, out);
+    places_format_sources(page->breakdown, page->sites->built, out);
     html_end(out);
 }

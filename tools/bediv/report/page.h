@@ -2,12 +2,12 @@
 #ifndef BEDIV_TOOL_REPORT_PAGE_H
 #define BEDIV_TOOL_REPORT_PAGE_H
 
-#include "report/outline.h"
+#include "report/breakdown.h"
 
 struct page {
     const struct result *result;
     const struct sites *sites;
-    const struct outline *outline;
+    const struct breakdown *breakdown;
     bool is_running;
     const char *shards; /* a table of them as HTML, or NULL */
 };

@@ -6,15 +6,15 @@
 
 enum { LEADING_ROWS = 10, LARGEST_SOURCE = 32 << 20, ALL_SOURCES = 128 << 20 };
 
-static const char *name_of(const struct outline_function *function)
+static const char *name_of(const struct breakdown_function *function)
 {
     return *function->name ? function->name : "(unknown function)";
 }
 
-static void add_link(const struct outline *outline, const struct outline_function *function,
+static void add_link(const struct breakdown *breakdown, const struct breakdown_function *function,
                      unsigned line, struct text *out)
 {
-    const char *path = outline->files[function->file].path;
+    const char *path = breakdown->files[function->file].path;
     text_puts(out, "<tr><td class=\"name\">");
     if (*path)
         text_printf(out, "<a href=\"#source-%zu-%u\">", function->file,
@@ -34,7 +34,7 @@ enum list { RARE, SAVED_ONLY, GAPS, UNENTERED };
 
 struct ranked {
     double weight;
-    const struct outline_function *function;
+    const struct breakdown_function *function;
 };
 
 static int by_weight(const void *a, const void *b)
@@ -45,7 +45,7 @@ static int by_weight(const void *a, const void *b)
                                   : COMPARE(x->function, y->function);
 }
 
-static double weight_of(const struct outline_function *function, enum list list)
+static double weight_of(const struct breakdown_function *function, enum list list)
 {
     if (list == RARE)
         return function->rare.weight;
@@ -54,15 +54,16 @@ static double weight_of(const struct outline_function *function, enum list list)
     return (function->total.covered > 0) == (list == GAPS) ? function->never.weight : 0;
 }
 
-static void add_weak_row(const struct outline *outline, const struct outline_function *function,
-                         enum list list, struct text *out)
+static void add_weak_row(const struct breakdown *breakdown,
+                         const struct breakdown_function *function, enum list list,
+                         struct text *out)
 {
     const struct coverage *total = &function->total;
     const struct weakness *weakness = list == RARE         ? &function->rare
                                       : list == SAVED_ONLY ? &function->saved_only
                                                            : &function->never;
     const struct site *site = weakness->site;
-    add_link(outline, function, site->line, out);
+    add_link(breakdown, function, site->line, out);
     html_put(out, "<small>{}", file_name(site->file));
     text_printf(out, "%s%.0u</small></td>", site->line ? ":" : "", site->line);
     add_count((double)weakness->lines, out);
@@ -75,13 +76,13 @@ static void add_weak_row(const struct outline *outline, const struct outline_fun
     text_puts(out, "</tr>\n");
 }
 
-static void add_weak_table(const struct outline *outline, enum list list, struct text *out)
+static void add_weak_table(const struct breakdown *breakdown, enum list list, struct text *out)
 {
-    AUTO_FREE struct ranked *ranking = memory_zeroed(outline->function_count, sizeof *ranking);
+    AUTO_FREE struct ranked *ranking = memory_zeroed(breakdown->function_count, sizeof *ranking);
     size_t count = 0;
-    for (size_t i = 0; i < outline->function_count; i++) {
+    for (size_t i = 0; i < breakdown->function_count; i++) {
         ranking[count] =
-            (struct ranked){weight_of(&outline->functions[i], list), &outline->functions[i]};
+            (struct ranked){weight_of(&breakdown->functions[i], list), &breakdown->functions[i]};
         count += ranking[count].weight > 0;
     }
     qsort(ranking, count, sizeof *ranking, by_weight);
@@ -89,7 +90,7 @@ static void add_weak_table(const struct outline *outline, enum list list, struct
         text_printf(out, "<table><tr><th>Function</th><th>Lines</th><th>Branches</th>%s</tr>\n",
                     list == RARE ? "<th>Traces</th>" : "");
     for (size_t i = 0; i < MIN(count, LEADING_ROWS); i++)
-        add_weak_row(outline, ranking[i].function, list, out);
+        add_weak_row(breakdown, ranking[i].function, list, out);
     text_puts(out, count ? "</table>" : "<p>None.</p>");
     if (count > LEADING_ROWS)
         text_printf(out, "<p class=\"note\"><a href=\"#files\">%s more</a></p>",
@@ -97,30 +98,30 @@ static void add_weak_table(const struct outline *outline, enum list list, struct
     text_puts(out, "</div>\n");
 }
 
-void places_format_weak(const struct outline *outline, bool knows_uncovered, struct text *out)
+void places_format_weak(const struct breakdown *breakdown, bool knows_uncovered, struct text *out)
 {
     text_printf(out,
                 "<div class=\"cards%s\">\n<div class=\"card\" id=\"rare\"><h3>Covered only "
                 "rarely</h3><p class=\"note\">"
                 "Branches that fewer than %.0f unique traces reach; the rarest line is named.</p>",
-                outline->total.saved_only ? " two" : "", outline->rare_below);
-    add_weak_table(outline, RARE, out);
-    if (outline->total.saved_only) {
+                breakdown->total.saved_only ? " two" : "", breakdown->rare_below);
+    add_weak_table(breakdown, RARE, out);
+    if (breakdown->total.saved_only) {
         text_puts(out, "<div class=\"card\" id=\"saved\"><h3>Covered only by saved cases</h3>"
                        "<p class=\"note\">Seeds, the corpus or other shards' cases get here, but "
                        "no run has.</p>");
-        add_weak_table(outline, SAVED_ONLY, out);
+        add_weak_table(breakdown, SAVED_ONLY, out);
     }
     if (knows_uncovered) {
         text_puts(out, "<div class=\"card\" id=\"gaps\"><h3>Never covered, in functions that "
                        "ran</h3><p class=\"note\">"
                        "The generator gets this far, and no further.</p>");
-        add_weak_table(outline, GAPS, out);
+        add_weak_table(breakdown, GAPS, out);
         text_puts(
             out,
             "<div class=\"card\" id=\"unentered\"><h3>Never covered at all</h3><p class=\"note\">"
             "These may be out of the property's reach.</p>");
-        add_weak_table(outline, UNENTERED, out);
+        add_weak_table(breakdown, UNENTERED, out);
     }
     text_puts(out, "</div>\n");
 }
@@ -128,17 +129,18 @@ void places_format_weak(const struct outline *outline, bool knows_uncovered, str
 /* ---- All places ---- */
 
 /* Of the folders that all known files share. */
-static size_t common_prefix(const struct outline *outline)
+static size_t common_prefix(const struct breakdown *breakdown)
 {
-    const char *first = outline->files[!*outline->files[0].path && outline->file_count > 1].path;
-    const char *last = outline->files[outline->file_count - 1].path;
+    const char *first =
+        breakdown->files[!*breakdown->files[0].path && breakdown->file_count > 1].path;
+    const char *last = breakdown->files[breakdown->file_count - 1].path;
     size_t size = 0;
     for (size_t i = 0; first[i] && first[i] == last[i]; i++)
         size = first[i] == '/' ? i + 1 : size;
     return size;
 }
 
-static void add_totals(const struct outline *outline, const struct coverage *total,
+static void add_totals(const struct breakdown *breakdown, const struct coverage *total,
                        struct text *out)
 {
     double all = (double)total->branches;
@@ -151,42 +153,42 @@ static void add_totals(const struct outline *outline, const struct coverage *tot
     add_count(all, out);
     add_count((double)total->covered, out);
     add_count((double)total->rare, out);
-    if (outline->total.saved_only)
+    if (breakdown->total.saved_only)
         add_count((double)total->saved_only, out);
     add_count((double)(total->branches - total->covered), out);
     add_count(total->most_traces, out);
     text_puts(out, "</tr>\n");
 }
 
-void places_format_all(const struct outline *outline, struct text *out)
+void places_format_all(const struct breakdown *breakdown, struct text *out)
 {
-    if (!outline->file_count)
+    if (!breakdown->file_count)
         return;
-    size_t prefix = common_prefix(outline);
+    size_t prefix = common_prefix(breakdown);
     text_printf(out,
                 "<p><input id=\"filter\" type=\"search\" placeholder=\"Find a file or a "
                 "function\" aria-label=\"Find a file or a function\"></p>\n"
-                "<div class=\"card wide\"><table id=\"outline\"><thead><tr><th>File or "
+                "<div class=\"card wide\"><table id=\"breakdown\"><thead><tr><th>File or "
                 "function</th><th></th>"
                 "<th>Branches</th><th>Covered</th><th>Rare</th>%s<th>Never</th><th>Most "
                 "traces</th></tr></thead>\n",
-                outline->total.saved_only ? "<th>Saved only</th>" : "");
-    for (size_t i = 0; i < outline->file_count; i++) {
-        const struct outline_file *file = &outline->files[i];
+                breakdown->total.saved_only ? "<th>Saved only</th>" : "");
+    for (size_t i = 0; i < breakdown->file_count; i++) {
+        const struct breakdown_file *file = &breakdown->files[i];
         text_printf(
             out,
             "<tbody%s><tr><td class=\"name\"><button aria-label=\"Show its functions\"></button>",
-            outline->function_count <= (size_t)3 * LEADING_ROWS ? " class=\"open\"" : "");
+            breakdown->function_count <= (size_t)3 * LEADING_ROWS ? " class=\"open\"" : "");
         if (*file->path) {
             text_printf(out, "<a href=\"#source-%zu-0\">", i);
             html_put(out, "{}</a>", file->path + prefix);
         } else {
             text_puts(out, "(no place is known)");
         }
-        add_totals(outline, &file->total, out);
+        add_totals(breakdown, &file->total, out);
         for (size_t j = 0; j < file->function_count; j++) {
-            add_link(outline, &outline->functions[file->first_function + j], 0, out);
-            add_totals(outline, &outline->functions[file->first_function + j].total, out);
+            add_link(breakdown, &breakdown->functions[file->first_function + j], 0, out);
+            add_totals(breakdown, &breakdown->functions[file->first_function + j].total, out);
         }
         text_puts(out, "</tbody>\n");
     }
@@ -216,11 +218,11 @@ static const char *read_source(const char *path, time_t built, size_t room, stru
                : "";
 }
 
-void places_format_sources(const struct outline *outline, time_t built, struct text *out)
+void places_format_sources(const struct breakdown *breakdown, time_t built, struct text *out)
 {
     size_t room = ALL_SOURCES;
-    for (size_t i = 0; i < outline->file_count; i++) {
-        const struct outline_file *file = &outline->files[i];
+    for (size_t i = 0; i < breakdown->file_count; i++) {
+        const struct breakdown_file *file = &breakdown->files[i];
         CLEANUP(text_free) struct text text = {0};
         if (!*file->path)
             continue;
@@ -229,7 +231,7 @@ void places_format_sources(const struct outline *outline, time_t built, struct t
         text_printf(out, "<div hidden id=\"file-%zu\"", i);
         html_put(out, " data-path=\"{}\" data-note=\"{}\" data-lines=\"", file->path, note);
         for (size_t j = 0; j < file->line_count; j++) {
-            const struct outline_line *line = &outline->lines[file->first_line + j];
+            const struct breakdown_line *line = &breakdown->lines[file->first_line + j];
             text_printf(out, "%s%u,%.0f,%.0f,%zu,%zu,%zu,%zu", j ? " " : "", line->number,
                         line->total.most_traces, line->total.most_valid_traces,
                         line->total.branches, line->total.covered, line->total.rare,
@@ -248,7 +250,7 @@ void places_format_sources(const struct outline *outline, time_t built, struct t
         "<button id=\"next\">Next weak line</button><button id=\"close\">Close</button></header>"
         "<p class=\"warning\"></p><div class=\"code\" "
         "tabindex=\"0\"></div></dialog>\n<script>\n%s</script>\n",
-        outline->rare_below,
-        outline->total.saved_only ? "<i class=\"saved\">only saved cases</i>" : "",
-        outline->rare_below, html_viewer);
+        breakdown->rare_below,
+        breakdown->total.saved_only ? "<i class=\"saved\">only saved cases</i>" : "",
+        breakdown->rare_below, html_viewer);
 }

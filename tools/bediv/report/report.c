@@ -42,7 +42,7 @@ static bool write_files(const struct call *call, const struct page *page, struct
     bool done = write_and_tell(call, path, &text, error);
     if (!done || !call->lcov)
         return done;
-    lcov_format(page->outline, &text);
+    lcov_format(page->breakdown, &text);
     if (!text.size)
         return error_set(error, "no branch has a known line, so there is nothing for lcov. Build "
                                 "with -g, and install llvm-symbolizer or addr2line.");
@@ -76,9 +76,9 @@ static bool report_on(const struct call *call, struct page page, struct error *e
     if (!find_roots(call, page.result, &roots, error) ||
         !sites_load(&sites, page.result, harness, error))
         return false;
-    CLEANUP(outline_free) struct outline outline = outline_of(&sites, &roots);
+    CLEANUP(breakdown_free) struct breakdown breakdown = breakdown_of(&sites, &roots);
     page.sites = &sites;
-    page.outline = &outline;
+    page.breakdown = &breakdown;
     return write_files(call, &page, error);
 }
 

@@ -1,4 +1,4 @@
-#include "report/outline.h"
+#include "report/breakdown.h"
 
 #include <math.h>
 
@@ -34,8 +34,8 @@ static int by_function(const void *a, const void *b)
 
 static int by_first_line(const void *a, const void *b)
 {
-    const struct outline_function *x = a;
-    const struct outline_function *y = b;
+    const struct breakdown_function *x = a;
+    const struct breakdown_function *y = b;
     int order = compare_lines(x->line, y->line);
     return order ? order : compare(x->name, y->name);
 }
@@ -76,29 +76,29 @@ static void resolve_paths(struct sites *sites, const struct strings *roots)
     }
 }
 
-static bool is_rare(const struct outline *outline, const struct site *site)
+static bool is_rare(const struct breakdown *breakdown, const struct site *site)
 {
-    return site->traces > 0 && site->traces < outline->rare_below;
+    return site->traces > 0 && site->traces < breakdown->rare_below;
 }
 
-static void count_site(const struct outline *outline, struct coverage *total,
+static void count_site(const struct breakdown *breakdown, struct coverage *total,
                        const struct site *site)
 {
     total->branches++;
     total->covered += site_is_covered(site);
     total->saved_only += site->is_saved_only;
-    total->rare += is_rare(outline, site);
+    total->rare += is_rare(breakdown, site);
     total->most_traces = MAX(total->most_traces, site->traces);
     total->most_valid_traces = MAX(total->most_valid_traces, site->valid_traces);
 }
 
 /* The first site of a line is its best. Any other weak one only settles ties. */
-static void add_to_function(const struct outline *outline, struct outline_function *function,
+static void add_to_function(const struct breakdown *breakdown, struct breakdown_function *function,
                             const struct site *site)
 {
     bool is_whole_line = site->line && (!function->total.branches || site->line != site[-1].line);
-    count_site(outline, &function->total, site);
-    if (site->traces >= outline->rare_below)
+    count_site(breakdown, &function->total, site);
+    if (site->traces >= breakdown->rare_below)
         return;
     struct weakness *weakness = site->traces > 0      ? &function->rare
                                 : site->is_saved_only ? &function->saved_only
@@ -111,60 +111,61 @@ static void add_to_function(const struct outline *outline, struct outline_functi
 }
 
 /* Both orders have a file's sites in the same stretch. */
-static void add_file(struct outline *outline, const struct site *sites, size_t start, size_t end)
+static void add_file(struct breakdown *breakdown, const struct site *sites, size_t start,
+                     size_t end)
 {
-    struct outline_file *file = &outline->files[outline->file_count];
-    *file = (struct outline_file){sites[start].file, .first_function = outline->function_count,
-                                  .first_line = outline->line_count};
-    struct outline_function *functions = outline->functions + file->first_function;
-    struct outline_line *lines = outline->lines + file->first_line;
+    struct breakdown_file *file = &breakdown->files[breakdown->file_count];
+    *file = (struct breakdown_file){sites[start].file, .first_function = breakdown->function_count,
+                                    .first_line = breakdown->line_count};
+    struct breakdown_function *functions = breakdown->functions + file->first_function;
+    struct breakdown_line *lines = breakdown->lines + file->first_line;
     for (size_t i = start; i < end; i++) {
         const struct site *site = &sites[i];
-        count_site(outline, &outline->total, site);
-        count_site(outline, &file->total, site);
+        count_site(breakdown, &breakdown->total, site);
+        count_site(breakdown, &file->total, site);
         if (i == start || compare(site->function, site[-1].function) != 0)
             functions[file->function_count++] =
-                (struct outline_function){site->function, outline->file_count, site->line};
-        add_to_function(outline, &functions[file->function_count - 1], site);
-        site = &outline->by_line[i];
+                (struct breakdown_function){site->function, breakdown->file_count, site->line};
+        add_to_function(breakdown, &functions[file->function_count - 1], site);
+        site = &breakdown->by_line[i];
         if (site->line && (i == start || site->line != site[-1].line))
-            lines[file->line_count++] = (struct outline_line){site->line, site};
+            lines[file->line_count++] = (struct breakdown_line){site->line, site};
         if (site->line)
-            count_site(outline, &lines[file->line_count - 1].total, site);
+            count_site(breakdown, &lines[file->line_count - 1].total, site);
     }
     qsort(functions, file->function_count, sizeof *functions, by_first_line);
-    outline->function_count += file->function_count;
-    outline->line_count += file->line_count;
-    outline->file_count++;
+    breakdown->function_count += file->function_count;
+    breakdown->line_count += file->line_count;
+    breakdown->file_count++;
 }
 
 /* A small subject has few traces in all, and a branch that a tenth of them hit is not rare. */
-struct outline outline_of(struct sites *sites, const struct strings *roots)
+struct breakdown breakdown_of(struct sites *sites, const struct strings *roots)
 {
-    struct outline outline = {.rare_below =
-                                  fmax(2, fmin(WELL_TESTED_TRACES, ceil(sites->traces / 10)))};
+    struct breakdown breakdown = {.rare_below =
+                                      fmax(2, fmin(WELL_TESTED_TRACES, ceil(sites->traces / 10)))};
     if (!sites->count)
-        return outline;
+        return breakdown;
     resolve_paths(sites, roots);
-    outline.files = memory_zeroed(sites->count, sizeof *outline.files);
-    outline.functions = memory_zeroed(sites->count, sizeof *outline.functions);
-    outline.lines = memory_zeroed(sites->count, sizeof *outline.lines);
-    outline.by_line = memory_copy(sites->items, sites->count * sizeof *sites->items);
-    qsort(outline.by_line, sites->count, sizeof *sites->items, by_line);
+    breakdown.files = memory_zeroed(sites->count, sizeof *breakdown.files);
+    breakdown.functions = memory_zeroed(sites->count, sizeof *breakdown.functions);
+    breakdown.lines = memory_zeroed(sites->count, sizeof *breakdown.lines);
+    breakdown.by_line = memory_copy(sites->items, sites->count * sizeof *sites->items);
+    qsort(breakdown.by_line, sites->count, sizeof *sites->items, by_line);
     qsort(sites->items, sites->count, sizeof *sites->items, by_function);
     for (size_t start = 0, end = 1; end <= sites->count; end++) {
         if (end == sites->count || compare(sites->items[end].file, sites->items[start].file) != 0) {
-            add_file(&outline, sites->items, start, end);
+            add_file(&breakdown, sites->items, start, end);
             start = end;
         }
     }
-    return outline;
+    return breakdown;
 }
 
-void outline_free(struct outline *outline)
+void breakdown_free(struct breakdown *breakdown)
 {
-    free(outline->files);
-    free(outline->functions);
-    free(outline->lines);
-    free(outline->by_line);
+    free(breakdown->files);
+    free(breakdown->functions);
+    free(breakdown->lines);
+    free(breakdown->by_line);
 }

@@ -1,7 +1,7 @@
 /* A campaign's branches by file, function and line. Inlined code belongs to the function that it
  * was written in, so one line may have many branches. */
-#ifndef BEDIV_TOOL_REPORT_OUTLINE_H
-#define BEDIV_TOOL_REPORT_OUTLINE_H
+#ifndef BEDIV_TOOL_REPORT_BREAKDOWN_H
+#define BEDIV_TOOL_REPORT_BREAKDOWN_H
 
 #include "report/sites.h"
 
@@ -20,7 +20,7 @@ struct weakness {
     const struct site *site; /* where to look first, or NULL if there is no such branch */
 };
 
-struct outline_function {
+struct breakdown_function {
     const char *name;
     size_t file;
     unsigned line; /* its first that has a branch, or 0 */
@@ -28,32 +28,32 @@ struct outline_function {
     struct weakness rare, saved_only, never;
 };
 
-struct outline_line {
+struct breakdown_line {
     unsigned number;
     const struct site *sites;
     struct coverage total;
 };
 
-struct outline_file {
+struct breakdown_file {
     const char *path; /* empty for the branches whose file is unknown */
     struct coverage total;
     size_t first_function, function_count; /* in the order of their lines */
     size_t first_line, line_count;
 };
 
-struct outline {
+struct breakdown {
     double rare_below; /* in unique traces */
     struct coverage total;
-    struct outline_file *files;
-    struct outline_function *functions;
-    struct outline_line *lines;
+    struct breakdown_file *files;
+    struct breakdown_function *functions;
+    struct breakdown_line *lines;
     size_t file_count, function_count, line_count;
     struct site *by_line;
 };
 
 /* Sorts the sites, and points into them. A relative path is taken from the first root that has it.
  */
-struct outline outline_of(struct sites *sites, const struct strings *roots);
-void outline_free(struct outline *outline);
+struct breakdown breakdown_of(struct sites *sites, const struct strings *roots);
+void breakdown_free(struct breakdown *breakdown);
 
 #endif
