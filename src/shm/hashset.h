@@ -2,7 +2,8 @@
  *
  * It is a chain of open-addressed tables, each four times the one before. New keys go into the
  * last table in use, and nothing ever moves. So a small set touches few pages, and there is no
- * rehash for a dying worker to leave half done.
+ * rehash for a dying worker to leave half done. Every probe is bounded, so a table that a subject
+ * has written over loses its keys, but holds up no one.
  *
  * A key's low bits are dropped, and in their place is a mark that the caller owns. */
 #ifndef BEDIV_SHM_HASHSET_H
