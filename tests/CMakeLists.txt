@@ -9,7 +9,7 @@ foreach(source ${unit_tests})
   add_executable(unit_${name} ${source} ../src/case/begin.c ../src/coverage/hooks/clang.c
                               ../src/coverage/hooks/comparisons.c)
   target_link_libraries(unit_${name} bediv_base bediv_engine ${CMOCKA} ${system_libraries})
-  add_test(NAME unit/${name} COMMAND unit_${name})
+  add_test(NAME unit/${name} COMMAND unit_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
 # The others build real harnesses with this build's bediv-cc, compiler and flags.

@@ -71,8 +71,8 @@ class Shards(HarnessTest):
                             ("torn", "is damaged"), ("future", "is in a newer format")):
             self.assertRegex(self.output, f"out/{name}/digest {cause}.* shard {name} is ignored")
 
-    def test_a_stored_digest_of_each_format_is_read(self):
-        """Its build is gone, which can be seen only once its checksum has been found right."""
+    def test_a_stored_shard_is_known_to_be_of_another_build(self):
+        """That shows only once its checksum is found right. unit/digest reads its body."""
         shutil.copytree(ROOT / "tests/samples/shards-1", self.dir / "out")
         self.shard("new", runs=0)
         self.assertIn("out/a/digest is of another build", self.output)
