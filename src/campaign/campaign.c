@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "campaign/checkpoint.h"
+#include "campaign/reclaim.h"
 #include "executor/signals.h"
 #include "store/branches_csv.h"
 
@@ -223,6 +224,7 @@ static void supervise_in_background(void *context)
         if (!entry->needs_triage)
             handle_worker_exit(self, entry);
     }
+    reclaim_tick(&self->run, &(struct error){0});
     workers_start(&self->workers, &(struct error){0});
     self->background_due = clock_seconds() + BACKGROUND_PERIOD;
 }
@@ -247,7 +249,7 @@ static bool supervise(struct campaign *self)
     for (size_t i = 0; i < workers->count; i++)
         if (workers->entries[i].state == ENTRY_PAUSED)
             workers->entries[i].state = ENTRY_IDLE;
-    if (!workers_start(workers, &self->error))
+    if (!reclaim_tick(&self->run, &self->error) || !workers_start(workers, &self->error))
         return false;
     workers_watch(workers, longest_sleep(self));
     apply_stop_rules(self);

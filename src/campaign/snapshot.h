@@ -4,7 +4,6 @@
 #define BEDIV_CAMPAIGN_SNAPSHOT_H
 
 #include "campaign/settings.h"
-#include "shm/append_log.h"
 #include "store/stats_file.h"
 #include "triage/regressions.h"
 
@@ -22,7 +21,7 @@ struct snapshot {
     const struct seeds *seeds;
     size_t seeds_begun;
     size_t peers, imported; /* other shards, and the cases taken from them */
-    const struct append_log *new_inputs;
+    const struct new_inputs *new_inputs;
     const _Atomic uint64_t *drops; /* by enum store */
 
     /* Of the workers. */

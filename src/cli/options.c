@@ -58,6 +58,12 @@ static bool parse_jobs(const char *value, void *field, struct error *error)
     return true;
 }
 
+static bool parse_store_size(const char *value, void *field, struct error *error)
+{
+    return (flag_size(value, field, error) && *(uint64_t *)field <= UINT32_MAX) ||
+           error_set(error, "a size of at least 1M and below 4G, such as 512M or 2G");
+}
+
 static bool parse_shard(const char *value, void *field, struct error *error)
 {
     *(const char **)field = value;
@@ -132,6 +138,8 @@ static const struct flag table[] = {
      "a case that takes longer is a failure"},
     {"--memory", "SIZE", SUPERVISES, flag_size, AT(settings.exec.memory), "2G",
      "limit on a worker's private resident memory"},
+    {"--store-size", "SIZE", SEARCHES | LIBFUZZER, parse_store_size, AT(settings.search.store_size),
+     "1G", "memory for each of bediv's stores of cases"},
     {"--max-choices", "N", RUNS_CASES | LIBFUZZER, parse_budget, AT(settings.exec.max_choices),
      "10000", "a case's budget of choices and bytes"},
     {"--dict", "FILE", RUNS_CASES | LIBFUZZER, flag_texts, AT(dictionaries), NULL,

@@ -20,10 +20,21 @@ void warnings_print_on_stores(const struct snapshot *snapshot)
 {
 #define STORE_TEXTS(id, name, consequence) {name, consequence},
     static const char *const texts[][2] = {STORES(STORE_TEXTS)};
-    for (size_t i = 0; i < LENGTH(texts); i++)
-        if (snapshot->drops[i])
-            warning_print("%s is full, so %s %s. Run shorter campaigns, or generate less.",
-                          texts[i][0], units_count(snapshot->drops[i]).text, texts[i][1]);
+    for (enum store store = 0; store < LENGTH(texts); store++) {
+        const char *name = texts[store][0];
+        const char *consequence = texts[store][1];
+        uint64_t drops = snapshot->drops[store];
+        if (drops && store_is_compacted(store))
+            warning_print("%s takes no case of over %s, so %s %s. Raise --store-size, of which "
+                          "that is half, or generate less.",
+                          name, units_size(snapshot->settings->search.store_size / 2).text,
+                          units_count(drops).text, consequence);
+        else if (drops)
+            warning_print("%s is full, so %s %s. %s, or generate less.", name,
+                          units_count(drops).text, consequence,
+                          store == STORE_QUEUE ? "Raise --store-size, run shorter campaigns"
+                                               : "Run shorter campaigns");
+    }
 }
 
 void warnings_print(const struct snapshot *snapshot)

@@ -20,8 +20,8 @@ static size_t size_of_entry(const struct choices *choices, size_t feature_count)
 
 struct corpus corpus_create(struct shared *shared, enum store store)
 {
-    struct corpus corpus = {append_log_create(shared, store, CORPUS_MAX_CASES, CORPUS_MAX_BYTES)};
-    corpus.names = private_alloc(shared, CORPUS_MAX_CASES * sizeof *corpus.names);
+    struct corpus corpus = {append_log_create_store(shared, store)};
+    corpus.names = private_alloc(shared, STORE_MAX_CASES * sizeof *corpus.names);
     return corpus;
 }
 

@@ -2,24 +2,45 @@
 
 #include <string.h>
 
-void new_inputs_add(const struct append_log *log, struct new_input found, struct view bytes)
+struct new_inputs new_inputs_create(struct shared *shared)
 {
-    struct new_input *entry = append_log_reserve(log, sizeof found + bytes.size);
+    struct new_inputs inputs = {append_log_create_store(shared, STORE_NEW_INPUTS)};
+    inputs.taken = private_alloc(shared, sizeof *inputs.taken);
+    return inputs;
+}
+
+void new_inputs_add(const struct new_inputs *inputs, struct new_input found, struct view bytes)
+{
+    struct new_input *entry = append_log_reserve(&inputs->log, sizeof found + bytes.size);
     if (!entry)
         return;
     *entry = found;
     memcpy(entry + 1, bytes.data, bytes.size);
-    append_log_publish(log, entry, sizeof found + bytes.size);
+    append_log_publish(&inputs->log, entry, sizeof found + bytes.size);
 }
 
-bool new_inputs_get(const struct append_log *log, size_t index, struct new_input *found,
-                    struct view *bytes)
+/* One that has been written over is skipped. */
+bool new_inputs_take(const struct new_inputs *inputs, struct new_input *found, struct view *bytes)
 {
-    size_t size = 0;
-    const struct new_input *entry = append_log_get(log, index, &size);
-    if (!entry || size < sizeof *entry)
+    while (*inputs->taken < append_log_count(&inputs->log)) {
+        size_t size = 0;
+        const struct new_input *entry = append_log_get(&inputs->log, (*inputs->taken)++, &size);
+        if (entry && size >= sizeof *entry) {
+            *found = *entry;
+            *bytes = (struct view){(const char *)(entry + 1), size - sizeof *entry};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool new_inputs_reclaim(const struct new_inputs *inputs)
+{
+    if (!append_log_is_full(&inputs->log))
+        return true;
+    if (*inputs->taken < append_log_count(&inputs->log))
         return false;
-    *found = *entry;
-    *bytes = (struct view){(const char *)(entry + 1), size - sizeof *entry};
+    append_log_clear(&inputs->log);
+    *inputs->taken = 0;
     return true;
 }

@@ -13,10 +13,19 @@ struct new_input {
     size_t branches, buckets; /* reached by then */
 };
 
-void new_inputs_add(const struct append_log *log, struct new_input found, struct view bytes);
+struct new_inputs {
+    struct append_log log;
+    size_t *taken; /* how many of its records; it is the supervisor's own */
+};
 
-/* Fails if it has been written over. */
-bool new_inputs_get(const struct append_log *log, size_t index, struct new_input *found,
-                    struct view *bytes);
+struct new_inputs new_inputs_create(struct shared *shared);
+void new_inputs_add(const struct new_inputs *inputs, struct new_input found, struct view bytes);
+
+/* Gives the oldest that has not been taken, or fails if there is none. Its bytes last until the
+ * next new_inputs_reclaim. */
+bool new_inputs_take(const struct new_inputs *inputs, struct new_input *found, struct view *bytes);
+
+/* Empties the log if it is full, while no worker uses it. Fails if some are yet to be taken. */
+bool new_inputs_reclaim(const struct new_inputs *inputs);
 
 #endif

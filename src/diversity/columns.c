@@ -56,6 +56,13 @@ void columns_clear_marks(const struct column_marks *marks)
     memset(marks->buckets, 0, columns_end(marks->columns));
 }
 
+void columns_reset_marks(const struct column_marks *marks)
+{
+    columns_clear_marks(marks);
+    for (size_t i = 0; i < LENGTH(marks->seen_buckets); i++)
+        memset(marks->seen_buckets[i], 0, columns_end(marks->columns));
+}
+
 ALWAYS_INLINE bool check_buckets(const struct column_marks *marks, bool valid)
 {
     const uint8_t *buckets = marks->buckets;

@@ -54,4 +54,7 @@ void columns_clear_marks(const struct column_marks *marks);
  * filter: if not, and the earlier traces are in the seen coverage, this one adds nothing to it. */
 bool columns_have_new_bucket(const struct column_marks *marks, bool valid);
 
+/* Clears the marks, and has that filter forget all that it has seen. */
+void columns_reset_marks(const struct column_marks *marks);
+
 #endif

@@ -3,8 +3,8 @@
  *
  * A new machine is slow until it has compiled the subject again. So a worker survives a failure
  * that its machine has caught, and *parks*: it counts as ended, and the next start wakes it in
- * place of a fork. A job keeps its state in shared memory, so it then begins again as in a new
- * process. */
+ * place of a fork. A job keeps its state in shared memory, and then begins again. Its private
+ * memory is as the failure left it, so it must reset whatever it keeps there across a case. */
 #ifndef BEDIV_EXECUTOR_RUNTIME_H
 #define BEDIV_EXECUTOR_RUNTIME_H
 

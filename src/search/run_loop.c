@@ -1,7 +1,6 @@
 #include "search/run_loop.h"
 
 #include "case/replay.h"
-#include "corpus/new_inputs.h"
 #include "search/stability.h"
 
 /* How long a property may take to show that it calls bd_begin. */
@@ -139,9 +138,11 @@ static void adopt(struct searcher *searcher, struct choices choices)
     const struct search *search = searcher->search;
     struct replay replay = replay_of(choices);
     searcher->worker.context.c.budget = search->setup.max_choices;
+    searcher->cmp_log = NULL;
     search->settings->strategy->adopt(searcher->strategy, &replay.source);
     observe(searcher, searcher_execute(searcher, &searcher->strategy->source, &searcher->trace),
             false);
+    safepoint_poll(search->safepoint);
 }
 
 /* Returns false if this worker is too old for them. The version rises before the count does. */
@@ -155,7 +156,7 @@ static bool run_imported(struct searcher *searcher)
     struct choices choices;
     for (size_t index = 0; !control->stop && (index = control->next_imported) < count;)
         if (atomic_compare_exchange_strong(&control->next_imported, &index, index + 1) &&
-            corpus_get(&search->imported, index, &choices))
+            corpus_get(&search->imported, index - control->first_imported, &choices))
             adopt(searcher, choices);
     return true;
 }
@@ -175,20 +176,37 @@ static void run_seeds(struct searcher *searcher)
     }
 }
 
+/* A worker that has survived a failure (executor/runtime.h) begins again with the private state of
+ * that moment. If that was in a repeat, a trace is still marked, and the filter has its buckets
+ * though the seen coverage never got them. */
+static void reset_private_state(struct searcher *searcher)
+{
+    columns_reset_marks(&searcher->tally.marks);
+    searcher->last_counted = 0;
+    searcher->last_was_new = false;
+    if (searcher->cmp_log)
+        cmp_log_stop();
+}
+
 void run_loop(void *argument)
 {
     struct searcher *searcher = argument;
     const struct search *search = searcher->search;
     searcher->progress->in_run = false;
+    reset_private_state(searcher);
+    safepoint_join(search->safepoint, searcher->tally.worker);
     run_seeds(searcher);
     searcher->worker.context.c.budget = search->setup.max_choices;
     /* A test's record has room for its saved cases, but a strategy only for the budget. */
     searcher->worker.context.c.record.span_capacity =
         RECORD_SPANS_PER_CHOICE * search->setup.max_choices;
     const struct control *control = search->control;
-    for (uint64_t share = searcher_share(searcher);; run_once(searcher))
+    const struct safepoint safepoint = *search->safepoint;
+    for (uint64_t share = searcher_share(searcher);; run_once(searcher)) {
+        safepoint_poll(&safepoint);
         if ((UNLIKELY(control->next_imported < control->imported_count) &&
              !run_imported(searcher)) ||
             searcher->progress->runs >= share || control->stop)
             return;
+    }
 }

@@ -32,14 +32,15 @@ void search_init(struct search *search, struct shared *shared, const struct exec
                  bool has_peers)
 {
     const struct search_settings *settings = search->settings;
+    shared->store_size = settings->store_size;
+    search->safepoint = safepoint_of(shared);
     search->branches = branches_create(shared);
     search->counts = trace_counts_create(shared, TRACE_CAPACITY);
     search->seen_coverage = seen_create(shared);
     search->corpus = corpus_create(shared, STORE_CORPUS);
     search->corpus.files = search->seeds->are_only_replayed ? 0 : search->seeds->files;
     if (settings->keeps_new_inputs)
-        search->new_inputs =
-            append_log_create(shared, STORE_NEW_INPUTS, CORPUS_MAX_CASES, CORPUS_MAX_BYTES);
+        search->new_inputs = new_inputs_create(shared);
     if (has_peers) {
         search->imported = corpus_create(shared, STORE_IMPORTED);
         search->peer_abundance =

@@ -7,10 +7,12 @@
 #define BEDIV_SEARCH_SEARCH_H
 
 #include "corpus/corpus.h"
+#include "corpus/new_inputs.h"
 #include "corpus/seeds.h"
 #include "coverage/tracer.h"
 #include "diversity/risk.h"
 #include "executor/worker.h"
+#include "shm/safepoint.h"
 #include "strategy/strategy.h"
 
 struct search_settings {
@@ -20,6 +22,7 @@ struct search_settings {
     size_t jobs;
     uint64_t runs; /* the budget, which the workers divide among them */
     bool keeps_new_inputs;
+    uint64_t store_size; /* in bytes; 0 for the default */
 };
 
 /* One worker's counts. Only it writes them, and the supervisor once it has ended. */
@@ -74,7 +77,8 @@ struct search {
     uint64_t earlier_runs;
     struct seen_coverage *seen_coverage;
     struct corpus corpus;
-    struct append_log new_inputs; /* see corpus/new_inputs.h; only if the settings ask for it */
+    struct new_inputs new_inputs; /* only if the settings ask for it */
+    struct safepoint *safepoint;
     struct strategy_setup setup;
     void *strategy_common; /* what the workers' strategies share */
 
@@ -88,6 +92,7 @@ struct search {
         _Atomic bool stop;
         _Atomic unsigned registry_version; /* a worker that was forked with an older one ends */
         _Atomic size_t next_seed, next_imported, imported_count;
+        _Atomic size_t first_imported; /* those before it have been dropped from the list */
     } * control;
 };
 

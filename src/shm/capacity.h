@@ -1,18 +1,21 @@
 /* The size of each store that a campaign can fill. Shared memory never moves, so every store has a
- * fixed capacity. A full one takes in no more and counts what it drops, and the campaign goes on
- * and warns at its end. */
+ * fixed capacity. Some are compacted when they fill (campaign/reclaim.h), and drop only a case that
+ * is too large. The others then take in no more. Each counts what it drops, and the campaign goes
+ * on and warns at its end. */
 #ifndef BEDIV_SHM_CAPACITY_H
 #define BEDIV_SHM_CAPACITY_H
 
 #include "base/base.h"
 
-/* X(ID, name, what follows once it is full) */
+/* X(ID, name, what follows from a drop) */
+#define COMPACTED_STORES(X)                                                           \
+    X(CORPUS, "the corpus", "cases were not kept")                                    \
+    X(IMPORTED, "the list of cases from other shards", "of their cases were not run") \
+    X(NEW_INPUTS, "the list of new inputs", "inputs were not saved")                  \
+    X(ARCHIVE, "the archive of hill", "cases did not become parents")
 #define STORES(X)                                                                             \
-    X(CORPUS, "the corpus", "cases were not kept")                                            \
-    X(IMPORTED, "the list of cases from other shards", "of their cases were not run")         \
+    COMPACTED_STORES(X)                                                                       \
     X(IMPORTED_NAMES, "the set of cases taken from other shards", "may have been run twice")  \
-    X(NEW_INPUTS, "the list of new inputs", "inputs were not saved")                          \
-    X(ARCHIVE, "the archive of hill", "cases did not become parents")                         \
     X(QUEUE, "the strategy's queue", "cases did not become parents")                          \
     X(SHAPES, "the set of shapes", "cases with a new shape did not become parents")           \
     X(VALID_INPUTS, "RLCheck's set of inputs", "inputs were rewarded as new, and may not be") \
@@ -22,11 +25,17 @@
 /* STORE_OTHER is for a cache, and for a store whose owner reports it as said below. */
 enum store { STORES(STORE_ID) STORE_OTHER, STORE_COUNT };
 
-#define CORPUS_MAX_BYTES ((size_t)3 << 30)
+static inline bool store_is_compacted(enum store store)
+{
+#define STORE_IS(id, name, consequence) store == STORE_##id ||
+    return COMPACTED_STORES(STORE_IS) false;
+}
+
 enum {
-    CORPUS_MAX_CASES = 1 << 20, /* this and the bytes also hold for imported cases and new inputs */
-    PARENTS_MAX_CASES = 1 << 20, /* in the archive or the queue */
-    PARENTS_MAX_BYTES = 1 << 30,
+    /* Of each store of cases: those that are compacted, and the queue. */
+    STORE_MAX_CASES = 1 << 20,
+    STORE_DEFAULT_SIZE = 1 << 30, /* in bytes; --store-size gives another */
+
     VALID_INPUTS_CAPACITY = 12 * 1000 * 1000,
     QTABLE_STATES = 1 << 22, /* with the actions, 200 MiB */
     QTABLE_ACTIONS = 1 << 23,

@@ -1,5 +1,6 @@
 #include "shm/mapping.h"
 
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,6 +30,18 @@ void *shared_alloc(struct shared *shared, size_t size)
 void *private_alloc(struct shared *shared, size_t size)
 {
     return map_guarded(shared, size, MAP_PRIVATE);
+}
+
+void shared_discard(void *start, size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t head = MIN(-(uintptr_t)start % page, size);
+    size_t whole = (size - head) / page * page;
+    char *pages = (char *)start + head;
+    memset(start, 0, head);
+    if (madvise(pages, whole, MADV_REMOVE) != 0)
+        memset(pages, 0, whole);
+    memset(pages + whole, 0, size - head - whole);
 }
 
 _Atomic uint64_t *shared_drop_counter(struct shared *shared, enum store store)

@@ -11,13 +11,18 @@
 struct shared {
     struct mapping *mappings;
     size_t count;
-    _Atomic uint64_t *drops; /* for each store, what did not fit; NULL until one is made */
+    _Atomic uint64_t *drops;     /* for each store, what did not fit; NULL until one is made */
+    size_t store_size;           /* of each store of cases that is made here; 0 for the default */
+    struct safepoint *safepoint; /* see safepoint_of */
 };
 
 void *shared_alloc(struct shared *shared, size_t size);
 
 /* The same, but each process's writes stay its own: scratch space that needs no malloc. */
 void *private_alloc(struct shared *shared, size_t size);
+
+/* Zeroes a part of a mapping from shared_alloc, and gives its whole pages back to the system. */
+void shared_discard(void *start, size_t size);
 
 /* The counter that a store adds to when it is full. */
 _Atomic uint64_t *shared_drop_counter(struct shared *shared, enum store store);

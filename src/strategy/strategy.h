@@ -112,6 +112,10 @@ struct strategy_type {
     bool (*observe)(struct strategy *strategy, const struct observation *run);
 
     bool wants_input_hash; /* whether observations of valid cases need `input_hash` */
+
+    /* Optional. The supervisor calls it while the workers wait at a safepoint (shm/safepoint.h),
+     * which is between cases or after a case has run, to compact a store that is full. */
+    void (*reclaim)(void *common);
 };
 
 static inline void *strategy_create(const struct strategy_type *type,

@@ -19,22 +19,31 @@ static void put_counts(struct checksummed_writer *out, const struct trace_counts
     checksummed_put_word(out, 0);
 }
 
-static void put_cases(struct checksummed_writer *out, const struct corpus *corpus)
+void digest_add_case(struct digest *digest, uint64_t name, struct features features)
 {
-    for (size_t i = 0; i < corpus->saved; i++) {
-        struct features features = corpus_features_of(corpus, i);
-        if (!features.count || !corpus->names[i])
-            continue;
-        checksummed_put_word(out, (uint64_t)features.count << 1 | features.is_valid);
-        checksummed_put_word(out, corpus->names[i]);
-        for (size_t n = 0; n < features.count; n++)
-            checksummed_put_half(out, features.hits[n]);
+    if (!name || !features.count)
+        return;
+    uint32_t first = (uint32_t)digest->feature_count;
+    for (size_t i = 0; i < features.count; i++)
+        APPEND(digest->features, digest->feature_count, features.hits[i]);
+    APPEND(digest->cases, digest->case_count,
+           (struct digest_case){name, first, first + features.count, features.is_valid});
+}
+
+static void put_cases(struct checksummed_writer *out, const struct digest *own)
+{
+    for (size_t i = 0; i < own->case_count; i++) {
+        const struct digest_case *item = &own->cases[i];
+        checksummed_put_word(out, (uint64_t)(item->end - item->first) << 1 | item->is_valid);
+        checksummed_put_word(out, item->name);
+        for (size_t n = item->first; n < item->end; n++)
+            checksummed_put_half(out, own->features[n]);
     }
     checksummed_put_word(out, 0);
 }
 
 void digest_write(struct campaign_id campaign_id, const struct branches *branches,
-                  const struct trace_counts *counts, const struct corpus *corpus, FILE *stream)
+                  const struct trace_counts *counts, const struct digest *own, FILE *stream)
 {
     struct checksummed_writer *out = checksummed_write(stream, KIND, DIGEST_VERSION);
     checksummed_put_word(out, campaign_id.build);
@@ -49,7 +58,7 @@ void digest_write(struct campaign_id campaign_id, const struct branches *branche
     }
     checksummed_put_word(out, 0);
     put_counts(out, counts, branches_end(branches));
-    put_cases(out, corpus);
+    put_cases(out, own);
     checksummed_finish(out);
 }
 

@@ -17,10 +17,6 @@ struct campaign_id {
     uint64_t build, property;
 };
 
-/* It lists the cases that have been saved. */
-void digest_write(struct campaign_id campaign_id, const struct branches *branches,
-                  const struct trace_counts *counts, const struct corpus *corpus, FILE *stream);
-
 /* Branches have the reader's numbers. Those of modules that it has not loaded are left out. */
 struct digest {
     struct digest_count {
@@ -37,6 +33,13 @@ struct digest {
     uint32_t *features;
     size_t feature_count;
 };
+
+/* Lists a case that has been saved, unless it was lost or has no features. */
+void digest_add_case(struct digest *digest, uint64_t name, struct features features);
+
+/* Of `own`, only the cases are written. */
+void digest_write(struct campaign_id campaign_id, const struct branches *branches,
+                  const struct trace_counts *counts, const struct digest *own, FILE *stream);
 
 /* Free the digest whatever the result. The error is the end of a sentence about the file. */
 bool digest_parse(struct digest *digest, struct view file, struct campaign_id expected,

@@ -32,7 +32,8 @@ void exchange_open(struct exchange *exchange, struct search *search, const char 
         (struct exchange){search, id, folder, memory_copy(folder, (size_t)(shard - 1 - folder))};
     exchange->next = (uint32_t)hash_string(shard, 0);
     exchange->promised = seen_create(search->setup.shared);
-    exchange->taken = hashset_create(search->setup.shared, STORE_IMPORTED_NAMES, CORPUS_MAX_CASES);
+    exchange->taken = hashset_create(search->setup.shared, STORE_IMPORTED_NAMES, STORE_MAX_CASES);
+    exchange->refused = hashset_create(search->setup.shared, STORE_OTHER, STORE_MAX_CASES);
 }
 
 void exchange_free(struct exchange *exchange)
@@ -41,18 +42,28 @@ void exchange_free(struct exchange *exchange)
         free(exchange->peers[i].folder);
     for (size_t i = 0; i < EXCHANGE_PEERS_SAMPLED; i++)
         free(exchange->sampled[i].counts);
+    digest_free(&exchange->own);
     free(exchange->peers);
     free(exchange->parent);
 }
 
 /* ---- Publishing ---- */
 
+void exchange_list_saved_cases(struct exchange *exchange)
+{
+    const struct corpus *corpus = &exchange->search->corpus;
+    for (; exchange->listed < corpus->saved; exchange->listed++)
+        digest_add_case(&exchange->own, corpus->names[exchange->listed],
+                        corpus_features_of(corpus, exchange->listed));
+}
+
 /* While the corpus is being run again, the last session's digest says more. */
 bool exchange_publish(struct exchange *exchange, struct error *error)
 {
     const struct search *search = exchange->search;
+    exchange_list_saved_cases(exchange);
     struct abundances sum = trace_counts_sum(&search->counts, 0);
-    uint64_t state = 1 + search->corpus.saved + sum.traces + sum.valid_traces;
+    uint64_t state = 1 + exchange->own.case_count + sum.traces + sum.valid_traces;
     abundances_free(&sum);
     if (state == exchange->published || (search->control->next_seed < search->seeds->count &&
                                          file_exists_in(exchange->folder, WORKDIR_DIGEST)))
@@ -62,7 +73,7 @@ bool exchange_publish(struct exchange *exchange, struct error *error)
     exchange->published = state;
     if (!file_start_draft(&draft, path, error))
         return false;
-    digest_write(exchange->campaign_id, &search->branches, &search->counts, &search->corpus,
+    digest_write(exchange->campaign_id, &search->branches, &search->counts, &exchange->own,
                  draft.stream);
     return file_finish_draft(&draft, error);
 }
@@ -87,16 +98,15 @@ static bool is_new(const struct exchange *exchange, const struct digest *digest,
     return item->has_more_features;
 }
 
-static void import_case(struct search *search, const char *path)
+/* It changes with the file, whatever the machines' clocks say. 0 if there is no such file. */
+static uint64_t stamp_of(const char *path)
 {
-    CLEANUP(casefile_free) struct casefile file = {0};
-    size_t generators = registry_count();
-    if (!seeds_read_case(&file, path, search->searchers->worker.context.settings))
-        return;
-    if (registry_count() > generators)
-        search->control->registry_version = ++search->registry_version;
-    corpus_add(&search->imported, &file.choices, (struct features){0});
-    search->control->imported_count = append_log_count(&search->imported.cases);
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size,
+                              (uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec};
+    return hash_bytes(facts, sizeof facts, 0) | 1;
 }
 
 /* NULL if it is not there. */
@@ -112,15 +122,74 @@ static char *locate(const char *folder, uint64_t name)
     return NULL;
 }
 
-/* Fails if the file has not arrived yet, as rsync may bring the digest first. */
-static bool take_case(struct exchange *exchange, const char *folder, uint64_t name)
+/* A case's name is the hash of its file, so this finds damage that still parses. */
+static bool is_intact(const char *path, uint64_t name)
+{
+    CLEANUP(text_free) struct text file = {0};
+    return file_read(path, CASEFILE_MAX_FILE, &file, &(struct error){0}) &&
+           hash_bytes(file.data, file.size, 0) == name;
+}
+
+enum import_result {
+    IMPORT_DONE,      /* this shard has the case, and so will have its features */
+    IMPORT_TOO_LARGE, /* as any other copy would be */
+    IMPORT_REFUSED,   /* the file is not the case that was listed, or does not load */
+    IMPORT_LATER,
+};
+
+static enum import_result add_to_list(struct search *search, const struct choices *choices)
+{
+    const struct append_log *list = &search->imported.cases;
+    size_t before = append_log_count(list);
+    corpus_add(&search->imported, choices, (struct features){0});
+    if (append_log_count(list) == before)
+        return append_log_is_full(list) ? IMPORT_LATER : IMPORT_TOO_LARGE;
+    search->control->imported_count++;
+    return IMPORT_DONE;
+}
+
+/* A file that has changed but still loads is run, as someone may have edited it. */
+static enum import_result import_file(struct search *search, const char *path, uint64_t name)
+{
+    CLEANUP(casefile_free) struct casefile file = {0};
+    size_t generators = registry_count();
+    bool is_as_listed = is_intact(path, name);
+    if (!seeds_read_case(&file, path, search->searchers->worker.context.settings))
+        return IMPORT_REFUSED;
+    if (registry_count() > generators)
+        search->control->registry_version = ++search->registry_version;
+    enum import_result result = add_to_list(search, &file.choices);
+    if (is_as_listed || result == IMPORT_LATER)
+        return result;
+    warning_print("%s has changed since its shard saved it, so other copies are looked for.", path);
+    return IMPORT_REFUSED;
+}
+
+/* The file may not have arrived yet, as rsync can bring the digest first. One that was refused is
+ * opened again only once it has changed. A damaged copy of this shard's own counts as none, and was
+ * told of when the corpus was loaded. */
+static enum import_result take_case(struct exchange *exchange, const char *folder, uint64_t name)
 {
     AUTO_FREE char *own = locate(exchange->folder, name);
-    AUTO_FREE char *path = own ? NULL : locate(folder, name);
-    bool is_here = own || path;
-    if (path)
-        import_case(exchange->search, path);
-    return is_here;
+    if (own && is_intact(own, name))
+        return IMPORT_DONE;
+    AUTO_FREE char *path = locate(folder, name);
+    uint64_t key = path ? hash_string(path, stamp_of(path)) : 0;
+    if (!path || hashset_get(&exchange->refused, key))
+        return IMPORT_LATER;
+    enum import_result result = import_file(exchange->search, path, name);
+    if (result == IMPORT_REFUSED)
+        hashset_put(&exchange->refused, key, 0, 1);
+    return result;
+}
+
+static void promise(struct exchange *exchange, const struct digest *digest,
+                    const struct digest_case *item)
+{
+    size_t count = item->end - item->first;
+    if (count)
+        seen_add(exchange->promised, &(struct trace){digest->features + item->first, count, count},
+                 item->is_valid, NULL);
 }
 
 /* Returns whether it has dealt with them all. */
@@ -132,20 +201,17 @@ static bool take_cases(struct exchange *exchange, const char *folder, const stru
         const struct digest_case *item = &digest->cases[i];
         if (!is_new(exchange, digest, item) || hashset_get(&exchange->taken, item->name))
             continue;
-        if (!round->cases_left)
+        if (!round->cases_left || append_log_is_full(&exchange->search->imported.cases))
             return false;
         double start = clock_seconds();
-        if (!take_case(exchange, folder, item->name)) {
+        enum import_result result = take_case(exchange, folder, item->name);
+        if (result == IMPORT_DONE)
+            promise(exchange, digest, item);
+        if (result == IMPORT_DONE || result == IMPORT_TOO_LARGE)
+            hashset_put(&exchange->taken, item->name, 0, 1);
+        else
             is_complete = false;
-            continue;
-        }
-        size_t count = item->end - item->first;
-        if (count)
-            seen_add(exchange->promised,
-                     &(struct trace){digest->features + item->first, count, count}, item->is_valid,
-                     NULL);
-        hashset_put(&exchange->taken, item->name, 0, 1);
-        round->cases_left--;
+        round->cases_left -= result != IMPORT_LATER;
         round->taking_seconds += clock_seconds() - start;
     }
     return is_complete;
@@ -214,17 +280,6 @@ static void list_peers(struct exchange *exchange)
     exchange->peer_count = count;
 }
 
-/* It changes with the file, whatever the machines' clocks say. 0 if there is no such file. */
-static uint64_t stamp_of(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return 0;
-    const uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size,
-                              (uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec};
-    return hash_bytes(facts, sizeof facts, 0) | 1;
-}
-
 /* Returns whether there is nothing more to do until the digest changes. */
 static bool read_digest(struct exchange *exchange, struct peer *peer, const char *path,
                         struct round *round)
@@ -257,7 +312,7 @@ static void visit(struct exchange *exchange, struct peer *peer, struct round *ro
         peer->stamp = stamp;
 }
 
-/* The first round comes before any worker, and so takes all the cases that it finds. */
+/* The first round comes before any worker, and so takes all the cases that fit. */
 bool exchange_tick(struct exchange *exchange, double now, struct error *error)
 {
     if (now < exchange->due)

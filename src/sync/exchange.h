@@ -20,8 +20,9 @@ struct exchange {
     size_t valid_peers; /* those of them that are known to be shards of this campaign */
 
     struct seen_coverage
-        *promised;        /* by the cases that have been taken, which may not have run yet */
-    struct hashset taken; /* their names */
+        *promised;          /* by the cases that have been taken, which may not have run yet */
+    struct hashset taken;   /* their names */
+    struct hashset refused; /* the files that were not fit to take, as each was then */
 
     /* The counts of the peers that were read last stand for those of all. */
     struct peer_counts {
@@ -31,6 +32,8 @@ struct exchange {
     } sampled[EXCHANGE_PEERS_SAMPLED];
     size_t next_sampled;
 
+    struct digest own;  /* this shard's cases, which the corpus forgets when it is compacted */
+    size_t listed;      /* how many of the corpus's present cases that has dealt with */
     uint64_t published; /* stands for the state that the digest has */
     double due;
 };
@@ -42,6 +45,9 @@ void exchange_free(struct exchange *exchange);
 
 /* Makes a round if one is due, `now` seconds into the session. Only a failed write is an error. */
 bool exchange_tick(struct exchange *exchange, double now, struct error *error);
+
+/* Adds the corpus's newly saved cases to this shard's digest. */
+void exchange_list_saved_cases(struct exchange *exchange);
 
 bool exchange_publish(struct exchange *exchange, struct error *error);
 

@@ -72,6 +72,22 @@ class Counters(JavaTest):
             self.assertEqual(both[0]["valid"] + both[0]["failures"][0]["count"], 200)
             self.assertEqual((both[0]["unique_traces"], both[0]["b0"]), (1, 2))
 
+    def test_a_throw_in_a_repeat_loses_no_coverage(self):
+        """The second call with three bytes is the repeat of the first."""
+        self.compile("A", """public class A {
+            static int calls;
+            static void rare() { int unused = 1 / (++calls - 2); }
+            public static void f(byte[] b) {
+                if (b.length == 3) rare();
+                else for (int i = 0; i < b.length; i++) continue; } }""")
+        stats = self.campaign("A.f", "--classpath=own", "--strategy=random", "--shrink-time=0",
+                              runs=500, status=1)
+        self.assertEqual([each["count"] for each in stats["failures"]], [1])
+        self.assertEqual([row["traces"] for row in self.table("branches.csv")
+                          if row["function"] == "A.rare"], ["1"])
+        self.run_harness("export", "out", "inputs", "--target=A.f", "--classpath=own")
+        self.assertIn(3, [path.stat().st_size for path in (self.dir / "inputs").iterdir()])
+
     def test_a_prefix_may_name_classes_of_the_jdk(self):
         self.campaign("sample.Faults.formats", "--instrument", "java/sql/**", runs=100)
         self.assertIn("java.sql.Date.valueOf", self.functions())

@@ -1,5 +1,7 @@
 """Shards of one campaign, which exchange cases through their folders."""
 
+import os
+import re
 import shutil
 
 from support import HARNESSES, ROOT, TARGET, HarnessTest, files_in, wait_until
@@ -59,6 +61,63 @@ class Shards(HarnessTest):
         wait_until(lambda: theirs & {path.name for path in (self.dir / "out/b/corpus").iterdir()})
         process.terminate()
         self.assertNotIn("warning", process.communicate()[0])
+
+    def copies(self, *names):
+        """Shards with the same cases. Returns the files of those, in the first one's corpus."""
+        self.shard(names[0], "--strategy=random", runs=8)
+        for name in names[1:]:
+            shutil.copytree(self.dir / "out" / names[0], self.dir / "out" / name)
+        return self.corpus(f"out/{names[0]}")
+
+    def damage(self, shard, change=lambda text: text[:40]):
+        for name, text in self.corpus(f"out/{shard}").items():
+            self.write(f"out/{shard}/corpus/{name}", change(text))
+
+    def test_a_damaged_case_is_taken_from_another_shard(self):
+        """Of the two orders, one has the damaged shard read first."""
+        for bad in "a", "b":
+            good = self.copies("a", "b")
+            self.damage(bad)
+            self.shard("new", runs=0)
+            self.assertEqual(self.corpus("out/new"), good)
+            shutil.rmtree(self.dir / "out")
+
+    def test_so_is_one_whose_damage_still_parses(self):
+        output = ""
+        for bad in "a", "b":
+            good = self.copies("a", "b")
+            self.damage(bad, lambda text: re.sub(r"int \d+", "int 1", text))
+            self.shard("new", runs=0)
+            self.assertLessEqual(good.items(), self.corpus("out/new").items())
+            output += self.output
+            shutil.rmtree(self.dir / "out")
+        self.assertEqual(output.count("has changed since its shard saved it"), len(good))
+
+    def test_a_shards_own_damaged_case_is_taken_from_another(self):
+        good = self.copies("a", "b")
+        self.damage("a")
+        self.shard("a", runs=0)
+        self.assertIn(f"; {len(good)} taken from 1 other shard", self.output)
+        self.assertEqual([self.output.count(name) for name in good], [1] * len(good))
+
+    def test_a_damaged_case_is_told_of_once_and_taken_when_it_is_mended(self):
+        """The second shard cannot guess the key, and so finds no place by itself."""
+        self.harness = self.build("large", HARNESSES / "large.c", "-O0")
+        small = {"CASE_BYTES": "16"}
+        self.shard("a", "--strategy=random", runs=8, subject="keyed",
+                   env={**small, "KNOWS_KEY": "1"})
+        good = self.corpus("out/a")
+        self.damage("a")
+        process = self.start("fuzz", "keyed", "--shard=b", "--out=out", "--strategy=random",
+                             env={**os.environ, **small})
+        wait_until((self.dir / "out/b/digest").exists)
+        wait_until(lambda: self.stats("out/b")["seconds"] > 1.5)
+        for name, text in good.items():
+            self.write("mended", text).replace(self.dir / "out/a/corpus" / name)
+        wait_until(lambda: good.keys() <= {path.name for path in self.dir.glob("out/b/corpus/*")})
+        process.terminate()
+        output = process.communicate()[0]
+        self.assertEqual([output.count(name) for name in good], [1] * len(good))
 
     def test_other_builds_properties_and_damage_are_named_and_ignored(self):
         other = self.build("other", HARNESSES / "crowd.c", "-O1", "-fno-inline")

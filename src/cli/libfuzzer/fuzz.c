@@ -23,7 +23,7 @@ struct fuzzer {
     int status;
 
     struct snapshot now;
-    size_t inputs_seen, findings_seen;
+    size_t findings_seen;
     struct new_input latest;
     struct new_input of_corpus; /* what the first folder reaches by itself */
     size_t kept, kept_bytes, added;
@@ -183,12 +183,10 @@ static void take_failure(struct fuzzer *self, const struct worker *worker)
 static void follow(struct fuzzer *self)
 {
     const struct snapshot *now = &self->now;
-    while (self->inputs_seen < append_log_count(self->now.new_inputs)) {
-        struct new_input found;
-        struct view input;
-        if (new_inputs_get(self->now.new_inputs, self->inputs_seen++, &found, &input))
-            take_input(self, found, input);
-    }
+    struct new_input found;
+    struct view input;
+    while (new_inputs_take(now->new_inputs, &found, &input))
+        take_input(self, found, input);
     if (now->progress.runs)
         note_beginning(self);
     self->slowest = MAX(self->slowest, now->longest_case);

@@ -1,12 +1,16 @@
 #include "strategy/hill/archive.h"
 
+/* Past this share of the archive, no case is added only to fill a vacancy. If the champions need
+ * more room than there is, they would otherwise evict each other without end. */
+#define LOAD_FOR_VACANCIES 0.75
+
 enum { TOURNAMENT_SIZE = 3 };
 
 void archive_init(struct archive *self, struct shared *shared)
 {
-    *self = (struct archive){
-        append_log_create(shared, STORE_ARCHIVE, PARENTS_MAX_CASES, PARENTS_MAX_BYTES)};
-    self->novel = shared_alloc(shared, PARENTS_MAX_CASES * sizeof *self->novel);
+    *self = (struct archive){append_log_create_store(shared, STORE_ARCHIVE)};
+    self->novel = shared_alloc(shared, STORE_MAX_CASES * sizeof *self->novel);
+    self->state = shared_alloc(shared, sizeof *self->state);
     for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
         champions_init(&self->champions[scope], shared);
 }
@@ -23,7 +27,15 @@ void archive_publish(struct archive *self, const struct case_tree *tree, size_t 
     for (size_t scope = 0; scope <= tree->is_valid; scope++)
         champions_update(&self->champions[scope], trace, tree->cost, number);
     if (has_new_coverage)
-        self->novel[self->novel_count++ % PARENTS_MAX_CASES] = number;
+        self->novel[self->state->novel_count++ % STORE_MAX_CASES] = number;
+}
+
+bool archive_has_vacancy_for(const struct archive *self, const struct trace *trace, bool is_valid)
+{
+    if (append_log_load(&self->cases) > LOAD_FOR_VACANCIES)
+        return self->state->fills_vacancies = false;
+    return champions_would_fill_vacancy(&self->champions[SCOPE_ALL], trace) ||
+           (is_valid && champions_would_fill_vacancy(&self->champions[SCOPE_VALID], trace));
 }
 
 static struct case_tree *get(const struct archive *self, size_t number)
@@ -33,8 +45,9 @@ static struct case_tree *get(const struct archive *self, size_t number)
 
 struct case_tree *archive_pick_rare(struct archive *self, size_t scope, struct rng *rng)
 {
-    struct champions *from = &self->champions[self->champions[scope].count ? scope : SCOPE_ALL];
-    return from->count ? get(self, champions_pick_rare(from, rng)) : NULL;
+    struct champions *from =
+        &self->champions[champions_count(&self->champions[scope]) ? scope : SCOPE_ALL];
+    return champions_count(from) ? get(self, champions_pick_rare(from, rng)) : NULL;
 }
 
 /* Roughly what will have been spent on a case's children, if it is picked once more. */
@@ -46,7 +59,7 @@ static float pick_penalty(const struct case_tree *tree)
 /* A candidate's age is log-uniform, so recent cases come up most often but old ones still do. */
 struct case_tree *archive_pick_newest(const struct archive *self, struct rng *rng)
 {
-    uint32_t count = (uint32_t)self->novel_count;
+    uint32_t count = (uint32_t)self->state->novel_count;
     struct case_tree *best = NULL;
     for (int i = 0; count && i < TOURNAMENT_SIZE; i++) {
         uint32_t youngest = 1U << rng_below(rng, 32 - (uint32_t)__builtin_clz(count));
@@ -61,8 +74,8 @@ struct case_tree *archive_pick_newest(const struct archive *self, struct rng *rn
 /* Half of the picks go through the cases with new coverage in order, so that none is missed. */
 struct case_tree *archive_pick_for_cmp_log(struct archive *self, struct rng *rng)
 {
-    if (self->next_for_cmp_log < self->novel_count && rng_below(rng, 2))
-        return get(self, self->novel[self->next_for_cmp_log++ % PARENTS_MAX_CASES]);
+    if (self->state->next_for_cmp_log < self->state->novel_count && rng_below(rng, 2))
+        return get(self, self->novel[self->state->next_for_cmp_log++ % STORE_MAX_CASES]);
     return rng_below(rng, 2) ? archive_pick_newest(self, rng)
                              : archive_pick_rare(self, rng_below(rng, SCOPE_COUNT), rng);
 }

@@ -1,6 +1,7 @@
-/* The cases that `hill` keeps for good: those that had new coverage, and those that became a
+/* The cases that `hill` keeps: those that had new coverage, and those that became a
  * branch's champion. They are the parents for exploring, and the donors for splicing. All workers
- * share the archive. It is larger than the corpus on disk, which has only the first kind. */
+ * share the archive. It is larger than the corpus on disk, which has only the first kind.
+ * eviction.h says what stays when it is full. */
 #ifndef BEDIV_STRATEGY_HILL_ARCHIVE_H
 #define BEDIV_STRATEGY_HILL_ARCHIVE_H
 
@@ -8,22 +9,29 @@
 #include "strategy/hill/case_tree.h"
 #include "strategy/hill/champions.h"
 
+/* A handle, which is private to each process so that the supervisor can trust it. */
 struct archive {
     struct append_log cases;
     uint32_t *novel; /* the numbers of the cases that had new coverage, oldest first */
-    _Atomic size_t novel_count, next_for_cmp_log;
+    struct archive_state {
+        _Atomic size_t novel_count, next_for_cmp_log;
+        bool fills_vacancies; /* the last eviction left some, and there is room to spare */
+    } * state;
     struct champions champions[SCOPE_COUNT];
 };
 
-/* The struct itself must be in shared memory. */
 void archive_init(struct archive *self, struct shared *shared);
 
-/* Room for a case, or NULL if the archive is full. Fill it in, and then publish it. */
+/* Room for a case, or NULL if it is too large. Fill it in, and then publish it. This may wait for
+ * an eviction, after which no case that was picked before can be used. */
 struct case_tree *archive_reserve(const struct archive *self, size_t size);
 void archive_publish(struct archive *self, const struct case_tree *tree, size_t size,
                      const struct trace *trace, bool has_new_coverage);
 
-/* Three ways to pick a parent. Each returns NULL while the archive is empty. */
+/* Whether a case should be archived as it hits a branch whose champion was evicted. */
+bool archive_has_vacancy_for(const struct archive *self, const struct trace *trace, bool is_valid);
+
+/* Three ways to pick a parent. Each returns NULL if it finds none. */
 struct case_tree *archive_pick_rare(struct archive *self, size_t scope, struct rng *rng);
 struct case_tree *archive_pick_newest(const struct archive *self, struct rng *rng);
 struct case_tree *archive_pick_for_cmp_log(struct archive *self, struct rng *rng);

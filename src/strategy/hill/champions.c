@@ -11,6 +11,7 @@ enum {
     UNITS_PER_NAT = 256,   /* cheapness falls by this much when the cost grows by a factor of e */
     CHEAPNESS_MARGIN = 64, /* so a case must cost about a fifth less to be archived as a champion */
     COMMON_TRACES = 1000,  /* a branch with this many needs no cheaper champion */
+    VACANT = UINT16_MAX,   /* as a cheapness, so that champions_would_improve passes it over */
 };
 
 void champions_init(struct champions *self, struct shared *shared)
@@ -18,6 +19,7 @@ void champions_init(struct champions *self, struct shared *shared)
     self->cheapness = shared_alloc(shared, BRANCH_LIMIT * sizeof *self->cheapness);
     self->of_branch = shared_alloc(shared, BRANCH_LIMIT * sizeof *self->of_branch);
     self->branches = shared_alloc(shared, BRANCH_LIMIT * sizeof *self->branches);
+    self->count = shared_alloc(shared, sizeof *self->count);
 }
 
 static unsigned cheapness_of(float cost)
@@ -33,23 +35,31 @@ bool champions_would_improve(const struct champions *self, const struct trace *t
     return lowest + CHEAPNESS_MARGIN < cheapness_of(cost);
 }
 
+bool champions_would_fill_vacancy(const struct champions *self, const struct trace *trace)
+{
+    bool would = false;
+    for (size_t i = 0; i < trace->stable; i++)
+        would |= self->cheapness[hit_branch(trace->hits[i])] == VACANT;
+    return would;
+}
+
 void champions_update(struct champions *self, const struct trace *trace, float cost,
                       uint32_t number)
 {
     unsigned cheapness = cheapness_of(cost);
     for (size_t i = 0; i < trace->stable; i++) {
         uint32_t branch = hit_branch(trace->hits[i]);
-        if (self->cheapness[branch] >= cheapness)
+        if (self->cheapness[branch] >= cheapness && self->cheapness[branch] != VACANT)
             continue;
         self->of_branch[branch].number = number;
         if (!__atomic_exchange_n(&self->cheapness[branch], (uint16_t)cheapness, __ATOMIC_RELEASE))
-            self->branches[self->count++ % BRANCH_LIMIT] = branch;
+            self->branches[(*self->count)++ % BRANCH_LIMIT] = branch;
     }
 }
 
 float champions_set_count(struct champions *self, uint32_t branch, float count)
 {
-    if (count >= COMMON_TRACES && self->cheapness[branch])
+    if (count >= COMMON_TRACES && self->cheapness[branch] && self->cheapness[branch] != VACANT)
         self->cheapness[branch] = UINT16_MAX - CHEAPNESS_MARGIN;
     return self->of_branch[branch].log_count = logf(count + 1);
 }
@@ -58,10 +68,13 @@ uint32_t champions_pick_rare(struct champions *self, struct rng *rng)
 {
     struct champion *best = NULL;
     float lowest = 0;
-    for (size_t i = 0; !best || i < MIN(TOURNAMENT_SIZE, self->count); i++) {
-        uint32_t branch = self->branches[rng_below(rng, (uint32_t)self->count)];
+    size_t count = champions_count(self);
+    for (size_t i = 0; !best || i < MIN(TOURNAMENT_SIZE, count); i++) {
+        uint32_t branch = self->branches[rng_below(rng, (uint32_t)count)];
         struct champion *each = &self->of_branch[branch];
         float rank = each->log_count + PICK_PENALTY * (float)(32 - __builtin_clz(each->picks | 1));
+        if (UNLIKELY(each->number == NO_CHAMPION))
+            rank = INFINITY;
         if (!best || rank < lowest) {
             lowest = rank;
             best = each;
@@ -69,4 +82,20 @@ uint32_t champions_pick_rare(struct champions *self, struct rng *rng)
     }
     best->picks++;
     return best->number;
+}
+
+bool champions_renumber(const struct champions *self, const uint32_t *numbers, size_t count)
+{
+    bool has_vacancies = false;
+    for (size_t i = 0, end = champions_count(self); i < end; i++) {
+        uint32_t branch = self->branches[i] % BRANCH_LIMIT;
+        uint32_t old = self->of_branch[branch].number;
+        uint32_t number = old < count ? numbers[old] : NO_CHAMPION;
+        self->of_branch[branch].number = number;
+        if (number == NO_CHAMPION) {
+            self->cheapness[branch] = VACANT;
+            has_vacancies = true;
+        }
+    }
+    return has_vacancies;
 }

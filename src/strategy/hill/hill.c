@@ -3,6 +3,7 @@
  *
  *     scheduler, bandit         decide the goal, the kind of parent and the kind of mutation
  *     archive, champions        keep the parents for exploring
+ *     eviction                  makes room among those
  *     pool, weights             keep and score the parents for climbing
  *     mutation, input_to_state  turn a decision into edits of a parent, which is a case_tree
  *     edit_replay               makes the child, by replaying the parent with those edits
@@ -15,7 +16,7 @@
  * its reward and its cost. Cost stands in for time, but is worked out from hit counts and choices,
  * so that a campaign can be repeated. */
 #include "case/replay.h"
-#include "strategy/hill/archive.h"
+#include "strategy/hill/eviction.h"
 #include "strategy/hill/input_to_state.h"
 #include "strategy/hill/mutation.h"
 #include "strategy/hill/pool.h"
@@ -60,10 +61,13 @@ struct span_replay {
     struct choice choices[];
 };
 
+/* Each process has a copy, so that the supervisor follows no pointer that a subject could write. */
 struct common {
-    struct weights weights;
+    struct weights *weights;
     struct archive archive;
-    struct origins origins;
+    struct origins *origins;
+    struct hill *workers[MAX_JOBS];
+    size_t worker_count;
 };
 
 struct hill {
@@ -113,8 +117,10 @@ static uint64_t supply_raw(struct source *source, const struct domain *domain)
 
 static void *create(const struct strategy_setup *setup)
 {
-    struct common *common = shared_alloc(setup->shared, sizeof *common);
-    weights_init(&common->weights, setup->shared, setup->counts, setup->peer_abundance);
+    struct common *common = private_alloc(setup->shared, sizeof *common);
+    common->weights = shared_alloc(setup->shared, sizeof *common->weights);
+    common->origins = shared_alloc(setup->shared, sizeof *common->origins);
+    weights_init(common->weights, setup->shared, setup->counts, setup->peer_abundance);
     archive_init(&common->archive, setup->shared);
     return common;
 }
@@ -123,9 +129,10 @@ static struct strategy *join(const struct strategy_setup *setup, void *created, 
 {
     struct common *common = created;
     struct hill *self = shared_alloc(setup->shared, sizeof *self);
-    self->weights = &common->weights;
+    common->workers[common->worker_count++] = self;
+    self->weights = common->weights;
     self->archive = &common->archive;
-    self->points.origins = &common->origins;
+    self->points.origins = common->origins;
     self->rng = rng;
     self->replay = edit_replay_create(setup->shared, setup->max_choices, &self->rng, &self->points);
     self->strategy.source.structure = self->strategy.source.values = &self->replay->values.stream;
@@ -269,6 +276,7 @@ static void adopt(struct strategy *strategy, struct source *saved)
 {
     struct hill *self = (struct hill *)strategy;
     self->scheduler.warm_up_batches = 0;
+    self->span_replay->is_running = false; /* it may have failed in a worker that survived */
     replay_saved(self, saved);
 }
 
@@ -378,7 +386,8 @@ static float offer_to_pool(struct hill *self, struct pool *pool, const struct ob
 static void refresh_if_stale(struct hill *self, float cost)
 {
     self->staleness += cost;
-    size_t counts = self->archive->champions[SCOPE_ALL].count * self->weights->counts->tally_count;
+    size_t counts =
+        champions_count(&self->archive->champions[SCOPE_ALL]) * self->weights->counts->tally_count;
     if (self->staleness < (float)(COST_BETWEEN_REFRESHES * counts))
         return;
     self->staleness = 0;
@@ -446,6 +455,10 @@ static bool observe(struct strategy *strategy, const struct observation *run)
         !is_unspanned && run->trace && (is_novel || run->new_trace || run->new_valid_trace);
     bool is_champion =
         is_candidate && consider_as_parent(self, run, cost, is_novel, &rewards[GOAL_CLIMB]);
+    /* Every trace through a vacant branch may be known already, so any case will do there. */
+    if (UNLIKELY(self->archive->state->fills_vacancies) && !is_unspanned && run->trace &&
+        archive_has_vacancy_for(self->archive, run->trace, run->valid))
+        add_to_archive(self, run, cost, false);
     if (is_candidate || run->new_trace)
         rewards[GOAL_EXPLORE] +=
             REWARD_FOR_TRACE * cost / self->mean_cost + (is_champion ? REWARD_FOR_CHAMPION : 0);
@@ -457,8 +470,21 @@ static bool observe(struct strategy *strategy, const struct observation *run)
     return has_new_coverage;
 }
 
+/* The parents have moved, so each worker's batch ends. */
+static void reclaim(void *created)
+{
+    const struct common *common = created;
+    if (!append_log_is_full(&common->archive.cases))
+        return;
+    eviction_run(&common->archive);
+    for (size_t i = 0; i < common->worker_count; i++) {
+        common->workers[i]->batch.parent = NULL;
+        common->workers[i]->batch.children_left = 0;
+    }
+}
+
 const struct strategy_type strategy_hill = {
-    "hill", "climbs diversity and explores, by mutating spans and following comparisons",
-    create, join,
-    start,  adopt,
-    observe};
+    "hill",  "climbs diversity and explores, by mutating spans and following comparisons",
+    create,  join,
+    start,   adopt,
+    observe, .reclaim = reclaim};

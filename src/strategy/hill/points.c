@@ -10,11 +10,12 @@ uint32_t points_number_origin(struct points *points, uint64_t origin)
 {
     struct origins *origins = points->origins;
     uint64_t key = origin ? origin : UINT64_MAX;
-    for (uint64_t at = rng_mix(origin);; at++) {
-        struct origin_slot *slot = &origins->slots[at % ORIGIN_SLOTS];
+    uint64_t hash = rng_mix(origin);
+    for (uint64_t step = 0; step < ORIGIN_SLOTS; step++) {
+        struct origin_slot *slot = &origins->slots[(hash + step) % ORIGIN_SLOTS];
         uint64_t stored = slot->key;
         if (!stored && origins->count >= ORIGIN_SLOTS / 2)
-            return (uint32_t)rng_mix(origin) | ORIGIN_SLOTS;
+            break;
         if (!stored && atomic_compare_exchange_strong(&slot->key, &stored, key))
             stored = key;
         if (stored == key && !slot->number)
@@ -22,6 +23,7 @@ uint32_t points_number_origin(struct points *points, uint64_t origin)
         if (stored == key)
             return slot->number;
     }
+    return (uint32_t)hash | ORIGIN_SLOTS;
 }
 
 void points_note_change(struct points *points, uint16_t point)

@@ -36,7 +36,7 @@ void weights_refresh(struct weights *self, struct champions champions[SCOPE_COUN
 {
     const struct champions *covered = &champions[SCOPE_ALL];
     struct sums sums[SCOPE_COUNT] = {{0}};
-    for (size_t i = 0; i < covered->count; i++) {
+    for (size_t i = 0; i < champions_count(covered); i++) {
         uint32_t branch = covered->branches[i];
         struct abundance abundance = trace_counts_abundance(self->counts, branch);
         if (self->peer_abundance) {
@@ -58,8 +58,9 @@ void weights_refresh(struct weights *self, struct champions champions[SCOPE_COUN
     /* Nearly every trace hits the commonest branch, so total / highest is a trace's mean size. */
     const struct sums *all = &sums[SCOPE_ALL];
     self->valid_bonus = (float)(VALID_TRACE_WEIGHT * all->total / MAX(all->highest, 1));
-    self->unevenness =
-        all->total > 0 ? (float)log((double)covered->count / all->total) + mean_log_count(all) : 0;
+    self->unevenness = all->total > 0 ? (float)log((double)champions_count(covered) / all->total) +
+                                            mean_log_count(all)
+                                      : 0;
 }
 
 void weights_gains(const struct weights *self, const uint32_t *hits, size_t count, bool is_valid,

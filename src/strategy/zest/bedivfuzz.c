@@ -49,7 +49,7 @@ static void *create_structure(const struct strategy_setup *setup)
 {
     struct common *common = create_simple(setup);
     common->wants_new_shapes = true;
-    common->shapes = hashset_create(setup->shared, STORE_SHAPES, PARENTS_MAX_CASES);
+    common->shapes = hashset_create(setup->shared, STORE_SHAPES, STORE_MAX_CASES);
     return common;
 }
 

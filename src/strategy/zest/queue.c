@@ -11,7 +11,7 @@ enum {
 struct append_log *queue_create(struct shared *shared)
 {
     struct append_log *queue = private_alloc(shared, sizeof *queue);
-    *queue = append_log_create(shared, STORE_QUEUE, PARENTS_MAX_CASES, PARENTS_MAX_BYTES);
+    *queue = append_log_create_store(shared, STORE_QUEUE);
     return queue;
 }
 
