@@ -13,8 +13,9 @@
 /* Each process has its own copy. */
 struct safepoint {
     struct safepoint_flags {
-        _Atomic bool is_requested;
         _Atomic bool is_waiting[MAX_JOBS];
+        /* Each run reads it, so it is not first: the starts of all mappings share one cache set. */
+        _Atomic bool is_requested;
     } * flags;
     _Atomic bool *own_flag; /* NULL unless this process has joined */
 };

@@ -117,7 +117,7 @@ class LibFuzzer(StoreTest):
 
     def first_bytes(self, folder):
         return {path.read_bytes()[0] % 128 for path in (self.dir / folder).iterdir()
-                if path.stat().st_size}
+                if path.stat().st_size >= 20000}
 
     def test_a_merge_takes_every_input(self):
         for place in PLACES:
@@ -129,6 +129,8 @@ class LibFuzzer(StoreTest):
 
     def test_the_workers_new_inputs_are_all_saved(self):
         self.write("corpus/seed", b"\0" * 30000)
-        output = self.run_harness("-runs=100000", "-seed=1", "-fork=2", SMALL, "corpus")
+        output = self.run_harness("-runs=300000", "-seed=1", "-fork=2", SMALL, "corpus")
         self.assertNotIn("warning", output)
-        self.assertEqual(self.first_bytes("corpus"), PLACES)
+        self.assertGreater(len(self.first_bytes("corpus")) * 20000, 2**20)
+        again = self.run_harness("-runs=0", "corpus")
+        self.assertEqual(*(re.search(r"DONE +cov: (\d+)", text)[1] for text in (output, again)))

@@ -28,7 +28,8 @@ __attribute__((noinline)) static void visit(int place)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    visit(size ? data[0] % PLACES : 0);
+    if (size >= 20000)
+        visit(data[0] % PLACES);
     return 0;
 }
 
