@@ -69,11 +69,13 @@ add_library(bediv_base OBJECT ${base_sources})
 add_library(bediv_engine OBJECT ${engine_sources})
 
 # The library shares a process with the subject, so its internal names must never clash with the
-# subject's. All its files become one object, in which the hidden names are then made local.
+# subject's. All its files become one object, in which the hidden names are then made local. Its
+# code gets a section of its own, by which a report tells its frames from the subject's.
 add_custom_command(
   OUTPUT engine.o
   COMMAND ${CMAKE_LINKER} -r -o engine.o $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden engine.o
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --rename-section .text=bediv_text
+          --rename-section .text.unlikely=bediv_text engine.o
   DEPENDS bediv_base bediv_engine $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
   COMMAND_EXPAND_LISTS VERBATIM)
 

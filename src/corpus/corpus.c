@@ -25,8 +25,8 @@ static size_t start_of_outline(const struct choices *choices, size_t feature_cou
 
 struct corpus corpus_create(struct shared *shared, enum store store)
 {
-    struct corpus corpus = {append_log_create(shared, store, CORPUS_MAX_CASES, CORPUS_MAX_BYTES)};
-    corpus.names = private_alloc(shared, CORPUS_MAX_CASES * sizeof *corpus.names);
+    struct corpus corpus = {append_log_create_store(shared, store)};
+    corpus.names = private_alloc(shared, STORE_MAX_CASES * sizeof *corpus.names);
     return corpus;
 }
 
@@ -107,14 +107,18 @@ static bool get_case(const struct corpus *corpus, size_t index, struct casefile 
     return true;
 }
 
-/* A file of the same choices gets their outline as it is now. One that does not load stays. */
-static bool is_outdated(const char *path, struct view text)
+/* A file of the same choices gets their outline as it is now. One that is damaged stays. */
+static bool is_outdated(const char *path, uint64_t name, struct view text)
 {
     CLEANUP(text_free) struct text old = {0};
     CLEANUP(casefile_free) struct casefile file = {0};
     struct error error;
-    return file_read(path, CASEFILE_MAX_FILE, &old, &error) &&
-           !view_equals(text_view(&old), text) && casefile_parse(&file, text_view(&old), &error);
+    if (!file_read_text(path, CASEFILE_MAX_FILE, &old, &error) ||
+        view_equals(text_view(&old), text) || !casefile_parse(&file, text_view(&old), &error))
+        return false;
+    old.size = 0;
+    casefile_format(&file, &old);
+    return !view_equals(text_view(&old), text) && casefile_name(&file) == name;
 }
 
 static bool save_one(struct corpus *corpus, const struct casefile *file, const char *folder,
@@ -125,7 +129,7 @@ static bool save_one(struct corpus *corpus, const struct casefile *file, const c
     corpus->names[corpus->saved] = casefile_name(file);
     AUTO_FREE char *path = corpus_path(folder, corpus->names[corpus->saved]);
     bool is_new = !file_exists(path);
-    bool done = !(is_new || is_outdated(path, text_view(&text))) ||
+    bool done = !(is_new || is_outdated(path, corpus->names[corpus->saved], text_view(&text))) ||
                 file_write(path, text.data, text.size, error);
     corpus->files += is_new && done;
     return done;

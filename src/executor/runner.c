@@ -135,7 +135,7 @@ enum exit_reason runner_run_list(struct worker *worker, const struct case_list *
         enum exit_reason reason = worker_exit_reason(worker, error);
         if (reason == EXIT_REASON_DONE || reason == EXIT_REASON_ERROR || !list->goes_on_after)
             return reason;
-        if (*job.begun == before)
+        if (*job.begun <= before)
             return signals_interrupted() ? EXIT_REASON_STOPPED : EXIT_REASON_ERROR;
         if (!list->goes_on_after(list->context, *job.begun - 1, reason))
             return reason;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/view.h"
+#include "coverage/object.h"
 #include "coverage/symbols.h"
 
 #include <inttypes.h>
@@ -29,7 +30,6 @@ static bool contains_any(const char *path, const char *const *parts)
     return false;
 }
 
-/* bediv's own sources are known by where this one was compiled. */
 static bool is_runtime_source(const char *path)
 {
     static const char *const parts[] = {"/include/c++/",    "/lib/clang/",      "/compiler-rt/",
@@ -37,17 +37,23 @@ static bool is_runtime_source(const char *path)
                                         "/googletest/src/", "/googlemock/src/", NULL};
     static const char *const of_libc[] = {"/bits/",    "/sys/",     "/ctype.h", "/stdio.h",
                                           "/stdlib.h", "/string.h", "/wchar.h", NULL};
-    static const char *const engine[] = {"base/",     "case/",       "coverage/",
-                                         "executor/", "generators/", "lineup/",
-                                         "shrink/",   "strategy/",   NULL};
-    size_t root = strlen(__FILE__) - strlen("executor/stack.c");
     return contains_any(path, parts) || strcmp(file_name(path), "bediv.h") == 0 ||
            (strstr(path, "/lib/gcc/") && strstr(path, "intrin.h")) ||
-           (strstr(path, SYSTEM_HEADERS) && contains_any(path, of_libc)) ||
-           (strncmp(path, __FILE__, root) == 0 && starts_with_any(path + root, engine));
+           (strstr(path, SYSTEM_HEADERS) && contains_any(path, of_libc));
 }
 
-static bool is_runtime(const char *object, const struct symbol *symbol)
+/* The build gives the library's code a section of its own, and the linker marks its ends. */
+static bool is_engine(uint64_t address_in_program)
+{
+    extern const char __start_bediv_text[] __attribute__((weak));
+    extern const char __stop_bediv_text[] __attribute__((weak));
+    uintptr_t start = (uintptr_t)__start_bediv_text;
+    struct object program;
+    return object_find(start, &program) &&
+           address_in_program + program.bias - start < (uintptr_t)__stop_bediv_text - start;
+}
+
+static bool is_runtime(const char *object, uint64_t address, const struct symbol *symbol)
 {
     static const char *const objects[] = {
         "libc.so",     "libm.so",   "libpthread", "libgcc_s", "libstdc++", "libc++",
@@ -57,7 +63,8 @@ static bool is_runtime(const char *object, const struct symbol *symbol)
         "__asan", "__ubsan", "__sanitizer", "__interceptor", "___interceptor",
         "__lsan", "__tsan",  "bd_impl",     "testing::",     NULL};
     return starts_with_any(file_name(object), objects) ||
-           starts_with_any(symbol->function, functions) || is_runtime_source(symbol->file);
+           starts_with_any(symbol->function, functions) || is_runtime_source(symbol->file) ||
+           (!*object && is_engine(address));
 }
 
 static bool is_below_property(const char *function)
@@ -108,7 +115,7 @@ static void memorise(struct memo *memo, const char *object, uint64_t address,
         has_source ? text_format("%s:%u", symbol->file, symbol->line)
                    : text_format("%s+0x%" PRIx64, *object ? object : "program", address);
     push(&memo->inlined, (struct stack_frame){(char *)symbol->function, place, has_source,
-                                              is_runtime(object, symbol), address});
+                                              is_runtime(object, address, symbol), address});
 }
 
 /* Finds the memos of the frames that lie in one object, with one run of the symbolizer at most. */

@@ -170,14 +170,29 @@ static bool is_overdue(const struct worker *worker)
     return worker->watchdog.case_seen % 2 && worker->watchdog.case_seconds > allowed;
 }
 
+/* In bytes for each second of the case, over at least the last quarter of a timeout. */
+static double measure_growth(struct worker *worker, uint64_t memory)
+{
+    struct memory_mark *marks = worker->watchdog.marks;
+    struct memory_mark now = {worker->watchdog.case_seconds, (double)memory};
+    if (now.seconds == 0)
+        marks[0] = marks[1] = now;
+    if (now.seconds - marks[1].seconds >= worker->context.settings->timeout / 4) {
+        marks[0] = marks[1];
+        marks[1] = now;
+    }
+    return now.seconds > 0 ? (now.bytes - marks[0].bytes) / (now.seconds - marks[0].seconds) : 0;
+}
+
 static void apply_limits(struct worker *worker, double passed)
 {
     const struct exec_settings *settings = worker->context.settings;
     uint64_t memory = private_memory(worker);
-    double growth = ((double)memory - (double)worker->watchdog.memory_seen) / passed;
-    worker->watchdog.is_growing = memory > settings->memory / 2 && growth > 0;
+    worker->watchdog.is_growing =
+        memory > settings->memory / 2 && memory > worker->watchdog.memory_seen;
     worker->watchdog.memory_seen = memory;
     add_time(worker, MIN(passed, MIN(2 * LONGEST_POLL, settings->timeout / 4)));
+    double growth = measure_growth(worker, memory);
     if (memory > settings->memory) {
         sample(worker, FEWEST_SAMPLES);
         end_case(worker, LIMIT_MEMORY, TIME_TO_LEAVE_STACK);

@@ -63,6 +63,9 @@ struct watchdog {
     enum limit limit; /* why the worker was ended, if the supervisor did that */
     double looked_at;
     uint64_t case_seen, memory_seen, warm_ups_seen;
+    struct memory_mark {
+        double seconds, bytes;
+    } marks[2]; /* the memory at two earlier moments of the case, the older first */
     uint64_t excess_seen;
     bool is_growing; /* near its limit on memory */
     bool is_drawing; /* past its budget */

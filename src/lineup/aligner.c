@@ -152,7 +152,7 @@ static void make_keys(const bd_case *c, struct scope *scope, const struct domain
                       uint64_t keys[KEY_COUNT])
 {
     bool has_range = outline_has_range(domain->kind);
-    keys[KEY_SITE] = rng_mix(c->caller + domain->kind * UINT64_C(0x100000001));
+    keys[KEY_SITE] = rng_mix(rng_mix(c->caller - (uintptr_t)bd_maybe) + domain->kind);
     keys[KEY_DOMAIN] = rng_mix(keys[KEY_SITE] + has_range * (rng_mix(domain->lo) + domain->hi));
     bool is_repeated = scope->last == keys[KEY_DOMAIN];
     scope->repeats = is_repeated ? scope->repeats + (domain->kind != CHOICE_REPEAT) : 0;

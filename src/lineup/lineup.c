@@ -13,7 +13,8 @@ enum {
     COST_OF_ADDED = 2,
     COST_OF_ALTERED = 2,
     COST_OF_TRAILING = 1,
-    LATER_IS_FARTHER = 4, /* an edit is likelier to lie before the first doubt than after it */
+    LONGEST_COINCIDENCE = 8, /* in choices */
+    LATER_IS_FARTHER = 4,    /* an edit is likelier to lie before the first doubt than after it */
 };
 
 /* The tries that come before those with rules. */
@@ -70,8 +71,7 @@ void lineup_take(struct lineup *self, enum verdict verdict)
     best->fit = fit;
     best->is_rejected = verdict == VERDICT_INVALID;
     best->cost = cost;
-    if (cost)
-        best->alignment = self->aligner.result;
+    best->alignment = self->aligner.result;
     self->has_improved = true;
 }
 
@@ -109,9 +109,25 @@ static void list_rules(struct lineup *self)
         if (i && class[-1].first == class->first && class[-1].count == class->count)
             continue;
         for (enum move move = 0; move < MOVE_GUESS && self->rule_count < LINEUP_MAX_TRIES; move++)
-            if (class->moves >> move & 1 && (move != MOVE_HIGHEST || self->is_thorough))
+            if (class->moves >> move & 1 && (move != MOVE_HIGHEST || self->is_thorough) &&
+                (move == MOVE_SKIP || self->best.cost))
                 self->rules[self->rule_count++] = (struct plan_rule){class->key, move};
     }
+}
+
+/* After an edit, a short case with two like choices in a row may still get just the draws that it
+ * had, each with its neighbour's choice. Only its input would show that. */
+static bool may_fit_by_chance(const struct casefile *saved)
+{
+    const struct choices *choices = &saved->choices;
+    for (size_t i = 1; i < choices->count && choices->count <= LONGEST_COINCIDENCE; i++) {
+        struct draw_range one = outline_range(&saved->outline, i - 1);
+        struct draw_range other = outline_range(&saved->outline, i);
+        if (choices->items[i - 1].kind == choices->items[i].kind && one.lo == other.lo &&
+            one.hi == other.hi && choices->items[i].kind != CHOICE_REPEAT)
+            return *saved->finding && !saved->has_input_hash;
+    }
+    return false;
 }
 
 static bool is_settled(const struct lineup *self)
@@ -119,9 +135,9 @@ static bool is_settled(const struct lineup *self)
     const struct candidate *best = &self->best;
     bool is_good =
         best->fit == FIT_SAME && (self->saved->has_input_hash || !best->alignment.altered);
-    return (best->fit != FIT_UNKNOWN && !best->cost) || (is_good && !self->is_thorough) ||
-           !self->saved->version || self->tries >= LINEUP_MAX_TRIES ||
-           clock_seconds() > self->deadline;
+    bool is_exact = best->fit == FIT_SAME && !best->cost && !may_fit_by_chance(self->saved);
+    return is_exact || (is_good && !self->is_thorough) || !self->saved->version ||
+           self->tries >= LINEUP_MAX_TRIES || clock_seconds() > self->deadline;
 }
 
 static bool choose_plan(struct lineup *self, struct lineup_plan *plan)
@@ -169,6 +185,22 @@ struct source *lineup_next(struct lineup *self, bd_case *c)
     self->is_last_best = false;
     aligner_start(&self->aligner, c, self->saved, &plan);
     return &self->aligner.source;
+}
+
+bool lineup_is_needless(const struct casefile *saved, const struct record *record)
+{
+    struct casefile made = casefile_of_record(record, NULL);
+    bool is_same = choices_hash(&made.choices) == choices_hash(&saved->choices) &&
+                   (!saved->has_input_hash || made.input_hash == saved->input_hash);
+    for (size_t i = 0; is_same && i < made.choices.count; i++) {
+        struct draw_range range = outline_range(&saved->outline, i);
+        is_same = !range_is_known(range) ||
+                  (range.lo == record->ranges[i].lo && range.hi == record->ranges[i].hi);
+    }
+    for (size_t i = 0; is_same && i < saved->outline.sentence_count; i++)
+        is_same = i < made.outline.sentence_count &&
+                  made.outline.sentences[i].stamp == saved->outline.sentences[i].stamp;
+    return is_same;
 }
 
 const char *lineup_explain(enum fit fit, const struct casefile *saved)

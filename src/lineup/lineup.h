@@ -53,6 +53,10 @@ void lineup_start(struct lineup *self, const struct casefile *saved, bool is_tho
 struct source *lineup_next(struct lineup *self, bd_case *c);
 void lineup_take(struct lineup *self, enum verdict verdict);
 
+/* Whether a plain replay, whose outline is in the record, has made just the saved case. Then there
+ * is nothing to line up. */
+bool lineup_is_needless(const struct casefile *saved, const struct record *record);
+
 /* Says why a case that is not FIT_SAME is not, as the end of a sentence. */
 const char *lineup_explain(enum fit fit, const struct casefile *saved);
 

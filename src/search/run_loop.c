@@ -1,7 +1,6 @@
 #include "search/run_loop.h"
 
 #include "case/replay.h"
-#include "corpus/new_inputs.h"
 #include "search/stability.h"
 
 /* How long a property may take to show that it calls bd_begin. */
@@ -71,19 +70,22 @@ static void add_new_input(const struct searcher *searcher, bool is_run)
                    record_input(worker_record(&searcher->worker)));
 }
 
-/* A run records no outline, so a case that is to be saved runs again for that, unless its repeat
- * has done so. If its generator then draws otherwise, it is saved with none. */
-static void keep(struct searcher *searcher, const struct observation *seen)
+/* A run has no outline, or one with the spans that its strategy has inferred. So a case that is to
+ * be saved runs again for that, unless it is a saved one that is unchanged, or has just been
+ * repeated. If its generator then draws otherwise, it is saved with none. */
+static void keep(struct searcher *searcher, const struct observation *seen,
+                 const struct casefile *unchanged)
 {
     const struct search *search = searcher->search;
-    const struct record *record = worker_record(&searcher->worker);
     struct casefile file = {.choices = seen->choices};
-    if (search->settings->saves_corpus && !choices_are_raw_input(&file.choices)) {
-        if (!record->state->has_outline) {
+    if (unchanged && unchanged->version == CASEFILE_VERSION && !*unchanged->finding) {
+        file = *unchanged;
+    } else if (search->settings->saves_corpus && !choices_are_raw_input(&file.choices)) {
+        if (file.choices.items != searcher->stash) {
             file.choices = choices_copy(&file.choices, searcher->stash);
             searcher_replay(searcher, file.choices);
         }
-        struct casefile outlined = casefile_of_record(record, NULL);
+        struct casefile outlined = casefile_of_record(worker_record(&searcher->worker), NULL);
         file = choices_hash(&outlined.choices) == choices_hash(&file.choices) ? outlined : file;
     }
     corpus_add(&search->corpus, &file,
@@ -91,7 +93,8 @@ static void keep(struct searcher *searcher, const struct observation *seen)
 }
 
 /* Returns whether the case had a trace that was new among valid runs. */
-static inline bool observe(struct searcher *searcher, enum verdict verdict, bool is_run)
+static inline bool observe(struct searcher *searcher, enum verdict verdict, bool is_run,
+                           const struct casefile *unchanged)
 {
     const struct search *search = searcher->search;
     const struct record *record = worker_record(&searcher->worker);
@@ -108,7 +111,7 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
     if (UNLIKELY(seen.novelty.valid_bucket) && search->settings->keeps_new_inputs)
         add_new_input(searcher, is_run);
     if (search->settings->strategy->observe(searcher->strategy, &seen))
-        keep(searcher, &seen);
+        keep(searcher, &seen, unchanged);
     return seen.new_valid_trace;
 }
 
@@ -149,12 +152,16 @@ static inline void run_once(struct searcher *searcher)
     progress->choices += searcher->worker.context.c.record.state->choice_count;
     if (UNLIKELY(!progress->valid) && verdict == VERDICT_INVALID)
         note_rejection(searcher->rejections, &searcher->worker.context.c);
-    yield->new_valid_traces += observe(searcher, verdict, true);
+    yield->new_valid_traces += observe(searcher, verdict, true, NULL);
 }
 
-static enum verdict adopt(struct searcher *searcher, struct source *saved)
+/* ---- Saved cases ---- */
+
+static enum verdict adopt(struct searcher *searcher, struct choices choices)
 {
-    searcher->search->settings->strategy->adopt(searcher->strategy, saved);
+    struct replay replay = replay_of(choices);
+    searcher->cmp_log = NULL;
+    searcher->search->settings->strategy->adopt(searcher->strategy, &replay.source);
     return searcher_execute(searcher, &searcher->strategy->source, &searcher->trace);
 }
 
@@ -169,27 +176,38 @@ static bool run_imported(struct searcher *searcher)
     struct choices choices;
     for (size_t index = 0; !control->stop && (index = control->next_imported) < count;)
         if (atomic_compare_exchange_strong(&control->next_imported, &index, index + 1) &&
-            corpus_get(&search->imported, index, &choices)) {
-            struct replay replay = replay_of(choices);
-            observe(searcher, adopt(searcher, &replay.source), false);
+            corpus_get(&search->imported, index - control->first_imported, &choices)) {
+            observe(searcher, adopt(searcher, choices), false, NULL);
+            safepoint_poll(search->safepoint);
         }
     return true;
 }
 
-static void run_seed(struct searcher *searcher, const struct seed *seed, struct seed_result *result)
+static struct seed_result line_up(struct searcher *searcher, const struct seed *seed)
 {
     struct lineup *lineup = searcher->lineup;
-    searcher_set_budget(searcher, seed->is_only_replayed);
     lineup_start(lineup, &seed->file, seed->origin == SEED_COMMITTED || *seed->file.finding);
-    for (struct source *source; (source = lineup_next(lineup, &searcher->worker.context.c));) {
-        enum verdict verdict = seed->is_only_replayed
-                                   ? searcher_execute(searcher, source, &searcher->second_trace)
-                                   : adopt(searcher, source);
-        lineup_take(lineup, verdict);
-        if (!seed->is_only_replayed)
-            observe(searcher, verdict, false);
+    for (struct source *source; (source = lineup_next(lineup, &searcher->worker.context.c));)
+        lineup_take(lineup, searcher_execute(searcher, source, &searcher->second_trace));
+    return (struct seed_result){(uint8_t)lineup->best.fit, lineup->best.is_rejected};
+}
+
+/* Most seeds still fit their generator, and so need only the one run. */
+static struct seed_result run_seed(struct searcher *searcher, const struct seed *seed)
+{
+    const struct record *record = worker_record(&searcher->worker);
+    searcher_set_budget(searcher, seed->is_only_replayed);
+    if (seed->is_only_replayed)
+        return line_up(searcher, seed);
+    enum verdict verdict = adopt(searcher, seed->file.choices);
+    if (!seed->file.version || lineup_is_needless(&seed->file, record)) {
+        observe(searcher, verdict, false, &seed->file);
+        return (struct seed_result){FIT_SAME, verdict != VERDICT_VALID};
     }
-    *result = (struct seed_result){(uint8_t)lineup->best.fit, lineup->best.is_rejected};
+    struct seed_result result = line_up(searcher, seed);
+    struct choices choices = record_choices(record);
+    observe(searcher, adopt(searcher, choices_copy(&choices, searcher->stash)), false, NULL);
+    return result;
 }
 
 static void run_seeds(struct searcher *searcher)
@@ -199,9 +217,22 @@ static void run_seeds(struct searcher *searcher)
     while (!search->control->stop && search->control->next_seed < search->seeds->count) {
         size_t index = search->control->next_seed++;
         if (index < search->seeds->count)
-            run_seed(searcher, &search->seeds->items[index], &search->seed_results[index]);
+            search->seed_results[index] = run_seed(searcher, &search->seeds->items[index]);
+        safepoint_poll(search->safepoint);
     }
     searcher->worker.context.c.keeps_outline = searcher->progress->in_seeds = false;
+}
+
+/* A worker that has survived a failure (executor/runtime.h) begins again with the private state of
+ * that moment. If that was in a repeat, a trace is still marked, and the filter has its buckets
+ * though the seen coverage never got them. */
+static void reset_private_state(struct searcher *searcher)
+{
+    columns_reset_marks(&searcher->tally.marks);
+    searcher->last_counted = 0;
+    searcher->last_was_new = false;
+    if (searcher->cmp_log)
+        cmp_log_stop();
 }
 
 void run_loop(void *argument)
@@ -210,12 +241,17 @@ void run_loop(void *argument)
     const struct search *search = searcher->search;
     searcher->progress->in_run = false;
     tracer_attach(&searcher->tracer);
+    reset_private_state(searcher);
+    safepoint_join(search->safepoint, searcher->tally.worker);
     run_seeds(searcher);
     searcher_set_budget(searcher, false);
     const struct control *control = search->control;
-    for (uint64_t share = searcher_share(searcher);; run_once(searcher))
+    const struct safepoint safepoint = *search->safepoint;
+    for (uint64_t share = searcher_share(searcher);; run_once(searcher)) {
+        safepoint_poll(&safepoint);
         if ((UNLIKELY(control->next_imported < control->imported_count) &&
              !run_imported(searcher)) ||
             searcher->progress->runs >= share || control->stop)
             return;
+    }
 }

@@ -127,7 +127,7 @@ static enum exit_reason run_case(const struct regressions *regressions, struct t
         struct failure failure = reproducer_examine(reproducer, &reproducer->runner.worker);
         if (recognise(regressions, triage, kept, &failure))
             break;
-        if (!*kept->other_id)
+        if (!*kept->other_id && reproducer->lineup->best.fit == FIT_UNKNOWN)
             memcpy(kept->other_id, failure.id, sizeof failure.id);
         if (!take_other_bug(regressions, triage, failure.id, error))
             return EXIT_REASON_ERROR;
@@ -140,7 +140,8 @@ static enum regression_outcome outcome_of_pass(struct triage *triage, const stru
     struct finding *of_this_build = findings_get(&triage->findings, kept->id);
     if (of_this_build)
         of_this_build->reproducible = false;
-    if (*kept->other_id)
+    bool has_same_input = kept->fit == FIT_SAME && kept->cases[SHRUNK].has_input_hash;
+    if (*kept->other_id && !has_same_input)
         return REGRESSION_HIDDEN;
     if (kept->fit <= FIT_STALE)
         return REGRESSION_STALE;

@@ -98,7 +98,8 @@ class Metric(HarnessTest):
         structural = ("maybe", "chance", "repeat", "choose", "weighted")
         for strategy, unique in (("bediv-structure", True), ("bediv-simple", False)):
             self.fuzz("json_with_a_bug", "--strategy", strategy, runs=3000, out=strategy, status=1)
-            shapes = [tuple(line for line in text.splitlines() if line.startswith(structural))
+            shapes = [tuple(line for line in map(str.strip, text.splitlines())
+                            if line.startswith(structural))
                       for text in self.corpus(strategy).values()]
             self.assertEqual(len(set(shapes)) == len(shapes), unique)
 

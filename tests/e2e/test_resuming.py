@@ -146,7 +146,7 @@ class Rebuilding(HarnessTest):
         self.rebuild(("    crash_on(n);", "    crash_on(n == 3 ? 0 : n > 11 ? 3 : n);"),
                      ("n < 10", "n < 100"))
         self.assertEqual(self.campaign(runs=0)["crash"]["id"], first["id"])
-        self.assertIn("int 12\n", self.finding(first, "shrunk.case").read_text())
+        self.assertIn("int 12 from", self.finding(first, "shrunk.case").read_text())
         self.assertIn("int 11\n", self.finding(first, "former-1.case").read_text())
 
 

@@ -49,7 +49,7 @@ class Findings(HarnessTest):
 
     def test_doubles_and_bytes(self):
         [failure] = self.shrunk("needs_double_and_bytes")
-        self.assertIn('any-double 1235\nbytes "\\x00N\\x00"\n',
+        self.assertIn('any-double 1235\nbytes "\\x00N\\x00" from',
                       self.finding(failure, "shrunk.case").read_text())
 
     def test_it_never_slides_to_another_bug_and_keeps_that_too(self):

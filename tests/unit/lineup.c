@@ -181,6 +181,7 @@ static bool save_case(struct rig *rig, struct casefile *saved)
     generator.is_edited = true;
     CLEANUP(text_free) struct text text = {0};
     struct casefile file = casefile_of_record(&rig->c.record, "p");
+    snprintf(file.finding, sizeof file.finding, "check-1");
     casefile_format(&file, &text);
     assert_true(casefile_parse(saved, text_view(&text), &(struct error){0}));
     return true;

@@ -168,7 +168,7 @@ void places_format_all(const struct breakdown *breakdown, struct text *out)
     text_printf(out,
                 "<p><input id=\"filter\" type=\"search\" placeholder=\"Find a file or a "
                 "function\" aria-label=\"Find a file or a function\"></p>\n"
-                "<div class=\"card wide\"><table id=\"breakdown\"><thead><tr><th>File or "
+                "<div class=\"card wide\"><table id=\"outline\"><thead><tr><th>File or "
                 "function</th><th></th>"
                 "<th>Branches</th><th>Covered</th><th>Rare</th>%s<th>Never</th><th>Most "
                 "traces</th></tr></thead>\n",
