@@ -74,7 +74,7 @@ struct branch_range *branches_reserve(const struct branches *branches, uint64_t 
 
 static void add_places(struct branch_range *range, const struct module *module)
 {
-    for (size_t i = 0; i < module->size; i++) {
+    for (size_t i = 0; i < module->branches.count; i++) {
         uintptr_t place = module_place(module, i);
         range->places[i] = place <= UINT32_MAX ? (uint32_t)place : 0;
     }
@@ -85,9 +85,10 @@ static void add_places(struct branch_range *range, const struct module *module)
 const struct branch_range *branches_add(const struct branches *branches,
                                         const struct module *module)
 {
-    struct branch_range *range =
-        module ? branches_reserve(branches, module_key(module), module->size, module->object.path)
-               : NULL;
+    struct branch_range *range = module
+                                     ? branches_reserve(branches, module_key(module),
+                                                        module->branches.count, module->object.path)
+                                     : NULL;
     if (!range)
         branches->header->overflowed = true;
     else if (!range->is_loaded)

@@ -1,4 +1,4 @@
-/* The campaign's branches: one number for each counter of each module that any worker has loaded,
+/* The campaign's branches: one number for each branch of each module that any worker has loaded,
  * and which of them are noisy. Numbers depend on the order of loading; names and hashes do not. */
 #ifndef BEDIV_COVERAGE_BRANCHES_H
 #define BEDIV_COVERAGE_BRANCHES_H
@@ -42,7 +42,7 @@ bool branches_overflowed(const struct branches *branches);
 /* Every branch's number is below this. */
 size_t branches_end(const struct branches *branches);
 
-/* How many counters the modules have. */
+/* How many branches the modules have. */
 size_t branches_total(const struct branches *branches);
 
 /* Steps through the ranges from a cursor of 0, and skips any that are damaged or repeated. */

@@ -15,6 +15,8 @@ static struct patchable {
     const struct cmp_listener *volatile *slot;
     uint8_t *code;
     size_t size;
+    void (*const *callbacks)(void);
+    size_t callback_count;
     uint32_t *calls; /* their offsets in the code */
     size_t count;
     bool is_off;
@@ -29,7 +31,15 @@ static bool has_switched;
  * program's hooks from the archive. */
 __attribute__((used)) static const struct cmp_listener *volatile *const link_hooks = &listener;
 
-static void find_calls(struct patchable *object, void (*const *callbacks)(void), size_t count)
+static bool is_callback(const struct patchable *object, uintptr_t address)
+{
+    for (size_t i = 0; i < object->callback_count; i++)
+        if (address == (uintptr_t)object->callbacks[i])
+            return true;
+    return false;
+}
+
+static void find_calls(struct patchable *object)
 {
 #ifdef __x86_64__
     const uint8_t *last = object->code + object->size - CALL_SIZE;
@@ -38,16 +48,11 @@ static void find_calls(struct patchable *object, void (*const *callbacks)(void),
          at <= last && (at = memchr(at, CALL, (size_t)(last - at) + 1)); at++) {
         int32_t distance = 0;
         memcpy(&distance, at + 1, sizeof distance);
-        for (size_t i = 0; i < count; i++) {
-            if ((uintptr_t)at + CALL_SIZE + (uintptr_t)(intptr_t)distance ==
-                (uintptr_t)callbacks[i]) {
-                object->calls[object->count++] = (uint32_t)(at - object->code);
-                break;
-            }
-        }
+        if (is_callback(object, (uintptr_t)at + CALL_SIZE + (uintptr_t)(intptr_t)distance))
+            object->calls[object->count++] = (uint32_t)(at - object->code);
     }
 #else
-    (void)object, (void)callbacks, (void)count;
+    (void)object;
 #endif
 }
 
@@ -58,8 +63,9 @@ void bd_impl_add_comparisons(const struct cmp_listener *volatile *slot,
     if (object_count == MODULE_LIMIT || !object_find((uintptr_t)callbacks[0], &code))
         return;
     object_pin(&code);
-    objects[object_count] = (struct patchable){slot, (uint8_t *)code.start, code.end - code.start};
-    find_calls(&objects[object_count], callbacks, count);
+    objects[object_count] =
+        (struct patchable){slot, (uint8_t *)code.start, code.end - code.start, callbacks, count};
+    find_calls(&objects[object_count]);
     object_count++;
 }
 
@@ -98,6 +104,14 @@ size_t cmp_patch_count(void)
     for (size_t i = 0; i < object_count; i++)
         count += objects[i].count;
     return count;
+}
+
+bool cmp_patch_is_callback(uintptr_t address)
+{
+    for (size_t i = 0; i < object_count; i++)
+        if (address - (uintptr_t)objects[i].code < objects[i].size)
+            return is_callback(&objects[i], address);
+    return false;
 }
 
 uint32_t cmp_patch_place_of(uintptr_t site)

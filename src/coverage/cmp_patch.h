@@ -19,6 +19,9 @@ void cmp_patch_refresh(void);
 /* How many calls there are to switch. */
 size_t cmp_patch_count(void);
 
+/* Whether the calls that are switched go to this address. */
+bool cmp_patch_is_callback(uintptr_t address);
+
 /* A site's place in its object, which is the same in each process. */
 uint32_t cmp_patch_place_of(uintptr_t site);
 

@@ -11,8 +11,9 @@ __attribute__((used)) static const char *const link_clang_hooks = &bd_impl_clang
 /* The loader runs one constructor at a time, so there is one writer. */
 static struct module modules[MODULE_LIMIT];
 _Atomic size_t module_count;
+static struct shared never_freed;
 
-static size_t stored_count(void)
+size_t module_stored_count(void)
 {
     size_t count = module_count;
     return MIN(count, MODULE_LIMIT);
@@ -29,11 +30,11 @@ static void add(const struct module *module)
 
 void bd_impl_add_counters(uint8_t *start, const uint8_t *end)
 {
-    for (size_t i = 0; i < stored_count(); i++)
+    for (size_t i = 0; i < module_stored_count(); i++)
         if (modules[i].counters == start)
             return;
-    struct module module = {.counters = start, .size = (size_t)(end - start)};
-    if (module.size && object_find((uintptr_t)start, &module.object))
+    struct module module = {.counters = start, .counter_count = (size_t)(end - start)};
+    if (module.counter_count && object_find((uintptr_t)start, &module.object))
         add(&module);
 }
 
@@ -44,9 +45,9 @@ void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end)
     enum { STRIDE = 2 };
     struct object object;
     object_find((uintptr_t)start, &object);
-    for (struct module *module = modules; module < modules + stored_count(); module++) {
+    for (struct module *module = modules; module < modules + module_stored_count(); module++) {
         if (module->object.segments == object.segments && module->kind == BY_CLANG &&
-            module->size * STRIDE == (size_t)(end - start)) {
+            module->counter_count * STRIDE == (size_t)(end - start)) {
             module->places = start;
             module->place_stride = STRIDE;
         }
@@ -55,11 +56,13 @@ void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end)
 
 void bd_impl_add_increments(uint8_t *start, const uint8_t *end, uintptr_t code)
 {
-    struct module module = {
-        .counters = start, .size = (size_t)(end - start), .place_stride = 1, .kind = BY_INCREMENTS};
-    if (!module.size || !object_find(code, &module.object))
+    struct module module = {.counters = start,
+                            .counter_count = (size_t)(end - start),
+                            .place_stride = 1,
+                            .kind = BY_INCREMENTS};
+    if (!module.counter_count || !object_find(code, &module.object))
         return;
-    module.places = calls_locate_increments(&module.object, start, module.size);
+    module.places = calls_locate_increments(&module.object, start, module.counter_count);
     add(&module);
 }
 
@@ -68,7 +71,7 @@ void bd_impl_add_calls(struct call_map *map, uintptr_t callback)
     struct module module = {.place_stride = 1, .kind = BY_CALLS};
     if (!object_find(callback, &module.object))
         return;
-    module.size = calls_number(map, &module.object, callback, &module.places);
+    module.counter_count = calls_number(map, &module.object, callback, &module.places);
     module.counters = map->counters;
     add(&module);
 }
@@ -77,7 +80,7 @@ void module_add_listed(const char *path, struct view listing, uint8_t *counters)
 {
     add(&(struct module){.object.path = path,
                          .counters = counters,
-                         .size = listing_count(listing),
+                         .counter_count = listing_count(listing),
                          .kind = BY_LISTING,
                          .listing_identity = listing_identity(listing)});
 }
@@ -87,8 +90,9 @@ uint64_t module_identity(const struct module *module)
     return module->kind == BY_LISTING ? module->listing_identity : object_identity(&module->object);
 }
 
-uintptr_t module_place(const struct module *module, size_t counter)
+uintptr_t module_place(const struct module *module, size_t branch)
 {
+    size_t counter = module->branches.counter_of ? module->branches.counter_of[branch] : branch;
     if (module->kind == BY_LISTING)
         return counter + 1;
     return module->places ? module->places[counter * module->place_stride] - module->object.bias
@@ -100,6 +104,28 @@ const struct module *module_get(size_t index)
     return index < MODULE_LIMIT ? &modules[index] : NULL;
 }
 
+static void number_branches(struct module *module)
+{
+    const ElfW(Phdr) *code = object_segment(&module->object, PT_LOAD, PF_R | PF_X);
+    struct counted_code counted = {.counters = module->counters,
+                                   .count = module->counter_count,
+                                   .calls = module->kind == BY_CALLS ? module->places : NULL,
+                                   .is_pruned = module->kind == BY_CLANG};
+    if (!code || !object_find(module->object.bias + code->p_vaddr, &counted.code) ||
+        !checks_number_branches(&never_freed, &counted, &module->branches))
+        module->branches.count = module->counter_count;
+}
+
+/* This waits until a module is measured, as many commands measure nothing. */
+const struct module *module_examine(size_t index)
+{
+    if (index < MODULE_LIMIT && !modules[index].is_examined) {
+        number_branches(&modules[index]);
+        modules[index].is_examined = true;
+    }
+    return module_get(index);
+}
+
 uint64_t module_key(const struct module *module)
 {
     return hash_string(file_name(module->object.path), module_identity(module) + module->kind);
@@ -108,7 +134,7 @@ uint64_t module_key(const struct module *module)
 uint64_t module_build(void)
 {
     uint64_t build = object_program_identity();
-    for (size_t i = 0; i < stored_count(); i++)
+    for (size_t i = 0; i < module_stored_count(); i++)
         build += module_key(&modules[i]);
     return build;
 }

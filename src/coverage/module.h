@@ -4,23 +4,30 @@
 #ifndef BEDIV_COVERAGE_MODULE_H
 #define BEDIV_COVERAGE_MODULE_H
 
+#include "coverage/checks/checks.h"
 #include "coverage/object.h"
 #include "shm/capacity.h"
 
 struct module {
     struct object object;
     uint8_t *counters;
-    size_t size;
+    size_t counter_count;
     const uintptr_t *places; /* an address of each counter's code, or NULL if they are unknown */
     size_t place_stride;
     enum { BY_CLANG, BY_CALLS, BY_INCREMENTS, BY_LISTING } kind;
     uint64_t listing_identity;
+    bool is_examined;
+    struct branch_numbers branches; /* its arrays are NULL if each counter is a branch */
 };
 
 /* Past MODULE_LIMIT it goes on counting modules that were not kept. */
 extern _Atomic size_t module_count;
 
+size_t module_stored_count(void);
 const struct module *module_get(size_t index);
+
+/* The same, with its branches filled in. The first call may take a pass over the module's code. */
+const struct module *module_examine(size_t index);
 
 /* Adds the counters that a listing describes. Its path must last. */
 void module_add_listed(const char *path, struct view listing, uint8_t *counters);
@@ -28,8 +35,8 @@ void module_add_listed(const char *path, struct view listing, uint8_t *counters)
 /* As object_identity_at gives it for the module's file. */
 uint64_t module_identity(const struct module *module);
 
-/* Where a counter's code is in that file, or 0. */
-uintptr_t module_place(const struct module *module, size_t counter);
+/* Where a branch's code is in that file, or 0. */
+uintptr_t module_place(const struct module *module, size_t branch);
 
 /* Identifies a module's counters, whatever the order of loading. Another build has other keys. */
 uint64_t module_key(const struct module *module);

@@ -34,6 +34,26 @@ bool object_find(uintptr_t address, struct object *object)
     return dl_iterate_phdr(visit, object);
 }
 
+const ElfW(Phdr) * object_segment(const struct object *object, uint32_t type, uint32_t flags)
+{
+    for (size_t i = 0; i < object->segment_count; i++)
+        if (object->segments[i].p_type == type && (object->segments[i].p_flags & flags) == flags)
+            return &object->segments[i];
+    return NULL;
+}
+
+uintptr_t object_segment_end(const struct object *object, uintptr_t address)
+{
+    for (size_t i = 0; i < object->segment_count; i++) {
+        const ElfW(Phdr) *segment = &object->segments[i];
+        uintptr_t start = object->bias + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_R &&
+            address - start < segment->p_memsz)
+            return start + segment->p_memsz;
+    }
+    return 0;
+}
+
 /* A static program has no other objects, and gets a warning from the linker for using dlopen. */
 #pragma weak dlopen
 

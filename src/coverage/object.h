@@ -17,6 +17,12 @@ struct object {
 /* Finds the object that holds an address. It does not allocate, so a signal handler can call it. */
 bool object_find(uintptr_t address, struct object *object);
 
+/* The first segment of a type that has all the given flags, or NULL. */
+const ElfW(Phdr) * object_segment(const struct object *object, uint32_t type, uint32_t flags);
+
+/* The end of the object's readable segment that holds an address, or 0 if none does. */
+uintptr_t object_segment_end(const struct object *object, uintptr_t address);
+
 /* Keeps dlclose from taking an object that the engine points into. */
 void object_pin(const struct object *object);
 

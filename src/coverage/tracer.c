@@ -1,37 +1,73 @@
 #include "coverage/tracer.h"
 
 #include "base/hash.h"
+#include "coverage/children.h"
 #include "coverage/cmp_log.h"
 #include "coverage/cmp_patch.h"
 
 enum { OUTSIDE_COUNT_PERIOD = 256, FIRST_OUTSIDE_COUNT = 2 };
 
 struct counter_map {
-    uint8_t *counters;
+    uint8_t *counters; /* one for each branch */
     uint32_t size, first;
     uint64_t key;
+    const struct module *gathered; /* NULL if those are the module's own */
 };
+
+/* The counters of a module with checks are gathered into an array with one more for the rest. */
+static void add_map(struct tracer *tracer, const struct module *module,
+                    const struct branch_range *range)
+{
+    struct counter_map map = {module->counters, range->count, range->first, range->key};
+    if (module->branches.of_counter) {
+        map.counters = tracer->sums + tracer->counters_seen - module->counter_count;
+        map.gathered = module;
+    }
+    tracer->maps[tracer->map_count++] = map;
+}
 
 void tracer_attach(struct tracer *tracer)
 {
     while (UNLIKELY(tracer->modules_seen < module_count)) {
-        const struct module *module = module_get(tracer->modules_seen++);
+        const struct module *module = module_examine(tracer->modules_seen++);
         /* Two copies of an object share their branches, yet each needs room in a trace. */
-        tracer->counters_seen += module ? module->size : 0;
+        tracer->counters_seen += module ? module->counter_count : 0;
         const struct branch_range *range =
             branches_add(tracer->branches, tracer->counters_seen <= BRANCH_LIMIT ? module : NULL);
         if (module && range)
-            tracer->maps[tracer->map_count++] =
-                (struct counter_map){module->counters, range->count, range->first, range->key};
+            add_map(tracer, module, range);
         cmp_patch_refresh();
     }
 }
 
-static void clear(struct tracer *tracer)
+/* Brings all hits so far into the modules' counters. */
+static void catch_up(struct tracer *tracer)
 {
     tracer_attach(tracer);
-    for (size_t i = 0; i < tracer->map_count; i++)
-        memset(tracer->maps[i].counters, 0, tracer->maps[i].size);
+    if (UNLIKELY(children_exist))
+        children_collect();
+}
+
+static void clear(struct tracer *tracer)
+{
+    catch_up(tracer);
+    for (const struct counter_map *map = tracer->maps; map < tracer->maps + tracer->map_count;
+         map++) {
+        memset(map->counters, 0, map->size);
+        if (map->gathered)
+            memset(map->gathered->counters, 0, map->gathered->counter_count);
+    }
+}
+
+/* Moves the hits of a module's counters to those of its branches. `hits` is scratch. */
+static void gather(const struct tracer *tracer, const struct counter_map *map, uint32_t *hits)
+{
+    struct scan_output output = {hits, hits};
+    tracer->scan(map->gathered->counters, map->gathered->counter_count, tracer->no_noise, &output);
+    const uint32_t *branch_of = map->gathered->branches.of_counter;
+    uint8_t *sums = map->counters;
+    for (const uint32_t *hit = hits; hit < output.stable; hit++)
+        sums[branch_of[hit_branch(*hit)]] += hit_count(*hit);
 }
 
 static void renumber(uint32_t *hits, const uint32_t *end, uint32_t first)
@@ -44,12 +80,13 @@ static void renumber(uint32_t *hits, const uint32_t *end, uint32_t first)
  * modules were loaded does not show. */
 static void scan(struct tracer *tracer, struct trace *trace)
 {
-    tracer_attach(tracer);
     struct scan_output output = {trace->hits, tracer->noisy};
     trace->hash = 0;
     for (size_t i = 0; i < tracer->map_count; i++) {
         const struct counter_map *map = &tracer->maps[i];
         struct scan_output start = output;
+        if (UNLIKELY(map->gathered))
+            gather(tracer, map, output.noisy);
         tracer->scan(map->counters, map->size, tracer->branches->noise + map->first / SCAN_BLOCK,
                      &output);
         size_t stable = (size_t)(output.stable - start.stable);
@@ -83,17 +120,29 @@ static void restore(struct tracer *tracer, const struct trace *trace)
 static void count_hits_outside(struct tracer *tracer)
 {
     uint64_t hits = 1;
+    catch_up(tracer);
     for (const struct counter_map *map = tracer->maps; map < tracer->maps + tracer->map_count;
-         map++)
+         map++) {
+        if (map->gathered)
+            gather(tracer, map, tracer->noisy);
         for (size_t i = 0; i < map->size; i++)
             hits += map->counters[i];
+    }
     *tracer->hits_outside = UINT64_C(1) << (63 - __builtin_clzll(hits));
+}
+
+/* The trace and the window are the worker's alone. */
+static bool is_in_child(void)
+{
+    return UNLIKELY(children_exist) && children_include_this_process();
 }
 
 /* A second window of one run goes on from the counts of the first. */
 static void begin_window(struct meter *meter)
 {
     struct tracer *tracer = (struct tracer *)meter;
+    if (is_in_child())
+        return;
     if (!*tracer->windowed)
         *tracer->windowed = true;
     if (tracer->window == WINDOW_NOT_YET) {
@@ -108,8 +157,12 @@ static void begin_window(struct meter *meter)
 static void end_window(struct meter *meter)
 {
     struct tracer *tracer = (struct tracer *)meter;
-    if (tracer->window == WINDOW_OPEN || (tracer->window == WINDOW_NOT_YET && !*tracer->windowed))
+    if (is_in_child())
+        return;
+    if (tracer->window == WINDOW_OPEN || (tracer->window == WINDOW_NOT_YET && !*tracer->windowed)) {
+        catch_up(tracer);
         scan(tracer, tracer->trace);
+    }
     tracer->window = WINDOW_CLOSED;
 }
 
@@ -117,9 +170,12 @@ struct tracer tracer_create(struct shared *shared, const struct branches *branch
                             scan_function *scan_counters)
 {
     struct tracer tracer = {{begin_window, end_window}, branches, scan_counters, .dirty = true};
+    children_follow();
     tracer.maps = private_alloc(shared, MODULE_LIMIT * sizeof *tracer.maps);
     tracer.noisy = private_alloc(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof *tracer.noisy);
     tracer.difference = private_alloc(shared, BRANCH_LIMIT);
+    tracer.no_noise = private_alloc(shared, BRANCH_LIMIT / CHAR_BIT + sizeof *tracer.no_noise);
+    tracer.sums = private_alloc(shared, BRANCH_LIMIT);
     tracer.windowed = shared_alloc(shared, sizeof *tracer.windowed);
     tracer.hits_outside = shared_alloc(shared, sizeof *tracer.hits_outside);
     return tracer;

@@ -18,6 +18,8 @@ struct tracer {
     size_t modules_seen, counters_seen;
     uint32_t *noisy;     /* scratch */
     uint8_t *difference; /* scratch: a zero for each branch */
+    uint64_t *no_noise;
+    uint8_t *sums; /* a counter for each branch of the modules that have checks */
 
     _Atomic bool *windowed; /* shared: the property has been seen to call bd_begin */
     uint64_t *hits_outside; /* shared: about how many a recent run had outside its windows */

@@ -37,6 +37,12 @@ static void add_increment(struct assembly *assembly, struct text *out)
                 number);
 }
 
+/* gcc names a constructor or destructor of its own after its priority, and a sanitizer's is 99. */
+static bool names_sanitizer_function(struct view label)
+{
+    return view_starts_with(label, "_sub_I_00099_") || view_starts_with(label, "_sub_D_00099_");
+}
+
 void assembly_rewrite(struct assembly *assembly, struct view line, struct text *out)
 {
     struct view rest = view_trim(
@@ -45,9 +51,14 @@ void assembly_rewrite(struct assembly *assembly, struct view line, struct text *
     bool is_jump = view_is(operation, "jmp");
     if (view_is(operation, ".intel_syntax") || view_is(operation, ".att_syntax"))
         assembly->is_intel = view_is(operation, ".intel_syntax");
+    if (names_sanitizer_function(operation) || view_is(operation, ".size"))
+        assembly->is_in_sanitizer_function = names_sanitizer_function(operation);
     if ((is_jump || view_is(operation, "call")) && names_the_callback(rest)) {
-        add_increment(assembly, out);
+        if (!assembly->is_in_sanitizer_function)
+            add_increment(assembly, out);
         text_puts(out, is_jump ? "\tret\n" : "");
+    } else if (assembly->checks_trap && view_is(operation, "ud2")) {
+        text_puts(out, "\t.byte\t0x67, 0x0f, 0xb9, 0x00\n");
     } else {
         text_append(out, line.data, line.size);
     }

@@ -4,7 +4,12 @@
  * a byte. So each such call is replaced by an increment of a counter of its own. The compiler has
  * already assumed that the call clobbers the flags, and an increment changes nothing else, so the
  * swap is safe anywhere. A tail call becomes an increment and a return. The counters go into one
- * section, which the linker joins into one array for each program or shared object. */
+ * section, which the linker joins into one array for each program or shared object.
+ *
+ * The constructors that a sanitizer adds to each file are not the subject's, and get no counter.
+ *
+ * In trap mode gcc ends a failed check of UndefinedBehaviorSanitizer with UD2, as it does any other
+ * trap. Those become clang's UD1, by which the engine knows a check. Both raise SIGILL. */
 #ifndef BEDIV_CC_ASSEMBLY_H
 #define BEDIV_CC_ASSEMBLY_H
 
@@ -14,6 +19,8 @@
 struct assembly {
     size_t counters;
     bool is_intel;
+    bool checks_trap;
+    bool is_in_sanitizer_function;
 };
 
 /* Appends a line to `out`, or its replacement. The line includes its newline, if it had one. */

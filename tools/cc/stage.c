@@ -41,9 +41,17 @@ static char **output_to_rewrite(char **command)
     return output;
 }
 
-static bool rewrite(FILE *from, FILE *to)
+static bool checks_trap(char **command)
 {
-    struct assembly assembly = {0};
+    for (; *command; command++)
+        if (strcmp(*command, "-fsanitize-undefined-trap-on-error") == 0 ||
+            view_starts_with(view_of(*command), "-fsanitize-trap"))
+            return true;
+    return false;
+}
+
+static bool rewrite(struct assembly assembly, FILE *from, FILE *to)
+{
     CLEANUP(text_free) struct text rewritten = {0};
     AUTO_FREE char *line = NULL;
     size_t room = 0;
@@ -74,7 +82,7 @@ void stage_run(char **command)
     }
     close(ends[1]);
     FILE *from = fdopen(ends[0], "r");
-    if (!from || !rewrite(from, to))
+    if (!from || !rewrite((struct assembly){.checks_trap = checks_trap(command)}, from, to))
         exit_with_error("write", path);
     int status = 0;
     while (waitpid(compiler, &status, 0) < 0 && errno == EINTR)
