@@ -17,7 +17,6 @@ static const struct {
 } patterns[] = {
     {"__ubsan_handle_shift_out_of_bounds*", CALLEE_SHIFT_HANDLER},
     {"__ubsan_handle_dynamic_type_cache_miss*", CALLEE_VPTR_HANDLER},
-    {"__ubsan_handle_function_type_mismatch*", CALLEE_FUNCTION_HANDLER},
     {"__ubsan_handle_cfi_bad_*", CALLEE_OTHER}, /* only the runtime itself calls these */
     {"__ubsan_handle_*", CALLEE_HANDLER},
     {"__asan_report_*", CALLEE_REPORT},

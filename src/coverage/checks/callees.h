@@ -15,7 +15,6 @@ enum callee {
     CALLEE_HANDLER,
     CALLEE_SHIFT_HANDLER,
     CALLEE_VPTR_HANDLER,
-    CALLEE_FUNCTION_HANDLER,
 };
 
 struct callees {

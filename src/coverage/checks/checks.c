@@ -25,7 +25,8 @@ struct analysis {
 /* The way from a node to the first counter, where only jumps and checks lie between them. */
 struct path {
     uint32_t end;    /* the counter's node, or 0 if something else comes first */
-    uint8_t handler; /* of the last check on the way */
+    uint32_t check;  /* the first branch on the way that may go to a handler, or 0 */
+    uint8_t handler; /* of that */
     uint8_t traits;
 };
 
@@ -44,7 +45,10 @@ static struct path path_from(const struct passing_graph *graph, uint32_t index)
         if (node->kind == NODE_JUMP || node->kind == NODE_ENTRY) {
             index = node->next[0];
         } else if (node->kind == NODE_BRANCH && failure) {
-            path.handler = failure >= CALLEE_HANDLER ? failure : path.handler;
+            if (!path.check && failure >= CALLEE_HANDLER) {
+                path.check = index;
+                path.handler = failure;
+            }
             index = node->next[!failing];
         } else {
             break;
@@ -127,9 +131,11 @@ static bool skips_shift_test(const struct passing_graph *graph, const struct nod
 {
     struct path skipped = path_from(graph, graph->nodes[skipping.end].next[0]);
     struct path tested = path_from(graph, graph->nodes[testing.end].next[0]);
+    bool meet = skipped.check == tested.check ||
+                (skipped.end && tested.end &&
+                 graph->nodes[skipped.end].operand == graph->nodes[tested.end].operand);
     return branch->traits & (TRAIT_COMPARES_WIDTH | TRAIT_LOADS_TRUE) && !testing.handler &&
-           skipped.handler == CALLEE_SHIFT_HANDLER && skipped.end && tested.end &&
-           graph->nodes[skipped.end].operand == graph->nodes[tested.end].operand &&
+           skipped.handler == CALLEE_SHIFT_HANDLER && meet &&
            has_all(skipping.traits | skipped.traits, TRAIT_TESTS_BOOLEAN) &&
            has_all(testing.traits | tested.traits,
                    TRAIT_SHIFTS_RIGHT | TRAIT_SETS_BOOLEAN | TRAIT_TESTS_BOOLEAN);
@@ -186,13 +192,13 @@ static void drop_unreached(struct analysis *analysis)
 }
 
 /* It starts at the far end of a row of checks, so that each one's neighbour is still near. */
-static bool drop_sums(struct analysis *analysis, enum direction direction)
+static bool drop_implied(struct analysis *analysis, enum direction direction)
 {
     bool has_dropped = false;
     for (size_t i = 0; i < analysis->count; i++) {
         uint32_t counter = (uint32_t)(direction == FORWARD ? i : analysis->count - 1 - i);
         if (analysis->counters[counter].is_of_check && !analysis->graph.is_dropped[counter] &&
-            passing_graph_is_sum(&analysis->graph, counter, direction))
+            passing_graph_is_implied(&analysis->graph, counter, direction))
             has_dropped = analysis->graph.is_dropped[counter] = true;
     }
     return has_dropped;
@@ -212,8 +218,8 @@ static void drop_checks(struct analysis *analysis, bool is_pruned)
     passing_graph_list_sites(graph);
     drop_unreached(analysis);
     do
-        drop_sums(analysis, BACKWARD);
-    while (is_pruned && drop_sums(analysis, FORWARD));
+        drop_implied(analysis, BACKWARD);
+    while (is_pruned && drop_implied(analysis, FORWARD));
 }
 
 static struct branch_numbers number(struct shared *memory, const struct analysis *analysis)

@@ -6,8 +6,7 @@
  *
  * A counter of a failing side always goes. One of a passing side may be the only witness of a real
  * branch, since clang gives no counter to a block that dominates its successors. So it goes only if
- * its count is the sum of others that stay. Two runs that pass all checks and differ in any counter
- * therefore still differ. */
+ * others that stay imply it, by the rules with which clang prunes its own. */
 #ifndef BEDIV_COVERAGE_CHECKS_CHECKS_H
 #define BEDIV_COVERAGE_CHECKS_CHECKS_H
 

@@ -9,6 +9,9 @@
  * a jump over itself and four bytes of data. */
 enum { OLD_SIGNATURE = 0x327606eb, OLD_SIGNATURE_SIZE = 8, SIGNATURE = (int32_t)0xc105cafe };
 
+/* clang gives each kind of check a number, which its trap has as an operand. */
+enum { SHIFT_TRAP = 20 };
+
 enum { INDEX_GRANULE = 32 };
 #define NOWHERE UINT32_MAX
 
@@ -87,6 +90,18 @@ static bool become_call(struct node *node, enum callee callee, uint32_t target)
     return callee != CALLEE_CALLBACK && become(node, NODE_CALL, target);
 }
 
+/* Without optimisation, clang makes `br i1 false` into XOR EAX, EAX; TEST AL, 1; JNE. */
+static bool describe_branch(const struct builder *builder, struct node *node, unsigned opcode,
+                            uintptr_t target)
+{
+    enum { NOT_EQUAL = 5 };
+    static const uint8_t test[] = {0x31, 0xc0, 0xa8, 0x01};
+    if (opcode % 16 == NOT_EQUAL && node->at >= sizeof test &&
+        memcmp((const void *)(builder->start + node->at - sizeof test), test, sizeof test) == 0)
+        node->traits |= TRAIT_TESTS_FALSE;
+    return become(node, NODE_BRANCH, offset_of(builder, target));
+}
+
 static bool describe_call(const struct builder *builder, struct node *node, uintptr_t end,
                           uintptr_t target)
 {
@@ -136,7 +151,7 @@ static bool describe(const struct builder *builder, struct node *node,
     case 0x70 ... 0x7f:
     case 0xe0 ... 0xe3:
     case X86_0F | 0x80 ... X86_0F | 0x8f:
-        return become(node, NODE_BRANCH, offset_of(builder, target));
+        return describe_branch(builder, node, instruction->opcode, target);
     case 0xe8:
         return describe_call(builder, node, end, target);
     case 0xe9:
@@ -145,7 +160,9 @@ static bool describe(const struct builder *builder, struct node *node,
     case 0xff:
         return describe_indirect(builder, node, instruction, end);
     case X86_0F | 0xb9: /* UD1 */
-        return become_call(node, CALLEE_HANDLER, NOWHERE);
+        return become_call(
+            node, instruction->displacement == SHIFT_TRAP ? CALLEE_SHIFT_HANDLER : CALLEE_HANDLER,
+            NOWHERE);
     case X86_0F | 0x0b: /* UD2 */
         return become_call(node, CALLEE_NO_RETURN, NOWHERE);
     case 0xc2:
@@ -297,7 +314,8 @@ static void link_node(const struct builder *builder, uint32_t index)
         node->next[1] = node_from(builder, node->operand);
     if (node->kind == NODE_CALL && node->next[1])
         node->next[1] = node_from(builder, node->next[1]);
-    if (node->kind == NODE_CALL && !call_returns(builder, node))
+    if (node->kind == NODE_CALL && !call_returns(builder, node) &&
+        !(node[1].traits & TRAIT_TESTS_FALSE))
         node->next[0] = NODE_OUTSIDE;
 }
 

@@ -33,6 +33,7 @@ enum {
     TRAIT_LOADS_TRUE = 8,
     TRAIT_COMPARES_WIDTH = 16,     /* with the number of bits in an integer */
     TRAIT_COMPARES_SIGNATURE = 32, /* with the mark of a function whose type can be checked */
+    TRAIT_TESTS_FALSE = 64, /* the node is a branch, and they end in a test of a constant false */
 };
 
 /* No node has the index 0, and this one stands for all code that is not in the graph. */

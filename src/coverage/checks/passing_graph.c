@@ -11,14 +11,24 @@ static void list_edges(struct passing_graph *graph)
     }
 }
 
-/* No failure is foreseen past an ordinary call, which may never return. */
-static uint8_t failure_of(const struct passing_graph *graph, const struct node *node)
+/* clang follows the call of a function that must not return with a check that always fails. */
+static bool never_jumps(const struct passing_graph *graph, uint32_t index)
 {
+    const struct node *node = &graph->nodes[index];
+    uint32_t edge = graph->first_edge[index];
+    return node->traits & TRAIT_TESTS_FALSE && !node->is_root && edge == 2 * (index - 1) &&
+           !graph->next_edge[edge] && node[-1].kind == NODE_CALL;
+}
+
+/* No failure is foreseen past an ordinary call, which may never return. */
+static uint8_t failure_of(const struct passing_graph *graph, uint32_t index)
+{
+    const struct node *node = &graph->nodes[index];
     uint8_t first = graph->failure[node->next[0]];
     uint8_t second = graph->failure[node->next[1]];
     if (node->callee >= CALLEE_REPORT)
         return node->callee;
-    if (node->kind == NODE_BRANCH)
+    if (node->kind == NODE_BRANCH && !never_jumps(graph, index))
         return first && second ? MAX(first, second) : 0;
     return node->kind == NODE_CALL ? 0 : first;
 }
@@ -30,8 +40,7 @@ static void find_failures(struct passing_graph *graph)
         size_t depth = 0;
         for (stack[depth++] = start; depth;) {
             uint32_t node = stack[--depth];
-            if (graph->failure[node] ||
-                !(graph->failure[node] = failure_of(graph, &graph->nodes[node])))
+            if (graph->failure[node] || !(graph->failure[node] = failure_of(graph, node)))
                 continue;
             for (uint32_t edge = graph->first_edge[node]; edge; edge = graph->next_edge[edge])
                 stack[depth++] = edge / 2;
@@ -93,7 +102,7 @@ void passing_graph_list_sites(struct passing_graph *graph)
 
 /* ---- Walking from counter to counter ---- */
 
-enum { WALK_ENDED = -1, WALK_LEFT = -2 };
+enum { WALK_ENDED = -1, WALK_LEFT = -2, ANY = -3 };
 
 static void visit(struct passing_graph *graph, struct walk *walk, uint32_t node)
 {
@@ -103,7 +112,7 @@ static void visit(struct passing_graph *graph, struct walk *walk, uint32_t node)
     }
 }
 
-/* False if control can also go that way without an edge. */
+/* False if control can also go that way without an edge, as from a call that must not return. */
 static bool visit_neighbours(struct passing_graph *graph, enum direction direction, uint32_t index)
 {
     struct walk *walk = &graph->walks[direction];
@@ -111,7 +120,8 @@ static bool visit_neighbours(struct passing_graph *graph, enum direction directi
     if (direction == FORWARD) {
         visit(graph, walk, node->next[0]);
         visit(graph, walk, node->next[1]);
-        return node->kind != NODE_EXIT;
+        return node->kind != NODE_EXIT &&
+               !(node->kind == NODE_CALL && graph->failure[node->next[0]]);
     }
     for (uint32_t edge = graph->first_edge[index]; edge; edge = graph->next_edge[edge])
         visit(graph, walk, edge / 2);
@@ -126,14 +136,16 @@ static bool start_from(struct passing_graph *graph, enum direction direction, ui
     return true;
 }
 
-/* The next counter that the walk meets, which it does not go past. */
-static int64_t next_counter(struct passing_graph *graph, enum direction direction)
+/* The next counter that the walk meets and that is not dropped, or only that one if `wanted` is a
+ * counter. The walk does not go past it. */
+static int64_t next_counter(struct passing_graph *graph, enum direction direction, int64_t wanted)
 {
     struct walk *walk = &graph->walks[direction];
     while (walk->depth) {
         uint32_t index = walk->stack[--walk->depth];
         const struct node *node = &graph->nodes[index];
-        if (node->kind == NODE_COUNTER && !graph->is_dropped[node->operand])
+        if (node->kind == NODE_COUNTER && !graph->is_dropped[node->operand] &&
+            (wanted == ANY || wanted == node->operand))
             return node->operand;
         if (!visit_neighbours(graph, direction, index))
             return WALK_LEFT;
@@ -141,6 +153,8 @@ static int64_t next_counter(struct passing_graph *graph, enum direction directio
     return WALK_ENDED;
 }
 
+/* Whether `to` is the very next counter after `from`, or else dominates it. The second lets the
+ * start of a loop be reached from its own end as well. */
 static bool leads_only_to(struct passing_graph *graph, enum direction direction, uint32_t from,
                           uint32_t to)
 {
@@ -148,23 +162,24 @@ static bool leads_only_to(struct passing_graph *graph, enum direction direction,
         return false;
     int64_t met = to;
     while (met == to)
-        met = next_counter(graph, direction);
+        met = next_counter(graph, direction, direction == BACKWARD ? (int64_t)to : ANY);
     return met == WALK_ENDED;
 }
 
 /* The walks back from all the neighbours share their marks, so no node is visited more than twice.
  */
-bool passing_graph_is_sum(struct passing_graph *graph, uint32_t counter, enum direction direction)
+bool passing_graph_is_implied(struct passing_graph *graph, uint32_t counter,
+                              enum direction direction)
 {
     enum direction back = direction == FORWARD ? BACKWARD : FORWARD;
     graph->search++;
     graph->walks[FORWARD].depth = graph->walks[BACKWARD].depth = 0;
     if (!start_from(graph, direction, counter))
         return false;
-    int64_t met = next_counter(graph, direction);
+    int64_t met = next_counter(graph, direction, ANY);
     if (met == WALK_ENDED)
         return false;
     while (met >= 0 && met != counter && leads_only_to(graph, back, (uint32_t)met, counter))
-        met = next_counter(graph, direction);
+        met = next_counter(graph, direction, ANY);
     return met == WALK_ENDED;
 }

@@ -31,9 +31,10 @@ struct passing_graph passing_graph_of(struct shared *memory, struct flow_graph f
 /* Lists each counter's passing nodes. Until then, a node's counter may be changed. */
 void passing_graph_list_sites(struct passing_graph *graph);
 
-/* Whether a counter's count is the sum of those of the counters that come next to it in one
- * direction. It is if control never leaves the known code between them, and none of those has
- * another neighbour on this side. Dropped counters are passed over. */
-bool passing_graph_is_sum(struct passing_graph *graph, uint32_t counter, enum direction direction);
+/* Whether the counters that come next to one, in a direction, tell all that it does. Control must
+ * not leave the known code between them. Those before it must each have it as their only successor,
+ * and it must dominate those after it. Dropped counters are passed over. */
+bool passing_graph_is_implied(struct passing_graph *graph, uint32_t counter,
+                              enum direction direction);
 
 #endif
