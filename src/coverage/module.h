@@ -15,8 +15,8 @@ struct module {
     const uintptr_t *places; /* an address of each counter's code, or NULL if they are unknown */
     size_t place_stride;
     enum { BY_CLANG, BY_CALLS, BY_INCREMENTS, BY_LISTING } kind;
-    uint64_t listing_identity;
     bool is_examined;
+    uint64_t listing_identity;
     struct branch_numbers branches; /* its arrays are NULL if each counter is a branch */
 };
 

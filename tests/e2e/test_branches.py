@@ -101,7 +101,7 @@ class Checks(HarnessTest):
         self.measure("nested")
         lines = (HARNESSES / "checked.c").read_text().splitlines()
         start = lines.index("APART static void choose(struct account *account, int bits)") + 1
-        end = lines.index("APART static void repeat(struct account *account, int rows, int columns)")
+        end = lines.index("BD_PROPERTY(loops, c)")
         covered = [int(row["line"]) for row in self.table("branches.csv") if int(row["traces"])]
         self.assertGreaterEqual(sum(start <= line < end for line in covered), 7)
         self.assertEqual([line for line in covered if line >= end], [])
@@ -117,7 +117,7 @@ class Children(HarnessTest):
         self.assertEqual(stats["stability"], 1)
 
     def test_however_the_child_ends(self):
-        for name in ["ends_at_once", "ends_normally", "ends_by_exec", "ends_by_signal", "is_killed"]:
+        for name in "ends_at_once ends_normally ends_by_exec ends_by_signal is_killed".split():
             with self.subTest(name):
                 self.check(name, 4, runs=25)
 

@@ -9,7 +9,7 @@ struct Shape {
         return width;
     }
     APART void grow(bool is_wanted) const;
-    int width = 3;
+    int width = 3; // NOLINT(misc-non-private-member-variables-in-classes)
 };
 
 struct Square : Shape {
