@@ -24,7 +24,8 @@ class Checks(HarnessTest):
              "-o", self.dir / "subject.o")
         self.harness = self.dir / "harness"
         sanitizers = [flag for flag in flags if "sanitize" in flag and "fuzzer" not in flag]
-        must(driver, *FLAGS, *sanitizers, *link, self.dir / "subject.o", "-o", self.harness)
+        must(driver, *(FLAGS if SANITIZED else sanitizers), *link, self.dir / "subject.o", "-o",
+             self.harness)
 
     def measure(self, name):
         shutil.rmtree(self.dir / "out", ignore_errors=True)
