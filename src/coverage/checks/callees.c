@@ -195,17 +195,21 @@ enum callee callees_at(const struct callees *callees, uintptr_t target)
     return callees_through(callees, skip_linkage_table(callees, target));
 }
 
+/* `byte` comes just before the distance in one form of call. */
+static bool may_call_handlers_by(const struct callees *callees, uint8_t byte,
+                                 enum callee (*callee_of)(const struct callees *, uintptr_t))
+{
+    const uint8_t *end = (const uint8_t *)callees->end - sizeof(int32_t);
+    for (const uint8_t *at = (const uint8_t *)callees->start;
+         at < end && (at = memchr(at, byte, (size_t)(end - at))); at++)
+        if (callee_of(callees, relative_address(at + 1)) >= CALLEE_HANDLER)
+            return true;
+    return false;
+}
+
 bool callees_may_call_handlers(const struct callees *callees)
 {
-    enum { CALL = 0xe8, INDIRECT = 0xff, CALL_THROUGH = 0x15, LONGEST = 6 };
-    for (uintptr_t at = callees->start; callees->has_handlers && at + LONGEST <= callees->end;
-         at++) {
-        const uint8_t *code = (const uint8_t *)at;
-        if (code[0] == CALL && callees_at(callees, relative_address(code + 1)) >= CALLEE_HANDLER)
-            return true;
-        if (code[0] == INDIRECT && code[1] == CALL_THROUGH &&
-            callees_through(callees, relative_address(code + 2)) >= CALLEE_HANDLER)
-            return true;
-    }
-    return false;
+    enum { DIRECT = 0xe8, INDIRECT = 0x15 };
+    return callees->has_handlers && (may_call_handlers_by(callees, DIRECT, callees_at) ||
+                                     may_call_handlers_by(callees, INDIRECT, callees_through));
 }
