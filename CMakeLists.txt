@@ -49,7 +49,7 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 set(hook_sources src/coverage/hooks/clang.c src/coverage/hooks/gcc.c
                  src/coverage/hooks/increments.c src/coverage/hooks/comparisons.c
                  src/coverage/hooks/strings.c src/coverage/hooks/cxx.c)
-set(member_sources src/cli/main.c src/case/begin.c ${hook_sources})
+set(member_sources src/cli/main.c src/cli/preinit.c src/case/begin.c ${hook_sources})
 list(TRANSFORM member_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})
 
@@ -92,7 +92,8 @@ add_library(bediv::bediv ALIAS bediv)
 target_include_directories(bediv INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                            $<INSTALL_INTERFACE:include>)
 target_link_libraries(bediv INTERFACE ${system_libraries})
-target_link_options(bediv INTERFACE ${export_flags})
+target_link_options(bediv INTERFACE ${export_flags}
+  $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-Wl,-u,bd_impl_link_preinit>)
 
 # bediv_instrument needs the names of the wrapped functions. As properties of the target, they reach
 # it both through add_subdirectory and in the installed package.

@@ -208,6 +208,7 @@ typedef struct bd_impl_value {
 
 void bd_impl_add_property(const bd_impl_property *property);
 void bd_impl_add_setup(void (*setup)(void));
+void bd_impl_link_preinit(void);
 bd_impl_span bd_impl_span_begin(bd_case *c, uint64_t origin);
 void bd_impl_span_end(const bd_impl_span *span);
 bd_impl_loop bd_impl_loop_begin(bd_case *c, uint64_t origin, size_t min, size_t max);
@@ -260,12 +261,19 @@ bd_impl_value bd_impl_cannot_compare_this_type(void);
 #define BD_IMPL_UNMEASURED
 #endif
 
+#if defined(__PIC__) && !defined(__PIE__)
+#define BD_IMPL_LINK_PREINIT() (void)0
+#else
+#define BD_IMPL_LINK_PREINIT() bd_impl_link_preinit()
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names to declare
 #define BD_IMPL_PROPERTY(name, fn, c)                                                  \
     static void fn(bd_case *);                                                         \
     BD_IMPL_UNMEASURED __attribute__((constructor)) static void fn##_bd_add(void)      \
     {                                                                                  \
         static const bd_impl_property it = {name, BD_IMPL_HERE, fn, BD_IMPL_UNWINDER}; \
+        BD_IMPL_LINK_PREINIT();                                                        \
         bd_impl_add_property(&it);                                                     \
     }                                                                                  \
     static void fn(bd_case *c __attribute__((unused)))

@@ -39,7 +39,7 @@ list(JOIN asm_urls "\n  " asm_urls)
 add_jar_of(agent "Class-Path: ${asm_urls}" -cp ${ASM_JAR}:${ASM_COMMONS_JAR})
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(bediv-jvm ${sources} ${jars}/host.jar ${jars}/agent.jar)
+add_executable(bediv-jvm ${sources} ../src/cli/preinit.c ${jars}/host.jar ${jars}/agent.jar)
 target_include_directories(bediv-jvm SYSTEM PRIVATE ${JDK_INCLUDE_DIR} ${JDK_INCLUDE_DIR}/linux)
 target_link_libraries(bediv-jvm bediv_parts ${system_libraries})
 

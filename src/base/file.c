@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <iconv.h>
 #include <limits.h>
 #include <string.h>
@@ -224,26 +225,62 @@ bool file_list(const char *folder, const char *suffix, struct strings *paths, st
     return done;
 }
 
-/* A link to a folder could lead round in a circle, so only the first is followed. */
-static bool add_tree(const char *path, bool is_top, struct strings *paths, struct error *error)
+/* What version control, editors, file managers and bediv itself leave among a user's files. */
+static bool is_housekeeping(const char *name)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return !is_top || cannot(error, "read", path);
-    if (S_ISREG(status.st_mode) || (is_top && !S_ISDIR(status.st_mode)))
-        strings_add(paths, text_format("%s", path));
-    if (!S_ISDIR(status.st_mode) || (!is_top && file_is_link(path)))
+    static const char *const patterns[] = {".git*", ".hg*", ".keep", ".lock",    ".DS_Store",
+                                           "._*",   ".#*",  ".nfs*", ".*.draft", ".*.sw?"};
+    for (size_t i = 0; i < LENGTH(patterns); i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+/* The folders that are being listed, with their links resolved, from the innermost out. */
+struct open_folder {
+    const char *path;
+    const struct open_folder *outer;
+};
+
+/* A link to a folder that holds an open one leads round in a circle. */
+static bool holds_any(const char *folder, const struct open_folder *open)
+{
+    AUTO_FREE char *prefix = text_format("%s/", folder[1] ? folder : "");
+    for (; open; open = open->outer)
+        if (strcmp(open->path, folder) == 0 || view_starts_with(view_of(open->path), prefix))
+            return true;
+    return false;
+}
+
+/* A broken link is listed, so that whoever reads it says what is wrong. */
+static bool add_tree(const char *path, const struct open_folder *outer, struct strings *paths,
+                     struct error *error)
+{
+    struct stat status = {0};
+    bool exists = stat(path, &status) == 0;
+    if (!exists && !outer)
+        return cannot(error, "read", path);
+    if (!S_ISDIR(status.st_mode)) {
+        if (!outer || S_ISREG(status.st_mode) || (!exists && file_is_link(path)))
+            strings_add(paths, text_format("%s", path));
         return true;
-    CLEANUP(strings_free) struct strings entries = {0};
-    bool done = file_list(path, "", &entries, error);
-    for (size_t i = 0; done && i < entries.count; i++)
-        done = add_tree(entries.items[i], false, paths, error);
+    }
+    AUTO_FREE char *real = realpath(path, NULL);
+    if (outer && (!real || *file_name(path) == '.' || holds_any(real, outer)))
+        return true;
+    CLEANUP(strings_free) struct strings names = {0};
+    bool done = file_list_names(path, &names, error);
+    for (size_t i = 0; done && i < names.count; i++) {
+        AUTO_FREE char *entry = text_format("%s/%s", path, names.items[i]);
+        done = is_housekeeping(names.items[i]) ||
+               add_tree(entry, &(struct open_folder){real ? real : path, outer}, paths, error);
+    }
     return done;
 }
 
 bool file_list_tree(const char *path, struct strings *paths, struct error *error)
 {
-    return add_tree(path, true, paths, error);
+    return add_tree(path, NULL, paths, error);
 }
 
 struct sized_path {

@@ -90,7 +90,8 @@ bool file_list(const char *folder, const char *suffix, struct strings *paths, st
 /* The same for the bare names of all its entries, hidden or not. */
 bool file_list_names(const char *folder, struct strings *names, struct error *error);
 
-/* Adds a file, or in the same way the files in a folder and in those below it. It must exist. */
+/* Adds a file, or the files in a folder and below it, but for hidden folders and such files as
+ * .gitkeep. It must exist. */
 bool file_list_tree(const char *path, struct strings *paths, struct error *error);
 
 /* The smallest file first, and equals in order of their names. */

@@ -77,8 +77,8 @@ enum {
     GRACE = 1000,            /* the first phase lasts for another budget and this much more */
     PHASES_BEFORE_FORCE = 3, /* in lengths of the first */
     SHORTEST_PHASE = 8,
-    FIRST_SHARE_OF_STACK =
-        4, /* a phase ends once it has used this part of the stack that is left */
+    /* A phase ends once it has used this part of the stack that is left. */
+    FIRST_SHARE_OF_STACK = 4,
     LATER_SHARE_OF_STACK = 32,
     LAST_SHARE_OF_STACK = 16, /* of the whole, in which a case is left by force */
     FRAMES_OF_SITE = 8,
@@ -161,8 +161,7 @@ uint64_t budget_answer(bd_case *c, const struct domain *domain)
     return domain_has_value(domain, value) ? value : domain_simplest(domain);
 }
 
-/* A text is the simplest of a domain that has been narrowed to some other length, word or letter.
- */
+/* A text is the simplest of a domain that is narrowed to another length, word or letter. */
 char *budget_answer_text(bd_case *c, const struct domain *domain, size_t extra, uint64_t *size)
 {
     enum way way = charge(c, MAX(domain->lo, 1));

@@ -254,12 +254,8 @@ int entry_main(const struct executor_type *executor, int argc, char **argv)
     return (int)run(executor, (struct entry_call){argc, argv, true});
 }
 
-static void at_start(int argc, char **argv, char **environment)
+void bd_impl_at_start(int argc, char **argv, char **environment)
 {
     crash_handler_note_sanitizers();
     relaunch_at_start(argc, argv, environment, run_call);
 }
-
-/* The loader calls it after a sanitizer has started, and before any library's constructor. */
-__attribute__((section(".preinit_array"),
-               used)) static void (*const before_constructors)(int, char **, char **) = at_start;

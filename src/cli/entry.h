@@ -7,4 +7,7 @@
 /* bd_main, with another executor. That may choose the subject by its own flags. */
 int entry_main(const struct executor_type *executor, int argc, char **argv);
 
+/* Before any constructor, with main's arguments. */
+EXPORTED void bd_impl_at_start(int argc, char **argv, char **environment);
+
 #endif

@@ -4,5 +4,6 @@
 
 EXPORTED int main(int argc, char **argv)
 {
+    bd_impl_link_preinit();
     return bd_main(argc, argv);
 }

@@ -51,7 +51,13 @@ int relaunch_end_call(int status)
 
 bool relaunch_is_needed(void)
 {
-    return !early_start_is_active() && usage_has_other_threads();
+    bool is_needed = !early_start_is_active() && usage_has_other_threads();
+    if (is_needed && !first_folder)
+        warning_print(
+            "the program has other threads, which its workers will lack. For them to have "
+            "those, link bediv into the program and not into a shared object, with "
+            "-Wl,-u,bd_impl_link_preinit.");
+    return is_needed && first_folder;
 }
 
 static void put(struct text *out, const char *string)

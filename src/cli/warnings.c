@@ -12,8 +12,10 @@ void warnings_print_on_build(const struct snapshot *snapshot)
             "no code is instrumented, so the search is blind and B(q) stays 0. Compile the "
             "subject with bediv-cc or bediv-c++, or choose --strategy random.");
     if (snapshot->cannot_check_leaks)
-        warning_print("leaks are not looked for. LeakSanitizer finds one before any case has run, "
-                      "or it cannot run here, as under a debugger.");
+        warning_print(
+            "leaks are not looked for. LeakSanitizer cannot run here, as under a debugger, or "
+            "the program leaks before any case, which only -fsanitize=address can tell from a "
+            "case's leaks.");
 }
 
 void warnings_print_on_stores(const struct snapshot *snapshot)

@@ -4,8 +4,8 @@
  *     supervisor:  prepare;  start;  has_ended, until it has;  exit_reason;  start again or stop
  *     worker:      set_up;  the job, which calls run_case once for each case
  *
- * There are two kinds. forked.c forks the harness, and runtime.c hosts a virtual machine in such a
- * fork. To add a kind:
+ * There are two kinds. forked.c forks the harness, if need be before its constructors have run
+ * (early_start.h), and runtime.c hosts a virtual machine in such a fork. To add a kind:
  *
  *     1. Fill in an executor_type, taking from forked.h whatever stays the same.
  *     2. Choose it. A harness gets executor_forked in cli/entry.c and cli/libfuzzer/. A program of

@@ -11,9 +11,7 @@
 #define BETWEEN_SAMPLES 50e-6
 #define TIME_TO_ANSWER 0.02
 #define TIME_TO_LEAVE_STACK 0.5
-#define LONGEST_STARVATION                                                 \
-    5.0 /* for which a request waits on a case that cannot get a processor \
-         */
+#define LONGEST_STARVATION 5.0     /* a request's wait for a case that gets no processor */
 #define TIME_TO_SEEK_CHILDREN 0.01 /* a case that sleeps for longer may be waiting for one */
 #define SHORTEST_POLL 0.001
 #define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/json.h"
-#include "executor/properties.h"
 #include "store/workdir.h"
 #include "triage/report.h"
 
@@ -162,17 +161,6 @@ void stats_file_free(struct stats_file *file)
     sessions_free(&file->sessions);
     strings_free(&file->owned);
     *file = (struct stats_file){0};
-}
-
-const bd_impl_property *stats_file_find_property(const struct stats_file *file, const char *folder,
-                                                 struct error *error)
-{
-    const bd_impl_property *property = properties_find(file->property, error);
-    if (property && file->build != module_build())
-        warning_print(
-            "%s is a campaign of another build. If the generator has changed, so have the inputs.",
-            folder);
-    return property;
 }
 
 /* ---- Writing ---- */

@@ -51,9 +51,4 @@ void stats_file_free(struct stats_file *file);
 
 bool stats_file_write(const struct stats_file *file, const char *folder, struct error *error);
 
-/* For the commands that run a folder's cases: finds its property, and warns if the build is
- * another. */
-const bd_impl_property *stats_file_find_property(const struct stats_file *file, const char *folder,
-                                                 struct error *error);
-
 #endif

@@ -41,7 +41,7 @@ class C(Verdicts, HarnessTest):
         for command in ("fuzz", "sample"):
             self.assertIn("lo (5)", self.run_harness(command, "misuses_bounds", status=2))
 
-    def test_a_generator_that_never_ends_is_invalid(self):
+    def test_a_generator_that_runs_away_is_invalid(self):
         stats = self.fuzz("runs_away", "--strategy", "random", runs=100)
         self.assertTrue(20 < stats["over_budget"] == stats["invalid"] < 80)
         self.assertIn("--max-choices", self.output)

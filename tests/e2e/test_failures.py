@@ -96,9 +96,9 @@ class Failures(HarnessTest):
         report = self.find("overflow", "stack-overflow", runs=50)
         self.assertLess(report.count("recurse"), 5)
 
-    def test_a_generator_that_never_ends_is_invalid(self):
+    def test_a_generator_that_runs_away_is_invalid(self):
         for budget in (100, 1000000):
-            stats = self.fuzz("generator_never_ends", "--strategy=random", "--max-choices", budget,
+            stats = self.fuzz("generator_runs_away", "--strategy=random", "--max-choices", budget,
                               runs=50, out=str(budget))
             self.assertGreater(stats["invalid"], 0)
             self.assertEqual(stats["valid"] + stats["invalid"], 50)
@@ -265,10 +265,12 @@ class Leaks(HarnessTest):
     def test_a_leak_on_the_way_out_of_an_invalid_case_suggests_bd_defer(self):
         self.assertIn("BD_DEFER", self.run_harness("leaves_without_freeing", status=1))
 
-    def test_a_host_that_leaks_gets_a_warning_and_no_finding(self):
+    def test_a_host_that_leaks_is_no_finding_and_hides_none(self):
         harness = self.build("leaky", HARNESSES / self.source, "-DLEAKY_HOST", *self.flags)
-        self.assertIn("leaks are not looked for", self.run_harness(
-            "keeps_a_cache", harness=harness, env={"LSAN_OPTIONS": "leak_check_at_exit=0"}))
+        env = {"LSAN_OPTIONS": "leak_check_at_exit=0"}
+        self.assertNotIn("warning", self.run_harness("keeps_a_cache", harness=harness, env=env))
+        self.assertIn("cause: LeakSanitizer", self.run_harness(
+            "leaves_without_freeing", harness=harness, env=env, status=1))
 
 
 @unittest.skipIf(SANITIZED, "ThreadSanitizer does not mix with AddressSanitizer")

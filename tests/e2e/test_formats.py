@@ -16,28 +16,41 @@ class Cases(HarnessTest):
     def replay(self, text, status=0):
         return self.run_harness("replay", self.write("edited.case", text), status=status)
 
-    def test_format_1_opens_however_it_was_saved(self):
-        text = (SAMPLES / "kinds-1.case").read_text()
-        for variant in (text, "\ufeff" + text.replace("\n", "\r\n"), text.rstrip(),
-                        "# why\n\n" + text.replace("\n", " \t\n  "),
-                        text.replace("int 42", "int\t42 # the answer"),
-                        ("\ufeff" + text).encode("utf-16-le"),
-                        ("\ufeff" + text).encode("utf-16-be")):
-            self.assertRegex(self.replay(variant), f"\n    {re.escape(INPUT)}\nvalid\n$")
+    def test_each_format_opens_however_it_was_saved(self):
+        for version in (1, 2):
+            text = (SAMPLES / f"kinds-{version}.case").read_text()
+            for variant in (text, "\ufeff" + text.replace("\n", "\r\n"), text.rstrip(),
+                            text.replace("\n", "\r"), text.replace("\n  ", "\n"),
+                            "# why\n\n" + text.replace("\n", " \t\n  "),
+                            re.sub("int 42(.*)", r"int\t42\1 # the answer", text),
+                            ("\ufeff" + text).encode("utf-16-le"),
+                            ("\ufeff" + text).encode("utf-16-be")):
+                self.assertRegex(self.replay(variant), f"\n    {re.escape(INPUT)}\nvalid\n$")
+
+    def test_update_makes_format_2_of_format_1(self):
+        case = self.write("old.case", (SAMPLES / "kinds-1.case").read_text())
+        self.run_harness("replay", case, "--update")
+        updated = case.read_text()
+        self.assertTrue(updated.startswith((SAMPLES / "kinds-2.case").read_text()), updated)
+        self.assertIn("\n# bediv-case 1\n", updated)
+        self.run_harness("replay", case, "--update")
+        self.assertEqual(case.read_text(), updated)
 
     def test_what_no_longer_fits_becomes_the_simplest(self):
-        output = self.replay('bediv-case 1\nproperty kinds\nint 1\nword "x"\nchoose 10\n'
-                             'weighted 0\nrepeat false\nuint 101\nend\n')
-        self.assertIn("\n    1 0 0 1 0 0 red 0x0p+0 0   a\n", output)
-        self.assertIn("simplest", output)
+        text = (SAMPLES / "kinds-1.case").read_text()
+        output = self.replay(text.replace("choose 7", "choose 10"), status=2)
+        self.assertIn("\n    1 0 0 2 -9223372036854775808 42 ", output)
+        self.assertIn("edited.case is stale", output)
 
     def test_a_changed_input_gets_a_warning(self):
-        text = (SAMPLES / "kinds-1.case").read_text()
-        self.assertIn("no longer makes the input",
-                      self.replay(text.replace("maybe", "input-hash 0123456789abcdef\nmaybe")))
+        text = (SAMPLES / "kinds-2.case").read_text()
+        self.assertIn("now make another input", self.replay(text.replace("int 42", "int 41")))
 
     def test_bad_files_are_refused_with_their_line(self):
-        for text, message in (("bediv-case 2\n", "its format is 2.*upgrade"),
+        for text, message in (("bediv-case 3\n", "its format is 3.*upgrade"),
+                              ("bediv-case 2\nproperty kinds\n}\nend", "line 3: .* closes nothing"),
+                              ("bediv-case 2\nproperty kinds\n{\nend", "line 4: .* has no '}'"),
+                              ("bediv-case 2\nproperty kinds\nint 1 from 0\nend", "line 3: .*bounds"),
                               ("bediv-case 1\nproperty kinds\nint 1\n", "cut short"),
                               ("bediv-case 1\nproperty kinds\nint 1.5\nend", "line 3: '1.5'"),
                               ("bediv-case 1\nproperty kinds\nfloat 1\nend", "line 3: unknown"),

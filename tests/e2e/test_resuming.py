@@ -142,12 +142,12 @@ class Rebuilding(HarnessTest):
         self.rebuild(("    crash_on(n);", "    crash_on(n == 3 ? 0 : n > 10 ? 3 : n);"),
                      ("n < 10", "n < 100"))
         [first] = self.campaign().values()
-        self.assertNotIn("int 11\n", self.finding(first, "original.case").read_text())
+        self.assertNotIn("int 11 ", self.finding(first, "original.case").read_text())
         self.rebuild(("    crash_on(n);", "    crash_on(n == 3 ? 0 : n > 11 ? 3 : n);"),
                      ("n < 10", "n < 100"))
         self.assertEqual(self.campaign(runs=0)["crash"]["id"], first["id"])
         self.assertIn("int 12 from", self.finding(first, "shrunk.case").read_text())
-        self.assertIn("int 11\n", self.finding(first, "former-1.case").read_text())
+        self.assertIn("int 11 ", self.finding(first, "former-1.case").read_text())
 
 
 class Kills(HarnessTest):

@@ -58,11 +58,11 @@ class Findings(HarnessTest):
         self.assertEqual(results, ["int 100", "int 0"])
 
     def test_the_command(self):
-        text = "bediv-case 1\nproperty bug_behind_bug\nint 777\nend\n"
+        text = "bediv-case 2\nproperty bug_behind_bug\nint 777\nend\n"
         case = self.write("mine.case", text)
         self.assertIn("budget ran out", self.run_harness("shrink", case, "--runs", 3, status=1))
         self.run_harness("shrink", case, status=1)
-        self.assertEqual((self.dir / "mine.shrunk.case").read_text(), text.replace("777", "100"))
+        self.assertRegex((self.dir / "mine.shrunk.case").read_text(), r"\nint 100 from .*\nend\n")
         self.assertEqual(case.read_text(), text)
         self.write("mine.shrunk.case", text.replace("int 777\n", ""))
         self.assertIn("is shorter than this result", self.run_harness("shrink", case, status=1))

@@ -69,6 +69,16 @@ class Wrapper(HarnessTest):
         self.assertRegex(self.run_harness(status=1),
                          r"(?s)thrown on 3.*FAILED  \] Fuzz.Throwing.*OK \] Fuzz.Passing")
 
+    def test_the_library_links_into_a_shared_object(self):
+        tests = self.write("tests.c", """#include <bediv.h>
+            BD_PROPERTY(small, c) { BD_CHECK(c, bd_int(c, 0, 9) < 9); }
+            int run_tests(void) { return bd_test(0); }""")
+        main = self.write("main.c", "int run_tests(void); int main(void) { return run_tests(); }")
+        must(COMPILER, *FLAGS, "-shared", "-fPIC", "-I", ROOT / "include", tests,
+             BUILD / "lib/libbediv.a", "-lm", "-o", self.dir / "libtests.so")
+        must(COMPILER, *FLAGS, main, self.dir / "libtests.so", "-o", self.dir / "main")
+        self.assertIn("FAIL  small", self.run_harness(harness=self.dir / "main", status=1))
+
     def test_the_library_exports_only_its_own_names(self):
         names = re.findall(r"^\w+ [A-Z] (\S+)$",
                            must("nm", "-g", "--defined-only", BUILD / "lib/libbediv.a"), re.M)

@@ -161,17 +161,17 @@ BD_PROPERTY(fails_when_deferred, c)
     BD_DEFER(c, check_later, c);
 }
 
-static void endless(bd_case *c, volatile bool goes_on)
+/* The simplest values do not end it. */
+static void nest(bd_case *c, bool is_deep)
 {
     BD_SPAN(c);
-    bd_maybe(c);
-    if (goes_on)
-        endless(c, goes_on);
+    if (!bd_chance(c, 1e-9) && is_deep)
+        nest(c, is_deep);
 }
 
 BD_PROPERTY(runs_away, c)
 {
-    endless(c, bd_maybe(c));
+    nest(c, bd_maybe(c));
 }
 
 BD_PROPERTY(misuses_bounds, c)

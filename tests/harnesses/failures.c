@@ -234,18 +234,18 @@ BD_PROPERTY(overflow, c)
     sink = recurse(is_bad(c) ? 0 : -1);
 }
 
-__attribute__((noinline)) static void generate_for_ever(bd_case *c)
+__attribute__((noinline)) static void generate_deeply(bd_case *c)
 {
     volatile char frame[4000] = {0};
-    if (bd_int(c, 0, 9) >= 0)
-        generate_for_ever(c);
+    if (!bd_chance(c, 1e-9))
+        generate_deeply(c);
     sink = (unsigned char)frame[0];
 }
 
-BD_PROPERTY(generator_never_ends, c)
+BD_PROPERTY(generator_runs_away, c)
 {
     if (is_bad(c))
-        generate_for_ever(c);
+        generate_deeply(c);
 }
 
 BD_PROPERTY(hangs_with_a_child, c)

@@ -166,7 +166,7 @@ static void past_the_budget_a_case_is_invalid_and_simplest(void **state)
     assert_int_equal(rig_run(*state, over_budget), VERDICT_OVER_BUDGET);
     assert_int_equal(bins[0], 1);
     assert_int_equal(rig_run(*state, endless), VERDICT_OVER_BUDGET);
-    assert_in_range(bins[0], 2 * BUDGET, 3 * BUDGET);
+    assert_in_range(bins[0], 4 * BUDGET, 5 * BUDGET);
 }
 
 static int leave_early(bd_case *c)

@@ -102,6 +102,7 @@ static const struct flag table[] = {
     {"--stop-on-failure", NULL, FUZZES, .help = ""},
     {"--shrink-time", "DURATION", FUZZES, .help = ""},
     {"--max-choices", "N", FUZZES, .help = ""},
+    {"--store-size", "SIZE", FUZZES, .help = ""},
     {"--epsilon", "P", FUZZES, .help = ""},
     {"--dict", "FILE", FUZZES, .help = ""},
     {"--seeds", "PATH", FUZZES, .help = ""},

@@ -121,7 +121,8 @@ static bool add_library(struct strings *command, const char *prefix,
         add_all(command, LIST(WRAPPED_FUNCTIONS(WRAP_CALL) "-Wl,--wrap=" STRING_COMPARE));
     add_all(command, LIST("-Xlinker", library));
     if (!is_shared)
-        add_all(command, LIST("-Wl,--export-dynamic-symbol=bd_impl_add_counters",
+        add_all(command, LIST("-Wl,-u,bd_impl_link_preinit",
+                              "-Wl,--export-dynamic-symbol=bd_impl_add_counters",
                               "-Wl,--export-dynamic-symbol=bd_impl_add_places",
                               "-Wl,--export-dynamic-symbol=bd_impl_add_calls",
                               "-Wl,--export-dynamic-symbol=bd_impl_add_comparisons",

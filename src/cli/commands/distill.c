@@ -6,6 +6,7 @@
 #include "coverage/tracer.h"
 #include "store/stats_file.h"
 
+#include "executor/properties.h"
 #include "executor/runner.h"
 #include "executor/signals.h"
 #include "lineup/lineup.h"
@@ -176,7 +177,7 @@ enum status command_distill(const struct exec_settings *given, const struct stri
     settings.ignores_leaks = true;
     bool done = (!file_exists_in(path, WORKDIR_STATS) || workdir_hold(&folder, path, &error)) &&
                 stats_file_read(&file, path, &error) &&
-                (settings.property = stats_file_find_property(&file, path, &error)) &&
+                (settings.property = properties_find(file.property, &error)) &&
                 workdir_list_corpus(path, &cases, &error) &&
                 distill(path, &file, &settings, &cases, &error);
     return done ? STATUS_PASSED : error_print(&error);

@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "cli/commands/commands.h"
 #include "corpus/seeds.h"
+#include "executor/properties.h"
 #include "executor/runner.h"
 #include "executor/signals.h"
 #include "lineup/lineup.h"
@@ -111,7 +112,7 @@ enum status command_export(const struct exec_settings *given, const struct strin
     CLEANUP(stats_file_free) struct stats_file file;
     settings.ignores_leaks = true;
     bool done = stats_file_read(&file, exporter.from, &error) &&
-                (settings.property = stats_file_find_property(&file, exporter.from, &error)) &&
+                (settings.property = properties_find(file.property, &error)) &&
                 seeds_load_corpus(&exporter.cases, corpus, &settings, &error) &&
                 file_make_folder(exporter.to, &error) &&
                 export_cases(&exporter, &shared, &settings, &error);
