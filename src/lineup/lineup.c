@@ -156,11 +156,12 @@ static bool choose_plan(struct lineup *self, struct lineup_plan *plan)
     if (!self->is_thorough && !self->allowance)
         return false;
     self->allowance -= !self->is_thorough;
+    if (self->next_rule == self->rule_count && self->has_improved)
+        list_rules(self);
+    /* To ignore spans often loses less by chance, so the first rules are listed before that. */
     plan->ignores_spans = self->tries == TRY_WITHOUT_SPANS;
     if (plan->ignores_spans)
         return true;
-    if (self->next_rule == self->rule_count && self->has_improved)
-        list_rules(self);
     if (self->next_rule == self->rule_count)
         return false;
     *plan = self->base;

@@ -31,11 +31,13 @@ static struct casefile *parse_case(bd_case *c, struct view text, struct error *e
 BD_PROPERTY(a_case_file_parses_and_settles_or_is_refused, c)
 {
     bd_buf *out = bd_buf_new(c);
-    bd_slice body = soup(c, bd_chance(c, 0.9) ? "bediv-case 1\nproperty p\n" : "",
-                         WORDS("bediv-case ", "property ", "input-hash ", "maybe true\n", "int ",
-                               "uint ", "double ", "any-double nan:", "7ff8000000000001", "1e",
-                               "inf", "bytes \"", "\"\n", "word \"w\"\n", "version ", "js ",
-                               "generator \"", "\" \"", "token \"", "end"));
+    bd_slice body =
+        soup(c, bd_chance(c, 0.9) ? "bediv-case 2\nproperty p\n" : "",
+             WORDS("bediv-case ", "property ", "input-hash ", "maybe true\n", "int ", "uint ",
+                   "double ", "any-double nan:", "7ff8000000000001", "1e", "inf", "bytes \"",
+                   "\"\n", "word \"w\"\n", "version ", "js ", "generator \"", "\" \"", "token \"",
+                   "end", "{\n", "}\n", "repeat true {\n", "repeat true\n", "int 1 from 0 to 9\n",
+                   " from ", " to ", "sentence \"s\" 1f {\n", "sentence \"", "finding "));
     bd_write(out, body.data, body.size);
     bd_puts(out, bd_chance(c, 0.9) ? "\nend" : "");
     struct error error = {""};
@@ -43,6 +45,11 @@ BD_PROPERTY(a_case_file_parses_and_settles_or_is_refused, c)
     BD_CHECK(c, file || *error.message);
     BD_ASSUME(c, file);
     BD_CHECK(c, choices_is_sound(&file->choices));
+    for (size_t i = 1; i <= file->outline.spans.count; i++) {
+        const struct span *span = &file->outline.spans.items[i];
+        BD_CHECK(c,
+                 span->parent < i && span->first < span->end && span->end <= file->choices.count);
+    }
     struct text *first = new_text(c);
     struct text *second = new_text(c);
     casefile_format(file, first);

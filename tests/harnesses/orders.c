@@ -1,0 +1,54 @@
+/* Generators that the tests edit, by defining macros, after they have saved cases. */
+#include <bediv.h>
+
+#include <string.h>
+
+#ifndef MOST
+#define MOST 999
+#endif
+#ifndef FIXED
+#define FIXED 0
+#endif
+
+/* It fails if an order of 700 or more comes directly after one of 300 to 399. */
+BD_PROPERTY(orders, c)
+{
+    bd_buf *text = bd_buf_new(c);
+    int last = 0;
+    bool is_wrong = false;
+#ifdef NEW_FIRST
+    bd_int(c, 0, MOST);
+#endif
+    BD_REPEAT(c, 0, 6) {
+#ifdef NEW_IN_LOOP
+        bd_choose(c, 3);
+        bd_int(c, 0, MOST);
+#endif
+#ifndef NO_NAME
+        bd_string(c, "abc", 1, 3);
+#endif
+        int amount = bd_int(c, 0, MOST);
+        bd_printf(text, "%d;", amount);
+        is_wrong |= last / 100 == 3 && amount >= 700;
+        last = amount;
+    }
+#ifndef NO_INPUT
+    bd_input(c, bd_buf_slice(text).data, bd_buf_slice(text).size);
+#endif
+    BD_CHECK(c, FIXED || !is_wrong);
+}
+
+BD_PROPERTY(sentences, c)
+{
+    bd_slice text = bd_grammar(c, "list.g4", NULL);
+    bd_input(c, text.data, text.size);
+    BD_CHECK(c, FIXED || !strstr(text.data, "(y,x"));
+}
+
+BD_PROPERTY(magic, c)
+{
+    bd_slice bytes = bd_bytes(c, 0, 20);
+    bd_input(c, bytes.data, bytes.size);
+    BD_ASSUME(c, !bytes.size || bytes.data[0] != '!');
+    BD_CHECK(c, bytes.size != 16 || !strchr("#", bytes.data[15]) || bytes.data[0] != '#');
+}
