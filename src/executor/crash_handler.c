@@ -22,7 +22,7 @@ EXPORTED void __tsan_on_report(const void *report);
 static struct crash_watch watched; /* its `crash` is NULL outside a worker */
 static pid_t watched_pid;
 static uintptr_t stack_base;
-static _Atomic size_t sanitizer_reports;
+static _Atomic bool *report_flag;
 static bool is_done, is_in_child;
 static void (*between_exit_handlers)(void);
 static sem_t stack_requested;
@@ -244,7 +244,8 @@ static void note_allocation(void *address)
 /* The sanitizer goes on to print its report. */
 static void on_sanitizer(const void *from, void *address)
 {
-    sanitizer_reports++;
+    if (report_flag)
+        *report_flag = true;
     if (!crash_claim(CRASH_BY_SANITIZER))
         return;
     watched.crash->frames.depth = 0;
@@ -274,9 +275,9 @@ void __tsan_on_report(const void *report)
     on_sanitizer(NULL, NULL);
 }
 
-size_t crash_sanitizer_reports(void)
+void crash_flag_sanitizer_reports(_Atomic bool *flag)
 {
-    return sanitizer_reports;
+    report_flag = flag;
 }
 
 /* At a worker's exit this is LeakSanitizer, whose report leaks.c reads. */

@@ -87,8 +87,9 @@ void crash_record(enum crash_cause how, const struct thrown *thrown, const char 
  */
 _Noreturn void crash_serve_stack_requests(void (*sample)(struct backtrace *frames, bool is_first));
 
-/* How many errors the sanitizers have reported in this process, whether or not it is a worker. */
-size_t crash_sanitizer_reports(void);
+/* Outside a worker: sets the flag when a sanitizer reports an error, here or in a child. NULL ends
+ * that. */
+void crash_flag_sanitizer_reports(_Atomic bool *flag);
 
 /* Ends the worker through its exit handlers. `between`, unless it is NULL, is called after those
  * that the worker has registered, and before those that the program had. */

@@ -16,7 +16,8 @@
 struct replayer {
     struct exec_settings settings;
     bool updates;
-    bool *is_in_case; /* shared with the parent, if there is one */
+    bool *is_in_case;         /* shared with the parent, if there is one */
+    _Atomic bool *has_report; /* shared with the subject's children */
     struct lineup *lineup;
     bd_case c;
     bool checks_leaks;
@@ -77,14 +78,15 @@ static void go_on_in_child(const bool *is_in_case)
 /* Returns whether it passed. */
 static bool run(struct replayer *self, struct source *source, FILE *echo)
 {
-    size_t reports = crash_sanitizer_reports();
+    *self->has_report = false;
+    crash_flag_sanitizer_reports(self->has_report);
     self->c.echo = echo;
     *self->is_in_case = true;
     self->verdict = case_run(&self->c, source);
     *self->is_in_case = false;
-    self->was_reported =
-        crash_sanitizer_reports() > reports ||
-        (self->checks_leaks && self->verdict < VERDICT_FAILED && leaks_found(NULL));
+    crash_flag_sanitizer_reports(NULL);
+    self->was_reported = *self->has_report || (self->checks_leaks &&
+                                               self->verdict < VERDICT_FAILED && leaks_found(NULL));
     return self->verdict < VERDICT_FAILED && !self->was_reported;
 }
 
@@ -230,6 +232,7 @@ enum status command_replay(const struct exec_settings *settings, const struct st
             "replay needs a case, such as bediv-out/PROPERTY/failures/ID/original.case");
     CLEANUP(shared_free) struct shared shared = {0};
     struct replayer self = {*settings, updates, shared_alloc(&shared, sizeof *self.is_in_case),
+                            shared_alloc(&shared, sizeof *self.has_report),
                             private_alloc(&shared, sizeof *self.lineup)};
     go_on_in_child(self.is_in_case);
     replaying_process = getpid();
