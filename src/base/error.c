@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "base/text.h"
 #include "base/view.h"
 
 bool error_set(struct error *error, const char *format, ...)
@@ -36,9 +37,17 @@ enum status error_print(const struct error *error)
     return error_printf("%s", error->message);
 }
 
+struct text *warning_log;
+
 void warning_print(const char *format, ...)
 {
     va_list arguments;
+    if (warning_log) {
+        va_start(arguments, format);
+        text_vprintf(warning_log, format, arguments);
+        va_end(arguments);
+        text_end_line(warning_log);
+    }
     va_start(arguments, format);
     print("warning", format, arguments);
     va_end(arguments);

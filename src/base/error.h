@@ -17,4 +17,7 @@ enum status error_print(const struct error *error);
 PRINTF(1, 2) enum status error_printf(const char *format, ...);
 PRINTF(1, 2) void warning_print(const char *format, ...);
 
+/* If it is set, each warning is also added to it as a line. */
+extern struct text *warning_log;
+
 #endif

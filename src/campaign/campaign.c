@@ -23,7 +23,7 @@ struct campaign {
     struct property_run run;
     struct workers workers;
     struct checkpoint checkpoint;
-    uint64_t engine_crashes;
+    struct error engine_crash; /* the last between cases, if any */
     bool has_error;
     struct error error;
     struct strings unjudged;
@@ -157,6 +157,9 @@ static bool handle_failure(struct campaign *self, struct worker_entry *entry)
         return true;
 
     bool done = triage_add(&run->triage, entry->worker, now, &self->error);
+    size_t seed = progress->seed - 1;
+    if (seed < run->seeds.count && (!is_doubtful || run->triage.findings.count > known))
+        run->search.seed_results[seed].has_failed = true;
     if (triage_has_pending(&run->triage))
         checkpoint_hurry(&self->checkpoint);
     if (run->settings.stop.on_failure && (!is_doubtful || run->triage.findings.count > known))
@@ -184,7 +187,8 @@ static bool handle_exit_reason(struct campaign *self, struct worker_entry *entry
         return !failure_is_runaway(entry->worker) || entry->worker->watchdog.limit == LIMIT_CUT ||
                handle_runaway(self, entry);
     case EXIT_REASON_IN_ENGINE:
-        self->engine_crashes++;
+        if (!failure_was_sigkill(entry->worker))
+            self->engine_crash = self->error;
         return entry->fruitless_starts < MAX_FRUITLESS_STARTS;
     default:
         return reason == EXIT_REASON_DONE;
@@ -369,7 +373,6 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .imported = run->search.control->imported_count,
         .new_inputs = &run->search.new_inputs,
         .drops = run->shared.drops,
-        .engine_crashes = self->engine_crashes,
         .cannot_check_leaks = first->context.leaks.checks == LEAKS_UNCHECKABLE,
         .record = worker_record(first),
     };
@@ -408,6 +411,11 @@ enum status campaign_finish(struct campaign *self, struct error *error)
     unjudged_list(&self->run, &self->unjudged);
     enum status status =
         self->has_error || !is_saved ? STATUS_ERROR : property_run_status(&self->run, error);
+    if (status == STATUS_PASSED && *self->engine_crash.message) {
+        error_set(error, "the subject may write over memory that is not its own, as %s",
+                  self->engine_crash.message);
+        return STATUS_ERROR;
+    }
     if (status == STATUS_ERROR || !self->unjudged.count)
         return status;
     error_set(error, "property %s: not all of its saved cases could be judged",

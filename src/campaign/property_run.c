@@ -221,6 +221,8 @@ static void explain_no_valid_case(const struct property_run *run, const struct p
                   "%s of them drew more than %s choices. Raise --max-choices, or generate less.",
                   units_count(progress->over_budget).text,
                   units_count(run->settings.exec.max_choices).text);
+    else if (!rejected)
+        error_set(error, "They were skipped or rejected.");
     else
         error_set(error, "%s of them were rejected where %.*s. Generate cases that meet this.",
                   units_count(rejected).text, (int)sizeof worst->text - 1, worst->text);

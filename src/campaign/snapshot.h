@@ -28,7 +28,6 @@ struct snapshot {
     const _Atomic uint64_t *drops; /* by enum store */
 
     /* Of the workers. */
-    uint64_t engine_crashes;   /* between cases */
     uint64_t unexplained_cuts; /* slow runs that are not like any finding */
     uint64_t largest_memory;
     double longest_case; /* of those that are running, in seconds */

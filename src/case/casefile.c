@@ -12,8 +12,12 @@ enum { DEEPEST_INDENT = 20 }; /* so that a deep case's size stays linear */
 
 struct casefile casefile_of_record(const struct record *record, const char *property)
 {
-    struct casefile file = {property, record_choices(record), record->state->has_input,
-                            record_input_hash(record), record_outline(record)};
+    struct casefile file = {property,
+                            record_choices(record),
+                            record->state->has_input,
+                            record_input_hash(record),
+                            record_outline(record),
+                            record->state->input_at};
     /* The subject may have written over the record. What is still sound is kept. */
     while (!choices_is_sound(&file.choices))
         file.choices.count /= 2;
@@ -178,16 +182,29 @@ static void format_version_as(const struct casefile *file, int version, struct t
     text_printf(out, "bediv-case %d\nproperty %s\n", version, file->property);
     if (*file->finding)
         text_printf(out, "finding %s\n", file->finding);
-    if (file->has_input_hash)
-        text_printf(out, "input-hash %016" PRIx64 "\n", file->input_hash);
-    for (size_t i = 0; i < file->choices.count; i++)
-        format_line(&writer, i);
+    for (size_t i = 0; i <= file->choices.count; i++) {
+        if (file->has_input_hash && i == MIN(file->input_at, file->choices.count)) {
+            indent(&writer);
+            text_printf(out, "input-hash %016" PRIx64 "\n", file->input_hash);
+        }
+        if (i < file->choices.count)
+            format_line(&writer, i);
+    }
     text_puts(out, "end\n");
 }
 
 void casefile_format(const struct casefile *file, struct text *out)
 {
     format_version_as(file, CASEFILE_VERSION, out);
+}
+
+void casefile_format_former(struct view former, const char *command, struct text *out)
+{
+    AUTO_FREE char *copy = memory_copy(former.data, former.size);
+    text_printf(out, "\n# Before %s:\n", command);
+    for (char *rest = copy, *line; (line = strsep(&rest, "\r\n"));)
+        if (*line)
+            text_printf(out, "%s%s\n", *line == '#' ? "" : "# ", line);
 }
 
 /* It hashes the text that format 1 has, so that a case's name is the same in every format. */

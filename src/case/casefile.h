@@ -15,6 +15,7 @@ struct casefile {
     bool has_input_hash;
     uint64_t input_hash;
     struct outline outline;
+    size_t input_at;  /* the number of choices before bd_input, which its hash vouches for */
     char finding[32]; /* the ID of the one that it was saved for, if any */
     unsigned version; /* of the file that it was read from, or 0 */
 };
@@ -27,6 +28,10 @@ uint64_t casefile_name(const struct casefile *file);
 
 void casefile_format_choice(const struct choices *choices, size_t index, struct text *out);
 void casefile_format(const struct casefile *file, struct text *out);
+
+/* After a case's text: appends that of the file which it is to replace, as comments. */
+void casefile_format_former(struct view former, const char *command, struct text *out);
+
 bool casefile_write(const struct casefile *file, const char *path, struct error *error);
 
 /* The first takes text as file_read_text gives it. After a failure there is nothing to free. */

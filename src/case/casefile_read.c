@@ -202,6 +202,7 @@ static bool parse_line(struct parser *parser, struct view line, struct error *er
         file->property = memory_copy(name.data, name.size);
     } else if (view_is(key, "input-hash")) {
         file->has_input_hash = view_to_number(view_take_word(&line), 16, &file->input_hash);
+        file->input_at = file->version > 1 ? file->choices.count : SIZE_MAX;
         if (!file->has_input_hash)
             return error_set(error, "the input's hash is not 16 hexadecimal digits");
     } else if (view_is(key, "finding")) {
@@ -272,13 +273,16 @@ bool casefile_read(struct casefile *file, const char *path, struct error *error)
 
 bool casefile_is_at(const char *path)
 {
-    char start[sizeof "bediv-case " - 1];
+    char start[4096];
     FILE *stream = file_size(path) ? fopen(path, "re") : NULL;
     size_t size = stream ? fread(start, 1, sizeof start, stream) : 0;
     if (stream)
         fclose(stream);
     const char *dot = strrchr(path, '.');
-    return view_is((struct view){start, size}, "bediv-case ") ||
+    struct view text = {start, size};
+    struct lines lines = {view_skip(text, view_starts_with(text, "\xef\xbb\xbf") ? 3 : 0)};
+    struct view line;
+    return (lines_next(&lines, &line) && view_starts_with(line, "bediv-case ")) ||
            (dot && strcasecmp(dot, ".case") == 0);
 }
 

@@ -42,6 +42,7 @@ struct record_state {
     bool is_runaway;  /* it went on drawing so far past its budget that it was left by force */
     uint32_t sentence_count, sentence_size;
     uint32_t throw_depth;
+    uint32_t input_at; /* the number of choices before the last bd_input */
     uint64_t excess;   /* how much it has drawn past its budget */
     size_t input_size; /* which may be more than was kept */
     _Atomic size_t notes_size;

@@ -103,6 +103,7 @@ void bd_input(bd_case *c, const void *data, size_t size)
         memcpy(c->record.input, data, MIN(size, RECORD_MAX_INPUT));
     c->record.state->input_size = size;
     c->record.state->has_input = true;
+    c->record.state->input_at = c->record.state->choice_count;
     if (c->echo) {
         struct text text = {0};
         text_printf(&text, "input (%zu bytes):\n", size);

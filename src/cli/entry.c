@@ -1,5 +1,6 @@
 #include "cli/entry.h"
 
+#include "cli/call_log.h"
 #include "cli/commands/commands.h"
 #include "cli/libfuzzer/libfuzzer.h"
 #include "cli/relaunch.h"
@@ -10,6 +11,7 @@
 #include "executor/signals.h"
 #include "executor/target.h"
 #include "store/default_folder.h"
+#include "store/workdir.h"
 #include "sync/shards.h"
 
 #include <errno.h>
@@ -73,6 +75,18 @@ static enum status run_campaign(struct settings *settings, const char *shard)
     return command_fuzz(settings);
 }
 
+/* A test's fixture may have moved to a scratch folder. Then bd_test looks where the program
+ * started. Returns the path, or NULL for the usual one. */
+static char *at_first_folder(const struct options *options, const char *name)
+{
+    const char *first = relaunch_first_folder();
+    AUTO_FREE char *here = file_absolute(".");
+    if (options->settings.exec.has_command_line || !first || strcmp(first, here) == 0 ||
+        file_exists(COMMITTED_DEFAULT) || file_exists(WORKDIR_DEFAULT_PARENT))
+        return NULL;
+    return text_format("%s/%s", first, name);
+}
+
 static enum status run_property(const struct options *options, const bd_impl_property *property,
                                 struct junit *junit)
 {
@@ -80,6 +94,10 @@ static enum status run_property(const struct options *options, const bd_impl_pro
     bool claims = !settings.out && options->command != COMMAND_SAMPLE;
     CLEANUP(default_folder_release)
     struct default_folder usual = default_folder_choose(property->name, NULL, claims);
+    AUTO_FREE char *cases = at_first_folder(options, COMMITTED_DEFAULT);
+    AUTO_FREE char *out = at_first_folder(options, usual.path);
+    settings.cases = cases && file_exists(cases) ? cases : settings.cases;
+    settings.out = out && access(relaunch_first_folder(), W_OK) == 0 ? out : settings.out;
     settings.exec.property = property;
     settings.out = settings.out ? settings.out : usual.path;
     return options->command == COMMAND_FUZZ   ? run_campaign(&settings, options->shard)
@@ -95,6 +113,7 @@ static enum status run_properties(const struct options *options)
     if (select_properties(&selection, options, &error) &&
         check_generator(&selection, options, &error)) {
         struct junit junit = {0};
+        warning_log = options->junit ? &junit.warnings : NULL;
         if (options->command == COMMAND_TEST)
             committed_warn_of_unowned(options->settings.cases);
         signals_take_over();
@@ -102,6 +121,7 @@ static enum status run_properties(const struct options *options)
             enum status status = run_property(options, selection.properties[i], &junit);
             worst = MAX(worst, status);
         }
+        warning_log = NULL;
         if (!junit_finish(&junit, options->junit, &error))
             worst = error_print(&error);
         signals_restore();
@@ -184,6 +204,7 @@ static enum status run(const struct executor_type *executor, struct entry_call c
     CLEANUP(options_free) struct options options;
     struct error error;
     struct text help = {0};
+    int handed_over = 0;
     enum status status = STATUS_PASSED;
     if (!options_parse(&options, executor, argc, argv, &error) ||
         !adopt_subject(&options, &error)) {
@@ -194,8 +215,8 @@ static enum status run(const struct executor_type *executor, struct entry_call c
     } else if (options.version) {
         printf("bediv " BEDIV_VERSION "\nbuild %016" PRIx64 "\n", module_build());
     } else if (executor == &executor_forked && options.command != COMMAND_REPLAY &&
-               options.command != COMMAND_LIST && relaunch_is_needed()) {
-        status = (enum status)relaunch(call);
+               options.command != COMMAND_LIST && (handed_over = relaunch(call)) >= 0) {
+        status = (enum status)handed_over;
     } else {
         options.settings.exec.has_command_line = call.is_command_line;
         options.settings.arguments = (struct strings){argv + 1, (size_t)MAX(argc - 1, 0)};
@@ -225,14 +246,14 @@ static int run_call(struct entry_call call)
     properties_all(&(size_t){0});
     if (!call.is_command_line || !libfuzzer_is_meant(call.argc, call.argv))
         return (int)run(&executor_forked, call);
-    return relaunch_is_needed() && !runs_file_here(call) ? relaunch(call)
-                                                         : libfuzzer_main(call.argc, call.argv);
+    int status = runs_file_here(call) ? -1 : relaunch(call);
+    return status >= 0 ? status : libfuzzer_main(call.argc, call.argv);
 }
 
 static int enter(struct entry_call call)
 {
-    int earlier = relaunch_begin_call();
-    return earlier >= 0 ? earlier : relaunch_end_call(run_call(call));
+    int earlier = call_log_begin(call.is_command_line ? "" : call.argv[call.argc - 1]);
+    return earlier >= 0 ? earlier : call_log_end(run_call(call));
 }
 
 int bd_main(int argc, char **argv)

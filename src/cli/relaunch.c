@@ -1,8 +1,11 @@
 #include "cli/relaunch.h"
 
+#include "base/clock.h"
 #include "base/file.h"
+#include "cli/call_log.h"
 #include "coverage/module.h"
 #include "executor/early_start.h"
+#include "executor/frameworks.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
 #include "executor/target.h"
@@ -16,48 +19,34 @@
 #include <unistd.h>
 
 /* It names a descriptor with all that the new process needs, as strings that end in NULs: the
- * working folder, the build, the statuses so far, whether it is a command line, each property's
- * name and place, an empty string, and the call's arguments. */
+ * working folder, the build, the seconds and the calls so far, whether it is a command line, each
+ * property's name and place, an empty string, and the call's arguments. */
 #define VARIABLE "BEDIV_RELAUNCH"
 
 #define POLL_SECONDS 0.01 /* another thread may get the signal of the process's end */
+
+enum { STATUS_NO_START = STATUS_ERROR + 1, LEAST_SECONDS_TO_START = 3 };
 
 /* As the program started. Its main may change them. */
 static struct strings first_arguments;
 static char *first_folder;
 
-static struct text statuses; /* of the calls that have returned, each as a number and a blank */
-static const char *statuses_left; /* in a worker */
+static double first_moment;
 
 /* ---- In the program ---- */
 
-int relaunch_begin_call(void)
+const char *relaunch_first_folder(void)
 {
-    if (!statuses_left)
-        return -1;
-    if (!*statuses_left)
-        early_start_resume();
-    char *end = NULL;
-    int status = (int)strtol(statuses_left, &end, 10);
-    statuses_left = end + 1;
-    return status;
+    return first_folder;
 }
 
-int relaunch_end_call(int status)
+static void warn_of_lost_threads(const char *reason)
 {
-    text_printf(&statuses, "%d ", status);
-    return status;
-}
-
-bool relaunch_is_needed(void)
-{
-    bool is_needed = !early_start_is_active() && usage_has_other_threads();
-    if (is_needed && !first_folder)
-        warning_print(
-            "the program has other threads, which its workers will lack. For them to have "
-            "those, link bediv into the program and not into a shared object, with "
-            "-Wl,-u,bd_impl_link_preinit.");
-    return is_needed && first_folder;
+    warning_print(
+        "the program has threads, and its workers will lack them. For them to have "
+        "those, each must start the program again and come to this call of bediv, but %s. "
+        "If the subject needs a thread, start that in BD_SETUP.",
+        reason);
 }
 
 static void put(struct text *out, const char *string)
@@ -71,7 +60,9 @@ static bool write_call(int fd, struct entry_call call)
     AUTO_FREE char *folder = file_absolute(".");
     put(&out, folder);
     text_printf(&out, "%" PRIx64 "%c", module_build(), 0);
-    put(&out, text_view(&statuses).data);
+    text_printf(&out, "%.0f%c", clock_seconds() - first_moment, 0);
+    call_log_format(&out);
+    put(&out, "");
     put(&out, call.is_command_line ? "1" : "0");
     size_t count = 0;
     const bd_impl_property *const *properties = properties_all(&count);
@@ -87,11 +78,31 @@ static bool write_call(int fd, struct entry_call call)
     return file_write_fd(fd, out.data, out.size) && lseek(fd, 0, SEEK_SET) == 0;
 }
 
+/* Under GoogleTest a worker runs only the current test, as the child of a death test does. Of two
+ * variables with one name, the first counts. */
+static void choose_test(struct strings *arguments, struct strings *environment)
+{
+    AUTO_FREE char *test = frameworks_current_test();
+    for (size_t i = 0; i < first_arguments.count; i++)
+        strings_add(arguments,
+                    *test && view_starts_with(view_of(first_arguments.items[i]), "--gtest_filter=")
+                        ? text_format("--gtest_filter=%s", test)
+                        : text_format("%s", first_arguments.items[i]));
+    strings_add(arguments, NULL);
+    if (!*test)
+        return;
+    strings_add(environment, text_format("GTEST_FILTER=%s", test));
+    strings_add(environment, text_format("GTEST_TOTAL_SHARDS=1"));
+    strings_add(environment, text_format("GTEST_SHARD_INDEX=0"));
+}
+
 /* Returns 0, or the error's number. */
 static int spawn(pid_t *child, int fd)
 {
+    CLEANUP(strings_free) struct strings arguments = {0};
     CLEANUP(strings_free) struct strings environment = {0};
     strings_add(&environment, text_format(VARIABLE "=%d", fd));
+    choose_test(&arguments, &environment);
     for (char **each = environ; each && *each; each++)
         strings_add(&environment, text_format("%s", *each));
     strings_add(&environment, NULL);
@@ -102,14 +113,14 @@ static int spawn(pid_t *child, int fd)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, signals_host_mask());
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int failed = posix_spawn(child, "/proc/self/exe", &actions, &attributes, first_arguments.items,
+    int failed = posix_spawn(child, "/proc/self/exe", &actions, &attributes, arguments.items,
                              environment.items);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failed;
 }
 
-int relaunch(struct entry_call call)
+static int hand_over(struct entry_call call)
 {
     fflush(NULL);
     signals_take_over();
@@ -135,6 +146,22 @@ int relaunch(struct entry_call call)
                : (int)error_printf("the supervisor died: %s", strsignal(WTERMSIG(status)));
 }
 
+int relaunch(struct entry_call call)
+{
+    if (early_start_is_active() || !usage_has_other_threads())
+        return -1;
+    AUTO_FREE char *test = frameworks_current_test();
+    int status = STATUS_NO_START;
+    if (!first_folder)
+        warn_of_lost_threads(
+            "bediv was linked into a shared object, or without -Wl,-u,bd_impl_link_preinit");
+    else if (frameworks_shuffle() && !*test && !call.is_command_line)
+        warn_of_lost_threads("its tests are shuffled");
+    else
+        status = hand_over(call);
+    return status == STATUS_NO_START ? -1 : status;
+}
+
 /* ---- In the new process ---- */
 
 static int (*run_call)(struct entry_call call);
@@ -154,7 +181,8 @@ static void supervise(void)
     if (chdir(folder) != 0)
         _exit((int)error_printf("cannot go to %s: %s", folder, strerror(errno)));
     module_assume_build(strtoull(take(&rest), NULL, 16));
-    statuses_left = take(&rest);
+    double seconds = (double)strtoul(take(&rest), NULL, 10);
+    call_log_adopt(take(&rest));
     bool is_command_line = *take(&rest) == '1';
     for (const char *name; *(name = take(&rest));)
         bd_impl_add_property(
@@ -163,6 +191,11 @@ static void supervise(void)
     while (rest < handed.data + handed.size)
         strings_add(&arguments, take(&rest));
     strings_add(&arguments, NULL);
+    struct error error;
+    if (!early_start_try(2 * seconds + LEAST_SECONDS_TO_START, &error)) {
+        warn_of_lost_threads(error.message);
+        _exit(STATUS_NO_START);
+    }
     int status =
         run_call((struct entry_call){(int)arguments.count - 1, arguments.items, is_command_line});
     fflush(NULL);
@@ -176,8 +209,9 @@ void relaunch_at_start(int argc, char **argv, char **environment,
     environ = environ ? environ : environment;
     first_folder = file_absolute(".");
     const char *descriptor = getenv(VARIABLE);
-    for (int i = 0; i <= argc; i++)
-        strings_add(&first_arguments, i < argc ? text_format("%s", argv[i]) : NULL);
+    first_moment = clock_seconds();
+    for (int i = 0; i < argc; i++)
+        strings_add(&first_arguments, text_format("%s", argv[i]));
     if (!descriptor)
         return;
     int fd = (int)strtol(descriptor, NULL, 10);

@@ -1,7 +1,6 @@
 /* A program that has other threads cannot fork its workers. It hands the command to a new process
  * of itself, which supervises before any constructor has run (executor/early_start.h), and waits
- * for that. Each worker then comes back through `main`, and its earlier calls of bediv return at
- * once with the statuses that they had. */
+ * for that. Each worker then comes back through `main` to the same call (call_log.h). */
 #ifndef BEDIV_CLI_RELAUNCH_H
 #define BEDIV_CLI_RELAUNCH_H
 
@@ -19,14 +18,11 @@ struct entry_call {
 void relaunch_at_start(int argc, char **argv, char **environment,
                        int (*run)(struct entry_call call));
 
-/* These bracket each call. The first does not return in a worker that has come to its own call, and
- * gives an earlier one's status; anywhere else it gives -1. The second returns the status. */
-int relaunch_begin_call(void);
-int relaunch_end_call(int status);
+/* The working folder as the program started, or NULL if that is not known. */
+const char *relaunch_first_folder(void);
 
-bool relaunch_is_needed(void);
-
-/* Returns the command's status. */
+/* Returns the command's status, or -1 if it is to run in this process. That has a warning if the
+ * program has threads. */
 int relaunch(struct entry_call call);
 
 #endif

@@ -10,6 +10,10 @@ void saved_cases_format_regression(const struct regression *kept, struct text *o
     else if (kept->outcome == REGRESSION_FLAKY)
         text_printf(out, "%s did not fail this time; if it is fixed, remove its folder\n",
                     kept->id);
+    else if (kept->outcome == REGRESSION_UNCHECKED)
+        text_printf(
+            out, "%s may still be there: this run lacks the sanitizer or the limit that found it\n",
+            kept->id);
     else if (kept->outcome == REGRESSION_HIDDEN)
         text_printf(out, "%s may still be there: its saved case now fails as %s\n", kept->id,
                     kept->other_id);
@@ -22,18 +26,32 @@ void saved_cases_format_corpus(const struct snapshot *snapshot, struct text *out
     const struct seeds *seeds = snapshot->seeds;
     size_t same = 0;
     size_t unrun = 0;
+    size_t failed = 0;
     for (size_t i = 0; i < seeds->count; i++) {
         bool is_of_corpus = seeds->items[i].origin == SEED_OF_CORPUS;
         same += is_of_corpus && snapshot->seed_results[i].fit == FIT_SAME;
+        failed += is_of_corpus && snapshot->seed_results[i].has_failed;
         unrun += is_of_corpus && i >= snapshot->seeds_begun;
     }
     if (!seeds->files)
         return;
     text_printf(out, "%s of %s saved cases still make their inputs", units_count(same).text,
-                units_count(seeds->files - unrun).text);
+                units_count(seeds->files - unrun - failed).text);
+    if (failed)
+        text_printf(out, ", and %s more now fail", units_count(failed).text);
     if (unrun)
         text_printf(out, ", and %s more have not been run", units_count(unrun).text);
     text_puts(out, "\n");
+}
+
+void saved_cases_format_failed(const struct snapshot *snapshot, struct text *out)
+{
+    for (size_t i = 0; i < snapshot->seeds->count; i++) {
+        if (snapshot->seed_results[i].has_failed) {
+            text_show_line(out, snapshot->seeds->items[i].path);
+            text_puts(out, " fails\n");
+        }
+    }
 }
 
 static bool is_rejected(const struct seed *seed, struct seed_result result)

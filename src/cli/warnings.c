@@ -1,5 +1,7 @@
 #include "cli/warnings.h"
 
+#include "executor/early_start.h"
+
 #define FREQUENTLY_OVER_BUDGET 0.1 /* of the runs */
 #define LOW_STABILITY 0.9
 enum { REPEATS_TO_JUDGE = 20 };
@@ -7,7 +9,8 @@ enum { REPEATS_TO_JUDGE = 20 };
 void warnings_print_on_build(const struct snapshot *snapshot)
 {
     record_print_warning(snapshot->record);
-    if (snapshot->stats.branches_total == 0 && snapshot->settings->mode != MODE_TEST)
+    if (snapshot->stats.branches_total == 0 && snapshot->settings->mode != MODE_TEST &&
+        (snapshot->progress.runs || !early_start_is_active()))
         warning_print(
             "no code is instrumented, so the search is blind and B(q) stays 0. Compile the "
             "subject with bediv-cc or bediv-c++, or choose --strategy random.");
@@ -48,11 +51,6 @@ void warnings_print(const struct snapshot *snapshot)
             "%.0f%% of the cases drew more than %s choices, which made them invalid. Raise "
             "--max-choices, or generate less.",
             100 * over_budget, units_count(snapshot->settings->exec.max_choices).text);
-    if (snapshot->engine_crashes)
-        warning_print(
-            "%s workers died between cases. A thread of the subject may outlive its case, "
-            "or the subject may write over memory that is not its own.",
-            units_count(snapshot->engine_crashes).text);
     warnings_print_on_stores(snapshot);
     if (snapshot->settings->mode == MODE_TEST)
         return;

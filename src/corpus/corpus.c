@@ -6,7 +6,8 @@
 
 struct entry {
     uint32_t count, byte_count, feature_count, is_valid;
-    uint32_t outline_size, has_input_hash;
+    uint32_t outline_size;
+    uint32_t input_at; /* plus 1, or 0 if there is no input */
     uint64_t input_hash;
     struct choice choices[]; /* and then the bytes, the features and the outline */
 };
@@ -38,9 +39,14 @@ void corpus_add(const struct corpus *corpus, const struct casefile *file, struct
     struct entry *entry = append_log_reserve(&corpus->cases, size);
     if (!entry)
         return;
-    *entry = (struct entry){
-        (uint32_t)choices->count, (uint32_t)choices->byte_count, features.count,  features.is_valid,
-        (uint32_t)outline_size,   file->has_input_hash,          file->input_hash};
+    *entry =
+        (struct entry){(uint32_t)choices->count,
+                       (uint32_t)choices->byte_count,
+                       features.count,
+                       features.is_valid,
+                       (uint32_t)outline_size,
+                       file->has_input_hash ? (uint32_t)MIN(file->input_at, choices->count) + 1 : 0,
+                       file->input_hash};
     outline_pack(&file->outline, choices->count, (char *)entry + size - outline_size);
     choices_copy(choices, entry->choices);
     if (features.count)
@@ -99,7 +105,8 @@ static bool get_case(const struct corpus *corpus, size_t index, struct casefile 
     const struct entry *entry = entry_at(corpus, index, &file->choices, &features);
     if (!entry || !corpus_get(corpus, index, &file->choices))
         return false;
-    file->has_input_hash = entry->has_input_hash;
+    file->has_input_hash = entry->input_at;
+    file->input_at = entry->input_at - 1;
     file->input_hash = entry->input_hash;
     file->outline =
         outline_unpack((const char *)entry + start_of_outline(&file->choices, features.count),

@@ -1,6 +1,7 @@
 #include "corpus/seeds.h"
 
 #include "base/file.h"
+#include "executor/properties.h"
 #include "executor/target.h"
 
 bool seeds_load_case(struct casefile *file, const char *path, const struct exec_settings *settings,
@@ -9,7 +10,10 @@ bool seeds_load_case(struct casefile *file, const char *path, const struct exec_
     if (!casefile_read(file, path, error))
         return false;
     if (strcmp(file->property, settings->property->name) != 0)
-        error_set(error, "%s is a case of the property '%s'", path, file->property);
+        error_set(error, "%s is a case of the property '%s'%s", path, file->property,
+                  properties_find(file->property, &(struct error){0})
+                      ? ""
+                      : "; if you have renamed that, change the file's line 'property'");
     else if (!target_load_generator(file, settings->spec, error))
         error_set(error, "%s: %s", path, error->message);
     else

@@ -19,8 +19,16 @@ size_t module_stored_count(void)
     return MIN(count, MODULE_LIMIT);
 }
 
+__attribute__((weak)) void AnnotateBenignRaceSized(const char *file, int line,
+                                                   const volatile void *start, size_t size,
+                                                   const char *description);
+
+/* Threads share the counters with no lock, which is no race of the subject's to report. */
 static void add(const struct module *module)
 {
+    if (AnnotateBenignRaceSized)
+        AnnotateBenignRaceSized(__FILE__, __LINE__, module->counters, module->counter_count,
+                                "coverage");
     if (module->kind != BY_LISTING)
         object_pin(&module->object);
     if (module_count < MODULE_LIMIT)

@@ -24,18 +24,24 @@ static pid_t watched_pid;
 static uintptr_t stack_base;
 static _Atomic bool *report_flag;
 static bool is_done, is_in_child;
+static THREAD_LOCAL bool is_workers_own_thread;
 static void (*between_exit_handlers)(void);
 static sem_t stack_requested;
 static _Atomic bool has_server; /* a thread waits for that */
 
-bool crash_claim(enum crash_cause how)
+static bool claim(enum crash_cause how)
 {
     enum crash_cause untold = CRASH_NONE;
-    if (!watched.crash || (is_in_child && how != CRASH_BY_SANITIZER) ||
-        !atomic_compare_exchange_strong(&watched.crash->how, &untold, how))
+    if (!watched.crash || !atomic_compare_exchange_strong(&watched.crash->how, &untold, how))
         return false;
     watched.crash->after_failure = watched.record->verdict == VERDICT_FAILED;
+    watched.crash->in_other_thread = !is_workers_own_thread && !is_in_child;
     return true;
+}
+
+bool crash_claim(enum crash_cause how)
+{
+    return (!is_in_child || how == CRASH_BY_SANITIZER) && claim(how);
 }
 
 void crash_record(enum crash_cause how, const struct thrown *thrown, const char *frames)
@@ -121,7 +127,7 @@ static bool passes_to_subject(int number, siginfo_t *info, void *context, const 
     enum { MOST_STACKS_TAKEN = 64 };
     static _Atomic unsigned passed;
     const struct sigaction *theirs = &replaced[number];
-    if (!is_subjects[number])
+    if (!is_subjects[number] || frameworks_have_raised(number))
         return false;
     if (theirs->sa_flags & (int)SA_RESETHAND)
         is_subjects[number] = false;
@@ -214,6 +220,12 @@ static void on_signal(int number, siginfo_t *info, void *context)
     _exit(STATUS_FAILED);
 }
 
+void crash_await_other_thread(void)
+{
+    if (watched.crash->how == CRASH_BY_SIGNAL && watched.crash->in_other_thread)
+        sleep(1);
+}
+
 static bool is_new_stack(const struct backtrace *frames)
 {
     enum { COMPARED = 7 }; /* enough to reach the subject's top frames through a sanitizer's own */
@@ -275,11 +287,6 @@ void __tsan_on_report(const void *report)
     on_sanitizer(NULL, NULL);
 }
 
-void crash_flag_sanitizer_reports(_Atomic bool *flag)
-{
-    report_flag = flag;
-}
-
 /* At a worker's exit this is LeakSanitizer, whose report leaks.c reads. */
 static void on_sanitizer_death(void)
 {
@@ -302,7 +309,45 @@ static void on_exit_call(int status, void *unused)
     _exit(status);
 }
 
-static THREAD_LOCAL bool is_workers_own_thread;
+/* ---- The subject's children ---- */
+
+static struct sigaction of_child[NSIG];
+
+static void on_signal_in_child(int number, siginfo_t *info, void *context)
+{
+    bool is_assertion = frameworks_have_raised(number);
+    if (is_assertion && report_flag)
+        *report_flag = true;
+    if (is_assertion && claim(CRASH_BY_SIGNAL))
+        note_signal(number, info, context, __builtin_return_address(0));
+    if (is_assertion)
+        _exit(STATUS_FAILED);
+    sigaction(number, &of_child[number], NULL);
+    raise(number);
+}
+
+/* A child may end as it likes, but not by a test framework's assertion. */
+static void watch_assertions_in_child(void)
+{
+    for (size_t i = 0; i < LENGTH(fatal_signals) && (watched.crash || report_flag); i++) {
+        int number = fatal_signals[i];
+        struct sigaction old = {0};
+        if (frameworks_raise(number))
+            sigaction(
+                number,
+                &(struct sigaction){.sa_sigaction = on_signal_in_child, .sa_flags = SA_SIGINFO},
+                &old);
+        if (old.sa_sigaction != on_signal_in_child)
+            of_child[number] = old;
+    }
+}
+
+void crash_flag_reports(_Atomic bool *flag)
+{
+    static bool follows_forks;
+    follows_forks = follows_forks || pthread_atfork(NULL, NULL, watch_assertions_in_child) == 0;
+    report_flag = flag;
+}
 
 /* A child has the signal handlers that it would have without bediv, and ends with the worker. The
  * kernel ties that to the thread that forked, so a child of any other thread is left alone. */
@@ -319,14 +364,17 @@ static void on_fork_in_child(void)
         if (now.sa_sigaction == on_signal || now.sa_sigaction == on_stack_request)
             sigaction(fatal_signals[i], &replaced[fatal_signals[i]], NULL);
     }
+    watch_assertions_in_child();
 }
+
+/* ---- A worker's start and end ---- */
 
 /* Returns whether the program has a handler of its own, which then keeps its mask. */
 static bool take_signal(int number)
 {
     struct sigaction *old = &replaced[number];
     sigaction(number, NULL, old);
-    if (frameworks_own_handler((uintptr_t)old->sa_handler))
+    if (frameworks_is_cmocka((uintptr_t)old->sa_handler))
         *old = (struct sigaction){.sa_handler = SIG_DFL};
     if (old->sa_handler == SIG_IGN && (number == SIGHUP || number == SIGPIPE))
         return false;

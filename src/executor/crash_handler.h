@@ -17,6 +17,7 @@ enum crash_cause {
     CRASH_BY_LEAK,
     CRASH_BY_PEAK, /* of memory, which the watchdog has not seen */
     CRASH_BY_EXIT,
+    CRASH_BY_SKIP,  /* a test framework's, which makes the case invalid */
     CRASH_BY_THROW, /* an exception that a virtual machine has caught */
     CRASH_BY_WATCHDOG,
     CRASH_BY_INTERRUPT, /* Ctrl-C or SIGTERM, which reach the worker too */
@@ -36,7 +37,8 @@ struct crash_info {
     bool stack_overflowed;
     bool generator_recursed; /* most of that stack was in use at a draw */
     bool after_failure;      /* the case had failed already */
-    uint64_t handled_in;     /* the case in which the subject's own handler got that signal, or 0 */
+    bool in_other_thread;
+    uint64_t handled_in; /* the case in which the subject's own handler got that signal, or 0 */
     struct thrown thrown;
     struct backtrace frames;
     struct backtrace allocation; /* of the heap block beside a bad access, under AddressSanitizer */
@@ -78,7 +80,11 @@ void crash_handler_install(struct crash_watch watch);
 /* Gives the cause, unless there is one already. Returns whether it did. */
 bool crash_claim(enum crash_cause how);
 
-/* The same for a virtual machine, with the stack as backtrace_name takes it. `thrown` may be NULL.
+/* A thread that has crashed ends the worker, once it has taken its stack. This waits for that. */
+void crash_await_other_thread(void);
+
+/* Gives the cause for a virtual machine, with the stack as backtrace_name takes it. `thrown` may be
+ * NULL.
  */
 void crash_record(enum crash_cause how, const struct thrown *thrown, const char *frames);
 
@@ -87,9 +93,9 @@ void crash_record(enum crash_cause how, const struct thrown *thrown, const char 
  */
 _Noreturn void crash_serve_stack_requests(void (*sample)(struct backtrace *frames, bool is_first));
 
-/* Outside a worker: sets the flag when a sanitizer reports an error, here or in a child. NULL ends
- * that. */
-void crash_flag_sanitizer_reports(_Atomic bool *flag);
+/* Outside a worker: sets the flag when a sanitizer reports an error, here or in a child, or a test
+ * framework's assertion fails in a child. NULL ends that. */
+void crash_flag_reports(_Atomic bool *flag);
 
 /* Ends the worker through its exit handlers. `between`, unless it is NULL, is called after those
  * that the worker has registered, and before those that the program had. */

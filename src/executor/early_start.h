@@ -14,6 +14,13 @@
  * `folder`. */
 void early_start_supervise(void (*supervise)(void), const char *folder);
 
+/* In that supervisor, first of all: tries a worker that comes back to bediv and exits. It may run
+ * or sleep for `seconds`. The error says why no worker can start like that. */
+bool early_start_try(double seconds, struct error *error);
+
+/* Whether the program's exit handlers got on without the rest of its main, in that try. */
+bool early_start_exits_cleanly(void);
+
 /* Whether this process is that supervisor, or one of its workers. */
 bool early_start_is_active(void);
 

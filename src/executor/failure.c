@@ -2,12 +2,17 @@
 
 #include "base/units.h"
 #include "executor/early_start.h"
-#include "executor/frameworks.h"
+#include "executor/signals.h"
 #include "executor/stack.h"
 #include "executor/target.h"
 
 #include <inttypes.h>
 #include <sys/wait.h>
+
+/* One function of each sanitizer's runtime. They are not called. */
+__attribute__((weak)) void *__asan_get_report_address(void);
+__attribute__((weak)) void __tsan_get_report_data(void);
+__attribute__((weak)) void __ubsan_get_current_report_data(void);
 
 const char *failure_kind_name(enum failure_kind kind)
 {
@@ -25,12 +30,12 @@ enum failure_kind failure_kind_of_id(const char *id)
     return FAILURE_CRASH;
 }
 
-struct view failure_assertion(const struct worker *worker)
+struct assertion failure_assertion(const struct worker *worker)
 {
     const struct crash_info *crash = &worker->context.slot->crash;
     return crash->how == CRASH_BY_SIGNAL && !crash->after_failure
-               ? frameworks_find_message(crash->signal, text_view(&worker->process.output))
-               : view_of("");
+               ? frameworks_find_assertion(crash->signal, text_view(&worker->process.output))
+               : (struct assertion){0};
 }
 
 enum failure_kind failure_kind_of(const struct worker *worker)
@@ -38,7 +43,7 @@ enum failure_kind failure_kind_of(const struct worker *worker)
     const struct crash_info *crash = &worker->context.slot->crash;
     if ((worker_record(worker)->state->verdict == VERDICT_FAILED &&
          (crash->how == CRASH_NONE || crash->after_failure)) ||
-        failure_assertion(worker).size)
+        failure_assertion(worker).message.size)
         return FAILURE_CHECK;
     if (crash->how == CRASH_BY_SANITIZER)
         return FAILURE_SANITIZER;
@@ -109,7 +114,7 @@ static void add_leak_cause(const struct worker *worker, struct text *out)
 void failure_cause(const struct worker *worker, struct text *out)
 {
     const struct crash_info *crash = &worker->context.slot->crash;
-    struct view message = failure_assertion(worker);
+    struct view message = failure_assertion(worker).message;
     message = message.size ? message : record_message(worker_record(worker));
     if (crash->how == CRASH_BY_THROW) {
         text_append(out, crash->thrown.cause,
@@ -148,6 +153,22 @@ void failure_cause(const struct worker *worker, struct text *out)
         text_puts(out, ", as the program exited");
     else if (worker->context.c.budget.is_unbounded && worker_record(worker)->state->excess)
         text_puts(out, "; it kept drawing, and no choices ended it");
+}
+
+bool failure_would_show(const struct worker *worker, enum failure_kind kind, const char *cause)
+{
+    const struct exec_settings *settings = worker->context.settings;
+    AUTO_FREE char *limit =
+        text_format(" %s ", kind == FAILURE_TIMEOUT ? units_duration(settings->timeout).text
+                                                    : units_size(settings->memory).text);
+    if (strstr(cause, "(--timeout)") || strstr(cause, "(--memory)"))
+        return (kind != FAILURE_TIMEOUT && kind != FAILURE_OUT_OF_MEMORY) || strstr(cause, limit);
+    if (kind == FAILURE_LEAK)
+        return leaks_would_show(&worker->context.leaks);
+    return kind != FAILURE_SANITIZER ||
+           ((__asan_get_report_address || !strstr(cause, "AddressSanitizer")) &&
+            (__tsan_get_report_data || !strstr(cause, "ThreadSanitizer")) &&
+            (__ubsan_get_current_report_data || !strstr(cause, "undefined behaviour")));
 }
 
 void failure_explain_misuse(const bd_case *c, struct error *error)
@@ -203,6 +224,9 @@ static bool is_only_invalid(const struct worker *worker)
     enum failure_kind kind = failure_kind_of(worker);
     if (state->is_leaving && kind == FAILURE_CRASH && worker->context.slot->crash.signal == SIGABRT)
         return true;
+    if (worker->context.slot->crash.how == CRASH_BY_SKIP ||
+        (state->verdict != VERDICT_VALID && failure_assertion(worker).message.size))
+        return true;
     if (failure_is_runaway(worker))
         return !worker->context.c.budget.is_unbounded;
     return state->verdict == VERDICT_OVER_BUDGET &&
@@ -210,7 +234,8 @@ static bool is_only_invalid(const struct worker *worker)
             kind == FAILURE_OUT_OF_MEMORY);
 }
 
-/* The handlers that the program had before run under restrictions, which may be what ends them. */
+/* In a plain fork, the handlers that the program had before run under restrictions, which may be
+ * what ends them. */
 static bool fails_at_exit(const struct worker *worker)
 {
     const struct slot *slot = worker->context.slot;
@@ -218,7 +243,7 @@ static bool fails_at_exit(const struct worker *worker)
     if (slot->phase == PHASE_DONE)
         return false;
     return how == CRASH_BY_LEAK || how == CRASH_BY_SANITIZER ||
-           (slot->phase == PHASE_EXIT && how == CRASH_BY_SIGNAL);
+           (how == CRASH_BY_SIGNAL && (slot->phase == PHASE_EXIT || early_start_is_active()));
 }
 
 bool failure_was_sigkill(const struct worker *worker)
@@ -227,19 +252,37 @@ bool failure_was_sigkill(const struct worker *worker)
            WTERMSIG(worker->process.status) == SIGKILL;
 }
 
+/* A worker that runs the program's constructors and main has no handlers yet. */
+static bool was_interrupted_early(const struct worker *worker)
+{
+    int status = worker->process.status;
+    return !worker->context.slot->inherited_memory &&
+           (signals_interrupted() || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT));
+}
+
+/* Two checks come just after their case, and the subject's threads may outlive it. */
+static bool follows_from_case(const struct worker *worker)
+{
+    const struct slot *slot = worker->context.slot;
+    enum crash_cause how = slot->crash.how;
+    return how == CRASH_BY_LEAK || how == CRASH_BY_PEAK ||
+           (slot->crash.in_other_thread && slot->case_number &&
+            (how == CRASH_BY_SIGNAL || how == CRASH_BY_SANITIZER || how == CRASH_BY_EXIT));
+}
+
 enum exit_reason failure_exit_reason(const struct worker *worker, struct error *error)
 {
     enum phase phase = worker->context.slot->phase;
     enum verdict verdict = worker_record(worker)->state->verdict;
     enum crash_cause how = worker->context.slot->crash.how;
-    bool was_stopped =
-        how == CRASH_BY_INTERRUPT || (how == CRASH_NONE && worker->watchdog.limit == LIMIT_STOPPED);
+    bool was_stopped = how == CRASH_BY_INTERRUPT ||
+                       (how == CRASH_NONE && worker->watchdog.limit == LIMIT_STOPPED) ||
+                       was_interrupted_early(worker);
     if (phase >= PHASE_EXIT)
         return fails_at_exit(worker) ? EXIT_REASON_FAILURE : EXIT_REASON_DONE;
     if (was_stopped && !(phase == PHASE_CASE && verdict == VERDICT_FAILED))
         return EXIT_REASON_STOPPED;
-    /* These two checks come just after their case. */
-    if (phase != PHASE_CASE && how != CRASH_BY_LEAK && how != CRASH_BY_PEAK) {
+    if (phase != PHASE_CASE && !follows_from_case(worker)) {
         if (worker->watchdog.limit == LIMIT_MEMORY && phase == PHASE_ENGINE)
             return EXIT_REASON_STOPPED;
         explain_crash(worker, error);

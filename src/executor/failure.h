@@ -3,6 +3,7 @@
 #ifndef BEDIV_EXECUTOR_FAILURE_H
 #define BEDIV_EXECUTOR_FAILURE_H
 
+#include "executor/frameworks.h"
 #include "executor/worker.h"
 
 /* An executor's `exit_reason`, for any worker that tells of its end through its slot. */
@@ -32,6 +33,9 @@ enum failure_kind failure_kind_of_id(const char *id);
 /* Appends what happened, in one line. */
 void failure_cause(const struct worker *worker, struct text *out);
 
+/* Whether this worker has the sanitizer or the limit that a failure with that cause needs. */
+bool failure_would_show(const struct worker *worker, enum failure_kind kind, const char *cause);
+
 /* Whether a SIGKILL that was not bediv's ended the worker. */
 bool failure_was_sigkill(const struct worker *worker);
 
@@ -42,7 +46,7 @@ bool failure_is_doubtful(const struct worker *worker);
 /* After EXIT_REASON_INVALID: whether the case was still drawing, with no end in sight. */
 bool failure_is_runaway(const struct worker *worker);
 
-/* The message of a test framework's assertion that ended the worker, or an empty view. */
-struct view failure_assertion(const struct worker *worker);
+/* The test framework's assertion that ended the worker. Its message is empty if none did. */
+struct assertion failure_assertion(const struct worker *worker);
 
 #endif

@@ -20,6 +20,12 @@ static void set_up(const struct exec_settings *settings, struct worker_context *
     properties_run_setups();
 }
 
+static void on_skip(void)
+{
+    crash_claim(CRASH_BY_SKIP);
+    _exit(STATUS_PASSED);
+}
+
 void forked_run_job(struct worker_context *context)
 {
     struct slot *slot = context->slot;
@@ -27,7 +33,7 @@ void forked_run_job(struct worker_context *context)
         leaks_follow(&context->leaks, context->reporting != REPORT_NEW);
         slot->phase = PHASE_ENGINE;
         cmp_patch_switch(NULL);
-        context->job(context->argument);
+        frameworks_catch_skip(context->job, context->argument, on_skip);
         worker_exit(context);
     }
     _exit(STATUS_PASSED);
@@ -62,6 +68,8 @@ bool forked_try_case(struct worker_context *context, struct source *source, enum
     struct slot *slot = context->slot;
     enter_phase(slot, PHASE_CASE);
     *verdict = case_run(&context->c, source);
+    if (frameworks_have_skipped() && *verdict < VERDICT_FAILED)
+        on_skip();
     /* UndefinedBehaviorSanitizer reports and then lets the case go on. */
     if (UNLIKELY(*verdict >= VERDICT_FAILED || slot->crash.how != CRASH_NONE ||
                  crash_is_in_child() ||
@@ -106,6 +114,7 @@ static enum verdict run_case(struct worker_context *context, struct source *sour
         return verdict;
     if (context->c.record.state->has_escaped && !crash_is_in_child())
         copy_throw(context->c.record.state, &context->slot->crash.frames);
+    crash_await_other_thread();
     _exit(STATUS_PASSED);
 }
 
@@ -124,6 +133,8 @@ static void begin(struct worker_context *context)
                                                &slot->case_number, context->c.record.state,
                                                context->reporting, context->reported});
     pthread_sigmask(SIG_SETMASK, early_start_is_active() ? &mask : signals_host_mask(), NULL);
+    if (early_start_is_active())
+        usage_forget_peak();
     slot->inherited_memory = MAX(usage_private_memory(getpid()), 1);
     /* A report wants the lines before a crash, and the search wants no system calls. */
     if (context->c.keep_notes)

@@ -1,15 +1,46 @@
 #include "executor/frameworks.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "coverage/object.h"
 
+#include <execinfo.h>
+#include <gnu/libc-version.h>
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
 
-/* The flag --gtest_break_on_failure, and a function that any program with cmocka has. */
-extern bool gtest_breaks __asm__("_ZN7testing28FLAGS_gtest_break_on_failureE")
-    __attribute__((weak, visibility("default")));
-extern void cmocka_fail(void) __asm__("_fail") __attribute__((weak, visibility("default")));
+#define IF_LINKED(name) __asm__(name) __attribute__((weak, visibility("default")))
+
+/* A std::string of libstdc++, which the program has if it has gtest_filter. */
+struct cxx_string {
+    const char *data;
+    size_t size;
+    char room[16];
+};
+
+/* The start of testing::TestInfo. */
+struct gtest_info {
+    struct cxx_string suite, name;
+};
+
+extern bool gtest_breaks IF_LINKED("_ZN7testing28FLAGS_gtest_break_on_failureE");
+extern bool gtest_shuffles IF_LINKED("_ZN7testing19FLAGS_gtest_shuffleE");
+extern struct cxx_string gtest_filter IF_LINKED("_ZN7testing18FLAGS_gtest_filterB5cxx11E");
+extern bool gtest_has_fatal(void) IF_LINKED("_ZN7testing4Test15HasFatalFailureEv");
+extern bool gtest_has_nonfatal(void) IF_LINKED("_ZN7testing4Test18HasNonfatalFailureEv");
+extern void *gtest_instance(void) IF_LINKED("_ZN7testing8UnitTest11GetInstanceEv");
+extern const struct gtest_info *gtest_current(void *instance)
+    IF_LINKED("_ZNK7testing8UnitTest17current_test_infoEv");
+extern void cmocka_fail(void) IF_LINKED("_fail");
+
+/* glibc's longjmp calls the handlers of this kind in the frames that it leaves. */
+extern void cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*handler)(void *),
+                         void *argument) IF_LINKED("_pthread_cleanup_push");
+extern void cleanup_pop(struct _pthread_cleanup_buffer *buffer, int runs)
+    IF_LINKED("_pthread_cleanup_pop");
+
+/* ---- Assertions ---- */
 
 void frameworks_raise_on_failure(void)
 {
@@ -19,11 +50,30 @@ void frameworks_raise_on_failure(void)
         setenv("CMOCKA_TEST_ABORT", "1", true);
 }
 
-bool frameworks_own_handler(uintptr_t handler)
+bool frameworks_is_cmocka(uintptr_t address)
 {
     struct object object;
-    return cmocka_fail && object_find(handler, &object) &&
+    return cmocka_fail && object_find(address, &object) &&
            view_starts_with(view_of(file_name(object.path)), "libcmocka");
+}
+
+/* Whether the innermost frame that is neither bediv's, a sanitizer's nor the C library's is
+ * cmocka's. Its runner is further out, beyond the property. */
+static bool is_called_by_cmocka(void)
+{
+    void *stack[16];
+    struct object libc;
+    struct object object;
+    int depth = backtrace(stack, LENGTH(stack));
+    bool was_in_libc = false;
+    object_find((uintptr_t)gnu_get_libc_version(), &libc);
+    for (int i = 0; i < depth && object_find((uintptr_t)stack[i], &object); i++) {
+        if (object.bias == libc.bias)
+            was_in_libc = true;
+        else if (was_in_libc && !strstr(file_name(object.path), "san.so"))
+            return frameworks_is_cmocka((uintptr_t)stack[i]);
+    }
+    return false;
 }
 
 bool frameworks_raise(int signal)
@@ -31,36 +81,96 @@ bool frameworks_raise(int signal)
     return signal == SIGTRAP ? &gtest_breaks != NULL : signal == SIGABRT && cmocka_fail;
 }
 
-/* What follows the last marker, or an empty view. */
-static struct view after_last(struct view text, const char *marker)
-{
-    struct view rest = {"", 0};
-    for (const char *at; (at = memmem(text.data, text.size, marker, strlen(marker)));)
-        rest = text = view_skip(text, (size_t)(at - text.data) + strlen(marker));
-    return rest;
-}
-
-static struct view without_line_ends(struct view text)
-{
-    while (view_ends_with(text, "\n"))
-        text.size--;
-    return text;
-}
-
-/* GoogleTest's message follows its place, and cmocka's is the line before its place. */
-struct view frameworks_find_message(int signal, struct view output)
+bool frameworks_have_raised(int signal)
 {
     if (!frameworks_raise(signal))
-        return view_of("");
-    if (signal == SIGTRAP)
-        return without_line_ends(after_last(output, ": Failure\n"));
-    output = without_line_ends(output);
-    if (!view_ends_with(output, ": error: Failure!"))
-        return view_of("");
-    const char *end = memrchr(output.data, '\n', output.size);
-    if (!end || end == output.data)
-        return view_of("an assertion of cmocka failed");
-    const char *start = memrchr(output.data, '\n', (size_t)(end - output.data));
-    start = start ? start + 1 : output.data;
-    return (struct view){start, (size_t)(end - start)};
+        return false;
+    return signal == SIGABRT ? is_called_by_cmocka()
+                             : gtest_has_fatal && (gtest_has_fatal() || gtest_has_nonfatal());
+}
+
+/* Takes the last line off a text. */
+static struct view take_last_line(struct view *text)
+{
+    while (view_ends_with(*text, "\n"))
+        text->size--;
+    const char *end = text->size ? memrchr(text->data, '\n', text->size) : NULL;
+    struct view line = view_skip(*text, end ? (size_t)(end + 1 - text->data) : 0);
+    text->size -= line.size;
+    return line;
+}
+
+/* Its message follows its place. */
+static struct assertion find_in_gtest(struct view output)
+{
+    static const char marker[] = ": Failure";
+    struct view rest = output;
+    for (struct view line; (line = take_last_line(&rest)).size;) {
+        if (!view_ends_with(line, marker))
+            continue;
+        struct view message =
+            view_trim(view_skip(output, MIN(rest.size + line.size + 1, output.size)));
+        while (view_ends_with(message, "\n"))
+            message.size--;
+        line.size -= strlen(marker);
+        return (struct assertion){message, view_is(line, "unknown file") ? view_of("") : line};
+    }
+    return (struct assertion){0};
+}
+
+/* Its message is the line before its place. */
+static struct assertion find_in_cmocka(struct view output)
+{
+    static const char marker[] = ": error: Failure!";
+    struct view place = take_last_line(&output);
+    struct view message = take_last_line(&output);
+    if (!view_ends_with(place, marker))
+        return (struct assertion){0};
+    place.size -= strlen(marker);
+    const char *dashes = memmem(place.data, place.size, "--- ", 4);
+    return (struct assertion){message.size ? message : view_of("an assertion of cmocka failed"),
+                              view_skip(place, dashes ? (size_t)(dashes + 4 - place.data) : 0)};
+}
+
+struct assertion frameworks_find_assertion(int signal, struct view output)
+{
+    if (!frameworks_raise(signal))
+        return (struct assertion){0};
+    return signal == SIGTRAP ? find_in_gtest(output) : find_in_cmocka(output);
+}
+
+/* ---- Skips and tests ---- */
+
+static void (*skip_handler)(void);
+
+static void on_jump(void *unused)
+{
+    (void)unused;
+    skip_handler();
+}
+
+/* The buffer must be on the true stack, which AddressSanitizer may replace. */
+__attribute__((no_sanitize("address"))) void
+frameworks_catch_skip(void (*body)(void *), void *argument, void (*on_skip)(void))
+{
+    struct _pthread_cleanup_buffer buffer;
+    bool catches = cmocka_fail && cleanup_push;
+    skip_handler = on_skip;
+    if (catches)
+        cleanup_push(&buffer, on_jump, NULL);
+    body(argument);
+    if (catches)
+        cleanup_pop(&buffer, false);
+}
+
+char *frameworks_current_test(void)
+{
+    const struct gtest_info *test =
+        &gtest_filter && gtest_current ? gtest_current(gtest_instance()) : NULL;
+    return test ? text_format("%s.%s", test->suite.data, test->name.data) : text_format("%s", "");
+}
+
+bool frameworks_shuffle(void)
+{
+    return &gtest_shuffles && gtest_shuffles;
 }

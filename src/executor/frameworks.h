@@ -9,13 +9,40 @@
 /* Turns those switches on in this process. */
 void frameworks_raise_on_failure(void);
 
-/* Whether a signal handler is a framework's, which must not run in a worker. */
-bool frameworks_own_handler(uintptr_t handler);
+/* Whether an address is in cmocka's code. Its signal handlers must not run in a worker. */
+bool frameworks_is_cmocka(uintptr_t address);
 
 /* Whether a framework in this program raises that signal for a failed assertion. */
 bool frameworks_raise(int signal);
 
-/* The message of the assertion that raised it, in the process's last output, or an empty view. */
-struct view frameworks_find_message(int signal, struct view output);
+/* In that signal's handler: whether one has. */
+bool frameworks_have_raised(int signal);
+
+struct assertion {
+    struct view message, place;
+};
+
+/* The one that raised the signal, in the process's last output. Its message is empty if none did.
+ */
+struct assertion frameworks_find_assertion(int signal, struct view output);
+
+/* Whether GTEST_SKIP has been called. That lasts for the rest of the process. */
+static inline bool frameworks_have_skipped(void)
+{
+    extern bool gtest_is_skipped(void) __asm__("_ZN7testing4Test9IsSkippedEv")
+        __attribute__((weak, visibility("default")));
+    return UNLIKELY(gtest_is_skipped != NULL) && gtest_is_skipped();
+}
+
+/* Calls `body`. In a program with cmocka, a longjmp out of that is taken for its skip, and calls
+ * `on_skip` first. */
+void frameworks_catch_skip(void (*body)(void *), void *argument, void (*on_skip)(void));
+
+/* The running test of GoogleTest as SUITE.NAME, on the heap. It is empty if there is none, or if it
+ * cannot be known. */
+char *frameworks_current_test(void);
+
+/* Whether GoogleTest runs its tests in a random order. */
+bool frameworks_shuffle(void);
 
 #endif

@@ -67,13 +67,25 @@ static struct {
 
 /* ---- Whether to check at all ---- */
 
+/* A stale pointer may keep one block reachable, but not them all. */
+static void plant_leak(void)
+{
+    static void *volatile block;
+    if (early_start_is_active())
+        leaks_excuse_end();
+    for (size_t i = 0; i < BUCKET; i++)
+        block = malloc(1 + !block);
+}
+
 /* The check ends the process where it cannot run, as under a debugger, so a child tries it. This
  * returns whether that found a leak, or -1. */
-static int try_a_check(void)
+static int try_a_check(bool plants_leak)
 {
     pid_t child = fork();
     if (child == 0) {
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+        if (plants_leak)
+            plant_leak();
         _exit(STATUS_OF_CLEAN_CHECK + !!__lsan_do_recoverable_leak_check());
     }
     int status = -1;
@@ -87,7 +99,7 @@ struct leaks leaks_create(struct shared *shared)
 {
     if (!__lsan_do_recoverable_leak_check)
         return (struct leaks){LEAKS_UNSUPPORTED};
-    int found = try_a_check();
+    int found = try_a_check(false);
     if (found < 0 || (found && !__asan_get_alloc_stack))
         return (struct leaks){LEAKS_UNCHECKABLE};
     struct leaks leaks = {LEAKS_CHECKED, found || early_start_is_active(),
@@ -95,6 +107,11 @@ struct leaks leaks_create(struct shared *shared)
                           append_log_create(shared, STORE_OTHER, SITES, CASE_BYTES)};
     leaks.live = private_alloc(shared, LIVE_SLOTS * sizeof *leaks.live);
     return leaks;
+}
+
+bool leaks_would_show(const struct leaks *leaks)
+{
+    return leaks->checks == LEAKS_CHECKED && try_a_check(true) > 0;
 }
 
 void leaks_excuse_begin(void)

@@ -24,6 +24,9 @@ struct leaks {
 
 struct leaks leaks_create(struct shared *shared);
 
+/* Whether checks are on, which the sanitizer's options decide too. It takes a tenth of a second. */
+bool leaks_would_show(const struct leaks *leaks);
+
 /* Whatever this thread allocates in between is never a leak. */
 void leaks_excuse_begin(void);
 void leaks_excuse_end(void);

@@ -1,5 +1,6 @@
 #include "executor/usage.h"
 
+#include "base/file.h"
 #include "base/view.h"
 
 #include <dirent.h>
@@ -64,6 +65,15 @@ bool usage_has_peaked_above(uint64_t limit)
         return false;
     struct proc_file statm = read_proc("/proc/self/statm");
     return *statm.text && peak - limit > bytes_in(&statm, STATM_SHARED);
+}
+
+void usage_forget_peak(void)
+{
+    int fd = open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    file_write_fd(fd, "5", 1);
+    close(fd);
 }
 
 /* ---- Threads and time ---- */

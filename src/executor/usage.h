@@ -11,6 +11,7 @@ uint64_t usage_private_memory(pid_t pid);
 
 /* Whether that has ever been above a limit in this process. */
 bool usage_has_peaked_above(uint64_t limit);
+void usage_forget_peak(void);
 
 /* Whether a process's main thread runs, or waits for a processor. */
 bool usage_is_runnable(pid_t pid);

@@ -93,12 +93,13 @@ static void after_own_handlers(void)
     fflush(NULL);
     if (checks_leaks && slot->crash.how == CRASH_NONE && leaks_found(&slot->crash.frames))
         blame_leak();
+    crash_await_other_thread();
     if (slot->crash.how != CRASH_NONE)
         _exit(STATUS_FAILED);
     slot->phase = PHASE_LATE_EXIT;
     /* A worker that has run the constructors itself owns all that its handlers undo. */
-    if (!early_start_is_active() &&
-        !(checks_leaks && detach_descriptors() && filter_system_calls()))
+    if (early_start_is_active() ? !early_start_exits_cleanly()
+                                : !(checks_leaks && detach_descriptors() && filter_system_calls()))
         _exit(STATUS_PASSED);
     if (checks_leaks)
         leaks_await_exit(&slot->crash.frames, blame_leak);

@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 
+enum { MOST_SKIPPED = 4 };
+
 /* A span of the running case, or the whole case. */
 struct scope {
     struct scope *outer;
@@ -12,6 +14,9 @@ struct scope {
 
     uint64_t last, before; /* stand for its last draw, and the last one unlike that */
     uint32_t repeats;      /* of the last, in a row */
+    bool is_repeated;      /* the last is like the one before */
+
+    size_t skipped[MOST_SKIPPED], skipped_count; /* the scope's own choices, which may have moved */
 };
 
 /* From the widest class of draws to the narrowest. */
@@ -73,10 +78,21 @@ static size_t end_of_item(const struct aligner *self, size_t index)
            (is_direct(self, index) && self->saved->choices.items[index].kind == CHOICE_REPEAT);
 }
 
+static void note_lost(struct aligner *self, size_t first, size_t end)
+{
+    note_doubt(self, &self->result.lost, end - first);
+    self->result.lost_after_input += end - MIN(end, MAX(first, self->saved->input_at));
+}
+
 static void skip_to(struct aligner *self, size_t index)
 {
-    index = MAX(self->next, MIN(index, self->scope->end));
-    note_doubt(self, &self->result.lost, index - self->next);
+    struct scope *scope = self->scope;
+    index = MAX(self->next, MIN(index, scope->end));
+    if (index == self->next + 1 && is_direct(self, self->next) && self->saved->version > 1 &&
+        self->saved->choices.items[self->next].kind != CHOICE_REPEAT &&
+        scope->skipped_count < MOST_SKIPPED)
+        scope->skipped[scope->skipped_count++] = self->next;
+    note_lost(self, self->next, index);
     self->next = index;
 }
 
@@ -156,6 +172,7 @@ static void make_keys(const bd_case *c, struct scope *scope, const struct domain
     keys[KEY_DOMAIN] = rng_mix(keys[KEY_SITE] + has_range * (rng_mix(domain->lo) + domain->hi));
     bool is_repeated = scope->last == keys[KEY_DOMAIN];
     scope->repeats = is_repeated ? scope->repeats + (domain->kind != CHOICE_REPEAT) : 0;
+    scope->is_repeated = is_repeated;
     scope->before = is_repeated ? scope->before : scope->last;
     scope->last = keys[KEY_DOMAIN];
     uint64_t origin = c->open_span ? c->record.spans[c->open_span].origin : 0;
@@ -197,14 +214,27 @@ static void note_class(struct aligner *self, uint64_t key, unsigned moves)
 
 /* ---- Draws ---- */
 
+/* Its place in the scope's list, or the list's length. */
+static size_t find_skipped(const struct aligner *self, const struct domain *domain)
+{
+    size_t at = 0;
+    while (at < self->scope->skipped_count && !has_domain(self, self->scope->skipped[at], domain))
+        at++;
+    return at;
+}
+
 /* Format 1 has no outline, and its choices are taken in order. */
 static enum move guess(struct aligner *self, const struct domain *domain)
 {
     size_t next = self->next;
-    if (self->scope->is_new || next == self->scope->end)
+    if (self->scope->is_new)
         return MOVE_NEW;
     if (self->saved->version < 2 || (is_direct(self, next) && has_domain(self, next, domain)))
         return MOVE_TAKE;
+    if (find_skipped(self, domain) < self->scope->skipped_count)
+        return MOVE_BACK;
+    if (next == self->scope->end)
+        return MOVE_NEW;
     size_t after = end_of_item(self, next);
     if (is_direct(self, after) && has_domain(self, after, domain)) {
         skip_to(self, after);
@@ -225,6 +255,39 @@ static uint64_t answer_new(struct aligner *self, const struct domain *domain, bo
     return answer;
 }
 
+static uint64_t wrap(struct aligner *self, const struct domain *domain)
+{
+    if (self->scope->is_repeated || !domain->hi)
+        return answer_new(self, domain, false);
+    note_doubt(self, &self->result.added, 1);
+    push_scope(self, record_of(self)->state->span_count + 1, 0, false);
+    return true;
+}
+
+static uint64_t take_skipped(struct aligner *self, const struct domain *domain)
+{
+    struct scope *scope = self->scope;
+    size_t *place = &scope->skipped[find_skipped(self, domain)];
+    size_t index = *place;
+    uint64_t answer = 0;
+    memmove(place, place + 1,
+            (size_t)(scope->skipped + --scope->skipped_count - place) * sizeof *place);
+    if (!replay_answer(&self->saved->choices, index, domain, &answer))
+        return answer_new(self, domain, false);
+    self->result.lost--;
+    self->result.lost_after_input -= index >= self->saved->input_at;
+    self->result.moved++;
+    return answer;
+}
+
+static bool is_of_sentence(const struct aligner *self, size_t index)
+{
+    const struct outline *outline = &self->saved->outline;
+    return self->next_sentence < outline->sentence_count &&
+           outline->sentences[self->next_sentence].first <= index &&
+           index < outline->sentences[self->next_sentence].end;
+}
+
 /* A loop with new bounds gains its rounds at the end, or loses them there. */
 static uint64_t take_repeat(struct aligner *self, const struct domain *domain)
 {
@@ -242,26 +305,30 @@ static uint64_t take_repeat(struct aligner *self, const struct domain *domain)
     return goes_on;
 }
 
+static bool is_number(enum choice_kind kind)
+{
+    return choice_form(kind) == FORM_UNSIGNED || choice_form(kind) == FORM_SIGNED;
+}
+
 static uint64_t take(struct aligner *self, const struct domain *domain, bool is_shifted)
 {
     const struct casefile *saved = self->saved;
     size_t index = self->next;
+    self->result.lacks_sentence |= self->is_in_sentence && is_of_sentence(self, index);
     if (domain->kind == CHOICE_REPEAT && has_kind(self, index, domain) && saved->version > 1)
         return take_repeat(self, domain);
     note_doubt(self, &self->result.altered, !has_domain(self, index, domain));
     self->next++;
     uint64_t answer =
         saved->choices.items[index].value + domain->hi - outline_range(&saved->outline, index).hi;
-    is_shifted &= choice_form(domain->kind) == FORM_UNSIGNED && domain_has_value(domain, answer);
-    if (is_shifted || replay_answer(&saved->choices, index, domain, &answer))
+    is_shifted &= is_number(domain->kind) && has_kind(self, index, domain) &&
+                  domain_has_value(domain, answer);
+    is_shifted &= answer != saved->choices.items[index].value;
+    if (!is_shifted && replay_answer(&saved->choices, index, domain, &answer))
         return answer;
-    note_doubt(self, &self->result.lost, 1);
-    return domain_simplest(domain);
-}
-
-static bool is_index(enum choice_kind kind)
-{
-    return kind == CHOICE_CHOOSE || kind == CHOICE_WEIGHTED || kind == CHOICE_PICK;
+    /* Only the input or a failure can show that a shift is right. */
+    note_lost(self, index, index + 1);
+    return is_shifted ? answer : domain_simplest(domain);
 }
 
 static uint64_t supply(struct source *source, const struct domain *domain)
@@ -287,12 +354,18 @@ static uint64_t supply(struct source *source, const struct domain *domain)
         move = guess(self, domain);
     bool takes = (move == MOVE_TAKE || move == MOVE_SHIFT) && !self->scope->is_new &&
                  self->next < self->scope->end;
-    unsigned moves = 1U << MOVE_SKIP | (takes ? 1U << MOVE_NEW : 1U << MOVE_HIGHEST) |
+    unsigned moves = 1U << MOVE_SKIP |
+                     (takes || move == MOVE_BACK ? 1U << MOVE_NEW : 1U << MOVE_HIGHEST) |
                      (opens ? 1U << MOVE_NEW_SPAN | 1U << MOVE_SKIP_BEFORE_SPAN : 0) |
                      (!takes || self->next != before ? 1U << MOVE_TAKE : 0) |
-                     (!is_plain && is_index(domain->kind) ? 1U << MOVE_SHIFT : 0);
+                     (!is_plain && is_number(domain->kind) ? 1U << MOVE_SHIFT : 0) |
+                     (domain->kind == CHOICE_REPEAT ? 1U << MOVE_WRAP : 0);
     for (size_t i = 0; i < (is_plain ? KEY_INDEX : KEY_COUNT); i++)
         note_class(self, keys[i], moves);
+    if (move == MOVE_BACK)
+        return take_skipped(self, domain);
+    if (move == MOVE_WRAP && domain->kind == CHOICE_REPEAT)
+        return wrap(self, domain);
     return takes ? take(self, domain, move == MOVE_SHIFT)
                  : answer_new(self, domain, move == MOVE_HIGHEST);
 }
@@ -309,11 +382,14 @@ static const struct view *begin_sentence(struct sentence_source *source, uint64_
     struct aligner *self = aligner_of(source);
     const struct outline *outline = &self->saved->outline;
     const struct sentence *sentence = NULL;
+    self->is_in_sentence = true;
     while (self->next_sentence < outline->sentence_count &&
            outline->sentences[self->next_sentence].first <= self->next)
         sentence = &outline->sentences[self->next_sentence++];
-    if (!sentence || sentence->first != self->next)
+    if (!sentence || sentence->first != self->next) {
+        self->result.lacks_sentence |= sentence && self->next < sentence->end;
         return NULL;
+    }
     self->changed_text = outline_sentence_text(outline, sentence);
     if (hash_bytes(self->changed_text.data, self->changed_text.size, grammar) == sentence->stamp)
         return NULL;
@@ -327,18 +403,17 @@ static void replace_sentence(struct sentence_source *source, struct choices pars
     self->parsed = replay_of(parsed);
     self->is_in_parsed = true;
     self->next = MIN(self->changed->end, self->scope ? self->scope->end : SIZE_MAX);
-    self->result.reparsed++;
 }
 
 static void end_sentence(struct sentence_source *source, struct view made)
 {
     struct aligner *self = aligner_of(source);
-    if (self->changed)
-        note_doubt(self, &self->result.lost,
-                   self->is_in_parsed ? self->parsed.unanswered
-                                      : !view_equals(made, self->changed_text));
+    if (self->changed && self->is_in_parsed)
+        note_doubt(self, &self->result.lost, self->parsed.unanswered);
+    else if (self->changed)
+        self->result.lacks_sentence |= !view_equals(made, self->changed_text);
     self->changed = NULL;
-    self->is_in_parsed = false;
+    self->is_in_parsed = self->is_in_sentence = false;
 }
 
 /* ---- A run ---- */
@@ -357,7 +432,6 @@ void aligner_start(struct aligner *self, bd_case *c, const struct casefile *save
 
 void aligner_finish(struct aligner *self)
 {
-    const struct casefile *saved = self->saved;
-    note_doubt(self, &self->result.lost,
-               saved->choices.count - self->next + (self->changed != NULL));
+    note_lost(self, self->next, self->saved->choices.count);
+    note_doubt(self, &self->result.lost, self->changed != NULL);
 }

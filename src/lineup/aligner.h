@@ -4,7 +4,8 @@
  *     - A span takes the next saved span, and what it leaves of that is skipped. So an edit never
  *       shifts the choices outside its own span.
  *     - A draw takes the next saved choice if that is of its kind. If the one after has just its
- *       domain, it skips to that. Otherwise it is new, and gets the simplest value.
+ *       domain, it skips to that, and it goes back for one that has been skipped. Otherwise it is
+ *       new, and gets the simplest value.
  *
  * Those guesses can be wrong, so a *plan* can overrule them, and lineup.h searches for the best
  * plan. A plan names draws by keys, which hold throughout one process: one rule then serves all the
@@ -20,7 +21,9 @@ enum move {
     MOVE_NEW,     /* the draw is new */
     MOVE_HIGHEST, /* it is new, and gets its highest value */
     MOVE_TAKE,    /* it takes the next choice, whatever that is */
-    MOVE_SHIFT,   /* it takes an index, before which alternatives have been added or dropped */
+    MOVE_SHIFT,   /* it takes a number, moved as far as its upper bound has */
+    MOVE_WRAP,    /* it starts a new loop, whose one round has the draws that were there before */
+    MOVE_BACK,    /* it takes a choice that has been skipped */
 
     /* After these the aligner still guesses. */
     MOVE_SKIP,             /* the saved choice, span or loop before its own has been dropped */
@@ -49,12 +52,14 @@ struct draw_class {
 
 /* How a run went. */
 struct alignment {
-    size_t lost;          /* saved choices that were skipped, or did not fit their draw */
-    size_t added;         /* new draws, before the saved choices ran out */
-    size_t trailing;      /* and after, as when a failure no longer ends the case */
-    size_t altered;       /* draws that took a choice of another kind, or with other bounds */
-    size_t reparsed;      /* sentences */
-    uint32_t first_doubt; /* the index of the draw at which any of the first four was first seen */
+    size_t lost;     /* saved choices that were skipped, or did not fit their draw */
+    size_t added;    /* new draws, before the saved choices ran out */
+    size_t trailing; /* and after, as when a failure no longer ends the case */
+    size_t altered;  /* draws that took a choice of another kind, or with other bounds */
+    size_t moved;    /* draws that went back for their choices */
+    size_t lost_after_input;
+    bool lacks_sentence;  /* a saved one was not made as its text says */
+    uint32_t first_doubt; /* the index of the draw at which any of those was first seen */
     struct draw_class classes[ALIGNER_SLOTS]; /* a hash table */
     size_t class_count;
 };
@@ -71,7 +76,7 @@ struct aligner {
     const struct sentence *changed;        /* the current sentence, if its choices do not hold */
     struct view changed_text;
     struct replay parsed; /* answers its draws, if it has parsed */
-    bool is_in_parsed;
+    bool is_in_parsed, is_in_sentence;
 };
 
 /* Prepares the case's next run, whose source must be `self->source` or pass on its answers. */

@@ -12,6 +12,7 @@ enum {
     COST_OF_LOST = 3,
     COST_OF_ADDED = 2,
     COST_OF_ALTERED = 2,
+    COST_OF_MOVED = 2,
     COST_OF_TRAILING = 1,
     LONGEST_COINCIDENCE = 8, /* in choices */
     LATER_IS_FARTHER = 4,    /* an edit is likelier to lie before the first doubt than after it */
@@ -28,7 +29,7 @@ void lineup_start(struct lineup *self, const struct casefile *saved, bool is_tho
     self->saved = saved;
     self->is_thorough = is_thorough;
     self->tries = self->rule_count = self->next_rule = 0;
-    self->is_over = self->is_last_best = self->has_improved = false;
+    self->is_over = self->is_last_best = self->has_improved = self->is_ambiguous = false;
     self->best.fit = FIT_UNKNOWN;
     self->best.plan = (struct lineup_plan){0};
 }
@@ -40,21 +41,23 @@ static enum fit fit_of(const struct lineup *self, enum verdict verdict)
     const struct casefile *saved = self->saved;
     const struct alignment *run = &self->aligner.result;
     const struct record *record = &self->aligner.source.owner->record;
-    if (verdict == VERDICT_OVER_BUDGET)
+    if (verdict == VERDICT_OVER_BUDGET || run->lacks_sentence)
         return FIT_STALE;
     if (!saved->has_input_hash)
         return run->lost ? FIT_STALE : FIT_SAME;
     if (!record->state->has_input)
         return FIT_STALE;
+    /* A mock's draws come after the input. With no other change, the subject needs fewer now. */
+    bool is_edited = run->added || run->altered || run->moved;
     if (record_input_hash(record) == saved->input_hash)
-        return FIT_SAME;
-    return run->lost || run->added || run->altered ? FIT_STALE : FIT_OTHER_INPUT;
+        return run->lost_after_input && (is_edited || run->trailing) ? FIT_STALE : FIT_SAME;
+    return run->lost || is_edited ? FIT_STALE : FIT_OTHER_INPUT;
 }
 
 static size_t cost_of(const struct alignment *run)
 {
     return COST_OF_LOST * run->lost + COST_OF_ADDED * run->added + COST_OF_ALTERED * run->altered +
-           COST_OF_TRAILING * run->trailing;
+           COST_OF_MOVED * run->moved + COST_OF_TRAILING * run->trailing;
 }
 
 void lineup_take(struct lineup *self, enum verdict verdict)
@@ -63,6 +66,12 @@ void lineup_take(struct lineup *self, enum verdict verdict)
     aligner_finish(&self->aligner);
     enum fit fit = fit_of(self, verdict);
     size_t cost = cost_of(&self->aligner.result);
+    if (fit == FIT_SAME && (cost || self->tries > 1)) {
+        struct choices made = record_choices(&self->aligner.source.owner->record);
+        self->first_fit = best->fit == FIT_SAME ? self->first_fit : choices_hash(&made);
+        self->is_ambiguous |=
+            (best->fit != FIT_SAME || best->cost) && self->first_fit != choices_hash(&made);
+    }
     self->is_last_best =
         self->is_over || fit > best->fit || (fit == best->fit && cost < best->cost);
     if (!self->is_last_best)
@@ -210,7 +219,10 @@ const char *lineup_explain(enum fit fit, const struct casefile *saved)
         return "it did not run to its end";
     if (fit == FIT_OTHER_INPUT)
         return "its choices are used as they were saved, but they now make another input";
-    return saved->has_input_hash
+    if (saved->outline.sentence_count)
+        return "its sentence is not in the grammar's language, or the draws around it have changed";
+    return saved->has_input_hash && saved->input_at >= saved->choices.count
                ? "the generator has changed, and no longer makes the input that was saved"
-               : "the generator has changed, and has no draw for some of the saved choices";
+               : "the draws have changed, and some of the saved choices no longer have one that "
+                 "they fit";
 }

@@ -18,7 +18,7 @@ enum fit {
     FIT_UNKNOWN,     /* no run has ended */
     FIT_STALE,       /* neither of the others */
     FIT_OTHER_INPUT, /* every choice went to a draw just like its own, yet the input differs */
-    FIT_SAME,        /* it makes the saved input, or has none and every choice was used */
+    FIT_SAME,        /* it makes the saved input, and uses each choice that was no part of that */
 };
 
 struct candidate {
@@ -40,6 +40,8 @@ struct lineup {
     bool is_over, is_last_best;
 
     struct candidate best;
+    uint64_t first_fit; /* a hash of the choices of the first try that was FIT_SAME */
+    bool is_ambiguous;  /* a later one had others */
     struct lineup_plan base, learnt;
     struct plan_rule rules[LINEUP_MAX_TRIES]; /* to add to the base, in turn */
     size_t rule_count, next_rule;

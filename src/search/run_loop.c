@@ -216,11 +216,13 @@ static void run_seeds(struct searcher *searcher)
     searcher->worker.context.c.keeps_outline = searcher->progress->in_seeds = true;
     while (!search->control->stop && search->control->next_seed < search->seeds->count) {
         size_t index = search->control->next_seed++;
+        searcher->progress->seed = index + 1;
         if (index < search->seeds->count)
             search->seed_results[index] = run_seed(searcher, &search->seeds->items[index]);
         safepoint_poll(search->safepoint);
     }
     searcher->worker.context.c.keeps_outline = searcher->progress->in_seeds = false;
+    searcher->progress->seed = 0;
 }
 
 /* A worker that has survived a failure (executor/runtime.h) begins again with the private state of

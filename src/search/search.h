@@ -38,6 +38,7 @@ struct progress {
         uint64_t runs, new_valid_traces;
     } lineages[LINEAGE_COUNT];
     bool in_seeds;
+    size_t seed; /* the number of the one that is running, plus 1, or 0 */
     bool in_run; /* the current case is a run of the search, not a seed or a repeat */
 };
 
@@ -72,7 +73,7 @@ struct searcher {
 /* What became of a seed. */
 struct seed_result {
     uint8_t fit; /* an enum fit */
-    bool is_rejected;
+    bool is_rejected, has_failed;
 };
 
 /* What all workers have in common. */

@@ -30,9 +30,9 @@ bool failure_ids_differ_by_line(const char *one, const char *other)
 /* ---- Checks ---- */
 
 /* The record's place is the property's, with the exception's type after it. */
-static void examine_throw(struct failure *failure, const struct backtrace *frames, uint64_t of_file)
+static void examine_throw(struct failure *failure, const struct worker *worker, uint64_t of_file)
 {
-    failure->stack = stack_resolve(frames);
+    failure->stack = stack_resolve(&worker->context.slot->crash.frames);
     const struct stack_frame *thrower = abort_helper_skip(&failure->stack);
     const char *type = strstr(file_name(failure->place), " (");
     if (!thrower || !type)
@@ -40,9 +40,15 @@ static void examine_throw(struct failure *failure, const struct backtrace *frame
     char *place = text_format("%s%s", thrower->place, type);
     free(failure->place);
     failure->place = place;
-    format_id(failure->id, failure->kind, of_file,
-              hash_string(file_name(place), stack_hash_top(&failure->stack)));
+    uint64_t hash = hash_string(file_name(place), stack_hash_top(&failure->stack));
+    format_id(failure->id, failure->kind, of_file, hash);
     memcpy(failure->plain_id, failure->id, sizeof failure->id);
+    /* One that a future hands on has lost its first stack, so its message must stand for that. */
+    bool is_handed_on = false;
+    for (const struct stack_frame *frame = failure->stack.frames; frame < thrower; frame++)
+        is_handed_on |= strstr(frame->function, "rethrow_exception") != NULL;
+    if (is_handed_on)
+        format_id(failure->id, failure->kind, of_file, hash + message_hash(worker_record(worker)));
 }
 
 /* A macro's message starts with its condition, and only then has values. */
@@ -58,7 +64,7 @@ static void examine_check(struct failure *failure, const struct worker *worker)
     hash = hash_bytes(message, end ? (size_t)(end - message) : 0, hash);
     set_id(failure, hash, file);
     if (record->state->has_escaped)
-        examine_throw(failure, &worker->context.slot->crash.frames, hash);
+        examine_throw(failure, worker, hash);
     else if (!end)
         format_id(failure->id, failure->kind, hash, hash_string(file, message_hash(record)));
 }
@@ -102,6 +108,15 @@ static void examine_allocation(struct failure *failure, const struct backtrace *
     format_id(failure->id, failure->kind, functions, lines);
 }
 
+/* A framework knows the line even of a stripped program, or of a mock's unmet expectation. */
+static void take_place(struct failure *failure, struct view place)
+{
+    free(failure->place);
+    failure->place = memory_copy(place.data, place.size);
+    const char *file = file_name(failure->place);
+    set_id(failure, hash_bytes(file, strcspn(file, ":"), 0), file);
+}
+
 static bool is_deliberate(const struct crash_info *crash)
 {
     return crash->how == CRASH_BY_EXIT ||
@@ -114,14 +129,17 @@ struct failure failure_examine(const struct worker *worker)
     const struct slot *slot = worker->context.slot;
     const struct crash_info *crash = &slot->crash;
     struct failure failure = {.kind = failure_kind_of(worker)};
+    struct assertion assertion = failure_assertion(worker);
     failure_cause(worker, &failure.cause);
-    if (failure.kind == FAILURE_CHECK && !failure_assertion(worker).size)
+    if (failure.kind == FAILURE_CHECK && !assertion.message.size)
         examine_check(&failure, worker);
     else if (crash->how != CRASH_BY_THROW &&
              (failure.kind == FAILURE_TIMEOUT || failure.kind == FAILURE_OUT_OF_MEMORY))
         examine_stack(&failure, &slot->stack_request.frames, 0, false);
     else
         examine_stack(&failure, &crash->frames, crash->thrown.type, is_deliberate(crash));
+    if (assertion.place.size)
+        take_place(&failure, assertion.place);
     if (failure.kind == FAILURE_SANITIZER && crash->allocation.depth)
         examine_allocation(&failure, &crash->allocation);
     return failure;

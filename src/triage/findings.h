@@ -7,6 +7,7 @@
 /* The files in a finding's folder. */
 #define FINDING_ORIGINAL "original.case"
 #define FINDING_SHRUNK "shrunk.case"
+#define FINDING_FORMER "former-" /* and then a number and ".case" */
 #define FINDING_REPORT "report.txt"
 #define FINDING_INPUT "input"
 

@@ -3,7 +3,7 @@
 #include "corpus/seeds.h"
 #include "triage/report.h"
 
-enum { SHRUNK, ORIGINAL };
+enum { SHRUNK, ORIGINAL, FIRST_FORMER };
 
 static const char *const case_names[] = {[SHRUNK] = FINDING_SHRUNK, [ORIGINAL] = FINDING_ORIGINAL};
 
@@ -15,23 +15,43 @@ static bool has_id(const struct regressions *regressions, const char *id)
     return false;
 }
 
+static void free_one(struct regression *kept)
+{
+    for (size_t i = 0; i < kept->case_count; i++)
+        casefile_free(&kept->cases[i]);
+    free(kept->cases);
+    free(kept->id);
+    free(kept->folder);
+}
+
 static void load_one(struct regressions *regressions, const char *folder,
                      const struct exec_settings *settings)
 {
-    struct regression failure = {0};
-    for (size_t i = 0; i < LENGTH(case_names); i++) {
-        AUTO_FREE char *path = text_format("%s/%s", folder, case_names[i]);
-        struct error error;
-        if (file_exists(path) && !seeds_load_case(&failure.cases[i], path, settings, &error))
+    CLEANUP(strings_free) struct strings paths = {0};
+    CLEANUP(strings_free) struct strings files = {0};
+    struct error error;
+    for (size_t i = 0; i < LENGTH(case_names); i++)
+        strings_add(&paths, text_format("%s/%s", folder, case_names[i]));
+    if (!file_exists(paths.items[SHRUNK]) && !file_exists(paths.items[ORIGINAL]))
+        return;
+    file_list(folder, ".case", &files, &error);
+    for (size_t i = 0; i < files.count; i++)
+        if (view_starts_with(view_of(file_name(files.items[i])), FINDING_FORMER))
+            strings_add(&paths, text_format("%s", files.items[i]));
+
+    struct regression kept = {text_format("%s", file_name(folder)), text_format("%s", folder),
+                              memory_zeroed(paths.count, sizeof *kept.cases), paths.count};
+    for (size_t i = 0; i < paths.count; i++) {
+        if (file_exists(paths.items[i]) &&
+            !seeds_load_case(&kept.cases[i], paths.items[i], settings, &error))
             strings_add(&regressions->unloaded, text_format("%s", error.message));
         regressions->largest_cost =
-            MAX(regressions->largest_cost, choices_cost(&failure.cases[i].choices));
+            MAX(regressions->largest_cost, choices_cost(&kept.cases[i].choices));
     }
-    if (failure.cases[SHRUNK].property || failure.cases[ORIGINAL].property) {
-        failure.id = text_format("%s", file_name(folder));
-        failure.folder = text_format("%s", folder);
-        APPEND(regressions->items, regressions->count, failure);
-    }
+    if (kept.cases[SHRUNK].property || kept.cases[ORIGINAL].property)
+        APPEND(regressions->items, regressions->count, kept);
+    else
+        free_one(&kept);
 }
 
 bool regressions_load(struct regressions *regressions, const char *parent,
@@ -47,12 +67,8 @@ bool regressions_load(struct regressions *regressions, const char *parent,
 
 void regressions_free(struct regressions *regressions)
 {
-    for (size_t i = 0; i < regressions->count; i++) {
-        casefile_free(&regressions->items[i].cases[SHRUNK]);
-        casefile_free(&regressions->items[i].cases[ORIGINAL]);
-        free(regressions->items[i].id);
-        free(regressions->items[i].folder);
-    }
+    for (size_t i = 0; i < regressions->count; i++)
+        free_one(&regressions->items[i]);
     free(regressions->items);
     strings_free(&regressions->unloaded);
     *regressions = (struct regressions){0};
@@ -67,19 +83,23 @@ const struct casefile *regression_case(const struct regression *regression, cons
 
 /* ---- Whether a failure is the kept one ---- */
 
-/* Whether the place that its report names is on the failure's stack. So a finding outlives a change
- * in which frames count as the subject's. */
-static bool has_place_of(const struct failure *failure, const struct regression *kept)
+/* A line of its report, after a label such as "\nplace: ", on the heap. It may be empty. */
+static char *reported(const struct regression *kept, const char *label)
 {
     AUTO_FREE char *path = text_format("%s/" FINDING_REPORT, kept->folder);
     CLEANUP(text_free) struct text report = {0};
     file_read(path, REPORT_MAX_FILE, &report, &(struct error){0});
-    char *place = report.size ? strstr(report.data, "\nplace: ") : NULL;
-    if (!place)
-        return false;
-    place += strlen("\nplace: ");
-    place[strcspn(place, "\n")] = '\0';
-    for (size_t i = 0; i < failure->stack.depth; i++)
+    const char *line = report.size ? strstr(report.data, label) : NULL;
+    line = line ? line + strlen(label) : "";
+    return memory_copy(line, strcspn(line, "\n"));
+}
+
+/* Whether the place that its report names is on the failure's stack. So a finding outlives a change
+ * in which frames count as the subject's. */
+static bool has_place_of(const struct failure *failure, const struct regression *kept)
+{
+    AUTO_FREE char *place = reported(kept, "\nplace: ");
+    for (size_t i = 0; *place && i < failure->stack.depth; i++)
         if (strcmp(file_name(failure->stack.frames[i].place), file_name(place)) == 0)
             return true;
     return false;
@@ -127,7 +147,7 @@ static enum exit_reason run_case(const struct regressions *regressions, struct t
         struct failure failure = reproducer_examine(reproducer, &reproducer->runner.worker);
         if (recognise(regressions, triage, kept, &failure))
             break;
-        if (!*kept->other_id && reproducer->lineup->best.fit == FIT_UNKNOWN)
+        if (which < FIRST_FORMER && !*kept->other_id && reproducer->lineup->best.fit == FIT_UNKNOWN)
             memcpy(kept->other_id, failure.id, sizeof failure.id);
         if (!take_other_bug(regressions, triage, failure.id, error))
             return EXIT_REASON_ERROR;
@@ -145,23 +165,29 @@ static enum regression_outcome outcome_of_pass(struct triage *triage, const stru
         return REGRESSION_HIDDEN;
     if (kept->fit <= FIT_STALE)
         return REGRESSION_STALE;
+    AUTO_FREE char *cause = reported(kept, "\ncause: ");
+    if (!failure_would_show(&triage->reproducer.runner.worker, failure_kind_of_id(kept->id), cause))
+        return REGRESSION_UNCHECKED;
     return !of_this_build && kept->cases[SHRUNK].property ? REGRESSION_FIXED : REGRESSION_FLAKY;
 }
 
-/* A fix may cure only the shrunk case, so the original is tried too. */
+/* A fix may cure only the shrunk case, so the original is tried too. A former case may be of
+ * another bug that had the same ID. */
 bool regressions_check_next(struct regressions *regressions, struct triage *triage,
                             struct error *error)
 {
     struct regression *kept = &regressions->items[regressions->checked++];
-    for (size_t i = 0; i < LENGTH(kept->cases); i++) {
+    for (size_t i = 0; i < kept->case_count; i++) {
         if (!kept->cases[i].property)
             continue;
         enum exit_reason reason = run_case(regressions, triage, kept, i, error);
         if (reason == EXIT_REASON_ERROR || reason == EXIT_REASON_STOPPED)
             return reason != EXIT_REASON_ERROR;
         if (reason == EXIT_REASON_FAILURE)
-            return triage_renew(triage, kept->id, i == SHRUNK, error);
-        if (i == SHRUNK || !kept->cases[SHRUNK].property)
+            return i < FIRST_FORMER ? triage_renew(triage, kept->id, i == SHRUNK, error)
+                                    : triage_add(triage, &triage->reproducer.runner.worker,
+                                                 (struct moment){0}, error);
+        if (i == SHRUNK || (i == ORIGINAL && !kept->cases[SHRUNK].property))
             kept->fit =
                 reason == EXIT_REASON_DONE ? triage->reproducer.lineup->best.fit : FIT_UNKNOWN;
     }

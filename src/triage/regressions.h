@@ -9,13 +9,15 @@ enum regression_outcome {
     REGRESSION_FAILS,
     REGRESSION_FIXED,
     REGRESSION_FLAKY,
-    REGRESSION_HIDDEN, /* its case now meets another bug */
-    REGRESSION_STALE,  /* it passes, but is no longer the case that failed */
+    REGRESSION_UNCHECKED, /* it passes, but without the sanitizer or the limit that found it */
+    REGRESSION_HIDDEN,    /* its case now meets another bug */
+    REGRESSION_STALE,     /* it passes, but is no longer the case that failed */
 };
 
 struct regression {
     char *id, *folder;
-    struct casefile cases[2]; /* shrunk and original; one that is missing has no property */
+    struct casefile *cases; /* shrunk, original and the former; a missing one has no property */
+    size_t case_count;
 
     /* Once it is checked. */
     enum regression_outcome outcome;

@@ -11,7 +11,8 @@ enum { SHRINK_RUNS = 100000 }; /* for a new finding, besides --shrink-time */
 static bool move_case_aside(const struct finding *finding, const char *name, struct error *error)
 {
     AUTO_FREE char *path = text_format("%s/%s", finding->folder, name);
-    AUTO_FREE char *former = file_first_unused(finding->folder, "former-", ".case", &(unsigned){0});
+    AUTO_FREE char *former =
+        file_first_unused(finding->folder, FINDING_FORMER, ".case", &(unsigned){0});
     return file_move(path, former, error);
 }
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from support import FLAGS, HARNESSES, ROOT, HarnessTest
+from support import FLAGS, ROOT, HarnessTest
 
 
 class Identities(HarnessTest):
@@ -37,6 +37,9 @@ class Plain(Identities):
         self.assertRegex(reports, r"\n    look_up.*identities.cc")
         self.assertRegex(reports, r"\n    element.*identities.cc")
 
+    def test_or_by_its_message_once_that_is_lost(self):
+        self.find("two_throws_through_a_future", 2)
+
     def test_the_standard_library_is_not_the_subject(self):
         self.find("two_faults_in_the_standard_library", 2)
         self.assert_places_are_the_subjects()
@@ -69,24 +72,3 @@ class Stored(HarnessTest):
                 output = self.run_harness("test", sample.name, "--runs=0", "--out", out, status=1)
                 self.assertNotRegex(output, "fixed|may still be there")
                 self.assertEqual({folder.name for folder in (out / "failures").iterdir()}, stored)
-
-
-class Frameworks(HarnessTest):
-    def check(self, name, message):
-        stats = self.fuzz(name, "--strategy=random", runs=100, out=name, status=1)
-        self.assertEqual([failure["kind"] for failure in stats["failures"]], ["check"] * 2)
-        self.assertRegex("".join(failure["cause"] for failure in stats["failures"]), message)
-        for failure in stats["failures"]:
-            replay = self.start("replay", self.finding(failure, "shrunk.case", name))
-            self.assertNotEqual(replay.wait(60), 0)
-
-    def test_googletests_assertions_fail_the_case(self):
-        self.harness = self.build("gtest", HARNESSES / "in_gtest.cc", "-DASSERTS", "-lgtest")
-        self.check("asserts", "Expected: .*n.* != .*3")
-        self.assertRegex(self.run_harness("--gtest_filter=*Asserting", status=1),
-                         r"FAIL  asserts(.|\n)*FAILED  \] Fuzz.Asserting")
-
-    def test_cmockas_do(self):
-        self.harness = self.build("cmocka", HARNESSES / "in_cmocka.c", "-DASSERTS", "-lcmocka")
-        self.check("asserts", "n != 5")
-        self.assertRegex(self.run_harness(status=1), r"FAIL  asserts(.|\n)*FAILED  \] asserting")

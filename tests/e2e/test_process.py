@@ -57,6 +57,23 @@ class Threads(HarnessTest):
             self.assertEqual(re.findall("(?m)^(?:before|results).*", output),
                              ["before", "results 1 0 9"])
 
+    def test_what_main_used_before_is_not_the_cases_memory(self):
+        self.variant("-DOWN_MAIN")
+        self.run_harness("squares", "--runs=50", "--memory=50M")
+
+    def test_a_main_that_cannot_run_twice_gets_plain_forks_and_a_warning(self):
+        self.variant("-DOWN_MAIN")
+        for variable, cause in (("READS", "reads its standard input"), ("LOCKS", "hangs before")):
+            result = execute(self.harness, cwd=self.dir, env={variable: "1"}, stdin="x")
+            self.assertIn("FAIL  needs_no_thread", result.stdout)
+            self.assertIn(cause, result.stderr)
+
+    def test_a_thread_that_crashes_after_its_case_is_one_finding(self):
+        stats = self.fuzz("leaves_a_thread_that_crashes", "--strategy=random", "--shrink-time=0",
+                          runs=300000, status=1)
+        [failure] = stats["failures"]
+        self.assertIn("crash_soon", self.finding(failure, "report.txt").read_text())
+
     def test_under_libfuzzers_command_line(self):
         self.variant("-DFOR_LIBFUZZER")
         self.run_harness("-runs=100000", "-seed=1", status=77)
@@ -112,6 +129,11 @@ class Plain(Process):
         self.assertIn("int 500 ",
                       self.finding(failure, "original.case", "peaks_briefly").read_text())
 
+    def test_a_wider_limit_fixes_nothing(self):
+        self.find("computes_for_40_ms", "timeout", "--timeout=10ms", "--stop-on-failure")
+        output = self.run_harness("computes_for_40_ms", "--runs=0", "--out=computes_for_40_ms")
+        self.assertIn("may still be there", output)
+
     def test_the_hosts_memory_is_not_the_cases(self):
         stats = self.fuzz("is_modest", "--memory=100M", runs=100, env={"LARGE_HOST": "1"})
         self.assertEqual(stats["valid"], 100)
@@ -134,6 +156,12 @@ class Sanitized(Process):
         self.assertIn("int 6 ", self.finding(failure, "shrunk.case", "leaks_at_exit").read_text())
         self.run_harness("leaks_at_exit", "--runs=0", "--out=leaks_at_exit", status=1)
         self.run_harness("replay", self.finding(failure, "shrunk.case", "leaks_at_exit"), status=1)
+
+    def test_a_run_that_checks_no_leaks_fixes_none(self):
+        self.find("leaks_at_exit", "leak")
+        self.assertIn("may still be there", self.run_harness(
+            "leaks_at_exit", "--runs=0", "--out=leaks_at_exit",
+            env={"ASAN_OPTIONS": "detect_leaks=0"}))
 
     def test_what_they_free_is_none(self):
         self.fuzz("frees_at_exit", runs=100)

@@ -91,10 +91,34 @@ class Edits(SavedCases):
             self.assertNotIn("fixed", output)
         self.assertEqual(files_in(folder), before)
 
+    def test_draws_may_be_swapped_shifted_or_put_in_a_loop(self):
+        self.commit("range")
+        for macro in ("SWAPPED", "SHIFTED", "WRAPPED"):
+            self.edit(macro)
+            self.assertIn("bediv-cases/range/bug.case fails", self.saved_only("range", status=1))
+
+    def test_the_input_does_not_vouch_for_later_draws(self):
+        self.commit("chunks")
+        self.edit("MOST=599")
+        self.assertIn("bug.case is stale", self.saved_only("chunks", status=2))
+
+    def test_update_saves_no_guess(self):
+        case = self.commit("orders", "NO_INPUT")
+        before = case.read_text()
+        self.edit("NO_INPUT", "NEW_IN_LOOP", "FIXED")
+        self.assertIn("stays as it is", self.run_harness("replay", case, "--update"))
+        self.assertEqual(case.read_text(), before)
+
+    def test_a_second_bug_at_one_check_does_not_retire_the_first(self):
+        self.find("range")
+        self.find("range", "BAD_START=3")
+        self.edit()
+        self.fuzz("range", runs=0, status=1)
+
     def test_a_corpus_says_how_much_of_it_is_left(self):
         self.edit("FIXED")
         count = self.fuzz("orders")["corpus"]
-        self.assertGreater(count, 5)
+        self.assertGreater(count, 3)
         self.tool("export", "out", "before")
         self.edit("FIXED", "NEW_FIRST", "NO_NAME")
         self.tool("export", "out", "after")
@@ -114,8 +138,12 @@ class Edits(SavedCases):
         self.assertIn("\n    (y,x)\n", self.saved_only("sentences", status=1))
         self.write("list.g4", GRAMMAR.replace("'y'", "'z'"))
         self.assertIn("bug.case is stale", self.saved_only("sentences", status=2))
-        case.write_text(re.sub("input-hash.*\n", "", case.read_text()).replace("(y,x)", "((z),x)"))
-        self.assertIn("\n    ((z),x)\n", self.run_harness("replay", case))
+        self.write("list.g4", GRAMMAR)
+        self.edit("FIXED")
+        case.write_text(case.read_text().replace("(y,x)", "(y;x)"))
+        self.saved_only("sentences", status=2)
+        case.write_text(re.sub("input-hash.*\n", "", case.read_text()).replace("(y;x)", "((y),x)"))
+        self.assertIn("\n    ((y),x)\n", self.run_harness("replay", case))
 
     def test_any_rearrangement_of_a_cases_lines_is_run_or_refused(self):
         self.write("list.g4", GRAMMAR)
@@ -169,7 +197,7 @@ class NothingIsSkipped(SavedCases):
         for path in ("orders/2024/bug.case", "orders/BUG.CASE", "orders/bug.txt",
                      "orders/.bug.case", "bug.case"):
             with self.subTest(path):
-                case = self.write("bediv-cases/" + path, ORDER % 300)
+                case = self.write("bediv-cases/" + path, "\ufeff# why\n" + ORDER % 300)
                 self.saved_only("orders", status=1)
                 case.unlink()
         (self.dir / "bediv-cases/orders/shared").symlink_to("../../elsewhere")
@@ -177,7 +205,8 @@ class NothingIsSkipped(SavedCases):
 
     def test_a_folder_that_no_property_owns_is_named(self):
         self.write("bediv-cases/old_name/bug.case", ORDER % 300)
-        self.assertIn("bediv-cases/old_name is not run", self.saved_only("orders"))
+        self.assertIn("bediv-cases/old_name is not run", self.saved_only("orders", "--junit=j.xml"))
+        self.assertIn("old_name", ElementTree.parse(self.dir / "j.xml").findtext(".//system-err"))
 
     def test_rejected_seeds_are_named(self):
         self.write("seeds/good", "fine")

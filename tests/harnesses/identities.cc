@@ -1,9 +1,9 @@
 // Failures that look alike but are not, and the reverse. Stored samples name its lines.
 #include <bediv.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <map>
 #include <stdexcept>
 #include <vector>
@@ -115,4 +115,15 @@ BD_PROPERTY(two_functions_overrun_one_block, c)
         unpack(block.data(), index);
     else
         peek(block.data(), index);
+}
+
+BD_PROPERTY(two_throws_through_a_future, c)
+{
+    size_t n = bd_choose(c, 5);
+    std::async(std::launch::deferred, [n] {
+        if (n == 1)
+            throw std::runtime_error("too short");
+        if (n == 2)
+            throw std::runtime_error("no header");
+    }).get();
 }

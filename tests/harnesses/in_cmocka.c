@@ -31,30 +31,9 @@ static void crashing(void **state)
     assert_int_equal(bd_test("crashes"), 0);
 }
 
-#ifdef ASSERTS
-BD_PROPERTY(asserts, c)
-{
-    int n = bd_int(c, 0, 9);
-    assert_int_not_equal(n, 3);
-    assert_true(n != 5);
-}
-
-static void asserting(void **state)
-{
-    (void)state;
-    assert_int_equal(bd_test("asserts"), 0);
-}
-
-int main(int argc, char **argv)
-{
-    const struct CMUnitTest tests[] = {cmocka_unit_test(asserting), cmocka_unit_test(passing)};
-    return argc > 1 ? bd_main(argc, argv) : cmocka_run_group_tests(tests, NULL, NULL);
-}
-#else
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(passing), cmocka_unit_test(crashing),
                                        cmocka_unit_test(passing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
-#endif

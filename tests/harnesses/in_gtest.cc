@@ -26,23 +26,3 @@ TEST(Fuzz, Passing)
 {
     EXPECT_EQ(bd_test("passes"), 0);
 }
-
-#ifdef ASSERTS
-BD_PROPERTY(asserts, c)
-{
-    int n = bd_int(c, 0, 9);
-    EXPECT_NE(n, 3);
-    ASSERT_TRUE(n != 5) << "with a remark";
-}
-
-TEST(Fuzz, Asserting)
-{
-    EXPECT_EQ(bd_test("asserts"), 0);
-}
-
-int main(int argc, char **argv)
-{
-    testing::InitGoogleTest(&argc, argv);
-    return argc > 1 ? bd_main(argc, argv) : RUN_ALL_TESTS();
-}
-#endif

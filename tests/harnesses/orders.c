@@ -6,6 +6,9 @@
 #ifndef MOST
 #define MOST 999
 #endif
+#ifndef BAD_START
+#define BAD_START 11
+#endif
 #ifndef FIXED
 #define FIXED 0
 #endif
@@ -36,6 +39,34 @@ BD_PROPERTY(orders, c)
     bd_input(c, bd_buf_slice(text).data, bd_buf_slice(text).size);
 #endif
     BD_CHECK(c, FIXED || !is_wrong);
+}
+
+BD_PROPERTY(range, c)
+{
+#ifdef WRAPPED
+    BD_REPEAT(c, 1, 3)
+#endif
+    {
+#ifdef SWAPPED
+        int size = bd_int(c, 0, 30);
+        int start = bd_int(c, 0, 20);
+#elif defined(SHIFTED)
+        int start = bd_int(c, 1, 21) - 1;
+        int size = bd_int(c, 0, 30);
+#else
+        int start = bd_int(c, 0, 20);
+        int size = bd_int(c, 0, 30);
+#endif
+        BD_CHECK(c, start != BAD_START || size != 5);
+    }
+}
+
+/* It draws after its input, as a mock does. */
+BD_PROPERTY(chunks, c)
+{
+    bd_slice text = bd_string(c, "ab", 2, 2);
+    bd_input(c, text.data, text.size);
+    BD_CHECK(c, bd_int(c, 0, MOST) < 600 || FIXED);
 }
 
 BD_PROPERTY(sentences, c)

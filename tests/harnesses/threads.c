@@ -53,6 +53,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 #elif !defined(LIBRARY)
 #include <bediv.h>
 
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -66,6 +70,27 @@ BD_PROPERTY(crashes, c)
 {
     if (square_in_thread(bd_int(c, 0, 20)) > 300)
         raise(SIGSEGV);
+}
+
+BD_PROPERTY(needs_no_thread, c)
+{
+    BD_CHECK(c, bd_int(c, 0, 9) < 9);
+}
+
+static void *crash_soon(void *nothing)
+{
+    usleep(2000);
+    raise(SIGSEGV);
+    return nothing;
+}
+
+BD_PROPERTY(leaves_a_thread_that_crashes, c)
+{
+    static int cases;
+    pthread_t thread;
+    if (++cases == 100 && pthread_create(&thread, NULL, crash_soon, NULL) == 0)
+        pthread_detach(thread);
+    bd_maybe(c);
 }
 
 BD_PROPERTY(forks, c)
@@ -83,9 +108,19 @@ BD_PROPERTY(forks, c)
 #endif
 
 #ifdef OWN_MAIN
-int main(void)
+int main(int argc, char **argv)
 {
     puts("before");
+    if (getenv("READS") && getchar() != 'x')
+        return 9;
+    if (getenv("LOCKS") && flock(open("lock", O_CREAT | O_RDWR, 0600), LOCK_EX) != 0)
+        return 9;
+    if (getenv("READS") || getenv("LOCKS"))
+        return bd_test("needs_no_thread");
+    size_t size = 100 << 20;
+    munmap(mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0), size);
+    if (argc > 1)
+        return bd_main(argc, argv);
     int first = bd_test("crashes");
     int second = bd_test("squares");
     printf("results %d %d %d\n", first, second, square_in_thread(3));

@@ -1,5 +1,7 @@
 #include "cli/commands/junit.h"
 
+#include "cli/saved_cases.h"
+
 #include <inttypes.h>
 
 static void put_escaped(struct text *out, const char *string)
@@ -23,12 +25,16 @@ static void put_suite_name(struct text *out)
     put_escaped(out, file_name(program));
 }
 
-static void put_failure(struct text *out, const struct findings *findings)
+static void put_failure(struct text *out, const struct snapshot *snapshot)
 {
+    const struct findings *findings = snapshot->findings;
+    CLEANUP(text_free) struct text names = {0};
+    saved_cases_format_failed(snapshot, &names);
     const struct failure *first = &findings->items[0].failure;
     text_printf(out, "      <failure type=\"%s\" message=\"", failure_kind_name(first->kind));
     put_escaped(out, first->cause.data);
     text_puts(out, "\">");
+    put_escaped(out, text_view(&names).data);
     for (size_t i = 0; i < findings->count; i++)
         put_escaped(out, findings->items[i].report.data);
     text_puts(out, "</failure>\n");
@@ -45,7 +51,7 @@ void junit_add(struct junit *junit, const struct snapshot *snapshot, enum status
                 snapshot->stats.seconds);
     if (status == STATUS_FAILED ||
         (snapshot->unjudged && snapshot->unjudged->count && snapshot->findings->count))
-        put_failure(out, snapshot->findings);
+        put_failure(out, snapshot);
     if (status == STATUS_ERROR) {
         text_puts(out, "      <error message=\"");
         put_escaped(out, error->message);
@@ -72,8 +78,14 @@ bool junit_finish(struct junit *junit, const char *path, struct error *error)
                 counts[STATUS_PASSED] + counts[STATUS_FAILED] + counts[STATUS_ERROR],
                 counts[STATUS_FAILED], counts[STATUS_ERROR]);
     text_append(&xml, junit->cases.data, junit->cases.size);
+    if (junit->warnings.size) {
+        text_puts(&xml, "    <system-err>");
+        put_escaped(&xml, junit->warnings.data);
+        text_puts(&xml, "</system-err>\n");
+    }
     text_puts(&xml, "  </testsuite>\n</testsuites>\n");
     bool done = !path || file_write(path, xml.data, xml.size, error);
     text_free(&junit->cases);
+    text_free(&junit->warnings);
     return done;
 }

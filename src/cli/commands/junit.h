@@ -6,7 +6,7 @@
 
 /* The zero value has no results. */
 struct junit {
-    struct text cases;
+    struct text cases, warnings;
     size_t counts[STATUS_ERROR + 1]; /* by status */
 };
 

@@ -79,14 +79,15 @@ static void go_on_in_child(const bool *is_in_case)
 static bool run(struct replayer *self, struct source *source, FILE *echo)
 {
     *self->has_report = false;
-    crash_flag_sanitizer_reports(self->has_report);
+    crash_flag_reports(self->has_report);
     self->c.echo = echo;
     *self->is_in_case = true;
     self->verdict = case_run(&self->c, source);
     *self->is_in_case = false;
-    crash_flag_sanitizer_reports(NULL);
-    self->was_reported = *self->has_report || (self->checks_leaks &&
-                                               self->verdict < VERDICT_FAILED && leaks_found(NULL));
+    crash_flag_reports(NULL);
+    self->was_reported =
+        *self->has_report || frameworks_have_raised(SIGTRAP) ||
+        (self->checks_leaks && self->verdict < VERDICT_FAILED && leaks_found(NULL));
     return self->verdict < VERDICT_FAILED && !self->was_reported;
 }
 
@@ -133,7 +134,7 @@ static enum status print_verdict(const struct replayer *self)
         text_puts(&text, ", at ");
         text_show(&text, place.data, place.size);
     } else if (self->was_reported) {
-        text_puts(&text, "failed: a sanitizer reported an error");
+        text_puts(&text, "failed: a sanitizer or a test framework reported an error");
     } else {
         report_verdict(c, self->verdict, &text);
     }
@@ -154,7 +155,8 @@ static enum status judge_fit(enum fit fit, const char *path, const struct casefi
     return STATUS_PASSED;
 }
 
-/* The old text stays, as comments. */
+/* The old text stays, as comments. A guess is not saved, as it may be the one that tests nothing.
+ */
 static bool update(const struct replayer *self, const char *path, const struct casefile *old,
                    struct error *error)
 {
@@ -167,10 +169,13 @@ static bool update(const struct replayer *self, const char *path, const struct c
         return false;
     if (view_starts_with(text_view(&before), text.data))
         return true;
-    text_puts(&text, "\n# Before replay --update:\n");
-    for (char *rest = before.data, *line; (line = strsep(&rest, "\r\n"));)
-        if (*line)
-            text_printf(&text, "%s%s\n", *line == '#' ? "" : "# ", line);
+    if (self->lineup->is_ambiguous && self->verdict < VERDICT_FAILED && !self->was_reported &&
+        old->version > 1) {
+        text_print(stdout, "%s stays as it is: it fits in several ways, and a test tries each\n",
+                   path);
+        return true;
+    }
+    casefile_format_former(text_view(&before), "replay --update", &text);
     bool done = file_write(path, text.data, text.size, error);
     if (done)
         text_print(stdout, "Updated %s\n", path);

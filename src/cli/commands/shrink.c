@@ -49,6 +49,18 @@ static bool update_stats(const char *case_path, const struct failure *failure, s
     return !finding || stats_file_write(&file, folder, error);
 }
 
+/* A file in which the user has written comments is not lost. */
+static bool write_case(const struct casefile *file, const char *path, struct error *error)
+{
+    CLEANUP(text_free) struct text former = {0};
+    CLEANUP(text_free) struct text text = {0};
+    casefile_format(file, &text);
+    if (file_size(path) && file_read_text(path, CASEFILE_MAX_FILE, &former, &(struct error){0}) &&
+        (*former.data == '#' || strstr(former.data, "\n#") || strstr(former.data, " #")))
+        casefile_format_former(text_view(&former), "shrink", &text);
+    return file_write_synced(path, text.data, text.size, error);
+}
+
 static bool save(const struct worker *worker, const struct shrunk *shrunk, const char *original,
                  struct error *error)
 {
@@ -66,7 +78,7 @@ static bool save(const struct worker *worker, const struct shrunk *shrunk, const
         snprintf(failure.id, sizeof failure.id, "%s", file_name(absolute));
     struct casefile file = report_casefile(worker, failure.id);
     struct text report = {0};
-    bool done = casefile_write(&file, path, error);
+    bool done = write_case(&file, path, error);
     report_failure(&(struct report){&failure, worker, path, true, shrunk}, &report);
     if (done && belongs_to_finding(path))
         done = report_save(path, worker_record(worker), &report, error) &&

@@ -31,6 +31,7 @@ static void print_result(const struct snapshot *snapshot, const char *label)
             (kept->outcome != REGRESSION_FIXED || kept->fit != FIT_SAME))
             saved_cases_format_regression(kept, &text);
     }
+    saved_cases_format_failed(snapshot, &text);
     for (size_t i = 0; i < snapshot->findings->count; i++)
         text_printf(&text, "\n%s\n", snapshot->findings->items[i].report.data);
     text_flush(&text, stdout);
