@@ -102,8 +102,10 @@ static void add_signal_cause(const struct worker *worker, struct text *out)
 
 static void add_leak_cause(const struct worker *worker, struct text *out)
 {
-    if (!add_output_after(worker, "SUMMARY: AddressSanitizer: ", out) &&
-        !add_output_after(worker, "SUMMARY: LeakSanitizer: ", out))
+    /* The summary would count what the program has leaked too. */
+    if (worker->context.leaks.has_others ||
+        (!add_output_after(worker, "SUMMARY: AddressSanitizer: ", out) &&
+         !add_output_after(worker, "SUMMARY: LeakSanitizer: ", out)))
         text_puts(out, "memory leaked");
     out->size -= out->size && out->data[out->size - 1] == '.';
     text_puts(out, "");

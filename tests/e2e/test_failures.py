@@ -269,7 +269,7 @@ class Leaks(HarnessTest):
         harness = self.build("leaky", HARNESSES / self.source, "-DLEAKY_HOST", *self.flags)
         env = {"LSAN_OPTIONS": "leak_check_at_exit=0"}
         self.assertNotIn("warning", self.run_harness("keeps_a_cache", harness=harness, env=env))
-        self.assertIn("cause: LeakSanitizer", self.run_harness(
+        self.assertIn("cause: memory leaked by an invalid case", self.run_harness(
             "leaves_without_freeing", harness=harness, env=env, status=1))
 
 
