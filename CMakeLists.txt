@@ -55,6 +55,9 @@ list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_source_files_properties(src/base/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+  # gcc would clear a run's small structs with a string instruction, which is slow to start.
+  add_compile_options(
+    $<$<C_COMPILER_ID:GNU>:-mmemset-strategy=vector_loop:256:noalign$<COMMA>libcall:-1:noalign>)
 endif()
 
 # These files rely on the compiler to vectorise their loops.

@@ -109,7 +109,7 @@ static bool parse_range(struct parser *parser, enum choice_kind kind, struct vie
 
 static bool open_span(struct parser *parser, size_t first, struct error *error)
 {
-    if (parser->span_count > (size_t)RECORD_SPANS_PER_CHOICE * CHOICE_LIMIT)
+    if (parser->span_count > record_most_spans(CHOICE_LIMIT))
         return error_set(error, "the case has too many spans");
     parser->open_span =
         (uint32_t)APPEND(parser->spans, parser->span_count,

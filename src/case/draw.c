@@ -14,7 +14,8 @@ static bool may_draw(bd_case *c, uintptr_t caller)
     return draw_is_allowed(c) && LIKELY(budget_has_stack(&c->budget));
 }
 
-static void record_draw(bd_case *c, const struct domain *domain, struct choice choice)
+static inline __attribute__((always_inline)) void
+record_draw(bd_case *c, const struct domain *domain, struct choice choice)
 {
     if (UNLIKELY(c->keeps_outline))
         c->record.ranges[c->record.state->choice_count] =

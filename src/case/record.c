@@ -5,8 +5,7 @@
 
 struct record record_create(struct shared *shared, size_t capacity)
 {
-    struct record record = {.capacity = capacity,
-                            .span_capacity = RECORD_SPANS_PER_CHOICE * capacity};
+    struct record record = {.capacity = capacity, .span_capacity = record_most_spans(capacity)};
     record.state = shared_alloc(shared, sizeof *record.state);
     record.choices = shared_alloc(shared, capacity * sizeof *record.choices);
     record.bytes = shared_alloc(shared, capacity);

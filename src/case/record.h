@@ -14,8 +14,11 @@ enum { RECORD_MAX_SENTENCES = 1 << 16, RECORD_MAX_SENTENCE_TEXT = 64 << 20 };
 enum { RECORD_MAX_THROW_FRAMES = 64 };
 
 /* Spans can nest without choices between them, so the budget does not bound their number. Past this
- * many for each choice of the budget, they go unrecorded. */
-enum { RECORD_SPANS_PER_CHOICE = 4 };
+ * many, they go unrecorded. */
+static inline size_t record_most_spans(size_t choices)
+{
+    return choices + 3 * MIN(choices, (size_t)1 << 20);
+}
 
 enum verdict {
     VERDICT_VALID, /* also while there is no verdict yet */

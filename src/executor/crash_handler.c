@@ -19,11 +19,13 @@ EXPORTED void __asan_on_error(void);
 EXPORTED void __ubsan_on_report(void);
 EXPORTED void __tsan_on_report(const void *report);
 
+bool crash_is_in_child;
+
 static struct crash_watch watched; /* its `crash` is NULL outside a worker */
 static pid_t watched_pid;
 static uintptr_t stack_base;
 static _Atomic bool *report_flag;
-static bool is_done, is_in_child;
+static bool is_done;
 static THREAD_LOCAL bool is_workers_own_thread;
 static void (*between_exit_handlers)(void);
 static sem_t stack_requested;
@@ -35,13 +37,13 @@ static bool claim(enum crash_cause how)
     if (!watched.crash || !atomic_compare_exchange_strong(&watched.crash->how, &untold, how))
         return false;
     watched.crash->after_failure = watched.record->verdict == VERDICT_FAILED;
-    watched.crash->in_other_thread = !is_workers_own_thread && !is_in_child;
+    watched.crash->in_other_thread = !is_workers_own_thread && !crash_is_in_child;
     return true;
 }
 
 bool crash_claim(enum crash_cause how)
 {
-    return (!is_in_child || how == CRASH_BY_SANITIZER) && claim(how);
+    return (!crash_is_in_child || how == CRASH_BY_SANITIZER) && claim(how);
 }
 
 void crash_record(enum crash_cause how, const struct thrown *thrown, const char *frames)
@@ -298,7 +300,7 @@ static void on_sanitizer_death(void)
 static void on_exit_call(int status, void *unused)
 {
     (void)unused;
-    if (is_done && !is_in_child) {
+    if (is_done && !crash_is_in_child) {
         if (between_exit_handlers)
             between_exit_handlers();
         return;
@@ -353,9 +355,9 @@ void crash_flag_reports(_Atomic bool *flag)
  * kernel ties that to the thread that forked, so a child of any other thread is left alone. */
 static void on_fork_in_child(void)
 {
-    if (is_in_child)
+    if (crash_is_in_child)
         return;
-    is_in_child = true;
+    crash_is_in_child = true;
     if (is_workers_own_thread)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (size_t i = 0; i < LENGTH(fatal_signals); i++) {
@@ -412,9 +414,4 @@ void crash_exit_normally(void (*between)(void))
     is_done = true;
     between_exit_handlers = between;
     exit(STATUS_PASSED);
-}
-
-bool crash_is_in_child(void)
-{
-    return is_in_child;
 }

@@ -102,6 +102,6 @@ void crash_flag_reports(_Atomic bool *flag);
 _Noreturn void crash_exit_normally(void (*between)(void));
 
 /* Whether this process is a child that the subject forked from the worker. */
-bool crash_is_in_child(void);
+extern bool crash_is_in_child;
 
 #endif

@@ -71,8 +71,7 @@ bool forked_try_case(struct worker_context *context, struct source *source, enum
     if (frameworks_have_skipped() && *verdict < VERDICT_FAILED)
         on_skip();
     /* UndefinedBehaviorSanitizer reports and then lets the case go on. */
-    if (UNLIKELY(*verdict >= VERDICT_FAILED || slot->crash.how != CRASH_NONE ||
-                 crash_is_in_child() ||
+    if (UNLIKELY(*verdict >= VERDICT_FAILED || slot->crash.how != CRASH_NONE || crash_is_in_child ||
                  (*verdict == VERDICT_OVER_BUDGET && is_runaway_to_judge(context))))
         return false;
     enter_phase(slot, PHASE_ENGINE);
@@ -112,7 +111,7 @@ static enum verdict run_case(struct worker_context *context, struct source *sour
     if (LIKELY(forked_try_case(context, source, &verdict)) && !has_peaked(context) &&
         !has_leaked(context))
         return verdict;
-    if (context->c.record.state->has_escaped && !crash_is_in_child())
+    if (context->c.record.state->has_escaped && !crash_is_in_child)
         copy_throw(context->c.record.state, &context->slot->crash.frames);
     crash_await_other_thread();
     _exit(STATUS_PASSED);
@@ -121,6 +120,11 @@ static enum verdict run_case(struct worker_context *context, struct source *sour
 /* ---- In the supervisor ---- */
 
 static void (*worker_body)(struct worker_context *context);
+
+static void note_inherited_memory(struct slot *slot)
+{
+    slot->inherited_memory = MAX(usage_private_memory(getpid()), 1);
+}
 
 static void begin(struct worker_context *context)
 {
@@ -133,9 +137,10 @@ static void begin(struct worker_context *context)
                                                &slot->case_number, context->c.record.state,
                                                context->reporting, context->reported});
     pthread_sigmask(SIG_SETMASK, early_start_is_active() ? &mask : signals_host_mask(), NULL);
-    if (early_start_is_active())
+    if (early_start_is_active()) {
         usage_forget_peak();
-    slot->inherited_memory = MAX(usage_private_memory(getpid()), 1);
+        note_inherited_memory(slot);
+    }
     /* A report wants the lines before a crash, and the search wants no system calls. */
     if (context->c.keep_notes)
         setvbuf(stdout, NULL, _IONBF, 0);
@@ -147,6 +152,9 @@ bool forked_spawn(struct worker *worker, void (*body)(struct worker_context *con
 {
     struct worker_context *context = &worker->context;
     memset(context->slot, 0, sizeof *context->slot);
+    /* It is the same in a plain fork, whose files in /proc are slow to open for the first time. */
+    if (!early_start_is_active())
+        note_inherited_memory(context->slot);
     pid_t pid = subprocess_fork(&worker->process, error);
     if (pid == 0) {
         worker_body = body;

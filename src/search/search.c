@@ -119,7 +119,7 @@ void searcher_set_budget(struct searcher *searcher, bool fits_any_seed)
     struct worker_context *context = &searcher->worker.context;
     size_t extra = fits_any_seed ? searcher->search->seeds->largest_cost : 0;
     context->c.budget = worker_budget(context->settings, context->settings->max_choices + extra);
-    context->c.record.span_capacity = RECORD_SPANS_PER_CHOICE * context->c.budget.ceiling;
+    context->c.record.span_capacity = record_most_spans(context->c.budget.ceiling);
 }
 
 void searcher_replay(struct searcher *searcher, struct choices choices)

@@ -9,7 +9,7 @@ size_t case_tree_size(const struct choices *choices, struct spans spans)
 size_t case_tree_size_limit(size_t max_choices)
 {
     return case_tree_size(&(struct choices){.count = max_choices, .byte_count = max_choices},
-                          (struct spans){.count = RECORD_SPANS_PER_CHOICE * max_choices});
+                          (struct spans){.count = record_most_spans(max_choices)});
 }
 
 void case_tree_fill(struct case_tree *tree, const struct choices *choices, struct spans spans,

@@ -343,7 +343,7 @@ uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct d
 struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices, struct rng *rng,
                                        struct points *points)
 {
-    size_t spans = RECORD_SPANS_PER_CHOICE * max_choices + 2;
+    size_t spans = record_most_spans(max_choices) + 2;
     struct edit_replay *self = private_alloc(shared, sizeof *self);
     *self = (struct edit_replay){{stream_create(shared, max_choices, rng)}, points};
     self->edit_of_choice = private_alloc(shared, max_choices);
