@@ -33,7 +33,7 @@ struct view view_of(const char *string)
 struct view view_skip(struct view view, size_t count)
 {
     count = MIN(count, view.size);
-    return (struct view){view.data + count, view.size - count};
+    return count ? (struct view){view.data + count, view.size - count} : view;
 }
 
 struct view view_trim(struct view view)

@@ -5,7 +5,6 @@
 #include "coverage/object.h"
 
 #include <execinfo.h>
-#include <gnu/libc-version.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -57,22 +56,14 @@ bool frameworks_is_cmocka(uintptr_t address)
            view_starts_with(view_of(file_name(object.path)), "libcmocka");
 }
 
-/* Whether the innermost frame that is neither bediv's, a sanitizer's nor the C library's is
- * cmocka's. Its runner is further out, beyond the property. */
+/* In a handler. These frames reach through the C library and a sanitizer, but not as far as
+ * cmocka's runner, beyond the property and the engine. */
 static bool is_called_by_cmocka(void)
 {
-    void *stack[16];
-    struct object libc;
-    struct object object;
-    int depth = backtrace(stack, LENGTH(stack));
-    bool was_in_libc = false;
-    object_find((uintptr_t)gnu_get_libc_version(), &libc);
-    for (int i = 0; i < depth && object_find((uintptr_t)stack[i], &object); i++) {
-        if (object.bias == libc.bias)
-            was_in_libc = true;
-        else if (was_in_libc && !strstr(file_name(object.path), "san.so"))
-            return frameworks_is_cmocka((uintptr_t)stack[i]);
-    }
+    void *stack[12];
+    for (int i = backtrace(stack, LENGTH(stack)); i-- > 0;)
+        if (frameworks_is_cmocka((uintptr_t)stack[i]))
+            return true;
     return false;
 }
 
@@ -146,7 +137,8 @@ static void (*skip_handler)(void);
 static void on_jump(void *unused)
 {
     (void)unused;
-    skip_handler();
+    if (is_called_by_cmocka())
+        skip_handler();
 }
 
 /* The buffer must be on the true stack, which AddressSanitizer may replace. */

@@ -34,8 +34,7 @@ static inline bool frameworks_have_skipped(void)
     return UNLIKELY(gtest_is_skipped != NULL) && gtest_is_skipped();
 }
 
-/* Calls `body`. In a program with cmocka, a longjmp out of that is taken for its skip, and calls
- * `on_skip` first. */
+/* Calls `body`. If cmocka's skip is about to jump out of that, it calls `on_skip`. */
 void frameworks_catch_skip(void (*body)(void *), void *argument, void (*on_skip)(void));
 
 /* The running test of GoogleTest as SUITE.NAME, on the heap. It is empty if there is none, or if it

@@ -270,8 +270,8 @@ void stack_format(const struct stack *stack, struct text *out)
 const struct stack_frame *stack_top(const struct stack *stack)
 {
     const struct stack_frame *without_source = NULL;
-    for (const struct stack_frame *frame = stack->frames; frame < stack->frames + stack->depth;
-         frame++) {
+    for (size_t i = 0; i < stack->depth; i++) {
+        const struct stack_frame *frame = &stack->frames[i];
         if (!frame->is_runtime && frame->has_source)
             return frame;
         if (!frame->is_runtime && !without_source)

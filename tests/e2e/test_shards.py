@@ -143,7 +143,8 @@ class Shards(HarnessTest):
                                        ({"SLURM_ARRAY_TASK_ID": "7", **ranks}, [], "task-7-1"),
                                        (ranks, ["--shard=mine"], "mine"),
                                        (ranks, ["--shard=none"], ".")):
-            self.run_harness("fuzz", "spins", "--runs=50", "--out=out", *arguments, env=env)
+            self.run_harness("fuzz", "spins", "--runs=50", "--seed=1", "--out=out", *arguments,
+                             env=env)
             self.assertEqual(self.stats(f"out/{folder}")["runs"], 50)
 
     def test_a_name_stays_in_its_folder(self):
