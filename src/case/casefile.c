@@ -132,19 +132,24 @@ static void close_braces(struct writer *self, size_t index)
     }
 }
 
-static void open_sentence(struct writer *self, size_t index)
+/* One that a person has written may have no choices. */
+static void open_sentences(struct writer *self, size_t index)
 {
     const struct outline *outline = &self->file->outline;
-    if (self->next_sentence == outline->sentence_count ||
-        outline->sentences[self->next_sentence].first != index)
-        return;
-    const struct sentence *sentence = &outline->sentences[self->next_sentence++];
-    struct view text = outline_sentence_text(outline, sentence);
-    indent(self);
-    text_puts(self->out, "sentence ");
-    text_quote(self->out, text.data, text.size);
-    text_printf(self->out, " %016" PRIx64 " ", sentence->stamp);
-    open_brace(self, index, sentence->end);
+    while (self->next_sentence < outline->sentence_count &&
+           outline->sentences[self->next_sentence].first == index) {
+        const struct sentence *sentence = &outline->sentences[self->next_sentence++];
+        struct view text = outline_sentence_text(outline, sentence);
+        bool has_choices = sentence->end > index && index < self->file->choices.count;
+        indent(self);
+        text_puts(self->out, "sentence ");
+        text_quote(self->out, text.data, text.size);
+        text_printf(self->out, " %016" PRIx64 "%s", sentence->stamp, has_choices ? " " : "\n");
+        if (has_choices) {
+            open_brace(self, index, sentence->end);
+            return;
+        }
+    }
 }
 
 /* A round's brace comes after the choice that starts it. */
@@ -153,7 +158,6 @@ static void format_line(struct writer *self, size_t index)
     const struct casefile *file = self->file;
     const struct spans *spans = &file->outline.spans;
     const struct span *round = NULL;
-    open_sentence(self, index);
     for (; self->next_span <= spans->count && spans->items[self->next_span].first == index;
          self->next_span++) {
         const struct span *span = &spans->items[self->next_span];
@@ -187,6 +191,7 @@ static void format_version_as(const struct casefile *file, int version, struct t
             indent(&writer);
             text_printf(out, "input-hash %016" PRIx64 "\n", file->input_hash);
         }
+        open_sentences(&writer, i);
         if (i < file->choices.count)
             format_line(&writer, i);
     }

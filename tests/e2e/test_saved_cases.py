@@ -145,6 +145,13 @@ class Edits(SavedCases):
         case.write_text(re.sub("input-hash.*\n", "", case.read_text()).replace("(y;x)", "((y),x)"))
         self.assertIn("\n    ((y),x)\n", self.run_harness("replay", case))
 
+    def test_a_sentence_needs_no_choices(self):
+        self.edit()
+        self.write("list.g4", GRAMMAR)
+        self.write("bediv-cases/sentences/mine.case", "bediv-case 2\nproperty sentences\n"
+                   'generator "list.g4"\nsentence "((y,x))"\nend')
+        self.assertIn("mine.case fails", self.saved_only("sentences", status=1))
+
     def test_any_rearrangement_of_a_cases_lines_is_run_or_refused(self):
         self.write("list.g4", GRAMMAR)
         self.edit("FIXED")
