@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/rng.h"
-#include "executor/early_start.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -67,11 +66,14 @@ static struct {
 
 /* ---- Whether to check at all ---- */
 
+/* That are open. A supervisor that has one cannot see what its workers' programs will leak. */
+static THREAD_LOCAL unsigned excuses;
+
 /* A stale pointer may keep one block reachable, but not them all. */
 static void plant_leak(void)
 {
     static void *volatile block;
-    if (early_start_is_active())
+    while (excuses)
         leaks_excuse_end();
     for (size_t i = 0; i < BUCKET; i++)
         block = malloc(1 + !block);
@@ -102,7 +104,7 @@ struct leaks leaks_create(struct shared *shared)
     int found = try_a_check(false);
     if (found < 0 || (found && !__asan_get_alloc_stack))
         return (struct leaks){LEAKS_UNCHECKABLE};
-    struct leaks leaks = {LEAKS_CHECKED, found || early_start_is_active(),
+    struct leaks leaks = {LEAKS_CHECKED, found || excuses,
                           shared_alloc(shared, SITES * sizeof *leaks.sites),
                           append_log_create(shared, STORE_OTHER, SITES, CASE_BYTES)};
     leaks.live = private_alloc(shared, LIVE_SLOTS * sizeof *leaks.live);
@@ -116,12 +118,14 @@ bool leaks_would_show(const struct leaks *leaks)
 
 void leaks_excuse_begin(void)
 {
+    excuses++;
     if (__lsan_disable)
         __lsan_disable();
 }
 
 void leaks_excuse_end(void)
 {
+    excuses--;
     if (__lsan_enable)
         __lsan_enable();
 }
