@@ -144,7 +144,8 @@ class Plain(Process):
     def test_replay_does_not_pass_a_subject_that_exits(self):
         failure, _ = self.find("leaves_at_once", "exit")
         case = self.finding(failure, "shrunk.case", "leaves_at_once")
-        self.assertIn("failed: the subject called _exit", self.run_harness("replay", case, status=1))
+        self.assertIn("failed: the subject called _exit",
+                      self.run_harness("replay", case, status=1))
 
 
 class Sanitized(Process):
