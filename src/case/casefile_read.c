@@ -189,6 +189,18 @@ static bool parse_choice(struct parser *parser, struct view name, struct view *l
                                      (has_brace || close_brace(parser, error)));
 }
 
+static bool parse_content(struct parser *parser, struct view key, struct view *line,
+                          struct error *error)
+{
+    if (view_is(key, "{"))
+        return open_span(parser, parser->file->choices.count, error);
+    if (view_is(key, "}"))
+        return close_brace(parser, error);
+    if (view_is(key, "sentence"))
+        return parse_sentence(parser, line, error);
+    return parse_choice(parser, key, line, error);
+}
+
 static bool parse_line(struct parser *parser, struct view line, struct error *error)
 {
     struct casefile *file = parser->file;
@@ -212,10 +224,7 @@ static bool parse_line(struct parser *parser, struct view line, struct error *er
         parser->ended = true;
         if (parser->open_span || parser->is_in_sentence)
             return error_set(error, "a '{' has no '}' before the line 'end'");
-    } else if (!(view_is(key, "{")          ? open_span(parser, file->choices.count, error)
-                 : view_is(key, "}")        ? close_brace(parser, error)
-                 : view_is(key, "sentence") ? parse_sentence(parser, &line, error)
-                                            : parse_choice(parser, key, &line, error))) {
+    } else if (!parse_content(parser, key, &line, error)) {
         return false;
     }
     line = view_trim(line);

@@ -81,6 +81,16 @@ class Edits(SavedCases):
                 self.saved_only("orders")
                 case.unlink()
 
+    def test_the_report_does_not_hide_a_stale_finding(self):
+        finding = self.find("orders").parent.name
+        self.tool("report", "out")
+        self.assertNotIn("Found earlier", (self.dir / "out/report.html").read_text())
+        self.edit("MOST=500")
+        self.fuzz("orders", runs=100, status=2)
+        self.tool("report", "out")
+        self.assertIn(f"not seen in this build: {finding}.",
+                      (self.dir / "out/report.html").read_text())
+
     def test_a_stale_kept_failure_is_never_fixed_and_stays_as_it_was(self):
         folder = self.find("orders").parent
         before = files_in(folder)

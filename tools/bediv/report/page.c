@@ -37,7 +37,7 @@ static void add_tiles(const struct page *page, struct text *out)
     const struct stats *stats = &page->result->file.stats;
     double saved_only = fmax(stats->saved_only_branches, 0); /* NaN in an older file */
     CLEANUP(text_free) struct text covered = {0};
-    text_printf(&covered, "of %s; %s are rare", count_of(stats->branches_total).text,
+    text_printf(&covered, "of %s; %s rare", count_of(stats->branches_total).text,
                 units_count(page->breakdown->total.rare).text);
     if (saved_only > 0)
         text_printf(&covered, ", %s only by saved cases", count_of(saved_only).text);
@@ -248,6 +248,27 @@ static void add_finding(const struct finding *finding, struct text *out)
     text_puts(out, "</div>\n");
 }
 
+/* The folder does not say which of them are fixed, and which are stale. */
+static void add_earlier_findings(const struct result *result, struct text *out)
+{
+    CLEANUP(strings_free) struct strings folders = {0};
+    CLEANUP(text_free) struct text ids = {0};
+    workdir_list_failures(result->folder, &folders, &(struct error){0});
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *id = file_name(folders.items[i]);
+        if (!findings_get(&result->file.findings, id) &&
+            file_exists_in(folders.items[i], FINDING_ORIGINAL))
+            text_printf(&ids, "%s%s", ids.size ? ", " : "", id);
+    }
+    if (ids.size)
+        html_put(out,
+                 "<p class=\"warning\">Found earlier, and not seen in this build: {}. The "
+                 "harness's <code>test</code> command says whether each is fixed.</p>\n",
+                 ids.data);
+    else if (!result->file.findings.count)
+        text_puts(out, "<p>None.</p>\n");
+}
+
 void page_format_campaign(const struct page *page, struct text *out)
 {
     const struct result *result = page->result;
@@ -256,8 +277,8 @@ void page_format_campaign(const struct page *page, struct text *out)
     text_puts(out, "<h2>What is poorly tested</h2>\n");
     places_format_weak(page->breakdown, !page->sites->shortfall, out);
     add_risk(result, out);
-    text_printf(out, "<h2 id=\"findings\">Findings</h2>\n%s",
-                result->file.findings.count ? "" : "<p>None.</p>\n");
+    text_puts(out, "<h2 id=\"findings\">Findings</h2>\n");
+    add_earlier_findings(result, out);
     for (size_t i = 0; i < result->file.findings.count; i++)
         add_finding(&result->file.findings.items[i], out);
     text_puts(out, "<h2 id=\"curves\">Diversity</h2>\n<div class=\"cards\">\n");
