@@ -61,14 +61,16 @@ static void limit_messages(struct identities *self, struct failure *failure)
 /* Those without a stack are taken for the first that has one. */
 static void join_peaks(struct identities *self, struct failure *failure)
 {
-    const char *first = failure_kind_name(FAILURE_OUT_OF_MEMORY);
+    const char *any = failure_kind_name(FAILURE_OUT_OF_MEMORY);
     const char *first_with_stack = "stack";
-    if (!find(self, first, NULL))
-        APPEND(self->links, self->link_count, pair_of(first, failure->id));
+    const struct id_pair *known = find(self, any, NULL);
+    struct id_pair first = known ? *known : pair_of(any, failure->id);
+    if (!known)
+        APPEND(self->links, self->link_count, first);
     if (failure->stack.depth && !find(self, first_with_stack, NULL))
         APPEND(self->links, self->link_count, pair_of(first_with_stack, failure->id));
     if (!failure->stack.depth || find(self, first_with_stack, failure->id))
-        memcpy(failure->id, find(self, first, NULL)->id, sizeof failure->id);
+        memcpy(failure->id, first.id, sizeof failure->id);
 }
 
 struct failure identities_examine(struct identities *self, const struct worker *worker)

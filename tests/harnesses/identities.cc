@@ -65,9 +65,9 @@ BD_PROPERTY(two_faults_in_the_standard_library, c)
     std::vector<int> *volatile unmapped = missing + 1000;
     size_t n = bd_choose(c, 10);
     if (n == 1)
-        unmapped->push_back(1);
+        unmapped->push_back(1); // NOLINT(clang-analyzer-core.CallAndMessage)
     if (n == 2)
-        unmapped->push_back(2);
+        unmapped->push_back(2); // NOLINT(clang-analyzer-core.CallAndMessage)
 }
 
 BD_PROPERTY(two_messages, c)
@@ -89,7 +89,7 @@ BD_PROPERTY(endless_messages, c)
 
 APART static int unpack(const volatile char *bytes, size_t index)
 {
-    int sum = bytes[index];
+    int sum = bytes[index]; // NOLINT(bugprone-signed-char-misuse,cert-str34-c)
     sum += bytes[index + 1];
     sum += bytes[index + 2];
     return sum + bytes[index + 3];

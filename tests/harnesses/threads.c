@@ -63,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 BD_PROPERTY(squares, c)
 {
     int n = bd_int(c, 0, 99);
-    BD_CHECK_EQ(c, square_in_thread(n), n * n);
+    BD_CHECK_EQ(c, square_in_thread(n), (long)n * n);
 }
 
 BD_PROPERTY(crashes, c)
