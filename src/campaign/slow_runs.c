@@ -20,7 +20,7 @@ void slow_runs_free(struct slow_runs *self)
 static double threshold_of(const struct slow_runs *self)
 {
     const struct watchdog *watchdog = &self->searcher->worker.watchdog;
-    double usual = (self->seconds - self->ended_seconds - watchdog->case_seconds) /
+    double usual = (self->seconds - self->ended_seconds - watchdog->watched_seconds) /
                    (double)(self->searcher->progress->runs + 1);
     return MAX(SHORTEST_SLOW_RUN, SLOWER_THAN_USUAL * usual) + watchdog->setup_seconds;
 }
@@ -71,8 +71,8 @@ static void add_slow_time(struct slow_runs *self, const struct watchdog *watchdo
 {
     if (self->current.case_number != watchdog->case_seen)
         self->current = (struct slow_run){.case_number = watchdog->case_seen};
-    self->slow_seconds += watchdog->case_seconds - self->current.seconds;
-    self->current.seconds = watchdog->case_seconds;
+    self->slow_seconds += watchdog->watched_seconds - self->current.seconds;
+    self->current.seconds = watchdog->watched_seconds;
 }
 
 double slow_runs_period(const struct slow_runs *self)
@@ -101,7 +101,8 @@ void slow_runs_look(struct slow_runs *self)
     self->looked_at = now;
     self->seconds += passed;
     if (!worker->process.pid) {
-        self->ended_seconds += watchdog->limit != LIMIT_NONE ? watchdog->case_seconds + passed : 0;
+        self->ended_seconds +=
+            watchdog->limit != LIMIT_NONE ? watchdog->watched_seconds + passed : 0;
         self->current.case_number = 0;
     }
 }

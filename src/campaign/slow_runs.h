@@ -18,6 +18,7 @@ struct slow_runs {
     const struct findings *findings;
     bool may_cut; /* otherwise it only keeps the time */
 
+    /* Unlike a timeout, these include waits for a processor. */
     double looked_at;     /* on the clock, or when the worker started */
     double seconds;       /* that the searcher has had a worker */
     double slow_seconds;  /* of those, in slow runs */

@@ -103,6 +103,16 @@ class HarnessTest(unittest.TestCase):
         self.assertNotIn("CONSOLE", result.stderr)
         return Element.parse(result.stdout)
 
+    def load_a_processor(self, rivals):
+        """Returns a preexec_fn that makes a process share it."""
+        def pin():
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        for _ in range(rivals):
+            rival = subprocess.Popen(["sh", "-c", "while :; do :; done"], preexec_fn=pin)
+            self.addCleanup(rival.wait)
+            self.addCleanup(rival.kill)
+        return pin
+
     def start(self, *arguments, **options):
         process = subprocess.Popen(
             [self.harness, *arguments], cwd=self.dir,

@@ -70,6 +70,9 @@ class Failures(HarnessTest):
             before = self.stats()["failures"][0]["count"]
             stats = self.fuzz("hang", "--timeout=1h", "--strategy", strategy, runs=100, status=1)
             self.assertGreater(stats["failures"][0]["count"], before)
+        loaded = self.start("fuzz", "hang", "--timeout=1h", "--strategy=random", "--runs=30",
+                            "--seed=1", "--out=out", preexec_fn=self.load_a_processor(4))
+        self.assertEqual(loaded.wait(120), 1)
 
     def test_a_slow_run_that_sleeps_is_not_disturbed(self):
         stats = self.fuzz("hang_beside_slow_runs", "--strategy=random", "--timeout=200ms", runs=100,

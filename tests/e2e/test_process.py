@@ -1,10 +1,7 @@
 """The subject sees the process that it expects, and is blamed only for what it does itself."""
 
-import os
 import re
 import signal
-import subprocess
-import sys
 import unittest
 
 from support import COMPILER, FLAGS, HARNESSES, SANITIZED, HarnessTest, execute, must, wait_until
@@ -111,12 +108,7 @@ class Plain(Process):
         self.assertRegex(report, r"stack:\n    bd_property_passes_a_fault_on")
 
     def test_waiting_for_a_processor_is_no_timeout(self):
-        def pin():
-            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-        for _ in range(8):
-            rival = subprocess.Popen([sys.executable, "-c", "while True: pass"], preexec_fn=pin)
-            self.addCleanup(rival.wait)
-            self.addCleanup(rival.kill)
+        pin = self.load_a_processor(8)
         test = self.start("computes_for_40_ms", "--runs=3", "--timeout=150ms", preexec_fn=pin)
         self.assertEqual(test.wait(120), 0, test.stdout.read())
 
