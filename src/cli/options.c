@@ -103,6 +103,15 @@ static bool parse_start(const char *value, void *field, struct error *error)
     return *value || error_set(error, "a rule's name");
 }
 
+/* To take only the last of several would skip the others' cases. */
+static bool parse_cases(const char *value, void *field, struct error *error)
+{
+    const char *earlier = *(const char **)field;
+    if (earlier && strcmp(earlier, value) != 0)
+        return error_set(error, "one folder: '%s'", earlier);
+    return flag_text(value, field, error);
+}
+
 static bool parse_damage(const char *value, void *field, struct error *error)
 {
     strings_add(field, text_format("damage=%s", value));
@@ -156,7 +165,7 @@ static const struct flag table[] = {
      "the share of generated inputs that are spoilt; 0.05 by default"},
     {"--epsilon", "P", SEARCHES, flag_probability, AT(settings.search.epsilon), "0.2",
      "how often BeDivFuzz picks a mutation by coin"},
-    {"--cases", "DIR", TEST, flag_text, AT(settings.cases), NULL,
+    {"--cases", "DIR", TEST, parse_cases, AT(settings.cases), NULL,
      "test: replay the cases in DIR/PROPERTY; bediv-cases by default"},
     {"--update", NULL, REPLAY, flag_switch, AT(updates), NULL,
      "replay: save each case again, as it runs now"},

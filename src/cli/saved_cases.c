@@ -6,7 +6,9 @@ void saved_cases_format_regression(const struct regression *kept, struct text *o
 {
     if (kept->outcome == REGRESSION_FIXED)
         text_printf(out, "%s is fixed: its saved cases no longer fail%s\n", kept->id,
-                    kept->fit == FIT_OTHER_INPUT ? ", though they now make other inputs" : "");
+                    kept->is_rejected              ? ", though they are now rejected as invalid"
+                    : kept->fit == FIT_OTHER_INPUT ? ", though they now make other inputs"
+                                                   : "");
     else if (kept->outcome == REGRESSION_FLAKY)
         text_printf(out, "%s did not fail this time; if it is fixed, remove its folder\n",
                     kept->id);

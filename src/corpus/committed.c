@@ -23,6 +23,8 @@ bool committed_load(struct seeds *seeds, const char *folder, const struct exec_s
     CLEANUP(strings_free) struct strings own = {0};
     if (folder && !file_is_folder(folder))
         return error_set(error, "--cases: there is no folder %s", folder);
+    if (!folder && file_is_link(COMMITTED_DEFAULT) && !file_exists(COMMITTED_DEFAULT))
+        return error_set(error, "%s is a link that leads nowhere", COMMITTED_DEFAULT);
     if (!file_list(folder ? folder : COMMITTED_DEFAULT, "", &entries, error))
         return false;
     for (size_t i = 0; i < entries.count; i++) {

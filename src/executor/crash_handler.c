@@ -1,6 +1,7 @@
 #include "executor/crash_handler.h"
 
 #include "base/hash.h"
+#include "coverage/object.h"
 #include "executor/frameworks.h"
 
 #include <errno.h>
@@ -43,7 +44,7 @@ static bool claim(enum crash_cause how)
 
 bool crash_claim(enum crash_cause how)
 {
-    return (!crash_is_in_child || how == CRASH_BY_SANITIZER) && claim(how);
+    return (!crash_is_in_child || how == CRASH_BY_SANITIZER || how == CRASH_BY_LEAK) && claim(how);
 }
 
 void crash_record(enum crash_cause how, const struct thrown *thrown, const char *frames)
@@ -79,12 +80,39 @@ static void note_bad_access(uintptr_t address, const ucontext_t *context)
                                 stack_base - at_draw > (stack_base - address) / 2;
 }
 
-static void note_signal(int number, const siginfo_t *info, void *context, const void *from)
+/* After a call through a bad pointer, the unwinder has no code to start from. So it starts from
+ * that call. */
+static void return_from_bad_call(uintptr_t address, mcontext_t *registers)
 {
+#if defined(__x86_64__)
+    greg_t *saved = registers->gregs;
+    if (address != (uintptr_t)saved[REG_RIP])
+        return;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    uintptr_t caller = *(const uintptr_t *)saved[REG_RSP];
+    if (object_find(caller, &(struct object){0})) {
+        saved[REG_RIP] = (greg_t)caller - 1;
+        saved[REG_RSP] += (greg_t)sizeof caller;
+    }
+#elif defined(__aarch64__)
+    enum { LINK_REGISTER = 30, CALL_SIZE = 4 };
+    if (address == registers->pc)
+        registers->pc = registers->regs[LINK_REGISTER] - CALL_SIZE;
+#else
+    (void)address, (void)registers;
+#endif
+}
+
+static void note_signal(int number, const siginfo_t *info, ucontext_t *context, const void *from)
+{
+    mcontext_t registers = context->uc_mcontext;
     watched.crash->signal = number;
-    if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS))
+    if (info->si_code > 0 && (number == SIGSEGV || number == SIGBUS)) {
         note_bad_access((uintptr_t)info->si_addr, context);
+        return_from_bad_call((uintptr_t)info->si_addr, &context->uc_mcontext);
+    }
     backtrace_take(&watched.crash->frames, from, true);
+    context->uc_mcontext = registers;
 }
 
 /* ---- The program's own handlers ---- */
@@ -348,6 +376,8 @@ void crash_flag_reports(_Atomic bool *flag)
 {
     static bool follows_forks;
     follows_forks = follows_forks || pthread_atfork(NULL, NULL, watch_assertions_in_child) == 0;
+    if (__sanitizer_set_death_callback)
+        __sanitizer_set_death_callback(on_sanitizer_death);
     report_flag = flag;
 }
 

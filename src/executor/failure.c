@@ -1,6 +1,7 @@
 #include "executor/failure.h"
 
 #include "base/units.h"
+#include "coverage/checks/callees.h"
 #include "executor/early_start.h"
 #include "executor/signals.h"
 #include "executor/stack.h"
@@ -157,6 +158,13 @@ void failure_cause(const struct worker *worker, struct text *out)
         text_puts(out, "; it kept drawing, and no choices ended it");
 }
 
+/* clang's other runtimes include UndefinedBehaviorSanitizer's, whether or not any code calls it. */
+static bool checks_undefined_behaviour(void)
+{
+    bool has_other = __asan_get_report_address || __tsan_get_report_data;
+    return __ubsan_get_current_report_data && (!has_other || callees_may_be_handlers_anywhere());
+}
+
 bool failure_would_show(const struct worker *worker, enum failure_kind kind, const char *cause)
 {
     const struct exec_settings *settings = worker->context.settings;
@@ -170,7 +178,7 @@ bool failure_would_show(const struct worker *worker, enum failure_kind kind, con
     return kind != FAILURE_SANITIZER ||
            ((__asan_get_report_address || !strstr(cause, "AddressSanitizer")) &&
             (__tsan_get_report_data || !strstr(cause, "ThreadSanitizer")) &&
-            (__ubsan_get_current_report_data || !strstr(cause, "undefined behaviour")));
+            (!strstr(cause, "undefined behaviour") || checks_undefined_behaviour()));
 }
 
 void failure_explain_misuse(const bd_case *c, struct error *error)

@@ -26,11 +26,22 @@ static void on_skip(void)
     _exit(STATUS_PASSED);
 }
 
+/* A child never reaches the program's own exit handlers, of which LeakSanitizer's check is one. */
+static void check_childs_leaks(int status, void *argument)
+{
+    (void)status;
+    static struct backtrace allocation;
+    struct worker_context *context = argument;
+    if (leaks_found_in_child(&context->c.record, &allocation) && crash_claim(CRASH_BY_LEAK))
+        context->slot->crash.frames = allocation;
+}
+
 void forked_run_job(struct worker_context *context)
 {
     struct slot *slot = context->slot;
     if (slot->crash.how == CRASH_NONE) {
         leaks_follow(&context->leaks, context->reporting != REPORT_NEW);
+        on_exit(check_childs_leaks, context);
         slot->phase = PHASE_ENGINE;
         cmp_patch_switch(NULL);
         frameworks_catch_skip(context->job, context->argument, on_skip);

@@ -137,8 +137,15 @@ static void (*skip_handler)(void);
 static void on_jump(void *unused)
 {
     (void)unused;
-    if (is_called_by_cmocka())
+    if (skip_handler && is_called_by_cmocka())
         skip_handler();
+}
+
+/* Outside its runner, cmocka has nowhere to jump to. */
+static void on_exit_call(int status, void *unused)
+{
+    (void)status;
+    on_jump(unused);
 }
 
 /* The buffer must be on the true stack, which AddressSanitizer may replace. */
@@ -148,9 +155,12 @@ frameworks_catch_skip(void (*body)(void *), void *argument, void (*on_skip)(void
     struct _pthread_cleanup_buffer buffer;
     bool catches = cmocka_fail && cleanup_push;
     skip_handler = on_skip;
+    if (cmocka_fail)
+        on_exit(on_exit_call, NULL);
     if (catches)
         cleanup_push(&buffer, on_jump, NULL);
     body(argument);
+    skip_handler = NULL;
     if (catches)
         cleanup_pop(&buffer, false);
 }

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -48,7 +49,7 @@ struct logged_case {
 
 /* The hooks of malloc and free take no argument of ours. */
 static struct leaks followed;
-static bool is_thorough;
+static bool is_thorough, is_child;
 static uint64_t this_case;
 static _Atomic size_t live_count;
 static _Atomic ptrdiff_t balance; /* allocations less frees, in this case */
@@ -156,13 +157,25 @@ static void on_free(const volatile void *block)
         live_count--;
 }
 
+static void on_fork_in_child(void)
+{
+    if (live_count)
+        memset((void *)followed.live, 0, LIVE_SLOTS * sizeof *followed.live);
+    live_count = 0;
+    balance = 0;
+    is_child = true;
+    this_case = (uint64_t)getpid() << 40;
+}
+
 void leaks_follow(const struct leaks *leaks, bool thorough)
 {
     followed = *leaks;
     is_thorough = thorough;
     this_case = (uint64_t)getpid() << 40;
-    if (leaks->checks == LEAKS_CHECKED && __sanitizer_install_malloc_and_free_hooks)
+    if (leaks->checks == LEAKS_CHECKED && __sanitizer_install_malloc_and_free_hooks) {
         __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
+        pthread_atfork(NULL, NULL, on_fork_in_child);
+    }
 }
 
 /* ---- When to check ---- */
@@ -262,7 +275,7 @@ bool leaks_suspected(const struct record *record)
 static void end_stack(void)
 {
     const struct site *site = __asan_get_alloc_stack ? site_at(report.addresses) : site_of(NULL);
-    if (site->cases || !report.skips_others) {
+    if (!report.skips_others || (is_child ? site->last_case == this_case : site->cases != 0)) {
         report.site = site;
         report.frames = NULL;
         if (report.on_leak)
@@ -316,13 +329,18 @@ __attribute__((noinline, no_sanitize("address"))) static void wipe_stack(void)
 bool leaks_found(struct backtrace *allocation)
 {
     wipe_stack();
-    report = (__typeof__(report)){allocation, followed.has_others};
+    report = (__typeof__(report)){allocation, followed.has_others || is_child};
     bool found = __lsan_do_recoverable_leak_check() && (!report.skips_others || report.site);
     report.frames = NULL;
     for (size_t i = 0; found && followed.sites && i < SITES; i++)
         if (followed.sites[i].last_case == this_case)
             followed.sites[i].has_leaked = true;
     return found;
+}
+
+bool leaks_found_in_child(const struct record *record, struct backtrace *allocation)
+{
+    return is_child && leaks_suspected(record) && leaks_found(allocation);
 }
 
 void leaks_await_exit(struct backtrace *allocation, void (*on_leak)(void))

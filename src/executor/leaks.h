@@ -41,6 +41,9 @@ bool leaks_suspected(const struct record *record);
  * it is NULL, gets the stack of the first leak in that. */
 bool leaks_found(struct backtrace *allocation);
 
+/* The same in a child of the subject that calls exit, for the blocks that it allocated itself. */
+bool leaks_found_in_child(const struct record *record, struct backtrace *allocation);
+
 /* LeakSanitizer checks by itself as the process exits. If it finds a block that a case has left,
  * `allocation` gets its stack, and `on_leak` is called. */
 void leaks_await_exit(struct backtrace *allocation, void (*on_leak)(void));

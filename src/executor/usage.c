@@ -3,10 +3,12 @@
 #include "base/file.h"
 #include "base/view.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -172,6 +174,21 @@ static void add_descendants(struct activity *activity, int pid)
     }
 }
 
+/* It may wait for a server, which would wait for a processor as long as any other process does. A
+ * sleep and a lock are its own affair. */
+static double estimate_peer_delay(int pid)
+{
+    enum { LOADAVG_RUNNABLE = 4 };
+    struct proc_file call = read_proc("/proc/%d/syscall", pid);
+    uint64_t number = field(call.text, 1);
+    if (!isdigit((unsigned char)*call.text) || number == SYS_nanosleep ||
+        number == SYS_clock_nanosleep || number == SYS_futex)
+        return 0;
+    double others = (double)field(read_proc("/proc/loadavg").text, LOADAVG_RUNNABLE) - 1;
+    double processors = (double)sysconf(_SC_NPROCESSORS_ONLN);
+    return others > processors ? 1 - processors / others : 0;
+}
+
 struct activity usage_activity(pid_t pid, bool with_children)
 {
     struct proc_file stat = read_proc("/proc/%d/stat", (int)pid);
@@ -179,5 +196,7 @@ struct activity usage_activity(pid_t pid, bool with_children)
     add_threads(&activity, pid);
     if (with_children && !activity.is_runnable)
         add_descendants(&activity, pid);
+    if (with_children && !activity.is_runnable)
+        activity.peer_delay = estimate_peer_delay(pid);
     return activity;
 }

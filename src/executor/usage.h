@@ -25,6 +25,7 @@ struct activity {
     double cpu_seconds;    /* with its children's */
     double queued_seconds; /* for which its threads have waited for a processor */
     bool is_runnable;      /* any of its threads, or any child */
+    double peer_delay;     /* the share of its wait that load on another process may explain */
 };
 
 /* To find the living children takes longer, so that is optional. */

@@ -123,7 +123,8 @@ static void add_activity(struct watchdog *watchdog, struct activity now, double 
 {
     double ran = MAX(now.cpu_seconds - watchdog->activity.cpu_seconds, 0);
     double queued = MAX(now.queued_seconds - watchdog->activity.queued_seconds, 0);
-    watchdog->active_seconds += ran + (now.is_runnable ? 0 : MAX(passed - ran - queued, 0));
+    double slept = now.is_runnable ? 0 : MAX(passed - ran - queued, 0);
+    watchdog->active_seconds += ran + slept * (1 - now.peer_delay);
     watchdog->watched_seconds += passed;
     watchdog->case_seconds = MIN(watchdog->active_seconds, watchdog->watched_seconds);
 }

@@ -14,8 +14,8 @@ enum {
     COST_OF_ALTERED = 2,
     COST_OF_MOVED = 2,
     COST_OF_TRAILING = 1,
-    LONGEST_COINCIDENCE = 8, /* in choices */
-    LATER_IS_FARTHER = 4,    /* an edit is likelier to lie before the first doubt than after it */
+    LONGEST_COINCIDENCE = 64, /* in choices */
+    LATER_IS_FARTHER = 4,     /* an edit is likelier to lie before the first doubt than after it */
 };
 
 /* The tries that come before those with rules. */

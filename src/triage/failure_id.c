@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "triage/abort_helper.h"
+#include "triage/helper_frames.h"
 #include "triage/message.h"
 
 enum { DIGITS_WITH_LINE = 4, ALLOCATION_FRAMES = 3 };
@@ -43,10 +43,10 @@ static void examine_throw(struct failure *failure, const struct worker *worker, 
     uint64_t hash = hash_string(file_name(place), stack_hash_top(&failure->stack));
     format_id(failure->id, failure->kind, of_file, hash);
     memcpy(failure->plain_id, failure->id, sizeof failure->id);
-    /* One that a future hands on has lost its first stack, so its message must stand for that. */
+    /* One that is thrown again has lost its first stack, so its message must stand for that. */
     bool is_handed_on = false;
     for (const struct stack_frame *frame = failure->stack.frames; frame < thrower; frame++)
-        is_handed_on |= strstr(frame->function, "rethrow_exception") != NULL;
+        is_handed_on |= strstr(frame->function, "rethrow") != NULL;
     if (is_handed_on)
         format_id(failure->id, failure->kind, of_file, hash + message_hash(worker_record(worker)));
 }
@@ -77,9 +77,14 @@ static void examine_stack(struct failure *failure, const struct backtrace *frame
 {
     failure->stack = stack_resolve(frames);
     const struct stack *stack = &failure->stack;
+    struct stack of_callers = allocation_helper_skip(stack);
+    bool is_past_limit = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OUT_OF_MEMORY;
+    /* A helper that is in a call to the allocator is not what loops. */
+    if (failure->kind == FAILURE_LEAK || (is_past_limit && stack_top(stack) != stack->frames))
+        stack = &of_callers;
     const struct stack_frame *top = is_deliberate ? abort_helper_skip(stack) : stack_top(stack);
     failure->place = text_format("%s", top ? top->place : "");
-    if (failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OUT_OF_MEMORY)
+    if (is_past_limit)
         set_id(failure, stack_hash_loop(stack), "");
     else if (!top && !type)
         set_id(failure, failure->kind == FAILURE_LEAK ? 0 : hash_string(failure->cause.data, 0),
@@ -95,7 +100,8 @@ static void examine_allocation(struct failure *failure, const struct backtrace *
 {
     CLEANUP(stack_free) struct stack stack = stack_resolve(allocation);
     const struct stack_frame *top = stack_top(&failure->stack);
-    const struct stack_frame *frame = stack_top(&stack);
+    struct stack of_callers = allocation_helper_skip(&stack);
+    const struct stack_frame *frame = stack_top(&of_callers);
     if (!top || !frame || !frame->has_source || !*top->function)
         return;
     uint64_t functions = hash_string(top->function, 0);

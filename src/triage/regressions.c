@@ -105,7 +105,15 @@ static bool has_place_of(const struct failure *failure, const struct regression 
     return false;
 }
 
-/* An edit may have moved it to another line, and a peak of memory need not leave a stack. */
+/* One that had no stack was known by its cause. */
+static bool has_only_cause_of(const struct failure *failure, const struct regression *kept)
+{
+    AUTO_FREE char *place = reported(kept, "\nplace: ");
+    AUTO_FREE char *cause = reported(kept, "\ncause: ");
+    return !*place && view_is(text_view(&failure->cause), cause);
+}
+
+/* An edit may have moved it to another line, and a limit may be passed at any place. */
 static bool recognise(const struct regressions *regressions, struct triage *triage,
                       const struct regression *kept, const struct failure *failure)
 {
@@ -115,9 +123,11 @@ static bool recognise(const struct regressions *regressions, struct triage *tria
         return false;
     bool is_free =
         !has_id(regressions, failure->id) && !findings_get(&triage->findings, failure->id);
-    bool is_same = strcmp(failure->plain_id, kept->id) == 0 || has_place_of(failure, kept) ||
-                   (is_free && (failure_ids_differ_by_line(failure->id, kept->id) ||
-                                failure->kind == FAILURE_OUT_OF_MEMORY));
+    bool is_same =
+        strcmp(failure->plain_id, kept->id) == 0 || has_place_of(failure, kept) ||
+        (is_free && (failure_ids_differ_by_line(failure->id, kept->id) ||
+                     failure->kind == FAILURE_OUT_OF_MEMORY || failure->kind == FAILURE_TIMEOUT ||
+                     has_only_cause_of(failure, kept)));
     if (is_same && is_free)
         identities_add_alias(&triage->reproducer.identities, kept->id, failure->id);
     return is_same;
@@ -187,9 +197,11 @@ bool regressions_check_next(struct regressions *regressions, struct triage *tria
             return i < FIRST_FORMER ? triage_renew(triage, kept->id, i == SHRUNK, error)
                                     : triage_add(triage, &triage->reproducer.runner.worker,
                                                  (struct moment){0}, error);
-        if (i == SHRUNK || (i == ORIGINAL && !kept->cases[SHRUNK].property))
-            kept->fit =
-                reason == EXIT_REASON_DONE ? triage->reproducer.lineup->best.fit : FIT_UNKNOWN;
+        if (i == SHRUNK || (i == ORIGINAL && !kept->cases[SHRUNK].property)) {
+            const struct candidate *best = &triage->reproducer.lineup->best;
+            kept->fit = reason == EXIT_REASON_DONE ? best->fit : FIT_UNKNOWN;
+            kept->is_rejected = best->is_rejected;
+        }
     }
     kept->outcome = outcome_of_pass(triage, kept);
     regressions->fixed += kept->outcome == REGRESSION_FIXED;

@@ -22,6 +22,7 @@ struct regression {
     /* Once it is checked. */
     enum regression_outcome outcome;
     enum fit fit;
+    bool is_rejected; /* by the subject once it is fixed, or by the property before that runs */
     char other_id[FAILURE_ID_SIZE]; /* of the bug that hides it */
 };
 

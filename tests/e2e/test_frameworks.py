@@ -57,3 +57,6 @@ class Cmocka(Assertions, HarnessTest):
         self.assertNotEqual(runs, valid)
         self.assertEqual(output.count("FAIL  asserts"), 1)
         self.assertIn("FAILED  ] asserting", output)
+
+    def test_a_skip_needs_no_runner(self):
+        self.assertGreater(self.fuzz("skips", "--strategy=random", runs=1000)["invalid"], 0)

@@ -1,8 +1,9 @@
 """One bug is one finding, and two are two."""
 
 import shutil
+import unittest
 
-from support import FLAGS, ROOT, HarnessTest
+from support import FLAGS, HARNESSES, ROOT, HarnessTest
 
 
 class Identities(HarnessTest):
@@ -40,6 +41,13 @@ class Plain(Identities):
     def test_or_by_its_message_once_that_is_lost(self):
         self.find("two_throws_through_a_future", 2)
 
+    def test_as_it_is_when_a_handler_throws_it_again(self):
+        self.find("two_throws_through_a_handler", 2)
+
+    def test_a_call_through_a_bad_pointer_by_its_caller(self):
+        self.find("two_calls_of_bad_pointers", 2)
+        self.assert_places_are_the_subjects()
+
     def test_the_standard_library_is_not_the_subject(self):
         self.find("two_faults_in_the_standard_library", 2)
         self.assert_places_are_the_subjects()
@@ -59,6 +67,18 @@ class Sanitized(Identities):
 
     def test_two_functions(self):
         self.find("two_functions_overrun_one_block", 2, runs=40)
+
+    def test_a_leak_by_the_caller_of_a_helper_that_allocates(self):
+        self.find("two_leaks_through_a_helper", 2, runs=40)
+
+    @unittest.skipIf(FLAGS, "every harness has UBSan")
+    def test_only_ubsan_can_show_its_finding_to_be_fixed(self):
+        checked = self.build("checked", HARNESSES / self.source, "-fsanitize=address,undefined")
+        self.run_harness("overflows", harness=checked, status=1)
+        self.assertIn("may still be there", self.run_harness("overflows", "--runs=0"))
+        fixed = self.build("fixed", HARNESSES / self.source, "-fsanitize=address,undefined",
+                           "-fwrapv")
+        self.assertIn("1 kept failure fixed", self.run_harness("overflows", harness=fixed))
 
 
 class Stored(HarnessTest):

@@ -112,6 +112,11 @@ class Plain(Process):
         test = self.start("computes_for_40_ms", "--runs=3", "--timeout=150ms", preexec_fn=pin)
         self.assertEqual(test.wait(120), 0, test.stdout.read())
 
+    def test_nor_is_waiting_for_a_process_that_does(self):
+        pin = self.load_a_processor(12)
+        test = self.start("waits_for_a_daemon", "--runs=1", "--timeout=600ms", preexec_fn=pin)
+        self.assertEqual(test.wait(120), 0, test.stdout.read())
+
     def test_a_deadlock_is_one(self):
         self.find("deadlocks", "timeout", "--timeout=100ms", "--stop-on-failure")
 
@@ -167,6 +172,13 @@ class Sanitized(Process):
         self.write("scratch", "")
         self.fuzz("frees_at_exit", runs=100, env={"LOGS_EXITS": "1"})
         self.assertEqual((self.dir / "exits").read_text(), "worker\nhost\n")
+
+    def test_a_childs_leak_is_a_finding_and_what_it_holds_is_none(self):
+        failure, report = self.find("child_leaks", "leak", runs=30)
+        self.assertRegex(report, r"\n    bd_property_child_leaks")
+        case = self.finding(failure, "shrunk.case", "child_leaks")
+        self.assertIn("int 4 ", case.read_text())
+        self.run_harness("replay", case, status=1)
 
     def test_a_childs_report_is_a_finding(self):
         failure, report = self.find("child_overflows", "sanitizer", runs=30)

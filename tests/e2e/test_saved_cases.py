@@ -81,6 +81,26 @@ class Edits(SavedCases):
                 self.saved_only("orders")
                 case.unlink()
 
+    def test_a_kept_failure_that_is_now_rejected_is_named(self):
+        finding = self.find("orders").parent.name
+        self.edit("REJECTS")
+        self.assertRegex(self.run_harness("test", "orders", "--runs=0", "--out=out"),
+                         finding + ".* now rejected as invalid")
+
+    def test_like_draws_may_be_swapped_in_every_round(self):
+        self.commit("intervals")
+        self.edit("SWAPPED")
+        self.assertIn("a saved case fails", self.saved_only("intervals", status=1))
+
+    def test_no_folder_of_cases_is_passed_over(self):
+        self.commit("orders")
+        (self.dir / "bediv-cases").rename(self.dir / "first")
+        (self.dir / "second").mkdir()
+        self.assertIn("one folder",
+                      self.saved_only("orders", "--cases=first", "--cases=second", status=2))
+        (self.dir / "bediv-cases").symlink_to("absent")
+        self.assertIn("leads nowhere", self.saved_only("orders", status=2))
+
     def test_the_report_does_not_hide_a_stale_finding(self):
         finding = self.find("orders").parent.name
         self.tool("report", "out")

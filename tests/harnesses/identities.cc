@@ -127,3 +127,54 @@ BD_PROPERTY(two_throws_through_a_future, c)
             throw std::runtime_error("no header");
     }).get();
 }
+
+BD_PROPERTY(two_throws_through_a_handler, c)
+{
+    size_t n = bd_choose(c, 5);
+    try {
+        if (n == 1)
+            throw std::runtime_error("too short");
+        if (n == 2)
+            throw std::runtime_error("no header");
+    } catch (...) {
+        bd_note(c, "undone");
+        throw;
+    }
+}
+
+BD_PROPERTY(two_calls_of_bad_pointers, c)
+{
+    static void (*volatile callbacks[2])();
+    size_t n = bd_choose(c, 5);
+    if (n == 1)
+        callbacks[0]();
+    bd_note(c, "opened");
+    if (n == 2)
+        callbacks[1]();
+    bd_note(c, "closed");
+}
+
+static void *volatile last_block;
+
+APART static void checked_alloc(size_t size)
+{
+    last_block = malloc(size);
+    last_block = nullptr;
+}
+
+BD_PROPERTY(two_leaks_through_a_helper, c)
+{
+    size_t n = bd_choose(c, 5);
+    if (n == 1)
+        checked_alloc(10);
+    bd_note(c, "named");
+    if (n == 2)
+        checked_alloc(20);
+    bd_note(c, "filled");
+}
+
+BD_PROPERTY(overflows, c)
+{
+    volatile int sum = INT32_MAX - 5;
+    sum = sum + bd_int(c, 0, 9);
+}

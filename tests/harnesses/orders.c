@@ -38,6 +38,9 @@ BD_PROPERTY(orders, c)
 #ifndef NO_INPUT
     bd_input(c, bd_buf_slice(text).data, bd_buf_slice(text).size);
 #endif
+#ifdef REJECTS
+    BD_ASSUME(c, !is_wrong);
+#endif
     BD_CHECK(c, FIXED || !is_wrong);
 }
 
@@ -59,6 +62,21 @@ BD_PROPERTY(range, c)
 #endif
         BD_CHECK(c, start != BAD_START || size != 5);
     }
+}
+
+BD_PROPERTY(intervals, c)
+{
+    int reversed = 0;
+    BD_REPEAT(c, 0, 9) {
+        int first = bd_int(c, 0, 9);
+        int second = bd_int(c, 0, 9);
+#ifdef SWAPPED
+        reversed += second > first;
+#else
+        reversed += first > second;
+#endif
+    }
+    BD_CHECK(c, reversed < 4);
 }
 
 /* It draws after its input, as a mock does. */

@@ -105,6 +105,23 @@ BD_PROPERTY(computes_for_40_ms, c)
         continue;
 }
 
+BD_PROPERTY(waits_for_a_daemon, c)
+{
+    bd_maybe(c);
+    int ends[2];
+    BD_CHECK(c, pipe(ends) == 0);
+    if (fork() == 0) {
+        for (bool is_daemon = fork() == 0; is_daemon && clock() < CLOCKS_PER_SEC / 10;)
+            continue;
+        _exit(0);
+    }
+    close(ends[1]);
+    char byte = 0;
+    BD_CHECK(c, read(ends[0], &byte, 1) == 0);
+    close(ends[0]);
+    wait(nullptr);
+}
+
 BD_PROPERTY(deadlocks, c)
 {
     static std::mutex mutex;
@@ -158,6 +175,17 @@ BD_PROPERTY(child_overflows, c)
         held = static_cast<char *>(malloc(8));
         held[index] = 1;
         _exit(0);
+    }
+    wait(nullptr);
+}
+
+BD_PROPERTY(child_leaks, c)
+{
+    bool leaks = bd_int(c, 0, 8) == 4;
+    if (fork() == 0) {
+        for (int i = 0; i < (leaks ? 10 : 1); i++)
+            held = static_cast<char *>(malloc(8));
+        exit(0);
     }
     wait(nullptr);
 }

@@ -28,7 +28,7 @@ static void print_result(const struct snapshot *snapshot, const char *label)
     for (size_t i = 0; i < snapshot->regressions->checked; i++) {
         const struct regression *kept = &snapshot->regressions->items[i];
         if (kept->outcome != REGRESSION_STALE &&
-            (kept->outcome != REGRESSION_FIXED || kept->fit != FIT_SAME))
+            (kept->outcome != REGRESSION_FIXED || kept->fit != FIT_SAME || kept->is_rejected))
             saved_cases_format_regression(kept, &text);
     }
     saved_cases_format_failed(snapshot, &text);

@@ -213,3 +213,22 @@ bool callees_may_call_handlers(const struct callees *callees)
     return callees->has_handlers && (may_call_handlers_by(callees, DIRECT, callees_at) ||
                                      may_call_handlers_by(callees, INDIRECT, callees_through));
 }
+
+static int object_may_call_handlers(struct dl_phdr_info *info, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    struct object object = {.segments = info->dlpi_phdr, .segment_count = info->dlpi_phnum};
+    const ElfW(Phdr) *code = object_segment(&object, PT_LOAD, PF_R | PF_X);
+    if (!code || !object_find(info->dlpi_addr + code->p_vaddr, &object))
+        return false;
+    CLEANUP(callees_free) struct callees callees = callees_of(&object);
+    return callees_may_call_handlers(&callees);
+}
+
+bool callees_may_be_handlers_anywhere(void)
+{
+#if !defined(__x86_64__) || defined(__ILP32__)
+    return true;
+#endif
+    return dl_iterate_phdr(object_may_call_handlers, NULL);
+}

@@ -37,4 +37,7 @@ enum callee callees_through(const struct callees *callees, uintptr_t entry);
 /* A quick search, which may take other bytes for a call but misses none. */
 bool callees_may_call_handlers(const struct callees *callees);
 
+/* Whether any loaded object may. It is true where the code cannot be read. */
+bool callees_may_be_handlers_anywhere(void);
+
 #endif

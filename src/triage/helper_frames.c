@@ -1,4 +1,4 @@
-#include "triage/abort_helper.h"
+#include "triage/helper_frames.h"
 
 #include "base/file.h"
 #include "base/view.h"
@@ -169,4 +169,26 @@ const struct stack_frame *abort_helper_skip(const struct stack *stack)
             break;
     }
     return frame;
+}
+
+/* ---- Allocation ---- */
+
+static bool allocates(const char *function)
+{
+    AUTO_FREE char *name = bare_name(function);
+    for (const char *const *ending = WORDS("alloc", "allocate", "dup"); *ending; ending++)
+        if (strlen(name) >= strlen(*ending) &&
+            strcasecmp(name + strlen(name) - strlen(*ending), *ending) == 0)
+            return true;
+    return false;
+}
+
+struct stack allocation_helper_skip(const struct stack *stack)
+{
+    const struct stack_frame *frame = stack_top(stack);
+    for (const struct stack_frame *caller;
+         (caller = stack_caller(stack, frame)) && allocates(frame->function);)
+        frame = caller;
+    size_t skipped = frame ? (size_t)(frame - stack->frames) : 0;
+    return skipped ? (struct stack){stack->frames + skipped, stack->depth - skipped} : *stack;
 }
