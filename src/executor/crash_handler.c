@@ -16,6 +16,9 @@ __attribute__((weak)) size_t __asan_get_alloc_stack(void *address, void **stack,
                                                     int *thread);
 __attribute__((weak)) const char *__asan_locate_address(void *address, char *name, size_t name_size,
                                                         void **start, size_t *size);
+__attribute__((weak)) void __ubsan_get_current_report_data(const char **kind, const char **message,
+                                                           const char **file, unsigned *line,
+                                                           unsigned *column, char **address);
 EXPORTED void __asan_on_error(void);
 EXPORTED void __ubsan_on_report(void);
 EXPORTED void __tsan_on_report(const void *report);
@@ -26,7 +29,7 @@ static struct crash_watch watched; /* its `crash` is NULL outside a worker */
 static pid_t watched_pid;
 static uintptr_t stack_base;
 static _Atomic bool *report_flag;
-static bool is_done;
+static bool is_done, ignores_null_pointers;
 static THREAD_LOCAL bool is_workers_own_thread;
 static void (*between_exit_handlers)(void);
 static sem_t stack_requested;
@@ -305,9 +308,19 @@ void __asan_on_error(void)
     on_sanitizer(__builtin_return_address(0), __asan_get_report_address());
 }
 
+void crash_ignore_null_pointers(void)
+{
+    ignores_null_pointers = true;
+}
+
 void __ubsan_on_report(void)
 {
-    on_sanitizer(__builtin_return_address(0), NULL);
+    const char *kind = "", *unused = NULL;
+    if (ignores_null_pointers && __ubsan_get_current_report_data)
+        __ubsan_get_current_report_data(&kind, &unused, &unused, &(unsigned){0}, &(unsigned){0},
+                                        &(char *){NULL});
+    if (!strstr(kind, "null"))
+        on_sanitizer(__builtin_return_address(0), NULL);
 }
 
 /* ThreadSanitizer holds locks here that the unwinder would need. Its report has the stacks. */

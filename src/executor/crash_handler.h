@@ -101,6 +101,10 @@ void crash_flag_reports(_Atomic bool *flag);
  * that the worker has registered, and before those that the program had. */
 _Noreturn void crash_exit_normally(void (*between)(void));
 
+/* From now on UndefinedBehaviorSanitizer's reports of a null pointer do not count, as it may be
+ * that of a file whose writing had no effect. */
+void crash_ignore_null_pointers(void);
+
 /* Whether this process is a child that the subject forked from the worker. */
 extern bool crash_is_in_child;
 

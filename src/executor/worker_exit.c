@@ -3,7 +3,6 @@
 #include "executor/early_start.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -17,12 +16,14 @@ static struct worker_context *exiting;
 
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
 #define ANSWER(action) BPF_STMT(BPF_RET | BPF_K, action)
-#define PRETEND(call) \
-    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 1), ANSWER(SECCOMP_RET_ERRNO)
-#define ONLY_READS(call, flags)                                                            \
-    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 4), LOAD(args[flags]),              \
-        BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, O_WRONLY | O_RDWR | O_CREAT | O_TRUNC, 0, 1), \
-        ANSWER(SECCOMP_RET_ERRNO | EROFS), ANSWER(SECCOMP_RET_ALLOW)
+/* The call returns 0. From open that is standard input, which by then is /dev/null and stays so. */
+#define SUCCEED ANSWER(SECCOMP_RET_ERRNO)
+#define PRETEND(call) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 1), SUCCEED
+#define PRETEND_IF(call, argument, test, value)                                  \
+    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##call, 0, 4), LOAD(args[argument]), \
+        BPF_JUMP(BPF_JMP | (test) | BPF_K, value, 0, 1), SUCCEED, ANSWER(SECCOMP_RET_ALLOW)
+#define ONLY_READS(call, flags) \
+    PRETEND_IF(call, flags, BPF_JSET, O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)
 
 static bool filter_system_calls(void)
 {
@@ -49,6 +50,7 @@ static bool filter_system_calls(void)
                                   PRETEND(umount2),
                                   PRETEND(connect),
                                   ONLY_READS(openat, 2),
+                                  PRETEND_IF(close, 0, BPF_JEQ, STDIN_FILENO),
                                   ANSWER(SECCOMP_RET_ALLOW)};
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){LENGTH(rules), rules}) ==
@@ -66,7 +68,7 @@ static bool detach_descriptors(void)
         if (fd > STDERR_FILENO && fd != dirfd(open_ones))
             dup2(nothing, fd);
     }
-    return closedir(open_ones) == 0;
+    return closedir(open_ones) == 0 && dup2(nothing, STDIN_FILENO) == STDIN_FILENO;
 }
 
 /* ---- The exit ---- */
@@ -101,6 +103,8 @@ static void after_own_handlers(void)
     if (early_start_is_active() ? !early_start_exits_cleanly()
                                 : !(checks_leaks && detach_descriptors() && filter_system_calls()))
         _exit(STATUS_PASSED);
+    if (!early_start_is_active())
+        crash_ignore_null_pointers();
     if (checks_leaks)
         leaks_await_exit(&slot->crash.frames, blame_leak);
 }

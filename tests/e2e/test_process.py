@@ -173,6 +173,16 @@ class Sanitized(Process):
         self.fuzz("frees_at_exit", runs=100, env={"LOGS_EXITS": "1"})
         self.assertEqual((self.dir / "exits").read_text(), "worker\nhost\n")
 
+    def test_a_destructor_that_saves_a_file_hides_no_leak(self):
+        self.assertIn("leak-", self.run_harness("leaks_at_exit", "--runs=100", status=1,
+                                                env={"SAVES": "1"}))
+
+    def test_nor_is_it_blamed_when_the_file_is_not_there(self):
+        self.harness = self.build("process-undefined", HARNESSES / self.source,
+                                  "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+        self.fuzz("frees_at_exit", runs=100, env={"SAVES": "1", "READS_BACK": "1"})
+        self.assertEqual((self.dir / "saved").read_text(), "wa")
+
     def test_a_childs_leak_is_a_finding_and_what_it_holds_is_none(self):
         failure, report = self.find("child_leaks", "leak", runs=30)
         self.assertRegex(report, r"\n    bd_property_child_leaks")

@@ -73,6 +73,21 @@ __attribute__((constructor)) void prepare_host()
 // Its destructor frees the list, but not what that points to.
 std::vector<char *> registry;
 
+// It takes for granted that its files open.
+struct saver {
+    ~saver()
+    {
+        for (const char *mode : {"w", "a"})
+            if (getenv("SAVES") && (fputs(mode, file = fopen("saved", mode)) < 0 || fclose(file)))
+                abort();
+        char first = 0;
+        if (getenv("READS_BACK") &&
+            (fscanf(file = fopen("saved", "r"), "%c", &first) != 1 || fclose(file)))
+            abort();
+    }
+    FILE *file;
+} state;
+
 } // namespace
 
 BD_SETUP
