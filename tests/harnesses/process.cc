@@ -77,6 +77,7 @@ std::vector<char *> registry;
 struct saver {
     ~saver()
     {
+        FILE *file = nullptr;
         for (const char *mode : {"w", "a"})
             if (getenv("SAVES") && (fputs(mode, file = fopen("saved", mode)) < 0 || fclose(file)))
                 abort();
@@ -85,7 +86,6 @@ struct saver {
             (fscanf(file = fopen("saved", "r"), "%c", &first) != 1 || fclose(file)))
             abort();
     }
-    FILE *file;
 } state;
 
 } // namespace
