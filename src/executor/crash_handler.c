@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "coverage/object.h"
 #include "executor/frameworks.h"
+#include "executor/sanitizers.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -10,15 +11,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-__attribute__((weak)) void __sanitizer_set_death_callback(void (*callback)(void));
-__attribute__((weak)) void *__asan_get_report_address(void);
-__attribute__((weak)) size_t __asan_get_alloc_stack(void *address, void **stack, size_t room,
-                                                    int *thread);
-__attribute__((weak)) const char *__asan_locate_address(void *address, char *name, size_t name_size,
-                                                        void **start, size_t *size);
-__attribute__((weak)) void __ubsan_get_current_report_data(const char **kind, const char **message,
-                                                           const char **file, unsigned *line,
-                                                           unsigned *column, char **address);
 EXPORTED void __asan_on_error(void);
 EXPORTED void __ubsan_on_report(void);
 EXPORTED void __tsan_on_report(const void *report);

@@ -3,19 +3,13 @@
 #include "base/units.h"
 #include "coverage/checks/callees.h"
 #include "executor/early_start.h"
+#include "executor/sanitizers.h"
 #include "executor/signals.h"
 #include "executor/stack.h"
 #include "executor/target.h"
 
 #include <inttypes.h>
 #include <sys/wait.h>
-
-/* One function of each sanitizer's runtime. They are not called. */
-__attribute__((weak)) void *__asan_get_report_address(void);
-__attribute__((weak)) void __tsan_get_report_data(void);
-__attribute__((weak)) void __ubsan_get_current_report_data(const char **kind, const char **message,
-                                                           const char **file, unsigned *line,
-                                                           unsigned *column, char **address);
 
 const char *failure_kind_name(enum failure_kind kind)
 {

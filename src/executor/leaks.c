@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/rng.h"
+#include "executor/sanitizers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +17,6 @@ WEAK int __lsan_do_recoverable_leak_check(void);
 WEAK void __lsan_disable(void);
 WEAK void __lsan_enable(void);
 WEAK void __lsan_ignore_object(const void *block);
-WEAK size_t __asan_get_alloc_stack(void *block, void **stack, size_t room, int *thread);
 WEAK int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
                                                    void (*)(const volatile void *));
 EXPORTED void __sanitizer_on_print(const char *text);

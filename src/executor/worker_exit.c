@@ -99,12 +99,15 @@ static void after_own_handlers(void)
     if (slot->crash.how != CRASH_NONE)
         _exit(STATUS_FAILED);
     slot->phase = PHASE_LATE_EXIT;
-    /* A worker that has run the constructors itself owns all that its handlers undo. */
-    if (early_start_is_active() ? !early_start_exits_cleanly()
-                                : !(checks_leaks && detach_descriptors() && filter_system_calls()))
-        _exit(STATUS_PASSED);
-    if (!early_start_is_active())
+    if (early_start_is_active()) {
+        /* A worker that has run the constructors itself owns all that its handlers undo. */
+        if (!early_start_exits_cleanly())
+            _exit(STATUS_PASSED);
+    } else {
+        if (!checks_leaks || !detach_descriptors() || !filter_system_calls())
+            _exit(STATUS_PASSED);
         crash_ignore_null_pointers();
+    }
     if (checks_leaks)
         leaks_await_exit(&slot->crash.frames, blame_leak);
 }
