@@ -26,7 +26,9 @@ endif()
 # The build folder is laid out like an installation, so its bediv-cc works as it is.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-configure_file(include/bediv.h include/bediv.h COPYONLY)
+foreach(header bediv.h bediv-fallback/fuzzer/FuzzedDataProvider.h)
+  configure_file(include/${header} include/${header} COPYONLY)
+endforeach()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -45,12 +47,12 @@ add_compile_options(-fasynchronous-unwind-tables -fno-lto -fno-semantic-interpos
 
 file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
-# Each of these is a member of the archive by itself, and is linked only where it is needed.
-set(hook_sources src/coverage/hooks/clang.c src/coverage/hooks/gcc.c
-                 src/coverage/hooks/increments.c src/coverage/hooks/comparisons.c
-                 src/coverage/hooks/strings.c src/coverage/hooks/cxx.c)
-set(member_sources src/cli/main.c src/cli/preinit.c src/case/begin.c ${hook_sources})
+file(GLOB hook_sources CONFIGURE_DEPENDS src/coverage/hooks/*.c)
+# The tools and the unit tests link the engine without these.
+set(member_sources src/cli/main.c src/cli/preinit.c src/case/begin.c src/executor/no_harness.c
+                   src/executor/program/fork_server.c src/executor/program/signal_wrappers.c)
 list(TRANSFORM member_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+list(APPEND member_sources ${hook_sources})
 list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
@@ -71,43 +73,39 @@ set_source_files_properties(src/case/arena.c src/case/buf.c src/case/case.c
 add_library(bediv_base OBJECT ${base_sources})
 add_library(bediv_engine OBJECT ${engine_sources})
 
-# The library shares a process with the subject, so its internal names must never clash with the
-# subject's. All its files become one object, in which the hidden names are then made local. Its
-# code gets a section of its own, by which a report tells its frames from the subject's.
-add_custom_command(
-  OUTPUT engine.o
-  COMMAND ${CMAKE_LINKER} -r -o engine.o $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --rename-section .text=bediv_text
-          --rename-section .text.unlikely=bediv_text engine.o
-  DEPENDS bediv_base bediv_engine $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
-  COMMAND_EXPAND_LISTS VERBATIM)
-
+# bediv-cc reads the same lists, as macros.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/coverage/hooks/names.h)
+file(READ src/coverage/hooks/names.h names_header)
+function(read_names variable macro)
+  string(REGEX MATCH "#define ${macro}[^#]*" definition "${names_header}")
+  string(REGEX MATCHALL " X\\([a-z0-9_]+" names "${definition}")
+  string(REPLACE " X(" "" names "${names}")
+  set(${variable} "${names}" PARENT_SCOPE)
+endfunction()
+read_names(wrapped WRAPPED_FUNCTIONS)
+read_names(signal_functions SIGNAL_FUNCTIONS)
+read_names(renamed RENAMED_HOOKS)
+read_names(export_flags PROGRAM_EXPORTS)
+list(TRANSFORM export_flags PREPEND -Wl,--export-dynamic-symbol=)
 set(system_libraries m dl pthread)
-# The hooks of a shared object look these up in the program when it is loaded.
-set(export_flags -Wl,--export-dynamic-symbol=bd_impl_add_counters
-                 -Wl,--export-dynamic-symbol=bd_impl_add_places
-                 -Wl,--export-dynamic-symbol=bd_impl_add_calls
-                 -Wl,--export-dynamic-symbol=bd_impl_add_comparisons
-                 -Wl,--export-dynamic-symbol=bd_impl_add_increments)
 
-add_library(bediv STATIC ${PROJECT_BINARY_DIR}/engine.o ${member_sources})
+add_library(bediv STATIC $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
+                         ${member_sources})
 add_library(bediv::bediv ALIAS bediv)
+add_custom_command(TARGET bediv POST_BUILD VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DARCHIVE=$<TARGET_FILE:bediv> -DREADELF=${CMAKE_READELF}
+          -DOBJCOPY=${CMAKE_OBJCOPY} -P ${PROJECT_SOURCE_DIR}/cmake/prefix_names.cmake)
 target_include_directories(bediv INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                            $<INSTALL_INTERFACE:include>)
 target_link_libraries(bediv INTERFACE ${system_libraries})
 target_link_options(bediv INTERFACE ${export_flags}
   $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-Wl,-u,bd_impl_link_preinit>)
 
-# bediv_instrument needs the names of the wrapped functions. As properties of the target, they reach
-# it both through add_subdirectory and in the installed package.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/coverage/hooks/wrapped.h)
-file(READ src/coverage/hooks/wrapped.h wrapped_header)
-string(REGEX MATCHALL " X\\([a-z0-9_]+" wrapped "${wrapped_header}")
-string(REPLACE " X(" "" wrapped "${wrapped}")
-string(REGEX MATCH "_ZN[A-Za-z0-9_]+" string_compare "${wrapped_header}")
-set_target_properties(bediv PROPERTIES BEDIV_WRAPPED "${wrapped}"
-                      BEDIV_STRING_COMPARE ${string_compare}
-                      EXPORT_PROPERTIES "BEDIV_WRAPPED;BEDIV_STRING_COMPARE")
+# As properties of the target, the lists reach bediv_instrument both through add_subdirectory and in
+# the installed package.
+set_target_properties(bediv PROPERTIES BEDIV_WRAPPED "${wrapped}" BEDIV_RENAMED "${renamed}"
+                      BEDIV_SIGNAL_FUNCTIONS "${signal_functions}"
+                      EXPORT_PROPERTIES "BEDIV_WRAPPED;BEDIV_RENAMED;BEDIV_SIGNAL_FUNCTIONS")
 
 add_library(bediv-hooks STATIC ${hook_sources})
 target_compile_definitions(bediv-hooks PRIVATE FOR_SHARED_OBJECTS)

@@ -1,5 +1,17 @@
 # The functions that a CMake project gets from find_package(bediv) or add_subdirectory.
 
+# Lets any compiler include clang's <fuzzer/FuzzedDataProvider.h>.
+function(bediv_impl_add_data_provider target)
+  file(GLOB copies /usr/lib*/clang/*/include/fuzzer/FuzzedDataProvider.h
+                   /usr/lib*/llvm*/lib/clang/*/include/fuzzer/FuzzedDataProvider.h)
+  if(copies)
+    list(GET copies -1 copy)
+    target_compile_definitions(${target} PRIVATE "BD_IMPL_DATA_PROVIDER=\"${copy}\"")
+  endif()
+  set(headers "$<TARGET_PROPERTY:bediv::bediv,INTERFACE_INCLUDE_DIRECTORIES>")
+  target_compile_options(${target} PRIVATE "-idirafter$<JOIN:${headers},>/bediv-fallback")
+endfunction()
+
 # Instruments a target's sources, as bediv-cc would, with the project's own compiler.
 function(bediv_instrument target)
   set(clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
@@ -12,9 +24,12 @@ function(bediv_instrument target)
     "$<${clang}:SHELL:-Xclang -fsanitize-coverage-inline-8bit-counters>"
     "$<${clang}:SHELL:-Xclang -fsanitize-coverage-pc-table -Xclang -fsanitize-coverage-trace-cmp>")
   get_target_property(wrapped bediv::bediv BEDIV_WRAPPED)
-  get_target_property(string_compare bediv::bediv BEDIV_STRING_COMPARE)
-  list(TRANSFORM wrapped PREPEND -fno-builtin-)
-  target_compile_options(${target} PRIVATE ${wrapped})
+  list(TRANSFORM wrapped PREPEND -fno-builtin- OUTPUT_VARIABLE kept_as_calls)
+  target_compile_options(${target} PRIVATE ${kept_as_calls})
+  get_target_property(renamed bediv::bediv BEDIV_RENAMED)
+  list(TRANSFORM renamed REPLACE ".+" "\\0=bd_impl_own\\0")
+  target_compile_definitions(${target} PRIVATE ${renamed})
+  bediv_impl_add_data_provider(${target})
   # gcc's calls become inline counters on their way through bediv-cc.
   if(TARGET bediv-cc) # bediv is a part of this build
     get_target_property(wrapper bediv-cc RUNTIME_OUTPUT_DIRECTORY)
@@ -27,14 +42,19 @@ function(bediv_instrument target)
       "$<${gcc}:SHELL:-wrapper \"$<TARGET_FILE:bediv::bediv-cc>$<COMMA>--bediv-stage\">")
   endif()
   get_target_property(type ${target} TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    get_target_property(signal_functions bediv::bediv BEDIV_SIGNAL_FUNCTIONS)
+    list(APPEND wrapped ${signal_functions})
+  endif()
   if(type MATCHES "SHARED|MODULE|EXECUTABLE")
-    list(TRANSFORM wrapped REPLACE "-fno-builtin-(.*)" "LINKER:--wrap=\\1,-u,__wrap_\\1")
-    target_link_options(${target} PRIVATE ${wrapped} "LINKER:--wrap=${string_compare}")
+    list(TRANSFORM wrapped REPLACE ".+" "LINKER:--wrap=\\0,-u,__wrap_\\0")
+    target_link_options(${target} PRIVATE ${wrapped})
   endif()
   if(type MATCHES "SHARED|MODULE")
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES bediv::bediv-hooks)
   elseif(type STREQUAL "EXECUTABLE")
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES bediv::bediv)
+    target_link_options(${target} PRIVATE LINKER:-u,bd_impl_link_fork_server)
   endif()
 endfunction()
 

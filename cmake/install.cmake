@@ -8,7 +8,7 @@ configure_file(cmake/bediv.pc.in bediv.pc @ONLY)
 install(TARGETS bediv bediv-hooks EXPORT bediv ARCHIVE DESTINATION lib)
 install(TARGETS bediv-cc bediv-c++ EXPORT bediv RUNTIME DESTINATION bin)
 install(TARGETS bediv-tool RUNTIME DESTINATION bin)
-install(FILES include/bediv.h DESTINATION include)
+install(DIRECTORY include/ DESTINATION include)
 install(FILES ${PROJECT_BINARY_DIR}/bediv.pc DESTINATION lib/pkgconfig)
 install(EXPORT bediv NAMESPACE bediv:: FILE bedivTargets.cmake DESTINATION lib/cmake/bediv)
 install(FILES cmake/bedivConfig.cmake cmake/bedivFunctions.cmake

@@ -261,6 +261,34 @@ bd_impl_value bd_impl_cannot_compare_this_type(void);
 #define BD_IMPL_UNMEASURED
 #endif
 
+/* MemorySanitizer would not see the library judge a value that was never set. */
+#ifdef __has_feature
+#if __has_feature(memory_sanitizer)
+#include <sanitizer/msan_interface.h>
+#define BD_IMPL_CHECKING(name, type, size)                                                     \
+    BD_IMPL_UNMEASURED __attribute__((unused)) static inline bd_impl_value name##_set(type it) \
+    {                                                                                          \
+        __msan_check_mem_is_initialized(&it, size);                                            \
+        return name(it);                                                                       \
+    }
+BD_IMPL_CHECKING(bd_impl_signed, int64_t, sizeof it)
+BD_IMPL_CHECKING(bd_impl_unsigned, uint64_t, sizeof it)
+BD_IMPL_CHECKING(bd_impl_real, long double, sizeof(double))
+BD_IMPL_CHECKING(bd_impl_pointer, const volatile void *, sizeof it)
+BD_IMPL_UNMEASURED __attribute__((unused)) static inline bool
+bd_impl_expect_set(bd_case *c, const char *place, const char *condition, bool holds)
+{
+    __msan_check_mem_is_initialized(&holds, sizeof holds);
+    return bd_impl_expect(c, place, condition, holds);
+}
+#define bd_impl_signed bd_impl_signed_set
+#define bd_impl_unsigned bd_impl_unsigned_set
+#define bd_impl_real bd_impl_real_set
+#define bd_impl_pointer bd_impl_pointer_set
+#define bd_impl_expect bd_impl_expect_set
+#endif
+#endif
+
 #if defined(__PIC__) && !defined(__PIE__)
 #define BD_IMPL_LINK_PREINIT() (void)0
 #else

@@ -55,7 +55,8 @@ static bool prepare(struct exec_settings *settings, struct error *error)
         (uint8_t *)private_alloc(&memory, counter_count + 2 * (size_t)SCAN_BLOCK) + SCAN_BLOCK;
     module_add_listed(scan.path, text_view(&scan.listing), counters);
     text_free(&scan.listing);
-    target_adopt((struct target){options.target, "the JVM's start", run});
+    target_adopt(
+        (struct target){options.target, "the JVM's start", run, "that it does not return false"});
     return true;
 }
 

@@ -1,4 +1,4 @@
-set(wrapper_sources cc/cc.c cc/command_line.c cc/stage.c cc/assembly.c)
+set(wrapper_sources cc/cc.c cc/command_line.c cc/response_file.c cc/stage.c cc/assembly.c)
 add_executable(bediv-cc ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
 add_executable(bediv-c++ ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
 target_compile_definitions(bediv-c++ PRIVATE FOR_CXX)

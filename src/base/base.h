@@ -19,7 +19,11 @@
 /* Calls `function` with a local's address as it goes out of scope. A longjmp skips that. */
 #define CLEANUP(function) __attribute__((cleanup(function)))
 
-/* Every name that is not marked so becomes local when the archive is built. */
+/* Takes the member of the archive that defines a name, which nothing else here refers to. */
+#define LINK_WITH(name) \
+    __attribute__((used)) static const volatile void *const link_with_##name = &(name)
+
+/* Every name that is not marked so gets a prefix when the archive is built. */
 #define EXPORTED __attribute__((visibility("default")))
 
 /* The exit statuses of a harness and of the tools. */

@@ -75,16 +75,23 @@ bool process_run_showing_errors(const char *const *arguments, const struct text 
     return run(arguments, input, output, false);
 }
 
-bool process_on_path(const char *program)
+char *process_find(const char *program)
 {
     for (const char *rest = getenv("PATH"); rest && *rest;) {
         size_t size = strcspn(rest, ":");
-        AUTO_FREE char *path = text_format("%.*s/%s", (int)size, rest, program);
-        if (access(path, X_OK) == 0)
-            return true;
+        char *path = text_format("%.*s/%s", (int)size, rest, program);
+        if (access(path, X_OK) == 0 && !file_is_folder(path))
+            return path;
+        free(path);
         rest += size + (rest[size] == ':');
     }
-    return false;
+    return NULL;
+}
+
+bool process_on_path(const char *program)
+{
+    AUTO_FREE char *path = process_find(program);
+    return path;
 }
 
 size_t process_count_cores(void)

@@ -13,6 +13,7 @@ bool process_run_showing_errors(const char *const *arguments, const struct text 
                                 struct text *output);
 
 bool process_on_path(const char *program);
+char *process_find(const char *program); /* where, on the heap, or NULL */
 
 /* How many cores this process may use, by its affinity and its container's quota. */
 size_t process_count_cores(void);

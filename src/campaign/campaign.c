@@ -79,10 +79,13 @@ static enum stop reason_to_stop(struct campaign *self)
     const struct stop_rules *rules = &self->run.settings.stop;
     const struct search *search = &self->run.search;
     struct progress progress = search_progress(search);
-    bool has_begun = self->run.settings.mode != MODE_TEST || progress.runs > 0;
+    /* A test and libFuzzer's command line run all their saved cases, whatever the time. */
+    bool has_begun = self->run.settings.mode == MODE_FUZZ || progress.runs > 0;
     if (signals_interrupted())
         return STOP_INTERRUPTION;
     if (search_seconds(self) >= rules->time && has_begun)
+        return STOP_TIME;
+    if (rules->file && has_begun && file_size(rules->file))
         return STOP_TIME;
     if (risk_after(&progress.discoveries, search->earlier_runs + progress.runs).chance <
         rules->until_risk)
@@ -372,6 +375,9 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .peers = run->exchange.valid_peers,
         .imported = run->search.control->imported_count,
         .new_inputs = &run->search.new_inputs,
+        .branches = &run->search.branches,
+        .seen_coverage = run->search.seen_coverage,
+        .counts = &run->search.counts,
         .drops = run->shared.drops,
         .cannot_check_leaks = first->context.leaks.checks == LEAKS_UNCHECKABLE,
         .record = worker_record(first),

@@ -1,6 +1,7 @@
 #include "campaign/checkpoint.h"
 
 #include "base/clock.h"
+#include "coverage/symbols.h"
 #include "diversity/counts_file.h"
 #include "executor/target.h"
 #include "generators/spec.h"
@@ -60,7 +61,7 @@ static bool write_stats_file(struct property_run *run, struct error *error)
 {
     const struct settings *settings = &run->settings;
     const struct exec_settings *exec = &settings->exec;
-    AUTO_FREE char *program = file_this_program();
+    AUTO_FREE char *program = symbols_program_path();
     AUTO_FREE char *folder = file_absolute(".");
     session_update(&run->sessions.items[run->sessions.count - 1], &run->stats, &run->before,
                    &run->triage.findings);

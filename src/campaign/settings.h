@@ -14,6 +14,7 @@ enum mode {
 struct stop_rules {
     double time;                      /* in seconds; infinite for no limit */
     double until_risk, until_plateau; /* 0 for no limit; the second is in seconds */
+    const char *file;                 /* optional: the search ends once it has anything in it */
     bool on_failure;
 };
 

@@ -25,6 +25,9 @@ struct snapshot {
     const struct strings *unjudged; /* once it is finished, as unjudged.h has them */
     size_t peers, imported;         /* other shards, and the cases taken from them */
     const struct new_inputs *new_inputs;
+    const struct branches *branches;
+    const struct seen_coverage *seen_coverage;
+    const struct trace_counts *counts;
     const _Atomic uint64_t *drops; /* by enum store */
 
     /* Of the workers. */

@@ -9,9 +9,8 @@ static void add_stale(const struct exec_settings *settings, const char *what, co
     struct text text = {0};
     text_printf(&text, "%s is stale: %s. ", what, reason);
     if (program) {
-        AUTO_FREE char *command = report_replay_command("", program, &settings->subject, path);
-        text_printf(&text, "To drop it, remove it. To keep it as it runs now: %s --update",
-                    command);
+        text_puts(&text, "To drop it, remove it. To keep it as it runs now: ");
+        report_format_replay(program, " --update", &settings->subject, path, &text);
     } else {
         text_printf(&text,
                     "To drop it, remove it. To keep it, edit %s to fit the draws, and delete any "

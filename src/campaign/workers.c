@@ -82,6 +82,7 @@ double workers_cpu_seconds(const struct workers *workers)
 {
     double sum = 0;
     for (size_t i = 0; i < workers->count; i++)
-        sum += subprocess_cpu_seconds(&workers->entries[i].worker->process);
+        sum += subprocess_cpu_seconds(&workers->entries[i].worker->process) +
+               *workers->entries[i].worker->context.subject_seconds;
     return sum;
 }

@@ -35,6 +35,7 @@ static size_t stated_bound(bd_case *c, const char *function, size_t min, size_t 
     static bool has_warned;
     size_t bound = max < INT32_MAX ? max : min;
     if (UNLIKELY(bound > CHOICE_LIMIT) && !has_warned) {
+        MSAN_IN_ENGINE;
         char warning[200];
         snprintf(warning, sizeof warning,
                  "%s has the bound %zu, which no case reaches: the limit is %d choices and bytes",

@@ -78,6 +78,7 @@ void bd_printf(bd_buf *buf, const char *format, ...)
 bd_slice bd_buf_slice(bd_buf *buf)
 {
     buf->data[buf->size] = '\0';
+    msan_unpoison(buf->data, buf->size + 1);
     /* AddressSanitizer then sees a read past the NUL. The next write unpoisons those bytes. */
     if (arena_poison(buf->data + buf->size + 1, buf->capacity - buf->size - 1))
         buf->limit = buf->size;

@@ -1,5 +1,6 @@
 #include "case/case.h"
 
+#include "base/debugger.h"
 #include "base/error.h"
 #include "case/span.h"
 #include "case/stream.h"
@@ -24,8 +25,10 @@ __attribute__((used)) static _Unwind_Reason_Code note_throw(int version, _Unwind
 {
     (void)version;
     struct record_state *state = case_running ? case_running->record.state : NULL;
-    if (actions & _UA_SEARCH_PHASE && state && !state->claimed)
+    if (actions & _UA_SEARCH_PHASE && state && !state->claimed) {
         state->throw_depth = (uint32_t)backtrace(state->thrown_at, RECORD_MAX_THROW_FRAMES);
+        debugger_stop();
+    }
     return _URC_CONTINUE_UNWIND;
 }
 
@@ -41,6 +44,7 @@ __attribute__((noinline)) static void bd_impl_guarded_body(bd_case *c)
  * frame of this name. */
 __attribute__((noinline)) static void bd_impl_guarded(bd_case *c, bd_impl_body *body)
 {
+    MSAN_IN_SUBJECT;
     c->guarded = body;
     if (c->property->guard)
         c->property->guard(c, bd_impl_guarded_body);
@@ -54,6 +58,7 @@ static void run_deferred(bd_case *c)
     while (c->deferred) {
         struct deferred call = *c->deferred;
         c->deferred = call.next;
+        MSAN_IN_SUBJECT;
         call.fn(call.ptr);
     }
 }
@@ -114,6 +119,7 @@ void case_set_verdict(bd_case *c, enum verdict verdict)
  * verdict in the record. */
 static _Noreturn void exit_from_other_thread(bd_case *c)
 {
+    MSAN_IN_ENGINE;
     enum verdict verdict = final_verdict(c);
     if (c->echo) {
         struct view message = record_message(&c->record);
@@ -128,6 +134,7 @@ void case_leave(bd_case *c)
     if (case_running != c)
         exit_from_other_thread(c);
     c->record.state->is_leaving = true;
+    msan_switch(false);
     if (c->property->leave)
         c->property->leave();
     _longjmp(c->exit, 1);
@@ -142,6 +149,7 @@ bool case_program_has_windows(void)
 
 void bd_impl_begin(bd_case *c)
 {
+    MSAN_IN_ENGINE;
     if (c->meter && !c->measuring)
         c->meter->begin(c->meter);
     c->measuring = true;
@@ -149,14 +157,21 @@ void bd_impl_begin(bd_case *c)
 
 void bd_end(bd_case *c)
 {
+    MSAN_IN_ENGINE;
     if (c->meter)
         c->meter->end(c->meter);
     c->measuring = false;
 }
 
+static void *zeroed(void *piece, size_t size)
+{
+    msan_unpoison(piece, size);
+    return memset(piece, 0, size);
+}
+
 void *bd_alloc(bd_case *c, size_t size)
 {
-    return memset(case_take(c, size), 0, size);
+    return zeroed(case_take(c, size), size);
 }
 
 void *bd_impl_new(bd_case *c, size_t size, size_t alignment)
@@ -166,7 +181,7 @@ void *bd_impl_new(bd_case *c, size_t size, size_t alignment)
     void *piece = arena_take_slow(&c->arena, size, alignment);
     if (!piece)
         case_misuse(c, CALLER, "BD_NEW: the system does not have %zu bytes", size);
-    return memset(piece, 0, size);
+    return zeroed(piece, size);
 }
 
 void bd_impl_defer(bd_case *c, void (*fn)(void), const volatile void *ptr)

@@ -3,6 +3,7 @@
 #ifndef BEDIV_CASE_CASE_H
 #define BEDIV_CASE_CASE_H
 
+#include "base/msan.h"
 #include "bediv.h"
 #include "case/arena.h"
 #include "case/budget.h"
@@ -33,6 +34,7 @@ struct bd_case {
     const struct dictionary *words;
     const struct generator_spec *spec; /* --generator */
     size_t max_input;                  /* the largest input that the generator may make, or 0 */
+    bool only_ascii;                   /* its input is made so */
     struct meter *meter;               /* optional */
     bool keep_notes;                   /* also turns on the list of draws */
     bool keeps_outline;

@@ -47,6 +47,9 @@ static inline bool choice_is_structural(enum choice_kind kind)
 /* The most that --max-choices can be, and so the most that a case file may hold. */
 enum { CHOICE_LIMIT = 10 * 1000 * 1000 };
 
+/* In bytes. A raw input may be this long where no case is saved, as under libFuzzer's flags. */
+enum { RAW_INPUT_LIMIT = 256 << 20 };
+
 struct choice {
     uint64_t value; /* an integer, a double's bits, or its text's offset in `bytes` */
     uint32_t size;  /* of its text */

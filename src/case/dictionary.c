@@ -44,7 +44,6 @@ static bool parse_line(struct view line, struct text *word, struct error *error)
 bool dictionary_parse(struct dictionary *dictionary, struct view text, struct error *error)
 {
     struct lines lines = {text};
-    size_t before = dictionary->count;
     CLEANUP(text_free) struct text word = {0};
     bool is_valid = true;
     for (struct view line; is_valid && lines_next(&lines, &line); word.size = 0) {
@@ -54,9 +53,7 @@ bool dictionary_parse(struct dictionary *dictionary, struct view text, struct er
         if (is_valid)
             add(dictionary, (struct view){word.data, word.size});
     }
-    if (!is_valid)
-        return error_set(error, "line %zu: %s", lines.number, error->message);
-    return dictionary->count > before || error_set(error, "it has no words");
+    return is_valid || error_set(error, "line %zu: %s", lines.number, error->message);
 }
 
 static int compare(const void *left, const void *right)
@@ -93,8 +90,7 @@ static bool load_file(struct dictionary *dictionary, const char *path, struct er
 static bool load_folder(struct dictionary *dictionary, const char *folder, struct error *error)
 {
     CLEANUP(strings_free) struct strings files = {0};
-    bool done = file_list_tree(folder, &files, error) &&
-                (files.count || error_set(error, "dictionary %s: it has no words", folder));
+    bool done = file_list_tree(folder, &files, error);
     for (size_t i = 0; done && i < files.count; i++) {
         CLEANUP(text_free) struct text word = {0};
         done = file_read(files.items[i], DICTIONARY_MAX_FILE, &word, error) &&
@@ -111,11 +107,16 @@ static bool load_folder(struct dictionary *dictionary, const char *folder, struc
 bool dictionary_load(struct dictionary *dictionary, const struct strings *files,
                      struct error *error)
 {
-    for (size_t i = 0; i < files->count; i++)
-        if (!(file_is_folder(files->items[i]) ? load_folder : load_file)(dictionary,
-                                                                         files->items[i], error))
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i];
+        size_t before = dictionary->count;
+        if (!(file_is_folder(path) ? load_folder : load_file)(dictionary, path, error))
             return false;
-    for (size_t i = 0; !files->count && i < LENGTH(built_in); i++)
+        if (dictionary->count == before)
+            warning_print("the dictionary %s has no words", path);
+    }
+    dictionary->is_built_in = !dictionary->count;
+    for (size_t i = 0; dictionary->is_built_in && i < LENGTH(built_in); i++)
         add(dictionary, view_of(built_in[i]));
     sort(dictionary);
     return true;

@@ -11,6 +11,7 @@ enum { DICTIONARY_MAX_FILE = 64 << 20, DICTIONARY_MAX_WORD = 4096 };
 struct dictionary {
     struct view *words;
     size_t count;
+    bool is_built_in;        /* the user has given no word */
     struct view *namespaces; /* parts of the words, once namespace_collect has run */
     size_t namespace_count;
 };

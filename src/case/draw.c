@@ -28,6 +28,7 @@ record_draw(bd_case *c, const struct domain *domain, struct choice choice)
 
 static uint64_t draw(bd_case *c, uintptr_t caller, const struct domain *domain)
 {
+    MSAN_IN_ENGINE;
     if (!may_draw(c, caller))
         return budget_answer(c, domain);
     uint64_t value = source_ask(c->source, domain);
@@ -45,6 +46,7 @@ __attribute__((noinline)) uint64_t draw_slow(bd_case *c, uintptr_t caller, enum 
 /* Returns a copy in the arena, with a NUL after it if `terminated`. */
 static bd_slice draw_text(bd_case *c, uintptr_t caller, struct domain *domain, bool terminated)
 {
+    MSAN_IN_ENGINE;
     struct record_state *state = c->record.state;
     bool fits = may_draw(c, caller);
     size_t free_bytes = fits ? budget_for_text(c, domain) : 0;
@@ -69,6 +71,7 @@ static bd_slice draw_text(bd_case *c, uintptr_t caller, struct domain *domain, b
     }
     if (terminated)
         copy[size] = '\0';
+    msan_unpoison(copy, size + terminated);
     return (bd_slice){copy, size};
 }
 

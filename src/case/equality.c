@@ -107,6 +107,7 @@ static void show(struct text *out, const bd_impl_value *value, size_t from)
 /* The result is in the case's memory, as the caller goes on to leave the case. */
 static const char *show_both(bd_case *c, const bd_impl_value *a, const bd_impl_value *b)
 {
+    MSAN_IN_ENGINE;
     bool texts = a->type == TEXT && b->type == TEXT;
     size_t same = texts ? common_prefix(a->text, b->text) : 0;
     size_t from = same > SHOWN - SHOWN_BEFORE ? same - SHOWN_BEFORE : 0;

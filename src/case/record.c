@@ -13,7 +13,7 @@ struct record record_create(struct shared *shared, size_t capacity)
     record.ranges = shared_alloc(shared, capacity * sizeof *record.ranges);
     record.sentences = shared_alloc(shared, RECORD_MAX_SENTENCES * sizeof *record.sentences);
     record.sentence_text = shared_alloc(shared, RECORD_MAX_SENTENCE_TEXT);
-    record.input = shared_alloc(shared, RECORD_MAX_INPUT);
+    record.input = shared_alloc(shared, record_most_input(capacity));
     record.notes = shared_alloc(shared, RECORD_MAX_NOTES);
     record.draws = shared_alloc(shared, RECORD_MAX_DRAWS * sizeof *record.draws);
     return record;
@@ -47,7 +47,8 @@ void record_add_sentence(const struct record *record, size_t first, struct view 
 
 struct view record_input(const struct record *record)
 {
-    return (struct view){record->input, MIN(record->state->input_size, RECORD_MAX_INPUT)};
+    return (struct view){record->input,
+                         MIN(record->state->input_size, record_most_input(record->capacity))};
 }
 
 struct view record_notes(const struct record *record)

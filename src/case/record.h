@@ -20,6 +20,11 @@ static inline size_t record_most_spans(size_t choices)
     return choices + 3 * MIN(choices, (size_t)1 << 20);
 }
 
+static inline size_t record_most_input(size_t choices)
+{
+    return MAX(choices, (size_t)RECORD_MAX_INPUT);
+}
+
 enum verdict {
     VERDICT_VALID, /* also while there is no verdict yet */
     VERDICT_INVALID,

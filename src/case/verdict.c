@@ -1,5 +1,6 @@
 /* The public calls that give a case its verdict, and those that record the input and the notes that
  * explain it. */
+#include "base/debugger.h"
 #include "case/case.h"
 
 __attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *size,
@@ -9,11 +10,16 @@ PRINTF(4, 0)
 static void set_verdict(bd_case *c, enum verdict verdict, const char *place, const char *format,
                         va_list arguments)
 {
+    MSAN_IN_ENGINE;
     struct record_state *state = c->record.state;
     snprintf(state->place, sizeof state->place, "%s", place);
     snprintf(state->format, sizeof state->format, "%s", format);
     vsnprintf(state->message, sizeof state->message, format, arguments);
     case_set_verdict(c, verdict);
+    if (!state->has_escaped && debugger_is_awaited()) {
+        text_print(stdout, "failed: %s%s%s\n", state->message, *place ? ", at " : "", place);
+        debugger_stop();
+    }
 }
 
 PRINTF(3, 4) static void record_failure(bd_case *c, const char *place, const char *format, ...)
@@ -45,6 +51,7 @@ bool bd_impl_expect(bd_case *c, const char *place, const char *condition, bool h
 /* The record has the stack of the throw, from which the supervisor finds its place. */
 void bd_impl_escaped(bd_case *c, const char *type, const char *what)
 {
+    MSAN_IN_ENGINE;
     AUTO_FREE char *readable =
         type && __cxa_demangle ? __cxa_demangle(type, NULL, NULL, &(int){0}) : NULL;
     AUTO_FREE char *place =
@@ -100,11 +107,12 @@ void bd_input(bd_case *c, const void *data, size_t size)
     if (size && !data)
         case_misuse(c, CALLER, "bd_input: the data is NULL");
     if (size)
-        memcpy(c->record.input, data, MIN(size, RECORD_MAX_INPUT));
+        memcpy(c->record.input, data, MIN(size, record_most_input(c->record.capacity)));
     c->record.state->input_size = size;
     c->record.state->has_input = true;
     c->record.state->input_at = c->record.state->choice_count;
     if (c->echo) {
+        MSAN_IN_ENGINE;
         struct text text = {0};
         text_printf(&text, "input (%zu bytes):\n", size);
         text_show_block(&text, data, size);
@@ -116,6 +124,7 @@ void bd_note(bd_case *c, const char *format, ...)
 {
     if (!c->keep_notes)
         return;
+    MSAN_IN_ENGINE;
     CLEANUP(text_free) struct text note = {0};
     va_list arguments;
     va_start(arguments, format);

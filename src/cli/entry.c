@@ -93,7 +93,8 @@ static enum status run_property(const struct options *options, const bd_impl_pro
     struct settings settings = options->settings;
     bool claims = !settings.out && options->command != COMMAND_SAMPLE;
     CLEANUP(default_folder_release)
-    struct default_folder usual = default_folder_choose(property->name, NULL, claims);
+    struct default_folder usual = default_folder_choose(
+        settings.exec.folder_name ? settings.exec.folder_name : property->name, NULL, claims);
     AUTO_FREE char *cases = at_first_folder(options, COMMITTED_DEFAULT);
     AUTO_FREE char *out = at_first_folder(options, usual.path);
     settings.cases = cases && file_exists(cases) ? cases : settings.cases;
@@ -246,6 +247,7 @@ static int run_call(struct entry_call call)
     properties_all(&(size_t){0});
     if (!call.is_command_line || !libfuzzer_is_meant(call.argc, call.argv))
         return (int)run(&executor_forked, call);
+    signals_take_requests();
     int status = runs_file_here(call) ? -1 : relaunch(call);
     return status >= 0 ? status : libfuzzer_main(call.argc, call.argv);
 }
@@ -258,15 +260,35 @@ static int enter(struct entry_call call)
 
 int bd_main(int argc, char **argv)
 {
+    MSAN_IN_ENGINE;
     prepare(argc, argv);
     return enter((struct entry_call){argc, argv, true});
 }
 
 int bd_test(const char *property)
 {
+    MSAN_IN_ENGINE;
     char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
     prepare(1, &program_invocation_name);
     return enter((struct entry_call){property ? 4 : 2, argv, false});
+}
+
+void entry_exit(int status)
+{
+    if (worker_takes_exit_handlers()) {
+        fflush(NULL);
+        _exit(status);
+    }
+    exit(status);
+}
+
+EXPORTED int LLVMFuzzerRunDriver(const int *argc, char **const *argv, target_function *function);
+
+/* As libFuzzer's, it does not return. */
+int LLVMFuzzerRunDriver(const int *argc, char **const *argv, target_function *function)
+{
+    target_set_function(function);
+    entry_exit(bd_main(*argc, *argv));
 }
 
 int entry_main(const struct executor_type *executor, int argc, char **argv)
@@ -277,6 +299,7 @@ int entry_main(const struct executor_type *executor, int argc, char **argv)
 
 void bd_impl_at_start(int argc, char **argv, char **environment)
 {
+    MSAN_IN_ENGINE;
     crash_handler_note_sanitizers();
     relaunch_at_start(argc, argv, environment, run_call);
 }

@@ -10,4 +10,7 @@ int entry_main(const struct executor_type *executor, int argc, char **argv);
 /* Before any constructor, with main's arguments. */
 EXPORTED void bd_impl_at_start(int argc, char **argv, char **environment);
 
+/* Ends the process. The exit handlers do not run here if a worker has had them. */
+_Noreturn void entry_exit(int status);
+
 #endif

@@ -216,14 +216,21 @@ bool options_parse(struct options *options, const struct executor_type *executor
 {
     struct settings *settings = &options->settings;
     *options = (struct options){
-        .settings = {
-            .exec = {executor, .ignores_leaks = executor->is_managed, .has_command_line = true},
-            .search = {strategy_types[0], fresh_seed(), .runs = UINT64_MAX},
-            .stop.time = INFINITY}};
+        .settings = {.exec = {executor, .input_limit = CHOICE_LIMIT - SEEDS_SLACK,
+                              .ignores_leaks = executor->is_managed, .has_command_line = true},
+                     .search = {strategy_types[0], fresh_seed(), .runs = UINT64_MAX},
+                     .stop.time = INFINITY}};
     struct flag joined[FLAGS_MOST + 1];
     join_tables(executor, joined);
     CLEANUP(flags_free) struct flags flags = {joined, options};
     bool done = flags_parse(&flags, argc, argv, error);
+    settings->exec.subject = strings_take(&flags.passed_on, 0);
+    if (executor->takes_command && flags.escaped) {
+        CLEANUP(strings_free)
+        struct strings command = strings_take(&flags.words, flags.words.count - flags.escaped);
+        strings_add(&settings->exec.subject, text_format("--"));
+        strings_add_all(&settings->exec.subject, &command);
+    }
     /* A command's name wins over a property's. */
     enum command named =
         flags.words.count ? options_find_command(flags.words.items[0]) : COMMAND_COUNT;
@@ -231,7 +238,6 @@ bool options_parse(struct options *options, const struct executor_type *executor
     options->command = has_command ? named : COMMAND_TEST;
     settings->exec.budget_grows = !flags_has(&flags, "--max-choices");
     options->operands = strings_take(&flags.words, has_command);
-    settings->exec.subject = strings_take(&flags.passed_on, 0);
     settings->mode = options->command == COMMAND_TEST ? MODE_TEST : MODE_FUZZ;
     settings->stop.on_failure |= settings->mode == MODE_TEST;
     /* A test has both default limits or neither: `test --time 1m` is not cut short by runs. */
@@ -269,13 +275,19 @@ void options_free(struct options *options)
 void options_format_help(const char *program, const struct executor_type *executor,
                          struct text *out)
 {
-    text_printf(out, "Usage: %s [COMMAND] [OPTION...]\n\nCommands:\n", program);
+    text_printf(out, "Usage: %s [COMMAND] [OPTION...]%s\n\nCommands:\n", program,
+                executor->takes_command ? " -- PROGRAM [ARGUMENT...]" : "");
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
         flags_format_row(commands[i].name, commands[i].operands, commands[i].help, out);
         text_puts(out, "\n");
     }
     struct flag joined[FLAGS_MOST + 1];
     join_tables(executor, joined);
+    if (executor->takes_command)
+        text_puts(
+            out,
+            "\nPROGRAM has its own main, and was built with CC=bediv-cc. Each @@ in its arguments\n"
+            "stands for the input's file; with none, it gets the input as its standard input.\n");
     text_puts(out, "\nOptions:\n");
     flags_format_help(joined, ALL, out);
     text_printf(out, "With neither --time nor --runs, a test stops after %d s or %d runs.\n",

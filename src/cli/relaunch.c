@@ -19,8 +19,8 @@
 #include <unistd.h>
 
 /* It names a descriptor with all that the new process needs, as strings that end in NULs: the
- * working folder, the build, the seconds and the calls so far, whether it is a command line, each
- * property's name and place, an empty string, and the call's arguments. */
+ * working folder, the build, the seconds and the calls so far, whether it is a command line and has
+ * a target, each property's name and place, an empty string, and the call's arguments. */
 #define VARIABLE "BEDIV_RELAUNCH"
 
 #define POLL_SECONDS 0.01 /* another thread may get the signal of the process's end */
@@ -64,6 +64,7 @@ static bool write_call(int fd, struct entry_call call)
     call_log_format(&out);
     put(&out, "");
     put(&out, call.is_command_line ? "1" : "0");
+    put(&out, target_exists() ? "1" : "0");
     size_t count = 0;
     const bd_impl_property *const *properties = properties_all(&count);
     for (size_t i = 0; i < count; i++) {
@@ -184,6 +185,8 @@ static void supervise(void)
     double seconds = (double)strtoul(take(&rest), NULL, 10);
     call_log_adopt(take(&rest));
     bool is_command_line = *take(&rest) == '1';
+    if (*take(&rest) == '1' && !target_exists())
+        target_set_function(NULL);
     for (const char *name; *(name = take(&rest));)
         bd_impl_add_property(
             memory_copy(&(bd_impl_property){name, take(&rest)}, sizeof(bd_impl_property)));

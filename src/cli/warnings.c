@@ -4,7 +4,7 @@
 
 #define FREQUENTLY_OVER_BUDGET 0.1 /* of the runs */
 #define LOW_STABILITY 0.9
-enum { REPEATS_TO_JUDGE = 20 };
+enum { REPEATS_TO_JUDGE = 20, RUNS_TO_VARY = 1000 };
 
 void warnings_print_on_build(const struct snapshot *snapshot)
 {
@@ -54,6 +54,11 @@ void warnings_print(const struct snapshot *snapshot)
     warnings_print_on_stores(snapshot);
     if (snapshot->settings->mode == MODE_TEST)
         return;
+    if (snapshot->settings->exec.executor->takes_command && stats->unique_traces == 1 &&
+        stats->runs >= RUNS_TO_VARY)
+        warning_print(
+            "every run took the same path, whatever its input. If the program needs a file "
+            "that its arguments do not name, give that with --copy.");
     if (snapshot->unexplained_cuts)
         warning_print(
             "%s runs were cut early, as they were far slower than usual and such runs took "

@@ -139,23 +139,25 @@ static bool add_sentence(struct importer *self, const char *path, struct view in
     return !is_target;
 }
 
-/* A target can take any input, so one that is too long for the search still runs once. */
-static void add_whole(struct importer *self, const char *path, struct view input)
+static bool is_as_searched(const struct exec_settings *settings, const struct text *input)
 {
-    struct error error;
-    if (input.size <= CHOICE_LIMIT - SEEDS_SLACK)
-        add_case(self, import_case_of_bytes(input), path, true);
-    else if (!error_set(&error, "%s is longer than the limit of %s bytes", path,
-                        units_count(CHOICE_LIMIT - SEEDS_SLACK).text))
-        add_unloaded(self, &error);
+    return !settings->only_ascii || target_is_ascii(text_view(input));
 }
 
+/* A target can take any input, so one that the search cannot still runs once. -max_len is the
+ * user's own word to cut it. */
 static void add_bytes(struct importer *self, const char *path, struct text *input)
 {
     const struct exec_settings *settings = self->settings;
     bool is_target = settings->property == &target_property;
-    if (is_target && input->size > self->most && !settings->max_input)
-        add_whole(self, path, text_view(input));
+    input->size = settings->max_input ? MIN(input->size, settings->max_input) : input->size;
+    struct error error;
+    if (is_target && input->size > settings->input_limit &&
+        !error_set(&error, "%s is longer than the limit of %s bytes", path,
+                   units_count(settings->input_limit).text))
+        add_unloaded(self, &error);
+    else if (is_target && (input->size > self->most || !is_as_searched(settings, input)))
+        add_case(self, import_case_of_bytes(text_view(input)), path, true);
     self->resized += input->size < self->fewest || input->size > self->most;
     while (input->size < MIN(self->fewest, self->most))
         text_append(input, "", 1);
@@ -197,7 +199,7 @@ static bool add_file(struct importer *self, const char *path, struct error *erro
     }
     if (!find_input_form(self, error))
         return error_set(error, "%s: %s", path, error->message);
-    if (!file_read(path, RECORD_MAX_INPUT, &input, &unread))
+    if (!file_read(path, record_most_input(self->settings->input_limit), &input, &unread))
         add_unloaded(self, &unread);
     else if (!self->grammar || !add_sentence(self, path, text_view(&input)))
         add_bytes(self, path, &input);

@@ -1,9 +1,9 @@
 #include "coverage/calls.h"
 
+#include "coverage/code.h"
 #include "shm/mapping.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 static struct shared never_freed;
 
@@ -13,21 +13,16 @@ static uintptr_t next_call(const struct object *code, uintptr_t callback, uintpt
 {
 #if defined(__x86_64__) || defined(__i386__)
     enum { CALL = 0xe8, CALL_SIZE = 5 };
-    for (uintptr_t at = MAX(from, code->start + CALL_SIZE); at <= code->end; at++) {
-        const char *call = memchr((const char *)at - CALL_SIZE, CALL, code->end - at + 1);
-        if (!call)
-            break;
-        int32_t distance = 0;
-        memcpy(&distance, call + 1, sizeof distance);
-        at = (uintptr_t)call + CALL_SIZE;
-        if (at + (uintptr_t)(intptr_t)distance == callback)
-            return at;
-    }
+    const uint8_t *end = (const uint8_t *)code->end - CALL_SIZE + 1;
+    for (const uint8_t *at = (const uint8_t *)MAX(from, code->start + CALL_SIZE) - CALL_SIZE;
+         (at = code_find(at, end, CALL)); at++)
+        if (code_relative_address(at + 1) == callback)
+            return (uintptr_t)at + CALL_SIZE;
 #elif defined(__aarch64__)
     enum { BL = 0x25, CALL_SIZE = 4 };
     for (uintptr_t at = MAX((from + 3) & ~(uintptr_t)3, code->start + CALL_SIZE); at <= code->end;
          at += CALL_SIZE) {
-        uint32_t word = *(const uint32_t *)(at - CALL_SIZE);
+        uint32_t word = code_word((const uint8_t *)at - CALL_SIZE);
         intptr_t distance = (intptr_t)((int32_t)(word << 6) >> 6) * CALL_SIZE;
         if (word >> 26 == BL && at - CALL_SIZE + (uintptr_t)distance == callback)
             return at;
@@ -52,6 +47,8 @@ size_t calls_number(struct call_map *map, const struct object *object, uintptr_t
     /* On Arm, a call from further away than this may go through a veneer. */
     const size_t reach = (size_t)1 << 27;
     bool direct = object->end - object->start < reach && next_call(object, callback, object->start);
+    if (!direct && !map->is_called)
+        return 0;
     uintptr_t (*next)(const struct object *, uintptr_t, uintptr_t) =
         direct ? next_call : next_granule;
 
@@ -64,7 +61,8 @@ size_t calls_number(struct call_map *map, const struct object *object, uintptr_t
         addresses[count++] = at - 1;
     }
     *places = addresses;
-    *map = (struct call_map){object->start, 0, index, private_alloc(&never_freed, count)};
+    *map = (struct call_map){object->start, 0, index, private_alloc(&never_freed, count),
+                             map->is_called};
     atomic_thread_fence(memory_order_release);
     map->size = object->end - object->start;
     return count;
@@ -75,13 +73,11 @@ const uintptr_t *calls_locate_increments(const struct object *code, const uint8_
 {
     enum { INCREMENT = 0xfe, RELATIVE = 0x05, SIZE = 6 };
     uintptr_t *places = private_alloc(&never_freed, count * sizeof *places);
-    const uint8_t *last = (const uint8_t *)code->end - SIZE;
-    for (const uint8_t *at = (const uint8_t *)code->start;
-         at <= last && (at = memchr(at, INCREMENT, (size_t)(last - at) + 1)); at++) {
-        int32_t distance = 0;
-        memcpy(&distance, at + 2, sizeof distance);
-        size_t index = (uintptr_t)at + SIZE + (uintptr_t)(intptr_t)distance - (uintptr_t)counters;
-        if (at[1] == RELATIVE && index < count)
+    const uint8_t *end = (const uint8_t *)code->end - SIZE + 1;
+    for (const uint8_t *at = (const uint8_t *)code->start; (at = code_find(at, end, INCREMENT));
+         at++) {
+        size_t index = code_relative_address(at + 2) - (uintptr_t)counters;
+        if (code_byte(at + 1) == RELATIVE && index < count)
             places[index] = (uintptr_t)at;
     }
     return places;

@@ -4,12 +4,11 @@
 #ifndef BEDIV_COVERAGE_CALLS_H
 #define BEDIV_COVERAGE_CALLS_H
 
-#define ENGINE_ENTRY EXPORTED
 #include "coverage/hooks/hooks.h"
 #include "coverage/object.h"
 
 /* Fills in the map, and returns the number of counters with an address for each. The memory lasts
- * as long as the process. */
+ * as long as the process. It returns 0 if it sees no call and none has been made. */
 size_t calls_number(struct call_map *map, const struct object *object, uintptr_t callback,
                     const uintptr_t **places);
 

@@ -1,6 +1,7 @@
 #include "coverage/children.h"
 
 #include "base/memory.h"
+#include "base/msan.h"
 #include "coverage/module.h"
 
 #include <errno.h>
@@ -73,7 +74,7 @@ static void *map(size_t size, int sharing)
 
 static struct pages own_pages(const struct module *module)
 {
-    if (module->kind == BY_LISTING || !module->counter_count)
+    if (!module_is_here(module) || !module->counter_count)
         return (struct pages){0};
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t before = (uintptr_t)module->counters % page;
@@ -246,6 +247,7 @@ static void make_private(const struct pages *pages)
 /* What a signal handler wrote between the copy and the mapping would be lost. */
 static void move_pages(void (*move)(const struct pages *pages))
 {
+    MSAN_IN_ENGINE;
     sigset_t all;
     sigset_t mask;
     sigfillset(&all);
@@ -350,4 +352,21 @@ void children_collect(void)
     for (size_t i = 0; i < MIN(used, SLOT_LIMIT); i++)
         if (state.pool->slots[i].is_active)
             collect_slot(i);
+}
+
+void children_serve(void)
+{
+    children_follow();
+    state.role = ROLE_WORKER;
+}
+
+void children_drain(void (*take)(size_t module, uint8_t *counters))
+{
+    size_t used = state.pool ? atomic_exchange(&state.pool->used, 0) : 0;
+    for (size_t slot = 0; slot < MIN(used, SLOT_LIMIT); slot++) {
+        state.pool->slots[slot].is_pinned = false;
+        for (size_t i = 0; i < state.module_count; i++)
+            if (state.pages[i].size)
+                take(i, counters_in(state.contents + slot * state.slot_size, i));
+    }
 }

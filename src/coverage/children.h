@@ -27,4 +27,11 @@ bool children_include_this_process(void);
 /* Adds the children's new hits to the worker's counters. */
 void children_collect(void);
 
+/* A fork server calls this, as all of its work is done by children. */
+void children_serve(void);
+
+/* In that server, once they have all ended: has `take` move the hits out of each copy of a module's
+ * counters. */
+void children_drain(void (*take)(size_t module, uint8_t *counters));
+
 #endif

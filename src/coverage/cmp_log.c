@@ -16,7 +16,10 @@ enum {
     COST_OF_CALL = 2,
 };
 
-static struct cmp_log cmp_log;
+extern const char intercepts_anchor;
+LINK_WITH(intercepts_anchor);
+
+static struct cmp_log own_log, *cmp_log = &own_log;
 static bool is_on;
 static uint8_t pairs_at[SITE_SLOTS];
 static uint8_t seen[PAIR_BITS / 8];
@@ -24,7 +27,7 @@ static uint8_t seen[PAIR_BITS / 8];
 static uint8_t *site_count_if_room(uint32_t site)
 {
     uint8_t *count = &pairs_at[(site * 0x9e3779b1U >> 16) % SITE_SLOTS];
-    cmp_log.cost += COST_OF_CALL;
+    cmp_log->cost += COST_OF_CALL;
     return *count < PAIRS_PER_SITE ? count : NULL;
 }
 
@@ -48,9 +51,9 @@ static bool add_pair(struct number_pair pair)
     if (pair.a == pair.b ||
         !mark_if_new(rng_mix(rng_mix(pair.a + ((uint64_t)pair.site << 32)) + pair.b)))
         return false;
-    size_t index = cmp_log.number_count++;
+    size_t index = cmp_log->number_count++;
     if (index < CMP_LOG_NUMBERS)
-        cmp_log.numbers[index] = pair;
+        cmp_log->numbers[index] = pair;
     return true;
 }
 
@@ -107,16 +110,16 @@ static void log_bytes(uintptr_t address, const char *a, const char *b, size_t ma
     /* A table of keywords is many comparisons at one site, so only a few count against it. */
     if (second % 8 == 0)
         ++*count;
-    size_t index = cmp_log.text_count++;
+    size_t index = cmp_log->text_count++;
     if (index < CMP_LOG_TEXTS)
-        cmp_log.texts[index] = pair;
+        cmp_log->texts[index] = pair;
 }
 
 void cmp_log_clear(void)
 {
     if (!is_on)
         return;
-    cmp_log.number_count = cmp_log.text_count = 0;
+    cmp_log->number_count = cmp_log->text_count = 0;
     memset(pairs_at, 0, sizeof pairs_at);
     memset(seen, 0, sizeof seen);
 }
@@ -126,13 +129,23 @@ const struct cmp_log *cmp_log_start(void)
     static const struct cmp_listener logger = {log_numbers, log_switch, log_bytes};
     is_on = true;
     cmp_log_clear();
-    cmp_log.cost = COST_OF_SWITCHING + COST_OF_PATCH * cmp_patch_count();
+    cmp_log->cost = COST_OF_SWITCHING + COST_OF_PATCH * cmp_patch_count();
     cmp_patch_switch(&logger);
-    return &cmp_log;
+    return cmp_log;
 }
 
 void cmp_log_stop(void)
 {
     cmp_patch_switch(NULL);
     is_on = false;
+}
+
+bool cmp_log_is_on(void)
+{
+    return is_on;
+}
+
+void cmp_log_share(struct cmp_log *shared)
+{
+    cmp_log = shared;
 }

@@ -27,6 +27,10 @@ struct cmp_log {
 /* These bracket a run. The log lasts until the next start. */
 const struct cmp_log *cmp_log_start(void);
 void cmp_log_stop(void);
+bool cmp_log_is_on(void);
+
+/* From now on the log is in this memory, which a whole program shares with its worker. */
+void cmp_log_share(struct cmp_log *shared);
 
 /* Drops what has been logged so far, which came before bd_begin and so is not the subject's. */
 void cmp_log_clear(void);

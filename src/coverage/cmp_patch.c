@@ -1,9 +1,10 @@
 #include "coverage/cmp_patch.h"
 
+#include "base/msan.h"
+#include "coverage/code.h"
 #include "coverage/module.h"
 #include "shm/mapping.h"
 
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,7 +30,7 @@ static bool has_switched;
 
 /* A sanitizer's runtime has callbacks of the same names, so a reference to those would not take the
  * program's hooks from the archive. */
-__attribute__((used)) static const struct cmp_listener *volatile *const link_hooks = &listener;
+LINK_WITH(listener);
 
 static bool is_callback(const struct patchable *object, uintptr_t address)
 {
@@ -42,27 +43,25 @@ static bool is_callback(const struct patchable *object, uintptr_t address)
 static void find_calls(struct patchable *object)
 {
 #ifdef __x86_64__
-    const uint8_t *last = object->code + object->size - CALL_SIZE;
+    const uint8_t *end = object->code + object->size - CALL_SIZE + 1;
     object->calls = private_alloc(&never_freed, object->size * sizeof *object->calls);
-    for (const uint8_t *at = object->code;
-         at <= last && (at = memchr(at, CALL, (size_t)(last - at) + 1)); at++) {
-        int32_t distance = 0;
-        memcpy(&distance, at + 1, sizeof distance);
-        if (is_callback(object, (uintptr_t)at + CALL_SIZE + (uintptr_t)(intptr_t)distance))
+    for (const uint8_t *at = object->code; (at = code_find(at, end, CALL)); at++)
+        if (is_callback(object, code_relative_address(at + 1)))
             object->calls[object->count++] = (uint32_t)(at - object->code);
-    }
 #else
     (void)object;
 #endif
 }
 
-void bd_impl_add_comparisons(const struct cmp_listener *volatile *slot,
-                             void (*const *callbacks)(void), size_t count)
+void cmp_patch_add(const struct cmp_listener *volatile *slot, void (*const *callbacks)(void),
+                   size_t count)
 {
     struct object code;
     if (object_count == MODULE_LIMIT || !object_find((uintptr_t)callbacks[0], &code))
         return;
+    MSAN_IN_ENGINE;
     object_pin(&code);
+    *slot = current;
     objects[object_count] =
         (struct patchable){slot, (uint8_t *)code.start, code.end - code.start, callbacks, count};
     find_calls(&objects[object_count]);
@@ -114,10 +113,24 @@ bool cmp_patch_is_callback(uintptr_t address)
     return false;
 }
 
+static size_t index_of(uintptr_t site)
+{
+    size_t i = 0;
+    while (i < object_count && site - (uintptr_t)objects[i].code >= objects[i].size)
+        i++;
+    return i;
+}
+
+bool cmp_patch_has_site(uintptr_t site)
+{
+    return index_of(site) < object_count;
+}
+
+/* Any other object is loaded at the start of a page. */
 uint32_t cmp_patch_place_of(uintptr_t site)
 {
-    for (size_t i = 0; i < object_count; i++)
-        if (site - (uintptr_t)objects[i].code < objects[i].size)
-            return (uint32_t)(site - (uintptr_t)objects[i].code) ^ (uint32_t)i << 24;
-    return 0;
+    enum { SMALLEST_PAGE = 4096 };
+    size_t i = index_of(site);
+    return i < object_count ? (uint32_t)(site - (uintptr_t)objects[i].code) ^ (uint32_t)i << 24
+                            : (uint32_t)(site % SMALLEST_PAGE);
 }

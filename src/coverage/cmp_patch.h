@@ -5,8 +5,10 @@
 #ifndef BEDIV_COVERAGE_CMP_PATCH_H
 #define BEDIV_COVERAGE_CMP_PATCH_H
 
-#define ENGINE_ENTRY EXPORTED
 #include "coverage/hooks/hooks.h"
+
+/* For the hooks. */
+comparisons_adder cmp_patch_add;
 
 /* Sends comparisons to a listener, or switches the calls off if it is NULL. Only a worker may call
  * this, as a build with no build ID is identified by a hash of its code. Where the system forbids
@@ -21,6 +23,9 @@ size_t cmp_patch_count(void);
 
 /* Whether the calls that are switched go to this address. */
 bool cmp_patch_is_callback(uintptr_t address);
+
+/* Whether a site is in an object that has hooks of its own. */
+bool cmp_patch_has_site(uintptr_t site);
 
 /* A site's place in its object, which is the same in each process. */
 uint32_t cmp_patch_place_of(uintptr_t site);

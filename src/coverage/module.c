@@ -2,11 +2,12 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/msan.h"
 #include "coverage/calls.h"
 #include "coverage/listing.h"
 
 extern const char bd_impl_clang_hooks;
-__attribute__((used)) static const char *const link_clang_hooks = &bd_impl_clang_hooks;
+LINK_WITH(bd_impl_clang_hooks);
 
 /* The loader runs one constructor at a time, so there is one writer. */
 static struct module modules[MODULE_LIMIT];
@@ -29,14 +30,14 @@ static void add(const struct module *module)
     if (AnnotateBenignRaceSized)
         AnnotateBenignRaceSized(__FILE__, __LINE__, module->counters, module->counter_count,
                                 "coverage");
-    if (module->kind != BY_LISTING)
+    if (module_is_here(module))
         object_pin(&module->object);
     if (module_count < MODULE_LIMIT)
         modules[module_count] = *module;
     module_count++;
 }
 
-void bd_impl_add_counters(uint8_t *start, const uint8_t *end)
+void module_add_counters(uint8_t *start, const uint8_t *end)
 {
     for (size_t i = 0; i < module_stored_count(); i++)
         if (modules[i].counters == start)
@@ -48,7 +49,7 @@ void bd_impl_add_counters(uint8_t *start, const uint8_t *end)
 
 /* Each entry is an address and its flags. Dead-stripping can leave the table another length than
  * the counters, and then no entry can be matched with its counter. */
-void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end)
+void module_add_places(const uintptr_t *start, const uintptr_t *end)
 {
     enum { STRIDE = 2 };
     struct object object;
@@ -62,7 +63,7 @@ void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end)
     }
 }
 
-void bd_impl_add_increments(uint8_t *start, const uint8_t *end, uintptr_t code)
+void module_add_increments(uint8_t *start, const uint8_t *end, uintptr_t code)
 {
     struct module module = {.counters = start,
                             .counter_count = (size_t)(end - start),
@@ -70,18 +71,21 @@ void bd_impl_add_increments(uint8_t *start, const uint8_t *end, uintptr_t code)
                             .kind = BY_INCREMENTS};
     if (!module.counter_count || !object_find(code, &module.object))
         return;
+    MSAN_IN_ENGINE;
     module.places = calls_locate_increments(&module.object, start, module.counter_count);
     add(&module);
 }
 
-void bd_impl_add_calls(struct call_map *map, uintptr_t callback)
+void module_add_calls(struct call_map *map, uintptr_t callback)
 {
     struct module module = {.place_stride = 1, .kind = BY_CALLS};
     if (!object_find(callback, &module.object))
         return;
+    MSAN_IN_ENGINE;
     module.counter_count = calls_number(map, &module.object, callback, &module.places);
     module.counters = map->counters;
-    add(&module);
+    if (module.counter_count)
+        add(&module);
 }
 
 void module_add_listed(const char *path, struct view listing, uint8_t *counters)
@@ -90,12 +94,18 @@ void module_add_listed(const char *path, struct view listing, uint8_t *counters)
                          .counters = counters,
                          .counter_count = listing_count(listing),
                          .kind = BY_LISTING,
-                         .listing_identity = listing_identity(listing)});
+                         .identity = listing_identity(listing)});
+}
+
+void module_add_remote(struct module module)
+{
+    module.is_remote = module.is_examined = true;
+    add(&module);
 }
 
 uint64_t module_identity(const struct module *module)
 {
-    return module->kind == BY_LISTING ? module->listing_identity : object_identity(&module->object);
+    return module_is_here(module) ? object_identity(&module->object) : module->identity;
 }
 
 uintptr_t module_place(const struct module *module, size_t branch)

@@ -5,6 +5,7 @@
 #define BEDIV_COVERAGE_MODULE_H
 
 #include "coverage/checks/checks.h"
+#include "coverage/hooks/hooks.h"
 #include "coverage/object.h"
 #include "shm/capacity.h"
 
@@ -16,9 +17,16 @@ struct module {
     size_t place_stride;
     enum { BY_CLANG, BY_CALLS, BY_INCREMENTS, BY_LISTING } kind;
     bool is_examined;
-    uint64_t listing_identity;
+    bool is_remote;                 /* its object is in a whole program, and gives only its path */
+    uint64_t identity;              /* unless it is here */
     struct branch_numbers branches; /* its arrays are NULL if each counter is a branch */
 };
+
+/* Whether its counters and its code are in an ELF object of this process. */
+static inline bool module_is_here(const struct module *module)
+{
+    return module->kind != BY_LISTING && !module->is_remote;
+}
 
 /* Past MODULE_LIMIT it goes on counting modules that were not kept. */
 extern _Atomic size_t module_count;
@@ -28,6 +36,16 @@ const struct module *module_get(size_t index);
 
 /* The same, with its branches filled in. The first call may take a pass over the module's code. */
 const struct module *module_examine(size_t index);
+
+/* For the hooks. */
+counters_adder module_add_counters;
+places_adder module_add_places;
+increments_adder module_add_increments;
+calls_adder module_add_calls;
+
+/* Adds one whose process has examined it, and copies its hits to one counter for each branch. All
+ * that it points to must last. */
+void module_add_remote(struct module module);
 
 /* Adds the counters that a listing describes. Its path must last. */
 void module_add_listed(const char *path, struct view listing, uint8_t *counters);

@@ -17,6 +17,13 @@ bool seen_would_grow(const struct seen_coverage *seen, const struct trace *trace
     return missing;
 }
 
+bool seen_would_grow_by_extra(const struct seen_coverage *seen, const struct trace *trace,
+                              bool valid)
+{
+    struct trace extra = trace_of_extra_counters(trace);
+    return seen_would_grow(seen, &extra, valid);
+}
+
 /* Returns whether the bucket was new. */
 static bool reach(uint8_t *buckets, uint32_t hit, _Atomic size_t *covered, bool *is_new_branch)
 {
@@ -34,11 +41,15 @@ struct novelty seen_add(struct seen_coverage *seen, const struct trace *trace, b
 {
     struct novelty novelty = {0};
     size_t reached = 0;
-    for (size_t i = 0; i < trace->stable; i++) {
-        uint32_t hit = trace->hits[i];
-        bool is_new = reach(seen->buckets, hit, &seen->covered, &novelty.branch);
-        bool is_new_to_valid = valid && reach(seen->valid_buckets, hit, &seen->covered_by_valid,
-                                              &novelty.valid_branch);
+    _Atomic size_t uncounted = 0;
+    for (size_t i = 0; i < trace->stable + trace->extra; i++) {
+        bool is_branch = i < trace->stable;
+        uint32_t hit = trace_steering_hit(trace, i);
+        bool is_new =
+            reach(seen->buckets, hit, is_branch ? &seen->covered : &uncounted, &novelty.branch);
+        bool is_new_to_valid =
+            valid && reach(seen->valid_buckets, hit,
+                           is_branch ? &seen->covered_by_valid : &uncounted, &novelty.valid_branch);
         reached += is_new;
         novelty.valid_bucket |= is_new_to_valid;
         if (features && (is_new || is_new_to_valid))

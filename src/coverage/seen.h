@@ -22,8 +22,10 @@ struct novelty {
 
 struct seen_coverage *seen_create(struct shared *shared);
 
-/* Whether seen_add would change anything. */
+/* Whether seen_add would change anything, for the branches and for the extra counters. */
 bool seen_would_grow(const struct seen_coverage *seen, const struct trace *trace, bool valid);
+bool seen_would_grow_by_extra(const struct seen_coverage *seen, const struct trace *trace,
+                              bool valid);
 
 /* Adds a trace. The hits that added something are listed in `features`, unless that is NULL. */
 struct novelty seen_add(struct seen_coverage *seen, const struct trace *trace, bool valid,

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "coverage/listing.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -54,11 +55,36 @@ static void parse(struct symbols *symbols, size_t count)
     }
 }
 
+static char *assumed_path;
+static int assumed_fd = -1;
+
+void symbols_assume_program(const char *path)
+{
+    assumed_path = text_format("%s", path);
+    assumed_fd = open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool symbols_program_is_assumed(void)
+{
+    return assumed_path;
+}
+
+char *symbols_program_path(void)
+{
+    return assumed_path ? text_format("%s", assumed_path) : file_this_program();
+}
+
 /* The program may have been rebuilt since it started, and then only the kernel has its file. */
 static char *path_to_read(const char *path)
 {
-    char *file = *path ? file_absolute(path) : realpath("/proc/self/exe", NULL);
-    return file ? file : text_format("/proc/%d/exe", (int)getpid());
+    if (*path)
+        return file_absolute(path);
+    char *link = assumed_path ? text_format("/proc/%d/fd/%d", (int)getpid(), assumed_fd)
+                              : text_format("/proc/%d/exe", (int)getpid());
+    char *file = realpath(link, NULL);
+    if (file)
+        free(link);
+    return file ? file : link;
 }
 
 struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size_t count)

@@ -25,6 +25,14 @@ struct symbols {
 struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size_t count);
 void symbols_free(struct symbols *symbols);
 
+/* From now on an empty path stands for this file, which is a whole program, and not for this one.
+ */
+void symbols_assume_program(const char *path);
+bool symbols_program_is_assumed(void);
+
+/* The file that an empty path stands for, on the heap. */
+char *symbols_program_path(void);
+
 /* Steps past one address's symbols, from a cursor of 0, and returns the one that people would call
  * its place: the innermost that has a line, outside the system's headers. */
 const struct symbol *symbols_take_place(const struct symbols *symbols, size_t *cursor);

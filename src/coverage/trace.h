@@ -30,6 +30,20 @@ struct trace {
     size_t count;
     size_t stable; /* this many come first; the rest are of noisy counters */
     uint64_t hash; /* of the stable hits */
+    size_t extra;  /* how many hits of extra counters follow the `count` of branches */
 };
+
+/* A harness may keep *extra counters* for states of its own. They steer the search as branches do,
+ * but are in no figure. Their numbers are the highest that there are. */
+static inline struct trace trace_of_extra_counters(const struct trace *trace)
+{
+    return (struct trace){trace->hits + trace->count, trace->extra, trace->extra};
+}
+
+/* The hits that steer the search are the stable ones, and then those of the extra counters. */
+static inline uint32_t trace_steering_hit(const struct trace *trace, size_t index)
+{
+    return trace->hits[index < trace->stable ? index : index - trace->stable + trace->count];
+}
 
 #endif

@@ -4,6 +4,9 @@
 #include "coverage/children.h"
 #include "coverage/cmp_log.h"
 #include "coverage/cmp_patch.h"
+#include "coverage/registration.h"
+
+LINK_WITH(registration_anchor);
 
 enum { OUTSIDE_COUNT_PERIOD = 256, FIRST_OUTSIDE_COUNT = 2 };
 
@@ -13,6 +16,15 @@ struct counter_map {
     uint64_t key;
     const struct module *gathered; /* NULL if those are the module's own */
 };
+
+#define LINKER_DEFINED(name) __asm__(name) __attribute__((weak, visibility("default")))
+extern uint8_t first_extra[] LINKER_DEFINED("__start___libfuzzer_extra_counters");
+extern uint8_t end_of_extras[] LINKER_DEFINED("__stop___libfuzzer_extra_counters");
+
+static size_t count_extras(void)
+{
+    return (uintptr_t)end_of_extras - (uintptr_t)first_extra;
+}
 
 /* The counters of a module with checks are gathered into an array with one more for the rest. */
 static void add_map(struct tracer *tracer, const struct module *module,
@@ -32,8 +44,9 @@ void tracer_attach(struct tracer *tracer)
         const struct module *module = module_examine(tracer->modules_seen++);
         /* Two copies of an object share their branches, yet each needs room in a trace. */
         tracer->counters_seen += module ? module->counter_count : 0;
-        const struct branch_range *range =
-            branches_add(tracer->branches, tracer->counters_seen <= BRANCH_LIMIT ? module : NULL);
+        size_t padding = count_extras() ? tracer->modules_seen * SCAN_BLOCK : 0;
+        bool fits = tracer->counters_seen + padding + count_extras() <= BRANCH_LIMIT;
+        const struct branch_range *range = branches_add(tracer->branches, fits ? module : NULL);
         if (module && range)
             add_map(tracer, module, range);
         cmp_patch_refresh();
@@ -51,6 +64,8 @@ static void catch_up(struct tracer *tracer)
 static void clear(struct tracer *tracer)
 {
     catch_up(tracer);
+    if (count_extras())
+        memset(first_extra, 0, count_extras());
     for (const struct counter_map *map = tracer->maps; map < tracer->maps + tracer->map_count;
          map++) {
         memset(map->counters, 0, map->size);
@@ -78,7 +93,7 @@ static void renumber(uint32_t *hits, const uint32_t *end, uint32_t first)
 
 /* Each module is hashed by its own indexes and the hashes are added up, so the order in which the
  * modules were loaded does not show. */
-static void scan(struct tracer *tracer, struct trace *trace)
+static void scan_branches(struct tracer *tracer, struct trace *trace)
 {
     struct scan_output output = {trace->hits, tracer->noisy};
     trace->hash = 0;
@@ -102,6 +117,18 @@ static void scan(struct tracer *tracer, struct trace *trace)
     trace->count = trace->stable + noisy;
 }
 
+static void scan(struct tracer *tracer, struct trace *trace)
+{
+    scan_branches(tracer, trace);
+    if (LIKELY(!count_extras()) || count_extras() > BRANCH_LIMIT - tracer->counters_seen)
+        return;
+    uint32_t *hits = trace->hits + trace->count;
+    struct scan_output output = {hits, tracer->noisy};
+    tracer->scan(first_extra, count_extras(), tracer->no_noise, &output);
+    renumber(hits, output.stable, (uint32_t)(BRANCH_LIMIT - count_extras()));
+    trace->extra = (size_t)(output.stable - hits);
+}
+
 /* Sets the counters to what a trace holds. */
 static void restore(struct tracer *tracer, const struct trace *trace)
 {
@@ -113,6 +140,9 @@ static void restore(struct tracer *tracer, const struct trace *trace)
             map = map + 1 < tracer->maps + tracer->map_count ? map + 1 : tracer->maps;
         map->counters[branch - map->first] = hit_count(trace->hits[i]);
     }
+    for (size_t i = trace->count; i < trace->count + trace->extra; i++)
+        first_extra[hit_branch(trace->hits[i]) - (BRANCH_LIMIT - count_extras())] =
+            hit_count(trace->hits[i]);
 }
 
 /* The counters now hold all that has run since the last window. Their sum is rounded down to a

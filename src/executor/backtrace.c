@@ -5,7 +5,7 @@
 #include <execinfo.h>
 #include <string.h>
 
-enum { OUR_FRAMES = 6, DEEPEST_SAMPLE = 2048 };
+enum { OUR_FRAMES = 8, DEEPEST_SAMPLE = 2048 };
 
 void backtrace_prepare(void)
 {

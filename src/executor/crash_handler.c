@@ -1,6 +1,7 @@
 #include "executor/crash_handler.h"
 
 #include "base/hash.h"
+#include "base/msan.h"
 #include "coverage/object.h"
 #include "executor/frameworks.h"
 #include "executor/sanitizers.h"
@@ -11,21 +12,28 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-EXPORTED void __asan_on_error(void);
-EXPORTED void __ubsan_on_report(void);
-EXPORTED void __tsan_on_report(const void *report);
-
 bool crash_is_in_child;
 
 static struct crash_watch watched; /* its `crash` is NULL outside a worker */
 static pid_t watched_pid;
 static uintptr_t stack_base;
 static _Atomic bool *report_flag;
-static bool is_done, ignores_null_pointers;
+static bool is_done, is_run;
 static THREAD_LOCAL bool is_workers_own_thread;
 static void (*between_exit_handlers)(void);
 static sem_t stack_requested;
 static _Atomic bool has_server; /* a thread waits for that */
+
+/* The linker's wrapper gets bediv's own calls too, and must let those through. */
+static THREAD_LOCAL bool is_setting_action;
+
+static void set_action(int number, const struct sigaction *action, struct sigaction *old)
+{
+    bool was_setting = is_setting_action;
+    is_setting_action = true;
+    sigaction(number, action, old);
+    is_setting_action = was_setting;
+}
 
 static bool claim(enum crash_cause how)
 {
@@ -49,6 +57,7 @@ void crash_record(enum crash_cause how, const struct thrown *thrown, const char 
     backtrace_name(&watched.crash->frames, frames);
     if (thrown)
         watched.crash->thrown = *thrown;
+    watched.crash->is_survived = thrown && thrown->is_survived;
 }
 
 static bool is_near_stack_pointer(uintptr_t address, const ucontext_t *context)
@@ -120,21 +129,12 @@ static sighandler_t of_sanitizers[NSIG];
 static struct sigaction replaced[NSIG];
 static bool is_subjects[NSIG];
 
-void crash_handler_note_sanitizers(void)
-{
-    for (size_t i = 0; i < LENGTH(fatal_signals); i++) {
-        struct sigaction action = {0};
-        sigaction(fatal_signals[i], NULL, &action);
-        of_sanitizers[fatal_signals[i]] = action.sa_handler;
-    }
-}
-
 /* In a child of the subject, a signal can come before even the fork handler has run. */
 static bool reraises_in_child(int number)
 {
     if (getpid() == watched_pid)
         return false;
-    sigaction(number, &replaced[number], NULL);
+    set_action(number, &replaced[number], NULL);
     raise(number);
     return true;
 }
@@ -143,6 +143,15 @@ static bool is_pending(int number)
 {
     sigset_t pending;
     return sigpending(&pending) == 0 && sigismember(&pending, number);
+}
+
+static void call_replaced(int number, siginfo_t *info, void *context)
+{
+    MSAN_IN_SUBJECT;
+    if (replaced[number].sa_flags & SA_SIGINFO)
+        replaced[number].sa_sigaction(number, info, context);
+    else
+        replaced[number].sa_handler(number);
 }
 
 /* Returns whether the program has dealt with the signal. Its handler may instead end the process
@@ -160,15 +169,13 @@ static bool passes_to_subject(int number, siginfo_t *info, void *context, const 
         note_signal(number, info, context, from);
         watched.crash->handled_in = *watched.case_number;
     }
-    if (theirs->sa_flags & SA_SIGINFO)
-        theirs->sa_sigaction(number, info, context);
-    else
-        theirs->sa_handler(number);
+    call_replaced(number, info, context);
     /* After abort, the signal comes again with no handler. */
     watched.crash->handled_in *= number == SIGABRT;
     struct sigaction now = {0};
-    sigaction(number, NULL, &now);
-    return now.sa_handler != SIG_DFL || (info->si_code <= 0 && !is_pending(number));
+    set_action(number, NULL, &now);
+    bool is_default = now.sa_handler == SIG_DFL || (is_run && theirs->sa_handler == SIG_DFL);
+    return !is_default || (info->si_code <= 0 && !is_pending(number));
 }
 
 /* ---- Requests for the stack ---- */
@@ -189,8 +196,9 @@ static void on_stack_request(int number, siginfo_t *info, void *context)
 {
     struct stack_request *stack_request = watched.stack_request;
     int saved_errno = errno;
+    MSAN_IN_ENGINE;
     bool is_ours = !reraises_in_child(number);
-    if (is_ours && info->si_pid != getppid()) {
+    if (is_ours && info->si_pid != watched.supervisor) {
         passes_to_subject(number, info, context, __builtin_return_address(0));
         is_ours = false;
     }
@@ -225,9 +233,49 @@ void crash_serve_stack_requests(void (*sample)(struct backtrace *frames, bool is
 
 /* ---- Signals, sanitizers and exit ---- */
 
+static bool is_new_stack(const struct backtrace *frames, size_t compared)
+{
+    uint64_t hash =
+        hash_bytes(frames->items, MIN(frames->depth, compared) * sizeof *frames->items, 0);
+    uint64_t *known = &watched.reported[hash % REPORTS_REMEMBERED];
+    bool is_new = *known != hash;
+    *known = hash;
+    return is_new;
+}
+
+/* Stacks are compared far enough to reach the subject's top frames through a sanitizer's own. */
+static bool wants_report(void)
+{
+    enum { OF_SIGNAL = 5, OF_SANITIZER = 12 };
+    size_t compared = watched.crash->how == CRASH_BY_SIGNAL ? OF_SIGNAL : OF_SANITIZER;
+    return watched.reporting == REPORT_ALL ||
+           (watched.reporting == REPORT_NEW && is_new_stack(&watched.crash->frames, compared));
+}
+
+/* A sanitizer's handler says more of a bad access, such as whether it was a write. */
+static void pass_to_sanitizer(int number, siginfo_t *info, void *context)
+{
+    sighandler_t handler = replaced[number].sa_handler;
+    if (handler == SIG_DFL || handler == SIG_IGN || handler != of_sanitizers[number] ||
+        frameworks_have_raised(number) || watched.record->is_leaving || !wants_report())
+        return;
+    watched.crash->is_reported = true;
+    call_replaced(number, info, context);
+}
+
+/* The thread that had it is taking its stack, and will end the process. */
+static void await_first_crash(void)
+{
+    enum { SECONDS_TO_REPORT = 10 };
+    sleep(1);
+    if (watched.crash->is_reported)
+        sleep(SECONDS_TO_REPORT);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     static THREAD_LOCAL bool first_here;
+    MSAN_IN_ENGINE;
     if (reraises_in_child(number))
         return;
     bool asks_to_stop = number == SIGINT || number == SIGTERM || number == SIGHUP;
@@ -238,9 +286,12 @@ static void on_signal(int number, siginfo_t *info, void *context)
         return;
     } else if (crash_claim(CRASH_BY_SIGNAL)) {
         first_here = true;
-        note_signal(number, info, context, __builtin_return_address(0));
+        /* A handler that raises its signal again has seen the first stack. */
+        if (!is_run || !watched.crash->handled_in)
+            note_signal(number, info, context, __builtin_return_address(0));
+        pass_to_sanitizer(number, info, context);
     } else if (!first_here && watched.crash->how == CRASH_BY_SIGNAL) {
-        sleep(1); /* another thread is taking its stack, and will end the process */
+        await_first_crash();
     }
     _exit(STATUS_FAILED);
 }
@@ -248,90 +299,38 @@ static void on_signal(int number, siginfo_t *info, void *context)
 void crash_await_other_thread(void)
 {
     if (watched.crash->how == CRASH_BY_SIGNAL && watched.crash->in_other_thread)
-        sleep(1);
+        await_first_crash();
 }
 
-static bool is_new_stack(const struct backtrace *frames)
+/* The sanitizer goes on to print its report. At a worker's exit the one that ends it is
+ * LeakSanitizer, whose report leaks.c reads. */
+static void on_sanitizer(enum sanitizer sanitizer, const void *from)
 {
-    enum { COMPARED = 7 }; /* enough to reach the subject's top frames through a sanitizer's own */
-    uint64_t hash =
-        hash_bytes(frames->items, MIN(frames->depth, COMPARED) * sizeof *frames->items, 0);
-    uint64_t *known = &watched.reported[hash % REPORTS_REMEMBERED];
-    bool is_new = *known != hash;
-    *known = hash;
-    return is_new;
-}
-
-/* Far from its own block an access lands beside some other, which says nothing. Only for an address
- * in the heap can AddressSanitizer be asked to locate it while it reports. */
-static void note_allocation(void *address)
-{
-    enum { NEAR = 16, FRAMES = 16 };
-    void *stack[FRAMES];
-    size_t depth = address ? __asan_get_alloc_stack(address, stack, FRAMES, &(int){0}) : 0;
-    void *start = NULL;
-    size_t size = 0;
-    if (depth)
-        __asan_locate_address(address, NULL, 0, &start, &size);
-    for (size_t i = 0;
-         (uintptr_t)address - (uintptr_t)start + NEAR < size + 2 * (size_t)NEAR && i < depth; i++)
-        backtrace_add(&watched.crash->allocation, (uintptr_t)stack[i]);
-}
-
-/* The sanitizer goes on to print its report. */
-static void on_sanitizer(const void *from, void *address)
-{
+    if (is_done && sanitizer == SANITIZER_UNKNOWN)
+        return;
     if (report_flag)
         *report_flag = true;
     if (!crash_claim(CRASH_BY_SANITIZER))
         return;
-    watched.crash->frames.depth = 0;
-    if (!from)
-        return;
-    backtrace_take(&watched.crash->frames, from, false);
-    note_allocation(address);
-    if (watched.reporting == REPORT_NONE ||
-        (watched.reporting == REPORT_NEW && !is_new_stack(&watched.crash->frames)))
+    sanitizers_take_stacks(sanitizer, from, &watched.crash->frames, &watched.crash->allocation);
+    if (!wants_report())
         _exit(STATUS_FAILED);
 }
 
-void __asan_on_error(void)
+void crash_of_allocation(size_t size, const void *from)
 {
-    on_sanitizer(__builtin_return_address(0), __asan_get_report_address());
-}
-
-void crash_ignore_null_pointers(void)
-{
-    ignores_null_pointers = true;
-}
-
-void __ubsan_on_report(void)
-{
-    const char *kind = "", *unused = NULL;
-    if (ignores_null_pointers && __ubsan_get_current_report_data)
-        __ubsan_get_current_report_data(&kind, &unused, &unused, &(unsigned){0}, &(unsigned){0},
-                                        &(char *){NULL});
-    if (!strstr(kind, "null"))
-        on_sanitizer(__builtin_return_address(0), NULL);
-}
-
-/* ThreadSanitizer holds locks here that the unwinder would need. Its report has the stacks. */
-void __tsan_on_report(const void *report)
-{
-    (void)report;
-    on_sanitizer(NULL, NULL);
-}
-
-/* At a worker's exit this is LeakSanitizer, whose report leaks.c reads. */
-static void on_sanitizer_death(void)
-{
-    if (!is_done)
-        on_sanitizer(__builtin_return_address(0), NULL);
+    MSAN_IN_ENGINE;
+    if (!crash_claim(CRASH_BY_ALLOCATION))
+        return;
+    watched.crash->size = size;
+    backtrace_take(&watched.crash->frames, from, false);
+    _exit(STATUS_FAILED);
 }
 
 /* It runs before the exit handlers that the program had, so a case's exit never reaches those. */
 static void on_exit_call(int status, void *unused)
 {
+    MSAN_IN_ENGINE;
     (void)unused;
     if (is_done && !crash_is_in_child) {
         if (between_exit_handlers)
@@ -350,6 +349,7 @@ static struct sigaction of_child[NSIG];
 
 static void on_signal_in_child(int number, siginfo_t *info, void *context)
 {
+    MSAN_IN_ENGINE;
     bool is_assertion = frameworks_have_raised(number);
     if (is_assertion && report_flag)
         *report_flag = true;
@@ -357,18 +357,19 @@ static void on_signal_in_child(int number, siginfo_t *info, void *context)
         note_signal(number, info, context, __builtin_return_address(0));
     if (is_assertion)
         _exit(STATUS_FAILED);
-    sigaction(number, &of_child[number], NULL);
+    set_action(number, &of_child[number], NULL);
     raise(number);
 }
 
 /* A child may end as it likes, but not by a test framework's assertion. */
 static void watch_assertions_in_child(void)
 {
+    MSAN_IN_ENGINE;
     for (size_t i = 0; i < LENGTH(fatal_signals) && (watched.crash || report_flag); i++) {
         int number = fatal_signals[i];
         struct sigaction old = {0};
         if (frameworks_raise(number))
-            sigaction(
+            set_action(
                 number,
                 &(struct sigaction){.sa_sigaction = on_signal_in_child, .sa_flags = SA_SIGINFO},
                 &old);
@@ -381,8 +382,7 @@ void crash_flag_reports(_Atomic bool *flag)
 {
     static bool follows_forks;
     follows_forks = follows_forks || pthread_atfork(NULL, NULL, watch_assertions_in_child) == 0;
-    if (__sanitizer_set_death_callback)
-        __sanitizer_set_death_callback(on_sanitizer_death);
+    sanitizers_watch(on_sanitizer);
     report_flag = flag;
 }
 
@@ -390,27 +390,45 @@ void crash_flag_reports(_Atomic bool *flag)
  * kernel ties that to the thread that forked, so a child of any other thread is left alone. */
 static void on_fork_in_child(void)
 {
+    if (watched.serves_runs && !is_run) {
+        is_run = true;
+        watched_pid = getpid();
+        return;
+    }
     if (crash_is_in_child)
         return;
+    MSAN_IN_ENGINE;
     crash_is_in_child = true;
     if (is_workers_own_thread)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (size_t i = 0; i < LENGTH(fatal_signals); i++) {
         struct sigaction now = {0};
-        sigaction(fatal_signals[i], NULL, &now);
+        set_action(fatal_signals[i], NULL, &now);
         if (now.sa_sigaction == on_signal || now.sa_sigaction == on_stack_request)
-            sigaction(fatal_signals[i], &replaced[fatal_signals[i]], NULL);
+            set_action(fatal_signals[i], &replaced[fatal_signals[i]], NULL);
     }
     watch_assertions_in_child();
 }
 
 /* ---- A worker's start and end ---- */
 
+void crash_handler_note_sanitizers(void)
+{
+    sanitizers_watch(on_sanitizer);
+    for (size_t i = 0; i < LENGTH(fatal_signals); i++) {
+        struct sigaction action = {0};
+        set_action(fatal_signals[i], NULL, &action);
+        of_sanitizers[fatal_signals[i]] = action.sa_handler;
+    }
+}
+
 /* Returns whether the program has a handler of its own, which then keeps its mask. */
 static bool take_signal(int number)
 {
     struct sigaction *old = &replaced[number];
-    sigaction(number, NULL, old);
+    set_action(number, NULL, old);
+    if (watched.unhandled_signals >> number & 1)
+        return false;
     if (frameworks_is_cmocka((uintptr_t)old->sa_handler))
         *old = (struct sigaction){.sa_handler = SIG_DFL};
     if (old->sa_handler == SIG_IGN && (number == SIGHUP || number == SIGPIPE))
@@ -420,7 +438,7 @@ static bool take_signal(int number)
     struct sigaction ours = is_subjects[number] ? *old : (struct sigaction){.sa_flags = SA_RESTART};
     ours.sa_sigaction = number == STACK_REQUEST_SIGNAL ? on_stack_request : on_signal;
     ours.sa_flags = (ours.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_ONSTACK | SA_SIGINFO;
-    sigaction(number, &ours, NULL);
+    set_action(number, &ours, NULL);
     return is_subjects[number];
 }
 
@@ -438,15 +456,56 @@ void crash_handler_install(struct crash_watch watch)
     stack_t stack = {0};
     if (!has_handlers || sigaltstack(NULL, &stack) != 0 || stack.ss_size < SMALLEST_STACK)
         sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
-    if (__sanitizer_set_death_callback)
-        __sanitizer_set_death_callback(on_sanitizer_death);
-    on_exit(on_exit_call, NULL);
+    sanitizers_watch(on_sanitizer);
+    if (!watch.serves_runs)
+        on_exit(on_exit_call, NULL);
     pthread_atfork(NULL, NULL, on_fork_in_child);
+}
+
+bool crash_handler_step_aside(int number)
+{
+    if (!is_run || is_setting_action || crash_is_in_child || getpid() != watched_pid)
+        return false;
+    MSAN_IN_ENGINE;
+    struct sigaction now = {0};
+    set_action(number, NULL, &now);
+    if (now.sa_sigaction != on_signal && now.sa_sigaction != on_stack_request)
+        return false;
+    set_action(number, &replaced[number], NULL);
+    return true;
+}
+
+void crash_handler_step_in(int number)
+{
+    MSAN_IN_ENGINE;
+    int saved_errno = errno;
+    take_signal(number);
+    errno = saved_errno;
+}
+
+/* The handlers run on a stack of their own. */
+void crash_note_exit_of_run(void)
+{
+    stack_t stack = {0};
+    if (watched.crash->handled_in && is_workers_own_thread && sigaltstack(NULL, &stack) == 0 &&
+        !(stack.ss_flags & SS_ONSTACK))
+        watched.crash->handled_in = 0;
+}
+
+void crash_settle_handled_signal(struct crash_info *crash, uint64_t case_number, bool may_be_cause)
+{
+    if (!crash->handled_in || crash->how != CRASH_NONE)
+        return;
+    if (crash->handled_in == case_number && may_be_cause)
+        crash->how = CRASH_BY_SIGNAL;
+    else
+        crash->frames.depth = 0;
 }
 
 void crash_exit_normally(void (*between)(void))
 {
     is_done = true;
     between_exit_handlers = between;
+    msan_switch(false);
     exit(STATUS_PASSED);
 }

@@ -15,7 +15,8 @@ enum crash_cause {
     CRASH_BY_SIGNAL,
     CRASH_BY_SANITIZER,
     CRASH_BY_LEAK,
-    CRASH_BY_PEAK, /* of memory, which the watchdog has not seen */
+    CRASH_BY_PEAK,       /* of memory, which the watchdog has not seen */
+    CRASH_BY_ALLOCATION, /* one that is past the limit by itself */
     CRASH_BY_EXIT,
     CRASH_BY_SKIP,  /* a test framework's, which makes the case invalid */
     CRASH_BY_THROW, /* an exception that a virtual machine has caught */
@@ -34,6 +35,9 @@ struct crash_info {
     _Atomic enum crash_cause how;
     int signal;
     uintptr_t address; /* of a bad access */
+    size_t size;       /* of that allocation */
+    bool is_reported;  /* a sanitizer has been given the signal, to print its own report */
+    bool is_survived;  /* the worker may go on to other cases */
     bool stack_overflowed;
     bool generator_recursed; /* most of that stack was in use at a draw */
     bool after_failure;      /* the case had failed already */
@@ -68,6 +72,9 @@ struct crash_watch {
     const struct record_state *record;
     enum reporting reporting;
     uint64_t *reported; /* hashes of the stacks that have had a report, in any worker so far */
+    pid_t supervisor;
+    uint64_t unhandled_signals; /* a bit for each that is to be left as it is */
+    bool serves_runs; /* this is a fork server: each of its children is watched, and may exit */
 };
 
 /* Before any constructor: notes which signal handlers are the sanitizers'. */
@@ -77,8 +84,22 @@ void crash_handler_note_sanitizers(void);
  * still gets its signals first. */
 void crash_handler_install(struct crash_watch watch);
 
+/* In a whole program's run, these bracket a call that may install a handler. The first returns
+ * whether the second is needed. */
+bool crash_handler_step_aside(int number);
+void crash_handler_step_in(int number);
+
+/* Such a run has called exit. If its own handler has jumped back to work, it has not crashed. */
+void crash_note_exit_of_run(void);
+
+/* After a process has ended: if that was inside its own handler of a signal, the signal is why. */
+void crash_settle_handled_signal(struct crash_info *crash, uint64_t case_number, bool may_be_cause);
+
 /* Gives the cause, unless there is one already. Returns whether it did. */
 bool crash_claim(enum crash_cause how);
+
+/* In a sanitizer's hook: ends the worker for an allocation of that size. */
+void crash_of_allocation(size_t size, const void *from);
 
 /* A thread that has crashed ends the worker, once it has taken its stack. This waits for that. */
 void crash_await_other_thread(void);
@@ -100,10 +121,6 @@ void crash_flag_reports(_Atomic bool *flag);
 /* Ends the worker through its exit handlers. `between`, unless it is NULL, is called after those
  * that the worker has registered, and before those that the program had. */
 _Noreturn void crash_exit_normally(void (*between)(void));
-
-/* From now on UndefinedBehaviorSanitizer's reports of a null pointer do not count, as it may be
- * that of a file whose writing had no effect. */
-void crash_ignore_null_pointers(void);
 
 /* Whether this process is a child that the subject forked from the worker. */
 extern bool crash_is_in_child;

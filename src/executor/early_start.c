@@ -48,6 +48,7 @@ void early_start_leave(void (*job)(struct worker_context *context), struct worke
     waiting_context = context;
     properties_forget();
     leaks_excuse_end();
+    msan_switch(false);
     if (chdir(first_folder) == 0)
         setcontext(&in_loader);
     _exit(STATUS_ERROR);

@@ -4,25 +4,24 @@
  *     supervisor:  prepare;  start;  has_ended, until it has;  exit_reason;  start again or stop
  *     worker:      set_up;  the job, which calls run_case once for each case
  *
- * There are two kinds. forked.c forks the harness, if need be before its constructors have run
- * (early_start.h), and runtime.c hosts a virtual machine in such a fork. To add a kind:
+ * There are three kinds. forked.c forks the harness, if need be before its constructors have run
+ * (early_start.h). runtime.c hosts a virtual machine in such a fork. The tool's program/executor.c
+ * has such a fork drive the fork server of a whole program (program/protocol.h). To add a kind:
  *
- *     1. Fill in an executor_type, taking from forked.h whatever stays the same.
+ *     1. Fill in an executor_type, taking from forked.h or runtime.h whatever stays the same.
  *     2. Choose it. A harness gets executor_forked in cli/entry.c and cli/libfuzzer/. A program of
  *        its own passes its kind to entry_main, and links the CMake target bediv_parts, as
- *        libbediv.a hides the internal names. jvm/ is an example.
+ *        libbediv.a renames the internal names. jvm/ is an example.
  *
- * Both kinds rely on fork to give the worker its job and the shared memory (shm/mapping.h), and on
- * the subject's counters being in the worker. A worker that is a fresh process has its own `start`,
- * which must pass those on. A whole program has its own `prepare`, whose target runs the program,
- * as `replay` then does too; its counters need a module (coverage/module.h) in shared memory, and
- * its `run_case` writes in the slot how it ended. */
+ * All rely on fork to give the worker its job and the shared memory (shm/mapping.h). */
 #ifndef BEDIV_EXECUTOR_EXECUTOR_H
 #define BEDIV_EXECUTOR_EXECUTOR_H
 
 #include "base/flags.h"
 #include "case/case.h"
 #include "executor/settings.h"
+
+#include <sys/types.h>
 
 struct worker;
 struct worker_context;
@@ -43,6 +42,13 @@ struct executor_type {
     const struct flag *flags;
     bool (*prepare)(struct exec_settings *settings, struct error *error);
 
+    /* All optional, for a subject that runs in another process than the worker. `init` adds to a
+     * new worker's context. `subject_process` gives the process of the running case, or 0.
+     * `sanitizers` is as sanitizers_present for the subject. */
+    void (*init)(struct worker_context *context, struct shared *shared);
+    pid_t (*subject_process)(const struct worker *worker);
+    unsigned (*sanitizers)(void);
+
     /* In the supervisor. `start` has a worker run the job in its context. `has_ended` never waits.
      * `stop` does, and does nothing if there is no worker. */
     bool (*start)(struct worker *worker, struct error *error);
@@ -57,6 +63,8 @@ struct executor_type {
     /* In the worker. After a failure or misuse it does not return, and the worker has ended. */
     enum verdict (*run_case)(struct worker_context *context, struct source *source);
 
+    uint64_t cost_of_case; /* what each takes besides the subject's code, in hits of branches */
+    bool takes_command;    /* what follows -- on the command line is the subject */
     bool is_slow_to_start; /* a new worker takes seconds, which a campaign then does not wait for */
     bool is_managed; /* the subject is no native code: a thread samples its stack, and it has no
                         leaks */

@@ -1,7 +1,6 @@
 #include "executor/failure.h"
 
 #include "base/units.h"
-#include "coverage/checks/callees.h"
 #include "executor/early_start.h"
 #include "executor/sanitizers.h"
 #include "executor/signals.h"
@@ -10,6 +9,8 @@
 
 #include <inttypes.h>
 #include <sys/wait.h>
+
+#define ONE_ALLOCATION "one allocation of "
 
 const char *failure_kind_name(enum failure_kind kind)
 {
@@ -50,6 +51,10 @@ enum failure_kind failure_kind_of(const struct worker *worker)
                                                             : FAILURE_CRASH;
     if (crash->how == CRASH_BY_LEAK)
         return FAILURE_LEAK;
+    if (crash->how == CRASH_BY_ALLOCATION)
+        return FAILURE_OUT_OF_MEMORY;
+    if (crash->is_reported)
+        return crash->stack_overflowed ? FAILURE_STACK_OVERFLOW : FAILURE_CRASH;
     if (worker->watchdog.limit == LIMIT_TIME || worker->watchdog.limit == LIMIT_CUT)
         return FAILURE_TIMEOUT;
     if (worker->watchdog.limit == LIMIT_MEMORY || crash->how == CRASH_BY_PEAK)
@@ -81,6 +86,12 @@ static void add_sanitizer_cause(const struct worker *worker, struct text *out)
                     line.data);
     } else if (add_output_after(worker, "runtime error: ", &line)) {
         text_printf(out, "undefined behaviour: %s", line.data);
+    } else if (add_output_after(worker, "WARNING: MemorySanitizer: ", &line)) {
+        text_printf(out, "MemorySanitizer: %s", line.data);
+    } else if (add_output_after(worker, "WARNING: ThreadSanitizer: ", &line)) {
+        const char *process = strstr(line.data, " (pid=");
+        text_printf(out, "ThreadSanitizer: %.*s", (int)(process ? process - line.data : 200),
+                    line.data);
     } else if (!add_output_after(worker, "SUMMARY: ", out)) {
         text_puts(out, "a sanitizer reported an error");
     }
@@ -91,10 +102,24 @@ static void add_signal_cause(const struct worker *worker, struct text *out)
     const struct crash_info *crash = &worker->context.slot->crash;
     int number = crash->how == CRASH_BY_SIGNAL ? crash->signal : WTERMSIG(worker->process.status);
     text_printf(out, "%s (signal %d)", strsignal(number), number);
-    if (crash->how == CRASH_BY_SIGNAL && (number == SIGSEGV || number == SIGBUS))
+    if (crash->how == CRASH_BY_SIGNAL && crash->frames.depth &&
+        (number == SIGSEGV || number == SIGBUS))
         text_printf(out, " at address 0x%" PRIxPTR, crash->address);
-    else if (number == SIGSEGV)
+    else if (crash->how != CRASH_BY_SIGNAL && number == SIGSEGV)
         text_puts(out, ", with no room for a handler: another thread's stack may have overflowed");
+}
+
+static void add_memory_cause(const struct worker *worker, struct text *out)
+{
+    const struct crash_info *crash = &worker->context.slot->crash;
+    const struct exec_settings *settings = worker->context.settings;
+    if (crash->how == CRASH_BY_ALLOCATION)
+        text_printf(out, ONE_ALLOCATION "%s bytes, where the limit is %s (--memory)",
+                    units_count(crash->size).text,
+                    units_size(target_allocation_limit(settings)).text);
+    else
+        text_printf(out, "more than %s of memory in use (--memory)",
+                    units_size(settings->memory).text);
 }
 
 static void add_leak_cause(const struct worker *worker, struct text *out)
@@ -138,8 +163,7 @@ void failure_cause(const struct worker *worker, struct text *out)
                     units_duration(worker->context.settings->timeout).text);
         break;
     case FAILURE_OUT_OF_MEMORY:
-        text_printf(out, "more than %s of memory in use (--memory)",
-                    units_size(worker->context.settings->memory).text);
+        add_memory_cause(worker, out);
         break;
     case FAILURE_LEAK:
         add_leak_cause(worker, out);
@@ -154,27 +178,27 @@ void failure_cause(const struct worker *worker, struct text *out)
         text_puts(out, "; it kept drawing, and no choices ended it");
 }
 
-/* clang's other runtimes include UndefinedBehaviorSanitizer's, whether or not any code calls it. */
-static bool checks_undefined_behaviour(void)
-{
-    bool has_other = __asan_get_report_address || __tsan_get_report_data;
-    return __ubsan_get_current_report_data && (!has_other || callees_may_be_handlers_anywhere());
-}
-
 bool failure_would_show(const struct worker *worker, enum failure_kind kind, const char *cause)
 {
     const struct exec_settings *settings = worker->context.settings;
     AUTO_FREE char *limit =
         text_format(" %s ", kind == FAILURE_TIMEOUT ? units_duration(settings->timeout).text
                                                     : units_size(settings->memory).text);
+    unsigned present =
+        settings->executor->sanitizers ? settings->executor->sanitizers() : sanitizers_present();
+    if (view_starts_with(view_of(cause), ONE_ALLOCATION) &&
+        !__sanitizer_install_malloc_and_free_hooks)
+        return false;
     if (strstr(cause, "(--timeout)") || strstr(cause, "(--memory)"))
         return (kind != FAILURE_TIMEOUT && kind != FAILURE_OUT_OF_MEMORY) || strstr(cause, limit);
     if (kind == FAILURE_LEAK)
         return leaks_would_show(&worker->context.leaks);
-    return kind != FAILURE_SANITIZER ||
-           ((__asan_get_report_address || !strstr(cause, "AddressSanitizer")) &&
-            (__tsan_get_report_data || !strstr(cause, "ThreadSanitizer")) &&
-            (!strstr(cause, "undefined behaviour") || checks_undefined_behaviour()));
+    static const char *const names[SANITIZER_UNKNOWN] = {"AddressSanitizer", "undefined behaviour",
+                                                         "MemorySanitizer", "ThreadSanitizer"};
+    for (size_t i = 0; kind == FAILURE_SANITIZER && i < LENGTH(names); i++)
+        if (strstr(cause, names[i]) && !(present >> i & 1))
+            return false;
+    return true;
 }
 
 void failure_explain_misuse(const bd_case *c, struct error *error)

@@ -6,6 +6,7 @@
 #include "executor/frameworks.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
+#include "executor/target.h"
 #include "executor/worker_exit.h"
 
 #include <time.h>
@@ -15,7 +16,8 @@
 
 static void set_up(const struct exec_settings *settings, struct worker_context *context)
 {
-    (void)settings, (void)context;
+    if (context)
+        target_limit_allocations(settings);
     frameworks_raise_on_failure();
     properties_run_setups();
 }
@@ -29,6 +31,7 @@ static void on_skip(void)
 /* A child never reaches the program's own exit handlers, of which LeakSanitizer's check is one. */
 static void check_childs_leaks(int status, void *argument)
 {
+    MSAN_IN_ENGINE;
     (void)status;
     static struct backtrace allocation;
     struct worker_context *context = argument;
@@ -144,9 +147,9 @@ static void begin(struct worker_context *context)
     sigset_t mask;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &mask);
-    crash_handler_install((struct crash_watch){&slot->crash, &slot->stack_request,
-                                               &slot->case_number, context->c.record.state,
-                                               context->reporting, context->reported});
+    crash_handler_install((struct crash_watch){
+        &slot->crash, &slot->stack_request, &slot->case_number, context->c.record.state,
+        context->reporting, context->reported, getppid(), context->settings->unhandled_signals});
     pthread_sigmask(SIG_SETMASK, early_start_is_active() ? &mask : signals_host_mask(), NULL);
     if (early_start_is_active()) {
         usage_forget_peak();
@@ -184,21 +187,15 @@ static bool start(struct worker *worker, struct error *error)
     return forked_spawn(worker, work, error);
 }
 
-/* A worker that ends with no word, after the subject's own handler got a signal, has died of that.
- */
 static bool has_ended(struct worker *worker)
 {
     struct slot *slot = worker->context.slot;
     if (!worker->process.pid || !subprocess_reap(&worker->process))
         return !worker->process.pid;
-    if (slot->crash.handled_in && slot->crash.how == CRASH_NONE &&
-        !worker_record(worker)->state->has_escaped) {
-        if (slot->crash.handled_in == slot->case_number &&
-            worker_record(worker)->state->verdict == VERDICT_VALID)
-            slot->crash.how = CRASH_BY_SIGNAL;
-        else
-            slot->crash.frames.depth = 0;
-    }
+    const struct record_state *state = worker_record(worker)->state;
+    if (!state->has_escaped)
+        crash_settle_handled_signal(&slot->crash, slot->case_number,
+                                    state->verdict == VERDICT_VALID);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "executor/frameworks.h"
 
 #include "base/file.h"
+#include "base/msan.h"
 #include "base/text.h"
 #include "coverage/object.h"
 
@@ -9,7 +10,7 @@
 #include <signal.h>
 #include <string.h>
 
-#define IF_LINKED(name) __asm__(name) __attribute__((weak, visibility("default")))
+#define LINKED_AS(name) __asm__(name) __attribute__((weak, visibility("default")))
 
 /* A std::string of libstdc++, which the program has if it has gtest_filter. */
 struct cxx_string {
@@ -23,21 +24,21 @@ struct gtest_info {
     struct cxx_string suite, name;
 };
 
-extern bool gtest_breaks IF_LINKED("_ZN7testing28FLAGS_gtest_break_on_failureE");
-extern bool gtest_shuffles IF_LINKED("_ZN7testing19FLAGS_gtest_shuffleE");
-extern struct cxx_string gtest_filter IF_LINKED("_ZN7testing18FLAGS_gtest_filterB5cxx11E");
-extern bool gtest_has_fatal(void) IF_LINKED("_ZN7testing4Test15HasFatalFailureEv");
-extern bool gtest_has_nonfatal(void) IF_LINKED("_ZN7testing4Test18HasNonfatalFailureEv");
-extern void *gtest_instance(void) IF_LINKED("_ZN7testing8UnitTest11GetInstanceEv");
+extern bool gtest_breaks LINKED_AS("_ZN7testing28FLAGS_gtest_break_on_failureE");
+extern bool gtest_shuffles LINKED_AS("_ZN7testing19FLAGS_gtest_shuffleE");
+extern struct cxx_string gtest_filter LINKED_AS("_ZN7testing18FLAGS_gtest_filterB5cxx11E");
+extern bool gtest_has_fatal(void) LINKED_AS("_ZN7testing4Test15HasFatalFailureEv");
+extern bool gtest_has_nonfatal(void) LINKED_AS("_ZN7testing4Test18HasNonfatalFailureEv");
+extern void *gtest_instance(void) LINKED_AS("_ZN7testing8UnitTest11GetInstanceEv");
 extern const struct gtest_info *gtest_current(void *instance)
-    IF_LINKED("_ZNK7testing8UnitTest17current_test_infoEv");
-extern void cmocka_fail(void) IF_LINKED("_fail");
+    LINKED_AS("_ZNK7testing8UnitTest17current_test_infoEv");
+extern void cmocka_fail(void) LINKED_AS("_fail");
 
 /* glibc's longjmp calls the handlers of this kind in the frames that it leaves. */
 extern void cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*handler)(void *),
-                         void *argument) IF_LINKED("_pthread_cleanup_push");
+                         void *argument) LINKED_AS("_pthread_cleanup_push");
 extern void cleanup_pop(struct _pthread_cleanup_buffer *buffer, int runs)
-    IF_LINKED("_pthread_cleanup_pop");
+    LINKED_AS("_pthread_cleanup_pop");
 
 /* ---- Assertions ---- */
 
@@ -51,6 +52,7 @@ void frameworks_raise_on_failure(void)
 
 bool frameworks_is_cmocka(uintptr_t address)
 {
+    MSAN_IN_ENGINE;
     struct object object;
     return cmocka_fail && object_find(address, &object) &&
            view_starts_with(view_of(file_name(object.path)), "libcmocka");

@@ -12,14 +12,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define WEAK __attribute__((weak))
-WEAK int __lsan_do_recoverable_leak_check(void);
-WEAK void __lsan_disable(void);
-WEAK void __lsan_enable(void);
-WEAK void __lsan_ignore_object(const void *block);
-WEAK int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
-                                                   void (*)(const volatile void *));
-EXPORTED void __sanitizer_on_print(const char *text);
+IN_RUNTIME int __lsan_do_recoverable_leak_check(void);
+IN_RUNTIME void __lsan_disable(void);
+IN_RUNTIME void __lsan_enable(void);
+IN_RUNTIME void __lsan_ignore_object(const void *block);
 
 enum {
     LIVE_SLOTS = 1 << 14,
@@ -286,20 +282,15 @@ static void end_stack(void)
     memset(report.addresses, 0, sizeof report.addresses);
 }
 
-/* A frame reads "    #1 0x55d0c7 in function file:line". */
 static void read_report_line(const char *line)
 {
-    const char *frame = line + strspn(line, " ");
-    char *rest = NULL;
-    report.has_begun |= view_starts_with(view_of(frame), "Direct leak of ") ||
-                        view_starts_with(view_of(frame), "Indirect leak of ");
-    if (*frame != '#' || !report.has_begun) {
+    uintptr_t address = sanitizers_line_frame(line);
+    report.has_begun |= sanitizers_line_begins_leak(line);
+    if (!address || !report.has_begun) {
         if (report.depth)
             end_stack();
         return;
     }
-    strtoul(frame + 1, &rest, 10);
-    uintptr_t address = strtoull(rest, NULL, 16);
     if (address == report.last)
         return;
     if (!report.depth)
@@ -310,8 +301,7 @@ static void read_report_line(const char *line)
     report.last = address;
 }
 
-/* The sanitizers pass on all that they print, wherever it goes. */
-void __sanitizer_on_print(const char *text)
+static void read_report(const char *text)
 {
     for (const char *line = text; report.frames && *line; line += *line == '\n') {
         read_report_line(line);
@@ -329,6 +319,7 @@ __attribute__((noinline, no_sanitize("address"))) static void wipe_stack(void)
 bool leaks_found(struct backtrace *allocation)
 {
     wipe_stack();
+    sanitizers_read(read_report);
     report = (__typeof__(report)){allocation, followed.has_others || is_child};
     bool found = __lsan_do_recoverable_leak_check() && (!report.skips_others || report.site);
     report.frames = NULL;
@@ -345,5 +336,6 @@ bool leaks_found_in_child(const struct record *record, struct backtrace *allocat
 
 void leaks_await_exit(struct backtrace *allocation, void (*on_leak)(void))
 {
+    sanitizers_read(read_report);
     report = (__typeof__(report)){allocation, true, .on_leak = on_leak};
 }

@@ -1,5 +1,6 @@
 #include "executor/properties.h"
 
+#include "base/msan.h"
 #include "base/text.h"
 #include "executor/leaks.h"
 #include "executor/target.h"
@@ -27,6 +28,7 @@ void bd_impl_add_setup(void (*setup)(void))
 
 __attribute__((destructor)) static void warn_if_unused(void)
 {
+    MSAN_IN_ENGINE;
     if (unused_in == getpid())
         warning_print(
             "this program has the property '%s' but never ran it. Call bd_main or bd_test "
@@ -85,7 +87,9 @@ void properties_run_setups(void)
 {
     static size_t done;
     leaks_excuse_begin();
-    while (done < setup_count)
+    while (done < setup_count) {
+        MSAN_IN_SUBJECT;
         setups[done++]();
+    }
     leaks_excuse_end();
 }

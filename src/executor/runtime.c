@@ -25,7 +25,7 @@ static enum verdict run_case(struct worker_context *context, struct source *sour
     enum verdict verdict = VERDICT_VALID;
     if (forked_try_case(context, source, &verdict))
         return verdict;
-    if (slot->crash.how != CRASH_BY_THROW || !slot->crash.thrown.is_survived)
+    if (!slot->crash.is_survived)
         _exit(STATUS_PASSED);
     slot->is_parked = true;
     kill(getppid(), SIGCHLD);
@@ -50,7 +50,7 @@ static bool start(struct worker *worker, struct error *error)
     memset(&slot->stack_request, 0, sizeof slot->stack_request);
     memset(&slot->crash, 0, sizeof slot->crash);
     slot->phase = PHASE_ENGINE;
-    slot->case_number = 0;
+    slot->case_number = slot->unsampled_case = 0;
     slot->is_parked = false;
     worker->process.pid = pid;
     sem_post(&slot->wake_up);

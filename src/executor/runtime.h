@@ -1,5 +1,5 @@
 /* The executor of a subject that runs in a virtual machine, such as a JVM. Each worker is a fork
- * that starts a machine of its own.
+ * that starts a machine of its own. A whole program's fork server stands in the same place.
  *
  * A new machine is slow until it has compiled the subject again. So a worker survives a failure
  * that its machine has caught, and *parks*: it counts as ended, and the next start wakes it in

@@ -7,7 +7,9 @@
 
 struct exec_settings {
     const struct executor_type *executor;
-    struct strings subject; /* the executor's own flags, each as NAME=VALUE */
+    struct strings
+        subject; /* the executor's own flags, each as NAME=VALUE, and then any -- and command */
+    const char *folder_name; /* of the default --out, if that is not the property's */
 
     const bd_impl_property *property;
     const struct dictionary *words;
@@ -16,9 +18,15 @@ struct exec_settings {
     double timeout; /* of one case, in seconds */
     uint64_t memory;
     uint64_t max_choices;
-    bool budget_grows; /* --max-choices was not given */
-    size_t max_input;  /* in bytes, or 0 for no limit */
+    bool budget_grows;  /* --max-choices was not given */
+    size_t max_input;   /* in bytes, or 0 for no limit */
+    size_t input_limit; /* on a file that is given as one */
     bool ignores_leaks;
+    uint64_t unhandled_signals; /* a bit for each that a worker leaves as it is */
+
+    /* Only for a libFuzzer harness. */
+    uint64_t allocation_limit; /* in bytes, or 0 for the same as `memory` */
+    bool only_ascii;
 
     bool shows_stdout, shows_stderr; /* the subject's */
     bool ends_by_exit;               /* a worker that is done runs the program's exit handlers */

@@ -6,9 +6,11 @@
 
 /* A closed output ends a campaign in order too. A file past `ulimit -f` is a failed write. */
 static const int taken_over[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD, SIGXFSZ};
+static const int requests[] = {SIGUSR1, SIGUSR2};
 
 static struct sigaction host_actions[LENGTH(taken_over)];
 static sigset_t host_mask;
+static bool takes_requests;
 static locale_t host_locale;
 static volatile sig_atomic_t interruption;
 
@@ -29,6 +31,11 @@ void signals_take_over(void)
         if (!under_nohup)
             sigaction(taken_over[i], &ours, NULL);
     }
+    for (size_t i = 0; takes_requests && i < LENGTH(requests); i++) {
+        struct sigaction host;
+        if (sigaction(requests[i], NULL, &host) == 0 && host.sa_handler == SIG_DFL)
+            sigaction(requests[i], &ours, NULL);
+    }
     /* SIGCHLD comes only inside signals_wait, so one cannot slip in just before the sleep. */
     sigset_t child;
     sigemptyset(&child);
@@ -36,6 +43,19 @@ void signals_take_over(void)
     pthread_sigmask(SIG_BLOCK, &child, &host_mask);
 }
 
+void signals_take_requests(void)
+{
+    takes_requests = true;
+}
+
+void signals_leave(int number)
+{
+    struct sigaction now;
+    if (sigaction(number, NULL, &now) == 0 && now.sa_handler == on_signal)
+        signal(number, SIG_DFL);
+}
+
+/* A worker keeps the handler of the requests, which may be sent to the whole process group. */
 static void restore_actions(void)
 {
     for (size_t i = 0; i < LENGTH(taken_over); i++)
@@ -47,6 +67,8 @@ void signals_restore(void)
 {
     pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
     restore_actions();
+    for (size_t i = 0; i < LENGTH(requests); i++)
+        signals_leave(requests[i]);
     /* Our workers are all reaped, so any child that has ended is the host's, and it missed that. */
     siginfo_t ended = {0};
     if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid)

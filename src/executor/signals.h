@@ -10,6 +10,12 @@
 
 void signals_take_over(void);
 
+/* Before that: has it take SIGUSR1 and SIGUSR2 for requests to stop, unless the host uses them. */
+void signals_take_requests(void);
+
+/* After it: gives one signal its default action. */
+void signals_leave(int number);
+
 /* Puts everything back. */
 void signals_restore(void);
 

@@ -60,8 +60,8 @@ static bool is_runtime(const char *object, uint64_t address, const struct symbol
         "libasan",     "libubsan",  "libtsan",    "liblsan",  "ld-linux",  "linux-vdso",
         "libclang_rt", "libcmocka", "libgtest",   "libgmock", NULL};
     static const char *const functions[] = {
-        "__asan", "__ubsan", "__sanitizer", "__interceptor", "___interceptor",
-        "__lsan", "__tsan",  "bd_impl",     "testing::",     NULL};
+        "__asan", "__ubsan", "__sanitizer", "__interceptor", "___interceptor", "__lsan",
+        "__tsan", "__msan",  "bd_impl",     "bd_internal_",  "testing::",      NULL};
     return starts_with_any(file_name(object), objects) ||
            starts_with_any(symbol->function, functions) || is_runtime_source(symbol->file) ||
            (!*object && is_engine(address));
@@ -202,6 +202,8 @@ struct stack stack_resolve(const struct backtrace *frames)
             if (is_below_property(found[i]->frames[j].function))
                 return stack;
             push(&stack, found[i]->frames[j]);
+            if (symbols_program_is_assumed() && strcmp(found[i]->frames[j].function, "main") == 0)
+                return stack;
         }
     }
     return stack;

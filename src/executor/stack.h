@@ -14,7 +14,7 @@ struct stack_frame {
     uint64_t address; /* in its object's file */
 };
 
-/* The innermost frame first, up to the property. */
+/* The innermost frame first, up to the property or a whole program's main. */
 struct stack {
     struct stack_frame *frames;
     size_t depth;

@@ -12,12 +12,30 @@ struct target {
     const char *name;
     const char *setup_name;                     /* for messages, as in "the JVM's start" */
     bool (*run)(bd_case *c, struct view input); /* returns whether the input is valid */
+    const char *assumption; /* what an invalid one breaks, as in "that it does not return false" */
 };
+
+typedef int target_function(const uint8_t *data, size_t size);
 
 /* Its strings must last. */
 void target_adopt(struct target target);
 
+/* Takes the place of LLVMFuzzerTestOneInput. A supervisor that has not run main gives NULL. */
+void target_set_function(target_function *function);
+
 bool target_exists(void);
+
+/* Whether -only_ascii leaves an input as it is: it has only printing characters and blanks. */
+bool target_is_ascii(struct view input);
+
+/* The message of a failure in which a libFuzzer harness has changed its input. */
+#define TARGET_WROTE_INPUT "the harness wrote to its const input"
+
+/* In bytes: no one allocation of such a harness may reach this. Only a sanitizer tells of them. */
+uint64_t target_allocation_limit(const struct exec_settings *settings);
+
+/* In a new worker: applies that limit from now on. */
+void target_limit_allocations(const struct exec_settings *settings);
 
 /* The arguments that LLVMFuzzerInitialize gets, which must last; and later those that it has left.
  */

@@ -120,6 +120,11 @@ bool usage_is_debugged(void)
     return strstr(status.text, "\nTracerPid:\t") && !strstr(status.text, "\nTracerPid:\t0\n");
 }
 
+pid_t usage_first_child(void)
+{
+    return (pid_t)field(read_proc("/proc/thread-self/children").text, 1);
+}
+
 double usage_cpu_seconds(pid_t pid)
 {
     clockid_t clock = 0;

@@ -19,6 +19,7 @@ bool usage_is_runnable(pid_t pid);
 /* Of this process. */
 bool usage_has_other_threads(void);
 bool usage_is_debugged(void);
+pid_t usage_first_child(void); /* or 0 */
 
 /* The seconds are totals so far, which fall when a thread ends. */
 struct activity {

@@ -25,8 +25,9 @@ enum { FEWEST_SAMPLES = 16, SAMPLES_PER_SECOND_OF_TIMEOUT = 1000, MOST_SAMPLES =
 
 static uint64_t private_memory(const struct worker *worker)
 {
-    uint64_t memory = usage_private_memory(worker->process.pid);
-    uint64_t inherited = worker->context.slot->inherited_memory;
+    pid_t pid = worker_subject_process(worker);
+    uint64_t memory = usage_private_memory(pid);
+    uint64_t inherited = pid == worker->process.pid ? worker->context.slot->inherited_memory : 1;
     return inherited ? memory - MIN(inherited, memory) : 0;
 }
 
@@ -37,10 +38,15 @@ static bool is_in_watched_case(const struct worker *worker)
     return worker->process.pid && worker->context.slot->case_number == worker->watchdog.case_seen;
 }
 
+static double cpu_seconds(const struct worker *worker)
+{
+    return usage_cpu_seconds(worker_subject_process(worker));
+}
+
 static bool is_starved(const struct worker *worker, double cpu_before)
 {
-    return usage_is_runnable(worker->process.pid) &&
-           subprocess_cpu_seconds(&worker->process) - cpu_before < TIME_TO_ANSWER / 2;
+    return usage_is_runnable(worker_subject_process(worker)) &&
+           cpu_seconds(worker) - cpu_before < TIME_TO_ANSWER / 2;
 }
 
 /* Returns whether the case answered in time, and went on. */
@@ -49,8 +55,9 @@ static bool request_stack(struct worker *worker, double seconds)
     const struct stack_request *stack_request = &worker->context.slot->stack_request;
     unsigned before = stack_request->answers;
     double start = clock_seconds();
-    double cpu_before = subprocess_cpu_seconds(&worker->process);
-    syscall(SYS_tgkill, worker->process.pid, worker->process.pid, STACK_REQUEST_SIGNAL);
+    double cpu_before = cpu_seconds(worker);
+    pid_t pid = worker_subject_process(worker);
+    syscall(SYS_tgkill, pid, pid, STACK_REQUEST_SIGNAL);
     do
         worker_wait(worker, BETWEEN_SAMPLES);
     while (is_in_watched_case(worker) && stack_request->answers == before &&
@@ -70,7 +77,9 @@ static bool sample(struct worker *worker, unsigned count)
     /* A signal would wake a native case that sleeps. A runtime's first answer has code to load. */
     bool is_native = !worker->context.settings->executor->is_managed;
     for (unsigned i = 0; i < count; i++)
-        if (!is_in_watched_case(worker) || (is_native && !usage_is_runnable(worker->process.pid)) ||
+        if (!is_in_watched_case(worker) ||
+            worker->context.slot->unsampled_case == worker->watchdog.case_seen ||
+            (is_native && !usage_is_runnable(worker_subject_process(worker))) ||
             !request_stack(worker, is_native ? TIME_TO_ANSWER : TIME_TO_LEAVE_STACK))
             return false;
     return true;
@@ -93,7 +102,7 @@ static void end_case(struct worker *worker, enum limit limit, double grace)
 
 enum stack_sample watchdog_sample_stack(struct worker *worker)
 {
-    double cpu_before = subprocess_cpu_seconds(&worker->process);
+    double cpu_before = cpu_seconds(worker);
     if (sample(worker, FEWEST_SAMPLES))
         return STACK_SAMPLE_TAKEN;
     return is_starved(worker, cpu_before) || !is_in_watched_case(worker) ? STACK_SAMPLE_MISSED
@@ -137,9 +146,10 @@ static void add_time(struct worker *worker, double passed)
     uint64_t number = worker->context.slot->case_number;
     bool is_excused = runtime_was_busy(worker);
     watchdog->setup_seconds += is_excused ? passed : 0;
-    bool is_new = number != watchdog->case_seen;
-    struct activity now = usage_activity(
-        worker->process.pid, !is_new && watchdog->watched_seconds + passed > TIME_TO_SEEK_CHILDREN);
+    pid_t pid = worker_subject_process(worker);
+    bool is_new = number != watchdog->case_seen || pid != watchdog->process_seen;
+    struct activity now =
+        usage_activity(pid, !is_new && watchdog->watched_seconds + passed > TIME_TO_SEEK_CHILDREN);
     if (is_new)
         watchdog->case_seconds = watchdog->excused_seconds = watchdog->active_seconds =
             watchdog->watched_seconds = 0;
@@ -151,6 +161,7 @@ static void add_time(struct worker *worker, double passed)
         is_new ? now.cpu_seconds : MAX(now.cpu_seconds, watchdog->activity.cpu_seconds);
     watchdog->activity = now;
     watchdog->case_seen = number;
+    watchdog->process_seen = pid;
     if (worker->context.slot->phase == PHASE_SETUP)
         watchdog->setup_seconds = watchdog->case_seconds;
 
@@ -163,7 +174,8 @@ static bool is_overdue(const struct worker *worker)
 {
     double allowed = worker->context.settings->timeout;
     const struct slot *slot = worker->context.slot;
-    if (slot->crash.how == CRASH_BY_SANITIZER || slot->phase >= PHASE_EXIT)
+    if (slot->crash.how == CRASH_BY_SANITIZER || slot->crash.is_reported ||
+        slot->phase >= PHASE_EXIT)
         allowed += TIME_TO_REPORT;
     /* Cases have odd numbers, and so does a worker's exit. */
     return worker->watchdog.case_seen % 2 && worker->watchdog.case_seconds > allowed;

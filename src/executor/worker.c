@@ -27,9 +27,13 @@ void worker_init(struct worker *worker, struct shared *shared, const struct exec
                            .budget = budget,
                            .words = settings->words,
                            .spec = settings->spec,
-                           .max_input = settings->max_input};
+                           .max_input = settings->max_input,
+                           .only_ascii = settings->only_ascii};
     context->reported = shared_alloc(shared, REPORTS_REMEMBERED * sizeof *context->reported);
     context->runaways = shared_alloc(shared, RUNAWAY_SITES * sizeof *context->runaways);
+    context->subject_seconds = shared_alloc(shared, sizeof *context->subject_seconds);
+    if (settings->executor->init)
+        settings->executor->init(context, shared);
     if (!settings->ignores_leaks)
         context->leaks = leaks_create(shared);
     backtrace_prepare();
@@ -42,8 +46,16 @@ void worker_free(struct worker *worker)
     text_free(&worker->process.output);
 }
 
+static bool takes_exit_handlers;
+
+bool worker_takes_exit_handlers(void)
+{
+    return takes_exit_handlers;
+}
+
 bool worker_start(struct worker *worker, void (*job)(void *), void *argument, struct error *error)
 {
+    takes_exit_handlers |= worker->context.settings->ends_by_exit;
     worker->context.job = job;
     worker->context.argument = argument;
     record_clear(worker_record(worker));
@@ -78,6 +90,14 @@ int worker_exit_status(const struct worker *worker)
 {
     int status = worker->process.status;
     return worker->context.slot->phase == PHASE_DONE && WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+}
+
+pid_t worker_subject_process(const struct worker *worker)
+{
+    const struct executor_type *executor = worker->context.settings->executor;
+    pid_t pid =
+        worker->process.pid && executor->subject_process ? executor->subject_process(worker) : 0;
+    return pid ? pid : worker->process.pid;
 }
 
 void worker_stop(struct worker *worker)

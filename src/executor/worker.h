@@ -36,6 +36,8 @@ struct slot {
     struct crash_info crash;
     _Atomic uint64_t inherited_memory; /* what the program held before; 0 until that is known */
 
+    _Atomic uint64_t unsampled_case; /* one that a request for its stack would end */
+
     /* For runtime.c. */
     struct runtime_pauses pauses;
     _Atomic bool is_parked;
@@ -48,8 +50,10 @@ struct worker_context {
     struct slot *slot;
     bd_case c;
     enum reporting reporting;
-    uint64_t *reported; /* shared: see struct crash_watch */
-    uint64_t *runaways; /* shared: how many there have been, by a hash of their sites */
+    uint64_t *reported;      /* shared: see struct crash_watch */
+    uint64_t *runaways;      /* shared: how many there have been, by a hash of their sites */
+    double *subject_seconds; /* shared: the processor time of a subject outside the worker */
+    void *executor_state;
     struct leaks leaks;
     long peak_checked_at; /* a reading of the coarse clock */
     void (*job)(void *argument);
@@ -62,6 +66,7 @@ enum limit { LIMIT_NONE, LIMIT_TIME, LIMIT_MEMORY, LIMIT_CUT, LIMIT_STOPPED };
 struct watchdog {
     enum limit limit; /* why the worker was ended, if the supervisor did that */
     double looked_at;
+    pid_t process_seen;
     uint64_t case_seen, memory_seen, warm_ups_seen;
     struct memory_mark {
         double seconds, bytes;
@@ -108,8 +113,14 @@ enum exit_reason worker_exit_reason(const struct worker *worker, struct error *e
 /* The status with which a worker exited after its whole job, or 0. Exit handlers may set it. */
 int worker_exit_status(const struct worker *worker);
 
+/* Whether a worker has been started that is to run the program's exit handlers. */
+bool worker_takes_exit_handlers(void);
+
 /* Ends the worker, with no blame on its case. */
 void worker_stop(struct worker *worker);
+
+/* The process that runs the subject now, or else the worker's own. */
+pid_t worker_subject_process(const struct worker *worker);
 
 /* The case that it is running, or that it ended in. */
 static inline const struct record *worker_record(const struct worker *worker)

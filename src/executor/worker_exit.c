@@ -1,6 +1,7 @@
 #include "executor/worker_exit.h"
 
 #include "executor/early_start.h"
+#include "executor/sanitizers.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -106,7 +107,8 @@ static void after_own_handlers(void)
     } else {
         if (!checks_leaks || !detach_descriptors() || !filter_system_calls())
             _exit(STATUS_PASSED);
-        crash_ignore_null_pointers();
+        /* A handler may not expect that a file which it has written is missing. */
+        sanitizers_ignore_null_pointers();
     }
     if (checks_leaks)
         leaks_await_exit(&slot->crash.frames, blame_leak);

@@ -192,6 +192,7 @@ static void value(struct json *json, unsigned depth)
 
 bd_slice bd_json(bd_case *c, const bd_json_options *options)
 {
+    MSAN_IN_ENGINE;
     bd_json_options chosen = options ? *options : (bd_json_options){0};
     struct json json = {c, bd_buf_new(c), emit_vocabulary(chosen.words),
                         emit_check_depth(c, "bd_json", chosen.max_depth)};

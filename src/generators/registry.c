@@ -168,6 +168,7 @@ bd_slice registry_generate(bd_case *c)
 
 bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *options)
 {
+    MSAN_IN_ENGINE;
     if (!path || spec_kind_of(path) != GENERATOR_GRAMMAR)
         case_misuse(c, CALLER, "bd_grammar: %s is not a grammar's path", path ? path : "NULL");
     bd_buf *name = bd_buf_new(c);

@@ -28,8 +28,10 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     struct progress *progress = searcher->progress;
     seen->trace = trace;
     bool is_due = is_run && progress->runs % STABILITY_PERIOD == 0;
+    bool is_novel_by_extra = UNLIKELY(trace->extra) &&
+                             seen_would_grow_by_extra(search->seen_coverage, trace, seen->valid);
     /* A child often takes the path that its sibling just took. */
-    if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due)
+    if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due && !is_novel_by_extra)
         return;
     /* A known trace can add nothing, so most runs stop at the lookup. But while most traces are
      * new, the marking of columns comes first, and fills the wait for the lookup's memory. */
@@ -48,7 +50,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     if (is_due ||
         (is_novel && (is_run || !search->is_resumed) && !stability_skips_repeat(progress)))
         stability_repeat(searcher, seen);
-    if (is_novel)
+    if (is_novel || is_novel_by_extra)
         seen->novelty = seen_add(search->seen_coverage, trace, seen->valid, searcher->features);
     unsigned new_to =
         is_run && searcher->last_was_new ? trace_counts_add(tally, trace, seen->valid) : 0;

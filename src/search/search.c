@@ -17,6 +17,7 @@ static void init_searcher(struct searcher *searcher, struct search *search,
     searcher->progress = shared_alloc(shared, sizeof *searcher->progress);
     searcher->tracer = tracer_create(shared, &search->branches, variants[0].scan);
     tracer_attach(&searcher->tracer);
+    *searcher->tracer.hits_outside = exec->executor->cost_of_case;
     context->c.meter = &searcher->tracer.meter;
     searcher->trace = tracer_new_trace(shared);
     searcher->second_trace = tracer_new_trace(shared);
@@ -119,6 +120,7 @@ void searcher_set_budget(struct searcher *searcher, bool fits_any_seed)
     struct worker_context *context = &searcher->worker.context;
     size_t extra = fits_any_seed ? searcher->search->seeds->largest_cost : 0;
     context->c.budget = worker_budget(context->settings, context->settings->max_choices + extra);
+    context->c.only_ascii = context->settings->only_ascii && !fits_any_seed;
     context->c.record.span_capacity = record_most_spans(context->c.budget.ceiling);
 }
 

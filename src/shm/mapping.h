@@ -21,6 +21,9 @@ void *shared_alloc(struct shared *shared, size_t size);
 /* The same, but each process's writes stay its own: scratch space that needs no malloc. */
 void *private_alloc(struct shared *shared, size_t size);
 
+/* The same as shared_alloc, in a file that another program can be given. */
+void *shared_alloc_file(struct shared *shared, size_t size, int *fd);
+
 /* Zeroes a part of a mapping from shared_alloc, and gives its whole pages back to the system. */
 void shared_discard(void *start, size_t size);
 

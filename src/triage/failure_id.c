@@ -139,7 +139,7 @@ struct failure failure_examine(const struct worker *worker)
     failure_cause(worker, &failure.cause);
     if (failure.kind == FAILURE_CHECK && !assertion.message.size)
         examine_check(&failure, worker);
-    else if (crash->how != CRASH_BY_THROW &&
+    else if (crash->how != CRASH_BY_THROW && crash->how != CRASH_BY_ALLOCATION &&
              (failure.kind == FAILURE_TIMEOUT || failure.kind == FAILURE_OUT_OF_MEMORY))
         examine_stack(&failure, &slot->stack_request.frames, 0, false);
     else

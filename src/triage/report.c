@@ -1,6 +1,7 @@
 #include "triage/report.h"
 
 #include "base/units.h"
+#include "executor/program/command.h"
 #include "triage/findings.h"
 
 enum { INPUT_SHOWN = 8 << 10, LARGEST_SOURCE = 16 << 20, LONGEST_LINE = 100, WIDEST_COLUMN = 28 };
@@ -125,27 +126,37 @@ void report_case(const struct record *record, struct text *out)
 
 /* ---- A failure ---- */
 
+void report_format_replay(const char *program, const char *options, const struct strings *subject,
+                          const char *case_path, struct text *out)
+{
+    text_shell(out, program);
+    text_puts(out, " replay ");
+    text_shell(out, case_path);
+    text_puts(out, options);
+    for (size_t i = 0; i < subject->count; i++) {
+        text_puts(out, " ");
+        text_shell(out, subject->items[i]);
+    }
+}
+
 char *report_replay_command(const char *folder, const char *program, const struct strings *subject,
                             const char *case_path)
 {
-    struct text command = {0};
-    if (program && file_is_folder(folder)) {
-        text_puts(&command, "cd ");
-        text_shell(&command, folder);
-        text_puts(&command, " && ");
+    if (!program)
+        return text_format("run this test again; it starts with %s", case_path);
+    struct text out = {0};
+    struct strings command = program_command_of(subject);
+    AUTO_FREE char *input = file_beside(case_path, FINDING_INPUT);
+    if (file_is_folder(folder)) {
+        text_puts(&out, "cd ");
+        text_shell(&out, folder);
+        text_puts(&out, " && ");
     }
-    if (program) {
-        text_shell(&command, program);
-        text_puts(&command, " replay ");
-        text_shell(&command, case_path);
-        for (size_t i = 0; i < subject->count; i++) {
-            text_puts(&command, " ");
-            text_shell(&command, subject->items[i]);
-        }
-    } else {
-        text_printf(&command, "run this test again; it starts with %s", case_path);
-    }
-    return command.data;
+    if (command.count)
+        program_command_format(&command, input, &out);
+    else
+        report_format_replay(program, "", subject, case_path, &out);
+    return out.data;
 }
 
 /* That section is the last. */
@@ -208,10 +219,16 @@ static bool write_beside(const char *case_path, const char *name, struct view co
     return file_write_synced(path, contents.data, contents.size, error);
 }
 
-bool report_save(const char *case_path, const struct record *record, const struct text *report,
+/* A whole program may need a copy whose name has a certain ending. */
+bool report_save(const char *case_path, const struct worker *worker, const struct text *report,
                  struct error *error)
 {
+    const struct record *record = worker_record(worker);
+    struct strings command = program_command_of(&worker->context.settings->subject);
+    struct view suffix = program_command_suffix(&command);
+    AUTO_FREE char *copy = text_format(FINDING_INPUT "%.*s", (int)suffix.size, suffix.data);
     return (!record->state->has_input ||
             write_beside(case_path, FINDING_INPUT, record_input(record), error)) &&
+           (!suffix.size || write_beside(case_path, copy, record_input(record), error)) &&
            write_beside(case_path, FINDING_REPORT, text_view(report), error);
 }

@@ -30,15 +30,20 @@ struct report {
 void report_failure(const struct report *report, struct text *out);
 
 /* The command that replays a case, on the heap. It goes to the harness's working folder, as the
- * property may open files there. `program` is NULL if it has no command line. */
+ * property may open files there. `program` is NULL if it has no command line. For a whole program
+ * it is that one's own command, on the input beside the case. */
 char *report_replay_command(const char *folder, const char *program, const struct strings *subject,
                             const char *case_path);
+
+/* A call of bediv's command replay. `options` is empty, or starts with a blank. */
+void report_format_replay(const char *program, const char *options, const struct strings *subject,
+                          const char *case_path, struct text *out);
 
 /* Gives a report another such command, for when its folder or the harness has moved. */
 void report_change_replay(struct text *report, const char *command);
 
 /* Writes `input` and report.txt into the folder of a finding's case. */
-bool report_save(const char *case_path, const struct record *record, const struct text *report,
+bool report_save(const char *case_path, const struct worker *worker, const struct text *report,
                  struct error *error);
 
 #endif

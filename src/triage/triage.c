@@ -41,7 +41,7 @@ static bool save_report(struct finding *finding, const struct worker *worker, co
                    &finding->report);
     bool done = file_make_folder_synced(finding->folder, error) &&
                 (file_exists(path) || casefile_write(&file, path, error)) &&
-                report_save(path, worker_record(worker), &finding->report, error);
+                report_save(path, worker, &finding->report, error);
     if (!done)
         print_unsaved(finding, &file);
     return done;

@@ -7,11 +7,11 @@
 #include "case/casefile.h"
 #include "case/dictionary.h"
 #include "cli/options.h"
-#include "command_line.h"
 #include "coverage/listing.h"
 #include "diversity/counts_file.h"
 #include "executor/forked.h"
 #include "executor/stack.h"
+#include "response_file.h"
 #include "shm/mapping.h"
 #include "soup.h"
 #include "sync/digest.h"
@@ -161,24 +161,33 @@ BD_PROPERTY(an_elf_file_is_read_within_its_bounds, c)
     BD_CHECK(c, header.e_phnum || !identity);
 }
 
-BD_PROPERTY(a_response_file_means_what_its_words_do, c)
+static struct strings *parse_response(bd_case *c, const struct text *text)
 {
-    static const char *const words[] = {"-c",      "-o", "a b.c",    "x.h",
-                                        "-shared", "-x", "c-header", "it's"};
-    struct command_line direct = {0};
-    struct command_line through_file = {0};
-    struct text *text = new_text(c);
-    BD_REPEAT(c, 0, 6) {
-        const char *word = BD_PICK(c, words);
-        command_line_add(&direct, word);
-        text_shell(text, word);
-        text_puts(text, bd_maybe(c) ? "\r\n" : " ");
+    struct strings *words = BD_NEW(c, struct strings);
+    BD_DEFER(c, strings_free, words);
+    response_file_parse(text_view(text).data, words);
+    return words;
+}
+
+BD_PROPERTY(a_response_file_keeps_its_words, c)
+{
+    const char *words[6];
+    size_t count = 0;
+    struct text *typed = new_text(c);
+    BD_REPEAT(c, 0, LENGTH(words)) {
+        words[count] = bd_string(c, "-c. \"'@", 0, 5).data;
+        text_shell(typed, words[count++]);
+        text_puts(typed, bd_maybe(c) ? "\r\n" : " ");
     }
-    bd_input(c, text->data, text->size);
-    command_line_add_all(&through_file, text->data);
-    BD_CHECK_EQ(c, through_file.has_input, direct.has_input);
-    BD_CHECK_EQ(c, through_file.is_shared, direct.is_shared);
-    BD_CHECK_EQ(c, through_file.stops_before_link, direct.stops_before_link);
+    text_puts(typed, "last\\\\one");
+    bd_input(c, typed->data, typed->size);
+    struct text *written = new_text(c);
+    response_file_format(parse_response(c, typed), written);
+    const struct strings *read = parse_response(c, written);
+    BD_CHECK_EQ(c, read->count, count + 1);
+    for (size_t i = 0; i < count; i++)
+        BD_CHECK_EQ(c, read->items[i], words[i]);
+    BD_CHECK_EQ(c, read->items[count], "last\\one");
 }
 
 BD_PROPERTY(shown_text_has_no_controls, c)

@@ -3,6 +3,7 @@
 #include "base/spelling.h"
 #include "bediv.h"
 #include "commands.h"
+#include "program/executor.h"
 #include "slurm/batch.h"
 #include "strategy/strategy.h"
 
@@ -138,13 +139,20 @@ static void print_help(const struct command *command)
             text_puts(&out, "What follows -- is for sbatch, as in: -- --partition=long --mem=4G\n");
     } else {
         text_puts(&out, "Usage: bediv COMMAND [OPTION...]\n\nCommands:\n");
+        flags_format_row("fuzz", "-- PROGRAM ARGS",
+                         "run a campaign on a program that has its own main\n", &out);
+        flags_format_row("test", "-- PROGRAM ARGS",
+                         "replay its kept failures, then search briefly\n", &out);
         for (size_t i = 0; i < LENGTH(commands); i++) {
             flags_format_row(commands[i].name, commands[i].operands, commands[i].help, &out);
             text_puts(&out, "\n");
         }
-        text_puts(&out, "\n`bediv COMMAND --help` lists a command's options. To fuzz, build a "
-                        "harness and run that:\n"
-                        "  bediv-cc harness.c -o harness && ./harness fuzz --time 1m\n");
+        text_puts(&out,
+                  "\n`bediv COMMAND --help` lists a command's options. To fuzz, build a "
+                  "harness and run that:\n"
+                  "  bediv-cc harness.c -o harness && ./harness fuzz --time 1m\n"
+                  "Or build a whole program, and name it:\n"
+                  "  CC=bediv-cc ./configure && make && bediv fuzz --time 1m -- ./program @@\n");
     }
     text_flush(&out, stdout);
 }
@@ -156,6 +164,7 @@ static const struct command *find_command(const struct strings *words, struct er
         return NULL;
     }
     struct spelling nearest = spelling_start(view_of(words->items[0]));
+    spelling_consider(&nearest, "fuzz");
     for (size_t i = 0; i < LENGTH(commands); i++) {
         if (strcmp(words->items[0], commands[i].name) == 0)
             return &commands[i];
@@ -211,6 +220,8 @@ static unsigned foresee_command(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    if (program_is_meant(argc, argv))
+        return program_main(argc, argv);
     CLEANUP(call_free) struct call call = {argv};
     CLEANUP(flags_free)
     struct flags flags = {table, &call, .favoured = foresee_command(argc, argv)};

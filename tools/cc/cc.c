@@ -2,11 +2,14 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "base/view.h"
+#include "bediv.h"
 #include "command_line.h"
-#include "coverage/hooks/wrapped.h"
+#include "coverage/hooks/names.h"
+#include "response_file.h"
 #include "stage.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,10 +17,12 @@
 #define VARIABLE "BEDIV_CXX"
 #define CLANG "clang++"
 #define GCC "g++"
+#define IS_FOR_CXX true
 #else
 #define VARIABLE "BEDIV_CC"
 #define CLANG "clang"
 #define GCC "gcc"
+#define IS_FOR_CXX false
 #endif
 
 /* The compiler must leave these functions as calls, and the linker must send those to the wrappers.
@@ -25,6 +30,8 @@
  * static libc comes too late to ask. */
 #define KEEP_CALL(name, ...) "-fno-builtin-" #name,
 #define WRAP_CALL(name, ...) "-Wl,--wrap=" #name ",-u,__wrap_" #name,
+#define EXPORT(name) "-Wl,--export-dynamic-symbol=" #name,
+#define RENAME(name) "-D" #name "=" BD_IMPL_QUOTE(OWN_HOOK(name)),
 
 static void add_all(struct strings *command, const char *const *words)
 {
@@ -56,16 +63,25 @@ static bool mentions(const struct strings *command, const char *part)
     return false;
 }
 
+/* What the compiler prints for one option, or nothing. */
+static struct text ask(const struct strings *compiler, const char *option)
+{
+    AUTO_FREE const char **arguments = memory_zeroed(compiler->count + 2, sizeof *arguments);
+    memcpy(arguments, compiler->items, compiler->count * sizeof *arguments);
+    arguments[compiler->count] = option;
+    struct text output = {0};
+    if (!process_run(arguments, &(struct text){0}, &output))
+        text_free(&output);
+    return output;
+}
+
 /* A name such as cc does not say which compiler it is, so that one is asked for its version. */
 static bool is_clang(const struct strings *compiler)
 {
     if (mentions(compiler, "clang") || mentions(compiler, "gcc") || mentions(compiler, "g++"))
         return mentions(compiler, "clang");
-    AUTO_FREE const char **arguments = memory_zeroed(compiler->count + 2, sizeof *arguments);
-    memcpy(arguments, compiler->items, compiler->count * sizeof *arguments);
-    arguments[compiler->count] = "--version";
-    CLEANUP(text_free) struct text output = {0};
-    return process_run(arguments, &(struct text){0}, &output) && strstr(output.data, "clang");
+    CLEANUP(text_free) struct text version = ask(compiler, "--version");
+    return strstr(text_view(&version).data, "clang");
 }
 
 /* The prefix is found from this program's own place, so an installation can be moved. */
@@ -104,31 +120,65 @@ static void add_instrumentation(struct strings *command, bool clang)
                      "-fsanitize-coverage-pc-table", "-Xclang", "-fsanitize-coverage-trace-cmp"));
     else
         add_gcc_flags(command);
-    add_all(command, (const char *const[]){WRAPPED_FUNCTIONS(KEEP_CALL) NULL});
+    add_all(command,
+            (const char *const[]){WRAPPED_FUNCTIONS(KEEP_CALL) RENAMED_HOOKS(RENAME) NULL});
     /* A tail call hides its caller from a report, and from gcc's callback. */
     add_all(command, LIST("-fno-optimize-sibling-calls"));
 }
 
-/* A shared object gets only the hooks. A program gets the engine if it uses it, and exports what
- * the hooks of a shared object look for at dlopen. */
-static bool add_library(struct strings *command, const char *prefix,
-                        const struct command_line *line, struct error *error)
+/* bediv's folder is searched last, as it may be shared with other packages. */
+static void add_headers(struct strings *command, const char *prefix)
 {
-    bool is_shared = line->is_shared;
+    strings_add(command, text_format("-I%s/include", prefix));
+    strings_add(command, text_format("-idirafter%s/include/bediv-fallback", prefix));
+    glob_t copies = {0};
+    if (glob("/usr/lib*/{,llvm*/lib/}clang/*/include/fuzzer/FuzzedDataProvider.h", GLOB_BRACE, NULL,
+             &copies) == 0)
+        strings_add(command, text_format("-DBD_IMPL_DATA_PROVIDER=\"%s\"",
+                                         copies.gl_pathv[copies.gl_pathc - 1]));
+    globfree(&copies);
+}
+
+/* libFuzzer is in C++, so a C compiler that links it adds that library, and builds rely on this. */
+static void add_cxx_library(struct strings *command, const struct strings *compiler,
+                            const struct command_line *line)
+{
+    const char *name = line->uses_libcxx      ? "libc++.so"
+                       : line->has_static_cxx ? "libstdc++.a"
+                                              : "libstdc++.so";
+    AUTO_FREE char *question = text_format("-print-file-name=%s", name);
+    CLEANUP(text_free) struct text path = ask(compiler, question);
+    if (view_starts_with(text_view(&path), "/"))
+        add_all(command, LIST(line->uses_libcxx      ? "-lc++"
+                              : line->has_static_cxx ? "-l:libstdc++.a"
+                                                     : "-lstdc++"));
+}
+
+/* A shared object gets only the hooks. A program gets the fork server, and the engine if it uses
+ * that. Without the C library, it can have neither the server nor the wrappers. */
+static bool add_libraries(struct strings *command, const struct strings *compiler,
+                          const char *prefix, const struct command_line *line, bool links_fuzzer,
+                          struct error *error)
+{
+    bool has_libc = !line->lacks_default_libraries || line->names_libc;
     AUTO_FREE char *library =
-        text_format("%s/lib/%s", prefix, is_shared ? "libbediv-hooks.a" : "libbediv.a");
-    if (!line->lacks_libc)
-        add_all(command, LIST(WRAPPED_FUNCTIONS(WRAP_CALL) "-Wl,--wrap=" STRING_COMPARE));
+        text_format("%s/lib/%s", prefix, line->is_shared ? "libbediv-hooks.a" : "libbediv.a");
+    if (has_libc)
+        add_all(command, (const char *const[]){WRAPPED_FUNCTIONS(WRAP_CALL) NULL});
     add_all(command, LIST("-Xlinker", library));
-    if (!is_shared)
-        add_all(command, LIST("-Wl,-u,bd_impl_link_preinit",
-                              "-Wl,--export-dynamic-symbol=bd_impl_add_counters",
-                              "-Wl,--export-dynamic-symbol=bd_impl_add_places",
-                              "-Wl,--export-dynamic-symbol=bd_impl_add_calls",
-                              "-Wl,--export-dynamic-symbol=bd_impl_add_comparisons",
-                              "-Wl,--export-dynamic-symbol=bd_impl_add_increments",
-                              "-Wl,--push-state,--as-needed", "-lm", "-ldl", "-lpthread",
-                              "-Wl,--pop-state"));
+    if (!line->is_shared && has_libc) {
+        add_all(command, LIST(PROGRAM_EXPORTS(EXPORT)
+                                  SIGNAL_FUNCTIONS(WRAP_CALL) "-Wl,-u,bd_impl_link_preinit",
+                              "-Wl,-u,bd_impl_link_fork_server", "-Wl,--push-state,--as-needed"));
+        /* The engine's reference is weak, and would not take a harness from an archive. */
+        if (links_fuzzer)
+            add_all(command, LIST("-Wl,-u,LLVMFuzzerTestOneInput"));
+        if (links_fuzzer && !IS_FOR_CXX && !line->lacks_default_libraries)
+            add_cxx_library(command, compiler, line);
+        add_all(command, LIST("-lm", "-ldl", "-lpthread", "-Wl,--pop-state"));
+    }
+    if (line->lacks_default_libraries && has_libc)
+        add_all(command, LIST("-lc"));
     return file_exists(library) || error_set(error, "%s is missing; install bediv again", library);
 }
 
@@ -159,29 +209,41 @@ static bool add_argument(struct strings *command, const char *argument)
     return links_fuzzer;
 }
 
-static bool build_command(struct strings *command, int argc, char **argv, struct error *error)
+/* The arguments of a response file stay in one, as there may be too many for a command line. */
+static bool add_arguments(struct strings *command, struct command_line *line, char **argv,
+                          bool *links_fuzzer, struct error *error)
 {
+    CLEANUP(strings_free) struct strings given = {0};
+    add_all(&given, (const char *const *)argv + 1);
+    bool has_file = response_file_expand(&given);
+    for (size_t i = 0; i < given.count; i++) {
+        command_line_add(line, given.items[i]);
+        *links_fuzzer |= add_argument(command, given.items[i]);
+    }
+    return !has_file || response_file_collapse(command, error);
+}
+
+static bool build_command(struct strings *command, char **argv, struct error *error)
+{
+    CLEANUP(strings_free) struct strings compiler = {0};
+    CLEANUP(strings_free) struct strings arguments = {0};
     struct command_line line = {0};
-    for (int i = 1; i < argc; i++)
-        command_line_add(&line, argv[i]);
-    add_compiler(command);
-    if (mentions(command, "bediv-c"))
+    bool links_fuzzer = false;
+    add_compiler(&compiler);
+    if (mentions(&compiler, "bediv-c"))
         return error_set(error, VARIABLE " must name the real compiler, such as " CLANG " or " GCC);
-    add_instrumentation(command, is_clang(command));
+    if (!add_arguments(&arguments, &line, argv, &links_fuzzer, error))
+        return false;
+    strings_add_all(command, &compiler);
+    add_instrumentation(command, is_clang(&compiler));
     /* A sanitizer follows frame pointers for the stack of an allocation, which names a leak. */
     if (line.is_sanitized)
         add_all(command, LIST("-fno-omit-frame-pointer"));
-    bool links = line.has_input && !line.stops_before_link;
-    bool links_fuzzer = false;
-    for (int i = 1; i < argc; i++)
-        links_fuzzer |= add_argument(command, argv[i]);
-    /* The engine's reference is weak, and would not take a harness from an archive. */
-    if (links && links_fuzzer && !line.is_shared)
-        add_all(command, LIST("-Wl,-u,LLVMFuzzerTestOneInput"));
-    /* The header's folder is searched last, as it may be shared with other packages. */
+    strings_add_all(command, &arguments);
     AUTO_FREE char *prefix = find_prefix();
-    strings_add(command, text_format("-I%s/include", prefix));
-    return !links || add_library(command, prefix, &line, error);
+    add_headers(command, prefix);
+    return !line.has_input || line.stops_before_link ||
+           add_libraries(command, &compiler, prefix, &line, links_fuzzer, error);
 }
 
 int main(int argc, char **argv)
@@ -190,7 +252,7 @@ int main(int argc, char **argv)
     struct error error;
     if (argc > 2 && strcmp(argv[1], STAGE_OPTION) == 0)
         stage_run(argv + 2);
-    if (!build_command(&command, argc, argv, &error))
+    if (!build_command(&command, argv, &error))
         return (int)error_print(&error);
     strings_add(&command, NULL);
     execvp(command.items[0], command.items);

@@ -10,14 +10,11 @@ bool command_line_is_one_of(const char *word, const char *const *list);
 
 /* The zero value is an empty command line. */
 struct command_line {
-    bool has_input, stops_before_link, is_shared, is_sanitized, lacks_libc;
+    bool has_input, stops_before_link, is_shared, is_sanitized;
+    bool lacks_default_libraries, names_libc, uses_libcxx, has_static_cxx;
     bool next_is_value, next_is_language, is_header_language;
-    unsigned files_read;
 };
 
 void command_line_add(struct command_line *line, const char *argument);
-
-/* Adds the arguments in the text of an @FILE. They are split at blanks, outside quotes. */
-void command_line_add_all(struct command_line *line, const char *text);
 
 #endif

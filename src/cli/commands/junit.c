@@ -1,6 +1,7 @@
 #include "cli/commands/junit.h"
 
 #include "cli/saved_cases.h"
+#include "coverage/symbols.h"
 
 #include <inttypes.h>
 
@@ -21,7 +22,7 @@ static void put_escaped(struct text *out, const char *string)
 
 static void put_suite_name(struct text *out)
 {
-    AUTO_FREE char *program = file_this_program();
+    AUTO_FREE char *program = symbols_program_path();
     put_escaped(out, file_name(program));
 }
 

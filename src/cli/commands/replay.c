@@ -1,5 +1,6 @@
 /* The command `replay`. The cases run in the command's own process, and nothing is caught, so a
  * debugger stops at the fault. */
+#include "base/debugger.h"
 #include "base/file.h"
 #include "cli/commands/commands.h"
 #include "executor/frameworks.h"
@@ -35,6 +36,7 @@ __attribute__((destructor)) static void tell_of_exit(void)
     if (case_running && getpid() == replaying_process) {
         puts("failed: the subject called exit");
         fflush(stdout);
+        debugger_stop();
         _exit(STATUS_FAILED);
     }
 }
@@ -241,6 +243,8 @@ enum status command_replay(const struct exec_settings *settings, const struct st
                             private_alloc(&shared, sizeof *self.lineup)};
     go_on_in_child(self.is_in_case);
     replaying_process = getpid();
+    if (usage_is_debugged())
+        debugger_await();
     enum status worst = STATUS_PASSED;
     for (size_t i = 0; i < cases->count; i++) {
         enum status status = replay_file(&self, cases->items[i]);

@@ -81,8 +81,7 @@ static bool save(const struct worker *worker, const struct shrunk *shrunk, const
     bool done = write_case(&file, path, error);
     report_failure(&(struct report){&failure, worker, path, true, shrunk}, &report);
     if (done && belongs_to_finding(path))
-        done = report_save(path, worker_record(worker), &report, error) &&
-               update_stats(path, &failure, error);
+        done = report_save(path, worker, &report, error) && update_stats(path, &failure, error);
     text_flush(&report, stdout);
     return done;
 }

@@ -1,6 +1,8 @@
 #include "cli/libfuzzer/crash_report.h"
 
 #include "base/sha1.h"
+#include "executor/signals.h"
+#include "executor/target.h"
 
 #include <inttypes.h>
 #include <sys/wait.h>
@@ -21,18 +23,37 @@ static void add_stack(const struct stack *stack, struct text *out)
     }
 }
 
+static bool has_written_input(const struct failure *failure)
+{
+    return failure->kind == FAILURE_CHECK && strcmp(failure->cause.data, TARGET_WROTE_INPUT) == 0;
+}
+
+/* The signal that ended the worker where bediv had no handler, or 0. */
+static int unhandled_signal(const struct worker *worker)
+{
+    int status = worker->process.status;
+    return WIFSIGNALED(status) && failure_kind_of(worker) == FAILURE_CRASH ? WTERMSIG(status) : 0;
+}
+
 static void add_error(const struct libfuzzer_flags *flags, const struct worker *worker,
                       struct text *out)
 {
     CLEANUP(failure_free) struct failure failure = failure_examine(worker);
+    const struct crash_info *crash = &worker->context.slot->crash;
     const char *summary = failure.kind == FAILURE_TIMEOUT         ? "timeout"
                           : failure.kind == FAILURE_OUT_OF_MEMORY ? "out-of-memory"
                           : failure.kind == FAILURE_EXIT          ? "fuzz target exited"
+                          : unhandled_signal(worker) == SIGXFSZ   ? "file size exceeded"
+                          : has_written_input(&failure)           ? "overwrites-const-input"
                                                                   : "deadly signal";
-    text_printf(out, "==%d== ERROR: libFuzzer: %s", (int)getpid(), summary);
+    text_printf(out, "==%d== ERROR: libFuzzer: %s", (int)getpid(),
+                has_written_input(&failure) ? "fuzz target overwrites its const input" : summary);
     if (failure.kind == FAILURE_TIMEOUT)
         text_printf(out, " after %" PRId64 " seconds", flags->timeout);
-    if (failure.kind == FAILURE_OUT_OF_MEMORY)
+    else if (crash->how == CRASH_BY_ALLOCATION)
+        text_printf(out, " (malloc(%zu))\n   To change the limit use -malloc_limit_mb=<N>\n",
+                    crash->size);
+    else if (failure.kind == FAILURE_OUT_OF_MEMORY)
         text_printf(out, " (used: %" PRIu64 "Mb; exceeds: %" PRId64 "Mb)",
                     worker->watchdog.memory_seen >> 20, flags->rss_limit_mb);
     text_puts(out, "\n");
@@ -45,25 +66,30 @@ static void add_error(const struct libfuzzer_flags *flags, const struct worker *
     text_printf(out, "SUMMARY: libFuzzer: %s\n", summary);
 }
 
+static bool is_sanitizers(const struct worker *worker)
+{
+    return failure_kind_of(worker) == FAILURE_SANITIZER || worker->context.slot->crash.is_reported;
+}
+
 static int status_of(const struct libfuzzer_flags *flags, const struct worker *worker)
 {
-    switch (failure_kind_of(worker)) {
-    case FAILURE_TIMEOUT:
-        return (int)flags->timeout_exitcode;
-    case FAILURE_OUT_OF_MEMORY:
-        return EXIT_OUT_OF_MEMORY;
-    case FAILURE_SANITIZER:
-        return WIFEXITED(worker->process.status) ? MAX(WEXITSTATUS(worker->process.status), 1) : 1;
-    default:
-        return (int)flags->error_exitcode;
-    }
+    enum failure_kind kind = failure_kind_of(worker);
+    int status = worker->process.status;
+    if (is_sanitizers(worker))
+        return WIFEXITED(status) ? MAX(WEXITSTATUS(status), 1) : 1;
+    return kind == FAILURE_TIMEOUT               ? (int)flags->timeout_exitcode
+           : kind == FAILURE_OUT_OF_MEMORY       ? EXIT_OUT_OF_MEMORY
+           : unhandled_signal(worker) == SIGXFSZ ? EXIT_USAGE
+                                                 : (int)flags->error_exitcode;
 }
 
 /* A sanitizer has printed its own report. */
 int crash_report_print(const struct libfuzzer_flags *flags, const struct worker *worker)
 {
-    enum failure_kind kind = failure_kind_of(worker);
-    bool is_reported = kind == FAILURE_SANITIZER || kind == FAILURE_LEAK;
+    int number = unhandled_signal(worker);
+    if (number < SIGRTMIN && worker->context.settings->unhandled_signals >> number & 1)
+        return -number;
+    bool is_reported = is_sanitizers(worker) || failure_kind_of(worker) == FAILURE_LEAK;
     struct text out = {0};
     if (is_reported && !worker->context.settings->shows_stderr)
         text_show(&out, worker->process.output.data, worker->process.output.size);
@@ -115,6 +141,13 @@ void crash_report_save_input(const struct libfuzzer_flags *flags, const struct w
 
 int crash_report_interrupted(void)
 {
+    if (signals_interrupted() == SIGUSR1 || signals_interrupted() == SIGUSR2) {
+        fprintf(stderr,
+                "INFO: signal received, trying to exit gracefully\n"
+                "==%d== INFO: libFuzzer: exiting as requested\n",
+                (int)getpid());
+        return 0;
+    }
     fprintf(stderr, "==%d== libFuzzer: run interrupted; exiting\n", (int)getpid());
     return EXIT_INTERRUPTED;
 }

@@ -5,7 +5,8 @@
 #include "cli/libfuzzer/flags.h"
 #include "triage/failure_id.h"
 
-/* Tells of the failure that a worker ended in, and returns the exit status for it. */
+/* Tells of the failure that a worker ended in, and returns the exit status for it, or minus the
+ * signal if a -handle_ flag says to die of that. */
 int crash_report_print(const struct libfuzzer_flags *flags, const struct worker *worker);
 
 /* Writes that worker's input as an artifact. One that cannot be written is printed whole. */

@@ -27,9 +27,13 @@ static const struct flag table[] = {
     NUMBER(max_total_time, NULL, "stop after N seconds"),
     NUMBER(seed, NULL, "the random seed; 0 picks one"),
     NUMBER(max_len, NULL, "the longest input, in bytes"),
+    NUMBER(only_ascii, NULL, "make only printing characters and blanks"),
     PATH(dict, "a dictionary"),
+    PATH(seed_inputs, "more seeds, with commas between; or @FILE, which lists them"),
+    PATH(stop_file, "stop once this file has anything in it"),
     NUMBER(timeout, "1200", "seconds for one input"),
     NUMBER(rss_limit_mb, "2048", "limit on the subject's memory"),
+    NUMBER(malloc_limit_mb, NULL, "and on one allocation, under a sanitizer; 0 is the same"),
     NUMBER(detect_leaks, "1", "look for leaks, under LeakSanitizer"),
     PATH(artifact_prefix, "comes before the name of a failing input"),
     PATH(exact_artifact_path, "the whole name instead"),
@@ -47,6 +51,19 @@ static const struct flag table[] = {
     NUMBER(close_fd_mask, NULL, "hide the subject's output: 1 standard, 2 error, 3 both"),
     NUMBER(verbosity, "1", "0 leaves out the lines of progress"),
     NUMBER(print_final_stats, NULL, "end with the stat:: lines"),
+    NUMBER(print_coverage, NULL, "end with each function's coverage"),
+    NUMBER(print_full_coverage, NULL, "or with the lines that each has and has not reached"),
+    NUMBER(handle_segv, "1", "0 lets that signal end the run, with no report of bediv's"),
+    NUMBER(handle_bus, "1", "the same"),
+    NUMBER(handle_abrt, "1", "the same"),
+    NUMBER(handle_ill, "1", "the same"),
+    NUMBER(handle_fpe, "1", "the same"),
+    NUMBER(handle_trap, "1", "the same"),
+    NUMBER(handle_xfsz, "1", "the same"),
+    NUMBER(handle_int, "1", "the same"),
+    NUMBER(handle_term, "1", "the same"),
+    NUMBER(handle_usr1, "1", "the same; otherwise the signal stops the search, with status 0"),
+    NUMBER(handle_usr2, "1", "the same"),
     NUMBER(error_exitcode, "77", "the status for a crash, an exit or a leak"),
     NUMBER(timeout_exitcode, "70", "the status for a timeout"),
     NUMBER(ignore_remaining_args, NULL, "what follows is for LLVMFuzzerInitialize"),
@@ -74,7 +91,15 @@ static bool is_needless(struct view name)
                                         "-keep_seed",
                                         "-print_funcs",
                                         "-print_pcs",
-                                        "-report_slow_units"};
+                                        "-report_slow_units",
+                                        "-handle_winexcept",
+                                        "-purge_allocator_interval",
+                                        "-reduce_depth",
+                                        "-cross_over_uniform_dist",
+                                        "-fork_corpus_groups",
+                                        "-entropic_scale_per_exec_time",
+                                        "-entropic_number_of_rarest_features",
+                                        "-entropic_feature_frequency_threshold"};
     for (size_t i = 0; i < LENGTH(names); i++)
         if (view_is(name, names[i]))
             return true;
@@ -131,6 +156,20 @@ static size_t count_workers(const struct libfuzzer_flags *flags)
     return (size_t)MIN(MAX(count, 1), MAX_JOBS);
 }
 
+static uint64_t bytes_of(int64_t megabytes)
+{
+    return (uint64_t)(megabytes > 0 ? MIN(megabytes, INT32_MAX) : INT32_MAX) << 20;
+}
+
+static uint64_t unhandled_signals(const struct libfuzzer_flags *flags)
+{
+#define UNLESS(flag, number) ((uint64_t)!flags->handle_##flag << (number))
+    return UNLESS(segv, SIGSEGV) | UNLESS(bus, SIGBUS) | UNLESS(abrt, SIGABRT) |
+           UNLESS(ill, SIGILL) | UNLESS(fpe, SIGFPE) | UNLESS(trap, SIGTRAP) |
+           UNLESS(xfsz, SIGXFSZ) | UNLESS(int, SIGINT) | UNLESS(term, SIGTERM) |
+           UNLESS(usr1, SIGUSR1) | UNLESS(usr2, SIGUSR2);
+}
+
 static void fill_settings(const struct libfuzzer_flags *flags, struct settings *settings)
 {
     settings->mode = MODE_LIBFUZZER;
@@ -138,10 +177,13 @@ static void fill_settings(const struct libfuzzer_flags *flags, struct settings *
     settings->search.seed = flags->seed ? (uint64_t)flags->seed : settings->search.seed;
     settings->search.runs = flags->runs >= 0 ? (uint64_t)flags->runs : UINT64_MAX;
     settings->stop.time = flags->max_total_time > 0 ? (double)flags->max_total_time : INFINITY;
+    settings->stop.file = flags->stop_file;
     settings->exec.timeout = flags->timeout > 0 ? (double)flags->timeout : INT32_MAX;
-    settings->exec.memory =
-        (uint64_t)(flags->rss_limit_mb > 0 ? MIN(flags->rss_limit_mb, INT32_MAX) : INT32_MAX) << 20;
-    settings->exec.max_input = (size_t)MIN(MAX(flags->max_len, 0), CHOICE_LIMIT - SEEDS_SLACK);
+    settings->exec.memory = bytes_of(flags->rss_limit_mb);
+    settings->exec.allocation_limit = flags->malloc_limit_mb ? bytes_of(flags->malloc_limit_mb) : 0;
+    settings->exec.unhandled_signals = unhandled_signals(flags);
+    settings->exec.input_limit = RAW_INPUT_LIMIT;
+    settings->exec.max_input = (size_t)MIN(MAX(flags->max_len, 0), RAW_INPUT_LIMIT);
     if (settings->exec.budget_grows)
         settings->exec.max_choices =
             MAX(settings->exec.max_choices, settings->exec.max_input + SEEDS_SLACK);
@@ -162,6 +204,31 @@ bool libfuzzer_parse_flags(struct libfuzzer_flags *flags, int argc, char **argv,
         strings_add(&flags->options.dictionaries, text_format("%s", flags->dict));
     fill_settings(flags, &flags->options.settings);
     return true;
+}
+
+bool libfuzzer_list_seed_inputs(const struct libfuzzer_flags *flags, struct strings *paths,
+                                struct error *error)
+{
+    enum { LARGEST_LIST = 64 << 20 };
+    CLEANUP(text_free) struct text list = {0};
+    if (!flags->seed_inputs)
+        return true;
+    if (*flags->seed_inputs != '@')
+        text_puts(&list, flags->seed_inputs);
+    else if (!file_read_text(flags->seed_inputs + 1, LARGEST_LIST, &list, error))
+        return false;
+    size_t before = paths->count;
+    for (char *rest = list.data, *item; (item = strsep(&rest, ",\r\n"));) {
+        struct view path = file_exists(item) ? view_of(item) : view_trim(view_of(item));
+        if (!path.size)
+            continue;
+        strings_add(paths, memory_copy(path.data, path.size));
+        if (!file_exists(paths->items[paths->count - 1]))
+            return error_set(error, "-seed_inputs names %.*s, and there is no such file",
+                             (int)path.size, path.data);
+    }
+    return paths->count > before ||
+           error_set(error, "-seed_inputs=%s names no file", flags->seed_inputs);
 }
 
 void libfuzzer_format_help(const char *program, struct text *out)

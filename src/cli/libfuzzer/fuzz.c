@@ -1,7 +1,9 @@
 /* Fuzzing and merging: a campaign with no folder of its own, whose new inputs go into a corpus of
  * raw files. */
 #include "base/sha1.h"
+#include "base/units.h"
 #include "campaign/campaign.h"
+#include "cli/libfuzzer/coverage_report.h"
 #include "cli/libfuzzer/crash_report.h"
 #include "cli/libfuzzer/modes.h"
 #include "cli/saved_cases.h"
@@ -65,7 +67,7 @@ static void print_progress(const struct fuzzer *self, uint64_t runs, const char 
 
 static void print_seeds(const struct fuzzer *self)
 {
-    const struct strings *given = &self->flags->options.operands;
+    const struct strings *given = &self->now.settings->seed_paths;
     size_t count = 0;
     size_t total = 0;
     size_t least = SIZE_MAX;
@@ -80,6 +82,8 @@ static void print_seeds(const struct fuzzer *self)
             least = MIN(least, size);
             most = MAX(most, size);
         }
+        if (i >= self->flags->options.operands.count)
+            continue;
         text_printf(&line, "INFO: %8zu files found in ", files.count);
         text_show_line(&line, given->items[i]);
         text_puts(&line, "\n");
@@ -98,7 +102,8 @@ static void print_start(const struct fuzzer *self)
 {
     const struct settings *settings = self->now.settings;
     if (self->flags->options.dictionaries.count)
-        fprintf(stderr, "Dictionary: %zu entries\n", settings->exec.words->count);
+        fprintf(stderr, "Dictionary: %zu entries\n",
+                settings->exec.words->is_built_in ? 0 : settings->exec.words->count);
     fprintf(stderr,
             "INFO: Running with bediv " BEDIV_VERSION " and its strategy %s\nINFO: Seed: %" PRIu64
             "\n",
@@ -244,10 +249,24 @@ static int run(struct fuzzer *self, struct campaign *campaign)
         warnings_print_on_stores(&self->now);
         print_end(self);
     }
+    coverage_report_print(self->flags, self->now.branches, self->now.seen_coverage,
+                          self->now.counts);
     if (self->flags->print_final_stats)
         print_final_stats(self);
     campaign_close(campaign);
     return self->status;
+}
+
+static bool check_sizes(const struct strings *paths, struct error *error)
+{
+    CLEANUP(strings_free) struct strings files = {0};
+    for (size_t i = 0; i < paths->count; i++)
+        file_list_tree(paths->items[i], &files, &(struct error){0});
+    for (size_t i = 0; i < files.count; i++)
+        if (file_size(files.items[i]) > RAW_INPUT_LIMIT)
+            return error_set(error, "%s is longer than the limit of %s", files.items[i],
+                             units_size(RAW_INPUT_LIMIT).text);
+    return true;
 }
 
 int libfuzzer_fuzz(struct libfuzzer_flags *flags)
@@ -261,7 +280,12 @@ int libfuzzer_fuzz(struct libfuzzer_flags *flags)
         error_set(&error, "the first path gets the new inputs, and %s is no folder", self.corpus);
         return libfuzzer_refuse(&error);
     }
-    settings.seed_paths = *paths;
+    CLEANUP(strings_free) struct strings seeds = {0};
+    strings_add_all(&seeds, paths);
+    if (!libfuzzer_list_seed_inputs(flags, &seeds, &error) || !check_sizes(&seeds, &error))
+        return libfuzzer_refuse(&error);
+    settings.seed_paths = seeds;
+    settings.exec.only_ascii = flags->only_ascii && !self.is_merge;
     settings.search.keeps_new_inputs = true;
     struct campaign *campaign = campaign_open(&settings, &error);
     return campaign ? run(&self, campaign) : libfuzzer_refuse(&error);

@@ -106,6 +106,11 @@ static int run_mode(struct libfuzzer_flags *flags)
                   flags->minimize_crash ? "minimize" : "cleanse");
         return libfuzzer_refuse(&error);
     }
+    /* These have no search to stop, and must not pass with a file left out. */
+    if (are_files && flags->handle_usr1)
+        signal(SIGUSR1, SIG_IGN);
+    if (are_files && flags->handle_usr2)
+        signal(SIGUSR2, SIG_IGN);
     if (flags->minimize_crash)
         return libfuzzer_minimize(flags);
     if (flags->cleanse_crash)
@@ -113,6 +118,14 @@ static int run_mode(struct libfuzzer_flags *flags)
     if (flags->merge || flags->set_cover_merge)
         return libfuzzer_merge(flags);
     return are_files ? libfuzzer_replay(flags) : libfuzzer_fuzz(flags);
+}
+
+static void leave_signals(const struct libfuzzer_flags *flags)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGUSR1, SIGUSR2};
+    for (size_t i = 0; i < LENGTH(numbers); i++)
+        if (flags->options.settings.exec.unhandled_signals >> numbers[i] & 1)
+            signals_leave(numbers[i]);
 }
 
 int libfuzzer_main(int argc, char **argv)
@@ -133,9 +146,15 @@ int libfuzzer_main(int argc, char **argv)
         libfuzzer_format_help(argv[0], &help);
         text_flush(&help, stderr);
     } else {
+        leave_signals(&flags);
         status = run_mode(&flags);
     }
     signals_restore();
     options_free(&flags.options);
+    if (status < 0) {
+        fflush(NULL);
+        signal(-status, SIG_DFL);
+        raise(-status);
+    }
     return status;
 }

@@ -1,5 +1,5 @@
 /* What libFuzzer's flags can ask for. Each runs inside signals_take_over, and returns the exit
- * status. */
+ * status, or minus a signal to die of. */
 #ifndef BEDIV_CLI_LIBFUZZER_MODES_H
 #define BEDIV_CLI_LIBFUZZER_MODES_H
 

@@ -1,5 +1,7 @@
 /* The modes that take single files: to run, to minimise and to cleanse them. */
 #include "base/clock.h"
+#include "base/debugger.h"
+#include "cli/libfuzzer/coverage_report.h"
 #include "cli/libfuzzer/crash_report.h"
 #include "cli/libfuzzer/modes.h"
 #include "corpus/import.h"
@@ -23,7 +25,7 @@ static bool read_input(const struct libfuzzer_flags *flags, const char *path, st
                 error_set(error, "%s is a case of the property '%s'", path, file->property)) &&
                target_load_generator(file, settings->spec, error);
     CLEANUP(text_free) struct text input = {0};
-    bool done = file_read(path, CHOICE_LIMIT - SEEDS_SLACK, &input, error);
+    bool done = file_read(path, settings->input_limit, &input, error);
     input.size = settings->max_input ? MIN(input.size, settings->max_input) : input.size;
     *file = import_case_of_bytes(text_view(&input));
     return done;
@@ -45,8 +47,41 @@ struct file_runner {
     struct casefile *files;
     struct worker worker;
     struct lineup *lineup;
-    bool is_in_worker;
+    bool is_in_worker, has_failed;
+
+    /* Only if the coverage is to be printed. */
+    struct branches branches;
+    struct tracer tracer;
+    struct trace trace;
+    struct seen_coverage *seen_coverage;
 };
+
+static void prepare_to_measure(struct file_runner *self, struct shared *shared)
+{
+    struct scan_variant variants[SCAN_MAX_VARIANTS];
+    scan_variants(variants);
+    self->branches = branches_create(shared);
+    self->tracer = tracer_create(shared, &self->branches, variants[0].scan);
+    self->trace = tracer_new_trace(shared);
+    self->seen_coverage = seen_create(shared);
+    self->worker.context.c.meter = &self->tracer.meter;
+    tracer_attach(&self->tracer);
+}
+
+static enum verdict run_source(struct file_runner *self, struct source *source)
+{
+    struct worker_context *worker = &self->worker.context;
+    if (self->seen_coverage)
+        tracer_start(&self->tracer, &self->trace);
+    enum verdict verdict =
+        self->is_in_worker ? worker_run_case(worker, source) : case_run(&worker->c, source);
+    if (self->seen_coverage) {
+        tracer_finish(&self->tracer);
+        seen_add(self->seen_coverage, &self->trace, verdict == VERDICT_VALID, NULL);
+    }
+    self->has_failed |= verdict == VERDICT_FAILED;
+    return verdict;
+}
 
 static bool run_file(void *context, size_t index)
 {
@@ -58,8 +93,7 @@ static bool run_file(void *context, size_t index)
         struct worker_context *worker = &self->worker.context;
         lineup_start(self->lineup, &self->files[index], false);
         for (struct source *source; (source = lineup_next(self->lineup, &worker->c));)
-            lineup_take(self->lineup, self->is_in_worker ? worker_run_case(worker, source)
-                                                         : case_run(&worker->c, source));
+            lineup_take(self->lineup, run_source(self, source));
         fflush(stdout);
     }
     char took[32];
@@ -72,12 +106,13 @@ static bool run_file(void *context, size_t index)
 static int run_here(struct file_runner *self)
 {
     signals_restore();
+    debugger_await();
     properties_run_setups();
     for (size_t i = 0; i < self->flags->options.operands.count; i++)
         run_file(self, i);
     case_free(&self->worker.context.c);
     signals_take_over();
-    return 0;
+    return self->has_failed ? (int)self->flags->error_exitcode : 0;
 }
 
 static int run_in_worker(struct file_runner *self)
@@ -114,12 +149,16 @@ int libfuzzer_replay(struct libfuzzer_flags *flags)
                 flags->options.settings.exec.max_choices + largest);
     self.worker.context.c.keeps_outline = true;
     self.lineup = private_alloc(&shared, sizeof *self.lineup);
+    if (coverage_report_is_wanted(flags))
+        prepare_to_measure(&self, &shared);
     if (done)
         fprintf(stderr, "Running %zu inputs %lld time(s) each.\n", paths->count,
                 (long long)MAX(flags->runs, 1));
     int status = !done                                             ? libfuzzer_refuse(&error)
                  : usage_is_debugged() && !early_start_is_active() ? run_here(&self)
                                                                    : run_in_worker(&self);
+    if (done)
+        coverage_report_print(flags, &self.branches, self.seen_coverage, NULL);
     worker_free(&self.worker);
     for (size_t i = 0; i < paths->count; i++)
         casefile_free(&self.files[i]);

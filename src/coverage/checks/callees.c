@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "coverage/cmp_patch.h"
+#include "coverage/code.h"
 
 #include <string.h>
 
@@ -164,26 +165,19 @@ enum callee callees_through(const struct callees *callees, uintptr_t entry)
     return found ? found->callee : CALLEE_OTHER;
 }
 
-/* Where the four bytes at `at` point, as the last of an instruction. */
-static uintptr_t relative_address(const uint8_t *at)
-{
-    int32_t distance = 0;
-    memcpy(&distance, at, sizeof distance);
-    return (uintptr_t)at + sizeof distance + (uintptr_t)(intptr_t)distance;
-}
-
 /* An entry of the procedure linkage table is an indirect jump, perhaps after ENDBR64 and BND. */
 static uintptr_t skip_linkage_table(const struct callees *callees, uintptr_t target)
 {
     enum { BND = 0xf2, JUMP_SIZE = 6 };
-    static const uint8_t endbr64[] = {0xf3, 0x0f, 0x1e, 0xfa};
+    const uint32_t endbr64 = 0xfa1e0ff3;
     const uint8_t *at = (const uint8_t *)target;
     if (target + JUMP_SIZE > callees->end)
         return target;
-    at += memcmp(at, endbr64, sizeof endbr64) == 0 ? sizeof endbr64 : 0;
-    at += *at == BND;
-    bool is_entry = (uintptr_t)at + JUMP_SIZE <= callees->end && at[0] == 0xff && at[1] == 0x25;
-    return is_entry ? relative_address(at + 2) : target;
+    at += code_word(at) == endbr64 ? sizeof endbr64 : 0;
+    at += code_byte(at) == BND;
+    bool is_entry = (uintptr_t)at + JUMP_SIZE <= callees->end && code_byte(at) == 0xff &&
+                    code_byte(at + 1) == 0x25;
+    return is_entry ? code_relative_address(at + 2) : target;
 }
 
 enum callee callees_at(const struct callees *callees, uintptr_t target)
@@ -200,9 +194,8 @@ static bool may_call_handlers_by(const struct callees *callees, uint8_t byte,
                                  enum callee (*callee_of)(const struct callees *, uintptr_t))
 {
     const uint8_t *end = (const uint8_t *)callees->end - sizeof(int32_t);
-    for (const uint8_t *at = (const uint8_t *)callees->start;
-         at < end && (at = memchr(at, byte, (size_t)(end - at))); at++)
-        if (callee_of(callees, relative_address(at + 1)) >= CALLEE_HANDLER)
+    for (const uint8_t *at = (const uint8_t *)callees->start; (at = code_find(at, end, byte)); at++)
+        if (callee_of(callees, code_relative_address(at + 1)) >= CALLEE_HANDLER)
             return true;
     return false;
 }

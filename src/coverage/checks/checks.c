@@ -1,6 +1,7 @@
 #include "coverage/checks/checks.h"
 
 #include "coverage/checks/passing_graph.h"
+#include "coverage/code.h"
 
 #include <string.h>
 
@@ -245,9 +246,9 @@ static struct branch_numbers number(struct shared *memory, const struct analysis
 static bool may_have_traps(const struct object *code)
 {
     const uint8_t *end = (const uint8_t *)code->end;
-    for (const uint8_t *at = (const uint8_t *)code->start + 2;
-         at < end && (at = memchr(at, 0xb9, (size_t)(end - at))); at++)
-        if (at[-2] == 0x67 && at[-1] == 0x0f)
+    for (const uint8_t *at = (const uint8_t *)code->start + 2; (at = code_find(at, end, 0xb9));
+         at++)
+        if (code_byte(at - 2) == 0x67 && code_byte(at - 1) == 0x0f)
             return true;
     return false;
 }

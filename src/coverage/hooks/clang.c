@@ -13,14 +13,12 @@ CALLBACK void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *
 
 void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end)
 {
-    if (bd_impl_add_counters)
-        bd_impl_add_counters(start, end);
+    REGISTER(add_counters, start, end);
 }
 
 void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *end)
 {
-    if (bd_impl_add_places)
-        bd_impl_add_places(start, end);
+    REGISTER(add_places, start, end);
 }
 
 /* -fsanitize=fuzzer-no-link and its kin also ask for these, of which bediv makes no use. */

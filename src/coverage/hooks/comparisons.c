@@ -64,6 +64,5 @@ __attribute__((constructor(101))) static void register_with_engine(void)
 {
 #define ADDRESS(name, type, is_a_constant) (void (*)(void)) __sanitizer_cov_trace_##name,
     static void (*const callbacks[])(void) = { NUMBERS(ADDRESS) ADDRESS(switch, , ) };
-    if (bd_impl_add_comparisons)
-        bd_impl_add_comparisons(&listener, callbacks, LENGTH(callbacks));
+    REGISTER(add_comparisons, &listener, callbacks, LENGTH(callbacks));
 }

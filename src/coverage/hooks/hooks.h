@@ -1,16 +1,13 @@
-/* How an instrumented program or shared object hands its counters to the engine.
+/* How an instrumented program or shared object hands its counters to the engine, or to a whole
+ * program's fork server.
  *
- * The hooks in this folder are linked into each such object, and reach the engine through weak
+ * The hooks in this folder are linked into each such object, and reach those through weak
  * references. So an object links and runs where there is no engine, and neither a version script
  * nor -Bsymbolic can cut it off from one. */
 #ifndef BEDIV_COVERAGE_HOOKS_HOOKS_H
 #define BEDIV_COVERAGE_HOOKS_HOOKS_H
 
 #include "base/base.h"
-
-#ifndef ENGINE_ENTRY
-#define ENGINE_ENTRY EXPORTED __attribute__((weak))
-#endif
 
 /* gcc has no counters of its own, only a call in each block. bediv-cc turns those into increments
  * of counters in this section, and names a symbol that takes their hook from the archive. */
@@ -26,6 +23,7 @@ struct call_map {
     uintptr_t start, size; /* of the code that has calls; no size until the engine sets one */
     const uint32_t *index; /* for each granule of that code, its counter */
     uint8_t *counters;
+    bool is_called; /* before it had a size */
 };
 
 /* Receives the operands of comparisons. A site is a return address in the subject. */
@@ -39,11 +37,37 @@ struct cmp_listener {
 extern __attribute__((visibility("hidden")))
 const struct cmp_listener *volatile listener __asm__(COMPARISON_HOOKS);
 
-ENGINE_ENTRY void bd_impl_add_comparisons(const struct cmp_listener *volatile *slot,
-                                          void (*const *callbacks)(void), size_t count);
-ENGINE_ENTRY void bd_impl_add_counters(uint8_t *start, const uint8_t *end);
-ENGINE_ENTRY void bd_impl_add_places(const uintptr_t *start, const uintptr_t *end);
-ENGINE_ENTRY void bd_impl_add_increments(uint8_t *start, const uint8_t *end, uintptr_t code);
-ENGINE_ENTRY void bd_impl_add_calls(struct call_map *map, uintptr_t callback);
+typedef void comparisons_adder(const struct cmp_listener *volatile *slot,
+                               void (*const *callbacks)(void), size_t count);
+typedef void counters_adder(uint8_t *start, const uint8_t *end);
+typedef void places_adder(const uintptr_t *start, const uintptr_t *end);
+typedef void increments_adder(uint8_t *start, const uint8_t *end, uintptr_t code);
+typedef void calls_adder(struct call_map *map, uintptr_t callback);
+
+struct registrar {
+    comparisons_adder *add_comparisons;
+    counters_adder *add_counters;
+    places_adder *add_places;
+    increments_adder *add_increments;
+    calls_adder *add_calls;
+};
+
+/* The engine may be in another object than the server, so each has names of its own. The server
+ * gives NULL if the program runs alone. */
+#define IF_LINKED EXPORTED __attribute__((weak))
+IF_LINKED const struct registrar *bd_impl_server_registrar(void);
+IF_LINKED comparisons_adder bd_impl_add_comparisons;
+IF_LINKED counters_adder bd_impl_add_counters;
+IF_LINKED places_adder bd_impl_add_places;
+IF_LINKED increments_adder bd_impl_add_increments;
+IF_LINKED calls_adder bd_impl_add_calls;
+
+#define REGISTER(what, ...)                                         \
+    do {                                                            \
+        if (bd_impl_server_registrar && bd_impl_server_registrar()) \
+            bd_impl_server_registrar()->what(__VA_ARGS__);          \
+        else if (bd_impl_##what)                                    \
+            bd_impl_##what(__VA_ARGS__);                            \
+    } while (0)
 
 #endif

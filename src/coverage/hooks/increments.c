@@ -11,6 +11,5 @@ __attribute__((visibility("hidden"))) void register_with_engine(void) __asm__(IN
 
 __attribute__((constructor(101))) void register_with_engine(void)
 {
-    if (bd_impl_add_increments)
-        bd_impl_add_increments(first_counter, end_of_counters, (uintptr_t)register_with_engine);
+    REGISTER(add_increments, first_counter, end_of_counters, (uintptr_t)register_with_engine);
 }

@@ -1,9 +1,9 @@
-/* Wrappers for memcmp, strcmp and the rest of wrapped.h, to which bediv-cc has the linker send the
+/* Wrappers for memcmp, strcmp and the rest of names.h, to which bediv-cc has the linker send the
  * subject's calls. Each logs its operands and goes on to the real function, or to a sanitizer's.
  * They are weak, as a test may wrap one for itself. They are not hidden, as GNU ld also wraps the
  * unversioned references of the shared objects that it reads. */
 #include "coverage/hooks/hooks.h"
-#include "coverage/hooks/wrapped.h"
+#include "coverage/hooks/names.h"
 
 #define WRAP(name, type, parameters, arguments, max_size, are_strings)                       \
     type __real_##name parameters;                                                           \

@@ -53,6 +53,7 @@ bool js_must_finish(const struct js *js)
 
 bd_slice bd_js(bd_case *c, const bd_js_options *options)
 {
+    MSAN_IN_ENGINE;
     bd_js_options chosen = options ? *options : (bd_js_options){0};
     bd_buf *out = bd_buf_new(c);
     emit_begin(c, "js", VERSION);

@@ -359,6 +359,7 @@ static void take_root(struct xml *xml, const bd_xml_options *options)
 
 bd_slice bd_xml(bd_case *c, const bd_xml_options *options)
 {
+    MSAN_IN_ENGINE;
     bd_xml_options chosen = options ? *options : (bd_xml_options){0};
     struct xml xml = {.c = c,
                       .out = bd_buf_new(c),

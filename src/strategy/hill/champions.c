@@ -47,8 +47,8 @@ void champions_update(struct champions *self, const struct trace *trace, float c
                       uint32_t number)
 {
     unsigned cheapness = cheapness_of(cost);
-    for (size_t i = 0; i < trace->stable; i++) {
-        uint32_t branch = hit_branch(trace->hits[i]);
+    for (size_t i = 0; i < trace->stable + trace->extra; i++) {
+        uint32_t branch = hit_branch(trace_steering_hit(trace, i));
         if (self->cheapness[branch] >= cheapness && self->cheapness[branch] != VACANT)
             continue;
         self->of_branch[branch].number = number;

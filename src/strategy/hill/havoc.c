@@ -1,5 +1,6 @@
 #include "strategy/hill/havoc.h"
 
+#include "base/msan.h"
 #include <inttypes.h>
 
 EXPORTED __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
@@ -274,6 +275,9 @@ static void custom_crossover(struct buffer *self)
 {
     const struct havoc *havoc = self->havoc;
     AUTO_FREE uint8_t *old = memory_copy(self->data, self->size);
+    msan_unpoison(old, self->size);
+    msan_unpoison(havoc->donor.data, havoc->donor.size);
+    MSAN_IN_SUBJECT;
     size_t size =
         havoc->custom->cross(old, self->size, (const uint8_t *)havoc->donor.data, havoc->donor.size,
                              (uint8_t *)self->data, self->max_size, (unsigned)rng_next(self->rng));
@@ -285,6 +289,8 @@ static void custom_crossover(struct buffer *self)
 
 static void custom_mutation(struct buffer *self)
 {
+    msan_unpoison(self->data, self->size);
+    MSAN_IN_SUBJECT;
     size_t size = self->havoc->custom->mutate((uint8_t *)self->data, self->size, self->max_size,
                                               (unsigned)rng_next(self->rng));
     self->size = size ? MIN(size, self->max_size) : self->size;
@@ -294,6 +300,7 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
 {
     static struct rng rng;
     static struct havoc idle;
+    MSAN_IN_ENGINE;
     idle.rng = &rng;
     struct havoc *havoc = current ? current : &idle;
     struct buffer self = {havoc, havoc->rng, (char *)data, MIN(size, max_size),
@@ -309,6 +316,7 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
             insert(&self);
     }
     havoc->donor = donor;
+    msan_unpoison(data, self.size);
     return self.size;
 }
 

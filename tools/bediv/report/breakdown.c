@@ -1,5 +1,7 @@
 #include "report/breakdown.h"
 
+#include "base/view.h"
+
 #include <math.h>
 
 static int compare(const char *a, const char *b)
@@ -76,6 +78,36 @@ static void resolve_paths(struct sites *sites, const struct strings *roots)
     }
 }
 
+/* How much of a name is left without such endings as gcc's .part.0.cold, which a demangler puts in
+ * brackets. */
+static size_t size_without_clone(const char *name)
+{
+    static const char *const marks[] = {" [clone .", " (.",         ".cold",      ".part.",
+                                        ".isra.",    ".constprop.", ".lto_priv.", ".llvm."};
+    size_t size = strlen(name);
+    for (size_t i = 0; i < LENGTH(marks); i++)
+        if (strstr(name, marks[i]) && !(*marks[i] == ' ' && strstr(name, " (...")))
+            size = MIN(size, (size_t)(strstr(name, marks[i]) - name));
+    return size;
+}
+
+/* The pieces into which a compiler has split a function count as that function. */
+static void join_clones(struct sites *sites)
+{
+    const char *given = "";
+    const char *joined = "";
+    for (struct site *site = sites->items; site < sites->items + sites->count; site++) {
+        if (compare(site->function, given) != 0 && !view_ends_with(view_of(site->file), ".java")) {
+            joined = given = site->function;
+            if (given[size_without_clone(given)]) {
+                strings_add(&sites->strings, memory_copy(given, size_without_clone(given)));
+                joined = sites->strings.items[sites->strings.count - 1];
+            }
+        }
+        site->function = compare(site->function, given) == 0 ? joined : site->function;
+    }
+}
+
 static bool is_rare(const struct breakdown *breakdown, const struct site *site)
 {
     return site->traces > 0 && site->traces < breakdown->rare_below;
@@ -146,6 +178,7 @@ struct breakdown breakdown_of(struct sites *sites, const struct strings *roots)
                                       fmax(2, fmin(WELL_TESTED_TRACES, ceil(sites->traces / 10)))};
     if (!sites->count)
         return breakdown;
+    join_clones(sites);
     resolve_paths(sites, roots);
     breakdown.files = memory_zeroed(sites->count, sizeof *breakdown.files);
     breakdown.functions = memory_zeroed(sites->count, sizeof *breakdown.functions);

@@ -1,0 +1,335 @@
+#include "program/executor.h"
+
+#include "base/hash.h"
+#include "cli/entry.h"
+#include "cli/options.h"
+#include "coverage/module.h"
+#include "coverage/symbols.h"
+#include "executor/program/command.h"
+#include "executor/runtime.h"
+#include "executor/target.h"
+#include "program/options.h"
+#include "program/probe.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { COST_OF_FORK = 100000 }; /* in hits */
+
+/* The supervisor finds these, and its workers inherit them. */
+static struct {
+    enum command command;
+    struct program_options options;
+    struct scratch_plan plan;
+    char *folder; /* of all the scratch folders */
+    struct strings roots;
+    pid_t supervisor;
+    struct shared memory;
+    struct probe probe;
+    uint64_t build;
+    unsigned sanitizers;
+    uint8_t *counters; /* each worker maps those of its own board here */
+} program;
+
+/* Of this worker, or of the command replay. */
+static struct {
+    const struct exec_settings *settings;
+    struct worker_context *context;
+    struct server *server;
+    bool shows_output;
+    size_t modules_taken;
+} here;
+
+/* ---- Modules ---- */
+
+static uint64_t build_of(const struct board *board, size_t module_count_at_start)
+{
+    uint64_t build = board->program_identity;
+    for (size_t i = 0; i < module_count_at_start; i++)
+        build += board->modules[i].identity;
+    for (size_t i = 1; i < program.options.command.count; i++)
+        build = hash_string(program.options.command.items[i], build);
+    return build;
+}
+
+static void take_modules(const struct board *board, size_t count)
+{
+    for (; here.modules_taken < MIN(count, MODULE_LIMIT); here.modules_taken++) {
+        struct board_module listed = board->modules[here.modules_taken];
+        if ((size_t)listed.first + listed.count >= BRANCH_LIMIT)
+            continue;
+        uintptr_t *places = private_alloc(&program.memory, listed.count * sizeof *places);
+        for (size_t i = 0; i < listed.count; i++)
+            places[i] = board->places[listed.first + i];
+        module_add_remote((struct module){
+            .object.path = memory_copy(listed.path, strnlen(listed.path, sizeof listed.path)),
+            .counters = program.counters + listed.first,
+            .counter_count = listed.count,
+            .places = places,
+            .place_stride = 1,
+            .kind = listed.kind,
+            .identity = listed.identity,
+            .branches.count = listed.count});
+    }
+}
+
+/* ---- In a worker ---- */
+
+static bool start_server(struct error *error)
+{
+    int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    struct server_settings settings = {
+        program.supervisor,
+        here.context ? here.context->reporting : REPORT_ALL,
+        program.probe.forks_early,
+        {here.shows_output ? STDOUT_FILENO : nothing, here.shows_output ? STDERR_FILENO : nothing}};
+    bool done = server_start(here.server, settings, error);
+    close(nothing);
+    return done &&
+           (build_of(&here.server->file->board, program.probe.module_count) == program.build ||
+            error_set(error, "%s has been built again since this command began",
+                      program.options.command.items[0]));
+}
+
+static struct server *new_server(struct shared *shared)
+{
+    strings_add(&program.roots, text_format("%s/%04zu", program.folder, program.roots.count));
+    struct server *server = private_alloc(shared, sizeof *server);
+    *server = server_create(shared, &program.options.command, &program.plan,
+                            program.roots.items[program.roots.count - 1]);
+    return server;
+}
+
+/* The last worker's run may have lived until now. */
+static void set_up(const struct exec_settings *settings, struct worker_context *context)
+{
+    struct error error;
+    if (here.server)
+        return;
+    here.settings = settings;
+    here.context = context;
+    here.server = context ? context->executor_state : new_server(&program.memory);
+    here.shows_output = !context || context->c.keep_notes;
+    struct board *board = &here.server->file->board;
+    if (!start_server(&error))
+        _exit((int)error_print(&error));
+    if (mmap(program.counters, sizeof board->counters, PROT_READ | PROT_WRITE,
+             MAP_SHARED | MAP_FIXED, here.server->board_fd,
+             offsetof(struct board_file, board.counters)) == MAP_FAILED)
+        memory_exhausted(sizeof board->counters);
+    cmp_log_share(&board->cmp_log);
+    memset(&board->slot.crash, 0, sizeof board->slot.crash);
+}
+
+/* A run that has called exec, or that has a handler which bediv could not get in front of, may end
+ * for a mere request of its stack. */
+static bool may_have_ended_by_request(const struct slot *slot)
+{
+    const struct stack_request *request = &slot->stack_request;
+    return here.context && request->case_number == slot->case_number && !request->answers &&
+           !request->is_final && slot->crash.how == CRASH_NONE &&
+           slot->unsampled_case != slot->case_number;
+}
+
+static struct run_reply make_run(bd_case *c, struct view input)
+{
+    struct board *board = &here.server->file->board;
+    struct run_reply reply = {0};
+    struct error error;
+    board->report_size = 0;
+    if (!server_set_input(here.server, input, &error))
+        bd_impl_misuse(c, "%s", error.message);
+    if (!server_request(here.server, (struct run_request){cmp_log_is_on()}) ||
+        !server_await(here.server, INFINITY, &reply)) {
+        /* The supervisor believes such a death only if it comes again. */
+        server_stop(here.server);
+        raise(SIGKILL);
+    }
+    if (reply.status == -1)
+        bd_impl_misuse(c, "the program cannot fork: the system lacks the processes or the memory");
+    if (here.context)
+        *here.context->subject_seconds += reply.cpu_seconds;
+    take_modules(board, board->module_count);
+    if (board->has_overflowed)
+        bd_impl_misuse(c, "the program has too many counters or instrumented objects; compile the "
+                          "parts that are not under test with a plain compiler");
+    return reply;
+}
+
+/* Completes what the run has told of its end. */
+static void judge(struct slot *slot, struct run_reply reply)
+{
+    struct crash_info *crash = &slot->crash;
+    crash_settle_handled_signal(crash, slot->case_number, true);
+    if (crash->how != CRASH_NONE)
+        return;
+    if (slot->stack_request.is_final && slot->stack_request.case_number == slot->case_number) {
+        crash->how = CRASH_BY_WATCHDOG;
+    } else if (WIFSIGNALED(reply.status)) {
+        if (WTERMSIG(reply.status) == SIGKILL && here.context)
+            raise(SIGKILL);
+        crash->how = CRASH_BY_SIGNAL;
+        crash->signal = WTERMSIG(reply.status);
+        crash->frames.depth = 0;
+    } else if (reply.peak > here.settings->memory && here.context) {
+        crash->how = CRASH_BY_PEAK;
+    }
+}
+
+static _Noreturn void fail_replay(bd_case *c, struct crash_info *crash)
+{
+    bool is_signal = crash->how == CRASH_BY_SIGNAL;
+    int number = crash->signal;
+    memset(crash, 0, sizeof *crash);
+    bd_impl_fail(c, program.options.command.items[0], "%s",
+                 is_signal ? strsignal(number) : "a sanitizer reported an error");
+}
+
+static bool run(bd_case *c, struct view input)
+{
+    struct board *board = &here.server->file->board;
+    struct slot *slot = &board->slot;
+    slot->case_number += !here.context;
+    struct run_reply reply = make_run(c, input);
+    if (UNLIKELY(may_have_ended_by_request(slot))) {
+        slot->unsampled_case = slot->case_number;
+        for (size_t i = 0; i < module_stored_count(); i++)
+            memset(module_get(i)->counters, 0, module_get(i)->counter_count);
+        reply = make_run(c, input);
+    }
+    judge(slot, reply);
+    if (LIKELY(slot->crash.how == CRASH_NONE))
+        return !program.options.is_invalid[WEXITSTATUS(reply.status)];
+    if (!here.context)
+        fail_replay(c, &slot->crash);
+    if (!here.shows_output)
+        file_write_fd(STDERR_FILENO, board->report, MIN(board->report_size, sizeof board->report));
+    slot->crash.is_survived = true;
+    return true;
+}
+
+/* ---- In the supervisor ---- */
+
+static void init(struct worker_context *context, struct shared *shared)
+{
+    struct server *server = context->executor_state = new_server(shared);
+    context->slot = &server->file->board.slot;
+}
+
+static pid_t subject_process(const struct worker *worker)
+{
+    return ((const struct server *)worker->context.executor_state)->file->run;
+}
+
+static unsigned sanitizers(void)
+{
+    return program.sanitizers;
+}
+
+/* A worker's run may take a moment to die. */
+static void remove_scratch_folders(void)
+{
+    enum { TRIES = 100, MICROSECONDS = 10000 };
+    for (int i = 0; i < TRIES && getpid() == program.supervisor && !scratch_remove(program.folder);
+         i++)
+        usleep(MICROSECONDS);
+}
+
+static bool make_scratch_folder(struct error *error)
+{
+    const char *named = getenv("TMPDIR");
+    AUTO_FREE char *parent = file_absolute(named && *named ? named : "/tmp");
+    program.folder = text_format("%s/bediv-XXXXXX", parent);
+    return (mkdtemp(program.folder) && atexit(remove_scratch_folders) == 0) ||
+           error_set(error,
+                     "cannot make a folder for the runs in %s: %s. TMPDIR names another place.",
+                     parent, strerror(errno));
+}
+
+/* libtool runs a program that is not installed yet as lt-NAME. */
+static char *property_name(const char *path)
+{
+    const char *own = file_name(path);
+    char *name = text_format("%s", own + (view_starts_with(view_of(own), "lt-") ? 3 : 0));
+    for (char *at = name; *at; at++)
+        *at = (char)((unsigned char)*at <= ' ' || strchr("#\"\x7f", *at) ? '_' : *at);
+    return name;
+}
+
+/* What fails under some arguments need not under others, so each set has a folder of its own. */
+static char *folder_name(const char *property, const struct strings *command)
+{
+    uint64_t hash = hash_string(file_name(command->items[0]), 0);
+    for (size_t i = 1; i < command->count; i++)
+        hash = hash_string(command->items[i], hash);
+    bool is_plain =
+        command->count == 1 || (command->count == 2 && strcmp(command->items[1], "@@") == 0);
+    return is_plain ? text_format("%s", property)
+                    : text_format("%s@%06x", property, (unsigned)(hash & 0xffffff));
+}
+
+static void adopt(struct exec_settings *settings, const struct board *board)
+{
+    static char *name, *folder;
+    AUTO_FREE char *path =
+        memory_copy(board->program, strnlen(board->program, sizeof board->program));
+    program.build = build_of(board, program.probe.module_count);
+    program.sanitizers = board->sanitizers;
+    program.counters = private_alloc(&program.memory, sizeof board->counters);
+    take_modules(board, program.probe.module_count);
+    module_assume_build(program.build);
+    symbols_assume_program(path);
+    name = property_name(path);
+    settings->folder_name = folder = folder_name(name, &program.options.command);
+    settings->ignores_leaks = true;
+    target_adopt((struct target){name, "the program's start", run,
+                                 "that its exit status is not one of --invalid-status"});
+}
+
+/* Only a search tries a run, as that would add to a profile of the saved cases. */
+static bool prepare(struct exec_settings *settings, struct error *error)
+{
+    const struct strings *command = &program.options.command;
+    CLEANUP(shared_free) struct shared shared = {0};
+    program.supervisor = getpid();
+    if (!program_options_parse(&program.options, &settings->subject, error) ||
+        !scratch_plan(&program.plan, &(struct strings){command->items + 1, command->count - 1},
+                      &program.options.copies, error) ||
+        !make_scratch_folder(error))
+        return false;
+    struct server *server = new_server(&shared);
+    bool searches = program.command == COMMAND_FUZZ || program.command == COMMAND_TEST;
+    if (!probe_program(server, searches ? settings->timeout : 0, &program.probe, error))
+        return false;
+    adopt(settings, &server->file->board);
+    return true;
+}
+
+bool program_is_meant(int argc, char **argv)
+{
+    enum command command = argc > 1 ? options_find_command(argv[1]) : COMMAND_COUNT;
+    bool has_program = strings_have(&(struct strings){argv, (size_t)argc}, "--");
+    if (command == COMMAND_EXPORT || command == COMMAND_DISTILL)
+        return has_program && strcmp(argv[2], "--") != 0;
+    return command < COMMAND_COUNT || (has_program && strcmp(argv[1], "--version") == 0);
+}
+
+int program_main(int argc, char **argv)
+{
+    struct executor_type executor = executor_runtime;
+    executor.flags = program_options_flags;
+    executor.prepare = prepare;
+    executor.init = init;
+    executor.subject_process = subject_process;
+    executor.sanitizers = sanitizers;
+    executor.set_up = set_up;
+    executor.cost_of_case = COST_OF_FORK;
+    executor.takes_command = true;
+    executor.is_slow_to_start = executor.is_managed = false;
+    program.command = options_find_command(argv[1]);
+    return entry_main(&executor, argc, argv);
+}
