@@ -56,6 +56,7 @@ static struct {
     struct pages pages[MODULE_LIMIT];
     _Atomic size_t module_count;
     enum { ROLE_NONE, ROLE_SUPERVISOR, ROLE_WORKER, ROLE_CHILD } role;
+    bool is_server;
     uint8_t *own; /* a child's part of the contents, or NULL */
 } state = {PTHREAD_MUTEX_INITIALIZER};
 
@@ -116,8 +117,9 @@ static struct pool *create_pool(size_t modules)
     for (size_t i = 0; i < modules; i++)
         state.slot_size += own_pages(module_get(i)).size;
     state.contents = map(SLOT_LIMIT * state.slot_size, MAP_SHARED);
-    state.seen = map(SLOT_LIMIT * state.slot_size, MAP_PRIVATE);
-    struct pool *pool = state.contents && state.seen ? map(sizeof *pool, MAP_SHARED) : NULL;
+    state.seen = state.is_server ? NULL : map(SLOT_LIMIT * state.slot_size, MAP_PRIVATE);
+    struct pool *pool =
+        state.contents && (state.seen || state.is_server) ? map(sizeof *pool, MAP_SHARED) : NULL;
     pthread_mutexattr_t robust;
     pthread_mutexattr_init(&robust);
     pthread_mutexattr_setpshared(&robust, PTHREAD_PROCESS_SHARED);
@@ -358,6 +360,7 @@ void children_serve(void)
 {
     children_follow();
     state.role = ROLE_WORKER;
+    state.is_server = true;
 }
 
 void children_drain(void (*take)(size_t module, uint8_t *counters))

@@ -6,6 +6,7 @@
 #include "shm/mapping.h"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Both opcodes take four more bytes. TEST only sets the flags, which no code expects a call to
@@ -21,12 +22,15 @@ static struct patchable {
     uint32_t *calls; /* their offsets in the code */
     size_t count;
     bool is_off;
+    bool has_copies;
+    off_t copies_at; /* in their file: the pages as they are, and then switched off */
 } objects[MODULE_LIMIT];
 
 static _Atomic size_t object_count;
 static struct shared never_freed;
 static const struct cmp_listener *current;
 static bool has_switched;
+static int copies_fd = -1;
 
 /* A sanitizer's runtime has callbacks of the same names, so a reference to those would not take the
  * program's hooks from the archive. */
@@ -68,17 +72,85 @@ void cmp_patch_add(const struct cmp_listener *volatile *slot, void (*const *call
     object_count++;
 }
 
+struct pages {
+    uint8_t *start;
+    size_t size;
+};
+
+static struct pages pages_of(const struct patchable *object)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t skipped = (uintptr_t)object->code % page;
+    return (struct pages){object->code - skipped,
+                          (skipped + object->size + page - 1) / page * page};
+}
+
+static void write_calls(const struct patchable *object, uint8_t *code, bool is_off)
+{
+    for (size_t i = 0; i < object->count; i++)
+        code[object->calls[i]] = is_off ? TEST_EAX : CALL;
+}
+
+static bool map_copy(const struct patchable *object, bool is_off)
+{
+    struct pages pages = pages_of(object);
+    return object->has_copies &&
+           syscall(SYS_mmap, pages.start, pages.size, PROT_READ | PROT_EXEC,
+                   MAP_PRIVATE | MAP_FIXED, copies_fd,
+                   object->copies_at + (is_off ? (off_t)pages.size : 0)) != -1;
+}
+
+static bool patch_in_place(const struct patchable *object, bool is_off)
+{
+    struct pages pages = pages_of(object);
+    if (object->has_copies ||
+        mprotect(pages.start, pages.size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+        return false;
+    write_calls(object, object->code, is_off);
+    mprotect(pages.start, pages.size, PROT_READ | PROT_EXEC);
+    return true;
+}
+
 static void patch(struct patchable *object, bool is_off)
 {
-    size_t skipped = (uintptr_t)object->code % (size_t)sysconf(_SC_PAGESIZE);
-    if (object->is_off == is_off || !object->count ||
-        mprotect(object->code - skipped, object->size + skipped,
-                 PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
-        return;
-    for (size_t i = 0; i < object->count; i++)
-        object->code[object->calls[i]] = is_off ? TEST_EAX : CALL;
-    mprotect(object->code - skipped, object->size + skipped, PROT_READ | PROT_EXEC);
-    object->is_off = is_off;
+    if (object->is_off != is_off && object->count &&
+        (map_copy(object, is_off) || patch_in_place(object, is_off)))
+        object->is_off = is_off;
+}
+
+/* The kernel reads the code, as a sanitizer's functions may not. The mapping's rights show whether
+ * the system lets such a file be run. */
+static bool copy_pages(const struct patchable *object)
+{
+    struct pages pages = pages_of(object);
+    for (int i = 0; i < 2; i++)
+        if (syscall(SYS_write, copies_fd, pages.start, pages.size) != (long)pages.size)
+            return false;
+    uint8_t *copy = mmap(NULL, pages.size, PROT_READ | PROT_WRITE, MAP_SHARED, copies_fd,
+                         object->copies_at + (off_t)pages.size);
+    if (copy == MAP_FAILED)
+        return false;
+    write_calls(object, copy + (object->code - pages.start), true);
+    bool may_run = mprotect(copy, pages.size, PROT_READ | PROT_EXEC) == 0;
+    munmap(copy, pages.size);
+    return may_run;
+}
+
+void cmp_patch_make_copies(void)
+{
+    copies_fd = memfd_create("bediv-code", MFD_CLOEXEC);
+    for (struct patchable *object = objects; object < objects + object_count; object++) {
+        object->copies_at = lseek(copies_fd, 0, SEEK_CUR);
+        object->has_copies = object->count && copy_pages(object);
+    }
+    for (size_t i = 0; i < object_count; i++)
+        if (objects[i].has_copies)
+            madvise(objects[i].calls, objects[i].size * sizeof *objects[i].calls, MADV_DONTFORK);
+}
+
+void cmp_patch_close_copies(void)
+{
+    close(copies_fd);
 }
 
 void cmp_patch_switch(const struct cmp_listener *new_listener)
@@ -101,7 +173,7 @@ size_t cmp_patch_count(void)
 {
     size_t count = 0;
     for (size_t i = 0; i < object_count; i++)
-        count += objects[i].count;
+        count += objects[i].has_copies ? 0 : objects[i].count;
     return count;
 }
 

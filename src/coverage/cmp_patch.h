@@ -15,10 +15,16 @@ comparisons_adder cmp_patch_add;
  * changing code, the calls stay and return at once. */
 void cmp_patch_switch(const struct cmp_listener *new_listener);
 
+/* For a fork server, before its first switch. Changed code would be the process's own memory, which
+ * each fork must copy the tables of, and each run that logs would copy whole. So both versions are
+ * put into a file, and to switch is to map the other. A run closes that file before it begins. */
+void cmp_patch_make_copies(void);
+void cmp_patch_close_copies(void);
+
 /* Does the same again, for objects that have been loaded since. */
 void cmp_patch_refresh(void);
 
-/* How many calls there are to switch. */
+/* How many calls there are to switch one by one. */
 size_t cmp_patch_count(void);
 
 /* Whether the calls that are switched go to this address. */

@@ -6,6 +6,9 @@
 #include "coverage/calls.h"
 #include "coverage/listing.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 extern const char bd_impl_clang_hooks;
 LINK_WITH(bd_impl_clang_hooks);
 
@@ -142,6 +145,17 @@ const struct module *module_examine(size_t index)
         modules[index].is_examined = true;
     }
     return module_get(index);
+}
+
+void module_drop_places(size_t index)
+{
+    struct module *module = &modules[index];
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t size = module->counter_count * module->place_stride * sizeof *module->places;
+    size_t head = MIN(-(uintptr_t)module->places % page, size);
+    if (module->places)
+        madvise((char *)module->places + head, (size - head) / page * page, MADV_DONTNEED);
+    module->places = NULL;
 }
 
 uint64_t module_key(const struct module *module)

@@ -56,6 +56,9 @@ uint64_t module_identity(const struct module *module);
 /* Where a branch's code is in that file, or 0. */
 uintptr_t module_place(const struct module *module, size_t branch);
 
+/* Frees the memory of its places, which each fork would copy. They are then unknown. */
+void module_drop_places(size_t index);
+
 /* Identifies a module's counters, whatever the order of loading. Another build has other keys. */
 uint64_t module_key(const struct module *module);
 

@@ -128,6 +128,7 @@ static const int fatal_signals[] = {SIGSEGV, SIGBUS,  SIGILL,  SIGFPE,
 static sighandler_t of_sanitizers[NSIG];
 static struct sigaction replaced[NSIG];
 static bool is_subjects[NSIG];
+static _Atomic unsigned passed; /* how many signals those have had */
 
 /* In a child of the subject, a signal can come before even the fork handler has run. */
 static bool reraises_in_child(int number)
@@ -159,7 +160,6 @@ static void call_replaced(int number, siginfo_t *info, void *context)
 static bool passes_to_subject(int number, siginfo_t *info, void *context, const void *from)
 {
     enum { MOST_STACKS_TAKEN = 64 };
-    static _Atomic unsigned passed;
     const struct sigaction *theirs = &replaced[number];
     if (!is_subjects[number] || frameworks_have_raised(number))
         return false;
@@ -487,7 +487,7 @@ void crash_handler_step_in(int number)
 void crash_note_exit_of_run(void)
 {
     stack_t stack = {0};
-    if (watched.crash->handled_in && is_workers_own_thread && sigaltstack(NULL, &stack) == 0 &&
+    if (passed && is_workers_own_thread && sigaltstack(NULL, &stack) == 0 &&
         !(stack.ss_flags & SS_ONSTACK))
         watched.crash->handled_in = 0;
 }

@@ -4,6 +4,7 @@
 #include "coverage/children.h"
 #include "coverage/cmp_patch.h"
 #include "coverage/module.h"
+#include "executor/program/affinity.h"
 #include "executor/program/board_modules.h"
 #include "executor/sanitizers.h"
 
@@ -23,6 +24,7 @@ static struct board_file *file; /* NULL if the program runs alone */
 static struct board *board;
 static uint32_t firsts[MODULE_LIMIT]; /* on the board, for each of the server's modules */
 static size_t served_modules;
+static char folder[PATH_MAX]; /* to read the board would cost each run a page fault */
 static sigset_t first_mask;
 static pid_t parent, run_pid;
 
@@ -63,13 +65,16 @@ static void keep_report(const char *text)
     }
 }
 
-/* The counters of an object that the run has loaded are in its own memory. */
-static void end_run(void)
+/* It comes after the program's exit handlers and destructors. The counters of an object that the
+ * run has loaded are in its own memory. */
+static void end_run(int status, void *unused)
 {
+    (void)status, (void)unused;
     MSAN_IN_ENGINE;
-    if (crash_is_in_child)
+    if (!parent || crash_is_in_child)
         return;
     crash_note_exit_of_run();
+    hot_pages_report(board->is_touched);
     for (size_t i = served_modules; i < module_count; i++) {
         const struct board_module *listed = board_modules_add(board, i);
         if (listed && (size_t)listed->first + module_get(i)->branches.count < BRANCH_LIMIT)
@@ -83,11 +88,13 @@ static void begin_run(struct run_request request)
     close(PROTOCOL_SOCKET);
     close(PROTOCOL_BOARD);
     setpgid(0, 0);
+    affinity_unpin();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (chdir(board->folder) != 0)
+    if (chdir(folder) != 0)
         raise(SIGKILL);
     if (request.logs_comparisons)
         cmp_log_start();
+    cmp_patch_close_copies();
     pthread_sigmask(SIG_SETMASK, &first_mask, NULL);
 }
 
@@ -161,15 +168,18 @@ static void prepare_runs(void)
 {
     static const struct record_state no_record;
     struct slot *slot = &board->slot;
+    memcpy(folder, board->folder, sizeof folder - 1);
     backtrace_prepare();
     crash_handler_install((struct crash_watch){
         &slot->crash, &slot->stack_request, &slot->case_number, &no_record, board->reporting,
         board->reported, board->supervisor, .serves_runs = true,
         .unhandled_signals = 1U << SIGINT | 1U << SIGTERM | 1U << SIGHUP | 1U << SIGPIPE});
     sanitizers_read(keep_report);
-    atexit(end_run);
     cmp_log_share(&board->cmp_log);
+    cmp_patch_make_copies();
     cmp_patch_switch(NULL);
+    for (size_t i = 0; i < served_modules; i++)
+        module_drop_places(i);
     children_serve();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
@@ -190,6 +200,9 @@ static void serve(void)
     bool is_heard = write(PROTOCOL_SOCKET, &(char){PROTOCOL_READY}, 1) == 1;
     for (struct run_request request;
          is_heard && read(PROTOCOL_SOCKET, &request, sizeof request) == sizeof request;) {
+        if (request.processor >= 0)
+            affinity_pin(request.processor);
+        hot_pages_before_run();
         run_pid = fork();
         if (run_pid == 0) {
             begin_run(request);
@@ -197,6 +210,7 @@ static void serve(void)
         }
         struct run_reply reply = run_pid > 0 ? await_run() : (struct run_reply){-1};
         children_drain(move_hits);
+        hot_pages_after_run(board->is_touched);
         is_heard = write(PROTOCOL_SOCKET, &reply, sizeof reply) == sizeof reply;
     }
     _exit(STATUS_PASSED);
@@ -225,6 +239,7 @@ static void find_worker(int argc, char **argv, char **environment)
     if (board->has_set_binding)
         unsetenv("LD_BIND_NOW");
     crash_handler_note_sanitizers();
+    on_exit(end_run, NULL);
     if (board->forks_early)
         serve();
 }

@@ -8,6 +8,7 @@
 #define BEDIV_EXECUTOR_PROGRAM_PROTOCOL_H
 
 #include "coverage/cmp_log.h"
+#include "executor/program/hot_pages.h"
 #include "executor/worker.h"
 
 #include <limits.h>
@@ -50,6 +51,7 @@ struct board {
     struct board_module modules[MODULE_LIMIT];
     _Atomic size_t report_size;
     char report[BOARD_REPORT_SIZE]; /* the start of the sanitizers' text */
+    bool is_touched[HOT_PAGES_MOST];
     struct cmp_log cmp_log;
     uint32_t places[BRANCH_LIMIT];
 };
@@ -65,6 +67,7 @@ struct board_file {
 };
 
 struct run_request {
+    int processor; /* for the server and the start of the run, or -1 to stay as it is */
     bool logs_comparisons;
 };
 

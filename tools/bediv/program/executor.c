@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "coverage/module.h"
 #include "coverage/symbols.h"
+#include "executor/program/affinity.h"
 #include "executor/program/command.h"
 #include "executor/runtime.h"
 #include "executor/target.h"
@@ -15,6 +16,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <sys/mman.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -143,7 +145,8 @@ static struct run_reply make_run(bd_case *c, struct view input)
     board->report_size = 0;
     if (!server_set_input(here.server, input, &error))
         bd_impl_misuse(c, "%s", error.message);
-    if (!server_request(here.server, (struct run_request){cmp_log_is_on()}) ||
+    if (!server_request(here.server, (struct run_request){here.context ? affinity_follow() : -1,
+                                                          cmp_log_is_on()}) ||
         !server_await(here.server, INFINITY, &reply)) {
         /* The supervisor believes such a death only if it comes again. */
         server_stop(here.server);
@@ -239,10 +242,22 @@ static void remove_scratch_folders(void)
         usleep(MICROSECONDS);
 }
 
+/* A folder in memory is faster, and spares the disk, if it is large and takes programs too. */
+static const char *usual_place(void)
+{
+    static const char memory[] = "/dev/shm";
+    const uint64_t enough = UINT64_C(2) << 30;
+    struct statvfs status;
+    return access(memory, W_OK) == 0 && statvfs(memory, &status) == 0 &&
+                   !(status.f_flag & ST_NOEXEC) && status.f_bavail * status.f_frsize >= enough
+               ? memory
+               : "/tmp";
+}
+
 static bool make_scratch_folder(struct error *error)
 {
     const char *named = getenv("TMPDIR");
-    AUTO_FREE char *parent = file_absolute(named && *named ? named : "/tmp");
+    AUTO_FREE char *parent = file_absolute(named && *named ? named : usual_place());
     program.folder = text_format("%s/bediv-XXXXXX", parent);
     return (mkdtemp(program.folder) && atexit(remove_scratch_folders) == 0) ||
            error_set(error,

@@ -28,7 +28,7 @@ static bool ignores_input(struct server *server, double timeout)
     struct run_reply reply;
     int events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     bool is_watched = inotify_add_watch(events, path, IN_OPEN | IN_ACCESS) >= 0;
-    bool has_exited = server_request(server, (struct run_request){0}) &&
+    bool has_exited = server_request(server, (struct run_request){-1}) &&
                       server_await(server, timeout, &reply) && WIFEXITED(reply.status) &&
                       server->file->board.slot.crash.how == CRASH_NONE;
     bool is_untouched =
