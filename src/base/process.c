@@ -9,6 +9,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -110,4 +111,10 @@ size_t process_count_cores(void)
         period)
         count = MIN(count, quota / period);
     return MAX(count, 1);
+}
+
+void process_exit(int status)
+{
+    for (;;)
+        syscall(SYS_exit_group, status);
 }

@@ -15,6 +15,9 @@ bool process_run_showing_errors(const char *const *arguments, const struct text 
 bool process_on_path(const char *program);
 char *process_find(const char *program); /* where, on the heap, or NULL */
 
+/* As _exit, which ThreadSanitizer would hold up for a second if there are threads. */
+_Noreturn void process_exit(int status);
+
 /* How many cores this process may use, by its affinity and its container's quota. */
 size_t process_count_cores(void);
 

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/msan.h"
+#include "base/process.h"
 #include "coverage/object.h"
 #include "executor/frameworks.h"
 #include "executor/sanitizers.h"
@@ -24,8 +25,9 @@ static void (*between_exit_handlers)(void);
 static sem_t stack_requested;
 static _Atomic bool has_server; /* a thread waits for that */
 
-/* The linker's wrapper gets bediv's own calls too, and must let those through. */
-static THREAD_LOCAL bool is_setting_action;
+/* The linker's wrapper gets bediv's own calls too, and must let those through. The compiler does
+ * not know that such a call can come back to this file. */
+static THREAD_LOCAL volatile bool is_setting_action;
 
 static void set_action(int number, const struct sigaction *action, struct sigaction *old)
 {
@@ -188,7 +190,7 @@ static bool is_case_requested(void)
 static void answer(bool is_final)
 {
     if (is_final)
-        _exit(STATUS_FAILED);
+        process_exit(STATUS_FAILED);
     watched.stack_request->answers++;
 }
 
@@ -252,15 +254,24 @@ static bool wants_report(void)
            (watched.reporting == REPORT_NEW && is_new_stack(&watched.crash->frames, compared));
 }
 
-/* A sanitizer's handler says more of a bad access, such as whether it was a write. */
-static void pass_to_sanitizer(int number, siginfo_t *info, void *context)
+/* The C library's own, which no sanitizer stands in for. */
+int __sigaction(int number, const struct sigaction *action, struct sigaction *old);
+
+/* A sanitizer's handler says more of a bad access, such as whether it was a write. That of
+ * ThreadSanitizer cannot run within ours. Then this returns true, and the access is made again. */
+static bool passes_to_sanitizer(int number, siginfo_t *info, void *context)
 {
     sighandler_t handler = replaced[number].sa_handler;
+    bool must_recur = __tsan_get_current_report != NULL;
     if (handler == SIG_DFL || handler == SIG_IGN || handler != of_sanitizers[number] ||
-        frameworks_have_raised(number) || watched.record->is_leaving || !wants_report())
-        return;
+        frameworks_have_raised(number) || watched.record->is_leaving ||
+        (must_recur && info->si_code <= 0) || !wants_report())
+        return false;
     watched.crash->is_reported = true;
+    if (must_recur)
+        return __sigaction(number, &replaced[number], NULL) == 0;
     call_replaced(number, info, context);
+    return false;
 }
 
 /* The thread that had it is taking its stack, and will end the process. */
@@ -289,11 +300,12 @@ static void on_signal(int number, siginfo_t *info, void *context)
         /* A handler that raises its signal again has seen the first stack. */
         if (!is_run || !watched.crash->handled_in)
             note_signal(number, info, context, __builtin_return_address(0));
-        pass_to_sanitizer(number, info, context);
+        if (passes_to_sanitizer(number, info, context))
+            return;
     } else if (!first_here && watched.crash->how == CRASH_BY_SIGNAL) {
         await_first_crash();
     }
-    _exit(STATUS_FAILED);
+    process_exit(STATUS_FAILED);
 }
 
 void crash_await_other_thread(void)
@@ -314,7 +326,7 @@ static void on_sanitizer(enum sanitizer sanitizer, const void *from)
         return;
     sanitizers_take_stacks(sanitizer, from, &watched.crash->frames, &watched.crash->allocation);
     if (!wants_report())
-        _exit(STATUS_FAILED);
+        process_exit(STATUS_FAILED);
 }
 
 void crash_of_allocation(size_t size, const void *from)
@@ -324,7 +336,7 @@ void crash_of_allocation(size_t size, const void *from)
         return;
     watched.crash->size = size;
     backtrace_take(&watched.crash->frames, from, false);
-    _exit(STATUS_FAILED);
+    process_exit(STATUS_FAILED);
 }
 
 /* It runs before the exit handlers that the program had, so a case's exit never reaches those. */
@@ -340,7 +352,7 @@ static void on_exit_call(int status, void *unused)
     if (crash_claim(CRASH_BY_EXIT))
         backtrace_take(&watched.crash->frames, __builtin_return_address(0), false);
     fflush(stdout);
-    _exit(status);
+    process_exit(status);
 }
 
 /* ---- The subject's children ---- */
@@ -356,7 +368,7 @@ static void on_signal_in_child(int number, siginfo_t *info, void *context)
     if (is_assertion && claim(CRASH_BY_SIGNAL))
         note_signal(number, info, context, __builtin_return_address(0));
     if (is_assertion)
-        _exit(STATUS_FAILED);
+        process_exit(STATUS_FAILED);
     set_action(number, &of_child[number], NULL);
     raise(number);
 }

@@ -1,5 +1,6 @@
 #include "executor/forked.h"
 
+#include "base/process.h"
 #include "coverage/cmp_patch.h"
 #include "executor/early_start.h"
 #include "executor/failure.h"
@@ -25,7 +26,7 @@ static void set_up(const struct exec_settings *settings, struct worker_context *
 static void on_skip(void)
 {
     crash_claim(CRASH_BY_SKIP);
-    _exit(STATUS_PASSED);
+    process_exit(STATUS_PASSED);
 }
 
 /* A child never reaches the program's own exit handlers, of which LeakSanitizer's check is one. */
@@ -50,7 +51,7 @@ void forked_run_job(struct worker_context *context)
         frameworks_catch_skip(context->job, context->argument, on_skip);
         worker_exit(context);
     }
-    _exit(STATUS_PASSED);
+    process_exit(STATUS_PASSED);
 }
 
 static void work(struct worker_context *context)
@@ -128,7 +129,7 @@ static enum verdict run_case(struct worker_context *context, struct source *sour
     if (context->c.record.state->has_escaped && !crash_is_in_child)
         copy_throw(context->c.record.state, &context->slot->crash.frames);
     crash_await_other_thread();
-    _exit(STATUS_PASSED);
+    process_exit(STATUS_PASSED);
 }
 
 /* ---- In the supervisor ---- */

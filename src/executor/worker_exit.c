@@ -1,5 +1,6 @@
 #include "executor/worker_exit.h"
 
+#include "base/process.h"
 #include "executor/early_start.h"
 #include "executor/sanitizers.h"
 
@@ -98,15 +99,15 @@ static void after_own_handlers(void)
         blame_leak();
     crash_await_other_thread();
     if (slot->crash.how != CRASH_NONE)
-        _exit(STATUS_FAILED);
+        process_exit(STATUS_FAILED);
     slot->phase = PHASE_LATE_EXIT;
     if (early_start_is_active()) {
         /* A worker that has run the constructors itself owns all that its handlers undo. */
         if (!early_start_exits_cleanly())
-            _exit(STATUS_PASSED);
+            process_exit(STATUS_PASSED);
     } else {
         if (!checks_leaks || !detach_descriptors() || !filter_system_calls())
-            _exit(STATUS_PASSED);
+            process_exit(STATUS_PASSED);
         /* A handler may not expect that a file which it has written is missing. */
         sanitizers_ignore_null_pointers();
     }
@@ -122,7 +123,7 @@ void worker_exit(struct worker_context *context)
         slot->phase = PHASE_DONE;
         if (settings->ends_by_exit)
             crash_exit_normally(NULL);
-        _exit(STATUS_PASSED);
+        process_exit(STATUS_PASSED);
     }
     exiting = context;
     context->c.record.state->verdict = VERDICT_VALID;

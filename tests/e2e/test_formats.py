@@ -93,11 +93,14 @@ class Cases(HarnessTest):
                               ('"a" b', "line 1: text after the closing quote"),
                               ('kw "a"', "line 1: a stray quote"),
                               ("a\0b", "line 1: a NUL byte"),
-                              ("w" * 5000, "line 1: a word is longer than 4096"),
-                              ("# nothing\n", "it has no words")):
+                              ("w" * 5000, "line 1: a word is longer than 4096")):
             self.write("bad.dict", text)
             self.assertRegex(self.run_harness("fuzz", "--dict", "bad.dict", status=2),
                              "dictionary bad.dict: " + message)
+
+    def test_an_empty_dictionary_gets_a_warning(self):
+        self.write("empty.dict", "# nothing\n")
+        self.assertRegex(self.run_harness("sample", "--dict", "empty.dict"), "warning.* no words")
 
 
 class FindingsInStats(HarnessTest):

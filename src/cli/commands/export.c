@@ -21,7 +21,18 @@ struct exporter {
         bool has_error;
         struct error error;
     } * state;
+    bool *is_fatal; /* for each case */
 };
+
+/* Each is there if the program writes a profile for gcov or llvm-cov, which it does as it exits. */
+extern const char gcov_state __asm__("__gcov_master") __attribute__((weak, visibility("default")));
+__attribute__((weak)) int __llvm_profile_write_file(void);
+__attribute__((weak)) void llvm_gcov_init(void);
+
+static bool writes_profile(void)
+{
+    return &gcov_state || __llvm_profile_write_file || llvm_gcov_init;
+}
 
 static bool write_input(struct exporter *exporter, size_t index)
 {
@@ -40,15 +51,20 @@ static bool write_input(struct exporter *exporter, size_t index)
     return !state->has_error;
 }
 
-static bool export_case(void *context, size_t index)
+static void run_case(struct exporter *exporter, size_t index)
 {
-    struct exporter *exporter = context;
     struct lineup *lineup = &exporter->state->lineup;
     struct worker_context *worker = &exporter->worker.context;
     lineup_start(lineup, &exporter->cases.items[index].file, false);
     for (struct source *source; (source = lineup_next(lineup, &worker->c));)
         lineup_take(lineup, worker_run_case(worker, source));
-    exporter->state->stale += lineup->best.fit != FIT_SAME;
+}
+
+static bool export_case(void *context, size_t index)
+{
+    struct exporter *exporter = context;
+    run_case(exporter, index);
+    exporter->state->stale += exporter->state->lineup.best.fit != FIT_SAME;
     return write_input(exporter, index);
 }
 
@@ -58,7 +74,26 @@ static bool export_fatal_case(void *context, size_t index, enum exit_reason reas
     exporter->state->failing += reason == EXIT_REASON_FAILURE;
     if (exporter->worker.context.slot->phase >= PHASE_EXIT || reason == EXIT_REASON_STOPPED)
         return true;
+    exporter->is_fatal[index] = true;
     return reason != EXIT_REASON_IN_ENGINE && write_input(exporter, index);
+}
+
+static bool profile_case(void *context, size_t index)
+{
+    struct exporter *exporter = context;
+    if (!exporter->is_fatal[index])
+        run_case(exporter, index);
+    return true;
+}
+
+/* A worker that dies writes no profile, so the cases before the last fatal one run again. */
+static void profile_lost_cases(struct exporter *exporter)
+{
+    struct case_list list = {exporter->cases.count, exporter, profile_case};
+    while (list.count && !exporter->is_fatal[list.count - 1])
+        list.count--;
+    if (list.count)
+        runner_run_list(&exporter->worker, &list, &(struct error){0});
 }
 
 static bool export_cases(struct exporter *exporter, struct shared *shared,
@@ -66,11 +101,14 @@ static bool export_cases(struct exporter *exporter, struct shared *shared,
 {
     struct export_state *state = exporter->state = shared_alloc(shared, sizeof *state);
     struct case_list list = {exporter->cases.count, exporter, export_case, export_fatal_case};
+    exporter->is_fatal = private_alloc(shared, exporter->cases.count);
     signals_take_over();
     worker_init(&exporter->worker, shared, settings,
                 settings->max_choices + exporter->cases.largest_cost);
     exporter->worker.context.reporting = REPORT_NONE;
     bool done = runner_run_list(&exporter->worker, &list, error) == EXIT_REASON_DONE;
+    if (done && settings->ends_by_exit)
+        profile_lost_cases(exporter);
     worker_free(&exporter->worker);
     signals_restore();
     if (state->has_error)
@@ -111,6 +149,7 @@ enum status command_export(const struct exec_settings *given, const struct strin
     CLEANUP(shared_free) struct shared shared = {0};
     CLEANUP(stats_file_free) struct stats_file file;
     settings.ignores_leaks = true;
+    settings.ends_by_exit = writes_profile();
     bool done = stats_file_read(&file, exporter.from, &error) &&
                 (settings.property = properties_find(file.property, &error)) &&
                 seeds_load_corpus(&exporter.cases, corpus, &settings, &error) &&

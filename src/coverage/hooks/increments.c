@@ -7,9 +7,11 @@ extern uint8_t first_counter[] LINKER_DEFINED("__start_" INCREMENT_SECTION);
 extern uint8_t end_of_counters[] LINKER_DEFINED("__stop_" INCREMENT_SECTION);
 __asm__(".hidden __start_" INCREMENT_SECTION "\n.hidden __stop_" INCREMENT_SECTION);
 
-__attribute__((visibility("hidden"))) void register_with_engine(void) __asm__(INCREMENT_HOOKS);
+/* gcc takes the priority only from the first declaration. */
+__attribute__((visibility("hidden"), constructor(101))) void
+register_with_engine(void) __asm__(INCREMENT_HOOKS);
 
-__attribute__((constructor(101))) void register_with_engine(void)
+void register_with_engine(void)
 {
     REGISTER(add_increments, first_counter, end_of_counters, (uintptr_t)register_with_engine);
 }
