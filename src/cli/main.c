@@ -2,9 +2,14 @@
 #include "base/base.h"
 #include "bediv.h"
 #include "cli/entry.h"
+#include "executor/frameworks.h"
 
 EXPORTED int main(int argc, char **argv)
 {
     bd_impl_link_preinit();
+    if (argc == 1 && frameworks_have_tests())
+        return (int)error_printf("this program has bediv's main, which would run none of its "
+                                 "GoogleTest tests. Link gtest_main before bediv, or give the "
+                                 "command 'test' for its properties alone.");
     entry_exit(bd_main(argc, argv));
 }

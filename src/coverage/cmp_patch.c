@@ -27,7 +27,6 @@ static struct patchable {
 } objects[MODULE_LIMIT];
 
 static _Atomic size_t object_count;
-static struct shared never_freed;
 static const struct cmp_listener *current;
 static bool has_switched;
 static int copies_fd = -1;
@@ -47,6 +46,7 @@ static bool is_callback(const struct patchable *object, uintptr_t address)
 static void find_calls(struct patchable *object)
 {
 #ifdef __x86_64__
+    static struct shared never_freed;
     const uint8_t *end = object->code + object->size - CALL_SIZE + 1;
     object->calls = private_alloc(&never_freed, object->size * sizeof *object->calls);
     for (const uint8_t *at = object->code; (at = code_find(at, end, CALL)); at++)

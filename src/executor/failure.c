@@ -271,7 +271,7 @@ static bool fails_at_exit(const struct worker *worker)
     const struct slot *slot = worker->context.slot;
     enum crash_cause how = slot->crash.how;
     if (slot->phase == PHASE_DONE)
-        return false;
+        return how == CRASH_BY_SIGNAL;
     return how == CRASH_BY_LEAK || how == CRASH_BY_SANITIZER ||
            (how == CRASH_BY_SIGNAL && (slot->phase == PHASE_EXIT || early_start_is_active()));
 }

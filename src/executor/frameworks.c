@@ -32,6 +32,7 @@ extern bool gtest_has_nonfatal(void) LINKED_AS("_ZN7testing4Test18HasNonfatalFai
 extern void *gtest_instance(void) LINKED_AS("_ZN7testing8UnitTest11GetInstanceEv");
 extern const struct gtest_info *gtest_current(void *instance)
     LINKED_AS("_ZNK7testing8UnitTest17current_test_infoEv");
+extern int gtest_count(void *instance) LINKED_AS("_ZNK7testing8UnitTest16total_test_countEv");
 extern void cmocka_fail(void) LINKED_AS("_fail");
 
 /* glibc's longjmp calls the handlers of this kind in the frames that it leaves. */
@@ -39,6 +40,11 @@ extern void cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*handler)
                          void *argument) LINKED_AS("_pthread_cleanup_push");
 extern void cleanup_pop(struct _pthread_cleanup_buffer *buffer, int runs)
     LINKED_AS("_pthread_cleanup_pop");
+
+bool frameworks_have_tests(void)
+{
+    return gtest_count && gtest_instance && gtest_count(gtest_instance()) > 0;
+}
 
 /* ---- Assertions ---- */
 

@@ -6,6 +6,9 @@
 
 #include "base/view.h"
 
+/* Whether the program has registered any test with GoogleTest. */
+bool frameworks_have_tests(void);
+
 /* Turns those switches on in this process. */
 void frameworks_raise_on_failure(void);
 

@@ -26,6 +26,8 @@ STRATEGIES = ["hill", "bediv-structure", "bediv-simple", "zest", "rlcheck", "ran
 DIVERSITY = "unique_traces unique_valid_traces b0 b1 b2 valid_b0 valid_b1 valid_b2 exact".split()
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wvla", "-Werror"]
 
+plain_build = unittest.skipIf(SANITIZED, "this build has its own sanitizers")
+
 
 def execute(*command, cwd=None, env=None, stdin=None):
     return subprocess.run(

@@ -59,7 +59,8 @@ class FrontEnd(HarnessTest):
         self.assertEqual(seen[0], b"A" * 7)
 
     def test_each_failure_has_its_status_lines_and_artifact(self):
-        failures = [("abort", 77, "crash", r"libFuzzer: deadly signal\n(.*\n)* +#\d 0x\w+ in obey"),
+        failures = [("edit", 77, "crash", "libFuzzer: fuzz target overwrites its const input"),
+                    ("abort", 77, "crash", r"libFuzzer: deadly signal\n(.*\n)* +#\d 0x\w+ in obey"),
                     ("exit", 77, "crash", "libFuzzer: fuzz target exited"),
                     ("hang", 70, "timeout", r"libFuzzer: timeout after 1 seconds\n +#0 0x"),
                     ("swell", 71, "oom", r"libFuzzer: out-of-memory \(used: \d+Mb")]
@@ -134,13 +135,65 @@ class FrontEnd(HarnessTest):
     def test_the_harness_may_edit_its_arguments(self):
         self.assertIn("Done 3 runs", self.run_harness("-thrice=1"))
 
-    def test_an_interruption(self):
-        process = self.start("-seed=1")
-        while "INITED" not in process.stdout.readline():
-            self.assertIsNone(process.poll())
-        process.send_signal(signal.SIGINT)
-        self.assertIn("run interrupted", process.stdout.read())
-        self.assertEqual(process.wait(), 72)
+    def test_signals_stop_it_unless_they_are_left_alone(self):
+        for number, flag, status, line in ((signal.SIGINT, "", 72, "run interrupted"),
+                                           (signal.SIGUSR1, "", 0, "exiting as requested"),
+                                           (signal.SIGUSR2, "", 0, "exiting as requested"),
+                                           (signal.SIGTERM, "-handle_term=0", -signal.SIGTERM, ""),
+                                           (signal.SIGUSR1, "-handle_usr1=0", -signal.SIGUSR1, "")):
+            process = self.start("-seed=1", *flag.split())
+            while "INITED" not in process.stdout.readline():
+                self.assertIsNone(process.poll())
+            process.send_signal(number)
+            self.assertIn(line, process.stdout.read())
+            self.assertEqual(process.wait(), status)
+
+    def test_a_crash_may_be_left_alone(self):
+        output = self.run_harness("-handle_abrt=0", "-runs=0", self.folder("c", "abort"), env=OBEYS,
+                                  status=-signal.SIGABRT)
+        self.assertNotIn("ERROR", output)
+
+    def test_a_stop_file(self):
+        self.assertIn("Done", self.run_harness(f"-stop_file={self.write('stop', 'now')}"))
+
+    def test_the_whole_corpus_runs_whatever_the_time(self):
+        self.folder("c", *(f"slow{number}" for number in range(15)), "abort, as the largest")
+        self.assertIn("deadly", self.run_harness("c", "-max_total_time=1", env=OBEYS, status=77))
+
+    def test_inputs_may_be_large(self):
+        size = 20 << 20
+        self.folder("c", b"abort".ljust(size))
+        for arguments in ["c/0"], ["c", "-runs=0", f"-max_len={size}"]:
+            self.run_harness(*arguments, env=OBEYS, status=77)
+        self.assertEqual([path.stat().st_size for path in self.dir.glob("crash-*")], [size])
+        with open(self.dir / "c/0", "wb") as file:
+            file.truncate(257 << 20)
+        self.assertIn("256", self.run_harness("c/0", status=1))
+
+    def test_only_ascii(self):
+        self.write("words", r'"\xff\x01"')
+        seen = self.inputs(self.folder("c"), "-only_ascii=1", "-dict=words", "-runs=3000", "-seed=1")
+        used = set(b"".join([*seen, *self.contents("c").values()]))
+        self.assertLessEqual(used, {*range(32, 127), *b"\t\n\v\f\r"})
+        self.assertGreater(len(used), 90)
+
+    def test_seed_inputs(self):
+        self.folder("my seeds", "one", "two", "three")
+        self.write("list", "my seeds/0,my seeds/2\r\n")
+        for value in "my seeds/0,my seeds/2", "@list":
+            self.assertLessEqual({b"one", b"three"}, set(self.inputs(f"-seed_inputs={value}",
+                                                                     "-runs=0")))
+        self.assertIn("names gone", self.run_harness("-seed_inputs=list,gone", status=1))
+
+    def test_coverage_is_printed(self):
+        self.folder("c", "A")
+        for arguments in ["c", "-runs=0"], ["c/0"]:
+            output = self.run_harness(*arguments, "-print_coverage=1")
+            self.assertRegex(output, fr"\nCOVERED_FUNC: hits: 1 edges: \d+/\d+ {TARGET} .*target\.c:"
+                                     r"\d+\n  UNCOVERED_PC: .*target\.c:\d+\n")
+            self.assertRegex(output, r"\nUNCOVERED_FUNC: hits: 0 edges: 0/\d+ obey ")
+        self.assertRegex(self.run_harness("c/0", "-print_full_coverage=1"),
+                         r"FULL COVERAGE:\n(.*\n)*U( \d+)+\nC( \d+)+\n")
 
     def test_a_generator_serves_here_too(self):
         seen = self.inputs("-runs=50", "--generator", "xml", "--damage=0")
@@ -193,3 +246,58 @@ class Building(HarnessTest):
         for env, message in ({}, "opened"), ({"MARK_CROSSES": "1"}, "crossed"):
             self.assertRegex(self.run_harness("-runs=2000000", "-seed=1", "-max_len=24", status=77,
                                               env=env), f"what\\(\\): +{message}")
+
+
+class EntryPoints(HarnessTest):
+    def test_a_main_that_calls_the_driver(self):
+        self.harness = self.build("driven", "-fsanitize=fuzzer", self.write("driven.c", """
+            #include <stdlib.h>
+            #include <string.h>
+            int LLVMFuzzerRunDriver(int *, char ***, int (*)(const char *, size_t));
+            static const char *trap;
+            static int one(const char *data, size_t size)
+            { if (size >= strlen(trap) && !memcmp(data, trap, strlen(trap))) abort(); return 0; }
+            int main(int argc, char **argv)
+            { trap = "set in main"; return LLVMFuzzerRunDriver(&argc, &argv, one); }"""))
+        self.assertIn("deadly signal", self.run_harness("-runs=200000", "-seed=1", status=77))
+        failure, = self.fuzz(TARGET, "--stop-on-failure", runs=200000, status=1)["failures"]
+        self.assertEqual(self.finding(failure, "input").read_text(), "set in main")
+        self.assertNotEqual(execute("sh", "-c", failure["replay"]).returncode, 0)
+
+    def test_extra_counters_steer_but_are_no_branches(self):
+        self.harness = self.build("extra", self.write("extra.c", """#include <stdlib.h>
+            __attribute__((section("__libfuzzer_extra_counters"))) static volatile char reached[16];
+            int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size)
+            { unsigned depth = 0;
+              for (size_t i = 0; i < size; i++) depth += (depth == i) & !((data[i] ^ i) % 16);
+              if (reached[depth % 16]++) abort();
+              return 0; }"""), "-O1")
+        stats = self.fuzz(TARGET, runs=200000)
+        self.assertLess(stats["branches_total"], 16)
+        self.run_harness("export", "out", "inputs")
+        self.assertIn(bytes(range(10)), {bytes(byte % 16 for byte in path.read_bytes()[:10])
+                                         for path in (self.dir / "inputs").iterdir()})
+
+    def test_a_global_destructor_runs_once_and_may_fail(self):
+        self.harness = self.build("ending", self.write("ending.cc", """#include <cstdio>
+            #include <cstdlib>
+            static bool is_spoilt;
+            static struct End { ~End() { puts("the end"); if (is_spoilt) abort(); } } end;
+            extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size)
+            { is_spoilt |= size == 5 && getenv("SPOIL"); return 0; }"""))
+        self.write("c/input", "spoil")
+        for arguments in ["c/input"], ["c", "-runs=9"]:
+            self.assertEqual(self.run_harness(*arguments).count("the end"), 1)
+            self.assertIn("deadly signal", self.run_harness(*arguments, env={"SPOIL": "1"}, status=77))
+
+    def test_the_data_provider(self):
+        source = self.write("provided.cc", """#include <fuzzer/FuzzedDataProvider.h>
+            extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+            { if (FuzzedDataProvider(data, size).ConsumeIntegralInRange(0, 99) == 42) abort();
+              return 0; }""")
+        if shutil.which("clang"):
+            self.run_harness("-runs=99999", "-seed=1", harness=self.build("provided", source),
+                             status=77)
+        if COMPILER.endswith("gcc"):
+            without_copy = execute("g++", f"-idirafter{BUILD}/include/bediv-fallback", "-E", source)
+            self.assertIn("libclang-rt-dev", without_copy.stderr)

@@ -4,7 +4,8 @@ import re
 import signal
 import unittest
 
-from support import COMPILER, FLAGS, HARNESSES, SANITIZED, HarnessTest, execute, must, wait_until
+from support import (COMPILER, FLAGS, HARNESSES, SANITIZED, HarnessTest, execute, must, plain_build,
+                     wait_until)
 
 
 class Threads(HarnessTest):
@@ -37,7 +38,7 @@ class Threads(HarnessTest):
         self.variant("-DLINKED", library)
         self.check()
 
-    @unittest.skipIf(SANITIZED, "this build has its own sanitizers")
+    @plain_build
     def test_under_sanitizers(self):
         for sanitizer in ("address", "thread"):
             with self.subTest(sanitizer):

@@ -84,7 +84,7 @@ class Wrapper(HarnessTest):
                            must("nm", "-g", "--defined-only", BUILD / "lib/libbediv.a"), re.M)
         self.assertIn("bd_main", names)
         allowed = (r"bd_|__sanitizer_(cov_|on_print|weak_hook_)|__sancov_lowest_stack$|"
-                   r"__(asan|ubsan|tsan|odr_asan|wrap_)|LLVMFuzzerMutate$|main$")
+                   r"__(ubsan_on_report$|odr_asan|wrap_)|LLVMFuzzer|main$|_ZNKSt7.*7compareEPKc$")
         self.assertEqual([name for name in names if not re.match(allowed, name)], [])
 
     def test_shared_objects_in_any_order(self):

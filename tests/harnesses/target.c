@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -15,6 +16,7 @@ static const char *trap;
 static bool obeys;
 static void *volatile kept;
 static volatile int sink;
+static int *volatile nowhere = (int *)8192;
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
@@ -43,6 +45,14 @@ static void obey(const uint8_t *data, size_t size)
         kept = memset(malloc(1 << 20), 1, 1 << 20); // NOLINT(clang-analyzer-unix.Malloc)
     if (says(data, size, "overrun"))
         sink = data[size];
+    if (says(data, size, "wild"))
+        *nowhere = 1;
+    if (says(data, size, "huge"))
+        free(kept = malloc(500 << 20));
+    if (says(data, size, "edit"))
+        ((uint8_t *)data)[size - 1]++;
+    if (says(data, size, "slow"))
+        usleep(100000);
     for (int i = 0; i < 20 && says(data, size, "leak"); i++)
         kept = malloc(size);
     if (says(data, size, "speak")) {

@@ -239,11 +239,15 @@ static bool build_command(struct strings *command, char **argv, struct error *er
     /* A sanitizer follows frame pointers for the stack of an allocation, which names a leak. */
     if (line.is_sanitized)
         add_all(command, LIST("-fno-omit-frame-pointer"));
+    /* A linker may drop a shared object that has only the harness, as nothing before it calls that.
+     */
+    bool links = line.has_input && !line.stops_before_link;
+    if (links && links_fuzzer)
+        add_all(command, LIST("-Wl,--no-as-needed"));
     strings_add_all(command, &arguments);
     AUTO_FREE char *prefix = find_prefix();
     add_headers(command, prefix);
-    return !line.has_input || line.stops_before_link ||
-           add_libraries(command, &compiler, prefix, &line, links_fuzzer, error);
+    return !links || add_libraries(command, &compiler, prefix, &line, links_fuzzer, error);
 }
 
 int main(int argc, char **argv)
