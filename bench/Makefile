@@ -38,8 +38,8 @@ MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
 ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = lead quarter long planted steering peers unchanged readers ablation paper jvm jvm-speed \
-	trees report speed overhead scaling shrinking relaxng kills recovery memory jobs shards
+TABLES = lead quarter long planted steering peers unchanged programs readers ablation paper jvm \
+	jvm-speed trees report speed overhead scaling shrinking relaxng kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -111,6 +111,10 @@ unchanged-builds: bediv packages
 
 unchanged: unchanged-builds
 	$(RUN) search/unchanged.py $(OUT)
+
+programs: bediv packages
+	for fuzzer in bediv afl cmplog; do $(SUBMAKE) -C programs BUILD='$(BUILD)' FUZZER=$$fuzzer || exit; done
+	$(RUN) search/programs.py $(OUT)
 
 # The tests' properties of the readers, for longer.
 readers: bediv

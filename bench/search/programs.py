@@ -47,12 +47,13 @@ class Trial:
 
 
 def write_seeds(trial: Trial) -> None:
-    """The package's own small samples. jq's are the filters of its first tests."""
+    """The package's own small samples. jq's are the filters of its first tests. One of bc's never
+    ends without a user."""
     source, seeds = trial.programs / "src" / trial.subject.name, trial.folder / "seeds"
     seeds.mkdir()
     (trial.folder / "document").write_text(DOCUMENT, encoding="ascii")
     for path in *source.glob("Examples/*.b"), *source.glob("test/images/*.tif*"):
-        if path.stat().st_size <= LARGEST_SEED:
+        if path.stat().st_size <= LARGEST_SEED and path.name != "ckbook.b":
             shutil.copy(path, seeds)
     if trial.subject.name == "jq":
         tests = (source / "tests/jq.test").read_text(encoding="utf-8")
@@ -65,7 +66,7 @@ def run(trial: Trial, core: int, *command: object) -> str:
                             env={**os.environ, **AFL_SETTINGS, "AFL_NO_AFFINITY": "1"},
                             stdin=subprocess.DEVNULL, capture_output=True, text=True,
                             errors="replace", check=False)
-    if result.returncode not in (0, 1):
+    if result.returncode not in ((0,) if command[0] == "afl-fuzz" else (0, 1)):
         raise RuntimeError(result.stdout + result.stderr)
     return result.stdout + result.stderr
 

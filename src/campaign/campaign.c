@@ -210,6 +210,7 @@ static bool handle_worker_exit(struct campaign *self, struct worker_entry *entry
     trace_counts_recover(&searcher->tally);
     enum exit_reason reason = worker_exit_reason(entry->worker, &self->error);
     bool done = handle_exit_reason(self, entry, reason);
+    triage_take_up_postponed(&self->run.triage);
 
     bool is_finished = reason == EXIT_REASON_DONE &&
                        searcher->progress->runs >= searcher_share(searcher) &&
@@ -316,6 +317,19 @@ static bool investigate(struct campaign *self)
     return triage_investigate(&self->run.triage, &self->error);
 }
 
+/* Postponed work gets the core of a worker that has ended, or is done after the search. That is all
+ * of it, unless the time is up. */
+static void allow_slow_work(struct campaign *self)
+{
+    struct triage *triage = &self->run.triage;
+    bool is_over = workers_count_in(&self->workers, ENTRY_FINISHED) == self->workers.count;
+    triage->allowance.campaign_seconds = search_seconds(self);
+    triage->allowance.is_limited =
+        self->run.settings.mode == MODE_FUZZ && (!is_over || self->stop == STOP_TIME);
+    if (is_over)
+        triage_take_up_postponed(triage);
+}
+
 static bool has_work(const struct campaign *self)
 {
     if (signals_interrupted())
@@ -331,6 +345,7 @@ bool campaign_step(struct campaign *self)
     bool done = regressions->checked < regressions->count ? check_regression(self)
                 : has_pending                             ? investigate(self)
                                                           : supervise(self);
+    allow_slow_work(self);
     bool goes_on = done && has_work(self);
     self->has_error = !done || (goes_on && !checkpoint_tick(&self->checkpoint, &self->error));
     return goes_on && !self->has_error;
@@ -343,7 +358,7 @@ struct campaign *campaign_open(const struct settings *settings, struct error *er
     struct campaign *self = memory_zeroed(1, sizeof *self);
     struct property_run *run = &self->run;
     if (property_run_open(run, settings, error)) {
-        workers_init(&self->workers, &run->search, &run->triage.findings,
+        workers_init(&self->workers, &run->search, &run->triage,
                      settings->mode != MODE_TEST && run->settings.search.runs);
         poll_set_add(&self->workers.poll_set, &run->triage.reproducer.runner.worker.process);
         self->started = clock_seconds();
@@ -373,6 +388,7 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .seed_results = run->search.seed_results,
         .unjudged = &self->unjudged,
         .peers = run->exchange.valid_peers,
+        .unexplained_cuts = run->triage.suspect_count,
         .imported = run->search.control->imported_count,
         .new_inputs = &run->search.new_inputs,
         .branches = &run->search.branches,

@@ -153,8 +153,7 @@ bool property_run_open(struct property_run *run, const struct settings *settings
 void property_run_close(struct property_run *run)
 {
     search_free(&run->search);
-    reproducer_free(&run->triage.reproducer);
-    findings_free(&run->triage.findings);
+    triage_free(&run->triage);
     exchange_free(&run->exchange);
     sessions_free(&run->sessions);
     regressions_free(&run->regressions);

@@ -33,8 +33,8 @@ static bool is_past_share(const struct slow_runs *self)
 static bool is_sampling(const struct slow_runs *self)
 {
     bool knows_a_hang = false;
-    for (size_t i = 0; i < self->findings->count; i++)
-        knows_a_hang |= self->findings->items[i].failure.kind == FAILURE_TIMEOUT;
+    for (size_t i = 0; i < self->triage->findings.count; i++)
+        knows_a_hang |= self->triage->findings.items[i].failure.kind == FAILURE_TIMEOUT;
     return self->may_cut && (knows_a_hang || is_past_share(self));
 }
 
@@ -43,7 +43,7 @@ enum place { PLACE_NEW, PLACE_SEEN, PLACE_OF_HANG };
 static enum place note_place(struct slow_runs *self)
 {
     CLEANUP(failure_free) struct failure failure = failure_predict_timeout(&self->searcher->worker);
-    const struct finding *hang = findings_get(self->findings, failure.id);
+    const struct finding *hang = findings_get(&self->triage->findings, failure.id);
     if (hang && hang->reproducible)
         return PLACE_OF_HANG;
     if (strings_have(&self->places, failure.id))
@@ -60,9 +60,11 @@ static void sample_and_maybe_cut(struct slow_runs *self, struct worker *worker)
         return;
     enum place place = sample == STACK_SAMPLE_TAKEN ? note_place(self) : PLACE_SEEN;
     self->current.sampled_at = worker->watchdog.case_seconds;
-    self->current.is_spared |= place == PLACE_NEW;
+    self->current.is_spared |= place == PLACE_NEW && triage_may_judge(self->triage);
+    self->current.is_new |= place == PLACE_NEW;
     self->current.is_blocked = sample == STACK_SAMPLE_BLOCKED;
-    bool is_suspect = is_past_share(self) || (self->current.is_blocked && self->blocked_runs_hang);
+    bool is_suspect = is_past_share(self) || self->current.is_new ||
+                      (self->current.is_blocked && self->blocked_runs_hang);
     if (place == PLACE_OF_HANG || (is_suspect && !self->current.is_spared))
         watchdog_cut(worker);
 }
@@ -71,7 +73,9 @@ static void add_slow_time(struct slow_runs *self, const struct watchdog *watchdo
 {
     if (self->current.case_number != watchdog->case_seen)
         self->current = (struct slow_run){.case_number = watchdog->case_seen};
-    self->slow_seconds += watchdog->watched_seconds - self->current.seconds;
+    double passed = watchdog->watched_seconds - self->current.seconds;
+    self->slow_seconds += passed;
+    self->triage->allowance.judging += self->current.is_spared ? passed : 0;
     self->current.seconds = watchdog->watched_seconds;
 }
 
@@ -110,6 +114,7 @@ void slow_runs_look(struct slow_runs *self)
 bool slow_runs_suspect_hang(struct slow_runs *self)
 {
     enum place place = note_place(self);
+    place = place == PLACE_SEEN && self->current.is_new ? PLACE_NEW : place;
     if (self->current.is_blocked)
         self->blocked_runs_hang = place == PLACE_OF_HANG;
     self->unexplained += place == PLACE_SEEN;

@@ -4,18 +4,19 @@
  * Once there has been a hang, or slow runs have taken much of the time, each run that is far slower
  * than usual has its stack sampled, which gives the *place* where it loops. It is cut at once if a
  * known hang loops there. Any other is cut only while slow runs are past their share of the time,
- * and each new place gets the whole --timeout once, so that a new hang is still found. */
+ * and each new place gets the whole --timeout once, so that a new hang is still found. If there is
+ * no time for that now (triage/allowance.h), the run is cut and its case is judged later. */
 #ifndef BEDIV_CAMPAIGN_SLOW_RUNS_H
 #define BEDIV_CAMPAIGN_SLOW_RUNS_H
 
 #include "search/search.h"
-#include "triage/findings.h"
+#include "triage/triage.h"
 
 /* One for each searcher. */
 struct slow_runs {
     /* Set by the owner. */
     struct searcher *searcher;
-    const struct findings *findings;
+    struct triage *triage;
     bool may_cut; /* otherwise it only keeps the time */
 
     /* Unlike a timeout, these include waits for a processor. */
@@ -28,7 +29,8 @@ struct slow_runs {
         uint64_t case_number;
         double seconds;
         double sampled_at; /* it is sampled again when its time has doubled */
-        bool is_spared;    /* as it has been in a new place */
+        bool is_new;       /* it has been in a new place */
+        bool is_spared;    /* and may have the whole timeout for that */
         bool is_blocked;
     } current;
 

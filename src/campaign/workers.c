@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "search/run_loop.h"
 
-void workers_init(struct workers *workers, struct search *search, const struct findings *findings,
+void workers_init(struct workers *workers, struct search *search, struct triage *triage,
                   bool may_cut)
 {
     size_t count = search->settings->jobs;
@@ -11,7 +11,7 @@ void workers_init(struct workers *workers, struct search *search, const struct f
     for (size_t i = 0; i < count; i++) {
         struct searcher *searcher = &search->searchers[i];
         workers->entries[i] =
-            (struct worker_entry){searcher, &searcher->worker, {searcher, findings, may_cut}};
+            (struct worker_entry){searcher, &searcher->worker, {searcher, triage, may_cut}};
         poll_set_add(&workers->poll_set, &searcher->worker.process);
     }
 }

@@ -29,7 +29,7 @@ struct workers {
 };
 
 /* The table must stay where it is from here on. `may_cut` is as in slow_runs.h. */
-void workers_init(struct workers *workers, struct search *search, const struct findings *findings,
+void workers_init(struct workers *workers, struct search *search, struct triage *triage,
                   bool may_cut);
 void workers_free(struct workers *workers);
 

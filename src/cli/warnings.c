@@ -62,7 +62,7 @@ void warnings_print(const struct snapshot *snapshot)
     if (snapshot->unexplained_cuts)
         warning_print(
             "%s runs were cut early, as they were far slower than usual and such runs took "
-            "over a quarter of the time. Bound the subject's work, or generate less.",
+            "too much of the time. Bound the subject's work, or generate less.",
             units_count(snapshot->unexplained_cuts).text);
     if (stats->stability < LOW_STABILITY && stats->repeats >= REPEATS_TO_JUDGE)
         warning_print(

@@ -53,6 +53,7 @@ struct worker_context {
     uint64_t *reported;      /* shared: see struct crash_watch */
     uint64_t *runaways;      /* shared: how many there have been, by a hash of their sites */
     double *subject_seconds; /* shared: the processor time of a subject outside the worker */
+    uint64_t *cost_of_case;  /* optional: the executor may put that of each case there */
     void *executor_state;
     struct leaks leaks;
     long peak_checked_at; /* a reading of the coarse clock */

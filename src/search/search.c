@@ -18,6 +18,9 @@ static void init_searcher(struct searcher *searcher, struct search *search,
     searcher->tracer = tracer_create(shared, &search->branches, variants[0].scan);
     tracer_attach(&searcher->tracer);
     *searcher->tracer.hits_outside = exec->executor->cost_of_case;
+    /* A measured cost would keep a given number of runs from being repeated. */
+    if (search->settings->runs == UINT64_MAX)
+        searcher->worker.context.cost_of_case = searcher->tracer.hits_outside;
     context->c.meter = &searcher->tracer.meter;
     searcher->trace = tracer_new_trace(shared);
     searcher->second_trace = tracer_new_trace(shared);

@@ -27,6 +27,7 @@ struct finding {
     struct text report;      /* if this session has written one */
     bool is_new;             /* it has been saved in this session */
     bool is_pending;         /* it waits to be confirmed and shrunk */
+    bool is_postponed;       /* it waits for the time to be shrunk */
     struct choices original; /* until then */
 };
 

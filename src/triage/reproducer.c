@@ -10,6 +10,9 @@
 #define SHORTEST_TIMEOUT 0.02
 #define SLOWER_THAN_FAILURE 3
 
+/* It takes seconds to fill a large --memory, so a case that does is shrunk under lower limits. */
+enum { PARTS_OF_LIMITS = 8, SMALLEST_MEMORY = 256 << 20 };
+
 void reproducer_init(struct reproducer *self, struct shared *shared,
                      const struct exec_settings *settings, size_t choices)
 {
@@ -35,6 +38,7 @@ struct failure reproducer_examine(struct reproducer *self, const struct worker *
 static void prepare(struct reproducer *self, bool is_unbounded)
 {
     runner_reset(&self->runner, self->settings->timeout, true);
+    self->runner.settings.memory = self->settings->memory;
     self->runner.worker.context.c.budget.is_unbounded = is_unbounded;
 }
 
@@ -145,10 +149,31 @@ static enum outcome judge_proposal(struct judge *judge, const struct proposal *p
     return is_same ? OUTCOME_SAME_FAILURE : OUTCOME_OTHER;
 }
 
-static bool shrink_under(struct shrinking *shrinking, double timeout, const struct choices *choices,
-                         const struct failure *failure, struct shrunk *result)
+struct limits {
+    double timeout;
+    uint64_t memory;
+};
+
+static struct limits lower_limits(const struct reproducer *self, enum failure_kind kind)
 {
-    runner_reset(&shrinking->reproducer->runner, timeout, false);
+    struct limits whole = {self->settings->timeout, self->settings->memory};
+    double timeout = MAX(SHORTEST_TIMEOUT, SHARE_OF_TIMEOUT * whole.timeout);
+    if (kind == FAILURE_OUT_OF_MEMORY)
+        return whole.memory <= SMALLEST_MEMORY
+                   ? whole
+                   : (struct limits){whole.timeout / PARTS_OF_LIMITS,
+                                     MAX(whole.memory / PARTS_OF_LIMITS, SMALLEST_MEMORY)};
+    if (kind != FAILURE_TIMEOUT)
+        timeout = MAX(timeout, SLOWER_THAN_FAILURE * self->last_seconds);
+    return (struct limits){MIN(timeout, whole.timeout), whole.memory};
+}
+
+static bool shrink_under(struct shrinking *shrinking, struct limits limits,
+                         const struct choices *choices, const struct failure *failure,
+                         struct shrunk *result)
+{
+    runner_reset(&shrinking->reproducer->runner, limits.timeout, false);
+    shrinking->reproducer->runner.settings.memory = limits.memory;
     if (shrink(&shrinking->judge, choices, result) &&
         reproducer_confirm(shrinking->reproducer, &result->choices, failure))
         return true;
@@ -156,28 +181,27 @@ static bool shrink_under(struct shrinking *shrinking, double timeout, const stru
     return false;
 }
 
-/* A case that is only slow shrinks to one that passes the short timeout and not the whole. It then
+/* A case that is only slow shrinks to one that passes the lower limits and not the whole. It then
  * gets the rest of the budget under the whole. A case that reads uninitialised memory shrinks to
  * one that fails only after others, and then gets the rest with a fresh process for each try. */
 bool reproducer_shrink(struct reproducer *self, const struct choices *choices,
                        const struct failure *failure, double seconds, uint64_t runs,
                        struct shrunk *result)
 {
-    double whole = self->settings->timeout;
-    double timeout = MAX(SHORTEST_TIMEOUT, SHARE_OF_TIMEOUT * whole);
-    bool is_hang = failure->kind == FAILURE_TIMEOUT;
-    if (!is_hang)
-        timeout = MAX(timeout, SLOWER_THAN_FAILURE * self->last_seconds);
+    struct limits whole = {self->settings->timeout, self->settings->memory};
+    struct limits lower = lower_limits(self, failure->kind);
     struct shrinking shrinking = {
         {judge_proposal, worker_record(&self->runner.worker), self->runner.bounds},
         self,
         failure->id,
         clock_seconds() + seconds,
         runs};
-    if (shrink_under(&shrinking, MIN(timeout, whole), choices, failure, result))
+    if (shrink_under(&shrinking, lower, choices, failure, result))
         return true;
+    bool is_hang = failure->kind == FAILURE_TIMEOUT;
     shrinking.needs_fresh_process = !is_hang;
-    return (!is_hang || timeout < whole) &&
-           shrink_under(&shrinking, is_hang ? whole : MIN(timeout, whole), choices, failure,
-                        result);
+    return (!is_hang || lower.timeout < whole.timeout) &&
+           shrink_under(&shrinking,
+                        is_hang || failure->kind == FAILURE_OUT_OF_MEMORY ? whole : lower, choices,
+                        failure, result);
 }

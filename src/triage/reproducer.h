@@ -48,7 +48,7 @@ enum exit_reason reproducer_line_up(struct reproducer *self, const struct casefi
 bool reproducer_confirm(struct reproducer *self, const struct choices *choices,
                         const struct failure *failure);
 
-/* Shrinks a case that has just been confirmed, or that has timed out, within a budget. Returns
+/* Shrinks a case that has just been confirmed, or that has passed a limit, within a budget. Returns
  * whether the result has been confirmed; otherwise there is none, and the original stands. */
 bool reproducer_shrink(struct reproducer *self, const struct choices *choices,
                        const struct failure *failure, double seconds, uint64_t runs,

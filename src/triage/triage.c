@@ -1,5 +1,6 @@
 #include "triage/triage.h"
 
+#include "base/clock.h"
 #include "executor/signals.h"
 #include "triage/report.h"
 
@@ -96,6 +97,39 @@ static bool add_from_reproducer(struct triage *triage, const struct choices *cho
            triage_add(triage, &triage->reproducer.runner.worker, now, error);
 }
 
+bool triage_may_judge(const struct triage *triage)
+{
+    return allowance_may_judge(&triage->allowance, triage->reproducer.settings->timeout);
+}
+
+/* For a case that may have another bug than any finding's. */
+static bool judge(struct triage *triage, const char *id, const struct choices *choices,
+                  struct moment now, struct error *error)
+{
+    double start = clock_seconds();
+    bool done =
+        findings_get(&triage->findings, id) || add_from_reproducer(triage, choices, now, error);
+    if (allowance_applies_to(failure_kind_of_id(id)))
+        triage->allowance.judging += clock_seconds() - start;
+    return done;
+}
+
+static bool must_wait(const struct triage *triage, const char *id)
+{
+    return allowance_applies_to(failure_kind_of_id(id)) && !triage_may_judge(triage);
+}
+
+static void postpone(struct triage *triage, const char *id, const struct choices *choices,
+                     struct moment now)
+{
+    for (size_t i = 0; i < triage->suspect_count; i++)
+        if (strcmp(triage->suspects[i].id, id) == 0)
+            return;
+    struct suspect suspect = {.choices = choices_duplicate(choices), now};
+    memcpy(suspect.id, id, sizeof suspect.id);
+    APPEND(triage->suspects, triage->suspect_count, suspect);
+}
+
 bool triage_add(struct triage *triage, const struct worker *worker, struct moment now,
                 struct error *error)
 {
@@ -103,11 +137,16 @@ bool triage_add(struct triage *triage, const struct worker *worker, struct momen
     bool is_from_reproducer = worker == &reproducer->runner.worker;
     CLEANUP(failure_free) struct failure failure = reproducer_examine(reproducer, worker);
     struct finding *finding = findings_get(&triage->findings, failure.id);
+    bool is_doubtful = !is_from_reproducer && failure_is_doubtful(worker);
+    triage->allowance.has_slow_finding |= !is_doubtful && allowance_applies_to(failure.kind);
     if (finding)
         return see_again(reproducer, finding, worker, error);
-    if (!is_from_reproducer && failure_is_doubtful(worker)) {
+    if (is_doubtful) {
         struct casefile file = report_casefile(worker, failure.id);
-        return add_from_reproducer(triage, &file.choices, now, error);
+        if (!must_wait(triage, failure.id))
+            return judge(triage, failure.id, &file.choices, now, error);
+        postpone(triage, failure.id, &file.choices, now);
+        return true;
     }
     finding = findings_append(&triage->findings, failure.id, triage->folder);
     finding->first = now;
@@ -130,6 +169,7 @@ bool triage_renew(struct triage *triage, const char *id, bool is_shrunk, struct 
     if (!finding)
         finding = findings_append(&triage->findings, id, triage->folder);
     finding->reproducible = true;
+    triage->allowance.has_slow_finding |= allowance_applies_to(finding->failure.kind);
     if (!is_shrunk)
         mark_pending(finding, worker);
     return save_report(finding, worker, is_shrunk ? FINDING_SHRUNK : FINDING_ORIGINAL, NULL, error);
@@ -147,7 +187,22 @@ static struct finding *first_pending(const struct triage *triage)
 
 bool triage_has_pending(const struct triage *triage)
 {
-    return first_pending(triage);
+    return first_pending(triage) || triage->is_suspect_due;
+}
+
+static bool may_shrink(const struct triage *triage, const struct finding *finding)
+{
+    return !allowance_applies_to(finding->failure.kind) ||
+           allowance_may_shrink(&triage->allowance, triage->shrink_time);
+}
+
+void triage_take_up_postponed(struct triage *triage)
+{
+    triage->is_suspect_due |= triage->suspect_count && triage_may_judge(triage);
+    for (size_t i = 0; i < triage->findings.count && !triage_has_pending(triage); i++) {
+        struct finding *finding = &triage->findings.items[i];
+        finding->is_pending = finding->is_postponed && may_shrink(triage, finding);
+    }
 }
 
 /* The search records no outline, so a case gets that from its first run in the reproducer. */
@@ -170,18 +225,13 @@ static bool confirm(struct reproducer *reproducer, struct finding *finding, stru
            save_report(finding, &reproducer->runner.worker, FINDING_ORIGINAL, NULL, error);
 }
 
-/* To confirm a hang takes the whole timeout, so the shrunk case's confirmation serves for both. */
-static bool investigate(struct reproducer *reproducer, struct finding *finding, double seconds,
-                        struct error *error)
+static bool shrink_finding(struct triage *triage, struct finding *finding, struct error *error)
 {
-    bool is_hang = finding->failure.kind == FAILURE_TIMEOUT;
-    if (!is_hang && !confirm(reproducer, finding, error))
-        return false;
+    struct reproducer *reproducer = &triage->reproducer;
     struct shrunk shrunk = {0};
-    bool may_shrink = seconds > 0 && (is_hang || finding->reproducible);
-    if (!may_shrink || !reproducer_shrink(reproducer, &finding->original, &finding->failure,
-                                          seconds, SHRINK_RUNS, &shrunk))
-        return is_hang && !finding->reproducible ? confirm(reproducer, finding, error) : true;
+    if (!reproducer_shrink(reproducer, &finding->original, &finding->failure, triage->shrink_time,
+                           SHRINK_RUNS, &shrunk))
+        return true;
     finding->reproducible = true;
     bool done = move_case_aside(finding, FINDING_SHRUNK, error) &&
                 save_report(finding, &reproducer->runner.worker, FINDING_SHRUNK, &shrunk, error);
@@ -189,19 +239,66 @@ static bool investigate(struct reproducer *reproducer, struct finding *finding, 
     return done;
 }
 
+static bool investigate_quick(struct triage *triage, struct finding *finding, struct error *error)
+{
+    return confirm(&triage->reproducer, finding, error) &&
+           (triage->shrink_time <= 0 || !finding->reproducible ||
+            shrink_finding(triage, finding, error));
+}
+
+/* A run takes seconds, so the shrunk case's confirmation serves for both. */
+static bool investigate_slow(struct triage *triage, struct finding *finding, struct error *error)
+{
+    double start = clock_seconds();
+    finding->is_postponed = !may_shrink(triage, finding);
+    if (triage->shrink_time > 0 && !finding->is_postponed) {
+        if (!shrink_finding(triage, finding, error))
+            return false;
+        triage->allowance.shrinking += clock_seconds() - start;
+        start = clock_seconds();
+    }
+    bool done = finding->reproducible || confirm(&triage->reproducer, finding, error);
+    triage->allowance.judging += clock_seconds() - start;
+    return done;
+}
+
+static bool judge_first_suspect(struct triage *triage, struct error *error)
+{
+    struct suspect first = triage->suspects[0];
+    memmove(triage->suspects, triage->suspects + 1, --triage->suspect_count * sizeof first);
+    triage->is_suspect_due = false;
+    bool done = judge(triage, first.id, &first.choices, first.moment, error);
+    choices_free(&first.choices);
+    return done;
+}
+
+/* The shrinker's timeout is short, so its slow cases are hardly suspects, and are not kept. */
 bool triage_investigate(struct triage *triage, struct error *error)
 {
     struct reproducer *reproducer = &triage->reproducer;
     struct finding *finding = first_pending(triage);
+    if (!finding)
+        return judge_first_suspect(triage, error);
     struct moment now = finding->first;
-    bool done = investigate(reproducer, finding, triage->shrink_time, error);
+    bool done =
+        (allowance_applies_to(finding->failure.kind) ? investigate_slow
+                                                     : investigate_quick)(triage, finding, error);
     finding->is_pending = false;
-    choices_free(&finding->original);
+    if (!finding->is_postponed)
+        choices_free(&finding->original);
     while (done && reproducer->other_count) {
         struct other_failure other = reproducer->others[--reproducer->other_count];
-        done = findings_get(&triage->findings, other.id) ||
-               add_from_reproducer(triage, &other.choices, now, error);
+        done = must_wait(triage, other.id) || judge(triage, other.id, &other.choices, now, error);
         choices_free(&other.choices);
     }
     return done;
+}
+
+void triage_free(struct triage *triage)
+{
+    for (size_t i = 0; i < triage->suspect_count; i++)
+        choices_free(&triage->suspects[i].choices);
+    free(triage->suspects);
+    findings_free(&triage->findings);
+    reproducer_free(&triage->reproducer);
 }

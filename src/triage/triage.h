@@ -3,6 +3,7 @@
 #ifndef BEDIV_TRIAGE_TRIAGE_H
 #define BEDIV_TRIAGE_TRIAGE_H
 
+#include "triage/allowance.h"
 #include "triage/findings.h"
 #include "triage/reproducer.h"
 
@@ -11,6 +12,15 @@ struct triage {
     const char *folder; /* holds a folder for each finding; if NULL, they are only counted */
     double shrink_time; /* for each, in seconds */
     struct reproducer reproducer;
+
+    struct allowance allowance;
+    struct suspect {
+        char id[FAILURE_ID_SIZE];
+        struct choices choices;
+        struct moment moment;
+    } * suspects; /* doubtful slow failures that are postponed, one for each ID */
+    size_t suspect_count;
+    bool is_suspect_due;
 
     struct findings findings;
     const struct worker *last_failed_worker; /* as it ended in the newest, until it starts again */
@@ -28,9 +38,18 @@ bool triage_add_runaway(struct triage *triage, const struct worker *worker, stru
 /* The reproducer has just run one of a saved finding's two cases, and it failed as it used to. */
 bool triage_renew(struct triage *triage, const char *id, bool is_shrunk, struct error *error);
 
+void triage_free(struct triage *triage);
+
+/* Whether a slow case may now have the whole timeout. */
+bool triage_may_judge(const struct triage *triage);
+
+/* Makes some postponed work pending, if there is time for it now. */
+void triage_take_up_postponed(struct triage *triage);
+
 bool triage_has_pending(const struct triage *triage);
 
-/* Confirms and shrinks one pending finding, which may bring others to light. */
+/* Confirms and shrinks one pending finding, which may bring others to light, or judges a suspect.
+ */
 bool triage_investigate(struct triage *triage, struct error *error);
 
 #endif

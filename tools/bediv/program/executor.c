@@ -20,7 +20,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { COST_OF_FORK = 100000 }; /* in hits */
+enum { COST_OF_FORK = 100000, COST_OF_SECOND = 300000000 }; /* in hits */
 
 /* The supervisor finds these, and its workers inherit them. */
 static struct {
@@ -156,6 +156,10 @@ static struct run_reply make_run(bd_case *c, struct view input)
         bd_impl_misuse(c, "the program cannot fork: the system lacks the processes or the memory");
     if (here.context)
         *here.context->subject_seconds += reply.cpu_seconds;
+    /* Counters wrap round, so only the time tells of a long loop. */
+    if (here.context && here.context->cost_of_case)
+        *here.context->cost_of_case =
+            (uint64_t)MAX(COST_OF_FORK, COST_OF_SECOND * reply.cpu_seconds);
     take_modules(board, board->module_count);
     if (board->has_overflowed)
         bd_impl_misuse(c, "the program has too many counters or instrumented objects; compile the "
