@@ -13,6 +13,9 @@ _bediv() {
     local program=${COMP_WORDS[0]} word=${COMP_WORDS[COMP_CWORD]} at=$COMP_CWORD offers="" offer
     local command=("$program")
     [[ $at -gt 1 && ${COMP_WORDS[1]} != -* ]] && command+=("${COMP_WORDS[1]}")
+    COMPREPLY=()
+    # What follows -- is a program's own command.
+    [[ " ${COMP_WORDS[*]:0:at} " == *" -- "* ]] && return 0
     # The shell makes a word of the = in --name=value.
     if [[ $word == = ]]; then
         word=""
@@ -25,7 +28,6 @@ _bediv() {
     *:-*) offers=$(_bediv_rows Options "${command[@]}") ;;
     *) [[ $at -eq 1 ]] && offers=$(_bediv_rows Commands "$program") ;;
     esac
-    COMPREPLY=()
     while IFS= read -r offer; do
         [[ -n $offer && $offer == "$word"* ]] && COMPREPLY+=("$(printf %q "$offer")")
     done <<<"$offers"

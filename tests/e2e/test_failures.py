@@ -60,6 +60,15 @@ class Failures(HarnessTest):
                  (self.finding(each, "report.txt").read_text() for each in stats["failures"])]
         self.assertEqual(sorted(loops), ["bd_property", "inlined_loop", "outer_loop"])
 
+    def test_later_hangs_are_shrunk_only_if_there_is_time(self):
+        options = ["--strategy=random", "--timeout=100ms", "--shrink-time=1h"]
+        self.run_harness("fuzz", "three_hangs", "--time=2s", "--seed=1", "--out=out", *options,
+                         status=1)
+        self.assertGreater(len(self.stats()["failures"]), 1)
+        self.assertEqual(len(list(self.dir.glob("out/failures/*/shrunk.case"))), 1)
+        self.fuzz("three_hangs", *options, runs=200, status=1)
+        self.assertEqual(len(list(self.dir.glob("out/failures/*/shrunk.case"))), 3)
+
     def test_a_known_hang_is_cut_before_its_timeout(self):
         """The finding's cases are removed, as they would get all of the hour."""
         self.fuzz("hang", "--timeout=100ms", "--stop-on-failure", status=1)

@@ -1,5 +1,6 @@
-"""bediv under gdb, and in a build for gcov or llvm-cov."""
+"""bediv under gdb, with lcov, and in a build for gcov or llvm-cov."""
 
+import re
 import unittest
 
 from support import CC, COMPILER, HARNESSES, TARGET, HarnessTest, execute, must, plain_build
@@ -80,3 +81,37 @@ class Profiles(HarnessTest):
             shown = must("llvm-profdata", "show", f"--function={TARGET}", f"{number}.profraw",
                          cwd=self.dir)
             self.assertIn(f"Function count: {len(cases)}\n", shown)
+
+
+class Lcov(HarnessTest):
+    def test_the_tracefile_is_as_consistent_as_lcov_2_demands(self):
+        """A function lasts until the next, and is hit just if one of those lines is."""
+        self.harness = self.build("nested", "-O2", self.write("nested.cc", """#include <algorithm>
+            #include <map>
+            #include <string>
+            #include <vector>
+            static volatile int sink;
+            extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size)
+            {
+                std::vector<int> all(data, data + size);
+                void (*volatile unused)(int) = [](int n) { if (n) sink++; };
+                std::sort(all.begin(), all.end(), [](int a, int b) { sink += a == 5; return a < b; });
+                std::map<std::string, int> counts;
+                for (int each : all)
+                    if (counts[std::to_string(each)]++) sink--;
+                return !unused;
+            }"""))
+        self.fuzz(TARGET, runs=500)
+        self.tool("report", "out", "--lcov=info")
+        records = (self.dir / "info").read_text().split("end_of_record")
+        self.assertIn("nested.cc", "".join(records))
+        for record in records:
+            starts = re.findall(r"(?m)^FN:(\d+),(.*)", record)
+            hits = {name: int(count) for count, name in re.findall(r"(?m)^FNDA:(\d+),(.*)", record)}
+            covered = [int(line) for line in re.findall(r"(?m)^DA:(\d+),[1-9]", record)]
+            lines = sorted({int(line) for line, _ in starts})
+            self.assertEqual(len(hits), len(starts))
+            self.assertEqual([name for name in hits if re.search(r"\.cold|\[clone", name)], [])
+            for start, end in zip(lines, [*lines[1:], 1 << 30]):
+                self.assertEqual(any(hits[name] for line, name in starts if int(line) == start),
+                                 any(start <= line < end for line in covered), record)

@@ -76,6 +76,8 @@ class Help(HarnessTest):
         self.assertEqual(self.complete(TOOL, "report", "--l"), ["--lcov"])
         self.assertEqual(self.complete(TOOL, "compare", "--baseline", "=", "z"), ["zest"])
         self.assertEqual(self.complete(TOOL, "report", "bed"), [])
+        self.assertEqual(self.complete(TOOL, "fuzz", "--inv"), ["--invalid-status"])
+        self.assertEqual(self.complete(TOOL, "fuzz", "--", "./program", "--inv"), [])
         self.assertEqual(self.complete(self.harness, "s"), ["shrink", "sample"])
         self.assertEqual(self.complete(self.harness, "fuzz", "--generator", "j"),
                          ["js", "json", r"j\ \$\(x\).g4"])

@@ -16,7 +16,7 @@ class Parsers(HarnessTest):
         self.assertEqual(self.passes("parsers", 20000), 17)
 
     def test_nor_in_those_of_its_tool(self):
-        self.assertEqual(self.passes("tool", 5000), 3)
+        self.assertEqual(self.passes("tool", 5000), 4)
 
     def test_nor_in_grammars(self):
         self.assertEqual(self.passes("grammars", 2000), 3)

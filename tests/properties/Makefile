@@ -13,7 +13,7 @@ with-parsers = src/base/json src/base/lines src/base/view src/base/flags src/bas
 	src/sync/digest tools/cc/response_file tools/cc/assembly
 with-tool = src/base/json src/store/stats src/store/stats_file src/store/sessions \
 	$(addprefix tools/bediv/,csv hill/counts hill/dialect render/html render/plot campaign/measure \
-	campaign/result $(addprefix report/,lcov breakdown page places sites))
+	campaign/result program/options $(addprefix report/,lcov breakdown page places sites))
 with-grammars = src/generators/grammar/* src/generators/spec
 with-bytes = src/cli/libfuzzer/flags src/strategy/hill/havoc src/strategy/hill/byte_ranges
 

@@ -1,6 +1,7 @@
 /* bediv fuzzes the readers of its tool, and all that is made of what they accept. */
 #include "diversity/hill_numbers.h"
 #include "hill/counts.h"
+#include "program/options.h"
 #include "report/lcov.h"
 #include "report/page.h"
 #include "soup.h"
@@ -16,6 +17,27 @@ static struct counts *parse_counts(bd_case *c, struct view text, const char *col
     bool parsed = counts_parse(counts, text, column, error);
     BD_DEFER(c, free, counts->items);
     return parsed ? counts : NULL;
+}
+
+BD_PROPERTY(a_list_of_statuses_means_its_ranges, c)
+{
+    bool meant[PROGRAM_STATUSES] = {0};
+    bool *read = bd_alloc(c, sizeof meant);
+    bd_buf *list = bd_buf_new(c);
+    const char *before = "";
+    BD_REPEAT(c, 1, 4) {
+        int first = bd_int(c, 0, PROGRAM_STATUSES - 1);
+        int last = bd_maybe(c) ? bd_int(c, first, PROGRAM_STATUSES - 1) : first;
+        bd_printf(list, "%s%d", before, first);
+        if (last > first)
+            bd_printf(list, bd_maybe(c) ? " - %d" : "-%d", last);
+        memset(meant + first, true, (size_t)last - (size_t)first + 1);
+        before = bd_maybe(c) ? ", " : ",";
+    }
+    memset(read, false, sizeof meant);
+    BD_CHECK(c, program_options_parse_statuses(exactly(c, bd_buf_slice(list)), read));
+    BD_CHECK(c, memcmp(read, meant, sizeof meant) == 0);
+    program_options_parse_statuses(exactly(c, soup(c, "", WORDS(",", "-", "25", "nonzero"))), read);
 }
 
 BD_PROPERTY(counts_are_read_or_refused, c)
