@@ -45,8 +45,10 @@ int __lsan_is_turned_off(void)
 
 static bool run(bd_case *c, struct view input);
 
-static bool prepare(struct exec_settings *settings, struct error *error)
+static bool prepare(struct exec_settings *settings, const struct strings *files,
+                    struct error *error)
 {
+    (void)files;
     if (!jvm_options_parse(&options, &settings->subject, settings->memory, error) ||
         !class_scan_load(&scan, &options, error))
         return false;

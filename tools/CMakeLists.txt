@@ -17,7 +17,7 @@ embed(html_viewer bediv/render/viewer.js)
 # From an archive, the tool takes only the parts of the engine that it uses.
 add_library(bediv_parts STATIC $<TARGET_OBJECTS:bediv_base> $<TARGET_OBJECTS:bediv_engine>
                                ../src/coverage/hooks/clang.c ../src/coverage/hooks/comparisons.c
-                               ../src/executor/program/fork_server.c
+                               ../src/cli/main.c ../src/executor/program/fork_server.c
                                ../src/executor/program/signal_wrappers.c)
 set_target_properties(bediv_parts PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

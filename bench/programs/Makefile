@@ -23,7 +23,10 @@ built-bc = bc/bc
 built-jq = jq
 built-tiff = tools/tiffinfo
 
-all: $(addprefix $(OUT)/,bc jq tiff)
+all: $(addprefix $(OUT)/,bc jq tiff reader)
+
+$(OUT)/reader: reader.c $(relink-$(FUZZER))
+	mkdir -p $(OUT) && $(compiler-$(FUZZER)) -O2 $< -o $@
 
 $(addprefix $(SOURCES)/,bc jq tiff): $(SOURCES)/%:
 	../lib/fetch-source $* $@

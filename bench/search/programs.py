@@ -29,7 +29,8 @@ class Subject:
 
 SUBJECTS = [Subject("`bc -q`", "bc", ("-q",)),
             Subject("`jq -f @@ FILE`", "jq", ("-f", "@@", "DOCUMENT")),
-            Subject("`tiffinfo -D @@`", "tiff", ("-D", "@@"))]
+            Subject("`tiffinfo -D @@`", "tiff", ("-D", "@@")),
+            Subject("A program that reads one byte", "reader", ("@@",))]
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def write_seeds(trial: Trial) -> None:
     for path in *source.glob("Examples/*.b"), *source.glob("test/images/*.tif*"):
         if path.stat().st_size <= LARGEST_SEED and path.name != "ckbook.b":
             shutil.copy(path, seeds)
+    if trial.subject.name == "reader":
+        (seeds / "word").write_text("word", encoding="ascii")
     if trial.subject.name == "jq":
         tests = (source / "tests/jq.test").read_text(encoding="utf-8")
         for number, text in enumerate(re.findall(r"\n\n([^#%\n].*)", tests)[:100:10]):

@@ -11,7 +11,7 @@ PROPERTIES = Path(__file__).resolve().parents[2] / "tests/properties"
 FLAGS = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
 READERS = [("Grammars, damaged", "grammars", "any_text_is_a_grammar_or_is_refused"),
            ("Grammars, and their sentences", "grammars", "a_grammars_sentences_parse"),
-           ("Dictionaries", "parsers", "a_dictionary_has_words_or_an_error"),
+           ("Dictionaries", "parsers", "a_dictionary_is_read_or_refused"),
            ("Cases", "parsers", "a_case_file_parses_and_settles_or_is_refused")]
 
 

@@ -193,7 +193,8 @@ static bool adopt_subject(struct options *options, struct error *error)
     struct exec_settings *exec = &options->settings.exec;
     if (!exec->executor->prepare || options->help || (options->version && !exec->subject.count))
         return true;
-    bool done = exec->executor->prepare(exec, error);
+    const struct strings *seeds = &options->settings.seed_paths;
+    bool done = exec->executor->prepare(exec, seeds->count ? seeds : &options->operands, error);
     properties_all(&(size_t){0});
     return done;
 }

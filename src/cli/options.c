@@ -15,7 +15,7 @@ static const struct {
 } commands[COMMAND_COUNT] = {
     {"test", "[PROPERTY...]", "replay the kept failures, then search briefly (the default)"},
     {"fuzz", "[PROPERTY]", "run a campaign; the same --out again resumes it"},
-    {"replay", "CASE...", "run saved cases in this process, so that a debugger works"},
+    {"replay", "CASE...", "run saved cases; a debugger stops at the failure"},
     {"shrink", "CASE", "shrink a failing case, with no limit but --time and --runs"},
     {"sample", "[PROPERTY]", "print generated inputs with their verdicts"},
     {"export", "DIR OUT", "write the inputs of a campaign's corpus into OUT"},

@@ -265,6 +265,7 @@ static bool passes_to_sanitizer(int number, siginfo_t *info, void *context)
     bool must_recur = __tsan_get_current_report != NULL;
     if (handler == SIG_DFL || handler == SIG_IGN || handler != of_sanitizers[number] ||
         frameworks_have_raised(number) || watched.record->is_leaving ||
+        (watched.crash->stack_overflowed && !watched.reports_overflows) ||
         (must_recur && info->si_code <= 0) || !wants_report())
         return false;
     watched.crash->is_reported = true;
@@ -359,13 +360,23 @@ static void on_exit_call(int status, void *unused)
 
 static struct sigaction of_child[NSIG];
 
+/* A harness may expect its child to crash, as a death test does. A whole program's child is a part
+ * of the subject. */
+static bool is_crash_in_child(int number)
+{
+    return is_run && (number == SIGSEGV || number == SIGBUS || number == SIGILL ||
+                      number == SIGFPE || number == SIGABRT);
+}
+
 static void on_signal_in_child(int number, siginfo_t *info, void *context)
 {
     MSAN_IN_ENGINE;
     bool is_assertion = frameworks_have_raised(number);
+    bool is_own_crash =
+        is_crash_in_child(number) && (info->si_code > 0 || info->si_pid == getpid());
     if (is_assertion && report_flag)
         *report_flag = true;
-    if (is_assertion && claim(CRASH_BY_SIGNAL))
+    if ((is_assertion || is_own_crash) && claim(CRASH_BY_SIGNAL))
         note_signal(number, info, context, __builtin_return_address(0));
     if (is_assertion)
         process_exit(STATUS_FAILED);
@@ -373,18 +384,19 @@ static void on_signal_in_child(int number, siginfo_t *info, void *context)
     raise(number);
 }
 
-/* A child may end as it likes, but not by a test framework's assertion. */
-static void watch_assertions_in_child(void)
+/* A child may end as it likes, but not by such a crash or by a test framework's assertion. */
+static void watch_child(void)
 {
     MSAN_IN_ENGINE;
     for (size_t i = 0; i < LENGTH(fatal_signals) && (watched.crash || report_flag); i++) {
         int number = fatal_signals[i];
         struct sigaction old = {0};
-        if (frameworks_raise(number))
-            set_action(
-                number,
-                &(struct sigaction){.sa_sigaction = on_signal_in_child, .sa_flags = SA_SIGINFO},
-                &old);
+        bool is_fatal = is_crash_in_child(number) && replaced[number].sa_handler == SIG_DFL;
+        if (frameworks_raise(number) || is_fatal)
+            set_action(number,
+                       &(struct sigaction){.sa_sigaction = on_signal_in_child,
+                                           .sa_flags = SA_SIGINFO | SA_ONSTACK},
+                       &old);
         if (old.sa_sigaction != on_signal_in_child)
             of_child[number] = old;
     }
@@ -393,7 +405,7 @@ static void watch_assertions_in_child(void)
 void crash_flag_reports(_Atomic bool *flag)
 {
     static bool follows_forks;
-    follows_forks = follows_forks || pthread_atfork(NULL, NULL, watch_assertions_in_child) == 0;
+    follows_forks = follows_forks || pthread_atfork(NULL, NULL, watch_child) == 0;
     sanitizers_watch(on_sanitizer);
     report_flag = flag;
 }
@@ -419,7 +431,7 @@ static void on_fork_in_child(void)
         if (now.sa_sigaction == on_signal || now.sa_sigaction == on_stack_request)
             set_action(fatal_signals[i], &replaced[fatal_signals[i]], NULL);
     }
-    watch_assertions_in_child();
+    watch_child();
 }
 
 /* ---- A worker's start and end ---- */

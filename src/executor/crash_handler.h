@@ -74,6 +74,7 @@ struct crash_watch {
     uint64_t *reported; /* hashes of the stacks that have had a report, in any worker so far */
     pid_t supervisor;
     uint64_t unhandled_signals; /* a bit for each that is to be left as it is */
+    bool reports_overflows; /* a sanitizer may print an overflowed stack, which it does not fold */
     bool serves_runs; /* this is a fork server: each of its children is watched, and may exit */
 };
 

@@ -38,9 +38,11 @@ enum exit_reason {
 struct executor_type {
     /* Both optional, for an executor whose subject is chosen on the command line. The flags have no
      * parsers. `prepare` runs once, before any worker: it checks `settings->subject`, rewrites it
-     * so that it holds in any folder, and calls target_adopt. */
+     * so that it holds in any folder, and calls target_adopt. `files` are the command's seeds, or
+     * else its operands. */
     const struct flag *flags;
-    bool (*prepare)(struct exec_settings *settings, struct error *error);
+    bool (*prepare)(struct exec_settings *settings, const struct strings *files,
+                    struct error *error);
 
     /* All optional, for a subject that runs in another process than the worker. `init` adds to a
      * new worker's context. `subject_process` gives the process of the running case, or 0.

@@ -150,7 +150,8 @@ static void begin(struct worker_context *context)
     pthread_sigmask(SIG_SETMASK, &all, &mask);
     crash_handler_install((struct crash_watch){
         &slot->crash, &slot->stack_request, &slot->case_number, context->c.record.state,
-        context->reporting, context->reported, getppid(), context->settings->unhandled_signals});
+        context->reporting, context->reported, getppid(), context->settings->unhandled_signals,
+        context->settings->shows_stderr});
     pthread_sigmask(SIG_SETMASK, early_start_is_active() ? &mask : signals_host_mask(), NULL);
     if (early_start_is_active()) {
         usage_forget_peak();

@@ -37,6 +37,7 @@ struct slot {
     _Atomic uint64_t inherited_memory; /* what the program held before; 0 until that is known */
 
     _Atomic uint64_t unsampled_case; /* one that a request for its stack would end */
+    bool has_spoilt_input;           /* a whole program that failed has changed its input's file */
 
     /* For runtime.c. */
     struct runtime_pauses pauses;

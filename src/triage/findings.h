@@ -10,6 +10,7 @@
 #define FINDING_FORMER "former-" /* and then a number and ".case" */
 #define FINDING_REPORT "report.txt"
 #define FINDING_INPUT "input"
+#define FINDING_COPY "copy" /* a folder for the input, if a replay would change that */
 
 struct moment {
     double seconds;

@@ -98,6 +98,13 @@ static void add_section(struct text *out, const char *heading, struct view body)
     }
 }
 
+void report_stack(const struct stack *stack, struct text *out)
+{
+    CLEANUP(text_free) struct text frames = {0};
+    stack_format(stack, &frames);
+    add_section(out, "stack", text_view(&frames));
+}
+
 static void add_input(const struct record *record, struct text *out)
 {
     struct view input = record_input(record);
@@ -139,24 +146,49 @@ void report_format_replay(const char *program, const char *options, const struct
     }
 }
 
-char *report_replay_command(const char *folder, const char *program, const struct strings *subject,
-                            const char *case_path)
+/* A program that changes its input gets a new copy each time. */
+static void add_program_command(const struct strings *command, const char *case_path,
+                                bool spoils_input, struct text *out)
+{
+    AUTO_FREE char *input = file_beside(case_path, FINDING_INPUT);
+    AUTO_FREE char *folder = file_beside(case_path, FINDING_COPY);
+    struct view suffix = program_command_suffix(command);
+    AUTO_FREE char *copy = text_format("%s/" FINDING_INPUT, folder);
+    AUTO_FREE char *named = text_format("%s%.*s", copy, (int)suffix.size, suffix.data);
+    spoils_input |= file_is_folder(folder);
+    const char *const steps[][2] = {
+        {"rm -rf ", folder}, {" && mkdir ", folder}, {" && cp ", input}, {" ", named}};
+    for (size_t i = 0; spoils_input && i < LENGTH(steps); i++) {
+        text_puts(out, steps[i][0]);
+        text_shell(out, steps[i][1]);
+    }
+    text_puts(out, spoils_input ? " && " : "");
+    program_command_format(command, spoils_input ? copy : input, out);
+}
+
+static char *replay_command(const char *folder, const char *program, const struct strings *subject,
+                            const char *case_path, bool spoils_input)
 {
     if (!program)
         return text_format("run this test again; it starts with %s", case_path);
     struct text out = {0};
     struct strings command = program_command_of(subject);
-    AUTO_FREE char *input = file_beside(case_path, FINDING_INPUT);
     if (file_is_folder(folder)) {
         text_puts(&out, "cd ");
         text_shell(&out, folder);
         text_puts(&out, " && ");
     }
     if (command.count)
-        program_command_format(&command, input, &out);
+        add_program_command(&command, case_path, spoils_input, &out);
     else
         report_format_replay(program, "", subject, case_path, &out);
     return out.data;
+}
+
+char *report_replay_command(const char *folder, const char *program, const struct strings *subject,
+                            const char *case_path)
+{
+    return replay_command(folder, program, subject, case_path, false);
 }
 
 /* That section is the last. */
@@ -200,15 +232,14 @@ void report_failure(const struct report *report, struct text *out)
                   "warning: this case has not failed in the same way in a fresh process. The "
                   "failure may need earlier cases, or chance.\n");
     text_show(out, text.data, text.size);
-    text.size = 0;
-    stack_format(&failure->stack, &text);
-    add_section(out, "stack", (struct view){text.data, text.size});
+    report_stack(&failure->stack, out);
     report_case(worker_record(worker), out);
     add_section(out, "last output", text_view(&worker->process.output));
     AUTO_FREE char *program = settings->has_command_line ? file_this_program() : NULL;
     AUTO_FREE char *path = file_absolute(report->case_path);
     AUTO_FREE char *folder = file_absolute(".");
-    AUTO_FREE char *command = report_replay_command(folder, program, &settings->subject, path);
+    AUTO_FREE char *command = replay_command(folder, program, &settings->subject, path,
+                                             worker->context.slot->has_spoilt_input);
     add_section(out, "replay", view_of(command));
 }
 
@@ -227,7 +258,9 @@ bool report_save(const char *case_path, const struct worker *worker, const struc
     struct strings command = program_command_of(&worker->context.settings->subject);
     struct view suffix = program_command_suffix(&command);
     AUTO_FREE char *copy = text_format(FINDING_INPUT "%.*s", (int)suffix.size, suffix.data);
-    return (!record->state->has_input ||
+    AUTO_FREE char *folder = file_beside(case_path, FINDING_COPY);
+    return (!worker->context.slot->has_spoilt_input || file_make_folder(folder, error)) &&
+           (!record->state->has_input ||
             write_beside(case_path, FINDING_INPUT, record_input(record), error)) &&
            (!suffix.size || write_beside(case_path, copy, record_input(record), error)) &&
            write_beside(case_path, FINDING_REPORT, text_view(report), error);

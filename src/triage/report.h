@@ -15,6 +15,8 @@ void report_verdict(const bd_case *c, enum verdict verdict, struct text *out);
 void report_case(const struct record *record, struct text *out);
 void report_draws(const struct record *record, struct text *out);
 
+void report_stack(const struct stack *stack, struct text *out);
+
 /* The case that a worker ended in, for the finding with that ID. It borrows the worker's record. */
 struct casefile report_casefile(const struct worker *worker, const char *id);
 

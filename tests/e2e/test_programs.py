@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import unittest
 
@@ -43,9 +44,10 @@ class ProgramTest(HarnessTest):
                              env={**OBEYS, **(env or {})})["failures"]
 
     def logged(self, *options, env=None, **settings):
+        """The runs after the two trials."""
         log = self.write("runs.log", "")
         self.campaign(*options, env={"PROGRAM_LOG": str(log), **(env or {})}, **settings)
-        return [line.split() for line in log.read_text().splitlines()]
+        return [line.split() for line in log.read_text().splitlines()[2:]]
 
 
 class Searching(ProgramTest):
@@ -71,7 +73,7 @@ class Searching(ProgramTest):
             "fuzz", "--runs=10", "--invalid-status=0-255", "--", self.program, status=2))
 
     def test_generators_and_grammars(self):
-        runs = self.logged("--generator=json", "--damage=0", runs=40)[1:]
+        runs = self.logged("--generator=json", "--damage=0", runs=40)
         self.assertGreaterEqual(len(runs), 40)
         for run in runs:
             json.loads(bytes.fromhex(run[4][:-1]))
@@ -98,23 +100,65 @@ class Searching(ProgramTest):
         self.tool("merge", "all", "--out=merged")
         self.assertEqual(self.stats("merged")["runs"], 400)
 
-    def test_other_arguments_have_another_folder(self):
-        for arguments in ["@@"], ["-a", "@@"], ["-b", "@@"], ["-a", "@@"]:
-            self.tool("fuzz", "--runs=10", "--", self.program, *arguments)
+    def test_each_command_has_a_folder_of_its_own(self):
+        for folder in self.dir, self.dir / "other":
+            folder.mkdir(exist_ok=True)
+            shutil.copy(self.program, folder)
+        for command in (["./program", "@@"], ["./program", "-a", "@@"], ["./program", "-b", "@@"],
+                        [self.dir / "program", "-a", "@@"], ["other/program", "@@"]):
+            self.tool("fuzz", "--runs=10", "--", *command)
         self.assertEqual(sorted((path.name[:8], self.stats(path)["runs"])
                                 for path in (self.dir / "bediv-out").iterdir()),
-                         [("program", 10), ("program@", 10), ("program@", 20)])
+                         [("program", 10), *[("program@", 10)] * 2, ("program@", 20)])
 
     def test_a_finding_is_replayed_shrunk_and_seen_to_be_fixed(self):
         failure, = self.outcome("crash and more")
         case = self.finding(failure, "original.case", "crashandmore")
         command = ["--", self.program, "@@"]
-        self.assertIn("failed: Segmentation", self.tool("replay", case, *command, env=OBEYS, status=1))
+        self.assertRegex(self.tool("replay", case, *command, env=OBEYS, status=1),
+                         r"(?s)stack:\n +write_badly .*failed: Segmentation.*program\.c:\d+")
+        renamed = shutil.copy(self.program, self.dir / "renamed")
+        self.assertRegex(must("gdb", "-q", "-batch", "-ex", "run", "-ex", "bt", "--args", TOOL,
+                              "replay", case, "--", renamed, "@@", cwd=self.dir,
+                              env={**OBEYS, "TMPDIR": str(self.dir)}), "#0 .*write_badly")
+        wait_until(lambda: not list(self.dir.glob("bediv-*")))
         self.assertIn("14 bytes\nvalid", self.tool("replay", case, *command))
         self.tool("shrink", case, *command, env=OBEYS, status=1)
         self.assertEqual(case.with_name("input").read_text(), "crash")
         self.tool("test", "--out=crashandmore", "--runs=0", *command, env=OBEYS, status=1)
         self.assertIn("1 kept failure fixed", self.tool("test", "--out=crashandmore", "--runs=5", *command))
+
+    def test_a_replay_command_works_twice_though_the_program_removes_its_input(self):
+        env = {**OBEYS, "PROGRAM_REMOVES": "1"}
+        failure, = self.outcome("crash", env=env)
+        self.assertIn(failure["replay"], self.finding(failure, "report.txt", "crash").read_text())
+        for _ in range(2):
+            self.assertNotIn(execute("sh", "-c", failure["replay"], env=env).returncode, (0, 2))
+        self.assertEqual(self.finding(failure, "input", "crash").read_text(), "crash")
+
+    def test_other_ways_to_read_an_input(self):
+        for number, (reading, command) in enumerate((
+                ("pread(0, &byte, 1, 0)", []), ("read(0, &byte, 1), lseek(0, 0, 0)", []),
+                ("fstat(0, &s), byte = s.st_size ? *(char *)mmap(0, 1, 1, MAP_PRIVATE, 0, 0) : 0", []),
+                ("stat(v[1], &s), s.st_size == 77 && read(open(v[1], 0), &byte, 1)", ["@@"]))):
+            program = self.build(f"reader{number}", "-w", self.write("reader.c", """#include <fcntl.h>
+                #include <sys/mman.h>
+                #include <sys/stat.h>
+                #include <unistd.h>
+                int main(int c, char **v) { struct stat s; char byte = 0; %s;
+                if (byte == '!') __builtin_trap(); }""" % reading))
+            self.campaign("--seeds", self.write("seed", "!" * 77), "--shrink-time=0", runs=0,
+                          program=program, command=command, out=str(number), status=1)
+
+    @unittest.skipUnless(COMPILER.endswith("clang"), "it is clang's")
+    def test_another_build_writes_the_profile_of_the_corpus(self):
+        self.campaign(runs=2000)
+        counted = self.build("counted", "-fprofile-instr-generate", "-w", "-D_GNU_SOURCE",
+                             HARNESSES / "program.c")
+        for _ in range(2):
+            self.tool("export", "out", "inputs", "--harness", counted)
+            self.assertIn(f"Function count: {len(self.corpus())}\n", must(
+                "llvm-profdata", "show", "--function=main", self.dir / "default.profraw"))
 
     def test_children_plugins_and_a_bare_exit_are_measured(self):
         must(CC, *FLAGS, "-shared", "-fPIC", HARNESSES / "plugin.c", "-o", self.dir / "plugin.so")
@@ -156,12 +200,13 @@ class Failures(ProgramTest):
                  ("again", "crash", "write_badly"), ("hang", "timeout", "spin"),
                  ("hang, and end on a signal", "timeout", "spin"), ("sleep", "timeout", "obey"),
                  ("swell", "out-of-memory", "obey"), ("exec", "timeout", ""),
-                 ("group", "crash", "")]
-        kinds += [("overrun", "sanitizer", "obey")] * SANITIZED
+                 ("group", "crash", ""), ("bad child", "crash", "write_badly")]
+        kinds += [("overrun", "sanitizer", "obey"), ("restart", "crash", "")] * SANITIZED
         for text, kind, function in kinds:
             with self.subTest(text):
                 timeout = "--timeout=" + ("300ms" if kind == "timeout" else "30s")
                 failure, = self.outcome(text, timeout, "--memory=300M")
+                kind = "sanitizer" if text == "bad child" and SANITIZED else kind
                 self.assertEqual((failure["kind"], failure["reproducible"]), (kind, True))
                 report = self.finding(failure, "report.txt", re.sub(r"\W", "", text)).read_text()
                 if function:
@@ -217,7 +262,7 @@ class Surroundings(ProgramTest):
             with self.subTest(command):
                 runs = self.logged(*options, command=command, runs=70, out=f"out/{number}",
                                    env={"PROGRAM_READS": reads})
-                self.assertGreater(len(runs), 70)
+                self.assertGreaterEqual(len(runs), 70)
                 self.assertEqual({tuple(run[:4]) for run in runs}, {(*expected, processors, "0")})
         self.assertEqual({str(path): contents for path, contents in files_in(self.dir).items()
                           if path.parts[0] not in ("out", "runs.log")},
@@ -238,6 +283,9 @@ class Surroundings(ProgramTest):
         must(COMPILER, *FLAGS, "-c", "-w", "-D_GNU_SOURCE", HARNESSES / "program.c", cwd=self.dir)
         must(COMPILER, *FLAGS, "program.o", "-o", "plain", cwd=self.dir)
         linked = self.build("linked", self.dir / "program.o")
+        self.write("conf/main.ini", "")
+        reader = self.build("configured", self.write("configured.c", """#include <stdio.h>
+            int main(void) { FILE *file = fopen("conf/main.ini", "r"); return getchar() && file; }"""))
         for name in range(1001):
             self.write(f"many/{name}", "")
         for arguments, message in (
@@ -245,6 +293,11 @@ class Surroundings(ProgramTest):
                 (["--", linked, "@@"], "none of its code is instrumented"),
                 (["--", self.program, "--usage", "-@@"], "(?s)without opening.*usage: program"),
                 (["--", self.program, "program.o"], "without reading its standard input.*put @@"),
+                (["--", reader], "reads conf/main.ini, .* --copy conf/main.ini"),
+                (["--", "sh", "-c", f"cd /; '{self.program}' @@"], "changes its folder"),
+                (["--", "sh", "-c", f"'{self.program}' < @@"], "another standard input"),
+                (["--", "sh", "-c", f"cat | '{self.program}'"], "a pipe"),
+                (["--", "sh", "-c", f"'{self.program}' @@ | cat"], "a pipe"),
                 (["--", "plain"], r"no program plain on the PATH; write \./plain"),
                 (["--", "./gone"], r"there is no program \./gone"),
                 (["--", "./program.o"], "is not executable"),
@@ -254,6 +307,18 @@ class Surroundings(ProgramTest):
                 (["--", self.program, "-Imany", "@@"], "more than 1000 files.*absolute path")):
             self.assertRegex(self.tool("fuzz", "--runs=1", *arguments, status=2), message)
         self.assertFalse((self.dir / "bediv-out").exists())
+        self.tool("fuzz", "--runs=1", "--copy=conf", "--", reader)
+
+    def test_it_runs_with_a_plain_build_of_its_library(self):
+        source = self.write("lib.c", """int strcmp(const char *, const char *);
+            int is_word(const char *text) { return !strcmp(text, "word"); }""")
+        library = self.dir / "libword.so"
+        must(CC, *FLAGS, "-shared", "-fPIC", source, "-o", library)
+        program = self.build("dynamic", self.write("main.c", """#include <string.h>
+            int is_word(const char *);
+            int main(int c, char **v) { return !is_word(v[1]) + !strcmp(v[1], "x"); }"""), library)
+        must(COMPILER, "-shared", "-fPIC", source, "-o", library)
+        must(program, "word")
 
     def test_a_script_makes_it_a_harness_for_the_tool(self):
         script = self.write("harness", f'#!/bin/sh\nexec "{TOOL}" "$@" -- "{self.program}" @@\n')

@@ -114,6 +114,8 @@ class Address(HarnessTest):
         output = self.run_harness(self.write("input", "wild"), env={"TARGET_OBEYS": "1"}, status=1)
         self.assertRegex(output, "(?s)AddressSanitizer: SEGV.*WRITE memory access.*#0 .* in obey")
         self.assertNotIn("deadly signal", output)
+        self.assertIn("AddressSanitizer: stack-overflow", self.run_harness(
+            self.write("input", "recur"), env={"TARGET_OBEYS": "1"}, status=1))
 
     def test_one_allocation_has_a_limit(self):
         self.write("seeds/1", "huge")

@@ -20,6 +20,7 @@ static volatile int sink;
 static void *volatile kept;
 static int *volatile nowhere = (int *)64;
 static sigjmp_buf recovery;
+static char **arguments;
 
 static bool says(const char *command)
 {
@@ -80,8 +81,14 @@ static void obey_about_processes(void)
         in_child();
         _exit(0);
     }
-    if (says("child"))
+    if (says("bad child") && fork() == 0) {
+        write_badly();
+        _exit(0);
+    }
+    if (says("child") || says("bad child"))
         wait(NULL);
+    if (says("restart") && !getenv("PROGRAM_RESTARTED") && setenv("PROGRAM_RESTARTED", "", 1) == 0)
+        execv(arguments[0], arguments);
     if (says("daemon") && fork() == 0) {
         setsid();
         sleep(1000);
@@ -101,7 +108,7 @@ static void obey(void)
         kept = memset(malloc(1 << 20), 1, 1 << 20); // NOLINT(clang-analyzer-unix.Malloc)
     for (int i = 0; i < 20 && says("leak"); i++)
         kept = malloc(size);
-    if (says("overrun")) {
+    if (says("overrun") || says("restart")) {
         kept = malloc(size);
         sink = ((char *)kept)[size]; // NOLINT(clang-analyzer-core.uninitialized.Assign)
     }
@@ -152,6 +159,9 @@ int main(int argc, char **argv)
         return 2;
     }
     size = fread(input, 1, sizeof input - 1, from);
+    arguments = argv;
+    if (getenv("PROGRAM_REMOVES"))
+        remove(argv[argc - 1]);
     if (getenv("PROGRAM_LOG"))
         log_run(getenv("PROGRAM_LOG"), path);
     if (getenv("PROGRAM_PLUGIN"))

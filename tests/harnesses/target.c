@@ -33,6 +33,11 @@ static bool says(const uint8_t *data, size_t size, const char *command)
     return size >= strlen(command) && memcmp(data, command, strlen(command)) == 0;
 }
 
+static int recur(int depth) // NOLINT(misc-no-recursion)
+{
+    return depth < 0 ? 0 : (sink = recur(depth + 1));
+}
+
 static void obey(const uint8_t *data, size_t size)
 {
     if (says(data, size, "abort"))
@@ -47,6 +52,8 @@ static void obey(const uint8_t *data, size_t size)
         sink = data[size];
     if (says(data, size, "wild"))
         *nowhere = 1;
+    if (says(data, size, "recur"))
+        recur(0);
     if (says(data, size, "huge"))
         free(kept = malloc(500 << 20));
     if (says(data, size, "edit"))

@@ -27,8 +27,8 @@ BD_PROPERTY(libfuzzers_flags_are_in_range_or_refused, c)
     BD_ASSUME(c, parsed);
     const struct settings *settings = &flags->options.settings;
     BD_CHECK(c, settings->stop.time > 0 && settings->exec.timeout > 0 && settings->exec.memory > 0);
-    BD_CHECK(c, settings->exec.max_input <= CHOICE_LIMIT &&
-                    settings->exec.max_choices <= CHOICE_LIMIT);
+    BD_CHECK(c, settings->exec.max_input <= RAW_INPUT_LIMIT &&
+                    settings->exec.max_choices <= RAW_INPUT_LIMIT + CHOICE_LIMIT);
 }
 
 BD_PROPERTY(havoc_stays_within_its_bounds, c)

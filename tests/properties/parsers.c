@@ -86,13 +86,13 @@ static struct dictionary *new_dictionary(bd_case *c)
     return words;
 }
 
-BD_PROPERTY(a_dictionary_has_words_or_an_error, c)
+BD_PROPERTY(a_dictionary_is_read_or_refused, c)
 {
     struct dictionary *words = new_dictionary(c);
     struct error error = {""};
     struct view text = exactly(c, soup(c, "", WORDS("word", "name=\"", "kw@2=", "\"v\"", "\"\n")));
     bool parsed = dictionary_parse(words, text, &error);
-    BD_CHECK(c, parsed ? words->count > 0 : *error.message != '\0');
+    BD_CHECK(c, parsed ? words->count <= text.size : *error.message != '\0');
 }
 
 BD_PROPERTY(a_quoted_word_reads_back, c)

@@ -13,9 +13,8 @@ struct string {
 };
 
 /* std::string::compare(const char *) const */
-__attribute__((weak, visibility("protected"))) int compare(
-    const struct string *string,
-    const char *text) __asm__("_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7compareEPKc");
+STAND_IN int compare(const struct string *string, const char *text) __asm__(
+    "_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7compareEPKc");
 
 int compare(const struct string *string, const char *text)
 {

@@ -15,6 +15,16 @@
 #define INCREMENT_HOOKS "bd_impl_increment_hooks"
 #define COMPARISON_HOOKS "bd_impl_comparison_hooks"
 
+/* For a stand-in for a library's function. In a program it is not hidden, as GNU ld also wraps the
+ * unversioned references of the shared objects that it reads. In a shared object it is, as a
+ * program that used that one could not run with a plain build of the object. It is weak, as a test
+ * may wrap a function for itself. */
+#ifdef FOR_SHARED_OBJECTS
+#define STAND_IN __attribute__((weak, visibility("hidden")))
+#else
+#define STAND_IN __attribute__((weak, visibility("protected")))
+#endif
+
 /* Where calls remain, the engine finds them in the object's code and gives each a counter. No two
  * return addresses share a granule. */
 enum { CALL_GRANULE = 4 };

@@ -1,13 +1,11 @@
 /* Wrappers for memcmp, strcmp and the rest of names.h, to which bediv-cc has the linker send the
- * subject's calls. Each logs its operands and goes on to the real function, or to a sanitizer's.
- * They are weak, as a test may wrap one for itself. They are not hidden, as GNU ld also wraps the
- * unversioned references of the shared objects that it reads. */
+ * subject's calls. Each logs its operands and goes on to the real function, or to a sanitizer's. */
 #include "coverage/hooks/hooks.h"
 #include "coverage/hooks/names.h"
 
 #define WRAP(name, type, parameters, arguments, max_size, are_strings)                       \
     type __real_##name parameters;                                                           \
-    __attribute__((weak, visibility("protected"))) type __wrap_##name parameters;            \
+    STAND_IN type __wrap_##name parameters;                                                  \
     type __wrap_##name parameters                                                            \
     {                                                                                        \
         const struct cmp_listener *now = listener;                                           \

@@ -1,6 +1,5 @@
 /* A whole program's command, as a subject's words have it: after the executor's flags and a --.
- * Each
- * @@ in it stands for the input's file. With none, the input is the standard input. */
+ * In it, each @@ stands for the input's file. With none, the input is the standard input. */
 #ifndef BEDIV_EXECUTOR_PROGRAM_COMMAND_H
 #define BEDIV_EXECUTOR_PROGRAM_COMMAND_H
 

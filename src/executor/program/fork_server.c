@@ -157,6 +157,9 @@ static void describe_program(void)
     board->program_identity = object_program_identity();
     board->sanitizers = sanitizers_present();
     board->has_threads = usage_has_other_threads();
+    stat(".", &board->first_folder);
+    fstat(STDIN_FILENO, &board->standard_input);
+    fstat(STDOUT_FILENO, &board->standard_output);
     board->module_count = 0;
     for (const struct board_module *listed;
          served_modules < module_count && (listed = board_modules_add(board, served_modules));)
@@ -185,6 +188,15 @@ static void prepare_runs(void)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 }
 
+/* llvm-cov's runtime would empty its profile in each run. By this variable a process tells its
+ * children that it has done so. */
+static void keep_profile(void)
+{
+    extern int __llvm_profile_write_file(void) __attribute__((weak));
+    if (__llvm_profile_write_file)
+        setenv("__LLVM_PROFILE_RT_INIT_ONCE", "1", false);
+}
+
 /* Returns in each run. The lock keeps a new server off the board until the last has gone. */
 static void serve(void)
 {
@@ -210,6 +222,7 @@ static void serve(void)
         }
         struct run_reply reply = run_pid > 0 ? await_run() : (struct run_reply){-1};
         children_drain(move_hits);
+        keep_profile();
         hot_pages_after_run(board->is_touched);
         is_heard = write(PROTOCOL_SOCKET, &reply, sizeof reply) == sizeof reply;
     }

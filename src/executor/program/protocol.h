@@ -12,6 +12,7 @@
 #include "executor/worker.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 
 /* A script may stand between the two, so the descriptors are ones that it will not use. */
 #define PROTOCOL_VARIABLE "BEDIV_FORK_SERVER"
@@ -44,6 +45,7 @@ struct board {
     uint64_t program_identity;
     unsigned sanitizers;
     bool has_threads;
+    struct stat first_folder, standard_input, standard_output; /* a script may have changed them */
 
     /* From the server or a run. */
     _Atomic size_t module_count;

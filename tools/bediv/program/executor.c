@@ -1,5 +1,6 @@
 #include "program/executor.h"
 
+#include "base/debugger.h"
 #include "base/hash.h"
 #include "cli/entry.h"
 #include "cli/options.h"
@@ -8,9 +9,12 @@
 #include "executor/program/affinity.h"
 #include "executor/program/command.h"
 #include "executor/runtime.h"
+#include "executor/stack.h"
 #include "executor/target.h"
+#include "program/names.h"
 #include "program/options.h"
 #include "program/probe.h"
+#include "triage/report.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -187,13 +191,40 @@ static void judge(struct slot *slot, struct run_reply reply)
     }
 }
 
-static _Noreturn void fail_replay(bd_case *c, struct crash_info *crash)
+/* A debugger follows an exec, but no fork. A child removes the scratch folders afterwards. */
+static _Noreturn void fail_in_debugger(struct view input)
 {
-    bool is_signal = crash->how == CRASH_BY_SIGNAL;
-    int number = crash->signal;
+    int ends[2] = {-1, -1};
+    fflush(NULL);
+    if (pipe(ends) == 0 && fork() == 0) {
+        setsid();
+        close(ends[1]);
+        close(here.server->socket);
+        _exit(read(ends[0], &(char){0}, 1) != 0 || !scratch_remove(program.folder));
+    }
+    struct error error;
+    if (!server_set_input(here.server, input, &error))
+        _exit((int)error_print(&error));
+    server_become_run(here.server);
+}
+
+static _Noreturn void fail_replay(bd_case *c, struct crash_info *crash, struct view input)
+{
+    if (debugger_is_awaited())
+        fail_in_debugger(input);
+    const char *cause =
+        crash->how == CRASH_BY_SIGNAL ? strsignal(crash->signal) : "a sanitizer reported an error";
+    struct stack stack = stack_resolve(&crash->frames);
+    struct text text = {0};
+    char place[PATH_MAX];
+    snprintf(place, sizeof place, "%s",
+             stack_top(&stack) ? stack_top(&stack)->place : program.options.command.items[0]);
+    report_stack(&stack, &text);
+    text_puts(&text, "");
+    text_flush(&text, stdout);
+    stack_free(&stack);
     memset(crash, 0, sizeof *crash);
-    bd_impl_fail(c, program.options.command.items[0], "%s",
-                 is_signal ? strsignal(number) : "a sanitizer reported an error");
+    bd_impl_fail(c, place, "%s", cause);
 }
 
 static bool run(bd_case *c, struct view input)
@@ -212,7 +243,8 @@ static bool run(bd_case *c, struct view input)
     if (LIKELY(slot->crash.how == CRASH_NONE))
         return !program.options.is_invalid[WEXITSTATUS(reply.status)];
     if (!here.context)
-        fail_replay(c, &slot->crash);
+        fail_replay(c, &slot->crash, input);
+    slot->has_spoilt_input = scratch_input_is_spoilt(&here.server->scratch, input);
     if (!here.shows_output)
         file_write_fd(STDERR_FILENO, board->report, MIN(board->report_size, sizeof board->report));
     slot->crash.is_survived = true;
@@ -269,29 +301,7 @@ static bool make_scratch_folder(struct error *error)
                      parent, strerror(errno));
 }
 
-/* libtool runs a program that is not installed yet as lt-NAME. */
-static char *property_name(const char *path)
-{
-    const char *own = file_name(path);
-    char *name = text_format("%s", own + (view_starts_with(view_of(own), "lt-") ? 3 : 0));
-    for (char *at = name; *at; at++)
-        *at = (char)((unsigned char)*at <= ' ' || strchr("#\"\x7f", *at) ? '_' : *at);
-    return name;
-}
-
-/* What fails under some arguments need not under others, so each set has a folder of its own. */
-static char *folder_name(const char *property, const struct strings *command)
-{
-    uint64_t hash = hash_string(file_name(command->items[0]), 0);
-    for (size_t i = 1; i < command->count; i++)
-        hash = hash_string(command->items[i], hash);
-    bool is_plain =
-        command->count == 1 || (command->count == 2 && strcmp(command->items[1], "@@") == 0);
-    return is_plain ? text_format("%s", property)
-                    : text_format("%s@%06x", property, (unsigned)(hash & 0xffffff));
-}
-
-static void adopt(struct exec_settings *settings, const struct board *board)
+static void adopt(struct exec_settings *settings, const struct board *board, const char *saved)
 {
     static char *name, *folder;
     AUTO_FREE char *path =
@@ -302,15 +312,27 @@ static void adopt(struct exec_settings *settings, const struct board *board)
     take_modules(board, program.probe.module_count);
     module_assume_build(program.build);
     symbols_assume_program(path);
-    name = property_name(path);
-    settings->folder_name = folder = folder_name(name, &program.options.command);
+    name = program_property_name(path, saved);
+    settings->folder_name = folder = program_folder_name(name, &program.options.command);
     settings->ignores_leaks = true;
     target_adopt((struct target){name, "the program's start", run,
                                  "that its exit status is not one of --invalid-status"});
 }
 
+/* llvm-cov's profile would go into the scratch folder. */
+static void keep_profile(void)
+{
+    const char *given = getenv("LLVM_PROFILE_FILE");
+    given = given && *given ? given : "default.profraw";
+    AUTO_FREE char *folder = file_absolute(".");
+    AUTO_FREE char *path =
+        *given == '/' ? text_format("%s", given) : text_format("%s/%s", folder, given);
+    setenv("LLVM_PROFILE_FILE", path, true);
+}
+
 /* Only a search tries a run, as that would add to a profile of the saved cases. */
-static bool prepare(struct exec_settings *settings, struct error *error)
+static bool prepare(struct exec_settings *settings, const struct strings *files,
+                    struct error *error)
 {
     const struct strings *command = &program.options.command;
     CLEANUP(shared_free) struct shared shared = {0};
@@ -322,9 +344,11 @@ static bool prepare(struct exec_settings *settings, struct error *error)
         return false;
     struct server *server = new_server(&shared);
     bool searches = program.command == COMMAND_FUZZ || program.command == COMMAND_TEST;
-    if (!probe_program(server, searches ? settings->timeout : 0, &program.probe, error))
+    if (!probe_program(server, searches ? settings->timeout : 0, files, &program.probe, error))
         return false;
-    adopt(settings, &server->file->board);
+    adopt(settings, &server->file->board, !searches && files->count ? files->items[0] : NULL);
+    if (program.command == COMMAND_REPLAY || program.command == COMMAND_EXPORT)
+        keep_profile();
     return true;
 }
 

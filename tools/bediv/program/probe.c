@@ -1,6 +1,7 @@
 #include "program/probe.h"
 
 #include "executor/program/command.h"
+#include "program/missing_files.h"
 
 #include <sys/inotify.h>
 #include <sys/mman.h>
@@ -20,47 +21,126 @@ static bool add_output(int fd, struct error *error)
                      shown.data);
 }
 
-/* Whether a run that ended in order has neither opened nor read its input. */
-static bool ignores_input(struct server *server, double timeout)
+/* ---- What a script has changed ---- */
+
+static bool is_same(const struct stat *status, const struct stat *other)
 {
-    AUTO_FREE char *path = server_input_path(server);
-    char event[sizeof(struct inotify_event) + NAME_MAX + 1];
-    struct run_reply reply;
-    int events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    bool is_watched = inotify_add_watch(events, path, IN_OPEN | IN_ACCESS) >= 0;
-    bool has_exited = server_request(server, (struct run_request){-1}) &&
-                      server_await(server, timeout, &reply) && WIFEXITED(reply.status) &&
-                      server->file->board.slot.crash.how == CRASH_NONE;
-    bool is_untouched =
-        server->stdin_fd >= 0 ? lseek(server->stdin_fd, 0, SEEK_CUR) == 0 : is_watched;
-    is_untouched &= read(events, event, sizeof event) <= 0;
-    close(events);
-    return has_exited && is_untouched;
+    return status->st_dev == other->st_dev && status->st_ino == other->st_ino;
 }
 
-static bool try_a_run(struct server *server, double timeout, struct error *error)
+static bool check_surroundings(const struct server *server, struct error *error)
 {
+    const struct board *board = &server->file->board;
+    const char *script = server->command->items[0];
+    struct stat here = {0};
+    struct stat input = {0};
+    stat(".", &here);
+    bool has_own_input = fstat(server->stdin_fd, &input) == 0
+                             ? is_same(&input, &board->standard_input)
+                             : S_ISCHR(board->standard_input.st_mode);
+    if (!has_own_input || S_ISFIFO(board->standard_output.st_mode))
+        return error_set(
+            error,
+            "%s gives the program a pipe or another standard input. A script runs only "
+            "once, before there is any input, so name the program itself.",
+            script);
+    return is_same(&here, &board->first_folder) ||
+           error_set(error,
+                     "%s changes its folder, but each run starts in a scratch folder. Start bediv "
+                     "in that folder, and name the files that the program needs with --copy.",
+                     script);
+}
+
+/* ---- Trial runs ---- */
+
+enum trial { TRIAL_IGNORED, TRIAL_READ, TRIAL_UNFINISHED };
+
+/* A file in memory gives no events, but any way to read it sets its time of access. */
+static enum trial try_input(struct server *server, double timeout)
+{
+    char event[sizeof(struct inotify_event) + NAME_MAX + 1];
+    struct run_reply reply;
+    struct stat status = {0};
+    int fd = server->stdin_fd;
+    int events = fd < 0 ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
+    bool is_watched = fd < 0 ? inotify_add_watch(events, server->scratch.input, IN_OPEN) >= 0
+                             : futimens(fd, (const struct timespec[]){{0}, {0, UTIME_NOW}}) == 0;
+    if (!server_request(server, (struct run_request){-1}) || !server_await(server, timeout, &reply))
+        reply.status = -1;
+    bool is_touched = fd < 0 ? read(events, event, sizeof event) > 0
+                             : lseek(fd, 0, SEEK_CUR) || fstat(fd, &status) || status.st_atime;
+    if (events >= 0)
+        close(events);
+    if (reply.status == -1)
+        return TRIAL_UNFINISHED;
+    bool has_exited = WIFEXITED(reply.status) && server->file->board.slot.crash.how == CRASH_NONE;
+    return is_touched || !is_watched || !has_exited ? TRIAL_READ : TRIAL_IGNORED;
+}
+
+/* A program may turn a file down by its size alone. */
+static void choose_input(const struct strings *seeds, size_t index, struct text *input)
+{
+    enum { LARGEST_SEED = 16 << 20, BLOCK = 64 << 10 };
+    input->size = 0;
+    if (index < seeds->count)
+        file_read(seeds->items[index], LARGEST_SEED, input, &(struct error){0});
+    else
+        do
+            text_puts(input, "a trial\n");
+        while (index > seeds->count && input->size < BLOCK);
+}
+
+static bool check_files(struct server *server, double timeout, struct error *error)
+{
+    AUTO_FREE char *folder = text_format("%s%s", server->root, server->plan->working_folder);
+    CLEANUP(missing_files_free) struct missing_files files = missing_files_watch(folder);
+    try_input(server, timeout);
+    const char *path = missing_files_first_read(&files);
+    return !path || error_set(error,
+                              "%s reads %s, which would not be in the scratch folder of a run. "
+                              "Give --copy %s, or start bediv in another folder.",
+                              server->command->items[0], path, path);
+}
+
+static bool try_runs(struct server *server, double timeout, const struct strings *seed_paths,
+                     struct error *error)
+{
+    enum { MOST_SEEDS = 20, OWN_INPUTS = 2 };
     const char *program = server->command->items[0];
-    if (!server_set_input(server, view_of("bediv\n"), error))
-        return false;
-    bool is_ignored = ignores_input(server, timeout);
-    if (!server->file->board.module_count && !server->file->run)
+    CLEANUP(strings_free) struct strings seeds = {0};
+    CLEANUP(text_free) struct text input = {0};
+    for (size_t i = 0; i < seed_paths->count; i++)
+        file_list_tree(seed_paths->items[i], &seeds, &(struct error){0});
+    const struct strings first = {seeds.items, MIN(seeds.count, MOST_SEEDS)};
+    enum trial trial = TRIAL_IGNORED;
+    for (size_t i = 0; trial == TRIAL_IGNORED && i < first.count + OWN_INPUTS; i++) {
+        choose_input(&first, i, &input);
+        if (!server_set_input(server, text_view(&input), error))
+            return false;
+        trial = try_input(server, timeout);
+    }
+    if (trial == TRIAL_UNFINISHED)
+        return true;
+    if (!server->file->board.module_count)
         return error_set(error,
                          "%s was linked by bediv-cc, but none of its code is instrumented. Remove "
                          "its old objects, as with `make clean`, and build it again.",
                          program);
-    return !is_ignored ||
+    if (!server_set_input(server, text_view(&input), error) || !check_files(server, timeout, error))
+        return false;
+    return trial == TRIAL_READ ||
            error_set(error,
                      program_command_names_input(server->command)
                          ? "%s ended without opening the file that @@ stands for, so nothing would "
-                           "be tested."
+                           "be tested. If it takes only some files, give one with --seeds."
                          : "%s ended without reading its standard input, so nothing would be "
                            "tested. If it takes a file, put @@ in that one's place.",
                      program);
 }
 
 /* A fork would lack the threads that a library's constructor has started. */
-bool probe_program(struct server *server, double timeout, struct probe *probe, struct error *error)
+bool probe_program(struct server *server, double timeout, const struct strings *seeds,
+                   struct probe *probe, struct error *error)
 {
     const struct board *board = &server->file->board;
     int output = memfd_create("bediv-output", MFD_CLOEXEC);
@@ -72,8 +152,9 @@ bool probe_program(struct server *server, double timeout, struct probe *probe, s
         done = server_start(server, settings, error);
     }
     *probe = (struct probe){MIN(board->module_count, MODULE_LIMIT), settings.forks_early};
-    done =
-        (done && (timeout <= 0 || try_a_run(server, timeout, error))) || add_output(output, error);
+    done = (done && check_surroundings(server, error) &&
+            (timeout <= 0 || try_runs(server, timeout, seeds, error))) ||
+           add_output(output, error);
     server_stop(server);
     close(output);
     return done;

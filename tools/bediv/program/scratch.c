@@ -248,3 +248,12 @@ bool scratch_reset(struct scratch *self, struct view input, struct error *error)
            error_set(error, "cannot write %s: %s. TMPDIR names another place.", self->input,
                      strerror(errno));
 }
+
+bool scratch_input_is_spoilt(const struct scratch *self, struct view input)
+{
+    CLEANUP(text_free) struct text now = {0};
+    return self->input &&
+           !(file_is_regular(self->input) &&
+             file_read(self->input, input.size, &now, &(struct error){0}) &&
+             now.size == input.size && memcmp(text_view(&now).data, input.data, now.size) == 0);
+}

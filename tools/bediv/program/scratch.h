@@ -41,6 +41,9 @@ void scratch_free(struct scratch *scratch);
 /* Undoes all that a run has done, and then gives the input's file its contents. */
 bool scratch_reset(struct scratch *scratch, struct view input, struct error *error);
 
+/* Whether a run has removed or changed the input's file. */
+bool scratch_input_is_spoilt(const struct scratch *scratch, struct view input);
+
 /* Removes a file, or a folder with all that is below it, whatever their modes. It follows no link.
  */
 bool scratch_remove(const char *path);

@@ -27,16 +27,22 @@ struct server server_create(struct shared *shared, const struct strings *command
 
 /* ---- Starting the program ---- */
 
-/* Symbols are bound once, and not in each run. Few programs free all that they hold before they
- * exit, so leaks count only if the user's own options say so. */
-static void set_environment(struct board *board)
+static void put_first(const char *variable, const char *options)
 {
-    const char *own = getenv("ASAN_OPTIONS");
-    setenv("ASAN_OPTIONS", text_format("detect_leaks=0:%s", own ? own : ""), true);
-    setenv(PROTOCOL_VARIABLE, text_format("%zu", PROTOCOL_VERSION), true);
-    setenv("TMPDIR", board->folder, true);
-    setenv("PWD", board->folder, true);
-    board->has_set_binding = !getenv("LD_BIND_NOW") && setenv("LD_BIND_NOW", "1", true) == 0;
+    const char *own = getenv(variable);
+    setenv(variable, text_format("%s:%s", options, own ? own : ""), true);
+}
+
+/* Few programs free all that they hold before they exit, so leaks count only if the user's own
+ * options say so. A report ends in a signal, which shows even after an exec, and to a debugger. */
+static void set_environment(const char *folder)
+{
+    put_first("ASAN_OPTIONS", "detect_leaks=0:abort_on_error=1");
+    put_first("UBSAN_OPTIONS", "halt_on_error=1:abort_on_error=1");
+    put_first("MSAN_OPTIONS", "abort_on_error=1");
+    put_first("TSAN_OPTIONS", "halt_on_error=1:abort_on_error=1");
+    setenv("TMPDIR", folder, true);
+    setenv("PWD", folder, true);
 }
 
 static void give(int fd, int number)
@@ -45,33 +51,57 @@ static void give(int fd, int number)
     fcntl(number, F_SETFD, 0);
 }
 
-/* It starts in the user's folder, as the loader's paths may be relative. With a session of its own
- * it has no terminal to read or to spoil. */
-static _Noreturn void become_program(const struct server *self, const int output_fds[2], int socket,
-                                     pid_t parent)
+static void give_input(const struct server *self)
 {
-    char *input = text_format("%s/input", self->root);
-    struct strings words = program_command_expand(self->command, input);
-    strings_add(&words, NULL);
-    setsid();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     give(self->stdin_fd >= 0 ? self->stdin_fd : open("/dev/null", O_RDONLY | O_CLOEXEC),
          STDIN_FILENO);
-    give(output_fds[0], STDOUT_FILENO);
-    give(output_fds[1], STDERR_FILENO);
-    int board_fd = fcntl(self->board_fd, F_DUPFD_CLOEXEC, PROTOCOL_BOARD + 1);
-    give(socket, PROTOCOL_SOCKET);
-    give(board_fd, PROTOCOL_BOARD);
-    set_environment(&self->file->board);
+}
+
+static _Noreturn void execute(const struct server *self)
+{
+    struct strings words =
+        program_command_expand(self->command, text_format("%s/input", self->root));
+    strings_add(&words, NULL);
     sigset_t none;
     sigemptyset(&none);
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     pthread_sigmask(SIG_SETMASK, &none, NULL);
-    if (getppid() == parent)
-        execv(words.items[0], words.items);
+    execv(words.items[0], words.items);
     fprintf(stderr, "cannot run it: %s\n", strerror(errno));
     _exit(STATUS_NO_EXEC);
+}
+
+/* It starts in the user's folder, as the loader's paths may be relative. With a session of its own
+ * it has no terminal to read or to spoil. Symbols are bound once, and not in each run. */
+static _Noreturn void become_program(const struct server *self, const int output_fds[2], int socket,
+                                     pid_t parent)
+{
+    struct board *board = &self->file->board;
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    give_input(self);
+    give(output_fds[0], STDOUT_FILENO);
+    give(output_fds[1], STDERR_FILENO);
+    int board_fd = fcntl(self->board_fd, F_DUPFD_CLOEXEC, PROTOCOL_BOARD + 1);
+    give(socket, PROTOCOL_SOCKET);
+    give(board_fd, PROTOCOL_BOARD);
+    set_environment(board->folder);
+    setenv(PROTOCOL_VARIABLE, text_format("%zu", PROTOCOL_VERSION), true);
+    board->has_set_binding = !getenv("LD_BIND_NOW") && setenv("LD_BIND_NOW", "1", true) == 0;
+    if (getppid() != parent)
+        _exit(STATUS_NO_EXEC);
+    execute(self);
+}
+
+void server_become_run(const struct server *self)
+{
+    AUTO_FREE char *folder = text_format("%s%s", self->root, self->plan->working_folder);
+    give_input(self);
+    set_environment(folder);
+    if (chdir(folder) != 0)
+        _exit(STATUS_NO_EXEC);
+    execute(self);
 }
 
 static bool is_readable(int fd, double seconds)
@@ -121,7 +151,7 @@ bool server_start(struct server *self, struct server_settings settings, struct e
     bool has_path = program_command_names_input(self->command);
     self->scratch = scratch_at(self->plan, self->root, has_path ? name : NULL);
     self->stdin_fd = has_path ? -1 : memfd_create("bediv-input", MFD_CLOEXEC);
-    if (!spawn(self, settings, error))
+    if (!server_set_input(self, view_of(""), error) || !spawn(self, settings, error))
         return false;
     char first = await_start(self);
     if (first == PROTOCOL_READY)
@@ -162,12 +192,6 @@ bool server_set_input(struct server *self, struct view input, struct error *erro
             (pwrite(fd, input.data, input.size, 0) == (ssize_t)input.size &&
              ftruncate(fd, (off_t)input.size) == 0 && lseek(fd, 0, SEEK_SET) == 0) ||
             error_set(error, "cannot write the program's input: %s", strerror(errno)));
-}
-
-char *server_input_path(const struct server *self)
-{
-    return self->stdin_fd < 0 ? text_format("%s", self->scratch.input)
-                              : text_format("/proc/self/fd/%d", self->stdin_fd);
 }
 
 bool server_request(const struct server *self, struct run_request request)

@@ -36,8 +36,8 @@ void server_stop(struct server *server);
 
 bool server_set_input(struct server *server, struct view input, struct error *error);
 
-/* A path at which that input can be watched, on the heap. */
-char *server_input_path(const struct server *server);
+/* This process becomes the program, which runs on that input with no server. */
+_Noreturn void server_become_run(const struct server *server);
 
 /* These return false if the server has gone. The second also does if `seconds`, which may be
  * infinite, have passed. */
