@@ -74,7 +74,7 @@ class Threads(HarnessTest):
 
     def test_under_libfuzzers_command_line(self):
         self.variant("-DFOR_LIBFUZZER")
-        self.run_harness("-runs=100000", "-seed=1", status=77)
+        self.run_harness("-runs=100000", "-seed=1", status=1 if SANITIZED else 77)
         [artifact] = self.dir.glob("crash-*")
         self.assertEqual(artifact.read_bytes()[:1], b"x")
 

@@ -112,7 +112,7 @@ __attribute__((no_sanitize("address"))) static void make_one_page_private(struct
 void hot_pages_after_run(const bool is_touched[HOT_PAGES_MOST])
 {
     for (struct segment *each = segments; is_learning && each < segments + segment_count; each++) {
-        static volatile uint8_t sink;
+        __attribute__((unused)) static volatile uint8_t sink;
         bool is_used = false;
         for (size_t i = 0; i < each->count; i++) {
             if (is_touched[each->first + i]) {

@@ -31,7 +31,8 @@ static struct {
     enum command command;
     struct program_options options;
     struct scratch_plan plan;
-    char *folder; /* of all the scratch folders */
+    char *folder_name; /* of the default --out */
+    char *folder;      /* of all the scratch folders */
     struct strings roots;
     pid_t supervisor;
     struct shared memory;
@@ -45,7 +46,7 @@ static struct {
 static struct {
     const struct exec_settings *settings;
     struct worker_context *context;
-    struct server *server;
+    struct server *server, own_server;
     bool shows_output;
     size_t modules_taken;
 } here;
@@ -118,7 +119,9 @@ static void set_up(const struct exec_settings *settings, struct worker_context *
         return;
     here.settings = settings;
     here.context = context;
-    here.server = context ? context->executor_state : new_server(&program.memory);
+    here.server = context ? context->executor_state : &here.own_server;
+    if (!context)
+        here.own_server = *new_server(&program.memory);
     here.shows_output = !context || context->c.keep_notes;
     struct board *board = &here.server->file->board;
     if (!start_server(&error))
@@ -303,7 +306,6 @@ static bool make_scratch_folder(struct error *error)
 
 static void adopt(struct exec_settings *settings, const struct board *board, const char *saved)
 {
-    static char *name, *folder;
     AUTO_FREE char *path =
         memory_copy(board->program, strnlen(board->program, sizeof board->program));
     program.build = build_of(board, program.probe.module_count);
@@ -312,8 +314,9 @@ static void adopt(struct exec_settings *settings, const struct board *board, con
     take_modules(board, program.probe.module_count);
     module_assume_build(program.build);
     symbols_assume_program(path);
-    name = program_property_name(path, saved);
-    settings->folder_name = folder = program_folder_name(name, &program.options.command);
+    const char *name = program_property_name(path, saved);
+    settings->folder_name = program.folder_name =
+        program_folder_name(name, &program.options.command);
     settings->ignores_leaks = true;
     target_adopt((struct target){name, "the program's start", run,
                                  "that its exit status is not one of --invalid-status"});
@@ -344,7 +347,7 @@ static bool prepare(struct exec_settings *settings, const struct strings *files,
         return false;
     struct server *server = new_server(&shared);
     bool searches = program.command == COMMAND_FUZZ || program.command == COMMAND_TEST;
-    if (!probe_program(server, searches ? settings->timeout : 0, files, &program.probe, error))
+    if (!probe_program(server, searches, files, &program.probe, error))
         return false;
     adopt(settings, &server->file->board, !searches && files->count ? files->items[0] : NULL);
     if (program.command == COMMAND_REPLAY || program.command == COMMAND_EXPORT)

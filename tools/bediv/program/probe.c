@@ -53,10 +53,12 @@ static bool check_surroundings(const struct server *server, struct error *error)
 
 /* ---- Trial runs ---- */
 
+#define LONGEST_TRIAL 1.0 /* in seconds; no other limit holds here */
+
 enum trial { TRIAL_IGNORED, TRIAL_READ, TRIAL_UNFINISHED };
 
 /* A file in memory gives no events, but any way to read it sets its time of access. */
-static enum trial try_input(struct server *server, double timeout)
+static enum trial try_input(struct server *server)
 {
     char event[sizeof(struct inotify_event) + NAME_MAX + 1];
     struct run_reply reply;
@@ -65,7 +67,8 @@ static enum trial try_input(struct server *server, double timeout)
     int events = fd < 0 ? inotify_init1(IN_NONBLOCK | IN_CLOEXEC) : -1;
     bool is_watched = fd < 0 ? inotify_add_watch(events, server->scratch.input, IN_OPEN) >= 0
                              : futimens(fd, (const struct timespec[]){{0}, {0, UTIME_NOW}}) == 0;
-    if (!server_request(server, (struct run_request){-1}) || !server_await(server, timeout, &reply))
+    if (!server_request(server, (struct run_request){-1}) ||
+        !server_await(server, LONGEST_TRIAL, &reply))
         reply.status = -1;
     bool is_touched = fd < 0 ? read(events, event, sizeof event) > 0
                              : lseek(fd, 0, SEEK_CUR) || fstat(fd, &status) || status.st_atime;
@@ -90,11 +93,11 @@ static void choose_input(const struct strings *seeds, size_t index, struct text 
         while (index > seeds->count && input->size < BLOCK);
 }
 
-static bool check_files(struct server *server, double timeout, struct error *error)
+static bool check_files(struct server *server, struct error *error)
 {
     AUTO_FREE char *folder = text_format("%s%s", server->root, server->plan->working_folder);
     CLEANUP(missing_files_free) struct missing_files files = missing_files_watch(folder);
-    try_input(server, timeout);
+    try_input(server);
     const char *path = missing_files_first_read(&files);
     return !path || error_set(error,
                               "%s reads %s, which would not be in the scratch folder of a run. "
@@ -102,8 +105,8 @@ static bool check_files(struct server *server, double timeout, struct error *err
                               server->command->items[0], path, path);
 }
 
-static bool try_runs(struct server *server, double timeout, const struct strings *seed_paths,
-                     struct error *error)
+static bool make_trials(struct server *server, const struct strings *seed_paths,
+                        struct error *error)
 {
     enum { MOST_SEEDS = 20, OWN_INPUTS = 2 };
     const char *program = server->command->items[0];
@@ -117,7 +120,7 @@ static bool try_runs(struct server *server, double timeout, const struct strings
         choose_input(&first, i, &input);
         if (!server_set_input(server, text_view(&input), error))
             return false;
-        trial = try_input(server, timeout);
+        trial = try_input(server);
     }
     if (trial == TRIAL_UNFINISHED)
         return true;
@@ -126,7 +129,7 @@ static bool try_runs(struct server *server, double timeout, const struct strings
                          "%s was linked by bediv-cc, but none of its code is instrumented. Remove "
                          "its old objects, as with `make clean`, and build it again.",
                          program);
-    if (!server_set_input(server, text_view(&input), error) || !check_files(server, timeout, error))
+    if (!server_set_input(server, text_view(&input), error) || !check_files(server, error))
         return false;
     return trial == TRIAL_READ ||
            error_set(error,
@@ -139,7 +142,7 @@ static bool try_runs(struct server *server, double timeout, const struct strings
 }
 
 /* A fork would lack the threads that a library's constructor has started. */
-bool probe_program(struct server *server, double timeout, const struct strings *seeds,
+bool probe_program(struct server *server, bool tries_runs, const struct strings *seeds,
                    struct probe *probe, struct error *error)
 {
     const struct board *board = &server->file->board;
@@ -153,7 +156,7 @@ bool probe_program(struct server *server, double timeout, const struct strings *
     }
     *probe = (struct probe){MIN(board->module_count, MODULE_LIMIT), settings.forks_early};
     done = (done && check_surroundings(server, error) &&
-            (timeout <= 0 || try_runs(server, timeout, seeds, error))) ||
+            (!tries_runs || make_trials(server, seeds, error))) ||
            add_output(output, error);
     server_stop(server);
     close(output);

@@ -10,9 +10,9 @@ struct probe {
     bool forks_early;
 };
 
-/* Leaves the server stopped, and its board as it was. If `timeout` is above 0, it also makes a few
- * runs of up to that many seconds, with the first of the seeds among them. */
-bool probe_program(struct server *server, double timeout, const struct strings *seeds,
+/* Leaves the server stopped, and its board as it was. If it `tries_runs`, the first of the seeds
+ * are among those. */
+bool probe_program(struct server *server, bool tries_runs, const struct strings *seeds,
                    struct probe *probe, struct error *error);
 
 #endif
