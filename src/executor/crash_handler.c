@@ -325,6 +325,7 @@ static void on_sanitizer(enum sanitizer sanitizer, const void *from)
         *report_flag = true;
     if (!crash_claim(CRASH_BY_SANITIZER))
         return;
+    watched.crash->is_about_line = sanitizer == SANITIZER_MEMORY || sanitizer == SANITIZER_THREAD;
     sanitizers_take_stacks(sanitizer, from, &watched.crash->frames, &watched.crash->allocation);
     if (!wants_report())
         process_exit(STATUS_FAILED);

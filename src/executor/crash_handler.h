@@ -34,10 +34,11 @@ struct thrown {
 struct crash_info {
     _Atomic enum crash_cause how;
     int signal;
-    uintptr_t address; /* of a bad access */
-    size_t size;       /* of that allocation */
-    bool is_reported;  /* a sanitizer has been given the signal, to print its own report */
-    bool is_survived;  /* the worker may go on to other cases */
+    uintptr_t address;  /* of a bad access */
+    size_t size;        /* of that allocation */
+    bool is_reported;   /* a sanitizer has been given the signal, to print its own report */
+    bool is_about_line; /* a use of uninitialised memory, or a race: the callers do not matter */
+    bool is_survived;   /* the worker may go on to other cases */
     bool stack_overflowed;
     bool generator_recursed; /* most of that stack was in use at a draw */
     bool after_failure;      /* the case had failed already */

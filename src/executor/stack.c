@@ -10,8 +10,6 @@
 #include <search.h>
 #include <string.h>
 
-#define SYSTEM_HEADERS "/usr/include/"
-
 enum { TOP_FRAMES = 3, LONGEST_CYCLE = 16 };
 
 static bool starts_with_any(const char *name, const char *const *prefixes)

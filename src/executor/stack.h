@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "executor/backtrace.h"
 
+#define SYSTEM_HEADERS "/usr/include/"
+
 struct stack_frame {
     char *function; /* empty if unknown */
     char *place;    /* file:line, or else object+address */

@@ -114,6 +114,14 @@ static void examine_allocation(struct failure *failure, const struct backtrace *
     format_id(failure->id, failure->kind, functions, lines);
 }
 
+/* A container's header serves many bugs, so there the callers still count. */
+static void ignore_callers(struct failure *failure)
+{
+    const struct stack_frame *top = stack_top(&failure->stack);
+    if (top && top->has_source && !strstr(top->place, SYSTEM_HEADERS))
+        set_id(failure, hash_string(top->function, 0), file_name(top->place));
+}
+
 /* A framework knows the line even of a stripped program, or of a mock's unmet expectation. */
 static void take_place(struct failure *failure, struct view place)
 {
@@ -148,6 +156,8 @@ struct failure failure_examine(const struct worker *worker)
         take_place(&failure, assertion.place);
     if (failure.kind == FAILURE_SANITIZER && crash->allocation.depth)
         examine_allocation(&failure, &crash->allocation);
+    if (failure.kind == FAILURE_SANITIZER && crash->is_about_line)
+        ignore_callers(&failure);
     return failure;
 }
 

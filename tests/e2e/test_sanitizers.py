@@ -26,7 +26,7 @@ class Memory(HarnessTest):
             self.run_harness("replay", *(self.dir / f"{name}hill/corpus").iterdir())
 
     def test_a_read_is_one_finding_shrunk(self):
-        for name, shrunk, function in (("reads_in_a_branch", '"secret"', " use  "),
+        for name, shrunk, function in (("reads_in_a_branch", 'bytes "secre', " use  "),
                                        ("reads_in_a_check", "int 17", "_reads_in_a_check  "),
                                        ("reads_in_the_c_library", "int 17", "_c_library  ")):
             with self.subTest(name):

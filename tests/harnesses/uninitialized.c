@@ -92,6 +92,8 @@ BD_PROPERTY(reads_in_a_branch, c)
     bd_slice bytes = bd_bytes(c, 0, 100);
     if (bytes.size >= 6 && memcmp(bytes.data, "secret", 6) == 0)
         use(unwritten(c), 1);
+    if (bytes.size >= 7 && memcmp(bytes.data, "secreT!", 7) == 0)
+        use_text((bd_slice){(const char *)unwritten(c), 1});
 }
 
 BD_PROPERTY(reads_in_a_check, c)

@@ -198,8 +198,8 @@ static int create(const char *path, mode_t mode)
 static bool write_copy(const char *path, const struct scratch_item *item)
 {
     int fd = create(path, item->mode & 0777);
-    return fd >= 0 &&
-           file_write_fd(fd, item->contents.data, item->contents.size) & (close(fd) == 0);
+    bool is_written = fd >= 0 && file_write_fd(fd, item->contents.data, item->contents.size);
+    return fd >= 0 && close(fd) == 0 && is_written;
 }
 
 /* A parent is mended before its entries, so no path leads through a link that a run has made. */

@@ -178,7 +178,8 @@ void server_stop(struct server *self)
     if (self->stdin_fd >= 0)
         close(self->stdin_fd);
     scratch_free(&self->scratch);
-    self->pid = self->file->run = 0;
+    self->file->run = 0;
+    self->pid = 0;
 }
 
 /* ---- Runs ---- */
