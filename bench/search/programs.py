@@ -3,6 +3,7 @@ run at once, each on a core of its own. Both corpora are then run on AFL++'s bui
 edges."""
 
 import argparse
+import math
 import os
 import re
 import shutil
@@ -25,12 +26,13 @@ class Subject:
     title: str
     name: str
     arguments: tuple[str, ...]
+    share_of_time: float = 1
 
 
 SUBJECTS = [Subject("`bc -q`", "bc", ("-q",)),
             Subject("`jq -f @@ FILE`", "jq", ("-f", "@@", "DOCUMENT")),
             Subject("`tiffinfo -D @@`", "tiff", ("-D", "@@")),
-            Subject("A program that reads one byte", "reader", ("@@",))]
+            Subject("A program that reads one byte", "reader", ("@@",), 1 / 6)]
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,8 @@ def count_edges(trial: Trial, core: int, corpus: Path) -> int:
     for number, path in enumerate((*corpus.iterdir(), *(trial.folder / "seeds").iterdir())):
         if path.is_file():
             shutil.copy(path, inputs / str(number))
-    log = run(trial, core, "afl-showmap", "-C", "-e", "-t", 2000, "-i", inputs, "-o", f"{inputs}.map",
-              "--", *trial.command("afl"))
+    log = run(trial, core, "afl-showmap", "-C", "-e", "-t", 2000, "-i", inputs,
+              "-o", f"{inputs}.map", "--", *trial.command("afl"))
     return int(re.findall(r"coverage of (\d+) edges", log)[0])
 
 
@@ -107,9 +109,9 @@ def compare(trial: Trial) -> list[tuple[int, float]]:
     cores = sorted(os.sched_getaffinity(0))[:2][::1 if trial.seed % 2 else -1]
     write_seeds(trial)
     with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(lambda fuzzer, core: fuzzer(trial, core), fuzzers, cores))
-        edges = pool.map(lambda result, core: count_edges(trial, core, result[0]), results, cores)
-        return [(count, rate) for count, (_, rate) in zip(edges, results)]
+        jobs = [pool.submit(fuzzer, trial, core) for fuzzer, core in zip(fuzzers, cores)]
+        results = [job.result() for job in jobs]
+    return [(count_edges(trial, cores[0], corpus), rate) for corpus, rate in results]
 
 
 def main() -> None:
@@ -124,8 +126,9 @@ def main() -> None:
         pairs = []
         for seed in arguments.seeds:
             with tempfile.TemporaryDirectory() as folder:
-                pairs.append(compare(Trial(arguments.programs.resolve(), subject, seed,
-                                           arguments.seconds, Path(folder))))
+                seconds = math.ceil(arguments.seconds * subject.share_of_time)
+                pairs.append(compare(Trial(arguments.programs.resolve(), subject, seed, seconds,
+                                           Path(folder))))
         row = [subject.title]
         for figure in 0, 1:
             theirs, ours = ([pair[side][figure] for pair in pairs] for side in (0, 1))

@@ -1,7 +1,7 @@
 #include "case/case.h"
 
-#include "base/debugger.h"
 #include "base/error.h"
+#include "case/debugger.h"
 #include "case/span.h"
 #include "case/stream.h"
 

@@ -1,7 +1,7 @@
 /* The public calls that give a case its verdict, and those that record the input and the notes that
  * explain it. */
-#include "base/debugger.h"
 #include "case/case.h"
+#include "case/debugger.h"
 
 __attribute__((weak)) char *__cxa_demangle(const char *name, char *buffer, size_t *size,
                                            int *status);

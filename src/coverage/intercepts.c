@@ -8,6 +8,7 @@ EXPORTED __attribute__((weak)) int __wrap_memcmp(const void *a, const void *b, s
 
 /* The subject's code has another name for a hook. If it does not define that, it may call it, to
  * tell of a comparison of its own. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HOOK(name, parameters, arguments, max_size, are_strings)                             \
     static void log_##name parameters                                                        \
     {                                                                                        \
@@ -28,6 +29,7 @@ EXPORTED __attribute__((weak)) int __wrap_memcmp(const void *a, const void *b, s
         if (UNLIKELY(own != log_##name))                                                     \
             own arguments;                                                                   \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 const char intercepts_anchor = 0;
 

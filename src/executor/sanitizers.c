@@ -1,8 +1,8 @@
 #include "executor/sanitizers.h"
 
-#include "base/debugger.h"
 #include "base/msan.h"
 #include "base/view.h"
+#include "case/debugger.h"
 #include "coverage/checks/callees.h"
 #include "coverage/hooks/names.h"
 

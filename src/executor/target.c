@@ -55,7 +55,7 @@ void target_limit_allocations(const struct exec_settings *settings)
 
 static char as_ascii(char byte)
 {
-    char low = byte & 0x7f;
+    int low = byte & 0x7f;
     return (char)((low >= ' ' && low <= '~') || (low >= '\t' && low <= '\r') ? low : ' ');
 }
 

@@ -172,7 +172,8 @@ class FrontEnd(HarnessTest):
 
     def test_only_ascii(self):
         self.write("words", r'"\xff\x01"')
-        seen = self.inputs(self.folder("c"), "-only_ascii=1", "-dict=words", "-runs=3000", "-seed=1")
+        seen = self.inputs(self.folder("c"), "-only_ascii=1", "-dict=words", "-runs=3000",
+                           "-seed=1")
         used = set(b"".join([*seen, *self.contents("c").values()]))
         self.assertLessEqual(used, {*range(32, 127), *b"\t\n\v\f\r"})
         self.assertGreater(len(used), 90)
@@ -189,8 +190,8 @@ class FrontEnd(HarnessTest):
         self.folder("c", "A")
         for arguments in ["c", "-runs=0"], ["c/0"]:
             output = self.run_harness(*arguments, "-print_coverage=1")
-            self.assertRegex(output, fr"\nCOVERED_FUNC: hits: 1 edges: \d+/\d+ {TARGET} .*target\.c:"
-                                     r"\d+\n  UNCOVERED_PC: .*target\.c:\d+\n")
+            self.assertRegex(output, fr"\nCOVERED_FUNC: hits: 1 edges: \d+/\d+ {TARGET} "
+                                     r".*target\.c:\d+\n  UNCOVERED_PC: .*target\.c:\d+\n")
             self.assertRegex(output, r"\nUNCOVERED_FUNC: hits: 0 edges: 0/\d+ obey ")
         self.assertRegex(self.run_harness("c/0", "-print_full_coverage=1"),
                          r"FULL COVERAGE:\n(.*\n)*U( \d+)+\nC( \d+)+\n")
@@ -288,7 +289,8 @@ class EntryPoints(HarnessTest):
         self.write("c/input", "spoil")
         for arguments in ["c/input"], ["c", "-runs=9"]:
             self.assertEqual(self.run_harness(*arguments).count("the end"), 1)
-            self.assertIn("deadly signal", self.run_harness(*arguments, env={"SPOIL": "1"}, status=77))
+            self.assertIn("deadly signal",
+                          self.run_harness(*arguments, env={"SPOIL": "1"}, status=77))
 
     def test_the_data_provider(self):
         source = self.write("provided.cc", """#include <fuzzer/FuzzedDataProvider.h>

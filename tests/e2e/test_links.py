@@ -1,5 +1,5 @@
-"""Link lines as builds really have them. Each must give a harness that finds a keyword, and that has
-no more branches than its code."""
+"""Link lines as builds really have them. Each must give a harness that finds a keyword, and that
+has no more branches than its code."""
 
 import re
 import shutil
@@ -52,7 +52,8 @@ class Links(HarnessTest):
 
     def test_response_files(self):
         self.write("inner flags", "'-fsanitize=fuzzer'\r\n")
-        self.write("compile", f'-c "{HARNESSES}/target.c" -o my\\ target.o -fsanitize=fuzzer-no-link')
+        self.write("compile",
+                   f'-c "{HARNESSES}/target.c" -o my\\ target.o -fsanitize=fuzzer-no-link')
         self.assertEqual(execute(CC, *FLAGS, "@compile", cwd=self.dir).stderr, "")
         self.write("link", '"@inner flags" "my target.o"' + " -Wl,-O1" * 30000)
         self.link("@link")
@@ -65,7 +66,8 @@ class Links(HarnessTest):
         self.harness = self.build("host", self.write("host.c", """#include <dlfcn.h>
             #include <stddef.h>
             int LLVMFuzzerTestOneInput(const char *data, size_t size)
-            { return ((int (*)())dlsym(dlopen("./plugin.so", RTLD_NOW), "plugin"))(data, size); }"""))
+            { void *object = dlopen("./plugin.so", RTLD_NOW);
+              return ((int (*)())dlsym(object, "plugin"))(data, size); }"""))
         self.assertGreater(self.fuzz("LLVMFuzzerTestOneInput")["invalid"], 0)
         self.assertIn("plugin", {row["function"] for row in self.table("branches.csv")})
 

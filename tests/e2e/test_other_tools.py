@@ -15,7 +15,8 @@ class Debugger(HarnessTest):
         return result.stdout.split("STACK")[1]
 
     def test_replay_stops_at_each_kind_of_failure(self):
-        self.harness = self.build("stops", "-fsanitize=address,undefined", self.write("stops.cc", """
+        flags = "-fsanitize=address,undefined"
+        self.harness = self.build("stops", flags, self.write("stops.cc", """
             #include <bediv.h>
             #include <stdexcept>
             static volatile int one = 1;
@@ -95,7 +96,8 @@ class Lcov(HarnessTest):
             {
                 std::vector<int> all(data, data + size);
                 void (*volatile unused)(int) = [](int n) { if (n) sink++; };
-                std::sort(all.begin(), all.end(), [](int a, int b) { sink += a == 5; return a < b; });
+                std::sort(all.begin(), all.end(),
+                          [](int a, int b) { sink += a == 5; return a < b; });
                 std::map<std::string, int> counts;
                 for (int each : all)
                     if (counts[std::to_string(each)]++) sink--;

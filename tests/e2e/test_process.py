@@ -2,7 +2,6 @@
 
 import re
 import signal
-import unittest
 
 from support import (COMPILER, FLAGS, HARNESSES, SANITIZED, HarnessTest, execute, must, plain_build,
                      wait_until)

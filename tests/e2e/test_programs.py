@@ -39,8 +39,8 @@ class ProgramTest(HarnessTest):
     def outcome(self, text, *options, status=1, env=None):
         """The findings that one input gives."""
         out = re.sub(r"\W", "", text)
-        return self.campaign("--seeds", self.write(f"{out}.seed", text), "--shrink-time=0", *options,
-                             runs=0, out=out, status=status,
+        return self.campaign("--seeds", self.write(f"{out}.seed", text), "--shrink-time=0",
+                             *options, runs=0, out=out, status=status,
                              env={**OBEYS, **(env or {})})["failures"]
 
     def logged(self, *options, env=None, **settings):
@@ -77,7 +77,8 @@ class Searching(ProgramTest):
         self.assertGreaterEqual(len(runs), 40)
         for run in runs:
             json.loads(bytes.fromhex(run[4][:-1]))
-        runs = self.logged("--generator", ROOT / "examples/sql.g4", "--damage=0", runs=40, out="sql")
+        runs = self.logged("--generator", ROOT / "examples/sql.g4", "--damage=0", runs=40,
+                           out="sql")
         self.assertIn(b"select", b" ".join(bytes.fromhex(run[4][:-1]) for run in runs).lower())
 
     def test_it_repeats_resumes_and_reports(self):
@@ -126,7 +127,8 @@ class Searching(ProgramTest):
         self.tool("shrink", case, *command, env=OBEYS, status=1)
         self.assertEqual(case.with_name("input").read_text(), "crash")
         self.tool("test", "--out=crashandmore", "--runs=0", *command, env=OBEYS, status=1)
-        self.assertIn("1 kept failure fixed", self.tool("test", "--out=crashandmore", "--runs=5", *command))
+        self.assertIn("1 kept failure fixed",
+                      self.tool("test", "--out=crashandmore", "--runs=5", *command))
 
     def test_a_replay_command_works_twice_though_the_program_removes_its_input(self):
         env = {**OBEYS, "PROGRAM_REMOVES": "1"}
@@ -139,9 +141,10 @@ class Searching(ProgramTest):
     def test_other_ways_to_read_an_input(self):
         for number, (reading, command) in enumerate((
                 ("pread(0, &byte, 1, 0)", []), ("read(0, &byte, 1), lseek(0, 0, 0)", []),
-                ("fstat(0, &s), byte = s.st_size ? *(char *)mmap(0, 1, 1, MAP_PRIVATE, 0, 0) : 0", []),
+                ("fstat(0, &s), byte = s.st_size ? *(char *)mmap(0, 1, 1, 1, 0, 0) : 0", []),
                 ("stat(v[1], &s), s.st_size == 77 && read(open(v[1], 0), &byte, 1)", ["@@"]))):
-            program = self.build(f"reader{number}", "-w", self.write("reader.c", """#include <fcntl.h>
+            program = self.build(f"reader{number}", "-w", self.write("reader.c", """
+                #include <fcntl.h>
                 #include <sys/mman.h>
                 #include <sys/stat.h>
                 #include <unistd.h>
@@ -186,7 +189,8 @@ class Searching(ProgramTest):
         self.assertEqual(self.campaign(program=program, command=(), runs=400)["unique_traces"], 2)
 
     def test_a_script_may_start_the_program(self):
-        script = self.write("wrapper", f'#!/bin/sh\nexport PROGRAM_TRAP=boom\n"{self.program}" "$@"\n')
+        script = self.write("wrapper",
+                            f'#!/bin/sh\nexport PROGRAM_TRAP=boom\n"{self.program}" "$@"\n')
         script.chmod(0o755)
         failure, = self.campaign("--stop-on-failure", program="./wrapper", runs=20000,
                                  status=1)["failures"]
@@ -236,8 +240,9 @@ class Failures(ProgramTest):
         for number in signal.SIGINT, signal.SIGKILL:
             scratch = self.dir / f"scratch{number}"
             scratch.mkdir()
-            process = self.start("fuzz", "--timeout=1m", "--seeds", self.write("seed", "hang"), "--",
-                                 self.program, env={**os.environ, **OBEYS, "TMPDIR": str(scratch)})
+            process = self.start("fuzz", "--timeout=1m", "--seeds", self.write("seed", "hang"),
+                                 "--", self.program,
+                                 env={**os.environ, **OBEYS, "TMPDIR": str(scratch)})
             process.stdout.readline()
             wait_until(lambda: len(processes_of(self.program)) == 2)
             process.send_signal(number)
@@ -285,7 +290,8 @@ class Surroundings(ProgramTest):
         linked = self.build("linked", self.dir / "program.o")
         self.write("conf/main.ini", "")
         reader = self.build("configured", self.write("configured.c", """#include <stdio.h>
-            int main(void) { FILE *file = fopen("conf/main.ini", "r"); return getchar() && file; }"""))
+            int main(void) { FILE *file = fopen("conf/main.ini", "r");
+            return getchar() && file; }"""))
         for name in range(1001):
             self.write(f"many/{name}", "")
         for arguments, message in (

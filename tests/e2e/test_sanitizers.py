@@ -64,7 +64,8 @@ class Memory(HarnessTest):
     def test_a_whole_program(self):
         program = self.build("program", self.write("program.c", """#include <stdio.h>
             #include <string.h>
-            int main(void) { char line[80]; volatile int unset; if (!fgets(line, 80, stdin)) return 0;
+            int main(void) { char line[80]; volatile int unset;
+            if (!fgets(line, 80, stdin)) return 0;
             if (strncmp(line, "secret", 6) == 0 && unset) puts("set"); }"""), "-w")
         self.tool("fuzz", "--runs=20", "--seed=1", "--seeds", self.write("seed", "secrets"),
                   "--out=out", "--", program, status=1)
@@ -139,7 +140,8 @@ class Address(HarnessTest):
             { __sanitizer_set_death_callback(on_death); }
             void __asan_on_error(void) { SAY("own error"); }
             void __sanitizer_on_print(const char *text) { if (text[0] == 'S') SAY("own print"); }
-            void __sanitizer_weak_hook_memcmp(void *pc, const char *a, const char *b, size_t n, int r)
+            void __sanitizer_weak_hook_memcmp(void *pc, const char *a, const char *b,
+                                              size_t n, int r)
             { if (n == 7 && !r && b[0] == 'o') SAY("own memcmp"); }
             const char *__asan_default_options(void) { return "exitcode=33"; }""")
         self.harness = self.build("hooked", *self.flags, HARNESSES / self.source, hooks)

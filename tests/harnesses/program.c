@@ -110,7 +110,7 @@ static void obey(void)
         kept = malloc(size);
     if (says("overrun") || says("restart")) {
         kept = malloc(size);
-        sink = ((char *)kept)[size]; // NOLINT(clang-analyzer-core.uninitialized.Assign)
+        sink = ((unsigned char *)kept)[size]; // NOLINT(clang-analyzer-core.uninitialized.Assign)
     }
     if (says("quit"))
         _exit(0);
@@ -168,7 +168,8 @@ int main(int argc, char **argv)
         ((void (*)(int))dlsym(dlopen(getenv("PROGRAM_PLUGIN"), RTLD_NOW), "plugin"))(input[0]);
     if (getenv("PROGRAM_OBEYS"))
         obey();
-    if (getenv("PROGRAM_TRAP") && strstr(input, getenv("PROGRAM_TRAP")))
+    const char *trap = getenv("PROGRAM_TRAP");
+    if (trap && strstr(input, trap))
         abort();
     printf("%zu bytes\n", size);
     return input[0] == 'R' ? 4 : 0;

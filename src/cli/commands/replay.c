@@ -1,7 +1,7 @@
 /* The command `replay`. The cases run in the command's own process, and nothing is caught, so a
  * debugger stops at the fault. */
-#include "base/debugger.h"
 #include "base/file.h"
+#include "case/debugger.h"
 #include "cli/commands/commands.h"
 #include "executor/frameworks.h"
 #include "executor/properties.h"

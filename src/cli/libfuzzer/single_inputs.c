@@ -1,6 +1,6 @@
 /* The modes that take single files: to run, to minimise and to cleanse them. */
 #include "base/clock.h"
-#include "base/debugger.h"
+#include "case/debugger.h"
 #include "cli/libfuzzer/coverage_report.h"
 #include "cli/libfuzzer/crash_report.h"
 #include "cli/libfuzzer/modes.h"

@@ -1,7 +1,7 @@
 #include "program/executor.h"
 
-#include "base/debugger.h"
 #include "base/hash.h"
+#include "case/debugger.h"
 #include "cli/entry.h"
 #include "cli/options.h"
 #include "coverage/module.h"

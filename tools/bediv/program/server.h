@@ -31,17 +31,17 @@ struct server_settings {
 };
 
 /* Waits until the program is ready. */
-bool server_start(struct server *server, struct server_settings settings, struct error *error);
-void server_stop(struct server *server);
+bool server_start(struct server *self, struct server_settings settings, struct error *error);
+void server_stop(struct server *self);
 
-bool server_set_input(struct server *server, struct view input, struct error *error);
+bool server_set_input(struct server *self, struct view input, struct error *error);
 
 /* This process becomes the program, which runs on that input with no server. */
-_Noreturn void server_become_run(const struct server *server);
+_Noreturn void server_become_run(const struct server *self);
 
 /* These return false if the server has gone. The second also does if `seconds`, which may be
  * infinite, have passed. */
-bool server_request(const struct server *server, struct run_request request);
-bool server_await(const struct server *server, double seconds, struct run_reply *reply);
+bool server_request(const struct server *self, struct run_request request);
+bool server_await(const struct server *self, double seconds, struct run_reply *reply);
 
 #endif

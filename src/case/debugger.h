@@ -1,6 +1,6 @@
 /* Stops a debugger at a failure that raises no signal, while its stack is still there. */
-#ifndef BEDIV_BASE_DEBUGGER_H
-#define BEDIV_BASE_DEBUGGER_H
+#ifndef BEDIV_CASE_DEBUGGER_H
+#define BEDIV_CASE_DEBUGGER_H
 
 #include "base/base.h"
 

@@ -1,4 +1,4 @@
-#include "base/debugger.h"
+#include "case/debugger.h"
 
 #include "base/msan.h"
 
