@@ -190,7 +190,7 @@ bool failure_would_show(const struct worker *worker, enum failure_kind kind, con
         !__sanitizer_install_malloc_and_free_hooks)
         return false;
     if (strstr(cause, "(--timeout)") || strstr(cause, "(--memory)"))
-        return (kind != FAILURE_TIMEOUT && kind != FAILURE_OUT_OF_MEMORY) || strstr(cause, limit);
+        return !failure_kind_is_past_limit(kind) || strstr(cause, limit);
     if (kind == FAILURE_LEAK)
         return leaks_would_show(&worker->context.leaks);
     static const char *const names[SANITIZER_UNKNOWN] = {"AddressSanitizer", "undefined behaviour",
@@ -239,7 +239,7 @@ bool failure_is_runaway(const struct worker *worker)
     enum failure_kind kind = failure_kind_of(worker);
     if (kind == FAILURE_STACK_OVERFLOW)
         return worker->context.slot->crash.generator_recursed;
-    if (kind == FAILURE_TIMEOUT || kind == FAILURE_OUT_OF_MEMORY)
+    if (failure_kind_is_past_limit(kind))
         return state->is_runaway || (state->excess && worker->watchdog.is_drawing);
     return state->is_runaway && (worker->context.slot->crash.how == CRASH_NONE ||
                                  (state->is_leaving && kind == FAILURE_CRASH));

@@ -27,6 +27,11 @@ enum failure_kind {
 enum failure_kind failure_kind_of(const struct worker *worker);
 const char *failure_kind_name(enum failure_kind kind);
 
+static inline bool failure_kind_is_past_limit(enum failure_kind kind)
+{
+    return kind == FAILURE_TIMEOUT || kind == FAILURE_OUT_OF_MEMORY;
+}
+
 /* The kind that an ID starts with, or else FAILURE_CRASH. */
 enum failure_kind failure_kind_of_id(const char *id);
 

@@ -5,7 +5,7 @@
 #ifndef BEDIV_TRIAGE_ALLOWANCE_H
 #define BEDIV_TRIAGE_ALLOWANCE_H
 
-#include "triage/failure_id.h"
+#include "base/base.h"
 
 /* The zero value allows everything. All times are in seconds. */
 struct allowance {
@@ -19,11 +19,6 @@ struct allowance {
 
 #define ALLOWANCE_SHARE 0.1
 #define ALLOWANCE_FIRST_TIMEOUTS 3
-
-static inline bool allowance_applies_to(enum failure_kind kind)
-{
-    return kind == FAILURE_TIMEOUT || kind == FAILURE_OUT_OF_MEMORY;
-}
 
 static inline bool allowance_may_judge(const struct allowance *self, double timeout)
 {

@@ -78,7 +78,7 @@ static void examine_stack(struct failure *failure, const struct backtrace *frame
     failure->stack = stack_resolve(frames);
     const struct stack *stack = &failure->stack;
     struct stack of_callers = allocation_helper_skip(stack);
-    bool is_past_limit = failure->kind == FAILURE_TIMEOUT || failure->kind == FAILURE_OUT_OF_MEMORY;
+    bool is_past_limit = failure_kind_is_past_limit(failure->kind);
     /* A helper that is in a call to the allocator is not what loops. */
     if (failure->kind == FAILURE_LEAK || (is_past_limit && stack_top(stack) != stack->frames))
         stack = &of_callers;
@@ -148,7 +148,7 @@ struct failure failure_examine(const struct worker *worker)
     if (failure.kind == FAILURE_CHECK && !assertion.message.size)
         examine_check(&failure, worker);
     else if (crash->how != CRASH_BY_THROW && crash->how != CRASH_BY_ALLOCATION &&
-             (failure.kind == FAILURE_TIMEOUT || failure.kind == FAILURE_OUT_OF_MEMORY))
+             failure_kind_is_past_limit(failure.kind))
         examine_stack(&failure, &slot->stack_request.frames, 0, false);
     else
         examine_stack(&failure, &crash->frames, crash->thrown.type, is_deliberate(crash));

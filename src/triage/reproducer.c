@@ -105,8 +105,7 @@ bool reproducer_confirm(struct reproducer *self, const struct choices *choices,
         return false;
     CLEANUP(failure_free) struct failure again = reproducer_examine(self, &self->runner.worker);
     return strcmp(again.id, failure->id) == 0 ||
-           (again.kind == failure->kind &&
-            (again.kind == FAILURE_TIMEOUT || again.kind == FAILURE_OUT_OF_MEMORY));
+           (again.kind == failure->kind && failure_kind_is_past_limit(again.kind));
 }
 
 struct shrinking {
@@ -201,7 +200,6 @@ bool reproducer_shrink(struct reproducer *self, const struct choices *choices,
     bool is_hang = failure->kind == FAILURE_TIMEOUT;
     shrinking.needs_fresh_process = !is_hang;
     return (!is_hang || lower.timeout < whole.timeout) &&
-           shrink_under(&shrinking,
-                        is_hang || failure->kind == FAILURE_OUT_OF_MEMORY ? whole : lower, choices,
-                        failure, result);
+           shrink_under(&shrinking, failure_kind_is_past_limit(failure->kind) ? whole : lower,
+                        choices, failure, result);
 }

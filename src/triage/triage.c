@@ -109,14 +109,14 @@ static bool judge(struct triage *triage, const char *id, const struct choices *c
     double start = clock_seconds();
     bool done =
         findings_get(&triage->findings, id) || add_from_reproducer(triage, choices, now, error);
-    if (allowance_applies_to(failure_kind_of_id(id)))
+    if (failure_kind_is_past_limit(failure_kind_of_id(id)))
         triage->allowance.judging += clock_seconds() - start;
     return done;
 }
 
 static bool must_wait(const struct triage *triage, const char *id)
 {
-    return allowance_applies_to(failure_kind_of_id(id)) && !triage_may_judge(triage);
+    return failure_kind_is_past_limit(failure_kind_of_id(id)) && !triage_may_judge(triage);
 }
 
 static void postpone(struct triage *triage, const char *id, const struct choices *choices,
@@ -138,7 +138,7 @@ bool triage_add(struct triage *triage, const struct worker *worker, struct momen
     CLEANUP(failure_free) struct failure failure = reproducer_examine(reproducer, worker);
     struct finding *finding = findings_get(&triage->findings, failure.id);
     bool is_doubtful = !is_from_reproducer && failure_is_doubtful(worker);
-    triage->allowance.has_slow_finding |= !is_doubtful && allowance_applies_to(failure.kind);
+    triage->allowance.has_slow_finding |= !is_doubtful && failure_kind_is_past_limit(failure.kind);
     if (finding)
         return see_again(reproducer, finding, worker, error);
     if (is_doubtful) {
@@ -169,7 +169,7 @@ bool triage_renew(struct triage *triage, const char *id, bool is_shrunk, struct 
     if (!finding)
         finding = findings_append(&triage->findings, id, triage->folder);
     finding->reproducible = true;
-    triage->allowance.has_slow_finding |= allowance_applies_to(finding->failure.kind);
+    triage->allowance.has_slow_finding |= failure_kind_is_past_limit(finding->failure.kind);
     if (!is_shrunk)
         mark_pending(finding, worker);
     return save_report(finding, worker, is_shrunk ? FINDING_SHRUNK : FINDING_ORIGINAL, NULL, error);
@@ -192,7 +192,7 @@ bool triage_has_pending(const struct triage *triage)
 
 static bool may_shrink(const struct triage *triage, const struct finding *finding)
 {
-    return !allowance_applies_to(finding->failure.kind) ||
+    return !failure_kind_is_past_limit(finding->failure.kind) ||
            allowance_may_shrink(&triage->allowance, triage->shrink_time);
 }
 
@@ -280,9 +280,9 @@ bool triage_investigate(struct triage *triage, struct error *error)
     if (!finding)
         return judge_first_suspect(triage, error);
     struct moment now = finding->first;
-    bool done =
-        (allowance_applies_to(finding->failure.kind) ? investigate_slow
-                                                     : investigate_quick)(triage, finding, error);
+    bool done = (failure_kind_is_past_limit(finding->failure.kind)
+                     ? investigate_slow
+                     : investigate_quick)(triage, finding, error);
     finding->is_pending = false;
     if (!finding->is_postponed)
         choices_free(&finding->original);

@@ -58,7 +58,7 @@ static void add_error(const struct libfuzzer_flags *flags, const struct worker *
                     worker->watchdog.memory_seen >> 20, flags->rss_limit_mb);
     text_puts(out, "\n");
     add_stack(&failure.stack, out);
-    if (failure.kind != FAILURE_TIMEOUT && failure.kind != FAILURE_OUT_OF_MEMORY) {
+    if (!failure_kind_is_past_limit(failure.kind)) {
         text_puts(out, "\nNOTE: ");
         text_show_line(out, failure.cause.data);
         text_puts(out, "\n");

@@ -14,7 +14,8 @@
  *
  * Cases come in batches, which have one goal and one parent. After each case the scheduler is told
  * its reward and its cost. Cost stands in for time, but is worked out from hit counts and choices,
- * so that a campaign can be repeated. */
+ * so that a campaign can be repeated. Only the executor of a whole program may add measured time.
+ */
 #include "case/replay.h"
 #include "strategy/hill/eviction.h"
 #include "strategy/hill/input_to_state.h"

@@ -95,7 +95,7 @@ static void choose_input(const struct strings *seeds, size_t index, struct text 
 
 static bool check_files(struct server *server, struct error *error)
 {
-    AUTO_FREE char *folder = text_format("%s%s", server->root, server->plan->working_folder);
+    AUTO_FREE char *folder = server_working_folder(server);
     CLEANUP(missing_files_free) struct missing_files files = missing_files_watch(folder);
     try_input(server);
     const char *path = missing_files_first_read(&files);

@@ -25,6 +25,11 @@ struct server server_create(struct shared *shared, const struct strings *command
     return server;
 }
 
+char *server_working_folder(const struct server *self)
+{
+    return text_format("%s%s", self->root, self->plan->working_folder);
+}
+
 /* ---- Starting the program ---- */
 
 static void put_first(const char *variable, const char *options)
@@ -96,7 +101,7 @@ static _Noreturn void become_program(const struct server *self, const int output
 
 void server_become_run(const struct server *self)
 {
-    AUTO_FREE char *folder = text_format("%s%s", self->root, self->plan->working_folder);
+    AUTO_FREE char *folder = server_working_folder(self);
     give_input(self);
     set_environment(folder);
     if (chdir(folder) != 0)
@@ -126,7 +131,8 @@ static char await_start(const struct server *self)
 static bool spawn(struct server *self, struct server_settings settings, struct error *error)
 {
     struct board *board = &self->file->board;
-    snprintf(board->folder, sizeof board->folder, "%s%s", self->root, self->plan->working_folder);
+    AUTO_FREE char *folder = server_working_folder(self);
+    snprintf(board->folder, sizeof board->folder, "%s", folder);
     board->supervisor = settings.supervisor;
     board->reporting = settings.reporting;
     board->forks_early = settings.forks_early;

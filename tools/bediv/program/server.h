@@ -23,6 +23,9 @@ struct server {
 struct server server_create(struct shared *shared, const struct strings *command,
                             const struct scratch_plan *plan, const char *root);
 
+/* Where its runs start, on the heap. */
+char *server_working_folder(const struct server *self);
+
 struct server_settings {
     pid_t supervisor;
     enum reporting reporting;
