@@ -206,6 +206,8 @@ static void apply_limits(struct worker *worker, double passed)
     double growth = measure_growth(worker, memory);
     if (memory > settings->memory) {
         sample(worker, FEWEST_SAMPLES);
+        worker->watchdog.is_lasting =
+            is_in_watched_case(worker) && private_memory(worker) > settings->memory;
         end_case(worker, LIMIT_MEMORY, TIME_TO_LEAVE_STACK);
         /* Memory that stays in use from case to case is no one case's fault. */
         if (worker->process.pid && private_memory(worker) > settings->memory)

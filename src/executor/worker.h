@@ -74,6 +74,7 @@ struct watchdog {
         double seconds, bytes;
     } marks[2]; /* the memory at two earlier moments of the case, the older first */
     uint64_t excess_seen;
+    bool is_lasting; /* its memory was past the limit for as long as its stack was sampled */
     bool is_growing; /* near its limit on memory */
     bool is_drawing; /* past its budget */
     struct activity activity;

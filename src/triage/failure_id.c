@@ -114,6 +114,16 @@ static void examine_allocation(struct failure *failure, const struct backtrace *
     format_id(failure->id, failure->kind, functions, lines);
 }
 
+static void examine_samples(struct failure *failure, const struct worker *worker)
+{
+    examine_stack(failure, &worker->context.slot->stack_request.frames, 0, false);
+    failure->is_brief_peak =
+        failure->kind == FAILURE_OUT_OF_MEMORY &&
+        (worker->watchdog.limit != LIMIT_MEMORY || !worker->watchdog.is_lasting);
+    if (failure->is_brief_peak)
+        set_id(failure, 0, "");
+}
+
 /* A container's header serves many bugs, so there the callers still count. */
 static void ignore_callers(struct failure *failure)
 {
@@ -140,8 +150,7 @@ static bool is_deliberate(const struct crash_info *crash)
 
 struct failure failure_examine(const struct worker *worker)
 {
-    const struct slot *slot = worker->context.slot;
-    const struct crash_info *crash = &slot->crash;
+    const struct crash_info *crash = &worker->context.slot->crash;
     struct failure failure = {.kind = failure_kind_of(worker)};
     struct assertion assertion = failure_assertion(worker);
     failure_cause(worker, &failure.cause);
@@ -149,7 +158,7 @@ struct failure failure_examine(const struct worker *worker)
         examine_check(&failure, worker);
     else if (crash->how != CRASH_BY_THROW && crash->how != CRASH_BY_ALLOCATION &&
              failure_kind_is_past_limit(failure.kind))
-        examine_stack(&failure, &slot->stack_request.frames, 0, false);
+        examine_samples(&failure, worker);
     else
         examine_stack(&failure, &crash->frames, crash->thrown.type, is_deliberate(crash));
     if (assertion.place.size)
@@ -164,7 +173,7 @@ struct failure failure_examine(const struct worker *worker)
 struct failure failure_predict_timeout(const struct worker *worker)
 {
     struct failure failure = {.kind = FAILURE_TIMEOUT};
-    examine_stack(&failure, &worker->context.slot->stack_request.frames, 0, false);
+    examine_samples(&failure, worker);
     return failure;
 }
 

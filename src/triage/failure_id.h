@@ -17,6 +17,9 @@ struct failure {
     struct text cause;
     char *place; /* in the source, or empty */
     struct stack stack;
+
+    /* Memory was past its limit too briefly for the stack, if there is one, to say where. */
+    bool is_brief_peak;
 };
 
 struct failure failure_examine(const struct worker *worker);

@@ -58,7 +58,7 @@ static void limit_messages(struct identities *self, struct failure *failure)
         memcpy(failure->id, find(self, failure->plain_id, NULL)->id, sizeof failure->id);
 }
 
-/* Those without a stack are taken for the first that has one. */
+/* Those that no stack places are taken for the first that one does. */
 static void join_peaks(struct identities *self, struct failure *failure)
 {
     const char *any = failure_kind_name(FAILURE_OUT_OF_MEMORY);
@@ -67,9 +67,10 @@ static void join_peaks(struct identities *self, struct failure *failure)
     struct id_pair first = known ? *known : pair_of(any, failure->id);
     if (!known)
         APPEND(self->links, self->link_count, first);
-    if (failure->stack.depth && !find(self, first_with_stack, NULL))
+    bool is_placed = failure->stack.depth && !failure->is_brief_peak;
+    if (is_placed && !find(self, first_with_stack, NULL))
         APPEND(self->links, self->link_count, pair_of(first_with_stack, failure->id));
-    if (!failure->stack.depth || find(self, first_with_stack, failure->id))
+    if (!is_placed || find(self, first_with_stack, failure->id))
         memcpy(failure->id, first.id, sizeof failure->id);
 }
 

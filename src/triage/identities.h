@@ -3,7 +3,7 @@
  *     - Bad accesses are one bug if they share a line, or a function and an allocation site. The
  *       first to be seen gives its ID to the rest.
  *     - One bd_fail has only so many findings. Its further messages count as its first.
- *     - A peak of memory may or may not leave a stack.
+ *     - A peak of memory may or may not last long enough to show its place.
  *     - A kept failure keeps its ID when an edit moves it. */
 #ifndef BEDIV_TRIAGE_IDENTITIES_H
 #define BEDIV_TRIAGE_IDENTITIES_H

@@ -126,6 +126,10 @@ class Plain(Process):
         self.assertIn("int 500 ",
                       self.finding(failure, "original.case", "peaks_briefly").read_text())
 
+    def test_what_follows_a_peak_does_not_name_it(self):
+        self.find("works_after_a_peak", "out-of-memory", "--memory=50M", "--timeout=30s",
+                  "--shrink-time=0", runs=8)
+
     def test_a_wider_limit_fixes_nothing(self):
         self.find("computes_for_40_ms", "timeout", "--timeout=10ms", "--stop-on-failure")
         output = self.run_harness("computes_for_40_ms", "--runs=0", "--out=computes_for_40_ms")

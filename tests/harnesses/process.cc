@@ -151,6 +151,30 @@ BD_PROPERTY(peaks_briefly, c)
         map_and_touch(52 * megabyte, true);
 }
 
+template <int Parts> __attribute__((noinline)) static void compute(const sigset_t &mask)
+{
+    sigprocmask(SIG_SETMASK, &mask, nullptr);
+    for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / Parts;)
+        continue;
+}
+
+// The peak lasts until bediv asks for a stack, which then shows unrelated work.
+BD_PROPERTY(works_after_a_peak, c)
+{
+    bool is_left = bd_maybe(c);
+    sigset_t all;
+    sigset_t before;
+    sigset_t pending;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    void *block = mmap(nullptr, 60 * megabyte, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    while (sigpending(&pending) == 0 && sigisemptyset(&pending))
+        continue;
+    munmap(block, 60 * megabyte);
+    is_left ? compute<9>(before) : compute<10>(before);
+}
+
 BD_PROPERTY(is_modest, c)
 {
     map_and_touch(bd_choose(c, 4) * megabyte, true);
