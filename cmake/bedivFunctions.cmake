@@ -30,9 +30,10 @@ function(bediv_instrument target)
   list(TRANSFORM renamed REPLACE ".+" "\\0=bd_impl_own\\0")
   target_compile_definitions(${target} PRIVATE ${renamed})
   bediv_impl_add_data_provider(${target})
-  # gcc's calls become inline counters on their way through bediv-cc.
+  # The compiler's assembly is rewritten on its way through bediv-cc.
   if(TARGET bediv-cc) # bediv is a part of this build
     get_target_property(wrapper bediv-cc RUNTIME_OUTPUT_DIRECTORY)
+    string(APPEND wrapper /bediv-cc)
     add_dependencies(${target} bediv-cc)
   else()
     get_target_property(wrapper bediv::bediv-cc LOCATION)
@@ -41,6 +42,13 @@ function(bediv_instrument target)
     target_compile_options(${target} PRIVATE
       "$<${gcc}:SHELL:-wrapper \"$<TARGET_FILE:bediv::bediv-cc>$<COMMA>--bediv-stage\">")
   endif()
+  foreach(language C CXX)
+    get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+    if(CMAKE_${language}_COMPILER_ID STREQUAL "Clang" AND NOT CMAKE_${language}_COMPILER_ARG1)
+      set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER
+                   "${wrapper}" --bediv-launch ${launcher})
+    endif()
+  endforeach()
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "EXECUTABLE")
     get_target_property(signal_functions bediv::bediv BEDIV_SIGNAL_FUNCTIONS)

@@ -7,6 +7,7 @@ configure_file(cmake/bediv.pc.in bediv.pc @ONLY)
 
 install(TARGETS bediv bediv-hooks EXPORT bediv ARCHIVE DESTINATION lib)
 install(TARGETS bediv-cc bediv-c++ EXPORT bediv RUNTIME DESTINATION bin)
+install(TARGETS bediv-as RUNTIME DESTINATION libexec/bediv)
 install(TARGETS bediv-tool RUNTIME DESTINATION bin)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES ${PROJECT_BINARY_DIR}/bediv.pc DESTINATION lib/pkgconfig)

@@ -1,6 +1,14 @@
-set(wrapper_sources cc/cc.c cc/command_line.c cc/response_file.c cc/stage.c cc/assembly.c)
-add_executable(bediv-cc ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
-add_executable(bediv-c++ ${wrapper_sources} $<TARGET_OBJECTS:bediv_base>)
+file(GLOB assembly_sources CONFIGURE_DEPENDS cc/assembly/*.c)
+add_library(bediv_assembly OBJECT ${assembly_sources})
+set(assembly_objects $<TARGET_OBJECTS:bediv_assembly> $<TARGET_OBJECTS:bediv_base>)
+add_executable(bediv-as cc/as.c ${assembly_objects})
+set_target_properties(bediv-as PROPERTIES OUTPUT_NAME as
+                      RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec/bediv>)
+
+set(wrapper_sources cc/cc.c cc/clang_stage.c cc/command_line.c cc/response_file.c cc/stage.c)
+add_executable(bediv-cc ${wrapper_sources} ${assembly_objects})
+add_executable(bediv-c++ ${wrapper_sources} ${assembly_objects})
+add_dependencies(bediv-cc bediv-as)
 target_compile_definitions(bediv-c++ PRIVATE FOR_CXX)
 add_executable(bediv::bediv-cc ALIAS bediv-cc)
 

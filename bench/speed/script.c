@@ -1,10 +1,33 @@
-/* Runs a script in Duktape, and prints the seconds that it took. Under bediv-cc it is a property,
- * so that it runs as a worker would have it. */
+/* Runs the script that $SCRIPT names, and prints the seconds that it took. Under bediv-cc it is a
+ * property, so that it runs as a worker would have it. */
 #include "../lib/shared.h"
 
+#include <stdbool.h>
+#include <stdio.h>
+
+#ifdef WITH_LUA
+#include <lauxlib.h>
+#include <lualib.h>
+
+static bool run(const char *source)
+{
+    lua_State *state = luaL_newstate();
+    luaL_openlibs(state);
+    bool has_run = luaL_dostring(state, source) == 0;
+    lua_close(state);
+    return has_run;
+}
+#else
 #include <duktape.h>
 
-#include <stdio.h>
+static bool run(const char *source)
+{
+    duk_context *context = duk_create_heap_default();
+    bool has_run = duk_peval_string(context, source) == 0;
+    duk_destroy_heap(context);
+    return has_run;
+}
+#endif
 
 static double time_script(void)
 {
@@ -14,13 +37,10 @@ static double time_script(void)
     if (!file || !fread(source, 1, sizeof source - 1, file))
         abort();
     fclose(file);
-    duk_context *context = duk_create_heap_default();
     double start = seconds_now();
-    if (duk_peval_string(context, source) != 0)
+    if (!run(source))
         abort();
-    double seconds = seconds_now() - start;
-    duk_destroy_heap(context);
-    return seconds;
+    return seconds_now() - start;
 }
 
 #ifdef AS_PROPERTY

@@ -1,5 +1,6 @@
 #include "cli/warnings.h"
 
+#include "coverage/cmp_patch.h"
 #include "executor/early_start.h"
 
 #define FREQUENTLY_OVER_BUDGET 0.1 /* of the runs */
@@ -14,6 +15,9 @@ void warnings_print_on_build(const struct snapshot *snapshot)
         warning_print(
             "no code is instrumented, so the search is blind and B(q) stays 0. Compile the "
             "subject with bediv-cc or bediv-c++, or choose --strategy random.");
+    if (snapshot->settings->search.strategy == &strategy_hill && cmp_patch_is_refused())
+        warning_print("comparisons are not followed, as the system forbids changing code. Compile "
+                      "with -fintegrated-as under clang, or with -wrapper env under gcc.");
     if (snapshot->cannot_check_leaks)
         warning_print(
             "leaks are not looked for. LeakSanitizer cannot run here, as under a debugger, or "

@@ -1,5 +1,5 @@
 /* The comparison log: the operands of one run's comparisons that came out unequal, for
- * input-to-state substitution. It is global, as the compilers' callbacks fill it. Each site gets
+ * input-to-state substitution. It is global, as the subject's code fills it. Each site gets
  * only a few entries, so that a hot loop cannot crowd out the rest. */
 #ifndef BEDIV_COVERAGE_CMP_LOG_H
 #define BEDIV_COVERAGE_CMP_LOG_H
@@ -28,6 +28,13 @@ struct cmp_log {
 const struct cmp_log *cmp_log_start(void);
 void cmp_log_stop(void);
 bool cmp_log_is_on(void);
+
+/* For cmp_trace, and so they use no vector register. The first counts a visit, and says whether the
+ * site at an address still has room. */
+bool cmp_log_admits(uintptr_t address, uint32_t *site);
+void cmp_log_numbers(uint32_t site, unsigned width, uint64_t a, uint64_t b, bool is_a_constant);
+void cmp_log_cases(uint32_t site, unsigned width, uint64_t value, const uint64_t *cases,
+                   size_t count);
 
 /* From now on the log is in this memory, which a whole program shares with its worker. */
 void cmp_log_share(struct cmp_log *shared);

@@ -1,6 +1,7 @@
 #include "coverage/cmp_patch.h"
 
 #include "base/msan.h"
+#include "coverage/cmp_trace.h"
 #include "coverage/code.h"
 #include "coverage/module.h"
 #include "shm/mapping.h"
@@ -9,21 +10,18 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Both opcodes take four more bytes. TEST only sets the flags, which no code expects a call to
- * keep. */
-enum { CALL = 0xe8, TEST_EAX = 0xa9, CALL_SIZE = 5 };
-
+/* A call of a compiler's callback is switched as a site is, but starts on. */
 static struct patchable {
-    const struct cmp_listener *volatile *slot;
     uint8_t *code;
     size_t size;
+    const struct cmp_listener *volatile *slot; /* if it has hooks of its own */
     void (*const *callbacks)(void);
     size_t callback_count;
-    uint32_t *calls; /* their offsets in the code */
+    uint32_t *sites; /* their offsets in the code */
     size_t count;
-    bool is_off;
+    bool has_on, has_off; /* among its sites, as they are now */
     bool has_copies;
-    off_t copies_at; /* in their file: the pages as they are, and then switched off */
+    off_t copies_at; /* in their file: the pages switched on, and then off */
 } objects[MODULE_LIMIT];
 
 static _Atomic size_t object_count;
@@ -43,33 +41,69 @@ static bool is_callback(const struct patchable *object, uintptr_t address)
     return false;
 }
 
-static void find_calls(struct patchable *object)
+static size_t index_of(uintptr_t site)
 {
-#ifdef __x86_64__
+    size_t i = 0;
+    while (i < object_count && site - (uintptr_t)objects[i].code >= objects[i].size)
+        i++;
+    return i;
+}
+
+/* The object that has this code, which is added if it is new. NULL if there is no room. */
+static struct patchable *object_at(uintptr_t address)
+{
     static struct shared never_freed;
-    const uint8_t *end = object->code + object->size - CALL_SIZE + 1;
-    object->calls = private_alloc(&never_freed, object->size * sizeof *object->calls);
-    for (const uint8_t *at = object->code; (at = code_find(at, end, CALL)); at++)
-        if (is_callback(object, code_relative_address(at + 1)))
-            object->calls[object->count++] = (uint32_t)(at - object->code);
+    struct object code;
+    if (index_of(address) < object_count)
+        return &objects[index_of(address)];
+    if (object_count == MODULE_LIMIT || !object_find(address, &code))
+        return NULL;
+    object_pin(&code);
+    objects[object_count] = (struct patchable){(uint8_t *)code.start, code.end - code.start};
+    objects[object_count].sites =
+        private_alloc(&never_freed, (code.end - code.start) * sizeof(uint32_t));
+    return &objects[object_count++];
+}
+
+/* Adds the calls of the callbacks, or else the sites that lead to a stub. */
+static bool find_sites(struct patchable *object, uintptr_t stub)
+{
+    size_t before = object->count;
+#ifdef __x86_64__
+    const uint8_t *end = object->code + object->size - SITE_SIZE + 1;
+    for (const uint8_t *at = object->code; (at = code_find(at, end, stub ? SITE_OFF : SITE_ON));
+         at++) {
+        uintptr_t target = code_relative_address(at + 1);
+        if (stub ? target == stub : is_callback(object, target))
+            object->sites[object->count++] = (uint32_t)(at - object->code);
+    }
 #else
-    (void)object;
+    (void)stub;
 #endif
+    return object->count > before;
 }
 
 void cmp_patch_add(const struct cmp_listener *volatile *slot, void (*const *callbacks)(void),
                    size_t count)
 {
-    struct object code;
-    if (object_count == MODULE_LIMIT || !object_find((uintptr_t)callbacks[0], &code))
-        return;
     MSAN_IN_ENGINE;
-    object_pin(&code);
+    struct patchable *object = object_at((uintptr_t)callbacks[0]);
+    if (!object)
+        return;
     *slot = current;
-    objects[object_count] =
-        (struct patchable){slot, (uint8_t *)code.start, code.end - code.start, callbacks, count};
-    find_calls(&objects[object_count]);
-    object_count++;
+    object->slot = slot;
+    object->callbacks = callbacks;
+    object->callback_count = count;
+    object->has_on |= find_sites(object, 0);
+}
+
+void cmp_patch_add_sites(uintptr_t stub, void (**tracer)(void))
+{
+    MSAN_IN_ENGINE;
+    struct patchable *object = object_at(stub);
+    *tracer = cmp_trace;
+    if (object)
+        object->has_off |= find_sites(object, stub);
 }
 
 struct pages {
@@ -85,10 +119,10 @@ static struct pages pages_of(const struct patchable *object)
                           (skipped + object->size + page - 1) / page * page};
 }
 
-static void write_calls(const struct patchable *object, uint8_t *code, bool is_off)
+static void write_sites(const struct patchable *object, uint8_t *code, bool is_off)
 {
     for (size_t i = 0; i < object->count; i++)
-        code[object->calls[i]] = is_off ? TEST_EAX : CALL;
+        code[object->sites[i]] = is_off ? SITE_OFF : SITE_ON;
 }
 
 static bool map_copy(const struct patchable *object, bool is_off)
@@ -106,16 +140,18 @@ static bool patch_in_place(const struct patchable *object, bool is_off)
     if (object->has_copies ||
         mprotect(pages.start, pages.size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
         return false;
-    write_calls(object, object->code, is_off);
+    write_sites(object, object->code, is_off);
     mprotect(pages.start, pages.size, PROT_READ | PROT_EXEC);
     return true;
 }
 
 static void patch(struct patchable *object, bool is_off)
 {
-    if (object->is_off != is_off && object->count &&
-        (map_copy(object, is_off) || patch_in_place(object, is_off)))
-        object->is_off = is_off;
+    if ((is_off ? object->has_on : object->has_off) &&
+        (map_copy(object, is_off) || patch_in_place(object, is_off))) {
+        object->has_on = !is_off;
+        object->has_off = is_off;
+    }
 }
 
 /* The kernel reads the code, as a sanitizer's functions may not. The mapping's rights show whether
@@ -126,13 +162,14 @@ static bool copy_pages(const struct patchable *object)
     for (int i = 0; i < 2; i++)
         if (syscall(SYS_write, copies_fd, pages.start, pages.size) != (long)pages.size)
             return false;
-    uint8_t *copy = mmap(NULL, pages.size, PROT_READ | PROT_WRITE, MAP_SHARED, copies_fd,
-                         object->copies_at + (off_t)pages.size);
+    uint8_t *copy = mmap(NULL, 2 * pages.size, PROT_READ | PROT_WRITE, MAP_SHARED, copies_fd,
+                         object->copies_at);
     if (copy == MAP_FAILED)
         return false;
-    write_calls(object, copy + (object->code - pages.start), true);
-    bool may_run = mprotect(copy, pages.size, PROT_READ | PROT_EXEC) == 0;
-    munmap(copy, pages.size);
+    write_sites(object, copy + (object->code - pages.start), false);
+    write_sites(object, copy + pages.size + (object->code - pages.start), true);
+    bool may_run = mprotect(copy, 2 * pages.size, PROT_READ | PROT_EXEC) == 0;
+    munmap(copy, 2 * pages.size);
     return may_run;
 }
 
@@ -145,7 +182,7 @@ void cmp_patch_make_copies(void)
     }
     for (size_t i = 0; i < object_count; i++)
         if (objects[i].has_copies)
-            madvise(objects[i].calls, objects[i].size * sizeof *objects[i].calls, MADV_DONTFORK);
+            madvise(objects[i].sites, objects[i].size * sizeof *objects[i].sites, MADV_DONTFORK);
 }
 
 void cmp_patch_close_copies(void)
@@ -158,7 +195,8 @@ void cmp_patch_switch(const struct cmp_listener *new_listener)
     current = new_listener;
     has_switched = true;
     for (size_t i = 0; i < object_count; i++) {
-        *objects[i].slot = new_listener;
+        if (objects[i].slot)
+            *objects[i].slot = new_listener;
         patch(&objects[i], !new_listener);
     }
 }
@@ -177,25 +215,26 @@ size_t cmp_patch_count(void)
     return count;
 }
 
-bool cmp_patch_is_callback(uintptr_t address)
-{
-    for (size_t i = 0; i < object_count; i++)
-        if (address - (uintptr_t)objects[i].code < objects[i].size)
-            return is_callback(&objects[i], address);
-    return false;
-}
-
-static size_t index_of(uintptr_t site)
+bool cmp_patch_is_refused(void)
 {
     size_t i = 0;
-    while (i < object_count && site - (uintptr_t)objects[i].code >= objects[i].size)
+    while (i < object_count && !objects[i].has_off)
         i++;
-    return i;
+    if (i == object_count)
+        return false;
+    uint8_t *page = pages_of(&objects[i]).start;
+    return mprotect(page, 1, PROT_READ | PROT_WRITE | PROT_EXEC) != 0 ||
+           mprotect(page, 1, PROT_READ | PROT_EXEC) != 0;
+}
+
+bool cmp_patch_is_callback(uintptr_t address)
+{
+    return index_of(address) < object_count && is_callback(&objects[index_of(address)], address);
 }
 
 bool cmp_patch_has_site(uintptr_t site)
 {
-    return index_of(site) < object_count;
+    return index_of(site) < object_count && objects[index_of(site)].slot;
 }
 
 /* Any other object is loaded at the start of a page. */

@@ -1,7 +1,7 @@
-/* Switches the compilers' comparison callbacks on and off. A call before each comparison would
- * double a run's time, and few runs need the operands. So on x86-64 a worker turns each call into a
- * harmless instruction of the same length, and back when it wants them. That changes one byte, so
- * another thread never sees half an instruction. */
+/* Switches the tracing of comparisons on and off, as few runs need their operands. On x86-64 a site
+ * or a call of a compiler's callback becomes a harmless instruction of the same length, and a call
+ * again when a worker wants it. That changes one byte, so another thread never sees half an
+ * instruction. */
 #ifndef BEDIV_COVERAGE_CMP_PATCH_H
 #define BEDIV_COVERAGE_CMP_PATCH_H
 
@@ -9,11 +9,15 @@
 
 /* For the hooks. */
 comparisons_adder cmp_patch_add;
+sites_adder cmp_patch_add_sites;
 
 /* Sends comparisons to a listener, or switches the calls off if it is NULL. Only a worker may call
- * this, as a build with no build ID is identified by a hash of its code. Where the system forbids
- * changing code, the calls stay and return at once. */
+ * this, as a build with no build ID is identified by a hash of its code. */
 void cmp_patch_switch(const struct cmp_listener *new_listener);
+
+/* Whether there are sites, and the system forbids changing code. They then stay off. Calls of the
+ * callbacks would stay, and return at once. */
+bool cmp_patch_is_refused(void);
 
 /* For a fork server, before its first switch. Changed code would be the process's own memory, which
  * each fork must copy the tables of, and each run that logs would copy whole. So both versions are

@@ -11,6 +11,11 @@ void bd_impl_add_comparisons(const struct cmp_listener *volatile *slot,
     cmp_patch_add(slot, callbacks, count);
 }
 
+void bd_impl_add_sites(uintptr_t stub, void (**tracer)(void))
+{
+    cmp_patch_add_sites(stub, tracer);
+}
+
 void bd_impl_add_counters(uint8_t *start, const uint8_t *end)
 {
     module_add_counters(start, end);

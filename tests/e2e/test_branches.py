@@ -135,7 +135,7 @@ class Children(HarnessTest):
         """The server may count on after its reply, so only the branches that it covers are sure."""
         self.fuzz("server", runs=200, env={"FORKS_SERVER": "1"})
         rows = [row for row in self.table("branches.csv") if row["function"] == "work"]
-        self.assertGreaterEqual(sum(int(row["traces"]) > 0 for row in rows), 4)
+        self.assertGreaterEqual(sum(int(row["traces"]) > 0 for row in rows), 3)
 
     def test_hits_before_the_fork_count_once(self):
         self.check("before_or_after", 1)

@@ -13,7 +13,10 @@ class Parsers(HarnessTest):
         return output.count(f"{runs:,} runs")
 
     def test_bediv_finds_nothing_in_its_own_parsers(self):
-        self.assertEqual(self.passes("parsers", 20000), 17)
+        self.assertEqual(self.passes("parsers", 20000), 16)
+
+    def test_nor_in_its_rewriting_of_assembly(self):
+        self.assertEqual(self.passes("assembly", 20000), 3)
 
     def test_nor_in_those_of_its_tool(self):
         self.assertEqual(self.passes("tool", 5000), 4)

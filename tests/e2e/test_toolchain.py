@@ -132,14 +132,18 @@ class InlineCounters(HarnessTest):
         return (" t __sanitizer_cov_trace_pc\n" in must("nm", harness).replace(" T ", " t "),
                 sorted((row["function"], row["line"], row["traces"]) for row in rows))
 
-    def test_they_count_what_the_callback_does(self):
+    def test_they_count_what_the_callback_does_but_for_the_joins(self):
         calls_back, expected = self.branches("callback", "-wrapper", "env")
         self.assertTrue(calls_back)
+        _, pruned = self.branches("pruned")
+        self.assertLess(set(pruned), set(expected))
+        self.assertEqual([row for row in pruned if row[2] == "4"],
+                         [row for row in expected if row[2] == "4"])
         for number, flags in enumerate((
                 "", "-pipe", "-fPIC -fno-plt -fverbose-asm", "-masm=intel -fno-plt",
                 "-no-pie -fno-pie", "-ffunction-sections -Wl,--gc-sections", "-save-temps=obj")):
             with self.subTest(flags):
-                self.assertEqual(self.branches(str(number), *flags.split()), (False, expected))
+                self.assertEqual(self.branches(str(number), *flags.split()), (False, pruned))
 
     def test_a_tail_call_becomes_a_return(self):
         self.assertFalse(self.branches("tail", "-foptimize-sibling-calls")[0])
@@ -198,8 +202,8 @@ class Installed(HarnessTest):
         self.assertIn("ok", self.run_harness(harness=self.dir / "p"))
 
     def test_cmake_package(self):
-        self.write("p.c", PROPERTY + "BD_PROPERTY(q, c) { BD_CHECK(c, !bd_maybe(c)); }")
-        self.write("bediv-cases/q/a.case", "bediv-case 1\nproperty q\nmaybe true\nend")
+        self.write("p.c", PROPERTY + "BD_PROPERTY(q, c) { BD_CHECK(c, bd_int(c, 0, 9) != 7); }")
+        self.write("bediv-cases/q/a.case", "bediv-case 1\nproperty q\nint 7\nend")
         self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.18)
             project(user C)
             find_package(bediv 0.1 REQUIRED)
@@ -211,7 +215,7 @@ class Installed(HarnessTest):
              f"-DCMAKE_C_COMPILER={COMPILER}", f"-DCMAKE_C_FLAGS={shlex.join(FLAGS)}", cwd=self.dir)
         must("cmake", "--build", "b", cwd=self.dir)
         self.assertEqual(self.fuzz("p", harness=self.dir / "b/p")["unique_traces"], 2)
-        if COMPILER.endswith("gcc") and platform.machine() == "x86_64":
-            self.assertIn("bd_impl_increment_hooks", must("nm", self.dir / "b/p"))
+        if platform.machine() == "x86_64":
+            self.assertIn("bd_impl_site_stub", must("nm", self.dir / "b/p"))
         self.assertRegex(execute("ctest", cwd=self.dir / "b").stdout,
                          r"p\.p \.+ +Passed(.|\n)*p\.q \.+\*+Failed")

@@ -10,15 +10,16 @@ ENGINE = -Wl,-u,bd_main '$(BUILD)/tools/libbediv_parts.a'
 with-parsers = src/base/json src/base/lines src/base/view src/base/flags src/base/units src/base/text \
 	src/base/utf8 src/base/checksummed src/case/casefile src/case/casefile_read src/case/dictionary src/cli/options \
 	src/coverage/listing src/coverage/object src/diversity/counts_file src/executor/stack \
-	src/sync/digest tools/cc/response_file tools/cc/assembly
+	src/sync/digest tools/cc/response_file
+with-assembly = tools/cc/assembly/*
 with-tool = src/base/json src/store/stats src/store/stats_file src/store/sessions \
 	$(addprefix tools/bediv/,csv hill/counts hill/dialect render/html render/plot campaign/measure \
 	campaign/result program/options $(addprefix report/,lcov breakdown page places sites))
 with-grammars = src/generators/grammar/* src/generators/spec
 with-bytes = src/cli/libfuzzer/flags src/strategy/hill/havoc src/strategy/hill/byte_ranges
 
-parsers tool grammars bytes:
+parsers assembly tool grammars bytes:
 	'$(BUILD)/bin/bediv-cc' $(FLAGS) -D_GNU_SOURCE $(addprefix -I$(ROOT)/,src tools/cc tools/bediv) \
 		$@.c $(call sources,$(with-$@)) $(ENGINE) -o '$(OUT)'
 
-.PHONY: parsers tool grammars bytes
+.PHONY: parsers assembly tool grammars bytes

@@ -1,5 +1,4 @@
 /* bediv fuzzes its own parsers. Their sources are compiled into this harness as its subject. */
-#include "assembly.h"
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/units.h"
@@ -322,20 +321,6 @@ BD_PROPERTY(a_digest_names_only_the_readers_branches_or_is_refused, c)
     for (size_t i = 0; i < digest->case_count; i++)
         BD_CHECK(c, digest->cases[i].first <= digest->cases[i].end &&
                         digest->cases[i].end <= digest->feature_count);
-}
-
-BD_PROPERTY(assembly_changes_only_where_it_names_the_callback, c)
-{
-    struct view line =
-        exactly(c, soup(c, bd_maybe(c) ? "\tcall\t__sanitizer_cov_trace_pc" : "",
-                        WORDS("call", "jmp", "__sanitizer_cov_trace_pc", "@PLT", "_")));
-    struct assembly assembly = {0};
-    struct text *out = new_text(c);
-    assembly_rewrite(&assembly, line, out);
-    if (assembly.counters)
-        BD_CHECK(c, strstr(out->data, "incb") && memmem(line.data, line.size, "trace_pc", 8));
-    else
-        BD_CHECK_EQ(c, ((bd_slice){out->data, out->size}), ((bd_slice){line.data, line.size}));
 }
 
 BD_PROPERTY(a_listing_gives_each_address_one_symbol, c)

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/view.h"
 #include "bediv.h"
+#include "clang_stage.h"
 #include "command_line.h"
 #include "coverage/hooks/names.h"
 #include "response_file.h"
@@ -98,26 +99,36 @@ static char *find_prefix(void)
 static void add_gcc_flags(struct strings *command)
 {
     AUTO_FREE char *self = file_this_program();
-    add_all(command, LIST("-fsanitize-coverage=trace-pc,trace-cmp"));
+    add_all(command, LIST(GCC_COVERAGE));
     if (!strchr(self, ',')) {
         add_all(command, LIST("-wrapper"));
         strings_add(command, text_format("%s," STAGE_OPTION, self));
     }
 }
 
+/* The flags go straight to clang's compiler proper. Its driver would answer them by linking the
+ * UBSan runtime, which may not be installed and mislabels crashes. fuzzer-no-link, given so, only
+ * keeps the optimiser from turning branches into arithmetic. */
+static void add_clang_flags(struct strings *command, const struct strings *compiler,
+                            const struct command_line *line, const char *prefix)
+{
+    add_all(command, LIST("-Wno-unused-command-line-argument", "-Xclang",
+                          "-fsanitize=fuzzer-no-link", "-Xclang", "-fsanitize-coverage-type=3",
+                          "-Xclang", "-fsanitize-coverage-inline-8bit-counters", "-Xclang",
+                          "-fsanitize-coverage-pc-table"));
+    if (clang_stage_applies(compiler, line, prefix))
+        clang_stage_add_flags(command, compiler, prefix);
+    else
+        add_all(command, LIST("-Xclang", CLANG_TRACE_CMP));
+}
+
 /* These come before the user's flags, which can then override them. */
-static void add_instrumentation(struct strings *command, bool clang)
+static void add_instrumentation(struct strings *command, const struct strings *compiler,
+                                const struct command_line *line, const char *prefix)
 {
     add_all(command, LIST("-g", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"));
-    /* The flags go straight to clang's compiler proper. Its driver would answer them by linking the
-     * UBSan runtime, which may not be installed and mislabels crashes. fuzzer-no-link, given so,
-     * only keeps the optimiser from turning branches into arithmetic. */
-    if (clang)
-        add_all(command,
-                LIST("-Wno-unused-command-line-argument", "-Xclang", "-fsanitize=fuzzer-no-link",
-                     "-Xclang", "-fsanitize-coverage-type=3", "-Xclang",
-                     "-fsanitize-coverage-inline-8bit-counters", "-Xclang",
-                     "-fsanitize-coverage-pc-table", "-Xclang", "-fsanitize-coverage-trace-cmp"));
+    if (is_clang(compiler))
+        add_clang_flags(command, compiler, line, prefix);
     else
         add_gcc_flags(command);
     add_all(command,
@@ -235,7 +246,8 @@ static bool build_command(struct strings *command, char **argv, struct error *er
     if (!add_arguments(&arguments, &line, argv, &links_fuzzer, error))
         return false;
     strings_add_all(command, &compiler);
-    add_instrumentation(command, is_clang(&compiler));
+    AUTO_FREE char *prefix = find_prefix();
+    add_instrumentation(command, &compiler, &line, prefix);
     /* A sanitizer follows frame pointers for the stack of an allocation, which names a leak. */
     if (line.is_sanitized)
         add_all(command, LIST("-fno-omit-frame-pointer"));
@@ -245,9 +257,36 @@ static bool build_command(struct strings *command, char **argv, struct error *er
     if (links && links_fuzzer)
         add_all(command, LIST("-Wl,--no-as-needed"));
     strings_add_all(command, &arguments);
-    AUTO_FREE char *prefix = find_prefix();
     add_headers(command, prefix);
     return !links || add_libraries(command, &compiler, prefix, &line, links_fuzzer, error);
+}
+
+/* CMake cannot tell whether the stage applies, so bediv_instrument asks for the callbacks and has
+ * the command pass through here. It starts with any other launchers, and then the compiler. */
+static void build_launched_command(struct strings *command, char **argv)
+{
+    CLEANUP(strings_free) struct strings compiler = {0};
+    CLEANUP(strings_free) struct strings expanded = {0};
+    struct command_line line = {0};
+    for (; *argv && **argv != '-' && **argv != '@'; argv++)
+        add_all(command, LIST(*argv));
+    if (command->count)
+        add_all(&compiler, LIST(command->items[command->count - 1]));
+    add_all(&expanded, (const char *const *)argv);
+    response_file_expand(&expanded);
+    for (size_t i = 0; i < expanded.count; i++)
+        command_line_add(&line, expanded.items[i]);
+    AUTO_FREE char *prefix = find_prefix();
+    bool applies = compiler.count && clang_stage_applies(&compiler, &line, prefix);
+    for (; *argv; argv++) {
+        if (applies && argv[1] && strcmp(*argv, "-Xclang") == 0 &&
+            strcmp(argv[1], CLANG_TRACE_CMP) == 0) {
+            clang_stage_add_flags(command, &compiler, prefix);
+            argv++;
+        } else {
+            add_all(command, LIST(*argv));
+        }
+    }
 }
 
 int main(int argc, char **argv)
@@ -256,7 +295,9 @@ int main(int argc, char **argv)
     struct error error;
     if (argc > 2 && strcmp(argv[1], STAGE_OPTION) == 0)
         stage_run(argv + 2);
-    if (!build_command(&command, argv, &error))
+    if (argc > 2 && strcmp(argv[1], LAUNCH_OPTION) == 0)
+        build_launched_command(&command, argv + 2);
+    else if (!build_command(&command, argv, &error))
         return (int)error_print(&error);
     strings_add(&command, NULL);
     execvp(command.items[0], command.items);

@@ -12,7 +12,10 @@ bool command_line_is_one_of(const char *word, const char *const *list);
 struct command_line {
     bool has_input, stops_before_link, is_shared, is_sanitized;
     bool lacks_default_libraries, names_libc, uses_libcxx, has_static_cxx;
-    bool next_is_value, next_is_language, is_header_language;
+    bool has_source, uses_lto;
+    bool has_other_code; /* than C and C++ that become objects for x86-64 by way of clang itself */
+    bool next_is_value, next_is_language, next_is_target;
+    bool is_header_language, is_source_language;
 };
 
 void command_line_add(struct command_line *line, const char *argument);

@@ -1,6 +1,6 @@
 #include "stage.h"
 
-#include "assembly.h"
+#include "assembly/rewrite.h"
 #include "base/file.h"
 #include "command_line.h"
 
@@ -50,16 +50,42 @@ static bool checks_trap(char **command)
     return false;
 }
 
-static bool rewrite(struct assembly assembly, FILE *from, FILE *to)
+/* Takes trace-cmp from the compiler, if its comparisons can have sites instead. Under LTO it writes
+ * no code yet. */
+static bool drop_comparison_calls(char **command)
 {
-    CLEANUP(text_free) struct text rewritten = {0};
-    AUTO_FREE char *line = NULL;
-    size_t room = 0;
-    for (ssize_t size; (size = getline(&line, &room, from)) > 0; rewritten.size = 0) {
-        assembly_rewrite(&assembly, (struct view){line, (size_t)size}, &rewritten);
-        fwrite(rewritten.data, 1, rewritten.size, to);
+    char **option = NULL;
+    for (char **word = command + 1; *word; word++) {
+        if (view_starts_with(view_of(*word), "-flto") || strcmp(*word, "-masm=intel") == 0)
+            return false;
+        if (strcmp(*word, GCC_COVERAGE) == 0)
+            option = word;
     }
-    return !ferror(from) && !ferror(to) && fclose(to) == 0;
+    if (option)
+        *option = "-fsanitize-coverage=trace-pc";
+    return option;
+}
+
+static _Noreturn void run_compiler(char **command, bool has_red_zone)
+{
+    struct strings words = {0};
+    for (; *command; command++)
+        strings_add(&words, *command);
+    if (!has_red_zone)
+        strings_add(&words, "-mno-red-zone");
+    strings_add(&words, NULL);
+    exec_or_exit(words.items);
+}
+
+static bool rewrite(struct rewriting rewriting, int from, FILE *to)
+{
+    CLEANUP(text_free) struct text original = {0};
+    CLEANUP(text_free) struct text rewritten = {0};
+    if (!file_read_fd(from, SIZE_MAX, &original))
+        return false;
+    assembly_rewrite(text_view(&original), rewriting, &rewritten);
+    return fwrite(text_view(&rewritten).data, 1, rewritten.size, to) == rewritten.size &&
+           fclose(to) == 0;
 }
 
 void stage_run(char **command)
@@ -71,6 +97,7 @@ void stage_run(char **command)
     FILE *to = strcmp(path, "-") == 0 ? stdout : fopen(path, "we");
     if (!to)
         exit_with_error("write", path);
+    struct rewriting rewriting = {drop_comparison_calls(command), checks_trap(command)};
     int ends[2];
     pid_t compiler = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (compiler < 0)
@@ -78,11 +105,10 @@ void stage_run(char **command)
     if (compiler == 0) {
         dup2(ends[1], STDOUT_FILENO);
         *output = "-";
-        exec_or_exit(command);
+        run_compiler(command, !rewriting.adds_sites);
     }
     close(ends[1]);
-    FILE *from = fdopen(ends[0], "r");
-    if (!from || !rewrite((struct assembly){.checks_trap = checks_trap(command)}, from, to))
+    if (!rewrite(rewriting, ends[0], to))
         exit_with_error("write", path);
     int status = 0;
     while (waitpid(compiler, &status, 0) < 0 && errno == EINTR)

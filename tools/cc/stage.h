@@ -6,6 +6,8 @@
 /* The first argument, before the stage's own command. */
 #define STAGE_OPTION "--bediv-stage"
 
+#define GCC_COVERAGE "-fsanitize-coverage=trace-pc,trace-cmp"
+
 /* Runs one stage, and exits with its status or dies of its signal. */
 _Noreturn void stage_run(char **command);
 

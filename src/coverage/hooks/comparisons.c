@@ -53,11 +53,21 @@ NUMBERS(DEFINE)
 
 OWN void __sanitizer_cov_trace_switch(uint64_t value, void *cases);
 
+/* `cases` holds their number and their width in bits, and then their values. */
 void __sanitizer_cov_trace_switch(uint64_t value, void *cases)
 {
     const struct cmp_listener *now = listener;
+    const uint64_t *words = cases;
     if (now)
-        now->cases(SITE, value, cases);
+        now->cases(SITE, (unsigned)MIN(MAX(words[1] / 8, 1), sizeof value), value, words + 2,
+                   MIN(words[0], CASES_PER_SITE));
+}
+
+OWN void register_sites(uintptr_t stub, void (**tracer)(void)) __asm__(SITES_HOOK);
+
+void register_sites(uintptr_t stub, void (**tracer)(void))
+{
+    REGISTER(add_sites, stub, tracer);
 }
 
 __attribute__((constructor(101))) static void register_with_engine(void)

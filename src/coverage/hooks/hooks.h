@@ -15,6 +15,22 @@
 #define INCREMENT_HOOKS "bd_impl_increment_hooks"
 #define COMPARISON_HOOKS "bd_impl_comparison_hooks"
 
+/* Where bediv-cc rewrites assembly, a comparison has a site before it, in place of a call of the
+ * compiler's callback. That is five bytes: an opcode and the distance to a stub. As it is built,
+ * the opcode is that of TEST, which only sets the flags that the comparison is about to. With the
+ * opcode of CALL it has the engine read the comparison's operands. So one byte switches one site.
+ *
+ * A site that stands for several constants is followed by a NOP whose operand is their list. */
+enum { SITE_OFF = 0xa9, SITE_ON = 0xe8, SITE_SIZE = 5, CASES_PER_SITE = 256 };
+#define SITES_HOOK "bd_impl_register_sites"
+
+struct site_cases {
+    uint64_t offset;    /* the operand is the value plus this */
+    uint32_t is_source; /* that is the instruction's source, and not its destination */
+    uint32_t count;
+    uint64_t values[];
+};
+
 /* For a stand-in for a library's function. In a program it is not hidden, as GNU ld also wraps the
  * unversioned references of the shared objects that it reads. In a shared object it is, as a
  * program that used that one could not run with a plain build of the object. It is weak, as a test
@@ -39,7 +55,8 @@ struct call_map {
 /* Receives the operands of comparisons. A site is a return address in the subject. */
 struct cmp_listener {
     void (*numbers)(uintptr_t site, unsigned width, uint64_t a, uint64_t b, bool is_a_constant);
-    void (*cases)(uintptr_t site, uint64_t value, const uint64_t *cases);
+    void (*cases)(uintptr_t site, unsigned width, uint64_t value, const uint64_t *cases,
+                  size_t count);
     void (*bytes)(uintptr_t site, const char *a, const char *b, size_t max_size, bool are_strings);
 };
 
@@ -49,6 +66,7 @@ const struct cmp_listener *volatile listener __asm__(COMPARISON_HOOKS);
 
 typedef void comparisons_adder(const struct cmp_listener *volatile *slot,
                                void (*const *callbacks)(void), size_t count);
+typedef void sites_adder(uintptr_t stub, void (**tracer)(void));
 typedef void counters_adder(uint8_t *start, const uint8_t *end);
 typedef void places_adder(const uintptr_t *start, const uintptr_t *end);
 typedef void increments_adder(uint8_t *start, const uint8_t *end, uintptr_t code);
@@ -56,6 +74,7 @@ typedef void calls_adder(struct call_map *map, uintptr_t callback);
 
 struct registrar {
     comparisons_adder *add_comparisons;
+    sites_adder *add_sites;
     counters_adder *add_counters;
     places_adder *add_places;
     increments_adder *add_increments;
@@ -67,6 +86,7 @@ struct registrar {
 #define IF_LINKED EXPORTED __attribute__((weak))
 IF_LINKED const struct registrar *bd_impl_server_registrar(void);
 IF_LINKED comparisons_adder bd_impl_add_comparisons;
+IF_LINKED sites_adder bd_impl_add_sites;
 IF_LINKED counters_adder bd_impl_add_counters;
 IF_LINKED places_adder bd_impl_add_places;
 IF_LINKED increments_adder bd_impl_add_increments;

@@ -28,6 +28,7 @@
 #define PROGRAM_EXPORTS(X) \
     X(bd_impl_add_counters) X(bd_impl_add_places) X(bd_impl_add_calls) \
     X(bd_impl_add_comparisons) X(bd_impl_add_increments) X(bd_impl_server_registrar) \
+    X(bd_impl_add_sites) X(bd_impl_register_sites) \
     X(__sanitizer_cov_8bit_counters_init) X(__sanitizer_cov_pcs_init) X(__sancov_lowest_stack) \
     X(__sanitizer_cov_trace_cmp1) X(__sanitizer_cov_trace_const_cmp1) \
     X(__sanitizer_cov_trace_cmp2) X(__sanitizer_cov_trace_const_cmp2) \

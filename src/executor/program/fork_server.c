@@ -30,9 +30,9 @@ static pid_t parent, run_pid;
 
 const struct registrar *bd_impl_server_registrar(void)
 {
-    static const struct registrar registrar = {cmp_patch_add, module_add_counters,
-                                               module_add_places, module_add_increments,
-                                               module_add_calls};
+    static const struct registrar registrar = {cmp_patch_add,         cmp_patch_add_sites,
+                                               module_add_counters,   module_add_places,
+                                               module_add_increments, module_add_calls};
     return file ? &registrar : NULL;
 }
 

@@ -1,4 +1,4 @@
-/* An empty target for libFuzzer. */
+/* An empty libFuzzer harness. */
 #include <stddef.h>
 #include <stdint.h>
 
