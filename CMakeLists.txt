@@ -67,6 +67,7 @@ endif()
 
 # These files rely on the compiler to vectorise their loops.
 set_source_files_properties(src/diversity/totals.c src/diversity/sketch.c src/diversity/columns.c
+                            src/coverage/trace.c
                             PROPERTIES COMPILE_OPTIONS -ftree-vectorize)
 
 # A sanitizer follows frame pointers from an allocation of the case's to the code that asked for it.

@@ -41,7 +41,7 @@ static inline double rng_unit(struct rng *rng)
 
 /* The number of trials up to the first success, where each succeeds once in 2^bits: geometric, with
  * a mean of 2^bits. A trial is a group of bits, so no logarithm is needed. */
-static inline unsigned rng_geometric(struct rng *rng, unsigned bits)
+ALWAYS_INLINE unsigned rng_geometric(struct rng *rng, unsigned bits)
 {
     const unsigned groups = 63 / bits;
     const uint64_t firsts = ((UINT64_C(1) << groups * bits) - 1) / ((1U << bits) - 1);

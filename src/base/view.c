@@ -20,22 +20,6 @@ bool view_ends_with(struct view view, const char *suffix)
            view_is(view_skip(view, view.size - strlen(suffix)), suffix);
 }
 
-bool view_equals(struct view one, struct view other)
-{
-    return one.size == other.size && (!one.size || memcmp(one.data, other.data, one.size) == 0);
-}
-
-struct view view_of(const char *string)
-{
-    return (struct view){string, strlen(string)};
-}
-
-struct view view_skip(struct view view, size_t count)
-{
-    count = MIN(count, view.size);
-    return count ? (struct view){view.data + count, view.size - count} : view;
-}
-
 struct view view_trim(struct view view)
 {
     while (view.size && is_blank(view.data[0]))
@@ -57,6 +41,18 @@ struct view view_take_word(struct view *line)
         word.size++;
     *line = view_trim(view_skip(*line, word.size));
     return word;
+}
+
+struct view view_of_number(uint64_t number, bool is_signed, char room[VIEW_NUMBER_SIZE])
+{
+    bool is_negative = is_signed && (int64_t)number < 0;
+    size_t first = VIEW_NUMBER_SIZE;
+    for (uint64_t rest = is_negative ? -number : number; first == VIEW_NUMBER_SIZE || rest;
+         rest /= 10)
+        room[--first] = (char)('0' + rest % 10);
+    if (is_negative)
+        room[--first] = '-';
+    return (struct view){room + first, VIEW_NUMBER_SIZE - first};
 }
 
 static unsigned digit_value(char c)

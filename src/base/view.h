@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 struct view {
     const char *data;
     size_t size;
@@ -17,16 +19,33 @@ static inline struct view text_view(const struct text *text)
     return (struct view){text->data ? text->data : "", text->size};
 }
 
-struct view view_of(const char *string);
+static inline struct view view_of(const char *string)
+{
+    return (struct view){string, strlen(string)};
+}
+
+static inline struct view view_skip(struct view view, size_t count)
+{
+    count = MIN(count, view.size);
+    return count ? (struct view){view.data + count, view.size - count} : view;
+}
+
+static inline bool view_equals(struct view one, struct view other)
+{
+    return one.size == other.size && (!one.size || memcmp(one.data, other.data, one.size) == 0);
+}
+
 struct view view_trim(struct view view);
-struct view view_skip(struct view view, size_t count);
 bool view_is(struct view view, const char *string);
-bool view_equals(struct view one, struct view other);
 bool view_starts_with(struct view view, const char *prefix);
 bool view_ends_with(struct view view, const char *suffix);
 
 /* Reads the whole view as digits in base 10 or 16. Fails on anything else, and on overflow. */
 bool view_to_number(struct view view, unsigned base, uint64_t *number);
+
+/* Writes a number's digits at the end of `room`. It is for where printf would be too slow. */
+enum { VIEW_NUMBER_SIZE = 20 };
+struct view view_of_number(uint64_t number, bool is_signed, char room[VIEW_NUMBER_SIZE]);
 
 /* Reads the whole view as strtod does in the C locale. */
 bool view_to_double(struct view view, double *number);

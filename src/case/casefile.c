@@ -64,18 +64,23 @@ static void format_text(struct view text, bool has_fields, struct text *out)
     text_quote(out, text.data, text.size);
 }
 
+static void format_integer(uint64_t value, bool is_signed, struct text *out)
+{
+    char room[VIEW_NUMBER_SIZE];
+    struct view digits = view_of_number(value, is_signed, room);
+    text_append(out, digits.data, digits.size);
+}
+
 static void format_scalar(enum choice_form form, uint64_t value, struct text *out)
 {
     if (form == FORM_FLAG)
         text_puts(out, value ? "true" : "false");
-    else if (form == FORM_SIGNED)
-        text_printf(out, "%" PRId64, (int64_t)value);
     else if (form == FORM_REAL)
         format_double(value, out);
     else if (form == FORM_VERSION)
         format_version(value, out);
     else
-        text_printf(out, "%" PRIu64, value);
+        format_integer(value, form == FORM_SIGNED, out);
 }
 
 void casefile_format_choice(const struct choices *choices, size_t index, struct text *out)
@@ -111,8 +116,8 @@ struct writer {
 
 static void indent(const struct writer *self)
 {
-    for (size_t level = 0; level < MIN(self->depth, DEEPEST_INDENT); level++)
-        text_puts(self->out, "  ");
+    static const char blanks[] = {[0 ... 2 * DEEPEST_INDENT - 1] = ' '};
+    text_append(self->out, blanks, MIN(2 * self->depth, sizeof blanks));
 }
 
 /* A span that was still open when its case failed has no end yet. */

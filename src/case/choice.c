@@ -3,20 +3,11 @@
 #include "base/hash.h"
 #include "base/rng.h"
 
-#define ROW(kind, name, form) {name, form},
-static const struct {
-    const char *name;
-    enum choice_form form;
-} kinds[] = {CHOICE_KINDS(ROW)};
-
 const char *choice_name(enum choice_kind kind)
 {
-    return kinds[kind].name;
-}
-
-enum choice_form choice_form(enum choice_kind kind)
-{
-    return kinds[kind].form;
+#define NAME(kind, name, form) name,
+    static const char *const names[] = {CHOICE_KINDS(NAME)};
+    return names[kind];
 }
 
 uint64_t choice_version(const char *name, size_t size, unsigned number)

@@ -37,7 +37,13 @@ enum choice_form { FORM_FLAG, FORM_UNSIGNED, FORM_SIGNED, FORM_REAL, FORM_TEXT, 
 enum choice_kind { CHOICE_KINDS(CHOICE_ENUMERATOR) CHOICE_KIND_COUNT };
 
 const char *choice_name(enum choice_kind kind);
-enum choice_form choice_form(enum choice_kind kind);
+
+static inline enum choice_form choice_form(enum choice_kind kind)
+{
+#define CHOICE_FORM(kind, name, form) form,
+    static const uint8_t forms[] = {CHOICE_KINDS(CHOICE_FORM)};
+    return (enum choice_form)forms[kind];
+}
 
 static inline bool choice_is_structural(enum choice_kind kind)
 {

@@ -18,14 +18,11 @@ uint64_t domain_unrank(const struct domain *domain, uint64_t rank)
     return domain->kind == CHOICE_INT ? rank ^ SIGN : rank;
 }
 
-bool domain_has_value(const struct domain *domain, uint64_t value)
+bool domain_has_real(const struct domain *domain, uint64_t bits)
 {
-    if (domain->kind == CHOICE_ANY_DOUBLE)
-        return true;
-    uint64_t rank = domain_rank(domain, value);
-    if (rank < domain_rank(domain, domain->lo) || rank > domain_rank(domain, domain->hi))
-        return false;
-    return domain->kind != CHOICE_WEIGHTED || domain->weights[value] > 0;
+    uint64_t rank = domain_rank(domain, bits);
+    return domain->kind == CHOICE_ANY_DOUBLE ||
+           (rank >= domain_rank(domain, domain->lo) && rank <= domain_rank(domain, domain->hi));
 }
 
 size_t alphabet_take(const struct alphabet *alphabet, struct view *text)

@@ -59,7 +59,16 @@ struct source {
  * `supply` does. */
 uint64_t domain_simplest(const struct domain *domain);
 
-bool domain_has_value(const struct domain *domain, uint64_t value);
+bool domain_has_real(const struct domain *domain, uint64_t bits);
+
+static inline bool domain_has_value(const struct domain *domain, uint64_t value)
+{
+    if (UNLIKELY(domain->kind == CHOICE_DOUBLE || domain->kind == CHOICE_ANY_DOUBLE))
+        return domain_has_real(domain, value);
+    return value - domain->lo <= domain->hi - domain->lo &&
+           (domain->kind != CHOICE_WEIGHTED || domain->weights[value] > 0);
+}
+
 bool domain_has_text(const struct domain *domain, struct view text);
 
 /* Puts text into the room if it fits, and returns its size. */

@@ -58,13 +58,10 @@ ALWAYS_INLINE bool draw_chance(bd_case *c, double p)
 uint64_t draw_weighted_slow(bd_case *c, uintptr_t caller, const unsigned *weights, size_t count,
                             uint64_t total);
 
-ALWAYS_INLINE uint64_t draw_weighted(bd_case *c, const unsigned *weights, size_t count)
+ALWAYS_INLINE uint64_t draw_weighted_of(bd_case *c, const unsigned *weights, size_t count,
+                                        uint64_t total)
 {
     struct stream *stream = c->structure;
-    uint64_t total = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        total += weights[i];
     if (UNLIKELY(!draw_is_allowed(c) || !stream_is_plain(CHOICE_CHOOSE, total - 1) ||
                  stream->position + PLAIN_BYTES > stream->size))
         return draw_weighted_slow(c, CALLER, weights, count, total);
@@ -72,6 +69,15 @@ ALWAYS_INLINE uint64_t draw_weighted(bd_case *c, const unsigned *weights, size_t
     uint64_t index = stream_weighted_index(ticket, weights, count);
     draw_record(c, (struct choice){.value = index, .kind = CHOICE_WEIGHTED});
     return index;
+}
+
+ALWAYS_INLINE uint64_t draw_weighted(bd_case *c, const unsigned *weights, size_t count)
+{
+    uint64_t total = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        total += weights[i];
+    return draw_weighted_of(c, weights, count, total);
 }
 
 /* Draws whether a loop goes on. Even an answer that the bounds force is recorded. Then every

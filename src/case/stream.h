@@ -43,14 +43,6 @@ static inline void stream_load(struct stream *stream, const uint8_t *bytes, size
     stream->position = 0;
 }
 
-/* For a stream that is only a supply of random bytes: drops what has been read, so that there is
- * room for any one draw. */
-static inline void stream_skip_read(struct stream *stream)
-{
-    if (stream->position >= STREAM_GROWTH / 2)
-        stream_load(stream, NULL, 0);
-}
-
 /* Answers a draw, as a source does. */
 uint64_t stream_decode(struct stream *stream, const struct domain *domain);
 
@@ -96,6 +88,17 @@ ALWAYS_INLINE uint64_t stream_decode_plain(struct stream *stream, enum choice_ki
     }
     stream->position += sizeof raw;
     return lo + raw % (uint32_t)(hi - lo + 1);
+}
+
+/* As stream_decode, for a stream that is only a supply of random bytes. */
+static inline uint64_t stream_draw(struct stream *stream, const struct domain *domain)
+{
+    if (LIKELY(stream->position + PLAIN_BYTES <= stream->size &&
+               stream_is_plain(domain->kind, domain->hi - domain->lo)))
+        return stream_decode_plain(stream, domain->kind, domain->lo, domain->hi, domain->odds);
+    if (stream->position + PLAIN_BYTES > STREAM_GROWTH)
+        stream_load(stream, NULL, 0);
+    return stream_decode(stream, domain);
 }
 
 /* The alternative that a ticket below the sum of the weights falls in. It counts the running sums

@@ -19,6 +19,7 @@ static struct patchable {
     size_t callback_count;
     uint32_t *sites; /* their offsets in the code */
     size_t count;
+    uint32_t first, last; /* the lowest of those, and the highest */
     bool has_on, has_off; /* among its sites, as they are now */
     bool has_copies;
     off_t copies_at; /* in their file: the pages switched on, and then off */
@@ -80,6 +81,10 @@ static bool find_sites(struct patchable *object, uintptr_t stub)
 #else
     (void)stub;
 #endif
+    if (object->count > before) {
+        object->first = before ? MIN(object->first, object->sites[before]) : object->sites[0];
+        object->last = MAX(object->last, object->sites[object->count - 1]);
+    }
     return object->count > before;
 }
 
@@ -111,18 +116,23 @@ struct pages {
     size_t size;
 };
 
+/* Those that have its sites. */
 static struct pages pages_of(const struct patchable *object)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t skipped = (uintptr_t)object->code % page;
-    return (struct pages){object->code - skipped,
-                          (skipped + object->size + page - 1) / page * page};
+    uint8_t *first = object->code + object->first;
+    size_t skipped = (uintptr_t)first % page;
+    return (struct pages){first - skipped,
+                          (skipped + object->last - object->first) / page * page + page};
 }
 
-static void write_sites(const struct patchable *object, uint8_t *code, bool is_off)
+/* Into its pages, or a copy of them. */
+static void write_sites(const struct patchable *object, uint8_t *pages, bool is_off)
 {
-    for (size_t i = 0; i < object->count; i++)
-        code[object->sites[i]] = is_off ? SITE_OFF : SITE_ON;
+    const uint32_t *sites = object->sites;
+    ptrdiff_t shift = object->code - pages_of(object).start;
+    for (size_t i = 0, count = object->count; i < count; i++)
+        pages[sites[i] + shift] = is_off ? SITE_OFF : SITE_ON;
 }
 
 static bool map_copy(const struct patchable *object, bool is_off)
@@ -140,7 +150,7 @@ static bool patch_in_place(const struct patchable *object, bool is_off)
     if (object->has_copies ||
         mprotect(pages.start, pages.size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
         return false;
-    write_sites(object, object->code, is_off);
+    write_sites(object, pages.start, is_off);
     mprotect(pages.start, pages.size, PROT_READ | PROT_EXEC);
     return true;
 }
@@ -166,8 +176,8 @@ static bool copy_pages(const struct patchable *object)
                          object->copies_at);
     if (copy == MAP_FAILED)
         return false;
-    write_sites(object, copy + (object->code - pages.start), false);
-    write_sites(object, copy + pages.size + (object->code - pages.start), true);
+    write_sites(object, copy, false);
+    write_sites(object, copy + pages.size, true);
     bool may_run = mprotect(copy, 2 * pages.size, PROT_READ | PROT_EXEC) == 0;
     munmap(copy, 2 * pages.size);
     return may_run;

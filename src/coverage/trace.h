@@ -33,6 +33,13 @@ struct trace {
     size_t extra;  /* how many hits of extra counters follow the `count` of branches */
 };
 
+struct hit_totals {
+    uint32_t hits;
+    uint32_t high_counts; /* how many counters reached 128 */
+};
+
+struct hit_totals trace_totals(const struct trace *trace);
+
 /* A harness may keep *extra counters* for states of its own. They steer the search as branches do,
  * but are in no figure. Their numbers are the highest that there are. */
 static inline struct trace trace_of_extra_counters(const struct trace *trace)

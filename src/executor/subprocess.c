@@ -13,6 +13,12 @@
 
 enum { OUTPUT_KEPT = 32 << 10, OUTPUT_READS_PER_POLL = 16 };
 
+/* To wake the supervisor costs a subject more than most of its runs. So one that keeps printing is
+ * read at intervals, which are fitted to find its pipe about a quarter full. */
+#define SHORTEST_INTERVAL 0.0001
+#define LONGEST_INTERVAL 0.02
+enum { READS_BEFORE_INTERVALS = 64, USUAL_READ = 16 << 10 };
+
 static void redirect_streams(const struct subprocess *process, int output_fd)
 {
     int nothing = open("/dev/null", O_RDWR);
@@ -52,6 +58,8 @@ pid_t subprocess_fork(struct subprocess *process, struct error *error)
         fcntl(ends[0], F_SETFL, O_NONBLOCK);
         process->output_fd = ends[0];
         process->pid = pid;
+        process->reads = 0;
+        process->read_interval = 0;
     }
     close(ends[1]);
     return pid;
@@ -64,8 +72,10 @@ void subprocess_close_output(struct subprocess *process)
     process->output_fd = -1;
 }
 
-void subprocess_read_output(struct subprocess *process)
+/* Returns how much there was. */
+static size_t read_output(struct subprocess *process)
 {
+    size_t total = 0;
     struct text *output = &process->output;
     char block[64 << 10];
     for (int reads = 0; process->output_fd >= 0 && reads < OUTPUT_READS_PER_POLL; reads++) {
@@ -73,7 +83,8 @@ void subprocess_read_output(struct subprocess *process)
         if (size == 0)
             subprocess_close_output(process);
         if (size <= 0)
-            return;
+            break;
+        total += (size_t)size;
         if (process->shows_stderr)
             file_write_fd(STDERR_FILENO, block, (size_t)size);
         text_append(output, block, (size_t)size);
@@ -82,6 +93,16 @@ void subprocess_read_output(struct subprocess *process)
             output->size = OUTPUT_KEPT;
         }
     }
+    return total;
+}
+
+void subprocess_read_output(struct subprocess *process)
+{
+    size_t size = read_output(process);
+    double interval = MAX(process->read_interval, SHORTEST_INTERVAL) * USUAL_READ /
+                      (double)MAX(size, USUAL_READ / 2);
+    bool waits = size && ++process->reads >= READS_BEFORE_INTERVALS && interval > SHORTEST_INTERVAL;
+    process->read_interval = waits ? MIN(interval, LONGEST_INTERVAL) : 0;
 }
 
 static bool collect(struct subprocess *process, int options)
@@ -119,10 +140,13 @@ void poll_set_add(struct poll_set *set, struct subprocess *process)
 void poll_set_wait(const struct poll_set *set, double seconds)
 {
     struct pollfd outputs[LENGTH(set->items)];
-    for (size_t i = 0; i < set->count; i++)
-        outputs[i] = (struct pollfd){.fd = set->items[i]->output_fd, .events = POLLIN};
+    for (size_t i = 0; i < set->count; i++) {
+        const struct subprocess *process = set->items[i];
+        outputs[i] = (struct pollfd){process->read_interval > 0 ? -1 : process->output_fd, POLLIN};
+        seconds = process->read_interval > 0 ? MIN(seconds, process->read_interval) : seconds;
+    }
     signals_wait(outputs, set->count, seconds);
     for (size_t i = 0; i < set->count; i++)
-        if (outputs[i].revents)
+        if (outputs[i].revents || set->items[i]->read_interval > 0)
             subprocess_read_output(set->items[i]);
 }

@@ -22,6 +22,8 @@ struct subprocess {
 
     bool shows_stdout, shows_stderr;
     int output_fd;
+    size_t reads;
+    double read_interval;            /* in seconds, or 0 to read whenever there is output */
     struct text output;              /* the end of what it has printed */
     const struct poll_set *poll_set; /* optional */
 };

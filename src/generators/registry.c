@@ -173,8 +173,10 @@ bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *opti
         case_misuse(c, CALLER, "bd_grammar: %s is not a grammar's path", path ? path : "NULL");
     bd_buf *name = bd_buf_new(c);
     bd_puts(name, path);
-    if (options && options->start)
-        bd_printf(name, "%cstart=%s", 0, options->start);
+    if (options && options->start) {
+        bd_write(name, "\0start=", sizeof "\0start=" - 1);
+        bd_puts(name, options->start);
+    }
     struct view text = {bd_buf_slice(name).data, name->size};
     bool is_new = !find(text);
     struct error error;

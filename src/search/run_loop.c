@@ -18,6 +18,13 @@ static bool is_measured(const struct searcher *searcher, enum verdict verdict)
            !case_program_has_windows();
 }
 
+/* A child often takes a path that another has just taken, and the set of all traces is far from the
+ * processor's caches. */
+static inline uint64_t *counted_slot(struct searcher *searcher, const struct trace *trace)
+{
+    return &searcher->counted[trace->hash % LENGTH(searcher->counted)];
+}
+
 /* Noise is masked before the trace is counted. A seed adds to the seen coverage, but it is no run,
  * and so stays out of the trace counts. If those were restored, its noise is known already. */
 static inline void measure(struct searcher *searcher, bool is_run, struct observation *seen)
@@ -30,8 +37,8 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     bool is_due = is_run && progress->runs % STABILITY_PERIOD == 0;
     bool is_novel_by_extra = UNLIKELY(trace->extra) &&
                              seen_would_grow_by_extra(search->seen_coverage, trace, seen->valid);
-    /* A child often takes the path that its sibling just took. */
-    if (trace->hash + seen->valid + 1 == searcher->last_counted && !is_due && !is_novel_by_extra)
+    if (*counted_slot(searcher, trace) == trace->hash + seen->valid + 1 && !is_due &&
+        !is_novel_by_extra)
         return;
     /* A known trace can add nothing, so most runs stop at the lookup. But while most traces are
      * new, the marking of columns comes first, and fills the wait for the lookup's memory. */
@@ -58,7 +65,7 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     seen->new_valid_trace = new_to & NEW_TO_VALID;
     if (is_marked)
         columns_clear_marks(&tally->marks);
-    searcher->last_counted = is_run ? trace->hash + seen->valid + 1 : 0;
+    *counted_slot(searcher, trace) = is_run ? trace->hash + seen->valid + 1 : 0;
     seen->branches = trace->stable;
 }
 
@@ -233,7 +240,7 @@ static void run_seeds(struct searcher *searcher)
 static void reset_private_state(struct searcher *searcher)
 {
     columns_reset_marks(&searcher->tally.marks);
-    searcher->last_counted = 0;
+    memset(searcher->counted, 0, sizeof searcher->counted);
     searcher->last_was_new = false;
     if (searcher->cmp_log)
         cmp_log_stop();

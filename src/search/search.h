@@ -64,10 +64,10 @@ struct searcher {
     struct tracer tracer;
     struct trace trace, second_trace;
     struct tally tally;
-    uint64_t last_counted; /* stands for that trace and its verdict, or is 0 */
     bool last_was_new;
     const struct cmp_log *cmp_log; /* of the current case, if the strategy asked for it */
     void *stash, *span_stash;      /* hold the current case during its repeat */
+    uint64_t counted[2048];        /* each stands for a recent trace and its verdict, or is 0 */
 };
 
 /* What became of a seed. */

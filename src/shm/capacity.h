@@ -37,8 +37,8 @@ enum {
     STORE_DEFAULT_SIZE = 1 << 30, /* in bytes; --store-size gives another */
 
     VALID_INPUTS_CAPACITY = 12 * 1000 * 1000,
-    QTABLE_STATES = 1 << 22, /* with the actions, 200 MiB */
-    QTABLE_ACTIONS = 1 << 23,
+    QTABLE_STATES = 1 << 22, /* with the actions, 300 MiB */
+    QTABLE_ACTIONS = 1 << 24,
 
     /* The set rounds it up to 13,977,600, in 171 MiB. Past that the counts are estimates, and
      * stats.json says so. */

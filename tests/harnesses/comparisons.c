@@ -11,10 +11,10 @@ static uint32_t any_word(bd_case *c)
     return (uint32_t)bd_uint64(c, 0, UINT32_MAX);
 }
 
-#define CASE(n) \
-    case n:     \
+#define CASE(n)                   \
+    case n:                       \
         sink = (int)((n) % 1000); \
-        sink++; \
+        sink++;                   \
         break;
 
 /* The cases are close together, so nearly every value takes the same way through their tree. */

@@ -13,10 +13,9 @@ __attribute__((used)) static uint64_t numbers[] __asm__("compared_numbers") = {
 #define TRACE(before, comparison)                                                             \
     do {                                                                                      \
         logged = cmp_log_start();                                                             \
-        __asm__ volatile("sub $128, %%rsp\n" before "\ncall cmp_trace\n" comparison           \
-                         "\nadd $128, %%rsp" ::                                               \
-                             : "rax", "rcx", "rsi", "r9", "r12", "r13", "xmm1", "xmm9", "cc", \
-                               "memory");                                                     \
+        __asm__ volatile(                                                                     \
+            "sub $128, %%rsp\n" before "\ncall cmp_trace\n" comparison "\nadd $128, %%rsp" :: \
+                : "rax", "rcx", "rsi", "r9", "r12", "r13", "xmm1", "xmm9", "cc", "memory");   \
         cmp_log_stop();                                                                       \
     } while (0)
 
@@ -85,7 +84,8 @@ static void reals(void **state)
         return;
     TRACE("pxor %%xmm9, %%xmm9", "vucomiss compared_numbers+24(%%rip), %%xmm9");
     assert_pair(0, three_and_a_half, 0, 8, false);
-    TRACE("pxor %%xmm1, %%xmm1; movsd compared_numbers+16(%%rip), %%xmm9", "vcomisd %%xmm9, %%xmm1");
+    TRACE("pxor %%xmm1, %%xmm1; movsd compared_numbers+16(%%rip), %%xmm9",
+          "vcomisd %%xmm9, %%xmm1");
     assert_pair(0, two_and_a_half, 0, 8, false);
 }
 

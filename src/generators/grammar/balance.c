@@ -113,12 +113,9 @@ static float expected_size(const struct grammar *grammar, const struct term *ter
 void balance_rules(struct grammar *grammar)
 {
     AUTO_FREE float *sizes = memory_zeroed(grammar->term_count, sizeof *sizes);
-    size_t widest = 0;
     mark_recursion(grammar);
-    for (uint32_t i = 1; i < grammar->term_count; i++) {
+    for (uint32_t i = 1; i < grammar->term_count; i++)
         grammar->terms[i].damping = 1;
-        widest = MAX(widest, grammar->terms[i].count);
-    }
     for (int round = 0; round < ROUNDS; round++) {
         for (uint32_t i = 1; i < grammar->term_count; i++) {
             struct term *term = &grammar->terms[i];
@@ -127,5 +124,4 @@ void balance_rules(struct grammar *grammar)
             term->damping = term->is_recursive ? SCALE / (SCALE + sizes[i]) : 1;
         }
     }
-    grammar->weights = memory_zeroed(widest, sizeof *grammar->weights);
 }

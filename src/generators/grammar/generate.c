@@ -10,22 +10,19 @@
 #include "generators/emit.h"
 #include "generators/grammar/grammar.h"
 #include "generators/grammar/lexer.h"
+#include "generators/grammar/rule_tables.h"
 #include "generators/grammar/separators.h"
 #include "generators/grammar/token_text.h"
 
-/* The odds of one more iteration of a loop, against 1 for stopping. */
-#define ODDS_OF_ITERATION 1.3F
-#define LEAST_OUTER_ODDS 0.3F /* in a rule that is not inside itself */
-#define ODDS_WHEN_FINISHING 0.02F
-#define WEIGHT_OF_EOF 0.06F
-
-enum { FULL_WEIGHT = 1024, CHOICES_TO_FINISH = 500, WORK_FOR_CASE = MAX_WORK / 6 };
+enum { CHOICES_TO_FINISH = 500, WORK_FOR_CASE = MAX_WORK / 6 };
 
 struct generator {
     bd_case *c;
     bd_buf *out;
     struct grammar *grammar;
-    struct cost spare;    /* its height is the depth that is left below the current term */
+    struct {
+        int64_t choices, steps;
+    } spare;
     uint16_t *open_count; /* for each rule, how many expansions of it are in progress */
     size_t first_choice;
     bool is_after_eof;
@@ -34,22 +31,25 @@ struct generator {
     struct token_text token_text;
 };
 
-static void expand(struct generator *self, uint32_t number);
+/* `height` is the depth that is left below the node. */
+static void expand(struct generator *self, const struct rule_node *node, int64_t height);
 
-/* Past this point, the alternatives and iterations that make a sentence longer become rare. */
-static bool must_finish(const struct generator *self)
+/* Past a point, the alternatives and iterations that make a sentence longer become rare. */
+static inline enum restraint restraint_of(const struct generator *self,
+                                          const struct rule_node *node)
 {
-    return self->is_after_eof ||
-           self->c->record.state->choice_count - self->first_choice > CHOICES_TO_FINISH;
+    bool finishes = self->is_after_eof |
+                    (self->c->record.state->choice_count - self->first_choice > CHOICES_TO_FINISH);
+    return finishes * RESTRAINT_FINISHING + (self->open_count[node->target] > 1) * RESTRAINT_DAMPED;
 }
 
-static bool affords(const struct generator *self, struct cost extra)
+static inline bool affords(const struct generator *self, const struct cost *extra, int64_t height)
 {
-    return extra.choices <= self->spare.choices && extra.steps <= self->spare.steps &&
-           extra.height <= self->spare.height;
+    return extra->choices <= self->spare.choices && extra->steps <= self->spare.steps &&
+           extra->height <= height;
 }
 
-static void pay(struct generator *self, struct cost extra)
+static inline void pay(struct generator *self, struct cost extra)
 {
     self->spare.choices -= extra.choices;
     self->spare.steps -= extra.steps;
@@ -57,62 +57,50 @@ static void pay(struct generator *self, struct cost extra)
 
 /* ---- Choices and loops ---- */
 
-static struct cost extra_for(const struct term *part, const struct term *cheapest)
+__attribute__((noinline)) static size_t
+draw_affordable_part(struct generator *self, const struct rule_node *node, int64_t height)
 {
-    return (struct cost){part->min_cost.choices - cheapest->min_cost.choices,
-                         part->min_cost.steps - cheapest->min_cost.steps, part->min_cost.height};
-}
-
-static void expand_choice(struct generator *self, const struct term *term)
-{
+    unsigned *weights = self->grammar->tables->scratch;
     const struct term *terms = self->grammar->terms;
-    const struct term *cheapest = &terms[term->parts[0]];
-    unsigned *weights = self->grammar->weights;
-    bool is_damped = self->open_count[term->rule] > 1;
-    bool finishes = must_finish(self);
-    for (size_t i = 0; i < term->count; i++) {
-        const struct term *part = &terms[term->parts[i]];
-        float share = part->kind == TERM_EOF && !self->is_after_eof ? WEIGHT_OF_EOF
-                      : finishes && i && part->min_cost.choices     ? 0
-                      : is_damped                                   ? part->damping
-                                                                    : 1;
-        weights[i] = !i || affords(self, extra_for(part, cheapest))
-                         ? 1 + (unsigned)(share * FULL_WEIGHT)
+    const uint32_t *parts = terms[node->term].parts;
+    for (size_t i = 0; i < node->count; i++)
+        weights[i] = !i || affords(self, &node->choice->extras[i], height)
+                         ? rule_tables_weight(&terms[parts[i]], !i, restraint_of(self, node),
+                                              self->is_after_eof)
                          : 0;
-    }
-    uint32_t part = term->parts[bd_weighted(self->c, weights, term->count)];
-    pay(self, extra_for(&terms[part], cheapest));
-    expand(self, part);
+    return bd_weighted(self->c, weights, node->count);
 }
 
-static uint32_t odds_of_iteration(const struct generator *self, const struct term *term)
+static inline const struct rule_node *draw_part(struct generator *self,
+                                                const struct rule_node *node, int64_t height)
 {
-    const struct term *body = &self->grammar->terms[term->parts[0]];
-    float odds = must_finish(self)                  ? ODDS_WHEN_FINISHING
-                 : !body->is_recursive              ? (term->is_repeated ? ODDS_OF_ITERATION : 1)
-                 : self->open_count[term->rule] > 1 ? body->damping
-                                                    : MAX(body->damping, LEAST_OUTER_ODDS);
-    return (uint32_t)((double)UINT32_MAX * odds / (1 + odds));
+    const struct rule_choice *choice = node->choice;
+    size_t restraint = restraint_of(self, node);
+    size_t part = LIKELY(affords(self, &choice->most, height) && !self->is_after_eof)
+                      ? draw_weighted_of(self->c, choice->weights + restraint * node->count,
+                                         node->count, choice->totals[restraint])
+                      : draw_affordable_part(self, node, height);
+    pay(self, choice->extras[part]);
+    return &node->parts[part];
 }
 
 /* The draws and spans are those of BD_REPEAT, with other odds. */
-static void expand_loop(struct generator *self, const struct term *term, uint64_t origin)
+static inline void expand_loop(struct generator *self, const struct rule_node *node, int64_t height)
 {
     bd_case *c = self->c;
-    struct cost extra = self->grammar->terms[term->parts[0]].min_cost;
+    const struct rule_loop *loop = node->loop;
     uint32_t outer = c->open_span;
-    extra.choices++;
     for (bool is_first = true;; is_first = false) {
-        bool must = is_first && !term->is_optional;
-        bool may = must || ((is_first || term->is_repeated) && affords(self, extra));
+        bool must = is_first && !loop->is_optional;
+        bool may = must || ((is_first || loop->is_repeated) && affords(self, &loop->extra, height));
         uint32_t first = c->record.state->choice_count;
-        if (!draw_fast(c, CHOICE_REPEAT, must, may, odds_of_iteration(self, term)))
+        if (!draw_fast(c, CHOICE_REPEAT, must, may, loop->odds[restraint_of(self, node)]))
             return;
         if (!must)
-            pay(self, extra);
+            pay(self, loop->extra);
         if (c->keeps_spans)
-            span_open(c, origin, first);
-        expand(self, term->parts[0]);
+            span_open(c, loop->origin, first);
+        expand(self, node->parts, height - 1);
         span_close_to(c, outer);
     }
 }
@@ -149,6 +137,25 @@ static struct view draw_token(struct generator *self, const struct token_type *t
     return (struct view){drawn.data, drawn.size};
 }
 
+/* Returns how the lexer reads it, and brings the modes up to date. */
+static struct reading read_token(struct generator *self, const struct token_type *type,
+                                 struct view text)
+{
+    struct grammar *grammar = self->grammar;
+    struct modes after;
+    struct reading reading = token_text_read(&self->token_text, text, &after);
+    if (grammar->work > MAX_WORK)
+        reject(self, "that its lexer is simple enough to check the tokens in time");
+    if (!reading.is_token) {
+        if (!grammar->has_lexer_code)
+            reject(self, "that the lexer's mode allows each token");
+        after = self->token_text.modes;
+        modes_apply(&after, &grammar->lexemes[type->first_lexeme]);
+    }
+    self->token_text.modes = after;
+    return reading;
+}
+
 static void expand_token(struct generator *self, uint32_t number)
 {
     struct grammar *grammar = self->grammar;
@@ -161,69 +168,58 @@ static void expand_token(struct generator *self, uint32_t number)
     if (grammar->has_lexer_code)
         assume_mode(self, type);
     token_text->type = number;
+    uint32_t mode = modes_current(&token_text->modes);
     struct view text = type->is_fixed ? text_view(&type->example) : draw_token(self, type);
+    const struct reading *known = token_text_recall(token_text, text);
+    struct reading reading = LIKELY(known) ? *known : read_token(self, type, text);
     struct view separator;
-    struct modes after;
-    struct lexed_token lexed;
-    bool is_read = token_text_lex(token_text, text, &after, &lexed);
-    if (grammar->work > MAX_WORK)
-        reject(self, "that its lexer is simple enough to check the tokens in time");
-    if (!is_read) {
-        if (!grammar->has_lexer_code)
-            reject(self, "that the lexer's mode allows each token");
-        after = token_text->modes;
-        modes_apply(&after, &grammar->lexemes[type->first_lexeme]);
-    }
-    if (!separators_choose(&self->separators, grammar, modes_current(&token_text->modes), text,
-                           lexed.state, &separator) &&
+    if (!separators_choose(&self->separators, grammar, mode, text, reading, &separator) &&
         !grammar->has_lexer_code && !type->is_shadowed)
         self->may_have_merged = true;
-    self->may_have_merged |= lexed.may_change && !grammar->has_lexer_code;
-    token_text->modes = after;
-    bd_write(self->out, separator.data, separator.size);
+    self->may_have_merged |= reading.may_change && !grammar->has_lexer_code;
+    if (UNLIKELY(separator.size > 1)) {
+        bd_write(self->out, separator.data, separator.size);
+    } else {
+        *buf_extend(self->out, 1) = *separator.data;
+        self->out->size -= !separator.size;
+    }
     bd_write(self->out, text.data, text.size);
 }
 
 /* ---- Terms ---- */
 
-static void expand_rule(struct generator *self, uint32_t number)
+static inline void expand_rule(struct generator *self, const struct rule_node *node, int64_t height)
 {
-    const struct rule *rule = &self->grammar->rules[number];
-    BD_SPAN_AS(self->c, rule->origin);
-    self->open_count[number]++;
-    expand(self, rule->body);
-    self->open_count[number]--;
+    BD_SPAN_AS(self->c, node->origin);
+    self->open_count[node->target]++;
+    expand(self, node->parts, height - 1);
+    self->open_count[node->target]--;
 }
 
-static void expand(struct generator *self, uint32_t number)
+static void expand(struct generator *self, const struct rule_node *node, int64_t height)
 {
-    const struct term *term = &self->grammar->terms[number];
-    self->spare.height--;
-    switch (term->kind) {
-    case TERM_CHOICE:
-        expand_choice(self, term);
-        break;
-    case TERM_LOOP:
-        expand_loop(self, term, self->grammar->rules[term->rule].origin + number);
-        break;
-    case TERM_RULE:
-        expand_rule(self, term->target);
-        break;
-    case TERM_TOKEN:
-        expand_token(self, term->target);
-        break;
-    case TERM_TEXT:
-        bd_write(self->out, term->text.data, term->text.size);
-        break;
-    case TERM_EOF:
-        self->is_after_eof = true;
-        self->spare.choices += term->min_cost.choices;
-        break;
-    default:
-        for (size_t i = 0; i < term->count; i++)
-            expand(self, term->parts[i]);
+    const struct term *terms = self->grammar->terms;
+    for (; node->kind == TERM_CHOICE; height--)
+        node = draw_part(self, node, height);
+    bool is_sequence = node->kind == TERM_SEQUENCE;
+    const struct rule_node *end = is_sequence ? node->parts + node->count : node + 1;
+    height -= is_sequence;
+    for (node = is_sequence ? node->parts : node; node < end; node++) {
+        if (node->kind == TERM_TOKEN) {
+            expand_token(self, node->target);
+        } else if (node->kind == TERM_RULE) {
+            expand_rule(self, node, height);
+        } else if (node->kind == TERM_LOOP) {
+            expand_loop(self, node, height);
+        } else if (node->kind == TERM_TEXT) {
+            bd_write(self->out, terms[node->term].text.data, terms[node->term].text.size);
+        } else if (node->kind == TERM_EOF) {
+            self->is_after_eof = true;
+            self->spare.choices += terms[node->term].min_cost.choices;
+        } else {
+            expand(self, node, height);
+        }
     }
-    self->spare.height++;
 }
 
 static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
@@ -234,8 +230,8 @@ static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
     self->c = c;
     self->out = out;
     self->grammar = grammar;
-    self->spare =
-        (struct cost){(int64_t)draw_budget_left(c) - (int64_t)reserve, MAX_STEPS, MAX_HEIGHT};
+    self->spare.choices = (int64_t)draw_budget_left(c) - (int64_t)reserve;
+    self->spare.steps = MAX_STEPS;
     self->open_count = bd_alloc(c, grammar->rule_count * sizeof *self->open_count);
     self->first_choice = c->record.state->choice_count;
     self->is_after_eof = self->may_have_merged = false;
@@ -244,7 +240,7 @@ static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
     lexer_trim(grammar->lexer);
     token_text_init(&self->token_text, grammar, c->words);
     pay(self, grammar->terms[grammar->rules[grammar->start].body].min_cost);
-    expand_rule(self, grammar->start);
+    expand_rule(self, &grammar->tables->start, MAX_HEIGHT);
     for (size_t i = 0; i < self->separators.count && !grammar->has_lexer_code; i++)
         self->may_have_merged |= lexer_matches_end(grammar->lexer, self->separators.states[i]);
     /* Tokens that merge, such as two runs of text, mostly still leave a sentence, so the parser

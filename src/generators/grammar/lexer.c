@@ -330,6 +330,11 @@ struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, 
     return match;
 }
 
+uint32_t lexer_step(struct lexer *lexer, uint32_t state, char character)
+{
+    return step(lexer, state, (uint8_t)character);
+}
+
 bool lexer_matches_end(struct lexer *lexer, uint32_t state)
 {
     state = step(lexer, state, END_OF_INPUT);
@@ -379,8 +384,10 @@ bool lexer_create(struct grammar *grammar, struct error *error)
 
 void lexer_trim(struct lexer *lexer)
 {
-    if (UNLIKELY(lexer->cache.weight > WEIGHT_TO_RESET || lexer->cache.round > UINT32_MAX / 2))
+    if (UNLIKELY(lexer->cache.weight > WEIGHT_TO_RESET || lexer->cache.round > UINT32_MAX / 2)) {
         cache_reset(&lexer->cache);
+        lexer->grammar->lexer_resets++;
+    }
 }
 
 void lexer_free(struct lexer *lexer)

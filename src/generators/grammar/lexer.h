@@ -34,6 +34,9 @@ struct match {
 /* Runs over the text from `state`. With `ends_input`, EOF follows the text. */
 struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, bool ends_input);
 
+/* The state after one character of ASCII. */
+uint32_t lexer_step(struct lexer *lexer, uint32_t state, char character);
+
 /* Whether EOF would complete a match from this state. */
 bool lexer_matches_end(struct lexer *lexer, uint32_t state);
 

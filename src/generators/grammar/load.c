@@ -4,6 +4,7 @@
  * parser rules' costs. */
 #include "base/hash.h"
 #include "generators/grammar/lexer.h"
+#include "generators/grammar/rule_tables.h"
 #include "generators/grammar/token_examples.h"
 
 static bool is_json(struct view text)
@@ -49,6 +50,7 @@ struct grammar *grammar_load_text(struct view text, const char *path, const char
         lexer_create(grammar, error) && min_cost_compute(grammar, true, error) &&
         token_examples_find(grammar, error) && min_cost_compute(grammar, false, error)) {
         balance_rules(grammar);
+        rule_tables_create(grammar);
         format_warning(grammar);
         return grammar;
     }
@@ -68,6 +70,7 @@ void grammar_free(struct grammar *grammar)
 {
     if (!grammar)
         return;
+    rule_tables_free(grammar->tables);
     lexer_free(grammar->lexer);
     first_sets_free(grammar->first_sets);
     model_free(grammar);

@@ -40,7 +40,6 @@ void model_free(struct grammar *grammar)
     free(grammar->types);
     free(grammar->modes);
     free(grammar->first_code);
-    free(grammar->weights);
     text_free(&grammar->warning);
     table_free(&grammar->names);
     strings_free(&grammar->files);

@@ -26,6 +26,7 @@ enum {
     MAX_WORK = 30000000, /* steps to load it, or to parse one text */
     MAX_HEIGHT = 4000,   /* of the tree of terms behind a sentence */
     MAX_STEPS = 1 << 24, /* the terms and bytes of a sentence */
+    MAX_RECALLED = 34,   /* bytes of a token */
     MAX_SEPARATORS = 6,  /* for one mode */
 };
 
@@ -91,6 +92,14 @@ struct lexeme {
     uint32_t command_count;
 };
 
+/* How the lexer reads a text as a token of some type. */
+struct reading {
+    uint32_t state; /* the lexer's, after it */
+    bool is_token;
+    bool may_change; /* as in struct lexed_token */
+    bool is_word;    /* it should be kept apart from another such token */
+};
+
 struct token_type {
     char *name;
     uint32_t first_lexeme; /* 0 if only the grammar's embedded code makes this token */
@@ -98,6 +107,14 @@ struct token_type {
     bool is_fixed;         /* the example is the only text, so nothing is drawn */
     bool is_shadowed;      /* the lexer reads each text that was tried as something else */
     uint64_t origin;
+
+    /* The last text that was read as this type, if it was short and changed no mode. */
+    struct {
+        struct reading reading;
+        uint32_t lexer_resets;
+        uint8_t mode, size;
+        char text[MAX_RECALLED];
+    } last;
 };
 
 struct mode {
@@ -131,8 +148,9 @@ struct grammar {
 
     size_t work; /* steps taken; past MAX_WORK, the lexer and the parser give up */
     struct lexer *lexer;
+    uint32_t lexer_resets;         /* each makes its state numbers invalid */
     struct first_sets *first_sets; /* NULL until the parser needs them */
-    unsigned *weights;             /* scratch space for the weights of the widest choice */
+    struct rule_tables *tables;
 };
 
 struct grammar *model_create(void);

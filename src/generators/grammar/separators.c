@@ -53,28 +53,41 @@ static bool try_separator(struct separators *self, const struct next_token *next
     return true;
 }
 
-static bool is_word(struct view token)
+/* The commonest case needs only the first character of the token. */
+static bool closes_all_at_once(const struct separators *self, const struct next_token *next,
+                               bool after_space)
 {
-    for (size_t i = 0; i < token.size; i++) {
-        uint8_t byte = (uint8_t)token.data[i];
-        if (byte >= 0x80 || (byte >= '0' && byte <= '9') || character_other_case(byte) != byte ||
-            (byte && strchr("_$\"'`?", byte)))
-            return true;
-    }
-    return false;
+    struct lexer *lexer = next->lexer;
+    if (!next->token.size || next->token.data[0] & 0x80 || self->count > 1)
+        return false;
+    char first = next->token.data[0];
+    if (!after_space)
+        return !self->count || !lexer_step(lexer, self->states[0], first);
+    uint32_t in_space = lexer_step(lexer, lexer_start(lexer, next->mode), ' ');
+    return (!self->count || !lexer_step(lexer, self->states[0], ' ')) &&
+           (!in_space || !lexer_step(lexer, in_space, first));
 }
 
 /* The first pass tries only nothing and a space, and must close all earlier matches. The second
  * tries every separator. Two words get a space even where they need none, as a real lexer may
  * differ from its grammar. */
 bool separators_choose(struct separators *self, struct grammar *grammar, uint32_t mode,
-                       struct view token, uint32_t state, struct view *separator)
+                       struct view token, struct reading reading, struct view *separator)
 {
+    uint32_t state = reading.state;
     const struct mode *own = &grammar->modes[mode];
     const struct next_token next = {grammar->lexer, mode, token, state};
-    bool is_a_word = is_word(token);
-    bool has_space = own->separator_count && view_is(text_view(&own->separators[0]), " ");
+    bool is_a_word = reading.is_word;
+    bool has_space =
+        own->separator_count && own->separators[0].size == 1 && own->separators[0].data[0] == ' ';
     size_t turn_of_empty = has_space && is_a_word && self->is_after_word;
+    if (LIKELY(closes_all_at_once(self, &next, turn_of_empty))) {
+        *separator = (struct view){" ", turn_of_empty};
+        self->states[0] = state;
+        self->count = state != 0;
+        self->is_after_word = is_a_word;
+        return true;
+    }
     bool is_separated = false;
     for (int pass = 0; pass < 2 && !is_separated; pass++) {
         size_t last = pass ? own->separator_count : has_space;

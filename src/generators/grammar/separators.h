@@ -19,10 +19,9 @@ struct separators {
     bool is_after_word;
 };
 
-/* Sets `separator` to what should precede `token`. `mode` is the lexer's mode before the token, and
- * `state` its state after it. Fails if no separator is good, and then forgets the earlier
- * matches. */
+/* Sets `separator` to what should precede `token`. `mode` is the lexer's mode before the token.
+ * Fails if no separator is good, and then forgets the earlier matches. */
 bool separators_choose(struct separators *self, struct grammar *grammar, uint32_t mode,
-                       struct view token, uint32_t state, struct view *separator);
+                       struct view token, struct reading reading, struct view *separator);
 
 #endif

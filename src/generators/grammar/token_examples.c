@@ -16,7 +16,7 @@ static bool find_example(struct token_text *token_text, struct token_type *type)
             token_text->modes = (struct modes){1, {0, (uint8_t)lexemes[at].mode}};
             struct view text = token_text_attempt(token_text, at, &rng, !tries);
             if (token_text->has_failed || (is_found && text.size >= type->example.size) ||
-                !token_text_lex(token_text, text, &(struct modes){0}, &(struct lexed_token){0}))
+                !token_text_read(token_text, text, &(struct modes){0}).is_token)
                 continue;
             type->example.size = 0;
             text_append(&type->example, text.data, text.size);

@@ -192,21 +192,44 @@ static bool matches_own_rule(const struct token_text *self, struct view text, st
     return false;
 }
 
-bool token_text_lex(struct token_text *self, struct view text, struct modes *after,
-                    struct lexed_token *lexed)
+static bool is_word(struct view token)
 {
+    static const bool in_word[256] = {
+        ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, [0x80 ... 0xff] = true,
+        ['_'] = true,         ['$'] = true,         ['"'] = true,         ['\''] = true,
+        ['`'] = true,         ['?'] = true};
+    for (size_t i = 0; i < token.size; i++)
+        if (in_word[(uint8_t)token.data[i]])
+            return true;
+    return false;
+}
+
+struct reading token_text_read(struct token_text *self, struct view text, struct modes *after)
+{
+    struct token_type *type = &self->grammar->types[self->type];
+    struct lexed_token lexed = {0};
     *after = self->modes;
-    *lexed = (struct lexed_token){0};
-    if (self->grammar->types[self->type].is_shadowed)
-        return matches_own_rule(self, text, after);
-    return tokens_read(self->grammar, after, text, false, lexed) && lexed->type == self->type &&
-           !lexed->start && lexed->end == text.size;
+    if (type->is_shadowed)
+        return (struct reading){.is_token = matches_own_rule(self, text, after),
+                                .is_word = is_word(text)};
+    bool is_token = tokens_read(self->grammar, after, text, false, &lexed) &&
+                    lexed.type == self->type && !lexed.start && lexed.end == text.size;
+    struct reading reading = {lexed.state, is_token, lexed.may_change, is_word(text)};
+    if (is_token && !lexed.has_commands && text.size && text.size <= sizeof type->last.text) {
+        type->last.reading = reading;
+        type->last.lexer_resets = self->grammar->lexer_resets;
+        type->last.mode = (uint8_t)modes_current(&self->modes);
+        type->last.size = (uint8_t)text.size;
+        memcpy(type->last.text, text.data, text.size);
+    }
+    return reading;
 }
 
 static bool fits(struct token_text *self, struct view text)
 {
+    struct modes after;
     return text.size <= self->longest &&
-           token_text_lex(self, text, &(struct modes){0}, &(struct lexed_token){0});
+           (token_text_recall(self, text) || token_text_read(self, text, &after).is_token);
 }
 
 static struct view example_of(const struct token_text *self)
@@ -256,9 +279,9 @@ static struct view make_simplest(struct token_text *self)
 static bool absorbs_next_token(struct token_text *self, struct view text)
 {
     struct view sample = view_of("a;");
-    struct lexed_token lexed;
-    return token_text_lex(self, text, &(struct modes){0}, &lexed) &&
-           lexer_match(self->grammar->lexer, lexed.state, sample, false).size == sample.size;
+    struct reading reading = token_text_read(self, text, &(struct modes){0});
+    return reading.is_token &&
+           lexer_match(self->grammar->lexer, reading.state, sample, false).size == sample.size;
 }
 
 /* Some texts absorb whatever follows, such as white space that ends in a line comment. Those are

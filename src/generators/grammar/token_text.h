@@ -47,9 +47,22 @@ void token_text_remember(struct token_text *self, struct view text);
 struct view token_text_attempt(struct token_text *self, uint32_t lexeme, struct rng *rng,
                                bool is_minimal);
 
-/* Whether the lexer reads the text as one token of the current type. If so, `after` has the modes
- * that follow. */
-bool token_text_lex(struct token_text *self, struct view text, struct modes *after,
-                    struct lexed_token *lexed);
+/* Whether the lexer reads the text as one token of the current type, and how. If it does, `after`
+ * has the modes that follow. */
+struct reading token_text_read(struct token_text *self, struct view text, struct modes *after);
+
+/* The same with no lexing, for a fixed token or one that has just been checked. It is NULL unless
+ * the text is known to be a token that leaves the modes alone. */
+static inline const struct reading *token_text_recall(const struct token_text *self,
+                                                      struct view text)
+{
+    const struct token_type *type = &self->grammar->types[self->type];
+    return type->last.reading.is_token && type->last.lexer_resets == self->grammar->lexer_resets &&
+                   type->last.mode == modes_current(&self->modes) &&
+                   (type->is_fixed ||
+                    view_equals(text, (struct view){type->last.text, type->last.size}))
+               ? &type->last.reading
+               : NULL;
+}
 
 #endif

@@ -39,6 +39,7 @@ bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text,
             return false;
         empty = match.size ? 0 : empty + 1;
         lexed->end += match.size;
+        lexed->has_commands |= lexeme->command_count > 0;
         is_inside = lexeme->is_partial;
         if (!lexeme->is_partial && !lexeme->is_skipped) {
             lexed->type = lexeme->type;

@@ -27,6 +27,7 @@ struct lexed_token {
     /* Later text may change how this is read: a silent lexeme could grow, or the last lexeme is
      * empty. */
     bool may_change;
+    bool has_commands; /* one of its lexemes has */
 };
 
 /* Reads the next token, from `lexed->end` on, and updates the modes. Fails where no lexeme matches,

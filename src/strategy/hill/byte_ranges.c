@@ -6,8 +6,9 @@ enum { BYTES_SEARCHED = 1024, LENGTH_BITS = 6, LONG_ONE_IN = 16 };
 
 static bool is_in_word(char byte)
 {
-    return (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z') ||
-           byte == '_';
+    static const bool in_word[256] = {
+        ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['_'] = true};
+    return in_word[(uint8_t)byte];
 }
 
 static size_t past_word(struct view text, size_t at)
@@ -29,8 +30,8 @@ static struct byte_range of_words(struct view text, size_t at, struct rng *rng)
     while (at && at < text.size && is_in_word(text.data[at]) && is_in_word(text.data[at - 1]))
         at--;
     size_t end = at;
-    for (unsigned left = rng_geometric(rng, 1 + !rng_below(rng, 4)); left && end < text.size;
-         left--)
+    for (unsigned left = rng_below(rng, 4) ? rng_geometric(rng, 1) : rng_geometric(rng, 2);
+         left && end < text.size; left--)
         end = is_in_word(text.data[end]) ? past_word(text, end) : end + 1;
     return (struct byte_range){at, end - at};
 }

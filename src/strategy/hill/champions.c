@@ -1,6 +1,7 @@
 #include "strategy/hill/champions.h"
 
 #include <math.h>
+#include <string.h>
 
 /* What each doubling of a branch's picks adds to its ln c(b). It is about ln 2, so a branch that
  * has been picked twice as often counts as twice as common. */
@@ -30,9 +31,14 @@ static unsigned cheapness_of(float cost)
 bool champions_would_improve(const struct champions *self, const struct trace *trace, float cost)
 {
     unsigned lowest = UINT16_MAX;
-    for (size_t i = 0; i < trace->stable; i++)
+    unsigned other = UINT16_MAX;
+    size_t count = trace->stable;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < (count + 1) / 2; i++) {
         lowest = MIN(lowest, self->cheapness[hit_branch(trace->hits[i])]);
-    return lowest + CHEAPNESS_MARGIN < cheapness_of(cost);
+        other = MIN(other, self->cheapness[hit_branch(trace->hits[count - 1 - i])]);
+    }
+    return MIN(lowest, other) + CHEAPNESS_MARGIN < cheapness_of(cost);
 }
 
 bool champions_would_fill_vacancy(const struct champions *self, const struct trace *trace)
@@ -64,22 +70,23 @@ float champions_set_count(struct champions *self, uint32_t branch, float count)
     return self->of_branch[branch].log_count = logf(count + 1);
 }
 
+/* A float that is not negative is ordered as its bits are. So a candidate is one integer, with its
+ * rank above its branch, and the tournament has no jump to mispredict. */
 uint32_t champions_pick_rare(struct champions *self, struct rng *rng)
 {
-    struct champion *best = NULL;
-    float lowest = 0;
-    size_t count = champions_count(self);
-    for (size_t i = 0; !best || i < MIN(TOURNAMENT_SIZE, count); i++) {
-        uint32_t branch = self->branches[rng_below(rng, (uint32_t)count)];
-        struct champion *each = &self->of_branch[branch];
+    uint64_t lowest = UINT64_MAX;
+    uint64_t count = champions_count(self);
+    uint64_t bits = rng_next(rng) | 1;
+    for (size_t i = 0; i < MIN(TOURNAMENT_SIZE, count); i++, bits *= 0xd1342543de82ef95) {
+        uint32_t branch = self->branches[(bits >> 32) * count >> 32];
+        const struct champion *each = &self->of_branch[branch];
         float rank = each->log_count + PICK_PENALTY * (float)(32 - __builtin_clz(each->picks | 1));
-        if (UNLIKELY(each->number == NO_CHAMPION))
-            rank = INFINITY;
-        if (!best || rank < lowest) {
-            lowest = rank;
-            best = each;
-        }
+        uint32_t order = 0;
+        memcpy(&order, &rank, sizeof order);
+        order = each->number == NO_CHAMPION ? INT32_MAX : order;
+        lowest = MIN(lowest, (uint64_t)order << 32 | i << 28 | branch);
     }
+    struct champion *best = &self->of_branch[lowest % BRANCH_LIMIT];
     best->picks++;
     return best->number;
 }

@@ -1,7 +1,6 @@
 #include "strategy/hill/havoc.h"
 
 #include "base/msan.h"
-#include <inttypes.h>
 
 EXPORTED __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
@@ -176,9 +175,8 @@ static bool change_digits(struct buffer *self)
     uint64_t number = 0;
     for (; is_digit_at(self, old.at + old.size); old.size++)
         number = 10 * number + (uint64_t)(self->data[old.at + old.size] - '0');
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRId64, (int64_t)pick_number(self, number, 64));
-    return replace(self, old, view_of(digits));
+    char digits[VIEW_NUMBER_SIZE];
+    return replace(self, old, view_of_number(pick_number(self, number, 64), true, digits));
 }
 
 /* ---- Pieces of other text ---- */

@@ -44,10 +44,10 @@ enum {
     COST_OF_RUN = 2000,
     COST_OF_UNSPANNED_RUN = 500,
     COST_OF_CHOICE = 8,
-    HIGH_COUNT = 128,
+    COST_OF_HAVOC_EDIT = 200,
     COST_OF_HIGH_COUNT = 500,
     RUNS_LOST_TO_FAILURE = 100,
-    COST_BETWEEN_REFRESHES = 400, /* for each covered branch and worker */
+    COST_BETWEEN_REFRESHES = 1600, /* for each covered branch and worker */
     CHILDREN_PER_BATCH = 3,
     UNSPANNED_PER_BATCH = 16,
     CMP_LOG_STACK_SIZES = 5,
@@ -91,6 +91,7 @@ struct hill {
         size_t member;
         enum parent_source source;
         size_t children_left;
+        const struct case_tree *donor; /* for raw bytes, once one is picked */
     } batch;
     bool is_running; /* a case that the scheduler chose has started, and is not yet observed */
 
@@ -212,9 +213,14 @@ static enum lineage mutate_raw(struct hill *self)
     havoc->kind = scheduler_decide(&self->scheduler, DECIDE_HAVOC);
     havoc->grain = scheduler_decide(&self->scheduler, DECIDE_GRAIN);
     havoc->count = 1U << scheduler_decide(&self->scheduler, DECIDE_STACK_SIZE);
+    /* More edits would leave nothing of the parent. */
+    if (!has_custom_mutator(self))
+        havoc->count = MIN(havoc->count, 1 + (unsigned)case_tree_raw_bytes(parent).size / 2);
     havoc->is_local = scheduler_decide(&self->scheduler, DECIDE_LOCALITY);
     havoc->focus = parent ? parent->focus : 0;
-    havoc->donor = case_tree_raw_bytes(parent ? pick_donor(self) : NULL);
+    if (parent && !self->batch.donor)
+        self->batch.donor = pick_donor(self);
+    havoc->donor = case_tree_raw_bytes(self->batch.donor);
     self->strategy.source.supply = supply_raw;
     return LINEAGE_VALUE;
 }
@@ -318,17 +324,12 @@ static enum lineage start(struct strategy *strategy)
 
 static float cost_of(const struct observation *run, bool is_unspanned)
 {
-    uint32_t hits = 0;
-    uint32_t high = 0;
-    for (size_t i = 0; run->trace && i < run->trace->count; i++) {
-        hits += hit_count(run->trace->hits[i]);
-        high += hit_count(run->trace->hits[i]) >= HIGH_COUNT;
-    }
+    struct hit_totals totals = run->trace ? trace_totals(run->trace) : (struct hit_totals){0};
     /* hits_outside was rounded down to a power of two, so it is scaled up a little. */
     uint64_t fixed =
         (is_unspanned ? COST_OF_UNSPANNED_RUN : COST_OF_RUN) + run->hits_outside * 5 / 4;
-    return (float)(fixed + COST_OF_CHOICE * choices_cost(&run->choices) + hits +
-                   (uint64_t)COST_OF_HIGH_COUNT * high);
+    return (float)(int64_t)(fixed + COST_OF_CHOICE * choices_cost(&run->choices) + totals.hits +
+                            (uint64_t)COST_OF_HIGH_COUNT * totals.high_counts);
 }
 
 static void fill(struct hill *self, struct case_tree *tree, const struct observation *run,
@@ -376,8 +377,9 @@ static float offer_to_pool(struct hill *self, struct pool *pool, const struct ob
             : NULL;
     if (tree) {
         self->batch.parent = place == parent ? tree : self->batch.parent;
+        self->batch.donor = NULL; /* it may have been in that place */
         fill(self, tree, run, cost);
-        pool_publish(pool, place, score);
+        pool_publish(pool, place, score, self->weights);
     }
     return reward;
 }
@@ -465,6 +467,8 @@ static bool observe(struct strategy *strategy, const struct observation *run)
             REWARD_FOR_TRACE * cost / self->mean_cost + (is_champion ? REWARD_FOR_CHAMPION : 0);
     if (UNLIKELY(run->cmp_log))
         cost += find_substitutions(self, run);
+    if (strategy->source.supply == supply_raw)
+        cost += (float)(COST_OF_HAVOC_EDIT * self->havoc.count);
     if (self->is_running)
         scheduler_reward(&self->scheduler, rewards[self->scheduler.goal], cost, run->new_trace);
     self->is_running = false;

@@ -6,13 +6,12 @@ enum { MIN_CHANGES = 4, ONE_SHAPE_CHANGE_IN = 4 };
 
 /* Only a generator that labels its spans with data can fill the table. Such labels are not
  * addresses, so their hashes serve as numbers. */
-uint32_t points_number_origin(struct points *points, uint64_t origin)
+uint32_t points_find_origin(struct points *points, uint64_t origin)
 {
     struct origins *origins = points->origins;
     uint64_t key = origin ? origin : UINT64_MAX;
-    uint64_t hash = rng_mix(origin);
     for (uint64_t step = 0; step < ORIGIN_SLOTS; step++) {
-        struct origin_slot *slot = &origins->slots[(hash + step) % ORIGIN_SLOTS];
+        struct origin_slot *slot = &origins->slots[(points_home_of(origin) + step) % ORIGIN_SLOTS];
         uint64_t stored = slot->key;
         if (!stored && origins->count >= ORIGIN_SLOTS / 2)
             break;
@@ -23,7 +22,7 @@ uint32_t points_number_origin(struct points *points, uint64_t origin)
         if (stored == key)
             return slot->number;
     }
-    return (uint32_t)hash | ORIGIN_SLOTS;
+    return (uint32_t)rng_mix(origin) | ORIGIN_SLOTS;
 }
 
 void points_note_change(struct points *points, uint16_t point)

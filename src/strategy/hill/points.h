@@ -24,9 +24,21 @@ struct points {
     } records[POINT_LIMIT];
 };
 
+static inline size_t points_home_of(uint64_t origin)
+{
+    return origin * 0x9e3779b97f4a7c15 / (UINT64_MAX / ORIGIN_SLOTS + 1);
+}
+
+uint32_t points_find_origin(struct points *points, uint64_t origin);
+
 /* Origins are numbered in the order in which they are first seen. Their own values may be
  * addresses, which would differ from one campaign to the next. */
-uint32_t points_number_origin(struct points *points, uint64_t origin);
+static inline uint32_t points_number_origin(struct points *points, uint64_t origin)
+{
+    const struct origin_slot *slot = &points->origins->slots[points_home_of(origin)];
+    uint32_t number = slot->number;
+    return LIKELY(slot->key == origin && number) ? number : points_find_origin(points, origin);
+}
 
 static inline uint16_t points_id(uint32_t origin, const struct domain *domain)
 {

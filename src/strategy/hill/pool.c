@@ -32,8 +32,8 @@ static size_t tournament(const struct pool *pool, struct rng *rng, int size, boo
     size_t winner = rng_below(rng, (uint32_t)pool->count);
     while (--size) {
         size_t candidate = rng_below(rng, (uint32_t)pool->count);
-        if ((pool->members[candidate].score > pool->members[winner].score) == wants_best)
-            winner = candidate;
+        bool wins = (pool->members[candidate].score > pool->members[winner].score) == wants_best;
+        winner ^= (winner ^ candidate) & -(size_t)wins;
     }
     return winner;
 }
@@ -44,6 +44,9 @@ static float rescore(struct pool *pool, size_t number, const struct weights *wei
     const struct case_tree *tree = pool_get(pool, number);
     if (!tree || tree->failures)
         return member->score = -INFINITY;
+    if (member->scored_at == weights->refreshes)
+        return member->score;
+    member->scored_at = weights->refreshes;
     float gains[SCOPE_COUNT];
     weights_gains(weights, hits_of(pool, number), member->hit_count, tree->is_valid, gains);
     return member->score = pool_score(gains[pool->scope], tree->cost);
@@ -87,8 +90,9 @@ struct case_tree *pool_reserve(struct pool *pool, size_t number, size_t size,
     return tree_of(pool, number);
 }
 
-void pool_publish(struct pool *pool, size_t number, float score)
+void pool_publish(struct pool *pool, size_t number, float score, const struct weights *weights)
 {
+    pool->members[number].scored_at = weights->refreshes;
     pool->members[number].score = score;
     atomic_store_explicit(&pool->members[number].is_complete, true, memory_order_release);
     pool->count = MAX(pool->count, number + 1);

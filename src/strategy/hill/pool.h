@@ -2,7 +2,7 @@
  * is its gain (weights.h) for its cost. Each worker has a pool for each scope.
  *
  * A member's children make its branches more common, which lowers its gain. So a member is scored
- * again whenever it is picked, and the pool moves on by itself to whatever is rare now. */
+ * again when it is picked, and the pool moves on by itself to whatever is rare now. */
 #ifndef BEDIV_STRATEGY_HILL_POOL_H
 #define BEDIV_STRATEGY_HILL_POOL_H
 
@@ -16,6 +16,7 @@ struct pool {
     char *slots;
     struct member {
         float score;
+        uint64_t scored_at; /* the weights' count of refreshes */
         uint32_t hit_count;
         _Atomic bool is_complete; /* a worker may die while it writes one */
     } members[POOL_SIZE];
@@ -44,6 +45,6 @@ size_t pool_find_place(const struct pool *pool, float score, size_t parent, stru
  * then publish it. */
 struct case_tree *pool_reserve(struct pool *pool, size_t number, size_t size,
                                const struct trace *trace);
-void pool_publish(struct pool *pool, size_t number, float score);
+void pool_publish(struct pool *pool, size_t number, float score, const struct weights *weights);
 
 #endif

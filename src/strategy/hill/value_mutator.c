@@ -6,12 +6,7 @@ enum { TRIES = 4, ECHO_TRIES = 12, MAX_SWARM_RANGE = 255, MAX_STEP = 16 };
 
 static inline uint64_t decode(struct value_mutator *self, const struct domain *domain)
 {
-    struct stream *stream = &self->stream;
-    if (stream->position + PLAIN_BYTES <= stream->size &&
-        stream_is_plain(domain->kind, domain->hi - domain->lo))
-        return stream_decode_plain(stream, domain->kind, domain->lo, domain->hi, domain->odds);
-    stream_skip_read(stream);
-    return stream_decode(stream, domain);
+    return stream_draw(&self->stream, domain);
 }
 
 uint64_t value_mutator_draw_unbiased(struct value_mutator *self, const struct domain *domain)

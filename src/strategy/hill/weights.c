@@ -61,15 +61,18 @@ void weights_refresh(struct weights *self, struct champions champions[SCOPE_COUN
     self->unevenness = all->total > 0 ? (float)log((double)champions_count(covered) / all->total) +
                                             mean_log_count(all)
                                       : 0;
+    self->refreshes++;
 }
 
 void weights_gains(const struct weights *self, const uint32_t *hits, size_t count, bool is_valid,
                    float gains[SCOPE_COUNT])
 {
     uint64_t sums[SCOPE_COUNT] = {0};
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        sums[SCOPE_ALL] += self->commonness[hit_branch(hits[i])][SCOPE_ALL];
-        sums[SCOPE_VALID] += self->commonness[hit_branch(hits[i])][SCOPE_VALID];
+        const uint16_t *commonness = self->commonness[hit_branch(hits[i])];
+        sums[SCOPE_ALL] += commonness[SCOPE_ALL];
+        sums[SCOPE_VALID] += commonness[SCOPE_VALID];
     }
     for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
         float sum = (float)((double)count * self->mean[scope] - (double)sums[scope]);

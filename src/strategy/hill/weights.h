@@ -24,7 +24,8 @@ struct weights {
     double mean[SCOPE_COUNT];               /* of the commonness, under p */
     float scale[SCOPE_COUNT];
     float valid_bonus; /* added to the gain of a valid trace */
-    float unevenness;  /* ln B(0) - ln B(1), over all runs */
+    uint64_t refreshes;
+    float unevenness; /* ln B(0) - ln B(1), over all runs */
 };
 
 /* The struct itself must be in shared memory. */

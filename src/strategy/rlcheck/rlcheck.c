@@ -34,7 +34,7 @@ struct rlcheck {
         uint64_t hash; /* of its point and its action */
         uint32_t span;
     } * path;
-    uint32_t *visits; /* the table's numbers for this case's actions */
+    struct qvisit *visits; /* this case's actions */
     size_t depth, visit_count;
 };
 
@@ -54,14 +54,18 @@ static void leave_closed_spans(struct rlcheck *self, const bd_case *c)
 /* Draws of one span are told apart by their domains, and by the path. */
 static uint64_t point_of(const bd_case *c, const struct domain *domain)
 {
-    uint64_t point = rng_mix(c->record.spans[c->open_span].origin + domain->kind);
-    return rng_mix(rng_mix(rng_mix(point + domain->lo) + domain->hi) + domain->odds);
+    return rng_mix(c->record.spans[c->open_span].origin + domain->kind * 0x9e3779b97f4a7c15 +
+                   domain->lo * 0xbf58476d1ce4e5b9 + domain->hi * 0x94d049bb133111eb +
+                   domain->odds * 0xd1342543de82ef95);
 }
 
+/* The path starts with a window of empty steps, and each step's place rotates its hash. */
 static uint64_t state_of(const struct rlcheck *self, uint64_t point)
 {
-    for (size_t i = self->depth - MIN(self->depth, WINDOW); i < self->depth; i++)
-        point = rng_mix(point + self->path[i].hash);
+    const struct step *window = self->path + self->depth - WINDOW;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < WINDOW; i++)
+        point += window[i].hash << (11 * i + 7) | window[i].hash >> (57 - 11 * i);
     return point;
 }
 
@@ -69,8 +73,7 @@ static uint64_t state_of(const struct rlcheck *self, uint64_t point)
 
 static uint64_t draw_randomly(struct rlcheck *self, const struct domain *domain)
 {
-    stream_skip_read(&self->stream);
-    return stream_decode(&self->stream, domain);
+    return stream_draw(&self->stream, domain);
 }
 
 /* Lists the actions of the highest value, which for an untried one is 0. */
@@ -79,10 +82,10 @@ static uint32_t list_best(const struct rlcheck *self, uint32_t state, const stru
 {
     const struct domain *domain = actions->domain;
     bool has_weights = actions->are_values && domain->kind == CHOICE_WEIGHTED;
-    const struct qaction *tried = self->table.actions;
+    const struct qaction *tried = qtable_tried(&self->table, state);
     float highest = -INFINITY;
     memset(values, 0, actions->count * sizeof *values);
-    for (uint32_t at = 0; (at = qtable_next(&self->table, state, at));)
+    for (uint32_t at = 0; at < self->table.states[state].count; at++)
         values[MIN(tried[at].action, actions->count - 1)] = tried[at].value;
     for (uint32_t action = 0; action < actions->count; action++) {
         values[action] = has_weights && !domain->weights[action] ? -INFINITY : values[action];
@@ -114,6 +117,27 @@ static uint64_t draw_greedily(struct rlcheck *self, uint32_t state, const struct
                                         : answer;
 }
 
+/* Most greedy choices have one best action, which has been tried and is one value. */
+static bool find_only_best(const struct rlcheck *self, const struct actions *actions,
+                           struct qvisit *visit)
+{
+    const struct qaction *tried = qtable_tried(&self->table, visit->state);
+    uint32_t count = self->table.states[visit->state].count;
+    float highest = count < actions->count ? 0 : -INFINITY;
+    for (uint32_t i = 0; i < count; i++)
+        highest = MAX(highest, tried[i].value);
+    uint32_t ties = count < actions->count && highest == 0 ? 2 : 0;
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t is_best = tried[i].value >= highest;
+        ties += is_best;
+        sum += is_best * i;
+    }
+    visit->index = sum;
+    return ties == 1 && actions->are_values &&
+           domain_has_value(actions->domain, actions->domain->lo + tried[sum].action);
+}
+
 static uint64_t choose(struct rlcheck *self, const struct domain *domain)
 {
     const bd_case *c = self->strategy.source.owner;
@@ -122,15 +146,24 @@ static uint64_t choose(struct rlcheck *self, const struct domain *domain)
         return domain_simplest(domain);
     leave_closed_spans(self, c);
     uint64_t point = point_of(c, domain);
-    uint32_t state = qtable_state(&self->table, state_of(self, point));
-    bool explores = !qtable_next(&self->table, state, 0) || rng_unit(&self->rng) < EPSILON;
-    uint64_t answer = explores ? draw_randomly(self, domain) : draw_greedily(self, state, &actions);
-    uint32_t action = actions_classify(&actions, answer);
+    struct qvisit visit = {qtable_state(&self->table, state_of(self, point))};
+    bool explores = !self->table.states[visit.state].count || rng_unit(&self->rng) < EPSILON;
+    uint64_t answer = 0;
+    uint32_t action = 0;
+    if (!explores && find_only_best(self, &actions, &visit)) {
+        action = qtable_tried(&self->table, visit.state)[visit.index].action;
+        answer = domain->lo + action;
+    } else {
+        answer =
+            explores ? draw_randomly(self, domain) : draw_greedily(self, visit.state, &actions);
+        action = actions_classify(&actions, answer);
+        visit = qtable_action(&self->table, visit.state, action);
+    }
     /* A loop's "go on" is the first choice of the span that opens next. */
     bool opens_span = domain->kind == CHOICE_REPEAT && answer;
     self->path[self->depth++] = (struct step){
         rng_mix(point + action), opens_span ? c->record.state->span_count + 1 : c->open_span};
-    self->visits[self->visit_count++] = qtable_action(&self->table, state, action);
+    self->visits[self->visit_count++] = visit;
     return answer;
 }
 
@@ -160,7 +193,8 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
     *self = (struct rlcheck){.rng = rng, .inputs = common};
     self->strategy.source = (struct source){supply, .wants_spans = true};
     self->stream = stream_create(setup->shared, setup->max_choices, &self->rng);
-    self->path = private_alloc(setup->shared, setup->max_choices * sizeof *self->path);
+    self->path = private_alloc(setup->shared, (WINDOW + setup->max_choices) * sizeof *self->path);
+    self->path += WINDOW;
     self->visits = private_alloc(setup->shared, setup->max_choices * sizeof *self->visits);
     qtable_init(&self->table, setup->shared);
     return &self->strategy;
