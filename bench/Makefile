@@ -4,27 +4,12 @@ BUILD = $(abspath ../build)
 OUT = $(BUILD)/bench
 WRAPPER = $(BUILD)/bin/bediv-cc
 LIBRARY = $(BUILD)/lib/libbediv.a
-DUKTAPE = /usr/share/duktape
 HARNESSES = ../tests/harnesses
 RUN = PYTHONPATH=lib:../tests/e2e python3 -B
 
-# Each build of Duktape for overhead.py.
-with-clang = clang
-with-gcc = gcc
-with-bediv-clang = BEDIV_CC=clang $(WRAPPER) -DAS_PROPERTY
-with-bediv-gcc = BEDIV_CC=gcc $(WRAPPER) -DAS_PROPERTY
-with-callback = $(with-bediv-gcc) -wrapper env
-with-counters-clang = clang -Xclang -fsanitize=fuzzer-no-link -Xclang -fsanitize-coverage-type=3 \
-	-Xclang -fsanitize-coverage-inline-8bit-counters $(COUNTERS_ONLY)
-with-counters-gcc = gcc -fsanitize-coverage=trace-pc -wrapper $(WRAPPER),--bediv-stage $(COUNTERS_ONLY)
-COUNTERS_ONLY = -fno-optimize-sibling-calls -Wl,-u,bd_impl_clang_hooks,-u,bd_impl_increment_hooks \
-	$(BUILD)/lib/libbediv-hooks.a
-with-libfuzzer = clang -fsanitize=fuzzer-no-link -Wl,--whole-archive \
-	$(shell clang -print-runtime-dir)/libclang_rt.fuzzer_no_main-$(shell uname -m).a \
-	-Wl,--no-whole-archive -lstdc++
-with-afl = AFL_QUIET=1 AFL_DONT_OPTIMIZE=1 afl-clang-fast
-SCRIPTS = $(addprefix $(OUT)/script-,clang gcc bediv-clang bediv-gcc counters-clang counters-gcc \
-	callback libfuzzer afl)
+# Debian 13 has the newest AFL++ that its source packages give.
+AFL = $(OUT)/src/aflplusplus
+export PATH := $(AFL):$(PATH)
 
 SUBJECTS = $(addprefix $(OUT)/subjects/,duktape mujs quickjs relaxng xslt fontconfig)
 LIBXML2 = $(OUT)/libraries/libxml2
@@ -38,8 +23,8 @@ MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
 ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = lead quarter long planted steering peers unchanged programs readers ablation paper jvm \
-	jvm-speed trees report speed overhead scaling shrinking relaxng kills recovery memory jobs shards
+TABLES = speed overhead lead quarter long planted steering peers unchanged programs readers ablation paper jvm \
+	jvm-speed trees report scaling shrinking relaxng kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -48,15 +33,16 @@ all: $(TABLES)
 bediv:
 	$(MAKE_ROOT) all
 
-examples:
-	$(MAKE_ROOT) examples
-
 packages:
 	../scripts/setup examples bench
 
+$(AFL)/afl-fuzz: | packages
+	lib/fetch-source aflplusplus $(AFL) trixie
+	$(SUBMAKE) -C $(AFL) AFL_NO_X86=1 NO_PYTHON=1 NO_NYX=1 LLVM_CONFIG=llvm-config afl-showmap llvm \
+		afl-fuzz >/dev/null 2>&1
+
 # With an empty recipe, make looks at the file's time again after the phony target has run.
 $(LIBRARY): bediv ;
-$(BUILD)/examples/duktape.o: examples ;
 
 subjects: bediv packages
 	$(MAKE_SUBJECTS)
@@ -96,7 +82,7 @@ steering: $(OUT)/steering
 for-peer = $(MAKE_SUBJECTS) OUT=$(OUT)/$(1) LIBRARIES=$(OUT)/$(1)/libraries CC='$(2)' \
 	DRIVER=bytes.c LINK=-fsanitize=fuzzer RELINK=
 
-peer-builds: subjects
+peer-builds: subjects $(AFL)/afl-fuzz
 	$(MAKE_SUBJECTS) OUT=$(OUT)/coverage DRIVER=coverage.c
 	$(call for-peer,libfuzzer,clang -fsanitize=fuzzer-no-link)
 	AFL_QUIET=1 $(call for-peer,afl,afl-clang-fast)
@@ -112,7 +98,7 @@ unchanged-builds: bediv packages
 unchanged: unchanged-builds
 	$(RUN) search/unchanged.py $(OUT)
 
-programs: bediv packages
+programs: bediv $(AFL)/afl-fuzz
 	for fuzzer in bediv afl cmplog; do $(SUBMAKE) -C programs BUILD='$(BUILD)' FUZZER=$$fuzzer || exit; done
 	$(RUN) search/programs.py $(OUT)
 
@@ -161,10 +147,16 @@ relaxng: $(OUT)/relaxng $(OUT)/relaxng-bytes
 report: bediv
 	$(RUN) speed/report.py $(BUILD)/bin
 
-speed: $(addprefix $(OUT)/,duktape relaxng empty empty_libfuzzer empty_afl)
+# $(call speed-builds,TARGET) makes a target of speed/Makefile without ASan, and with it.
+speed-builds = for sanitizer in none address; do \
+	$(SUBMAKE) -C speed BUILD='$(BUILD)' SANITIZER=$$sanitizer $(1) || exit; done
+
+speed: bediv $(AFL)/afl-fuzz $(OUT)/trees
+	$(call speed-builds,parsers)
 	$(RUN) speed/speed.py $(OUT)
 
-overhead: $(SCRIPTS) $(OUT)/scan
+overhead: bediv $(AFL)/afl-fuzz $(OUT)/scan
+	$(call speed-builds,interpreters)
 	$(RUN) speed/overhead.py $(OUT)
 
 scaling: $(OUT)/scaling
@@ -198,26 +190,13 @@ $(OUT)/relaxng-bytes: subjects/bytes.c subjects/relaxng.c $(LIBRARY) | subjects
 	$(WRAPPER) -O2 -fsanitize=fuzzer -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) \
 		$(LIBXML2)/libxml2.a -lm -o $@
 
-$(OUT)/script-%: speed/script.c $(LIBRARY) | $(OUT) packages
-	$(with-$*) -O2 -w -I$(DUKTAPE) $< $(DUKTAPE)/duktape.c -lm -o $@
-
 $(OUT)/scan: speed/scan.c ../src/coverage/scan.c | $(OUT)
 	cc -O2 -I../src $^ -o $@
-
-$(OUT)/empty_afl: speed/empty_afl.c | $(OUT) packages
-	AFL_QUIET=1 afl-clang-fast -O2 -w $< -o $@
-
-$(OUT)/empty_libfuzzer: speed/empty_libfuzzer.c | $(OUT) packages
-	clang -O2 -fsanitize=fuzzer $< -o $@
-
-$(OUT)/duktape: speed/duktape.c ../examples/duktape/engine.c $(BUILD)/examples/duktape.o \
-		$(LIBRARY) | $(OUT)
-	$(WRAPPER) -O2 -I$(DUKTAPE) $(filter-out $(LIBRARY),$^) -lm -o $@
 
 # The rest have one source file each, which make finds in these folders.
 vpath %.c search speed robustness $(HARNESSES)
 
-$(addprefix $(OUT)/,challenges empty faults six_bugs steering): $(OUT)/%: %.c lib/shared.h \
+$(addprefix $(OUT)/,challenges faults six_bugs steering): $(OUT)/%: %.c lib/shared.h \
 		$(LIBRARY) | $(OUT)
 	$(WRAPPER) -O2 $< -o $@
 
@@ -229,5 +208,5 @@ $(OUT):
 	mkdir -p $@
 
 .NOTPARALLEL:
-.PHONY: all bediv examples packages subjects jvm-subjects peer-builds unchanged-builds \
+.PHONY: all bediv packages subjects jvm-subjects peer-builds unchanged-builds \
 	ablation-builds $(TABLES)

@@ -58,7 +58,7 @@ LIBXML2 = $(SOURCES)/libxml2
 LIBPNG = $(SOURCES)/libpng1.6
 TIMED = $(compiler-$*) $(FLAGS) -fsanitize=fuzzer -Wl,--wrap=LLVMFuzzerTestOneInput $(OUT)/stopwatch.o
 
-parsers: $(addprefix $(OUT)/,empty empty-bediv empty-libfuzzer empty-afl sql) $(PARSERS)
+parsers: $(addprefix $(OUT)/,empty empty-bediv empty-libfuzzer empty-afl sql compiler) $(PARSERS)
 
 $(OUT)/empty: empty.c $(LIBRARY) | $(OUT)
 	$(WRAPPER) $(FLAGS) $< -o $@
@@ -107,6 +107,9 @@ $(OUT)/sqlite.d/sqlite3.o: $(WRAPPER) | $(SOURCES)/sqlite3
 
 $(OUT)/sql: sql.c $(OUT)/sqlite.d/sqlite3.o $(LIBRARY)
 	$(WRAPPER) $(FLAGS) -I$(OUT)/sqlite.d $< $(OUT)/sqlite.d/sqlite3.o -lm -lpthread -o $@
+
+$(OUT)/compiler: compiler.c $(LIBRARY) | $(OUT)
+	$(WRAPPER) $(FLAGS) -I$(DUKTAPE) $< $(DUKTAPE)/duktape.c -lm -o $@
 
 # ---- Sources ----
 

@@ -7,26 +7,41 @@ from pathlib import Path
 
 from campaigns import SEEDS, output_of, print_table, spread
 
-BUILDS = {"clang": {"bediv-clang": "`bediv-cc`, clang", "counters-clang": "its counters alone",
-                    "libfuzzer": "libFuzzer's flags, clang", "afl": "`afl-clang-fast`"},
-          "gcc": {"bediv-gcc": "`bediv-cc`, gcc", "counters-gcc": "its counters alone",
-                  "callback": "`bediv-cc`, gcc's callback"}}
+SCRIPTS = {"Duktape, mixed": ("duktape", "mixed.js"), "Duktape, loops": ("duktape", "loops.js"),
+           "Lua": ("lua", "mixed.lua")}
+# Each row is one build's time against another's.
+ROWS = {"`bediv-cc`, clang": ("bediv-clang", "clang"),
+        "`bediv-cc`, gcc": ("bediv-gcc", "gcc"),
+        "libFuzzer's flags": ("libfuzzer", "clang"),
+        "`afl-clang-fast`": ("afl", "clang")}
+FURTHER_ROWS = {"`bediv-cc` against its counters alone, clang": ("bediv-clang", "counters-clang"),
+                "`bediv-cc` against its counters alone, gcc": ("bediv-gcc", "counters-gcc"),
+                "`bediv-cc` with callbacks, clang": ("callbacks-clang", "clang"),
+                "`bediv-cc` with callbacks, gcc": ("callbacks-gcc", "gcc")}
+ROUNDS = 3
 
 
-def report_instrumentation(programs: Path) -> None:
-    def seconds(build: str) -> float:
-        output = output_of(programs / f"script-{build}", "sample", "-n=1", "--timeout=1m",
-                           env={**os.environ, "SCRIPT": str(Path(__file__).with_name("script.js"))})
-        return float(output.split()[-1])
+def seconds_of(program: Path, script: str) -> float:
+    output = output_of(program, "sample", "-n=1", "--timeout=1m",
+                       env={**os.environ, "SCRIPT": str(Path(__file__).with_name(script))})
+    return float(output.split()[-1])
 
-    ratios = defaultdict(list)
-    for _ in SEEDS:
-        for plain, builds in BUILDS.items():
-            reference = seconds(plain)
-            for build, title in builds.items():
-                ratios[plain, title].append(seconds(build) / reference)
-    print_table(["Duktape built with", "Time against the plain compiler's"],
-                ([title, spread(each, ".2f")] for (_, title), each in ratios.items()))
+
+def time_builds(programs: Path, interpreter: str, script: str, builds: list[str]) -> dict[str, float]:
+    """The builds take turns, and each keeps its best time, as other work can only add to one."""
+    rounds = [{build: seconds_of(programs / f"{interpreter}-{build}", script) for build in builds}
+              for _ in range(ROUNDS)]
+    return {build: min(times[build] for times in rounds) for build in builds}
+
+
+def report_instrumentation(programs: Path, heading: str, rows: dict[str, tuple[str, str]]) -> None:
+    builds = sorted({build for pair in rows.values() for build in pair})
+    columns = [[time_builds(programs, interpreter, script, builds) for _ in SEEDS]
+               for interpreter, script in SCRIPTS.values()]
+    print_table([heading, *SCRIPTS],
+                ([title, *(spread([times[build] / times[reference] for times in column], ".2f")
+                           for column in columns)]
+                 for title, (build, reference) in rows.items()))
 
 
 def report_scans(programs: Path) -> None:
@@ -44,7 +59,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
     programs = parser.parse_args().programs
-    report_instrumentation(programs)
+    report_instrumentation(programs / "speed/none", "Time against a plain build", ROWS | FURTHER_ROWS)
+    report_instrumentation(programs / "speed/address", "With ASan, against ASan alone", ROWS)
     report_scans(programs)
 
 

@@ -1,5 +1,4 @@
-/* SQLite's parser alone, on statements of the grammar that SQL_GRAMMAR names. There is one database
- * for all cases, and it has no tables, so little is compiled and nothing is run. */
+/* SQLite's parser, on statements of the grammar that SQL_GRAMMAR names. No statement is run. */
 #include "../lib/shared.h"
 
 #include <bediv.h>
@@ -18,13 +17,38 @@ BD_SETUP
         abort();
 }
 
-BD_PROPERTY(parse, c)
+static const char *statement_of(bd_case *c)
 {
     bd_slice sql = bd_grammar(c, grammar, &(bd_grammar_options){"statement"});
     bd_input(c, sql.data, sql.size);
-    double start = stopwatch_start(stopwatch);
+    return sql.data;
+}
+
+static void prepare(sqlite3 *in, const char *sql)
+{
     sqlite3_stmt *statement = NULL;
-    sqlite3_prepare_v2(database, sql.data, -1, &statement, NULL);
+    sqlite3_prepare_v2(in, sql, -1, &statement, NULL);
     sqlite3_finalize(statement);
+}
+
+/* There is one database for all cases. It has no tables, so little is compiled. */
+BD_PROPERTY(parse, c)
+{
+    const char *sql = statement_of(c);
+    double start = stopwatch_start(stopwatch);
+    prepare(database, sql);
+    stopwatch_stop(stopwatch, start);
+}
+
+BD_PROPERTY(parse_in_schema, c)
+{
+    static const char schema[] = "create table t0(c0, c1, c2); create table t1(c0, c1, c2);";
+    const char *sql = statement_of(c);
+    double start = stopwatch_start(stopwatch);
+    sqlite3 *fresh = NULL;
+    BD_CHECK_EQ(c, sqlite3_open(":memory:", &fresh), SQLITE_OK);
+    BD_CHECK_EQ(c, sqlite3_exec(fresh, schema, NULL, NULL, NULL), SQLITE_OK);
+    prepare(fresh, sql);
+    sqlite3_close(fresh);
     stopwatch_stop(stopwatch, start);
 }

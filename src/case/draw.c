@@ -26,7 +26,7 @@ record_draw(bd_case *c, const struct domain *domain, struct choice choice)
         drawlist_add_choice(c, c->caller);
 }
 
-static uint64_t draw(bd_case *c, uintptr_t caller, const struct domain *domain)
+ALWAYS_INLINE uint64_t draw(bd_case *c, uintptr_t caller, const struct domain *domain)
 {
     MSAN_IN_ENGINE;
     if (!may_draw(c, caller))

@@ -150,7 +150,7 @@ static void resolve_element(struct edit_replay *self, struct span_frame *frame, 
 
 /* Pops and pushes frames until they match the child's open spans. An inner span has a higher number
  * than the spans around it. */
-static void follow_spans(struct edit_replay *self, const bd_case *c)
+__attribute__((noinline)) static void follow_spans(struct edit_replay *self, const bd_case *c)
 {
     const struct span *spans = c->record.spans;
     struct span_frame *top = self->top;
@@ -238,7 +238,26 @@ static bool find_choice(struct span_frame *frame, const struct domain *domain, u
     return true;
 }
 
-static uint64_t answer_choice(struct edit_replay *self, const struct domain *domain, uint16_t point)
+/* Most draws of a child are its parent's next number, which has no edit. Otherwise this is NULL. */
+static inline const struct choice *take_unchanged(struct edit_replay *self,
+                                                  const struct domain *domain, uint16_t point)
+{
+    struct span_frame *frame = self->top;
+    uint32_t index = frame->at.choice;
+    if (!has_more(frame, frame->at))
+        return NULL;
+    const struct choice *next = &frame->from->choices[index];
+    if (case_tree_points(frame->from)[index] != point || is_at_child(frame, frame->at) ||
+        next->kind != domain->kind || choice_form(domain->kind) > FORM_SIGNED || domain->is_fresh ||
+        (frame->takes_edits && self->edit_of_choice[index]) ||
+        !domain_has_value(domain, next->value))
+        return NULL;
+    frame->at.choice++;
+    return next;
+}
+
+__attribute__((noinline)) static uint64_t answer_choice(struct edit_replay *self,
+                                                        const struct domain *domain, uint16_t point)
 {
     struct span_frame *frame = self->top;
     uint32_t index = 0;
@@ -290,7 +309,8 @@ static void insert_element(struct edit_replay *self, const struct edit *edit)
         replay_node(element, self->parent, edit->node, false);
 }
 
-static bool answer_loop(struct edit_replay *self, const struct domain *domain, uint16_t point)
+__attribute__((noinline)) static uint64_t answer_loop(struct edit_replay *self,
+                                                      const struct domain *domain, uint16_t point)
 {
     struct span_frame *frame = self->top;
     while (find_flag(frame)) {
@@ -334,8 +354,10 @@ uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct d
         self->limits[index] = (struct limits){domain->lo, domain->hi};
     if (UNLIKELY(self->saved))
         return source_ask(self->saved, domain);
-    return domain->kind == CHOICE_REPEAT ? answer_loop(self, domain, point)
-                                         : answer_choice(self, domain, point);
+    if (domain->kind == CHOICE_REPEAT)
+        return answer_loop(self, domain, point);
+    const struct choice *next = take_unchanged(self, domain, point);
+    return next ? next->value : answer_choice(self, domain, point);
 }
 
 /* ---- Cases ---- */
@@ -354,16 +376,10 @@ struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices
     return self;
 }
 
-static uint8_t *slot_of(const struct edit_replay *self, const struct edit *edit)
-{
-    return (edit->kind >= EDIT_REGENERATE ? self->edit_of_node : self->edit_of_choice) +
-           edit->target;
-}
-
 void edit_replay_start(struct edit_replay *self, const struct case_tree *parent)
 {
     while (self->edit_count)
-        *slot_of(self, &self->edits[--self->edit_count]) = 0;
+        *edit_replay_slot(self, &self->edits[--self->edit_count]) = 0;
     self->saved = NULL;
     self->parent = parent;
     self->donor_count = 0;
@@ -376,13 +392,4 @@ void edit_replay_start(struct edit_replay *self, const struct case_tree *parent)
     span_inference_reset(&self->inference);
     if (parent)
         replay_node(self->top, parent, 0, true);
-}
-
-bool edit_replay_add(struct edit_replay *self, struct edit edit)
-{
-    if (self->edit_count == MAX_EDITS || *slot_of(self, &edit))
-        return false;
-    self->edits[self->edit_count++] = edit;
-    *slot_of(self, &edit) = (uint8_t)self->edit_count;
-    return true;
 }

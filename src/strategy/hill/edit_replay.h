@@ -81,8 +81,22 @@ struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices
 /* Begins a case with no edits and no bias. With no parent, the case is fresh. */
 void edit_replay_start(struct edit_replay *self, const struct case_tree *parent);
 
+static inline uint8_t *edit_replay_slot(const struct edit_replay *self, const struct edit *edit)
+{
+    return (edit->kind >= EDIT_REGENERATE ? self->edit_of_node : self->edit_of_choice) +
+           edit->target;
+}
+
 /* Adds an edit. Fails if there is no room, or if the target already has one. */
-bool edit_replay_add(struct edit_replay *self, struct edit edit);
+static inline bool edit_replay_add(struct edit_replay *self, struct edit edit)
+{
+    uint8_t *slot = edit_replay_slot(self, &edit);
+    if (self->edit_count == MAX_EDITS || *slot)
+        return false;
+    self->edits[self->edit_count++] = edit;
+    *slot = (uint8_t)self->edit_count;
+    return true;
+}
 
 /* Answers a draw, as a source's `supply` does. */
 uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct domain *domain);
