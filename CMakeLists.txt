@@ -57,9 +57,10 @@ list(REMOVE_ITEM engine_sources ${base_sources} ${member_sources})
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_source_files_properties(src/base/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
-  # These run in the middle of the subject's code, whose vector registers are not saved.
+  # These run in the middle of the subject's code, whose vector registers are not saved. Without
+  # optimisation, a compiler may call the C library to fill a struct.
   set_source_files_properties(src/coverage/cmp_trace.c src/coverage/cmp_log.c src/coverage/cmp_patch.c
-                              PROPERTIES COMPILE_OPTIONS "-mgeneral-regs-only;-fno-sanitize=all")
+                              PROPERTIES COMPILE_OPTIONS "-O2;-mno-sse;-mno-mmx;-fno-sanitize=all")
   # gcc would clear a run's small structs with a string instruction, which is slow to start.
   add_compile_options(
     $<$<C_COMPILER_ID:GNU>:-mmemset-strategy=vector_loop:256:noalign$<COMMA>libcall:-1:noalign>)

@@ -40,6 +40,7 @@ $(AFL)/afl-fuzz: | packages
 	lib/fetch-source aflplusplus $(AFL) trixie
 	$(SUBMAKE) -C $(AFL) AFL_NO_X86=1 NO_PYTHON=1 NO_NYX=1 LLVM_CONFIG=llvm-config afl-showmap llvm \
 		afl-fuzz >/dev/null 2>&1
+	$(MAKE) -C $(AFL)/utils/aflpp_driver LLVM_CONFIG=llvm-config libAFLDriver.a >/dev/null
 
 # With an empty recipe, make looks at the file's time again after the phony target has run.
 $(LIBRARY): bediv ;

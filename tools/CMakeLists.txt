@@ -5,7 +5,8 @@ add_executable(bediv-as cc/as.c ${assembly_objects})
 set_target_properties(bediv-as PROPERTIES OUTPUT_NAME as
                       RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec/bediv>)
 
-set(wrapper_sources cc/cc.c cc/clang_stage.c cc/command_line.c cc/response_file.c cc/stage.c)
+set(wrapper_sources cc/cc.c cc/clang_stage.c cc/command_line.c cc/compiler.c cc/response_file.c
+                    cc/stage.c)
 add_executable(bediv-cc ${wrapper_sources} ${assembly_objects})
 add_executable(bediv-c++ ${wrapper_sources} ${assembly_objects})
 add_dependencies(bediv-cc bediv-as)

@@ -27,7 +27,8 @@ def seconds_of(program: Path, script: str) -> float:
     return float(output.split()[-1])
 
 
-def time_builds(programs: Path, interpreter: str, script: str, builds: list[str]) -> dict[str, float]:
+def time_builds(programs: Path, interpreter: str, script: str,
+                builds: list[str]) -> dict[str, float]:
     """The builds take turns, and each keeps its best time, as other work can only add to one."""
     rounds = [{build: seconds_of(programs / f"{interpreter}-{build}", script) for build in builds}
               for _ in range(ROUNDS)]
@@ -59,7 +60,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
     programs = parser.parse_args().programs
-    report_instrumentation(programs / "speed/none", "Time against a plain build", ROWS | FURTHER_ROWS)
+    report_instrumentation(programs / "speed/none", "Time against a plain build",
+                           ROWS | FURTHER_ROWS)
     report_instrumentation(programs / "speed/address", "With ASan, against ASan alone", ROWS)
     report_scans(programs)
 

@@ -5,6 +5,7 @@
 #include "bediv.h"
 #include "clang_stage.h"
 #include "command_line.h"
+#include "compiler.h"
 #include "coverage/hooks/names.h"
 #include "response_file.h"
 #include "stage.h"
@@ -56,35 +57,6 @@ static void add_compiler(struct strings *command)
     }
 }
 
-static bool mentions(const struct strings *command, const char *part)
-{
-    for (size_t i = 0; i < command->count; i++)
-        if (strstr(file_name(command->items[i]), part))
-            return true;
-    return false;
-}
-
-/* What the compiler prints for one option, or nothing. */
-static struct text ask(const struct strings *compiler, const char *option)
-{
-    AUTO_FREE const char **arguments = memory_zeroed(compiler->count + 2, sizeof *arguments);
-    memcpy(arguments, compiler->items, compiler->count * sizeof *arguments);
-    arguments[compiler->count] = option;
-    struct text output = {0};
-    if (!process_run(arguments, &(struct text){0}, &output))
-        text_free(&output);
-    return output;
-}
-
-/* A name such as cc does not say which compiler it is, so that one is asked for its version. */
-static bool is_clang(const struct strings *compiler)
-{
-    if (mentions(compiler, "clang") || mentions(compiler, "gcc") || mentions(compiler, "g++"))
-        return mentions(compiler, "clang");
-    CLEANUP(text_free) struct text version = ask(compiler, "--version");
-    return strstr(text_view(&version).data, "clang");
-}
-
 /* The prefix is found from this program's own place, so an installation can be moved. */
 static char *find_prefix(void)
 {
@@ -127,7 +99,7 @@ static void add_instrumentation(struct strings *command, const struct strings *c
                                 const struct command_line *line, const char *prefix)
 {
     add_all(command, LIST("-g", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"));
-    if (is_clang(compiler))
+    if (compiler_is_clang(compiler))
         add_clang_flags(command, compiler, line, prefix);
     else
         add_gcc_flags(command);
@@ -158,7 +130,7 @@ static void add_cxx_library(struct strings *command, const struct strings *compi
                        : line->has_static_cxx ? "libstdc++.a"
                                               : "libstdc++.so";
     AUTO_FREE char *question = text_format("-print-file-name=%s", name);
-    CLEANUP(text_free) struct text path = ask(compiler, question);
+    CLEANUP(text_free) struct text path = compiler_ask(compiler, question);
     if (view_starts_with(text_view(&path), "/"))
         add_all(command, LIST(line->uses_libcxx      ? "-lc++"
                               : line->has_static_cxx ? "-l:libstdc++.a"
@@ -241,7 +213,7 @@ static bool build_command(struct strings *command, char **argv, struct error *er
     struct command_line line = {0};
     bool links_fuzzer = false;
     add_compiler(&compiler);
-    if (mentions(&compiler, "bediv-c"))
+    if (compiler_mentions(&compiler, "bediv-c"))
         return error_set(error, VARIABLE " must name the real compiler, such as " CLANG " or " GCC);
     if (!add_arguments(&arguments, &line, argv, &links_fuzzer, error))
         return false;

@@ -1,6 +1,7 @@
 #include "clang_stage.h"
 
 #include "base/file.h"
+#include "compiler.h"
 
 #include <string.h>
 
@@ -23,6 +24,14 @@ static bool is_named_for_other_target(const struct strings *compiler)
     return false;
 }
 
+/* An older one lacks some of the flags. */
+static bool is_new_enough(const struct strings *compiler)
+{
+    enum { FIRST_VERSION = 13 };
+    CLEANUP(text_free) struct text version = compiler_ask(compiler, "-dumpversion");
+    return strtol(text_view(&version).data, NULL, 10) >= FIRST_VERSION;
+}
+
 bool clang_stage_applies(const struct strings *compiler, const struct command_line *line,
                          const char *prefix)
 {
@@ -31,7 +40,7 @@ bool clang_stage_applies(const struct strings *compiler, const struct command_li
         command_line_add(&own, compiler->items[i]);
     return HOST_IS_X86_64 && line->has_source && !line->has_other_code && !own.has_other_code &&
            !line->uses_lto && !own.uses_lto && !is_named_for_other_target(compiler) &&
-           file_exists_in(prefix, FOLDER "/as");
+           file_exists_in(prefix, FOLDER "/as") && is_new_enough(compiler);
 }
 
 /* The first three keep what clang would otherwise leave out for the sake of an old assembler. */

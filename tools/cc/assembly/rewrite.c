@@ -7,32 +7,38 @@
 #include <inttypes.h>
 
 #define STUB "bd_impl_site_stub"
-#define IN_STUB_GROUP "," STUB ",comdat\n"
 
 /* The linker keeps one copy of this in each program or shared object, so the sites need nothing
  * from an archive. The stub jumps to an address that the engine gives it when it is registered. */
+// clang-format off
 static const char stub[] =
-    "\t.section\t.text." STUB ",\"axG\",@progbits" IN_STUB_GROUP "\t.weak\t" STUB ", " SITES_HOOK
-    "\n"
-    "\t.hidden\t" STUB "\n"
-    "\t.type\t" STUB ", @function\n" STUB ":\n"
-    "\tjmp\t*.Lbediv_tracer(%rip)\n"
+    "\t.section .text." STUB ",\"axG\",@progbits," STUB ",comdat\n"
+    "\t.weak " STUB ", " SITES_HOOK "\n"
+    "\t.hidden " STUB "\n"
+    "\t.type " STUB ", @function\n"
+    STUB ":\n"
+    "\t.cfi_startproc\n"
+    "\tjmp *.Lbediv_tracer(%rip)\n"
     ".Lbediv_register:\n"
     "\tendbr64\n"
-    "\tleaq\t" STUB "(%rip), %rdi\n"
-    "\tleaq\t.Lbediv_tracer(%rip), %rsi\n"
-    "\tmovq\t" SITES_HOOK "@GOTPCREL(%rip), %rax\n"
-    "\ttestq\t%rax, %rax\n"
-    "\tjz\t.Lbediv_alone\n"
-    "\tjmp\t*%rax\n"
+    "\tleaq " STUB "(%rip), %rdi\n"
+    "\tleaq .Lbediv_tracer(%rip), %rsi\n"
+    "\tmovq " SITES_HOOK "@GOTPCREL(%rip), %rax\n"
+    "\ttestq %rax, %rax\n"
+    "\tjz .Lbediv_alone\n"
+    "\tjmp *%rax\n"
     ".Lbediv_alone:\n"
     "\tret\n"
-    "\t.size\t" STUB ", .-" STUB "\n"
-    "\t.section\t.bss." STUB ",\"awG\",@nobits" IN_STUB_GROUP "\t.p2align\t3\n"
+    "\t.cfi_endproc\n"
+    "\t.size " STUB ", .-" STUB "\n"
+    "\t.section .bss." STUB ",\"awG\",@nobits," STUB ",comdat\n"
+    "\t.p2align 3\n"
     ".Lbediv_tracer:\n"
-    "\t.zero\t8\n"
-    "\t.section\t.init_array.00101,\"awG\",@init_array" IN_STUB_GROUP "\t.p2align\t3\n"
-    "\t.quad\t.Lbediv_register\n";
+    "\t.zero 8\n"
+    "\t.section .init_array.00101,\"awG\",@init_array," STUB ",comdat\n"
+    "\t.p2align 3\n"
+    "\t.quad .Lbediv_register\n";
+// clang-format on
 
 /* The flag ? puts the counter into its function's group, so the linker drops both together when it
  * keeps one copy of an inline function. */
