@@ -8,6 +8,7 @@
 
 enum { STACK_POINTER = 4, FRAME_POINTER = 5, REGISTER_COUNT = 16 };
 enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8, REX = 0x40 };
+enum { TEST = 0x85 };
 enum { ADD = 0 }; /* in the field that tells ADD from SUB, XOR and CMP */
 
 struct frame {
@@ -61,6 +62,7 @@ struct comparison {
     uint64_t destination, source;
     unsigned width;
     bool is_constant; /* its source */
+    bool is_float;
 };
 
 static uint64_t load(const uint8_t *at, unsigned width)
@@ -146,8 +148,9 @@ static struct comparison decode_reals(struct decoder *decoder)
     uint64_t source = modrm >> 6 == 3
                           ? vector_register(extend(decoder, modrm, REX_B))
                           : load(take_address(decoder, modrm, 0), decoder->has_size_prefix ? 8 : 4);
-    return decoder->has_size_prefix ? (struct comparison){destination, source, 8}
-                                    : (struct comparison){widen(destination), widen(source), 8};
+    return decoder->has_size_prefix
+               ? (struct comparison){destination, source, 8}
+               : (struct comparison){(uint32_t)destination, (uint32_t)source, 4, .is_float = true};
 }
 
 /* ADD, SUB, XOR and CMP have the same forms. */
@@ -173,6 +176,14 @@ static struct comparison decode_integers(struct decoder *decoder, unsigned opcod
                : (struct comparison){first & mask, second & mask, width, immediate_size};
 }
 
+/* Only a register that is tested against itself has a site. */
+static struct comparison decode_test(struct decoder *decoder)
+{
+    unsigned width = decoder->rex & REX_W ? 8 : decoder->has_size_prefix ? 2 : 4;
+    uint64_t value = general_register(decoder, extend(decoder, *decoder->at, REX_B), width);
+    return (struct comparison){value & UINT64_MAX >> (64 - 8 * width), 0, width, true};
+}
+
 /* VEX has the bits of REX inverted, and a field for the size prefix. */
 static void take_vex(struct decoder *decoder, bool is_long)
 {
@@ -193,6 +204,8 @@ static struct comparison decode(struct decoder *decoder)
         take_vex(decoder, opcode == 0xc4);
     if (opcode == 0xc4 || opcode == 0xc5 || opcode == 0x0f)
         return (*decoder->at++ | 1) == 0x2f ? decode_reals(decoder) : (struct comparison){0};
+    if (opcode == TEST)
+        return decode_test(decoder);
     bool is_known = opcode < 0x40 ? opcode % 8 < 6 : opcode >= 0x80 && opcode <= 0x83;
     return is_known ? decode_integers(decoder, opcode) : (struct comparison){0};
 }
@@ -223,6 +236,9 @@ void cmp_trace_frame(struct frame *frame)
                       cases->values, cases->count);
     else if (found.width)
         cmp_log_numbers(site, found.width, found.source, found.destination, found.is_constant);
+    /* It may have been drawn as a double. */
+    if (found.is_float)
+        cmp_log_numbers(site, 8, widen(found.source), widen(found.destination), false);
 }
 
 #else

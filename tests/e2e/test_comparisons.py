@@ -8,7 +8,8 @@ from pathlib import Path
 from support import (BUILD, CC, COMPILER, FLAGS, HARNESSES, HarnessTest, execute, must, plain_build)
 
 IS_GCC = COMPILER.endswith("gcc")
-SECRETS = ["sparse_switch", "jump_table", "range", "six_bytes", "in_memory"]
+SECRETS = ["sparse_switch", "jump_table", "range", "six_bytes", "in_memory", "reserved_fields",
+           "float_in_bytes"]
 CALLBACKS = ["-wrapper", "env"] if IS_GCC else ["-fintegrated-as"]
 SOURCE = HARNESSES / "comparisons.c"
 
@@ -33,6 +34,8 @@ class Sites(HarnessTest):
             with self.subTest(flags):
                 harness = self.build("harness", SOURCE, *flags.split())
                 self.solve(harness)
+                self.run_harness("test", "joined", "--runs=500000", "--seed=1", "--shrink-time=0",
+                                 harness=harness, status=1)
                 self.run_harness("test", "keeps_registers", "--runs=50000", harness=harness)
 
     def test_callbacks_serve_where_assembly_is_not_rewritten(self):
@@ -42,6 +45,7 @@ class Sites(HarnessTest):
         for flags in (CALLBACKS, ["-flto"] + ([] if IS_GCC else ["-fuse-ld=lld"])):
             self.solve(self.build("harness", "-O2", SOURCE, *flags), ["sparse_switch", "six_bytes"])
 
+    @unittest.skipIf(IS_GCC, "its counters do")
     def test_a_shared_object_needs_no_help_from_its_linker(self):
         source = self.write("secret.c", "int is_secret(unsigned n) { return n == 0x7c91e2a5; }")
         must(CC, *FLAGS, "-O2", "-fPIC", "-c", source, cwd=self.dir)
@@ -50,6 +54,11 @@ class Sites(HarnessTest):
             int is_secret(unsigned n);
             BD_PROPERTY(p, c) { BD_CHECK(c, !is_secret((unsigned)bd_uint64(c, 0, ~0U))); }""")
         self.solve(self.build("main", main, self.dir / "libsecret.so"), ["p"])
+
+    def test_stripped_objects_are_still_measured(self):
+        must(CC, *FLAGS, "-O2", "-c", SOURCE, cwd=self.dir)
+        must("strip", "--strip-unneeded", "comparisons.o", cwd=self.dir)
+        self.solve(self.build("harness", self.dir / "comparisons.o"), ["reserved_fields"])
 
     def test_addresses_do_not_change_a_campaign(self):
         for flags in ([], ["-no-pie", "-fno-pie"]):
@@ -96,8 +105,12 @@ class Assembler(HarnessTest):
         source = self.write("f.c", 'asm(".include \\"value.s\\"\\n.byte value, other");')
         must(CC, "-Wa,-Iparts", "-Wa,-defsym,other=6", "-c", source, cwd=self.dir)
         result = execute(CC, "-c", self.write("bad.c", 'asm("no_such_op");'), cwd=self.dir)
-        self.assertEqual(result.returncode, 1)
-        self.assertIn("no_such_op", result.stderr)
+        self.assertNotEqual(result.returncode, 0)
+        self.assertRegex(result.stderr, r"(?s)no_such_op.*bad\.o.*-fintegrated-as")
+
+    def test_a_time_trace_is_written(self):
+        must(CC, "-ftime-trace", "-c", self.write("f.c", "int x;"), cwd=self.dir)
+        self.assertTrue((self.dir / "f.json").exists())
 
     def test_it_refuses_to_be_run_by_hand(self):
         result = subprocess.run([BUILD / "libexec/bediv/as", "f.s"], capture_output=True, text=True)

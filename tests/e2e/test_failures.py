@@ -148,6 +148,18 @@ replay:""")
                           status=1)
         self.assertEqual(stats["failures"][0]["kind"], "out-of-memory")
 
+    def test_output_that_trickles_and_bursts_is_all_passed_on(self):
+        source = self.write("chatty.c", r"""#include <stdio.h>
+            int LLVMFuzzerTestOneInput(const unsigned char *data, size_t size) {
+                static int runs;
+                fprintf(stderr, "run %d %*s\n", runs, runs % 5000 == 4999 ? 300000 : 0, "");
+                return runs++ < 0;
+            }""")
+        output = self.run_harness("-runs=20000", "-seed=1", harness=self.build("chatty", source))
+        numbers = [int(number) for number in re.findall(r"run (\d+) ", output)]
+        self.assertGreaterEqual(len(numbers), 20000)
+        self.assertEqual(numbers, list(range(len(numbers))))
+
     def test_output_that_floods_and_closes(self):
         self.assertLess(len(self.find("floods_and_closes", "crash")), 200000)
         self.assertLess(len(self.output), 5000)

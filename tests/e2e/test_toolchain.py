@@ -201,6 +201,26 @@ class Installed(HarnessTest):
              "-o", self.dir / "p")
         self.assertIn("ok", self.run_harness(harness=self.dir / "p"))
 
+    def test_cmake_instruments_a_target_of_an_outer_folder(self):
+        self.write("secret.c", "int is_secret(int n) { return n == 0x7c91e2a5; }")
+        self.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.18)
+            project(user C)
+            add_library(secret SHARED secret.c)
+            add_subdirectory(fuzz)""")
+        self.write("fuzz/p.c", """#include <bediv.h>
+            int is_secret(int n);
+            BD_PROPERTY(p, c) { BD_CHECK(c, !is_secret(bd_int(c, 0, 0x7fffffff))); }""")
+        self.write("fuzz/CMakeLists.txt", """find_package(bediv REQUIRED)
+            add_executable(p p.c)
+            target_link_libraries(p PRIVATE secret)
+            bediv_instrument(secret)
+            bediv_instrument(p)""")
+        must("cmake", "-S", ".", "-B", "b", f"-DCMAKE_PREFIX_PATH={self.prefix}",
+             f"-DCMAKE_C_COMPILER={COMPILER}", f"-DCMAKE_C_FLAGS={shlex.join(FLAGS)}",
+             "-DCMAKE_C_COMPILER_LAUNCHER=env", cwd=self.dir)
+        must("cmake", "--build", "b", cwd=self.dir)
+        self.run_harness("--seed=1", harness=self.dir / "b/fuzz/p", status=1)
+
     def test_cmake_package(self):
         self.write("p.c", PROPERTY + "BD_PROPERTY(q, c) { BD_CHECK(c, bd_int(c, 0, 9) != 7); }")
         self.write("bediv-cases/q/a.case", "bediv-case 1\nproperty q\nint 7\nend")

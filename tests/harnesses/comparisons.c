@@ -3,6 +3,7 @@
 #include <bediv.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 static volatile int sink;
 
@@ -79,6 +80,37 @@ BD_PROPERTY(in_memory, c)
         if (any_word(c) != wanted[i])
             return;
     bd_fail(c, "reached");
+}
+
+BD_PROPERTY(reserved_fields, c)
+{
+    struct {
+        uint32_t magic, reserved;
+        uint64_t offset;
+        uint32_t kind;
+    } header;
+    memcpy(&header, bd_bytes(c, sizeof header, sizeof header).data, sizeof header);
+    BD_ASSUME(c, header.magic == 0x7c91e2a5);
+    BD_ASSUME(c, header.reserved == 0);
+    BD_ASSUME(c, header.kind == 0x3d08b7f1);
+    BD_ASSUME(c, header.offset == 0);
+    bd_fail(c, "reached");
+}
+
+BD_PROPERTY(float_in_bytes, c)
+{
+    float number = 0;
+    memcpy(&number, bd_bytes(c, 8, 8).data + 3, sizeof number);
+    BD_CHECK(c, number != 2.7182817F);
+}
+
+/* No branch of the subject's lies between the two. */
+BD_PROPERTY(joined, c)
+{
+    uint32_t words[2];
+    memcpy(words, bd_bytes(c, sizeof words, sizeof words).data, sizeof words);
+    if ((words[0] == 0x7c91e2a5) & (words[1] == 0x3d08b7f1))
+        bd_fail(c, "reached");
 }
 
 /* A leaf, whose numbers stay in vector registers or below the stack pointer while it compares. */

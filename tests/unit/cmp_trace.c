@@ -52,6 +52,8 @@ static void constants(void **state)
     assert_pair(0, (uint64_t)-100000, 5, 8, true);
     TRACE("mov $5, %%r13d", "add $-48, %%r13d");
     assert_pair(0, 48, 5, 4, true);
+    TRACE("mov $-5, %%r9", "test %%r9d, %%r9d");
+    assert_pair(0, 0, 0xfffffffb, 4, true);
 }
 
 static void addresses(void **state)
@@ -79,11 +81,13 @@ static void reals(void **state)
     TRACE("pxor %%xmm9, %%xmm9", "ucomisd compared_numbers+16(%%rip), %%xmm9");
     assert_pair(0, two_and_a_half, 0, 8, false);
     TRACE("pxor %%xmm1, %%xmm1; movss compared_numbers+24(%%rip), %%xmm9", "comiss %%xmm9, %%xmm1");
-    assert_pair(0, three_and_a_half, 0, 8, false);
+    assert_pair(0, numbers[3], 0, 4, false);
+    assert_pair(1, three_and_a_half, 0, 8, false);
     if (!__builtin_cpu_supports("avx"))
         return;
     TRACE("pxor %%xmm9, %%xmm9", "vucomiss compared_numbers+24(%%rip), %%xmm9");
-    assert_pair(0, three_and_a_half, 0, 8, false);
+    assert_pair(0, numbers[3], 0, 4, false);
+    assert_pair(1, three_and_a_half, 0, 8, false);
     TRACE("pxor %%xmm1, %%xmm1; movsd compared_numbers+16(%%rip), %%xmm9",
           "vcomisd %%xmm9, %%xmm1");
     assert_pair(0, two_and_a_half, 0, 8, false);

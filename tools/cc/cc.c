@@ -6,6 +6,7 @@
 #include "clang_stage.h"
 #include "command_line.h"
 #include "compiler.h"
+#include "coverage/hooks/hooks.h"
 #include "coverage/hooks/names.h"
 #include "response_file.h"
 #include "stage.h"
@@ -148,7 +149,8 @@ static bool add_libraries(struct strings *command, const struct strings *compile
         text_format("%s/lib/%s", prefix, line->is_shared ? "libbediv-hooks.a" : "libbediv.a");
     if (has_libc)
         add_all(command, (const char *const[]){WRAPPED_FUNCTIONS(WRAP_CALL) NULL});
-    add_all(command, LIST("-Xlinker", library));
+    /* An object names this hook itself, but strip may have taken that out. */
+    add_all(command, LIST("-Wl,-u," INCREMENT_HOOKS, "-Xlinker", library));
     if (!line->is_shared && has_libc) {
         add_all(command, LIST(PROGRAM_EXPORTS(EXPORT)
                                   SIGNAL_FUNCTIONS(WRAP_CALL) "-Wl,-u,bd_impl_link_preinit",

@@ -45,7 +45,8 @@ static bool asks_for_other_code(const char *option)
                                                "-masm=intel", "-mcmodel=medium", "-mcmodel=large",
                                                "-fintegrated-as", "-fno-integrated-as",
                                                "-integrated-as", "-no-integrated-as")) ||
-           starts_with_one_of(option, LIST("-fembed-bitcode", "--offload-", "-fopenmp-targets="));
+           starts_with_one_of(
+               option, LIST("-fembed-bitcode", "-ftime-trace", "--offload-", "-fopenmp-targets="));
 }
 
 static void add_language(struct command_line *line, const char *argument)

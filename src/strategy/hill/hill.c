@@ -47,7 +47,9 @@ enum {
     COST_OF_HAVOC_EDIT = 200,
     COST_OF_HIGH_COUNT = 500,
     RUNS_LOST_TO_FAILURE = 100,
-    COST_BETWEEN_REFRESHES = 1600, /* for each covered branch and worker */
+    COST_BETWEEN_REFRESHES = 400, /* at first, for each covered branch and worker */
+    REFRESHES_PER_AGE = 400,
+    MAX_AGE = 4,
     CHILDREN_PER_BATCH = 3,
     UNSPANNED_PER_BATCH = 16,
     CMP_LOG_STACK_SIZES = 5,
@@ -385,13 +387,14 @@ static float offer_to_pool(struct hill *self, struct pool *pool, const struct ob
 }
 
 /* A refresh reads each worker's count of each branch, so it waits until the runs have cost far more
- * than that. */
+ * than that. The counts change more slowly as a campaign ages, and then it waits longer. */
 static void refresh_if_stale(struct hill *self, float cost)
 {
     self->staleness += cost;
     size_t counts =
         champions_count(&self->archive->champions[SCOPE_ALL]) * self->weights->counts->tally_count;
-    if (self->staleness < (float)(COST_BETWEEN_REFRESHES * counts))
+    size_t age = MIN(1 + self->weights->refreshes / REFRESHES_PER_AGE, MAX_AGE);
+    if (self->staleness < (float)(COST_BETWEEN_REFRESHES * age * counts))
         return;
     self->staleness = 0;
     weights_refresh(self->weights, self->archive->champions);

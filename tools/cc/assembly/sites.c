@@ -125,6 +125,7 @@ static void add_bits(struct finder *self, const struct path *path, struct operan
 struct use {
     size_t statement;
     struct view condition; /* such as "ne", or empty if nothing near uses the flags */
+    bool is_joined;        /* its result goes into an OR whose flags are used */
 };
 
 static struct use use_of_flags(const struct finder *self, size_t comparison)
@@ -142,6 +143,18 @@ static struct use use_of_flags(const struct finder *self, size_t comparison)
     return (struct use){comparison, view_of("")};
 }
 
+static bool is_joined(const struct finder *self, size_t index, struct view result)
+{
+    size_t end = MIN(self->blocks->statements.count, index + MAX_LOOKAHEAD);
+    for (size_t i = index + 1; i < end && self->statements[i].kind == STATEMENT_OTHER; i++)
+        if (values_is_operation(&self->statements[i], "or") &&
+            memmem(self->statements[i].operands.data, self->statements[i].operands.size,
+                   result.data, result.size))
+            return use_of_flags(self, i).condition.size ||
+                   values_is_operation(&self->statements[MIN(i + 1, end - 1)], "or");
+    return false;
+}
+
 static bool is_equality(struct use use)
 {
     return view_starts_with(use.condition, "e") || view_starts_with(use.condition, "ne");
@@ -152,17 +165,21 @@ static bool compares_reals(const struct statement *instruction)
     return contains(instruction->operation, "comiss") || contains(instruction->operation, "comisd");
 }
 
-/* A compiler also compares by arithmetic, if it has no more use for the operand. */
+/* A compiler also compares by arithmetic, if it has no more use for the operand. It may join the
+ * differences of several comparisons by OR, and test them at once. */
 static bool compares(const struct statement *instruction, struct operands operands, struct use use)
 {
+    bool has_constant = view_starts_with(operands.source, "$");
+    bool is_same = view_equals(operands.source, operands.destination);
     if (values_is_operation(instruction, "cmp"))
         return true;
+    if (values_is_operation(instruction, "test"))
+        return is_same;
     if (values_is_operation(instruction, "sub"))
         return use.condition.size && !strchr("os", use.condition.data[use.condition.size - 1]);
-    return is_equality(use) &&
-           ((values_is_operation(instruction, "xor") &&
-             !view_equals(operands.source, operands.destination)) ||
-            (values_is_operation(instruction, "add") && view_starts_with(operands.source, "$")));
+    if (values_is_operation(instruction, "xor"))
+        return !is_same && (is_equality(use) || use.is_joined);
+    return values_is_operation(instruction, "add") && has_constant && is_equality(use);
 }
 
 /* A linker may look for a prologue's test of the stack, and a prefix may have a line of its own. */
@@ -179,10 +196,17 @@ static size_t add_site(struct finder *self, struct site site)
     return APPEND(self->sites.items, self->sites.count, site);
 }
 
-/* A test for 0 and a step of 1 are the commonest, and no search needs to be told of them. */
+/* Chance soon makes a byte 0, and most are booleans. A step of 1 is a loop's. */
 static bool is_trivial(const struct statement *instruction, uint64_t constant)
 {
-    return !constant || (!values_is_operation(instruction, "cmp") && constant + 1 <= 2);
+    if (values_is_operation(instruction, "cmp") || values_is_operation(instruction, "test"))
+        return !constant && view_ends_with(instruction->operation, "b");
+    return constant + 1 <= 2;
+}
+
+static bool is_magic(uint64_t constant)
+{
+    return constant + UINT16_MAX > 2 * (uint64_t)UINT16_MAX;
 }
 
 static void add_constant(struct finder *self, struct path *path, struct site site,
@@ -192,6 +216,9 @@ static void add_constant(struct finder *self, struct path *path, struct site sit
     if (path->site == NO_SITE || path->unknown != value.unknown) {
         if (is_trivial(instruction, constant) && !guards_table(self, use.statement))
             return;
+        /* No counter rewards passing the last test, so a search may never come to this one. */
+        if (path->site != NO_SITE && is_magic(constant))
+            add_case(self, path, constant - value.offset);
         path->site = add_site(self, site);
         path->unknown = value.unknown;
     }
@@ -212,10 +239,14 @@ static void examine_comparison(struct finder *self, struct path *path, size_t in
     struct value destination = values_of(&path->values, operands.destination);
     if (values_is_operation(instruction, "add"))
         source.offset = -source.offset;
-    if (source.unknown == VALUE_CONSTANT && destination.unknown != VALUE_CONSTANT)
+    if (values_is_operation(instruction, "test"))
+        source = (struct value){VALUE_CONSTANT};
+    if (source.unknown == VALUE_CONSTANT && destination.unknown == VALUE_CONSTANT)
+        return;
+    if (source.unknown == VALUE_CONSTANT)
         add_constant(self, path, (struct site){index, .offset = destination.offset}, destination,
                      source.offset, use);
-    else if (source.unknown != VALUE_CONSTANT && destination.unknown == VALUE_CONSTANT)
+    else if (destination.unknown == VALUE_CONSTANT)
         add_constant(self, path, (struct site){index, .offset = source.offset, .is_source = true},
                      source, destination.offset, use);
     else
@@ -234,6 +265,8 @@ static void examine(struct finder *self, struct path *path, size_t index)
     const struct block *block = &self->blocks->items[path->block];
     struct operands operands = values_operands(instruction);
     struct use use = use_of_flags(self, index);
+    use.is_joined =
+        values_is_operation(instruction, "xor") && is_joined(self, index, operands.destination);
     bool is_check = block->ends_in_check && use.statement + 1 == block->end;
     if ((is_check && !may_test_bound(instruction, operands)) ||
         !may_have_site(self, index, operands))
@@ -286,11 +319,14 @@ static void follow_tree(struct finder *self, uint32_t root)
     }
 }
 
-/* A value that has been added to is most often a loop's counter, whose own operands will do. */
+/* A value that has been added to, or had 1 taken off, is most often a loop's counter, whose own
+ * operands will do. */
 static void drop_plain_case(const struct finder *self, struct site *site)
 {
-    struct view source = values_operands(&self->statements[site->statement]).source;
-    if (site->case_count == 1 && (int64_t)site->offset >= 0 && view_starts_with(source, "$"))
+    const struct statement *instruction = &self->statements[site->statement];
+    bool has_constant =
+        view_starts_with(instruction->operands, "$") || values_is_operation(instruction, "test");
+    if (site->case_count == 1 && (int64_t)site->offset >= -1 && has_constant)
         site->case_count = 0;
 }
 
