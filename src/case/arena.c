@@ -48,11 +48,10 @@ void *arena_take_slow(struct arena *arena, size_t size, size_t alignment)
     return piece;
 }
 
-void arena_reset(struct arena *arena)
+void arena_reset_slow(struct arena *arena)
 {
     if (!arena->block_size || arena->block_size > LARGEST_KEPT_BLOCK) {
-        if (arena->blocks)
-            arena_free(arena);
+        arena_free(arena);
         return;
     }
     while (arena->block_count > 1) {

@@ -30,7 +30,14 @@ static inline void *arena_take(struct arena *arena, size_t size)
     return arena->next - padded;
 }
 
-void arena_reset(struct arena *arena);
+void arena_reset_slow(struct arena *arena);
+
+static inline void arena_reset(struct arena *arena)
+{
+    if (arena->blocks)
+        arena_reset_slow(arena);
+}
+
 void arena_free(struct arena *arena);
 
 /* These tell AddressSanitizer which bytes of a piece may be touched. The first returns whether the

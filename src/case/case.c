@@ -64,10 +64,10 @@ static void run_deferred(bd_case *c)
 }
 
 /* Another thread may have claimed the verdict and still be writing its message. */
-static enum verdict final_verdict(const bd_case *c)
+static inline enum verdict final_verdict(const bd_case *c)
 {
     struct record_state *state = c->record.state;
-    while (state->claimed && state->verdict == VERDICT_VALID)
+    while (UNLIKELY(state->claimed && state->verdict == VERDICT_VALID))
         sched_yield();
     return state->verdict;
 }

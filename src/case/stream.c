@@ -20,7 +20,7 @@ static const enum mode double_modes[8] = {ANYWHERE, UNIFORM, UNIFORM,   UNIFORM,
 
 struct stream stream_create(struct shared *shared, size_t max_choices, struct rng *rng)
 {
-    size_t room = (max_choices + 1) * MAX_BYTES_PER_CHOICE + 2 * (size_t)STREAM_GROWTH;
+    size_t room = (max_choices + 1) * MAX_BYTES_PER_CHOICE + 3 * (size_t)STREAM_GROWTH;
     return (struct stream){.bytes = private_alloc(shared, room), .rng = rng};
 }
 
@@ -117,38 +117,33 @@ static void put_length(struct stream *stream, const struct domain *domain, uint6
 
 /* ---- Integers ---- */
 
+/* It picks from arrays where a jump would be mispredicted. */
 static uint64_t take_wide_integer(struct stream *stream, const struct domain *domain)
 {
     uint64_t spread = domain->hi - domain->lo;
-    uint64_t mode = take(stream, 1);
-    unsigned parameter = (unsigned)mode >> 3;
+    unsigned byte = (unsigned)take(stream, 1);
+    enum mode mode = integer_modes[byte & 7];
+    unsigned parameter = byte >> 3;
     uint64_t offset = take_upto(stream, spread);
     /* The offset is uniform, so it also serves as the random bits of the other modes. */
     uint64_t bits = rng_mix(offset);
     unsigned width = 64 - (unsigned)__builtin_clzll(spread);
-    uint64_t distance = 0;
-    switch (integer_modes[mode & 7]) {
-    case SMALL:
-        distance = bits >> (63 - parameter % 8);
-        break;
-    case ANY_SCALE:
-        distance = bits >> (63 - parameter * width / 32);
-        break;
-    case BOUNDARY:
+    const unsigned scales[] = {parameter * width / 32, parameter % 8};
+    uint64_t distance = bits >> (63 - scales[mode == SMALL]);
+    if (mode == BOUNDARY) {
+        const uint64_t bounds[] = {domain->lo, domain->hi, domain->lo + 1, domain->hi - 1};
         if (parameter < 16)
-            return parameter & 1 ? domain->hi - (parameter & 2) / 2
-                                 : domain->lo + (parameter & 2) / 2;
+            return bounds[parameter % 4];
         distance = (UINT64_C(1) << (bits >> 8) % width) + parameter % 3 - 1;
-        break;
-    default:
-        return domain->lo + offset;
     }
     uint64_t simplest = domain_simplest(domain);
-    bool fits_below = distance <= simplest - domain->lo;
-    bool fits_above = distance <= domain->hi - simplest;
-    if (fits_below && (!fits_above || bits & 1))
-        return simplest - distance;
-    return fits_above ? simplest + distance : domain->lo + offset;
+    unsigned fits_below = distance <= simplest - domain->lo;
+    unsigned fits_above = distance <= domain->hi - simplest;
+    const uint64_t below = simplest - distance;
+    const uint64_t above = simplest + distance;
+    const uint64_t either[] = {above, below};
+    const uint64_t by_fit[] = {domain->lo + offset, below, above, either[bits & 1]};
+    return by_fit[(size_t)(fits_below + 2 * fits_above) * (mode != ANYWHERE)];
 }
 
 static void put_weighted(struct stream *stream, const struct domain *domain, uint64_t index)

@@ -54,9 +54,10 @@ void tracer_attach(struct tracer *tracer)
 }
 
 /* Brings all hits so far into the modules' counters. */
-static void catch_up(struct tracer *tracer)
+static inline void catch_up(struct tracer *tracer)
 {
-    tracer_attach(tracer);
+    if (UNLIKELY(tracer->modules_seen < module_count))
+        tracer_attach(tracer);
     if (UNLIKELY(children_exist))
         children_collect();
 }

@@ -28,7 +28,7 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
 static enum lineage start(struct strategy *strategy)
 {
     strategy->source.supply = NULL;
-    stream_load(&((struct random_strategy *)strategy)->stream, NULL, 0);
+    stream_recycle(&((struct random_strategy *)strategy)->stream);
     return LINEAGE_FRESH;
 }
 

@@ -171,7 +171,7 @@ static void check_alignment(bd_impl_body *body)
         uint32_t number = 1 + rng_below(&fixture.rig->rng, parent->node_count - 1);
         struct node node = case_tree_nodes(parent)[number];
         edit_replay_start(fixture.replay, parent);
-        edit_replay_add(fixture.replay, (struct edit){EDIT_REGENERATE, number});
+        edit_replay_add(fixture.replay, EDIT_REGENERATE, number);
         struct case_tree *child = run_case(body);
         size_t rest = parent->choice_count - node.end;
         assert_true(child->choice_count >= node.first + rest);

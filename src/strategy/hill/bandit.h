@@ -46,7 +46,7 @@ static inline void bandit_reward(struct bandit *bandit, unsigned arm, float rewa
     struct arm *sums = &bandit->arms[arm];
     *sums = (struct arm){sums->reward + reward, sums->cost + cost, sums->pulls + 1};
     uint64_t pulls = ++bandit->pulls;
-    if (UNLIKELY(!(pulls & (pulls < 128 ? 7 : pulls < 65536 ? 127 : 1023))))
+    if (UNLIKELY(!(pulls & (pulls < 64 ? 3 : pulls < 16384 ? 31 : 255))))
         bandit_update(bandit);
 }
 

@@ -378,8 +378,9 @@ struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices
 
 void edit_replay_start(struct edit_replay *self, const struct case_tree *parent)
 {
-    while (self->edit_count)
-        *edit_replay_slot(self, &self->edits[--self->edit_count]) = 0;
+    for (const struct edit *edit = self->edits; edit < self->edits + self->edit_count; edit++)
+        *edit_replay_slot(self, edit->kind, edit->target) = 0;
+    self->edit_count = 0;
     self->saved = NULL;
     self->parent = parent;
     self->donor_count = 0;

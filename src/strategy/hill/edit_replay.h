@@ -81,21 +81,25 @@ struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices
 /* Begins a case with no edits and no bias. With no parent, the case is fresh. */
 void edit_replay_start(struct edit_replay *self, const struct case_tree *parent);
 
-static inline uint8_t *edit_replay_slot(const struct edit_replay *self, const struct edit *edit)
+static inline uint8_t *edit_replay_slot(const struct edit_replay *self, enum edit_kind kind,
+                                        uint32_t target)
 {
-    return (edit->kind >= EDIT_REGENERATE ? self->edit_of_node : self->edit_of_choice) +
-           edit->target;
+    return (kind >= EDIT_REGENERATE ? self->edit_of_node : self->edit_of_choice) + target;
 }
 
-/* Adds an edit. Fails if there is no room, or if the target already has one. */
-static inline bool edit_replay_add(struct edit_replay *self, struct edit edit)
+/* Adds an edit, for the caller to fill in any other fields that its kind has. It is NULL if there
+ * is no room, or if the target already has one. */
+static inline struct edit *edit_replay_add(struct edit_replay *self, enum edit_kind kind,
+                                           uint32_t target)
 {
-    uint8_t *slot = edit_replay_slot(self, &edit);
+    uint8_t *slot = edit_replay_slot(self, kind, target);
     if (self->edit_count == MAX_EDITS || *slot)
-        return false;
-    self->edits[self->edit_count++] = edit;
+        return NULL;
+    struct edit *edit = &self->edits[self->edit_count++];
     *slot = (uint8_t)self->edit_count;
-    return true;
+    edit->kind = kind;
+    edit->target = target;
+    return edit;
 }
 
 /* Answers a draw, as a source's `supply` does. */

@@ -294,14 +294,21 @@ static struct edit edit_of(const struct edit_replay *replay, const struct byte_o
     return edit;
 }
 
+static void add_edit(struct edit_replay *replay, struct edit edit)
+{
+    struct edit *added = edit_replay_add(replay, edit.kind, edit.target);
+    if (added)
+        *added = edit;
+}
+
 void input_to_state_apply_next(struct input_to_state *i2s, struct edit_replay *replay)
 {
     const struct substitution *sub = &i2s->items[i2s->next++];
     struct view bytes = {sub->bytes, sub->new_size};
     struct view room = {i2s->texts, sizeof i2s->texts};
     for (size_t i = 0; i < sub->choice_count; i++)
-        edit_replay_add(replay, (struct edit){EDIT_SET, sub->choices[i], .value = sub->values[i],
-                                              .text = bytes});
+        add_edit(replay,
+                 (struct edit){EDIT_SET, sub->choices[i], .value = sub->values[i], .text = bytes});
     const struct byte_owner *end = i2s->owners + sub->start + sub->size;
     for (const struct byte_owner *first = i2s->owners + sub->start, *next = first; first < end;
          first = next) {
@@ -309,10 +316,10 @@ void input_to_state_apply_next(struct input_to_state *i2s, struct edit_replay *r
             next++;
         /* The last choice takes any difference in length. */
         size_t size = (size_t)(next - first);
-        edit_replay_add(replay, edit_of(replay, first, size,
-                                        (struct view){bytes.data, next < end ? MIN(size, bytes.size)
-                                                                             : bytes.size},
-                                        &room));
+        add_edit(replay,
+                 edit_of(replay, first, size,
+                         (struct view){bytes.data, next < end ? MIN(size, bytes.size) : bytes.size},
+                         &room));
         bytes = view_skip(bytes, size);
     }
 }

@@ -17,7 +17,8 @@ static uint32_t pick_choice(const struct mutator *self)
         return rng_below(self->rng, count);
     uint32_t distance = rng_geometric(self->rng, NEARNESS_BITS) - 1;
     uint32_t focus = MIN(self->parent->focus, count - 1);
-    return rng_below(self->rng, 2) ? (focus + distance) % count : focus - distance % (focus + 1);
+    uint32_t either[] = {focus - distance % (focus + 1), (focus + distance) % count};
+    return either[rng_below(self->rng, 2)];
 }
 
 /* Picks a span uniformly or, for a local mutation, one of those around a choice near the focus.
@@ -47,7 +48,10 @@ static uint32_t pick_same_origin(const struct mutator *self, uint32_t node, uint
 
 static bool add(const struct mutator *self, enum edit_kind kind, uint32_t target, uint32_t node)
 {
-    return edit_replay_add(self->replay, (struct edit){kind, target, node});
+    struct edit *edit = edit_replay_add(self->replay, kind, target);
+    if (edit)
+        edit->node = node;
+    return edit;
 }
 
 static bool mutate_choice(const struct mutator *self, enum mutation mutation)
@@ -56,14 +60,11 @@ static bool mutate_choice(const struct mutator *self, enum mutation mutation)
     enum choice_kind kind = self->parent->choices[at].kind;
     bool is_structural =
         points_is_structural(self->replay->points, case_tree_points(self->parent)[at], kind);
-    if (kind == CHOICE_REPEAT || kind == CHOICE_VERSION || kind == CHOICE_GENERATOR ||
-        is_structural != (mutation == MUTATE_STRUCTURE))
+    if (is_structural != (mutation == MUTATE_STRUCTURE) || kind == CHOICE_REPEAT ||
+        kind == CHOICE_VERSION || kind == CHOICE_GENERATOR)
         return false;
-    return add(self,
-               mutation == MUTATE_ECHO   ? EDIT_ECHO
-               : rng_below(self->rng, 2) ? EDIT_NUDGE
-                                         : EDIT_REDRAW,
-               at, 0);
+    static const enum edit_kind kinds[] = {EDIT_REDRAW, EDIT_NUDGE};
+    return add(self, mutation == MUTATE_ECHO ? EDIT_ECHO : kinds[rng_below(self->rng, 2)], at, 0);
 }
 
 static bool mutate_span(const struct mutator *self, enum mutation mutation)

@@ -2,8 +2,6 @@
 
 #include <stdatomic.h>
 
-enum { MIN_CHANGES = 4, ONE_SHAPE_CHANGE_IN = 4 };
-
 /* Only a generator that labels its spans with data can fill the table. Such labels are not
  * addresses, so their hashes serve as numbers. */
 uint32_t points_find_origin(struct points *points, uint64_t origin)
@@ -38,12 +36,4 @@ void points_note_shape_change(struct points *points, uint16_t point)
     struct point_record *record = &points->records[point];
     if (record->shape_changes < record->changes)
         record->shape_changes++;
-}
-
-bool points_is_structural(const struct points *points, uint16_t point, enum choice_kind kind)
-{
-    const struct point_record *record = &points->records[point];
-    return choice_is_structural(kind) ||
-           (record->changes >= MIN_CHANGES &&
-            ONE_SHAPE_CHANGE_IN * record->shape_changes > record->changes);
 }

@@ -52,6 +52,14 @@ static inline uint16_t points_id(uint32_t origin, const struct domain *domain)
 void points_note_change(struct points *points, uint16_t point);
 void points_note_shape_change(struct points *points, uint16_t point);
 
-bool points_is_structural(const struct points *points, uint16_t point, enum choice_kind kind);
+static inline bool points_is_structural(const struct points *points, uint16_t point,
+                                        enum choice_kind kind)
+{
+    enum { MIN_CHANGES = 4, ONE_SHAPE_CHANGE_IN = 4 };
+    const struct point_record *record = &points->records[point];
+    return (int)choice_is_structural(kind) |
+           ((record->changes >= MIN_CHANGES) &
+            (ONE_SHAPE_CHANGE_IN * record->shape_changes > record->changes));
+}
 
 #endif

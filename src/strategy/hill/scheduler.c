@@ -99,6 +99,11 @@ enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_
     if (self->batch_cost > 0)
         bandit_reward(&self->bandits[self->goal][DECIDE_PARENT], self->decided[DECIDE_PARENT],
                       self->goal == GOAL_CLIMB ? 0 : self->batch_reward, self->batch_cost);
+    for (; self->made; self->made &= self->made - 1) {
+        int decision = __builtin_ctz(self->made);
+        bandit_reward(&self->bandits[self->goal][decision], self->decided[decision],
+                      self->batch_reward, self->batch_cost);
+    }
     self->goal = next_goal(self, has_valid_case);
     self->batch_reward = self->batch_cost = 0;
     if (UNLIKELY(self->warm_up_batches)) {
@@ -121,10 +126,6 @@ struct bias scheduler_decide_bias(struct scheduler *self)
 
 void scheduler_reward(struct scheduler *self, float reward, float cost, bool has_new_trace)
 {
-    for (; self->unrewarded; self->unrewarded &= self->unrewarded - 1) {
-        int decision = __builtin_ctz(self->unrewarded);
-        bandit_reward(&self->bandits[self->goal][decision], self->decided[decision], reward, cost);
-    }
     self->batch_reward += reward;
     self->batch_cost += cost;
     if (self->goal == GOAL_CLIMB)

@@ -5,9 +5,9 @@
  * are already evenly exercised or when its cases seldom have a new trace. Exploring has the rest. A
  * running credit holds them to those shares, whatever their cases cost.
  *
- * Second, each decision about a case, such as the kind of mutation, is made by a bandit. Each goal
- * has its own bandits, since what finds new branches is not what evens out the known ones. All the
- * decisions that went into a case are credited with its reward and charged with its cost. */
+ * Second, each decision about the batch, such as the kind of mutation, is made by a bandit. Each
+ * goal has its own bandits, since what finds new branches is not what evens out the known ones. All
+ * the batch's decisions are credited with its reward and charged with its cost. */
 #ifndef BEDIV_STRATEGY_HILL_SCHEDULER_H
 #define BEDIV_STRATEGY_HILL_SCHEDULER_H
 
@@ -34,7 +34,7 @@ enum parent_source {
 };
 
 enum decision {
-    DECIDE_PARENT, /* once for each batch */
+    DECIDE_PARENT,
     DECIDE_MUTATION,
     DECIDE_STACK_SIZE, /* a case has 2 to this power edits */
     DECIDE_LOCALITY,   /* whether the edits stay near the parent's focus */
@@ -55,7 +55,7 @@ struct scheduler {
 
     enum goal goal;
     unsigned decided[DECISION_COUNT];
-    unsigned unrewarded; /* a bit for each decision that has been made for the current case */
+    unsigned made; /* a bit for each decision of this batch, other than its parent */
     float batch_reward, batch_cost;
 };
 
@@ -68,15 +68,18 @@ void scheduler_adjust(struct scheduler *self, double unevenness);
 /* Credits the batch that has ended, and picks the next one's goal and kind of parent. */
 enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_case);
 
+/* The first case of a batch to ask decides for the rest. */
 static inline unsigned scheduler_decide(struct scheduler *self, enum decision decision)
 {
-    self->unrewarded |= 1U << decision;
-    return self->decided[decision] = bandit_pick(&self->bandits[self->goal][decision], self->rng);
+    if (!(self->made & 1U << decision))
+        self->decided[decision] = bandit_pick(&self->bandits[self->goal][decision], self->rng);
+    self->made |= 1U << decision;
+    return self->decided[decision];
 }
 
 struct bias scheduler_decide_bias(struct scheduler *self);
 
-/* Ends a case, and credits the decisions that made it. */
+/* Ends a case, and adds it to its batch. */
 void scheduler_reward(struct scheduler *self, float reward, float cost, bool has_new_trace);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "case/span.h"
 
-enum { SMALLEST_PAGE = 4096 };
-
 /* Catches up with the spans that the generator itself has closed and opened. Returns false inside a
  * BD_SPAN, where nothing is inferred. */
 static bool follow_generator(struct span_inference *self, const bd_case *c)
@@ -49,8 +47,7 @@ void span_inference_update(struct span_inference *self, bd_case *c, const struct
         self->loop.choice = choice;
         return;
     }
-    /* Only the offset in the page is hashed, as address randomisation leaves that alone. */
-    uint64_t bit = UINT64_C(1) << ((uint32_t)(c->site.code % SMALLEST_PAGE) * 0x9e3779b1U >> 26);
+    uint64_t bit = span_inference_bit_of(c->site.code);
     if (top && top->stack <= c->site.stack && !(top->sites & bit)) {
         top->sites |= bit;
     } else if (self->depth < INFERENCE_DEPTH) {

@@ -11,7 +11,7 @@
 
 #include "case/case.h"
 
-enum { INFERENCE_DEPTH = 1024 };
+enum { INFERENCE_DEPTH = 1024, SMALLEST_PAGE = 4096 };
 
 struct span_inference {
     size_t depth;
@@ -42,11 +42,34 @@ static inline bool span_inference_is_open(const bd_case *c, uint32_t span)
 /* The slow path of span_inference_step. */
 void span_inference_update(struct span_inference *self, bd_case *c, const struct domain *domain);
 
+/* Only the offset in the page is hashed, as address randomisation leaves that alone. */
+static inline uint64_t span_inference_bit_of(uintptr_t site)
+{
+    return UINT64_C(1) << ((uint32_t)(site % SMALLEST_PAGE) * 0x9e3779b1U >> 26);
+}
+
+/* Takes a draw that only goes on with the innermost span: from its frame, and from a new site. */
+static inline bool span_inference_continues(struct span_inference *self, const bd_case *c,
+                                            const struct domain *domain)
+{
+    if (!self->depth)
+        return false;
+    struct inferred_span *top = &self->open[self->depth - 1];
+    uint64_t bit = span_inference_bit_of(c->site.code);
+    if (top->span != c->open_span || top->stack != c->site.stack || top->sites & bit ||
+        domain->kind == CHOICE_REPEAT)
+        return false;
+    top->sites |= bit;
+    self->declared = 0;
+    return true;
+}
+
 /* Opens and closes spans for the draw that the case is making. */
 static inline void span_inference_step(struct span_inference *self, bd_case *c,
                                        const struct domain *domain)
 {
-    if (!self->declared || !span_inference_is_open(c, self->declared))
+    bool is_declared = self->declared && span_inference_is_open(c, self->declared);
+    if (!is_declared && !span_inference_continues(self, c, domain))
         span_inference_update(self, c, domain);
     c->site.stack = 0;
 }
