@@ -20,7 +20,7 @@ static const enum mode double_modes[8] = {ANYWHERE, UNIFORM, UNIFORM,   UNIFORM,
 
 struct stream stream_create(struct shared *shared, size_t max_choices, struct rng *rng)
 {
-    size_t room = (max_choices + 1) * MAX_BYTES_PER_CHOICE + 3 * (size_t)STREAM_GROWTH;
+    size_t room = (max_choices + 1) * MAX_BYTES_PER_CHOICE + 2 * (size_t)STREAM_GROWTH;
     return (struct stream){.bytes = private_alloc(shared, room), .rng = rng};
 }
 

@@ -90,21 +90,14 @@ ALWAYS_INLINE uint64_t stream_decode_plain(struct stream *stream, enum choice_ki
     return lo + raw % (uint32_t)(hi - lo + 1);
 }
 
-/* For a stream that is only a supply of random bytes. It drops those that were read, but not while
- * they are few, as the rest would go too. */
-static inline void stream_recycle(struct stream *stream)
-{
-    if (stream->position + PLAIN_BYTES > STREAM_GROWTH)
-        stream_load(stream, NULL, 0);
-}
-
-/* As stream_decode, for such a stream. */
+/* As stream_decode, for a stream that is only a supply of random bytes. */
 static inline uint64_t stream_draw(struct stream *stream, const struct domain *domain)
 {
     if (LIKELY(stream->position + PLAIN_BYTES <= stream->size &&
                stream_is_plain(domain->kind, domain->hi - domain->lo)))
         return stream_decode_plain(stream, domain->kind, domain->lo, domain->hi, domain->odds);
-    stream_recycle(stream);
+    if (stream->position + PLAIN_BYTES > STREAM_GROWTH)
+        stream_load(stream, NULL, 0);
     return stream_decode(stream, domain);
 }
 

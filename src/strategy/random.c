@@ -28,7 +28,7 @@ static struct strategy *join(const struct strategy_setup *setup, void *common, s
 static enum lineage start(struct strategy *strategy)
 {
     strategy->source.supply = NULL;
-    stream_recycle(&((struct random_strategy *)strategy)->stream);
+    stream_load(&((struct random_strategy *)strategy)->stream, NULL, 0);
     return LINEAGE_FRESH;
 }
 

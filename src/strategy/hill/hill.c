@@ -50,9 +50,6 @@ enum {
     COST_BETWEEN_REFRESHES = 400, /* at first, for each covered branch and worker */
     REFRESHES_PER_AGE = 400,
     MAX_AGE = 4,
-    COST_OF_BATCH = 24000, /* cheap cases get more children, to share the cost of deciding */
-    FEWEST_CHILDREN = 3,
-    MOST_CHILDREN = 12,
     UNSPANNED_PER_BATCH = 16,
     CMP_LOG_STACK_SIZES = 5,
     PICKS_PER_FAILURE = 16, /* a parent whose children fail more often than this is skipped */
@@ -195,10 +192,10 @@ static void start_batch(struct hill *self)
         *batch = (struct batch){0};
     /* A batch that has found no parent makes fresh cases. */
     batch->source = batch->parent || source == PARENT_NONE_UNSPANNED ? source : PARENT_NONE;
-    size_t children = (size_t)MIN(COST_OF_BATCH / self->mean_cost, MOST_CHILDREN);
     batch->children_left = batch->source == PARENT_INPUT_TO_STATE ? 1
-                           : source == PARENT_NONE_UNSPANNED      ? UNSPANNED_PER_BATCH
-                                                                  : MAX(children, FEWEST_CHILDREN);
+                           : source == PARENT_NONE_UNSPANNED
+                               ? UNSPANNED_PER_BATCH
+                               : scheduler_batch_size(&self->scheduler, self->mean_cost);
     self->i2s->count = self->i2s->next = 0;
 }
 
@@ -311,7 +308,7 @@ static enum lineage start(struct strategy *strategy)
     bool is_unspanned = self->batch.source == PARENT_NONE_UNSPANNED;
     choose_source(strategy, is_unspanned);
     if (is_unspanned) {
-        stream_recycle(&replay->values.stream);
+        stream_load(&replay->values.stream, NULL, 0);
         return LINEAGE_FRESH;
     }
     edit_replay_start(replay, self->batch.parent);

@@ -15,6 +15,10 @@
 
 enum {
     STACK_SIZES = 6,
+    SHORTEST_BATCH = 3,
+    LONGEST_BATCH = 12,
+    COST_OF_BATCH = 24000,
+    BATCHES_PER_LENGTHENING = 1024,
     ONE_CLIMB_IN = 16,    /* of climbing's batches, while no case is valid */
     WARM_UP_BATCHES = 32, /* these are unspanned, as nothing finds a shallow failure sooner */
 };
@@ -106,6 +110,7 @@ enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_
     }
     self->goal = next_goal(self, has_valid_case);
     self->batch_reward = self->batch_cost = 0;
+    self->batches++;
     if (UNLIKELY(self->warm_up_batches)) {
         self->warm_up_batches--;
         self->goal = GOAL_EXPLORE;
@@ -114,6 +119,12 @@ enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_
     }
     return self->decided[DECIDE_PARENT] =
                bandit_pick(&self->bandits[self->goal][DECIDE_PARENT], self->rng);
+}
+
+size_t scheduler_batch_size(const struct scheduler *self, float mean_cost)
+{
+    size_t longest = MIN(SHORTEST_BATCH + self->batches / BATCHES_PER_LENGTHENING, LONGEST_BATCH);
+    return MIN(MAX((size_t)(COST_OF_BATCH / mean_cost), SHORTEST_BATCH), longest);
 }
 
 struct bias scheduler_decide_bias(struct scheduler *self)

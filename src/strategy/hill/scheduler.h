@@ -51,6 +51,7 @@ struct scheduler {
     float new_trace_rate; /* among the recent cases of climbing */
     double climb_credit;  /* the cost that climbing is owed */
 
+    uint64_t batches;
     unsigned warm_up_batches; /* how many are left */
 
     enum goal goal;
@@ -67,6 +68,10 @@ void scheduler_adjust(struct scheduler *self, double unevenness);
 
 /* Credits the batch that has ended, and picks the next one's goal and kind of parent. */
 enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_case);
+
+/* Cheap cases come in longer batches, which share the cost of deciding. That waits until a campaign
+ * is old enough to have tried each kind of batch many times. */
+size_t scheduler_batch_size(const struct scheduler *self, float mean_cost);
 
 /* The first case of a batch to ask decides for the rest. */
 static inline unsigned scheduler_decide(struct scheduler *self, enum decision decision)
