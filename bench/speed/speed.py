@@ -9,16 +9,18 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Iterator
+from typing import Callable, Iterator
 
 from campaigns import AFL_SETTINGS, SEEDS, fuzz, output_of, print_table, spread
 
 ROOT = Path(__file__).resolve().parents[2]
 TARGET = "LLVMFuzzerTestOneInput"
 SANITIZERS = {"none": "Subject", "address": "Subject with ASan"}
-LIBFUZZER_RUNS = 5_000_000
+LIBFUZZER_RUNS = 3_000_000
+TURNS = 3
 # Each parser's seeds, among the sources.
 PARSERS = {"cJSON": "cjson/fuzzing/inputs/*", "libxml2": "libxml2/doc/examples/t*.xml",
            "libpng": "libpng1.6/contrib/pngsuite/basn*.png"}
@@ -55,6 +57,12 @@ def bediv_rate(program: Path, name: str, strategy: str, seed: int, seconds: floa
     return float(stats["runs"] / stats["seconds"])
 
 
+def best_of_turns(measure: Callable[[], dict[str, float]]) -> dict[str, float]:
+    """Each keeps its best rate, as other work on the machine can only lower one."""
+    turns = [measure() for _ in range(TURNS)]
+    return {name: max(rates[name] for rates in turns) for name in turns[0]}
+
+
 def rate_cells(rounds: list[dict[str, float]], name: str, reference: str) -> list[str]:
     return [f"{median(rates[name] for rates in rounds):,.0f}",
             spread([rates[name] / rates[reference] for rates in rounds], ".2f")]
@@ -72,7 +80,8 @@ def empty_rates(folder: Path, seed: int, seconds: float) -> dict[str, float]:
 
 def report_empty(programs: Path, seconds: float) -> None:
     plain, sanitized = (
-        [empty_rates(programs / "speed" / sanitizer, seed, seconds) for seed in SEEDS]
+        [best_of_turns(partial(empty_rates, programs / "speed" / sanitizer, seed, seconds))
+         for seed in SEEDS]
         for sanitizer in SANITIZERS)
     print_table(
         ["Empty subject", "Runs a second", "Against libFuzzer", "With ASan", "Against libFuzzer"],
@@ -80,9 +89,13 @@ def report_empty(programs: Path, seconds: float) -> None:
          for name in plain[0]))
 
 
+def tree_rates(program: Path, seed: int, seconds: float) -> dict[str, float]:
+    return {strategy: bediv_rate(program, "trees", strategy, seed, seconds)
+            for strategy in ("hill", "bediv-structure", "zest", "rlcheck", "random")}
+
+
 def report_trees(programs: Path, seconds: float) -> None:
-    rounds = [{strategy: bediv_rate(programs / "trees", "trees", strategy, seed, seconds)
-               for strategy in ("hill", "bediv-structure", "zest", "rlcheck", "random")}
+    rounds = [best_of_turns(partial(tree_rates, programs / "trees", seed, seconds))
               for seed in SEEDS]
     print_table(["The paper's tree", "Runs a second", "Against `random`"],
                 ([f"`{name}`", *rate_cells(rounds, name, "random")] for name in rounds[0]))
@@ -162,8 +175,8 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
     parser.add_argument("--seconds", type=float, default=10, help="of each trial on a real subject")
     arguments = parser.parse_args()
-    report_empty(arguments.programs, arguments.seconds / 5)
-    report_trees(arguments.programs, arguments.seconds / 5)
+    report_empty(arguments.programs, arguments.seconds / 10)
+    report_trees(arguments.programs, arguments.seconds / 10)
     for sanitizer in SANITIZERS:
         report_subjects(arguments.programs, sanitizer, arguments.seconds)
 

@@ -17,8 +17,9 @@ static void *add_block(struct arena *arena, size_t size, size_t alignment)
     void *block = NULL;
     if (posix_memalign(&block, MAX(alignment, ARENA_ALIGNMENT), size) != 0)
         return NULL;
-    APPEND(arena->blocks, arena->block_count, block);
-    return block;
+    if (arena->block)
+        APPEND(arena->older, arena->older_count, arena->block);
+    return arena->block = block;
 }
 
 void *arena_take_slow(struct arena *arena, size_t size, size_t alignment)
@@ -48,26 +49,32 @@ void *arena_take_slow(struct arena *arena, size_t size, size_t alignment)
     return piece;
 }
 
+static void free_older(struct arena *arena)
+{
+    if (!arena->older)
+        return;
+    for (size_t i = 0; i < arena->older_count; i++)
+        free(arena->older[i]);
+    free(arena->older);
+    arena->older = NULL;
+    arena->older_count = 0;
+}
+
 void arena_reset_slow(struct arena *arena)
 {
     if (!arena->block_size || arena->block_size > LARGEST_KEPT_BLOCK) {
         arena_free(arena);
         return;
     }
-    while (arena->block_count > 1) {
-        free(arena->blocks[arena->block_count - 2]);
-        arena->blocks[arena->block_count - 2] = arena->blocks[arena->block_count - 1];
-        arena->block_count--;
-    }
-    arena->next = arena->blocks[0];
+    free_older(arena);
+    arena->next = arena->block;
     arena->left = arena->block_size;
 }
 
 void arena_free(struct arena *arena)
 {
-    for (size_t i = 0; i < arena->block_count; i++)
-        free(arena->blocks[i]);
-    free(arena->blocks);
+    free_older(arena);
+    free(arena->block);
     *arena = (struct arena){0};
 }
 

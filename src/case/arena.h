@@ -12,9 +12,10 @@ enum { ARENA_ALIGNMENT = 16 };
 struct arena {
     char *next;
     size_t left;
-    size_t block_size; /* of the last block */
-    void **blocks;
-    size_t block_count;
+    void *block; /* the newest */
+    size_t block_size;
+    void **older;
+    size_t older_count;
 };
 
 void *arena_take_slow(struct arena *arena, size_t size, size_t alignment);
@@ -34,7 +35,7 @@ void arena_reset_slow(struct arena *arena);
 
 static inline void arena_reset(struct arena *arena)
 {
-    if (arena->blocks)
+    if (arena->block)
         arena_reset_slow(arena);
 }
 

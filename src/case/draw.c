@@ -43,32 +43,36 @@ __attribute__((noinline)) uint64_t draw_slow(bd_case *c, uintptr_t caller, enum 
     return draw(c, caller, &(struct domain){kind, lo, hi, .odds = odds});
 }
 
+/* Puts the text in the record. Fails if it is past the budget. */
+ALWAYS_INLINE bool draw_into_record(bd_case *c, uintptr_t caller, struct domain *domain,
+                                    uint64_t *size)
+{
+    struct record_state *state = c->record.state;
+    if (!may_draw(c, caller))
+        return false;
+    size_t free_bytes = budget_for_text(c, domain);
+    domain->room = c->record.bytes + state->byte_count;
+    domain->room_size = case_choice_limit - state->choice_count - 1 + free_bytes;
+    *size = source_ask(c->source, domain);
+    if (*size > domain->room_size)
+        return false;
+    state->byte_count += (uint32_t)*size;
+    if (free_bytes)
+        budget_grant(c, MIN(*size, free_bytes));
+    case_choice_limit -= *size;
+    record_draw(c, domain,
+                (struct choice){state->byte_count - *size, (uint32_t)*size, domain->kind});
+    return true;
+}
+
 /* Returns a copy in the arena, with a NUL after it if `terminated`. */
 static bd_slice draw_text(bd_case *c, uintptr_t caller, struct domain *domain, bool terminated)
 {
     MSAN_IN_ENGINE;
-    struct record_state *state = c->record.state;
-    bool fits = may_draw(c, caller);
-    size_t free_bytes = fits ? budget_for_text(c, domain) : 0;
     uint64_t size = 0;
-    if (fits) {
-        domain->room = c->record.bytes + state->byte_count;
-        domain->room_size = case_choice_limit - state->choice_count - 1 + free_bytes;
-        size = source_ask(c->source, domain);
-        fits = size <= domain->room_size;
-    }
-    char *copy = NULL;
-    if (fits) {
-        state->byte_count += (uint32_t)size;
-        if (free_bytes)
-            budget_grant(c, MIN(size, free_bytes));
-        case_choice_limit -= size;
-        record_draw(c, domain,
-                    (struct choice){state->byte_count - size, (uint32_t)size, domain->kind});
-        copy = memcpy(case_take(c, size + terminated), domain->room, size);
-    } else {
-        copy = budget_answer_text(c, domain, terminated, &size);
-    }
+    char *copy = draw_into_record(c, caller, domain, &size)
+                     ? memcpy(case_take(c, size + terminated), domain->room, size)
+                     : budget_answer_text(c, domain, terminated, &size);
     if (terminated)
         copy[size] = '\0';
     msan_unpoison(copy, size + terminated);
@@ -257,9 +261,15 @@ bd_slice bd_word(bd_case *c)
     return draw_text(c, CALLER, &(struct domain){.kind = CHOICE_WORD, .words = c->words}, true);
 }
 
-bd_slice draw_from_language(bd_case *c, enum choice_kind kind, struct language *language)
+struct view draw_from_language(bd_case *c, enum choice_kind kind, struct language *language)
 {
-    return draw_text(c, CALLER, &(struct domain){.kind = kind, .language = language}, true);
+    MSAN_IN_ENGINE;
+    struct domain domain = {.kind = kind, .language = language};
+    uint64_t size = 0;
+    const char *text = draw_into_record(c, CALLER, &domain, &size)
+                           ? domain.room
+                           : budget_answer_text(c, &domain, 0, &size);
+    return (struct view){text, size};
 }
 
 bool draw_fresh_chance(bd_case *c, double p)

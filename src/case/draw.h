@@ -10,9 +10,9 @@
 uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t lo, uint64_t hi,
                    uint32_t odds);
 
-/* These two are for the ready generators. The second is bd_chance with the domain's `is_fresh`
- * set. */
-bd_slice draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
+/* These two are for the ready generators. The first's text lasts for the case, and is not for the
+ * subject to see. The second is bd_chance with the domain's `is_fresh` set. */
+struct view draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
 bool draw_fresh_chance(bd_case *c, double p);
 
 /* How much of its budget the running case has left. */

@@ -131,8 +131,7 @@ static struct view make_default(struct language *language, struct rng *rng)
 static const struct generator_spec *draw_spec(bd_case *c, struct spec_language specs)
 {
     c->lists_draws = false;
-    bd_slice name = draw_from_language(c, CHOICE_GENERATOR, &specs.language);
-    return &find((struct view){name.data, name.size})->spec;
+    return &find(draw_from_language(c, CHOICE_GENERATOR, &specs.language))->spec;
 }
 
 static bd_slice draw_text(bd_case *c, const struct generator_spec *spec)

@@ -130,11 +130,11 @@ static struct view draw_token(struct generator *self, const struct token_type *t
     BD_SPAN_AS(self->c, type->origin);
     int64_t spare = MIN(self->spare.choices, self->spare.steps);
     self->token_text.longest = type->example.size + (size_t)MAX(spare, 0);
-    bd_slice drawn = draw_from_language(self->c, CHOICE_TOKEN, &self->token_text.language);
+    struct view drawn = draw_from_language(self->c, CHOICE_TOKEN, &self->token_text.language);
     int64_t extra = (int64_t)drawn.size - (int64_t)type->example.size;
     pay(self, (struct cost){extra, extra});
-    token_text_remember(&self->token_text, (struct view){drawn.data, drawn.size});
-    return (struct view){drawn.data, drawn.size};
+    token_text_remember(&self->token_text, drawn);
+    return drawn;
 }
 
 /* Returns how the lexer reads it, and brings the modes up to date. */

@@ -58,5 +58,6 @@ void namespace_collect(struct dictionary *words)
 const char *namespace_draw(bd_case *c)
 {
     struct namespaces namespaces = {{has, make}, c->words};
-    return draw_from_language(c, CHOICE_TOKEN, &namespaces.language).data;
+    struct view uri = draw_from_language(c, CHOICE_TOKEN, &namespaces.language);
+    return memcpy(bd_alloc(c, uri.size + 1), uri.data, uri.size);
 }
