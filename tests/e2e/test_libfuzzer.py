@@ -273,7 +273,7 @@ class EntryPoints(HarnessTest):
               for (size_t i = 0; i < size; i++) depth += (depth == i) & !((data[i] ^ i) % 16);
               if (reached[depth % 16]++) abort();
               return 0; }"""), "-O1")
-        stats = self.fuzz(TARGET, runs=200000)
+        stats = self.fuzz(TARGET, runs=600000)
         self.assertLess(stats["branches_total"], 16)
         self.run_harness("export", "out", "inputs")
         self.assertIn(bytes(range(10)), {bytes(byte % 16 for byte in path.read_bytes()[:10])
