@@ -18,7 +18,7 @@ SOURCE = HARNESSES / "comparisons.c"
 class Sites(HarnessTest):
     def solve(self, harness, names=SECRETS):
         for name in names:
-            self.run_harness("test", name, "--runs=20000", "--seed=1", "--shrink-time=0",
+            self.run_harness("test", name, "--runs=200000", "--seed=1", "--shrink-time=0",
                              harness=harness, status=1)
 
     def uses(self, *flags):
