@@ -7,10 +7,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 from statistics import median
-from typing import Any, Iterable, Mapping, Optional, Sequence
+from typing import Any, Callable, Iterable, Mapping, Optional, Sequence
 
 Stats = dict[str, Any]
 SEEDS = range(1, 6)
+TURNS = 3
 ALPHA = 0.01
 # These only skip checks of the machine's settings, which need root to change.
 AFL_SETTINGS = dict.fromkeys(
@@ -53,6 +54,13 @@ def output_of(*command: object, env: Optional[Mapping[str, str]] = None) -> str:
 def read_csv(path: Path) -> list[dict[str, str]]:
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def best_of_turns(best: Callable[[Iterable[float]], float],
+                  measure: Callable[[], dict[str, float]]) -> dict[str, float]:
+    """Each name keeps its best figure, as other work on the machine can only spoil one."""
+    turns = [measure() for _ in range(TURNS)]
+    return {name: best(figures[name] for figures in turns) for name in turns[0]}
 
 
 def spread(values: Sequence[float], style: str) -> str:

@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from pathlib import Path
 
-from campaigns import SEEDS, output_of, print_table, spread
+from campaigns import SEEDS, best_of_turns, output_of, print_table, spread
 
 SCRIPTS = {"Duktape, mixed": ("duktape", "mixed.js"), "Duktape, loops": ("duktape", "loops.js"),
            "Lua": ("lua", "mixed.lua")}
@@ -18,7 +18,6 @@ FURTHER_ROWS = {"`bediv-cc` against its counters alone, clang": ("bediv-clang", 
                 "`bediv-cc` against its counters alone, gcc": ("bediv-gcc", "counters-gcc"),
                 "`bediv-cc` with callbacks, clang": ("callbacks-clang", "clang"),
                 "`bediv-cc` with callbacks, gcc": ("callbacks-gcc", "gcc")}
-ROUNDS = 3
 
 
 def seconds_of(program: Path, script: str) -> float:
@@ -29,10 +28,8 @@ def seconds_of(program: Path, script: str) -> float:
 
 def time_builds(programs: Path, interpreter: str, script: str,
                 builds: list[str]) -> dict[str, float]:
-    """The builds take turns, and each keeps its best time, as other work can only add to one."""
-    rounds = [{build: seconds_of(programs / f"{interpreter}-{build}", script) for build in builds}
-              for _ in range(ROUNDS)]
-    return {build: min(times[build] for times in rounds) for build in builds}
+    return best_of_turns(min, lambda: {
+        build: seconds_of(programs / f"{interpreter}-{build}", script) for build in builds})
 
 
 def report_instrumentation(programs: Path, heading: str, rows: dict[str, tuple[str, str]]) -> None:

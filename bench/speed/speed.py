@@ -12,15 +12,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Callable, Iterator
+from typing import Iterator
 
-from campaigns import AFL_SETTINGS, SEEDS, fuzz, output_of, print_table, spread
+from campaigns import AFL_SETTINGS, SEEDS, best_of_turns, fuzz, output_of, print_table, spread
 
 ROOT = Path(__file__).resolve().parents[2]
 TARGET = "LLVMFuzzerTestOneInput"
 SANITIZERS = {"none": "Subject", "address": "Subject with ASan"}
 LIBFUZZER_RUNS = 3_000_000
-TURNS = 3
 # Each parser's seeds, among the sources.
 PARSERS = {"cJSON": "cjson/fuzzing/inputs/*", "libxml2": "libxml2/doc/examples/t*.xml",
            "libpng": "libpng1.6/contrib/pngsuite/basn*.png"}
@@ -57,12 +56,6 @@ def bediv_rate(program: Path, name: str, strategy: str, seed: int, seconds: floa
     return float(stats["runs"] / stats["seconds"])
 
 
-def best_of_turns(measure: Callable[[], dict[str, float]]) -> dict[str, float]:
-    """Each keeps its best rate, as other work on the machine can only lower one."""
-    turns = [measure() for _ in range(TURNS)]
-    return {name: max(rates[name] for rates in turns) for name in turns[0]}
-
-
 def rate_cells(rounds: list[dict[str, float]], name: str, reference: str) -> list[str]:
     return [f"{median(rates[name] for rates in rounds):,.0f}",
             spread([rates[name] / rates[reference] for rates in rounds], ".2f")]
@@ -80,7 +73,7 @@ def empty_rates(folder: Path, seed: int, seconds: float) -> dict[str, float]:
 
 def report_empty(programs: Path, seconds: float) -> None:
     plain, sanitized = (
-        [best_of_turns(partial(empty_rates, programs / "speed" / sanitizer, seed, seconds))
+        [best_of_turns(max, partial(empty_rates, programs / "speed" / sanitizer, seed, seconds))
          for seed in SEEDS]
         for sanitizer in SANITIZERS)
     print_table(
@@ -95,7 +88,7 @@ def tree_rates(program: Path, seed: int, seconds: float) -> dict[str, float]:
 
 
 def report_trees(programs: Path, seconds: float) -> None:
-    rounds = [best_of_turns(partial(tree_rates, programs / "trees", seed, seconds))
+    rounds = [best_of_turns(max, partial(tree_rates, programs / "trees", seed, seconds))
               for seed in SEEDS]
     print_table(["The paper's tree", "Runs a second", "Against `random`"],
                 ([f"`{name}`", *rate_cells(rounds, name, "random")] for name in rounds[0]))

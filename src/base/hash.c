@@ -7,19 +7,13 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-__attribute__((noinline)) static uint64_t xxh3_of_any(const void *data, size_t size)
+static uint64_t xxh3(const void *data, size_t size)
 {
 #ifdef __x86_64__
     if (size > XXH3_MIDSIZE_MAX && __builtin_cpu_supports("avx2"))
         return hash_with_avx2(data, size);
 #endif
     return XXH3_64bits(data, size);
-}
-
-/* The code for the shortest inputs needs no registers saved. */
-static uint64_t xxh3(const void *data, size_t size)
-{
-    return size <= 16 ? XXH3_64bits(data, size) : xxh3_of_any(data, size);
 }
 
 /* The seed is mixed in afterwards, as XXH3's own seeding would build a 192-byte secret for each

@@ -10,6 +10,7 @@ struct mutator {
     bool is_local; /* the edits stay near the parent's focus */
 };
 
+/* Here and below, a coin picks from an array, as a jump on it would be mispredicted. */
 static uint32_t pick_choice(const struct mutator *self)
 {
     uint32_t count = self->parent->choice_count;

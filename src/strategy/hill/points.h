@@ -52,6 +52,7 @@ static inline uint16_t points_id(uint32_t origin, const struct domain *domain)
 void points_note_change(struct points *points, uint16_t point);
 void points_note_shape_change(struct points *points, uint16_t point);
 
+/* It has no jumps, as the point is picked at random. */
 static inline bool points_is_structural(const struct points *points, uint16_t point,
                                         enum choice_kind kind)
 {
