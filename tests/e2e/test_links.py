@@ -13,15 +13,15 @@ STRINGS = """#include <cstdlib>
     #include <string>
     extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size)
     { if (std::string(data, size).compare("a long secret") == 0) std::abort(); return 0; }"""
-# By default mold ends while a child of its own still has the output open, which cannot then be run.
-LINKERS = {name: [f"-fuse-ld={name}", *["-Wl,--no-fork"] * (name == "mold")]
-           for name in ("bfd", "gold", "lld", "mold") if shutil.which(f"ld.{name}")}
+LINKERS = [name for name in ("bfd", "gold", "lld", "mold") if shutil.which(f"ld.{name}")]
 IS_CLANG = COMPILER.endswith("clang")
 
 
 class Links(HarnessTest):
     def link(self, *arguments, compiler=CC):
-        must(compiler, *FLAGS, *arguments, "-o", "harness", cwd=self.dir)
+        must(compiler, *FLAGS, *arguments, "-o", "linked", cwd=self.dir)
+        # mold's output can be busy for a moment after mold has ended, even with --no-fork.
+        shutil.copy(self.dir / "linked", self.dir / "harness")
         output = self.run_harness("-runs=200000", "-seed=1", harness=self.dir / "harness",
                                   status=77, env=TRAP)
         self.assertIn("deadly signal", output)
@@ -29,10 +29,10 @@ class Links(HarnessTest):
 
     def test_each_linker_with_either_cxx_library(self):
         must(CXX, *FLAGS, "-O1", "-c", self.write("strings.cc", STRINGS), cwd=self.dir)
-        for linker, choice in LINKERS.items():
+        for linker in LINKERS:
             for flags in [], ["-static-libstdc++"], ["-Wl,--gc-sections,--as-needed", "-no-pie"]:
                 with self.subTest(linker, flags=flags):
-                    self.link("strings.o", *choice, *flags, compiler=CXX)
+                    self.link("strings.o", f"-fuse-ld={linker}", *flags, compiler=CXX)
 
     def test_a_c_compiler_links_cxx_objects_for_libfuzzer(self):
         must(CXX, *FLAGS, "-c", self.write("strings.cc", STRINGS), cwd=self.dir)
