@@ -6,6 +6,8 @@
 #include "base/rng.h"
 #include "case/choice.h"
 
+struct bd_case;
+
 struct alphabet {
     struct view all;
     size_t count;           /* of characters */
@@ -43,6 +45,21 @@ static inline bool domain_has_language(const struct domain *domain)
     return domain->kind == CHOICE_GENERATOR || domain->kind == CHOICE_TOKEN;
 }
 
+struct unchanged_span {
+    uint64_t id; /* it never comes to mean another span; 0 is for none */
+    size_t choice_count;
+};
+
+/* How a source copies whole spans from a parent case, for a generator that can then skip them.
+ * `find` is called in a span that has just opened and is sure to draw, and tells whether the source
+ * means to answer from a span of the parent's with no change. If so, `copy` can record those
+ * choices and the spans inside. If it fails, it has recorded nothing. */
+struct span_copier {
+    struct unchanged_span (*find)(struct span_copier *copier, struct bd_case *c);
+    bool (*copy)(struct span_copier *copier, struct bd_case *c);
+    size_t fresh_answers; /* grows when a draw finds no choice of the parent's that fits */
+};
+
 /* `supply` returns a value inside the domain. For text it writes into the domain's `room` and
  * returns the size; a size past `room_size` puts the case over budget.
  *
@@ -51,8 +68,9 @@ static inline bool domain_has_language(const struct domain *domain)
 struct source {
     uint64_t (*supply)(struct source *source, const struct domain *domain);
     struct stream *structure, *values;
-    bool wants_spans;      /* recording them costs as much as recording the choices */
-    struct bd_case *owner; /* the case that it is answering */
+    bool wants_spans;           /* recording them costs as much as recording the choices */
+    struct bd_case *owner;      /* the case that it is answering */
+    struct span_copier *copier; /* optional */
 };
 
 /* False, the first alternative, the number nearest zero, or the shortest text. It answers as

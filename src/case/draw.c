@@ -272,6 +272,28 @@ struct view draw_from_language(bd_case *c, enum choice_kind kind, struct languag
     return (struct view){text, size};
 }
 
+bool draw_copy(bd_case *c, const struct choices *from, size_t first, size_t count)
+{
+    struct record_state *state = c->record.state;
+    const struct choice *items = from->items + first;
+    size_t cost = count;
+    for (size_t i = 0; i < count; i++)
+        cost += items[i].size;
+    if (cost > draw_budget_left(c) || c->keeps_outline || c->lists_draws)
+        return false;
+    case_choice_limit -= cost - count;
+    for (size_t i = 0; i < count; i++) {
+        struct choice choice = items[i];
+        if (choice_form(choice.kind) == FORM_TEXT) {
+            memcpy(c->record.bytes + state->byte_count, from->bytes + choice.value, choice.size);
+            choice.value = state->byte_count;
+            state->byte_count += choice.size;
+        }
+        draw_record(c, choice);
+    }
+    return true;
+}
+
 bool draw_fresh_chance(bd_case *c, double p)
 {
     uint32_t odds = (uint32_t)(p * UINT32_MAX);

@@ -23,7 +23,9 @@ struct generator {
     struct {
         int64_t choices, steps;
     } spare;
-    uint16_t *open_count; /* for each rule, how many expansions of it are in progress */
+    int64_t refunds;            /* what tokens shorter than their examples have added to those */
+    struct span_copier *copier; /* or NULL */
+    uint16_t *open_count;       /* for each rule, how many expansions of it are in progress */
     size_t first_choice;
     bool is_after_eof;
     bool may_have_merged; /* the lexer may not split the text where the tokens end */
@@ -133,7 +135,8 @@ static struct view draw_token(struct generator *self, const struct token_type *t
     struct view drawn = draw_from_language(self->c, CHOICE_TOKEN, &self->token_text.language);
     int64_t extra = (int64_t)drawn.size - (int64_t)type->example.size;
     pay(self, (struct cost){extra, extra});
-    token_text_remember(&self->token_text, drawn);
+    token_text_remember(&self->token_text, type->origin, drawn);
+    self->refunds -= MIN(extra, 0);
     return drawn;
 }
 
@@ -186,15 +189,96 @@ static void expand_token(struct generator *self, uint32_t number)
     bd_write(self->out, text.data, text.size);
 }
 
-/* ---- Terms ---- */
+/* ---- Rules ---- */
 
-static inline void expand_rule(struct generator *self, const struct rule_node *node, int64_t height)
+static inline void expand_body(struct generator *self, const struct rule_node *node, int64_t height)
 {
-    BD_SPAN_AS(self->c, node->origin);
     self->open_count[node->target]++;
     expand(self, node->parts, height - 1);
     self->open_count[node->target]--;
 }
+
+static struct boundary boundary_of(const struct generator *self)
+{
+    const struct separators *separators = &self->separators;
+    const struct modes *modes = &self->token_text.modes;
+    return (struct boundary){
+        separators->count ? separators->states[0] : 0, modes->stack[0], separators->is_after_word,
+        separators->count <= 1 && !modes->top && !self->is_after_eof && !self->may_have_merged};
+}
+
+/* A token's span is the innermost one around its choice. */
+static void remember_copied_tokens(struct generator *self)
+{
+    const struct record *record = &self->c->record;
+    struct choices choices = record_choices(record);
+    const struct span *last = record->spans + record->state->span_count;
+    for (const struct span *span = record->spans + self->c->open_span; span <= last; span++)
+        if (choices.items[span->first].kind == CHOICE_TOKEN &&
+            (span == last || span[1].first > span->first))
+            token_text_remember(&self->token_text, span->origin,
+                                choices_text(&choices, span->first));
+}
+
+static bool copy_body(struct generator *self, const struct expansion *cached, int64_t height)
+{
+    struct cost most = {cached->paid.choices + cached->refunds,
+                        cached->paid.steps + cached->refunds, cached->paid.height};
+    if (!affords(self, &most, height) || !self->copier->copy(self->copier, self->c))
+        return false;
+    struct view text = rule_cache_text(&self->grammar->tables->cache, cached);
+    bd_write(self->out, text.data, text.size);
+    pay(self, cached->paid);
+    self->refunds += cached->refunds;
+    self->separators.states[0] = cached->after.open_match;
+    self->separators.count = cached->after.open_match != 0;
+    self->separators.is_after_word = cached->after.is_after_word;
+    self->token_text.modes.stack[0] = cached->after.mode;
+    remember_copied_tokens(self);
+    return true;
+}
+
+/* The parent's choices may not all fit here, as in another mode of the lexer or with less to spare.
+ * Then what came of them is not cached. */
+__attribute__((noinline)) static void expand_unchanged_body(struct generator *self,
+                                                            const struct rule_node *node,
+                                                            int64_t height,
+                                                            struct unchanged_span span)
+{
+    struct rule_cache *cache = &self->grammar->tables->cache;
+    struct expansion made = {span.id, self->grammar->lexer_resets, boundary_of(self)};
+    const struct expansion *cached = rule_cache_find(cache, &made);
+    if (cached && copy_body(self, cached, height))
+        return;
+    const struct record_state *state = self->c->record.state;
+    struct cost spare = {self->spare.choices, self->spare.steps};
+    int64_t refunds = self->refunds;
+    size_t start = self->out->size;
+    size_t end_choice = state->choice_count + span.choice_count;
+    size_t fresh_answers = self->copier->fresh_answers;
+    expand_body(self, node, height);
+    if (self->copier->fresh_answers != fresh_answers || state->choice_count != end_choice)
+        return;
+    made.after = boundary_of(self);
+    made.paid =
+        (struct cost){spare.choices - self->spare.choices, spare.steps - self->spare.steps, height};
+    made.refunds = self->refunds - refunds;
+    rule_cache_add(cache, made, (struct view){self->out->data + start, self->out->size - start});
+}
+
+static inline void expand_rule(struct generator *self, const struct rule_node *node, int64_t height)
+{
+    BD_SPAN_AS(self->c, node->origin);
+    struct unchanged_span span = {0};
+    if (self->copier && node->parts->is_sure_to_draw && draw_is_allowed(self->c))
+        span = self->copier->find(self->copier, self->c);
+    if (span.id)
+        expand_unchanged_body(self, node, height, span);
+    else
+        expand_body(self, node, height);
+}
+
+/* ---- Terms ---- */
 
 static void expand(struct generator *self, const struct rule_node *node, int64_t height)
 {
@@ -232,6 +316,8 @@ static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
     self->grammar = grammar;
     self->spare.choices = (int64_t)draw_budget_left(c) - (int64_t)reserve;
     self->spare.steps = MAX_STEPS;
+    self->refunds = 0;
+    self->copier = c->keeps_spans ? c->source->copier : NULL;
     self->open_count = bd_alloc(c, grammar->rule_count * sizeof *self->open_count);
     self->first_choice = c->record.state->choice_count;
     self->is_after_eof = self->may_have_merged = false;

@@ -80,15 +80,21 @@ static struct rule_node compile_term(struct compiler *self, uint32_t number)
         return reference_to(self, term->target);
     struct rule_node *parts = self->tables->nodes + self->node_count;
     struct rule_node node = {term->kind, number,
-                             term->kind == TERM_TOKEN ? term->target : term->rule, term->count,
-                             parts};
+                             term->kind == TERM_TOKEN ? term->target : term->rule,
+                             term->count & INT32_MAX, .parts = parts};
     self->node_count += term->count;
     if (term->kind == TERM_CHOICE)
         node.choice = compile_choice(self, term);
     else if (term->kind == TERM_LOOP)
         node.loop = compile_loop(self, number);
-    for (size_t i = 0; i < term->count; i++)
+    node.is_sure_to_draw =
+        term->kind == TERM_CHOICE || term->kind == TERM_LOOP ||
+        (term->kind == TERM_TOKEN && self->grammar->types[term->target].first_lexeme &&
+         !self->grammar->types[term->target].is_fixed);
+    for (size_t i = 0; i < term->count; i++) {
         parts[i] = compile_term(self, term->parts[i]);
+        node.is_sure_to_draw |= parts[i].is_sure_to_draw;
+    }
     return node;
 }
 

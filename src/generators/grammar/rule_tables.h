@@ -3,7 +3,7 @@
 #ifndef BEDIV_GENERATORS_GRAMMAR_RULE_TABLES_H
 #define BEDIV_GENERATORS_GRAMMAR_RULE_TABLES_H
 
-#include "generators/grammar/model.h"
+#include "generators/grammar/rule_cache.h"
 
 /* How much a choice or a loop holds back. */
 enum restraint {
@@ -18,7 +18,8 @@ struct rule_node {
     uint32_t term;
     uint32_t
         target; /* the rule that a reference is to, or that a choice or loop is in; or a type */
-    uint32_t count;
+    uint32_t count : 31;
+    uint32_t is_sure_to_draw : 1; /* whatever the rules that it refers to do */
     const struct rule_node *parts;
     union {
         uint64_t origin; /* of a reference's span */
@@ -50,6 +51,7 @@ struct rule_tables {
     struct cost *extras;
     unsigned *weights;
     unsigned *scratch; /* room for the weights of the widest choice */
+    struct rule_cache cache;
 };
 
 /* Sets the grammar's `tables`. */

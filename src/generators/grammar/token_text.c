@@ -302,7 +302,8 @@ static struct view make(struct language *language, struct rng *rng)
         size_t count = MIN(self->recent_count, RECENT_TOKENS);
         for (size_t i = 0, first = rng_below(rng, (uint32_t)count); i < count; i++) {
             const struct recent *earlier = &self->recent[(first + i) % count];
-            if (earlier->type == self->type && fits(self, earlier->text))
+            if (earlier->origin == self->grammar->types[self->type].origin &&
+                fits(self, earlier->text))
                 return earlier->text;
         }
     }
@@ -331,7 +332,7 @@ void token_text_init(struct token_text *self, struct grammar *grammar,
     self->recent_count = 0;
 }
 
-void token_text_remember(struct token_text *self, struct view text)
+void token_text_remember(struct token_text *self, uint64_t origin, struct view text)
 {
-    self->recent[self->recent_count++ % RECENT_TOKENS] = (struct recent){self->type, text};
+    self->recent[self->recent_count++ % RECENT_TOKENS] = (struct recent){origin, text};
 }

@@ -24,7 +24,7 @@ struct token_text {
     size_t longest;
 
     struct recent {
-        uint32_t type;
+        uint64_t origin; /* of its type */
         struct view text;
     } recent[RECENT_TOKENS];
     size_t recent_count;
@@ -40,8 +40,8 @@ struct token_text {
 void token_text_init(struct token_text *self, struct grammar *grammar,
                      const struct dictionary *words);
 
-/* Offers a text for later tokens of the current type to repeat. The text is not copied. */
-void token_text_remember(struct token_text *self, struct view text);
+/* Offers a text for later tokens to repeat, if their type has that origin. It is not copied. */
+void token_text_remember(struct token_text *self, uint64_t origin, struct view text);
 
 /* One attempt at a lexeme's text, which the lexer has not checked. It is empty if it failed. */
 struct view token_text_attempt(struct token_text *self, uint32_t lexeme, struct rng *rng,

@@ -1,10 +1,13 @@
 #include "strategy/hill/edit_replay.h"
 
 #include "case/dictionary.h"
+#include "case/draw.h"
 #include "strategy/hill/ablation.h"
 
 /* How many choices and spans of the parent may be passed over in search of a match. */
 enum { LOOKAHEAD = 8, NODES_SEARCHED = 512 };
+
+enum { FEWEST_CHOICES_TO_COPY = 3, NODE_BITS = 24 };
 
 /* A place among one node's own choices and its children. */
 struct cursor {
@@ -181,6 +184,7 @@ static uint64_t answer_fresh(struct edit_replay *self, const struct domain *doma
 {
     struct choices so_far = record_choices(self->record);
     note_shape_change(self);
+    self->copier.fresh_answers++;
     return self->top->is_simplest
                ? domain_simplest(domain)
                : value_mutator_draw(&self->values, domain, point, &so_far, self->choice_points);
@@ -360,6 +364,81 @@ uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct d
     return next ? next->value : answer_choice(self, domain, point);
 }
 
+/* ---- Whole spans ---- */
+
+static bool has_edit_in(const struct edit_replay *self, uint32_t number)
+{
+    const struct node *node = case_tree_nodes(self->parent) + number;
+    for (const struct edit *edit = self->edits; edit < self->edits + self->edit_count; edit++)
+        if (edit->kind >= EDIT_REGENERATE ? edit->target - number < node->after - number
+                                          : edit->target - node->first < node->end - node->first)
+            return true;
+    return false;
+}
+
+static struct unchanged_span find_unchanged_span(struct span_copier *copier, bd_case *c)
+{
+    struct edit_replay *self = (struct edit_replay *)copier;
+    /* Past its capacity, the record opens no span, so the open one may be an outer one. */
+    if (!self->parent || !self->parent_id || self->wants_limits ||
+        c->record.state->span_count == c->record.span_capacity ||
+        !span_inference_is_declared(&self->inference, c))
+        return (struct unchanged_span){0};
+    self->record = &c->record;
+    follow_spans(self, c);
+    const struct span_frame *frame = self->top;
+    if (frame->from != self->parent)
+        return (struct unchanged_span){0};
+    const struct node *node = case_tree_nodes(self->parent) + frame->node;
+    size_t count = node->end - node->first;
+    if (count < FEWEST_CHOICES_TO_COPY || (frame->takes_edits && has_edit_in(self, frame->node)))
+        return (struct unchanged_span){0};
+    return (struct unchanged_span){self->parent_id + frame->node, count};
+}
+
+/* Writes the spans inside the open one, but does not yet count them. An origin whose number is a
+ * hash cannot be told from that. */
+static bool copy_inner_spans(const struct edit_replay *self, bd_case *c, uint32_t number)
+{
+    const struct node *nodes = case_tree_nodes(self->parent);
+    uint32_t span_shift = c->open_span - number;
+    uint32_t shift = c->record.state->choice_count - nodes[number].first;
+    if (nodes[number].after + span_shift > c->record.span_capacity)
+        return false;
+    for (uint32_t i = number + 1; i < nodes[number].after; i++) {
+        if (nodes[i].origin >= ORIGIN_SLOTS)
+            return false;
+        c->record.spans[i + span_shift] =
+            (struct span){self->points->origins->by_number[nodes[i].origin], nodes[i].first + shift,
+                          nodes[i].end + shift, nodes[i].parent + span_shift};
+    }
+    return true;
+}
+
+static bool copy_span(struct span_copier *copier, bd_case *c)
+{
+    struct edit_replay *self = (struct edit_replay *)copier;
+    struct span_frame *frame = self->top;
+    const struct node *node = case_tree_nodes(self->parent) + frame->node;
+    struct choices all = case_tree_choices(self->parent);
+    size_t count = node->end - node->first;
+    uint32_t first = c->record.state->choice_count;
+    if (!copy_inner_spans(self, c, frame->node) || !draw_copy(c, &all, node->first, count))
+        return false;
+    c->record.state->span_count += node->after - frame->node - 1;
+    memcpy(self->choice_points + first, case_tree_points(self->parent) + node->first,
+           count * sizeof *self->choice_points);
+    frame->at = (struct cursor){node->end, node->after};
+    return true;
+}
+
+/* A generator may outlive a campaign, so the IDs are counted for the whole process. */
+void edit_replay_change_parent(struct edit_replay *self)
+{
+    static uint64_t last_id;
+    self->parent_id = last_id += UINT64_C(1) << NODE_BITS;
+}
+
 /* ---- Cases ---- */
 
 struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices, struct rng *rng,
@@ -367,7 +446,8 @@ struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices
 {
     size_t spans = record_most_spans(max_choices) + 2;
     struct edit_replay *self = private_alloc(shared, sizeof *self);
-    *self = (struct edit_replay){{stream_create(shared, max_choices, rng)}, points};
+    *self = (struct edit_replay){
+        {find_unchanged_span, copy_span}, {stream_create(shared, max_choices, rng)}, points};
     self->edit_of_choice = private_alloc(shared, max_choices);
     self->edit_of_node = private_alloc(shared, spans);
     self->choice_points = private_alloc(shared, max_choices * sizeof *self->choice_points);

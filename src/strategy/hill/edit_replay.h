@@ -52,8 +52,10 @@ struct limits {
 
 /* This is private memory, so a new worker starts with an idle one. */
 struct edit_replay {
+    struct span_copier copier;
     struct value_mutator values;
     struct points *points;
+    uint64_t parent_id;   /* with a node's number added, it is the ID of a span; or 0 */
     struct source *saved; /* if set, it gives all the answers */
     const struct case_tree *parent;
     const struct case_tree *donors[MAX_DONORS]; /* each is used for one splice */
@@ -80,6 +82,9 @@ struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices
 
 /* Begins a case with no edits and no bias. With no parent, the case is fresh. */
 void edit_replay_start(struct edit_replay *self, const struct case_tree *parent);
+
+/* Lets spans be copied. It must be called whenever the next parent may not be the last one. */
+void edit_replay_change_parent(struct edit_replay *self);
 
 static inline uint8_t *edit_replay_slot(const struct edit_replay *self, enum edit_kind kind,
                                         uint32_t target)

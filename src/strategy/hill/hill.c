@@ -139,6 +139,7 @@ static struct strategy *join(const struct strategy_setup *setup, void *created, 
     self->rng = rng;
     self->replay = edit_replay_create(setup->shared, setup->max_choices, &self->rng, &self->points);
     self->strategy.source.structure = self->strategy.source.values = &self->replay->values.stream;
+    self->strategy.source.copier = &self->replay->copier;
     self->span_replay = private_alloc(
         setup->shared, sizeof *self->span_replay + setup->max_choices * sizeof(struct choice));
     self->i2s = input_to_state_create(setup->shared);
@@ -197,6 +198,7 @@ static void start_batch(struct hill *self)
                                ? UNSPANNED_PER_BATCH
                                : scheduler_batch_size(&self->scheduler, self->mean_cost);
     self->i2s->count = self->i2s->next = 0;
+    edit_replay_change_parent(self->replay);
 }
 
 static const struct case_tree *pick_donor(struct hill *self)
@@ -343,6 +345,12 @@ static void fill(struct hill *self, struct case_tree *tree, const struct observa
     tree->is_valid = run->valid;
 }
 
+static void replace_parent(struct hill *self, struct case_tree *parent)
+{
+    self->batch.parent = parent;
+    edit_replay_change_parent(self->replay);
+}
+
 static void add_to_archive(struct hill *self, const struct observation *run, float cost,
                            bool has_new_coverage)
 {
@@ -378,7 +386,8 @@ static float offer_to_pool(struct hill *self, struct pool *pool, const struct ob
             ? pool_reserve(pool, place, case_tree_size(&run->choices, run->spans), run->trace)
             : NULL;
     if (tree) {
-        self->batch.parent = place == parent ? tree : self->batch.parent;
+        if (place == parent)
+            replace_parent(self, tree);
         self->batch.donor = NULL; /* it may have been in that place */
         fill(self, tree, run, cost);
         pool_publish(pool, place, score, self->weights);
@@ -426,7 +435,7 @@ static bool consider_as_parent(struct hill *self, const struct observation *run,
 static float find_substitutions(struct hill *self, const struct observation *run)
 {
     fill(self, self->logged, run, 0);
-    self->batch.parent = self->logged;
+    replace_parent(self, self->logged);
     size_t cost = run->cmp_log->cost + input_to_state_find(self->i2s, run->cmp_log, self->logged,
                                                            self->replay->limits, &self->rng);
     if (case_tree_is_raw(self->logged))

@@ -15,8 +15,11 @@ uint32_t points_find_origin(struct points *points, uint64_t origin)
             break;
         if (!stored && atomic_compare_exchange_strong(&slot->key, &stored, key))
             stored = key;
-        if (stored == key && !slot->number)
-            atomic_compare_exchange_strong(&slot->number, &(uint32_t){0}, ++origins->count);
+        if (stored == key && !slot->number) {
+            uint32_t number = ++origins->count % ORIGIN_SLOTS;
+            origins->by_number[number] = origin;
+            atomic_compare_exchange_strong(&slot->number, &(uint32_t){0}, number);
+        }
         if (stored == key)
             return slot->number;
     }

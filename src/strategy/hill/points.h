@@ -15,6 +15,7 @@ struct origins {
         _Atomic uint32_t number;
     } slots[ORIGIN_SLOTS];
     _Atomic uint32_t count;
+    uint64_t by_number[ORIGIN_SLOTS];
 };
 
 struct points {

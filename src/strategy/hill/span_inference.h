@@ -39,6 +39,11 @@ static inline bool span_inference_is_open(const bd_case *c, uint32_t span)
     return c->record.spans[span].end == c->record.spans[span].first;
 }
 
+static inline bool span_inference_is_declared(const struct span_inference *self, const bd_case *c)
+{
+    return self->declared && span_inference_is_open(c, self->declared);
+}
+
 /* The slow path of span_inference_step. */
 void span_inference_update(struct span_inference *self, bd_case *c, const struct domain *domain);
 
@@ -68,8 +73,7 @@ static inline bool span_inference_continues(struct span_inference *self, const b
 static inline void span_inference_step(struct span_inference *self, bd_case *c,
                                        const struct domain *domain)
 {
-    bool is_declared = self->declared && span_inference_is_open(c, self->declared);
-    if (!is_declared && !span_inference_continues(self, c, domain))
+    if (!span_inference_is_declared(self, c) && !span_inference_continues(self, c, domain))
         span_inference_update(self, c, domain);
     c->site.stack = 0;
 }
