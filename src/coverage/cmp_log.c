@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/rng.h"
 #include "coverage/cmp_patch.h"
+#include "coverage/object.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -135,7 +136,7 @@ static void log_bytes(uintptr_t address, const char *a, const char *b, size_t ma
                       bool are_strings)
 {
     uint32_t site = 0;
-    if (!cmp_log_admits(address, &site))
+    if (object_is_engine_code(address) || !cmp_log_admits(address, &site))
         return;
     /* A table of keywords is many comparisons at one site, so only a few count against it. */
     *spent_by(site) -= PRICE_OF_VISIT;

@@ -40,15 +40,11 @@ static bool is_runtime_source(const char *path)
            (strstr(path, SYSTEM_HEADERS) && contains_any(path, of_libc));
 }
 
-/* The build gives the library's code a section of its own, and the linker marks its ends. */
 static bool is_engine(uint64_t address_in_program)
 {
-    extern const char __start_bediv_text[] __attribute__((weak));
-    extern const char __stop_bediv_text[] __attribute__((weak));
-    uintptr_t start = (uintptr_t)__start_bediv_text;
     struct object program;
-    return object_find(start, &program) &&
-           address_in_program + program.bias - start < (uintptr_t)__stop_bediv_text - start;
+    return object_find((uintptr_t)__start_bediv_text, &program) &&
+           object_is_engine_code(address_in_program + program.bias);
 }
 
 static bool is_runtime(const char *object, uint64_t address, const struct symbol *symbol)

@@ -5,12 +5,12 @@
 
 #include <stdlib.h>
 
-enum { PARENTS = 150, CHILDREN = 12 };
+enum { PARENTS = 500, CHILDREN = 12 };
 
 /* Its tokens merge unless they are kept apart, some only with the token after the next. */
 static const char operators[] = "grammar G; s: (e ';')+ EOF;"
-                                "e: e ('+' | '++' | '/' | '*' | '.' | '...') e | '-' e | '(' l ')'"
-                                "  | ID | NUMBER | 'if' e 'then' e;"
+                                "e: e ('+' | '++' | '/' | '*' | '.' | '...' | '$') e | '(' l ')'"
+                                "  | ('+' | '*') e | ID | NUMBER | 'if' e 'then' e;"
                                 "l: e (',' e)*;"
                                 "ID: [a-z]+; NUMBER: [0-9]+ ('.' [0-9]+)?;"
                                 "COMMENT: '/*' .*? '*/' -> skip; WS: ' ' -> skip;";
