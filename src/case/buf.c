@@ -57,21 +57,25 @@ void bd_puts(bd_buf *buf, const char *s)
     copy(buf_extend(buf, size), s, size);
 }
 
+/* An argument may be this buffer's own slice. So the text is formatted after that slice's NUL, and
+ * then moved onto it. */
 void bd_printf(bd_buf *buf, const char *format, ...)
 {
     for (;;) {
-        size_t room = buf->limit - buf->size;
+        char *end = buf->data + buf->size;
+        size_t room = MAX(buf->limit - buf->size, 1) - 1;
         va_list arguments;
         va_start(arguments, format);
-        int size = vsnprintf(buf->data + buf->size, room, format, arguments);
+        int size = vsnprintf(end + 1, room, format, arguments);
         va_end(arguments);
         if (size < 0)
             case_misuse(buf->owner, CALLER, "bd_printf: cannot format \"%s\"", format);
         if ((size_t)size < room) {
+            memmove(end, end + 1, (size_t)size + 1);
             buf->size += (size_t)size;
             return;
         }
-        buf_make_room(buf, (size_t)size);
+        buf_make_room(buf, (size_t)size + 1);
     }
 }
 

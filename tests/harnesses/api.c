@@ -83,6 +83,20 @@ BD_PROPERTY(text_grows, c)
     BD_CHECK_EQ(c, early, "start");
 }
 
+BD_PROPERTY(text_takes_its_own_slice, c)
+{
+    static char expected[1 << 14];
+    static char before[1 << 12];
+    bd_buf *buf = bd_buf_new(c);
+    bd_printf(buf, "%*d", bd_int(c, 1, 1100), 7);
+    BD_REPEAT(c, 1, 2) {
+        snprintf(before, sizeof before, "%s", bd_buf_slice(buf).data);
+        snprintf(expected, sizeof expected, "%s(%s)", before, before);
+        bd_printf(buf, "(%s)", bd_buf_slice(buf).data);
+        BD_CHECK_EQ(c, bd_buf_slice(buf), expected);
+    }
+}
+
 BD_PROPERTY(bounds_hold, c)
 {
     static const short primes[] = {2, 3, 5};
