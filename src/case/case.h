@@ -33,6 +33,7 @@ struct bd_case {
     struct budget budget;
     const struct dictionary *words;
     const struct generator_spec *spec; /* --generator */
+    size_t max_choices;                /* the option; a saved case's budget may be larger */
     size_t max_input;                  /* the largest input that the generator may make, or 0 */
     bool only_ascii;                   /* its input is made so */
     struct meter *meter;               /* optional */

@@ -29,9 +29,14 @@ void saved_cases_format_corpus(const struct snapshot *snapshot, struct text *out
     size_t same = 0;
     size_t unrun = 0;
     size_t failed = 0;
+    size_t too_large = 0;
+    size_t budget = snapshot->settings->exec.max_choices;
     for (size_t i = 0; i < seeds->count; i++) {
         bool is_of_corpus = seeds->items[i].origin == SEED_OF_CORPUS;
-        same += is_of_corpus && snapshot->seed_results[i].fit == FIT_SAME;
+        bool is_same = snapshot->seed_results[i].fit == FIT_SAME;
+        same += is_of_corpus && is_same;
+        too_large += is_of_corpus && !is_same && !seeds->may_raise_budget &&
+                     choices_cost(&seeds->items[i].file.choices) > budget;
         failed += is_of_corpus && snapshot->seed_results[i].has_failed;
         unrun += is_of_corpus && i >= snapshot->seeds_begun;
     }
@@ -39,6 +44,8 @@ void saved_cases_format_corpus(const struct snapshot *snapshot, struct text *out
         return;
     text_printf(out, "%s of %s saved cases still make their inputs", units_count(same).text,
                 units_count(seeds->files - unrun - failed).text);
+    if (too_large)
+        text_printf(out, " (%s are past --max-choices)", units_count(too_large).text);
     if (failed)
         text_printf(out, ", and %s more now fail", units_count(failed).text);
     if (unrun)

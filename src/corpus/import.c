@@ -35,13 +35,19 @@ static struct casefile case_after(const struct choices *prefix, const char *prop
     return file;
 }
 
-struct casefile import_case_of_bytes(struct view input)
+static struct casefile case_of_bytes(const struct choices *prefix, const char *property,
+                                     struct view input)
 {
-    struct casefile file = case_after(&(struct choices){0}, target_property.name);
+    struct casefile file = case_after(prefix, property);
     registry_load(view_of(SPEC_BYTES), NULL, &(struct error){0});
     choices_add_text(&file.choices, CHOICE_GENERATOR, view_of(SPEC_BYTES));
     choices_add_text(&file.choices, CHOICE_BYTES, input);
     return file;
+}
+
+struct casefile import_case_of_bytes(struct view input)
+{
+    return case_of_bytes(&(struct choices){0}, target_property.name, input);
 }
 
 /* ---- How the property takes an input ---- */
@@ -121,21 +127,39 @@ static void add_unloaded(struct importer *self, const struct error *error)
     strings_add(&self->seeds->unloaded, text_format("%s", error->message));
 }
 
+/* In this case, `bytes` stands in for the grammar's name. */
+static struct casefile case_of_original(const struct importer *self, struct view input)
+{
+    struct choices before_grammar = self->prefix;
+    before_grammar.count--;
+    return case_of_bytes(&before_grammar, self->settings->property->name, input);
+}
+
+/* Returns false if the file is to be taken as bytes. */
 static bool add_sentence(struct importer *self, const char *path, struct view input)
 {
     bool is_target = self->settings->property == &target_property;
     struct casefile file = case_after(&self->prefix, self->settings->property->name);
     struct error error;
-    if (grammar_parse(self->grammar, input, &file.choices, &error) &&
-        (choices_cost(&file.choices) + REGISTRY_RESERVE <= self->budget ||
-         error_set(&error, "it takes %s choices, which is past --max-choices",
-                   units_count(choices_cost(&file.choices) + REGISTRY_RESERVE).text))) {
-        add_case(self, file, path, false);
+    bool parses = grammar_parse(self->grammar, input, &file.choices, &error);
+    size_t cost = choices_cost(&file.choices) + registry_reserve(self->budget);
+    if (parses && cost <= self->budget) {
+        struct casefile original = case_of_original(self, input);
+        struct seed seed = {file, (char *)path, self->origin,
+                            .original = choices_duplicate(&original.choices)};
+        seeds_add(self->seeds, seed, SEEDS_SLACK);
+        casefile_free(&original);
         return true;
     }
-    warning_print("%s does not parse: %s. It is %s.", path, error.message,
-                  is_target ? "taken as bytes" : "skipped");
     casefile_free(&file);
+    if (parses)
+        warning_print("%s takes %s choices, which is past --max-choices. It is %s.", path,
+                      units_count(cost).text, is_target ? "taken as bytes" : "only run once");
+    else
+        warning_print("%s does not parse: %s. It is %s.", path, error.message,
+                      is_target ? "taken as bytes" : "skipped");
+    if (parses && !is_target)
+        add_case(self, case_of_original(self, input), path, true);
     return !is_target;
 }
 

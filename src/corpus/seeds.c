@@ -37,6 +37,7 @@ void seeds_add(struct seeds *seeds, struct seed seed, size_t slack)
     seed.path = text_format("%s", seed.path);
     seed.is_only_replayed |= seeds->are_only_replayed;
     APPEND(seeds->items, seeds->count, seed);
+    seeds->largest_cost = MAX(seeds->largest_cost, choices_cost(&seed.original));
     if (seed.is_only_replayed)
         seeds->largest_cost = MAX(seeds->largest_cost, cost);
     else if (seeds->may_raise_budget)
@@ -61,6 +62,7 @@ void seeds_free(struct seeds *seeds)
 {
     for (size_t i = 0; i < seeds->count; i++) {
         casefile_free(&seeds->items[i].file);
+        choices_free(&seeds->items[i].original);
         free(seeds->items[i].path);
     }
     free(seeds->items);

@@ -16,6 +16,10 @@ struct seed {
     char *path;
     enum seed_origin origin;
     bool is_only_replayed; /* it runs whole, and the strategy never sees it */
+
+    /* A grammar writes a file's tokens with separators of its own. These choices, of which other
+     * seeds have none, make the file's very bytes. They are only replayed. */
+    struct choices original;
 };
 
 struct seeds {
@@ -37,8 +41,8 @@ bool seeds_load_corpus(struct seeds *seeds, const char *folder,
                        const struct exec_settings *settings, struct error *error);
 void seeds_free(struct seeds *seeds);
 
-/* Takes the seed's case over, and copies its path. It calls for a budget of its cost and the slack.
- */
+/* Takes the seed's choices over, and copies its path. It calls for a budget of its cost and the
+ * slack. */
 void seeds_add(struct seeds *seeds, struct seed seed, size_t slack);
 
 /* Reads a case of the property, and loads its generator. After a failure `file` is zero. */

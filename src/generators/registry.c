@@ -104,6 +104,8 @@ const struct generator_spec *registry_compose(const char *name, const struct str
 
 /* ---- Drawing ---- */
 
+enum { LEAST_ROOM = 16 }; /* in choices, for a sentence to be longer than the shortest */
+
 /* The texts that a GENERATOR choice may hold. A fresh case always gets the default. */
 struct spec_language {
     struct language language;
@@ -117,9 +119,10 @@ static bool is_loaded(struct language *language, struct view text)
     return entry && !entry->failure;
 }
 
-static bool is_default(struct language *language, struct view text)
+static bool is_default_or_bytes(struct language *language, struct view text)
 {
-    return view_equals(((struct spec_language *)language)->default_spec->text, text);
+    return view_equals(((struct spec_language *)language)->default_spec->text, text) ||
+           view_is(text, SPEC_BYTES);
 }
 
 static struct view make_default(struct language *language, struct rng *rng)
@@ -128,10 +131,34 @@ static struct view make_default(struct language *language, struct rng *rng)
     return ((struct spec_language *)language)->default_spec->text;
 }
 
-static const struct generator_spec *draw_spec(bd_case *c, struct spec_language specs)
+static struct view draw_spec(bd_case *c, struct spec_language specs)
 {
     c->lists_draws = false;
-    return &find(draw_from_language(c, CHOICE_GENERATOR, &specs.language))->spec;
+    return draw_from_language(c, CHOICE_GENERATOR, &specs.language);
+}
+
+static bd_slice draw_bytes(bd_case *c, size_t most)
+{
+    return bd_bytes(c, 0, MIN(most, MAX(draw_budget_left(c), 1) - 1));
+}
+
+static void draw_sentence(const struct generator_spec *spec, bd_buf *out)
+{
+    static bool has_warned;
+    bd_case *c = out->owner;
+    size_t reserve = registry_reserve(c->max_choices);
+    size_t shortest = grammar_least_cost(spec->grammar);
+    if (UNLIKELY(spec->text.size + shortest + reserve + LEAST_ROOM > c->budget.ceiling) &&
+        !has_warned) {
+        char warning[256];
+        snprintf(warning, sizeof warning,
+                 "--max-choices %zu leaves room for none but the grammar's shortest sentences: "
+                 "those take %zu, its path and options %zu, and %zu are kept for other draws",
+                 c->max_choices, shortest, spec->text.size, reserve);
+        record_warn(&c->record, warning);
+        has_warned = true;
+    }
+    grammar_generate(spec->grammar, out, reserve);
 }
 
 static bd_slice draw_text(bd_case *c, const struct generator_spec *spec)
@@ -146,23 +173,32 @@ static bd_slice draw_text(bd_case *c, const struct generator_spec *spec)
     if (spec->kind == GENERATOR_JSON)
         return bd_json(c, &(bd_json_options){.max_depth = spec->max_depth});
     bd_buf *out = bd_buf_new(c);
-    grammar_generate(spec->grammar, out, REGISTRY_RESERVE);
+    draw_sentence(spec, out);
     return bd_buf_slice(out);
 }
 
 bd_slice registry_generate(bd_case *c)
 {
     const struct generator_spec *spec =
-        draw_spec(c, (struct spec_language){{is_loaded, make_default}, c->spec});
+        &find(draw_spec(c, (struct spec_language){{is_loaded, make_default}, c->spec}))->spec;
     size_t most = c->max_input ? c->max_input : SIZE_MAX;
     if (spec->kind == GENERATOR_BYTES)
-        return bd_bytes(c, 0, MIN(most, MAX(draw_budget_left(c), 1) - 1));
+        return draw_bytes(c, most);
     bd_slice text = draw_text(c, spec);
     if (draw_fresh_chance(c, spec->damage))
         text = damage_draw(c, text);
     if (text.size > most)
         bd_impl_reject(c, "the generator", "that its input is within -max_len");
     return (bd_slice){memcpy(case_take(c, text.size), text.data, text.size), text.size};
+}
+
+/* A seed as its file has it, with its own spaces and comments. No fresh case takes this way. */
+static void draw_sentence_as_bytes(const struct generator_spec *spec, bd_buf *out)
+{
+    emit_slice(out, draw_bytes(out->owner, SIZE_MAX));
+    if (!grammar_parse(spec->grammar, (struct view){out->data, out->size}, NULL,
+                       &(struct error){0}))
+        bd_impl_reject(out->owner, "the grammar", "that a seed's bytes are still a sentence");
 }
 
 bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *options)
@@ -184,8 +220,11 @@ bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *opti
         case_misuse(c, CALLER, "bd_grammar: %s", error.message);
     if (is_new && grammar_warning(spec->grammar))
         record_warn(&c->record, grammar_warning(spec->grammar));
-    draw_spec(c, (struct spec_language){{is_default, make_default}, spec});
+    text = draw_spec(c, (struct spec_language){{is_default_or_bytes, make_default}, spec});
     bd_buf *out = bd_buf_new(c);
-    grammar_generate(spec->grammar, out, REGISTRY_RESERVE);
+    if (view_is(text, SPEC_BYTES))
+        draw_sentence_as_bytes(spec, out);
+    else
+        draw_sentence(spec, out);
     return emit_end(c, CALLER, "grammar", out);
 }

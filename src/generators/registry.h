@@ -8,7 +8,12 @@
 #include "case/choice.h"
 #include "generators/spec.h"
 
-enum { REGISTRY_RESERVE = 64 }; /* the budget that a grammar leaves for damage_draw */
+/* The part of --max-choices that a grammar leaves for damage_draw, or for a property's later
+ * draws. */
+static inline size_t registry_reserve(size_t max_choices)
+{
+    return MIN(max_choices / 4, 64);
+}
 
 /* These load a spec, or find it if it is loaded, and return NULL after an error. The first takes
  * --generator and its options as a user typed them, and the second the text of a GENERATOR choice.

@@ -219,6 +219,13 @@ static struct seed_result run_seed(struct searcher *searcher, const struct seed 
     return result;
 }
 
+static void run_original(struct searcher *searcher, const struct seed *seed)
+{
+    struct replay replay = replay_of(seed->original);
+    searcher_set_budget(searcher, true);
+    searcher_execute(searcher, &replay.source, &searcher->second_trace);
+}
+
 static void run_seeds(struct searcher *searcher)
 {
     const struct search *search = searcher->search;
@@ -226,8 +233,12 @@ static void run_seeds(struct searcher *searcher)
     while (!search->control->stop && search->control->next_seed < search->seeds->count) {
         size_t index = search->control->next_seed++;
         searcher->progress->seed = index + 1;
-        if (index < search->seeds->count)
-            search->seed_results[index] = run_seed(searcher, &search->seeds->items[index]);
+        if (index < search->seeds->count) {
+            const struct seed *seed = &search->seeds->items[index];
+            search->seed_results[index] = run_seed(searcher, seed);
+            if (seed->original.count)
+                run_original(searcher, seed);
+        }
         safepoint_poll(search->safepoint);
     }
     searcher->worker.context.c.keeps_outline = searcher->progress->in_seeds = false;

@@ -185,6 +185,34 @@ class Grammars(HarnessTest):
                          [("short", "line 1, column 5"), ("stray", "line 1, column 4"),
                           ("wrong", "line 2, column 4")])
 
+    def test_a_seed_also_runs_as_its_own_bytes(self):
+        self.write("g.g4", LISTS)
+        self.write("seeds/noted", "(a ; boom\n b)")
+        for command in "fuzz", "test":
+            self.run_harness(command, "--generator=g.g4", "--seeds=seeds", "--runs=0", "--out",
+                             command, status=1, env={"TARGET_TRAP": "; boom"})
+            found, = (self.dir / command).glob("**/failures/*/input")
+            self.assertEqual(found.read_text(), "; boom")
+
+    def test_a_small_budget_gives_short_sentences_or_a_warning(self):
+        path = len(str(self.dir.resolve() / "g.g4") + "\0damage=0")
+        seen = self.sentences(LISTS, "--max-choices", path + 60, runs=2000)
+        self.assertGreater(max(len(tokens(text.encode())) for text in seen), 5)
+        self.assertNotIn("warning", self.output)
+        self.sentences(LISTS, "--max-choices", path + 20)
+        self.assertRegex(self.output, f"none but the grammar's shortest.*path and options {path},")
+
+    def test_saved_cases_are_replayed_whole_under_a_smaller_budget(self):
+        self.write("seeds/long", "(" + "ab " * 200 + ")")
+        self.sentences(LISTS, "--seeds=seeds", runs=0)
+        budget = f"--max-choices={len(str(self.dir.resolve())) + 22}"
+        case, = (self.dir / "out/corpus").glob("*.case")
+        self.assertEqual(len(tokens(self.inputs("replay", case, budget)[0])), 202)
+        self.assertIn("0 of 1 saved cases still make their inputs (1 are past --max-choices)",
+                      self.run_harness("fuzz", "--generator=g.g4", "--out=out", "--runs=9", budget))
+        self.sentences(LISTS, "--seeds=seeds", budget, runs=0)
+        self.assertRegex(self.output, r"long takes [\d,]+ choices, which is past --max-choices")
+
     def test_a_seed_keeps_its_byte_order_mark_only_if_the_grammar_has_one(self):
         self.write("seeds/marked", "\ufeff12".encode())
         for mark, expected in ("", "12"), (r"'\uFEFF'", "\ufeff12"):

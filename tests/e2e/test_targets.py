@@ -136,6 +136,16 @@ class Properties(HarnessTest):
         self.assertIn("may call bd_grammar",
                       self.run_harness("sentence", "--generator=js", status=2))
 
+    def test_a_seed_runs_with_its_own_comments_and_shrinks_to_a_sentence(self):
+        self.write("g.g4", "grammar g; s: W+ EOF; W: [a-z]+; S: (' ' | '<' .*? '>') -> skip;")
+        self.write("seed", "hay " * 50 + "<a needle> hay")
+        for out, budget in ("roomy", 10000), ("tight", 60):
+            failure, = self.fuzz("sentence", "--seeds=seed", "--max-choices", budget, runs=0,
+                                 out=out, status=1)["failures"]
+            folder = self.dir / out / "failures" / failure["id"]
+            self.assertRegex((folder / "input").read_text(), r"^[a-z]?<needle>[a-z]?$")
+            self.run_harness("replay", folder / "shrunk.case", status=1)
+
     def test_files_seed_the_first_grammar_or_bytes(self):
         for name, text in ("sentence", "hay needle hay"), ("blob", "needles"):
             self.fuzz(name, "--seeds", self.write("seed", text), runs=0, out=name, status=1)

@@ -306,6 +306,16 @@ static void expand(struct generator *self, const struct rule_node *node, int64_t
     }
 }
 
+static struct cost least_cost(const struct grammar *grammar)
+{
+    return grammar->terms[grammar->rules[grammar->start].body].min_cost;
+}
+
+size_t grammar_least_cost(const struct grammar *grammar)
+{
+    return (size_t)least_cost(grammar).choices;
+}
+
 static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
 {
     bd_case *c = out->owner;
@@ -325,7 +335,7 @@ static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
     grammar->work = MAX_WORK - WORK_FOR_CASE;
     lexer_trim(grammar->lexer);
     token_text_init(&self->token_text, grammar, c->words);
-    pay(self, grammar->terms[grammar->rules[grammar->start].body].min_cost);
+    pay(self, least_cost(grammar));
     expand_rule(self, &grammar->tables->start, MAX_HEIGHT);
     for (size_t i = 0; i < self->separators.count && !grammar->has_lexer_code; i++)
         self->may_have_merged |= lexer_matches_end(grammar->lexer, self->separators.states[i]);

@@ -22,11 +22,14 @@ void grammar_free(struct grammar *grammar);
 /* One message about all the parts of the grammar that were ignored, or NULL. */
 const char *grammar_warning(const struct grammar *grammar);
 
+/* The budget that its shortest sentence takes. */
+size_t grammar_least_cost(const struct grammar *grammar);
+
 /* Draws a sentence in the case that owns `out`, and leaves at least `reserve` of its budget. */
 void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve);
 
 /* Parses `text`, and adds the choices from which grammar_generate makes the same tokens. An error
- * says where the text does not parse, and `choices` may have grown by then. */
+ * says where the text does not parse, and `choices`, which may be NULL, may have grown by then. */
 bool grammar_parse(struct grammar *grammar, struct view text, struct choices *choices,
                    struct error *error);
 
