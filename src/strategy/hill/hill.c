@@ -12,8 +12,8 @@
  *     havoc                     mutates a case that is only raw bytes, with byte_ranges and
  *                               auto_dictionary
  *
- * Cases come in batches, with one goal, parent and kind of mutation. The scheduler is told each
- * case's reward and cost. Cost stands in for time, but is worked out from hit counts and choices,
+ * Cases come in batches, which have one goal and one parent. After each case the scheduler is told
+ * its reward and its cost. Cost stands in for time, but is worked out from hit counts and choices,
  * so that a campaign can be repeated. Only the executor of a whole program may add measured time.
  */
 #include "case/replay.h"

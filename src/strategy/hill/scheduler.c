@@ -96,6 +96,16 @@ static enum goal next_goal(const struct scheduler *self, bool has_valid_case)
     return WITHOUT(climbing) ? GOAL_EXPLORE : GOAL_CLIMB;
 }
 
+static void end_decisions(struct scheduler *self)
+{
+    for (; self->made; self->made &= self->made - 1) {
+        int decision = __builtin_ctz(self->made);
+        bandit_reward(&self->bandits[self->goal][decision], self->decided[decision],
+                      self->made_reward, self->made_cost);
+    }
+    self->made_reward = self->made_cost = 0;
+}
+
 enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_case)
 {
     /* The scores of the two pools are on different scales, so when climbing the choice between them
@@ -103,11 +113,7 @@ enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_
     if (self->batch_cost > 0)
         bandit_reward(&self->bandits[self->goal][DECIDE_PARENT], self->decided[DECIDE_PARENT],
                       self->goal == GOAL_CLIMB ? 0 : self->batch_reward, self->batch_cost);
-    for (; self->made; self->made &= self->made - 1) {
-        int decision = __builtin_ctz(self->made);
-        bandit_reward(&self->bandits[self->goal][decision], self->decided[decision],
-                      self->batch_reward, self->batch_cost);
-    }
+    end_decisions(self);
     self->goal = next_goal(self, has_valid_case);
     self->batch_reward = self->batch_cost = 0;
     self->batches++;
@@ -139,6 +145,10 @@ void scheduler_reward(struct scheduler *self, float reward, float cost, bool has
 {
     self->batch_reward += reward;
     self->batch_cost += cost;
+    self->made_reward += reward;
+    self->made_cost += cost;
+    if (cost * SHORTEST_BATCH > COST_OF_BATCH)
+        end_decisions(self);
     if (self->goal == GOAL_CLIMB)
         self->new_trace_rate +=
             (MAX((float)has_new_trace, 1e-6F) - self->new_trace_rate) / NEW_TRACE_RATE_RUNS;

@@ -6,8 +6,8 @@
  * running credit holds them to those shares, whatever their cases cost.
  *
  * Second, each decision about the batch, such as the kind of mutation, is made by a bandit. Each
- * goal has its own bandits, since what finds new branches is not what evens out the known ones. All
- * the batch's decisions are credited with its reward and charged with its cost. */
+ * goal has its own bandits, since what finds new branches is not what evens out the known ones. A
+ * decision is credited with the reward of the cases that it made, and charged with their cost. */
 #ifndef BEDIV_STRATEGY_HILL_SCHEDULER_H
 #define BEDIV_STRATEGY_HILL_SCHEDULER_H
 
@@ -56,7 +56,8 @@ struct scheduler {
 
     enum goal goal;
     unsigned decided[DECISION_COUNT];
-    unsigned made; /* a bit for each decision of this batch, other than its parent */
+    unsigned made; /* a bit for each decision that stands, other than the parent */
+    float made_reward, made_cost;
     float batch_reward, batch_cost;
 };
 
@@ -73,7 +74,8 @@ enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_
  * is old enough to have tried each kind of batch many times. */
 size_t scheduler_batch_size(const struct scheduler *self, float mean_cost);
 
-/* The first case of a batch to ask decides for the rest. */
+/* The first case of a batch to ask decides for the rest. After a costly case, beside which
+ * deciding is free, the next one decides again. */
 static inline unsigned scheduler_decide(struct scheduler *self, enum decision decision)
 {
     if (!(self->made & 1U << decision))
