@@ -1,6 +1,7 @@
 #include "coverage/cmp_patch.h"
 
 #include "base/msan.h"
+#include "coverage/checks/x86.h"
 #include "coverage/cmp_trace.h"
 #include "coverage/code.h"
 #include "coverage/module.h"
@@ -66,17 +67,22 @@ static struct patchable *object_at(uintptr_t address)
     return &objects[object_count++];
 }
 
-/* Adds the calls of the callbacks, or else the sites that lead to a stub. */
+/* Adds the calls of the callbacks, or else the sites that lead to a stub. Other instructions can
+ * hold the same bytes by chance, and to switch those would break the program. */
 static bool find_sites(struct patchable *object, uintptr_t stub)
 {
     size_t before = object->count;
 #ifdef __x86_64__
     const uint8_t *end = object->code + object->size - SITE_SIZE + 1;
+    const uint8_t *known = object->code;
     for (const uint8_t *at = object->code; (at = code_find(at, end, stub ? SITE_OFF : SITE_ON));
          at++) {
         uintptr_t target = code_relative_address(at + 1);
-        if (stub ? target == stub : is_callback(object, target))
+        if ((stub ? target == stub : is_callback(object, target)) &&
+            x86_is_start(known, at, object->code + object->size)) {
             object->sites[object->count++] = (uint32_t)(at - object->code);
+            known = at;
+        }
     }
 #else
     (void)stub;

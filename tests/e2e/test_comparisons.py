@@ -45,6 +45,23 @@ class Sites(HarnessTest):
         for flags in (CALLBACKS, ["-flto"] + ([] if IS_GCC else ["-fuse-ld=lld"])):
             self.solve(self.build("harness", "-O2", SOURCE, *flags), ["sparse_switch", "six_bytes"])
 
+    def test_a_constant_that_reads_as_a_site_or_a_call_is_left_alone(self):
+        source = self.write("constant.c", """#include <bediv.h>
+            BD_PROPERTY(p, c) {
+                unsigned long constant;
+                __asm__ volatile(".byte 0x48, 0xb8, " BD_IMPL_QUOTE(FIRST) "; .long "
+                                 BD_IMPL_QUOTE(TARGET) " - . - 4; .byte 0, 0, 0" : "=a"(constant));
+                BD_CHECK_EQ(c, constant & 0xff, FIRST);
+                BD_CHECK(c, bd_int(c, 0, 1 << 30) != 0x1c91e2a5);
+            }""")
+        for first, target, flags in (("0xa9", "bd_impl_site_stub", []),
+                                     ("0xe8", "__sanitizer_cov_trace_cmp4", CALLBACKS)):
+            harness = self.build("constant", source, f"-DFIRST={first}", f"-DTARGET={target}",
+                                 *flags)
+            self.assertIn("!= 0x1c91e2a5) failed",
+                          self.run_harness("test", "--runs=200000", "--seed=1", "--out", first,
+                                           harness=harness, status=1))
+
     @unittest.skipIf(IS_GCC, "its counters do")
     def test_a_shared_object_needs_no_help_from_its_linker(self):
         source = self.write("secret.c", "int is_secret(unsigned n) { return n == 0x7c91e2a5; }")

@@ -1,8 +1,11 @@
 #include "coverage/checks/x86.h"
 
-#include <string.h>
+#include "coverage/code.h"
 
 enum { LONGEST = 15, REX_WIDE = 0x08 };
+
+/* Decoding from any byte falls into step with the real instructions after a few of them. */
+enum { BYTES_TO_SYNCHRONISE = 128 };
 
 /* What follows each opcode, in the rows and columns of the processor manuals' opcode maps:
  *
@@ -54,7 +57,7 @@ struct reader {
 
 static unsigned peek(const struct reader *reader)
 {
-    return reader->at < reader->size ? reader->code[reader->at] : 0;
+    return reader->at < reader->size ? code_byte(reader->code + reader->at) : 0;
 }
 
 static unsigned take(struct reader *reader)
@@ -68,7 +71,7 @@ static int32_t take_number(struct reader *reader, size_t size)
 {
     int32_t number = size == 1 ? (int32_t)(peek(reader) ^ 0x80) - 0x80 : 0;
     if (size == sizeof number && reader->at + size <= reader->size)
-        memcpy(&number, reader->code + reader->at, sizeof number);
+        number = (int32_t)code_word(reader->code + reader->at);
     reader->at += size;
     return number;
 }
@@ -166,4 +169,12 @@ bool x86_decode(const uint8_t *code, size_t size, struct x86_instruction *instru
     instruction->immediate = take_number(&reader, immediate_size(&reader, form, instruction));
     instruction->size = (unsigned)reader.at;
     return form != 'x' && form != 'p' && reader.at <= reader.size;
+}
+
+bool x86_is_start(const uint8_t *known, const uint8_t *at, const uint8_t *end)
+{
+    const uint8_t *next = at - MIN(at - known, BYTES_TO_SYNCHRONISE);
+    for (struct x86_instruction instruction; next < at;)
+        next += x86_decode(next, (size_t)(end - next), &instruction) ? instruction.size : 1;
+    return next == at;
 }

@@ -20,4 +20,8 @@ struct x86_instruction {
 /* False if the bytes start with no whole instruction. */
 bool x86_decode(const uint8_t *code, size_t size, struct x86_instruction *instruction);
 
+/* Whether an instruction starts at `at`, rather than that being in the middle of one. One starts at
+ * `known`, which is no later, and the code goes on to `end`. */
+bool x86_is_start(const uint8_t *known, const uint8_t *at, const uint8_t *end);
+
 #endif
