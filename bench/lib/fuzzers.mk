@@ -23,6 +23,7 @@ cxx-bediv = $(abspath $(BEDIV))/bin/bediv-c++
 relink-bediv = $(addprefix $(abspath $(BEDIV))/lib/,libbediv.a libbediv-hooks.a)
 cc-libfuzzer = clang
 cxx-libfuzzer = clang++
+instrument-libfuzzer = -fsanitize=fuzzer-no-link
 cc-afl = $(AFL)/afl-clang-fast
 cxx-afl = $(AFL)/afl-clang-fast++
 cc-cmplog = $(cc-afl)
@@ -31,7 +32,7 @@ cxx-cmplog = $(cxx-afl)
 COMPILER = $(cc-$(FUZZER))
 COMPILER_CXX = $(cxx-$(FUZZER))
 RELINK = $(relink-$(FUZZER))
-FLAGS = -O2 -g -w -fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+FLAGS = -O2 -g -w $(instrument-$(FUZZER)) -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 TOOLCHAIN = CC='$(COMPILER)' CXX='$(COMPILER_CXX)' CFLAGS='$(FLAGS)' CXXFLAGS='$(FLAGS)'
 
 export AFL_QUIET = 1
