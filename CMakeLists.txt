@@ -75,6 +75,10 @@ set_source_files_properties(src/diversity/totals.c src/diversity/sketch.c src/di
 set_source_files_properties(src/case/arena.c src/case/buf.c src/case/case.c
                             PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)
 
+# Each wrapper there must end in a jump.
+set_source_files_properties(src/coverage/hooks/allocations.c
+                            PROPERTIES COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all")
+
 add_library(bediv_base OBJECT ${base_sources})
 add_library(bediv_engine OBJECT ${engine_sources})
 
@@ -88,6 +92,7 @@ function(read_names variable macro)
   set(${variable} "${names}" PARENT_SCOPE)
 endfunction()
 read_names(wrapped WRAPPED_FUNCTIONS)
+read_names(allocating ALLOCATING_FUNCTIONS)
 read_names(signal_functions SIGNAL_FUNCTIONS)
 read_names(renamed RENAMED_HOOKS)
 read_names(export_flags PROGRAM_EXPORTS)
@@ -109,8 +114,8 @@ target_link_options(bediv INTERFACE ${export_flags}
 # As properties of the target, the lists reach bediv_instrument both through add_subdirectory and in
 # the installed package.
 set_target_properties(bediv PROPERTIES BEDIV_WRAPPED "${wrapped}" BEDIV_RENAMED "${renamed}"
-                      BEDIV_SIGNAL_FUNCTIONS "${signal_functions}"
-                      EXPORT_PROPERTIES "BEDIV_WRAPPED;BEDIV_RENAMED;BEDIV_SIGNAL_FUNCTIONS")
+                      BEDIV_SIGNAL_FUNCTIONS "${signal_functions}" BEDIV_ALLOCATING "${allocating}"
+                      EXPORT_PROPERTIES "BEDIV_ALLOCATING;BEDIV_WRAPPED;BEDIV_RENAMED;BEDIV_SIGNAL_FUNCTIONS")
 
 add_library(bediv-hooks STATIC ${hook_sources})
 target_compile_definitions(bediv-hooks PRIVATE FOR_SHARED_OBJECTS)

@@ -139,6 +139,17 @@ __attribute__((format(printf, 2, 3))) void bd_note(bd_case *c, const char *forma
 void bd_begin(bd_case *c);
 void bd_end(bd_case *c);
 
+/* ---- Steering the search. `c` may be NULL, for the case that is running ---- */
+
+/* Names a state that the case has reached. A case is kept if it is the first with the pair. */
+void bd_event(bd_case *c, const char *label, int64_t value);
+
+/* The search keeps the case with the highest score for each label, and climbs from it. */
+void bd_maximize(bd_case *c, const char *label, double score);
+
+/* From here to the case's end, one call of malloc or its kin may fail, or all from one on. */
+void bd_fail_allocations(bd_case *c);
+
 /* ---- Ready generators. Options may be NULL, and a field left at zero takes its default ---- */
 
 typedef enum bd_profile {

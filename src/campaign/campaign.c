@@ -392,7 +392,7 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .imported = run->search.control->imported_count,
         .new_inputs = &run->search.new_inputs,
         .branches = &run->search.branches,
-        .seen_coverage = run->search.seen_coverage,
+        .feedback = &run->search.feedback,
         .counts = &run->search.counts,
         .drops = run->shared.drops,
         .cannot_check_leaks = first->context.leaks.checks == LEAKS_UNCHECKABLE,
@@ -440,7 +440,7 @@ enum status campaign_finish(struct campaign *self, struct error *error)
     }
     if (status == STATUS_ERROR || !self->unjudged.count)
         return status;
-    error_set(error, "property %s: not all of its saved cases could be judged",
+    error_set(error, "property %s: not all of its cases could be run as they were meant",
               self->run.settings.exec.property->name);
     return STATUS_ERROR;
 }

@@ -44,7 +44,8 @@ static void note_saved_coverage(const struct property_run *run)
 {
     const struct search *search = &run->search;
     if (run->settings.mode == MODE_FUZZ && (run->seeds.count || search->control->imported_count))
-        saved_coverage_update(&run->saved_coverage, search->seen_coverage, &search->branches);
+        saved_coverage_update(&run->saved_coverage, search->feedback.seen_coverage,
+                              &search->branches);
 }
 
 static void refresh_stats(struct checkpoint *self)

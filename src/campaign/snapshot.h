@@ -26,7 +26,7 @@ struct snapshot {
     size_t peers, imported;         /* other shards, and the cases taken from them */
     const struct new_inputs *new_inputs;
     const struct branches *branches;
-    const struct seen_coverage *seen_coverage;
+    const struct feedback *feedback;
     const struct trace_counts *counts;
     const _Atomic uint64_t *drops; /* by enum store */
 

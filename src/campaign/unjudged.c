@@ -57,6 +57,19 @@ static void add_seeds(const struct property_run *run, struct strings *messages)
                                           units_count(unrun).text));
 }
 
+static void add_allocations(const struct property_run *run, struct strings *messages)
+{
+    enum { RUNS_TO_ALLOCATE = 1000 };
+    struct allocation_runs runs = search_progress(&run->search).allocation_runs;
+    if (runs.asked >= RUNS_TO_ALLOCATE && !runs.allocated && !run->triage.findings.count)
+        strings_add(
+            messages,
+            text_format("no allocation could be made to fail, as none was seen in %s runs. Only "
+                        "calls of malloc and its kin can be, from code that bediv-cc has "
+                        "linked: not C++'s new, nor those of a system's shared library",
+                        units_count(runs.asked).text));
+}
+
 void unjudged_list(const struct property_run *run, struct strings *messages)
 {
     strings_add_all(messages, &run->regressions.unloaded);
@@ -65,4 +78,5 @@ void unjudged_list(const struct property_run *run, struct strings *messages)
         return;
     add_kept_failures(run, messages);
     add_seeds(run, messages);
+    add_allocations(run, messages);
 }

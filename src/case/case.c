@@ -1,6 +1,7 @@
 #include "case/case.h"
 
 #include "base/error.h"
+#include "case/allocations.h"
 #include "case/debugger.h"
 #include "case/span.h"
 #include "case/stream.h"
@@ -26,7 +27,7 @@ __attribute__((used)) static _Unwind_Reason_Code note_throw(int version, _Unwind
     (void)version;
     struct record_state *state = case_running ? case_running->record.state : NULL;
     if (actions & _UA_SEARCH_PHASE && state && !state->claimed) {
-        state->throw_depth = (uint32_t)backtrace(state->thrown_at, RECORD_MAX_THROW_FRAMES);
+        state->throw_depth = (uint32_t)backtrace(state->thrown_at, RECORD_MAX_FRAMES);
         debugger_stop();
     }
     return _URC_CONTINUE_UNWIND;
@@ -92,6 +93,8 @@ enum verdict case_run(bd_case *c, struct source *source)
         bd_end(c);
     while (c->deferred)
         bd_impl_guarded(c, run_deferred);
+    if (UNLIKELY(c->fails_allocations))
+        allocations_stop(c);
     span_close_to(c, 0);
     c->sentences = NULL;
     case_running = NULL;

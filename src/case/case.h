@@ -36,6 +36,7 @@ struct bd_case {
     size_t max_choices;                /* the option; a saved case's budget may be larger */
     size_t max_input;                  /* the largest input that the generator may make, or 0 */
     bool only_ascii;                   /* its input is made so */
+    bool wants_failed_allocations;     /* --fail-allocations */
     struct meter *meter;               /* optional */
     bool keep_notes;                   /* also turns on the list of draws */
     bool keeps_outline;
@@ -54,7 +55,7 @@ struct bd_case {
         uintptr_t code, stack;
     } site; /* the caller of the last flag or integer that took the slow path */
     uint32_t open_span;
-    bool measuring;
+    bool measuring, fails_allocations;
     struct deferred *deferred;
     struct arena arena;
     bd_impl_body *guarded;

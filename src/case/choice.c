@@ -100,3 +100,11 @@ uint64_t choices_shape(const struct choices *choices)
             hash = rng_mix(hash + choices->items[i].value + 1);
     return hash;
 }
+
+int64_t choices_failing_allocation(const struct choices *choices)
+{
+    for (size_t i = 0; i < choices->count; i++)
+        if (choices_have_allocation_at(choices, i))
+            return (int64_t)choices->items[i].value;
+    return 0;
+}

@@ -14,7 +14,7 @@ enum choice_form { FORM_FLAG, FORM_UNSIGNED, FORM_SIGNED, FORM_REAL, FORM_TEXT, 
 /* Each kind of choice, its name in a case file, and its form. The structural kinds, which decide an
  * input's shape, come first. A VERSION is not a real choice: it notes which version of a built-in
  * generator made the choices after it. A GENERATOR holds the text of a generator spec
- * (generators/spec.h). */
+ * (generators/spec.h). An ALLOCATION says which one fails (allocations.h). */
 #define CHOICE_KINDS(X)                    \
     X(MAYBE, "maybe", FORM_FLAG)           \
     X(CHANCE, "chance", FORM_FLAG)         \
@@ -31,7 +31,8 @@ enum choice_form { FORM_FLAG, FORM_UNSIGNED, FORM_SIGNED, FORM_REAL, FORM_TEXT, 
     X(WORD, "word", FORM_TEXT)             \
     X(VERSION, "version", FORM_VERSION)    \
     X(GENERATOR, "generator", FORM_TEXT)   \
-    X(TOKEN, "token", FORM_TEXT)
+    X(TOKEN, "token", FORM_TEXT)           \
+    X(ALLOCATION, "allocation", FORM_SIGNED)
 
 #define CHOICE_ENUMERATOR(kind, name, form) CHOICE_##kind,
 enum choice_kind { CHOICE_KINDS(CHOICE_ENUMERATOR) CHOICE_KIND_COUNT };
@@ -105,6 +106,14 @@ static inline bool choices_are_raw_input(const struct choices *choices)
     return choices->count == 2 && choices->items[0].kind == CHOICE_GENERATOR &&
            choices->items[1].kind == CHOICE_BYTES;
 }
+
+static inline bool choices_have_allocation_at(const struct choices *choices, size_t index)
+{
+    return index < choices->count && choices->items[index].kind == CHOICE_ALLOCATION;
+}
+
+/* The value of its ALLOCATION, or 0. */
+int64_t choices_failing_allocation(const struct choices *choices);
 
 /* What a sequence takes from a case's budget. */
 static inline size_t choices_cost(const struct choices *choices)

@@ -26,7 +26,8 @@ struct domain {
     enum choice_kind kind;
     uint64_t lo, hi; /* inclusive, in a choice's form; for text, the length in characters */
     union {
-        uint32_t odds;  /* CHANCE and REPEAT: true comes up this often in 2^32 */
+        uint32_t odds; /* CHANCE and REPEAT: true comes up this often in 2^32; ALLOCATION: 0 if none
+                          is to fail */
         uint64_t total; /* WEIGHTED: the sum of the weights */
     };
     union {
@@ -71,6 +72,10 @@ struct source {
     bool wants_spans;           /* recording them costs as much as recording the choices */
     struct bd_case *owner;      /* the case that it is answering */
     struct span_copier *copier; /* optional */
+
+    /* Both optional, and described in allocations.h. */
+    struct allocation_list *allocation_list;
+    uint32_t aimed_site; /* its first allocation fails, and the choice is made to say so */
 };
 
 /* False, the first alternative, the number nearest zero, or the shortest text. It answers as

@@ -43,6 +43,14 @@ __attribute__((noinline)) uint64_t draw_slow(bd_case *c, uintptr_t caller, enum 
     return draw(c, caller, &(struct domain){kind, lo, hi, .odds = odds});
 }
 
+uint64_t draw_optional(bd_case *c, uintptr_t caller, const struct domain *domain)
+{
+    uint64_t value = may_draw(c, caller) ? source_ask(c->source, domain) : 0;
+    if (value)
+        record_draw(c, domain, (struct choice){.value = value, .kind = domain->kind});
+    return value;
+}
+
 /* Puts the text in the record. Fails if it is past the budget. */
 ALWAYS_INLINE bool draw_into_record(bd_case *c, uintptr_t caller, struct domain *domain,
                                     uint64_t *size)

@@ -15,6 +15,9 @@ uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t
 struct view draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
 bool draw_fresh_chance(bd_case *c, double p);
 
+/* Asks the source for a number, which is recorded unless it is 0. */
+uint64_t draw_optional(bd_case *c, uintptr_t caller, const struct domain *domain);
+
 /* Records `count` of the choices, from `first` on, as if they had been drawn. It fails, and records
  * none, if the budget is too small or each draw has to be described. */
 bool draw_copy(bd_case *c, const struct choices *from, size_t first, size_t count);

@@ -11,7 +11,7 @@
 
 enum { RECORD_MAX_INPUT = 64 << 20, RECORD_MAX_NOTES = 1 << 20, RECORD_MAX_DRAWS = 200 };
 enum { RECORD_MAX_SENTENCES = 1 << 16, RECORD_MAX_SENTENCE_TEXT = 64 << 20 };
-enum { RECORD_MAX_THROW_FRAMES = 64 };
+enum { RECORD_MAX_FRAMES = 64 };
 
 /* Spans can nest without choices between them, so the budget does not bound their number. Past this
  * many, they go unrecorded. */
@@ -50,19 +50,23 @@ struct record_state {
     bool is_runaway;  /* it went on drawing so far past its budget that it was left by force */
     uint32_t sentence_count, sentence_size;
     uint32_t throw_depth;
-    uint32_t input_at; /* the number of choices before the last bd_input */
-    uint64_t excess;   /* how much it has drawn past its budget */
-    size_t input_size; /* which may be more than was kept */
+    bool may_fail_allocations;          /* it has ended, and had called bd_fail_allocations */
+    uint32_t allocation_count;          /* since then */
+    uint32_t failed_site, failed_depth; /* of the first that failed, or 0 */
+    uint32_t input_at;                  /* the number of choices before the last bd_input */
+    uint64_t excess;                    /* how much it has drawn past its budget */
+    size_t input_size;                  /* which may be more than was kept */
     _Atomic size_t notes_size;
     size_t draws_listed;     /* which may be more than were kept */
     uintptr_t stack_at_draw; /* of some recent draw, or 0 */
     uintptr_t caller;        /* after misuse: a return address in the harness, or 0 */
     char place[1024];        /* after a failure: file:line */
     char message[4096];
-    char format[256];                         /* of the message, or its start */
-    char warning[1024];                       /* from a generator; record_clear leaves it */
-    uint64_t runaway_site;                    /* a hash of the calls that led to its last draw */
-    void *thrown_at[RECORD_MAX_THROW_FRAMES]; /* the stack of an exception that escaped */
+    char format[256];                   /* of the message, or its start */
+    char warning[1024];                 /* from a generator; record_clear leaves it */
+    uint64_t runaway_site;              /* a hash of the calls that led to its last draw */
+    void *thrown_at[RECORD_MAX_FRAMES]; /* the stack of an exception that escaped */
+    void *failed_at[RECORD_MAX_FRAMES]; /* and of that allocation */
 };
 
 /* The handle is private to each process, so its pointers and bounds can be trusted. */

@@ -28,6 +28,9 @@ static uint64_t supply(struct source *source, const struct domain *domain)
 {
     struct replay *replay = (struct replay *)source;
     uint64_t answer = 0;
+    if (UNLIKELY(domain->kind == CHOICE_ALLOCATION) &&
+        !choices_have_allocation_at(&replay->choices, replay->next))
+        return 0;
     if (replay->next < replay->choices.count &&
         replay_answer(&replay->choices, replay->next++, domain, &answer))
         return answer;

@@ -154,6 +154,20 @@ static void put_weighted(struct stream *stream, const struct domain *domain, uin
     put_upto(stream, ticket, domain->total - 1);
 }
 
+/* In half of the cases none fails. The first few allocations are as likely as the next many. */
+static uint64_t take_allocation(struct stream *stream, const struct domain *domain)
+{
+    enum { SCALES = 12 };
+    unsigned mode = (unsigned)take(stream, 1);
+    uint64_t bits = take(stream, 4);
+    uint64_t ordinal = 1 + bits % (UINT64_C(1) << (bits >> 16) % SCALES);
+    uint64_t answer = !mode      ? (uint64_t)(int64_t)(int32_t)bits
+                      : mode % 2 ? 0
+                      : mode % 8 ? ordinal
+                                 : 0 - ordinal;
+    return domain->odds && domain_has_value(domain, answer) ? answer : 0;
+}
+
 /* ---- Doubles ---- */
 
 static double boundary_double(const struct domain *domain, uint64_t bits)
@@ -317,6 +331,8 @@ uint64_t stream_decode(struct stream *stream, const struct domain *domain)
         return take_from_language(stream, domain);
     case CHOICE_VERSION:
         return domain->hi;
+    case CHOICE_ALLOCATION:
+        return take_allocation(stream, domain);
     default:
         return take_double(stream, domain);
     }
@@ -350,6 +366,10 @@ static void encode(struct stream *stream, const struct domain *domain, uint64_t 
         put(stream, ANYWHERE, 1);
         put_upto(stream, domain_rank(domain, answer) - domain_rank(domain, domain->lo),
                  rank_spread(domain));
+        break;
+    case CHOICE_ALLOCATION:
+        put(stream, 0, 1);
+        put(stream, answer, 4);
         break;
     case CHOICE_VERSION:
         break;

@@ -1,5 +1,6 @@
 #include "cli/display.h"
 
+#include "cli/label_lines.h"
 #include "cli/saved_cases.h"
 #include "cli/warnings.h"
 #include "executor/signals.h"
@@ -339,6 +340,7 @@ void display_finish(struct display *display, struct snapshot now)
                     units_duration(now.settings->stop.until_plateau).text);
     text_puts(&out, "\n");
     add_figures(display, own_runs(&now) / own_seconds(&now), &out);
+    label_lines_format(&now, &out);
     add_findings(display, &out);
     terminal_put(&display->terminal, &out, STYLE_PLAIN, "\nResults are in %s\n", now.settings->out);
     if (signals_interrupted())

@@ -52,12 +52,18 @@ static bool select_properties(struct selection *selection, const struct options 
     return false;
 }
 
-static bool check_generator(const struct selection *selection, const struct options *options,
-                            struct error *error)
+static bool check_target_options(const struct selection *selection, const struct options *options,
+                                 struct error *error)
 {
+    const struct exec_settings *exec = &options->settings.exec;
+    bool has_target = false;
     for (size_t i = 0; i < selection->count; i++)
-        if (selection->properties[i] == &target_property)
-            return true;
+        has_target |= selection->properties[i] == &target_property;
+    if (exec->fails_allocations && (!has_target || exec->executor->prepare))
+        return error_set(error, "--fail-allocations is for a harness that defines "
+                                "LLVMFuzzerTestOneInput. A property calls bd_fail_allocations.");
+    if (has_target)
+        return true;
     return !options->generator ||
            error_set(error,
                      "--generator is for a harness that defines LLVMFuzzerTestOneInput. The "
@@ -112,7 +118,7 @@ static enum status run_properties(const struct options *options)
     struct error error;
     enum status worst = STATUS_PASSED;
     if (select_properties(&selection, options, &error) &&
-        check_generator(&selection, options, &error)) {
+        check_target_options(&selection, options, &error)) {
         struct junit junit = {0};
         warning_log = options->junit ? &junit.warnings : NULL;
         if (options->command == COMMAND_TEST)

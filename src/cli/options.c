@@ -163,6 +163,8 @@ static const struct flag table[] = {
      "a grammar's start rule, if it is not found"},
     {"--damage", "P", RUNS_CASES | LIBFUZZER, parse_damage, AT(generator_options), NULL,
      "the share of generated inputs that are spoilt; 0.05 by default"},
+    {"--fail-allocations", NULL, SEARCHES | SAMPLE | LIBFUZZER, flag_switch,
+     AT(settings.exec.fails_allocations), NULL, "let calls of malloc fail in a libFuzzer harness"},
     {"--epsilon", "P", SEARCHES, flag_probability, AT(settings.search.epsilon), "0.2",
      "how often BeDivFuzz picks a mutation by coin"},
     {"--cases", "DIR", TEST, parse_cases, AT(settings.cases), NULL,

@@ -1,5 +1,6 @@
 #include "cli/warnings.h"
 
+#include "cli/label_lines.h"
 #include "coverage/cmp_patch.h"
 #include "executor/early_start.h"
 
@@ -27,6 +28,7 @@ void warnings_print_on_build(const struct snapshot *snapshot)
 
 void warnings_print_on_stores(const struct snapshot *snapshot)
 {
+    label_lines_warn(snapshot);
 #define STORE_TEXTS(id, name, consequence) {name, consequence},
     static const char *const texts[][2] = {STORES(STORE_TEXTS)};
     for (enum store store = 0; store < LENGTH(texts); store++) {

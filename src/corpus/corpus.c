@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 struct entry {
     uint32_t count, byte_count, feature_count, is_valid;
@@ -29,6 +30,12 @@ struct corpus corpus_create(struct shared *shared, enum store store)
     struct corpus corpus = {append_log_create_store(shared, store)};
     corpus.names = private_alloc(shared, STORE_MAX_CASES * sizeof *corpus.names);
     return corpus;
+}
+
+void corpus_free(struct corpus *corpus)
+{
+    owners_free(&corpus->owners);
+    free(corpus->removed);
 }
 
 void corpus_add(const struct corpus *corpus, const struct casefile *file, struct features features)
@@ -139,17 +146,38 @@ static bool save_one(struct corpus *corpus, const struct casefile *file, const c
     bool done = !(is_new || is_outdated(path, corpus->names[corpus->saved], text_view(&text))) ||
                 file_write(path, text.data, text.size, error);
     corpus->files += is_new && done;
+    owners_note_file(&corpus->owners, corpus->owners.case_count - corpus->unsaved,
+                     corpus->names[corpus->saved], is_new);
     return done;
+}
+
+static void remove_superseded(struct corpus *corpus, const char *folder)
+{
+    for (size_t number; owners_take_superseded(&corpus->owners, &number);) {
+        uint64_t name = corpus->owners.cases[number].name;
+        AUTO_FREE char *path = corpus_path(folder, name);
+        corpus->files -= unlink(path) == 0;
+        APPEND(corpus->removed, corpus->removed_count, name);
+    }
 }
 
 bool corpus_save(struct corpus *corpus, const char *folder, const char *property, size_t most,
                  struct error *error)
 {
-    for (size_t count = append_log_count(&corpus->cases); corpus->saved < count && most--;
-         corpus->saved++) {
+    struct owners *owners = &corpus->owners;
+    for (size_t count = append_log_count(&corpus->cases); corpus->saved + corpus->unsaved < count;)
+        owners_add(owners, corpus_features_of(corpus, corpus->saved + corpus->unsaved++));
+    for (; corpus->unsaved && most; corpus->saved++, corpus->unsaved--) {
         struct casefile file = {.property = property};
-        if (get_case(corpus, corpus->saved, &file) && !save_one(corpus, &file, folder, error))
+        corpus->names[corpus->saved] = 0;
+        if (owners->cases[owners->case_count - corpus->unsaved].is_superseded ||
+            !get_case(corpus, corpus->saved, &file))
+            continue;
+        if (!save_one(corpus, &file, folder, error))
             return false;
+        most--;
     }
+    if (!corpus->unsaved)
+        remove_superseded(corpus, folder);
     return true;
 }

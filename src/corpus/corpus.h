@@ -4,23 +4,23 @@
 #define BEDIV_CORPUS_CORPUS_H
 
 #include "case/casefile.h"
+#include "corpus/owners.h"
 #include "shm/append_log.h"
 
 struct corpus {
     struct append_log cases;
     size_t saved;    /* how many of them the supervisor has dealt with */
     size_t files;    /* in the folder, those of earlier sessions among them */
-    uint64_t *names; /* of the saved ones' files, or 0 for one that was lost */
-};
+    uint64_t *names; /* of the saved ones' files, or 0 for one that was lost or superseded */
 
-/* A case's features are those of its hits that were new coverage when it was kept. */
-struct features {
-    const uint32_t *hits;
-    uint32_t count;
-    bool is_valid;
+    struct owners owners;
+    size_t unsaved;    /* how many of the owners' last cases */
+    uint64_t *removed; /* the names of the files that have been, until a shard has unlisted them */
+    size_t removed_count;
 };
 
 struct corpus corpus_create(struct shared *shared, enum store store);
+void corpus_free(struct corpus *corpus);
 void corpus_add(const struct corpus *corpus, const struct casefile *file, struct features features);
 
 size_t corpus_size_of(const struct corpus *corpus, size_t index);
@@ -35,7 +35,7 @@ struct features corpus_features_of(const struct corpus *corpus, size_t index);
 char *corpus_path(const char *folder, uint64_t name);
 
 /* Writes the new cases into a folder, each under its casefile_name, but no more than `most` of
- * them. */
+ * them. Once all are written, it removes the superseded ones that it has written itself. */
 bool corpus_save(struct corpus *corpus, const char *folder, const char *property, size_t most,
                  struct error *error);
 

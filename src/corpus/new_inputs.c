@@ -11,12 +11,14 @@ struct new_inputs new_inputs_create(struct shared *shared)
 
 void new_inputs_add(const struct new_inputs *inputs, struct new_input found, struct view bytes)
 {
-    struct new_input *entry = append_log_reserve(&inputs->log, sizeof found + bytes.size);
+    size_t of_features = found.features.count * sizeof *found.features.hits;
+    size_t size = sizeof found + of_features + bytes.size;
+    struct new_input *entry = append_log_reserve(&inputs->log, size);
     if (!entry)
         return;
     *entry = found;
-    memcpy(entry + 1, bytes.data, bytes.size);
-    append_log_publish(&inputs->log, entry, sizeof found + bytes.size);
+    memcpy(mempcpy(entry + 1, found.features.hits, of_features), bytes.data, bytes.size);
+    append_log_publish(&inputs->log, entry, size);
 }
 
 /* One that has been written over is skipped. */
@@ -25,11 +27,14 @@ bool new_inputs_take(const struct new_inputs *inputs, struct new_input *found, s
     while (*inputs->taken < append_log_count(&inputs->log)) {
         size_t size = 0;
         const struct new_input *entry = append_log_get(&inputs->log, (*inputs->taken)++, &size);
-        if (entry && size >= sizeof *entry) {
-            *found = *entry;
-            *bytes = (struct view){(const char *)(entry + 1), size - sizeof *entry};
+        if (!entry || size < sizeof *entry)
+            continue;
+        *found = *entry;
+        found->features.hits = (const uint32_t *)(entry + 1);
+        size_t head = sizeof *entry + found->features.count * sizeof *found->features.hits;
+        *bytes = view_skip((struct view){(const char *)entry, size}, head);
+        if (head <= size)
             return true;
-        }
     }
     return false;
 }

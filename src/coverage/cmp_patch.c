@@ -20,6 +20,7 @@ static struct patchable {
     size_t callback_count;
     uint32_t *sites; /* their offsets in the code */
     size_t count;
+    size_t second_run;    /* they ascend up to this one, and again from it */
     uint32_t first, last; /* the lowest of those, and the highest */
     bool has_on, has_off; /* among its sites, as they are now */
     bool has_copies;
@@ -30,6 +31,7 @@ static _Atomic size_t object_count;
 static const struct cmp_listener *current;
 static bool has_switched;
 static int copies_fd = -1;
+static struct cmp_watch watched; /* the sites that are on, if only some are */
 
 /* A sanitizer's runtime has callbacks of the same names, so a reference to those would not take the
  * program's hooks from the archive. */
@@ -88,6 +90,7 @@ static bool find_sites(struct patchable *object, uintptr_t stub)
     (void)stub;
 #endif
     if (object->count > before) {
+        object->second_run = before;
         object->first = before ? MIN(object->first, object->sites[before]) : object->sites[0];
         object->last = MAX(object->last, object->sites[object->count - 1]);
     }
@@ -206,21 +209,70 @@ void cmp_patch_close_copies(void)
     close(copies_fd);
 }
 
-void cmp_patch_switch(const struct cmp_listener *new_listener)
+static bool is_among(const uint32_t *sites, size_t first, size_t end, uint32_t offset)
+{
+    while (first + 1 < end)
+        *(sites[(first + end) / 2] <= offset ? &first : &end) = (first + end) / 2;
+    return first < end && sites[first] == offset;
+}
+
+/* A place may also be that of a call of memcmp, or of nothing at all. */
+static void patch_one(uint32_t place, uint8_t opcode)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    for (size_t i = 0; i < object_count; i++) {
+        const struct patchable *object = &objects[i];
+        uint32_t offset = (place ^ (uint32_t)i << 24) - SITE_SIZE;
+        if (object->has_copies ||
+            (!is_among(object->sites, 0, object->second_run, offset) &&
+             !is_among(object->sites, object->second_run, object->count, offset)))
+            continue;
+        uint8_t *site = object->code + offset;
+        uint8_t *start = site - (uintptr_t)site % page;
+        if (mprotect(start, page, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+            continue;
+        *site = opcode;
+        mprotect(start, page, PROT_READ | PROT_EXEC);
+    }
+}
+
+static void set_listener(const struct cmp_listener *new_listener)
 {
     current = new_listener;
     has_switched = true;
-    for (size_t i = 0; i < object_count; i++) {
+    for (size_t i = 0; i < object_count; i++)
         if (objects[i].slot)
             *objects[i].slot = new_listener;
+}
+
+void cmp_patch_switch(const struct cmp_listener *new_listener)
+{
+    while (watched.count)
+        patch_one(watched.sites[--watched.count], SITE_OFF);
+    set_listener(new_listener);
+    for (size_t i = 0; i < object_count; i++)
         patch(&objects[i], !new_listener);
-    }
+}
+
+bool cmp_patch_switch_some(const struct cmp_listener *new_listener, const struct cmp_watch *watch)
+{
+    size_t same = 0;
+    while (same < MIN(watch->count, watched.count) && watch->sites[same] == watched.sites[same])
+        same++;
+    if (same == watch->count && same == watched.count)
+        return false;
+    while (watched.count > same)
+        patch_one(watched.sites[--watched.count], SITE_OFF);
+    for (; watched.count < watch->count; watched.count++)
+        patch_one(watched.sites[watched.count] = watch->sites[watched.count], SITE_ON);
+    set_listener(new_listener);
+    return true;
 }
 
 void cmp_patch_refresh(void)
 {
     if (has_switched)
-        cmp_patch_switch(current);
+        cmp_patch_switch(watched.count ? NULL : current);
 }
 
 size_t cmp_patch_count(void)

@@ -7,6 +7,28 @@
 
 #include "coverage/hooks/hooks.h"
 
+enum { CMP_WATCH_SITES = 8 };
+struct cmp_watch {
+    size_t count;
+    uint32_t sites[CMP_WATCH_SITES]; /* as cmp_patch_place_of gives them */
+};
+
+/* Its index, or the count if it is not there. */
+static inline size_t cmp_watch_find(const struct cmp_watch *watch, uint32_t site)
+{
+    size_t i = 0;
+    while (i < MIN(watch->count, CMP_WATCH_SITES) && watch->sites[i] != site)
+        i++;
+    return i;
+}
+
+/* Unless it is there, or there is no room. */
+static inline void cmp_watch_add(struct cmp_watch *watch, uint32_t site)
+{
+    if (cmp_watch_find(watch, site) == watch->count && watch->count < CMP_WATCH_SITES)
+        watch->sites[watch->count++] = site;
+}
+
 /* For the hooks. */
 comparisons_adder cmp_patch_add;
 sites_adder cmp_patch_add_sites;
@@ -14,6 +36,9 @@ sites_adder cmp_patch_add_sites;
 /* Sends comparisons to a listener, or switches the calls off if it is NULL. Only a worker may call
  * this, as a build with no build ID is identified by a hash of its code. */
 void cmp_patch_switch(const struct cmp_listener *new_listener);
+
+/* The same for a few sites alone. Returns whether any had to be switched. */
+bool cmp_patch_switch_some(const struct cmp_listener *new_listener, const struct cmp_watch *watch);
 
 /* Whether there are sites, and the system forbids changing code. They then stay off. Calls of the
  * callbacks would stay, and return at once. */

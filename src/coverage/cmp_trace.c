@@ -8,7 +8,7 @@
 
 enum { STACK_POINTER = 4, FRAME_POINTER = 5, REGISTER_COUNT = 16 };
 enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8, REX = 0x40 };
-enum { TEST = 0x85 };
+enum { TEST = 0x85, DIVIDE = 0xf7 };
 enum { ADD = 0 }; /* in the field that tells ADD from SUB, XOR and CMP */
 
 struct frame {
@@ -62,7 +62,8 @@ struct comparison {
     uint64_t destination, source;
     unsigned width;
     bool is_constant; /* its source */
-    bool is_float;
+    bool is_real;
+    bool is_division; /* its destination is the divisor, and its source 0 */
 };
 
 static uint64_t load(const uint8_t *at, unsigned width)
@@ -132,14 +133,6 @@ static uint64_t take_operand(struct decoder *decoder, unsigned modrm, unsigned w
                            : load(take_address(decoder, modrm, immediate_size), width);
 }
 
-/* The bits of the double that equals a float, if that is a normal number or 0. */
-static uint64_t widen(uint64_t single)
-{
-    uint64_t magnitude = single & INT32_MAX;
-    return (single >> 31 & 1) << 63 |
-           (magnitude ? (magnitude << (52 - 23)) + ((uint64_t)(1023 - 127) << 52) : 0);
-}
-
 /* After the opcode of COMISS, UCOMISD or the like. */
 static struct comparison decode_reals(struct decoder *decoder)
 {
@@ -149,17 +142,19 @@ static struct comparison decode_reals(struct decoder *decoder)
                           ? vector_register(extend(decoder, modrm, REX_B))
                           : load(take_address(decoder, modrm, 0), decoder->has_size_prefix ? 8 : 4);
     return decoder->has_size_prefix
-               ? (struct comparison){destination, source, 8}
-               : (struct comparison){(uint32_t)destination, (uint32_t)source, 4, .is_float = true};
+               ? (struct comparison){destination, source, 8, .is_real = true}
+               : (struct comparison){(uint32_t)destination, (uint32_t)source, 4, .is_real = true};
+}
+
+static unsigned width_of(const struct decoder *decoder, unsigned opcode)
+{
+    return !(opcode & 1) ? 1 : decoder->rex & REX_W ? 8 : decoder->has_size_prefix ? 2 : 4;
 }
 
 /* ADD, SUB, XOR and CMP have the same forms. */
 static struct comparison decode_integers(struct decoder *decoder, unsigned opcode)
 {
-    unsigned width = !(opcode & 1)              ? 1
-                     : decoder->rex & REX_W     ? 8
-                     : decoder->has_size_prefix ? 2
-                                                : 4;
+    unsigned width = width_of(decoder, opcode);
     bool is_group = opcode >= 0x80;
     bool is_accumulator = !is_group && opcode & 4;
     unsigned immediate_size = opcode == 0x83 ? 1 : is_group || is_accumulator ? MIN(width, 4) : 0;
@@ -176,12 +171,13 @@ static struct comparison decode_integers(struct decoder *decoder, unsigned opcod
                : (struct comparison){first & mask, second & mask, width, immediate_size};
 }
 
-/* Only a register that is tested against itself has a site. */
-static struct comparison decode_test(struct decoder *decoder)
+/* A register that is tested against itself, or a divisor. */
+static struct comparison decode_against_zero(struct decoder *decoder, unsigned opcode)
 {
-    unsigned width = decoder->rex & REX_W ? 8 : decoder->has_size_prefix ? 2 : 4;
-    uint64_t value = general_register(decoder, extend(decoder, *decoder->at, REX_B), width);
-    return (struct comparison){value & UINT64_MAX >> (64 - 8 * width), 0, width, true};
+    unsigned width = width_of(decoder, opcode);
+    uint64_t value = take_operand(decoder, *decoder->at++, width, 0);
+    return (struct comparison){value & UINT64_MAX >> (64 - 8 * width), 0, width, true,
+                               .is_division = opcode != TEST};
 }
 
 /* VEX has the bits of REX inverted, and a field for the size prefix. */
@@ -204,8 +200,8 @@ static struct comparison decode(struct decoder *decoder)
         take_vex(decoder, opcode == 0xc4);
     if (opcode == 0xc4 || opcode == 0xc5 || opcode == 0x0f)
         return (*decoder->at++ | 1) == 0x2f ? decode_reals(decoder) : (struct comparison){0};
-    if (opcode == TEST)
-        return decode_test(decoder);
+    if (opcode == TEST || (opcode | 1) == DIVIDE)
+        return decode_against_zero(decoder, opcode);
     bool is_known = opcode < 0x40 ? opcode % 8 < 6 : opcode >= 0x80 && opcode <= 0x83;
     return is_known ? decode_integers(decoder, opcode) : (struct comparison){0};
 }
@@ -219,26 +215,46 @@ static const struct site_cases *take_cases(struct decoder *decoder)
     return (const struct site_cases *)code_relative_address(decoder->at - sizeof(int32_t));
 }
 
+/* By the condition of a jump, SET or CMOV that comes straight after the comparison. */
+static enum relation relation_at(const uint8_t *at)
+{
+    enum { SHORT_JUMP = 7, ESCAPE = 0x0f, MOVE = 4, LONG_JUMP = 8, SET = 9 };
+    static const uint8_t relations[] = {RELATION_UNKNOWN, RELATION_BELOW,     RELATION_EQUAL,
+                                        RELATION_AT_MOST, RELATION_LESS,      RELATION_UNKNOWN,
+                                        RELATION_LESS,    RELATION_NO_GREATER};
+    at += *at >> 4 == REX >> 4;
+    bool is_long = *at == ESCAPE;
+    unsigned group = at[is_long] >> 4;
+    bool has_condition =
+        is_long ? group == MOVE || group == LONG_JUMP || group == SET : group == SHORT_JUMP;
+    return has_condition ? relations[at[is_long] % 16 / 2] : RELATION_UNKNOWN;
+}
+
 __attribute__((used)) void cmp_trace_frame(struct frame *frame);
 
 void cmp_trace_frame(struct frame *frame)
 {
-    uint32_t site = 0;
-    if (!cmp_log_admits((uintptr_t)frame->instruction, &site))
+    struct number_pair pair = {0};
+    if (!cmp_log_admits((uintptr_t)frame->instruction, &pair))
         return;
     frame->registers[STACK_POINTER] = (uintptr_t)(frame + 1);
     struct decoder decoder = {frame->registers, frame->instruction};
     const struct site_cases *cases = take_cases(&decoder);
     struct comparison found = decode(&decoder);
-    if (found.width && cases)
-        cmp_log_cases(site, found.width,
-                      (cases->is_source ? found.source : found.destination) - cases->offset,
-                      cases->values, cases->count);
-    else if (found.width)
-        cmp_log_numbers(site, found.width, found.source, found.destination, found.is_constant);
-    /* It may have been drawn as a double. */
-    if (found.is_float)
-        cmp_log_numbers(site, 8, widen(found.source), widen(found.destination), false);
+    if (!found.width)
+        return;
+    pair.width = (uint8_t)found.width;
+    pair.is_a_constant = found.is_constant || cases;
+    if (cases) {
+        pair.b = (cases->is_source ? found.source : found.destination) - cases->offset;
+        cmp_log_cases(&pair, cases->values, cases->count);
+        return;
+    }
+    pair.a = found.source;
+    pair.b = found.destination;
+    pair.is_real = found.is_real;
+    pair.relation = (uint8_t)(found.is_division ? RELATION_EQUAL : relation_at(decoder.at));
+    cmp_log_numbers(&pair);
 }
 
 #else

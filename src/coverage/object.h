@@ -35,13 +35,4 @@ uint64_t object_identity_at(const char *path);
 
 uint64_t object_program_identity(void);
 
-/* The build gives the library's code a section of its own, and the linker marks its ends. */
-extern const char __start_bediv_text[] __attribute__((weak));
-extern const char __stop_bediv_text[] __attribute__((weak));
-
-static inline bool object_is_engine_code(uintptr_t address)
-{
-    return address >= (uintptr_t)__start_bediv_text && address < (uintptr_t)__stop_bediv_text;
-}
-
 #endif

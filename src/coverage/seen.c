@@ -36,10 +36,10 @@ static bool reach(uint8_t *buckets, uint32_t hit, _Atomic size_t *covered, bool 
     return !(old & bucket);
 }
 
-struct novelty seen_add(struct seen_coverage *seen, const struct trace *trace, bool valid,
-                        uint32_t *features)
+struct new_coverage seen_add(struct seen_coverage *seen, const struct trace *trace, bool valid,
+                             uint32_t *features)
 {
-    struct novelty novelty = {0};
+    struct new_coverage novelty = {0};
     size_t reached = 0;
     _Atomic size_t uncounted = 0;
     for (size_t i = 0; i < trace->stable + trace->extra; i++) {

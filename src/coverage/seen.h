@@ -14,7 +14,7 @@ struct seen_coverage {
 };
 
 /* What one run added. */
-struct novelty {
+struct new_coverage {
     bool bucket, branch;
     bool valid_bucket, valid_branch;
     uint32_t features; /* how many of its hits added something */
@@ -28,7 +28,7 @@ bool seen_would_grow_by_extra(const struct seen_coverage *seen, const struct tra
                               bool valid);
 
 /* Adds a trace. The hits that added something are listed in `features`, unless that is NULL. */
-struct novelty seen_add(struct seen_coverage *seen, const struct trace *trace, bool valid,
-                        uint32_t *features);
+struct new_coverage seen_add(struct seen_coverage *seen, const struct trace *trace, bool valid,
+                             uint32_t *features);
 
 #endif

@@ -48,6 +48,7 @@ void forked_run_job(struct worker_context *context)
         on_exit(check_childs_leaks, context);
         slot->phase = PHASE_ENGINE;
         cmp_patch_switch(NULL);
+        event_log = event_log ? event_log : context->events;
         frameworks_catch_skip(context->job, context->argument, on_skip);
         worker_exit(context);
     }
@@ -81,6 +82,8 @@ static bool is_runaway_to_judge(const struct worker_context *context)
 bool forked_try_case(struct worker_context *context, struct source *source, enum verdict *verdict)
 {
     struct slot *slot = context->slot;
+    if (UNLIKELY(event_log && event_log->count))
+        event_log_clear(event_log);
     enter_phase(slot, PHASE_CASE);
     *verdict = case_run(&context->c, source);
     if (frameworks_have_skipped() && *verdict < VERDICT_FAILED)
@@ -116,7 +119,7 @@ static bool has_peaked(struct worker_context *context)
 static void copy_throw(const struct record_state *state, struct backtrace *frames)
 {
     frames->depth = 0;
-    for (size_t i = 1; i < MIN(state->throw_depth, RECORD_MAX_THROW_FRAMES); i++)
+    for (size_t i = 1; i < MIN(state->throw_depth, RECORD_MAX_FRAMES); i++)
         backtrace_add(frames, (uintptr_t)state->thrown_at[i] - 1);
 }
 

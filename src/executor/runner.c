@@ -26,6 +26,7 @@ void runner_init(struct runner *runner, struct shared *shared, const struct exec
     runner->choices_room = shared_alloc(shared, 2 * capacity * (sizeof(struct choice) + 1));
     runner->guide_room = shared_alloc(shared, capacity * sizeof *runner->guide_room);
     runner->bounds = shared_alloc(shared, capacity * sizeof *runner->bounds);
+    runner->cmp_log = shared_alloc(shared, sizeof *runner->cmp_log);
 }
 
 void runner_reset(struct runner *runner, double timeout, bool explains)
@@ -34,6 +35,21 @@ void runner_reset(struct runner *runner, double timeout, bool explains)
     runner->settings.timeout = timeout;
     runner->worker.context.c.keep_notes = explains;
     runner->worker.context.reporting = explains ? REPORT_ALL : REPORT_NONE;
+}
+
+static void run_proposal(void *argument)
+{
+    struct runner *runner = argument;
+    const struct proposal *proposal = &runner->request->proposal;
+    struct proposer proposer = proposer_of(proposal, runner->bounds);
+    runner->cmp_log->number_count = runner->cmp_log->text_count = 0;
+    const struct cmp_log *log =
+        proposal->logs_comparisons ? cmp_log_start(&(struct cmp_watch){0}) : NULL;
+    worker_run_case(&runner->worker.context, &proposer.source);
+    if (log) {
+        cmp_log_stop();
+        cmp_log_copy(runner->cmp_log, log);
+    }
 }
 
 /* No descriptor is involved, as the subject may close them all. The supervisor sleeps until a
@@ -45,8 +61,7 @@ static void serve(void *argument)
     for (;;) {
         if (sem_wait(&request->asked) != 0)
             continue;
-        struct proposer proposer = proposer_of(&request->proposal, runner->bounds);
-        worker_run_case(&runner->worker.context, &proposer.source);
+        run_proposal(runner);
         request->answered = true;
         kill(getppid(), SIGCHLD);
     }
@@ -88,13 +103,6 @@ enum exit_reason runner_run_job(struct runner *runner, void (*job)(void *), void
             runner->while_waiting(runner->context);
     while (!watchdog_wait(worker));
     return worker_exit_reason(worker, error);
-}
-
-static void run_proposal(void *argument)
-{
-    struct runner *runner = argument;
-    struct proposer proposer = proposer_of(&runner->request->proposal, runner->bounds);
-    worker_run_case(&runner->worker.context, &proposer.source);
 }
 
 enum exit_reason runner_run_alone(struct runner *runner, const struct proposal *proposal,

@@ -3,6 +3,7 @@
 #ifndef BEDIV_EXECUTOR_RUNNER_H
 #define BEDIV_EXECUTOR_RUNNER_H
 
+#include "coverage/cmp_log.h"
 #include "executor/worker.h"
 #include "shrink/proposal.h"
 
@@ -11,10 +12,11 @@
 struct runner {
     struct exec_settings settings; /* a copy, with a timeout of its own */
     struct worker worker;
-    struct request *request; /* shared, as are the next three */
+    struct request *request; /* shared, as are the next four */
     void *choices_room;
     struct position *guide_room;
     struct bounds *bounds;
+    struct cmp_log *cmp_log;
 
     /* Optional: what else the supervisor does while it waits. */
     void (*while_waiting)(void *context);

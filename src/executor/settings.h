@@ -26,7 +26,7 @@ struct exec_settings {
 
     /* Only for a libFuzzer harness. */
     uint64_t allocation_limit; /* in bytes, or 0 for the same as `memory` */
-    bool only_ascii;
+    bool only_ascii, fails_allocations;
 
     bool shows_stdout, shows_stderr; /* the subject's */
     bool ends_by_exit;               /* a worker that is done runs the program's exit handlers */

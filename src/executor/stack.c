@@ -1,5 +1,6 @@
 #include "executor/stack.h"
 
+#include "base/engine_code.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/view.h"
@@ -44,7 +45,7 @@ static bool is_engine(uint64_t address_in_program)
 {
     struct object program;
     return object_find((uintptr_t)__start_bediv_text, &program) &&
-           object_is_engine_code(address_in_program + program.bias);
+           is_engine_code(address_in_program + program.bias);
 }
 
 static bool is_runtime(const char *object, uint64_t address, const struct symbol *symbol)

@@ -1,6 +1,6 @@
 #include "executor/target.h"
 
-#include "case/case.h"
+#include "case/allocations.h"
 #include "executor/crash_handler.h"
 #include "executor/sanitizers.h"
 #include "generators/registry.h"
@@ -22,6 +22,7 @@ static int argument_count;
 static char **arguments;
 static uint64_t allocation_limit;
 static _Atomic bool is_in_harness;
+static bool has_loaded_failing_allocation; /* such a case replays without the option */
 
 /* ---- The limit on one allocation ---- */
 
@@ -108,6 +109,8 @@ static void bd_impl_target(bd_case *c)
     /* A mutator has run inside the draw, and its code is instrumented too. */
     if (mutator.mutate || mutator.cross)
         bd_impl_begin(c);
+    if (UNLIKELY(c->wants_failed_allocations || has_loaded_failing_allocation))
+        allocations_draw(c, 0, c->wants_failed_allocations);
     if (!adopted.run)
         bd_impl_target_call(c, input);
     else if (!adopted.run(c, (struct view){input.data, input.size}))
@@ -187,5 +190,6 @@ const struct generator_spec *target_load_generator(const struct casefile *file,
     if (strcmp(file->property, target_property.name) != 0 || !choices->count ||
         choices->items[0].kind != CHOICE_GENERATOR)
         return current;
+    has_loaded_failing_allocation |= choices_failing_allocation(choices) != 0;
     return registry_load(choices_text(choices, 0), current, error);
 }

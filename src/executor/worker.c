@@ -29,10 +29,12 @@ void worker_init(struct worker *worker, struct shared *shared, const struct exec
                            .spec = settings->spec,
                            .max_choices = settings->max_choices,
                            .max_input = settings->max_input,
-                           .only_ascii = settings->only_ascii};
+                           .only_ascii = settings->only_ascii,
+                           .wants_failed_allocations = settings->fails_allocations};
     context->reported = shared_alloc(shared, REPORTS_REMEMBERED * sizeof *context->reported);
     context->runaways = shared_alloc(shared, RUNAWAY_SITES * sizeof *context->runaways);
     context->subject_seconds = shared_alloc(shared, sizeof *context->subject_seconds);
+    context->events = shared_alloc(shared, sizeof *context->events);
     if (settings->executor->init)
         settings->executor->init(context, shared);
     if (!settings->ignores_leaks)

@@ -5,6 +5,7 @@
 #ifndef BEDIV_EXECUTOR_WORKER_H
 #define BEDIV_EXECUTOR_WORKER_H
 
+#include "coverage/event_log.h"
 #include "executor/crash_handler.h"
 #include "executor/executor.h"
 #include "executor/leaks.h"
@@ -51,10 +52,11 @@ struct worker_context {
     struct slot *slot;
     bd_case c;
     enum reporting reporting;
-    uint64_t *reported;      /* shared: see struct crash_watch */
-    uint64_t *runaways;      /* shared: how many there have been, by a hash of their sites */
-    double *subject_seconds; /* shared: the processor time of a subject outside the worker */
-    uint64_t *cost_of_case;  /* optional: the executor may put that of each case there */
+    uint64_t *reported;       /* shared: see struct crash_watch */
+    uint64_t *runaways;       /* shared: how many there have been, by a hash of their sites */
+    double *subject_seconds;  /* shared: the processor time of a subject outside the worker */
+    uint64_t *cost_of_case;   /* optional: the executor may put that of each case there */
+    struct event_log *events; /* shared; it serves unless the executor has set up another */
     void *executor_state;
     struct leaks leaks;
     long peak_checked_at; /* a reading of the coarse clock */

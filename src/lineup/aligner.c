@@ -336,6 +336,8 @@ static uint64_t supply(struct source *source, const struct domain *domain)
     struct aligner *self = (struct aligner *)source;
     if (self->is_in_parsed)
         return self->parsed.source.supply(&self->parsed.source, domain);
+    if (domain->kind == CHOICE_ALLOCATION && !choices_failing_allocation(&self->saved->choices))
+        return 0;
     close_scopes(self);
     uint64_t keys[KEY_COUNT];
     bool opens = source->owner->open_span > self->scope->number;

@@ -26,8 +26,9 @@ static inline uint64_t *counted_slot(struct searcher *searcher, const struct tra
 }
 
 /* Noise is masked before the trace is counted. A seed adds to the seen coverage, but it is no run,
- * and so stays out of the trace counts. If those were restored, its noise is known already. */
-static inline void measure(struct searcher *searcher, bool is_run, struct observation *seen)
+ * and so stays out of the trace counts. If those were restored, its noise is known already.
+ * Returns whether the trace adds to the seen coverage. */
+static inline bool measure(struct searcher *searcher, bool is_run, struct observation *seen)
 {
     const struct search *search = searcher->search;
     const struct tally *tally = &searcher->tally;
@@ -35,11 +36,12 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     struct progress *progress = searcher->progress;
     seen->trace = trace;
     bool is_due = is_run && progress->runs % STABILITY_PERIOD == 0;
-    bool is_novel_by_extra = UNLIKELY(trace->extra) &&
-                             seen_would_grow_by_extra(search->seen_coverage, trace, seen->valid);
+    bool is_novel_by_extra =
+        UNLIKELY(trace->extra) &&
+        seen_would_grow_by_extra(search->feedback.seen_coverage, trace, seen->valid);
     if (*counted_slot(searcher, trace) == trace->hash + seen->valid + 1 && !is_due &&
         !is_novel_by_extra)
-        return;
+        return false;
     /* A known trace can add nothing, so most runs stop at the lookup. But while most traces are
      * new, the marking of columns comes first, and fills the wait for the lookup's memory. */
     bool is_marked = searcher->last_was_new || trace_counts_peek(tally, trace->hash, seen->valid);
@@ -52,13 +54,12 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
     }
     bool may_be_novel =
         is_marked ? columns_have_new_bucket(&tally->marks, seen->valid) : search->is_resumed;
-    bool is_novel = may_be_novel && seen_would_grow(search->seen_coverage, trace, seen->valid);
+    bool is_novel =
+        may_be_novel && seen_would_grow(search->feedback.seen_coverage, trace, seen->valid);
     searcher->last_was_new = is_marked && trace_counts_peek(tally, trace->hash, seen->valid);
     if (is_due ||
         (is_novel && (is_run || !search->is_resumed) && !stability_skips_repeat(progress)))
         stability_repeat(searcher, seen);
-    if (is_novel || is_novel_by_extra)
-        seen->novelty = seen_add(search->seen_coverage, trace, seen->valid, searcher->features);
     unsigned new_to =
         is_run && searcher->last_was_new ? trace_counts_add(tally, trace, seen->valid) : 0;
     seen->new_trace = new_to & NEW_TO_ALL;
@@ -67,15 +68,17 @@ static inline void measure(struct searcher *searcher, bool is_run, struct observ
         columns_clear_marks(&tally->marks);
     *counted_slot(searcher, trace) = is_run ? trace->hash + seen->valid + 1 : 0;
     seen->branches = trace->stable;
+    return is_novel || is_novel_by_extra;
 }
 
-static void add_new_input(const struct searcher *searcher, bool is_run)
+static void add_new_input(const struct searcher *searcher, bool is_run, struct features features)
 {
     const struct search *search = searcher->search;
     new_inputs_add(&search->new_inputs,
                    (struct new_input){is_run ? search_progress(search).runs : 0,
-                                      search->control->next_seed, search->seen_coverage->covered,
-                                      search->seen_coverage->buckets_reached},
+                                      search->control->next_seed,
+                                      search->feedback.seen_coverage->covered,
+                                      search->feedback.seen_coverage->buckets_reached, features},
                    record_input(worker_record(&searcher->worker)));
 }
 
@@ -83,7 +86,7 @@ static void add_new_input(const struct searcher *searcher, bool is_run)
  * be saved runs again for that, unless it is a saved one that is unchanged, or has just been
  * repeated. If its generator then draws otherwise, it is saved with none. */
 static void keep(struct searcher *searcher, const struct observation *seen,
-                 const struct casefile *unchanged)
+                 struct features features, const struct casefile *unchanged)
 {
     const struct search *search = searcher->search;
     struct casefile file = {.choices = seen->choices};
@@ -97,8 +100,7 @@ static void keep(struct searcher *searcher, const struct observation *seen,
         struct casefile outlined = casefile_of_record(worker_record(&searcher->worker), NULL);
         file = choices_hash(&outlined.choices) == choices_hash(&file.choices) ? outlined : file;
     }
-    corpus_add(&search->corpus, &file,
-               (struct features){searcher->features, seen->novelty.features, seen->valid});
+    corpus_add(&search->corpus, &file, features);
 }
 
 /* Returns whether the case had a trace that was new among valid runs. */
@@ -111,16 +113,27 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
                                .choices = record_choices(record),
                                .spans = record_spans(record),
                                .cmp_log = searcher->cmp_log,
+                               .events = event_log,
                                .hits_outside = *searcher->tracer.hits_outside};
     if (UNLIKELY(search->settings->strategy->wants_input_hash) && seen.valid)
         seen.input_hash =
             record->state->has_input ? record_input_hash(record) : choices_hash(&seen.choices);
-    if (is_measured(searcher, verdict))
-        measure(searcher, is_run, &seen);
-    if (UNLIKELY(seen.novelty.valid_bucket) && search->settings->keeps_new_inputs)
-        add_new_input(searcher, is_run);
-    if (search->settings->strategy->observe(searcher->strategy, &seen))
-        keep(searcher, &seen, unchanged);
+    bool adds_coverage = is_measured(searcher, verdict) && measure(searcher, is_run, &seen);
+    if (UNLIKELY(adds_coverage || seen.cmp_log || event_log->count) && seen.trace)
+        seen.novelty =
+            feedback_judge(&search->feedback,
+                           &(struct evidence){adds_coverage ? seen.trace : NULL, event_log,
+                                              seen.cmp_log, seen.valid, is_run},
+                           searcher->features);
+    struct strategy *strategy = searcher->strategy;
+    strategy->features.count = 0;
+    bool is_kept = search->settings->strategy->observe(strategy, &seen);
+    struct features features =
+        strategy->features.count ? strategy->features : seen.novelty.features;
+    if (UNLIKELY(features.count) && seen.valid && search->settings->keeps_new_inputs)
+        add_new_input(searcher, is_run, features);
+    if (is_kept)
+        keep(searcher, &seen, features, unchanged);
     return seen.new_valid_trace;
 }
 
@@ -140,6 +153,16 @@ static void note_rejection(struct rejection *rejections, const bd_case *c)
     }
 }
 
+static void note_allocations(const struct searcher *searcher, const struct record_state *state)
+{
+    struct allocation_runs *runs = &searcher->progress->allocation_runs;
+    runs->asked++;
+    runs->allocated += state->allocation_count > 0;
+    runs->failed += state->failed_site != 0;
+    runs->sites += state->failed_site &&
+                   hashset_put(&searcher->search->failed_sites, rng_mix(state->failed_site), 0, 1);
+}
+
 static inline void run_once(struct searcher *searcher)
 {
     struct progress *progress = searcher->progress;
@@ -149,7 +172,9 @@ static inline void run_once(struct searcher *searcher)
     yield->runs++;
     progress->runs++;
     progress->in_run = true;
-    searcher->cmp_log = UNLIKELY(strategy->wants_cmp_log) ? cmp_log_start() : NULL;
+    if (UNLIKELY(searcher->cmp_log) && !strategy->cmp_watch)
+        cmp_log_release();
+    searcher->cmp_log = UNLIKELY(strategy->cmp_watch) ? cmp_log_start(strategy->cmp_watch) : NULL;
     enum verdict verdict = searcher_execute(searcher, &strategy->source, &searcher->trace);
     if (UNLIKELY(searcher->cmp_log))
         cmp_log_stop();
@@ -159,6 +184,8 @@ static inline void run_once(struct searcher *searcher)
     progress->over_budget += verdict == VERDICT_OVER_BUDGET;
     progress->input_bytes += searcher->worker.context.c.record.state->input_size;
     progress->choices += searcher->worker.context.c.record.state->choice_count;
+    if (UNLIKELY(worker_record(&searcher->worker)->state->may_fail_allocations))
+        note_allocations(searcher, worker_record(&searcher->worker)->state);
     if (UNLIKELY(!progress->valid) && verdict == VERDICT_INVALID)
         note_rejection(searcher->rejections, &searcher->worker.context.c);
     yield->new_valid_traces += observe(searcher, verdict, true, NULL);
@@ -166,10 +193,19 @@ static inline void run_once(struct searcher *searcher)
 
 /* ---- Saved cases ---- */
 
+static void stop_logging(struct searcher *searcher)
+{
+    if (searcher->cmp_log) {
+        cmp_log_stop();
+        cmp_log_release();
+    }
+    searcher->cmp_log = NULL;
+}
+
 static enum verdict adopt(struct searcher *searcher, struct choices choices)
 {
     struct replay replay = replay_of(choices);
-    searcher->cmp_log = NULL;
+    stop_logging(searcher);
     searcher->search->settings->strategy->adopt(searcher->strategy, &replay.source);
     return searcher_execute(searcher, &searcher->strategy->source, &searcher->trace);
 }
@@ -253,8 +289,7 @@ static void reset_private_state(struct searcher *searcher)
     columns_reset_marks(&searcher->tally.marks);
     memset(searcher->counted, 0, sizeof searcher->counted);
     searcher->last_was_new = false;
-    if (searcher->cmp_log)
-        cmp_log_stop();
+    stop_logging(searcher);
 }
 
 void run_loop(void *argument)

@@ -26,7 +26,7 @@ static void init_searcher(struct searcher *searcher, struct search *search,
     searcher->second_trace = tracer_new_trace(shared);
     searcher->tally = trace_counts_new_tally(shared, &search->counts, searcher->trace.hits);
     searcher->rejections = shared_alloc(shared, MAX_REJECTIONS * sizeof *searcher->rejections);
-    searcher->features = private_alloc(shared, BRANCH_LIMIT * sizeof *searcher->features);
+    searcher->features = private_alloc(shared, FEATURES_PER_RUN * sizeof *searcher->features);
     searcher->stash = private_alloc(shared, search->setup.max_choices * sizeof(struct choice));
     searcher->lineup = shared_alloc(shared, sizeof *searcher->lineup);
     searcher->span_stash =
@@ -41,7 +41,8 @@ void search_init(struct search *search, struct shared *shared, const struct exec
     search->safepoint = safepoint_of(shared);
     search->branches = branches_create(shared);
     search->counts = trace_counts_create(shared, TRACE_CAPACITY);
-    search->seen_coverage = seen_create(shared);
+    search->feedback = feedback_create(shared);
+    search->failed_sites = hashset_create(shared, STORE_OTHER, STORE_MAX_CASES);
     search->corpus = corpus_create(shared, STORE_CORPUS);
     search->corpus.files = search->seeds->are_only_replayed ? 0 : search->seeds->files;
     if (settings->keeps_new_inputs)
@@ -52,7 +53,7 @@ void search_init(struct search *search, struct shared *shared, const struct exec
             shared_alloc(shared, BRANCH_LIMIT * sizeof *search->peer_abundance);
     }
     search->setup = (struct strategy_setup){shared,
-                                            search->seen_coverage,
+                                            search->feedback,
                                             worker_budget(exec, exec->max_choices).ceiling,
                                             settings->epsilon,
                                             &search->counts,
@@ -72,6 +73,7 @@ void search_free(struct search *search)
     for (size_t i = 0; search->searchers && i < search->settings->jobs; i++)
         worker_free(&search->searchers[i].worker);
     free(search->searchers);
+    corpus_free(&search->corpus);
 }
 
 void search_seed_strategies(struct search *search, uint64_t seed)
@@ -91,6 +93,10 @@ static void add_progress(struct progress *sum, const struct progress *own)
     sum->runs += own->runs;
     sum->input_bytes += own->input_bytes;
     sum->choices += own->choices;
+    sum->allocation_runs.asked += own->allocation_runs.asked;
+    sum->allocation_runs.allocated += own->allocation_runs.allocated;
+    sum->allocation_runs.failed += own->allocation_runs.failed;
+    sum->allocation_runs.sites += own->allocation_runs.sites;
     sum->stable_repeats += own->stable_repeats;
     sum->repeats += own->repeats;
     sum->discoveries.count += own->discoveries.count;

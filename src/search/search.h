@@ -31,6 +31,10 @@ struct search_settings {
 struct progress {
     uint64_t runs, valid, invalid, over_budget;
     uint64_t input_bytes, choices; /* of the valid and invalid runs */
+    struct allocation_runs {
+        uint64_t asked, allocated, failed; /* that called bd_fail_allocations, and so on */
+        uint64_t sites;                    /* at which this worker was the first to have one fail */
+    } allocation_runs;
     uint64_t repeats, stable_repeats;
     uint64_t stable_streak, repeats_to_skip;
     struct discoveries discoveries;
@@ -85,9 +89,10 @@ struct search {
 
     struct branches branches;
     struct trace_counts counts;
-    bool is_resumed; /* the counts know traces that `seen_coverage` does not yet */
+    bool is_resumed; /* the counts know traces that the seen coverage does not yet */
     uint64_t earlier_runs;
-    struct seen_coverage *seen_coverage;
+    struct feedback feedback;
+    struct hashset failed_sites; /* of allocations */
     struct corpus corpus;
     struct new_inputs new_inputs; /* only if the settings ask for it */
     struct safepoint *safepoint;

@@ -78,7 +78,7 @@ static uint64_t supply(struct source *source, const struct domain *domain)
 
 struct proposer proposer_of(const struct proposal *proposal, struct bounds *bounds)
 {
-    return (struct proposer){{supply, .wants_spans = true},
+    return (struct proposer){{supply, .wants_spans = true, .aimed_site = proposal->aimed_site},
                              replay_of(proposal->choices),
                              proposal->span,
                              proposal->resume,

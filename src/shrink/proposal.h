@@ -30,6 +30,8 @@ struct proposal {
     uint32_t span; /* or 0 */
     size_t resume;
     struct guide guide;
+    uint32_t aimed_site; /* as a source's, or 0 */
+    bool logs_comparisons;
 };
 
 /* What a choice could have been. For text, the bounds are of its length, and `simplest` is the

@@ -8,6 +8,7 @@
 #ifndef BEDIV_SHRINK_SHRINK_H
 #define BEDIV_SHRINK_SHRINK_H
 
+#include "coverage/cmp_log.h"
 #include "shrink/proposal.h"
 
 enum outcome { OUTCOME_SAME_FAILURE, OUTCOME_OTHER, OUTCOME_OUT_OF_BUDGET };
@@ -18,6 +19,7 @@ struct judge {
     enum outcome (*run)(struct judge *judge, const struct proposal *proposal);
     const struct record *record;
     const struct bounds *bounds;
+    const struct cmp_log *cmp_log; /* optional: after a run that logged them, and did not fail */
 };
 
 struct shrunk {

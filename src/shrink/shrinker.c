@@ -6,7 +6,9 @@
 
 #include <math.h>
 
-enum { REMEMBERED_PROPOSALS = 1 << 20 };
+enum { REMEMBERED_PROPOSALS = 1 << 20, MOST_REPAIRS = 6,
+LONG_INPUT = 256, /* in bytes; it would be slow to try every edit of one before finding its checksums */
+};
 
 /* ---- The order ---- */
 
@@ -131,6 +133,7 @@ static void set_best(struct shrinker *s, const struct choices *choices)
     s->draft = memory_resize(s->draft, 2 * choices->count, sizeof *s->draft);
     s->positions = memory_resize(s->positions, choices->count, sizeof *s->positions);
     copy_spans(s, s->judge->record);
+    s->failed_site = s->judge->record->state->failed_site;
 }
 
 static uint64_t hash_choices(const struct choices *choices)
@@ -162,13 +165,42 @@ static bool fails(struct shrinker *s, const struct proposal *proposal, struct ch
     return outcome == OUTCOME_SAME_FAILURE;
 }
 
+static struct choices draft_of(const struct shrinker *s)
+{
+    return (struct choices){s->draft, s->draft_bytes.data, s->draft_count, s->draft_bytes.size};
+}
+
+/* An edit may have broken a checksum, or changed how many allocations come before the one that is
+ * to fail. The draft then gets further runs, with that put right. */
+static bool fails_once_mended(struct shrinker *s, struct proposal proposal, struct choices *drawn)
+{
+    proposal.logs_comparisons = s->checksums.count;
+    bool has_failed = fails(s, &proposal, drawn);
+    for (int round = 0;
+         !has_failed && proposal.logs_comparisons && round < MOST_REPAIRS && framing_repair(s);
+         round++)
+        has_failed = fails(s, &proposal, drawn);
+    proposal.aimed_site = s->failed_site;
+    return has_failed ||
+           (s->failed_site && s->judge->record->state->failed_site != s->failed_site &&
+            fails(s, &proposal, drawn));
+}
+
+bool shrinker_probe(struct shrinker *s)
+{
+    return fails_once_mended(s, (struct proposal){draft_of(s)}, &(struct choices){0});
+}
+
+bool shrinker_probe_logged(struct shrinker *s)
+{
+    return fails(s, &(struct proposal){draft_of(s), .logs_comparisons = true},
+                 &(struct choices){0});
+}
+
 bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide)
 {
     struct proposal proposal = {
-        {s->draft, s->draft_bytes.data, s->draft_count, s->draft_bytes.size},
-        span,
-        span ? s->spans[span].end + s->draft_count - s->best.count : 0,
-        guide};
+        draft_of(s), span, span ? s->spans[span].end + s->draft_count - s->best.count : 0, guide};
     const uint64_t alignment[] = {span, proposal.resume, guide.count, guide.coin};
     uint64_t hash = hash_choices(&proposal.choices);
     struct choices drawn;
@@ -176,7 +208,7 @@ bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide)
      * named. */
     if (s->is_over || hashset_get(&s->tried, hash) ||
         !remember(s, hash_bytes(alignment, sizeof alignment, hash)) ||
-        !fails(s, &proposal, &drawn) || !is_simpler(s, &drawn))
+        !fails_once_mended(s, proposal, &drawn) || !is_simpler(s, &drawn))
         return false;
     set_best(s, &drawn);
     s->successes++;
@@ -207,11 +239,11 @@ static void run_rounds(struct shrinker *s)
 {
     static pass *const shorten[] = {pass_drop_elements, pass_hoist,           pass_drop_optionals,
                                     pass_join,          pass_shorten_counted, NULL};
-    static pass *const lower[] = {pass_lower_equals, pass_lower_each, pass_lower_pairs,
-                                  pass_simplify_texts, NULL};
+    static pass *const lower[] = {pass_lower_equals,   pass_lower_each,        pass_lower_pairs,
+                                  pass_simplify_texts, pass_spare_allocations, NULL};
     static pass *const rearrange[] = {pass_hoist_guided, pass_reorder, pass_move_between_pairs,
                                       pass_drop_and_renumber, NULL};
-    static pass *const last_resort[] = {pass_drop_blocks, NULL};
+    static pass *const last_resort[] = {pass_cut_within_lengths, pass_drop_blocks, NULL};
     pass_zero_all(s);
     for (bool improved = true; improved && !s->is_over;) {
         improved = run_passes(s, shorten);
@@ -229,6 +261,12 @@ bool shrink(struct judge *judge, const struct choices *failing, struct shrunk *r
     bool has_failed = fails(&s, &(struct proposal){.choices = *failing}, &drawn);
     if (has_failed) {
         set_best(&s, &drawn);
+        framing_find_checksums(&s, LONG_INPUT);
+        run_rounds(&s);
+    }
+    /* What has been tried without repairs may succeed with them. */
+    if (has_failed && !s.checksums.count && framing_find_checksums(&s, 0)) {
+        s.tried = hashset_create(&shared, STORE_OTHER, REMEMBERED_PROPOSALS);
         run_rounds(&s);
     }
     *result = (struct shrunk){s.best, s.runs, !s.is_over};

@@ -25,6 +25,9 @@ struct shrinker {
     size_t draft_count;
     struct text draft_bytes;
     struct position *positions; /* room for a guide */
+
+    uint32_t failed_site;       /* of the best case's failing allocation, or 0 */
+    struct cmp_watch checksums; /* the sites of those that the failure lies behind */
 };
 
 /* Makes the draft a copy of the best case. */
@@ -41,6 +44,12 @@ void shrinker_delete(struct shrinker *s, struct range range);
  * edits must lie inside that span, and what follows it stays aligned. */
 bool shrinker_try(struct shrinker *s, uint32_t span);
 bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide);
+
+/* Runs the draft, and only says whether it fails in the same way. */
+bool shrinker_probe(struct shrinker *s);
+
+/* Runs the draft as it is, for what the subject compares. A run that fails logs nothing. */
+bool shrinker_probe_logged(struct shrinker *s);
 
 /* The innermost span that has the choice, or 0. */
 uint32_t shrinker_span_at(const struct shrinker *s, size_t index);
@@ -100,8 +109,17 @@ void pass_lower_each(struct shrinker *s);
 void pass_lower_equals(struct shrinker *s);
 void pass_lower_pairs(struct shrinker *s);
 void pass_move_between_pairs(struct shrinker *s);
+void pass_spare_allocations(struct shrinker *s);
 
-/* and this in texts.c. */
+/* this in texts.c, */
 void pass_simplify_texts(struct shrinker *s);
+
+/* and this in framing.c. */
+void pass_cut_within_lengths(struct shrinker *s);
+
+/* The first looks for checksums in a draw of at least that many bytes. The second repairs those that
+ * the draft has failed in a logged run. Each returns whether there were any. */
+bool framing_find_checksums(struct shrinker *s, size_t least_size);
+bool framing_repair(struct shrinker *s);
 
 #endif

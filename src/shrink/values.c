@@ -268,3 +268,20 @@ void pass_move_between_pairs(struct shrinker *s)
 {
     each_pair(s, move_between);
 }
+
+/* Has no allocation fail, or else only the first of those that did. */
+void pass_spare_allocations(struct shrinker *s)
+{
+    EACH_CHOICE(s, index)
+    {
+        if (!choices_have_allocation_at(&s->best, index))
+            continue;
+        shrinker_draft(s);
+        shrinker_delete(s, (struct range){index, index + 1});
+        if (shrinker_try(s, 0) || (int64_t)s->best.items[index].value > 0)
+            continue;
+        shrinker_draft(s);
+        s->draft[index].value = 0 - s->draft[index].value;
+        shrinker_try(s, 0);
+    }
+}

@@ -30,9 +30,8 @@
 #include "base/rng.h"
 #include "case/domain.h"
 #include "case/record.h"
-#include "coverage/cmp_log.h"
-#include "coverage/seen.h"
 #include "diversity/trace_counts.h"
+#include "feedback/feedback.h"
 
 /* How a case came about. */
 enum lineage {
@@ -47,21 +46,24 @@ enum lineage {
 struct observation {
     bool valid;
     bool new_valid_trace;   /* no valid run has had this trace before */
-    struct novelty novelty; /* the coverage that the run added */
+    struct novelty novelty; /* the features that the run added */
     size_t branches;        /* how many the run hit, not counting noisy ones */
     struct choices choices;
     struct spans spans;            /* empty unless the source has `wants_spans` */
-    const struct cmp_log *cmp_log; /* NULL unless the strategy set `wants_cmp_log` */
-    const struct trace *trace;     /* NULL if the case was not measured */
-    bool new_trace;                /* no run has had this trace before */
-    uint64_t hits_outside;         /* roughly, a run's hits outside bd_begin and bd_end */
-    uint64_t input_hash; /* with `wants_input_hash`: of the input, or else of the choices */
+    const struct cmp_log *cmp_log; /* NULL unless the strategy set `cmp_watch` */
+    const struct event_log *events;
+    const struct trace *trace; /* NULL if the case was not measured */
+    bool new_trace;            /* no run has had this trace before */
+    uint64_t hits_outside;     /* roughly, a run's hits outside bd_begin and bd_end */
+    uint64_t input_hash;       /* with `wants_input_hash`: of the input, or else of the choices */
 };
 
-/* Zest's rule for keeping a case. */
+/* Zest's rule for keeping a case, in which a user's objectives count as branches. */
 static inline bool observation_has_new_coverage(const struct observation *run)
 {
-    return run->novelty.bucket || run->novelty.valid_branch;
+    const struct novelty *novelty = &run->novelty;
+    return novelty->coverage.bucket || novelty->coverage.valid_branch || novelty->event ||
+           novelty->maximum;
 }
 
 /* A libFuzzer harness's LLVMFuzzerCustomMutator and LLVMFuzzerCustomCrossOver. Either may be
@@ -78,7 +80,7 @@ struct custom_mutator {
 /* What the campaign gives a strategy to work with. */
 struct strategy_setup {
     struct shared *shared;
-    const struct seen_coverage *seen_coverage;
+    struct feedback feedback;
     size_t max_choices;
     double epsilon; /* BeDivFuzz: how often a coin picks the kind of mutation */
     const struct trace_counts *counts;
@@ -89,7 +91,12 @@ struct strategy_setup {
 /* One worker's strategy. Each kind embeds this as its first member. */
 struct strategy {
     struct source source;
-    bool wants_cmp_log; /* set by `start`, to have this case's comparisons logged */
+
+    /* `start` may set this, to have the case's comparisons logged. */
+    const struct cmp_watch *cmp_watch;
+
+    /* `observe` may set these, to have the case kept for them and not for its novelty. */
+    struct features features;
 };
 
 struct strategy_type {

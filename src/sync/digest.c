@@ -30,10 +30,21 @@ void digest_add_case(struct digest *digest, uint64_t name, struct features featu
            (struct digest_case){name, first, first + features.count, features.is_valid});
 }
 
+void digest_drop_case(struct digest *digest, uint64_t name)
+{
+    size_t i = digest->case_count;
+    while (i && digest->cases[i - 1].name != name)
+        i--;
+    if (i)
+        digest->cases[i - 1].name = 0;
+}
+
 static void put_cases(struct checksummed_writer *out, const struct digest *own)
 {
     for (size_t i = 0; i < own->case_count; i++) {
         const struct digest_case *item = &own->cases[i];
+        if (!item->name)
+            continue;
         checksummed_put_word(out, (uint64_t)(item->end - item->first) << 1 | item->is_valid);
         checksummed_put_word(out, item->name);
         for (size_t n = item->first; n < item->end; n++)
@@ -135,7 +146,7 @@ static void take_feature(struct reader *reader, struct digest *digest, struct di
 {
     uint32_t hit = checksummed_take_half(&reader->in);
     uint32_t branch = hit_branch(hit);
-    if (!translate(reader, &branch)) {
+    if (feature_is_objective(hit) || !translate(reader, &branch)) {
         item->has_more_features = true;
         return;
     }

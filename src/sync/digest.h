@@ -26,8 +26,9 @@ struct digest {
     size_t count_count;
     struct digest_case {
         uint64_t name;
-        uint32_t first, end;              /* its features */
-        bool is_valid, has_more_features; /* than those, in a module that is left out */
+        uint32_t first, end; /* its features */
+        bool is_valid,
+            has_more_features; /* than those: objectives, or in a module that is left out */
     } * cases;
     size_t case_count;
     uint32_t *features;
@@ -36,6 +37,7 @@ struct digest {
 
 /* Lists a case that has been saved, unless it was lost or has no features. */
 void digest_add_case(struct digest *digest, uint64_t name, struct features features);
+void digest_drop_case(struct digest *digest, uint64_t name);
 
 /* Of `own`, only the cases are written. */
 void digest_write(struct campaign_id campaign_id, const struct branches *branches,

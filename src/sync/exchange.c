@@ -51,10 +51,12 @@ void exchange_free(struct exchange *exchange)
 
 void exchange_list_saved_cases(struct exchange *exchange)
 {
-    const struct corpus *corpus = &exchange->search->corpus;
+    struct corpus *corpus = &exchange->search->corpus;
     for (; exchange->listed < corpus->saved; exchange->listed++)
         digest_add_case(&exchange->own, corpus->names[exchange->listed],
                         corpus_features_of(corpus, exchange->listed));
+    while (corpus->removed_count)
+        digest_drop_case(&exchange->own, corpus->removed[--corpus->removed_count]);
 }
 
 /* While the corpus is being run again, the last session's digest says more. */
@@ -91,7 +93,7 @@ static bool is_new(const struct exchange *exchange, const struct digest *digest,
 {
     for (size_t i = item->first; i < item->end; i++) {
         struct trace feature = {digest->features + i, 1, 1};
-        if (seen_would_grow(exchange->search->seen_coverage, &feature, item->is_valid) &&
+        if (seen_would_grow(exchange->search->feedback.seen_coverage, &feature, item->is_valid) &&
             seen_would_grow(exchange->promised, &feature, item->is_valid))
             return true;
     }

@@ -105,6 +105,24 @@ void report_stack(const struct stack *stack, struct text *out)
     add_section(out, "stack", text_view(&frames));
 }
 
+void report_failed_allocation(const struct record *record, struct text *out)
+{
+    const struct record_state *state = record->state;
+    struct choices choices = record_choices(record);
+    if (!state->failed_site)
+        return;
+    AUTO_FREE struct backtrace *frames = memory_zeroed(1, sizeof *frames);
+    for (size_t i = 0; i < MIN(state->failed_depth, RECORD_MAX_FRAMES); i++)
+        backtrace_add(frames, (uintptr_t)state->failed_at[i] - 1);
+    CLEANUP(stack_free) struct stack stack = stack_resolve(frames);
+    CLEANUP(text_free) struct text lines = {0};
+    stack_format(&stack, &lines);
+    long long ordinal = choices_failing_allocation(&choices);
+    AUTO_FREE char *heading = text_format("allocation %lld%s made to fail, at", llabs(ordinal),
+                                          ordinal < 0 ? " and all later ones were" : " was");
+    add_section(out, heading, text_view(&lines));
+}
+
 static void add_input(const struct record *record, struct text *out)
 {
     struct view input = record_input(record);
@@ -125,6 +143,7 @@ void report_draws(const struct record *record, struct text *out)
 
 void report_case(const struct record *record, struct text *out)
 {
+    report_failed_allocation(record, out);
     if (record->state->has_input)
         add_input(record, out);
     add_section(out, "notes", record_notes(record));

@@ -17,6 +17,9 @@ void report_draws(const struct record *record, struct text *out);
 
 void report_stack(const struct stack *stack, struct text *out);
 
+/* The stack of an allocation that was made to fail, if one was. report_case starts with it. */
+void report_failed_allocation(const struct record *record, struct text *out);
+
 /* The case that a worker ended in, for the finding with that ID. It borrows the worker's record. */
 struct casefile report_casefile(const struct worker *worker, const char *id);
 

@@ -189,12 +189,12 @@ bool reproducer_shrink(struct reproducer *self, const struct choices *choices,
 {
     struct limits whole = {self->settings->timeout, self->settings->memory};
     struct limits lower = lower_limits(self, failure->kind);
-    struct shrinking shrinking = {
-        {judge_proposal, worker_record(&self->runner.worker), self->runner.bounds},
-        self,
-        failure->id,
-        clock_seconds() + seconds,
-        runs};
+    struct shrinking shrinking = {{judge_proposal, worker_record(&self->runner.worker),
+                                   self->runner.bounds, self->runner.cmp_log},
+                                  self,
+                                  failure->id,
+                                  clock_seconds() + seconds,
+                                  runs};
     if (shrink_under(&shrinking, lower, choices, failure, result))
         return true;
     bool is_hang = failure->kind == FAILURE_TIMEOUT;

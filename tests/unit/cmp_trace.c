@@ -1,7 +1,7 @@
 /* Each form of comparison is logged with its own operands, and keeps its registers. */
 #include "unit.h"
 
-#include "coverage/cmp_log.h"
+#include "feedback/distance.h"
 
 #if defined(__x86_64__) && !defined(__ILP32__)
 
@@ -10,13 +10,13 @@ __attribute__((used)) static uint64_t numbers[] __asm__("compared_numbers") = {
     0x1122334455667788, 0x99aabbccddeeff00, 0x4004000000000000, 0x40600000};
 
 /* It steps over the red zone, which code with sites does not have. */
-#define TRACE(before, comparison)                                                             \
-    do {                                                                                      \
-        logged = cmp_log_start();                                                             \
-        __asm__ volatile(                                                                     \
-            "sub $128, %%rsp\n" before "\ncall cmp_trace\n" comparison "\nadd $128, %%rsp" :: \
-                : "rax", "rcx", "rsi", "r9", "r12", "r13", "xmm1", "xmm9", "cc", "memory");   \
-        cmp_log_stop();                                                                       \
+#define TRACE(before, comparison)                                                                  \
+    do {                                                                                           \
+        logged = cmp_log_start(&(struct cmp_watch){0});                                            \
+        __asm__ volatile(                                                                          \
+            "sub $128, %%rsp\n" before "\ncall cmp_trace\n" comparison "\nadd $128, %%rsp" ::      \
+                : "rax", "rcx", "rdx", "rsi", "r9", "r12", "r13", "xmm1", "xmm9", "cc", "memory"); \
+        cmp_log_stop();                                                                            \
     } while (0)
 
 #define POINT(name) "lea compared_numbers(%%rip), %%" #name "\n"
@@ -77,17 +77,16 @@ static void reals(void **state)
 {
     (void)state;
     const uint64_t two_and_a_half = 0x4004000000000000;
-    const uint64_t three_and_a_half = 0x400c000000000000;
     TRACE("pxor %%xmm9, %%xmm9", "ucomisd compared_numbers+16(%%rip), %%xmm9");
     assert_pair(0, two_and_a_half, 0, 8, false);
     TRACE("pxor %%xmm1, %%xmm1; movss compared_numbers+24(%%rip), %%xmm9", "comiss %%xmm9, %%xmm1");
     assert_pair(0, numbers[3], 0, 4, false);
-    assert_pair(1, three_and_a_half, 0, 8, false);
+    assert_true(distance_real(logged->numbers, logged->numbers->a) == 3.5);
     if (!__builtin_cpu_supports("avx"))
         return;
     TRACE("pxor %%xmm9, %%xmm9", "vucomiss compared_numbers+24(%%rip), %%xmm9");
     assert_pair(0, numbers[3], 0, 4, false);
-    assert_pair(1, three_and_a_half, 0, 8, false);
+    assert_true(distance_real(logged->numbers, logged->numbers->a) == 3.5);
     TRACE("pxor %%xmm1, %%xmm1; movsd compared_numbers+16(%%rip), %%xmm9",
           "vcomisd %%xmm9, %%xmm1");
     assert_pair(0, two_and_a_half, 0, 8, false);
@@ -103,11 +102,46 @@ static void cases(void **state)
     assert_pair(1, '9', 'x', 1, true);
 }
 
+static void divisors(void **state)
+{
+    (void)state;
+    TRACE("mov $7, %%r9d; mov $50, %%eax; xor %%edx, %%edx", "div %%r9d");
+    assert_pair(0, 0, 7, 4, true);
+    TRACE(POINT(rcx) "mov $50, %%eax; xor %%edx, %%edx", "idivq 8(%%rcx)");
+    assert_pair(0, 0, numbers[1], 8, true);
+    TRACE("mov $0x300, %%ecx; mov $50, %%eax", "div %%ch");
+    assert_pair(0, 0, 3, 1, true);
+}
+
+#define ASSERT_DISTANCE(value, condition, steps_wanted)                             \
+    do {                                                                            \
+        TRACE("mov $" #value ", %%ecx", "cmp $100, %%ecx; set" #condition " %%al"); \
+        assert_int_equal(distance_of_numbers(logged->numbers).steps, steps_wanted); \
+    } while (0)
+
+static void distances(void **state)
+{
+    (void)state;
+    ASSERT_DISTANCE(90, e, 10);
+    ASSERT_DISTANCE(90, l, 10);
+    ASSERT_DISTANCE(90, g, 11);
+    ASSERT_DISTANCE(110, ge, 11);
+    ASSERT_DISTANCE(110, be, 10);
+    ASSERT_DISTANCE(100, a, 1);
+    ASSERT_DISTANCE(-5, le, 106);
+    TRACE("mov $-5, %%ecx", "cmp $100, %%ecx; jb 1f; 1:");
+    assert_int_equal(logged->numbers->relation, RELATION_BELOW);
+    assert_false(distance_of_numbers(logged->numbers).outcome);
+    TRACE("mov $-5, %%ecx", "cmp $100, %%ecx; cmovl %%r9d, %%eax");
+    assert_true(distance_of_numbers(logged->numbers).outcome);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(registers), cmocka_unit_test(constants),
                                        cmocka_unit_test(addresses), cmocka_unit_test(reals),
-                                       cmocka_unit_test(cases)};
+                                       cmocka_unit_test(cases),     cmocka_unit_test(divisors),
+                                       cmocka_unit_test(distances)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 

@@ -67,7 +67,7 @@ static void add_case(struct archive *archive, uint32_t branch, float cost, bool 
     struct case_tree *tree = archive_reserve(archive, CASE_SIZE);
     *tree = (struct case_tree){.focus = branch, .cost = cost};
     archive_publish(archive, tree, CASE_SIZE, &(struct trace){&(uint32_t){branch << 8 | 1}, 1, 1},
-                    has_new_coverage);
+                    (struct features){0}, has_new_coverage);
 }
 
 static const struct case_tree *champion_of(const struct archive *archive, uint32_t branch)
@@ -85,7 +85,7 @@ static bool is_vacant(const struct archive *archive, uint32_t branch)
 static void former_champions_go_first(void **state)
 {
     struct archive archive;
-    archive_init(&archive, small_stores(state));
+    archive_init(&archive, small_stores(state), NULL);
     for (uint32_t i = 0; i < 32; i++)
         add_case(&archive, i % 4, (float)(1000 - 10 * i), i < 4);
     archive.state->next_for_cmp_log = 3;
@@ -103,7 +103,7 @@ static void the_rarest_and_the_newest_stay_and_a_vacancy_is_won_again(void **sta
 {
     struct archive archive;
     struct champions *champions = &archive.champions[SCOPE_ALL];
-    archive_init(&archive, small_stores(state));
+    archive_init(&archive, small_stores(state), NULL);
     for (uint32_t branch = 0; branch < 32; branch++) {
         add_case(&archive, branch, 100, true);
         champions_set_count(champions, branch, (float)branch);
@@ -131,7 +131,7 @@ static void an_archive_that_was_written_over_is_still_emptied(void **state)
 {
     struct rng *rng = &((struct rig *)*state)->rng;
     struct archive archive;
-    archive_init(&archive, small_stores(state));
+    archive_init(&archive, small_stores(state), NULL);
     for (uint32_t branch = 0; branch < 32; branch++)
         add_case(&archive, branch, 100, true);
     for (size_t i = 0; i < 32; i += 2) {

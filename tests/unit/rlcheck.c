@@ -11,7 +11,7 @@ static struct outcome search(void **state, const struct strategy_type *type, bd_
                              size_t runs)
 {
     struct rig *rig = *state;
-    struct strategy_setup setup = {&rig->shared, NULL, BUDGET};
+    struct strategy_setup setup = {&rig->shared, .max_choices = BUDGET};
     struct strategy *strategy = type->join(&setup, strategy_create(type, &setup), rng_seeded(7));
     struct hashset inputs = hashset_create(&rig->shared, STORE_OTHER, runs);
     struct outcome outcome = {0};

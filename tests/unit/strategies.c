@@ -61,9 +61,9 @@ struct fixture {
 static struct fixture fixture_of(void **state, const struct strategy_type *type, bd_impl_body *body)
 {
     struct rig *rig = *state;
-    struct seen_coverage *seen_coverage = seen_create(&rig->shared);
-    seen_coverage->covered = seen_coverage->covered_by_valid = 100;
-    struct strategy_setup setup = {&rig->shared, seen_coverage, BUDGET, 0.2};
+    struct feedback feedback = feedback_create(&rig->shared);
+    feedback.seen_coverage->covered = feedback.seen_coverage->covered_by_valid = 100;
+    struct strategy_setup setup = {&rig->shared, feedback, BUDGET, 0.2};
     return (struct fixture){rig, type,
                             type->join(&setup, strategy_create(type, &setup), rng_seeded(7)), body};
 }
@@ -81,7 +81,7 @@ static bool observe(const struct fixture *fixture, struct observation observatio
     return fixture->type->observe(fixture->strategy, &observation);
 }
 
-static const struct observation all_new = {true, true, {true, true, true, true}, 100};
+static const struct observation all_new = {true, true, {{true, true, true, true}}, 100};
 static const struct observation nothing_new = {true};
 
 /* Such a case is cut off wherever its strings used the budget up. */
@@ -182,9 +182,9 @@ static void only_values(bd_case *c)
 
 static void each_strategy_saves_by_its_own_rule(void **state)
 {
-    const struct observation invalid_bucket = {false, false, {.bucket = true}, 1};
-    const struct observation valid_bucket = {true, true, {.valid_bucket = true}, 1};
-    const struct observation valid_branch = {true, true, {false, false, true, true}, 1};
+    const struct observation invalid_bucket = {false, false, {{.bucket = true}}, 1};
+    const struct observation valid_bucket = {true, true, {{.valid_bucket = true}}, 1};
+    const struct observation valid_branch = {true, true, {{false, false, true, true}}, 1};
     struct fixture zest = fixture_of(state, &strategy_zest, print_tree);
     run(&zest);
     assert_false(observe(&zest, nothing_new));

@@ -92,7 +92,8 @@ static void add_clang_flags(struct strings *command, const struct strings *compi
     if (clang_stage_applies(compiler, line, prefix))
         clang_stage_add_flags(command, compiler, prefix);
     else
-        add_all(command, LIST("-Xclang", CLANG_TRACE_CMP));
+        add_all(command,
+                LIST("-Xclang", CLANG_TRACE_CMP, "-Xclang", "-fsanitize-coverage-trace-div"));
 }
 
 /* These come before the user's flags, which can then override them. */
@@ -148,7 +149,8 @@ static bool add_libraries(struct strings *command, const struct strings *compile
     AUTO_FREE char *library =
         text_format("%s/lib/%s", prefix, line->is_shared ? "libbediv-hooks.a" : "libbediv.a");
     if (has_libc)
-        add_all(command, (const char *const[]){WRAPPED_FUNCTIONS(WRAP_CALL) NULL});
+        add_all(command, (const char *const[]){WRAPPED_FUNCTIONS(WRAP_CALL)
+                                                   ALLOCATING_FUNCTIONS(WRAP_CALL) NULL});
     /* An object names this hook itself, but strip may have taken that out. */
     add_all(command, LIST("-Wl,-u," INCREMENT_HOOKS, "-Xlinker", library));
     if (!line->is_shared && has_libc) {

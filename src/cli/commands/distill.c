@@ -23,7 +23,8 @@ struct distiller {
     struct branches branches;
     struct tracer tracer;
     struct trace trace;
-    struct seen_coverage *seen_coverage; /* shared, as are the next two */
+    uint32_t *features;
+    struct feedback feedback; /* shared, as are the next two */
     uint8_t *fates;
     struct lineup *lineup;
 };
@@ -46,9 +47,9 @@ static enum fate judge(struct distiller *self, const struct casefile *file)
         return FATE_NEEDED;
     if (verdict != VERDICT_VALID && verdict != VERDICT_INVALID)
         return FATE_UNJUDGED;
-    struct novelty novelty =
-        seen_add(self->seen_coverage, &self->trace, verdict == VERDICT_VALID, NULL);
-    return novelty.bucket || novelty.valid_bucket ? FATE_NEEDED : FATE_SPARE;
+    struct evidence run = {&self->trace, event_log, .is_valid = verdict == VERDICT_VALID};
+    return feedback_judge(&self->feedback, &run, self->features).features.count ? FATE_NEEDED
+                                                                                : FATE_SPARE;
 }
 
 static bool run_candidate(void *context, size_t turn)
@@ -74,7 +75,7 @@ static bool leave_unjudged(void *context, size_t turn, enum exit_reason reason)
 
 static bool make_pass(struct distiller *self, struct shared *shared, struct error *error)
 {
-    self->seen_coverage = seen_create(shared);
+    self->feedback = feedback_create(shared);
     struct case_list list = {self->count, self, run_candidate, leave_unjudged};
     bool done = runner_run_list(&self->worker, &list, error) == EXIT_REASON_DONE;
     return signals_interrupted() ? error_set(error, "interrupted, and the corpus is as it was")
@@ -96,6 +97,7 @@ static void distiller_init(struct distiller *self, struct shared *shared,
     self->tracer = tracer_create(shared, &self->branches, variants[0].scan);
     self->worker.context.c.meter = &self->tracer.meter;
     self->trace = tracer_new_trace(shared);
+    self->features = private_alloc(shared, FEATURES_PER_RUN * sizeof *self->features);
 
     self->fates = shared_alloc(shared, self->count);
     self->lineup = shared_alloc(shared, sizeof *self->lineup);
@@ -124,7 +126,8 @@ static void print_result(const struct distiller *self, size_t kept, const char *
     for (size_t i = 0; i < self->count; i++)
         unjudged += self->fates[i] == FATE_UNJUDGED;
     text_printf(&out, "Kept %s of %s cases, which cover %s branches", units_count(kept).text,
-                units_count(self->count).text, units_count(self->seen_coverage->covered).text);
+                units_count(self->count).text,
+                units_count(self->feedback.seen_coverage->covered).text);
     if (kept < self->count) {
         text_puts(&out, ". The rest are now in ");
         text_show_line(&out, spare);
@@ -151,7 +154,7 @@ static bool distill(const char *folder, struct stats_file *file,
     bool done = make_pass(&self, &shared, error);
     self.is_descending = true;
     done = done && make_pass(&self, &shared, error) &&
-           (!kept || self.seen_coverage->covered ||
+           (!kept || self.feedback.seen_coverage->covered ||
             error_set(error, "no case covers any branch, so none can be judged. Is the subject "
                              "compiled with bediv-cc?")) &&
            set_aside(&self, spare, &kept, error);

@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "campaign/campaign.h"
 #include "cli/commands/commands.h"
+#include "cli/label_lines.h"
 #include "cli/saved_cases.h"
 #include "cli/warnings.h"
 #include "executor/signals.h"
@@ -31,6 +32,7 @@ static void print_result(const struct snapshot *snapshot, const char *label)
             (kept->outcome != REGRESSION_FIXED || kept->fit != FIT_SAME || kept->is_rejected))
             saved_cases_format_regression(kept, &text);
     }
+    label_lines_format(snapshot, &text);
     saved_cases_format_failed(snapshot, &text);
     for (size_t i = 0; i < snapshot->findings->count; i++)
         text_printf(&text, "\n%s\n", snapshot->findings->items[i].report.data);

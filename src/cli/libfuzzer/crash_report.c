@@ -3,6 +3,7 @@
 #include "base/sha1.h"
 #include "executor/signals.h"
 #include "executor/target.h"
+#include "triage/report.h"
 
 #include <inttypes.h>
 #include <sys/wait.h>
@@ -95,17 +96,48 @@ int crash_report_print(const struct libfuzzer_flags *flags, const struct worker 
         text_show(&out, worker->process.output.data, worker->process.output.size);
     if (!is_reported)
         add_error(flags, worker, &out);
+    report_failed_allocation(worker_record(worker), &out);
     text_flush(&out, stderr);
     return status_of(flags, worker);
+}
+
+static const char *prefix_of(const struct libfuzzer_flags *flags)
+{
+    return flags->artifact_prefix ? flags->artifact_prefix : "./";
+}
+
+static char *artifact_path(const struct libfuzzer_flags *flags, const char *kind,
+                           struct view named_by)
+{
+    return flags->exact_artifact_path
+               ? text_format("%s", flags->exact_artifact_path)
+               : text_format("%s%s-%s", prefix_of(flags), kind, sha1_of(named_by).digits);
+}
+
+/* The bytes alone do not say which allocation is to fail. */
+static void save_case(const struct worker *worker, const char *artifact)
+{
+    AUTO_FREE char *path = text_format("%s.case", artifact);
+    CLEANUP(text_free) struct text text = {0};
+    struct casefile file = report_casefile(worker, "");
+    struct error error;
+    casefile_format(&file, &text);
+    if (!file_write_synced(path, text.data, text.size, &error)) {
+        error_print(&error);
+        return;
+    }
+    text.size = 0;
+    text_puts(&text, "To have the same allocation fail, run ");
+    text_show_line(&text, path);
+    text_puts(&text, "\n");
+    text_flush(&text, stderr);
 }
 
 bool crash_report_save_artifact(const struct libfuzzer_flags *flags, const char *kind,
                                 struct view named_by, struct view contents)
 {
-    const char *prefix = flags->artifact_prefix ? flags->artifact_prefix : "./";
-    AUTO_FREE char *path = flags->exact_artifact_path
-                               ? text_format("%s", flags->exact_artifact_path)
-                               : text_format("%s%s-%s", prefix, kind, sha1_of(named_by).digits);
+    const char *prefix = prefix_of(flags);
+    AUTO_FREE char *path = artifact_path(flags, kind, named_by);
     struct text out = {0};
     struct error error;
     bool done = file_write_synced(path, contents.data, contents.size, &error);
@@ -131,12 +163,14 @@ void crash_report_save_input(const struct libfuzzer_flags *flags, const struct w
 {
     enum failure_kind kind = failure_kind_of(worker);
     struct view input = record_input(worker_record(worker));
-    crash_report_save_artifact(flags,
-                               kind == FAILURE_TIMEOUT         ? "timeout"
-                               : kind == FAILURE_OUT_OF_MEMORY ? "oom"
-                               : kind == FAILURE_LEAK          ? "leak"
-                                                               : "crash",
-                               input, input);
+    const char *name = kind == FAILURE_TIMEOUT         ? "timeout"
+                       : kind == FAILURE_OUT_OF_MEMORY ? "oom"
+                       : kind == FAILURE_LEAK          ? "leak"
+                                                       : "crash";
+    AUTO_FREE char *path = artifact_path(flags, name, input);
+    if (crash_report_save_artifact(flags, name, input, input) &&
+        worker_record(worker)->state->failed_site)
+        save_case(worker, path);
 }
 
 int crash_report_interrupted(void)

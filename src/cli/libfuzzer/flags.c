@@ -242,7 +242,7 @@ void libfuzzer_format_help(const char *program, struct text *out)
     flags_format_help(table, 1, out);
     text_puts(out,
               "\nThese options work here too: --generator, --generator-option, --start, --damage,\n"
-              "--dict, --strategy, --max-choices and --store-size.\n");
+              "--dict, --strategy, --max-choices, --store-size and --fail-allocations.\n");
 }
 
 int libfuzzer_refuse(const struct error *error)

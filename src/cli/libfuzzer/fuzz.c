@@ -1,14 +1,17 @@
 /* Fuzzing and merging: a campaign with no folder of its own, whose new inputs go into a corpus of
  * raw files. */
+#include "base/hash.h"
 #include "base/sha1.h"
 #include "base/units.h"
 #include "campaign/campaign.h"
+#include "cli/label_lines.h"
 #include "cli/libfuzzer/coverage_report.h"
 #include "cli/libfuzzer/crash_report.h"
 #include "cli/libfuzzer/modes.h"
 #include "cli/saved_cases.h"
 #include "cli/warnings.h"
 #include "corpus/new_inputs.h"
+#include "corpus/owners.h"
 #include "coverage/module.h"
 #include "executor/signals.h"
 #include "generators/registry.h"
@@ -16,6 +19,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { FIRST_PULSE_SECONDS = 2 };
 
@@ -30,6 +34,11 @@ struct fuzzer {
     struct new_input latest;
     struct new_input of_corpus; /* what the first folder reaches by itself */
     size_t kept, kept_bytes, added;
+    struct owners owners;
+    struct kept_input {
+        struct sha1 name;
+        size_t size;
+    } * inputs; /* one for each of the owners' cases */
     uint64_t pulse_due;
     double slowest;
 };
@@ -135,35 +144,65 @@ static void note_beginning(struct fuzzer *self)
     self->has_begun = true;
 }
 
-static void add_to_corpus(struct fuzzer *self, struct view input)
+static char *path_of(const struct fuzzer *self, size_t number)
 {
-    AUTO_FREE char *path =
-        self->corpus ? text_format("%s/%s", self->corpus, sha1_of(input).digits) : NULL;
+    return self->corpus ? text_format("%s/%s", self->corpus, self->inputs[number].name.digits)
+                        : NULL;
+}
+
+/* Returns whether its file is new. */
+static bool add_to_corpus(struct fuzzer *self, size_t number, struct view input)
+{
+    AUTO_FREE char *path = path_of(self, number);
     struct error error;
-    if (!path || !file_exists(path)) {
-        self->added++;
-        if (path && !self->status && !file_write(path, input.data, input.size, &error)) {
-            self->status = libfuzzer_refuse(&error);
-            self->is_over = true;
-        }
+    if (path && file_exists(path))
+        return false;
+    self->added++;
+    if (path && !self->status && !file_write(path, input.data, input.size, &error)) {
+        self->status = libfuzzer_refuse(&error);
+        self->is_over = true;
     }
+    return true;
+}
+
+/* Returns whether there were any. */
+static bool remove_superseded(struct fuzzer *self)
+{
+    size_t before = self->kept;
+    for (size_t number; !self->status && owners_take_superseded(&self->owners, &number);) {
+        AUTO_FREE char *path = path_of(self, number);
+        if (path)
+            unlink(path);
+        self->kept--;
+        self->added--;
+        self->kept_bytes -= self->inputs[number].size;
+    }
+    return self->kept < before;
 }
 
 static void take_input(struct fuzzer *self, struct new_input found, struct view input)
 {
     if (found.run)
         note_beginning(self);
+    size_t number = owners_add(&self->owners, found.features);
+    self->inputs = memory_grow(self->inputs, number, sizeof *self->inputs);
+    self->inputs[number] = (struct kept_input){sha1_of(input), input.size};
     self->latest = found;
     self->kept++;
     self->kept_bytes += input.size;
+    bool is_new = false;
     if (found.seeds_begun <= self->now.seeds->first_end && !found.run)
         self->of_corpus = found;
     else if (found.run || self->is_merge)
-        add_to_corpus(self, input);
+        is_new = add_to_corpus(self, number, input);
+    owners_note_file(&self->owners, number, hash_string(self->inputs[number].name.digits, 0) | 1,
+                     is_new);
+    bool replaces = remove_superseded(self);
     char length[32];
     snprintf(length, sizeof length, " L: %zu", input.size);
     if (found.run)
-        print_progress(self, self->now.seeds->count + found.run, "NEW", length);
+        print_progress(self, self->now.seeds->count + found.run, replaces ? "REDUCE" : "NEW",
+                       length);
 }
 
 static bool is_ignored(const struct fuzzer *self, enum failure_kind kind)
@@ -219,6 +258,9 @@ static void print_end(struct fuzzer *self)
     print_progress(self, count_runs(self), "DONE", "");
     fprintf(stderr, "Done %" PRIu64 " runs in %.0f second(s)\n", count_runs(self),
             self->now.search_seconds);
+    struct text lines = {0};
+    label_lines_format(&self->now, &lines);
+    text_flush(&lines, stderr);
 }
 
 static int run(struct fuzzer *self, struct campaign *campaign)
@@ -249,11 +291,13 @@ static int run(struct fuzzer *self, struct campaign *campaign)
         warnings_print_on_stores(&self->now);
         print_end(self);
     }
-    coverage_report_print(self->flags, self->now.branches, self->now.seen_coverage,
+    coverage_report_print(self->flags, self->now.branches, self->now.feedback->seen_coverage,
                           self->now.counts);
     if (self->flags->print_final_stats)
         print_final_stats(self);
     campaign_close(campaign);
+    owners_free(&self->owners);
+    free(self->inputs);
     return self->status;
 }
 

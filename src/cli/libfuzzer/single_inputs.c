@@ -1,6 +1,7 @@
 /* The modes that take single files: to run, to minimise and to cleanse them. */
 #include "base/clock.h"
 #include "case/debugger.h"
+#include "case/replay.h"
 #include "cli/libfuzzer/coverage_report.h"
 #include "cli/libfuzzer/crash_report.h"
 #include "cli/libfuzzer/modes.h"
@@ -83,6 +84,26 @@ static enum verdict run_source(struct file_runner *self, struct source *source)
     return verdict;
 }
 
+/* Runs the last case again for each of its allocations, with that one failing. */
+static void fail_each_allocation(struct file_runner *self)
+{
+    const struct record *record = worker_record(&self->worker);
+    struct choices last = record_choices(record);
+    if (!self->flags->options.settings.exec.fails_allocations || choices_failing_allocation(&last))
+        return;
+    uint32_t count = record->state->allocation_count;
+    AUTO_FREE struct choice *items = memory_zeroed(last.count + 1, sizeof *items);
+    AUTO_FREE char *bytes = memory_copy(last.bytes, last.byte_count);
+    memcpy(items, last.items, last.count * sizeof *items);
+    for (uint32_t ordinal = 1; ordinal <= count; ordinal++) {
+        items[last.count] = (struct choice){ordinal, .kind = CHOICE_ALLOCATION};
+        struct replay replay =
+            replay_of((struct choices){items, bytes, last.count + 1, last.byte_count});
+        run_source(self, &replay.source);
+    }
+    fprintf(stderr, "INFO: each of %u allocations was made to fail in turn\n", count);
+}
+
 static bool run_file(void *context, size_t index)
 {
     struct file_runner *self = context;
@@ -94,6 +115,7 @@ static bool run_file(void *context, size_t index)
         lineup_start(self->lineup, &self->files[index], false);
         for (struct source *source; (source = lineup_next(self->lineup, &worker->c));)
             lineup_take(self->lineup, run_source(self, source));
+        fail_each_allocation(self);
         fflush(stdout);
     }
     char took[32];

@@ -30,8 +30,6 @@ void __sanitizer_cov_pcs_init(const uintptr_t *start, const uintptr_t *end)
     }
 UNUSED_CALLBACK(pc_indir, uintptr_t)
 UNUSED_CALLBACK(gep, uintptr_t)
-UNUSED_CALLBACK(div4, uint32_t)
-UNUSED_CALLBACK(div8, uint64_t)
 CALLBACK __attribute__((weak)) _Thread_local uintptr_t __sancov_lowest_stack;
 
 /* A sanitizer's runtime has weak callbacks of the same names, so a reference to those would not

@@ -15,17 +15,17 @@ const struct cmp_listener *volatile listener;
 #define OWN __attribute__((visibility("protected")))
 #endif
 
-#define NUMBERS(X)                \
-    X(cmp1, uint8_t, false)       \
-    X(cmp2, uint16_t, false)      \
-    X(cmp4, uint32_t, false)      \
-    X(cmp8, uint64_t, false)      \
-    X(const_cmp1, uint8_t, true)  \
-    X(const_cmp2, uint16_t, true) \
-    X(const_cmp4, uint32_t, true) \
-    X(const_cmp8, uint64_t, true) \
-    X(cmpf, float, false)         \
-    X(cmpd, double, false)
+#define NUMBERS(X)                                  \
+    X(cmp1, uint8_t, OPERANDS_PLAIN)                \
+    X(cmp2, uint16_t, OPERANDS_PLAIN)               \
+    X(cmp4, uint32_t, OPERANDS_PLAIN)               \
+    X(cmp8, uint64_t, OPERANDS_PLAIN)               \
+    X(const_cmp1, uint8_t, OPERANDS_WITH_CONSTANT)  \
+    X(const_cmp2, uint16_t, OPERANDS_WITH_CONSTANT) \
+    X(const_cmp4, uint32_t, OPERANDS_WITH_CONSTANT) \
+    X(const_cmp8, uint64_t, OPERANDS_WITH_CONSTANT) \
+    X(cmpf, float, OPERANDS_REAL)                   \
+    X(cmpd, double, OPERANDS_REAL)
 
 static inline uint64_t bits_of(double number)
 {
@@ -41,13 +41,13 @@ static inline uint64_t bits_of(double number)
              : (uint64_t)(x))
 #define WIDTH(x) _Generic(x, float : sizeof(double), default : sizeof(x))
 
-#define DEFINE(name, type, is_a_constant)                                  \
-    OWN void __sanitizer_cov_trace_##name(type a, type b);                 \
-    void __sanitizer_cov_trace_##name(type a, type b)                      \
-    {                                                                      \
-        const struct cmp_listener *now = listener;                         \
-        if (now)                                                           \
-            now->numbers(SITE, WIDTH(a), BITS(a), BITS(b), is_a_constant); \
+#define DEFINE(name, type, operands)                                  \
+    OWN void __sanitizer_cov_trace_##name(type a, type b);            \
+    void __sanitizer_cov_trace_##name(type a, type b)                 \
+    {                                                                 \
+        const struct cmp_listener *now = listener;                    \
+        if (now)                                                      \
+            now->numbers(SITE, WIDTH(a), BITS(a), BITS(b), operands); \
     }
 NUMBERS(DEFINE)
 
@@ -63,6 +63,18 @@ void __sanitizer_cov_trace_switch(uint64_t value, void *cases)
                    MIN(words[0], CASES_PER_SITE));
 }
 
+/* A divisor is logged as if it were compared with 0. */
+#define DIVISORS(X) X(div4, uint32_t, ) X(div8, uint64_t, )
+#define DEFINE_DIVISION(name, type, unused)                                         \
+    OWN void __sanitizer_cov_trace_##name(type divisor);                            \
+    void __sanitizer_cov_trace_##name(type divisor)                                 \
+    {                                                                               \
+        const struct cmp_listener *now = listener;                                  \
+        if (now)                                                                    \
+            now->numbers(SITE, sizeof divisor, 0, divisor, OPERANDS_WITH_CONSTANT); \
+    }
+DIVISORS(DEFINE_DIVISION)
+
 OWN void register_sites(uintptr_t stub, void (**tracer)(void)) __asm__(SITES_HOOK);
 
 void register_sites(uintptr_t stub, void (**tracer)(void))
@@ -72,7 +84,9 @@ void register_sites(uintptr_t stub, void (**tracer)(void))
 
 __attribute__((constructor(101))) static void register_with_engine(void)
 {
-#define ADDRESS(name, type, is_a_constant) (void (*)(void)) __sanitizer_cov_trace_##name,
-    static void (*const callbacks[])(void) = { NUMBERS(ADDRESS) ADDRESS(switch, , ) };
+#define ADDRESS(name, type, operands) (void (*)(void)) __sanitizer_cov_trace_##name,
+    static void (*const callbacks[])(void) = {
+        NUMBERS(ADDRESS) DIVISORS(ADDRESS) ADDRESS(switch, , )
+    };
     REGISTER(add_comparisons, &listener, callbacks, LENGTH(callbacks));
 }

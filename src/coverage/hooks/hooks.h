@@ -52,9 +52,12 @@ struct call_map {
     bool is_called; /* before it had a size */
 };
 
+enum operand_kind { OPERANDS_PLAIN, OPERANDS_WITH_CONSTANT, OPERANDS_REAL }; /* a constant is `a` */
+
 /* Receives the operands of comparisons. A site is a return address in the subject. */
 struct cmp_listener {
-    void (*numbers)(uintptr_t site, unsigned width, uint64_t a, uint64_t b, bool is_a_constant);
+    void (*numbers)(uintptr_t site, unsigned width, uint64_t a, uint64_t b,
+                    enum operand_kind operands);
     void (*cases)(uintptr_t site, unsigned width, uint64_t value, const uint64_t *cases,
                   size_t count);
     void (*bytes)(uintptr_t site, const char *a, const char *b, size_t max_size, bool are_strings);

@@ -20,6 +20,18 @@
 
 // clang-format off
 
+/* Those that allocations.c wraps. After the arguments come whether the call may fail, which one that
+ * only frees may not, and what it then returns. */
+#define ALLOCATING_FUNCTIONS(X) \
+    X(malloc, void *, (size_t size), (size), true, NULL) \
+    X(calloc, void *, (size_t count, size_t size), (count, size), true, NULL) \
+    X(realloc, void *, (void *old, size_t size), (old, size), size, NULL) \
+    X(reallocarray, void *, (void *old, size_t count, size_t size), (old, count, size), count && size, NULL) \
+    X(aligned_alloc, void *, (size_t alignment, size_t size), (alignment, size), true, NULL) \
+    X(posix_memalign, int, (void **block, size_t alignment, size_t size), (block, alignment, size), true, ENOMEM) \
+    X(strdup, char *, (const char *text), (text), true, NULL) \
+    X(strndup, char *, (const char *text, size_t size), (text, size), true, NULL)
+
 /* What executor/program/signal_wrappers.c wraps, in a program only. */
 #define SIGNAL_FUNCTIONS(X) X(sigaction) X(signal) X(__sysv_signal)
 
@@ -28,7 +40,8 @@
 #define PROGRAM_EXPORTS(X) \
     X(bd_impl_add_counters) X(bd_impl_add_places) X(bd_impl_add_calls) \
     X(bd_impl_add_comparisons) X(bd_impl_add_increments) X(bd_impl_server_registrar) \
-    X(bd_impl_add_sites) X(bd_impl_register_sites) \
+    X(bd_impl_add_sites) X(bd_impl_register_sites) X(bd_event) X(bd_maximize) \
+    X(bd_impl_fails_allocations) X(bd_impl_allocation_fails) \
     X(__sanitizer_cov_8bit_counters_init) X(__sanitizer_cov_pcs_init) X(__sancov_lowest_stack) \
     X(__sanitizer_cov_trace_cmp1) X(__sanitizer_cov_trace_const_cmp1) \
     X(__sanitizer_cov_trace_cmp2) X(__sanitizer_cov_trace_const_cmp2) \

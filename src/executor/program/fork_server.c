@@ -93,7 +93,7 @@ static void begin_run(struct run_request request)
     if (chdir(folder) != 0)
         raise(SIGKILL);
     if (request.logs_comparisons)
-        cmp_log_start();
+        cmp_log_start(NULL);
     cmp_patch_close_copies();
     pthread_sigmask(SIG_SETMASK, &first_mask, NULL);
 }
@@ -179,6 +179,7 @@ static void prepare_runs(void)
         .unhandled_signals = 1U << SIGINT | 1U << SIGTERM | 1U << SIGHUP | 1U << SIGPIPE});
     sanitizers_read(keep_report);
     cmp_log_share(&board->cmp_log);
+    event_log = &board->events;
     cmp_patch_make_copies();
     cmp_patch_switch(NULL);
     for (size_t i = 0; i < served_modules; i++)

@@ -55,6 +55,7 @@ struct board {
     char report[BOARD_REPORT_SIZE]; /* the start of the sanitizers' text */
     bool is_touched[HOT_PAGES_MOST];
     struct cmp_log cmp_log;
+    struct event_log events;
     uint32_t places[BRANCH_LIMIT];
 };
 

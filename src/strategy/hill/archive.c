@@ -4,11 +4,13 @@
  * more room than there is, they would otherwise evict each other without end. */
 #define LOAD_FOR_VACANCIES 0.75
 
-enum { TOURNAMENT_SIZE = 3 };
+enum { TOURNAMENT_SIZE = 3, ADOPTED_ONE_IN = 4 };
 
-void archive_init(struct archive *self, struct shared *shared)
+void archive_init(struct archive *self, struct shared *shared, struct objectives *objectives)
 {
-    *self = (struct archive){append_log_create_store(shared, STORE_ARCHIVE)};
+    *self =
+        (struct archive){append_log_create_store(shared, STORE_ARCHIVE), .objectives = objectives};
+    self->holders = shared_alloc(shared, sizeof *self->holders);
     self->novel = shared_alloc(shared, STORE_MAX_CASES * sizeof *self->novel);
     self->state = shared_alloc(shared, sizeof *self->state);
     for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
@@ -21,12 +23,15 @@ struct case_tree *archive_reserve(const struct archive *self, size_t size)
 }
 
 void archive_publish(struct archive *self, const struct case_tree *tree, size_t size,
-                     const struct trace *trace, bool has_new_coverage)
+                     const struct trace *trace, struct features features, bool is_novel)
 {
     uint32_t number = (uint32_t)append_log_publish(&self->cases, tree, size);
     for (size_t scope = 0; scope <= tree->is_valid; scope++)
         champions_update(&self->champions[scope], trace, tree->cost, number);
-    if (has_new_coverage)
+    holders_update(self->holders, self->objectives, features, number);
+    if (tree->is_adopted)
+        self->state->adopted_end = number + 1;
+    if (is_novel)
         self->novel[self->state->novel_count++ % STORE_MAX_CASES] = number;
 }
 
@@ -41,6 +46,16 @@ bool archive_has_vacancy_for(const struct archive *self, const struct trace *tra
 static struct case_tree *get(const struct archive *self, size_t number)
 {
     return append_log_get(&self->cases, number, &(size_t){0});
+}
+
+struct case_tree *archive_pick_holder(struct archive *self, enum objective_kind kind,
+                                      struct rng *rng, const struct objective **objective)
+{
+    *objective = holders_pick(self->holders, self->objectives, kind, rng);
+    return *objective
+               ? get(self,
+                     self->holders->of_objective[*objective - self->objectives->items].number - 1U)
+               : NULL;
 }
 
 struct case_tree *archive_pick_rare(struct archive *self, size_t scope, struct rng *rng)
@@ -71,10 +86,37 @@ struct case_tree *archive_pick_newest(const struct archive *self, struct rng *rn
     return best;
 }
 
-/* Half of the picks go through the cases with new coverage in order, so that none is missed. */
-struct case_tree *archive_pick_for_cmp_log(struct archive *self, struct rng *rng)
+/* All that descends from a seed inherits its fields. */
+struct case_tree *archive_pick_for_fields(struct archive *self, struct rng *rng)
 {
-    if (self->state->next_for_cmp_log < self->state->novel_count && rng_below(rng, 2))
+    size_t seeds = self->state->seed_count;
+    struct case_tree *seed =
+        seeds ? get(self, self->novel[rng_below(rng, (uint32_t)MIN(seeds, STORE_MAX_CASES))])
+              : NULL;
+    if (seed && !rng_below(rng, 1U + seed->field_searches * seed->field_searches))
+        return seed;
+    return rng_below(rng, 2) ? archive_pick_newest(self, rng)
+                             : archive_pick_rare(self, SCOPE_ALL, rng);
+}
+
+/* A saved case may have been kept for a comparison, which only a logged run can show. */
+static struct case_tree *next_adopted(struct archive *self)
+{
+    while (self->state->next_adopted < self->state->adopted_end) {
+        struct case_tree *tree = get(self, self->state->next_adopted++);
+        if (tree && tree->is_adopted)
+            return tree;
+    }
+    return NULL;
+}
+
+/* Half of the picks go through the cases with new coverage in order, so that none is missed. */
+struct case_tree *archive_pick_for_cmp_log(struct archive *self, bool is_costly, struct rng *rng)
+{
+    if (!is_costly && self->state->next_adopted < self->state->adopted_end &&
+        !rng_below(rng, ADOPTED_ONE_IN))
+        return next_adopted(self);
+    if (!is_costly && self->state->next_for_cmp_log < self->state->novel_count && rng_below(rng, 2))
         return get(self, self->novel[self->state->next_for_cmp_log++ % STORE_MAX_CASES]);
     return rng_below(rng, 2) ? archive_pick_newest(self, rng)
                              : archive_pick_rare(self, rng_below(rng, SCOPE_COUNT), rng);

@@ -31,12 +31,12 @@ static void add_operand(struct auto_dictionary *self, struct view word, struct v
 void auto_dictionary_add_operands(struct auto_dictionary *self, const struct cmp_log *cmp_log,
                                   struct view input, struct rng *rng)
 {
-    for (size_t i = 0; i < MIN(cmp_log->text_count, CMP_LOG_TEXTS); i++)
+    for (size_t i = 0; i < cmp_log_text_count(cmp_log); i++)
         for (size_t side = 0; side < 2; side++)
             add_operand(self,
                         (struct view){cmp_log->texts[i].bytes[side], cmp_log->texts[i].sizes[side]},
                         input, rng);
-    for (size_t i = 0; i < MIN(cmp_log->number_count, CMP_LOG_NUMBERS); i++) {
+    for (size_t i = 0; i < cmp_log_number_count(cmp_log); i++) {
         const struct number_pair *pair = &cmp_log->numbers[i];
         size_t width = pair->a >> 32 ? 8 : pair->a >> 16 ? 4 : pair->a >> 8 ? 2 : 1;
         uint64_t little = htole64(pair->a);

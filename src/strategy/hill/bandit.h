@@ -10,7 +10,7 @@
 
 #include "base/rng.h"
 
-enum { BANDIT_MAX_ARMS = 12 };
+enum { BANDIT_MAX_ARMS = 16 };
 
 struct bandit {
     float base_shares[BANDIT_MAX_ARMS]; /* the arms' shares of the cost at equal yields */

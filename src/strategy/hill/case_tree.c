@@ -1,15 +1,57 @@
 #include "strategy/hill/case_tree.h"
 
+enum { BYTES_PER_FIELD = 8, FEWEST_FIELDS = 4 };
+
+static size_t room_for_fields(size_t byte_count)
+{
+    return MIN(FEWEST_FIELDS + byte_count / BYTES_PER_FIELD, MAX_FIELDS);
+}
+
+static size_t start_of_fields(const struct choices *choices, size_t node_count)
+{
+    size_t end = sizeof(struct case_tree) +
+                 choices->count * (sizeof(struct choice) + sizeof(uint16_t)) +
+                 node_count * sizeof(struct node) + choices->byte_count;
+    return (end + sizeof(uint32_t) - 1) & ~(sizeof(uint32_t) - 1);
+}
+
 size_t case_tree_size(const struct choices *choices, struct spans spans)
 {
-    return sizeof(struct case_tree) + choices_size(choices) + choices->count * sizeof(uint16_t) +
-           (spans.count + 1) * sizeof(struct node);
+    bool is_raw = choices_are_raw(choices->items, choices->count);
+    return start_of_fields(choices, spans.count + 1) +
+           (is_raw ? room_for_fields(choices->byte_count) * sizeof(struct field) : 0);
 }
 
 size_t case_tree_size_limit(size_t max_choices)
 {
-    return case_tree_size(&(struct choices){.count = max_choices, .byte_count = max_choices},
-                          (struct spans){.count = record_most_spans(max_choices)});
+    return start_of_fields(&(struct choices){.count = max_choices, .byte_count = max_choices},
+                           record_most_spans(max_choices) + 1) +
+           sizeof(struct fields);
+}
+
+static struct field *fields_of(const struct case_tree *tree)
+{
+    struct choices choices = case_tree_choices(tree);
+    return (struct field *)((char *)tree + start_of_fields(&choices, tree->node_count));
+}
+
+void case_tree_get_fields(const struct case_tree *tree, struct fields *fields)
+{
+    fields->count = tree ? MIN(tree->field_count, room_for_fields(tree->byte_count)) : 0;
+    if (fields->count)
+        memcpy(fields->items, fields_of(tree), fields->count * sizeof *fields->items);
+}
+
+void case_tree_set_fields(struct case_tree *tree, const struct fields *fields)
+{
+    size_t count = MIN(fields->count, room_for_fields(tree->byte_count));
+    memcpy(fields_of(tree), fields->items, count * sizeof *fields->items);
+    tree->field_count = (uint8_t)count;
+}
+
+uint32_t *case_tree_features(const struct case_tree *tree)
+{
+    return (uint32_t *)(fields_of(tree) + room_for_fields(tree->byte_count));
 }
 
 void case_tree_fill(struct case_tree *tree, const struct choices *choices, struct spans spans,

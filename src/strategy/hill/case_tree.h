@@ -4,6 +4,7 @@
 #define BEDIV_STRATEGY_HILL_CASE_TREE_H
 
 #include "case/record.h"
+#include "inference/fields.h"
 #include "strategy/hill/points.h"
 
 /* A span. Node 0 is the whole case, and the nodes are in preorder. */
@@ -18,8 +19,13 @@ struct case_tree {
     uint32_t focus; /* the choice at one of the edits that made it; local mutations stay near it */
     float cost;
     uint32_t picks, cmp_log_runs, failures; /* as a parent */
+    uint32_t feature_count; /* that it was kept for, if it is raw and has not been trimmed */
+    int32_t failing_allocation;
+    uint8_t field_count, field_searches;
     bool is_valid, has_loop;
-    struct choice choices[]; /* and then the nodes, the points and the bytes */
+    bool is_adopted; /* it comes from a file, and had no new feature */
+    struct choice
+        choices[]; /* and then the nodes, the points, the bytes, the fields, the features */
 };
 
 size_t case_tree_size(const struct choices *choices, struct spans spans);
@@ -46,13 +52,19 @@ static inline struct choices case_tree_choices(const struct case_tree *tree)
                             tree->choice_count, tree->byte_count};
 }
 
-/* Whether the case is one draw of bytes, perhaps after its generator's name. Its focus is then an
- * offset in those bytes. */
+/* Whether a case is one draw of bytes, but for its generator's name and a failing allocation. Its
+ * focus is then an offset in those bytes. */
+static inline bool choices_are_raw(const struct choice *choices, size_t count)
+{
+    size_t first =
+        count && (choices[0].kind == CHOICE_GENERATOR || choices[0].kind == CHOICE_ALLOCATION);
+    count -= count > first && choices[count - 1].kind == CHOICE_ALLOCATION;
+    return count == first + 1 && choices[first].kind == CHOICE_BYTES;
+}
+
 static inline bool case_tree_is_raw(const struct case_tree *tree)
 {
-    uint32_t count = tree->choice_count;
-    return (count == 1 || (count == 2 && tree->choices[0].kind == CHOICE_GENERATOR)) &&
-           tree->choices[count - 1].kind == CHOICE_BYTES;
+    return choices_are_raw(tree->choices, tree->choice_count);
 }
 
 /* Those bytes. They are empty if the tree is NULL or is not raw. */
@@ -61,8 +73,16 @@ static inline struct view case_tree_raw_bytes(const struct case_tree *tree)
     if (!tree || !case_tree_is_raw(tree))
         return (struct view){"", 0};
     struct choices choices = case_tree_choices(tree);
-    return choices_text(&choices, choices.count - 1);
+    return choices_text(&choices, choices.items[0].kind != CHOICE_BYTES);
 }
+
+/* A raw case has room for some fields, as they may be learnt after it has been archived. Another
+ * worker may do that at any time, so a field can be wrong, but it never leads out of bounds. */
+void case_tree_get_fields(const struct case_tree *tree, struct fields *fields);
+void case_tree_set_fields(struct case_tree *tree, const struct fields *fields);
+
+/* They take room beyond case_tree_size. */
+uint32_t *case_tree_features(const struct case_tree *tree);
 
 /* Whether a node is an element: one round of a BD_REPEAT, which starts with the choice to go on. */
 static inline bool case_tree_is_element(const struct case_tree *tree, uint32_t number)

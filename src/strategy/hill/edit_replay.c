@@ -344,6 +344,23 @@ __attribute__((noinline)) static uint64_t answer_loop(struct edit_replay *self,
     return goes_on;
 }
 
+__attribute__((noinline)) static uint64_t answer_allocation(struct edit_replay *self,
+                                                            const struct domain *domain)
+{
+    struct span_frame *frame = self->top;
+    uint64_t answer = self->saved     ? source_ask(self->saved, domain)
+                      : !self->parent ? value_mutator_draw_unbiased(&self->values, domain)
+                      : domain->odds  ? (uint64_t)self->failing_allocation
+                                      : 0;
+    if (has_more(frame, frame->at) &&
+        frame->from->choices[frame->at.choice].kind == CHOICE_ALLOCATION &&
+        !is_at_child(frame, frame->at))
+        frame->at.choice++;
+    self->may_fail_allocations |= domain->odds != 0;
+    self->failing_allocation = (int32_t)answer;
+    return answer;
+}
+
 uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct domain *domain)
 {
     self->record = &c->record;
@@ -356,6 +373,8 @@ uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct d
     self->choice_points[index] = point;
     if (UNLIKELY(self->wants_limits))
         self->limits[index] = (struct limits){domain->lo, domain->hi};
+    if (UNLIKELY(domain->kind == CHOICE_ALLOCATION))
+        return answer_allocation(self, domain);
     if (UNLIKELY(self->saved))
         return source_ask(self->saved, domain);
     if (domain->kind == CHOICE_REPEAT)
@@ -463,6 +482,7 @@ void edit_replay_start(struct edit_replay *self, const struct case_tree *parent)
     self->edit_count = 0;
     self->saved = NULL;
     self->parent = parent;
+    self->failing_allocation = parent ? parent->failing_allocation : 0;
     self->donor_count = 0;
     self->values.bias = (struct bias){0};
     self->wants_limits = false;

@@ -65,6 +65,9 @@ struct edit_replay {
     size_t edit_count;
     uint8_t *edit_of_choice, *edit_of_node; /* an edit's index plus 1, or 0 for none */
 
+    int32_t failing_allocation; /* at first the parent's, and afterwards the child's */
+    bool may_fail_allocations;  /* some case has asked for that */
+
     /* The rest describes the child that is being made. */
     const struct record *record;
     uint16_t *choice_points;

@@ -50,6 +50,14 @@ static void keep_champions(struct eviction *self)
         keep(self, all[i].number);
 }
 
+static void keep_holders(struct eviction *self, enum objective_kind kind)
+{
+    const struct holders *holders = self->archive->holders;
+    const struct holder_list *list = &holders->of_kind[kind];
+    for (size_t i = list->count % OBJECTIVE_LIMIT; i--;)
+        keep(self, holders->of_objective[list->objectives[i] % OBJECTIVE_LIMIT].number - 1);
+}
+
 static void keep_newest(struct eviction *self)
 {
     for (size_t i = self->novel_count; i--;)
@@ -101,13 +109,19 @@ void eviction_run(const struct archive *archive)
     AUTO_FREE bool *is_kept = memory_zeroed(count, sizeof *is_kept);
     struct eviction self = {archive, count, MIN(novel_count, STORE_MAX_CASES), is_kept,
                             append_log_quota(&archive->cases)};
+    keep_holders(&self, OBJECTIVE_MAXIMUM);
     keep_very_newest(&self);
     keep_champions(&self);
+    keep_holders(&self, OBJECTIVE_EVENT);
+    keep_holders(&self, OBJECTIVE_DEPTH);
+    keep_holders(&self, OBJECTIVE_DISTANCE);
     keep_newest(&self);
     append_log_compact(&archive->cases, is_kept, count);
 
     AUTO_FREE uint32_t *numbers = new_numbers(&self);
     renumber_novel(&self, numbers);
+    holders_renumber(archive->holders, numbers, count);
+    archive->state->next_adopted = archive->state->adopted_end = archive->state->seed_count = 0;
     archive->state->fills_vacancies = false;
     for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
         archive->state->fills_vacancies |=

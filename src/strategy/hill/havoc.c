@@ -17,15 +17,14 @@ enum {
 struct buffer {
     struct havoc *havoc;
     struct rng *rng;
-    char *data;
-    size_t size, max_size;
+    struct fielded_bytes bytes;
 };
 
 static struct havoc *current; /* for LLVMFuzzerMutate, which a custom mutator may call */
 
 static struct view contents(const struct buffer *self)
 {
-    return (struct view){self->data, self->size};
+    return (struct view){self->bytes.data, self->bytes.size};
 }
 
 static struct view slice(struct view text, struct byte_range range)
@@ -37,10 +36,10 @@ static struct view slice(struct view text, struct byte_range range)
 static size_t pick_offset(const struct buffer *self)
 {
     if (!self->havoc->is_local)
-        return rng_below(self->rng, (uint32_t)self->size + 1);
+        return rng_below(self->rng, (uint32_t)self->bytes.size + 1);
     size_t distance = rng_geometric(self->rng, NEARNESS_BITS) - 1;
-    size_t focus = MIN(self->havoc->focus, self->size);
-    return rng_below(self->rng, 4) ? MIN(focus + distance, self->size)
+    size_t focus = MIN(self->havoc->focus, self->bytes.size);
+    return rng_below(self->rng, 4) ? MIN(focus + distance, self->bytes.size)
                                    : focus - MIN(distance, focus);
 }
 
@@ -53,16 +52,15 @@ static struct byte_range pick_range(const struct buffer *self)
  * follows. Returns whether there was anything to do. */
 static bool replace(struct buffer *self, struct byte_range old, struct view bytes)
 {
-    bytes.size = MIN(bytes.size, self->max_size - old.at);
-    old.size = MIN(old.size, self->size - old.at);
-    if (self->size - old.size + bytes.size > self->max_size)
-        old.size = self->size + bytes.size - self->max_size;
+    bytes.size = MIN(bytes.size, self->bytes.max_size - old.at);
+    old.size = MIN(old.size, self->bytes.size - old.at);
+    if (self->bytes.size - old.size + bytes.size > self->bytes.max_size)
+        old.size = self->bytes.size + bytes.size - self->bytes.max_size;
     if (!old.size && !bytes.size)
         return false;
-    char *start = self->data + old.at;
-    memmove(start + bytes.size, start + old.size, self->size - old.at - old.size);
-    memcpy(start, bytes.data, bytes.size);
-    self->size += bytes.size - old.size;
+    /* Several stretches may end here, and any of the outer ones may be what grows. */
+    size_t reach = self->bytes.fields->count ? rng_below(self->rng, 2 * (uint32_t)old.at + 1) : 0;
+    fields_replace(&self->bytes, (struct replacement){old.at, old.size, bytes, reach});
     self->havoc->focus = (uint32_t)old.at;
     return true;
 }
@@ -90,7 +88,9 @@ static char pick_byte(const struct buffer *self)
     case 3:
         return (char)(' ' + rng_below(self->rng, '~' - ' ' + 1));
     case 4:
-        return (char)(self->size ? self->data[rng_below(self->rng, (uint32_t)self->size)] : 0);
+        return (char)(self->bytes.size
+                          ? self->bytes.data[rng_below(self->rng, (uint32_t)self->bytes.size)]
+                          : 0);
     default:
         return (char)rng_next(self->rng);
     }
@@ -114,12 +114,13 @@ static bool insert(struct buffer *self)
 static bool change_byte(struct buffer *self)
 {
     size_t at = pick_offset(self);
-    if (!self->size)
+    if (!self->bytes.size)
         return false;
-    at -= at == self->size;
-    char byte = (char)(rng_below(self->rng, 3) ? pick_byte(self)
-                                               : self->data[at] ^ 1 << rng_below(self->rng, 8));
-    return byte != self->data[at] &&
+    at -= at == self->bytes.size;
+    char byte =
+        (char)(rng_below(self->rng, 3) ? pick_byte(self)
+                                       : self->bytes.data[at] ^ 1 << rng_below(self->rng, 8));
+    return byte != self->bytes.data[at] &&
            replace(self, (struct byte_range){at, 1}, (struct view){&byte, 1});
 }
 
@@ -134,7 +135,7 @@ static uint64_t pick_number(const struct buffer *self, uint64_t old, unsigned bi
     case 2:
         return rng_below(self->rng, 2) ? 0 - (step - 1) / 4 : 0 - old;
     case 3:
-        return rng_below(self->rng, (uint32_t)self->size + MAX_STEP);
+        return rng_below(self->rng, (uint32_t)self->bytes.size + MAX_STEP);
     case 4:
         return rng_below(self->rng, 2) ? old * step : old / step;
     default:
@@ -146,14 +147,14 @@ static bool change_number(struct buffer *self)
 {
     unsigned width = 1U << rng_below(self->rng, 4);
     size_t at = pick_offset(self);
-    if (self->size < width)
+    if (self->bytes.size < width)
         return false;
-    at = MIN(at, self->size - width);
+    at = MIN(at, self->bytes.size - width);
     size_t flip = rng_below(self->rng, 2) ? width - 1 : 0;
     uint64_t number = 0;
     char bytes[sizeof number];
     for (size_t i = 0; i < width; i++)
-        number |= (uint64_t)(uint8_t)self->data[at + (i ^ flip)] << 8 * i;
+        number |= (uint64_t)(uint8_t)self->bytes.data[at + (i ^ flip)] << 8 * i;
     number = pick_number(self, number, 8 * width);
     for (size_t i = 0; i < width; i++)
         bytes[i ^ flip] = (char)(number >> 8 * i);
@@ -162,19 +163,20 @@ static bool change_number(struct buffer *self)
 
 static bool is_digit_at(const struct buffer *self, size_t at)
 {
-    return at < self->size && self->data[at] >= '0' && self->data[at] <= '9';
+    return at < self->bytes.size && self->bytes.data[at] >= '0' && self->bytes.data[at] <= '9';
 }
 
 static bool change_digits(struct buffer *self)
 {
     struct byte_range old = {pick_offset(self), 0};
     size_t at = old.at;
-    for (size_t end = MIN(self->size, at + DIGITS_SEARCHED); at < end && !is_digit_at(self, at);)
+    for (size_t end = MIN(self->bytes.size, at + DIGITS_SEARCHED);
+         at < end && !is_digit_at(self, at);)
         at++;
     old.at = is_digit_at(self, at) ? at : old.at;
     uint64_t number = 0;
     for (; is_digit_at(self, old.at + old.size); old.size++)
-        number = 10 * number + (uint64_t)(self->data[old.at + old.size] - '0');
+        number = 10 * number + (uint64_t)(self->bytes.data[old.at + old.size] - '0');
     char digits[VIEW_NUMBER_SIZE];
     return replace(self, old, view_of_number(pick_number(self, number, 64), true, digits));
 }
@@ -193,7 +195,7 @@ static bool copy(struct buffer *self)
     size_t size = 0;
     for (size_t left = repeats && !rng_below(self->rng, 4) ? 2U << rng_below(self->rng, 7) : 1;
          left && size + unit <= sizeof piece; left--, size += unit)
-        memcpy(piece + size, self->data + from.at, unit);
+        memcpy(piece + size, self->bytes.data + from.at, unit);
     return repeats ? replace(self, (struct byte_range){old.at, 0}, (struct view){piece, size})
                    : put(self, old, (struct view){piece, size});
 }
@@ -207,7 +209,8 @@ static bool splice(struct buffer *self)
     struct byte_range from =
         byte_ranges_like(donor, slice(contents(self), old), self->havoc->grain, self->rng);
     if (!rng_below(self->rng, 8))
-        return replace(self, (struct byte_range){old.at, self->size}, view_skip(donor, from.at));
+        return replace(self, (struct byte_range){old.at, self->bytes.size},
+                       view_skip(donor, from.at));
     return put(self, old, slice(donor, from));
 }
 
@@ -272,26 +275,26 @@ bool havoc_allows(const struct custom_mutator *custom, enum havoc_kind kind)
 static void custom_crossover(struct buffer *self)
 {
     const struct havoc *havoc = self->havoc;
-    AUTO_FREE uint8_t *old = memory_copy(self->data, self->size);
-    msan_unpoison(old, self->size);
+    AUTO_FREE uint8_t *old = memory_copy(self->bytes.data, self->bytes.size);
+    msan_unpoison(old, self->bytes.size);
     msan_unpoison(havoc->donor.data, havoc->donor.size);
     MSAN_IN_SUBJECT;
-    size_t size =
-        havoc->custom->cross(old, self->size, (const uint8_t *)havoc->donor.data, havoc->donor.size,
-                             (uint8_t *)self->data, self->max_size, (unsigned)rng_next(self->rng));
+    size_t size = havoc->custom->cross(old, self->bytes.size, (const uint8_t *)havoc->donor.data,
+                                       havoc->donor.size, (uint8_t *)self->bytes.data,
+                                       self->bytes.max_size, (unsigned)rng_next(self->rng));
     if (size)
-        self->size = MIN(size, self->max_size);
+        self->bytes.size = MIN(size, self->bytes.max_size);
     else
-        memcpy(self->data, old, self->size);
+        memcpy(self->bytes.data, old, self->bytes.size);
 }
 
 static void custom_mutation(struct buffer *self)
 {
-    msan_unpoison(self->data, self->size);
+    msan_unpoison(self->bytes.data, self->bytes.size);
     MSAN_IN_SUBJECT;
-    size_t size = self->havoc->custom->mutate((uint8_t *)self->data, self->size, self->max_size,
-                                              (unsigned)rng_next(self->rng));
-    self->size = size ? MIN(size, self->max_size) : self->size;
+    size_t size = self->havoc->custom->mutate((uint8_t *)self->bytes.data, self->bytes.size,
+                                              self->bytes.max_size, (unsigned)rng_next(self->rng));
+    self->bytes.size = size ? MIN(size, self->bytes.max_size) : self->bytes.size;
 }
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
@@ -301,8 +304,11 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
     MSAN_IN_ENGINE;
     idle.rng = &rng;
     struct havoc *havoc = current ? current : &idle;
-    struct buffer self = {havoc, havoc->rng, (char *)data, MIN(size, max_size),
-                          MIN(max_size, INT32_MAX)};
+    static struct fields no_fields;
+    struct buffer self = {
+        havoc,
+        havoc->rng,
+        {(char *)data, MIN(size, max_size), MIN(max_size, INT32_MAX), &no_fields}};
     /* A custom mutator often passes a part or a decoding of the input, to which the focus and the
      * donor do not apply. */
     struct view donor = havoc->donor;
@@ -310,21 +316,38 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size)
     havoc->is_local = false;
     if (max_size) {
         edit_or_retry(&self, any_kind(&self));
-        if (!self.size)
+        if (!self.bytes.size)
             insert(&self);
     }
     havoc->donor = donor;
-    msan_unpoison(data, self.size);
-    return self.size;
+    msan_unpoison(data, self.bytes.size);
+    return self.bytes.size;
+}
+
+/* One that would make the input too long pushes its end off. */
+static void make_planned_edit(struct buffer *self, struct replacement edit)
+{
+    struct fielded_bytes *bytes = &self->bytes;
+    if (edit.at + edit.size > bytes->size || edit.at + edit.bytes.size > bytes->max_size)
+        return;
+    size_t excess =
+        MAX(bytes->size - edit.size + edit.bytes.size, bytes->max_size) - bytes->max_size;
+    if (excess)
+        fields_replace(bytes, (struct replacement){bytes->size - excess, excess, view_of("")});
+    fields_replace(bytes, edit);
+    self->havoc->focus = (uint32_t)edit.at;
 }
 
 size_t havoc_apply(struct havoc *havoc, const struct domain *domain, size_t size)
 {
-    struct buffer self = {havoc, havoc->rng, domain->room, size,
-                          MIN(domain->hi, domain->room_size)};
+    struct buffer self = {havoc,
+                          havoc->rng,
+                          {domain->room, size, MIN(domain->hi, domain->room_size), &havoc->fields}};
     havoc->word = view_of("");
-    if (size > self.max_size || domain->lo > self.max_size || !self.max_size)
+    if (size > self.bytes.max_size || domain->lo > self.bytes.max_size || !self.bytes.max_size)
         return size;
+    for (size_t i = 0; i < havoc->planned_count; i++)
+        make_planned_edit(&self, havoc->planned[i]);
     current = havoc;
     if (havoc->kind == HAVOC_CUSTOM_CROSS)
         custom_crossover(&self);
@@ -335,7 +358,8 @@ size_t havoc_apply(struct havoc *havoc, const struct domain *domain, size_t size
             edit_or_retry(&self, !i || rng_below(self.rng, 2) ? havoc->kind : any_kind(&self));
     }
     current = NULL;
-    while (self.size < domain->lo)
-        self.data[self.size++] = (char)rng_next(self.rng);
-    return self.size;
+    fields_write(&self.bytes);
+    while (self.bytes.size < domain->lo)
+        self.bytes.data[self.bytes.size++] = (char)rng_next(self.rng);
+    return self.bytes.size;
 }

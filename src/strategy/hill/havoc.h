@@ -4,6 +4,7 @@
 #define BEDIV_STRATEGY_HILL_HAVOC_H
 
 #include "case/dictionary.h"
+#include "inference/fields.h"
 #include "strategy/hill/auto_dictionary.h"
 #include "strategy/hill/byte_ranges.h"
 #include "strategy/strategy.h"
@@ -23,6 +24,8 @@ enum havoc_kind {
     HAVOC_KIND_COUNT
 };
 
+enum { MAX_PLANNED = 16 };
+
 struct havoc {
     /* Set once. */
     struct rng *rng;
@@ -37,12 +40,21 @@ struct havoc {
     uint32_t focus;    /* an offset: the parent's, and afterwards the child's */
     struct view donor; /* another input, to splice from */
     const struct dictionary *words;
+    struct fields fields;                    /* the parent's, and afterwards the child's */
+    struct replacement planned[MAX_PLANNED]; /* these are made first, in order */
+    size_t planned_count;
 
     struct view word; /* the last dictionary word that was inserted, or empty */
 };
 
 /* Whether a kind may be used. A harness's custom mutator replaces all the built-in kinds. */
 bool havoc_allows(const struct custom_mutator *custom, enum havoc_kind kind);
+
+/* If so, all inputs must come from the harness's mutator, as it may rely on their form. */
+static inline bool havoc_is_custom(const struct havoc *havoc)
+{
+    return havoc->custom && havoc->custom->mutate;
+}
 
 /* Edits `size` bytes in the domain's room, and returns their new size, which fits both. */
 size_t havoc_apply(struct havoc *havoc, const struct domain *domain, size_t size);

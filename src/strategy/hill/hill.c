@@ -17,11 +17,14 @@
  * so that a campaign can be repeated. Only the executor of a whole program may add measured time.
  */
 #include "case/replay.h"
+#include "strategy/hill/ablation.h"
 #include "strategy/hill/eviction.h"
-#include "strategy/hill/input_to_state.h"
 #include "strategy/hill/mutation.h"
 #include "strategy/hill/pool.h"
 #include "strategy/hill/scheduler.h"
+#include "strategy/hill/stages/operands.h"
+#include "strategy/hill/stages/repairer.h"
+#include "strategy/hill/stages/stage.h"
 #include "strategy/strategy.h"
 
 #include <math.h>
@@ -51,7 +54,8 @@ enum {
     REFRESHES_PER_AGE = 400,
     MAX_AGE = 4,
     UNSPANNED_PER_BATCH = 16,
-    CMP_LOG_STACK_SIZES = 5,
+    COST_OF_LOGGED_PAIR = 30,
+    PICKS_PER_BATCH = 8,
     PICKS_PER_FAILURE = 16, /* a parent whose children fail more often than this is skipped */
 };
 
@@ -60,6 +64,7 @@ enum {
 struct span_replay {
     bool is_due, is_running;
     struct replay replay;
+    struct novelty novelty; /* of the unspanned run */
     struct choice choices[];
 };
 
@@ -76,8 +81,9 @@ struct hill {
     struct strategy strategy;
     struct rng rng;
     struct edit_replay *replay;
-    struct input_to_state *i2s;
-    struct case_tree *logged; /* the case whose comparisons were logged last */
+    struct stage_context context;
+    struct stage *stages[PARENT_SOURCE_COUNT];
+    struct cmp_watch watch; /* a stage's site, and those of the checksums */
     struct span_replay *span_replay;
     struct scheduler scheduler;
     struct weights *weights;
@@ -93,6 +99,8 @@ struct hill {
         enum parent_source source;
         size_t children_left;
         const struct case_tree *donor; /* for raw bytes, once one is picked */
+        struct stage *stage;
+        bool repairs, is_repair_due;
     } batch;
     bool is_running; /* a case that the scheduler chose has started, and is not yet observed */
 
@@ -113,7 +121,7 @@ static uint64_t supply_raw(struct source *source, const struct domain *domain)
     if (domain->kind != CHOICE_BYTES)
         return answer;
     self->havoc.words = source->owner->words;
-    answer = havoc_apply(&self->havoc, domain, self->batch.parent ? answer : 0);
+    answer = havoc_apply(&self->havoc, domain, self->replay->parent ? answer : 0);
     self->replay->focus = self->havoc.focus;
     return answer;
 }
@@ -124,8 +132,29 @@ static void *create(const struct strategy_setup *setup)
     common->weights = shared_alloc(setup->shared, sizeof *common->weights);
     common->origins = shared_alloc(setup->shared, sizeof *common->origins);
     weights_init(common->weights, setup->shared, setup->counts, setup->peer_abundance);
-    archive_init(&common->archive, setup->shared);
+    archive_init(&common->archive, setup->shared, setup->feedback.objectives);
     return common;
+}
+
+static void create_stages(struct hill *self, const struct strategy_setup *setup)
+{
+    struct shared *shared = setup->shared;
+    size_t most = setup->max_choices;
+    struct child child = {self->replay, &self->havoc, .room_size = 2 * (most + FLAT_MAX_BYTES)};
+    child.room = private_alloc(shared, child.room_size);
+    self->context =
+        (struct stage_context){&self->rng, self->archive, child, repairer_create(shared, most)};
+    uint8_t *tried = shared_alloc(shared, OPERANDS_REMEMBERED);
+    self->stages[PARENT_INPUT_TO_STATE] = input_to_state_create(shared, most, tried, false);
+    self->stages[PARENT_DISTANCE] = local_search_create(shared, most, OBJECTIVE_DISTANCE);
+    self->stages[PARENT_DEPTH] = local_search_create(shared, most, OBJECTIVE_DEPTH);
+    self->stages[PARENT_MAXIMUM] = local_search_create(shared, most, OBJECTIVE_MAXIMUM);
+    self->stages[PARENT_ALLOCATIONS] = allocation_failures_create(shared);
+    if (setup->mutator && setup->mutator->mutate)
+        return;
+    self->stages[PARENT_COLOURISED] = input_to_state_create(shared, most, tried, true);
+    self->stages[PARENT_TRIMMING] = trimming_create(shared, most);
+    self->stages[PARENT_FIELDS] = field_learning_create(shared);
 }
 
 static struct strategy *join(const struct strategy_setup *setup, void *created, struct rng rng)
@@ -142,8 +171,7 @@ static struct strategy *join(const struct strategy_setup *setup, void *created, 
     self->strategy.source.copier = &self->replay->copier;
     self->span_replay = private_alloc(
         setup->shared, sizeof *self->span_replay + setup->max_choices * sizeof(struct choice));
-    self->i2s = input_to_state_create(setup->shared);
-    self->logged = private_alloc(setup->shared, case_tree_size_limit(setup->max_choices));
+    create_stages(self, setup);
     self->mean_cost = COST_OF_RUN;
     self->havoc.rng = &self->rng;
     self->havoc.custom = setup->mutator;
@@ -165,11 +193,27 @@ static void pick_from_pool(struct hill *self, size_t scope)
     self->batch.pool = pool;
 }
 
-/* If the harness has a custom mutator, all inputs must come from it, as the harness may rely on
- * their form. */
-static bool has_custom_mutator(const struct hill *self)
+/* Returns whether the source has anything to offer. One that always has may still find no parent.
+ */
+static bool pick_parent(struct hill *self, enum parent_source source)
 {
-    return havoc_allows(self->havoc.custom, HAVOC_CUSTOM);
+    struct batch *batch = &self->batch;
+    size_t scope = source == PARENT_VALID ? SCOPE_VALID : SCOPE_ALL;
+    *batch = (struct batch){.stage = self->stages[source]};
+    if (self->scheduler.goal == GOAL_CLIMB)
+        pick_from_pool(self, scope);
+    else if (source <= PARENT_VALID)
+        batch->parent = archive_pick_rare(self->archive, scope, &self->rng);
+    else if (source == PARENT_NEWEST)
+        batch->parent = archive_pick_newest(self->archive, &self->rng);
+    else if (source == PARENT_EVENT)
+        batch->parent = archive_pick_holder(self->archive, OBJECTIVE_EVENT, &self->rng,
+                                            &(const struct objective *){0});
+    else if (batch->stage)
+        batch->parent = batch->stage->begin(batch->stage, &self->context);
+    if (source >= PARENT_NONE)
+        return !havoc_is_custom(&self->havoc);
+    return batch->parent || source <= PARENT_NEWEST;
 }
 
 static void start_batch(struct hill *self)
@@ -177,27 +221,23 @@ static void start_batch(struct hill *self)
     struct batch *batch = &self->batch;
     enum parent_source source =
         scheduler_start_batch(&self->scheduler, self->pools[SCOPE_VALID].count);
-    if (UNLIKELY(has_custom_mutator(self)) && source >= PARENT_NONE)
-        source = PARENT_ANY;
-    size_t scope = source == PARENT_VALID ? SCOPE_VALID : SCOPE_ALL;
-    *batch = (struct batch){0};
-    if (self->scheduler.goal == GOAL_CLIMB)
-        pick_from_pool(self, scope);
-    else if (source == PARENT_INPUT_TO_STATE)
-        batch->parent = archive_pick_for_cmp_log(self->archive, &self->rng);
-    else if (source == PARENT_NEWEST)
-        batch->parent = archive_pick_newest(self->archive, &self->rng);
-    else if (source < PARENT_NONE)
-        batch->parent = archive_pick_rare(self->archive, scope, &self->rng);
+    for (int picks = 1; !pick_parent(self, source); picks++)
+        source = picks < PICKS_PER_BATCH ? scheduler_pick_again(&self->scheduler) : PARENT_ANY;
     if (batch->parent && batch->parent->failures > batch->parent->picks++ / PICKS_PER_FAILURE)
-        *batch = (struct batch){0};
+        batch->parent = NULL;
     /* A batch that has found no parent makes fresh cases. */
+    if (!batch->parent)
+        *batch = (struct batch){0};
     batch->source = batch->parent || source == PARENT_NONE_UNSPANNED ? source : PARENT_NONE;
-    batch->children_left = batch->source == PARENT_INPUT_TO_STATE ? 1
+    batch->children_left = batch->stage ? SIZE_MAX
                            : source == PARENT_NONE_UNSPANNED
                                ? UNSPANNED_PER_BATCH
                                : scheduler_batch_size(&self->scheduler, self->mean_cost);
-    self->i2s->count = self->i2s->next = 0;
+    batch->repairs = UNLIKELY(self->context.repairer->known->watch.count) && batch->parent &&
+                     (batch->stage || scheduler_decide(&self->scheduler, DECIDE_REPAIR));
+    self->context.repairer->count = 0;
+    self->context.watch = NULL;
+    self->context.allocation_list = NULL;
     edit_replay_change_parent(self->replay);
 }
 
@@ -213,12 +253,12 @@ static const struct case_tree *pick_donor(struct hill *self)
 static enum lineage mutate_raw(struct hill *self)
 {
     struct havoc *havoc = &self->havoc;
-    const struct case_tree *parent = self->batch.parent;
+    const struct case_tree *parent = self->replay->parent;
     havoc->kind = scheduler_decide(&self->scheduler, DECIDE_HAVOC);
     havoc->grain = scheduler_decide(&self->scheduler, DECIDE_GRAIN);
     havoc->count = 1U << scheduler_decide(&self->scheduler, DECIDE_STACK_SIZE);
     /* More edits would leave nothing of the parent. */
-    if (!has_custom_mutator(self))
+    if (!havoc_is_custom(&self->havoc))
         havoc->count = MIN(havoc->count, 1 + (unsigned)case_tree_raw_bytes(parent).size / 2);
     havoc->is_local = scheduler_decide(&self->scheduler, DECIDE_LOCALITY);
     havoc->focus = parent ? parent->focus : 0;
@@ -252,32 +292,18 @@ static void penalise_failure(struct hill *self)
         self->batch.parent->failures++;
 }
 
-/* The first run of the batch logs its comparisons, and each later one tries a substitution. A
- * parent that has been logged before often gets some new values first, as its own (zeros, say) may
- * be too common to show which choice an operand came from. */
-static void start_input_to_state(struct hill *self)
-{
-    if (self->i2s->next < self->i2s->count) {
-        input_to_state_apply_next(self->i2s, self->replay);
-        return;
-    }
-    self->strategy.wants_cmp_log = self->replay->wants_limits = true;
-    if (self->batch.parent->cmp_log_runs++ && !has_custom_mutator(self) && rng_below(&self->rng, 2))
-        mutation_apply(self->replay, MUTATE_VALUE, 1U << rng_below(&self->rng, CMP_LOG_STACK_SIZES),
-                       false);
-}
-
 static void choose_source(struct strategy *strategy, bool is_unspanned)
 {
     strategy->source.supply = is_unspanned ? NULL : supply;
     strategy->source.wants_spans = !is_unspanned;
-    strategy->wants_cmp_log = false;
+    strategy->cmp_watch = NULL;
+    strategy->source.allocation_list = NULL;
 }
 
 static void replay_saved(struct hill *self, struct source *saved)
 {
     choose_source(&self->strategy, false);
-    edit_replay_start(self->replay, NULL);
+    child_start(&self->context.child, NULL);
     self->replay->saved = saved;
     self->batch = (struct batch){0};
     self->is_running = false;
@@ -289,6 +315,52 @@ static void adopt(struct strategy *strategy, struct source *saved)
     self->scheduler.warm_up_batches = 0;
     self->span_replay->is_running = false; /* it may have failed in a worker that survived */
     replay_saved(self, saved);
+}
+
+/* A planned child's draws are described, and its comparisons logged as far as they are needed. */
+static void start_planned(struct hill *self)
+{
+    const struct cmp_watch *wanted = self->context.watch;
+    const struct case_tree *parent = self->replay->parent;
+    self->replay->wants_limits = true;
+    self->strategy.cmp_watch = wanted;
+    self->strategy.source.allocation_list = self->context.allocation_list;
+    if (self->batch.repairs && (!wanted || wanted->count)) {
+        self->watch = self->context.repairer->known->watch;
+        if (wanted)
+            cmp_watch_add(&self->watch, wanted->sites[0]);
+        self->strategy.cmp_watch = self->watch.count ? &self->watch : NULL;
+    }
+    if (case_tree_is_raw(parent) && !self->replay->edit_count) {
+        self->havoc.kind = HAVOC_ERASE;
+        self->havoc.focus = parent->focus;
+        self->strategy.source.supply = supply_raw;
+    }
+}
+
+/* Starts the next child of a batch, or of the next batch if that one is over. */
+static enum step start_child(struct hill *self)
+{
+    struct batch *batch = &self->batch;
+    for (;; batch->children_left = 0) {
+        /* A new worker has lost the private state of the last one's batch. */
+        if (!batch->children_left || UNLIKELY(!self->replay->parent_id))
+            start_batch(self);
+        if (UNLIKELY(batch->is_repair_due)) {
+            repairer_start(self->context.repairer, &self->context.child);
+            return STEP_EDITED;
+        }
+        batch->children_left--;
+        if (LIKELY(!batch->stage)) {
+            if (batch->source != PARENT_NONE_UNSPANNED)
+                child_start(&self->context.child, batch->parent);
+            return STEP_MUTATE;
+        }
+        self->context.watch = NULL;
+        enum step step = batch->stage->next(batch->stage, &self->context);
+        if (step != STEP_DONE)
+            return step;
+    }
 }
 
 static enum lineage start(struct strategy *strategy)
@@ -303,25 +375,24 @@ static enum lineage start(struct strategy *strategy)
         replay_saved(self, &self->span_replay->replay.source);
         return LINEAGE_FRESH;
     }
-    if (!self->batch.children_left)
-        start_batch(self);
-    self->batch.children_left--;
     self->is_running = true;
+    enum step step = start_child(self);
     bool is_unspanned = self->batch.source == PARENT_NONE_UNSPANNED;
     choose_source(strategy, is_unspanned);
     if (is_unspanned) {
         stream_load(&replay->values.stream, NULL, 0);
         return LINEAGE_FRESH;
     }
-    edit_replay_start(replay, self->batch.parent);
-    if (self->batch.source == PARENT_INPUT_TO_STATE) {
-        start_input_to_state(self);
+    if (UNLIKELY(self->batch.stage || self->batch.repairs))
+        start_planned(self);
+    if (UNLIKELY(step == STEP_EDITED))
         return LINEAGE_VALUE;
-    }
-    if (self->batch.parent ? case_tree_is_raw(self->batch.parent) : has_custom_mutator(self))
+    if (UNLIKELY(replay->failing_allocation) && rng_below(&self->rng, 2))
+        replay->failing_allocation = 0;
+    if (replay->parent ? case_tree_is_raw(replay->parent) : havoc_is_custom(&self->havoc))
         return mutate_raw(self);
     replay->values.bias = scheduler_decide_bias(&self->scheduler);
-    return self->batch.parent ? mutate(self) : LINEAGE_FRESH;
+    return replay->parent ? mutate(self) : LINEAGE_FRESH;
 }
 
 /* ---- Observing it ---- */
@@ -336,30 +407,34 @@ static float cost_of(const struct observation *run, bool is_unspanned)
                             (uint64_t)COST_OF_HIGH_COUNT * totals.high_counts);
 }
 
-static void fill(struct hill *self, struct case_tree *tree, const struct observation *run,
-                 float cost)
-{
-    case_tree_fill(tree, &run->choices, run->spans, self->replay->choice_points, &self->points);
-    tree->focus = self->replay->focus;
-    tree->cost = cost;
-    tree->is_valid = run->valid;
-}
-
 static void replace_parent(struct hill *self, struct case_tree *parent)
 {
     self->batch.parent = parent;
     edit_replay_change_parent(self->replay);
 }
 
+/* A raw case keeps the list of its features, so that it can be trimmed. */
 static void add_to_archive(struct hill *self, const struct observation *run, float cost,
-                           bool has_new_coverage)
+                           bool is_novel)
 {
-    size_t size = case_tree_size(&run->choices, run->spans);
+    struct features features = run->novelty.features;
+    bool may_trim = features.count && !feature_is_objective(features.hits[features.count - 1]) &&
+                    choices_are_raw(run->choices.items, run->choices.count);
+    size_t list_size = may_trim ? features.count * sizeof *features.hits : 0;
+    size_t size = case_tree_size(&run->choices, run->spans) + list_size;
     struct case_tree *tree = archive_reserve(self->archive, size);
     if (!tree)
         return;
-    fill(self, tree, run, cost);
-    archive_publish(self->archive, tree, size, run->trace, has_new_coverage);
+    child_fill(&self->context.child, run, cost, tree);
+    tree->is_adopted = self->replay->saved && !is_novel;
+    if (may_trim) {
+        memcpy(case_tree_features(tree), features.hits, list_size);
+        tree->feature_count = features.count;
+    }
+    features.count += run->novelty.comparisons;
+    archive_publish(self->archive, tree, size, run->trace, features, is_novel);
+    if (!self->scheduler.batches)
+        self->archive->state->seed_count = self->archive->state->novel_count;
 }
 
 static float climb_reward(struct hill *self, float score)
@@ -389,7 +464,7 @@ static float offer_to_pool(struct hill *self, struct pool *pool, const struct ob
         if (place == parent)
             replace_parent(self, tree);
         self->batch.donor = NULL; /* it may have been in that place */
-        fill(self, tree, run, cost);
+        child_fill(&self->context.child, run, cost, tree);
         pool_publish(pool, place, score, self->weights);
     }
     return reward;
@@ -411,80 +486,141 @@ static void refresh_if_stale(struct hill *self, float cost)
         scheduler_adjust(&self->scheduler, self->weights->unevenness);
 }
 
-/* Offers a case with a new trace to the archive and the pools, and adds what it earns by climbing
- * to `reward`. Returns whether it is a new champion. */
-static bool consider_as_parent(struct hill *self, const struct observation *run, float cost,
-                               bool has_new_coverage, float *reward)
+/* No valid champion is cheaper than the champion of all runs, so one scope tells. */
+static bool is_new_champion(const struct hill *self, const struct observation *run, float cost)
 {
-    /* No valid champion is cheaper than the champion of all runs, so one scope tells. */
-    const struct champions *champions =
-        &self->archive->champions[run->valid ? SCOPE_VALID : SCOPE_ALL];
-    bool is_champion = champions_would_improve(champions, run->trace, cost);
-    if (has_new_coverage || is_champion)
-        add_to_archive(self, run, cost, has_new_coverage);
-    float gains[SCOPE_COUNT];
-    weights_gains(self->weights, run->trace->hits, run->trace->stable, run->valid, gains);
-    for (size_t scope = 0; scope <= run->valid; scope++)
-        *reward += offer_to_pool(self, &self->pools[scope], run, gains[scope], cost);
-    refresh_if_stale(self, cost);
-    return is_champion;
+    return champions_would_improve(&self->archive->champions[run->valid ? SCOPE_VALID : SCOPE_ALL],
+                                   run->trace, cost);
 }
 
-/* Makes the logged case the parent, with one child for each substitution. Returns the cost of the
- * logging and the search. */
-static float find_substitutions(struct hill *self, const struct observation *run)
+/* Returns what the case earns by climbing. */
+static float offer_to_pools(struct hill *self, const struct observation *run, float cost)
 {
-    fill(self, self->logged, run, 0);
-    replace_parent(self, self->logged);
-    size_t cost = run->cmp_log->cost + input_to_state_find(self->i2s, run->cmp_log, self->logged,
-                                                           self->replay->limits, &self->rng);
-    if (case_tree_is_raw(self->logged))
-        auto_dictionary_add_operands(&self->havoc.auto_dictionary, run->cmp_log,
-                                     case_tree_raw_bytes(self->logged), &self->rng);
-    self->batch.children_left = has_custom_mutator(self) ? 0 : self->i2s->count;
-    return (float)cost;
+    float gains[SCOPE_COUNT];
+    float reward = 0;
+    weights_gains(self->weights, run->trace->hits, run->trace->stable, run->valid, gains);
+    for (size_t scope = 0; scope <= run->valid; scope++)
+        reward += offer_to_pool(self, &self->pools[scope], run, gains[scope], cost);
+    refresh_if_stale(self, cost);
+    return reward;
+}
+
+/* A stage sees a child only once its checksums are right. */
+static void observe_planned(struct hill *self, const struct observation *run)
+{
+    struct batch *batch = &self->batch;
+    struct stage_context *context = &self->context;
+    const struct cmp_log *log = run->cmp_log;
+    if (log)
+        context->cost += (float)(log->cost + COST_OF_LOGGED_PAIR * cmp_log_number_count(log));
+    batch->children_left -= batch->is_repair_due;
+    batch->is_repair_due =
+        batch->repairs && log && repairer_take(context->repairer, &context->child, run);
+    batch->children_left += batch->is_repair_due;
+    if (batch->stage && !batch->is_repair_due)
+        batch->stage->take(batch->stage, context, run);
+    if (!run->novelty.features.count)
+        self->strategy.features = context->features;
+}
+
+/* Whether a case is a parent, though it is neither novel nor a champion. Every trace through a
+ * vacant branch may be known already, so any case will do there. */
+static inline bool is_worth_archiving(const struct hill *self, const struct observation *run)
+{
+    return UNLIKELY(run->novelty.comparisons || run->novelty.maximum ||
+                    self->strategy.features.count || self->replay->saved) ||
+           (UNLIKELY(self->archive->state->fills_vacancies) &&
+            archive_has_vacancy_for(self->archive, run->trace, run->valid));
 }
 
 static bool observe(struct strategy *strategy, const struct observation *run)
 {
     struct hill *self = (struct hill *)strategy;
     struct span_replay *span_replay = self->span_replay;
-    const struct novelty *novelty = &run->novelty;
-    bool has_new_coverage = novelty->bucket || novelty->valid_bucket;
+    const struct new_coverage *coverage = &run->novelty.coverage;
+    bool has_new_coverage = coverage->bucket || coverage->valid_bucket || run->novelty.event;
     bool is_unspanned = self->batch.source == PARENT_NONE_UNSPANNED;
     float cost = cost_of(run, is_unspanned);
     float rewards[GOAL_COUNT] = {
-        [GOAL_EXPLORE] = (float)(novelty->branch + novelty->valid_branch) +
-                         REWARD_FOR_BUCKET * (float)(novelty->bucket + novelty->valid_bucket)};
+        [GOAL_EXPLORE] = (float)(coverage->branch + coverage->valid_branch + run->novelty.event) +
+                         REWARD_FOR_BUCKET * (float)(coverage->bucket + coverage->valid_bucket)};
     self->mean_cost += (cost - self->mean_cost) / SMOOTHING;
-    if (UNLIKELY(novelty->branch) && strategy->source.supply == supply_raw)
+    if (UNLIKELY(coverage->branch) && strategy->source.supply == supply_raw)
         auto_dictionary_add_useful(&self->havoc.auto_dictionary, self->havoc.word, &self->rng);
-    if (UNLIKELY(has_new_coverage) && is_unspanned) {
+    if (UNLIKELY(run->novelty.features.count) && is_unspanned) {
         span_replay->replay = replay_of(choices_copy(&run->choices, span_replay->choices));
+        span_replay->novelty = run->novelty;
         span_replay->is_due = true;
     }
+    if (is_unspanned && !self->scheduler.is_raw &&
+        choices_are_raw(run->choices.items, run->choices.count))
+        scheduler_expect_raw(&self->scheduler);
+    if (UNLIKELY(self->batch.stage || self->batch.repairs))
+        observe_planned(self, run);
     /* A span replay finds nothing new, as the unspanned run of the same case was there first. */
-    bool is_novel = has_new_coverage || span_replay->is_running;
+    bool is_novel = has_new_coverage || span_replay->is_running || self->context.is_novel;
+    struct observation replayed;
+    const struct observation *archived = run;
+    if (UNLIKELY(span_replay->is_running) && !run->novelty.features.count) {
+        replayed = *run;
+        replayed.novelty = span_replay->novelty;
+        archived = &replayed;
+    }
     span_replay->is_running = false;
-    bool is_candidate =
-        !is_unspanned && run->trace && (is_novel || run->new_trace || run->new_valid_trace);
-    bool is_champion =
-        is_candidate && consider_as_parent(self, run, cost, is_novel, &rewards[GOAL_CLIMB]);
-    /* Every trace through a vacant branch may be known already, so any case will do there. */
-    if (UNLIKELY(self->archive->state->fills_vacancies) && !is_unspanned && run->trace &&
-        archive_has_vacancy_for(self->archive, run->trace, run->valid))
-        add_to_archive(self, run, cost, false);
+    bool is_parent = !is_unspanned && run->trace;
+    /* A failed allocation cuts a run short, which makes its input no cheaper. */
+    float own_cost = UNLIKELY(self->replay->failing_allocation) && self->batch.parent
+                         ? MAX(cost, self->batch.parent->cost)
+                         : cost;
+    bool is_candidate = is_parent && (is_novel || run->new_trace || run->new_valid_trace);
+    bool is_champion = is_candidate && is_new_champion(self, run, own_cost);
+    if (is_parent && (is_novel || is_champion || is_worth_archiving(self, run)))
+        add_to_archive(self, archived, own_cost, is_novel);
+    if (is_candidate)
+        rewards[GOAL_CLIMB] = offer_to_pools(self, run, cost);
     if (is_candidate || run->new_trace)
         rewards[GOAL_EXPLORE] +=
             REWARD_FOR_TRACE * cost / self->mean_cost + (is_champion ? REWARD_FOR_CHAMPION : 0);
-    if (UNLIKELY(run->cmp_log))
-        cost += find_substitutions(self, run);
     if (strategy->source.supply == supply_raw)
         cost += (float)(COST_OF_HAVOC_EDIT * self->havoc.count);
+    if (TUNE(debug, 0) && self->is_running) {
+        static double runs[40], costs[40], branches[40], total;
+        int i = self->scheduler.goal == GOAL_EXPLORE ? (int)self->batch.source
+                                                     : 13 + (int)self->scheduler.goal;
+        runs[i]++;
+        costs[i] += cost + self->context.cost;
+        total += cost + self->context.cost;
+        branches[i] += coverage->branch;
+        runs[25] += self->batch.is_repair_due;
+        runs[26] += self->havoc.fields.count > 0;
+        runs[17] += (double)self->havoc.fields.count;
+        runs[18] += (double)run->choices.byte_count;
+        if ((long)++runs[20] % TUNE(debug, 0) == 0) {
+            static const char *names[] = {
+                "any", "valid", "newest", "event", "i2s",   "colour",    "dist",  "depth",
+                "max", "trim",  "fields", "alloc", "fresh", "unspanned", "climb", "seek"};
+            FILE *f = fopen("/tmp/dbg.txt", "a");
+            fprintf(
+                f, "%.0f runs; repairs %.0f sums %zu fielded %.0f (%.1f) size %.0f objectives %zu:",
+                runs[20], runs[25], self->context.repairer->known->watch.count, runs[26],
+                runs[17] / (runs[26] + 1), runs[18] / runs[20],
+                objectives_count(self->archive->objectives));
+            for (int k = 0; k < 16; k++)
+                if (runs[k] > 0)
+                    fprintf(f, " %s %.0f/%.1f%%/%.0f", names[k], runs[k], 100 * costs[k] / total,
+                            branches[k]);
+            fprintf(f, "\n");
+            fclose(f);
+        }
+    }
     if (self->is_running)
-        scheduler_reward(&self->scheduler, rewards[self->scheduler.goal], cost, run->new_trace);
+        scheduler_reward(&self->scheduler, rewards[self->scheduler.goal] + self->context.reward,
+                         cost + self->context.cost, run->new_trace);
+    self->context.reward = self->context.cost = 0;
+    self->context.features.count = 0;
+    self->context.is_novel = false;
     self->is_running = false;
-    return has_new_coverage;
+    return run->novelty.features.count || strategy->features.count;
 }
 
 /* The parents have moved, so each worker's batch ends. */
@@ -495,8 +631,9 @@ static void reclaim(void *created)
         return;
     eviction_run(&common->archive);
     for (size_t i = 0; i < common->worker_count; i++) {
-        common->workers[i]->batch.parent = NULL;
-        common->workers[i]->batch.children_left = 0;
+        struct batch *batch = &common->workers[i]->batch;
+        batch->parent = NULL;
+        batch->children_left = 0;
     }
 }
 

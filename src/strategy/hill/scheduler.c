@@ -12,6 +12,7 @@
 /* The share also falls, by up to ten times, once its rate of new traces is below this. */
 #define GOOD_NEW_TRACE_RATE 0.02F
 #define NEW_TRACE_RATE_RUNS 1024
+#define RAW_FRESH_SHARE 0.05F /* of the share that a generator's fresh cases have */
 
 enum {
     STACK_SIZES = 6,
@@ -32,11 +33,18 @@ static const struct bias biases[] = {{0},
                                      {1, 2, true},
                                      {.swarm = 1, .length = -1}};
 
+static float explore_shares[PARENT_SOURCE_COUNT] = {
+    [PARENT_ANY] = 2,         [PARENT_VALID] = 2,          [PARENT_NEWEST] = 2,
+    [PARENT_EVENT] = 3,       [PARENT_INPUT_TO_STATE] = 1, [PARENT_COLOURISED] = 0.5F,
+    [PARENT_DISTANCE] = 0.5F, [PARENT_DEPTH] = 0.1F,       [PARENT_MAXIMUM] = 6,
+    [PARENT_TRIMMING] = 1,    [PARENT_FIELDS] = 0.5F,      [PARENT_ALLOCATIONS] = 2,
+    [PARENT_NONE] = 3,        [PARENT_NONE_UNSPANNED] = 2};
+
 /* Once new coverage is rare, the arms' yields are all alike and these shares decide. They favour
  * what finds failures: fresh cases, with long loops and swarms. The first valid case is likeliest
  * to be a small one, so that goal uses few edits and short loops. */
 static const float *const base_shares[GOAL_COUNT][DECISION_COUNT] = {
-    [GOAL_EXPLORE][DECIDE_PARENT] = (const float[PARENT_SOURCE_COUNT]){2, 2, 2, 1, 3, 2},
+    [GOAL_EXPLORE][DECIDE_PARENT] = explore_shares,
     [GOAL_EXPLORE][DECIDE_BIAS] = (const float[]){0.5F, 0.3F, 1, 1, 1, 1, 1.2F, 1},
     [GOAL_CLIMB][DECIDE_PARENT] =
         (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 1, [PARENT_VALID] = 3},
@@ -50,7 +58,11 @@ static bool is_ablated(enum decision decision, unsigned arm)
 {
     if (decision == DECIDE_PARENT)
         return (arm == PARENT_INPUT_TO_STATE && WITHOUT(input_to_state)) ||
-               (arm >= PARENT_NONE && WITHOUT(fresh));
+               (arm == PARENT_COLOURISED && (WITHOUT(input_to_state) || WITHOUT(colourising))) ||
+               (arm == PARENT_DISTANCE && WITHOUT(distances)) ||
+               (arm == PARENT_DEPTH && WITHOUT(depths)) ||
+               (arm == PARENT_TRIMMING && WITHOUT(trimming)) ||
+               (arm == PARENT_FIELDS && WITHOUT(fields)) || (arm >= PARENT_NONE && WITHOUT(fresh));
     if (decision != DECIDE_MUTATION)
         return false;
     if (arm == MUTATE_SPLICE || arm == MUTATE_INSERT_SPLICE)
@@ -65,7 +77,12 @@ void scheduler_init(struct scheduler *self, const struct custom_mutator *custom,
 {
     static const unsigned arm_counts[DECISION_COUNT] = {
         PARENT_SOURCE_COUNT, MUTATION_COUNT,   STACK_SIZES, 2,
-        LENGTH(biases),      HAVOC_KIND_COUNT, GRAIN_COUNT};
+        LENGTH(biases),      HAVOC_KIND_COUNT, GRAIN_COUNT, 2};
+    explore_shares[PARENT_INPUT_TO_STATE] = TUNE(i2s, 1.0F);
+    explore_shares[PARENT_COLOURISED] = TUNE(colour, 0.5F);
+    explore_shares[PARENT_DISTANCE] = TUNE(dist, 0.5F);
+    explore_shares[PARENT_TRIMMING] = TUNE(trim, 1.0F);
+    explore_shares[PARENT_FIELDS] = TUNE(fields, 0.5F);
     *self = (struct scheduler){rng, .climb_share = (float)MAX_CLIMB_SHARE, .new_trace_rate = 1,
                                .warm_up_batches = WITHOUT(fresh) ? 0 : WARM_UP_BATCHES};
     for (size_t goal = 0; goal < GOAL_COUNT; goal++) {
@@ -80,6 +97,15 @@ void scheduler_init(struct scheduler *self, const struct custom_mutator *custom,
     }
 }
 
+void scheduler_expect_raw(struct scheduler *self)
+{
+    struct bandit *bandit = &self->bandits[GOAL_EXPLORE][DECIDE_PARENT];
+    self->is_raw = true;
+    bandit->base_shares[PARENT_NONE] *= RAW_FRESH_SHARE;
+    bandit->base_shares[PARENT_NONE_UNSPANNED] *= RAW_FRESH_SHARE;
+    bandit_update(bandit);
+}
+
 void scheduler_adjust(struct scheduler *self, double unevenness)
 {
     double share =
@@ -92,7 +118,7 @@ static enum goal next_goal(const struct scheduler *self, bool has_valid_case)
     if (self->climb_credit <= 0 && !WITHOUT(exploring))
         return GOAL_EXPLORE;
     if (!has_valid_case && !WITHOUT(seeking) && rng_below(self->rng, ONE_CLIMB_IN))
-        return GOAL_SEEK;
+        return self->is_raw ? GOAL_EXPLORE : GOAL_SEEK;
     return WITHOUT(climbing) ? GOAL_EXPLORE : GOAL_CLIMB;
 }
 
@@ -123,6 +149,11 @@ enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_
         self->climb_credit = 0;
         return self->decided[DECIDE_PARENT] = PARENT_NONE_UNSPANNED;
     }
+    return scheduler_pick_again(self);
+}
+
+enum parent_source scheduler_pick_again(struct scheduler *self)
+{
     return self->decided[DECIDE_PARENT] =
                bandit_pick(&self->bandits[self->goal][DECIDE_PARENT], self->rng);
 }

@@ -27,7 +27,15 @@ enum parent_source {
     PARENT_ANY, /* these two use a pool when climbing, and otherwise a rare champion */
     PARENT_VALID,
     PARENT_NEWEST,         /* a case that recently had new coverage */
-    PARENT_INPUT_TO_STATE, /* an archived case, whose comparisons are logged and then solved */
+    PARENT_EVENT,          /* the first case to have had some event */
+    PARENT_INPUT_TO_STATE, /* from here on, a stage picks it (stages/stage.h) */
+    PARENT_COLOURISED,
+    PARENT_DISTANCE,
+    PARENT_DEPTH,
+    PARENT_MAXIMUM,
+    PARENT_TRIMMING,
+    PARENT_FIELDS,
+    PARENT_ALLOCATIONS,
     PARENT_NONE,           /* the cases are fresh, and may have a bias */
     PARENT_NONE_UNSPANNED, /* the cases are made as `random` makes them, and as fast */
     PARENT_SOURCE_COUNT
@@ -41,6 +49,7 @@ enum decision {
     DECIDE_BIAS,
     DECIDE_HAVOC, /* these two are for raw bytes */
     DECIDE_GRAIN,
+    DECIDE_REPAIR, /* whether checksums are kept right */
     DECISION_COUNT
 };
 
@@ -51,6 +60,7 @@ struct scheduler {
     float new_trace_rate; /* among the recent cases of climbing */
     double climb_credit;  /* the cost that climbing is owed */
 
+    bool is_raw;
     uint64_t batches;
     unsigned warm_up_batches; /* how many are left */
 
@@ -63,12 +73,18 @@ struct scheduler {
 
 void scheduler_init(struct scheduler *self, const struct custom_mutator *custom, struct rng *rng);
 
+/* Says that fresh cases are raw bytes, of which a subject rejects nearly all at once. */
+void scheduler_expect_raw(struct scheduler *self);
+
 /* Sets climbing's share. `unevenness` is ln B(0) - ln B(1): where it is small, B(1) is near its
  * ceiling and there is little to climb. */
 void scheduler_adjust(struct scheduler *self, double unevenness);
 
 /* Credits the batch that has ended, and picks the next one's goal and kind of parent. */
 enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_case);
+
+/* Picks another kind of parent, if that one has nothing to offer. */
+enum parent_source scheduler_pick_again(struct scheduler *self);
 
 /* Cheap cases come in longer batches, which share the cost of deciding. That waits until a campaign
  * is old enough to have tried each kind of batch many times. */

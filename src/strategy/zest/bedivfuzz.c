@@ -40,7 +40,7 @@ static void *create_simple(const struct strategy_setup *setup)
 {
     struct common *common = private_alloc(setup->shared, sizeof *common);
     common->queue = queue_create(setup->shared);
-    common->seen_coverage = setup->seen_coverage;
+    common->seen_coverage = setup->feedback.seen_coverage;
     common->epsilon = setup->epsilon;
     return common;
 }
@@ -122,15 +122,17 @@ static bool observe(struct strategy *strategy, const struct observation *run)
     const struct common *common = self->common;
     if (self->current_score)
         self->current_score->rewards += run->new_valid_trace;
-    if (!run->novelty.valid_bucket)
+    if (run->valid && (run->novelty.event || run->novelty.maximum))
+        return queue_add(common->queue, self->streams, STREAMS, run->branches, true);
+    if (!run->novelty.coverage.valid_bucket)
         return false;
     if (common->wants_new_shapes && !add_shape(common, &run->choices)) {
-        if (self->current_score && run->novelty.valid_branch)
+        if (self->current_score && run->novelty.coverage.valid_branch)
             self->batch.parent->favoured = true;
         return false;
     }
     return queue_add(common->queue, self->streams, STREAMS, run->branches,
-                     run->novelty.valid_branch);
+                     run->novelty.coverage.valid_branch);
 }
 
 const struct strategy_type strategy_bediv_simple = {

@@ -28,7 +28,8 @@ static void *create(const struct strategy_setup *setup)
 static struct strategy *join(const struct strategy_setup *setup, void *common, struct rng rng)
 {
     struct zest *self = shared_alloc(setup->shared, sizeof *self);
-    *self = (struct zest){.rng = rng, .queue = common, .seen_coverage = setup->seen_coverage};
+    *self =
+        (struct zest){.rng = rng, .queue = common, .seen_coverage = setup->feedback.seen_coverage};
     self->stream = stream_create(setup->shared, setup->max_choices, &self->rng);
     self->strategy.source = (struct source){NULL, &self->stream, &self->stream};
     return &self->strategy;
@@ -57,10 +58,11 @@ static void adopt(struct strategy *strategy, struct source *saved)
 static bool observe(struct strategy *strategy, const struct observation *run)
 {
     struct zest *self = (struct zest *)strategy;
-    const struct novelty *novelty = &run->novelty;
+    const struct new_coverage *novelty = &run->novelty.coverage;
     return observation_has_new_coverage(run) &&
            queue_add(self->queue, &self->stream, 1, run->branches,
-                     novelty->branch || novelty->valid_branch);
+                     novelty->branch || novelty->valid_branch || run->novelty.event ||
+                         run->novelty.maximum);
 }
 
 const struct strategy_type strategy_zest = {

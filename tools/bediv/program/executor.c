@@ -131,6 +131,7 @@ static void set_up(const struct exec_settings *settings, struct worker_context *
              offsetof(struct board_file, board.counters)) == MAP_FAILED)
         memory_exhausted(sizeof board->counters);
     cmp_log_share(&board->cmp_log);
+    event_log = &board->events;
     memset(&board->slot.crash, 0, sizeof board->slot.crash);
 }
 

@@ -165,6 +165,12 @@ static bool compares_reals(const struct statement *instruction)
     return contains(instruction->operation, "comiss") || contains(instruction->operation, "comisd");
 }
 
+/* A division leaves no flags, so it may have a site too. */
+static bool divides(const struct statement *instruction)
+{
+    return values_is_operation(instruction, "div") || values_is_operation(instruction, "idiv");
+}
+
 /* A compiler also compares by arithmetic, if it has no more use for the operand. It may join the
  * differences of several comparisons by OR, and test them at once. */
 static bool compares(const struct statement *instruction, struct operands operands, struct use use)
@@ -271,7 +277,7 @@ static void examine(struct finder *self, struct path *path, size_t index)
     if ((is_check && !may_test_bound(instruction, operands)) ||
         !may_have_site(self, index, operands))
         return;
-    if (compares_reals(instruction))
+    if (compares_reals(instruction) || divides(instruction))
         add_site(self, (struct site){index});
     else if (values_is_operation(instruction, "bt"))
         add_bits(self, path, operands);

@@ -1,0 +1,54 @@
+/* Finds the operands of logged comparisons in a case, as RedQueen and AFL++'s CmpLog do.
+ *
+ * Values often reach a comparison unchanged, or nearly so. So if one operand is found in the case,
+ * putting the other operand there is likely to take the other branch. That passes magic numbers and
+ * keywords without a dictionary or taint tracking. Each match gives a substitution, which is tried
+ * as one child. A false match only wastes a run.
+ *
+ * There may be a *twin*: a copy of the case that takes the same path with other values. A match
+ * then has to explain the operands of both. That leaves few false ones, and shows a value that has
+ * had a constant added on its way. */
+#ifndef BEDIV_STRATEGY_HILL_STAGES_OPERANDS_H
+#define BEDIV_STRATEGY_HILL_STAGES_OPERANDS_H
+
+#include "strategy/hill/stages/flat_case.h"
+
+enum { MAX_SUBSTITUTIONS = 256, MAX_PARTS = 4, OPERANDS_REMEMBERED = 1 << 16 };
+
+struct substitution {
+    uint32_t choices[MAX_PARTS]; /* these get the values, or the bytes if they are text */
+    uint64_t values[MAX_PARTS];
+    uint32_t choice_count;
+    struct byte_range range; /* or else this gets the bytes */
+    uint8_t size;
+    char bytes[2 * CMP_LOG_TEXT_SIZE];
+};
+
+struct logged_case {
+    const struct flat_case *flat;
+    const struct cmp_log *log;
+};
+
+/* This is private memory, except for what the first two point to. */
+struct operands {
+    struct objectives *objectives;
+    uint8_t *tried; /* by hash: how often each operand has been tried for each site */
+    struct substitution items[MAX_SUBSTITUTIONS];
+    size_t count;
+
+    struct written_number {
+        struct number_place place;
+        uint64_t value;
+    } numbers[FLAT_MAX_BYTES / 8]; /* those that the case has in digits */
+    size_t number_count;
+    uint16_t twin_pairs[1 << 14]; /* by hash: the index of a pair in the twin's log, plus 1 */
+};
+
+/* Fills in the substitutions. Without a twin, give the case again. Returns the cost, in hits. */
+size_t operands_find(struct operands *self, struct logged_case own, struct logged_case twin,
+                     struct rng *rng);
+
+void substitution_apply(const struct substitution *self, const struct flat_case *parent,
+                        struct child *child);
+
+#endif
