@@ -23,8 +23,9 @@ MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
 ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = speed overhead lead quarter long planted steering peers unchanged programs readers ablation paper jvm \
-	jvm-speed trees report scaling shrinking relaxng kills recovery memory jobs shards
+TABLES = speed overhead lead quarter long planted steering peers unchanged harnesses held-out \
+	held-out-long bugs programs readers ablation paper jvm jvm-speed trees report scaling shrinking \
+	relaxng kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -98,6 +99,29 @@ unchanged-builds: bediv packages
 
 unchanged: unchanged-builds
 	$(RUN) search/unchanged.py $(OUT)
+
+# $(call for-fuzzers,FOLDER,TARGETS) builds with each of the compilers in lib/fuzzers.mk.
+for-fuzzers = for fuzzer in libfuzzer bediv afl cmplog; do \
+	$(SUBMAKE) -C $(1) BUILD='$(BUILD)' FUZZER=$$fuzzer $(2) || exit; done
+
+harnesses held-out held-out-long bugs: bediv packages $(AFL)/afl-fuzz
+
+harnesses:
+	$(call for-fuzzers,harnesses,tuning)
+	$(RUN) search/harnesses.py $(OUT) --subjects tuning --trials 3 --seconds 60
+
+held-out:
+	$(call for-fuzzers,harnesses,held-out)
+	$(RUN) search/harnesses.py $(OUT) --subjects held-out --trials 3 --seconds 300
+
+held-out-long:
+	$(call for-fuzzers,harnesses,freetype mruby)
+	$(RUN) search/harnesses.py $(OUT) --subjects freetype mruby --trials 1 --seconds 1800
+
+bugs:
+	$(call for-fuzzers,bugs,all)
+	$(SUBMAKE) -C bugs BUILD='$(BUILD)' replays
+	$(RUN) search/bugs.py $(OUT) --trials 3 --seconds 300
 
 programs: bediv $(AFL)/afl-fuzz
 	for fuzzer in bediv afl cmplog; do $(SUBMAKE) -C programs BUILD='$(BUILD)' FUZZER=$$fuzzer || exit; done

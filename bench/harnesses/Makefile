@@ -113,18 +113,19 @@ flags-libtiff = -I$(D)/libtiff -I$(S)/libtiff
 seeds-libtiff = $(patsubst %,$(S)/test/images/%.tiff,logluv-3c-16b minisblack-2c-8b-alpha \
 	miniswhite-1c-1b palette-1c-1b palette-1c-4b)
 
-build-mruby = cp -a $(S)/. $(D) && cd $(D) && \
-	$(TOOLCHAIN) MRUBY_CONFIG=$(CURDIR)/mruby.rb rake >/dev/null
+build-mruby = cp -a $(S)/. mruby.rb $(D) && cd $(D) && \
+	$(TOOLCHAIN) MRUBY_CONFIG=$(D)/mruby.rb rake >log 2>&1
 link-mruby = $(D)/build/fuzzed/lib/libmruby.a
 harness-mruby = $(S)/oss-fuzz/mruby_fuzzer.c
 flags-mruby = -I$(D)/build/fuzzed/include -I$(S)/include
 seeds-mruby = $(patsubst %,$(S)/mrblib/%.rb,00class compar kernel numeric range symbol)
 words-mruby = cat $(S)/oss-fuzz/config/mruby.dict
 
-# There are no samples. An input is a pattern and a text, each ended by "\ ", and a byte for each
-# of 11 options.
-build-re2 = $(call cmake,re2,-DRE2_BUILD_TESTING=OFF)
-link-re2 = $(D)/libre2.a
+# Debian leaves out the generated tables. There are no samples. An input is a pattern and a text,
+# each ended by "\ ", and a byte for each of 11 options.
+build-re2 = cp -a $(S)/. $(D) && PATH=/usr/bin:$$PATH $(MAKE) -C $(D) $(TOOLCHAIN) REBUILD_TABLES=1 \
+	obj/libre2.a >/dev/null
+link-re2 = $(D)/obj/libre2.a
 harness-re2 = $(S)/re2/fuzzing/re2_fuzzer.cc
 flags-re2 = -I$(S)
 make-seeds-re2 = printf '%s\\ %s\\ 00000000000' '([a-z]+)@(x|yz)*[.]com$$' 'to me@yzx.com' >address

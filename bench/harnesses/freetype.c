@@ -1,4 +1,5 @@
-/* Opens a font with FreeType, which ships no harness, and draws its first glyphs in several ways. */
+/* Opens a font with FreeType, which ships no harness, and draws its first glyphs in several ways.
+ */
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>

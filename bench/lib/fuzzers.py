@@ -13,11 +13,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, Callable, Mapping, Sequence
+from typing import Any, Callable, Collection, Mapping, Sequence
 
 from campaigns import AFL_SETTINGS
 
-PEERS = {"libfuzzer": "libFuzzer", "afl": "AFL++"}
+TITLES = {"libfuzzer": "libFuzzer", "restarted": "libFuzzer, restarted", "afl": "AFL++"}
 MAX_BYTES = 16384
 MEMORY_MB = 2048
 # AFL++ has this limit by default. To name it with -t would stop it from cutting slow runs short.
@@ -67,10 +67,10 @@ def run_as_libfuzzer(trial: Trial, folder: Path, *flags: str, env: Mapping[str, 
     sessions = 0
     while (left := round(end - time.monotonic())) > 0:
         sessions += 1
-        log = run(folder, trial.program(), corpus, trial.seeds, *LIMITS, *flags,
+        log = run(folder, trial.program(), corpus, trial.seeds, *LIMITS,
                   *(f"-dict={path}" for path in trial.dictionaries), "-use_value_profile=1",
                   f"-timeout={TIMEOUT_SECONDS}", f"-max_total_time={left}",
-                  f"-seed={10000 * trial.number + sessions}", env=env)
+                  f"-seed={10000 * trial.number + sessions}", *flags, env=env)
         if sessions == 1 and " cov: " not in log:
             raise RuntimeError(f"{trial.name} did not start:\n{log}")
     return corpus
@@ -89,10 +89,10 @@ def run_afl(trial: Trial, folder: Path, *options: str, env: Mapping[str, str] = 
     return folder / "default"
 
 
-def add_options(parser: argparse.ArgumentParser, seconds: int) -> None:
+def add_options(parser: argparse.ArgumentParser, peers: Collection[str], seconds: int) -> None:
     parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
-    parser.add_argument("--fuzzers", nargs="+", default=[*PEERS, "bediv"], metavar="NAME",
-                        help="libfuzzer, afl, or the NAME of any build of bediv")
+    parser.add_argument("--fuzzers", nargs="+", default=[*peers, "bediv"], metavar="NAME",
+                        help=f"{', '.join(peers)}, or the NAME of any build of bediv")
     parser.add_argument("--trials", type=int, default=3, help="of each fuzzer on each subject")
     parser.add_argument("--seconds", type=int, default=seconds, help="of each trial")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)),
@@ -137,4 +137,4 @@ def run_trials(arguments: argparse.Namespace, suite: str, subjects: Sequence[str
 
 
 def title_of(fuzzer: str) -> str:
-    return PEERS.get(fuzzer, fuzzer)
+    return TITLES.get(fuzzer, fuzzer)

@@ -7,9 +7,10 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 from campaigns import print_table, spread
-from fuzzers import (LIMITS, MEMORY_MB, PEERS, Trial, add_options, run, run_afl, run_as_libfuzzer,
+from fuzzers import (LIMITS, MEMORY_MB, Trial, add_options, run, run_afl, run_as_libfuzzer,
                      run_trials, title_of)
 
+PEERS = ("libfuzzer", "afl")
 GROUPS = {"tuning": {"harfbuzz": "HarfBuzz", "libpng": "libpng", "libsndfile": "libsndfile",
                      "libxml2": "libxml2", "mbedtls": "Mbed TLS", "sqlite": "SQLite"},
           "held-out": {"freetype": "FreeType", "libjpeg-turbo": "libjpeg-turbo",
@@ -55,7 +56,7 @@ def print_branches(counts: dict[tuple[str, str], list[int]], subjects: list[str]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    add_options(parser, seconds=60)
+    add_options(parser, PEERS, seconds=60)
     parser.add_argument("--subjects", nargs="+", default=["tuning"], choices=[*GROUPS, *TITLES],
                         metavar="NAME", help="any of: %(choices)s")
     arguments = parser.parse_args()
