@@ -1,4 +1,4 @@
-# Fetches six real subjects from Debian, and builds a harness for each in $(OUT). It needs a built
+# Fetches real subjects from Debian, and builds a harness for each in $(OUT). It needs a built
 # bediv in $(BUILD), and the packages of `scripts/setup examples bench`.
 BUILD = ../../build
 ROOT = $(abspath $(BUILD))
@@ -15,7 +15,7 @@ RELINK = $(ROOT)/lib/libbediv.a
 
 DUKTAPE = /usr/share/duktape
 EXAMPLE = $(abspath ../../examples/duktape)
-PROGRAMS = $(addprefix $(OUT)/,duktape mujs quickjs relaxng xslt fontconfig)
+PROGRAMS = $(addprefix $(OUT)/,duktape mujs quickjs relaxng xslt fontconfig libyaml)
 
 all: $(PROGRAMS)
 
@@ -34,6 +34,7 @@ $(OUT)/quickjs: $(SCRIPTING) $(LIBRARIES)/quickjs/libquickjs.a
 $(OUT)/relaxng: libxml2.h $(LIBRARIES)/libxml2/libxml2.a
 $(OUT)/xslt: libxml2.h quota.c quota.h $(LIBRARIES)/libxslt/libxslt.a $(LIBRARIES)/libxml2/libxml2.a
 $(OUT)/fontconfig: $(LIBRARIES)/fontconfig/libfontconfig.a $(LIBRARIES)/expat/libexpat.a
+$(OUT)/libyaml: $(LIBRARIES)/libyaml/libyaml.a
 
 includes-duktape = $(DUKTAPE)
 includes-mujs = $(SOURCES)/mujs
@@ -41,6 +42,7 @@ includes-quickjs = $(SOURCES)/quickjs
 includes-relaxng = $(LIBRARIES)/libxml2 $(SOURCES)/libxml2/include
 includes-xslt = $(includes-relaxng) $(LIBRARIES)/libxslt $(SOURCES)/libxslt
 includes-fontconfig = $(SOURCES)/fontconfig
+includes-libyaml = $(SOURCES)/libyaml/include
 links-fontconfig = -lfreetype
 
 $(PROGRAMS): $(OUT)/%: %.c $(DRIVER) subject.h $(RELINK)
@@ -52,7 +54,7 @@ $(PROGRAMS): $(OUT)/%: %.c $(DRIVER) subject.h $(RELINK)
 
 suite-quickjs = trixie
 
-$(addprefix $(SOURCES)/,mujs quickjs libxml2 libxslt expat fontconfig): $(SOURCES)/%:
+$(addprefix $(SOURCES)/,mujs quickjs libxml2 libxslt expat fontconfig libyaml): $(SOURCES)/%:
 	../lib/fetch-source $* $@ $(suite-$*)
 
 # $(call edit,FILES): copies the first prerequisite to `source` in the target's folder, and there
@@ -131,6 +133,11 @@ $(LIBRARIES)/fontconfig/libfontconfig.a: $(SOURCES)/fontconfig fontconfig.sed \
 
 # A variable from the command line would override the libraries' own of that name.
 MAKEOVERRIDES =
+
+$(LIBRARIES)/libyaml/libyaml.a: | $(SOURCES)/libyaml
+	CC='$(CC)' CFLAGS='$(CFLAGS) -w' cmake -S $| -B $(@D) --log-level=ERROR -Wno-dev -Wno-deprecated \
+		-DBUILD_TESTING=OFF >/dev/null
+	+cmake --build $(@D) >/dev/null
 
 .DELETE_ON_ERROR:
 .PHONY: all

@@ -10,7 +10,7 @@
 #include <stddef.h>
 
 struct language {
-    enum { LANGUAGE_JAVASCRIPT, LANGUAGE_XML } syntax;
+    enum { LANGUAGE_JAVASCRIPT, LANGUAGE_XML, LANGUAGE_JSON } syntax;
 
     /* JavaScript: the subject knows nothing that came after ECMAScript 5.1. */
     bool es5;

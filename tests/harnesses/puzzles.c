@@ -371,3 +371,52 @@ BD_PROPERTY(maximum_in_choices, c)
         score += 1000 - (unsigned)abs(bd_int(c, 0, 1000) - (target = (target + 377) % 1000));
     check_score(c, score, 20 * 1000);
 }
+
+/* ---- Validity that depends on the whole case ---- */
+
+struct node {
+    struct node *children[2];
+    int key;
+};
+
+static struct node *draw_any_tree(bd_case *c, int depth)
+{
+    BD_SPAN(c);
+    struct node *node = BD_NEW(c, struct node);
+    node->key = bd_int(c, 0, 100);
+    for (int side = 0; side < 2; side++)
+        if (depth < 6 && bd_maybe(c))
+            node->children[side] = draw_any_tree(c, depth + 1);
+    return node;
+}
+
+/* Negative unless it is an AVL tree whose keys lie between the two. */
+static int height_of(const struct node *node, int lo, int hi)
+{
+    if (!node)
+        return 0;
+    if (node->key <= lo || node->key >= hi)
+        return -9;
+    int left = height_of(node->children[0], lo, node->key);
+    int right = height_of(node->children[1], node->key, hi);
+    return left < 0 || right < 0 || abs(left - right) > 1 ? -9 : 1 + (left > right ? left : right);
+}
+
+/* One bit for each place that has a node, with the root's children at 2 and 3. */
+static uint64_t shape_of(const struct node *node, unsigned place)
+{
+    return !node || place > 63 ? 0
+                               : UINT64_C(1) << place | shape_of(node->children[0], 2 * place) |
+                                     shape_of(node->children[1], 2 * place + 1);
+}
+
+/* Its shape has the fewest nodes that a height of 4 allows. No comparison shows how near another is. */
+BD_PROPERTY(avl_of_seven, c)
+{
+    static const char verdicts[2] = {'y', 'n'};
+    struct node *root = draw_any_tree(c, 0);
+    bd_begin(c);
+    BD_ASSUME(c, height_of(root, -1, 101) > 0);
+    uint64_t differences = (uint64_t)__builtin_popcountll(shape_of(root, 1) ^ 0x87e);
+    BD_CHECK(c, verdicts[opaque((differences + 63) / 64)] == 'n');
+}

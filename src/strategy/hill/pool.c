@@ -90,9 +90,9 @@ struct case_tree *pool_reserve(struct pool *pool, size_t number, size_t size,
     return tree_of(pool, number);
 }
 
-void pool_publish(struct pool *pool, size_t number, float score, const struct weights *weights)
+void pool_publish(struct pool *pool, size_t number, float score, uint64_t refreshes)
 {
-    pool->members[number].scored_at = weights->refreshes;
+    pool->members[number].scored_at = refreshes;
     pool->members[number].score = score;
     atomic_store_explicit(&pool->members[number].is_complete, true, memory_order_release);
     pool->count = MAX(pool->count, number + 1);

@@ -45,6 +45,6 @@ size_t pool_find_place(const struct pool *pool, float score, size_t parent, stru
  * then publish it. */
 struct case_tree *pool_reserve(struct pool *pool, size_t number, size_t size,
                                const struct trace *trace);
-void pool_publish(struct pool *pool, size_t number, float score, const struct weights *weights);
+void pool_publish(struct pool *pool, size_t number, float score, uint64_t refreshes);
 
 #endif

@@ -35,7 +35,7 @@ static const struct bias biases[] = {{0},
 
 static float explore_shares[PARENT_SOURCE_COUNT] = {
     [PARENT_ANY] = 2,         [PARENT_VALID] = 2,          [PARENT_NEWEST] = 2,
-    [PARENT_EVENT] = 3,       [PARENT_INPUT_TO_STATE] = 1, [PARENT_COLOURISED] = 0.5F,
+    [PARENT_EVENT] = 3, [PARENT_SIZED] = 3,       [PARENT_INPUT_TO_STATE] = 1, [PARENT_COLOURISED] = 0.5F,
     [PARENT_DISTANCE] = 0.5F, [PARENT_DEPTH] = 0.1F,       [PARENT_MAXIMUM] = 6,
     [PARENT_TRIMMING] = 1,    [PARENT_FIELDS] = 0.5F,      [PARENT_ALLOCATIONS] = 2,
     [PARENT_NONE] = 3,        [PARENT_NONE_UNSPANNED] = 2};
@@ -59,7 +59,7 @@ static bool is_ablated(enum decision decision, unsigned arm)
     if (decision == DECIDE_PARENT)
         return (arm == PARENT_INPUT_TO_STATE && WITHOUT(input_to_state)) ||
                (arm == PARENT_COLOURISED && (WITHOUT(input_to_state) || WITHOUT(colourising))) ||
-               (arm == PARENT_DISTANCE && WITHOUT(distances)) ||
+               (arm == PARENT_SIZED && WITHOUT(sizes)) || (arm == PARENT_DISTANCE && WITHOUT(distances)) ||
                (arm == PARENT_DEPTH && WITHOUT(depths)) ||
                (arm == PARENT_TRIMMING && WITHOUT(trimming)) ||
                (arm == PARENT_FIELDS && WITHOUT(fields)) || (arm >= PARENT_NONE && WITHOUT(fresh));

@@ -28,6 +28,7 @@ enum parent_source {
     PARENT_VALID,
     PARENT_NEWEST,         /* a case that recently had new coverage */
     PARENT_EVENT,          /* the first case to have had some event */
+    PARENT_SIZED,          /* a large valid case (size_classes.h) */
     PARENT_INPUT_TO_STATE, /* from here on, a stage picks it (stages/stage.h) */
     PARENT_COLOURISED,
     PARENT_DISTANCE,

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { TRIES = 4, ECHO_TRIES = 12, MAX_SWARM_RANGE = 255, MAX_STEP = 16 };
+enum { TRIES = 4, ECHO_TRIES = 12, MAX_SWARM_RANGE = 255, MAX_STEP = 16, RECENT_CHOICES = 64 };
 
 static inline uint64_t decode(struct value_mutator *self, const struct domain *domain)
 {
@@ -41,11 +41,33 @@ static uint64_t draw_loop(struct value_mutator *self, const struct domain *domai
     return answer;
 }
 
+/* A few steps from one of the last numbers at this point, as a new key in a sorted structure is. */
+static bool draw_near_recent(struct rng *rng, const struct domain *domain, uint16_t point,
+                             const struct choices *so_far, const uint16_t *points, uint64_t *answer)
+{
+    unsigned skipped = rng_geometric(rng, 1) - 1;
+    for (size_t i = so_far->count; i-- && so_far->count - i < RECENT_CHOICES;) {
+        if (points[i] != point || skipped--)
+            continue;
+        uint64_t step = rng_geometric(rng, 2);
+        *answer = so_far->items[i].value + (rng_below(rng, 2) ? step : 0 - step);
+        return domain_has_value(domain, *answer);
+    }
+    return false;
+}
+
 uint64_t value_mutator_draw(struct value_mutator *self, const struct domain *domain, uint16_t point,
                             const struct choices *so_far, const uint16_t *points)
 {
     const struct bias *bias = &self->bias;
     uint64_t answer = 0;
+    if (UNLIKELY(bias->is_slight)) {
+        if (choice_form(domain->kind) == FORM_FLAG)
+            return domain->lo;
+        if ((domain->kind == CHOICE_INT || domain->kind == CHOICE_UINT) &&
+            draw_near_recent(self->stream.rng, domain, point, so_far, points, &answer))
+            return answer;
+    }
     if (domain->kind == CHOICE_REPEAT)
         return draw_loop(self, domain);
     if (bias->echoes && !choice_is_structural(domain->kind) && !rng_below(self->stream.rng, 3) &&

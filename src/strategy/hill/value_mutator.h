@@ -11,6 +11,7 @@ struct bias {
     uint64_t swarm; /* a seed, or 0 */
     int length;     /* loops run shorter below 0, and longer above */
     bool echoes;    /* values often repeat an earlier one */
+    bool is_slight; /* new parts are as small as can be, and their numbers are near recent ones */
 };
 
 struct value_mutator {
