@@ -23,7 +23,7 @@ MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
 ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = speed overhead lead quarter long planted steering peers unchanged harnesses held-out \
+TABLES = speed overhead lead quarter long planted steering puzzles peers unchanged harnesses held-out \
 	held-out-long bugs programs readers ablation paper jvm jvm-speed trees report scaling shrinking \
 	relaxng kills recovery memory jobs shards
 
@@ -79,6 +79,9 @@ planted: bediv
 
 steering: $(OUT)/steering
 	$(RUN) search/steering.py $<
+
+puzzles: $(OUT)/puzzles
+	$(RUN) search/solving.py $<
 
 # $(call for-peer,NAME,COMPILER) builds the subjects and their libraries for a fuzzer of bytes.
 for-peer = $(MAKE_SUBJECTS) OUT=$(OUT)/$(1) LIBRARIES=$(OUT)/$(1)/libraries CC='$(2)' \
@@ -221,7 +224,7 @@ $(OUT)/scan: speed/scan.c ../src/coverage/scan.c | $(OUT)
 # The rest have one source file each, which make finds in these folders.
 vpath %.c search speed robustness $(HARNESSES)
 
-$(addprefix $(OUT)/,challenges faults six_bugs steering): $(OUT)/%: %.c lib/shared.h \
+$(addprefix $(OUT)/,challenges faults puzzles six_bugs steering): $(OUT)/%: %.c lib/shared.h \
 		$(LIBRARY) | $(OUT)
 	$(WRAPPER) -O2 $< -o $@
 

@@ -11,7 +11,8 @@ static void set_up(void)
 {
 }
 
-static int discard(void *context, unsigned char *bytes, size_t size) // NOLINT(readability-non-const-parameter)
+static int discard(void *context, unsigned char *bytes,
+                   size_t size) // NOLINT(readability-non-const-parameter)
 {
     (void)context, (void)bytes, (void)size;
     return 1;

@@ -14,8 +14,8 @@ enum {
 
 /* The widest come first, as a narrow one often lies within them. */
 static const struct number_place forms[] = {
-    {0, 8, ENCODING_LITTLE}, {0, 8, ENCODING_BIG}, {0, 4, ENCODING_LITTLE},
-    {0, 4, ENCODING_BIG},    {0, 3, ENCODING_BIG}, {0, 2, ENCODING_LITTLE},
+    {0, 8, ENCODING_LITTLE}, {0, 8, ENCODING_BIG},     {0, 4, ENCODING_LITTLE},
+    {0, 4, ENCODING_BIG},    {0, 3, ENCODING_BIG},     {0, 2, ENCODING_LITTLE},
     {0, 2, ENCODING_BIG},    {0, 0, ENCODING_DECIMAL}, {0, 1, ENCODING_LITTLE}};
 
 /* ---- Candidates ---- */
@@ -30,9 +30,10 @@ static bool overlaps_field(const struct field_search *self, struct number_place 
     return false;
 }
 
-/* Reads a number that could be a length, as a field whose stretch comes straight after it, or in text
- * after one separator. */
-static bool read_field(const struct field_search *self, size_t at, unsigned form, bool is_text, struct field *field)
+/* Reads a number that could be a length, as a field whose stretch comes straight after it, or in
+ * text after one separator. */
+static bool read_field(const struct field_search *self, size_t at, unsigned form, bool is_text,
+                       struct field *field)
 {
     struct number_place place = forms[form];
     place.at = (uint32_t)at;
@@ -56,7 +57,8 @@ static uint8_t *refutations_of(const struct field_search *self, struct number_pl
         depth += self->fields->items[i].from <= place.at && place.at < self->fields->items[i].to;
     size_t first = place.at - MIN(place.at, CONTEXT);
     size_t end = MIN(place.at + place.size + CONTEXT, self->input.size);
-    return &self->refuted[hash_bytes(self->input.data + first, end - first, depth << 8 | self->form) %
+    return &self->refuted[hash_bytes(self->input.data + first, end - first,
+                                     depth << 8 | self->form) %
                           FIELD_SEARCH_MEMORY];
 }
 
@@ -68,7 +70,8 @@ static void guess(struct field_search *self, struct field field, size_t from)
         if (self->guesses[i].from == from)
             return;
     if (to <= self->input.size && !splits_itself && self->guess_count < FIELD_SEARCH_GUESSES)
-        self->guesses[self->guess_count++] = (struct field){field.place, (uint32_t)from, (uint32_t)to};
+        self->guesses[self->guess_count++] =
+            (struct field){field.place, (uint32_t)from, (uint32_t)to};
 }
 
 /* A stretch starts after its field, perhaps past a type or line ends; or with the field or a type
@@ -102,7 +105,8 @@ static uint32_t increase_of(const struct field *field)
     uint32_t length = field->to - field->from;
     if (field->place.encoding == ENCODING_DECIMAL)
         return NARROW_INCREASE;
-    return field->place.size > 1 ? WIDE_INCREASE : MIN(NARROW_INCREASE, (length | INT8_MAX) - length);
+    return field->place.size > 1 ? WIDE_INCREASE
+                                 : MIN(NARROW_INCREASE, (length | INT8_MAX) - length);
 }
 
 static bool is_candidate(struct field_search *self, bool is_text)
@@ -123,21 +127,22 @@ static bool find_last_part(const struct field_search *self, struct field outer, 
     size_t first = MAX(outer.from, outer.place.at + outer.place.size);
     for (size_t at = first; at < MIN(outer.to, first + CHAIN_SEARCHED); at++)
         for (unsigned form = 0; form < LENGTH(forms); form++)
-            if (read_field(self, at, form, is_text, inner) && outer.to - inner->to <= LONGEST_TRAILER &&
+            if (read_field(self, at, form, is_text, inner) &&
+                outer.to - inner->to <= LONGEST_TRAILER &&
                 inner->to - inner->from > LONGEST_TRAILER)
                 return true;
     return false;
 }
 
-/* A subject may insist that a stretch's last part fills it, and so on inwards. None of those lengths
- * can then change alone. They are a *chain*, and are tried together. */
+/* A subject may insist that a stretch's last part fills it, and so on inwards. None of those
+ * lengths can then change alone. They are a *chain*, and are tried together. */
 static bool find_chain(struct field_search *self)
 {
     size_t most = MIN(FIELD_SEARCH_CHAIN, MAX_FIELDS - self->fields->count);
     self->chain[0] = self->guesses[self->best_guess];
     self->chain_length = 1;
-    while (self->chain_length < most &&
-           find_last_part(self, self->chain[self->chain_length - 1], &self->chain[self->chain_length]))
+    while (self->chain_length < most && find_last_part(self, self->chain[self->chain_length - 1],
+                                                       &self->chain[self->chain_length]))
         self->chain_length++;
     return self->chain_length > 1;
 }
@@ -155,7 +160,9 @@ static struct replacement insertion_for(const struct field *field, uint32_t size
 {
     static const char zeros[WIDE_INCREASE];
     static const char letters[WIDE_INCREASE] = {[0 ... WIDE_INCREASE - 1] = 'a'};
-    return (struct replacement){field->to, 0, {field->place.encoding == ENCODING_DECIMAL ? letters : zeros, size},
+    return (struct replacement){field->to,
+                                0,
+                                {field->place.encoding == ENCODING_DECIMAL ? letters : zeros, size},
                                 field->from};
 }
 
@@ -181,7 +188,8 @@ bool field_search_next(struct field_search *self, struct fields *fields, struct 
         fields->items[fields->count++] = field;
     for (size_t i = 0; self->probe == PROBE_CHAIN && i < self->chain_length; i++) {
         fields->items[fields->count++] = self->chain[i];
-        *edit = insertion_for(&self->chain[i], MIN((uint32_t)edit->bytes.size, MAX(increase_of(&self->chain[i]), 1)));
+        *edit = insertion_for(
+            &self->chain[i], MIN((uint32_t)edit->bytes.size, MAX(increase_of(&self->chain[i]), 1)));
     }
     return true;
 }
@@ -225,6 +233,7 @@ bool field_search_take(struct field_search *self, size_t harm)
             return conclude(self, self->chain, self->chain_length);
         return judge_guesses(self);
     default:
-        return conclude(self, &self->guesses[self->best_guess], harm >= self->best_harm + self->least_harm);
+        return conclude(self, &self->guesses[self->best_guess],
+                        harm >= self->best_harm + self->least_harm);
     }
 }

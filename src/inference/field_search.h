@@ -23,7 +23,8 @@ struct field_search {
 
     unsigned form;
     enum { PROBE_NONE, PROBE_RAISED, PROBE_GUESS, PROBE_CHAIN, PROBE_CONTROL } probe;
-    struct field guesses[FIELD_SEARCH_GUESSES]; /* the candidate, with each stretch that it may have */
+    struct field
+        guesses[FIELD_SEARCH_GUESSES]; /* the candidate, with each stretch that it may have */
     size_t guess_count, guess, best_guess;
     size_t first_harm, best_harm;
     struct field chain[FIELD_SEARCH_CHAIN];

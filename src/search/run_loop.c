@@ -1,5 +1,6 @@
 #include "search/run_loop.h"
 
+#include "base/clock.h"
 #include "case/replay.h"
 #include "search/stability.h"
 
@@ -114,6 +115,7 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
                                .spans = record_spans(record),
                                .cmp_log = searcher->cmp_log,
                                .events = event_log,
+                               .seconds = is_run ? searcher->seconds : 0,
                                .hits_outside = *searcher->tracer.hits_outside};
     if (UNLIKELY(search->settings->strategy->wants_input_hash) && seen.valid)
         seen.input_hash =
@@ -175,7 +177,10 @@ static inline void run_once(struct searcher *searcher)
     if (UNLIKELY(searcher->cmp_log) && !strategy->cmp_watch)
         cmp_log_release();
     searcher->cmp_log = UNLIKELY(strategy->cmp_watch) ? cmp_log_start(strategy->cmp_watch) : NULL;
+    bool is_timed = strategy->wants_seconds && searcher->search->settings->runs == UINT64_MAX;
+    double start = is_timed ? clock_seconds() : 0;
     enum verdict verdict = searcher_execute(searcher, &strategy->source, &searcher->trace);
+    searcher->seconds = is_timed ? (float)(clock_seconds() - start) : 0;
     if (UNLIKELY(searcher->cmp_log))
         cmp_log_stop();
     progress->in_run = false;

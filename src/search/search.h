@@ -69,6 +69,7 @@ struct searcher {
     struct trace trace, second_trace;
     struct tally tally;
     bool last_was_new;
+    float seconds;                 /* that the current case took, if it was timed */
     const struct cmp_log *cmp_log; /* of the current case, if the strategy asked for it */
     void *stash, *span_stash;      /* hold the current case during its repeat */
     uint64_t counted[2048];        /* each stands for a recent trace and its verdict, or is 0 */

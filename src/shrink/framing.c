@@ -92,7 +92,8 @@ bool framing_find_checksums(struct shrinker *s, size_t least_size)
 /* ---- Lengths ---- */
 
 /* Makes the draft the best case with an edit of its bytes, which moves `fields`. */
-static void draft_edit(struct shrinker *s, size_t index, struct fields *fields, struct replacement edit)
+static void draft_edit(struct shrinker *s, size_t index, struct fields *fields,
+                       struct replacement edit)
 {
     static const char room[ROOM_FOR_PROBES];
     struct view old = choices_text(&s->best, index);

@@ -6,8 +6,11 @@
 
 #include <math.h>
 
-enum { REMEMBERED_PROPOSALS = 1 << 20, MOST_REPAIRS = 6,
-LONG_INPUT = 256, /* in bytes; it would be slow to try every edit of one before finding its checksums */
+enum {
+    REMEMBERED_PROPOSALS = 1 << 20,
+    MOST_REPAIRS = 6,
+    LONG_INPUT =
+        256, /* in bytes; it would be slow to try every edit of one before finding its checksums */
 };
 
 /* ---- The order ---- */

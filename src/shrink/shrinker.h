@@ -117,8 +117,8 @@ void pass_simplify_texts(struct shrinker *s);
 /* and this in framing.c. */
 void pass_cut_within_lengths(struct shrinker *s);
 
-/* The first looks for checksums in a draw of at least that many bytes. The second repairs those that
- * the draft has failed in a logged run. Each returns whether there were any. */
+/* The first looks for checksums in a draw of at least that many bytes. The second repairs those
+ * that the draft has failed in a logged run. Each returns whether there were any. */
 bool framing_find_checksums(struct shrinker *s, size_t least_size);
 bool framing_repair(struct shrinker *s);
 

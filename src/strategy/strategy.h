@@ -11,7 +11,7 @@
  * A case that fails or is cut short is never observed: the worker is replaced, and step 1 comes
  * next. So whatever a strategy must remember belongs in memory from shared_alloc. To make one seed
  * give one campaign, a strategy takes all its randomness from the rng that `join` is given, and
- * never reads a clock.
+ * never reads a clock itself.
  *
  * To add a strategy, start from random.c, which is the smallest:
  *
@@ -55,6 +55,7 @@ struct observation {
     const struct trace *trace; /* NULL if the case was not measured */
     bool new_trace;            /* no run has had this trace before */
     uint64_t hits_outside;     /* roughly, a run's hits outside bd_begin and bd_end */
+    float seconds;             /* that it took, if the strategy set `wants_seconds`; or 0 */
     uint64_t input_hash;       /* with `wants_input_hash`: of the input, or else of the choices */
 };
 
@@ -94,6 +95,10 @@ struct strategy {
 
     /* `start` may set this, to have the case's comparisons logged. */
     const struct cmp_watch *cmp_watch;
+
+    /* `start` may set this, to have it timed. That is ignored in a campaign that is to be
+     * repeatable. */
+    bool wants_seconds;
 
     /* `observe` may set these, to have the case kept for them and not for its novelty. */
     struct features features;

@@ -2,7 +2,7 @@ import re
 import shlex
 import shutil
 
-from support import BUILD, CC, FLAGS, ROOT, HarnessTest, execute, must
+from support import BUILD, CC, FLAGS, ROOT, STRATEGIES, HarnessTest, execute, must
 
 
 class Examples(HarnessTest):
@@ -33,6 +33,12 @@ class Examples(HarnessTest):
         self.assertEqual(stats["valid"], 200)
         self.assertGreater(stats["b0"], 3000)
         self.assertGreater(stats["stability"], 0.95)
+
+    def test_hill_leads_the_published_strategies_in_diversity_for_equal_runs(self):
+        [hill, *others] = (
+            self.fuzz("duktape", "--timeout=30s", f"--strategy={strategy}", runs=1000, out=strategy,
+                      harness=self.built / "duktape")["b1"] for strategy in STRATEGIES)
+        self.assertGreater(hill, 1.1 * max(others))
 
 
 class Demo(HarnessTest):

@@ -410,7 +410,8 @@ static uint64_t shape_of(const struct node *node, unsigned place)
                                      shape_of(node->children[1], 2 * place + 1);
 }
 
-/* Its shape has the fewest nodes that a height of 4 allows. No comparison shows how near another is. */
+/* Its shape has the fewest nodes that a height of 4 allows. No comparison shows how near another
+ * is. */
 BD_PROPERTY(avl_of_seven, c)
 {
     static const char verdicts[2] = {'y', 'n'};

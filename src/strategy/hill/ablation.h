@@ -8,18 +8,4 @@
 #define WITHOUT(part) false
 #endif
 
-#include <stdlib.h>
-#include <string.h>
-#define TUNE(name, value)                       \
-    __extension__({                             \
-        static int known;                       \
-        static double it;                       \
-        if (!known) {                           \
-            const char *e = getenv("T_" #name); \
-            it = e ? atof(e) : (double)(value); \
-            known = 1;                          \
-        }                                       \
-        (__typeof__(value))it;                  \
-    })
-
 #endif

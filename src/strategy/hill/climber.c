@@ -1,12 +1,11 @@
 #include "strategy/hill/climber.h"
 
-#include "strategy/hill/ablation.h"
-
 #include <math.h>
 
 /* The reward is how far a child's score is above its parent's, in mean scores. */
 #define REWARD_FOR_TIE 0.1F
 #define MAX_REWARD 2.0F
+#define REWARD_FOR_BRANCH 3.0F /* a new one; climbing has most of the runs, and so finds many */
 
 #define POOL_DONOR_SHARE 0.15 /* how often a parent from a pool gets its donor from a pool */
 #define SMOOTHING 64          /* the mean score is over about this many runs */
@@ -58,7 +57,8 @@ static float reward_for(struct climber *self, float score)
 static bool refresh_if_stale(struct climber *self, float cost)
 {
     self->staleness += cost;
-    size_t counts = champions_count(&self->champions[SCOPE_ALL]) * self->weights->counts->tally_count;
+    size_t counts =
+        champions_count(&self->champions[SCOPE_ALL]) * self->weights->counts->tally_count;
     size_t age = MIN(1 + self->weights->refreshes / REFRESHES_PER_AGE, MAX_AGE);
     if (self->staleness < (float)(COST_BETWEEN_REFRESHES * age * counts))
         return false;
@@ -78,7 +78,9 @@ struct climb climber_offer(struct climber *self, const struct child *child,
         struct pool *pool = &self->pools[scope];
         float score = pool_score(gains[scope], cost);
         size_t parent = self->pool == pool ? self->member : POOL_SIZE;
-        climb.reward += parent < POOL_SIZE ? reward_for(self, score) : 0;
+        if (parent < POOL_SIZE)
+            climb.reward =
+                reward_for(self, score) + (run->novelty.coverage.branch ? REWARD_FOR_BRANCH : 0);
         size_t place = pool_find_place(pool, score, parent, self->rng);
         struct case_tree *tree =
             place < POOL_SIZE

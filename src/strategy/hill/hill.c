@@ -15,12 +15,10 @@
  *                             auto_dictionary
  *
  * Cases come in batches, which have one goal and one parent. After each case the scheduler is told
- * its reward and its cost. Cost stands in for time, but is worked out from hit counts and choices,
- * so that a campaign can be repeated. Only the executor of a whole program may add measured time.
- */
+ * its reward and its cost (cost.h). */
 #include "case/replay.h"
-#include "strategy/hill/ablation.h"
 #include "strategy/hill/climber.h"
+#include "strategy/hill/cost.h"
 #include "strategy/hill/eviction.h"
 #include "strategy/hill/mutation.h"
 #include "strategy/hill/size_classes.h"
@@ -31,16 +29,8 @@
 #define REWARD_FOR_CHAMPION 0.02F
 #define REWARD_FOR_TRACE 0.001F /* at the mean cost; it scales with cost, to favour no size */
 
-#define SMOOTHING 64 /* the mean cost is over about this many runs */
-
 enum {
-    /* The unit of cost is one hit. A counter with a high count has probably wrapped round, so it is
-     * charged extra. */
-    COST_OF_RUN = 2000,
-    COST_OF_UNSPANNED_RUN = 500,
-    COST_OF_CHOICE = 8,
     COST_OF_HAVOC_EDIT = 200,
-    COST_OF_HIGH_COUNT = 500,
     RUNS_LOST_TO_FAILURE = 100,
     UNSPANNED_PER_BATCH = 16,
     SOURCES_PER_BATCH = 8,  /* that are tried, if they have nothing to offer */
@@ -76,7 +66,7 @@ struct hill {
     struct archive *archive;
     struct climber climber;
     struct size_classes size_classes;
-    float mean_cost;
+    struct cost_meter costs;
 
     struct batch {
         struct case_tree *parent;
@@ -131,13 +121,15 @@ static struct strategy *join(const struct strategy_setup *setup, void *created, 
     self->strategy.source.copier = &self->replay->copier;
     self->span_replay = private_alloc(
         setup->shared, sizeof *self->span_replay + setup->max_choices * sizeof(struct choice));
-    self->mean_cost = COST_OF_RUN;
+    self->costs = cost_meter_start();
     self->havoc.rng = &self->rng;
     self->havoc.custom = setup->mutator;
-    self->planner = planner_create(setup, &self->rng, self->archive, (struct child){self->replay, &self->havoc});
+    self->planner = planner_create(setup, &self->rng, self->archive,
+                                   (struct child){self->replay, &self->havoc});
     self->child = &self->planner->context.child;
     scheduler_init(&self->scheduler, setup->mutator, &self->rng);
-    climber_init(&self->climber, setup->shared, common->weights, self->archive->champions, &self->rng);
+    climber_init(&self->climber, setup->shared, common->weights, self->archive->champions,
+                 &self->rng);
     pool_init(&self->size_classes.pool, setup->shared, SCOPE_VALID);
     return &self->strategy;
 }
@@ -185,16 +177,17 @@ static void start_batch(struct hill *self)
         scheduler_start_batch(&self->scheduler, self->climber.pools[SCOPE_VALID].count);
     struct case_tree *parent = NULL;
     clear_batch(self);
-    for (int tried = 1; !(parent = pick_parent(self, source)) && !can_do_without_parent(self, source); tried++)
+    for (int tried = 1;
+         !(parent = pick_parent(self, source)) && !can_do_without_parent(self, source); tried++)
         source = tried < SOURCES_PER_BATCH ? scheduler_pick_again(&self->scheduler) : PARENT_ANY;
     if (!parent || parent->failures > parent->picks++ / PICKS_PER_FAILURE) {
         clear_batch(self);
         parent = NULL;
     }
-    self->batch = (struct batch){parent, parent || source == PARENT_NONE_UNSPANNED ? source : PARENT_NONE,
-                                 source == PARENT_NONE_UNSPANNED
-                                     ? UNSPANNED_PER_BATCH
-                                     : scheduler_batch_size(&self->scheduler, self->mean_cost)};
+    self->batch = (struct batch){
+        parent, parent || source == PARENT_NONE_UNSPANNED ? source : PARENT_NONE,
+        source == PARENT_NONE_UNSPANNED ? UNSPANNED_PER_BATCH
+                                        : scheduler_batch_size(&self->scheduler, self->costs.mean)};
     planner->repairs = UNLIKELY(planner_knows_checksums(planner)) && parent &&
                        (planner->stage || scheduler_decide(&self->scheduler, DECIDE_REPAIR));
     edit_replay_change_parent(self->replay);
@@ -224,6 +217,8 @@ static enum lineage mutate_raw(struct hill *self)
     if (parent && !self->batch.donor)
         self->batch.donor = pick_donor(self);
     havoc->donor = case_tree_raw_bytes(self->batch.donor);
+    if (havoc->grain == GRAIN_RECORDS)
+        case_tree_get_fields(self->batch.donor, &havoc->donor_fields);
     self->strategy.source.supply = supply_raw;
     return LINEAGE_VALUE;
 }
@@ -245,7 +240,7 @@ static enum lineage mutate(struct hill *self)
  * parent's other children may well do the same, so the batch ends. */
 static void penalise_failure(struct hill *self)
 {
-    scheduler_reward(&self->scheduler, 0, RUNS_LOST_TO_FAILURE * self->mean_cost, false);
+    scheduler_reward(&self->scheduler, 0, RUNS_LOST_TO_FAILURE * self->costs.mean, false);
     self->batch.children_left = 0;
     if (self->batch.parent)
         self->batch.parent->failures++;
@@ -311,6 +306,7 @@ static enum lineage start(struct strategy *strategy)
         return LINEAGE_FRESH;
     }
     self->is_running = true;
+    strategy->wants_seconds = cost_meter_wants_seconds(&self->costs);
     if (UNLIKELY(start_child(self) == STEP_EDITED)) {
         if (case_tree_is_raw(replay->parent) && !replay->edit_count) {
             self->havoc.kind = HAVOC_ERASE;
@@ -335,18 +331,9 @@ static enum lineage start(struct strategy *strategy)
 
 /* ---- Observing it ---- */
 
-static float cost_of(const struct observation *run, bool is_unspanned)
-{
-    struct hit_totals totals = run->trace ? trace_totals(run->trace) : (struct hit_totals){0};
-    /* hits_outside was rounded down to a power of two, so it is scaled up a little. */
-    uint64_t fixed =
-        (is_unspanned ? COST_OF_UNSPANNED_RUN : COST_OF_RUN) + run->hits_outside * 5 / 4;
-    return (float)(int64_t)(fixed + COST_OF_CHOICE * choices_cost(&run->choices) + totals.hits +
-                            (uint64_t)COST_OF_HIGH_COUNT * totals.high_counts);
-}
-
 /* A raw case keeps the list of its features, so that it can be trimmed. */
-static void add_to_archive(struct hill *self, const struct observation *run, float cost, bool is_novel)
+static void add_to_archive(struct hill *self, const struct observation *run, float cost,
+                           bool is_novel)
 {
     /* A span replay finds nothing new, as the unspanned run of the same case was there first. */
     struct features features = self->span_replay->is_running && !run->novelty.features.count
@@ -401,16 +388,19 @@ static inline void consider_as_parent(struct hill *self, const struct observatio
 {
     const struct case_tree *parent = self->batch.parent;
     /* A failed allocation cuts a run short, which makes its input no cheaper. */
-    float own_cost = UNLIKELY(self->replay->failing_allocation) && parent ? MAX(cost, parent->cost) : cost;
+    float own_cost =
+        UNLIKELY(self->replay->failing_allocation) && parent ? MAX(cost, parent->cost) : cost;
     bool is_candidate = is_novel || run->new_trace || run->new_valid_trace;
     /* No valid champion is cheaper than the champion of all runs, so one scope tells. */
     bool is_champion =
-        is_candidate && champions_would_improve(&self->archive->champions[run->valid ? SCOPE_VALID : SCOPE_ALL],
-                                                run->trace, own_cost);
+        is_candidate &&
+        champions_would_improve(&self->archive->champions[run->valid ? SCOPE_VALID : SCOPE_ALL],
+                                run->trace, own_cost);
     if (is_novel || is_champion || is_worth_archiving(self, run))
         add_to_archive(self, run, own_cost, is_novel);
     if (size_classes_are_needed(&self->size_classes) && run->valid && !self->scheduler.is_raw &&
-        size_classes_offer(&self->size_classes, self->child, run, cost, self->batch.source == PARENT_SIZED))
+        size_classes_offer(&self->size_classes, self->child, run, cost,
+                           self->batch.source == PARENT_SIZED))
         edit_replay_change_parent(self->replay);
     if (is_candidate)
         rewards[GOAL_CLIMB] = offer_to_climber(self, run, cost);
@@ -451,13 +441,12 @@ static bool observe(struct strategy *strategy, const struct observation *run)
     bool is_unspanned = self->batch.source == PARENT_NONE_UNSPANNED;
     bool is_novel = coverage->bucket || coverage->valid_bucket || run->novelty.event ||
                     self->span_replay->is_running;
-    float cost = cost_of(run, is_unspanned);
+    float cost = cost_meter_take(&self->costs, run, is_unspanned);
     float rewards[GOAL_COUNT] = {
         [GOAL_EXPLORE] = (float)(coverage->branch + coverage->valid_branch + run->novelty.event) +
                          REWARD_FOR_BUCKET * (float)(coverage->bucket + coverage->valid_bucket)};
-    self->mean_cost += (cost - self->mean_cost) / SMOOTHING;
     if (run->new_trace || run->new_valid_trace)
-        rewards[GOAL_EXPLORE] += REWARD_FOR_TRACE * cost / self->mean_cost;
+        rewards[GOAL_EXPLORE] += REWARD_FOR_TRACE * cost / self->costs.mean;
     if (UNLIKELY(coverage->branch) && strategy->source.supply == supply_raw)
         auto_dictionary_add_useful(&self->havoc.auto_dictionary, self->havoc.word, &self->rng);
     if (UNLIKELY(planner_is_active(self->planner)))
@@ -468,36 +457,6 @@ static bool observe(struct strategy *strategy, const struct observation *run)
         consider_as_parent(self, run, cost, is_novel, rewards);
     if (strategy->source.supply == supply_raw)
         cost += (float)(COST_OF_HAVOC_EDIT * self->havoc.count);
-    if (TUNE(debug, 0) && self->is_running) {
-        static double runs[40], costs[40], branches[40], total;
-        int i = self->scheduler.goal == GOAL_EXPLORE ? (int)self->batch.source
-                                                     : 14 + (int)self->scheduler.goal;
-        runs[i]++;
-        costs[i] += cost + context->cost;
-        total += cost + context->cost;
-        branches[i] += coverage->branch;
-        runs[25] += self->planner->is_repair_due;
-        runs[26] += self->havoc.fields.count > 0;
-        runs[27] += (double)self->havoc.fields.count;
-        runs[28] += (double)run->choices.byte_count;
-        if ((long)++runs[20] % TUNE(debug, 0) == 0) {
-            static const char *names[] = {
-                "any", "valid", "newest", "event", "sized", "i2s",   "colour",    "dist",  "depth",
-                "max", "trim",  "fields", "alloc", "fresh", "unspanned", "climb", "seek"};
-            FILE *f = fopen("/tmp/dbg.txt", "a");
-            fprintf(
-                f, "%.0f runs; repairs %.0f sums %zu fielded %.0f (%.1f) size %.0f objectives %zu:",
-                runs[20], runs[25], context->repairer->known->watch.count, runs[26],
-                runs[27] / (runs[26] + 1), runs[28] / runs[20],
-                objectives_count(self->archive->objectives));
-            for (int k = 0; k < 17; k++)
-                if (runs[k] > 0)
-                    fprintf(f, " %s %.0f/%.1f%%/%.0f", names[k], runs[k], 100 * costs[k] / total,
-                            branches[k]);
-            fprintf(f, "\n");
-            fclose(f);
-        }
-    }
     if (self->is_running)
         scheduler_reward(&self->scheduler, rewards[self->scheduler.goal] + context->reward,
                          cost + context->cost, run->new_trace);

@@ -33,12 +33,23 @@ static const struct bias biases[] = {{0},
                                      {1, 2, true},
                                      {.swarm = 1, .length = -1}};
 
-static float explore_shares[PARENT_SOURCE_COUNT] = {
-    [PARENT_ANY] = 2,         [PARENT_VALID] = 2,          [PARENT_NEWEST] = 2,
-    [PARENT_EVENT] = 3, [PARENT_SIZED] = 3,       [PARENT_INPUT_TO_STATE] = 1, [PARENT_COLOURISED] = 0.5F,
-    [PARENT_DISTANCE] = 0.5F, [PARENT_DEPTH] = 0.1F,       [PARENT_MAXIMUM] = 6,
-    [PARENT_TRIMMING] = 1,    [PARENT_FIELDS] = 0.5F,      [PARENT_ALLOCATIONS] = 2,
-    [PARENT_NONE] = 3,        [PARENT_NONE_UNSPANNED] = 2};
+/* A source that has nothing to offer gives its turn to the others. A user's objectives get the
+ * most. */
+static const float explore_shares[PARENT_SOURCE_COUNT] = {[PARENT_ANY] = 2,
+                                                          [PARENT_VALID] = 2,
+                                                          [PARENT_NEWEST] = 2,
+                                                          [PARENT_EVENT] = 3,
+                                                          [PARENT_SIZED] = 3,
+                                                          [PARENT_INPUT_TO_STATE] = 1.5F,
+                                                          [PARENT_COLOURISED] = 0.75F,
+                                                          [PARENT_DISTANCE] = 0.5F,
+                                                          [PARENT_DEPTH] = 0.1F,
+                                                          [PARENT_MAXIMUM] = 6,
+                                                          [PARENT_TRIMMING] = 1,
+                                                          [PARENT_FIELDS] = 0.5F,
+                                                          [PARENT_ALLOCATIONS] = 2,
+                                                          [PARENT_NONE] = 3,
+                                                          [PARENT_NONE_UNSPANNED] = 2};
 
 /* Once new coverage is rare, the arms' yields are all alike and these shares decide. They favour
  * what finds failures: fresh cases, with long loops and swarms. The first valid case is likeliest
@@ -54,15 +65,27 @@ static const float *const base_shares[GOAL_COUNT][DECISION_COUNT] = {
     [GOAL_SEEK][DECIDE_BIAS] = (const float[LENGTH(biases)]){0, 1},
 };
 
+static bool is_source_ablated(enum parent_source source)
+{
+    const bool is_ablated[PARENT_SOURCE_COUNT] = {[PARENT_SIZED] = WITHOUT(sizes),
+                                                  [PARENT_INPUT_TO_STATE] = WITHOUT(input_to_state),
+                                                  [PARENT_COLOURISED] = WITHOUT(input_to_state) ||
+                                                                        WITHOUT(colourising),
+                                                  [PARENT_DISTANCE] = WITHOUT(distances),
+                                                  [PARENT_DEPTH] = WITHOUT(depths),
+                                                  [PARENT_TRIMMING] = WITHOUT(trimming),
+                                                  [PARENT_FIELDS] = WITHOUT(fields),
+                                                  [PARENT_NONE] = WITHOUT(fresh),
+                                                  [PARENT_NONE_UNSPANNED] = WITHOUT(fresh)};
+    return is_ablated[source];
+}
+
 static bool is_ablated(enum decision decision, unsigned arm)
 {
     if (decision == DECIDE_PARENT)
-        return (arm == PARENT_INPUT_TO_STATE && WITHOUT(input_to_state)) ||
-               (arm == PARENT_COLOURISED && (WITHOUT(input_to_state) || WITHOUT(colourising))) ||
-               (arm == PARENT_SIZED && WITHOUT(sizes)) || (arm == PARENT_DISTANCE && WITHOUT(distances)) ||
-               (arm == PARENT_DEPTH && WITHOUT(depths)) ||
-               (arm == PARENT_TRIMMING && WITHOUT(trimming)) ||
-               (arm == PARENT_FIELDS && WITHOUT(fields)) || (arm >= PARENT_NONE && WITHOUT(fresh));
+        return is_source_ablated(arm);
+    if (decision == DECIDE_GRAIN)
+        return arm == GRAIN_RECORDS && WITHOUT(records);
     if (decision != DECIDE_MUTATION)
         return false;
     if (arm == MUTATE_SPLICE || arm == MUTATE_INSERT_SPLICE)
@@ -78,11 +101,6 @@ void scheduler_init(struct scheduler *self, const struct custom_mutator *custom,
     static const unsigned arm_counts[DECISION_COUNT] = {
         PARENT_SOURCE_COUNT, MUTATION_COUNT,   STACK_SIZES, 2,
         LENGTH(biases),      HAVOC_KIND_COUNT, GRAIN_COUNT, 2};
-    explore_shares[PARENT_INPUT_TO_STATE] = TUNE(i2s, 1.0F);
-    explore_shares[PARENT_COLOURISED] = TUNE(colour, 0.5F);
-    explore_shares[PARENT_DISTANCE] = TUNE(dist, 0.5F);
-    explore_shares[PARENT_TRIMMING] = TUNE(trim, 1.0F);
-    explore_shares[PARENT_FIELDS] = TUNE(fields, 0.5F);
     *self = (struct scheduler){rng, .climb_share = (float)MAX_CLIMB_SHARE, .new_trace_rate = 1,
                                .warm_up_batches = WITHOUT(fresh) ? 0 : WARM_UP_BATCHES};
     for (size_t goal = 0; goal < GOAL_COUNT; goal++) {

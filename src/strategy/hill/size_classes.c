@@ -25,10 +25,12 @@ bool size_classes_grow(struct edit_replay *replay, struct rng *rng)
     static const enum mutation mutations[] = {MUTATE_STRUCTURE, MUTATE_STRUCTURE,
                                               MUTATE_INSERT_FRESH, MUTATE_VALUE};
     replay->values.bias.is_slight = rng_below(rng, ORDINARY_ONE_IN);
-    return mutation_apply(replay, mutations[rng_below(rng, LENGTH(mutations))], 1, false) != MUTATE_VALUE;
+    return mutation_apply(replay, mutations[rng_below(rng, LENGTH(mutations))], 1, false) !=
+           MUTATE_VALUE;
 }
 
-/* To lose a part is far easier than to gain one, so a smaller case seldom takes a larger one's place. */
+/* To lose a part is far easier than to gain one, so a smaller case seldom takes a larger one's
+ * place. */
 bool size_classes_offer(struct size_classes *self, const struct child *child,
                         const struct observation *run, float cost, bool was_grown)
 {
@@ -36,10 +38,12 @@ bool size_classes_offer(struct size_classes *self, const struct child *child,
     if (count < FEWEST_CHOICES || count > MOST_CHOICES)
         return false;
     const struct case_tree *old = pool_get(&self->pool, class_of(count));
-    if (old && (!was_grown || (count < old->choice_count && rng_below(child->havoc->rng, SMALLER_ONE_IN))))
+    if (old &&
+        (!was_grown || (count < old->choice_count && rng_below(child->havoc->rng, SMALLER_ONE_IN))))
         return false;
-    struct case_tree *tree = pool_reserve(&self->pool, class_of(count), case_tree_size(&run->choices, run->spans),
-                                          &(struct trace){run->trace->hits});
+    struct case_tree *tree =
+        pool_reserve(&self->pool, class_of(count), case_tree_size(&run->choices, run->spans),
+                     &(struct trace){run->trace->hits});
     if (!tree)
         return false;
     child_fill(child, run, cost, tree);

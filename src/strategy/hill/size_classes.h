@@ -1,7 +1,7 @@
-/* A recent valid case of each size, for a subject whose validity depends on the whole case, as that of
- * a balanced tree does. A large case is then seldom valid by chance, and has no new coverage to be kept
- * for. But one small edit of a valid case often gives a valid one of the next size, so cases grow
- * step by step. Each worker has its own, in shared memory. */
+/* A recent valid case of each size, for a subject whose validity depends on the whole case, as that
+ * of a balanced tree does. A large case is then seldom valid by chance, and has no new coverage to
+ * be kept for. But one small edit of a valid case often gives a valid one of the next size, so
+ * cases grow step by step. Each worker has its own, in shared memory. */
 #ifndef BEDIV_STRATEGY_HILL_SIZE_CLASSES_H
 #define BEDIV_STRATEGY_HILL_SIZE_CLASSES_H
 

@@ -2,7 +2,6 @@
  * them into the archive. Its descendants inherit them. A probe's harm is how much of the input's
  * coverage it loses, where a branch that is hit less often is partly lost. */
 #include "inference/field_search.h"
-#include "strategy/hill/ablation.h"
 #include "strategy/hill/stages/hit_set.h"
 #include "strategy/hill/stages/stage.h"
 
@@ -46,7 +45,8 @@ static enum step next(struct stage *stage, struct stage_context *context)
     havoc->planned_count = self->runs > 0;
     if (!self->runs)
         havoc->fields = self->fields;
-    return has_probe && (self->runs < MOST_RUNS || self->search.probe != PROBE_RAISED) ? STEP_EDITED : STEP_DONE;
+    return has_probe && (self->runs < MOST_RUNS || self->search.probe != PROBE_RAISED) ? STEP_EDITED
+                                                                                       : STEP_DONE;
 }
 
 static void take(struct stage *stage, struct stage_context *context, const struct observation *run)
@@ -59,11 +59,11 @@ static void take(struct stage *stage, struct stage_context *context, const struc
         hit_set_assign(&self->branches, run->trace ? run->trace->hits : NULL,
                        run->trace ? run->trace->stable : 0);
         self->whole = hit_set_overlap(&self->branches, run->trace);
-        self->search.least_harm = 1 + self->whole / TUNE(harm, (size_t)PARTS_OF_LEAST_HARM);
+        self->search.least_harm = 1 + self->whole / PARTS_OF_LEAST_HARM;
     } else if (field_search_take(&self->search,
                                  self->whole - hit_set_overlap(&self->branches, run->trace))) {
         case_tree_set_fields(self->parent, &self->fields);
-        context->reward += TUNE(field_reward, REWARD_FOR_FIELD);
+        context->reward += REWARD_FOR_FIELD;
     }
 }
 

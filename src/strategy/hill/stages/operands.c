@@ -454,7 +454,7 @@ static uint8_t *tries_if_due(const struct matcher *self, uint32_t site, uint64_t
 {
     uint64_t hash = rng_mix(rng_mix(wanted) + site + (self->twin_log != NULL));
     uint8_t *tries = &self->found->tried[hash % OPERANDS_REMEMBERED];
-    uint32_t period = (uint32_t)*tries * (is_solved || TUNE(square, 0) ? *tries : 1);
+    uint32_t period = (uint32_t)*tries * (is_solved ? *tries : 1);
     return *tries < 2 || !rng_below(self->rng, period) ? tries : NULL;
 }
 
@@ -567,9 +567,8 @@ size_t operands_find(struct operands *self, struct logged_case own, struct logge
     }
     list_numbers(&matcher, ENCODING_DECIMAL);
     list_numbers(&matcher, ENCODING_HEX);
-    match_pairs(&matcher, own.log, false,
-                TUNE(unsolved, (size_t)MAX_SUBSTITUTIONS - SOLVED_SUBSTITUTIONS));
-    match_pairs(&matcher, own.log, true, self->count + TUNE(solved, (size_t)SOLVED_SUBSTITUTIONS));
+    match_pairs(&matcher, own.log, false, MAX_SUBSTITUTIONS - SOLVED_SUBSTITUTIONS);
+    match_pairs(&matcher, own.log, true, self->count + SOLVED_SUBSTITUTIONS);
     return matcher.work / 4;
 }
 

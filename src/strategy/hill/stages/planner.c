@@ -47,7 +47,8 @@ static const struct cmp_watch *sites_to_log(struct planner *self)
     return self->watch.count ? &self->watch : NULL;
 }
 
-enum step planner_next(struct planner *self, const struct case_tree *parent, struct strategy *strategy)
+enum step planner_next(struct planner *self, const struct case_tree *parent,
+                       struct strategy *strategy)
 {
     struct stage_context *context = &self->context;
     enum step step = STEP_MUTATE;
@@ -76,7 +77,8 @@ void planner_take(struct planner *self, const struct observation *run)
     const struct cmp_log *log = run->cmp_log;
     if (log)
         context->cost += (float)(log->cost + COST_OF_LOGGED_PAIR * cmp_log_number_count(log));
-    self->is_repair_due = self->repairs && log && repairer_take(context->repairer, &context->child, run);
+    self->is_repair_due =
+        self->repairs && log && repairer_take(context->repairer, &context->child, run);
     if (self->stage && !self->is_repair_due)
         self->stage->take(self->stage, context, run);
 }

@@ -41,9 +41,10 @@ static inline bool planner_is_active(const struct planner *self)
     return self->stage || self->repairs;
 }
 
-/* Starts the next child, which is one of `parent` if neither a stage nor a repair has a plan. It tells
- * the strategy what to log. */
-enum step planner_next(struct planner *self, const struct case_tree *parent, struct strategy *strategy);
+/* Starts the next child, which is one of `parent` if neither a stage nor a repair has a plan. It
+ * tells the strategy what to log. */
+enum step planner_next(struct planner *self, const struct case_tree *parent,
+                       struct strategy *strategy);
 
 /* Leaves its results in the context. */
 void planner_take(struct planner *self, const struct observation *run);

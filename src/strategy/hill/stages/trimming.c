@@ -3,7 +3,6 @@
  * runs faster, and more of its mutations fall where they matter.
  *
  * It deletes ever smaller blocks, from the end backwards, and then some words and phrases. */
-#include "strategy/hill/ablation.h"
 #include "strategy/hill/stages/flat_case.h"
 #include "strategy/hill/stages/hit_set.h"
 #include "strategy/hill/stages/stage.h"
@@ -43,7 +42,7 @@ static struct byte_range next_range(struct trimming *self, struct rng *rng)
 {
     struct view bytes = self->best->bytes;
     self->end = MIN(self->end, bytes.size);
-    if (!self->end && self->block > bytes.size / TUNE(blocks, (size_t)BLOCKS)) {
+    if (!self->end && self->block > bytes.size / BLOCKS) {
         self->block /= 2;
         self->end = self->block ? bytes.size : 0;
     }
@@ -85,7 +84,7 @@ static void take(struct stage *stage, struct stage_context *context, const struc
     if (self->phase == CHECK) {
         self->end = self->best->bytes.size;
         self->block = (self->end + 1) / 2;
-        self->ranges_left = TUNE(ranges, (size_t)RANDOM_RANGES);
+        self->ranges_left = RANDOM_RANGES;
         self->phase = has_features ? TRIM : FINISH;
     } else if (self->phase == KEEP) {
         if (has_features)
