@@ -33,7 +33,7 @@ static inline struct cost_meter cost_meter_start(void)
  */
 static inline bool cost_meter_wants_seconds(struct cost_meter *self)
 {
-    enum { UNTIMED_RUNS = 16 };
+    enum { UNTIMED_RUNS = 127 };
     self->untimed =
         self->mean_seconds > 1.5e-6F || self->untimed == UNTIMED_RUNS ? 0 : self->untimed + 1;
     return !self->untimed;

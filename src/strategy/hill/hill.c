@@ -180,6 +180,8 @@ static void start_batch(struct hill *self)
     for (int tried = 1;
          !(parent = pick_parent(self, source)) && !can_do_without_parent(self, source); tried++)
         source = tried < SOURCES_PER_BATCH ? scheduler_pick_again(&self->scheduler) : PARENT_ANY;
+    if (parent)
+        scheduler_note_offer(&self->scheduler, source);
     if (!parent || parent->failures > parent->picks++ / PICKS_PER_FAILURE) {
         clear_batch(self);
         parent = NULL;
@@ -416,7 +418,9 @@ static void observe_unspanned(struct hill *self, const struct observation *run)
         span_replay->is_due = true;
     }
     size_classes_note_fresh(&self->size_classes, run->valid);
-    if (!self->scheduler.is_raw && choices_are_raw(run->choices.items, run->choices.count))
+    /* Until the subject has told two inputs apart, a mutant is no better than fresh bytes. */
+    if (!self->scheduler.is_raw && choices_are_raw(run->choices.items, run->choices.count) &&
+        self->archive->state->novel_count > 1)
         scheduler_expect_raw(&self->scheduler);
 }
 

@@ -12,10 +12,12 @@
 /* The share also falls, by up to ten times, once its rate of new traces is below this. */
 #define GOOD_NEW_TRACE_RATE 0.02F
 #define NEW_TRACE_RATE_RUNS 1024
+#define IDLE_SHARE 0x1p-5F /* of its usual one, for a source that has long had nothing to offer */
 #define RAW_FRESH_SHARE 0.05F /* of the share that a generator's fresh cases have */
 
 enum {
     STACK_SIZES = 6,
+    REFUSALS_TO_IDLE = 64,
     SHORTEST_BATCH = 3,
     LONGEST_BATCH = 12,
     COST_OF_BATCH = 24000,
@@ -43,7 +45,7 @@ static const float explore_shares[PARENT_SOURCE_COUNT] = {[PARENT_ANY] = 2,
                                                           [PARENT_INPUT_TO_STATE] = 1.5F,
                                                           [PARENT_COLOURISED] = 0.75F,
                                                           [PARENT_DISTANCE] = 0.5F,
-                                                          [PARENT_DEPTH] = 0.1F,
+                                                          [PARENT_DEPTH] = 0.2F,
                                                           [PARENT_MAXIMUM] = 6,
                                                           [PARENT_TRIMMING] = 1,
                                                           [PARENT_FIELDS] = 0.5F,
@@ -115,15 +117,6 @@ void scheduler_init(struct scheduler *self, const struct custom_mutator *custom,
     }
 }
 
-void scheduler_expect_raw(struct scheduler *self)
-{
-    struct bandit *bandit = &self->bandits[GOAL_EXPLORE][DECIDE_PARENT];
-    self->is_raw = true;
-    bandit->base_shares[PARENT_NONE] *= RAW_FRESH_SHARE;
-    bandit->base_shares[PARENT_NONE_UNSPANNED] *= RAW_FRESH_SHARE;
-    bandit_update(bandit);
-}
-
 void scheduler_adjust(struct scheduler *self, double unevenness)
 {
     double share =
@@ -150,6 +143,12 @@ static void end_decisions(struct scheduler *self)
     self->made_reward = self->made_cost = 0;
 }
 
+static enum parent_source pick_source(struct scheduler *self)
+{
+    return self->decided[DECIDE_PARENT] =
+               bandit_pick(&self->bandits[self->goal][DECIDE_PARENT], self->rng);
+}
+
 enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_case)
 {
     /* The scores of the two pools are on different scales, so when climbing the choice between them
@@ -167,13 +166,38 @@ enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_
         self->climb_credit = 0;
         return self->decided[DECIDE_PARENT] = PARENT_NONE_UNSPANNED;
     }
-    return scheduler_pick_again(self);
+    return pick_source(self);
 }
 
+static void scale_share(struct scheduler *self, enum parent_source source, float factor)
+{
+    struct bandit *bandit = &self->bandits[GOAL_EXPLORE][DECIDE_PARENT];
+    bandit->base_shares[source] *= factor;
+    bandit_update(bandit);
+}
+
+void scheduler_expect_raw(struct scheduler *self)
+{
+    self->is_raw = true;
+    scale_share(self, PARENT_NONE, RAW_FRESH_SHARE);
+    scale_share(self, PARENT_NONE_UNSPANNED, RAW_FRESH_SHARE);
+}
+
+/* Most sources never have anything to offer for a given subject, and are then seldom asked. */
 enum parent_source scheduler_pick_again(struct scheduler *self)
 {
-    return self->decided[DECIDE_PARENT] =
-               bandit_pick(&self->bandits[self->goal][DECIDE_PARENT], self->rng);
+    enum parent_source source = self->decided[DECIDE_PARENT];
+    if (self->goal == GOAL_EXPLORE && self->refusals[source] < REFUSALS_TO_IDLE &&
+        ++self->refusals[source] == REFUSALS_TO_IDLE)
+        scale_share(self, source, IDLE_SHARE);
+    return pick_source(self);
+}
+
+void scheduler_note_offer(struct scheduler *self, enum parent_source source)
+{
+    if (self->refusals[source] == REFUSALS_TO_IDLE)
+        scale_share(self, source, 1 / IDLE_SHARE);
+    self->refusals[source] = 0;
 }
 
 size_t scheduler_batch_size(const struct scheduler *self, float mean_cost)

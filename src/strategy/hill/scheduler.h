@@ -62,6 +62,7 @@ struct scheduler {
     double climb_credit;  /* the cost that climbing is owed */
 
     bool is_raw;
+    uint8_t refusals[PARENT_SOURCE_COUNT]; /* of each source, in a row */
     uint64_t batches;
     unsigned warm_up_batches; /* how many are left */
 
@@ -84,8 +85,10 @@ void scheduler_adjust(struct scheduler *self, double unevenness);
 /* Credits the batch that has ended, and picks the next one's goal and kind of parent. */
 enum parent_source scheduler_start_batch(struct scheduler *self, bool has_valid_case);
 
-/* Picks another kind of parent, if that one has nothing to offer. */
+/* The first picks another kind of parent, if that one has nothing to offer. The second says that it
+ * has. */
 enum parent_source scheduler_pick_again(struct scheduler *self);
+void scheduler_note_offer(struct scheduler *self, enum parent_source source);
 
 /* Cheap cases come in longer batches, which share the cost of deciding. That waits until a campaign
  * is old enough to have tried each kind of batch many times. */

@@ -43,6 +43,7 @@ struct local_search {
     size_t range_count;
     size_t sources[MOST_SOURCES]; /* the offsets of the values that matter */
     size_t source_count;
+    bool has_sure_source;
     struct line_search line;
 };
 
@@ -105,6 +106,7 @@ static struct case_tree *begin(struct stage *stage, struct stage_context *contex
     self->may_step_back = !rng_below(context->rng, STEP_BACK_ONE_IN);
     self->first_record = self->objective->best;
     self->phase = MEASURE;
+    self->has_sure_source = false;
     self->runs = self->source_count = self->mutations_left = 0;
     self->runs_left = PATIENCE;
     return self->holder;
@@ -177,14 +179,19 @@ static bool is_one_value(const struct flat_case *flat, struct byte_range range)
             choice_form(flat->tree->choices[choice].kind) != FORM_TEXT);
 }
 
-/* A range that keeps the run from the site may also hold what is sought. */
+/* A range that keeps the run from the site may also hold what is sought. So may such a value, if an
+ * earlier test allows it only a narrow range; those serve until one is sure. */
 static void take_scrambled(struct local_search *self, struct rng *rng, struct reading reading)
 {
     struct byte_range range = self->range;
     bool differs =
         reading.loss != self->reading.loss || reading.difference != self->reading.difference;
     if (is_one_value(self->best, range)) {
-        if (reading.is_reached && differs)
+        if (reading.is_reached && differs && !self->has_sure_source) {
+            self->has_sure_source = true;
+            self->source_count = 0;
+        }
+        if (reading.is_reached ? differs : !self->has_sure_source)
             add_source(self, range.at, rng);
     } else if (!reading.is_reached || differs) {
         struct byte_range halves[] = {{range.at, range.size / 2},
