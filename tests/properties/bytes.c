@@ -1,7 +1,7 @@
 /* bediv fuzzes the parts that serve a libFuzzer harness: its flags, and the edits of raw bytes. */
 #include "cli/libfuzzer/flags.h"
 #include "soup.h"
-#include "strategy/hill/havoc.h"
+#include "strategy/hill/raw/havoc.h"
 
 #include <bediv.h>
 

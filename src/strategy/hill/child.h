@@ -4,7 +4,7 @@
 #define BEDIV_STRATEGY_HILL_CHILD_H
 
 #include "strategy/hill/edit_replay.h"
-#include "strategy/hill/havoc.h"
+#include "strategy/hill/raw/havoc.h"
 
 struct child {
     struct edit_replay *replay;

@@ -11,8 +11,7 @@
  *     edit_replay             makes the child, by replaying the parent with those edits
  *     value_mutator           gives the new values
  *     span_inference, points  learn the structure that a generator does not declare
- *     havoc                   mutates a case that is only raw bytes, with byte_ranges and
- *                             auto_dictionary
+ *     raw/                    mutates a case that is only raw bytes
  *
  * Cases come in batches, which have one goal and one parent. After each case the scheduler is told
  * its reward and its cost (cost.h). */

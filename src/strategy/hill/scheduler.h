@@ -12,7 +12,7 @@
 #define BEDIV_STRATEGY_HILL_SCHEDULER_H
 
 #include "strategy/hill/bandit.h"
-#include "strategy/hill/havoc.h"
+#include "strategy/hill/raw/havoc.h"
 #include "strategy/hill/value_mutator.h"
 
 enum goal {

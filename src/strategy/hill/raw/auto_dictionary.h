@@ -1,8 +1,8 @@
 /* A dictionary for havoc that fills itself, like libFuzzer's table of recent compares and its
  * persistent dictionary. It holds the operands that the subject has compared its input with, and
  * the words whose insertion has reached a new branch. */
-#ifndef BEDIV_STRATEGY_HILL_AUTO_DICTIONARY_H
-#define BEDIV_STRATEGY_HILL_AUTO_DICTIONARY_H
+#ifndef BEDIV_STRATEGY_HILL_RAW_AUTO_DICTIONARY_H
+#define BEDIV_STRATEGY_HILL_RAW_AUTO_DICTIONARY_H
 
 #include "base/rng.h"
 #include "base/view.h"

@@ -1,4 +1,4 @@
-#include "strategy/hill/byte_ranges.h"
+#include "strategy/hill/raw/byte_ranges.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* Stacked random edits of bytes, like AFL's havoc stage and libFuzzer's mutators. `hill` uses them
  * for a case that is one draw of raw bytes, and so has no spans to go by. */
-#ifndef BEDIV_STRATEGY_HILL_HAVOC_H
-#define BEDIV_STRATEGY_HILL_HAVOC_H
+#ifndef BEDIV_STRATEGY_HILL_RAW_HAVOC_H
+#define BEDIV_STRATEGY_HILL_RAW_HAVOC_H
 
 #include "case/dictionary.h"
 #include "inference/fields.h"
-#include "strategy/hill/auto_dictionary.h"
-#include "strategy/hill/byte_ranges.h"
+#include "strategy/hill/raw/auto_dictionary.h"
+#include "strategy/hill/raw/byte_ranges.h"
 #include "strategy/strategy.h"
 
 enum havoc_kind {

@@ -1,4 +1,4 @@
-#include "strategy/hill/havoc.h"
+#include "strategy/hill/raw/havoc.h"
 
 #include "base/msan.h"
 

@@ -1,8 +1,8 @@
 /* Picks ranges of raw bytes for havoc to edit. Text has a structure that no span marks. The coarser
  * grains guess at it, so that an edit moves whole words or bracketed phrases and the result is more
  * likely to parse. */
-#ifndef BEDIV_STRATEGY_HILL_BYTE_RANGES_H
-#define BEDIV_STRATEGY_HILL_BYTE_RANGES_H
+#ifndef BEDIV_STRATEGY_HILL_RAW_BYTE_RANGES_H
+#define BEDIV_STRATEGY_HILL_RAW_BYTE_RANGES_H
 
 #include "base/rng.h"
 #include "inference/fields.h"

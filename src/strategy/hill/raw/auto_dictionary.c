@@ -1,4 +1,4 @@
-#include "strategy/hill/auto_dictionary.h"
+#include "strategy/hill/raw/auto_dictionary.h"
 
 #include "base/hash.h"
 
