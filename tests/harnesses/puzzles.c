@@ -241,7 +241,7 @@ BD_PROPERTY(offsets, c)
     for (size_t i = 0; i < 3; i++) {
         size_t offset = little(input.data + 4 * i, 4);
         BD_ASSUME(c, offset >= start && offset + 4 <= input.size);
-        BD_ASSUME(c, opaque(big(input.data + offset, 4) * 0x9e3779b1U) ==
+        BD_ASSUME(c, opaque((uint32_t)(big(input.data + offset, 4) * UINT64_C(0x9e3779b1))) ==
                          (uint32_t)((0x54414230 + i) * 0x9e3779b1U));
         start = offset + 4;
     }

@@ -19,7 +19,8 @@ static struct case_tree *begin(struct stage *stage, struct stage_context *contex
     struct allocation_failures *self = (struct allocation_failures *)stage;
     if (!context->child.replay->may_fail_allocations)
         return NULL;
-    self->runs = self->next = self->list.count = self->list.cost = 0;
+    self->runs = self->next = self->list.cost = 0;
+    self->list.count = 0;
     return self->parent = rng_below(context->rng, 2)
                               ? archive_pick_newest(context->archive, context->rng)
                               : archive_pick_rare(context->archive, SCOPE_ALL, context->rng);

@@ -50,10 +50,12 @@ static void add_at(struct matcher *self, struct number_place place, uint64_t num
 }
 
 /* Visits `count` places once each, from a random one on, until `matches` has reached its limit. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `at` is a name to declare
 #define EACH_FROM_RANDOM(self, at, count, matches)           \
     for (size_t left = ((self)->work += (count), (count)),   \
                 at = rng_below((self)->rng, (uint32_t)left); \
          left-- && (matches) < MATCHES_PER_OPERAND; (at) = (at) + 1 < (count) ? (at) + 1 : 0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The new operand is most likely to be near the edit that made the case. */
 static size_t pick_start(const struct matcher *self)
