@@ -29,7 +29,8 @@ class Properties(HarnessTest):
 
     def test_a_site_that_has_never_failed_is_aimed_at(self):
         for seed in 1, 2, 3:
-            failure = self.find("careless_after_thousands", "--shrink-time=0", seed=seed, out=str(seed))
+            failure = self.find("careless_after_thousands", "--shrink-time=0", seed=seed,
+                                out=str(seed))
             self.assertRegex(self.finding(failure, "original.case", str(seed)).read_text(),
                              r"allocation -?3002\b")
 
@@ -41,7 +42,8 @@ class Properties(HarnessTest):
         for strategy in STRATEGIES:
             with self.subTest(strategy):
                 self.fuzz("careful", "--strategy", strategy, out=strategy)
-                self.assertRegex(self.output, r"malloc +failed in [1-9][\d.]*% of runs, at 1 site\n")
+                self.assertRegex(self.output,
+                                 r"malloc +failed in [1-9][\d.]*% of runs, at 1 site\n")
 
     def test_each_function_fails_as_its_manual_says(self):
         self.fuzz("each_function")
@@ -50,7 +52,8 @@ class Properties(HarnessTest):
 
     def test_a_seed_is_whole_after_the_call(self):
         self.write("seeds/one", "from a seed")
-        self.run_harness("test", "careful", "--seeds=seeds", "--runs=0", env={"SEEDED": "1"}, status=1)
+        self.run_harness("test", "careful", "--seeds=seeds", "--runs=0", env={"SEEDED": "1"},
+                         status=1)
 
     def test_a_campaign_resumes_with_its_cases_unchanged(self):
         self.fuzz("careful")

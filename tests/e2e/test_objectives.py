@@ -51,7 +51,8 @@ class Objectives(HarnessTest):
         self.fuzz("threaded", runs=100)
         self.assertIn("in a thread: 3 values", self.output)
         program = self.build("program", "-DPROGRAM", HARNESSES / self.source)
-        self.assertIn("first bit: 2 values", self.tool("fuzz", "--runs=100", "--seed=1", "--", program))
+        self.assertIn("first bit: 2 values",
+                      self.tool("fuzz", "--runs=100", "--seed=1", "--", program))
 
     def test_the_limits_are_named(self):
         self.fuzz("too_many", "--strategy=random", runs=60000)

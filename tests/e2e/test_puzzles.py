@@ -36,7 +36,8 @@ class Puzzles(HarnessTest):
                 self.assertTrue(self.falls(name, 1) or self.falls(name, 2))
 
     def shrink(self, name, data):
-        case = self.write(f"{name}.case", f"bediv-case 1\nproperty {name}\nbytes {quoted(data)}\nend\n")
+        case = self.write(f"{name}.case",
+                          f"bediv-case 1\nproperty {name}\nbytes {quoted(data)}\nend\n")
         report = self.run_harness("shrink", case, status=1)
         return int(re.findall(r"input \((\d+) bytes\)", report)[-1])
 
@@ -51,4 +52,5 @@ class Puzzles(HarnessTest):
     def test_the_shrinker_keeps_checksums_right(self):
         body = bytes([6, 11, 13, 9]) + bytes(range(100, 200))
         body = struct.pack("<I", checksum(body)) + body
-        self.assertEqual(self.shrink("checksums_in_bytes", body + struct.pack(">I", checksum(body))), 12)
+        body += struct.pack(">I", checksum(body))
+        self.assertEqual(self.shrink("checksums_in_bytes", body), 12)

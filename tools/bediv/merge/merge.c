@@ -37,13 +37,14 @@ static bool copy_case(const char *path, const char *out, bool has_spare, struct 
            file_copy(path, target, error);
 }
 
+/* A campaign that is still running may supersede a case at any time. */
 static bool copy_corpus(const struct input *input, const char *out, struct error *error)
 {
     CLEANUP(strings_free) struct strings cases = {0};
     bool has_spare = file_exists_in(out, WORKDIR_SPARE);
     bool done = workdir_list_corpus(input->folder, &cases, error);
     for (size_t i = 0; done && i < cases.count; i++)
-        done = copy_case(cases.items[i], out, has_spare, error);
+        done = copy_case(cases.items[i], out, has_spare, error) || !file_exists(cases.items[i]);
     return done;
 }
 
