@@ -2,7 +2,7 @@ import re
 import shlex
 import shutil
 
-from support import BUILD, CC, FLAGS, ROOT, STRATEGIES, HarnessTest, execute, must
+from support import BUILD, CC, FLAGS, ROOT, STRATEGIES, HarnessTest, execute, must, plain_build
 
 
 class Examples(HarnessTest):
@@ -34,6 +34,7 @@ class Examples(HarnessTest):
         self.assertGreater(stats["b0"], 3000)
         self.assertGreater(stats["stability"], 0.95)
 
+    @plain_build
     def test_hill_leads_the_published_strategies_in_diversity_for_equal_runs(self):
         [hill, *others] = (
             self.fuzz("duktape", "--timeout=30s", f"--strategy={strategy}", runs=1000, out=strategy,
