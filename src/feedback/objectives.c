@@ -38,7 +38,8 @@ struct objective *objectives_add(struct objectives *self, const struct signal *s
             return found;
         self->of_comparisons += !is_users;
         uint32_t number = self->count++ % OBJECTIVE_LIMIT;
-        self->items[number] = (struct objective){signal->key, 0, signal->source, signal->kind};
+        self->items[number] =
+            (struct objective){signal->key, 0, signal->source, (uint8_t)signal->kind};
         if (atomic_compare_exchange_strong(slot, &(uint32_t){0}, number + 1))
             return &self->items[number];
     }
