@@ -37,7 +37,7 @@ class Examples(HarnessTest):
     @plain_build
     def test_hill_leads_the_published_strategies_in_diversity_for_equal_runs(self):
         [hill, *others] = (
-            self.fuzz("duktape", "--timeout=30s", f"--strategy={strategy}", runs=1000, out=strategy,
+            self.fuzz("duktape", "--timeout=30s", f"--strategy={strategy}", runs=2500, out=strategy,
                       harness=self.built / "duktape")["b1"] for strategy in STRATEGIES)
         self.assertGreater(hill, 1.1 * max(others))
 

@@ -120,7 +120,7 @@ static void take_own(struct input_to_state *self, struct stage_context *context,
     self->ranges[0] = (struct byte_range){0, self->own->bytes.size};
     self->next_range = 0;
     self->range_count = 1;
-    self->most_ranges = FEWEST_SCRAMBLES << rng_below(context->rng, 4);
+    self->most_ranges = (size_t)FEWEST_SCRAMBLES << rng_below(context->rng, 4);
     self->phase = COLOURISE;
 }
 
