@@ -87,7 +87,7 @@ class Demo(HarnessTest):
              f"CFLAGS={shlex.join(FLAGS)}", "OUT=../examples", "../examples/rapidjson")
         output = self.demo()
         stats = self.stats("demo")
-        self.assertGreater(stats["valid"], 300)
+        self.assertGreater(stats["valid"], stats["runs"] / 2)
         self.assertGreater(stats["b0"], 200)
         self.assertIn("ParseNumber", self.report.read_text())
         # An update of RapidJSON may leave nothing to find.
