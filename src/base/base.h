@@ -26,6 +26,9 @@
 /* Every name that is not marked so gets a prefix when the archive is built. */
 #define EXPORTED __attribute__((visibility("default")))
 
+/* An address's remainder by this is the same wherever its object is loaded. */
+enum { SMALLEST_PAGE = 4096 };
+
 /* The exit statuses of a harness and of the tools. */
 enum status { STATUS_PASSED, STATUS_FAILED, STATUS_ERROR };
 

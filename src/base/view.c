@@ -55,14 +55,6 @@ struct view view_of_number(uint64_t number, bool is_signed, char room[VIEW_NUMBE
     return (struct view){room + first, VIEW_NUMBER_SIZE - first};
 }
 
-static unsigned digit_value(char c)
-{
-    if (c >= '0' && c <= '9')
-        return (unsigned)(c - '0');
-    int lower = c | 0x20;
-    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : 16;
-}
-
 bool view_to_number(struct view view, unsigned base, uint64_t *number)
 {
     *number = 0;

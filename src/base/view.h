@@ -40,6 +40,14 @@ bool view_is(struct view view, const char *string);
 bool view_starts_with(struct view view, const char *prefix);
 bool view_ends_with(struct view view, const char *suffix);
 
+/* Of a decimal or hex digit; otherwise 16. */
+static inline unsigned digit_value(char byte)
+{
+    unsigned digit = (unsigned)(byte - '0');
+    unsigned letter = (unsigned)((byte | ' ') - 'a');
+    return digit < 10 ? digit : letter < 6 ? 10 + letter : 16;
+}
+
 /* Reads the whole view as digits in base 10 or 16. Fails on anything else, and on overflow. */
 bool view_to_number(struct view view, unsigned base, uint64_t *number);
 

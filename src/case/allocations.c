@@ -5,7 +5,7 @@
 
 #include <execinfo.h>
 
-enum { SITE_FRAMES = 4, OWN_FRAMES = 4, SMALLEST_PAGE = 4096, COST_OF_UNWINDING = 3000 };
+enum { SITE_FRAMES = 4, OWN_FRAMES = 4, COST_OF_UNWINDING = 3000 };
 
 /* Any thread of the subject may allocate. */
 EXPORTED volatile bool bd_impl_fails_allocations;

@@ -46,6 +46,12 @@ static inline enum choice_form choice_form(enum choice_kind kind)
     return (enum choice_form)forms[kind];
 }
 
+static inline bool choice_is_integer(enum choice_kind kind)
+{
+    return kind == CHOICE_INT || kind == CHOICE_UINT || kind == CHOICE_CHOOSE ||
+           kind == CHOICE_PICK;
+}
+
 static inline bool choice_is_structural(enum choice_kind kind)
 {
     return kind <= CHOICE_WEIGHTED;
@@ -138,6 +144,19 @@ static inline double double_from_bits(uint64_t bits)
     double value = 0;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+#define SIGN_BIT (UINT64_C(1) << 63)
+
+/* Turns a double's bits into an integer that is in the same order, and back. */
+static inline uint64_t double_rank(uint64_t bits)
+{
+    return bits & SIGN_BIT ? ~bits : bits ^ SIGN_BIT;
+}
+
+static inline uint64_t double_unrank(uint64_t rank)
+{
+    return rank & SIGN_BIT ? rank ^ SIGN_BIT : ~rank;
 }
 
 #endif

@@ -2,20 +2,18 @@
 
 #include "case/dictionary.h"
 
-#define SIGN (UINT64_C(1) << 63)
-
 uint64_t domain_rank(const struct domain *domain, uint64_t value)
 {
     if (domain->kind == CHOICE_DOUBLE || domain->kind == CHOICE_ANY_DOUBLE)
-        return value & SIGN ? ~value : value ^ SIGN;
-    return domain->kind == CHOICE_INT ? value ^ SIGN : value;
+        return double_rank(value);
+    return domain->kind == CHOICE_INT ? value ^ SIGN_BIT : value;
 }
 
 uint64_t domain_unrank(const struct domain *domain, uint64_t rank)
 {
     if (domain->kind == CHOICE_DOUBLE || domain->kind == CHOICE_ANY_DOUBLE)
-        return rank & SIGN ? rank ^ SIGN : ~rank;
-    return domain->kind == CHOICE_INT ? rank ^ SIGN : rank;
+        return double_unrank(rank);
+    return domain->kind == CHOICE_INT ? rank ^ SIGN_BIT : rank;
 }
 
 bool domain_has_real(const struct domain *domain, uint64_t bits)

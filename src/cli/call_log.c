@@ -7,7 +7,7 @@
 #include <execinfo.h>
 #include <inttypes.h>
 
-enum { FRAMES = 32, SMALLEST_PAGE = 4096, STILL_RUNNING = -1 };
+enum { FRAMES = 32, STILL_RUNNING = -1 };
 
 static struct logged_call {
     uint64_t identity; /* 0 once a worker has passed it */

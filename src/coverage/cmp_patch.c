@@ -308,7 +308,6 @@ bool cmp_patch_has_site(uintptr_t site)
 /* Any other object is loaded at the start of a page. */
 uint32_t cmp_patch_place_of(uintptr_t site)
 {
-    enum { SMALLEST_PAGE = 4096 };
     size_t i = index_of(site);
     return i < object_count ? (uint32_t)(site - (uintptr_t)objects[i].code) ^ (uint32_t)i << 24
                             : (uint32_t)(site % SMALLEST_PAGE);

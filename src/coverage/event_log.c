@@ -1,24 +1,20 @@
 #include "coverage/event_log.h"
 
+#include "base/atomic.h"
 #include "base/hash.h"
 #include "base/rng.h"
 #include "case/choice.h"
-
-#include <stdatomic.h>
-
-#define SIGN (UINT64_C(1) << 63)
 
 struct event_log *event_log;
 
 uint64_t event_rank_of(double score)
 {
-    uint64_t bits = double_bits(score + 0);
-    return bits & SIGN ? ~bits : bits | SIGN;
+    return double_rank(double_bits(score + 0)); /* the sum makes -0 into 0 */
 }
 
 double event_score_of(uint64_t rank)
 {
-    return double_from_bits(rank & SIGN ? rank ^ SIGN : ~rank);
+    return double_from_bits(double_unrank(rank));
 }
 
 void event_log_clear(struct event_log *log)
@@ -28,12 +24,6 @@ void event_log_clear(struct event_log *log)
         atomic_store_explicit(&log->slots[log->items[i].slot % LENGTH(log->slots)], 0,
                               memory_order_relaxed);
     atomic_store_explicit(&log->count, 0, memory_order_relaxed);
-}
-
-static void raise_to(_Atomic uint64_t *value, uint64_t least)
-{
-    for (uint64_t old = *value; old < least && !atomic_compare_exchange_weak(value, &old, least);)
-        continue;
 }
 
 /* Two threads may both add one key, which only counts it twice. */
@@ -48,7 +38,7 @@ void event_log_add(struct view label, bool is_maximum, uint64_t value)
          slot = (slot + 1) % LENGTH(log->slots)) {
         struct logged_event *item = &log->items[(number - 1) % EVENT_LOG_ITEMS];
         if (item->key == key) {
-            raise_to(&item->value, value);
+            atomic_raise(&item->value, value);
             return;
         }
     }

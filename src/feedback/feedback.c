@@ -1,5 +1,6 @@
 #include "feedback/feedback.h"
 
+#include "base/atomic.h"
 #include "base/rng.h"
 #include "feedback/distance.h"
 
@@ -28,7 +29,7 @@ struct feedback feedback_create(struct shared *shared)
 
 static bool offer(struct judge *self, struct objective *objective, uint64_t score)
 {
-    if (!objective || !objective_offer(objective, score))
+    if (!objective || !atomic_raise(&objective->best, score))
         return false;
     if (self->count < FEATURES_PER_RUN)
         self->features[self->count++] = objectives_feature(self->feedback->objectives, objective);

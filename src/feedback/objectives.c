@@ -44,11 +44,3 @@ struct objective *objectives_add(struct objectives *self, const struct signal *s
             return &self->items[number];
     }
 }
-
-bool objective_offer(struct objective *objective, uint64_t score)
-{
-    for (uint64_t best = objective->best; best < score;)
-        if (atomic_compare_exchange_weak(&objective->best, &best, score))
-            return true;
-    return false;
-}

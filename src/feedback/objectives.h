@@ -59,9 +59,6 @@ struct objective *objectives_find(struct objectives *self, uint64_t key);
 /* The signal's objective, which is made if it is new. NULL if there is no room. */
 struct objective *objectives_add(struct objectives *self, const struct signal *signal);
 
-/* Returns whether the score is now its best. */
-bool objective_offer(struct objective *objective, uint64_t score);
-
 /* In a list of features, an objective stands as a hit with no count. */
 static inline uint32_t objectives_feature(const struct objectives *self,
                                           const struct objective *objective)

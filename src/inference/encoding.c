@@ -16,14 +16,6 @@ static unsigned base_of(enum encoding encoding)
     return encoding == ENCODING_HEX ? 16 : 10;
 }
 
-/* 16 or more if it is no digit. */
-static unsigned digit_value(char byte)
-{
-    unsigned digit = (unsigned)(byte - '0');
-    unsigned letter = (unsigned)((byte | ' ') - 'a');
-    return digit < 10 ? digit : letter < 6 ? 10 + letter : 16;
-}
-
 uint64_t encoding_read(const char *bytes, struct number_place place)
 {
     const char *start = bytes + place.at;

@@ -8,7 +8,7 @@
 
 enum {
     REMEMBERED_PROPOSALS = 1 << 20,
-    MOST_REPAIRS = 6,
+    MOST_REPAIR_ROUNDS = 6,
     LONG_INPUT =
         256, /* in bytes; it would be slow to try every edit of one before finding its checksums */
 };
@@ -179,8 +179,8 @@ static bool fails_once_mended(struct shrinker *s, struct proposal proposal, stru
 {
     proposal.logs_comparisons = s->checksums.count;
     bool has_failed = fails(s, &proposal, drawn);
-    for (int round = 0;
-         !has_failed && proposal.logs_comparisons && round < MOST_REPAIRS && framing_repair(s);
+    for (int round = 0; !has_failed && proposal.logs_comparisons && round < MOST_REPAIR_ROUNDS &&
+                        framing_repair(s);
          round++)
         has_failed = fails(s, &proposal, drawn);
     proposal.aimed_site = s->failed_site;

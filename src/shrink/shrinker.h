@@ -64,9 +64,7 @@ int shrinker_compare_values(enum choice_kind kind, uint64_t a, uint64_t b);
 
 static inline bool is_integer(const struct shrinker *s, size_t index)
 {
-    enum choice_kind kind = index < s->best.count ? s->best.items[index].kind : CHOICE_VERSION;
-    return kind == CHOICE_INT || kind == CHOICE_UINT || kind == CHOICE_PICK ||
-           kind == CHOICE_CHOOSE;
+    return index < s->best.count && choice_is_integer(s->best.items[index].kind);
 }
 
 static inline bool is_negative(const struct shrinker *s, size_t index)

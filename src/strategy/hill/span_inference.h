@@ -11,7 +11,7 @@
 
 #include "case/case.h"
 
-enum { INFERENCE_DEPTH = 1024, SMALLEST_PAGE = 4096 };
+enum { INFERENCE_DEPTH = 1024 };
 
 struct span_inference {
     size_t depth;

@@ -26,12 +26,6 @@ struct flat_case *flat_case_create(struct shared *shared, size_t max_choices);
 void flat_case_load(struct flat_case *self, const struct child *child,
                     const struct observation *run);
 
-static inline bool choice_is_integer(enum choice_kind kind)
-{
-    return kind == CHOICE_INT || kind == CHOICE_UINT || kind == CHOICE_CHOOSE ||
-           kind == CHOICE_PICK;
-}
-
 /* Whether the choice at this index is a number that could have that value. */
 bool flat_case_accepts(const struct flat_case *self, size_t index, uint64_t value);
 
