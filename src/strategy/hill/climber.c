@@ -1,5 +1,7 @@
 #include "strategy/hill/climber.h"
 
+#include "strategy/hill/ablation.h"
+
 #include <math.h>
 
 /* The reward is how far a child's score is above its parent's, in mean scores. */
@@ -9,6 +11,9 @@
 
 #define POOL_DONOR_SHARE 0.15 /* how often a parent from a pool gets its donor from a pool */
 #define SMOOTHING 64          /* the mean score is over about this many runs */
+#define RATE_SMOOTHING 20     /* and a member's rate of new traces over this many */
+#define MEAN_RATE_SMOOTHING 256
+#define LOWEST_RATE 0.01F
 
 enum {
     COST_BETWEEN_REFRESHES = 400, /* at first, for each covered branch and worker */
@@ -19,7 +24,7 @@ enum {
 void climber_init(struct climber *self, struct shared *shared, struct weights *weights,
                   struct champions *champions, struct rng *rng)
 {
-    *self = (struct climber){weights, champions, rng};
+    *self = (struct climber){weights, champions, rng, .new_trace_rate = 1};
     for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
         pool_init(&self->pools[scope], shared, scope);
 }
@@ -40,6 +45,18 @@ const struct case_tree *climber_pick_donor(const struct climber *self, size_t sc
     return self->pool && pool->count && rng_unit(self->rng) < POOL_DONOR_SHARE
                ? pool_get(pool, rng_below(self->rng, (uint32_t)pool->count))
                : NULL;
+}
+
+void climber_note_child(struct climber *self, const struct observation *run)
+{
+    struct member *parent = &self->pool->members[self->member];
+    bool is_new = self->pool->scope == SCOPE_VALID ? run->new_valid_trace : run->new_trace;
+    float before = parent->new_trace_rate;
+    parent->new_trace_rate +=
+        ((is_new || WITHOUT(new_traces) ? 1 : LOWEST_RATE) - before) / RATE_SMOOTHING;
+    if (parent->score > 0)
+        parent->score *= parent->new_trace_rate / before;
+    self->new_trace_rate += (parent->new_trace_rate - self->new_trace_rate) / MEAN_RATE_SMOOTHING;
 }
 
 static float reward_for(struct climber *self, float score)
@@ -74,9 +91,11 @@ struct climb climber_offer(struct climber *self, const struct child *child,
     struct climb climb = {0};
     float gains[SCOPE_COUNT];
     weights_gains(self->weights, run->trace->hits, run->trace->stable, run->valid, gains);
+    float rate =
+        self->pool ? self->pool->members[self->member].new_trace_rate : self->new_trace_rate;
     for (size_t scope = 0; scope <= run->valid; scope++) {
         struct pool *pool = &self->pools[scope];
-        float score = pool_score(gains[scope], cost);
+        float score = pool_score(gains[scope], cost, rate);
         size_t parent = self->pool == pool ? self->member : POOL_SIZE;
         if (parent < POOL_SIZE)
             climb.reward =
@@ -89,7 +108,7 @@ struct climb climber_offer(struct climber *self, const struct child *child,
         if (!tree)
             continue;
         child_fill(child, run, cost, tree);
-        pool_publish(pool, place, score, self->weights->refreshes);
+        pool_publish(pool, place, score, rate, self->weights->refreshes);
         climb.has_joined = true;
         climb.parent = place == parent ? tree : climb.parent;
     }

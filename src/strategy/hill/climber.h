@@ -13,6 +13,7 @@ struct climber {
     struct pool pools[SCOPE_COUNT];
     float staleness; /* the cost of this worker's new traces since it refreshed the weights */
     float mean_score;
+    float new_trace_rate; /* the mean of the members' that were lately picked */
 
     struct pool *pool; /* that has the batch's parent, or NULL */
     size_t member;
@@ -24,6 +25,9 @@ void climber_init(struct climber *self, struct shared *shared, struct weights *w
 /* Either may return NULL. */
 struct case_tree *climber_pick_parent(struct climber *self, size_t scope);
 const struct case_tree *climber_pick_donor(const struct climber *self, size_t scope);
+
+/* For each child of a pool's member, before it is offered. */
+void climber_note_child(struct climber *self, const struct observation *run);
 
 /* What became of a case with a new trace. */
 struct climb {

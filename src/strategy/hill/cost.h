@@ -3,7 +3,10 @@
  * It is estimated from the run's counters and choices, so that a campaign can be repeated. But
  * counters wrap round, and much code has none, so the estimate misses the very slowest runs. Where
  * a campaign need not be repeatable, a run is therefore timed too, and costs more if it was slow
- * for its estimate. */
+ * for its estimate.
+ *
+ * One changed byte can make a decoder ten thousand times slower, and then a single batch would take
+ * seconds. So exploring's parents and batches have limits, relative to its usual parent. */
 #ifndef BEDIV_STRATEGY_HILL_COST_H
 #define BEDIV_STRATEGY_HILL_COST_H
 
@@ -18,10 +21,12 @@ enum {
 };
 
 struct cost_meter {
-    float mean;            /* of recent costs */
+    float mean;            /* of recent costs, with little weight on an outlier */
+    float usual_parent;    /* the geometric mean of those that were lately offered, or 0 */
     float hits_per_second; /* the median, over the timed runs */
-    float mean_seconds;
-    unsigned untimed; /* runs in a row */
+    float mean_seconds;    /* over very many of them, so that a rare slow one shows */
+    unsigned timed;        /* how many that is */
+    unsigned untimed;      /* runs in a row */
 };
 
 static inline struct cost_meter cost_meter_start(void)
@@ -40,5 +45,18 @@ static inline bool cost_meter_wants_seconds(struct cost_meter *self)
 }
 
 float cost_meter_take(struct cost_meter *self, const struct observation *run, bool is_unspanned);
+
+/* Of a run that failed or was cut, and so needs a new worker. */
+float cost_meter_of_failure(const struct cost_meter *self);
+
+/* Whether to take a parent of this cost. A slow one is taken seldom enough to get no more time than
+ * a few usual ones. */
+bool cost_meter_accepts_parent(struct cost_meter *self, float cost, struct rng *rng);
+
+static inline bool cost_meter_is_batch_spent(const struct cost_meter *self, float batch_cost)
+{
+    enum { USUAL_RUNS_PER_BATCH = 4096 };
+    return batch_cost > USUAL_RUNS_PER_BATCH * self->usual_parent && self->usual_parent > 0;
+}
 
 #endif

@@ -30,9 +30,9 @@
 
 enum {
     COST_OF_HAVOC_EDIT = 200,
-    RUNS_LOST_TO_FAILURE = 100,
     UNSPANNED_PER_BATCH = 16,
     SOURCES_PER_BATCH = 8,  /* that are tried, if they have nothing to offer */
+    PARENTS_PER_SOURCE = 8, /* and so are these, if they are slow */
     PICKS_PER_FAILURE = 16, /* a parent whose children fail more often than this is skipped */
 };
 
@@ -142,15 +142,23 @@ static void clear_batch(struct hill *self)
     planner_reset(self->planner);
 }
 
-static struct case_tree *pick_parent(struct hill *self, enum parent_source source)
+static size_t scope_of(enum parent_source source)
 {
-    size_t scope = source == PARENT_VALID ? SCOPE_VALID : SCOPE_ALL;
-    if (self->scheduler.goal == GOAL_CLIMB)
-        return climber_pick_parent(&self->climber, scope);
+    return source == PARENT_VALID ? SCOPE_VALID : SCOPE_ALL;
+}
+
+/* The user may well be after slow cases. */
+static bool serves_user(enum parent_source source)
+{
+    return source == PARENT_EVENT || source == PARENT_MAXIMUM;
+}
+
+static struct case_tree *pick_from_source(struct hill *self, enum parent_source source)
+{
     switch (source) {
     case PARENT_ANY:
     case PARENT_VALID:
-        return archive_pick_rare(self->archive, scope, &self->rng);
+        return archive_pick_rare(self->archive, scope_of(source), &self->rng);
     case PARENT_NEWEST:
         return archive_pick_newest(self->archive, &self->rng);
     case PARENT_EVENT:
@@ -160,6 +168,18 @@ static struct case_tree *pick_parent(struct hill *self, enum parent_source sourc
         return size_classes_pick(&self->size_classes, &self->rng);
     default:
         return planner_begin(self->planner, source);
+    }
+}
+
+static struct case_tree *pick_parent(struct hill *self, enum parent_source source)
+{
+    if (self->scheduler.goal == GOAL_CLIMB)
+        return climber_pick_parent(&self->climber, scope_of(source));
+    for (int tried = 1;; tried++) {
+        struct case_tree *parent = pick_from_source(self, source);
+        if (!parent || serves_user(source) || tried == PARENTS_PER_SOURCE ||
+            cost_meter_accepts_parent(&self->costs, parent->cost, &self->rng))
+            return parent;
     }
 }
 
@@ -241,7 +261,7 @@ static enum lineage mutate(struct hill *self)
  * parent's other children may well do the same, so the batch ends. */
 static void penalise_failure(struct hill *self)
 {
-    scheduler_reward(&self->scheduler, 0, RUNS_LOST_TO_FAILURE * self->costs.mean, false);
+    scheduler_reward(&self->scheduler, 0, cost_meter_of_failure(&self->costs), false);
     self->batch.children_left = 0;
     if (self->batch.parent)
         self->batch.parent->failures++;
@@ -403,6 +423,9 @@ static inline void consider_as_parent(struct hill *self, const struct observatio
         size_classes_offer(&self->size_classes, self->child, run, cost,
                            self->batch.source == PARENT_SIZED))
         edit_replay_change_parent(self->replay);
+    /* Raw bytes reach more branches by many cheap runs, whether their traces are new or not. */
+    if (self->climber.pool && !case_tree_is_raw(parent))
+        climber_note_child(&self->climber, run);
     if (is_candidate)
         rewards[GOAL_CLIMB] = offer_to_climber(self, run, cost);
     rewards[GOAL_EXPLORE] += is_champion ? REWARD_FOR_CHAMPION : 0;
@@ -464,6 +487,9 @@ static bool observe(struct strategy *strategy, const struct observation *run)
         scheduler_reward(&self->scheduler, rewards[self->scheduler.goal] + context->reward,
                          cost + context->cost, run->new_trace);
     context->reward = context->cost = 0;
+    if (UNLIKELY(cost_meter_is_batch_spent(&self->costs, self->scheduler.batch_cost)) &&
+        !serves_user(self->batch.source))
+        self->batch.children_left = 0;
     self->is_running = self->span_replay->is_running = false;
     return run->novelty.features.count || strategy->features.count;
 }

@@ -49,7 +49,7 @@ static float rescore(struct pool *pool, size_t number, const struct weights *wei
     member->scored_at = weights->refreshes;
     float gains[SCOPE_COUNT];
     weights_gains(weights, hits_of(pool, number), member->hit_count, tree->is_valid, gains);
-    return member->score = pool_score(gains[pool->scope], tree->cost);
+    return member->score = pool_score(gains[pool->scope], tree->cost, member->new_trace_rate);
 }
 
 size_t pool_pick(struct pool *pool, const struct weights *weights, struct rng *rng)
@@ -90,10 +90,12 @@ struct case_tree *pool_reserve(struct pool *pool, size_t number, size_t size,
     return tree_of(pool, number);
 }
 
-void pool_publish(struct pool *pool, size_t number, float score, uint64_t refreshes)
+void pool_publish(struct pool *pool, size_t number, float score, float new_trace_rate,
+                  uint64_t refreshes)
 {
     pool->members[number].scored_at = refreshes;
     pool->members[number].score = score;
+    pool->members[number].new_trace_rate = new_trace_rate;
     atomic_store_explicit(&pool->members[number].is_complete, true, memory_order_release);
     pool->count = MAX(pool->count, number + 1);
 }

@@ -2,7 +2,11 @@
  * is its gain (weights.h) for its cost. Each worker has a pool for each scope.
  *
  * A member's children make its branches more common, which lowers its gain. So a member is scored
- * again when it is picked, and the pool moves on by itself to whatever is rare now. */
+ * again when it is picked, and the pool moves on by itself to whatever is rare now.
+ *
+ * A child adds nothing unless its trace is new. The smallest cases are the cheapest, but have few
+ * traces within reach. So a score is also multiplied by the share of the case's children, and of
+ * its ancestors', that had a new one. */
 #ifndef BEDIV_STRATEGY_HILL_POOL_H
 #define BEDIV_STRATEGY_HILL_POOL_H
 
@@ -15,7 +19,7 @@ struct pool {
     size_t scope, count;
     char *slots;
     struct member {
-        float score;
+        float score, new_trace_rate;
         uint64_t scored_at; /* the weights' count of refreshes */
         uint32_t hit_count;
         _Atomic bool is_complete; /* a worker may die while it writes one */
@@ -26,9 +30,9 @@ struct pool {
 void pool_init(struct pool *pool, struct shared *shared, size_t scope);
 
 /* A negative gain is not divided, or a higher cost would improve it. */
-static inline float pool_score(float gain, float cost)
+static inline float pool_score(float gain, float cost, float new_trace_rate)
 {
-    return gain > 0 ? gain / cost : gain;
+    return gain > 0 ? gain * new_trace_rate / cost : gain;
 }
 
 /* Returns the number of a member with a high score. The pool must not be empty. */
@@ -45,6 +49,7 @@ size_t pool_find_place(const struct pool *pool, float score, size_t parent, stru
  * then publish it. */
 struct case_tree *pool_reserve(struct pool *pool, size_t number, size_t size,
                                const struct trace *trace);
-void pool_publish(struct pool *pool, size_t number, float score, uint64_t refreshes);
+void pool_publish(struct pool *pool, size_t number, float score, float new_trace_rate,
+                  uint64_t refreshes);
 
 #endif

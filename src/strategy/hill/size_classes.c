@@ -47,6 +47,6 @@ bool size_classes_offer(struct size_classes *self, const struct child *child,
     if (!tree)
         return false;
     child_fill(child, run, cost, tree);
-    pool_publish(&self->pool, class_of(count), 0, 0);
+    pool_publish(&self->pool, class_of(count), 0, 0, 0);
     return tree == child->replay->parent;
 }
