@@ -75,12 +75,11 @@ static void add_edit(struct child *child, struct edit edit)
         *added = edit;
 }
 
-static void plan(struct child *child, struct byte_range range, struct view bytes)
+static void plan(struct child *child, struct replacement edit)
 {
     struct havoc *havoc = child->havoc;
     if (havoc->planned_count < MAX_PLANNED)
-        havoc->planned[havoc->planned_count++] =
-            (struct replacement){range.at, range.size, bytes, SIZE_MAX};
+        havoc->planned[havoc->planned_count++] = edit;
 }
 
 void flat_case_set(const struct flat_case *self, struct child *child, uint32_t index,
@@ -136,7 +135,10 @@ void flat_case_replace(const struct flat_case *self, struct child *child, struct
 {
     char *copy = self->is_raw ? take_room(child, bytes.size) : NULL;
     if (copy)
-        plan(child, range, (struct view){memcpy(copy, bytes.data, bytes.size), bytes.size});
+        plan(child, (struct replacement){range.at,
+                                         range.size,
+                                         {memcpy(copy, bytes.data, bytes.size), bytes.size},
+                                         SIZE_MAX});
     for (size_t size; !self->is_raw && range.size; range.at += size, range.size -= size) {
         /* The last choice takes any difference in length. */
         size = first_share(self, range);
@@ -145,6 +147,17 @@ void flat_case_replace(const struct flat_case *self, struct child *child, struct
             (struct view){bytes.data, size < range.size ? MIN(size, bytes.size) : bytes.size});
         bytes = view_skip(bytes, size);
     }
+}
+
+void flat_case_grow(const struct flat_case *self, struct child *child, struct byte_range stretch,
+                    size_t count)
+{
+    char *added = take_room(child, count);
+    if (added)
+        plan(child, (struct replacement){stretch.at + stretch.size,
+                                         0,
+                                         {memset(added, self->is_text ? 'a' : 0, count), count},
+                                         stretch.at});
 }
 
 static char another_like(char byte, bool keeps_marks, struct rng *rng)
@@ -173,7 +186,9 @@ void flat_case_scramble(const struct flat_case *self, struct child *child, struc
                         struct rng *rng)
 {
     if (self->is_raw)
-        plan(child, range, scrambled(self, child, range, self->is_text, rng));
+        plan(child,
+             (struct replacement){range.at, range.size,
+                                  scrambled(self, child, range, self->is_text, rng), SIZE_MAX});
     for (size_t size; !self->is_raw && range.size; range.at += size, range.size -= size) {
         struct byte_owner first = self->owners[range.at];
         enum choice_kind kind = self->tree->choices[first.choice].kind;

@@ -36,6 +36,10 @@ void flat_case_set(const struct flat_case *self, struct child *child, uint32_t i
 void flat_case_replace(const struct flat_case *self, struct child *child, struct byte_range range,
                        struct view bytes);
 
+/* For a raw case: adds bytes to the end of a field's stretch. */
+void flat_case_grow(const struct flat_case *self, struct child *child, struct byte_range stretch,
+                    size_t count);
+
 /* Gives each value in the range another of its kind: a digit for a digit, and so on. */
 void flat_case_scramble(const struct flat_case *self, struct child *child, struct byte_range range,
                         struct rng *rng);

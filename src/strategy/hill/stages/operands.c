@@ -14,6 +14,7 @@ enum {
     BYTES_PER_STEP = 16,       /* of memchr */
     MIN_SHIFTED_SIZE = 4,
     LONGEST_REAL = 32,
+    MOST_GROWTH = 1 << 16,
 };
 
 struct matcher {
@@ -24,6 +25,7 @@ struct matcher {
     const struct cmp_log *twin_log; /* NULL if there is no twin */
     struct rng *rng;
     size_t work;
+    struct fields fields;
 };
 
 /* `found` is sought in the case, as is `twin_found` in its twin, and `wanted` would replace it. */
@@ -42,11 +44,27 @@ static void add(struct matcher *self, struct substitution sub, struct view bytes
     self->found->items[self->found->count++] = sub;
 }
 
+/* If the place holds a known length, its stretch is also made as long as is wanted. */
+static void add_growth(struct matcher *self, struct number_place place, uint64_t wanted)
+{
+    for (size_t i = 0; i < self->fields.count; i++) {
+        struct field field = self->fields.items[i];
+        uint32_t length = field.to - field.from;
+        if (place.at - field.place.at < field.place.size && wanted > length &&
+            wanted - length <= MOST_GROWTH && encoding_read(self->bytes.data, place) == length)
+            add(self,
+                (struct substitution){.range = {field.from, length},
+                                      .growth = (uint32_t)(wanted - length)},
+                view_of(""));
+    }
+}
+
 static void add_at(struct matcher *self, struct number_place place, uint64_t number)
 {
     char room[ENCODING_ROOM];
     add(self, (struct substitution){.range = {place.at, place.size}},
         encoding_write(self->bytes.data, place, number, room));
+    add_growth(self, place, number);
 }
 
 /* Visits `count` places once each, from a random one on, until `matches` has reached its limit. */
@@ -305,6 +323,16 @@ static uint64_t float_bits(double value)
     return bits;
 }
 
+static void add_written_reals(struct matcher *self, struct byte_range range, const double *wanted)
+{
+    for (size_t i = 0; i < 2; i++) {
+        char digits[LONGEST_REAL];
+        snprintf(digits, sizeof digits, "%.17g", wanted[i]);
+        add(self, (struct substitution){.range = range}, view_of(digits));
+    }
+}
+
+/* Where a number is missing, strtod reads 0. The likeliest place for one is then the end. */
 static void match_written_real(struct matcher *self, double found, const double *wanted)
 {
     size_t matches = 0;
@@ -321,13 +349,11 @@ static void match_written_real(struct matcher *self, double found, const double 
         if (place.encoding != ENCODING_DECIMAL ||
             !view_to_double((struct view){text.data, size}, &value) || (float)value != (float)found)
             continue;
-        for (size_t i = 0; i < 2; i++) {
-            char digits[LONGEST_REAL];
-            snprintf(digits, sizeof digits, "%.17g", wanted[i]);
-            add(self, (struct substitution){.range = {place.at, size}}, view_of(digits));
-        }
+        add_written_reals(self, (struct byte_range){place.at, size}, wanted);
         matches++;
     }
+    if (!matches && found == 0 && self->flat->is_raw && self->flat->is_text)
+        add_written_reals(self, (struct byte_range){self->bytes.size, 0}, wanted);
 }
 
 /* It may have been drawn or stored as a double, a float, an integer or text. */
@@ -562,6 +588,7 @@ size_t operands_find(struct operands *self, struct logged_case own, struct logge
                               twin.flat == own.flat ? NULL : twin.log,
                               rng};
     self->count = self->number_count = 0;
+    case_tree_get_fields(own.flat->tree, &matcher.fields);
     if (matcher.twin_log) {
         memset(self->twin_pairs, 0, sizeof self->twin_pairs);
         for (size_t i = cmp_log_number_count(twin.log); i--;)
@@ -580,6 +607,8 @@ void substitution_apply(const struct substitution *self, const struct flat_case 
     struct view bytes = {self->bytes, self->size};
     for (size_t i = 0; i < self->choice_count; i++)
         flat_case_set(parent, child, self->choices[i], self->values[i], bytes);
-    if (!self->choice_count)
+    if (self->growth)
+        flat_case_grow(parent, child, self->range, self->growth);
+    else if (!self->choice_count)
         flat_case_replace(parent, child, self->range, bytes);
 }

@@ -20,6 +20,7 @@ struct substitution {
     uint64_t values[MAX_PARTS];
     uint32_t choice_count;
     struct byte_range range; /* or else this gets the bytes */
+    uint32_t growth;         /* or this many more */
     uint8_t size;
     char bytes[2 * CMP_LOG_TEXT_SIZE];
 };
