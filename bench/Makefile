@@ -139,10 +139,13 @@ ablation-builds: subjects
 	cmake --build $(ABLATED) --parallel $$(nproc) >/dev/null
 	$(MAKE_SUBJECTS) $(WITH_ABLATED)
 	$(SUBMAKE) -C planted $(WITH_ABLATED)
-	$(ABLATED)/bin/bediv-cc -O2 $(HARNESSES)/steering.c -o $(ABLATED)/harnesses/steering
+	for name in puzzles steering; do \
+		$(ABLATED)/bin/bediv-cc -O2 $(HARNESSES)/$$name.c -o $(ABLATED)/harnesses/$$name || exit; done
+	$(SUBMAKE) -C harnesses BUILD='$(BUILD)' FUZZER=bediv tuning
+	$(SUBMAKE) -C harnesses BUILD='$(BUILD)' BEDIV=$(ABLATED) NAME=ablated OBJECTS=bediv tuning
 
 ablation: ablation-builds
-	$(RUN) search/ablation.py $(ABLATED)/harnesses
+	$(RUN) search/ablation.py $(OUT)
 
 paper: subjects
 	$(COMPARE) $(SUBJECTS) --property paper --trials 5 --time 20s --out $(OUT)/paper \

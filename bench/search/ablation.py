@@ -1,86 +1,137 @@
 """What each part of `hill` contributes: campaigns that each leave out a part, by ablation.h."""
 
 import argparse
+import json
 import os
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from math import exp, log, sqrt
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import NormalDist, mean, stdev
+from typing import Callable
 
-from campaigns import Stats, fuzz, output_of, print_table
+import puzzles
+from campaigns import ALPHA, Stats, fuzz, output_of, print_table
+from fuzzers import MAX_BYTES, TIMEOUT_SECONDS
+from harnesses import GROUPS
 from planted import seconds_to_failure
 
-ROWS = {"Nothing": "",
-        "Climbing": "climbing",
-        "Exploring": "exploring",
-        "Seeking": "seeking",
-        "Fresh cases": "fresh",
-        "Splices": "splices",
-        "Other span mutations": "spans",
-        "Echoes": "echoes",
-        "Bias": "bias",
-        "Input-to-state": "input_to_state",
-        "Structure inference": "inference",
-        "Adaptive shares": "adaptation",
-        "Nearly all but splices": "climbing seeking fresh spans echoes choices bias input_to_state"}
-SUBJECTS = ["mujs", "relaxng", "xslt"]
-PLANTED = ["interpreter", "tree", "config"]
-FIGURES = {"b0": "B(0)", "b1": "B(1)", "valid_b1": "Valid B(1)",
-           "unique_valid_traces": "Diverse valid"}
-SEEDS = [1, 2, 3]
+GENERATORS = ("subjects", "faults")
+BYTES = ("bytes",)
+# Each part's name in WITHOUT, its title, and the groups that it bears on. All get the puzzles.
+PARTS = {"nothing": ("Nothing", (*GENERATORS, "plain", *BYTES)),
+         "climbing": ("Climbing", GENERATORS + BYTES),
+         "new_traces": ("The rate of new traces", GENERATORS),
+         "exploring": ("Exploring", GENERATORS),
+         "seeking": ("Seeking", GENERATORS),
+         "sizes": ("Growing valid cases", GENERATORS),
+         "fresh": ("Fresh cases", GENERATORS),
+         "splices": ("Splices", GENERATORS),
+         "spans": ("Other span mutations", GENERATORS),
+         "echoes": ("Echoes", GENERATORS),
+         "bias": ("Bias", GENERATORS),
+         "inference": ("Structure inference", ("plain",)),
+         "adaptation": ("Adaptive shares", GENERATORS + BYTES),
+         "timing": ("Timing", BYTES),
+         "cost_limits": ("Limits on cost", BYTES),
+         "input_to_state": ("Input-to-state", GENERATORS + BYTES),
+         "neighbours": ("Neighbours", BYTES),
+         "digits": ("Digits", BYTES),
+         "colourising": ("Colourising", BYTES),
+         "distances": ("Local search for comparisons", BYTES),
+         "depths": ("Local search for depth", ()),
+         "fields": ("Lengths and offsets", BYTES),
+         "records": ("Edits of whole records", BYTES),
+         "checksums": ("Checksums", BYTES),
+         "trimming": ("Trimming", BYTES)}
+SUBJECTS = ["mujs", "relaxng", "xslt", "libyaml"]
+TOO_DEEP = {"inheritance", "reassociation", "simplification"}  # no strategy finds these in seconds
+COLUMNS: list[tuple[str, str, Callable[[Stats], float]]] = [
+    ("B(0)", "subjects", lambda stats: stats["b0"]),
+    ("B(1)", "subjects", lambda stats: stats["b1"]),
+    ("Diverse valid", "subjects", lambda stats: max(stats["unique_valid_traces"], 1)),
+    ("Time to faults", "faults", seconds_to_failure),
+    ("The same, `bd_int` alone", "plain", seconds_to_failure),
+    ("Branches from bytes", "bytes", lambda stats: stats["b0"] + stats["saved_only_branches"])]
 
-Job = tuple[Path, str, int, tuple[str, ...]]
+
+@dataclass(frozen=True)
+class Task:
+    group: str
+    harness: Path
+    name: str
+    options: tuple[str, ...] = ()
 
 
-def properties_of(harness: Path) -> list[str]:
-    return output_of(harness, "list").split()
+def list_tasks(bench: Path) -> list[Task]:
+    programs = bench / "ablated/harnesses"
+
+    def properties(group: str, names: list[str], *options: str) -> list[Task]:
+        return [Task(group, programs / name, each, options) for name in names
+                for each in output_of(programs / name, "list").split() if each not in TOO_DEEP]
+
+    def on_bytes(subject: str) -> Task:
+        inputs = bench / "harnesses/inputs" / subject
+        return Task("bytes", bench / "harnesses/ablated" / subject, "LLVMFuzzerTestOneInput",
+                    ("--time=5s", f"--seeds={inputs / 'seeds'}", f"--max-choices={MAX_BYTES}",
+                     f"--timeout={TIMEOUT_SECONDS}s",
+                     *(f"--dict={path}" for path in inputs.glob("words"))))
+
+    until_failure = ("--time=2s", "--stop-on-failure")
+    return [*(Task("subjects", programs / name, "standard", ("--time=4s",)) for name in SUBJECTS),
+            *properties("faults", ["interpreter", "tree", "config"], *until_failure),
+            *properties("plain", ["interpreter-plain"], *until_failure),
+            *map(on_bytes, GROUPS["tuning"]), *properties("puzzles", ["puzzles", "steering"])]
 
 
-def plan(programs: Path) -> dict[str, list[Job]]:
-    def faults(names: list[str]) -> list[Job]:
-        return [(programs / name, fault, seed, ("--time=2s", "--stop-on-failure"))
-                for seed in SEEDS for name in names for fault in properties_of(programs / name)]
-
-    return {
-        "subjects": [(programs / subject, "standard", seed, ("--time=8s",))
-                     for seed in SEEDS for subject in SUBJECTS],
-        "faults": faults(PLANTED),
-        "plain": faults(["interpreter-plain"]),
-        "secrets": [(programs / "steering", secret, seed, ("--runs=100000", "--stop-on-failure"))
-                    for seed in SEEDS for secret in properties_of(programs / "steering")]}
+def run(task: Task, part: str, seed: int, results: Path) -> Stats:
+    kept = results / f"{task.harness.name}-{task.name}-{part}-{seed}.json"
+    if not kept.exists():
+        with tempfile.TemporaryDirectory() as folder:
+            options = task.options or puzzles.options_of(task.name, Path(folder))
+            kept.write_text(json.dumps(fuzz(task.harness, task.name, "hill", seed, *options,
+                                            "--shrink-time=0", env={"WITHOUT": part})), "ascii")
+    stats: Stats = json.loads(kept.read_text("ascii"))
+    return stats
 
 
-def run_all(jobs: list[Job]) -> dict[str, list[Stats]]:
-    """Each job runs for all rows in turn, so that a change in the load falls on all alike."""
-    def run(pair: tuple[Job, str]) -> Stats:
-        (harness, name, seed, options), parts = pair
-        return fuzz(harness, name, "hill", seed, "--shrink-time=0", *options,
-                    env={"WITHOUT": parts})
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(run, [(job, parts) for job in jobs for parts in ROWS.values()]))
-    return {title: results[i::len(ROWS)] for i, title in enumerate(ROWS)}
+def ratio_cell(own: list[float], whole: list[float]) -> str:
+    """The geometric mean of the pairs' ratios, with a star if it differs from 1 significantly."""
+    logs = [log(one / other) for one, other in zip(own, whole)]
+    if not logs:
+        return ""
+    margin = NormalDist().inv_cdf(1 - ALPHA / 2) * stdev(logs) / sqrt(len(logs))
+    return f"{exp(mean(logs)):.2f}" + ("\\*" if abs(mean(logs)) > margin else "")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", type=Path, help="the folder of the harnesses of that build")
-    results = {group: run_all(jobs) for group, jobs in plan(parser.parse_args().programs).items()}
+    parser.add_argument("programs", type=Path, help="the folder of the built benchmarks")
+    parser.add_argument("--seeds", type=int, default=10)
+    arguments = parser.parse_args()
+    bench = arguments.programs.resolve()
+    results = bench / "ablated/results"
+    results.mkdir(exist_ok=True)
+    tasks = list_tasks(bench)
+    # Each task runs for all parts in turn, so that a change in the load falls on all alike.
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        trials = [(part, task.group, pool.submit(run, task, part, seed, results))
+                  for seed in range(1, arguments.seeds + 1) for task in tasks
+                  for part, (_, groups) in PARTS.items() if task.group in (*groups, "puzzles")]
 
-    def figures(title: str) -> list[float]:
-        return [*(geometric_mean(max(stats[key], 1) for stats in results["subjects"][title])
-                  for key in FIGURES),
-                *(geometric_mean(map(seconds_to_failure, results[group][title]))
-                  for group in ("faults", "plain"))]
+    def figures(part: str, group: str, figure: Callable[[Stats], float]) -> list[float]:
+        return [figure(trial.result()) for *key, trial in trials if key == [part, group]]
 
-    def secrets(title: str) -> str:
-        trials = results["secrets"][title]
-        return f"{sum(bool(stats['failures']) for stats in trials)} of {len(trials)}"
+    def unsolved(part: str) -> list[float]:
+        return figures(part, "puzzles", lambda stats: not stats["failures"])
 
-    whole = figures("Nothing")
-    print_table(["Left out", *FIGURES.values(), "Time to faults", "The same, `bd_int` alone",
-                 "Secrets"],
-                ([title, *(f"{own / base:.2f}" for own, base in zip(figures(title), whole)),
-                  secrets(title)] for title in ROWS))
+    print_table(["Left out", *(title for title, *_ in COLUMNS),
+                 f"Puzzles unsolved, of {len(unsolved('nothing'))}"],
+                ([title, *(ratio_cell(figures(part, group, figure),
+                                      figures("nothing", group, figure))
+                           for _, group, figure in COLUMNS), f"{sum(unsolved(part)):.0f}"]
+                 for part, (title, _) in PARTS.items()))
 
 
 if __name__ == "__main__":

@@ -94,8 +94,7 @@ static bool is_ablated(enum decision decision, unsigned arm)
         return WITHOUT(splices);
     if (arm == MUTATE_ECHO)
         return WITHOUT(echoes);
-    return (arm > MUTATE_STRUCTURE && WITHOUT(spans)) ||
-           (arm <= MUTATE_STRUCTURE && WITHOUT(choices));
+    return arm > MUTATE_STRUCTURE && WITHOUT(spans);
 }
 
 void scheduler_init(struct scheduler *self, const struct custom_mutator *custom, struct rng *rng)
