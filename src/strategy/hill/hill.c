@@ -238,8 +238,6 @@ static enum lineage mutate_raw(struct hill *self)
     if (parent && !self->batch.donor)
         self->batch.donor = pick_donor(self);
     havoc->donor = case_tree_raw_bytes(self->batch.donor);
-    if (havoc->grain == GRAIN_RECORDS)
-        case_tree_get_fields(self->batch.donor, &havoc->donor_fields);
     self->strategy.source.supply = supply_raw;
     return LINEAGE_VALUE;
 }

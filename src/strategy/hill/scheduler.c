@@ -86,8 +86,6 @@ static bool is_ablated(enum decision decision, unsigned arm)
 {
     if (decision == DECIDE_PARENT)
         return is_source_ablated(arm);
-    if (decision == DECIDE_GRAIN)
-        return arm == GRAIN_RECORDS && WITHOUT(records);
     if (decision != DECIDE_MUTATION)
         return false;
     if (arm == MUTATE_SPLICE || arm == MUTATE_INSERT_SPLICE)

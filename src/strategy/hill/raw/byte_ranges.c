@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BYTES_SEARCHED = 1024, LENGTH_BITS = 6, LONG_ONE_IN = 16, LONGEST_GAP = 8 };
+enum { BYTES_SEARCHED = 1024, LENGTH_BITS = 6, LONG_ONE_IN = 16 };
 
 static bool is_in_word(char byte)
 {
@@ -53,25 +53,6 @@ static struct byte_range of_phrases(struct view text, size_t at, struct rng *rng
         left += opener && text.data[end] == delimiter;
     }
     return end == text.size ? (struct byte_range){at, end - at} : of_words(text, at, rng);
-}
-
-/* It takes in a short gap before the next record, which may be its checksum or its padding. */
-struct byte_range byte_ranges_record(size_t size, const struct fields *fields, size_t lead,
-                                     struct rng *rng)
-{
-    const struct field *field = &fields->items[rng_below(rng, (uint32_t)fields->count)];
-    size_t first = field->place.at - MIN(lead, field->place.at);
-    size_t end = MAX(field->to, field->place.at + field->place.size);
-    size_t next = end + lead + LONGEST_GAP + 1;
-    for (const struct field *other = fields->items; other < fields->items + fields->count; other++)
-        next = other->place.at >= end + lead ? MIN(next, other->place.at) : next;
-    end = next - lead - end <= LONGEST_GAP ? next - lead : end;
-    if (!rng_below(rng, 4)) {
-        first = field->from;
-        end = field->to;
-    }
-    first = MIN(first, size);
-    return (struct byte_range){first, MIN(MAX(end, first), size) - first};
 }
 
 struct byte_range byte_ranges_near(struct view text, size_t at, enum grain grain, struct rng *rng)

@@ -5,13 +5,12 @@
 #define BEDIV_STRATEGY_HILL_RAW_BYTE_RANGES_H
 
 #include "base/rng.h"
-#include "inference/fields.h"
+#include "base/view.h"
 
 enum grain {
     GRAIN_BYTES,
     GRAIN_WORDS,   /* whole runs of letters and digits, and the single bytes between them */
     GRAIN_PHRASES, /* from a bracket to its partner, or from a delimiter to the next like it */
-    GRAIN_RECORDS, /* a length field with its stretch, or the stretch alone */
     GRAIN_COUNT
 };
 
@@ -21,11 +20,6 @@ struct byte_range {
 
 /* A range that starts near `at`, which is at most the text's size. */
 struct byte_range byte_ranges_near(struct view text, size_t at, enum grain grain, struct rng *rng);
-
-/* A range for GRAIN_RECORDS, of text that has at least one field. A record starts `lead` bytes
- * before its field, where a format may have its type. */
-struct byte_range byte_ranges_record(size_t size, const struct fields *fields, size_t lead,
-                                     struct rng *rng);
 
 /* A range from anywhere in the text. If possible, it starts with the same kind of byte as
  * `like`. */

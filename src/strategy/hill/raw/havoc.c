@@ -18,7 +18,6 @@ struct buffer {
     struct havoc *havoc;
     struct rng *rng;
     struct fielded_bytes bytes;
-    size_t lead; /* of a record, before its field */
 };
 
 static struct havoc *current; /* for LLVMFuzzerMutate, which a custom mutator may call */
@@ -44,31 +43,16 @@ static size_t pick_offset(const struct buffer *self)
                                    : focus - MIN(distance, focus);
 }
 
-/* Without fields there are no records. */
-static enum grain plain_grain(const struct buffer *self)
-{
-    return self->havoc->grain == GRAIN_RECORDS ? GRAIN_BYTES : self->havoc->grain;
-}
-
-static bool has_records(const struct buffer *self, const struct fields *fields)
-{
-    return self->havoc->grain == GRAIN_RECORDS && fields->count;
-}
-
 static struct byte_range pick_range(const struct buffer *self)
 {
-    return has_records(self, self->bytes.fields)
-               ? byte_ranges_record(self->bytes.size, self->bytes.fields, self->lead, self->rng)
-               : byte_ranges_near(contents(self), pick_offset(self), plain_grain(self), self->rng);
+    return byte_ranges_near(contents(self), pick_offset(self), self->havoc->grain, self->rng);
 }
 
 /* A range of some text, to take the place of `old`. */
 static struct byte_range pick_like(const struct buffer *self, struct view text,
-                                   const struct fields *fields, struct byte_range old)
+                                   struct byte_range old)
 {
-    return has_records(self, fields)
-               ? byte_ranges_record(text.size, fields, self->lead, self->rng)
-               : byte_ranges_like(text, slice(contents(self), old), plain_grain(self), self->rng);
+    return byte_ranges_like(text, slice(contents(self), old), self->havoc->grain, self->rng);
 }
 
 /* `bytes` must lie outside the buffer. If the result would be too long, they overwrite what
@@ -93,7 +77,7 @@ static bool replace(struct buffer *self, struct byte_range old, struct view byte
 static bool put(struct buffer *self, struct byte_range old, struct view bytes)
 {
     old.size = rng_below(self->rng, 2) ? 0
-               : plain_grain(self) == GRAIN_BYTES && !has_records(self, self->bytes.fields)
+               : self->havoc->grain == GRAIN_BYTES
                    ? bytes.size
                    : old.size;
     return bytes.size && replace(self, old, bytes);
@@ -213,7 +197,7 @@ static bool copy(struct buffer *self)
     struct byte_range old = pick_range(self);
     bool repeats = !rng_below(self->rng, 3);
     struct byte_range from =
-        repeats ? old : pick_like(self, contents(self), self->bytes.fields, old);
+        repeats ? old : pick_like(self, contents(self), old);
     size_t unit = MIN(from.size, sizeof piece);
     size_t size = 0;
     for (size_t left = repeats && !rng_below(self->rng, 4) ? 2U << rng_below(self->rng, 7) : 1;
@@ -229,7 +213,7 @@ static bool splice(struct buffer *self)
     struct byte_range old = pick_range(self);
     if (!donor.size)
         return false;
-    struct byte_range from = pick_like(self, donor, &self->havoc->donor_fields, old);
+    struct byte_range from = pick_like(self, donor, old);
     if (!rng_below(self->rng, 8))
         return replace(self, (struct byte_range){old.at, self->bytes.size},
                        view_skip(donor, from.at));
@@ -242,7 +226,7 @@ static bool put_word(struct buffer *self, struct view word)
 {
     struct byte_range old = pick_range(self);
     self->havoc->word = word;
-    if (word.size && plain_grain(self) != GRAIN_BYTES && !rng_below(self->rng, 3))
+    if (word.size && self->havoc->grain != GRAIN_BYTES && !rng_below(self->rng, 3))
         return replace(self, (struct byte_range){old.at, 0}, view_of(" ")) &&
                replace(self, (struct byte_range){old.at + rng_below(self->rng, 2), 0}, word);
     return put(self, old, word);
@@ -365,8 +349,6 @@ size_t havoc_apply(struct havoc *havoc, const struct domain *domain, size_t size
     struct buffer self = {havoc,
                           havoc->rng,
                           {domain->room, size, MIN(domain->hi, domain->room_size), &havoc->fields}};
-    static const uint8_t leads[] = {0, 1, 2, 4};
-    self.lead = has_records(&self, &havoc->fields) ? leads[rng_below(self.rng, LENGTH(leads))] : 0;
     havoc->word = view_of("");
     if (size > self.bytes.max_size || domain->lo > self.bytes.max_size || !self.bytes.max_size)
         return size;

@@ -5,6 +5,7 @@
 
 #include "case/dictionary.h"
 #include "inference/fields.h"
+#include "inference/fields.h"
 #include "strategy/hill/raw/auto_dictionary.h"
 #include "strategy/hill/raw/byte_ranges.h"
 #include "strategy/strategy.h"
@@ -39,7 +40,6 @@ struct havoc {
     bool is_local;     /* whether the edits stay near the focus */
     uint32_t focus;    /* an offset: the parent's, and afterwards the child's */
     struct view donor; /* another input, to splice from */
-    struct fields donor_fields;
     const struct dictionary *words;
     struct fields fields;                    /* the parent's, and afterwards the child's */
     struct replacement planned[MAX_PLANNED]; /* these are made first, in order */
