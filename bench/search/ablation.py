@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import exp, log, sqrt
 from pathlib import Path
+from random import Random
 from statistics import NormalDist, mean, stdev
 from typing import Callable
 
@@ -20,7 +21,7 @@ from planted import seconds_to_failure
 GENERATORS = ("subjects", "faults")
 BYTES = ("bytes",)
 # Each part's name in WITHOUT, its title, and the groups that it bears on. All get the puzzles.
-PARTS = {"nothing": ("Nothing", (*GENERATORS, "plain", *BYTES)),
+PARTS = {"nothing": ("Nothing", GENERATORS + BYTES),
          "climbing": ("Climbing", GENERATORS + BYTES),
          "new_traces": ("The rate of new traces", GENERATORS),
          "exploring": ("Exploring", GENERATORS),
@@ -31,7 +32,6 @@ PARTS = {"nothing": ("Nothing", (*GENERATORS, "plain", *BYTES)),
          "spans": ("Other span mutations", GENERATORS),
          "echoes": ("Echoes", GENERATORS),
          "bias": ("Bias", GENERATORS),
-         "inference": ("Structure inference", ("plain",)),
          "adaptation": ("Adaptive shares", GENERATORS + BYTES),
          "timing": ("Timing", BYTES),
          "cost_limits": ("Limits on cost", BYTES),
@@ -42,7 +42,6 @@ PARTS = {"nothing": ("Nothing", (*GENERATORS, "plain", *BYTES)),
          "distances": ("Local search for comparisons", BYTES),
          "depths": ("Local search for depth", ()),
          "fields": ("Lengths and offsets", BYTES),
-         "records": ("Edits of whole records", BYTES),
          "checksums": ("Checksums", BYTES),
          "trimming": ("Trimming", BYTES)}
 SUBJECTS = ["mujs", "relaxng", "xslt", "libyaml"]
@@ -52,7 +51,6 @@ COLUMNS: list[tuple[str, str, Callable[[Stats], float]]] = [
     ("B(1)", "subjects", lambda stats: stats["b1"]),
     ("Diverse valid", "subjects", lambda stats: max(stats["unique_valid_traces"], 1)),
     ("Time to faults", "faults", seconds_to_failure),
-    ("The same, `bd_int` alone", "plain", seconds_to_failure),
     ("Branches from bytes", "bytes", lambda stats: stats["b0"] + stats["saved_only_branches"])]
 
 
@@ -81,7 +79,6 @@ def list_tasks(bench: Path) -> list[Task]:
     until_failure = ("--time=2s", "--stop-on-failure")
     return [*(Task("subjects", programs / name, "standard", ("--time=4s",)) for name in SUBJECTS),
             *properties("faults", ["interpreter", "tree", "config"], *until_failure),
-            *properties("plain", ["interpreter-plain"], *until_failure),
             *map(on_bytes, GROUPS["tuning"]), *properties("puzzles", ["puzzles", "steering"])]
 
 
@@ -114,11 +111,13 @@ def main() -> None:
     results = bench / "ablated/results"
     results.mkdir(exist_ok=True)
     tasks = list_tasks(bench)
-    # Each task runs for all parts in turn, so that a change in the load falls on all alike.
+    # Each task runs for all parts in turn, so that a change in the load falls on all alike. No part
+    # is always first.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         trials = [(part, task.group, pool.submit(run, task, part, seed, results))
                   for seed in range(1, arguments.seeds + 1) for task in tasks
-                  for part, (_, groups) in PARTS.items() if task.group in (*groups, "puzzles")]
+                  for part in Random(seed).sample(list(PARTS), len(PARTS))
+                  if task.group in (*PARTS[part][1], "puzzles")]
 
     def figures(part: str, group: str, figure: Callable[[Stats], float]) -> list[float]:
         return [figure(trial.result()) for *key, trial in trials if key == [part, group]]

@@ -51,9 +51,6 @@ struct bd_case {
     struct spending spending;
     uintptr_t caller; /* of the last draw that took the slow path */
     bool keeps_spans, lists_draws;
-    struct {
-        uintptr_t code, stack;
-    } site; /* the caller of the last flag or integer that took the slow path */
     uint32_t open_span;
     bool measuring, fails_allocations;
     struct deferred *deferred;

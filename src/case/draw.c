@@ -39,7 +39,6 @@ ALWAYS_INLINE uint64_t draw(bd_case *c, uintptr_t caller, const struct domain *d
 __attribute__((noinline)) uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind,
                                              uint64_t lo, uint64_t hi, uint32_t odds)
 {
-    c->site.code = caller;
     return draw(c, caller, &(struct domain){kind, lo, hi, .odds = odds});
 }
 

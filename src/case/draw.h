@@ -47,10 +47,8 @@ ALWAYS_INLINE uint64_t draw_fast(bd_case *c, enum choice_kind kind, uint64_t lo,
 {
     struct stream *stream = choice_is_structural(kind) ? c->structure : c->values;
     if (UNLIKELY(!draw_is_allowed(c) || !stream_is_plain(kind, hi - lo) ||
-                 stream->position + PLAIN_BYTES > stream->size)) {
-        c->site.stack = (uintptr_t)__builtin_dwarf_cfa();
+                 stream->position + PLAIN_BYTES > stream->size))
         return draw_slow(c, CALLER, kind, lo, hi, odds);
-    }
     uint64_t value = stream_decode_plain(stream, kind, lo, hi, odds);
     draw_record(c, (struct choice){.value = value, .kind = kind});
     return value;

@@ -10,7 +10,7 @@ static struct {
     struct source source;
     struct rig *rig;
     struct edit_replay *replay;
-    struct points *points;
+    struct origins *origins;
 } fixture;
 
 static uint64_t supply(struct source *source, const struct domain *domain)
@@ -22,9 +22,8 @@ static void set_up(void **state)
 {
     struct rig *rig = fixture.rig = *state;
     fixture.source = (struct source){supply, .wants_spans = true};
-    fixture.points = shared_alloc(&rig->shared, sizeof *fixture.points);
-    fixture.points->origins = shared_alloc(&rig->shared, sizeof *fixture.points->origins);
-    fixture.replay = edit_replay_create(&rig->shared, BUDGET, &rig->rng, fixture.points);
+    fixture.origins = shared_alloc(&rig->shared, sizeof *fixture.origins);
+    fixture.replay = edit_replay_create(&rig->shared, BUDGET, &rig->rng, fixture.origins);
 }
 
 /* Runs the case that the replay has started. Returns NULL if it went past the budget. */
@@ -35,7 +34,7 @@ static struct case_tree *run_case(bd_impl_body *body)
     struct choices choices = record_choices(&fixture.rig->c.record);
     struct spans spans = record_spans(&fixture.rig->c.record);
     struct case_tree *made = malloc(case_tree_size(&choices, spans));
-    case_tree_fill(made, &choices, spans, fixture.replay->choice_points, fixture.points);
+    case_tree_fill(made, &choices, spans, fixture.replay->choice_points, fixture.origins);
     return made;
 }
 
@@ -163,16 +162,17 @@ static void a_parent_without_edits_comes_out_the_same(void **state)
     }
 }
 
-static void check_alignment(bd_impl_body *body)
+static void regenerating_a_span_keeps_the_choices_around_it(void **state)
 {
+    set_up(state);
     unsigned resized = 0;
     for (int round = 0; round < 1000; round++) {
-        struct case_tree *parent = fresh(body);
+        struct case_tree *parent = fresh(marked_tree);
         uint32_t number = 1 + rng_below(&fixture.rig->rng, parent->node_count - 1);
         struct node node = case_tree_nodes(parent)[number];
         edit_replay_start(fixture.replay, parent);
         edit_replay_add(fixture.replay, EDIT_REGENERATE, number);
-        struct case_tree *child = run_case(body);
+        struct case_tree *child = run_case(marked_tree);
         size_t rest = parent->choice_count - node.end;
         assert_true(child->choice_count >= node.first + rest);
         assert_true(are_equal(parent, 0, child, 0, node.first));
@@ -182,24 +182,6 @@ static void check_alignment(bd_impl_body *body)
         free(child);
     }
     assert_true(resized > 100);
-}
-
-static void regenerating_a_span_keeps_the_choices_around_it(void **state)
-{
-    set_up(state);
-    check_alignment(marked_tree);
-}
-
-static void regenerating_an_inferred_span_keeps_the_choices_around_it(void **state)
-{
-    set_up(state);
-    check_alignment(plain_tree);
-}
-
-static void inferred_and_declared_spans_work_together(void **state)
-{
-    set_up(state);
-    check_alignment(mixed_tree);
 }
 
 /* Returns how many children differed from their parents. */
@@ -243,17 +225,6 @@ static void each_mutation_makes_other_cases_that_replay(void **state)
     }
 }
 
-static void a_number_that_shapes_the_case_is_learnt_to_be_structural(void **state)
-{
-    set_up(state);
-    mutate_repeatedly(plain_tree, MUTATE_VALUE, 300);
-    struct case_tree *made = fresh(plain_tree);
-    const uint16_t *points = case_tree_points(made);
-    assert_false(points_is_structural(fixture.points, points[0], CHOICE_INT));
-    assert_true(points_is_structural(fixture.points, points[1], CHOICE_INT));
-    free(made);
-}
-
 static void the_bandit_shares_cost_by_yield(void **state)
 {
     struct rng *rng = &((struct rig *)*state)->rng;
@@ -279,10 +250,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIGGED(a_parent_without_edits_comes_out_the_same),
         RIGGED(regenerating_a_span_keeps_the_choices_around_it),
-        RIGGED(regenerating_an_inferred_span_keeps_the_choices_around_it),
-        RIGGED(inferred_and_declared_spans_work_together),
         RIGGED(each_mutation_makes_other_cases_that_replay),
-        RIGGED(a_number_that_shapes_the_case_is_learnt_to_be_structural),
         RIGGED(the_bandit_shares_cost_by_yield),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

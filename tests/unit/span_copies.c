@@ -31,7 +31,7 @@ static struct {
     struct source source;
     struct rig *rig;
     struct edit_replay *replay;
-    struct points *points;
+    struct origins *origins;
     struct grammar *grammar;
     size_t reserve, copies;
     bool (*copy)(struct span_copier *copier, bd_case *c);
@@ -70,7 +70,6 @@ static struct child make_child(const struct case_tree *parent, uint64_t seed, bo
     struct rig *rig = fixture.rig;
     struct edit_replay *replay = fixture.replay;
     rig->rng = rng_seeded(seed);
-    memset(fixture.points->records, 0, sizeof fixture.points->records);
     stream_load(&replay->values.stream, NULL, 0);
     edit_replay_start(replay, parent);
     replay->values.bias.length = (int)(seed % 3);
@@ -83,7 +82,7 @@ static struct child make_child(const struct case_tree *parent, uint64_t seed, bo
     struct choices choices = record_choices(&rig->c.record);
     struct spans spans = record_spans(&rig->c.record);
     struct case_tree *tree = malloc(case_tree_size(&choices, spans));
-    case_tree_fill(tree, &choices, spans, replay->choice_points, fixture.points);
+    case_tree_fill(tree, &choices, spans, replay->choice_points, fixture.origins);
     return (struct child){verdict, tree, fixture.text, rng_next(&rig->rng)};
 }
 
@@ -130,9 +129,8 @@ static void check_grammar(struct rig *rig, struct grammar *grammar)
     fixture.rig = rig;
     fixture.grammar = grammar;
     fixture.source = (struct source){supply, .wants_spans = true};
-    fixture.points = shared_alloc(&rig->shared, sizeof *fixture.points);
-    fixture.points->origins = shared_alloc(&rig->shared, sizeof *fixture.points->origins);
-    fixture.replay = edit_replay_create(&rig->shared, BUDGET, &rig->rng, fixture.points);
+    fixture.origins = shared_alloc(&rig->shared, sizeof *fixture.origins);
+    fixture.replay = edit_replay_create(&rig->shared, BUDGET, &rig->rng, fixture.origins);
     fixture.copy = fixture.replay->copier.copy;
     fixture.replay->copier.copy = count_copy;
     static const size_t budgets[] = {BUDGET, 120, 50};

@@ -55,7 +55,7 @@ uint32_t *case_tree_features(const struct case_tree *tree)
 }
 
 void case_tree_fill(struct case_tree *tree, const struct choices *choices, struct spans spans,
-                    const uint16_t *choice_points, struct points *points)
+                    const uint16_t *choice_points, struct origins *origins)
 {
     uint32_t count = (uint32_t)spans.count + 1;
     *tree = (struct case_tree){(uint32_t)choices->count, count, (uint32_t)choices->byte_count};
@@ -66,8 +66,8 @@ void case_tree_fill(struct case_tree *tree, const struct choices *choices, struc
     nodes[0] = (struct node){0, 0, tree->choice_count, 0, count};
     for (uint32_t i = 1; i < count; i++) {
         const struct span *span = &spans.items[i];
-        nodes[i] = (struct node){points_number_origin(points, span->origin), span->first, span->end,
-                                 span->parent, i + 1};
+        nodes[i] = (struct node){points_number_origin(origins, span->origin), span->first,
+                                 span->end, span->parent, i + 1};
     }
     for (uint32_t i = count; --i;)
         nodes[nodes[i].parent].after = MAX(nodes[nodes[i].parent].after, nodes[i].after);

@@ -33,7 +33,7 @@ size_t case_tree_size_limit(size_t max_choices);
 
 /* `choice_points` has the point of each choice. */
 void case_tree_fill(struct case_tree *tree, const struct choices *choices, struct spans spans,
-                    const uint16_t *choice_points, struct points *points);
+                    const uint16_t *choice_points, struct origins *origins);
 
 static inline const struct node *case_tree_nodes(const struct case_tree *tree)
 {

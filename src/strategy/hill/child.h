@@ -28,7 +28,7 @@ static inline void child_fill(const struct child *self, const struct observation
                               struct case_tree *tree)
 {
     struct edit_replay *replay = self->replay;
-    case_tree_fill(tree, &run->choices, run->spans, replay->choice_points, replay->points);
+    case_tree_fill(tree, &run->choices, run->spans, replay->choice_points, replay->origins);
     tree->focus = replay->focus;
     tree->cost = cost;
     tree->failing_allocation = replay->failing_allocation;

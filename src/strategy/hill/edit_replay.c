@@ -2,7 +2,6 @@
 
 #include "case/dictionary.h"
 #include "case/draw.h"
-#include "strategy/hill/ablation.h"
 
 /* How many choices and spans of the parent may be passed over in search of a match. */
 enum { LOOKAHEAD = 8, NODES_SEARCHED = 512 };
@@ -56,20 +55,11 @@ static inline struct cursor past(const struct span_frame *frame, struct cursor a
                                   : (struct cursor){at.choice + 1, at.child};
 }
 
-/* The child has departed from its parent's shape, so the last edited value gets the blame. */
-static void note_shape_change(struct edit_replay *self)
-{
-    if (self->changed_point >= 0)
-        points_note_shape_change(self->points, (uint16_t)self->changed_point);
-    self->changed_point = -1;
-}
-
 /* Uses up an edit. By reservoir sampling, each edit is equally likely to end up as the focus. */
 static const struct edit *take_edit(struct edit_replay *self, uint8_t *number)
 {
     const struct edit *edit = &self->edits[*number - 1];
     *number = 0;
-    self->changed_point = -1;
     if (!rng_below(self->values.stream.rng, ++self->edits_made))
         self->focus = self->record->state->choice_count;
     return edit;
@@ -136,7 +126,6 @@ static void enter_span(struct edit_replay *self, struct span_frame *outer, struc
             return;
         }
     }
-    note_shape_change(self);
 }
 
 static void resolve_element(struct edit_replay *self, struct span_frame *frame, uint32_t origin)
@@ -164,18 +153,16 @@ __attribute__((noinline)) static void follow_spans(struct edit_replay *self, con
             entered++;
             continue;
         }
-        if (has_more(top, top->at))
-            note_shape_change(self);
         top--;
     }
     if (top->is_pending)
-        resolve_element(self, top, points_number_origin(self->points, spans[top->span].origin));
+        resolve_element(self, top, points_number_origin(self->origins, spans[top->span].origin));
     self->top = top + entered;
     for (uint32_t open = c->open_span; entered; open = spans[open].parent)
         top[entered--].span = open;
     for (; top < self->top; top++)
         enter_span(self, top, top + 1,
-                   points_number_origin(self->points, spans[top[1].span].origin));
+                   points_number_origin(self->origins, spans[top[1].span].origin));
 }
 
 /* ---- Answers ---- */
@@ -183,7 +170,6 @@ __attribute__((noinline)) static void follow_spans(struct edit_replay *self, con
 static uint64_t answer_fresh(struct edit_replay *self, const struct domain *domain, uint16_t point)
 {
     struct choices so_far = record_choices(self->record);
-    note_shape_change(self);
     self->copier.fresh_answers++;
     return self->top->is_simplest
                ? domain_simplest(domain)
@@ -202,10 +188,6 @@ static uint64_t answer_edited(struct edit_replay *self, const struct domain *dom
     const struct edit *edit = take_edit(self, &self->edit_of_choice[index]);
     struct choices choices = case_tree_choices(self->parent);
     uint64_t answer = 0;
-    if (!choice_is_structural(domain->kind) && !WITHOUT(inference)) {
-        points_note_change(self->points, point);
-        self->changed_point = point;
-    }
     if (edit->kind == EDIT_SET && choice_form(domain->kind) != FORM_TEXT)
         return domain_has_value(domain, edit->value) ? edit->value : old;
     if (edit->kind == EDIT_SET)
@@ -267,10 +249,8 @@ __attribute__((noinline)) static uint64_t answer_choice(struct edit_replay *self
     uint32_t index = 0;
     uint64_t answer = 0;
     bool is_found = find_choice(frame, domain, point, &index);
-    if (UNLIKELY(domain->is_fresh)) {
-        self->changed_point = -1;
+    if (UNLIKELY(domain->is_fresh))
         return value_mutator_draw_unbiased(&self->values, domain);
-    }
     if (!is_found)
         return answer_fresh(self, domain, point);
     struct choices choices = case_tree_choices(frame->from);
@@ -364,8 +344,6 @@ __attribute__((noinline)) static uint64_t answer_allocation(struct edit_replay *
 uint64_t edit_replay_answer(struct edit_replay *self, bd_case *c, const struct domain *domain)
 {
     self->record = &c->record;
-    if (!WITHOUT(inference))
-        span_inference_step(&self->inference, c, domain);
     if (c->open_span != self->top->span || self->top->is_pending)
         follow_spans(self, c);
     uint16_t point = points_id(self->top->origin, domain);
@@ -400,8 +378,7 @@ static struct unchanged_span find_unchanged_span(struct span_copier *copier, bd_
     struct edit_replay *self = (struct edit_replay *)copier;
     /* Past its capacity, the record opens no span, so the open one may be an outer one. */
     if (!self->parent || !self->parent_id || self->wants_limits ||
-        c->record.state->span_count == c->record.span_capacity ||
-        !span_inference_is_declared(&self->inference, c))
+        c->record.state->span_count == c->record.span_capacity)
         return (struct unchanged_span){0};
     self->record = &c->record;
     follow_spans(self, c);
@@ -428,7 +405,7 @@ static bool copy_inner_spans(const struct edit_replay *self, bd_case *c, uint32_
         if (nodes[i].origin >= ORIGIN_SLOTS)
             return false;
         c->record.spans[i + span_shift] =
-            (struct span){self->points->origins->by_number[nodes[i].origin], nodes[i].first + shift,
+            (struct span){self->origins->by_number[nodes[i].origin], nodes[i].first + shift,
                           nodes[i].end + shift, nodes[i].parent + span_shift};
     }
     return true;
@@ -461,12 +438,12 @@ void edit_replay_change_parent(struct edit_replay *self)
 /* ---- Cases ---- */
 
 struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices, struct rng *rng,
-                                       struct points *points)
+                                       struct origins *origins)
 {
     size_t spans = record_most_spans(max_choices) + 2;
     struct edit_replay *self = private_alloc(shared, sizeof *self);
     *self = (struct edit_replay){
-        {find_unchanged_span, copy_span}, {stream_create(shared, max_choices, rng)}, points};
+        {find_unchanged_span, copy_span}, {stream_create(shared, max_choices, rng)}, origins};
     self->edit_of_choice = private_alloc(shared, max_choices);
     self->edit_of_node = private_alloc(shared, spans);
     self->choice_points = private_alloc(shared, max_choices * sizeof *self->choice_points);
@@ -487,10 +464,8 @@ void edit_replay_start(struct edit_replay *self, const struct case_tree *parent)
     self->values.bias = (struct bias){0};
     self->wants_limits = false;
     self->focus = self->edits_made = 0;
-    self->changed_point = -1;
     self->top = self->frames;
     *self->top = (struct span_frame){0};
-    span_inference_reset(&self->inference);
     if (parent)
         replay_node(self->top, parent, 0, true);
 }

@@ -11,8 +11,8 @@
 #ifndef BEDIV_STRATEGY_HILL_EDIT_REPLAY_H
 #define BEDIV_STRATEGY_HILL_EDIT_REPLAY_H
 
+#include "case/case.h"
 #include "strategy/hill/case_tree.h"
-#include "strategy/hill/span_inference.h"
 #include "strategy/hill/value_mutator.h"
 
 enum edit_kind {
@@ -54,7 +54,7 @@ struct limits {
 struct edit_replay {
     struct span_copier copier;
     struct value_mutator values;
-    struct points *points;
+    struct origins *origins;
     uint64_t parent_id;   /* with a node's number added, it is the ID of a span; or 0 */
     struct source *saved; /* if set, it gives all the answers */
     const struct case_tree *parent;
@@ -74,14 +74,12 @@ struct edit_replay {
     struct limits *limits; /* of each choice, if they are wanted */
     bool wants_limits;
     uint32_t focus, edits_made;
-    int32_t changed_point; /* of the last edited value, until the shape changes; or -1 */
 
     struct span_frame *frames, *top;
-    struct span_inference inference;
 };
 
 struct edit_replay *edit_replay_create(struct shared *shared, size_t max_choices, struct rng *rng,
-                                       struct points *points);
+                                       struct origins *origins);
 
 /* Begins a case with no edits and no bias. With no parent, the case is fresh. */
 void edit_replay_start(struct edit_replay *self, const struct case_tree *parent);

@@ -10,7 +10,7 @@
  *     stages/                 plan their edits, from comparisons and from earlier children
  *     edit_replay             makes the child, by replaying the parent with those edits
  *     value_mutator           gives the new values
- *     span_inference, points  learn the structure that a generator does not declare
+ *     points                  names the places in a generator
  *     raw/                    mutates a case that is only raw bytes
  *
  * Cases come in batches, which have one goal and one parent. After each case the scheduler is told
@@ -76,7 +76,6 @@ struct hill {
     bool is_running; /* a case that the scheduler chose has started, and is not yet observed */
 
     struct havoc havoc;
-    struct points points;
 };
 
 static uint64_t supply(struct source *source, const struct domain *domain)
@@ -113,9 +112,9 @@ static struct strategy *join(const struct strategy_setup *setup, void *created, 
     struct hill *self = shared_alloc(setup->shared, sizeof *self);
     common->workers[common->worker_count++] = self;
     self->archive = &common->archive;
-    self->points.origins = common->origins;
     self->rng = rng;
-    self->replay = edit_replay_create(setup->shared, setup->max_choices, &self->rng, &self->points);
+    self->replay =
+        edit_replay_create(setup->shared, setup->max_choices, &self->rng, common->origins);
     self->strategy.source.structure = self->strategy.source.values = &self->replay->values.stream;
     self->strategy.source.copier = &self->replay->copier;
     self->span_replay = private_alloc(

@@ -59,9 +59,7 @@ static bool mutate_choice(const struct mutator *self, enum mutation mutation)
 {
     uint32_t at = pick_choice(self);
     enum choice_kind kind = self->parent->choices[at].kind;
-    bool is_structural =
-        points_is_structural(self->replay->points, case_tree_points(self->parent)[at], kind);
-    if (is_structural != (mutation == MUTATE_STRUCTURE) || kind == CHOICE_REPEAT ||
+    if (choice_is_structural(kind) != (mutation == MUTATE_STRUCTURE) || kind == CHOICE_REPEAT ||
         kind == CHOICE_VERSION || kind == CHOICE_GENERATOR)
         return false;
     static const enum edit_kind kinds[] = {EDIT_REDRAW, EDIT_NUDGE};

@@ -4,9 +4,8 @@
 
 /* Only a generator that labels its spans with data can fill the table. Such labels are not
  * addresses, so their hashes serve as numbers. */
-uint32_t points_find_origin(struct points *points, uint64_t origin)
+uint32_t points_find_origin(struct origins *origins, uint64_t origin)
 {
-    struct origins *origins = points->origins;
     uint64_t key = origin ? origin : UINT64_MAX;
     for (uint64_t step = 0; step < ORIGIN_SLOTS; step++) {
         struct origin_slot *slot = &origins->slots[(points_home_of(origin) + step) % ORIGIN_SLOTS];
@@ -24,19 +23,4 @@ uint32_t points_find_origin(struct points *points, uint64_t origin)
             return slot->number;
     }
     return (uint32_t)rng_mix(origin) | ORIGIN_SLOTS;
-}
-
-void points_note_change(struct points *points, uint16_t point)
-{
-    struct point_record *record = &points->records[point];
-    if (record->changes == UINT8_MAX)
-        *record = (struct point_record){record->changes / 2, record->shape_changes / 2};
-    record->changes++;
-}
-
-void points_note_shape_change(struct points *points, uint16_t point)
-{
-    struct point_record *record = &points->records[point];
-    if (record->shape_changes < record->changes)
-        record->shape_changes++;
 }
