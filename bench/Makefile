@@ -12,6 +12,7 @@ AFL = $(OUT)/src/aflplusplus
 export PATH := $(AFL):$(PATH)
 
 SUBJECTS = $(addprefix $(OUT)/subjects/,duktape mujs quickjs relaxng xslt fontconfig)
+OTHER_SUBJECTS = $(addprefix $(OUT)/subjects/,njs pg_query libfyaml raptor)
 LIBXML2 = $(OUT)/libraries/libxml2
 PAIR = mujs xslt
 COMPARE = $(BUILD)/bin/bediv compare
@@ -23,9 +24,9 @@ MAKE_SUBJECTS = $(SUBMAKE) -C subjects BUILD='$(BUILD)'
 ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
-TABLES = speed overhead lead quarter long planted steering puzzles peers unchanged harnesses held-out \
-	held-out-long bugs programs readers ablation paper jvm jvm-speed trees report scaling shrinking \
-	relaxng kills recovery memory jobs shards
+TABLES = speed overhead lead held-out-lead quarter long planted steering puzzles peers unchanged \
+	harnesses held-out held-out-long bugs programs readers ablation paper jvm jvm-speed trees report \
+	scaling shrinking relaxng kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -55,6 +56,11 @@ lead: subjects
 	$(COMPARE_STANDARD) $(SUBJECTS) --trials 5 --time 20s --out $(OUT)/lead
 	$(RUN) search/lead.py $(OUT)/lead
 	$(RUN) lib/tables.py --failures $(OUT)/lead
+
+held-out-lead: bediv packages
+	$(MAKE_SUBJECTS) held-out
+	$(COMPARE_STANDARD) $(OTHER_SUBJECTS) --trials 5 --time 20s --out $(OUT)/held-out-lead
+	$(RUN) search/lead.py $(OUT)/held-out-lead
 
 quarter: subjects
 	$(COMPARE_STANDARD) $(PAIR:%=$(OUT)/subjects/%) --trials 5 --time 20s --max-choices 2500 \

@@ -16,8 +16,10 @@ RELINK = $(ROOT)/lib/libbediv.a
 DUKTAPE = /usr/share/duktape
 EXAMPLE = $(abspath ../../examples/duktape)
 PROGRAMS = $(addprefix $(OUT)/,duktape mujs quickjs relaxng xslt fontconfig libyaml)
+HELD_OUT = $(addprefix $(OUT)/,njs pg_query libfyaml raptor)
 
 all: $(PROGRAMS)
+held-out: $(HELD_OUT)
 
 # ---- Programs ----
 #
@@ -35,6 +37,10 @@ $(OUT)/relaxng: libxml2.h $(LIBRARIES)/libxml2/libxml2.a
 $(OUT)/xslt: libxml2.h quota.c quota.h $(LIBRARIES)/libxslt/libxslt.a $(LIBRARIES)/libxml2/libxml2.a
 $(OUT)/fontconfig: $(LIBRARIES)/fontconfig/libfontconfig.a $(LIBRARIES)/expat/libexpat.a
 $(OUT)/libyaml: $(LIBRARIES)/libyaml/libyaml.a
+$(OUT)/njs: $(SCRIPTING) $(LIBRARIES)/njs/libnjs.a
+$(OUT)/pg_query: $(LIBRARIES)/pg_query/libpg_query.a
+$(OUT)/libfyaml: $(LIBRARIES)/libfyaml/libfyaml.a
+$(OUT)/raptor: libxml2.h $(LIBRARIES)/raptor/libraptor2.a $(LIBRARIES)/libxml2/libxml2.a
 
 includes-duktape = $(DUKTAPE)
 includes-mujs = $(SOURCES)/mujs
@@ -43,26 +49,40 @@ includes-relaxng = $(LIBRARIES)/libxml2 $(SOURCES)/libxml2/include
 includes-xslt = $(includes-relaxng) $(LIBRARIES)/libxslt $(SOURCES)/libxslt
 includes-fontconfig = $(SOURCES)/fontconfig
 includes-libyaml = $(SOURCES)/libyaml/include
-links-fontconfig = -lfreetype
+includes-njs = $(addprefix $(LIBRARIES)/njs/source/,src build)
+includes-pg_query = $(SOURCES)/libpg-query
+includes-libfyaml = $(SOURCES)/libfyaml/include
+includes-raptor = $(includes-relaxng) $(LIBRARIES)/raptor/source/src
+flags-fontconfig = -lfreetype
+flags-njs = -lpcre2-8
+flags-pg_query = -DSQL_GRAMMAR='"$(abspath ../../examples/sql.g4)"'
 
-$(PROGRAMS): $(OUT)/%: %.c $(DRIVER) subject.h $(RELINK)
+$(PROGRAMS) $(HELD_OUT): $(OUT)/%: %.c $(DRIVER) subject.h $(RELINK)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LINK) -std=gnu11 -Wall -Wextra $(addprefix -isystem ,$(includes-$*)) \
-		$(abspath $(filter %.c %.o %.a,$(filter-out $(RELINK),$^))) $(links-$*) -lm -lpthread -o $@
+		$(abspath $(filter %.c %.o %.a,$(filter-out $(RELINK),$^))) $(flags-$*) -lm -lpthread -o $@
 
 # ---- Sources ----
 
 suite-quickjs = trixie
+suite-libnginx-mod-js = trixie
+suite-libpg-query = trixie
+suite-libfyaml = trixie
 
-$(addprefix $(SOURCES)/,mujs quickjs libxml2 libxslt expat fontconfig libyaml): $(SOURCES)/%:
+$(addprefix $(SOURCES)/,mujs quickjs libxml2 libxslt expat fontconfig libyaml libnginx-mod-js \
+		libpg-query libfyaml raptor2): $(SOURCES)/%:
 	../lib/fetch-source $* $@ $(suite-$*)
 
-# $(call edit,FILES): copies the first prerequisite to `source` in the target's folder, and there
-# applies the second to FILES.
-define edit
+# Copies the first prerequisite to `source` in the target's folder.
+define copy
 rm -rf $(@D)
 mkdir -p $(@D)
 cp -a $< $(@D)/source
+endef
+
+# $(call edit,FILES): the same, and there applies the second prerequisite to FILES.
+define edit
+$(copy)
 cd $(@D)/source && sed -i -f $(abspath $(word 2,$^)) $(1)
 endef
 
@@ -95,6 +115,15 @@ $(LIBRARIES)/quickjs/libquickjs.a: $(SOURCES)/quickjs quickjs.sed quota.h
 	cd $(@D) && $(COMPILE_ENGINE) -fwrapv -D_GNU_SOURCE \
 		-DCONFIG_VERSION="\"$$(cat source/VERSION)\"" -c $(QUICKJS_FILES:%=$(@D)/source/%)
 	cd $(@D) && $(AR) rcs $@ $(QUICKJS_FILES:.c=.o)
+
+# Its allocator keeps a tree of addresses, and so is not measured.
+$(LIBRARIES)/njs/libnjs.a: $(SOURCES)/libnginx-mod-js njs.sed quota.h
+	$(call edit,$(addprefix src/njs_,vmcode.c value.h malloc.c date.c math.c))
+	cd $(@D)/source && ./configure --cc='$(CC)' --cc-opt='$(CFLAGS) -w -include $(CURDIR)/quota.h' \
+		--no-libxml2 --no-openssl --no-quickjs --no-zlib >/dev/null
+	$(MAKE) -C $(@D)/source NJS_CC=clang build/src/njs_mp.o build/src/njs_rbtree.o >/dev/null
+	$(MAKE) -C $(@D)/source libnjs >/dev/null
+	cp $(@D)/source/build/libnjs.a $@
 
 # ---- XML consumers ----
 
@@ -131,13 +160,33 @@ $(LIBRARIES)/fontconfig/libfontconfig.a: $(SOURCES)/fontconfig fontconfig.sed \
 	$(MAKE) -C $(@D)/source/src >/dev/null
 	cp $(@D)/source/src/.libs/libfontconfig.a $@
 
-# A variable from the command line would override the libraries' own of that name.
-MAKEOVERRIDES =
+$(LIBRARIES)/raptor/libraptor2.a: $(SOURCES)/raptor2 $(LIBRARIES)/libxml2/libxml2.a
+	$(copy)
+	cd $(@D)/source && find . -exec touch -r configure {} + && ./configure --quiet --disable-shared \
+		--enable-parsers=rdfxml --enable-serializers='ntriples turtle' --with-www=none \
+		--with-yajl=no --with-curl-config=no --with-xslt-config=no --with-icu-config=no \
+		CC='$(CC)' CFLAGS='$(CFLAGS) -w' >/dev/null
+	$(MAKE) -C $(@D)/source/src libraptor2.la >/dev/null
+	cp $(@D)/source/src/.libs/libraptor2.a $@
+
+# ---- Readers of JSON and SQL ----
 
 $(LIBRARIES)/libyaml/libyaml.a: | $(SOURCES)/libyaml
 	CC='$(CC)' CFLAGS='$(CFLAGS) -w' cmake -S $| -B $(@D) --log-level=ERROR -Wno-dev -Wno-deprecated \
 		-DBUILD_TESTING=OFF >/dev/null
 	+cmake --build $(@D) >/dev/null
 
+$(LIBRARIES)/libfyaml/libfyaml.a: | $(SOURCES)/libfyaml
+	$(call cmake,$|,fyaml)
+
+$(LIBRARIES)/pg_query/libpg_query.a: $(SOURCES)/libpg-query
+	$(copy)
+	$(MAKE) -C $(@D)/source build CC='$(CC)' CFLAGS=-w CFLAGS_OPT_LEVEL=-O2 PG_CONFIG='echo . #' \
+		>/dev/null 2>&1
+	cp $(@D)/source/libpg_query.a $@
+
+# A variable from the command line would override the libraries' own of that name.
+MAKEOVERRIDES =
+
 .DELETE_ON_ERROR:
-.PHONY: all
+.PHONY: all held-out

@@ -22,6 +22,8 @@ static bd_slice generate(bd_case *c, const struct language *language, bd_profile
         return bd_js(c, &(bd_js_options){.profile = profile, .es5 = language->es5});
     if (language->syntax == LANGUAGE_JSON)
         return bd_json(c, NULL);
+    if (language->syntax == LANGUAGE_GRAMMAR)
+        return bd_grammar(c, language->grammar, &(bd_grammar_options){language->start});
     bd_xml_options options = {.profile = profile,
                               .root = draw_root(c, language->roots),
                               .root_namespace = language->root_namespace,

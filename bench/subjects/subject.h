@@ -10,7 +10,10 @@
 #include <stddef.h>
 
 struct language {
-    enum { LANGUAGE_JAVASCRIPT, LANGUAGE_XML, LANGUAGE_JSON } syntax;
+    enum { LANGUAGE_JAVASCRIPT, LANGUAGE_XML, LANGUAGE_JSON, LANGUAGE_GRAMMAR } syntax;
+
+    /* A grammar: its file, and the rule to start from. */
+    const char *grammar, *start;
 
     /* JavaScript: the subject knows nothing that came after ECMAScript 5.1. */
     bool es5;
