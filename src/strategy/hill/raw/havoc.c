@@ -76,10 +76,9 @@ static bool replace(struct buffer *self, struct byte_range old, struct view byte
  * their own length, so that the fields of a binary format keep their offsets. */
 static bool put(struct buffer *self, struct byte_range old, struct view bytes)
 {
-    old.size = rng_below(self->rng, 2) ? 0
-               : self->havoc->grain == GRAIN_BYTES
-                   ? bytes.size
-                   : old.size;
+    old.size = rng_below(self->rng, 2)             ? 0
+               : self->havoc->grain == GRAIN_BYTES ? bytes.size
+                                                   : old.size;
     return bytes.size && replace(self, old, bytes);
 }
 
@@ -196,8 +195,7 @@ static bool copy(struct buffer *self)
     char piece[MAX_COPY];
     struct byte_range old = pick_range(self);
     bool repeats = !rng_below(self->rng, 3);
-    struct byte_range from =
-        repeats ? old : pick_like(self, contents(self), old);
+    struct byte_range from = repeats ? old : pick_like(self, contents(self), old);
     size_t unit = MIN(from.size, sizeof piece);
     size_t size = 0;
     for (size_t left = repeats && !rng_below(self->rng, 4) ? 2U << rng_below(self->rng, 7) : 1;

@@ -5,7 +5,6 @@
 
 #include "case/dictionary.h"
 #include "inference/fields.h"
-#include "inference/fields.h"
 #include "strategy/hill/raw/auto_dictionary.h"
 #include "strategy/hill/raw/byte_ranges.h"
 #include "strategy/strategy.h"
