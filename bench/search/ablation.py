@@ -7,6 +7,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import exp, log, sqrt
+from operator import itemgetter
 from pathlib import Path
 from random import Random
 from statistics import NormalDist, mean, stdev
@@ -47,11 +48,12 @@ PARTS = {"nothing": ("Nothing", GENERATORS + BYTES),
 SUBJECTS = ["mujs", "relaxng", "xslt", "libyaml"]
 TOO_DEEP = {"inheritance", "reassociation", "simplification"}  # no strategy finds these in seconds
 COLUMNS: list[tuple[str, str, Callable[[Stats], float]]] = [
-    ("B(0)", "subjects", lambda stats: stats["b0"]),
-    ("B(1)", "subjects", lambda stats: stats["b1"]),
-    ("Diverse valid", "subjects", lambda stats: max(stats["unique_valid_traces"], 1)),
+    ("B(0)", "subjects", itemgetter("b0")),
+    ("B(1)", "subjects", itemgetter("b1")),
+    ("Diverse valid", "subjects", lambda stats: max(float(stats["unique_valid_traces"]), 1)),
     ("Time to faults", "faults", seconds_to_failure),
-    ("Branches from bytes", "bytes", lambda stats: stats["b0"] + stats["saved_only_branches"])]
+    ("Branches from bytes", "bytes",
+     lambda stats: float(stats["b0"] + stats["saved_only_branches"]))]
 
 
 @dataclass(frozen=True)
