@@ -94,7 +94,10 @@ class Targets(HarnessTest):
         self.write("seeds/a", "A(left)")
         self.write("seeds/b", "B(right)")
         self.write("words/one", b"\0raw\nword")
-        seen = self.inputs("fuzz", "--seeds=seeds", "--dict=words", "--runs=20000", "--seed=1")
+        # Cheaper cases soon replace the seeds as parents, so two short campaigns do better.
+        seen = [data for seed in (1, 2)
+                for data in self.inputs("fuzz", "--seeds=seeds", "--dict=words", "--runs=10000",
+                                        f"--seed={seed}", f"--out=out-{seed}")]
         for wanted in b"\0raw\nword", b"A(right)", b"(left)(left)":
             self.assertTrue(any(wanted in data for data in seen), wanted)
 
