@@ -10,7 +10,7 @@ class Budget(HarnessTest):
         for name in ("long_bytes", "two_long_strings", "long_loop"):
             with self.subTest(name):
                 stats = self.fuzz(name, "--stop-on-failure", "--shrink-time=0", "--timeout=30s",
-                                  runs=3000000, out=name, status=1)
+                                  runs=12000000, out=name, status=1)
                 [failure] = stats["failures"]
                 self.assertEqual((failure["kind"], failure["reproducible"]), ("check", True))
                 self.run_harness("replay", self.finding(failure, "original.case", name), status=1)
