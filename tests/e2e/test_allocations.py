@@ -119,7 +119,7 @@ class Harness(HarnessTest):
     def test_libfuzzers_command_line_saves_a_case_that_fails_again(self):
         status, log = self.run_libfuzzer("--fail-allocations", "-runs=20000", "-seed=1")
         self.assertNotEqual(status, 0)
-        self.assertIn("was made to fail", log)
+        self.assertRegex(log, "(was|were) made to fail")
         [case] = re.findall(r"To have the same allocation fail, run (\S+)", log)
         self.assertEqual(self.run_libfuzzer(case)[0], status)
         self.assertEqual(self.run_libfuzzer(case.removesuffix(".case"))[0], 0)

@@ -76,7 +76,7 @@ class Steering(HarnessTest):
 
     def test_a_campaign_builds_on_the_corpus_that_it_finds(self):
         """Seeds are no runs, so all of B(0) is from the cases that were made of them."""
-        self.fuzz("plain_tree", runs=self.find("plain_tree") - 1, out="long")
+        self.fuzz("plain_tree", runs=self.find("plain_tree") // 2, out="long")
         shutil.copytree(self.dir / "long/corpus", self.dir / "seeded/corpus")
         self.assertGreater(self.fuzz("plain_tree", runs=150, out="seeded")["b0"],
                            self.fuzz("plain_tree", runs=150, out="fresh")["b0"])
