@@ -160,8 +160,9 @@ class Searching(ProgramTest):
                              HARNESSES / "program.c")
         for _ in range(2):
             self.tool("export", "out", "inputs", "--harness", counted)
-            self.assertIn(f"Function count: {len(self.corpus())}\n", must(
-                "llvm-profdata", "show", "--function=main", self.dir / "default.profraw"))
+            shown = must("llvm-profdata", "show", "--function=main", self.dir / "default.profraw")
+            self.assertEqual(sum(map(int, re.findall(r"Function count: (\d+)", shown))),
+                             len(self.corpus()))
 
     def test_children_plugins_and_a_bare_exit_are_measured(self):
         must(CC, *FLAGS, "-shared", "-fPIC", HARNESSES / "plugin.c", "-o", self.dir / "plugin.so")
