@@ -79,6 +79,13 @@ static bool is_runaway_to_judge(const struct worker_context *context)
     return context->c.keeps_outline || (!(count & (count - 1)) && __builtin_ctzll(count) % 2 == 0);
 }
 
+/* It ends the process once it has taken its stack, which this thread must not cut short. */
+static void await_crashing_thread(const struct crash_info *crash)
+{
+    if (crash->how == CRASH_BY_SIGNAL && crash->in_other_thread)
+        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+}
+
 bool forked_try_case(struct worker_context *context, struct source *source, enum verdict *verdict)
 {
     struct slot *slot = context->slot;
@@ -90,8 +97,10 @@ bool forked_try_case(struct worker_context *context, struct source *source, enum
         on_skip();
     /* UndefinedBehaviorSanitizer reports and then lets the case go on. */
     if (UNLIKELY(*verdict >= VERDICT_FAILED || slot->crash.how != CRASH_NONE || crash_is_in_child ||
-                 (*verdict == VERDICT_OVER_BUDGET && is_runaway_to_judge(context))))
+                 (*verdict == VERDICT_OVER_BUDGET && is_runaway_to_judge(context)))) {
+        await_crashing_thread(&slot->crash);
         return false;
+    }
     enter_phase(slot, PHASE_ENGINE);
     return true;
 }
