@@ -82,7 +82,10 @@ static bool is_runaway_to_judge(const struct worker_context *context)
 /* It ends the process once it has taken its stack, which this thread must not cut short. */
 static void await_crashing_thread(const struct crash_info *crash)
 {
-    if (crash->how == CRASH_BY_SIGNAL && crash->in_other_thread)
+    if (crash->how != CRASH_BY_SIGNAL)
+        return;
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL); /* for it to say which thread it is */
+    if (crash->in_other_thread)
         nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
 }
 
