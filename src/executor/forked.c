@@ -82,11 +82,12 @@ static bool is_runaway_to_judge(const struct worker_context *context)
 /* It ends the process once it has taken its stack, which this thread must not cut short. */
 static void await_crashing_thread(const struct crash_info *crash)
 {
+    enum { CLAIM_MICROSECONDS = 1000, STACK_MICROSECONDS = 200000 };
     if (crash->how != CRASH_BY_SIGNAL)
         return;
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL); /* for it to say which thread it is */
+    usleep(CLAIM_MICROSECONDS); /* for it to say which thread it is */
     if (crash->in_other_thread)
-        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+        usleep(STACK_MICROSECONDS);
 }
 
 bool forked_try_case(struct worker_context *context, struct source *source, enum verdict *verdict)

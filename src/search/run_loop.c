@@ -83,9 +83,9 @@ static void add_new_input(const struct searcher *searcher, bool is_run, struct f
                    record_input(worker_record(&searcher->worker)));
 }
 
-/* A run has no full outline. So a case that is to
- * be saved runs again for that, unless it is a saved one that is unchanged, or has just been
- * repeated. If its generator then draws otherwise, it is saved with none. */
+/* A run has no full outline. So a case that is to be saved runs again for that, unless it is a
+ * saved one that is unchanged, or has just been repeated. If its generator then draws otherwise, it
+ * is saved with none. */
 static void keep(struct searcher *searcher, const struct observation *seen,
                  struct features features, const struct casefile *unchanged)
 {
