@@ -52,6 +52,36 @@ bool crash_claim(enum crash_cause how)
     return (!crash_is_in_child || how == CRASH_BY_SANITIZER || how == CRASH_BY_LEAK) && claim(how);
 }
 
+/* For a thread that has more to write after the cause. It is counted before it gives that, so any
+ * thread that sees the cause knows to wait. */
+static _Atomic unsigned writers;
+static THREAD_LOCAL bool is_writer;
+
+static bool claim_to_write(enum crash_cause how)
+{
+    writers++;
+    if (crash_claim(how))
+        return is_writer = true;
+    writers--;
+    return false;
+}
+
+static void await_writers(void)
+{
+    enum { MILLISECONDS_FOR_STACK = 1000, MILLISECONDS_FOR_REPORT = 11000 };
+    for (int waited = 0;
+         writers > is_writer &&
+         waited < (watched.crash->is_reported ? MILLISECONDS_FOR_REPORT : MILLISECONDS_FOR_STACK);
+         waited++)
+        usleep(1000);
+}
+
+void crash_end_worker(int status)
+{
+    await_writers();
+    process_exit(status);
+}
+
 void crash_record(enum crash_cause how, const struct thrown *thrown, const char *frames)
 {
     if (!crash_claim(how))
@@ -275,18 +305,8 @@ static bool passes_to_sanitizer(int number, siginfo_t *info, void *context)
     return false;
 }
 
-/* The thread that had it is taking its stack, and will end the process. */
-static void await_first_crash(void)
-{
-    enum { SECONDS_TO_REPORT = 10 };
-    sleep(1);
-    if (watched.crash->is_reported)
-        sleep(SECONDS_TO_REPORT);
-}
-
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-    static THREAD_LOCAL bool first_here;
     MSAN_IN_ENGINE;
     if (reraises_in_child(number))
         return;
@@ -296,23 +316,14 @@ static void on_signal(int number, siginfo_t *info, void *context)
     } else if ((asks_to_stop && replaced[number].sa_handler == SIG_IGN) ||
                passes_to_subject(number, info, context, __builtin_return_address(0))) {
         return;
-    } else if (crash_claim(CRASH_BY_SIGNAL)) {
-        first_here = true;
+    } else if (claim_to_write(CRASH_BY_SIGNAL)) {
         /* A handler that raises its signal again has seen the first stack. */
         if (!is_run || !watched.crash->handled_in)
             note_signal(number, info, context, __builtin_return_address(0));
         if (passes_to_sanitizer(number, info, context))
             return;
-    } else if (!first_here && watched.crash->how == CRASH_BY_SIGNAL) {
-        await_first_crash();
     }
-    process_exit(STATUS_FAILED);
-}
-
-void crash_await_other_thread(void)
-{
-    if (watched.crash->how == CRASH_BY_SIGNAL && watched.crash->in_other_thread)
-        await_first_crash();
+    crash_end_worker(STATUS_FAILED);
 }
 
 /* The sanitizer goes on to print its report. At a worker's exit the one that ends it is
@@ -323,18 +334,20 @@ static void on_sanitizer(enum sanitizer sanitizer, const void *from)
         return;
     if (report_flag)
         *report_flag = true;
-    if (!crash_claim(CRASH_BY_SANITIZER))
+    if (!claim_to_write(CRASH_BY_SANITIZER))
         return;
     watched.crash->is_about_line = sanitizer == SANITIZER_MEMORY || sanitizer == SANITIZER_THREAD;
     sanitizers_take_stacks(sanitizer, from, &watched.crash->frames, &watched.crash->allocation);
     if (!wants_report())
         process_exit(STATUS_FAILED);
+    is_writer = false;
+    writers--;
 }
 
 void crash_of_allocation(size_t size, const void *from)
 {
     MSAN_IN_ENGINE;
-    if (!crash_claim(CRASH_BY_ALLOCATION))
+    if (!claim_to_write(CRASH_BY_ALLOCATION))
         return;
     watched.crash->size = size;
     backtrace_take(&watched.crash->frames, from, false);
@@ -351,10 +364,10 @@ static void on_exit_call(int status, void *unused)
             between_exit_handlers();
         return;
     }
-    if (crash_claim(CRASH_BY_EXIT))
+    if (claim_to_write(CRASH_BY_EXIT))
         backtrace_take(&watched.crash->frames, __builtin_return_address(0), false);
     fflush(stdout);
-    process_exit(status);
+    crash_end_worker(status);
 }
 
 /* ---- The subject's children ---- */
@@ -424,6 +437,7 @@ static void on_fork_in_child(void)
         return;
     MSAN_IN_ENGINE;
     crash_is_in_child = true;
+    writers = 0;
     if (is_workers_own_thread)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (size_t i = 0; i < LENGTH(fatal_signals); i++) {

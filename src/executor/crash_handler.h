@@ -103,8 +103,8 @@ bool crash_claim(enum crash_cause how);
 /* In a sanitizer's hook: ends the worker for an allocation of that size. */
 void crash_of_allocation(size_t size, const void *from);
 
-/* A thread that has crashed ends the worker, once it has taken its stack. This waits for that. */
-void crash_await_other_thread(void);
+/* Ends the worker, but not while another thread is still writing down its crash. */
+_Noreturn void crash_end_worker(int status);
 
 /* Gives the cause for a virtual machine, with the stack as backtrace_name takes it. `thrown` may be
  * NULL.

@@ -1,6 +1,5 @@
 #include "executor/forked.h"
 
-#include "base/process.h"
 #include "coverage/cmp_patch.h"
 #include "executor/early_start.h"
 #include "executor/failure.h"
@@ -26,7 +25,7 @@ static void set_up(const struct exec_settings *settings, struct worker_context *
 static void on_skip(void)
 {
     crash_claim(CRASH_BY_SKIP);
-    process_exit(STATUS_PASSED);
+    crash_end_worker(STATUS_PASSED);
 }
 
 /* A child never reaches the program's own exit handlers, of which LeakSanitizer's check is one. */
@@ -52,7 +51,7 @@ void forked_run_job(struct worker_context *context)
         frameworks_catch_skip(context->job, context->argument, on_skip);
         worker_exit(context);
     }
-    process_exit(STATUS_PASSED);
+    crash_end_worker(STATUS_PASSED);
 }
 
 static void work(struct worker_context *context)
@@ -79,17 +78,6 @@ static bool is_runaway_to_judge(const struct worker_context *context)
     return context->c.keeps_outline || (!(count & (count - 1)) && __builtin_ctzll(count) % 2 == 0);
 }
 
-/* It ends the process once it has taken its stack, which this thread must not cut short. */
-static void await_crashing_thread(const struct crash_info *crash)
-{
-    enum { CLAIM_MICROSECONDS = 1000, STACK_MICROSECONDS = 200000 };
-    if (crash->how != CRASH_BY_SIGNAL)
-        return;
-    usleep(CLAIM_MICROSECONDS); /* for it to say which thread it is */
-    if (crash->in_other_thread)
-        usleep(STACK_MICROSECONDS);
-}
-
 bool forked_try_case(struct worker_context *context, struct source *source, enum verdict *verdict)
 {
     struct slot *slot = context->slot;
@@ -101,10 +89,8 @@ bool forked_try_case(struct worker_context *context, struct source *source, enum
         on_skip();
     /* UndefinedBehaviorSanitizer reports and then lets the case go on. */
     if (UNLIKELY(*verdict >= VERDICT_FAILED || slot->crash.how != CRASH_NONE || crash_is_in_child ||
-                 (*verdict == VERDICT_OVER_BUDGET && is_runaway_to_judge(context)))) {
-        await_crashing_thread(&slot->crash);
+                 (*verdict == VERDICT_OVER_BUDGET && is_runaway_to_judge(context))))
         return false;
-    }
     enter_phase(slot, PHASE_ENGINE);
     return true;
 }
@@ -144,8 +130,7 @@ static enum verdict run_case(struct worker_context *context, struct source *sour
         return verdict;
     if (context->c.record.state->has_escaped && !crash_is_in_child)
         copy_throw(context->c.record.state, &context->slot->crash.frames);
-    crash_await_other_thread();
-    process_exit(STATUS_PASSED);
+    crash_end_worker(STATUS_PASSED);
 }
 
 /* ---- In the supervisor ---- */

@@ -1,6 +1,5 @@
 #include "executor/worker_exit.h"
 
-#include "base/process.h"
 #include "executor/early_start.h"
 #include "executor/sanitizers.h"
 
@@ -97,17 +96,16 @@ static void after_own_handlers(void)
     fflush(NULL);
     if (checks_leaks && slot->crash.how == CRASH_NONE && leaks_found(&slot->crash.frames))
         blame_leak();
-    crash_await_other_thread();
     if (slot->crash.how != CRASH_NONE)
-        process_exit(STATUS_FAILED);
+        crash_end_worker(STATUS_FAILED);
     slot->phase = PHASE_LATE_EXIT;
     if (early_start_is_active()) {
         /* A worker that has run the constructors itself owns all that its handlers undo. */
         if (!early_start_exits_cleanly())
-            process_exit(STATUS_PASSED);
+            crash_end_worker(STATUS_PASSED);
     } else {
         if (!checks_leaks || !detach_descriptors() || !filter_system_calls())
-            process_exit(STATUS_PASSED);
+            crash_end_worker(STATUS_PASSED);
         /* A handler may not expect that a file which it has written is missing. */
         sanitizers_ignore_null_pointers();
     }
@@ -123,7 +121,7 @@ void worker_exit(struct worker_context *context)
         slot->phase = PHASE_DONE;
         if (settings->ends_by_exit)
             crash_exit_normally(NULL);
-        process_exit(STATUS_PASSED);
+        crash_end_worker(STATUS_PASSED);
     }
     exiting = context;
     context->c.record.state->verdict = VERDICT_VALID;
