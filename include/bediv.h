@@ -139,7 +139,7 @@ __attribute__((format(printf, 2, 3))) void bd_note(bd_case *c, const char *forma
 void bd_begin(bd_case *c);
 void bd_end(bd_case *c);
 
-/* ---- Steering the search. `c` may be NULL, for the case that is running ---- */
+/* ---- Steering the search. In the first two, `c` may be NULL, for the case that is running ---- */
 
 /* Names a state that the case has reached. A case is kept if it is the first with the pair. */
 void bd_event(bd_case *c, const char *label, int64_t value);

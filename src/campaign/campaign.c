@@ -6,6 +6,7 @@
 #include "campaign/unjudged.h"
 #include "executor/early_start.h"
 #include "executor/signals.h"
+#include "search/run_loop.h"
 #include "store/branches_csv.h"
 
 #include <math.h>
@@ -156,6 +157,8 @@ static bool handle_failure(struct campaign *self, struct worker_entry *entry)
     bool is_doubtful = failure_is_doubtful(entry->worker);
     size_t known = run->triage.findings.count;
     run->cut += progress->in_run && (limit != LIMIT_NONE || is_doubtful);
+    if (progress->in_run)
+        run_loop_note_allocations(entry->searcher);
     if (is_doubtful && limit == LIMIT_CUT && !slow_runs_suspect_hang(&entry->slow_runs))
         return true;
 

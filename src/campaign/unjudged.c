@@ -57,17 +57,14 @@ static void add_seeds(const struct property_run *run, struct strings *messages)
                                           units_count(unrun).text));
 }
 
-static void add_allocations(const struct property_run *run, struct strings *messages)
+bool unjudged_check_allocations(struct allocation_runs runs, struct error *error)
 {
-    enum { RUNS_TO_ALLOCATE = 1000 };
-    struct allocation_runs runs = search_progress(&run->search).allocation_runs;
-    if (runs.asked >= RUNS_TO_ALLOCATE && !runs.allocated && !run->triage.findings.count)
-        strings_add(
-            messages,
-            text_format("no allocation could be made to fail, as none was seen in %s runs. Only "
-                        "calls of malloc and its kin can be, from code that bediv-cc has "
-                        "linked: not C++'s new, nor those of a system's shared library",
-                        units_count(runs.asked).text));
+    return !runs.asked || runs.allocated ||
+           error_set(error,
+                     "no allocation could be made to fail, as none was seen in %s run%s. Only "
+                     "calls of malloc and its kin can be, from code that bediv-cc has linked: not "
+                     "those of a system's shared library, such as that of C++'s new",
+                     units_count(runs.asked).text, runs.asked == 1 ? "" : "s");
 }
 
 void unjudged_list(const struct property_run *run, struct strings *messages)
@@ -78,5 +75,8 @@ void unjudged_list(const struct property_run *run, struct strings *messages)
         return;
     add_kept_failures(run, messages);
     add_seeds(run, messages);
-    add_allocations(run, messages);
+    struct error error;
+    if (!run->triage.findings.count &&
+        !unjudged_check_allocations(search_progress(&run->search).allocation_runs, &error))
+        strings_add(messages, text_format("%s", error.message));
 }

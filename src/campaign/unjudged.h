@@ -8,4 +8,7 @@
 /* Once the workers have stopped: adds a message for each, with what to do about it. */
 void unjudged_list(const struct property_run *run, struct strings *messages);
 
+/* Fails if allocations were meant to fail in those runs, but none was seen. */
+bool unjudged_check_allocations(struct allocation_runs runs, struct error *error);
+
 #endif

@@ -4,11 +4,13 @@
 #include "case/draw.h"
 
 #include <execinfo.h>
+#include <sched.h>
 
 enum { SITE_FRAMES = 4, OWN_FRAMES = 4, COST_OF_UNWINDING = 3000 };
 
-/* Any thread of the subject may allocate. */
-EXPORTED volatile bool bd_impl_fails_allocations;
+/* Any thread of the subject may allocate, also as the case ends. */
+EXPORTED _Atomic bool bd_impl_fails_allocations;
+static _Atomic unsigned other_threads_inside;
 static bd_case *owner;
 static size_t choice_index;
 static int64_t chosen;
@@ -34,18 +36,25 @@ void allocations_draw(bd_case *c, uintptr_t caller, bool is_wanted)
     owner = c;
     count = 0;
     this_case++;
+    c->record.state->may_fail_allocations = is_wanted;
     bd_impl_fails_allocations = c->fails_allocations = true;
 }
 
 void bd_fail_allocations(bd_case *c)
 {
+    if (c != case_running)
+        case_misuse(c ? c : case_running, CALLER,
+                    "bd_fail_allocations: it takes the property's own case, on that one's thread");
     allocations_draw(c, CALLER, true);
 }
 
+/* In a forked child, a thread that was inside never leaves. */
 void allocations_stop(bd_case *c)
 {
+    enum { MOST_YIELDS = 1 << 22 };
     bd_impl_fails_allocations = c->fails_allocations = false;
-    c->record.state->may_fail_allocations = true;
+    for (int left = MOST_YIELDS; other_threads_inside && left; left--)
+        sched_yield();
     c->record.state->allocation_count = count;
 }
 
@@ -132,8 +141,13 @@ bool bd_impl_allocation_fails(const void *caller)
     MSAN_IN_ENGINE;
     if (is_inside || is_engine_code((uintptr_t)caller))
         return false;
+    bool is_other_thread = !case_running;
     is_inside = true;
-    bool result = fails(caller);
+    if (is_other_thread)
+        other_threads_inside++;
+    bool result = bd_impl_fails_allocations && fails(caller);
+    if (is_other_thread)
+        other_threads_inside--;
     is_inside = false;
     return result;
 }

@@ -50,8 +50,8 @@ struct record_state {
     bool is_runaway;  /* it went on drawing so far past its budget that it was left by force */
     uint32_t sentence_count, sentence_size;
     uint32_t throw_depth;
-    bool may_fail_allocations;          /* it has ended, and had called bd_fail_allocations */
-    uint32_t allocation_count;          /* since then */
+    bool may_fail_allocations;          /* it has called bd_fail_allocations */
+    uint32_t allocation_count;          /* since then, once it has ended */
     uint32_t failed_site, failed_depth; /* of the first that failed, or 0 */
     uint32_t input_at;                  /* the number of choices before the last bd_input */
     uint64_t excess;                    /* how much it has drawn past its budget */

@@ -1,6 +1,7 @@
 #include "cli/label_lines.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { VALUES_SHOWN = 5 };
 
@@ -11,7 +12,8 @@ static double percent_of_runs(const struct snapshot *now, uint64_t runs)
 
 static void add_share(double percent, struct text *out)
 {
-    text_printf(out, percent > 0 && percent < 0.1 ? "%.1g%%" : "%.1f%%", percent);
+    text_printf(out, "%s%.1f%%", percent > 0 && percent < 0.1 ? "under " : "",
+                percent > 0 ? MAX(percent, 0.1) : 0);
 }
 
 static void add_events(const struct snapshot *now, const struct label_summary *label,
@@ -39,7 +41,9 @@ void label_lines_format(const struct snapshot *now, struct text *out)
         text_printf(out, "  %-11s", label.is_maximum ? "maximum" : "event");
         text_show_line(out, label.text);
         text_puts(out, ": ");
-        if (label.is_maximum)
+        if (label.is_maximum && isnan(label.best))
+            text_puts(out, "none, as each score was NaN");
+        else if (label.is_maximum)
             text_printf(out, "%.15g%s", label.best,
                         label.is_best_valid ? "" : ", in an invalid case");
         else

@@ -12,7 +12,7 @@ struct event_log {
     _Atomic uint16_t slots[2 * EVENT_LOG_ITEMS]; /* by key: an item's index plus 1, or 0 */
     struct logged_event {
         uint64_t key;           /* of the label, and of an event's value */
-        _Atomic uint64_t value; /* an event's, or the rank of the highest score */
+        _Atomic uint64_t value; /* an event's, or the rank of the highest score, or 0 for NaN */
         uint16_t slot;
         bool is_maximum;
         char label[EVENT_LABEL_SIZE];

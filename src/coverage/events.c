@@ -28,6 +28,5 @@ void bd_maximize(bd_case *c, const char *label, double score)
 {
     MSAN_IN_ENGINE;
     struct view text = checked_label(c, CALLER, "bd_maximize", label);
-    if (!isnan(score))
-        event_log_add(text, true, event_rank_of(score));
+    event_log_add(text, true, isnan(score) ? 0 : event_rank_of(score));
 }

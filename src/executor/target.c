@@ -1,6 +1,7 @@
 #include "executor/target.h"
 
 #include "case/allocations.h"
+#include "coverage/event_log.h"
 #include "executor/crash_handler.h"
 #include "executor/sanitizers.h"
 #include "generators/registry.h"
@@ -107,8 +108,11 @@ static void bd_impl_target(bd_case *c)
         keep_to_ascii(c, input);
     bd_input(c, input.data, input.size);
     /* A mutator has run inside the draw, and its code is instrumented too. */
-    if (mutator.mutate || mutator.cross)
+    if (mutator.mutate || mutator.cross) {
+        if (event_log)
+            event_log_clear(event_log);
         bd_impl_begin(c);
+    }
     if (UNLIKELY(c->wants_failed_allocations || has_loaded_failing_allocation))
         allocations_draw(c, 0, c->wants_failed_allocations);
     if (!adopted.run)

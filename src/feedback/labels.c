@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -56,7 +57,8 @@ bool labels_summarise(const struct labels *self, const struct objectives *object
     if (number >= LABEL_LIMIT || !self->items[number].key)
         return false;
     const struct user_label *label = &self->items[number];
-    *summary = (struct label_summary){.is_maximum = label->is_maximum, .is_full = label->is_full};
+    *summary = (struct label_summary){
+        .is_maximum = label->is_maximum, .is_full = label->is_full, .best = NAN};
     memcpy(summary->text, label->text, sizeof summary->text - 1);
     for (size_t i = 0; i < objectives_count(objectives); i++) {
         const struct objective *objective = &objectives->items[i];

@@ -331,13 +331,9 @@ static uint64_t take(struct aligner *self, const struct domain *domain, bool is_
     return is_shifted ? answer : domain_simplest(domain);
 }
 
-static uint64_t supply(struct source *source, const struct domain *domain)
+static uint64_t answer_saved(struct aligner *self, const struct domain *domain)
 {
-    struct aligner *self = (struct aligner *)source;
-    if (self->is_in_parsed)
-        return self->parsed.source.supply(&self->parsed.source, domain);
-    if (domain->kind == CHOICE_ALLOCATION && !choices_failing_allocation(&self->saved->choices))
-        return 0;
+    const struct source *source = &self->source;
     close_scopes(self);
     uint64_t keys[KEY_COUNT];
     bool opens = source->owner->open_span > self->scope->number;
@@ -370,6 +366,18 @@ static uint64_t supply(struct source *source, const struct domain *domain)
         return wrap(self, domain);
     return takes ? take(self, domain, move == MOVE_SHIFT)
                  : answer_new(self, domain, move == MOVE_HIGHEST);
+}
+
+static uint64_t supply(struct source *source, const struct domain *domain)
+{
+    struct aligner *self = (struct aligner *)source;
+    if (self->is_in_parsed)
+        return self->parsed.source.supply(&self->parsed.source, domain);
+    if (domain->kind != CHOICE_ALLOCATION)
+        return answer_saved(self, domain);
+    uint64_t saved =
+        choices_failing_allocation(&self->saved->choices) ? answer_saved(self, domain) : 0;
+    return self->replaces_allocation ? (uint64_t)self->allocation : saved;
 }
 
 /* ---- Sentences ---- */

@@ -70,6 +70,8 @@ struct aligner {
     const struct casefile *saved;
     struct lineup_plan plan;
     struct alignment result;
+    bool replaces_allocation; /* if the caller sets these, that one fails, and not the saved one */
+    int64_t allocation;
 
     size_t next, next_span, next_sentence; /* in the saved case */
     struct scope *scope;                   /* the innermost, in the case's memory */

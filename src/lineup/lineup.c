@@ -32,6 +32,12 @@ void lineup_start(struct lineup *self, const struct casefile *saved, bool is_tho
     self->is_over = self->is_last_best = self->has_improved = self->is_ambiguous = false;
     self->best.fit = FIT_UNKNOWN;
     self->best.plan = (struct lineup_plan){0};
+    allocation_sweep_start(&self->sweep, choices_failing_allocation(&saved->choices));
+}
+
+static bool needs_failed_allocation(const struct casefile *saved)
+{
+    return *saved->finding && choices_failing_allocation(&saved->choices);
 }
 
 /* ---- Judging a run ---- */
@@ -41,7 +47,8 @@ static enum fit fit_of(const struct lineup *self, enum verdict verdict)
     const struct casefile *saved = self->saved;
     const struct alignment *run = &self->aligner.result;
     const struct record *record = &self->aligner.source.owner->record;
-    if (verdict == VERDICT_OVER_BUDGET || run->lacks_sentence)
+    if (verdict == VERDICT_OVER_BUDGET || run->lacks_sentence ||
+        (needs_failed_allocation(saved) && !record->state->allocation_count))
         return FIT_STALE;
     if (!saved->has_input_hash)
         return run->lost ? FIT_STALE : FIT_SAME;
@@ -63,6 +70,10 @@ static size_t cost_of(const struct alignment *run)
 void lineup_take(struct lineup *self, enum verdict verdict)
 {
     struct candidate *best = &self->best;
+    if (self->aligner.source.allocation_list)
+        self->sweep.count = self->aligner.source.owner->record.state->allocation_count;
+    if (self->aligner.replaces_allocation)
+        return;
     aligner_finish(&self->aligner);
     enum fit fit = fit_of(self, verdict);
     size_t cost = cost_of(&self->aligner.result);
@@ -178,12 +189,38 @@ static bool choose_plan(struct lineup *self, struct lineup_plan *plan)
     return true;
 }
 
+static struct source *start_try(struct lineup *self, bd_case *c, const struct lineup_plan *plan)
+{
+    self->tries++;
+    self->is_last_best = false;
+    aligner_start(&self->aligner, c, self->saved, plan);
+    return &self->aligner.source;
+}
+
+static struct source *next_of_sweep(struct lineup *self, bd_case *c)
+{
+    bool is_swept = self->sweeps_any_case
+                        ? self->sweep.saved || c->wants_failed_allocations
+                        : self->is_thorough && needs_failed_allocation(self->saved);
+    int64_t choice = 0;
+    if (!is_swept || !allocation_sweep_next(&self->sweep, &choice))
+        return NULL;
+    struct source *source = start_try(self, c, &self->best.plan);
+    source->allocation_list = choice ? NULL : &self->sweep.list;
+    self->aligner.replaces_allocation = true;
+    self->aligner.allocation = choice;
+    return source;
+}
+
 struct source *lineup_next(struct lineup *self, bd_case *c)
 {
     struct lineup_plan plan = {0};
     if (self->is_over)
         return NULL;
-    if (!choose_plan(self, &plan)) {
+    if (self->sweep.has_begun || !choose_plan(self, &plan)) {
+        struct source *swept = next_of_sweep(self, c);
+        if (swept)
+            return swept;
         self->is_over = true;
         plan = self->best.plan;
         if (plan.count || plan.ignores_spans)
@@ -191,16 +228,14 @@ struct source *lineup_next(struct lineup *self, bd_case *c)
         if (self->is_last_best || self->best.fit == FIT_UNKNOWN)
             return NULL;
     }
-    self->tries++;
-    self->is_last_best = false;
-    aligner_start(&self->aligner, c, self->saved, &plan);
-    return &self->aligner.source;
+    return start_try(self, c, &plan);
 }
 
 bool lineup_is_needless(const struct casefile *saved, const struct record *record)
 {
     struct casefile made = casefile_of_record(record, NULL);
-    bool is_same = choices_hash(&made.choices) == choices_hash(&saved->choices) &&
+    bool is_same = !needs_failed_allocation(saved) &&
+                   choices_hash(&made.choices) == choices_hash(&saved->choices) &&
                    (!saved->has_input_hash || made.input_hash == saved->input_hash);
     for (size_t i = 0; is_same && i < made.choices.count; i++) {
         struct draw_range range = outline_range(&saved->outline, i);
@@ -219,6 +254,9 @@ const char *lineup_explain(enum fit fit, const struct casefile *saved)
         return "it did not run to its end";
     if (fit == FIT_OTHER_INPUT)
         return "its choices are used as they were saved, but they now make another input";
+    if (needs_failed_allocation(saved))
+        return "either its draws have changed, or it now has no allocation that could be made to "
+               "fail (if that is right, delete its line allocation)";
     if (saved->outline.sentence_count)
         return "its sentence is not in the grammar's language, or the draws around it have changed";
     return saved->has_input_hash && saved->input_at >= saved->choices.count

@@ -7,12 +7,14 @@
  *     for (struct source *source; (source = lineup_next(...));)
  *         lineup_take(..., the verdict of a run on the source);
  *
- * The last run is of the best plan, so the record then holds the case as it is now. If the struct
- * is in shared memory and a try fails, another worker can go on with the next. */
+ * If a finding's case has a failing allocation, a thorough search then has others fail in its
+ * place. The last run is of the best plan, so the record then holds the case as it is now. If the
+ * struct is in shared memory and a try fails, another worker can go on with the next. */
 #ifndef BEDIV_LINEUP_LINEUP_H
 #define BEDIV_LINEUP_LINEUP_H
 
 #include "lineup/aligner.h"
+#include "lineup/allocation_sweep.h"
 
 enum fit {
     FIT_UNKNOWN,     /* no run has ended */
@@ -33,6 +35,7 @@ enum { LINEUP_MAX_TRIES = 256 };
 
 /* The zero value is ready for a first case. What it learns from one case it tries on the next. */
 struct lineup {
+    bool sweeps_any_case; /* the owner's setting: not only a finding's, if allocations may fail */
     const struct casefile *saved;
     bool is_thorough; /* it goes on after the saved input is made, as another try may fail */
     size_t tries, allowance;
@@ -47,6 +50,7 @@ struct lineup {
     size_t rule_count, next_rule;
     bool has_improved; /* on the base */
     struct aligner aligner;
+    struct allocation_sweep sweep;
 };
 
 void lineup_start(struct lineup *self, const struct casefile *saved, bool is_thorough);

@@ -155,11 +155,12 @@ static void note_rejection(struct rejection *rejections, const bd_case *c)
     }
 }
 
-static void note_allocations(const struct searcher *searcher, const struct record_state *state)
+void run_loop_note_allocations(const struct searcher *searcher)
 {
+    const struct record_state *state = worker_record(&searcher->worker)->state;
     struct allocation_runs *runs = &searcher->progress->allocation_runs;
-    runs->asked++;
-    runs->allocated += state->allocation_count > 0;
+    runs->asked += state->may_fail_allocations;
+    runs->allocated += state->allocation_count || state->failed_site;
     runs->failed += state->failed_site != 0;
     runs->sites += state->failed_site &&
                    hashset_put(&searcher->search->failed_sites, rng_mix(state->failed_site), 0, 1);
@@ -190,7 +191,7 @@ static inline void run_once(struct searcher *searcher)
     progress->input_bytes += searcher->worker.context.c.record.state->input_size;
     progress->choices += searcher->worker.context.c.record.state->choice_count;
     if (UNLIKELY(worker_record(&searcher->worker)->state->may_fail_allocations))
-        note_allocations(searcher, worker_record(&searcher->worker)->state);
+        run_loop_note_allocations(searcher);
     if (UNLIKELY(!progress->valid) && verdict == VERDICT_INVALID)
         note_rejection(searcher->rejections, &searcher->worker.context.c);
     yield->new_valid_traces += observe(searcher, verdict, true, NULL);

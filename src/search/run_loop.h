@@ -10,4 +10,9 @@
  * of the runs is made or it is told to stop. */
 void run_loop(void *argument);
 
+struct searcher;
+
+/* Adds the last run to `allocation_runs`. The supervisor calls it for one that has failed. */
+void run_loop_note_allocations(const struct searcher *searcher);
+
 #endif

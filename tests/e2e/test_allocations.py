@@ -8,7 +8,7 @@ from support import STRATEGIES, TARGET, HarnessTest, execute
 
 class Properties(HarnessTest):
     source = "allocations.c"
-    flags = ["-O1"]
+    flags = ["-O1", "-pthread"]
 
     def find(self, name, *arguments, **options):
         stats = self.fuzz(name, "--stop-on-failure", *arguments, runs=20000, status=1, **options)
@@ -67,6 +67,35 @@ class Properties(HarnessTest):
         self.assertIn("no allocation could be made to fail",
                       self.run_harness("test", "never_allocates", status=2))
 
+    def test_a_kept_failure_outlives_a_change_in_the_allocations_before_it(self):
+        case = self.finding(self.find("edited"), "shrunk.case")
+        self.write("cases/edited/kept.case", case.read_text())
+        for before in "0", "6", "3000":
+            with self.subTest(before):
+                shutil.copytree(self.dir / "out", self.dir / before)
+                self.assertIn("a saved case fails",
+                              self.run_harness("test", "edited", "--runs=0", f"--out={before}",
+                                               env={"BEFORE": before}, status=1))
+                self.run_harness("test", "edited", "--runs=0", "--cases=cases",
+                                 f"--out=new{before}", env={"BEFORE": before}, status=1)
+                replay = execute(self.harness, "replay", case, env={"BEFORE": before})
+                self.assertNotEqual(replay.returncode, 0)
+                self.assertIn("others are made to fail", replay.stdout)
+
+    def test_a_kept_failure_is_fixed_only_if_allocations_can_still_fail(self):
+        case = self.finding(self.find("edited"), "shrunk.case")
+        self.run_harness("replay", case, env={"FIXED": "1"})
+        self.assertIn("no allocation that could be made to fail",
+                      self.run_harness("replay", case, env={"NO_CALL": "1"}, status=2))
+
+    def test_a_thread_may_allocate_between_cases(self):
+        self.run_harness("test", "has_a_thread_that_allocates", "--runs=300000", "--time=60s")
+
+    def test_a_wrong_call_is_no_finding_and_no_pass(self):
+        for name in "asks_from_a_thread", "asks_with_null":
+            self.assertIn("it takes the property's own case",
+                          self.run_harness("test", name, status=2))
+
     def test_the_option_is_not_for_properties(self):
         self.assertIn("A property calls bd_fail_allocations",
                       self.run_harness("test", "careful", "--fail-allocations", status=2))
@@ -91,7 +120,7 @@ class Properties(HarnessTest):
 
 class Harness(HarnessTest):
     source = "allocations.c"
-    flags = ["-O1", "-DTARGET", "-fsanitize=fuzzer"]
+    flags = ["-O1", "-pthread", "-DTARGET", "-fsanitize=fuzzer"]
 
     def test_none_fails_without_the_option(self):
         self.fuzz(TARGET, runs=20000)
@@ -112,8 +141,8 @@ class Harness(HarnessTest):
             shutil.copytree(self.dir / "out", self.dir / strategy)
             self.fuzz(TARGET, "--strategy", strategy, runs=30000, out=strategy)
 
-    def run_libfuzzer(self, *arguments):
-        result = execute(self.harness, *arguments, cwd=self.dir)
+    def run_libfuzzer(self, *arguments, **env):
+        result = execute(self.harness, *arguments, cwd=self.dir, env=env)
         return result.returncode, result.stderr
 
     def test_libfuzzers_command_line_saves_a_case_that_fails_again(self):
@@ -122,6 +151,7 @@ class Harness(HarnessTest):
         self.assertRegex(log, "(was|were) made to fail")
         [case] = re.findall(r"To have the same allocation fail, run (\S+)", log)
         self.assertEqual(self.run_libfuzzer(case)[0], status)
+        self.assertEqual(self.run_libfuzzer(case, MORE="1")[0], status)
         self.assertEqual(self.run_libfuzzer(case.removesuffix(".case"))[0], 0)
 
     def test_a_single_file_has_each_allocation_fail_in_turn(self):
@@ -131,3 +161,31 @@ class Harness(HarnessTest):
         status, log = self.run_libfuzzer("--fail-allocations", self.write("unsafe", "abc!"))
         self.assertNotEqual(status, 0)
         self.assertIn("allocation 5 was made to fail", log)
+
+    def test_a_single_file_has_all_later_allocations_fail_too(self):
+        status, log = self.run_libfuzzer("--fail-allocations", self.write("any", "a"), RETRIES="1")
+        self.assertNotEqual(status, 0)
+        self.assertIn("allocation 1 and all later ones", log)
+
+    def test_a_corpus_that_is_only_run_has_each_fail_in_turn(self):
+        self.write("corpus/safe", "abc")
+        self.assertEqual(self.run_libfuzzer("--fail-allocations", "-runs=0", "corpus")[0], 0)
+        self.write("corpus/unsafe", "abc!")
+        status, log = self.run_libfuzzer("--fail-allocations", "-runs=0", "corpus")
+        self.assertNotEqual(status, 0)
+        self.assertIn("allocation 5 was made to fail", log)
+
+    def test_libfuzzers_command_line_does_not_pass_if_none_could_fail(self):
+        for last in "-runs=50", self.write("any", "a"):
+            status, log = self.run_libfuzzer("--fail-allocations", last, NO_ALLOCATIONS="1")
+            self.assertEqual(status, 1)
+            self.assertIn("no allocation could be made to fail", log)
+
+    def test_a_minimised_or_cleansed_input_keeps_its_failing_allocation(self):
+        unsafe = self.write("unsafe", "abc!def")
+        for mode, result in ("minimize", b"!"), ("cleanse", b"   !   "):
+            with self.subTest(mode):
+                self.assertEqual(self.run_libfuzzer("--fail-allocations", f"-{mode}_crash=1",
+                                                    f"-exact_artifact_path={mode}", unsafe)[0], 0)
+                self.assertEqual((self.dir / mode).read_bytes(), result)
+                self.assertRegex(self.run_libfuzzer(f"{mode}.case")[1], "was made to fail")

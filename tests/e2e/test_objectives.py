@@ -54,6 +54,24 @@ class Objectives(HarnessTest):
         self.assertIn("first bit: 2 values",
                       self.tool("fuzz", "--runs=100", "--seed=1", "--", program))
 
+    def test_a_score_that_is_always_nan_is_shown_so(self):
+        self.assertIn("quotient: none, as each score was NaN", self.run_harness("test", "no_score"))
+
+    def test_a_custom_mutators_events_do_not_count(self):
+        harness = self.build("mutator", "-fsanitize=fuzzer", self.write("mutator.c", """
+            #include <bediv.h>
+            size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+                bd_event(NULL, "of the mutator", 1);
+                return most ? (data[0] = (uint8_t)seed, 1) : size;
+            }
+            int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+                bd_event(NULL, "of the harness", size && data[0] > 9);
+                return 0;
+            }"""))
+        log = self.run_harness("-runs=2000", "-seed=1", harness=harness)
+        self.assertIn("of the harness: 2 values", log)
+        self.assertNotIn("of the mutator", log)
+
     def test_the_limits_are_named(self):
         self.fuzz("too_many", "--strategy=random", runs=60000)
         self.assertIn("over 64 labels", self.output)
@@ -86,6 +104,14 @@ class Trimming(HarnessTest):
         self.assertLess(max(len(data) for data in inputs if data.endswith(b"Tail")), 100)
         self.assertEqual(re.findall(r"cov: (\d+)", log)[-1],
                          re.findall(r"cov: (\d+)", self.run_harness("corpus", "-runs=0"))[-1])
+
+    def test_a_flag_keeps_the_longer_files(self):
+        self.write("corpus/seed", self.seed)
+        log = self.run_harness("corpus", "-runs=50000", "-seed=1", "-reduce_inputs=0")
+        self.assertNotIn("REDUCE", log)
+        tails = [path for path in (self.dir / "corpus").iterdir()
+                 if path.read_bytes().endswith(b"Tail")]
+        self.assertGreater(len(tails), 1)
 
     def test_a_campaigns_corpus_has_the_shorter_case_alone(self):
         self.fuzz("LLVMFuzzerTestOneInput", "--seeds", self.write("seed", self.seed), runs=50000)

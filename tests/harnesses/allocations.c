@@ -3,6 +3,7 @@
 #include <bediv.h>
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -134,12 +135,65 @@ BD_PROPERTY(never_allocates, c)
     bd_int(c, 0, 9);
 }
 
+/* The environment stands for edits of the subject: more allocations before the careless one, its
+ * fix, and the loss of the call. */
+BD_PROPERTY(edited, c)
+{
+    static const char filler[3000];
+    const char *before = getenv("BEFORE");
+    if (!getenv("NO_CALL"))
+        bd_fail_allocations(c);
+    if (read_items(filler, before ? strtoul(before, NULL, 10) : 5, false) == 0)
+        read_items("!", 1, !getenv("FIXED"));
+}
+
+static void *allocate_for_ever(void *nothing)
+{
+    for (;;)
+        free(allocate(8));
+    return nothing;
+}
+
+BD_PROPERTY(has_a_thread_that_allocates, c)
+{
+    static pthread_t thread;
+    if (!thread)
+        BD_CHECK(c, pthread_create(&thread, NULL, allocate_for_ever, NULL) == 0);
+    bd_fail_allocations(c);
+    bd_int(c, 0, 9);
+    free(allocate(8));
+}
+
+static void *ask_for_failures(void *c)
+{
+    bd_fail_allocations(c);
+    return NULL;
+}
+
+BD_PROPERTY(asks_from_a_thread, c)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, ask_for_failures, c) == 0)
+        pthread_join(thread, NULL);
+}
+
+BD_PROPERTY(asks_with_null, c)
+{
+    bd_maybe(c);
+    ask_for_failures(NULL);
+}
+
 #ifdef TARGET
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    read_items((const char *)data, size, true);
+    if (getenv("RETRIES") && !(data = allocate(8)) && !(data = allocate(8)))
+        abort();
+    if (getenv("RETRIES"))
+        free((void *)data);
+    else if (!getenv("NO_ALLOCATIONS") && !(getenv("MORE") && read_items("abc", 3, false)))
+        read_items((const char *)data, size, true);
     return 0;
 }
 #endif

@@ -65,6 +65,12 @@ BD_PROPERTY(too_many, c)
     bd_event(c, label, 0);
 }
 
+BD_PROPERTY(no_score, c)
+{
+    bd_maybe(c);
+    bd_maximize(c, "quotient", __builtin_nan(""));
+}
+
 BD_PROPERTY(long_label, c)
 {
     bd_event(NULL, "0123456789012345678901234567890123456789012345678901234567890123", 0);

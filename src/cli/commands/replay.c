@@ -101,7 +101,10 @@ static void line_up(struct replayer *self, const struct casefile *file)
     lineup_start(lineup, file, *file->finding);
     for (struct source *source; passes && (source = lineup_next(lineup, &self->c));) {
         bool is_first = lineup->best.fit == FIT_UNKNOWN;
-        if (!is_first && self->c.echo)
+        if (source->allocation_list)
+            text_print(stdout, "It passes, but allocations may have been renumbered. So others are "
+                               "made to fail in its place\n");
+        else if (!is_first && self->c.echo)
             text_print(stdout, "The draws differ from those saved, so other line-ups are tried\n");
         passes = run(self, source, is_first ? stdout : NULL);
         if (passes)

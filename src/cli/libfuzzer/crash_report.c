@@ -134,7 +134,8 @@ static void save_case(const struct worker *worker, const char *artifact)
 }
 
 bool crash_report_save_artifact(const struct libfuzzer_flags *flags, const char *kind,
-                                struct view named_by, struct view contents)
+                                struct view named_by, struct view contents,
+                                const struct worker *worker)
 {
     const char *prefix = prefix_of(flags);
     AUTO_FREE char *path = artifact_path(flags, kind, named_by);
@@ -156,6 +157,8 @@ bool crash_report_save_artifact(const struct libfuzzer_flags *flags, const char 
         error_print(&error);
     }
     text_flush(&out, stderr);
+    if (done && worker_record(worker)->state->failed_site)
+        save_case(worker, path);
     return done;
 }
 
@@ -167,10 +170,7 @@ void crash_report_save_input(const struct libfuzzer_flags *flags, const struct w
                        : kind == FAILURE_OUT_OF_MEMORY ? "oom"
                        : kind == FAILURE_LEAK          ? "leak"
                                                        : "crash";
-    AUTO_FREE char *path = artifact_path(flags, name, input);
-    if (crash_report_save_artifact(flags, name, input, input) &&
-        worker_record(worker)->state->failed_site)
-        save_case(worker, path);
+    crash_report_save_artifact(flags, name, input, input, worker);
 }
 
 int crash_report_interrupted(void)

@@ -12,7 +12,7 @@ struct libfuzzer_flags {
     int64_t fork, jobs, workers, ignore_crashes, ignore_timeouts, ignore_ooms;
     int64_t verbosity, print_final_stats, close_fd_mask, create_missing_dirs;
     int64_t error_exitcode, timeout_exitcode, ignore_remaining_args;
-    int64_t malloc_limit_mb, only_ascii, print_coverage, print_full_coverage;
+    int64_t malloc_limit_mb, only_ascii, reduce_inputs, print_coverage, print_full_coverage;
     int64_t handle_segv, handle_bus, handle_abrt, handle_ill, handle_fpe, handle_trap;
     int64_t handle_int, handle_term, handle_xfsz, handle_usr1, handle_usr2;
     const char *artifact_prefix, *exact_artifact_path, *dict, *seed_inputs, *stop_file;

@@ -4,6 +4,7 @@
 #include "base/sha1.h"
 #include "base/units.h"
 #include "campaign/campaign.h"
+#include "campaign/unjudged.h"
 #include "cli/label_lines.h"
 #include "cli/libfuzzer/coverage_report.h"
 #include "cli/libfuzzer/crash_report.h"
@@ -197,7 +198,7 @@ static void take_input(struct fuzzer *self, struct new_input found, struct view 
         is_new = add_to_corpus(self, number, input);
     owners_note_file(&self->owners, number, hash_string(self->inputs[number].name.digits, 0) | 1,
                      is_new);
-    bool replaces = remove_superseded(self);
+    bool replaces = self->flags->reduce_inputs && remove_superseded(self);
     char length[32];
     snprintf(length, sizeof length, " L: %zu", input.size);
     if (found.run)
@@ -290,6 +291,8 @@ static int run(struct fuzzer *self, struct campaign *campaign)
         warnings_print_on_build(&self->now);
         warnings_print_on_stores(&self->now);
         print_end(self);
+        if (!unjudged_check_allocations(self->now.progress.allocation_runs, &error))
+            self->status = libfuzzer_refuse(&error);
     }
     coverage_report_print(self->flags, self->now.branches, self->now.feedback->seen_coverage,
                           self->now.counts);

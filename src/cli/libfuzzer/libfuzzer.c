@@ -94,11 +94,29 @@ static bool check_paths(const struct libfuzzer_flags *flags, bool *are_files, st
     return done;
 }
 
+/* With no search to aim the failures, each file of a corpus is run as if it had been named. */
+static bool name_files_to_sweep(struct libfuzzer_flags *flags, bool *are_files, struct error *error)
+{
+    struct strings *paths = &flags->options.operands;
+    if (flags->runs || !flags->options.settings.exec.fails_allocations || flags->merge ||
+        flags->set_cover_merge || !paths->count)
+        return true;
+    struct strings files = {0};
+    bool done = libfuzzer_list_seed_inputs(flags, paths, error);
+    for (size_t i = 0; done && i < paths->count; i++)
+        done = file_list_tree(paths->items[i], &files, error);
+    strings_free(paths);
+    *paths = files;
+    *are_files = true;
+    return done;
+}
+
 static int run_mode(struct libfuzzer_flags *flags)
 {
     struct error error;
     bool are_files = false;
-    if (!check_paths(flags, &are_files, &error) || !options_load(&flags->options, &error))
+    if (!check_paths(flags, &are_files, &error) || !options_load(&flags->options, &error) ||
+        !name_files_to_sweep(flags, &are_files, &error))
         return libfuzzer_refuse(&error);
     if ((flags->minimize_crash || flags->cleanse_crash) &&
         (!are_files || flags->options.operands.count > 1)) {

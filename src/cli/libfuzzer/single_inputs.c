@@ -1,16 +1,15 @@
 /* The modes that take single files: to run, to minimise and to cleanse them. */
 #include "base/clock.h"
+#include "campaign/unjudged.h"
 #include "case/debugger.h"
-#include "case/replay.h"
 #include "cli/libfuzzer/coverage_report.h"
 #include "cli/libfuzzer/crash_report.h"
 #include "cli/libfuzzer/modes.h"
 #include "corpus/import.h"
+#include "executor/early_start.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
 #include "executor/target.h"
-
-#include "executor/early_start.h"
 #include "triage/reproducer.h"
 
 #include <math.h>
@@ -48,6 +47,7 @@ struct file_runner {
     struct casefile *files;
     struct worker worker;
     struct lineup *lineup;
+    struct allocation_runs *sweeps; /* shared */
     bool is_in_worker, has_failed;
 
     /* Only if the coverage is to be printed. */
@@ -84,24 +84,13 @@ static enum verdict run_source(struct file_runner *self, struct source *source)
     return verdict;
 }
 
-/* Runs the last case again for each of its allocations, with that one failing. */
-static void fail_each_allocation(struct file_runner *self)
+static void note_sweep(struct file_runner *self)
 {
-    const struct record *record = worker_record(&self->worker);
-    struct choices last = record_choices(record);
-    if (!self->flags->options.settings.exec.fails_allocations || choices_failing_allocation(&last))
-        return;
-    uint32_t count = record->state->allocation_count;
-    AUTO_FREE struct choice *items = memory_zeroed(last.count + 1, sizeof *items);
-    AUTO_FREE char *bytes = memory_copy(last.bytes, last.byte_count);
-    memcpy(items, last.items, last.count * sizeof *items);
-    for (uint32_t ordinal = 1; ordinal <= count; ordinal++) {
-        items[last.count] = (struct choice){ordinal, .kind = CHOICE_ALLOCATION};
-        struct replay replay =
-            replay_of((struct choices){items, bytes, last.count + 1, last.byte_count});
-        run_source(self, &replay.source);
-    }
-    fprintf(stderr, "INFO: each of %u allocations was made to fail in turn\n", count);
+    const struct allocation_sweep *sweep = &self->lineup->sweep;
+    self->sweeps->asked += sweep->has_begun;
+    self->sweeps->allocated += sweep->count > 0;
+    if (sweep->count && !sweep->saved)
+        fprintf(stderr, "INFO: each of %u allocations was made to fail in turn\n", sweep->count);
 }
 
 static bool run_file(void *context, size_t index)
@@ -115,7 +104,7 @@ static bool run_file(void *context, size_t index)
         lineup_start(self->lineup, &self->files[index], false);
         for (struct source *source; (source = lineup_next(self->lineup, &worker->c));)
             lineup_take(self->lineup, run_source(self, source));
-        fail_each_allocation(self);
+        note_sweep(self);
         fflush(stdout);
     }
     char took[32];
@@ -171,6 +160,8 @@ int libfuzzer_replay(struct libfuzzer_flags *flags)
                 flags->options.settings.exec.max_choices + largest);
     self.worker.context.c.keeps_outline = true;
     self.lineup = private_alloc(&shared, sizeof *self.lineup);
+    self.lineup->sweeps_any_case = true;
+    self.sweeps = shared_alloc(&shared, sizeof *self.sweeps);
     if (coverage_report_is_wanted(flags))
         prepare_to_measure(&self, &shared);
     if (done)
@@ -179,6 +170,8 @@ int libfuzzer_replay(struct libfuzzer_flags *flags)
     int status = !done                                             ? libfuzzer_refuse(&error)
                  : usage_is_debugged() && !early_start_is_active() ? run_here(&self)
                                                                    : run_in_worker(&self);
+    if (!status && !unjudged_check_allocations(*self.sweeps, &error))
+        status = libfuzzer_refuse(&error);
     if (done)
         coverage_report_print(flags, &self.branches, self.seen_coverage, NULL);
     worker_free(&self.worker);
@@ -200,6 +193,14 @@ struct failing_input {
     struct failure failure;
 };
 
+/* The worker's last run is to be of that input, if an allocation has to fail with it. */
+static bool save(const struct failing_input *self, const char *kind, struct view named_by,
+                 struct view contents)
+{
+    return crash_report_save_artifact(self->flags, kind, named_by, contents,
+                                      &self->reproducer.runner.worker);
+}
+
 static int minimize(struct failing_input *self)
 {
     const struct settings *settings = &self->flags->options.settings;
@@ -211,7 +212,9 @@ static int minimize(struct failing_input *self)
     struct view least = is_shrunk ? record_input(worker_record(&self->reproducer.runner.worker))
                                   : text_view(&self->input);
     choices_free(&shrunk.choices);
-    if (!crash_report_save_artifact(self->flags, "minimized-from", text_view(&self->input), least))
+    if (!is_shrunk && choices_failing_allocation(&self->choices))
+        reproducer_confirm(&self->reproducer, &self->choices, &self->failure);
+    if (!save(self, "minimized-from", text_view(&self->input), least))
         return EXIT_USAGE;
     fprintf(stderr, "CRASH_MIN: failed to minimize beyond %zu bytes, exiting\n", least.size);
     return 0;
@@ -220,7 +223,13 @@ static int minimize(struct failing_input *self)
 static bool fails_alike(struct failing_input *self)
 {
     CLEANUP(casefile_free) struct casefile file = import_case_of_bytes(text_view(&self->input));
-    return reproducer_confirm(&self->reproducer, &file.choices, &self->failure);
+    struct choices choices = file.choices;
+    AUTO_FREE struct choice *items = memory_zeroed(choices.count + 1, sizeof *items);
+    choices.items = memcpy(items, choices.items, choices.count * sizeof *items);
+    int64_t allocation = choices_failing_allocation(&self->choices);
+    if (allocation)
+        items[choices.count++] = (struct choice){(uint64_t)allocation, .kind = CHOICE_ALLOCATION};
+    return reproducer_confirm(&self->reproducer, &choices, &self->failure);
 }
 
 static bool blank(struct failing_input *self, char *byte)
@@ -246,8 +255,9 @@ static int cleanse(struct failing_input *self)
         for (size_t at = 0; at < self->input.size && !signals_interrupted(); at++)
             has_changed |= blank(self, self->input.data + at);
     }
-    bool done = crash_report_save_artifact(self->flags, "cleansed-from", text_view(&original),
-                                           text_view(&self->input));
+    if (choices_failing_allocation(&self->choices))
+        fails_alike(self);
+    bool done = save(self, "cleansed-from", text_view(&original), text_view(&self->input));
     return done ? 0 : EXIT_USAGE;
 }
 
@@ -280,6 +290,7 @@ static int work_on_file(struct libfuzzer_flags *flags, int (*reduce)(struct fail
     bool is_read = read_input(flags, self.path, &self.file, &error);
     reproducer_init(&self.reproducer, &shared, settings,
                     settings->max_choices + choices_cost(&self.file.choices));
+    self.reproducer.lineup->sweeps_any_case = true;
     int status = is_read ? examine(&self, reduce) : libfuzzer_refuse(&error);
     reproducer_free(&self.reproducer);
     failure_free(&self.failure);

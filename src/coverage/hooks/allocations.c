@@ -6,7 +6,7 @@
 
 #include <errno.h>
 
-IF_LINKED extern volatile bool bd_impl_fails_allocations;
+IF_LINKED extern _Atomic bool bd_impl_fails_allocations;
 IF_LINKED bool bd_impl_allocation_fails(const void *caller);
 
 #define WRAP(name, type, parameters, arguments, may_fail, failure)                             \
