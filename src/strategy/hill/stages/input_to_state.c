@@ -5,7 +5,7 @@
  * first. */
 #include "strategy/hill/ablation.h"
 #include "strategy/hill/mutation.h"
-#include "strategy/hill/stages/operands.h"
+#include "strategy/hill/stages/operands/operands.h"
 #include "strategy/hill/stages/repairer.h"
 #include "strategy/hill/stages/stage.h"
 

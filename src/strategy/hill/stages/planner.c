@@ -1,6 +1,6 @@
 #include "strategy/hill/stages/planner.h"
 
-#include "strategy/hill/stages/operands.h"
+#include "strategy/hill/stages/operands/operands.h"
 
 enum { COST_OF_LOGGED_PAIR = 30 };
 

@@ -8,8 +8,8 @@
  * There may be a *twin*: a copy of the case that takes the same path with other values. A match
  * then has to explain the operands of both. That leaves few false ones, and shows a value that has
  * had a constant added on its way. */
-#ifndef BEDIV_STRATEGY_HILL_STAGES_OPERANDS_H
-#define BEDIV_STRATEGY_HILL_STAGES_OPERANDS_H
+#ifndef BEDIV_STRATEGY_HILL_STAGES_OPERANDS_OPERANDS_H
+#define BEDIV_STRATEGY_HILL_STAGES_OPERANDS_OPERANDS_H
 
 #include "strategy/hill/stages/flat_case.h"
 
