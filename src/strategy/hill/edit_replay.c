@@ -19,7 +19,6 @@ struct span_frame {
     const struct case_tree *from; /* NULL if it is fresh */
     uint32_t node;
     struct cursor at;
-    uint32_t wrapped; /* for EDIT_WRAP: the first inner span of its origin replays this node */
     bool takes_edits, is_simplest;
     bool is_pending; /* an element that has had its "go on", but whose origin is not yet known */
     bool wants_donor;
@@ -96,27 +95,17 @@ static void edit_frame(struct edit_replay *self, struct span_frame *frame)
     if (!frame->takes_edits || !self->edit_of_node[frame->node])
         return;
     const struct edit *edit = take_edit(self, &self->edit_of_node[frame->node]);
-    frame->wrapped = edit->kind == EDIT_WRAP ? frame->node : 0;
     frame->is_simplest = edit->kind == EDIT_SIMPLIFY;
     frame->from = NULL;
     frame->takes_edits = false;
     if (edit->kind == EDIT_SPLICE)
         replay_donor(self, frame);
-    else if (edit->kind == EDIT_COPY)
-        replay_node(frame, self->parent, edit->node, false);
 }
 
 static void enter_span(struct edit_replay *self, struct span_frame *outer, struct span_frame *frame,
                        uint32_t origin)
 {
-    *frame = (struct span_frame){frame->span, origin, .wrapped = outer->wrapped,
-                                 .is_simplest = outer->is_simplest};
-    if (outer->wrapped && case_tree_nodes(self->parent)[outer->wrapped].origin == origin) {
-        replay_node(frame, self->parent, outer->wrapped, false);
-        for (struct span_frame *each = frame; each->wrapped; each--)
-            each->wrapped = 0;
-        return;
-    }
+    *frame = (struct span_frame){frame->span, origin, .is_simplest = outer->is_simplest};
     struct cursor at = outer->at;
     for (int steps = 0; steps < LOOKAHEAD && has_more(outer, at); steps++, at = past(outer, at)) {
         if (is_at_child(outer, at) && case_tree_nodes(outer->from)[at.child].origin == origin) {
@@ -280,17 +269,9 @@ static bool find_flag(struct span_frame *frame)
 static struct span_frame *add_element(struct edit_replay *self)
 {
     const struct span_frame *outer = self->top++;
-    *self->top = (struct span_frame){self->record->state->span_count + 1, .wrapped = outer->wrapped,
+    *self->top = (struct span_frame){self->record->state->span_count + 1,
                                      .is_simplest = outer->is_simplest, .is_pending = true};
     return self->top;
-}
-
-static void insert_element(struct edit_replay *self, const struct edit *edit)
-{
-    struct span_frame *element = add_element(self);
-    element->wants_donor = edit->kind == EDIT_INSERT_SPLICE;
-    if (edit->kind == EDIT_INSERT_COPY)
-        replay_node(element, self->parent, edit->node, false);
 }
 
 __attribute__((noinline)) static uint64_t answer_loop(struct edit_replay *self,
@@ -305,7 +286,7 @@ __attribute__((noinline)) static uint64_t answer_loop(struct edit_replay *self,
                 ? take_edit(self, &self->edit_of_choice[at.choice])
                 : NULL;
         if (edit && edit->kind != EDIT_DELETE) {
-            insert_element(self, edit);
+            add_element(self)->wants_donor = edit->kind == EDIT_INSERT_SPLICE;
             return true;
         }
         if (!is_element && domain->lo)

@@ -25,20 +25,15 @@ enum edit_kind {
     EDIT_DELETE,
     EDIT_INSERT_FRESH,
     EDIT_INSERT_SPLICE,
-    EDIT_INSERT_COPY,
-    /* Edits of a span. A splice replaces it with a donor's span of the same origin, and a copy with
-     * another of the parent's. A wrap makes a fresh span, with the old one nested inside. */
+    /* Edits of a span. A splice replaces it with a donor's span of the same origin. */
     EDIT_REGENERATE,
     EDIT_SIMPLIFY,
     EDIT_SPLICE,
-    EDIT_COPY,
-    EDIT_WRAP,
 };
 
 struct edit {
     enum edit_kind kind;
     uint32_t target; /* the parent's choice or node */
-    uint32_t node;   /* for a copy: the node to copy */
     uint64_t value;  /* for EDIT_SET: this or the text */
     struct view text;
 };

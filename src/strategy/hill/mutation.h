@@ -13,10 +13,7 @@ enum mutation {
     MUTATE_STRUCTURE,     /* redraws or nudges a structural choice */
     MUTATE_REGENERATE,    /* makes a span afresh */
     MUTATE_SPLICE,        /* replaces a span with a donor's */
-    MUTATE_HOIST,         /* replaces a span with one nested in it */
-    MUTATE_WRAP,          /* nests a span in a fresh one */
     MUTATE_DELETE,        /* deletes an element, or makes a span as simple as it can be */
-    MUTATE_DUPLICATE,     /* inserts a copy of an element, or copies one span over another */
     MUTATE_INSERT_FRESH,  /* inserts a fresh element */
     MUTATE_INSERT_SPLICE, /* inserts a donor's element */
     MUTATION_COUNT
