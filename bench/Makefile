@@ -25,8 +25,8 @@ ABLATED = $(OUT)/ablated
 WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$(ABLATED)/harnesses
 
 TABLES = speed overhead lead held-out-lead quarter long planted steering puzzles peers unchanged \
-	harnesses held-out held-out-long bugs programs readers ablation paper jvm jvm-speed trees report \
-	scaling shrinking relaxng kills recovery memory jobs shards
+	harnesses held-out held-out-long bugs allocations programs readers ablation paper jvm jvm-speed \
+	trees report scaling shrinking relaxng kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -131,6 +131,10 @@ bugs:
 	$(call for-fuzzers,bugs,all)
 	$(SUBMAKE) -C bugs BUILD='$(BUILD)' replays
 	$(RUN) search/bugs.py $(OUT) --trials 3 --seconds 300
+
+allocations: bediv packages
+	$(SUBMAKE) -C harnesses BUILD='$(BUILD)' FUZZER=bediv tuning
+	$(RUN) search/allocations.py $(OUT) --trials 5 --results $(OUT)/allocations
 
 programs: bediv $(AFL)/afl-fuzz
 	for fuzzer in bediv afl cmplog; do $(SUBMAKE) -C programs BUILD='$(BUILD)' FUZZER=$$fuzzer || exit; done

@@ -94,7 +94,6 @@ class Targets(HarnessTest):
         self.write("seeds/a", "A(left)")
         self.write("seeds/b", "B(right)")
         self.write("words/one", b"\0raw\nword")
-        # Cheaper cases soon replace the seeds as parents, so two short campaigns do better.
         seen = [data for seed in (1, 2)
                 for data in self.inputs("fuzz", "--seeds=seeds", "--dict=words", "--runs=10000",
                                         f"--seed={seed}", f"--out=out-{seed}")]
