@@ -3,7 +3,7 @@
 #ifndef BEDIV_STRATEGY_HILL_STAGES_OPERANDS_MATCHER_H
 #define BEDIV_STRATEGY_HILL_STAGES_OPERANDS_MATCHER_H
 
-#include "strategy/hill/stages/operands/operands.h"
+#include "strategy/hill/stages/operands/substitution.h"
 
 enum { MATCHES_PER_OPERAND = 3, BYTES_PER_STEP = 16 /* of memchr */ };
 
