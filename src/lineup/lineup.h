@@ -35,9 +35,9 @@ enum { LINEUP_MAX_TRIES = 256 };
 
 /* The zero value is ready for a first case. What it learns from one case it tries on the next. */
 struct lineup {
-    bool sweeps_any_case; /* the owner's setting: not only a finding's, if allocations may fail */
     const struct casefile *saved;
-    bool is_thorough; /* it goes on after the saved input is made, as another try may fail */
+    bool sweeps_any_case; /* the owner's setting: not only a finding's, if allocations may fail */
+    bool is_thorough;     /* it goes on after the saved input is made, as another try may fail */
     size_t tries, allowance;
     double deadline;
     bool is_over, is_last_best;

@@ -13,7 +13,14 @@ static sem_t asked;
 static sem_t answered;
 static int number;
 
-static void *serve(void *nothing)
+/* It goes round after it has answered, which would count in one run or the next by chance. */
+#ifdef __clang__
+__attribute__((no_sanitize("coverage")))
+#else
+__attribute__((no_sanitize_coverage))
+#endif
+static void *
+serve(void *nothing)
 {
     for (;;) {
         if (sem_wait(&asked) != 0)
