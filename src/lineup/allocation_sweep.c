@@ -7,7 +7,8 @@ void allocation_sweep_start(struct allocation_sweep *self, int64_t saved)
     self->saved = saved;
     self->has_begun = false;
     self->count = 0;
-    self->step = self->list.count = 0;
+    self->step = 0;
+    self->list.count = 0;
 }
 
 /* The nearest come first. A step that has nothing to try gives 0. */
