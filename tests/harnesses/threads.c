@@ -13,14 +13,7 @@ static sem_t asked;
 static sem_t answered;
 static int number;
 
-/* It goes round after it has answered, which would count in one run or the next by chance. */
-#ifdef __clang__
-__attribute__((no_sanitize("coverage")))
-#else
-__attribute__((no_sanitize_coverage))
-#endif
-static void *
-serve(void *nothing)
+static void *serve(void *nothing)
 {
     for (;;) {
         if (sem_wait(&asked) != 0)
@@ -100,13 +93,14 @@ BD_PROPERTY(leaves_a_thread_that_crashes, c)
     bd_maybe(c);
 }
 
+/* It leaves the thread idle, whose last branch might count in one run or the next. */
 BD_PROPERTY(forks, c)
 {
-    int n = square_in_thread(bd_int(c, 0, 3));
+    int n = bd_int(c, 0, 3);
     if (fork() == 0) {
         if (n == 1)
             _exit(1);
-        if (n == 4)
+        if (n == 2)
             _exit(4);
         _exit(0);
     }
