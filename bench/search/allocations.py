@@ -35,9 +35,9 @@ def main() -> None:
     arguments = parser.parse_args()
     titles = GROUPS["tuning"]
     results = run_trials(arguments, "harnesses", list(titles), measure)
-    print_table(["Branches", "Without", "With", "Gain in a pair"], [
+    print_table(["Branches", "Without", "With", "Ratio in a pair"], [
         [titles[subject], *(f"{median(pair[arm] for pair in pairs):,.0f}" for arm in ARMS),
-         spread([pair["with"] / pair["without"] - 1 for pair in pairs], "+.1%")]
+         spread([pair["with"] / pair["without"] for pair in pairs], ".3f")]
         for (subject, _), pairs in results.items()])
 
 
