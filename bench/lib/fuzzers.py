@@ -15,7 +15,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Callable, Collection, Mapping, Sequence
 
-from campaigns import AFL_SETTINGS
+from campaigns import AFL_SETTINGS, read_stats
 
 TITLES = {"libfuzzer": "libFuzzer", "restarted": "libFuzzer, restarted", "afl": "AFL++"}
 MAX_BYTES = 16384
@@ -74,6 +74,17 @@ def run_as_libfuzzer(trial: Trial, folder: Path, *flags: str, env: Mapping[str, 
         if sessions == 1 and " cov: " not in log:
             raise RuntimeError(f"{trial.name} did not start:\n{log}")
     return corpus
+
+
+def run_bediv(trial: Trial, out: Path, *options: str, env: Mapping[str, str] = {}) -> Any:
+    """Runs a campaign of bediv's own in `out`, or resumes it. Returns its stats."""
+    log = run(out.parent, trial.program(), "fuzz", f"--out={out}", f"--seeds={trial.seeds}",
+              *(f"--dict={path}" for path in trial.dictionaries), f"--seed={trial.number}",
+              f"--time={trial.seconds}s", f"--timeout={TIMEOUT_SECONDS}s", "--shrink-time=0",
+              f"--max-choices={MAX_BYTES}", *options, env=env)
+    if "Done after" not in log:
+        raise RuntimeError(f"{trial.name} ended early:\n{log[-4000:]}")
+    return read_stats(out)
 
 
 def run_afl(trial: Trial, folder: Path, *options: str, env: Mapping[str, str] = {}) -> Path:

@@ -10,9 +10,9 @@ from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Callable, Optional
 
-from campaigns import print_table, read_stats
-from fuzzers import (MAX_BYTES, MEMORY_MB, TIMEOUT_SECONDS, Trial, add_options, run, run_afl,
-                     run_as_libfuzzer, run_trials, title_of)
+from campaigns import print_table
+from fuzzers import (MEMORY_MB, Trial, add_options, run, run_afl, run_as_libfuzzer, run_bediv,
+                     run_trials, title_of)
 
 TITLES = {"audiofile": "Audio File Library", "libpng": "libpng", "sdl": "SDL", "sox": "SoX"}
 # Leaks and huge allocations are not the bugs that are sought. No fuzzer waits for a symbolizer.
@@ -55,15 +55,10 @@ def findings_of_afl(trial: Trial, folder: Path) -> Findings:
 
 
 def findings_of_bediv(trial: Trial, folder: Path) -> Findings:
-    log = run(folder, trial.program(), "fuzz", "--out=out", f"--seeds={trial.seeds}",
-              *(f"--dict={path}" for path in trial.dictionaries), f"--seed={trial.number}",
-              f"--time={trial.seconds}s", f"--timeout={TIMEOUT_SECONDS}s", "--shrink-time=0",
-              f"--memory={MEMORY_MB}M", f"--max-choices={MAX_BYTES}",
-              env={"ASAN_OPTIONS": SANITIZER})
-    if "Done after" not in log:
-        raise RuntimeError(f"{trial.name} ended early:\n{log[-4000:]}")
+    stats = run_bediv(trial, folder / "out", f"--memory={MEMORY_MB}M",
+                      env={"ASAN_OPTIONS": SANITIZER})
     return [(failure["first_seconds"], folder / "out/failures" / failure["id"] / "input")
-            for failure in read_stats(folder / "out")["failures"]
+            for failure in stats["failures"]
             if failure["kind"] not in ("timeout", "out-of-memory")]
 
 
