@@ -399,6 +399,7 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .counts = &run->search.counts,
         .drops = run->shared.drops,
         .cannot_check_leaks = first->context.leaks.checks == LEAKS_UNCHECKABLE,
+        .has_crashed_between_cases = *self->engine_crash.message,
         .record = worker_record(first),
     };
     snapshot.are_seeds_over = snapshot.seeds_begun == run->seeds.count;

@@ -36,6 +36,7 @@ struct snapshot {
     double longest_case; /* of those that are running, in seconds */
     int exit_status;     /* the first that is not 0, from worker_exit_status */
     bool cannot_check_leaks;
+    bool has_crashed_between_cases;
     const struct record *record; /* the first one's, which holds any warning of a generator's */
 };
 

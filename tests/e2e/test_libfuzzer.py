@@ -292,6 +292,24 @@ class EntryPoints(HarnessTest):
             self.assertIn("deadly signal",
                           self.run_harness(*arguments, env={"SPOIL": "1"}, status=77))
 
+    def test_a_crash_of_bediv_between_inputs_is_no_pass(self):
+        """This stands for a wild write: once, it spoils a function that `hill` calls."""
+        self.harness = self.build("wild", self.write("wild.c", """#include <math.h>
+            #include <stdlib.h>
+            #include <unistd.h>
+            static volatile int is_spoilt, sink;
+            float powf(float x, float y) { if (is_spoilt) abort(); return exp(y * log(x)); }
+            int LLVMFuzzerTestOneInput(const char *data, size_t size)
+            { if (unlink("once") == 0) is_spoilt = 1;
+              if (size && *data > 'A') sink++;
+              return 0; }"""), "-lm")
+        for arguments, status in ((["-runs=5000", "-seed=1"], 1),
+                                  (["fuzz", "--runs=5000", "--seed=1"], 2)):
+            self.run_harness(*arguments)
+            self.write("once", "")
+            self.assertRegex(self.run_harness(*arguments, status=status),
+                             r"may\s+write\s+over\s+memory")
+
     def test_the_data_provider(self):
         source = self.write("provided.cc", """#include <fuzzer/FuzzedDataProvider.h>
             extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

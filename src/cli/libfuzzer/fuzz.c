@@ -274,7 +274,7 @@ static int run(struct fuzzer *self, struct campaign *campaign)
         self->now = campaign_snapshot(campaign);
         follow(self);
     }
-    campaign_finish(campaign, &error);
+    enum status status = campaign_finish(campaign, &error);
     self->now = campaign_snapshot(campaign);
     if (!self->is_over)
         follow(self);
@@ -291,7 +291,8 @@ static int run(struct fuzzer *self, struct campaign *campaign)
         warnings_print_on_build(&self->now);
         warnings_print_on_stores(&self->now);
         print_end(self);
-        if (!unjudged_check_allocations(self->now.progress.allocation_runs, &error))
+        if ((status == STATUS_ERROR && self->now.has_crashed_between_cases) ||
+            !unjudged_check_allocations(self->now.progress.allocation_runs, &error))
             self->status = libfuzzer_refuse(&error);
     }
     coverage_report_print(self->flags, self->now.branches, self->now.feedback->seen_coverage,
