@@ -1,5 +1,6 @@
 #include "executor/subprocess.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "executor/signals.h"
 #include "executor/usage.h"
@@ -18,6 +19,8 @@ enum { OUTPUT_KEPT = 32 << 10, OUTPUT_READS_PER_POLL = 16 };
 #define SHORTEST_INTERVAL 0.0001
 #define LONGEST_INTERVAL 0.02
 enum { READS_BEFORE_INTERVALS = 64, USUAL_READ = 16 << 10 };
+
+#define TIME_TO_FINISH_LINE 1.0 /* in seconds */
 
 static void redirect_streams(const struct subprocess *process, int output_fd)
 {
@@ -65,8 +68,33 @@ pid_t subprocess_fork(struct subprocess *process, struct error *error)
     return pid;
 }
 
+static void show_open_line(struct subprocess *process)
+{
+    if (process->open_line.size)
+        file_write_fd(STDERR_FILENO, process->open_line.data, process->open_line.size);
+    process->open_line.size = 0;
+}
+
+/* A line may come in parts. It is held back until it is whole, so that none of bediv's own or of
+ * another worker's is printed in the middle of it. */
+static void show_lines(struct subprocess *process, const char *block, size_t size)
+{
+    const char *last = memrchr(block, '\n', size);
+    size_t whole = last ? (size_t)(last + 1 - block) : 0;
+    if (whole) {
+        text_append(&process->open_line, block, whole);
+        show_open_line(process);
+    }
+    if (!process->open_line.size)
+        process->line_opened_at = clock_seconds();
+    text_append(&process->open_line, block + whole, size - whole);
+    if (process->open_line.size > OUTPUT_KEPT)
+        show_open_line(process);
+}
+
 void subprocess_close_output(struct subprocess *process)
 {
+    show_open_line(process);
     if (process->output_fd >= 0)
         close(process->output_fd);
     process->output_fd = -1;
@@ -86,7 +114,7 @@ static size_t read_output(struct subprocess *process)
             break;
         total += (size_t)size;
         if (process->shows_stderr)
-            file_write_fd(STDERR_FILENO, block, (size_t)size);
+            show_lines(process, block, (size_t)size);
         text_append(output, block, (size_t)size);
         if (output->size > 2 * (size_t)OUTPUT_KEPT) {
             memmove(output->data, output->data + output->size - OUTPUT_KEPT, OUTPUT_KEPT + 1);
@@ -97,6 +125,12 @@ static size_t read_output(struct subprocess *process)
 }
 
 void subprocess_read_output(struct subprocess *process)
+{
+    read_output(process);
+    show_open_line(process);
+}
+
+static void read_and_fit_interval(struct subprocess *process)
 {
     size_t size = read_output(process);
     double interval = MAX(process->read_interval, SHORTEST_INTERVAL) * USUAL_READ /
@@ -146,7 +180,12 @@ void poll_set_wait(const struct poll_set *set, double seconds)
         seconds = process->read_interval > 0 ? MIN(seconds, process->read_interval) : seconds;
     }
     signals_wait(outputs, set->count, seconds);
-    for (size_t i = 0; i < set->count; i++)
-        if (outputs[i].revents || set->items[i]->read_interval > 0)
-            subprocess_read_output(set->items[i]);
+    for (size_t i = 0; i < set->count; i++) {
+        struct subprocess *process = set->items[i];
+        if (outputs[i].revents || process->read_interval > 0)
+            read_and_fit_interval(process);
+        if (process->open_line.size &&
+            clock_seconds() > process->line_opened_at + TIME_TO_FINISH_LINE)
+            show_open_line(process);
+    }
 }

@@ -25,6 +25,8 @@ struct subprocess {
     size_t reads;
     double read_interval;            /* in seconds, or 0 to read whenever there is output */
     struct text output;              /* the end of what it has printed */
+    struct text open_line;           /* of that, what is yet to be shown */
+    double line_opened_at;           /* on the clock */
     const struct poll_set *poll_set; /* optional */
 };
 
@@ -32,6 +34,7 @@ struct subprocess {
  * into a pipe, and dies with the supervisor. */
 pid_t subprocess_fork(struct subprocess *process, struct error *error);
 
+/* For a process that has stopped printing: takes all that is left. */
 void subprocess_read_output(struct subprocess *process);
 void subprocess_close_output(struct subprocess *process);
 

@@ -47,6 +47,7 @@ void worker_free(struct worker *worker)
     if (worker->context.settings)
         worker_stop(worker);
     text_free(&worker->process.output);
+    text_free(&worker->process.open_line);
 }
 
 static bool takes_exit_handlers;

@@ -248,6 +248,24 @@ class Building(HarnessTest):
             self.assertRegex(self.run_harness("-runs=2000000", "-seed=1", "-max_len=24", status=77,
                                               env=env), f"what\\(\\): +{message}")
 
+    def test_the_subjects_lines_stay_whole(self):
+        self.harness = self.build("talks", "-fsanitize=fuzzer", self.write("talks.c", """
+            #include <stdio.h>
+            #include <unistd.h>
+            int LLVMFuzzerTestOneInput(const char *data, size_t size)
+            {
+                static int runs;
+                fputs(runs ? "ends\\nbegins " : "begins ", stderr);
+                usleep(5000);
+                if (++runs == 20)
+                    _exit(3);
+                return size && *data > 'a' ? 0 : size > 3 ? -1 : 0;
+            }"""))
+        output = self.run_harness("-runs=100", "-seed=1", status=77)
+        self.assertRegex(output, r"#\d+\tNEW")
+        self.assertEqual(output.count("begins ends\n"), 19, output)
+        self.assertEqual(output.count("begins "), 20, output)
+
 
 class EntryPoints(HarnessTest):
     def test_a_main_that_calls_the_driver(self):
