@@ -27,7 +27,7 @@ static char **offline_environment(void)
     return kept;
 }
 
-static bool spawn_and_wait(const char *const *arguments, int input, int output, bool is_quiet)
+static pid_t spawn(const char *const *arguments, int input, int output, bool is_quiet)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -45,9 +45,19 @@ static bool spawn_and_wait(const char *const *arguments, int input, int output, 
                               environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
+    return failed ? 0 : pid;
+}
+
+pid_t process_start(const char *const *arguments, int socket)
+{
+    return spawn(arguments, socket, socket, true);
+}
+
+bool process_wait(pid_t pid)
+{
     int status = -1;
-    while (!failed && waitpid(pid, &status, 0) < 0 && errno == EINTR)
-        continue;
+    if (pid)
+        TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
     return status == 0;
 }
 
@@ -58,7 +68,7 @@ static bool run(const char *const *arguments, const struct text *input, struct t
     int in = memfd_create("bediv-input", MFD_CLOEXEC);
     int out = memfd_create("bediv-output", MFD_CLOEXEC);
     bool done = in >= 0 && out >= 0 && file_write_fd(in, input->data, input->size) &&
-                lseek(in, 0, SEEK_SET) == 0 && spawn_and_wait(arguments, in, out, is_quiet);
+                lseek(in, 0, SEEK_SET) == 0 && process_wait(spawn(arguments, in, out, is_quiet));
     done &= lseek(out, 0, SEEK_SET) == 0 && file_read_fd(out, SIZE_MAX - 1, output);
     close(in);
     close(out);

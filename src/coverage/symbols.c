@@ -1,22 +1,12 @@
 #include "coverage/symbols.h"
 
 #include "base/file.h"
-#include "base/process.h"
 #include "coverage/listing.h"
+#include "coverage/symbolizer.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Both print each address on a line, and then a function's line and a file:line for each frame. */
-static bool run_symbolizer(const char *path, const struct text *input, struct text *output)
-{
-    const char *llvm[] = {
-        "llvm-symbolizer", "--output-style=GNU", "-a", "-f", "-i", "-C", "-e", path, NULL};
-    const char *binutils[] = {"addr2line", "-a", "-f", "-i", "-C", "-e", path, NULL};
-    return process_run(llvm, input, output) || process_run(binutils, input, output);
-}
 
 static const char *known(const char *name)
 {
@@ -95,11 +85,8 @@ struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size
     struct text listing = {0};
     if (listing_read(path, &listing))
         return listing_look_up(listing, addresses, count);
-    CLEANUP(text_free) struct text input = {0};
-    for (size_t i = 0; i < count; i++)
-        text_printf(&input, "0x%" PRIx64 "\n", addresses[i]);
     AUTO_FREE char *file = path_to_read(path);
-    if (run_symbolizer(file, &input, &symbols.storage))
+    if (symbolizer_ask(file, addresses, count, &symbols.storage))
         parse(&symbols, count);
     fill_to(&symbols, count);
     return symbols;

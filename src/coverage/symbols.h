@@ -1,5 +1,5 @@
-/* Turns addresses into places in the source, with llvm-symbolizer or addr2line. That starts a
- * process, so a worker never does it. */
+/* Turns addresses into places in the source, with a symbolizer. That is another process, so a
+ * worker never does it. */
 #ifndef BEDIV_COVERAGE_SYMBOLS_H
 #define BEDIV_COVERAGE_SYMBOLS_H
 

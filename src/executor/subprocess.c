@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "coverage/symbolizer.h"
 #include "executor/signals.h"
 #include "executor/usage.h"
 
@@ -48,6 +49,7 @@ pid_t subprocess_fork(struct subprocess *process, struct error *error)
     pid_t pid = fork();
     if (pid == 0) {
         close(ends[0]);
+        symbolizers_leave_to_parent();
         redirect_streams(process, ends[1]);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != supervisor)

@@ -1,6 +1,7 @@
 #include "triage/reproducer.h"
 
 #include "base/clock.h"
+#include "coverage/symbolizer.h"
 #include "executor/signals.h"
 #include "triage/runaway.h"
 
@@ -19,6 +20,7 @@ void reproducer_init(struct reproducer *self, struct shared *shared,
     *self = (struct reproducer){.settings = settings,
                                 .lineup = shared_alloc(shared, sizeof *self->lineup)};
     runner_init(&self->runner, shared, settings, choices);
+    symbolizers_keep();
 }
 
 void reproducer_free(struct reproducer *self)
@@ -28,6 +30,7 @@ void reproducer_free(struct reproducer *self)
         choices_free(&self->others[i].choices);
     free(self->others);
     identities_free(&self->identities);
+    symbolizers_end();
 }
 
 struct failure reproducer_examine(struct reproducer *self, const struct worker *worker)
