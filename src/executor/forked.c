@@ -5,6 +5,7 @@
 #include "executor/failure.h"
 #include "executor/frameworks.h"
 #include "executor/properties.h"
+#include "executor/sanitizers.h"
 #include "executor/signals.h"
 #include "executor/target.h"
 #include "executor/worker_exit.h"
@@ -142,6 +143,21 @@ static void note_inherited_memory(struct slot *slot)
     slot->inherited_memory = MAX(usage_private_memory(getpid()), 1);
 }
 
+/* AddressSanitizer holds back 256 MB of what bediv has freed, and a fork takes the longer the more
+ * memory there is. */
+static void release_freed_memory(struct worker *worker)
+{
+    enum { GROWTH_ALLOWED = 4 << 20 };
+    if (!__sanitizer_purge_allocator)
+        return;
+    uint64_t before = worker->supervisor_memory;
+    if (before && usage_private_memory(getpid()) < before + GROWTH_ALLOWED)
+        return;
+    if (before)
+        __sanitizer_purge_allocator();
+    worker->supervisor_memory = usage_private_memory(getpid());
+}
+
 static void begin(struct worker_context *context)
 {
     struct slot *slot = context->slot;
@@ -169,6 +185,7 @@ bool forked_spawn(struct worker *worker, void (*body)(struct worker_context *con
 {
     struct worker_context *context = &worker->context;
     memset(context->slot, 0, sizeof *context->slot);
+    release_freed_memory(worker);
     /* It is the same in a plain fork, whose files in /proc are slow to open for the first time. */
     if (!early_start_is_active())
         note_inherited_memory(context->slot);

@@ -22,6 +22,7 @@ IN_RUNTIME size_t __asan_get_alloc_stack(void *address, void **stack, size_t roo
 IN_RUNTIME void __ubsan_get_current_report_data(const char **kind, const char **message,
                                                 const char **file, unsigned *line, unsigned *column,
                                                 char **address);
+IN_RUNTIME void __sanitizer_purge_allocator(void);
 IN_RUNTIME void *__tsan_get_current_report(void);
 IN_RUNTIME int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
                                                          void (*)(const volatile void *));

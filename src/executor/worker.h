@@ -92,6 +92,7 @@ struct worker {
     struct worker_context context;
     struct subprocess process;
     struct watchdog watchdog;
+    uint64_t supervisor_memory; /* at the first start, or when freed memory was last released */
 };
 
 /* ---- In the supervisor ---- */
