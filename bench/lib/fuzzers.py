@@ -23,6 +23,9 @@ MEMORY_MB = 2048
 # AFL++ has this limit by default. To name it with -t would stop it from cutting slow runs short.
 TIMEOUT_SECONDS = 1
 LIMITS = (f"-max_len={MAX_BYTES}", f"-rss_limit_mb={MEMORY_MB}", "-close_fd_mask=3")
+PAST_FAILURES = ("-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1")
+# libFuzzer would hand the same random seed to each of its jobs.
+FORK_MODE = (*PAST_FAILURES, "-seed=0")
 
 
 @dataclass(frozen=True)

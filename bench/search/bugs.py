@@ -11,8 +11,8 @@ from statistics import geometric_mean, median
 from typing import Callable, Optional
 
 from campaigns import print_table
-from fuzzers import (MEMORY_MB, Trial, add_options, run, run_afl, run_as_libfuzzer, run_bediv,
-                     run_trials, title_of)
+from fuzzers import (FORK_MODE, MEMORY_MB, Trial, add_options, run, run_afl, run_as_libfuzzer,
+                     run_bediv, run_trials, title_of)
 
 TITLES = {"audiofile": "Audio File Library", "libpng": "libpng", "sdl": "SDL", "sox": "SoX"}
 # Leaks and huge allocations are not the bugs that are sought. No fuzzer waits for a symbolizer.
@@ -38,9 +38,7 @@ def findings_of_restarts(trial: Trial, folder: Path, *flags: str) -> Findings:
 
 
 def findings_of_libfuzzer(trial: Trial, folder: Path) -> Findings:
-    """It gets no random seed, as it would hand the same one to each of its jobs."""
-    return findings_of_restarts(trial, folder, "-fork=1", "-ignore_crashes=1",
-                                "-ignore_timeouts=1", "-ignore_ooms=1", "-seed=0")
+    return findings_of_restarts(trial, folder, *FORK_MODE)
 
 
 def findings_of_afl(trial: Trial, folder: Path) -> Findings:

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 from campaigns import print_table, spread
-from fuzzers import (LIMITS, MEMORY_MB, Trial, add_options, run, run_afl, run_as_libfuzzer,
-                     run_trials, title_of)
+from fuzzers import (FORK_MODE, LIMITS, MEMORY_MB, PAST_FAILURES, Trial, add_options, run, run_afl,
+                     run_as_libfuzzer, run_trials, title_of)
 
 PEERS = ("libfuzzer", "afl")
 GROUPS = {"tuning": {"harfbuzz": "HarfBuzz", "libpng": "libpng", "libsndfile": "libsndfile",
@@ -18,6 +18,7 @@ GROUPS = {"tuning": {"harfbuzz": "HarfBuzz", "libpng": "libpng", "libsndfile": "
 TITLES = {subject: title for group in GROUPS.values() for subject, title in group.items()}
 # libFuzzer's build is the slowest, so an input that passed in another needs longer there.
 COUNTING_TIMEOUT_SECONDS = 10
+FAILING_INPUTS = ("crash-", "leak-", "oom-", "timeout-")
 
 
 def branches_of(trial: Trial, folder: Path, corpus: Path) -> int:
@@ -31,10 +32,23 @@ def branches_of(trial: Trial, folder: Path, corpus: Path) -> int:
     return int(count[1])
 
 
+def branches_of_libfuzzer(trial: Trial, folder: Path) -> int:
+    """Its fork mode covers less, unless restarts are costly. So a trial that met a failure is run
+    in that mode too, and the larger count stands."""
+    count = branches_of(trial, folder, run_as_libfuzzer(trial, folder))
+    if not any(path.name.startswith(FAILING_INPUTS) for path in folder.iterdir()):
+        return count
+    again = folder / "again"
+    again.mkdir()
+    return max(count, branches_of(trial, again, run_as_libfuzzer(trial, again, *FORK_MODE)))
+
+
 def measure(trial: Trial, folder: Path) -> int:
+    if trial.fuzzer == "libfuzzer":
+        return branches_of_libfuzzer(trial, folder)
     if trial.fuzzer == "afl":
         return branches_of(trial, folder, run_afl(trial, folder, f"-m{MEMORY_MB}") / "queue")
-    return branches_of(trial, folder, run_as_libfuzzer(trial, folder))
+    return branches_of(trial, folder, run_as_libfuzzer(trial, folder, *PAST_FAILURES))
 
 
 def print_branches(counts: dict[tuple[str, str], list[int]], subjects: list[str],
