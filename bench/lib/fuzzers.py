@@ -118,7 +118,8 @@ def add_options(parser: argparse.ArgumentParser, peers: Collection[str], seconds
 def run_trials(arguments: argparse.Namespace, suite: str, subjects: Sequence[str],
                measure: Callable[[Trial, Path], Any]) -> dict[tuple[str, str], list[Any]]:
     """Returns what `measure` gave in each trial, by subject and fuzzer. It is called with an empty
-    folder to work in. The fuzzers take turns, so that other load falls on all alike."""
+    folder to work in. The fuzzers take turns on one subject at a time, so that other load falls on
+    all alike."""
     programs = arguments.programs.resolve() / suite
     results = (arguments.results or programs / "results").resolve()
     results.mkdir(parents=True, exist_ok=True)
@@ -137,8 +138,8 @@ def run_trials(arguments: argparse.Namespace, suite: str, subjects: Sequence[str
         return json.loads(kept.read_text(encoding="ascii"))
 
     trials = [Trial(programs, subject, fuzzer, number, arguments.seconds)
-              for number in range(1, arguments.trials + 1)
-              for subject in subjects for fuzzer in arguments.fuzzers]
+              for subject in subjects for number in range(1, arguments.trials + 1)
+              for fuzzer in arguments.fuzzers]
     # A fuzzer that was interrupted must not be started again, nor its trial be kept.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     table: dict[tuple[str, str], list[Any]] = {}
