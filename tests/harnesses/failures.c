@@ -186,12 +186,15 @@ __attribute__((noinline)) static void count_for(int rounds)
         step();
 }
 
-/* Most samples of this loop are in its callees. */
+/* Many samples of this loop are in its callees. It has work of its own too, as a processor may take
+ * no interrupt in a function that only calls. */
 __attribute__((noinline)) static void outer_loop(void)
 {
     for (;;) {
         count_for(20);
         step();
+        for (int i = 0; i < 50; i++)
+            sink--;
     }
 }
 
