@@ -123,6 +123,10 @@ void bd_puts(bd_buf *buf, const char *s);
 void bd_write(bd_buf *buf, const void *data, size_t size);
 __attribute__((format(printf, 2, 3))) void bd_printf(bd_buf *buf, const char *format, ...);
 
+/* Appends the low 1 to 8 bytes of an integer, in little-endian or in big-endian order. */
+void bd_put_le(bd_buf *buf, uint64_t value, size_t width);
+void bd_put_be(bd_buf *buf, uint64_t value, size_t width);
+
 /* The text so far. Its bytes never change; the NUL after them lasts until the next write. */
 bd_slice bd_buf_slice(bd_buf *buf);
 

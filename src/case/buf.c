@@ -57,6 +57,26 @@ void bd_puts(bd_buf *buf, const char *s)
     copy(buf_extend(buf, size), s, size);
 }
 
+static void put_integer(bd_buf *buf, uintptr_t caller, uint64_t value, size_t width, bool is_big)
+{
+    if (width < 1 || width > sizeof value)
+        case_misuse(buf->owner, caller, "%s: the width (%zu) is not from 1 to 8 bytes",
+                    is_big ? "bd_put_be" : "bd_put_le", width);
+    char *bytes = buf_extend(buf, width);
+    for (size_t i = 0; i < width; i++)
+        bytes[is_big ? width - 1 - i : i] = (char)(value >> 8 * i);
+}
+
+void bd_put_le(bd_buf *buf, uint64_t value, size_t width)
+{
+    put_integer(buf, CALLER, value, width, false);
+}
+
+void bd_put_be(bd_buf *buf, uint64_t value, size_t width)
+{
+    put_integer(buf, CALLER, value, width, true);
+}
+
 /* An argument may be this buffer's own slice. So the text is formatted after that slice's NUL, and
  * then moved onto it. */
 void bd_printf(bd_buf *buf, const char *format, ...)

@@ -16,10 +16,12 @@ struct alphabet {
 
 /* A set of texts that a generator defines, such as the tokens of one type in a grammar. `has` tests
  * a text. `make` gives a random one, or the simplest if `rng` is NULL, which lasts until its next
- * call. */
+ * call. `longest_prefix` is optional: the size of the longest start of a text that is in the set,
+ * or SIZE_MAX if there is none. */
 struct language {
     bool (*has)(struct language *language, struct view text);
     struct view (*make)(struct language *language, struct rng *rng); /* NULL gives the simplest */
+    size_t (*longest_prefix)(struct language *language, struct view text);
 };
 
 struct domain {
