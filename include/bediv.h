@@ -135,6 +135,10 @@ bd_slice bd_buf_slice(bd_buf *buf);
 /* Names the bytes that the subject gets. Call it before the subject, which may not return. */
 void bd_input(bd_case *c, const void *data, size_t size);
 
+/* As bd_input, and returns what the subject is to get. That is mostly those very bytes. Otherwise
+ * it is those bytes damaged, or a seed or an earlier input after edits, with no NUL after it. */
+bd_slice bd_feed(bd_case *c, const void *data, size_t size);
+
 /* Adds a line to a failure's report. During the search it formats nothing. */
 __attribute__((format(printf, 2, 3))) void bd_note(bd_case *c, const char *format, ...);
 
@@ -230,7 +234,6 @@ bd_impl_loop bd_impl_loop_begin(bd_case *c, uint64_t origin, size_t min, size_t 
 bool bd_impl_loop_next(bd_impl_loop *loop);
 void bd_impl_loop_end(const bd_impl_loop *loop);
 size_t bd_impl_pick(bd_case *c, size_t n);
-unsigned bd_impl_version(bd_case *c, const char *generator, unsigned newest);
 void *bd_impl_new(bd_case *c, size_t size, size_t alignment);
 void bd_impl_defer(bd_case *c, void (*fn)(void), const volatile void *ptr);
 __attribute__((noreturn)) void bd_impl_reject(bd_case *c, const char *place, const char *condition);

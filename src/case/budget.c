@@ -154,7 +154,7 @@ static uint64_t pick(bd_case *c, enum way way, const struct domain *domain, uint
 uint64_t budget_answer(bd_case *c, const struct domain *domain)
 {
     enum way way = charge(c, 1);
-    if (way == WAY_SIMPLEST)
+    if (way == WAY_SIMPLEST || domain->kind == CHOICE_FEED || domain->kind == CHOICE_VERSION)
         return domain_simplest(domain);
     uint64_t lowest = domain_rank(domain, domain->lo);
     uint64_t spread = domain_rank(domain, domain->hi) - lowest;
@@ -173,7 +173,7 @@ char *budget_answer_text(bd_case *c, const struct domain *domain, size_t extra, 
     if (way != WAY_SIMPLEST && domain->kind == CHOICE_WORD) {
         word.words = domain->words->words + pick(c, way, domain, domain->words->count - 1);
         narrow.words = &word;
-    } else if (way != WAY_SIMPLEST && domain->hi) {
+    } else if (way != WAY_SIMPLEST && domain->hi && !domain_has_language(domain)) {
         narrow.lo += pick(c, way, domain, MIN(domain->hi - domain->lo, MOST_EXTRA_CHARACTERS));
         if (domain->kind == CHOICE_STRING) {
             letter.all = alphabet_character(domain->alphabet,

@@ -34,6 +34,7 @@ struct bd_case {
     const struct dictionary *words;
     const struct generator_spec *spec; /* --generator */
     size_t max_choices;                /* the option; a saved case's budget may be larger */
+    double damage;                     /* --damage, for bd_feed */
     size_t max_input;                  /* the largest input that the generator may make, or 0 */
     bool only_ascii;                   /* its input is made so */
     bool wants_failed_allocations;     /* --fail-allocations */

@@ -14,25 +14,28 @@ enum choice_form { FORM_FLAG, FORM_UNSIGNED, FORM_SIGNED, FORM_REAL, FORM_TEXT, 
 /* Each kind of choice, its name in a case file, and its form. The structural kinds, which decide an
  * input's shape, come first. A VERSION is not a real choice: it notes which version of a built-in
  * generator made the choices after it. A GENERATOR holds the text of a generator spec
- * (generators/spec.h). An ALLOCATION says which one fails (allocations.h). */
-#define CHOICE_KINDS(X)                    \
-    X(MAYBE, "maybe", FORM_FLAG)           \
-    X(CHANCE, "chance", FORM_FLAG)         \
-    X(REPEAT, "repeat", FORM_FLAG)         \
-    X(CHOOSE, "choose", FORM_UNSIGNED)     \
-    X(WEIGHTED, "weighted", FORM_UNSIGNED) \
-    X(INT, "int", FORM_SIGNED)             \
-    X(UINT, "uint", FORM_UNSIGNED)         \
-    X(PICK, "pick", FORM_UNSIGNED)         \
-    X(DOUBLE, "double", FORM_REAL)         \
-    X(ANY_DOUBLE, "any-double", FORM_REAL) \
-    X(BYTES, "bytes", FORM_TEXT)           \
-    X(STRING, "string", FORM_TEXT)         \
-    X(WORD, "word", FORM_TEXT)             \
-    X(VERSION, "version", FORM_VERSION)    \
-    X(GENERATOR, "generator", FORM_TEXT)   \
-    X(TOKEN, "token", FORM_TEXT)           \
-    X(ALLOCATION, "allocation", FORM_SIGNED)
+ * (generators/spec.h). An ALLOCATION says which one fails (allocations.h). A FEED is an enum feed.
+ * A VERBATIM is a piece of a file, which is kept, moved or dropped whole, but never edited. */
+#define CHOICE_KINDS(X)                      \
+    X(MAYBE, "maybe", FORM_FLAG)             \
+    X(CHANCE, "chance", FORM_FLAG)           \
+    X(REPEAT, "repeat", FORM_FLAG)           \
+    X(CHOOSE, "choose", FORM_UNSIGNED)       \
+    X(WEIGHTED, "weighted", FORM_UNSIGNED)   \
+    X(INT, "int", FORM_SIGNED)               \
+    X(UINT, "uint", FORM_UNSIGNED)           \
+    X(PICK, "pick", FORM_UNSIGNED)           \
+    X(DOUBLE, "double", FORM_REAL)           \
+    X(ANY_DOUBLE, "any-double", FORM_REAL)   \
+    X(BYTES, "bytes", FORM_TEXT)             \
+    X(STRING, "string", FORM_TEXT)           \
+    X(WORD, "word", FORM_TEXT)               \
+    X(VERSION, "version", FORM_VERSION)      \
+    X(GENERATOR, "generator", FORM_TEXT)     \
+    X(TOKEN, "token", FORM_TEXT)             \
+    X(ALLOCATION, "allocation", FORM_SIGNED) \
+    X(FEED, "feed", FORM_UNSIGNED)           \
+    X(VERBATIM, "verbatim", FORM_TEXT)
 
 #define CHOICE_ENUMERATOR(kind, name, form) CHOICE_##kind,
 enum choice_kind { CHOICE_KINDS(CHOICE_ENUMERATOR) CHOICE_KIND_COUNT };
@@ -57,6 +60,20 @@ static inline bool choice_is_structural(enum choice_kind kind)
     return kind <= CHOICE_WEIGHTED;
 }
 
+/* What bd_feed gives the subject. A case is *fed* if that is the bytes of its next choice. No fresh
+ * case is. */
+enum feed { FEED_GENERATED, FEED_DAMAGED, FEED_BYTES };
+
+/* The generator whose one draw is a libFuzzer harness's input. */
+#define SPEC_BYTES "bytes"
+
+/* The choices that bytes could take the place of, to make a case a fed one. Those bytes follow a
+ * choice of the kind, which is FEED or GENERATOR. `end` is 0 if there are none. */
+struct replaceable {
+    enum choice_kind kind;
+    uint32_t first, end;
+};
+
 /* The most that --max-choices can be, and so the most that a case file may hold. */
 enum { CHOICE_LIMIT = 10 * 1000 * 1000 };
 
@@ -68,6 +85,11 @@ struct choice {
     uint32_t size;  /* of its text */
     uint32_t kind;
 };
+
+static inline bool choice_feeds_bytes(const struct choice *choice)
+{
+    return choice->kind == CHOICE_FEED && choice->value == FEED_BYTES;
+}
 
 /* A choice sequence: the choices of one case, in order, and the bytes of their texts. It does not
  * own them. */

@@ -91,9 +91,10 @@ uint64_t domain_simplest(const struct domain *domain)
         return domain_put_text(domain, domain->words->words[0]);
     case CHOICE_GENERATOR:
     case CHOICE_TOKEN:
+    case CHOICE_VERBATIM:
         return domain_put_text(domain, domain->language->make(domain->language, NULL));
     case CHOICE_VERSION:
-        return domain->hi;
+        return domain->fresh;
     default:
         if (domain_has_value(domain, 0))
             return 0;

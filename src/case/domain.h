@@ -28,8 +28,9 @@ struct domain {
     enum choice_kind kind;
     uint64_t lo, hi; /* inclusive, in a choice's form; for text, the length in characters */
     union {
-        uint32_t odds; /* CHANCE and REPEAT: true comes up this often in 2^32; ALLOCATION: 0 if none
-                          is to fail */
+        uint32_t odds;  /* CHANCE and REPEAT: true comes up this often in 2^32, as for a FEED does
+                           damage; ALLOCATION: 0 if none is to fail */
+        uint64_t fresh; /* VERSION: the one that a fresh case gets */
         uint64_t total; /* WEIGHTED: the sum of the weights */
     };
     union {
@@ -45,7 +46,8 @@ struct domain {
 
 static inline bool domain_has_language(const struct domain *domain)
 {
-    return domain->kind == CHOICE_GENERATOR || domain->kind == CHOICE_TOKEN;
+    return domain->kind == CHOICE_GENERATOR || domain->kind == CHOICE_TOKEN ||
+           domain->kind == CHOICE_VERBATIM;
 }
 
 struct unchanged_span {

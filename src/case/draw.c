@@ -308,11 +308,16 @@ bool draw_fresh_chance(bd_case *c, double p)
                 &(struct domain){CHOICE_CHANCE, p == 1, p > 0, .odds = odds, .is_fresh = true});
 }
 
-/* A fresh case gets the newest version of a ready generator, and a saved case the one that made
- * it. */
-unsigned bd_impl_version(bd_case *c, const char *generator, unsigned newest)
+enum feed draw_feed(bd_case *c, uintptr_t caller, double damage)
+{
+    struct domain domain = {CHOICE_FEED, FEED_GENERATED, FEED_BYTES,
+                            .odds = (uint32_t)(damage * UINT32_MAX), .is_fresh = true};
+    return (enum feed)draw(c, caller, &domain);
+}
+
+unsigned draw_version(bd_case *c, const char *generator, unsigned fresh, unsigned newest)
 {
     uint64_t name = choice_version(generator, strlen(generator), 0);
-    struct domain domain = {.kind = CHOICE_VERSION, .lo = name | 1, .hi = name | newest};
+    struct domain domain = {CHOICE_VERSION, name | 1, name | newest, .fresh = name | fresh};
     return draw(c, CALLER, &domain) & VERSION_NUMBER_MAX;
 }

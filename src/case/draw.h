@@ -15,6 +15,12 @@ uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t
 struct view draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
 bool draw_fresh_chance(bd_case *c, double p);
 
+enum feed draw_feed(bd_case *c, uintptr_t caller, double damage);
+
+/* The version of a ready generator: `fresh` in a fresh case, and in another the one that made it.
+ */
+unsigned draw_version(bd_case *c, const char *generator, unsigned fresh, unsigned newest);
+
 /* Asks the source for a number, which is recorded unless it is 0. */
 uint64_t draw_optional(bd_case *c, uintptr_t caller, const struct domain *domain);
 

@@ -48,6 +48,8 @@ struct record_state {
     bool has_outline;
     bool has_escaped; /* the failure is an exception that nothing caught */
     bool is_runaway;  /* it went on drawing so far past its budget that it was left by force */
+    bool is_fed;      /* the subject got bytes in place of what a generator makes */
+    struct replaceable replaceable;
     uint32_t sentence_count, sentence_size;
     uint32_t throw_depth;
     bool may_fail_allocations;          /* it has called bd_fail_allocations */

@@ -14,6 +14,18 @@ struct replay {
 
 struct replay replay_of(struct choices choices);
 
+/* The replay of a case that has bytes in place of some of its choices, and so is fed. */
+struct fed_replay {
+    struct source source;
+    struct replay before, after;
+    enum choice_kind kind;
+    struct view bytes;
+    enum { FED_BEFORE, FED_AT_BYTES, FED_AFTER } phase;
+};
+
+struct fed_replay fed_replay_of(struct choices choices, struct replaceable replaced,
+                                struct view bytes);
+
 /* Answers a draw with one choice, as a source does. Fails if the choice does not fit it. */
 bool replay_answer(const struct choices *choices, size_t index, const struct domain *domain,
                    uint64_t *answer);

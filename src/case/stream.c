@@ -1,5 +1,6 @@
 #include "case/stream.h"
 
+#include "base/hash.h"
 #include "case/dictionary.h"
 
 #include <float.h>
@@ -268,37 +269,101 @@ static void put_string(struct stream *stream, const struct domain *domain, struc
         put(stream, alphabet_take(domain->alphabet, &text), character_width(domain->alphabet));
 }
 
-/* A language's text takes one 64-bit word, which seeds the language's `make`. To encode a given
- * text, the word has all of these bits set and the text's size in the rest, and the text's bytes
- * follow. If a mutation spoils those, the word is a seed again. */
-#define VERBATIM (UINT64_MAX << 32)
+/* ---- Values that no random bytes give ---- */
 
-static uint64_t take_from_language(struct stream *stream, const struct domain *domain)
+/* Such a value follows four bytes that mark it. A mutation that spoils the mark has the draw take
+ * its usual bytes again. */
+static uint32_t mark_of(enum choice_kind kind)
 {
-    uint64_t word = take(stream, sizeof word);
-    struct view text = {(const char *)stream->bytes + stream->position, word ^ VERBATIM};
-    if (text.size > MIN(stream->size - stream->position, domain->room_size) ||
-        !domain_has_text(domain, text))
-        return domain_put_text(domain,
-                               domain->language->make(domain->language, &(struct rng){word}));
-    stream->position += text.size;
+    return (uint32_t)rng_mix(kind);
+}
+
+static bool takes_mark(struct stream *stream, enum choice_kind kind)
+{
+    uint32_t mark = htole32(mark_of(kind));
+    bool is_next = stream->size - stream->position >= sizeof mark &&
+                   memcmp(stream->bytes + stream->position, &mark, sizeof mark) == 0;
+    stream->position += is_next * sizeof mark;
+    return is_next;
+}
+
+/* The mark of a text that must not be edited is its hash. */
+static uint32_t mark_of_text(enum choice_kind kind, struct view text)
+{
+    return kind == CHOICE_VERBATIM ? (uint32_t)hash_bytes(text.data, text.size, kind)
+                                   : mark_of(kind);
+}
+
+static void put_bytes(struct stream *stream, struct view bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++)
+        put(stream, (uint8_t)bytes.data[i], 1);
+}
+
+static void put_given_text(struct stream *stream, enum choice_kind kind, struct view text)
+{
+    put(stream, (uint64_t)mark_of_text(kind, text) << 32 | text.size, sizeof(uint64_t));
+    put_bytes(stream, text);
+}
+
+static bool takes_given_text(struct stream *stream, const struct domain *domain, struct view *text)
+{
+    uint64_t word = 0;
+    size_t left = stream->size - stream->position;
+    if (left < sizeof word)
+        return false;
+    memcpy(&word, stream->bytes + stream->position, sizeof word);
+    word = le64toh(word);
+    *text =
+        (struct view){(const char *)stream->bytes + stream->position + sizeof word, (uint32_t)word};
+    if (text->size > MIN(left - sizeof word, domain->room_size) ||
+        word >> 32 != mark_of_text(domain->kind, *text) || !domain_has_text(domain, *text))
+        return false;
+    stream->position += sizeof word + text->size;
+    return true;
+}
+
+/* A language's text otherwise takes one 64-bit word, which seeds the language's `make`. */
+static uint64_t take_word_or_token(struct stream *stream, const struct domain *domain)
+{
+    struct view text;
+    if (takes_given_text(stream, domain, &text))
+        return domain_put_text(domain, text);
+    if (domain->kind == CHOICE_WORD)
+        text = domain->words->words[take_upto(stream, domain->words->count - 1)];
+    else
+        text = domain->language->make(domain->language, &(struct rng){take(stream, 8)});
     return domain_put_text(domain, text);
 }
 
 static void put_text(struct stream *stream, const struct domain *domain, struct view text)
 {
-    if (domain->kind == CHOICE_WORD) {
-        put_upto(stream, dictionary_find(domain->words, text), domain->words->count - 1);
+    size_t word = domain->kind == CHOICE_WORD ? dictionary_find(domain->words, text) : 0;
+    if (domain->kind == CHOICE_WORD && view_equals(domain->words->words[word], text)) {
+        put_upto(stream, word, domain->words->count - 1);
     } else if (domain->kind == CHOICE_STRING) {
         put_string(stream, domain, text);
+    } else if (domain->kind == CHOICE_BYTES) {
+        put_length(stream, domain, text.size);
+        put_bytes(stream, text);
     } else {
-        if (domain_has_language(domain))
-            put(stream, VERBATIM | text.size, sizeof(uint64_t));
-        else
-            put_length(stream, domain, text.size);
-        for (size_t i = 0; i < text.size; i++)
-            put(stream, (uint8_t)text.data[i], 1);
+        put_given_text(stream, domain->kind, text);
     }
+}
+
+static uint64_t take_version(struct stream *stream, const struct domain *domain)
+{
+    if (!takes_mark(stream, CHOICE_VERSION))
+        return domain->fresh;
+    uint64_t version = (domain->lo & ~(uint64_t)VERSION_NUMBER_MAX) | take(stream, 1);
+    return domain_has_value(domain, version) ? version : domain->fresh;
+}
+
+static uint64_t take_feed(struct stream *stream, const struct domain *domain)
+{
+    if (takes_mark(stream, CHOICE_FEED))
+        return FEED_BYTES;
+    return take(stream, 4) > UINT32_MAX - domain->odds ? FEED_DAMAGED : FEED_GENERATED;
 }
 
 /* ---- All kinds ---- */
@@ -324,13 +389,14 @@ uint64_t stream_decode(struct stream *stream, const struct domain *domain)
     case CHOICE_STRING:
         return take_string(stream, domain);
     case CHOICE_WORD:
-        return domain_put_text(domain,
-                               domain->words->words[take_upto(stream, domain->words->count - 1)]);
     case CHOICE_GENERATOR:
     case CHOICE_TOKEN:
-        return take_from_language(stream, domain);
+    case CHOICE_VERBATIM:
+        return take_word_or_token(stream, domain);
     case CHOICE_VERSION:
-        return domain->hi;
+        return take_version(stream, domain);
+    case CHOICE_FEED:
+        return take_feed(stream, domain);
     case CHOICE_ALLOCATION:
         return take_allocation(stream, domain);
     default:
@@ -372,6 +438,11 @@ static void encode(struct stream *stream, const struct domain *domain, uint64_t 
         put(stream, answer, 4);
         break;
     case CHOICE_VERSION:
+        if (answer != domain->fresh)
+            put(stream, (answer & VERSION_NUMBER_MAX) << 32 | mark_of(CHOICE_VERSION), 5);
+        break;
+    case CHOICE_FEED:
+        put(stream, answer == FEED_BYTES ? mark_of(CHOICE_FEED) : answer * UINT32_MAX, 4);
         break;
     default:
         if (answer <= domain->room_size)

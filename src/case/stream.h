@@ -54,8 +54,7 @@ static inline uint64_t source_ask(struct source *source, const struct domain *do
                          domain);
 }
 
-/* Passes on another source's answer, and appends bytes that decode to it. A word that is no longer
- * in the dictionary is encoded as one that is. */
+/* Passes on another source's answer, and appends bytes that decode to it. */
 uint64_t stream_copy(struct stream *stream, struct source *from, const struct domain *domain);
 
 /* Most draws are plain: a flag or a uniform integer, from at most four bytes. draw.h decodes those

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/process.h"
 #include "base/units.h"
+#include "executor/properties.h"
+#include "executor/target.h"
 #include "generators/registry.h"
 #include "generators/xml/namespace.h"
 #include "sync/shards.h"
@@ -114,7 +116,7 @@ static bool parse_cases(const char *value, void *field, struct error *error)
 
 static bool parse_damage(const char *value, void *field, struct error *error)
 {
-    strings_add(field, text_format("damage=%s", value));
+    *(const char **)field = value;
     return flag_probability(value, &(double){0}, error);
 }
 
@@ -161,7 +163,7 @@ static const struct flag table[] = {
      AT(generator_options), NULL, "an option of that generator; may be repeated"},
     {"--start", "RULE", RUNS_CASES | LIBFUZZER, parse_start, AT(generator_options), NULL,
      "a grammar's start rule, if it is not found"},
-    {"--damage", "P", RUNS_CASES | LIBFUZZER, parse_damage, AT(generator_options), NULL,
+    {"--damage", "P", RUNS_CASES | LIBFUZZER, parse_damage, AT(damage), NULL,
      "the share of generated inputs that are spoilt; 0.05 by default"},
     {"--fail-allocations", NULL, SEARCHES | SAMPLE | LIBFUZZER, flag_switch,
      AT(settings.exec.fails_allocations), NULL, "let calls of malloc fail in a libFuzzer harness"},
@@ -252,9 +254,23 @@ bool options_parse(struct options *options, const struct executor_type *executor
                     flags_check(&flags, options->command, commands[options->command].name, error));
 }
 
+/* It is an option of --generator too, which refuses it if nothing else can use it. */
+static void load_damage(struct options *options)
+{
+    size_t count = 0;
+    properties_all(&count);
+    options->settings.exec.damage = DEFAULT_DAMAGE;
+    if (!options->damage)
+        return;
+    flag_probability(options->damage, &options->settings.exec.damage, &(struct error){0});
+    if (options->generator || count == target_exists())
+        strings_add(&options->generator_options, text_format("damage=%s", options->damage));
+}
+
 bool options_load(struct options *options, struct error *error)
 {
     struct exec_settings *exec = &options->settings.exec;
+    load_damage(options);
     exec->words = &options->words;
     exec->spec = registry_compose(options->generator ? options->generator : SPEC_BYTES,
                                   &options->generator_options, error);

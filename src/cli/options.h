@@ -23,7 +23,7 @@ struct options {
     struct strings operands;
     struct strings dictionaries;
     struct dictionary words;
-    const char *generator; /* NULL unless it was given */
+    const char *generator, *damage; /* NULL unless they were given */
     struct strings generator_options;
     uint64_t samples;
     const char *junit;

@@ -14,6 +14,7 @@ struct exec_settings {
     const bd_impl_property *property;
     const struct dictionary *words;
     const struct generator_spec *spec; /* --generator, which only the target uses */
+    double damage;                     /* --damage, for bd_feed */
 
     double timeout; /* of one case, in seconds */
     uint64_t memory;

@@ -27,6 +27,7 @@ void worker_init(struct worker *worker, struct shared *shared, const struct exec
                            .budget = budget,
                            .words = settings->words,
                            .spec = settings->spec,
+                           .damage = settings->damage,
                            .max_choices = settings->max_choices,
                            .max_input = settings->max_input,
                            .only_ascii = settings->only_ascii,

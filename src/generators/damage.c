@@ -75,5 +75,5 @@ bd_slice damage_draw(bd_case *c, bd_slice text)
     emit_begin(c, "damage", VERSION);
     BD_REPEAT(c, 1, MAX_EDITS)
         text = edit(c, text);
-    return text;
+    return emit_copy(c, text);
 }

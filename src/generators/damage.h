@@ -5,6 +5,7 @@
 
 #include "bediv.h"
 
+/* No NUL follows the result. */
 bd_slice damage_draw(bd_case *c, bd_slice text);
 
 #endif

@@ -6,7 +6,7 @@
 unsigned emit_begin(bd_case *c, const char *generator, unsigned newest)
 {
     c->lists_draws = false;
-    return bd_impl_version(c, generator, newest);
+    return draw_version(c, generator, newest, newest);
 }
 
 bd_slice emit_end(bd_case *c, uintptr_t caller, const char *generator, bd_buf *out)

@@ -20,6 +20,12 @@ static inline void emit_slice(bd_buf *out, bd_slice slice)
     bd_write(out, slice.data, slice.size);
 }
 
+/* No NUL follows the copy, so that AddressSanitizer sees a read past its end. */
+static inline bd_slice emit_copy(bd_case *c, bd_slice text)
+{
+    return (bd_slice){memcpy(case_take(c, text.size), text.data, text.size), text.size};
+}
+
 /* A short string from a table. It is written as one block, so its size costs no branch. */
 struct token {
     char text[15];

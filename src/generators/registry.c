@@ -89,6 +89,7 @@ const struct generator_spec *registry_compose(const char *name, const struct str
                   name);
         return NULL;
     }
+    registry_load(view_of(SPEC_BYTES), NULL, error); /* for fed cases */
     CLEANUP(text_free) struct text text = {0};
     AUTO_FREE char *path = is_grammar ? file_absolute(name) : NULL;
     text_puts(&text, path ? path : name);
@@ -182,14 +183,19 @@ bd_slice registry_generate(bd_case *c)
     const struct generator_spec *spec =
         &find(draw_spec(c, (struct spec_language){{is_loaded, make_default}, c->spec}))->spec;
     size_t most = c->max_input ? c->max_input : SIZE_MAX;
-    if (spec->kind == GENERATOR_BYTES)
+    struct record_state *state = c->record.state;
+    bool has_generator = c->spec->kind != GENERATOR_BYTES;
+    if (spec->kind == GENERATOR_BYTES) {
+        state->is_fed = has_generator;
         return draw_bytes(c, most);
+    }
     bd_slice text = draw_text(c, spec);
-    if (draw_fresh_chance(c, spec->damage))
-        text = damage_draw(c, text);
+    text = draw_fresh_chance(c, spec->damage) ? damage_draw(c, text) : emit_copy(c, text);
     if (text.size > most)
         bd_impl_reject(c, "the generator", "that its input is within -max_len");
-    return (bd_slice){memcpy(case_take(c, text.size), text.data, text.size), text.size};
+    if (has_generator && c->spec->damage > 0)
+        state->replaceable = (struct replaceable){CHOICE_GENERATOR, 0, state->choice_count};
+    return text;
 }
 
 /* A seed as its file has it, with its own spaces and comments. No fresh case takes this way. */

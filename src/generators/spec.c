@@ -3,8 +3,6 @@
 #include "base/flags.h"
 #include "generators/emit.h"
 
-#define DEFAULT_DAMAGE 0.05
-
 static const struct {
     const char *name, *help;
 } kinds[] = {{SPEC_BYTES, "any bytes (default)"},

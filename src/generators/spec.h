@@ -5,10 +5,10 @@
 #define BEDIV_GENERATORS_SPEC_H
 
 #include "base/error.h"
-#include "base/view.h"
 #include "bediv.h"
+#include "case/choice.h"
 
-#define SPEC_BYTES "bytes"
+#define DEFAULT_DAMAGE 0.05
 
 enum generator_kind {
     GENERATOR_BYTES,

@@ -112,6 +112,9 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
     const struct record *record = worker_record(&searcher->worker);
     struct observation seen = {.valid = verdict == VERDICT_VALID,
                                .choices = record_choices(record),
+                               .input = record_input(record),
+                               .is_fed = record->state->is_fed,
+                               .replaceable = record->state->replaceable,
                                .spans = record_spans(record),
                                .cmp_log = searcher->cmp_log,
                                .events = event_log,

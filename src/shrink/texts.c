@@ -89,7 +89,7 @@ void pass_simplify_texts(struct shrinker *s)
     EACH_CHOICE(s, index)
     {
         enum choice_kind kind = s->best.items[index].kind;
-        if (kind == CHOICE_WORD || kind == CHOICE_TOKEN)
+        if (kind == CHOICE_WORD || kind == CHOICE_TOKEN || kind == CHOICE_VERBATIM)
             try_simplest(s, index);
         if (kind == CHOICE_BYTES || kind == CHOICE_STRING || kind == CHOICE_TOKEN)
             by_halves(s, index, try_cutting);

@@ -49,6 +49,9 @@ struct observation {
     struct novelty novelty; /* the features that the run added */
     size_t branches;        /* how many the run hit, not counting noisy ones */
     struct choices choices;
+    struct view input;
+    bool is_fed;
+    struct replaceable replaceable;
     struct spans spans;            /* empty unless the source has `wants_spans` */
     const struct cmp_log *cmp_log; /* NULL unless the strategy set `cmp_watch` */
     const struct event_log *events;

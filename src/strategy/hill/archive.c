@@ -13,7 +13,7 @@ void archive_init(struct archive *self, struct shared *shared, struct objectives
     self->holders = shared_alloc(shared, sizeof *self->holders);
     self->novel = shared_alloc(shared, STORE_MAX_CASES * sizeof *self->novel);
     self->state = shared_alloc(shared, sizeof *self->state);
-    for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
+    for (size_t scope = 0; scope < CHAMPIONS_COUNT; scope++)
         champions_init(&self->champions[scope], shared);
 }
 
@@ -26,8 +26,10 @@ void archive_publish(struct archive *self, const struct case_tree *tree, size_t 
                      const struct trace *trace, struct features features, bool is_novel)
 {
     uint32_t number = (uint32_t)append_log_publish(&self->cases, tree, size);
-    for (size_t scope = 0; scope <= tree->is_valid; scope++)
-        champions_update(&self->champions[scope], trace, tree->cost, number);
+    champions_update(&self->champions[tree->is_fed ? CHAMPIONS_FED : SCOPE_ALL], trace, tree->cost,
+                     number);
+    if (tree->is_valid && !tree->is_fed)
+        champions_update(&self->champions[SCOPE_VALID], trace, tree->cost, number);
     holders_update(self->holders, self->objectives, features, number);
     if (tree->is_adopted)
         self->state->adopted_end = number + 1;
@@ -35,12 +37,13 @@ void archive_publish(struct archive *self, const struct case_tree *tree, size_t 
         self->novel[self->state->novel_count++ % STORE_MAX_CASES] = number;
 }
 
-bool archive_has_vacancy_for(const struct archive *self, const struct trace *trace, bool is_valid)
+bool archive_has_vacancy_for(const struct archive *self, const struct observation *run)
 {
     if (append_log_load(&self->cases) > LOAD_FOR_VACANCIES)
         return self->state->fills_vacancies = false;
-    return champions_would_fill_vacancy(&self->champions[SCOPE_ALL], trace) ||
-           (is_valid && champions_would_fill_vacancy(&self->champions[SCOPE_VALID], trace));
+    return champions_would_fill_vacancy(archive_champions_for(self, run), run->trace) ||
+           (run->valid && !run->is_fed &&
+            champions_would_fill_vacancy(&self->champions[SCOPE_ALL], run->trace));
 }
 
 static struct case_tree *get(const struct archive *self, size_t number)
@@ -60,9 +63,15 @@ struct case_tree *archive_pick_holder(struct archive *self, enum objective_kind 
 
 struct case_tree *archive_pick_rare(struct archive *self, size_t scope, struct rng *rng)
 {
-    struct champions *from =
-        &self->champions[champions_count(&self->champions[scope]) ? scope : SCOPE_ALL];
+    bool lacks_valid = scope == SCOPE_VALID && !champions_count(&self->champions[scope]);
+    struct champions *from = &self->champions[lacks_valid ? SCOPE_ALL : scope];
     return champions_count(from) ? get(self, champions_pick_rare(from, rng)) : NULL;
+}
+
+struct case_tree *archive_pick_rare_or_fed(struct archive *self, size_t scope, struct rng *rng)
+{
+    bool is_fed = champions_count(&self->champions[CHAMPIONS_FED]) && rng_below(rng, 2);
+    return archive_pick_rare(self, is_fed ? CHAMPIONS_FED : scope, rng);
 }
 
 /* Roughly what will have been spent on a case's children, if it is picked once more. */
@@ -96,7 +105,21 @@ struct case_tree *archive_pick_for_fields(struct archive *self, struct rng *rng)
     if (seed && !rng_below(rng, 1U + seed->field_searches * seed->field_searches))
         return seed;
     return rng_below(rng, 2) ? archive_pick_newest(self, rng)
-                             : archive_pick_rare(self, SCOPE_ALL, rng);
+                             : archive_pick_rare_or_fed(self, SCOPE_ALL, rng);
+}
+
+/* Half of the picks give none, which leaves the turn to the cases that are fed already. */
+struct case_tree *archive_pick_to_convert(struct archive *self, struct rng *rng)
+{
+    struct archive_state *state = self->state;
+    if (!state->can_convert || rng_below(rng, 2))
+        return NULL;
+    while (state->next_to_convert < state->novel_count) {
+        struct case_tree *tree = get(self, self->novel[state->next_to_convert++ % STORE_MAX_CASES]);
+        if (tree && !tree->is_fed)
+            return tree;
+    }
+    return NULL;
 }
 
 /* A saved case may have been kept for a comparison, which only a logged run can show. */
@@ -119,5 +142,5 @@ struct case_tree *archive_pick_for_cmp_log(struct archive *self, bool is_costly,
     if (!is_costly && self->state->next_for_cmp_log < self->state->novel_count && rng_below(rng, 2))
         return get(self, self->novel[self->state->next_for_cmp_log++ % STORE_MAX_CASES]);
     return rng_below(rng, 2) ? archive_pick_newest(self, rng)
-                             : archive_pick_rare(self, rng_below(rng, SCOPE_COUNT), rng);
+                             : archive_pick_rare_or_fed(self, rng_below(rng, SCOPE_COUNT), rng);
 }

@@ -9,17 +9,19 @@
 #include "strategy/hill/case_tree.h"
 #include "strategy/hill/champions.h"
 #include "strategy/hill/holders.h"
+#include "strategy/strategy.h"
 
 /* A handle, which is private to each process so that the supervisor can trust it. */
 struct archive {
     struct append_log cases;
     uint32_t *novel; /* the numbers of the cases that had new coverage, oldest first */
     struct archive_state {
-        _Atomic size_t novel_count, next_for_cmp_log, next_adopted, adopted_end;
+        _Atomic size_t novel_count, next_for_cmp_log, next_to_convert, next_adopted, adopted_end;
         _Atomic size_t seed_count; /* the first so many of the novel cases come from files */
+        bool can_convert;          /* some case has had replaceable choices */
         bool fills_vacancies;      /* the last eviction left some, and there is room to spare */
     } * state;
-    struct champions champions[SCOPE_COUNT];
+    struct champions champions[CHAMPIONS_COUNT];
     struct objectives *objectives;
     struct holders *holders;
 };
@@ -33,13 +35,23 @@ void archive_publish(struct archive *self, const struct case_tree *tree, size_t 
                      const struct trace *trace, struct features features, bool is_novel);
 
 /* Whether a case should be archived as it hits a branch whose champion was evicted. */
-bool archive_has_vacancy_for(const struct archive *self, const struct trace *trace, bool is_valid);
+bool archive_has_vacancy_for(const struct archive *self, const struct observation *run);
+
+/* The champions that tell whether a case would become one. No valid champion is cheaper than the
+ * champion of all runs. */
+static inline const struct champions *archive_champions_for(const struct archive *self,
+                                                            const struct observation *run)
+{
+    return &self->champions[run->is_fed ? CHAMPIONS_FED : run->valid ? SCOPE_VALID : SCOPE_ALL];
+}
 
 /* The ways to pick a parent. Each returns NULL if it finds none. */
 struct case_tree *archive_pick_holder(struct archive *self, enum objective_kind kind,
                                       struct rng *rng, const struct objective **objective);
 struct case_tree *archive_pick_rare(struct archive *self, size_t scope, struct rng *rng);
+struct case_tree *archive_pick_rare_or_fed(struct archive *self, size_t scope, struct rng *rng);
 struct case_tree *archive_pick_for_fields(struct archive *self, struct rng *rng);
+struct case_tree *archive_pick_to_convert(struct archive *self, struct rng *rng);
 struct case_tree *archive_pick_newest(const struct archive *self, struct rng *rng);
 struct case_tree *archive_pick_for_cmp_log(struct archive *self, bool is_costly, struct rng *rng);
 

@@ -15,11 +15,26 @@ static size_t start_of_fields(const struct choices *choices, size_t node_count)
     return (end + sizeof(uint32_t) - 1) & ~(sizeof(uint32_t) - 1);
 }
 
+uint32_t choices_find_raw(const struct choices *choices)
+{
+    const struct choice *items = choices->items;
+    uint32_t count = (uint32_t)choices->count;
+    uint32_t first =
+        count && (items[0].kind == CHOICE_GENERATOR || items[0].kind == CHOICE_ALLOCATION);
+    count -= count > first && items[count - 1].kind == CHOICE_ALLOCATION;
+    if (count == first + 1 && items[first].kind == CHOICE_BYTES)
+        return first;
+    for (uint32_t at = count; at-- > 1;)
+        if (items[at].kind == CHOICE_BYTES && choice_feeds_bytes(&items[at - 1]))
+            return at;
+    return NOT_RAW;
+}
+
 size_t case_tree_size(const struct choices *choices, struct spans spans)
 {
-    bool is_raw = choices_are_raw(choices->items, choices->count);
     return start_of_fields(choices, spans.count + 1) +
-           (is_raw ? room_for_fields(choices->byte_count) * sizeof(struct field) : 0);
+           (choices_are_raw(choices) ? room_for_fields(choices->byte_count) * sizeof(struct field)
+                                     : 0);
 }
 
 size_t case_tree_size_limit(size_t max_choices)
@@ -58,7 +73,8 @@ void case_tree_fill(struct case_tree *tree, const struct choices *choices, struc
                     const uint16_t *choice_points, struct origins *origins)
 {
     uint32_t count = (uint32_t)spans.count + 1;
-    *tree = (struct case_tree){(uint32_t)choices->count, count, (uint32_t)choices->byte_count};
+    *tree = (struct case_tree){(uint32_t)choices->count, count, (uint32_t)choices->byte_count,
+                               choices_find_raw(choices)};
     memcpy(tree->choices, choices->items, choices->count * sizeof *choices->items);
     for (size_t i = 0; i < choices->count && !tree->has_loop; i++)
         tree->has_loop = choices->items[i].kind == CHOICE_REPEAT;

@@ -16,14 +16,15 @@ struct node {
 
 struct case_tree {
     uint32_t choice_count, node_count, byte_count;
-    uint32_t focus; /* the choice at one of the edits that made it; local mutations stay near it */
+    uint32_t raw_at; /* as choices_find_raw gives it */
+    uint32_t focus;  /* the choice at one of the edits that made it; local mutations stay near it */
     float cost;
     uint32_t picks, cmp_log_runs, failures; /* as a parent */
     uint32_t feature_count; /* that it was kept for, if it is raw and has not been trimmed */
     int32_t failing_allocation;
     uint8_t field_count, field_searches;
-    bool is_valid, has_loop;
-    bool is_adopted; /* it comes from a file, and had no new feature */
+    bool is_valid, has_loop, is_fed;
+    bool is_adopted; /* it comes from a file or a conversion, and had no new feature */
     struct choice
         choices[]; /* and then the nodes, the points, the bytes, the fields, the features */
 };
@@ -52,19 +53,20 @@ static inline struct choices case_tree_choices(const struct case_tree *tree)
                             tree->choice_count, tree->byte_count};
 }
 
-/* Whether a case is one draw of bytes, but for its generator's name and a failing allocation. Its
- * focus is then an offset in those bytes. */
-static inline bool choices_are_raw(const struct choice *choices, size_t count)
+/* A case is *raw* if it is fed, or if it is one draw of bytes, but for its generator's name and a
+ * failing allocation. Its focus is then an offset in those bytes. This gives their choice, or
+ * NOT_RAW. */
+#define NOT_RAW UINT32_MAX
+uint32_t choices_find_raw(const struct choices *choices);
+
+static inline bool choices_are_raw(const struct choices *choices)
 {
-    size_t first =
-        count && (choices[0].kind == CHOICE_GENERATOR || choices[0].kind == CHOICE_ALLOCATION);
-    count -= count > first && choices[count - 1].kind == CHOICE_ALLOCATION;
-    return count == first + 1 && choices[first].kind == CHOICE_BYTES;
+    return choices_find_raw(choices) != NOT_RAW;
 }
 
 static inline bool case_tree_is_raw(const struct case_tree *tree)
 {
-    return choices_are_raw(tree->choices, tree->choice_count);
+    return tree->raw_at != NOT_RAW;
 }
 
 /* Those bytes. They are empty if the tree is NULL or is not raw. */
@@ -73,7 +75,7 @@ static inline struct view case_tree_raw_bytes(const struct case_tree *tree)
     if (!tree || !case_tree_is_raw(tree))
         return (struct view){"", 0};
     struct choices choices = case_tree_choices(tree);
-    return choices_text(&choices, choices.items[0].kind != CHOICE_BYTES);
+    return choices_text(&choices, tree->raw_at);
 }
 
 /* A raw case has room for some fields, as they may be learnt after it has been archived. Another

@@ -14,6 +14,10 @@
 /* Champions, weights and pools are each kept twice: over all runs, and over valid runs only. */
 enum { SCOPE_ALL, SCOPE_VALID, SCOPE_COUNT };
 
+/* Fed cases have champions of their own. They cost less than generated ones, whose place they would
+ * otherwise take whatever their yield. */
+enum { CHAMPIONS_FED = SCOPE_COUNT, CHAMPIONS_COUNT };
+
 /* The number of the champion of a branch that is vacant: its champion has left the archive. The
  * next archived case that hits the branch wins it. */
 #define NO_CHAMPION UINT32_MAX
@@ -35,6 +39,11 @@ static inline size_t champions_count(const struct champions *self)
 {
     size_t count = *self->count;
     return MIN(count, BRANCH_LIMIT);
+}
+
+static inline bool champions_have(const struct champions *self, uint32_t branch)
+{
+    return self->cheapness[branch];
 }
 
 /* Whether a case is the first to hit one of its branches, or much cheaper than that champion. */

@@ -33,6 +33,7 @@ static inline void child_fill(const struct child *self, const struct observation
     tree->cost = cost;
     tree->failing_allocation = replay->failing_allocation;
     tree->is_valid = run->valid;
+    tree->is_fed = run->is_fed;
     if (UNLIKELY(self->havoc->fields.count) && case_tree_is_raw(tree))
         case_tree_set_fields(tree, &self->havoc->fields);
 }

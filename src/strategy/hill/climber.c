@@ -74,8 +74,9 @@ static float reward_for(struct climber *self, float score)
 static bool refresh_if_stale(struct climber *self, float cost)
 {
     self->staleness += cost;
-    size_t counts =
-        champions_count(&self->champions[SCOPE_ALL]) * self->weights->counts->tally_count;
+    size_t counts = MAX(champions_count(&self->champions[SCOPE_ALL]),
+                        champions_count(&self->champions[CHAMPIONS_FED])) *
+                    self->weights->counts->tally_count;
     size_t age = MIN(1 + self->weights->refreshes / REFRESHES_PER_AGE, MAX_AGE);
     if (self->staleness < (float)(COST_BETWEEN_REFRESHES * age * counts))
         return false;

@@ -239,7 +239,9 @@ __attribute__((noinline)) static uint64_t answer_choice(struct edit_replay *self
     uint64_t answer = 0;
     bool is_found = find_choice(frame, domain, point, &index);
     if (UNLIKELY(domain->is_fresh))
-        return value_mutator_draw_unbiased(&self->values, domain);
+        return is_found && choice_feeds_bytes(&frame->from->choices[index])
+                   ? FEED_BYTES
+                   : value_mutator_draw_unbiased(&self->values, domain);
     if (!is_found)
         return answer_fresh(self, domain, point);
     struct choices choices = case_tree_choices(frame->from);

@@ -37,7 +37,7 @@ static void keep_champions(struct eviction *self)
 {
     AUTO_FREE struct candidate *all = NULL;
     size_t count = 0;
-    for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
+    for (size_t scope = 0; scope < CHAMPIONS_COUNT; scope++) {
         const struct champions *champions = &self->archive->champions[scope];
         for (uint32_t i = 0, end = (uint32_t)champions_count(champions); i < end; i++) {
             struct champion each = champions->of_branch[champions->branches[i] % BRANCH_LIMIT];
@@ -91,15 +91,18 @@ static void renumber_novel(const struct eviction *self, const uint32_t *numbers)
     const struct archive *archive = self->archive;
     size_t kept = 0;
     size_t logged = 0;
+    size_t converted = 0;
     for (size_t i = 0; i < self->novel_count; i++) {
         uint32_t number = archive->novel[i];
         if (number >= self->case_count || !self->is_kept[number])
             continue;
         archive->novel[kept++] = numbers[number];
         logged += i < archive->state->next_for_cmp_log;
+        converted += i < archive->state->next_to_convert;
     }
     archive->state->novel_count = kept;
     archive->state->next_for_cmp_log = logged;
+    archive->state->next_to_convert = converted;
 }
 
 void eviction_run(const struct archive *archive)
@@ -123,7 +126,7 @@ void eviction_run(const struct archive *archive)
     holders_renumber(archive->holders, numbers, count);
     archive->state->next_adopted = archive->state->adopted_end = archive->state->seed_count = 0;
     archive->state->fills_vacancies = false;
-    for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
+    for (size_t scope = 0; scope < CHAMPIONS_COUNT; scope++)
         archive->state->fills_vacancies |=
             champions_renumber(&archive->champions[scope], numbers, count);
 }

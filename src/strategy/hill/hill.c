@@ -31,9 +31,10 @@
 enum {
     COST_OF_HAVOC_EDIT = 200,
     UNSPANNED_PER_BATCH = 16,
-    SOURCES_PER_BATCH = 8,  /* that are tried, if they have nothing to offer */
-    PARENTS_PER_SOURCE = 8, /* and so are these, if they are slow */
-    PICKS_PER_FAILURE = 16, /* a parent whose children fail more often than this is skipped */
+    MOST_CHOICES_IF_RAW = 3, /* of a case that is not fed */
+    SOURCES_PER_BATCH = 8,   /* that are tried, if they have nothing to offer */
+    PARENTS_PER_SOURCE = 8,  /* and so are these, if they are slow */
+    PICKS_PER_FAILURE = 16,  /* a parent whose children fail more often than this is skipped */
 };
 
 /* An unspanned case is made as `random` makes it, which is faster because no spans are recorded. If
@@ -83,12 +84,23 @@ static uint64_t supply(struct source *source, const struct domain *domain)
     return edit_replay_answer(((struct hill *)source)->replay, source->owner, domain);
 }
 
+/* The generator of a fed case may draw bytes of its own. */
+static bool is_raw_draw(const struct hill *self, const bd_case *c, const struct domain *domain)
+{
+    const struct case_tree *parent = self->replay->parent;
+    size_t count = c->record.state->choice_count;
+    bool follows_feed =
+        parent && parent->raw_at && choice_feeds_bytes(&parent->choices[parent->raw_at - 1]);
+    return domain->kind == CHOICE_BYTES &&
+           (!follows_feed || (count && choice_feeds_bytes(&c->record.choices[count - 1])));
+}
+
 /* Replays the parent, and then applies havoc to its bytes. */
 static uint64_t supply_raw(struct source *source, const struct domain *domain)
 {
     struct hill *self = (struct hill *)source;
     uint64_t answer = supply(source, domain);
-    if (domain->kind != CHOICE_BYTES)
+    if (!is_raw_draw(self, source->owner, domain))
         return answer;
     self->havoc.words = source->owner->words;
     answer = havoc_apply(&self->havoc, domain, self->replay->parent ? answer : 0);
@@ -165,6 +177,10 @@ static struct case_tree *pick_from_source(struct hill *self, enum parent_source 
                                    &(const struct objective *){0});
     case PARENT_SIZED:
         return size_classes_pick(&self->size_classes, &self->rng);
+    case PARENT_FED: {
+        struct case_tree *converted = planner_begin(self->planner, source);
+        return converted ? converted : archive_pick_rare(self->archive, CHAMPIONS_FED, &self->rng);
+    }
     default:
         return planner_begin(self->planner, source);
     }
@@ -217,6 +233,8 @@ static void start_batch(struct hill *self)
 
 static const struct case_tree *pick_donor(struct hill *self)
 {
+    if (UNLIKELY(self->batch.parent->is_fed))
+        return archive_pick_rare(self->archive, CHAMPIONS_FED, &self->rng);
     size_t scope = self->batch.parent->is_valid ? SCOPE_VALID : rng_below(&self->rng, SCOPE_COUNT);
     const struct case_tree *donor = climber_pick_donor(&self->climber, scope);
     return donor ? donor : archive_pick_rare(self->archive, scope, &self->rng);
@@ -311,6 +329,14 @@ static enum step start_child(struct hill *self)
     return STEP_MUTATE;
 }
 
+/* A fed case may have other draws that reach the subject, such as its options. */
+static bool edits_bytes(struct hill *self, const struct case_tree *parent)
+{
+    return case_tree_is_raw(parent) &&
+           !(parent->is_fed && parent->choices[0].kind != CHOICE_GENERATOR &&
+             scheduler_decide(&self->scheduler, DECIDE_OTHER_DRAWS));
+}
+
 static enum lineage start(struct strategy *strategy)
 {
     struct hill *self = (struct hill *)strategy;
@@ -326,7 +352,7 @@ static enum lineage start(struct strategy *strategy)
     self->is_running = true;
     strategy->wants_seconds = cost_meter_wants_seconds(&self->costs);
     if (UNLIKELY(start_child(self) == STEP_EDITED)) {
-        if (case_tree_is_raw(replay->parent) && !replay->edit_count) {
+        if (!replay->saved && case_tree_is_raw(replay->parent) && !replay->edit_count) {
             self->havoc.kind = HAVOC_ERASE;
             self->havoc.focus = replay->parent->focus;
             strategy->source.supply = supply_raw;
@@ -339,7 +365,7 @@ static enum lineage start(struct strategy *strategy)
     }
     if (UNLIKELY(replay->failing_allocation) && rng_below(&self->rng, 2))
         replay->failing_allocation = 0;
-    if (replay->parent ? case_tree_is_raw(replay->parent) : havoc_is_custom(&self->havoc))
+    if (replay->parent ? edits_bytes(self, replay->parent) : havoc_is_custom(&self->havoc))
         return mutate_raw(self);
     if (self->batch.source == PARENT_SIZED)
         return size_classes_grow(replay, &self->rng) ? LINEAGE_STRUCTURAL : LINEAGE_VALUE;
@@ -358,7 +384,7 @@ static void add_to_archive(struct hill *self, const struct observation *run, flo
                                    ? self->span_replay->features
                                    : run->novelty.features;
     bool may_trim = features.count && !feature_is_objective(features.hits[features.count - 1]) &&
-                    choices_are_raw(run->choices.items, run->choices.count);
+                    choices_are_raw(&run->choices);
     size_t list_size = may_trim ? features.count * sizeof *features.hits : 0;
     size_t size = case_tree_size(&run->choices, run->spans) + list_size;
     struct case_tree *tree = archive_reserve(self->archive, size);
@@ -366,6 +392,7 @@ static void add_to_archive(struct hill *self, const struct observation *run, flo
         return;
     child_fill(self->child, run, cost, tree);
     tree->is_adopted = self->replay->saved && !is_novel;
+    self->archive->state->can_convert |= run->replaceable.end != 0;
     if (may_trim) {
         memcpy(case_tree_features(tree), features.hits, list_size);
         tree->feature_count = features.count;
@@ -381,9 +408,10 @@ static void add_to_archive(struct hill *self, const struct observation *run, flo
 static inline bool is_worth_archiving(const struct hill *self, const struct observation *run)
 {
     return UNLIKELY(run->novelty.comparisons || run->novelty.maximum ||
-                    self->strategy.features.count || self->replay->saved) ||
+                    self->strategy.features.count ||
+                    (self->replay->saved && (run->is_fed || !self->planner->stage))) ||
            (UNLIKELY(self->archive->state->fills_vacancies) &&
-            archive_has_vacancy_for(self->archive, run->trace, run->valid));
+            archive_has_vacancy_for(self->archive, run));
 }
 
 static float offer_to_climber(struct hill *self, const struct observation *run, float cost)
@@ -409,14 +437,13 @@ static inline void consider_as_parent(struct hill *self, const struct observatio
     float own_cost =
         UNLIKELY(self->replay->failing_allocation) && parent ? MAX(cost, parent->cost) : cost;
     bool is_candidate = is_novel || run->new_trace || run->new_valid_trace;
-    /* No valid champion is cheaper than the champion of all runs, so one scope tells. */
     bool is_champion =
         is_candidate &&
-        champions_would_improve(&self->archive->champions[run->valid ? SCOPE_VALID : SCOPE_ALL],
-                                run->trace, own_cost);
+        champions_would_improve(archive_champions_for(self->archive, run), run->trace, own_cost);
     if (is_novel || is_champion || is_worth_archiving(self, run))
         add_to_archive(self, run, own_cost, is_novel);
     if (size_classes_are_needed(&self->size_classes) && run->valid && !self->scheduler.is_raw &&
+        !run->is_fed &&
         size_classes_offer(&self->size_classes, self->child, run, cost,
                            self->batch.source == PARENT_SIZED))
         edit_replay_change_parent(self->replay);
@@ -438,8 +465,8 @@ static void observe_unspanned(struct hill *self, const struct observation *run)
     }
     size_classes_note_fresh(&self->size_classes, run->valid);
     /* Until the subject has told two inputs apart, a mutant is no better than fresh bytes. */
-    if (!self->scheduler.is_raw && choices_are_raw(run->choices.items, run->choices.count) &&
-        self->archive->state->novel_count > 1)
+    if (!self->scheduler.is_raw && run->choices.count <= MOST_CHOICES_IF_RAW &&
+        choices_are_raw(&run->choices) && self->archive->state->novel_count > 1)
         scheduler_expect_raw(&self->scheduler);
 }
 

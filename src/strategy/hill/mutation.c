@@ -40,7 +40,8 @@ static bool mutate_choice(const struct mutator *self, enum mutation mutation)
     uint32_t at = pick_choice(self);
     enum choice_kind kind = self->parent->choices[at].kind;
     if (choice_is_structural(kind) != (mutation == MUTATE_STRUCTURE) || kind == CHOICE_REPEAT ||
-        kind == CHOICE_VERSION || kind == CHOICE_GENERATOR)
+        kind == CHOICE_VERSION || kind == CHOICE_GENERATOR || kind == CHOICE_FEED ||
+        kind == CHOICE_VERBATIM)
         return false;
     static const enum edit_kind kinds[] = {EDIT_REDRAW, EDIT_NUDGE};
     return edit_replay_add(

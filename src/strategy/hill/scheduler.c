@@ -50,8 +50,11 @@ static const float explore_shares[PARENT_SOURCE_COUNT] = {[PARENT_ANY] = 2,
                                                           [PARENT_TRIMMING] = 1,
                                                           [PARENT_FIELDS] = 0.5F,
                                                           [PARENT_ALLOCATIONS] = 2,
+                                                          [PARENT_FED] = 4,
                                                           [PARENT_NONE] = 3,
                                                           [PARENT_NONE_UNSPANNED] = 2};
+
+static const float other_draws_shares[] = {15, 1};
 
 /* Once new coverage is rare, the arms' yields are all alike and these shares decide. They favour
  * what finds failures: fresh cases, with long loops and swarms. The first valid case is likeliest
@@ -59,6 +62,8 @@ static const float explore_shares[PARENT_SOURCE_COUNT] = {[PARENT_ANY] = 2,
 static const float *const base_shares[GOAL_COUNT][DECISION_COUNT] = {
     [GOAL_EXPLORE][DECIDE_PARENT] = explore_shares,
     [GOAL_EXPLORE][DECIDE_BIAS] = (const float[]){0.5F, 0.3F, 1, 1, 1, 1, 1.2F, 1},
+    [GOAL_EXPLORE][DECIDE_OTHER_DRAWS] = other_draws_shares,
+    [GOAL_CLIMB][DECIDE_OTHER_DRAWS] = other_draws_shares,
     [GOAL_CLIMB][DECIDE_PARENT] =
         (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 1, [PARENT_VALID] = 3},
     [GOAL_SEEK][DECIDE_PARENT] =
@@ -98,8 +103,8 @@ static bool is_ablated(enum decision decision, unsigned arm)
 void scheduler_init(struct scheduler *self, const struct custom_mutator *custom, struct rng *rng)
 {
     static const unsigned arm_counts[DECISION_COUNT] = {
-        PARENT_SOURCE_COUNT, MUTATION_COUNT,   STACK_SIZES, 2,
-        LENGTH(biases),      HAVOC_KIND_COUNT, GRAIN_COUNT, 2};
+        PARENT_SOURCE_COUNT, MUTATION_COUNT, STACK_SIZES, 2, LENGTH(biases),
+        HAVOC_KIND_COUNT,    GRAIN_COUNT,    2,           2};
     *self = (struct scheduler){rng, .climb_share = (float)MAX_CLIMB_SHARE, .new_trace_rate = 1,
                                .warm_up_batches = WITHOUT(fresh) ? 0 : WARM_UP_BATCHES};
     for (size_t goal = 0; goal < GOAL_COUNT; goal++) {

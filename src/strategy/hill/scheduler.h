@@ -37,6 +37,7 @@ enum parent_source {
     PARENT_TRIMMING,
     PARENT_FIELDS,
     PARENT_ALLOCATIONS,
+    PARENT_FED,            /* a rare champion of the fed cases, unless the stage makes a new one */
     PARENT_NONE,           /* the cases are fresh, and may have a bias */
     PARENT_NONE_UNSPANNED, /* the cases are made as `random` makes them, and as fast */
     PARENT_SOURCE_COUNT
@@ -50,7 +51,8 @@ enum decision {
     DECIDE_BIAS,
     DECIDE_HAVOC, /* these two are for raw bytes */
     DECIDE_GRAIN,
-    DECIDE_REPAIR, /* whether checksums are kept right */
+    DECIDE_REPAIR,      /* whether checksums are kept right */
+    DECIDE_OTHER_DRAWS, /* whether a fed case has those mutated, in place of its bytes */
     DECISION_COUNT
 };
 

@@ -32,21 +32,35 @@ static float mean_log_count(const struct sums *sums)
     return (float)(sums->logs / MAX(sums->total, 1));
 }
 
-void weights_refresh(struct weights *self, struct champions champions[SCOPE_COUNT])
+static void refresh_branch(struct weights *self, struct champions champions[CHAMPIONS_COUNT],
+                           uint32_t branch, struct sums sums[SCOPE_COUNT])
 {
-    const struct champions *covered = &champions[SCOPE_ALL];
+    struct abundance abundance = trace_counts_abundance(self->counts, branch);
+    if (self->peer_abundance) {
+        abundance.all += self->peer_abundance[branch].all;
+        abundance.valid += self->peer_abundance[branch].valid;
+    }
+    for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
+        float count = (float)(scope == SCOPE_ALL ? abundance.all : abundance.valid);
+        float log_count = champions_set_count(&champions[scope], branch, count);
+        self->commonness[branch][scope] = add_branch(&sums[scope], count, log_count);
+    }
+    if (champions_have(&champions[CHAMPIONS_FED], branch))
+        champions_set_count(&champions[CHAMPIONS_FED], branch, (float)abundance.all);
+}
+
+void weights_refresh(struct weights *self, struct champions champions[CHAMPIONS_COUNT])
+{
+    const struct champions *generated = &champions[SCOPE_ALL];
+    const struct champions *fed = &champions[CHAMPIONS_FED];
     struct sums sums[SCOPE_COUNT] = {{0}};
-    for (size_t i = 0; i < champions_count(covered); i++) {
-        uint32_t branch = covered->branches[i];
-        struct abundance abundance = trace_counts_abundance(self->counts, branch);
-        if (self->peer_abundance) {
-            abundance.all += self->peer_abundance[branch].all;
-            abundance.valid += self->peer_abundance[branch].valid;
-        }
-        for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
-            float count = (float)(scope == SCOPE_ALL ? abundance.all : abundance.valid);
-            float log_count = champions_set_count(&champions[scope], branch, count);
-            self->commonness[branch][scope] = add_branch(&sums[scope], count, log_count);
+    size_t covered = champions_count(generated);
+    for (size_t i = 0; i < covered; i++)
+        refresh_branch(self, champions, generated->branches[i], sums);
+    for (size_t i = 0; i < champions_count(fed); i++) {
+        if (!champions_have(generated, fed->branches[i])) {
+            refresh_branch(self, champions, fed->branches[i], sums);
+            covered++;
         }
     }
     for (size_t scope = 0; scope < SCOPE_COUNT; scope++) {
@@ -58,9 +72,8 @@ void weights_refresh(struct weights *self, struct champions champions[SCOPE_COUN
     /* Nearly every trace hits the commonest branch, so total / highest is a trace's mean size. */
     const struct sums *all = &sums[SCOPE_ALL];
     self->valid_bonus = (float)(VALID_TRACE_WEIGHT * all->total / MAX(all->highest, 1));
-    self->unevenness = all->total > 0 ? (float)log((double)champions_count(covered) / all->total) +
-                                            mean_log_count(all)
-                                      : 0;
+    self->unevenness =
+        all->total > 0 ? (float)log((double)covered / all->total) + mean_log_count(all) : 0;
     self->refreshes++;
 }
 

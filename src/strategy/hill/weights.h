@@ -34,7 +34,7 @@ void weights_init(struct weights *self, struct shared *shared, const struct trac
 
 /* Reads the current c(b) of each branch that has a champion, and passes it on to the champions of
  * each scope. The time is linear in the number of those branches. */
-void weights_refresh(struct weights *self, struct champions champions[SCOPE_COUNT]);
+void weights_refresh(struct weights *self, struct champions champions[CHAMPIONS_COUNT]);
 
 /* Works out a trace's gain in each scope. */
 void weights_gains(const struct weights *self, const uint32_t *hits, size_t count, bool is_valid,

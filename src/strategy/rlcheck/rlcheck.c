@@ -144,6 +144,8 @@ static uint64_t choose(struct rlcheck *self, const struct domain *domain)
     struct actions actions = actions_of(domain);
     if (actions.count == 1 || domain->kind == CHOICE_VERSION || domain->kind == CHOICE_GENERATOR)
         return domain_simplest(domain);
+    if (domain->kind == CHOICE_FEED)
+        return draw_randomly(self, domain);
     leave_closed_spans(self, c);
     uint64_t point = point_of(c, domain);
     struct qvisit visit = {qtable_state(&self->table, state_of(self, point))};

@@ -23,7 +23,7 @@ static struct case_tree *begin(struct stage *stage, struct stage_context *contex
     self->list.count = 0;
     return self->parent = rng_below(context->rng, 2)
                               ? archive_pick_newest(context->archive, context->rng)
-                              : archive_pick_rare(context->archive, SCOPE_ALL, context->rng);
+                              : archive_pick_rare_or_fed(context->archive, SCOPE_ALL, context->rng);
 }
 
 static bool is_due(const struct allocation_failures *self, struct listed_allocation allocation,

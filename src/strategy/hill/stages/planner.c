@@ -20,6 +20,7 @@ struct planner *planner_create(const struct strategy_setup *setup, struct rng *r
     self->stages[PARENT_DEPTH] = local_search_create(shared, most, OBJECTIVE_DEPTH);
     self->stages[PARENT_MAXIMUM] = local_search_create(shared, most, OBJECTIVE_MAXIMUM);
     self->stages[PARENT_ALLOCATIONS] = allocation_failures_create(shared);
+    self->stages[PARENT_FED] = conversion_create(shared, most);
     if (!havoc_is_custom(child.havoc)) {
         self->stages[PARENT_COLOURISED] = input_to_state_create(shared, most, tried, true);
         self->stages[PARENT_TRIMMING] = trimming_create(shared, most);

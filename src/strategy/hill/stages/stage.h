@@ -49,6 +49,7 @@ struct stage *local_search_create(struct shared *shared, size_t max_choices,
                                   enum objective_kind kind);
 struct stage *trimming_create(struct shared *shared, size_t max_choices);
 struct stage *field_learning_create(struct shared *shared);
+struct stage *conversion_create(struct shared *shared, size_t max_choices);
 struct stage *allocation_failures_create(struct shared *shared);
 
 #endif

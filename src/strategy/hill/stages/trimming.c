@@ -23,9 +23,9 @@ static struct case_tree *begin(struct stage *stage, struct stage_context *contex
 {
     struct trimming *self = (struct trimming *)stage;
     for (int i = 0; i < PICKS; i++) {
-        struct case_tree *tree = i % 2
-                                     ? archive_pick_newest(context->archive, context->rng)
-                                     : archive_pick_rare(context->archive, SCOPE_ALL, context->rng);
+        struct case_tree *tree =
+            i % 2 ? archive_pick_newest(context->archive, context->rng)
+                  : archive_pick_rare_or_fed(context->archive, SCOPE_ALL, context->rng);
         size_t count = tree ? tree->feature_count : 0;
         if (!count || case_tree_raw_bytes(tree).size < SHORTEST_INPUT)
             continue;
@@ -76,8 +76,7 @@ static enum step next(struct stage *stage, struct stage_context *context)
 static void take(struct stage *stage, struct stage_context *context, const struct observation *run)
 {
     struct trimming *self = (struct trimming *)stage;
-    bool has_features = run->valid == self->parent->is_valid &&
-                        choices_are_raw(run->choices.items, run->choices.count) &&
+    bool has_features = run->valid == self->parent->is_valid && choices_are_raw(&run->choices) &&
                         hit_set_is_within(&self->features, run->trace);
     if (has_features)
         flat_case_load(self->best, &context->child, run);

@@ -83,7 +83,8 @@ static void match_prefixes(struct matcher *self, struct view found, struct view 
     for (uint32_t i = 0; i < self->choices.count && matches < MATCHES_PER_OPERAND; i++) {
         const struct choice *choice = &self->choices.items[i];
         if (choice_form(choice->kind) == FORM_TEXT && choice->kind != CHOICE_GENERATOR &&
-            choice->size <= found.size && (choice->size || !found.size) &&
+            choice->kind != CHOICE_VERBATIM && choice->size <= found.size &&
+            (choice->size || !found.size) &&
             (choice->size < found.size || !found.size || choice->kind == CHOICE_WORD) &&
             memcmp(self->choices.bytes + choice->value, found.data, choice->size) == 0) {
             matcher_add(self, (struct substitution){{i}, .choice_count = 1}, wanted);

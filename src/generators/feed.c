@@ -1,0 +1,30 @@
+/* bd_feed: gives the subject what a generator has made, or that damaged, or other bytes. */
+#include "case/drawlist.h"
+#include "generators/damage.h"
+#include "generators/emit.h"
+
+bd_slice bd_feed(bd_case *c, const void *data, size_t size)
+{
+    MSAN_IN_ENGINE;
+    if (size && !data)
+        case_misuse(c, CALLER, "bd_feed: the data is NULL");
+    struct record_state *state = c->record.state;
+    uint32_t first = state->choice_count;
+    bd_slice input = {data ? data : "", size};
+    c->lists_draws = false;
+    enum feed feed = draw_feed(c, CALLER, c->damage);
+    if (feed == FEED_DAMAGED)
+        input = damage_draw(c, input);
+    else if (feed == FEED_BYTES)
+        input = bd_bytes(c, 0, SIZE_MAX);
+    c->lists_draws = c->keep_notes;
+    if (c->lists_draws && feed != FEED_GENERATED)
+        drawlist_add_text(c, CALLER, feed == FEED_BYTES ? "replaced by" : "damaged to", input);
+    if (feed != FEED_GENERATED)
+        msan_unpoison(input.data, input.size);
+    bd_input(c, input.data, input.size);
+    state->is_fed |= feed == FEED_BYTES;
+    if (c->damage > 0)
+        state->replaceable = (struct replaceable){CHOICE_FEED, first, state->choice_count};
+    return input;
+}
