@@ -1,8 +1,5 @@
 #include "base/error.h"
 
-#include "base/text.h"
-#include "base/view.h"
-
 bool error_set(struct error *error, const char *format, ...)
 {
     struct error fresh;
@@ -12,6 +9,21 @@ bool error_set(struct error *error, const char *format, ...)
     va_end(arguments);
     *error = fresh;
     return false;
+}
+
+bool error_set_at(struct error *error, struct view text, size_t offset, const char *cause)
+{
+    enum { SHOWN = 24 };
+    size_t line = 1;
+    size_t column = 1;
+    for (size_t i = 0; i < offset; i++) {
+        line += text.data[i] == '\n';
+        column = text.data[i] == '\n' ? 1 : column + ((text.data[i] & 0xc0) != 0x80);
+    }
+    CLEANUP(text_free) struct text shown = {0};
+    text_quote(&shown, text.data + offset, MIN(text.size - offset, SHOWN));
+    return error_set(error, "line %zu, column %zu: %s, where the file %s%s", line, column, cause,
+                     offset < text.size ? "has " : "ends", offset < text.size ? shown.data : "");
 }
 
 PRINTF(2, 0) static void print(const char *label, const char *format, va_list arguments)

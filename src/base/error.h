@@ -3,7 +3,7 @@
 #ifndef BEDIV_BASE_ERROR_H
 #define BEDIV_BASE_ERROR_H
 
-#include "base/base.h"
+#include "base/view.h"
 
 struct error {
     char message[4096];
@@ -11,6 +11,10 @@ struct error {
 
 /* Always returns false. The old message may be one of the arguments. */
 PRINTF(2, 3) bool error_set(struct error *error, const char *format, ...);
+
+/* The same for a cause at an offset in a text. The message has its line and column, and what stands
+ * there. */
+bool error_set_at(struct error *error, struct view text, size_t offset, const char *cause);
 
 /* These write one message to standard error, with control characters escaped. */
 enum status error_print(const struct error *error);

@@ -35,6 +35,21 @@ static inline bool view_equals(struct view one, struct view other)
     return one.size == other.size && (!one.size || memcmp(one.data, other.data, one.size) == 0);
 }
 
+/* The spaces, tabs and line ends that start it. */
+static inline size_t view_count_blanks(struct view view)
+{
+    size_t count = 0;
+    while (count < view.size && (view.data[count] == ' ' || view.data[count] == '\n' ||
+                                 view.data[count] == '\t' || view.data[count] == '\r'))
+        count++;
+    return count;
+}
+
+static inline struct view view_skip_blanks(struct view view)
+{
+    return view_skip(view, view_count_blanks(view));
+}
+
 struct view view_trim(struct view view);
 bool view_is(struct view view, const char *string);
 bool view_starts_with(struct view view, const char *prefix);

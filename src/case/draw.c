@@ -268,15 +268,24 @@ bd_slice bd_word(bd_case *c)
     return draw_text(c, CALLER, &(struct domain){.kind = CHOICE_WORD, .words = c->words}, true);
 }
 
-struct view draw_from_language(bd_case *c, enum choice_kind kind, struct language *language)
+ALWAYS_INLINE struct view draw_in_place(bd_case *c, uintptr_t caller, struct domain *domain)
 {
     MSAN_IN_ENGINE;
-    struct domain domain = {.kind = kind, .language = language};
     uint64_t size = 0;
-    const char *text = draw_into_record(c, CALLER, &domain, &size)
-                           ? domain.room
-                           : budget_answer_text(c, &domain, 0, &size);
+    const char *text = draw_into_record(c, caller, domain, &size)
+                           ? domain->room
+                           : budget_answer_text(c, domain, 0, &size);
     return (struct view){text, size};
+}
+
+struct view draw_from_language(bd_case *c, enum choice_kind kind, struct language *language)
+{
+    return draw_in_place(c, CALLER, &(struct domain){.kind = kind, .language = language});
+}
+
+struct view draw_from_domain(bd_case *c, struct domain *domain)
+{
+    return draw_in_place(c, CALLER, domain);
 }
 
 bool draw_copy(bd_case *c, const struct choices *from, size_t first, size_t count)

@@ -15,6 +15,9 @@ uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t
 struct view draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
 bool draw_fresh_chance(bd_case *c, double p);
 
+/* As draw_from_language, for a domain with bounds. */
+struct view draw_from_domain(bd_case *c, struct domain *domain);
+
 enum feed draw_feed(bd_case *c, uintptr_t caller, double damage);
 
 /* The version of a ready generator: `fresh` in a fresh case, and in another the one that made it.

@@ -9,6 +9,12 @@ unsigned emit_begin(bd_case *c, const char *generator, unsigned newest)
     return draw_version(c, generator, newest, newest);
 }
 
+unsigned emit_begin_document(bd_case *c, const char *generator)
+{
+    c->lists_draws = false;
+    return draw_version(c, generator, VERSION_OF_FRESH, VERSION_OF_FILES);
+}
+
 bd_slice emit_end(bd_case *c, uintptr_t caller, const char *generator, bd_buf *out)
 {
     bd_slice text = bd_buf_slice(out);

@@ -49,6 +49,11 @@ static inline void emit_token(bd_buf *out, const struct token *token)
 unsigned emit_begin(bd_case *c, const char *generator, unsigned newest);
 bd_slice emit_end(bd_case *c, uintptr_t caller, const char *generator, bd_buf *out);
 
+/* A fresh case of bd_json or bd_xml has the first version, and one that comes from a file the
+ * second. */
+enum { VERSION_OF_FRESH = 1, VERSION_OF_FILES = 2 };
+unsigned emit_begin_document(bd_case *c, const char *generator);
+
 void emit_number(bd_buf *out, int64_t number);
 void emit_hex(bd_buf *out, uint32_t number, unsigned digits, bool upper_case);
 void emit_character(bd_buf *out, uint32_t character);

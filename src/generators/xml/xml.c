@@ -1,29 +1,13 @@
 /* bd_xml: generates documents that are well-formed, namespaces included, and that refer to no
  * external entity. */
+#include "generators/xml/xml.h"
+
 #include "base/utf8.h"
-#include "generators/xml/xmltext.h"
 
 enum {
-    VERSION = 1,
     MAX_ELEMENTS = 300,
     MAX_ATTRIBUTES = 4,
     MAX_ENTITIES = 3,
-    REMEMBERED_VALUES = 8,
-};
-
-struct xml {
-    bd_case *c;
-    bd_buf *out;
-    bd_buf *discard; /* takes an attribute whose name its element already has */
-    struct vocabulary vocabulary;
-    bool paper;
-    unsigned max_depth, elements;
-    bool has_root;
-    struct xml_name root;
-    bd_slice root_namespace;
-    int entities;
-    bd_slice values[REMEMBERED_VALUES];
-    size_t value_count;
 };
 
 /* The names that one start tag has used. */
@@ -95,7 +79,7 @@ static void text_part(struct xml *xml, bd_buf *out, enum xml_context context)
 }
 
 /* Documents tie their parts together by equal values, so an earlier one often comes again. */
-static void text(struct xml *xml, bd_buf *out, enum xml_context context)
+void xml_put_text(struct xml *xml, bd_buf *out, enum xml_context context)
 {
     BD_SPAN(xml->c);
     size_t kind = xml->paper ? 0 : WEIGHTED(xml->c, 10, xml->value_count ? 4 : 0, 2, 4);
@@ -184,7 +168,7 @@ static void attribute(struct xml *xml, struct tag *tag)
     else if (kind == 2)
         bd_puts(out, "en");
     else
-        text(xml, out, XML_QUOTED);
+        xml_put_text(xml, out, XML_QUOTED);
     bd_puts(out, quote);
 }
 
@@ -221,17 +205,17 @@ static void paper_content(struct xml *xml, unsigned depth)
         BD_REPEAT(xml->c, 0, 4)
             element(xml, depth + 1);
     } else if (bd_maybe(xml->c)) {
-        text(xml, xml->out, XML_CONTENT);
+        xml_put_text(xml, xml->out, XML_CONTENT);
     } else if (bd_maybe(xml->c)) {
         wrapped_word(xml, "<![CDATA[", XML_CDATA, "]]>");
     }
 }
 
-static void mixed_node(struct xml *xml, unsigned depth, bool may_nest)
+void xml_put_node(struct xml *xml, unsigned depth, bool may_nest)
 {
     size_t kind = WEIGHTED(xml->c, 3, 1, 2, may_nest ? 4 : 0);
     if (kind == 0)
-        text(xml, xml->out, XML_CONTENT);
+        xml_put_text(xml, xml->out, XML_CONTENT);
     else if (kind == 1)
         wrapped_word(xml, "<![CDATA[", XML_CDATA, "]]>");
     else if (kind == 2)
@@ -245,13 +229,13 @@ enum content { EMPTY, TEXT, CHILDREN, MIXED };
 static void content(struct xml *xml, unsigned depth, enum content kind, bool may_nest)
 {
     if (kind == TEXT) {
-        text(xml, xml->out, XML_CONTENT);
+        xml_put_text(xml, xml->out, XML_CONTENT);
     } else if (kind == CHILDREN) {
         BD_REPEAT(xml->c, 1, bd_chance(xml->c, depth ? 0.01 : 0.2) ? 30 : 3)
             element(xml, depth + 1);
     } else {
         BD_REPEAT(xml->c, 0, 4)
-            mixed_node(xml, depth, may_nest);
+            xml_put_node(xml, depth, may_nest);
     }
 }
 
@@ -340,6 +324,19 @@ static void prolog(struct xml *xml)
     }
 }
 
+static void document(struct xml *xml)
+{
+    if (!xml->paper) {
+        /* A document type names the root, so that is drawn first. */
+        xml->root = xml->has_root ? xml->root : name(xml);
+        xml->has_root = true;
+        prolog(xml);
+    }
+    element(xml, 0);
+    if (!xml->paper && bd_chance(xml->c, 0.05))
+        misc(xml);
+}
+
 static void take_root(struct xml *xml, const bd_xml_options *options)
 {
     if (options->root_namespace)
@@ -368,15 +365,9 @@ bd_slice bd_xml(bd_case *c, const bd_xml_options *options)
                       .paper = emit_check_paper(c, "bd_xml", chosen.profile),
                       .max_depth = emit_check_depth(c, "bd_xml", chosen.max_depth)};
     take_root(&xml, &chosen);
-    emit_begin(c, "xml", VERSION);
-    if (!xml.paper) {
-        /* A document type names the root, so that is drawn first. */
-        xml.root = xml.has_root ? xml.root : name(&xml);
-        xml.has_root = true;
-        prolog(&xml);
-    }
-    element(&xml, 0);
-    if (!xml.paper && bd_chance(c, 0.05))
-        misc(&xml);
+    if (emit_begin_document(c, "xml") == VERSION_OF_FILES)
+        xml_put_file(&xml);
+    else
+        document(&xml);
     return emit_end(c, CALLER, "xml", xml.out);
 }

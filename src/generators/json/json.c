@@ -1,16 +1,9 @@
 /* bd_json: generates any text that RFC 8259's grammar allows, in UTF-8. */
+#include "generators/json/json.h"
+
 #include "base/utf8.h"
-#include "generators/emit.h"
 
-enum { VERSION = 1, MAX_VALUES = 300 };
-
-struct json {
-    bd_case *c;
-    bd_buf *out;
-    struct vocabulary vocabulary;
-    unsigned max_depth, values;
-    bool spaced;
-};
+enum { MAX_VALUES = 300 };
 
 static void space(const struct json *json)
 {
@@ -150,8 +143,6 @@ static void string(const struct json *json, double chance_of_parts)
     bd_puts(json->out, "\"");
 }
 
-static void value(struct json *json, unsigned depth);
-
 static void container(struct json *json, unsigned depth, bool is_object)
 {
     const char *separator = "";
@@ -164,14 +155,14 @@ static void container(struct json *json, unsigned depth, bool is_object)
             space(json);
             bd_puts(json->out, ":");
         }
-        value(json, depth + 1);
+        json_put_value(json, depth + 1);
         separator = ",";
     }
     space(json);
     bd_puts(json->out, is_object ? "}" : "]");
 }
 
-static void value(struct json *json, unsigned depth)
+void json_put_value(struct json *json, unsigned depth)
 {
     static const char *const constants[] = {"null", "false", "true"};
     BD_SPAN(json->c);
@@ -196,8 +187,11 @@ bd_slice bd_json(bd_case *c, const bd_json_options *options)
     bd_json_options chosen = options ? *options : (bd_json_options){0};
     struct json json = {c, bd_buf_new(c), emit_vocabulary(chosen.words),
                         emit_check_depth(c, "bd_json", chosen.max_depth)};
-    emit_begin(c, "json", VERSION);
-    json.spaced = bd_chance(c, 0.25);
-    value(&json, 0);
+    if (emit_begin_document(c, "json") == VERSION_OF_FILES) {
+        json_put_file(&json);
+    } else {
+        json.spaced = bd_chance(c, 0.25);
+        json_put_value(&json, 0);
+    }
     return emit_end(c, CALLER, "json", json.out);
 }
