@@ -4,10 +4,21 @@
 
 enum { FIRST_CAPACITY = 1024 };
 
+/* The subject's other threads are not watched, as they cannot leave the case. */
+static void tell_watcher(bd_case *c, void (*tell)(struct output_watcher *, const bd_buf *),
+                         const bd_buf *buf)
+{
+    MSAN_IN_ENGINE;
+    if (case_running == c)
+        tell(c->watcher, buf);
+}
+
 bd_buf *bd_buf_new(bd_case *c)
 {
     bd_buf *buf = case_take(c, sizeof *buf);
     *buf = (bd_buf){case_take(c, FIRST_CAPACITY), 0, FIRST_CAPACITY, FIRST_CAPACITY, c};
+    if (UNLIKELY(c->watcher))
+        tell_watcher(c, c->watcher->new_buffer, buf);
     return buf;
 }
 
@@ -101,6 +112,8 @@ void bd_printf(bd_buf *buf, const char *format, ...)
 
 bd_slice bd_buf_slice(bd_buf *buf)
 {
+    if (UNLIKELY(buf->owner->watcher))
+        tell_watcher(buf->owner, buf->owner->watcher->slice, buf);
     buf->data[buf->size] = '\0';
     msan_unpoison(buf->data, buf->size + 1);
     /* AddressSanitizer then sees a read past the NUL. The next write unpoisons those bytes. */

@@ -97,6 +97,7 @@ enum verdict case_run(bd_case *c, struct source *source)
         allocations_stop(c);
     span_close_to(c, 0);
     c->sentences = NULL;
+    c->watcher = NULL;
     case_running = NULL;
     case_choice_limit = 0;
     arena_reset(&c->arena);

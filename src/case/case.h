@@ -26,6 +26,15 @@ struct sentence_source {
     void (*end)(struct sentence_source *source, struct view made);
 };
 
+/* Is told of what a generator writes, for the inverter. Any of its calls may leave the case. The
+ * last is optional, and comes as a ready generator ends. */
+struct output_watcher {
+    void (*new_buffer)(struct output_watcher *watcher, const bd_buf *buffer);
+    void (*slice)(struct output_watcher *watcher, const bd_buf *buffer);
+    void (*input)(struct output_watcher *watcher, struct view input);
+    void (*end_document)(struct output_watcher *watcher);
+};
+
 struct bd_case {
     /* Set by the owner, before the first run. */
     const bd_impl_property *property;
@@ -42,6 +51,7 @@ struct bd_case {
     bool keep_notes;                   /* also turns on the list of draws */
     bool keeps_outline;
     struct sentence_source *sentences; /* optional, and for one run */
+    struct output_watcher *watcher;    /* the same */
     FILE *echo;                        /* optional: shows the input and the notes as they come */
 
     /* After an invalid case: the assumption that it broke. Both are string literals. */

@@ -302,7 +302,6 @@ void casefile_free(struct casefile *file)
     free((void *)file->outline.sentences);
     free((void *)file->outline.text.data);
     free((void *)file->property);
-    free((void *)file->choices.items);
-    free((void *)file->choices.bytes);
+    choices_clear(&file->choices);
     *file = (struct casefile){0};
 }

@@ -46,6 +46,24 @@ void choices_add_text(struct choices *choices, enum choice_kind kind, struct vie
     choices->byte_count = size;
 }
 
+void choices_add_range(struct choices *choices, const struct choices *from, size_t first,
+                       size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        if (choice_form(from->items[i].kind) == FORM_TEXT)
+            choices_add_text(choices, from->items[i].kind, choices_text(from, i));
+        else
+            append(choices, from->items[i]);
+    }
+}
+
+void choices_clear(struct choices *choices)
+{
+    free((void *)choices->items);
+    free((void *)choices->bytes);
+    *choices = (struct choices){0};
+}
+
 bool choices_is_sound(const struct choices *choices)
 {
     for (size_t i = 0; i < choices->count; i++) {

@@ -104,10 +104,13 @@ static inline struct view choices_text(const struct choices *choices, size_t ind
     return (struct view){choices->bytes + choices->items[index].value, choices->items[index].size};
 }
 
-/* These add to a sequence that started as zero and has grown only through them. The caller frees
- * its `items` and its `bytes`. */
+/* These add to a sequence that started as zero and has grown only through them. The last frees
+ * such a sequence, and makes it zero again. */
 void choices_add(struct choices *choices, enum choice_kind kind, uint64_t value);
 void choices_add_text(struct choices *choices, enum choice_kind kind, struct view text);
+void choices_add_range(struct choices *choices, const struct choices *from, size_t first,
+                       size_t end);
+void choices_clear(struct choices *choices);
 
 /* Whether a sequence is safe to read, if it comes from memory that a subject may have
  * overwritten. */

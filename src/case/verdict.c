@@ -106,6 +106,10 @@ void bd_input(bd_case *c, const void *data, size_t size)
 {
     if (size && !data)
         case_misuse(c, CALLER, "bd_input: the data is NULL");
+    if (UNLIKELY(c->watcher) && case_running == c) {
+        MSAN_IN_ENGINE;
+        c->watcher->input(c->watcher, (struct view){data, size});
+    }
     if (size)
         memcpy(c->record.input, data, MIN(size, record_most_input(c->record.capacity)));
     c->record.state->input_size = size;

@@ -293,8 +293,11 @@ static void replace_panel(struct display *display, bool is_last, struct text *ou
     if (!display->has_told_of_seeds && (is_last || display->now.are_seeds_over)) {
         display->has_told_of_seeds = true;
         saved_cases_format_corpus(&display->now, out);
+        saved_cases_format_seeds(&display->now, out);
         text_flush(out, stdout);
         saved_cases_warn(&display->now);
+        if (!is_last && display->now.seeds->unloaded.count)
+            warning_print("the status will be 2: %s", display->now.seeds->unloaded.items[0]);
     }
     if (!display->has_checked_build && (is_last || own_runs(&display->now) > 1)) {
         display->has_checked_build = true;

@@ -53,6 +53,38 @@ void saved_cases_format_corpus(const struct snapshot *snapshot, struct text *out
     text_puts(out, "\n");
 }
 
+void saved_cases_format_seeds(const struct snapshot *snapshot, struct text *out)
+{
+    const struct seeds *seeds = snapshot->seeds;
+    size_t count = 0;
+    size_t bytes = 0;
+    size_t rejected = 0;
+    size_t failed = 0;
+    size_t unrun = 0;
+    for (size_t i = 0; i < seeds->count; i++) {
+        const struct seed *seed = &seeds->items[i];
+        if (seed->origin != SEED_GIVEN || seed->is_repeat)
+            continue;
+        count++;
+        bytes += seeds_are_bytes(&seed->file.choices);
+        rejected += snapshot->seed_results[i].is_rejected;
+        failed += snapshot->seed_results[i].has_failed;
+        unrun += i >= snapshot->seeds_begun;
+    }
+    if (!count && !seeds->unloaded_given)
+        return;
+    text_printf(out, "Seeds: %s as structure, %s as bytes", units_count(count - bytes).text,
+                units_count(bytes).text);
+    if (seeds->unloaded_given)
+        text_printf(out, ", %s unusable", units_count(seeds->unloaded_given).text);
+    text_printf(out, "; %s rejected by the subject", units_count(rejected).text);
+    if (failed)
+        text_printf(out, ", %s failed", units_count(failed).text);
+    if (unrun)
+        text_printf(out, ", %s not run", units_count(unrun).text);
+    text_puts(out, "\n");
+}
+
 void saved_cases_format_failed(const struct snapshot *snapshot, struct text *out)
 {
     for (size_t i = 0; i < snapshot->seeds->count; i++) {

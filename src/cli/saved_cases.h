@@ -10,6 +10,9 @@ void saved_cases_format_regression(const struct regression *kept, struct text *o
 /* A line on how many of the corpus's cases still make their inputs, if it has any. */
 void saved_cases_format_corpus(const struct snapshot *snapshot, struct text *out);
 
+/* A line on what became of the files of --seeds, if there are any. */
+void saved_cases_format_seeds(const struct snapshot *snapshot, struct text *out);
+
 /* A line for each seed or committed case that has failed. */
 void saved_cases_format_failed(const struct snapshot *snapshot, struct text *out);
 

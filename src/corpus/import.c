@@ -1,197 +1,171 @@
 #include "corpus/import.h"
 
 #include "base/units.h"
+#include "corpus/property_inputs.h"
 #include "executor/properties.h"
-#include "executor/runner.h"
 #include "executor/signals.h"
 #include "executor/target.h"
-#include "generators/grammar/grammar.h"
 #include "generators/registry.h"
+
+enum { MOST_EXPLAINED = 10, LONGEST_SEARCHED_BYTES = 1 << 20 };
 
 struct importer {
     struct seeds *seeds;
     const struct exec_settings *settings;
     enum seed_origin origin;
-    size_t budget;
 
-    /* How the property takes an input. */
-    bool is_known;
-    struct choices prefix;   /* its choices before that, which end in the name of any grammar */
-    struct grammar *grammar; /* or NULL for bytes */
-    size_t fewest, most;     /* of those */
+    struct property_input *inputs; /* of a BD_PROPERTY, which are converted together */
+    size_t input_count;
 
-    size_t resized; /* files */
+    size_t unstructured, near, cut; /* files */
 };
 
-static struct casefile case_after(const struct choices *prefix, const char *property)
+struct casefile import_case_of_bytes(struct view input)
 {
-    struct casefile file = {text_format("%s", property)};
-    for (size_t i = 0; i < prefix->count; i++) {
-        if (choice_form(prefix->items[i].kind) == FORM_TEXT)
-            choices_add_text(&file.choices, prefix->items[i].kind, choices_text(prefix, i));
-        else
-            choices_add(&file.choices, prefix->items[i].kind, prefix->items[i].value);
-    }
-    return file;
-}
-
-static struct casefile case_of_bytes(const struct choices *prefix, const char *property,
-                                     struct view input)
-{
-    struct casefile file = case_after(prefix, property);
-    registry_load(view_of(SPEC_BYTES), NULL, &(struct error){0});
+    struct casefile file = {text_format("%s", target_property.name)};
     choices_add_text(&file.choices, CHOICE_GENERATOR, view_of(SPEC_BYTES));
     choices_add_text(&file.choices, CHOICE_BYTES, input);
     return file;
 }
 
-struct casefile import_case_of_bytes(struct view input)
+/* ---- Seeds ---- */
+
+static size_t largest_budget(const struct importer *self)
 {
-    return case_of_bytes(&(struct choices){0}, target_property.name, input);
+    return self->seeds->may_raise_budget ? CHOICE_LIMIT : self->settings->max_choices;
 }
 
-/* ---- How the property takes an input ---- */
-
-static void find_form_of_target(struct importer *self)
+static struct seed seed_of(const struct importer *self, const char *path, struct choices choices)
 {
-    const struct exec_settings *settings = self->settings;
-    struct view name = settings->spec->text;
-    size_t around = sizeof SPEC_BYTES + 1;
-    self->prefix = choices_duplicate(&(struct choices){
-        &(struct choice){0, (uint32_t)name.size, CHOICE_GENERATOR}, name.data, 1, name.size});
-    self->grammar = settings->spec->grammar;
-    self->most = self->budget - MIN(self->budget, around);
-    self->most = settings->max_input ? MIN(self->most, settings->max_input) : self->most;
+    return (struct seed){
+        {text_format("%s", self->settings->property->name), choices}, (char *)path, self->origin};
 }
 
-static bool read_simplest_case(struct importer *self, const struct runner *runner,
-                               struct error *error)
+/* Its children may be larger. */
+static void add(struct importer *self, struct seed seed)
 {
-    struct choices choices = record_choices(worker_record(&runner->worker));
-    size_t at = choices_is_sound(&choices) ? 0 : choices.count;
-    while (at < choices.count && choices.items[at].kind != CHOICE_GENERATOR &&
-           choices.items[at].kind != CHOICE_BYTES)
-        at++;
-    if (at == choices.count)
-        return error_set(error,
-                         "the simplest case of %s calls neither bd_bytes nor bd_grammar, so only "
-                         ".case files can be its seeds",
-                         self->settings->property->name);
-    bool is_grammar = choices.items[at].kind == CHOICE_GENERATOR;
-    const struct generator_spec *spec =
-        is_grammar ? registry_load(choices_text(&choices, at), NULL, error) : NULL;
-    choices.byte_count = choices.items[at].value + (is_grammar ? choices.items[at].size : 0);
-    choices.count = at + is_grammar;
-    self->prefix = choices_duplicate(&choices);
-    self->grammar = spec ? spec->grammar : NULL;
-    self->fewest = runner->bounds[at].lo;
-    self->most =
-        MIN(runner->bounds[at].hi, self->budget - MIN(self->budget, choices_cost(&choices) + 1));
-    if (self->grammar && grammar_warning(self->grammar))
-        warning_print("%s", grammar_warning(self->grammar));
-    return spec || !is_grammar;
-}
-
-static bool find_form_of_property(struct importer *self, struct error *error)
-{
-    CLEANUP(shared_free) struct shared shared = {0};
-    struct runner runner;
-    runner_init(&runner, &shared, self->settings, self->settings->max_choices);
-    runner_reset(&runner, self->settings->timeout, false);
-    bool done = runner_run(&runner, &(struct proposal){0}, error) != EXIT_REASON_ERROR &&
-                read_simplest_case(self, &runner, error);
-    worker_free(&runner.worker);
-    return done;
-}
-
-static bool find_input_form(struct importer *self, struct error *error)
-{
-    if (self->is_known)
-        return true;
-    self->is_known = true;
-    if (self->settings->property != &target_property)
-        return find_form_of_property(self, error);
-    find_form_of_target(self);
-    return true;
-}
-
-/* ---- Files ---- */
-
-static void add_case(struct importer *self, struct casefile file, const char *path, bool is_whole)
-{
-    seeds_add(self->seeds, (struct seed){file, (char *)path, self->origin, is_whole}, SEEDS_SLACK);
+    size_t cost = seeds_are_bytes(&seed.file.choices) ? 0 : choices_cost(&seed.file.choices);
+    seeds_add(self->seeds, seed, SEEDS_SLACK + cost / 4);
 }
 
 static void add_unloaded(struct importer *self, const struct error *error)
 {
     strings_add(&self->seeds->unloaded, text_format("%s", error->message));
+    self->seeds->unloaded_given += self->origin == SEED_GIVEN;
 }
 
-/* In this case, `bytes` stands in for the grammar's name. */
-static struct casefile case_of_original(const struct importer *self, struct view input)
+static void explain(struct importer *self, const char *path, const char *cause, const char *fate)
 {
-    struct choices before_grammar = self->prefix;
-    before_grammar.count--;
-    return case_of_bytes(&before_grammar, self->settings->property->name, input);
+    if (self->unstructured++ < MOST_EXPLAINED)
+        warning_print("%s %s. It is %s.", path, cause, fate);
+}
+
+static bool fits_budget(struct importer *self, const char *path, const struct choices *choices,
+                        const char *fate)
+{
+    size_t budget = largest_budget(self);
+    size_t cost = choices_cost(choices) + (seeds_are_bytes(choices) ? 0 : registry_reserve(budget));
+    if (cost <= budget)
+        return true;
+    AUTO_FREE char *cause =
+        text_format("takes %s choices, which is past --max-choices", units_count(cost).text);
+    explain(self, path, cause, fate);
+    return false;
+}
+
+/* ---- A target's inputs ---- */
+
+static bool is_as_searched(const struct exec_settings *settings, struct view input)
+{
+    return !settings->only_ascii || target_is_ascii(input);
 }
 
 /* Returns false if the file is to be taken as bytes. */
-static bool add_sentence(struct importer *self, const char *path, struct view input)
+static bool add_parsed(struct importer *self, const char *path, struct view input)
 {
-    bool is_target = self->settings->property == &target_property;
-    struct casefile file = case_after(&self->prefix, self->settings->property->name);
-    struct error error;
-    bool parses = grammar_parse(self->grammar, input, &file.choices, &error);
-    size_t cost = choices_cost(&file.choices) + registry_reserve(self->budget);
-    if (parses && cost <= self->budget) {
-        struct casefile original = case_of_original(self, input);
-        struct seed seed = {file, (char *)path, self->origin,
-                            .original = choices_duplicate(&original.choices)};
-        seeds_add(self->seeds, seed, SEEDS_SLACK);
-        casefile_free(&original);
-        return true;
+    const struct exec_settings *settings = self->settings;
+    struct choices choices = {0};
+    struct parse_result result = {&choices};
+    if (!is_as_searched(settings, input) ||
+        (settings->max_input && input.size > settings->max_input))
+        return false;
+    bool parses = registry_parse_input(settings->spec, input, &result);
+    if (!parses && *result.error.message) {
+        AUTO_FREE char *cause = text_format("does not parse: %s", result.error.message);
+        explain(self, path, cause, "taken as bytes");
     }
-    casefile_free(&file);
-    if (parses)
-        warning_print("%s takes %s choices, which is past --max-choices. It is %s.", path,
-                      units_count(cost).text, is_target ? "taken as bytes" : "only run once");
-    else
-        warning_print("%s does not parse: %s. It is %s.", path, error.message,
-                      is_target ? "taken as bytes" : "skipped");
-    if (parses && !is_target)
-        add_case(self, case_of_original(self, input), path, true);
-    return !is_target;
-}
-
-static bool is_as_searched(const struct exec_settings *settings, const struct text *input)
-{
-    return !settings->only_ascii || target_is_ascii(text_view(input));
+    if (!parses || !fits_budget(self, path, &choices, "taken as bytes")) {
+        choices_clear(&choices);
+        return false;
+    }
+    struct seed seed = seed_of(self, path, choices);
+    if (settings->spec->grammar) {
+        CLEANUP(casefile_free) struct casefile original = import_case_of_bytes(input);
+        choices_add_range(&seed.original, &original.choices, 0, original.choices.count);
+    }
+    add(self, seed);
+    return true;
 }
 
 /* A target can take any input, so one that the search cannot still runs once. -max_len is the
  * user's own word to cut it. */
-static void add_bytes(struct importer *self, const char *path, struct text *input)
+static void add_bytes(struct importer *self, const char *path, struct view input)
 {
     const struct exec_settings *settings = self->settings;
-    bool is_target = settings->property == &target_property;
-    input->size = settings->max_input ? MIN(input->size, settings->max_input) : input->size;
+    size_t budget =
+        MAX(MIN(largest_budget(self), LONGEST_SEARCHED_BYTES + SEEDS_SLACK), settings->max_choices);
+    size_t most = budget - MIN(budget, sizeof SPEC_BYTES + 1);
+    input.size = settings->max_input ? MIN(input.size, settings->max_input) : input.size;
     struct error error;
-    if (is_target && input->size > settings->input_limit &&
-        !error_set(&error, "%s is longer than the limit of %s bytes", path,
-                   units_count(settings->input_limit).text))
+    struct seed whole = {
+        .path = (char *)path, self->origin, .is_only_replayed = true, .is_repeat = true};
+    if (input.size > settings->input_limit) {
+        error_set(&error, "%s is longer than the limit of %s bytes", path,
+                  units_count(settings->input_limit).text);
         add_unloaded(self, &error);
-    else if (is_target && (input->size > self->most || !is_as_searched(settings, input)))
-        add_case(self, import_case_of_bytes(text_view(input)), path, true);
-    self->resized += input->size < self->fewest || input->size > self->most;
-    while (input->size < MIN(self->fewest, self->most))
-        text_append(input, "", 1);
-    input->size = MIN(input->size, self->most);
-    struct casefile file = is_target ? import_case_of_bytes(text_view(input))
-                                     : case_after(&self->prefix, settings->property->name);
-    if (!is_target)
-        choices_add_text(&file.choices, CHOICE_BYTES, text_view(input));
-    add_case(self, file, path, false);
+        return;
+    }
+    if (input.size > most || !is_as_searched(settings, input)) {
+        whole.file = import_case_of_bytes(input);
+        add(self, whole);
+    }
+    self->cut += input.size > most;
+    input.size = MIN(input.size, most);
+    add(self, (struct seed){import_case_of_bytes(input), (char *)path, self->origin});
 }
+
+/* ---- A property's inputs ---- */
+
+static void add_converted(struct importer *self, struct property_input *input)
+{
+    struct error error;
+    if (!input->has_structure && !input->bytes.count) {
+        error_set(&error, "%s %s. To run it as it is, have the subject take its input from bd_feed",
+                  input->path, input->cause ? input->cause : "cannot be fed");
+        add_unloaded(self, &error);
+        return;
+    }
+    if (input->cause)
+        explain(self, input->path, input->cause, "taken as bytes");
+    self->near += input->is_near && !input->bytes.count;
+    struct seed seed =
+        seed_of(self, input->path, input->has_structure ? input->structure : input->bytes);
+    seed.original = input->has_structure ? input->bytes : (struct choices){0};
+    seed.is_only_replayed = !fits_budget(self, input->path, &seed.file.choices, "only run once");
+    input->structure = input->bytes = (struct choices){0};
+    add(self, seed);
+}
+
+static bool convert_inputs(struct importer *self, struct error *error)
+{
+    bool done = !self->input_count ||
+                property_inputs_convert(self->inputs, self->input_count, self->settings, error);
+    for (size_t i = 0; done && i < self->input_count && !signals_interrupted(); i++)
+        add_converted(self, &self->inputs[i]);
+    return done;
+}
+
+/* ---- Files ---- */
 
 /* One folder of seeds may serve several of the harness's properties. */
 static bool is_of_other_property(const char *path, const struct exec_settings *settings)
@@ -203,31 +177,35 @@ static bool is_of_other_property(const char *path, const struct exec_settings *s
     return owner && owner != settings->property;
 }
 
-static bool add_file(struct importer *self, const char *path, struct error *error)
+static void add_case(struct importer *self, const char *path)
 {
     struct casefile file = {0};
+    struct error error;
+    if (seeds_load_case(&file, path, self->settings, &error))
+        add(self, (struct seed){file, (char *)path, self->origin});
+    else if (self->origin == SEED_GIVEN && is_of_other_property(path, self->settings))
+        warning_print("%s. It is skipped.", error.message);
+    else
+        add_unloaded(self, &error);
+}
+
+static void add_input(struct importer *self, const char *path)
+{
+    bool is_target = self->settings->property == &target_property;
+    size_t limit = self->settings->input_limit;
     CLEANUP(text_free) struct text input = {0};
-    struct error unread;
-    if (casefile_is_at(path)) {
-        if (seeds_load_case(&file, path, self->settings, &unread))
-            add_case(self, file, path, false);
-        else if (self->origin == SEED_GIVEN && is_of_other_property(path, self->settings))
-            warning_print("%s. It is skipped.", unread.message);
-        else
-            add_unloaded(self, &unread);
-        return true;
-    }
-    if (self->origin == SEED_COMMITTED && self->settings->property != &target_property) {
+    struct error error;
+    if (self->origin == SEED_COMMITTED && !is_target) {
         warning_print("%s is no case file, so it is not run. --seeds takes inputs.", path);
-        return true;
+    } else if (!file_read(path, is_target ? record_most_input(limit) : limit, &input, &error)) {
+        add_unloaded(self, &error);
+    } else if (!is_target) {
+        APPEND(self->inputs, self->input_count,
+               (struct property_input){text_format("%s", path), input});
+        input = (struct text){0};
+    } else if (!add_parsed(self, path, text_view(&input))) {
+        add_bytes(self, path, text_view(&input));
     }
-    if (!find_input_form(self, error))
-        return error_set(error, "%s: %s", path, error->message);
-    if (!file_read(path, record_most_input(self->settings->input_limit), &input, &unread))
-        add_unloaded(self, &unread);
-    else if (!self->grammar || !add_sentence(self, path, text_view(&input)))
-        add_bytes(self, path, &input);
-    return true;
 }
 
 static bool add_path(struct importer *self, const char *path, struct error *error)
@@ -236,24 +214,38 @@ static bool add_path(struct importer *self, const char *path, struct error *erro
     bool done = file_list_tree(path, &paths, error);
     file_sort_by_size(&paths);
     for (size_t i = 0; done && i < paths.count && !signals_interrupted(); i++)
-        done = add_file(self, paths.items[i], error);
+        (casefile_is_at(paths.items[i]) ? add_case : add_input)(self, paths.items[i]);
     return done;
+}
+
+static void print_counts(const struct importer *self)
+{
+    if (self->unstructured > MOST_EXPLAINED)
+        warning_print("%s more of the seeds are not structure",
+                      units_count(self->unstructured - MOST_EXPLAINED).text);
+    if (self->near)
+        warning_print("%s of the seeds get the line ends that the generator writes. With bd_feed, "
+                      "each would also run as it is.",
+                      units_count(self->near).text);
+    if (self->cut)
+        warning_print("%s of the seeds run once whole, but are too long for the search, which gets "
+                      "their starts",
+                      units_count(self->cut).text);
 }
 
 bool import_load(struct seeds *seeds, const struct strings *paths, enum seed_origin origin,
                  const struct exec_settings *settings, struct error *error)
 {
-    struct importer self = {seeds, settings, origin, settings->max_choices};
-    if (seeds->may_raise_budget)
-        self.budget = MAX(self.budget, SEEDS_MOST_BUDGET - SEEDS_SLACK);
+    struct importer self = {seeds, settings, origin};
     bool done = true;
     for (size_t i = 0; done && i < paths->count; i++) {
         done = add_path(&self, paths->items[i], error);
         seeds->first_end = i ? seeds->first_end : seeds->count;
     }
-    if (self.resized && !settings->max_input)
-        warning_print("%zu of the seeds are cut or padded, to fit from %s to %s bytes",
-                      self.resized, units_count(self.fewest).text, units_count(self.most).text);
-    choices_free(&self.prefix);
+    done = done && convert_inputs(&self, error);
+    print_counts(&self);
+    for (size_t i = 0; i < self.input_count; i++)
+        property_input_free(&self.inputs[i]);
+    free(self.inputs);
     return done;
 }

@@ -1,5 +1,5 @@
-/* The files of --seeds, as cases. A .case file is one already. Any other file is an input: a
- * grammar parses it into choices, or it is the answer to a draw of bytes. */
+/* The files of --seeds, as cases. A .case file is one already. Any other file is an input. It
+ * becomes the choices that make it if those can be found, and is otherwise taken as bytes. */
 #ifndef BEDIV_CORPUS_IMPORT_H
 #define BEDIV_CORPUS_IMPORT_H
 

@@ -31,6 +31,19 @@ bool seeds_read_case(struct casefile *file, const char *path, const struct exec_
     return is_loaded;
 }
 
+bool seeds_are_bytes(const struct choices *choices)
+{
+    size_t texts = 0;
+    bool has_structure = false;
+    for (const struct choice *at = choices->items; at != choices->items + choices->count; at++) {
+        if (choice_feeds_bytes(at))
+            return true;
+        texts += at->kind == CHOICE_BYTES;
+        has_structure |= choice_is_structural(at->kind) || at->kind == CHOICE_STRING;
+    }
+    return texts == 1 && !has_structure;
+}
+
 void seeds_add(struct seeds *seeds, struct seed seed, size_t slack)
 {
     size_t cost = choices_cost(&seed.file.choices);
@@ -41,7 +54,7 @@ void seeds_add(struct seeds *seeds, struct seed seed, size_t slack)
     if (seed.is_only_replayed)
         seeds->largest_cost = MAX(seeds->largest_cost, cost);
     else if (seeds->may_raise_budget)
-        seeds->budget = MAX(seeds->budget, MIN(cost + slack, SEEDS_MOST_BUDGET));
+        seeds->budget = MAX(seeds->budget, MIN(cost + slack, CHOICE_LIMIT));
 }
 
 bool seeds_load_corpus(struct seeds *seeds, const char *folder,
@@ -62,7 +75,7 @@ void seeds_free(struct seeds *seeds)
 {
     for (size_t i = 0; i < seeds->count; i++) {
         casefile_free(&seeds->items[i].file);
-        choices_free(&seeds->items[i].original);
+        choices_clear(&seeds->items[i].original);
         free(seeds->items[i].path);
     }
     free(seeds->items);

@@ -6,8 +6,7 @@
 #include "case/casefile.h"
 #include "executor/settings.h"
 
-/* A budget grows to no more than this: a file of 1 MiB, and room around it. */
-enum { SEEDS_SLACK = 128, SEEDS_MOST_BUDGET = (1 << 20) + 2 * SEEDS_SLACK };
+enum { SEEDS_SLACK = 128 }; /* in a budget, for the choices around a file */
 
 enum seed_origin { SEED_OF_CORPUS, SEED_COMMITTED, SEED_GIVEN };
 
@@ -16,9 +15,10 @@ struct seed {
     char *path;
     enum seed_origin origin;
     bool is_only_replayed; /* it runs whole, and the strategy never sees it */
+    bool is_repeat;        /* another seed stands for the same file */
 
-    /* A grammar writes a file's tokens with separators of its own. These choices, of which other
-     * seeds have none, make the file's very bytes. They are only replayed. */
+    /* A generator may write a file's tokens with blanks or line ends of its own. These choices, of
+     * which other seeds have none, then make the file's very bytes. They are only replayed. */
     struct choices original;
 };
 
@@ -34,12 +34,16 @@ struct seeds {
     size_t largest_cost;     /* of those that are only replayed */
     size_t budget;           /* that the others call for, if it may be raised */
     struct strings unloaded; /* why, for each that the user gave and that cannot be run */
+    size_t unloaded_given;   /* how many of those are of --seeds */
 };
 
 /* Adds the .case files of a campaign's corpus. A missing folder is empty. */
 bool seeds_load_corpus(struct seeds *seeds, const char *folder,
                        const struct exec_settings *settings, struct error *error);
 void seeds_free(struct seeds *seeds);
+
+/* Whether the search can only edit a case as bytes. */
+bool seeds_are_bytes(const struct choices *choices);
 
 /* Takes the seed's choices over, and copies its path. It calls for a budget of its cost and the
  * slack. */

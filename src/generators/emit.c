@@ -17,6 +17,8 @@ unsigned emit_begin_document(bd_case *c, const char *generator)
 
 bd_slice emit_end(bd_case *c, uintptr_t caller, const char *generator, bd_buf *out)
 {
+    if (UNLIKELY(c->watcher) && c->watcher->end_document)
+        c->watcher->end_document(c->watcher);
     bd_slice text = bd_buf_slice(out);
     c->lists_draws = c->keep_notes;
     if (c->lists_draws)

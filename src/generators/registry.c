@@ -103,6 +103,27 @@ const struct generator_spec *registry_compose(const char *name, const struct str
     return spec;
 }
 
+bool registry_parse(const struct generator_spec *spec, struct view text,
+                    struct parse_result *result)
+{
+    if (spec->grammar)
+        return grammar_parse(spec->grammar, text, result->choices, &result->error);
+    return spec->kind == GENERATOR_JSON
+               ? json_parse_file(text, result)
+               : spec->kind == GENERATOR_XML && xml_parse_file(text, result);
+}
+
+bool registry_parse_input(const struct generator_spec *spec, struct view text,
+                          struct parse_result *result)
+{
+    choices_add_text(result->choices, CHOICE_GENERATOR, spec->text);
+    if (spec->kind == GENERATOR_XML && !spec->root_namespace)
+        choices_add_text(result->choices, CHOICE_TOKEN, view_of(""));
+    bool parses = registry_parse(spec, text, result);
+    choices_add(result->choices, CHOICE_CHANCE, false);
+    return parses;
+}
+
 /* ---- Drawing ---- */
 
 enum { LEAST_ROOM = 16 }; /* in choices, for a sentence to be longer than the shortest */
@@ -218,7 +239,7 @@ bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *opti
         bd_write(name, "\0start=", sizeof "\0start=" - 1);
         bd_puts(name, options->start);
     }
-    struct view text = {bd_buf_slice(name).data, name->size};
+    struct view text = {name->data, name->size};
     bool is_new = !find(text);
     struct error error;
     const struct generator_spec *spec = registry_load(text, NULL, &error);

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "case/choice.h"
+#include "generators/parsers.h"
 #include "generators/spec.h"
 
 /* The part of --max-choices that a grammar leaves for damage_draw, or for a property's later
@@ -26,6 +27,15 @@ const struct generator_spec *registry_load(struct view text, const struct genera
 
 /* How many specs there are. A worker has only those that were loaded before it started. */
 size_t registry_count(void);
+
+/* Turns a text into the choices that follow a generator's name. If that has no parser, it fails and
+ * leaves the error as it is. */
+bool registry_parse(const struct generator_spec *spec, struct view text,
+                    struct parse_result *result);
+
+/* The same for all the choices of registry_generate. */
+bool registry_parse_input(const struct generator_spec *spec, struct view text,
+                          struct parse_result *result);
 
 /* Draws a spec, which in a fresh case is `c->spec`, and then an input from its generator. No NUL
  * follows the input, so that AddressSanitizer sees a read past its end. */

@@ -32,6 +32,7 @@ static void print_result(const struct snapshot *snapshot, const char *label)
             (kept->outcome != REGRESSION_FIXED || kept->fit != FIT_SAME || kept->is_rejected))
             saved_cases_format_regression(kept, &text);
     }
+    saved_cases_format_seeds(snapshot, &text);
     label_lines_format(snapshot, &text);
     saved_cases_format_failed(snapshot, &text);
     for (size_t i = 0; i < snapshot->findings->count; i++)

@@ -140,8 +140,14 @@ static void print_final_stats(const struct fuzzer *self)
 
 static void note_beginning(struct fuzzer *self)
 {
-    if (!self->has_begun)
-        print_progress(self, self->now.seeds->count, "INITED", "");
+    if (self->has_begun)
+        return;
+    struct text line = {0};
+    text_puts(&line, "INFO: ");
+    saved_cases_format_seeds(&self->now, &line);
+    line.size = self->now.seeds->count ? line.size : 0;
+    text_flush(&line, stderr);
+    print_progress(self, self->now.seeds->count, "INITED", "");
     self->has_begun = true;
 }
 
