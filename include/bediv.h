@@ -78,6 +78,12 @@ bd_slice bd_bytes(bd_case *c, size_t min, size_t max);
 /* From min to max characters of a UTF-8 alphabet; NULL stands for printable ASCII. */
 bd_slice bd_string(bd_case *c, const char *alphabet, size_t min, size_t max);
 
+/* From min to max code points of valid UTF-8: mostly ASCII, with the awkward ones favoured. */
+bd_slice bd_utf8(bd_case *c, size_t min, size_t max);
+
+/* A string that matches all of a POSIX extended pattern, which may use \d, \w and \s. */
+bd_slice bd_regex(bd_case *c, const char *pattern);
+
 /* A word from the --dict files, or from a few built-in ones. */
 bd_slice bd_word(bd_case *c);
 

@@ -50,9 +50,11 @@ size_t budget_for_text(bd_case *c, const struct domain *domain)
 {
     if (domain->hi < SHORTEST_LONG_TEXT || !room_to_grow(c))
         return 0;
-    bool is_string = domain->kind == CHOICE_STRING;
-    size_t bound = stated_bound(c, is_string ? "bd_string" : "bd_bytes", domain->lo, domain->hi);
-    return MIN(bound * (is_string ? BYTES_PER_CHARACTER : 1), room_to_grow(c));
+    const char *function = domain->kind == CHOICE_TOKEN    ? domain->language->function
+                           : domain->kind == CHOICE_STRING ? "bd_string"
+                                                           : "bd_bytes";
+    size_t bound = stated_bound(c, function, domain->lo, domain->hi);
+    return MIN(bound * (domain->kind == CHOICE_BYTES ? 1 : BYTES_PER_CHARACTER), room_to_grow(c));
 }
 
 void budget_grant(bd_case *c, size_t amount)

@@ -2,6 +2,25 @@
 
 #include "case/dictionary.h"
 
+const char language_ascii_order[ASCII_COUNT + 1] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+    " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+    "\n\t\r\0\1\2\3\4\5\6\7\10\13\14\16\17\20\21\22\23\24\25\26\27\30\31\32\33\34\35\36\37\177";
+
+static size_t rank_of_byte(char byte)
+{
+    const char *place = memchr(language_ascii_order, byte, ASCII_COUNT);
+    return place ? (size_t)(place - language_ascii_order) : (uint8_t)byte;
+}
+
+int language_compare(struct view a, struct view b)
+{
+    for (size_t i = 0; a.size == b.size && i < a.size; i++)
+        if (a.data[i] != b.data[i])
+            return rank_of_byte(a.data[i]) < rank_of_byte(b.data[i]) ? -1 : 1;
+    return COMPARE(a.size, b.size);
+}
+
 uint64_t domain_rank(const struct domain *domain, uint64_t value)
 {
     if (domain->kind == CHOICE_DOUBLE || domain->kind == CHOICE_ANY_DOUBLE)

@@ -17,12 +17,28 @@ struct alphabet {
 /* A set of texts that a generator defines, such as the tokens of one type in a grammar. `has` tests
  * a text. `make` gives a random one, or the simplest if `rng` is NULL, which lasts until its next
  * call. `longest_prefix` is optional: the size of the longest start of a text that is in the set,
- * or SIZE_MAX if there is none. */
+ * or SIZE_MAX if there is none.
+ *
+ * `mutate` and `simplify` are optional too. They take a text of the set that is not an earlier
+ * result, and give one that lasts as `make`'s does. The first makes a small random change. The
+ * second gives the simpler texts that are one edit away, by their numbers from 0, and NULL `data`
+ * after the last. It must agree with language_compare. */
 struct language {
     bool (*has)(struct language *language, struct view text);
     struct view (*make)(struct language *language, struct rng *rng); /* NULL gives the simplest */
     size_t (*longest_prefix)(struct language *language, struct view text);
+    struct view (*mutate)(struct language *language, struct view text, struct rng *rng);
+    struct view (*simplify)(struct language *language, struct view text, size_t number);
+    const char *function; /* that draws from it, if its draws state bounds */
 };
+
+/* The characters of ASCII from the simplest on: the printable ones, in bd_string's order, and then
+ * the controls. */
+enum { ASCII_COUNT = 128, PRINTABLE_COUNT = 95 };
+extern const char language_ascii_order[ASCII_COUNT + 1];
+
+/* Negative if `a` is the simpler text: the shorter, or else the one with the earlier character. */
+int language_compare(struct view a, struct view b);
 
 struct domain {
     enum choice_kind kind;

@@ -60,6 +60,9 @@ ALWAYS_INLINE bool draw_into_record(bd_case *c, uintptr_t caller, struct domain 
     size_t free_bytes = budget_for_text(c, domain);
     domain->room = c->record.bytes + state->byte_count;
     domain->room_size = case_choice_limit - state->choice_count - 1 + free_bytes;
+    /* A language makes its text before it learns of the room. */
+    if (domain->kind == CHOICE_TOKEN && domain->lo > domain->room_size)
+        return false;
     *size = source_ask(c->source, domain);
     if (*size > domain->room_size)
         return false;
@@ -277,6 +280,14 @@ struct view draw_from_language(bd_case *c, enum choice_kind kind, struct languag
                            ? domain.room
                            : budget_answer_text(c, &domain, 0, &size);
     return (struct view){text, size};
+}
+
+bd_slice draw_language_text(bd_case *c, uintptr_t caller, struct language *language, size_t min,
+                            size_t max)
+{
+    check_counts(c, caller, language->function, min, max);
+    return draw_text(c, caller, &(struct domain){CHOICE_TOKEN, min, max, .language = language},
+                     true);
 }
 
 bool draw_copy(bd_case *c, const struct choices *from, size_t first, size_t count)

@@ -15,6 +15,11 @@ uint64_t draw_slow(bd_case *c, uintptr_t caller, enum choice_kind kind, uint64_t
 struct view draw_from_language(bd_case *c, enum choice_kind kind, struct language *language);
 bool draw_fresh_chance(bd_case *c, double p);
 
+/* A token for the subject, as bd_string's result is. The bounds are in characters, and are for the
+ * budget: no text is shorter than `min`, and those up to `max` are to be within reach. */
+bd_slice draw_language_text(bd_case *c, uintptr_t caller, struct language *language, size_t min,
+                            size_t max);
+
 /* Asks the source for a number, which is recorded unless it is 0. */
 uint64_t draw_optional(bd_case *c, uintptr_t caller, const struct domain *domain);
 

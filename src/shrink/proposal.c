@@ -7,6 +7,8 @@ static struct bounds bounds_of(const struct domain *domain)
         bounds.simplest = domain_simplest(domain);
     else if (domain->kind == CHOICE_STRING)
         bounds.simplest = (uint8_t)domain->alphabet->all.data[0];
+    else if (domain->kind == CHOICE_TOKEN)
+        bounds.has_simplifications = domain->language->simplify;
     return bounds;
 }
 
@@ -58,6 +60,20 @@ static uint64_t answer_extra(const struct proposer *self, const struct domain *d
     return is_coin && self->guide.coin ? domain->hi : domain_simplest(domain);
 }
 
+/* Replaces the token that is in the domain's room, and returns the new size. */
+static uint64_t simplify(struct proposer *self, const struct domain *domain, uint64_t size)
+{
+    struct bounds *bounds = &self->bounds[self->simplification.index];
+    if (!bounds->has_simplifications || size > domain->room_size)
+        return size;
+    struct view simpler = domain->language->simplify(
+        domain->language, (struct view){domain->room, size}, self->simplification.ordinal - 1);
+    if (!simpler.data)
+        return size;
+    bounds->simplified_by = (uint32_t)self->simplification.ordinal;
+    return domain_put_text(domain, simpler);
+}
+
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
     struct proposer *self = (struct proposer *)source;
@@ -73,7 +89,9 @@ static uint64_t supply(struct source *source, const struct domain *domain)
     if (self->span && (self->replay.next >= self->resume || is_extra(self, domain)))
         return answer_extra(self, domain);
     self->taken = index + 1;
-    return self->replay.source.supply(&self->replay.source, domain);
+    uint64_t answer = self->replay.source.supply(&self->replay.source, domain);
+    bool simplifies = self->simplification.ordinal && self->simplification.index == index;
+    return simplifies ? simplify(self, domain, answer) : answer;
 }
 
 struct proposer proposer_of(const struct proposal *proposal, struct bounds *bounds)
@@ -83,5 +101,6 @@ struct proposer proposer_of(const struct proposal *proposal, struct bounds *boun
                              proposal->span,
                              proposal->resume,
                              proposal->guide,
-                             bounds};
+                             bounds,
+                             proposal->simplification};
 }

@@ -22,6 +22,13 @@ struct guide {
     bool coin;
 };
 
+/* The shrinker has no access to a token's language, which lives in the worker. So it asks for one
+ * of the language's own simplifications, and the proposer makes that. */
+struct simplification {
+    size_t index;   /* of the choice */
+    size_t ordinal; /* from 1, or 0 for none */
+};
+
 /* An edit inside a span can make the generator draw more or less there. So the span that was edited
  * is named: it gets the simplest values once its own choices run out, and whatever follows it
  * starts from `resume`, however many it took. */
@@ -32,6 +39,7 @@ struct proposal {
     struct guide guide;
     uint32_t aimed_site; /* as a source's, or 0 */
     bool logs_comparisons;
+    struct simplification simplification;
 };
 
 /* What a choice could have been. For text, the bounds are of its length, and `simplest` is the
@@ -39,6 +47,8 @@ struct proposal {
 struct bounds {
     uint64_t lo, hi, simplest;
     struct position position;
+    bool has_simplifications;
+    uint32_t simplified_by; /* the ordinal of the one that was made, or 0 */
 };
 
 struct proposer {
@@ -48,7 +58,8 @@ struct proposer {
     size_t resume;
     struct guide guide;
     struct bounds *bounds; /* one is written for each choice that the case records */
-    uint32_t open, depth;  /* the span of the last draw */
+    struct simplification simplification;
+    uint32_t open, depth; /* the span of the last draw */
     uint32_t taken; /* how many choices the case had after it last took one of the proposal's */
 };
 

@@ -58,6 +58,8 @@ static int compare_at(const struct shrinker *s, const struct choices *other, siz
         return a->kind != b->kind ? COMPARE(a->kind, b->kind) : COMPARE(a->size, b->size);
     if (choice_form(a->kind) != FORM_TEXT)
         return shrinker_compare_values(a->kind, a->value, b->value);
+    if (s->bounds[index].has_simplifications)
+        return language_compare(choices_text(other, index), choices_text(&s->best, index));
     return compare_texts(other->bytes + a->value, s->best.bytes + b->value, a->size,
                          s->bounds[index].simplest);
 }
@@ -200,22 +202,41 @@ bool shrinker_probe_logged(struct shrinker *s)
                  &(struct choices){0});
 }
 
+static bool keep_if_better(struct shrinker *s, struct proposal proposal)
+{
+    struct choices drawn;
+    if (!fails_once_mended(s, proposal, &drawn) || !is_simpler(s, &drawn))
+        return false;
+    set_best(s, &drawn);
+    s->successes++;
+    return true;
+}
+
 bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide)
 {
     struct proposal proposal = {
         draft_of(s), span, span ? s->spans[span].end + s->draft_count - s->best.count : 0, guide};
     const uint64_t alignment[] = {span, proposal.resume, guide.count, guide.coin};
     uint64_t hash = hash_choices(&proposal.choices);
-    struct choices drawn;
     /* If some run drew exactly these choices, the draft would only repeat it, whichever span is
      * named. */
-    if (s->is_over || hashset_get(&s->tried, hash) ||
-        !remember(s, hash_bytes(alignment, sizeof alignment, hash)) ||
-        !fails_once_mended(s, proposal, &drawn) || !is_simpler(s, &drawn))
-        return false;
-    set_best(s, &drawn);
-    s->successes++;
-    return true;
+    return !s->is_over && !hashset_get(&s->tried, hash) &&
+           remember(s, hash_bytes(alignment, sizeof alignment, hash)) &&
+           keep_if_better(s, proposal);
+}
+
+/* One that succeeds leaves the list, so the next has its ordinal. */
+void shrinker_try_simplifications(struct shrinker *s, size_t index)
+{
+    if (!remember(s, hash_bytes(&index, sizeof index, hash_choices(&s->best))))
+        return;
+    for (size_t ordinal = 1; !s->is_over && index < s->best.count;) {
+        shrinker_draft(s);
+        if (!keep_if_better(s,
+                            (struct proposal){draft_of(s), .simplification = {index, ordinal}}) &&
+            s->judge->bounds[index].simplified_by != ordinal++)
+            return;
+    }
 }
 
 bool shrinker_try(struct shrinker *s, uint32_t span)

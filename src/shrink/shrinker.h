@@ -45,6 +45,10 @@ void shrinker_delete(struct shrinker *s, struct range range);
 bool shrinker_try(struct shrinker *s, uint32_t span);
 bool shrinker_try_guided(struct shrinker *s, uint32_t span, struct guide guide);
 
+/* Runs the best case with each of a token's own simplifications, and keeps those that still fail.
+ */
+void shrinker_try_simplifications(struct shrinker *s, size_t index);
+
 /* Runs the draft, and only says whether it fails in the same way. */
 bool shrinker_probe(struct shrinker *s);
 

@@ -1,6 +1,6 @@
 /* The pass that simplifies bytes, strings, words and tokens. It deletes ever smaller ranges, as
  * delta debugging does, then fills ranges with the simplest character, and last lowers each byte by
- * bisection. */
+ * bisection. A token's language may offer simplifications of its own. */
 #include "shrink/shrinker.h"
 
 static struct view text_at(const struct shrinker *s, size_t index)
@@ -93,6 +93,8 @@ void pass_simplify_texts(struct shrinker *s)
             try_simplest(s, index);
         if (kind == CHOICE_BYTES || kind == CHOICE_STRING || kind == CHOICE_TOKEN)
             by_halves(s, index, try_cutting);
+        if (text_at(s, index).size && s->bounds[index].has_simplifications)
+            shrinker_try_simplifications(s, index);
         if (kind == CHOICE_BYTES || kind == CHOICE_STRING)
             by_halves(s, index, try_simplest_bytes);
         if (kind == CHOICE_BYTES)

@@ -26,3 +26,6 @@ class Parsers(HarnessTest):
 
     def test_nor_in_what_serves_a_libfuzzer_harness(self):
         self.assertEqual(self.passes("bytes", 10000), 2)
+
+    def test_nor_in_patterns(self):
+        self.assertEqual(self.passes("patterns", 5000), 1)

@@ -44,6 +44,8 @@ BD_PROPERTY(draws, c)
     use(&(bool){bd_maybe(c)}, sizeof(bool));
     use(BD_PICK(c, words), 4);
     use_text(bd_string(c, "abc", 0, 40));
+    use_text(bd_regex(c, "^[[:alpha:]_]+(,\\d|.){0,9}$"));
+    use_text(bd_utf8(c, 0, 40));
     bd_slice bytes = bd_bytes(c, 0, 5000);
     use(bytes.data, bytes.size);
     use(BD_NEW(c, long), sizeof(long));

@@ -17,9 +17,10 @@ with-tool = src/base/json src/store/stats src/store/stats_file src/store/session
 	campaign/result program/options $(addprefix report/,lcov breakdown page places sites))
 with-grammars = src/generators/grammar/* src/generators/spec
 with-bytes = src/cli/libfuzzer/flags src/strategy/hill/havoc src/strategy/hill/byte_ranges
+with-patterns = src/generators/regex/*
 
-parsers assembly tool grammars bytes:
+parsers assembly tool grammars bytes patterns:
 	'$(BUILD)/bin/bediv-cc' $(FLAGS) -D_GNU_SOURCE $(addprefix -I$(ROOT)/,src tools/cc tools/bediv) \
 		$@.c $(call sources,$(with-$@)) $(ENGINE) -o '$(OUT)'
 
-.PHONY: parsers assembly tool grammars bytes
+.PHONY: parsers assembly tool grammars bytes patterns
