@@ -62,10 +62,11 @@ void text_end_line(struct text *text)
         text_puts(text, "\n");
 }
 
+static const char hex_digits[] = "0123456789abcdef";
+
 static void put_hex(struct text *text, char byte)
 {
-    static const char digits[] = "0123456789abcdef";
-    const char escape[] = {'\\', 'x', digits[(uint8_t)byte >> 4], digits[byte & 15]};
+    const char escape[] = {'\\', 'x', hex_digits[(uint8_t)byte >> 4], hex_digits[byte & 15]};
     text_append(text, escape, sizeof escape);
 }
 
@@ -117,6 +118,62 @@ void text_show_block(struct text *text, const void *data, size_t size)
         text_puts(text, "\n");
         i += length + 1;
     }
+}
+
+enum { BYTES_JUDGED = 1024, ODD_ONE_IN = 10, BYTES_PER_LINE = 16, LEAST_OFFSET_DIGITS = 4 };
+
+/* A text may have blanks of any kind, and a terminal's escape sequences. */
+static bool is_odd(uint32_t c)
+{
+    return (c < ' ' && !(c >= '\t' && c <= '\r') && c != '\033') || c == 0x7f;
+}
+
+bool text_is_binary(const void *data, size_t size)
+{
+    size_t judged = MIN(size, BYTES_JUDGED);
+    size_t odd = 0;
+    for (size_t i = 0; i < judged;) {
+        uint32_t character = 0;
+        size_t length = utf8_decode((const char *)data + i, size - i, &character);
+        odd += !length || is_odd(character);
+        i += MAX(length, 1);
+    }
+    return odd * ODD_ONE_IN > judged;
+}
+
+static void put_dump_line(struct text *text, const uint8_t *bytes, size_t size)
+{
+    char hex[3 * BYTES_PER_LINE + 1];
+    char ascii[BYTES_PER_LINE];
+    memset(hex, ' ', sizeof hex);
+    for (size_t i = 0; i < size; i++) {
+        char *cell = hex + 3 * i + (i >= BYTES_PER_LINE / 2);
+        cell[0] = hex_digits[bytes[i] >> 4];
+        cell[1] = hex_digits[bytes[i] & 15];
+        ascii[i] = (char)(bytes[i] >= ' ' && bytes[i] <= '~' ? bytes[i] : '.');
+    }
+    text_append(text, hex, sizeof hex);
+    text_puts(text, " |");
+    text_append(text, ascii, size);
+    text_puts(text, "|\n");
+}
+
+/* With four digits for the offset, an indented line fits 80 columns. */
+void text_hex_dump(struct text *text, const void *data, size_t size)
+{
+    int width = snprintf(NULL, 0, "%0*zx", LEAST_OFFSET_DIGITS, size - 1);
+    for (size_t at = 0; at < size; at += BYTES_PER_LINE) {
+        text_printf(text, "%0*zx  ", width, at);
+        put_dump_line(text, (const uint8_t *)data + at, MIN(size - at, BYTES_PER_LINE));
+    }
+}
+
+void text_show_input(struct text *text, const void *data, size_t size)
+{
+    CLEANUP(text_free) struct text dump = {0};
+    if (text_is_binary(data, size))
+        text_hex_dump(&dump, data, size);
+    text_show_block(text, dump.size ? dump.data : data, dump.size ? dump.size : size);
 }
 
 struct text text_unescape(const char *shown)

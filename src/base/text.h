@@ -30,6 +30,16 @@ void text_show_line(struct text *text, const char *string);
 /* The same as whole lines, each indented by four spaces. */
 void text_show_block(struct text *text, const void *data, size_t size);
 
+/* Whether the bytes are more than text with a few odd ones. Only their start counts, so an input
+ * that is cut short looks as it does whole. */
+bool text_is_binary(const void *data, size_t size);
+
+/* Lines of an offset, 16 bytes in hex, and those bytes in ASCII. */
+void text_hex_dump(struct text *text, const void *data, size_t size);
+
+/* As text_show_block, but of a hex dump if the input is binary. */
+void text_show_input(struct text *text, const void *data, size_t size);
+
 /* A new text in which each \xNN is a byte again. Showing does not escape a backslash, so this is
  * only the likeliest original. */
 struct text text_unescape(const char *shown);

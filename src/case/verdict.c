@@ -115,7 +115,7 @@ void bd_input(bd_case *c, const void *data, size_t size)
         MSAN_IN_ENGINE;
         struct text text = {0};
         text_printf(&text, "input (%zu bytes):\n", size);
-        text_show_block(&text, data, size);
+        text_show_input(&text, data, size);
         text_flush(&text, c->echo);
     }
 }

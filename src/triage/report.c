@@ -128,7 +128,7 @@ static void add_input(const struct record *record, struct text *out)
     struct view input = record_input(record);
     size_t size = record->state->input_size;
     text_printf(out, "input (%s byte%s):\n", units_count(size).text, size == 1 ? "" : "s");
-    text_show_block(out, input.data, MIN(input.size, INPUT_SHOWN));
+    text_show_input(out, input.data, MIN(input.size, INPUT_SHOWN));
     if (size > INPUT_SHOWN)
         text_printf(out, "    ... and %s more\n", units_count(size - INPUT_SHOWN).text);
 }

@@ -199,10 +199,16 @@ static void add_risk(const struct result *result, struct text *out)
 
 /* ---- Findings ---- */
 
-static void add_block(const struct text *text, struct text *out)
+static void add_block(const struct text *text, bool is_binary, struct text *out)
 {
-    text_puts(out, "<pre>\n");
-    html_bytes(out, text->data, MIN(text->size, SHOWN_BYTES));
+    struct view shown = {text->data, MIN(text->size, SHOWN_BYTES)};
+    CLEANUP(text_free) struct text dump = {0};
+    if (is_binary) {
+        text_hex_dump(&dump, shown.data, shown.size);
+        shown = text_view(&dump);
+    }
+    text_puts(out, is_binary ? "<pre class=\"hexdump\">\n" : "<pre>\n");
+    html_bytes(out, shown.data, shown.size);
     text_puts(out, "</pre>\n");
     if (text->size > SHOWN_BYTES)
         text_printf(out, "<p class=\"note\">These are the first %s bytes.</p>\n",
@@ -235,12 +241,12 @@ static void add_finding(const struct finding *finding, struct text *out)
         text_printf(out, "<p class=\"note\">%s input, %s byte%s:</p>",
                     file_exists_in(finding->folder, FINDING_SHRUNK) ? "Shrunk" : "Original",
                     units_count(input.size).text, input.size == 1 ? "" : "s");
-        add_block(&input, out);
+        add_block(&input, text_is_binary(input.data, input.size), out);
     }
     if (read_file_of(finding, FINDING_REPORT, &report)) {
         text_printf(out, "<details%s><summary>The full report, and how to replay it</summary>",
                     has_input ? "" : " open");
-        add_block(&report, out);
+        add_block(&report, false, out);
         text_puts(out, "</details>");
     } else {
         text_puts(out, "<p class=\"note\">It has no report yet.</p>");
