@@ -5,6 +5,13 @@ import shutil
 from support import BUILD, CC, FLAGS, ROOT, STRATEGIES, HarnessTest, execute, must, plain_build
 
 
+def chunk_types(file):
+    at = 8
+    while at < len(file):
+        yield file[at + 4:at + 8]
+        at += 12 + int.from_bytes(file[at:at + 4], "big")
+
+
 class Examples(HarnessTest):
     @classmethod
     def setUpClass(cls):
@@ -33,6 +40,37 @@ class Examples(HarnessTest):
         self.assertEqual(stats["valid"], 200)
         self.assertGreater(stats["b0"], 3000)
         self.assertGreater(stats["stability"], 0.95)
+
+    def test_libpng_accepts_fresh_images_of_every_kind(self):
+        png = self.built / "png"
+        stats = self.fuzz("png", "--strategy=random", runs=2000, harness=png)
+        self.assertEqual(stats["valid"], 2000)
+        output = self.run_harness("sample", "-n", 1000, "--seed", 1, harness=png)
+        self.assertLess(output.count("libpng says"), 10)
+        kinds, types = set(), set()
+        for dump in re.findall(r"bytes\):\n((?:    \w{4}  .*\n)+)", output):
+            file = bytes.fromhex("".join(line[10:59] for line in dump.splitlines()))
+            kinds.add(file[24:29])
+            types.update(chunk_types(file))
+        self.assertEqual(len(kinds), 15 * 2)
+        self.assertEqual(len(types), 19)
+
+    def test_the_png_reader_refuses_damaged_files_and_leaks_nothing(self):
+        source = self.write("damaged.c", """
+            #include "generator.h"
+            #include "reader.h"
+            #include <string.h>
+            BD_PROPERTY(damaged, c) {
+                bd_slice file = generate_png(c);
+                size_t size = bd_uint64(c, 0, file.size - 1);
+                struct reading reading;
+                BD_CHECK(c, !read_png(memcpy(bd_alloc(c, size), file.data, size), size, &reading));
+                BD_CHECK(c, *reading.message);
+            }""")
+        folder = ROOT / "examples/png"
+        harness = self.build("damaged", "-fsanitize=address", f"-I{folder}", source,
+                             folder / "generator.c", folder / "reader.c", "-lpng", "-lz")
+        self.assertEqual(self.fuzz("damaged", runs=1000, harness=harness)["valid"], 1000)
 
     @plain_build
     def test_hill_leads_the_published_strategies_in_diversity_for_equal_runs(self):
