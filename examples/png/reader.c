@@ -8,7 +8,7 @@
 
 /* A few bytes can state a huge image, or inflate to a huge text. That is no bug of libpng's, but it
  * would be reported as a timeout or as a lack of memory. */
-enum { MAX_SIDE = 512, MAX_CHUNK_BYTES = 256 << 10, MAX_CHUNKS = 100 };
+enum { MAX_SIDE = 512, MAX_CHUNK_BYTES = 256 << 10, MAX_CHUNKS = 100, MAX_ALLOCATION = 1 << 20 };
 
 /* libpng leaves by longjmp, so all that must be freed is here, in the caller's frame. */
 struct decoder {
@@ -29,6 +29,19 @@ static void on_error(png_structp png, png_const_charp message)
 {
     on_warning(png, message);
     png_longjmp(png, 1);
+}
+
+/* libpng's own limit on a chunk does not stop it from allocating the length that one states. */
+static png_voidp on_malloc(png_structp png, png_alloc_size_t size)
+{
+    (void)png;
+    return size <= MAX_ALLOCATION ? malloc(size) : NULL;
+}
+
+static void on_free(png_structp png, png_voidp block)
+{
+    (void)png;
+    free(block);
 }
 
 static void on_read(png_structp png, png_bytep out, size_t size)
@@ -89,7 +102,8 @@ static bool try_reading(struct decoder *decoder, bool as_rgba, struct reading *r
 static bool decode(const void *data, size_t size, bool as_rgba, struct reading *reading)
 {
     struct decoder decoder = {.rest = data, .rest_size = size};
-    decoder.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, reading, on_error, on_warning);
+    decoder.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, reading, on_error, on_warning,
+                                           NULL, on_malloc, on_free);
     decoder.info = png_create_info_struct(decoder.png);
     bool is_read = decoder.info && try_reading(&decoder, as_rgba, reading);
     png_destroy_read_struct(&decoder.png, &decoder.info, NULL);

@@ -66,11 +66,17 @@ class Examples(HarnessTest):
                 struct reading reading;
                 BD_CHECK(c, !read_png(memcpy(bd_alloc(c, size), file.data, size), size, &reading));
                 BD_CHECK(c, *reading.message);
+
+                bd_buf *huge = bd_buf_new(c);
+                bd_write(huge, file.data, 33);
+                bd_puts(huge, "\\x7f\\xff\\xff\\xf0tEXt");
+                BD_CHECK(c, !read_png(bd_buf_slice(huge).data, 41, &reading));
             }""")
         folder = ROOT / "examples/png"
         harness = self.build("damaged", "-fsanitize=address", f"-I{folder}", source,
                              folder / "generator.c", folder / "reader.c", "-lpng", "-lz")
-        self.assertEqual(self.fuzz("damaged", runs=1000, harness=harness)["valid"], 1000)
+        stats = self.fuzz("damaged", "--memory=512M", runs=1000, harness=harness)
+        self.assertEqual(stats["valid"], 1000)
 
     @plain_build
     def test_hill_leads_the_published_strategies_in_diversity_for_equal_runs(self):
