@@ -13,7 +13,7 @@ EVERYDAY = [
     r'"([^"\\]|\\.)*"', r"\bfoo\b.\B", r"\Aa*\Z", r"(\w+(,|$))+", r".*(^|/)x", r"é+[α-ω]{2}[^é]",
     r"\u20ac\U0001F600\xe9\0", r'{"a": \d+}', r"\.\*\+\?\(\)\[\{\|\^\$\/\-\ ", r"[^\s,]+[^\W\d]",
     r"\a\f\v\r", r"a{0}b(c|d){0,0}", r"[\ud7ff-\ue000]", r"(25[0-5]|1?\d?\d)(\.\d{1,3}){3}",
-    r"\S{200}"]
+    r"\S{200}", r"(\w{1,9} ){1000}"]
 
 REFUSED = {
     r"ab(c": '2 ("(c"), this group is never closed', r"a)": "1 (\")\"), this closes no group",
@@ -33,7 +33,8 @@ REFUSED = {
     "a\udcff": '1 ("\\xff"), the pattern is not valid UTF-8',
     "(" * 101 + ")" * 101: "100 deep", "a" * 50001: "50,000 bytes",
     r"x(((ab){999}){999}){999}": '1 ("(((ab){999})..."), the pattern passes the limits',
-    r"(a{600000}){2}": "passes the limits", r"(){9999999}": "passes the limits"}
+    r"(a{600000}){2}": "passes the limits", r"(){9999999}": "passes the limits",
+    r"(.*){5000}.{900000}": "too slow", r"\bcafé\b": "next to what is not ASCII"}
 
 
 def random_pattern(rng, depth=0):

@@ -50,6 +50,7 @@ struct matcher {
     size_t exit_count;
     struct thread *stack;
     uint64_t search;
+    int64_t steps_left;
 
     bool keeps_history;
     size_t time, offset;
@@ -63,6 +64,7 @@ struct matcher *matcher_create(struct automaton automaton)
     size_t count = automaton.state_count;
     struct matcher *self = memory_zeroed(1, sizeof *self);
     self->automaton = automaton;
+    self->steps_left = INT64_MAX;
     self->activities = memory_zeroed(count, sizeof *self->activities);
     self->slots = memory_zeroed(automaton.slot_count + 1, sizeof *self->slots);
     self->active = memory_zeroed(count, sizeof *self->active);
@@ -88,6 +90,16 @@ size_t matcher_size(const struct matcher *matcher)
 {
     size_t each = sizeof(struct state) + sizeof(struct activity) + 3 * sizeof(struct thread);
     return matcher->automaton.state_count * each + matcher->automaton.slot_count * sizeof(uint32_t);
+}
+
+void matcher_allow(struct matcher *matcher, int64_t steps)
+{
+    matcher->steps_left = steps;
+}
+
+bool matcher_is_exhausted(const struct matcher *matcher)
+{
+    return matcher->steps_left < 0;
 }
 
 const struct node *matcher_failed_anchor(const struct matcher *matcher)
@@ -156,6 +168,7 @@ static void enter_run(struct matcher *self, struct thread thread)
 static bool visit(struct matcher *self, uint32_t index)
 {
     struct activity *twins = &self->activities[self->automaton.states[index].twin];
+    self->steps_left--;
     if (twins->visited_in == self->search && twins->visited <= index)
         return false;
     twins->visited_in = self->search;
@@ -239,6 +252,7 @@ static bool advance_run(struct matcher *self, uint32_t index, uint32_t character
 static void advance(struct matcher *self, uint32_t character, size_t size)
 {
     size_t count = self->active_count;
+    self->steps_left -= (int64_t)count;
     self->time++;
     self->offset += size;
     self->before = side_of(character);
@@ -269,7 +283,7 @@ static size_t match(struct matcher *self, struct view text, bool keeps_history)
 {
     size_t longest = SIZE_MAX;
     start(self, keeps_history);
-    for (;;) {
+    while (!matcher_is_exhausted(self)) {
         struct view rest = view_skip(text, self->offset);
         uint32_t character = 0;
         size_t size = rest.size ? utf8_decode(rest.data, rest.size, &character) : 0;
@@ -285,6 +299,7 @@ static size_t match(struct matcher *self, struct view text, bool keeps_history)
             return longest;
         advance(self, character, size);
     }
+    return SIZE_MAX;
 }
 
 size_t matcher_longest_prefix(struct matcher *matcher, struct view text)

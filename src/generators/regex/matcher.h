@@ -15,7 +15,12 @@ size_t matcher_size(const struct matcher *matcher);
 /* As a language's. It reads no further than a match could go. */
 size_t matcher_longest_prefix(struct matcher *matcher, struct view text);
 
-/* The anchor that last did not hold where more of the text depended on it, or NULL. */
+/* Allows that many more visits of states in all, after which nothing matches. There is no limit at
+ * first. */
+void matcher_allow(struct matcher *matcher, int64_t steps);
+bool matcher_is_exhausted(const struct matcher *matcher);
+
+/* The anchor that last did not hold, or NULL. */
 const struct node *matcher_failed_anchor(const struct matcher *matcher);
 
 /* A stretch of a text, and the node that matched it. */

@@ -8,6 +8,8 @@
 
 enum {
     TRIES = 8,
+    TRIAL_TEXTS = 3,
+    MOST_TRIAL_STEPS = 20000000, /* for all of the matching while a pattern is compiled */
     /* The search for a first text in which the anchors hold ends at either of these. */
     MOST_SEARCHED_TEXTS = 1000,
     MOST_SEARCHED_BYTES = 1 << 17,
@@ -133,19 +135,13 @@ static struct view simplify(struct language *language, struct view text, size_t 
 
 /* ---- Compiling ---- */
 
-/* If the anchors do not hold in the tree's simplest text, it takes the simplest of many random
- * ones. */
-static bool find_simplest(struct regex *self, const struct pattern_reader *reader)
+/* Takes the simplest of many random texts in which the anchors hold. */
+static bool search_simplest(struct regex *self, struct rng *rng)
 {
-    tree_write_simplest(self->tree, &self->simplest);
-    if (!self->has_anchors || has(&self->language, text_view(&self->simplest)))
-        return true;
-    const char *anchor = reader->pattern + matcher_failed_anchor(self->matcher)->offset;
-    struct rng rng = rng_seeded(0);
     bool found = false;
     for (size_t texts = 0, bytes = 0; texts < MOST_SEARCHED_TEXTS && bytes < MOST_SEARCHED_BYTES;
          texts++) {
-        struct view text = write_random(self, &rng);
+        struct view text = write_random(self, rng);
         bytes += text.size;
         if ((found && language_compare(text, text_view(&self->simplest)) >= 0) ||
             !has(&self->language, text))
@@ -154,8 +150,36 @@ static bool find_simplest(struct regex *self, const struct pattern_reader *reade
         text_append(&self->simplest, text.data, text.size);
         found = true;
     }
-    return found ||
-           pattern_reader_refuse(reader, anchor, "no text was found in which this anchor holds");
+    return found;
+}
+
+static bool refuse_anchor(const struct pattern_reader *reader, const struct node *node)
+{
+    return pattern_reader_refuse(reader, reader->pattern + node->offset,
+                                 node->anchor == ANCHOR_START || node->anchor == ANCHOR_END
+                                     ? "no text was found in which this anchor holds"
+                                     : "no text was found in which this anchor holds; it never "
+                                       "does next to what is not ASCII");
+}
+
+/* Finds the simplest text, and tries a few others. A pattern that keeps thousands of states active
+ * at once would make the draw so slow that it is taken for a hang of the subject. */
+static bool try_out(struct regex *self, const struct pattern_reader *reader)
+{
+    struct rng rng = rng_seeded(0);
+    matcher_allow(self->matcher, MOST_TRIAL_STEPS);
+    tree_write_simplest(self->tree, &self->simplest);
+    bool has_text = has(&self->language, text_view(&self->simplest));
+    const struct node *anchor = matcher_failed_anchor(self->matcher);
+    for (int i = 0; i < TRIAL_TEXTS; i++)
+        has(&self->language, write_random(self, &rng));
+    has_text = has_text || search_simplest(self, &rng);
+    if (matcher_is_exhausted(self->matcher))
+        return pattern_reader_refuse(reader, reader->pattern,
+                                     "the pattern matches in so many ways that it is too slow; "
+                                     "lower its bounds, or separate its repeated parts");
+    matcher_allow(self->matcher, INT64_MAX);
+    return has_text || refuse_anchor(reader, anchor);
 }
 
 static bool prepare(struct regex *self, const struct pattern_reader *reader)
@@ -171,7 +195,7 @@ static bool prepare(struct regex *self, const struct pattern_reader *reader)
     self->matcher = matcher_create(automaton);
     self->size = tree_measure(self->tree) + matcher_size(self->matcher);
     self->size += 2 * self->tree->simplest_size;
-    return find_simplest(self, reader);
+    return try_out(self, reader);
 }
 
 struct regex *regex_compile(const char *pattern, struct error *error)
