@@ -24,6 +24,11 @@ enum feed draw_feed(bd_case *c, uintptr_t caller, double damage);
  */
 unsigned draw_version(bd_case *c, const char *generator, unsigned fresh, unsigned newest);
 
+/* A token for the subject, as bd_string's result is. The bounds are in characters, and are for the
+ * budget: no text is shorter than `min`, and those up to `max` are to be within reach. */
+bd_slice draw_language_text(bd_case *c, uintptr_t caller, struct language *language, size_t min,
+                            size_t max);
+
 /* Asks the source for a number, which is recorded unless it is 0. */
 uint64_t draw_optional(bd_case *c, uintptr_t caller, const struct domain *domain);
 

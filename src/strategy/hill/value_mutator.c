@@ -183,6 +183,9 @@ uint64_t value_mutator_nudge(struct value_mutator *self, const struct domain *do
     struct rng *rng = self->stream.rng;
     enum choice_kind kind = domain->kind;
     bool is_real = choice_form(kind) == FORM_REAL;
+    if (kind == CHOICE_TOKEN && domain->language->mutate)
+        return domain_put_text(
+            domain, domain->language->mutate(domain->language, choices_text(choices, index), rng));
     for (int tries = 0; tries < TRIES; tries++) {
         if (kind == CHOICE_BYTES || kind == CHOICE_STRING || kind == CHOICE_TOKEN) {
             struct view text =
