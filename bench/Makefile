@@ -26,7 +26,7 @@ WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$
 
 TABLES = speed overhead lead held-out-lead quarter long planted steering puzzles peers unchanged \
 	harnesses held-out held-out-long bugs allocations programs readers ablation paper jvm jvm-speed \
-	trees report scaling shrinking relaxng kills recovery memory jobs shards
+	trees documents inversion together report scaling shrinking relaxng kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -183,6 +183,19 @@ shrinking: $(OUT)/challenges
 relaxng: $(OUT)/relaxng $(OUT)/relaxng-bytes
 	$(RUN) search/relaxng.py $(OUT)
 
+# ---- seeds/ ----
+
+documents: $(OUT)/documents
+	$(RUN) seeds/documents.py $< $(OUT)/packages
+
+inversion: $(OUT)/generators $(OUT)/inverted
+	$(RUN) seeds/inversion.py $(OUT)/generators
+	$(RUN) seeds/inversion.py $(OUT)/inverted --inputs 100
+
+together: $(OUT)/png
+	$(MAKE_SUBJECTS) $(OUT)/subjects/xslt
+	$(RUN) seeds/together.py $(OUT)
+
 # ---- speed/ ----
 
 report: bediv
@@ -231,13 +244,28 @@ $(OUT)/relaxng-bytes: subjects/bytes.c subjects/relaxng.c $(LIBRARY) | subjects
 	$(WRAPPER) -O2 -fsanitize=fuzzer -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) \
 		$(LIBXML2)/libxml2.a -lm -o $@
 
+$(OUT)/documents: seeds/documents.c seeds/logged_inputs.h $(LIBRARY) | packages
+	$(MAKE_SUBJECTS) $(LIBXML2)/libxml2.a $(OUT)/libraries/libyaml/libyaml.a
+	$(WRAPPER) -O2 -I../src -I$(LIBXML2) -I$(OUT)/src/libxml2/include -I$(OUT)/src/libyaml/include $< \
+		$(LIBXML2)/libxml2.a $(OUT)/libraries/libyaml/libyaml.a -lm -o $@
+
+$(OUT)/generators: seeds/generators.c seeds/logged_inputs.h $(LIBRARY) | $(OUT)
+	$(WRAPPER) -O2 -DLOG_EACH_INPUT -include seeds/logged_inputs.h $< -o $@
+
+$(OUT)/src/libpng1.6: | packages
+	lib/fetch-source libpng1.6 $@
+
+$(OUT)/png: seeds/png_bytes.c $(wildcard ../examples/png/*) $(LIBRARY) | $(OUT)/src/libpng1.6
+	rm -f $@
+	$(MAKE) -C ../examples CC=$(WRAPPER) CFLAGS='-O2 $(abspath $<)' OUT=$(OUT) LIBPNG=$| $@
+
 $(OUT)/scan: speed/scan.c ../src/coverage/scan.c | $(OUT)
 	cc -O2 -I../src $^ -o $@
 
 # The rest have one source file each, which make finds in these folders.
 vpath %.c search speed robustness $(HARNESSES)
 
-$(addprefix $(OUT)/,challenges faults puzzles six_bugs steering): $(OUT)/%: %.c lib/shared.h \
+$(addprefix $(OUT)/,challenges faults inverted puzzles six_bugs steering): $(OUT)/%: %.c lib/shared.h \
 		$(LIBRARY) | $(OUT)
 	$(WRAPPER) -O2 $< -o $@
 

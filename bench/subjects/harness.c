@@ -3,6 +3,8 @@
 
 #include <bediv.h>
 
+#include <string.h>
+
 BD_SETUP
 {
     subject.set_up();
@@ -31,10 +33,9 @@ static bd_slice generate(bd_case *c, const struct language *language, bd_profile
     return bd_xml(c, &options);
 }
 
-static void try_input(bd_case *c, bd_profile profile)
+/* A NUL follows the text. */
+static void run_subject(bd_case *c, bd_slice text)
 {
-    bd_slice text = generate(c, &subject.language, profile);
-    bd_input(c, text.data, text.size);
     void *state = subject.open();
     BD_CHECK(c, state != NULL);
     BD_DEFER(c, subject.close, state);
@@ -45,6 +46,18 @@ static void try_input(bd_case *c, bd_profile profile)
     BD_ASSUME(c, is_valid);
 }
 
+static void try_input(bd_case *c, bd_profile profile)
+{
+    bd_slice text = generate(c, &subject.language, profile);
+    bd_input(c, text.data, text.size);
+    run_subject(c, text);
+}
+
+static bd_slice terminated(bd_case *c, bd_slice text)
+{
+    return (bd_slice){memcpy(bd_alloc(c, text.size + 1), text.data, text.size), text.size};
+}
+
 BD_PROPERTY(paper, c)
 {
     try_input(c, BD_PROFILE_PAPER);
@@ -53,4 +66,17 @@ BD_PROPERTY(paper, c)
 BD_PROPERTY(standard, c)
 {
     try_input(c, BD_PROFILE_DEFAULT);
+}
+
+BD_PROPERTY(fed, c)
+{
+    bd_slice text = generate(c, &subject.language, BD_PROFILE_DEFAULT);
+    run_subject(c, terminated(c, bd_feed(c, text.data, text.size)));
+}
+
+BD_PROPERTY(bytes, c)
+{
+    bd_slice text = bd_bytes(c, 0, SIZE_MAX);
+    bd_input(c, text.data, text.size);
+    run_subject(c, terminated(c, text));
 }

@@ -6,8 +6,9 @@
 
 BD_PROPERTY(png, c)
 {
-    bd_slice file = generate_png(c);
-    bd_input(c, file.data, file.size);
+    bd_slice generated = generate_png(c);
+    /* At times this is a damaged file, or one of --seeds, or an earlier one after edits. */
+    bd_slice file = bd_feed(c, generated.data, generated.size);
 
     struct reading reading;
     bd_begin(c); /* the generator's branches are not the subject's */
