@@ -1,5 +1,4 @@
 /* bd_feed: gives the subject what a generator has made, or that damaged, or other bytes. */
-#include "case/drawlist.h"
 #include "generators/damage.h"
 #include "generators/emit.h"
 
@@ -18,10 +17,11 @@ bd_slice bd_feed(bd_case *c, const void *data, size_t size)
     else if (feed == FEED_BYTES)
         input = bd_bytes(c, 0, SIZE_MAX);
     c->lists_draws = c->keep_notes;
-    if (c->lists_draws && feed != FEED_GENERATED)
-        drawlist_add_text(c, CALLER, feed == FEED_BYTES ? "replaced by" : "damaged to", input);
-    if (feed != FEED_GENERATED)
+    if (feed != FEED_GENERATED) {
         msan_unpoison(input.data, input.size);
+        bd_note(c, feed == FEED_DAMAGED ? "bd_feed has damaged what the generator made"
+                                        : "bd_feed has given other bytes than the generator made");
+    }
     bd_input(c, input.data, input.size);
     state->is_fed |= feed == FEED_BYTES;
     if (c->damage > 0)

@@ -161,22 +161,31 @@ static const struct decision *find_repeat(const struct attempt *self, const stru
 }
 
 /* An answer that has led straight back to its own draw would do so for ever. */
+static struct answer avoid_recursion(const struct domain *domain, struct answer answer,
+                                     const struct decision *outer)
+{
+    for (uint64_t step = 1;
+         answer_equals(answer, outer->answer) && step < numbers_count_options(domain); step++)
+        if (domain_has_value(domain, answer.value + step))
+            answer.value += step;
+    return answer;
+}
+
+/* A number that is drawn before there is any output may be an option for the subject, and so starts
+ * as the simplest. A loop that writes nothing must not get the same guess for ever. */
 static struct answer guess(struct attempt *self, const struct domain *domain,
                            const struct decision *decision)
 {
     if (documents_begin_with(domain))
         return (struct answer){decision->offset, (uint32_t)(self->file.size - decision->offset)};
     const struct decision *repeat = find_repeat(self, decision);
-    struct answer answer = guesses_make(
-        repeat && (!self->output || repeat->depth >= decision->depth) ? NULL : &self->guesses,
-        domain, self->file, decision);
-    if (!repeat || decision->is_text || repeat->depth >= decision->depth ||
-        !answer_equals(answer, repeat->answer))
-        return answer;
-    for (uint64_t step = 1; step < numbers_count_options(domain); step++)
-        if (domain_has_value(domain, answer.value + step))
-            return (struct answer){answer.value + step};
-    return answer;
+    bool is_deeper = repeat && repeat->depth < decision->depth;
+    bool is_in_loop = repeat && !(is_deeper && self->output);
+    struct answer answer =
+        self->output || decision->is_text
+            ? guesses_make(is_in_loop ? NULL : &self->guesses, domain, self->file, decision)
+            : (struct answer){domain_simplest(domain)};
+    return is_deeper && !decision->is_text ? avoid_recursion(domain, answer, repeat) : answer;
 }
 
 static bool fits(const struct attempt *self, const struct domain *domain,

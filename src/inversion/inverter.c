@@ -324,7 +324,7 @@ static bool take_child(struct search *self, const struct entry *entry)
         *fact(self, changed, FACT_IS_SPENT + entry->rank) = true;
     if (entry->is_repair && !entry->rank && has_regressed)
         *fact(self, changed, FACT_WRITTEN_AT) = (uint32_t)run.mismatch.at + 1;
-    if ((has_progressed || is_same) && is_far && changed->offset < parent->mismatch.at) {
+    if (!has_regressed && is_far && changed->offset < parent->mismatch.at) {
         *is_late(self, changed) = true;
         self->has_late_sites = true;
     }

@@ -43,9 +43,9 @@ class Examples(HarnessTest):
 
     def test_libpng_accepts_fresh_images_of_every_kind(self):
         png = self.built / "png"
-        stats = self.fuzz("png", "--strategy=random", runs=2000, harness=png)
+        stats = self.fuzz("png", "--strategy=random", "--damage=0", runs=2000, harness=png)
         self.assertEqual(stats["valid"], 2000)
-        output = self.run_harness("sample", "-n", 1000, "--seed", 1, harness=png)
+        output = self.run_harness("sample", "-n", 1000, "--seed", 1, "--damage=0", harness=png)
         self.assertLess(output.count("libpng says"), 10)
         kinds, types = set(), set()
         for dump in re.findall(r"bytes\):\n((?:    \w{4}  .*\n)+)", output):

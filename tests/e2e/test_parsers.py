@@ -29,3 +29,6 @@ class Parsers(HarnessTest):
 
     def test_nor_in_patterns(self):
         self.assertEqual(self.passes("patterns", 5000), 1)
+
+    def test_nor_in_what_turns_files_into_choices(self):
+        self.assertEqual(self.passes("files", 3000), 3)

@@ -88,7 +88,7 @@ class Targets(HarnessTest):
         self.assertIn(large, [path.read_bytes() for path in (self.dir / "raw").iterdir()])
         self.assertIn(large[:93], self.inputs(*FRESH, "--seeds=seeds", "--runs=0",
                                               "--max-choices=100"))
-        self.assertIn("1 of the seeds are cut", self.output)
+        self.assertIn("1 of the seeds run once whole, but are too long", self.output)
 
     def test_bytes_take_words_and_pieces_of_other_seeds(self):
         self.write("seeds/a", "A(left)")
@@ -149,7 +149,7 @@ class Properties(HarnessTest):
             self.run_harness("replay", folder / "shrunk.case", status=1)
 
     def test_files_seed_the_first_grammar_or_bytes(self):
-        for name, text in ("sentence", "hay needle hay"), ("blob", "needles"):
+        for name, text in ("sentence", "hay needle hay"), ("blob", "needle"):
             self.fuzz(name, "--seeds", self.write("seed", text), runs=0, out=name, status=1)
-        self.assertIn("only .case files can be its seeds",
+        self.assertIn("names no input and draws no text",
                       self.run_harness("number", "--seeds=seed", status=2))

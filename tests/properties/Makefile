@@ -18,9 +18,11 @@ with-tool = src/base/json src/store/stats src/store/stats_file src/store/session
 with-grammars = src/generators/grammar/* src/generators/spec
 with-bytes = src/cli/libfuzzer/flags src/strategy/hill/havoc src/strategy/hill/byte_ranges
 with-patterns = src/generators/regex/*
+with-files = $(addprefix src/generators/,file_head reversible json/file xml/file xml/name_table \
+	xml/syntax) src/inversion/*
 
-parsers assembly tool grammars bytes patterns:
+parsers assembly tool grammars bytes patterns files:
 	'$(BUILD)/bin/bediv-cc' $(FLAGS) -D_GNU_SOURCE $(addprefix -I$(ROOT)/,src tools/cc tools/bediv) \
 		$@.c $(call sources,$(with-$@)) $(ENGINE) -o '$(OUT)'
 
-.PHONY: parsers assembly tool grammars bytes patterns
+.PHONY: parsers assembly tool grammars bytes patterns files

@@ -78,8 +78,9 @@ static const struct case_tree *champion_of(const struct archive *archive, uint32
 
 static bool is_vacant(const struct archive *archive, uint32_t branch)
 {
-    return archive_has_vacancy_for(archive, &(struct trace){&(uint32_t){branch << 8 | 1}, 1, 1},
-                                   false);
+    return archive_has_vacancy_for(
+        archive,
+        &(struct observation){.trace = &(struct trace){&(uint32_t){branch << 8 | 1}, 1, 1}});
 }
 
 static void former_champions_go_first(void **state)

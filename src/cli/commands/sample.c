@@ -63,7 +63,8 @@ enum status command_sample(const struct settings *settings, uint64_t count)
 {
     const struct exec_settings *exec = &settings->exec;
     CLEANUP(shared_free) struct shared shared = {0};
-    struct strategy_setup setup = {.shared = &shared, .max_choices = exec->max_choices};
+    struct strategy_setup setup = {.shared = &shared,
+                                   .max_choices = worker_budget(exec, exec->max_choices).ceiling};
     struct sampler sampler = {.output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
     sampler.strategy = strategy_random.join(&setup, NULL, rng_seeded(settings->search.seed));
     worker_init(&sampler.worker, &shared, exec, exec->max_choices);

@@ -450,7 +450,9 @@ static inline void consider_as_parent(struct hill *self, const struct observatio
     /* Raw bytes reach more branches by many cheap runs, whether their traces are new or not. */
     if (self->climber.pool && !case_tree_is_raw(parent))
         climber_note_child(&self->climber, run);
-    if (is_candidate)
+    /* Fed cases are so cheap that they would fill the pools, though few of their children are new.
+     */
+    if (is_candidate && !run->is_fed)
         rewards[GOAL_CLIMB] = offer_to_climber(self, run, cost);
     rewards[GOAL_EXPLORE] += is_champion ? REWARD_FOR_CHAMPION : 0;
 }
