@@ -65,11 +65,13 @@ class Targets(HarnessTest):
         self.assertGreater(within, 0.75 * len(seen))
 
     def test_the_share_of_damage_holds_under_hill_too(self):
-        for strategy in "random", "hill":
+        """There its fed cases come on top."""
+        for strategy, damage, least, most in (("random", 0.4, 0.25, 0.42), ("hill", 0.4, 0.25, 0.6),
+                                              ("hill", 0.05, 0.03, 0.4)):
             seen = self.inputs("fuzz", "--runs=3000", "--seed=1", "--generator=json",
-                               "--damage=0.4", "--strategy", strategy, "--out", strategy)
+                               f"--damage={damage}", "--strategy", strategy, f"--out={strategy}{damage}")
             share = sum(not is_json(data) for data in seen) / len(seen)
-            self.assertTrue(0.25 < share < 0.42, share)
+            self.assertTrue(least < share < most, share)
 
     def test_a_damaged_case_shrinks_and_replays(self):
         failure, = self.fuzz(TARGET, "--generator=json", "--stop-on-failure", runs=100000, status=1,
