@@ -9,10 +9,10 @@
 #include "base/hash.h"
 #include "generators/emit.h"
 #include "generators/grammar/grammar.h"
-#include "generators/grammar/lexer.h"
+#include "generators/grammar/lexer/lexer.h"
+#include "generators/grammar/lexer/separators.h"
+#include "generators/grammar/lexer/token_text.h"
 #include "generators/grammar/rule_tables.h"
-#include "generators/grammar/separators.h"
-#include "generators/grammar/token_text.h"
 
 enum { CHOICES_TO_FINISH = 500, WORK_FOR_CASE = MAX_WORK / 6 };
 

@@ -3,9 +3,9 @@
  * rules' costs are needed to make each token's example, and the examples' sizes are needed for the
  * parser rules' costs. */
 #include "base/hash.h"
-#include "generators/grammar/lexer.h"
+#include "generators/grammar/lexer/lexer.h"
+#include "generators/grammar/lexer/token_examples.h"
 #include "generators/grammar/rule_tables.h"
-#include "generators/grammar/token_examples.h"
 
 static bool is_json(struct view text)
 {

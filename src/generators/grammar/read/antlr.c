@@ -1,4 +1,4 @@
-#include "generators/grammar/antlr.h"
+#include "generators/grammar/read/antlr.h"
 
 #include "base/hash.h"
 

@@ -1,4 +1,4 @@
-#include "generators/grammar/lexer.h"
+#include "generators/grammar/lexer/lexer.h"
 
 #include "base/hash.h"
 #include "base/utf8.h"

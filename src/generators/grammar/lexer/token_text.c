@@ -1,7 +1,7 @@
-#include "generators/grammar/token_text.h"
+#include "generators/grammar/lexer/token_text.h"
 
 #include "base/utf8.h"
-#include "generators/grammar/lexer.h"
+#include "generators/grammar/lexer/lexer.h"
 
 enum {
     TRIES = 8,

@@ -1,7 +1,7 @@
 /* Reads the body of an ANTLR rule into terms, by recursive descent. A lexer rule's commands become
  * lexemes. */
 #include "base/utf8.h"
-#include "generators/grammar/antlr.h"
+#include "generators/grammar/read/antlr.h"
 
 static struct term new_term(const struct antlr *self, enum term_kind kind)
 {

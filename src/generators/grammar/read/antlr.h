@@ -4,7 +4,7 @@
 #define BEDIV_GENERATORS_GRAMMAR_ANTLR_H
 
 #include "generators/grammar/model.h"
-#include "generators/grammar/scanner.h"
+#include "generators/grammar/read/scanner.h"
 
 struct antlr {
     struct scanner in;

@@ -1,6 +1,6 @@
-#include "generators/grammar/separators.h"
+#include "generators/grammar/lexer/separators.h"
 
-#include "generators/grammar/lexer.h"
+#include "generators/grammar/lexer/lexer.h"
 
 static bool keep_open(struct separators *self, uint32_t state)
 {

@@ -1,4 +1,4 @@
-#include "generators/grammar/scanner.h"
+#include "generators/grammar/read/scanner.h"
 
 #include "base/utf8.h"
 

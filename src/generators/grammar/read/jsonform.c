@@ -1,6 +1,6 @@
 /* Reads the JSON form of AFL++'s Grammar-Mutator: {"<rule>": [["text", "<rule>"], ...], ...}. */
 #include "generators/grammar/model.h"
-#include "generators/grammar/scanner.h"
+#include "generators/grammar/read/scanner.h"
 
 struct reader {
     struct scanner in;

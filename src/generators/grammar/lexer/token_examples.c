@@ -1,7 +1,7 @@
-#include "generators/grammar/token_examples.h"
+#include "generators/grammar/lexer/token_examples.h"
 
-#include "generators/grammar/lexer.h"
-#include "generators/grammar/token_text.h"
+#include "generators/grammar/lexer/lexer.h"
+#include "generators/grammar/lexer/token_text.h"
 
 enum { TRIES_FOR_EXAMPLE = 32 };
 

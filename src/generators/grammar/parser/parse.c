@@ -11,9 +11,9 @@
  * the text's length, which MAX_WORK cuts short, and leaves one parse tree to read the choices
  * from. */
 #include "base/utf8.h"
-#include "generators/grammar/first_sets.h"
-#include "generators/grammar/lexer.h"
-#include "generators/grammar/tokens.h"
+#include "generators/grammar/lexer/lexer.h"
+#include "generators/grammar/lexer/tokens.h"
+#include "generators/grammar/parser/first_sets.h"
 
 enum { WORK_PER_ENTRY = 4 }; /* more than a look-up's 1, so that MAX_WORK bounds memory too */
 

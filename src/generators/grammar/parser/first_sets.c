@@ -1,4 +1,4 @@
-#include "generators/grammar/first_sets.h"
+#include "generators/grammar/parser/first_sets.h"
 
 /* Marks each term whose count in `waits_for` is 0, which lowers the counts of its users, and so on.
  * With `passes`, only the terms that are set there lower any counts. Frees `waits_for`. */

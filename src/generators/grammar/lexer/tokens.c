@@ -1,6 +1,6 @@
-#include "generators/grammar/tokens.h"
+#include "generators/grammar/lexer/tokens.h"
 
-#include "generators/grammar/lexer.h"
+#include "generators/grammar/lexer/lexer.h"
 
 enum { MAX_EMPTY_LEXEMES = 8 };
 

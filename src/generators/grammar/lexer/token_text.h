@@ -10,7 +10,7 @@
 
 #include "case/dictionary.h"
 #include "case/domain.h"
-#include "generators/grammar/tokens.h"
+#include "generators/grammar/lexer/tokens.h"
 
 enum { TOKEN_TEXT_MAX = 4096, RECENT_TOKENS = 16 };
 
