@@ -26,7 +26,7 @@ WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$
 
 TABLES = speed overhead lead held-out-lead quarter long planted steering puzzles peers unchanged \
 	harnesses held-out held-out-long bugs allocations programs readers ablation paper jvm jvm-speed \
-	trees report scaling shrinking relaxng kills recovery memory jobs shards
+	trees report scaling shrinking relaxng grammars kills recovery memory jobs shards
 
 all: $(TABLES)
 
@@ -183,6 +183,13 @@ shrinking: $(OUT)/challenges
 relaxng: $(OUT)/relaxng $(OUT)/relaxng-bytes
 	$(RUN) search/relaxng.py $(OUT)
 
+# GRAMMARS is a folder of them, such as a checkout of antlr/grammars-v4. With ANTLR, the class path
+# of ANTLR 4, that judges their sentences too.
+GRAMMARS = ../examples
+
+grammars: $(OUT)/grammar_probe
+	$(RUN) search/grammars.py $< '$(GRAMMARS)' $(if $(ANTLR),--antlr '$(ANTLR)')
+
 # ---- speed/ ----
 
 report: bediv
@@ -233,6 +240,10 @@ $(OUT)/relaxng-bytes: subjects/bytes.c subjects/relaxng.c $(LIBRARY) | subjects
 
 $(OUT)/scan: speed/scan.c ../src/coverage/scan.c | $(OUT)
 	cc -O2 -I../src $^ -o $@
+
+$(OUT)/grammar_probe: search/grammar_probe.c $(LIBRARY) | $(OUT)
+	cc -O2 -D_GNU_SOURCE -I../include -I../src $< ../src/case/begin.c \
+		$(BUILD)/tools/libbediv_parts.a -lm -ldl -lpthread -o $@
 
 # The rest have one source file each, which make finds in these folders.
 vpath %.c search speed robustness $(HARNESSES)

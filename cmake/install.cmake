@@ -19,7 +19,8 @@ foreach(program bediv bediv-cc bediv-c++)
   install(FILES share/bediv.1 DESTINATION share/man/man1 RENAME ${program}.1)
 endforeach()
 install(FILES share/completion.bash DESTINATION share/bash-completion/completions RENAME bediv)
-install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/bediv)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE LICENSE-UNICODE
+        DESTINATION share/doc/bediv)
 install(DIRECTORY docs examples DESTINATION share/doc/bediv)
 
 set(CPACK_GENERATOR DEB TGZ)

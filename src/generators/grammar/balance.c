@@ -70,7 +70,7 @@ static uint32_t take_step(struct tarjan *tarjan, uint32_t rule)
     return rule;
 }
 
-static void mark_recursion(struct grammar *grammar)
+void balance_mark_recursion(struct grammar *grammar)
 {
     struct tarjan tarjan = {grammar, memory_zeroed(grammar->rule_count, sizeof *tarjan.visits)};
     struct term *terms = grammar->terms;
@@ -82,6 +82,9 @@ static void mark_recursion(struct grammar *grammar)
             tarjan.visits[terms[i].target].component == tarjan.visits[terms[i].rule].component)
             for (uint32_t at = i; at && !terms[at].is_recursive; at = terms[at].parent)
                 terms[at].is_recursive = true;
+    for (uint32_t i = 1; i < grammar->rule_count; i++)
+        grammar->has_recursive_tokens |=
+            grammar->rules[i].is_lexical && terms[grammar->rules[i].body].is_recursive;
     free(tarjan.visits);
 }
 
@@ -101,7 +104,7 @@ static float expected_size(const struct grammar *grammar, const struct term *ter
     }
     switch (term->kind) {
     case TERM_CHOICE:
-        return 1 + sum / weights;
+        return term->count ? 1 + sum / weights : 1;
     case TERM_LOOP:
         return 1 + (term->is_optional ? 0 : sizes[term->parts[0]]) +
                (term->is_repeated ? sum : sum / (1 + weights));
@@ -113,7 +116,6 @@ static float expected_size(const struct grammar *grammar, const struct term *ter
 void balance_rules(struct grammar *grammar)
 {
     AUTO_FREE float *sizes = memory_zeroed(grammar->term_count, sizeof *sizes);
-    mark_recursion(grammar);
     for (uint32_t i = 1; i < grammar->term_count; i++)
         grammar->terms[i].damping = 1;
     for (int round = 0; round < ROUNDS; round++) {

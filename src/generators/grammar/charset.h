@@ -18,10 +18,9 @@ static inline bool character_is_surrogate(uint32_t character)
     return character >= 0xd800 && character <= 0xdfff;
 }
 
-/* An ASCII letter in its other case, or else the character itself. */
-static inline uint32_t character_other_case(uint32_t character)
+static inline bool character_is_ascii_letter(uint32_t character)
 {
-    return (character | 0x20) - 'a' <= 'z' - 'a' ? character ^ 0x20 : character;
+    return (character | 0x20) - 'a' <= 'z' - 'a';
 }
 
 /* Ignores bounds that are not a range of characters, which a reader may pass after a syntax
@@ -29,12 +28,8 @@ static inline uint32_t character_other_case(uint32_t character)
 void charset_add(struct charset *set, uint32_t lo, uint32_t hi);
 void charset_add_all(struct charset *set, const struct charset *other);
 
-/* Adds \p{NAME}: all of it in ASCII, and the common scripts beyond. Fails on an unknown name. */
-bool charset_add_property(struct charset *set, struct view name);
-
-/* Sorts and joins the intervals, which charset_has needs. `ignores_case` first adds the other case
- * of each ASCII letter, and `is_negated` then takes the complement. */
-void charset_normalise(struct charset *set, bool ignores_case, bool is_negated);
+/* Sorts and joins the intervals, which charset_has needs. `is_negated` takes the complement. */
+void charset_normalise(struct charset *set, bool is_negated);
 
 bool charset_has(const struct charset *set, uint32_t character);
 void charset_free(struct charset *set);

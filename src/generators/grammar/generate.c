@@ -1,210 +1,329 @@
-/* Draws a sentence of a grammar, top-down, so that it always ends within the case's budget.
+/* Draws a sentence of a grammar by walking its network, so that it always ends within the case's
+ * budget.
  *
  * The start rule's minimum cost (min_cost.c) is taken from the budget at the outset, and what
  * remains is `spare`. A costlier alternative, or one more iteration of a loop, is offered only if
  * `spare` covers the difference, which is then taken from it. The cheapest way to finish all that
  * is open is thus always paid for, whatever a mutation does to the choices.
  *
- * parse.c must give the same choices in the same order. */
+ * The open rules are on a stack of its own, as a recursive list is as deep as it is long. */
 #include "base/hash.h"
 #include "generators/emit.h"
-#include "generators/grammar/grammar.h"
-#include "generators/grammar/lexer/lexer.h"
-#include "generators/grammar/lexer/separators.h"
-#include "generators/grammar/lexer/token_text.h"
-#include "generators/grammar/rule_tables.h"
+#include "generators/grammar/list.h"
+#include "generators/grammar/odds.h"
+#include "generators/grammar/rule_cache.h"
+#include "generators/grammar/steering.h"
+#include "generators/grammar/writer.h"
 
-enum { CHOICES_TO_FINISH = 500, WORK_FOR_CASE = MAX_WORK / 6 };
-
-struct generator {
-    bd_case *c;
-    bd_buf *out;
-    struct grammar *grammar;
-    struct {
-        int64_t choices, steps;
-    } spare;
-    int64_t refunds;            /* what tokens shorter than their examples have added to those */
-    struct span_copier *copier; /* or NULL */
-    uint16_t *open_count;       /* for each rule, how many expansions of it are in progress */
-    size_t first_choice;
-    bool is_after_eof;
-    bool may_have_merged; /* the lexer may not split the text where the tokens end */
-    struct separators separators;
-    struct token_text token_text;
+enum {
+    CHOICES_TO_FINISH = 500,
+    WORK_FOR_CASE = MAX_WORK / 6,
+    STEPS_PER_CHOICE = 32, /* of a budget that is too large for MAX_STEPS */
+    /* Whatever works on a case's spans may recurse, so the deepest rules get none. */
+    MOST_SPANS_OF_RULE = 200,
+    MOST_OPEN_SPANS = 2000,
+    /* How much likelier a good edge is made than one with another outlook. */
+    GOOD_OVER_DEAD_END = 4096,
+    GOOD_OVER_BLANK = 32,
 };
 
-/* `height` is the depth that is left below the node. */
-static void expand(struct generator *self, const struct rule_node *node, int64_t height);
+struct frame {
+    uint32_t call;     /* the node that has called the rule */
+    bool is_recording; /* the rule has the last of the `recordings` */
+    uint64_t goal;     /* the rule's (steering.h), once it has been needed */
+};
+
+/* How things stood before a rule that may go into the cache. */
+struct recording {
+    struct expansion made;
+    struct price spare;
+    int64_t refunds;
+    size_t start, end_choice, fresh_answers;
+};
+
+/* The grammar keeps it from one case to the next, for the sake of its lists and its cache. */
+struct generator {
+    struct writer writer;
+    bd_case *c;
+    struct grammar *grammar;
+    const struct network_node *nodes;
+    const union node_odds *odds;
+    const struct steering *steering;
+    struct span_copier *copier; /* or NULL */
+
+    struct price spare;
+    int64_t refunds; /* what tokens shorter than their examples have added to that */
+    size_t first_choice;
+    uint64_t progress; /* as in steering.h */
+    bool is_after_eof;
+    uint32_t token; /* the node whose text is being drawn */
+
+    LIST_OF(struct frame) frames;
+    uint32_t known_goals;          /* how many of the first frames have theirs */
+    uint32_t *open_counts;         /* for each rule, how many frames it has */
+    LIST_OF(uint32_t) outer_spans; /* around each rule and iteration, if the case keeps spans */
+    uint32_t open_spans;
+    LIST_OF(struct recording) recordings;
+    struct rule_cache cache;
+};
 
 /* Past a point, the alternatives and iterations that make a sentence longer become rare. */
 static inline enum restraint restraint_of(const struct generator *self,
-                                          const struct rule_node *node)
+                                          const struct network_node *node)
 {
     bool finishes = self->is_after_eof |
                     (self->c->record.state->choice_count - self->first_choice > CHOICES_TO_FINISH);
-    return finishes * RESTRAINT_FINISHING + (self->open_count[node->target] > 1) * RESTRAINT_DAMPED;
+    return finishes * RESTRAINT_FINISHING + (self->open_counts[node->rule] > 1) * RESTRAINT_DAMPED;
 }
 
-static inline bool affords(const struct generator *self, const struct cost *extra, int64_t height)
+static inline bool affords(const struct generator *self, const struct price *extra)
 {
-    return extra->choices <= self->spare.choices && extra->steps <= self->spare.steps &&
-           extra->height <= height;
+    return extra->choices <= self->spare.choices && extra->steps <= self->spare.steps;
 }
 
-static inline void pay(struct generator *self, struct cost extra)
+static inline void pay(struct generator *self, struct price extra)
 {
     self->spare.choices -= extra.choices;
     self->spare.steps -= extra.steps;
 }
 
-/* ---- Choices and loops ---- */
+/* ---- Spans ---- */
 
-__attribute__((noinline)) static size_t
-draw_affordable_part(struct generator *self, const struct rule_node *node, int64_t height)
+static inline bool open_span(struct generator *self, uint32_t rule, uint64_t origin, uint32_t first)
 {
-    unsigned *weights = self->grammar->tables->scratch;
-    const struct term *terms = self->grammar->terms;
-    const uint32_t *parts = terms[node->term].parts;
-    for (size_t i = 0; i < node->count; i++)
-        weights[i] = !i || affords(self, &node->choice->extras[i], height)
-                         ? rule_tables_weight(&terms[parts[i]], !i, restraint_of(self, node),
-                                              self->is_after_eof)
-                         : 0;
-    return bd_weighted(self->c, weights, node->count);
+    uint32_t outer = self->c->open_span;
+    LIST_PUSH(self->outer_spans, outer);
+    if (self->open_counts[rule] <= MOST_SPANS_OF_RULE && self->open_spans < MOST_OPEN_SPANS)
+        span_open(self->c, origin, first);
+    self->open_spans += self->c->open_span != outer;
+    return self->c->open_span != outer;
 }
 
-static inline const struct rule_node *draw_part(struct generator *self,
-                                                const struct rule_node *node, int64_t height)
+static inline void close_span(struct generator *self)
 {
-    const struct rule_choice *choice = node->choice;
+    uint32_t outer = LIST_POP(self->outer_spans);
+    self->open_spans -= self->c->open_span != outer;
+    span_close_to(self->c, outer);
+}
+
+/* ---- Steering ---- */
+
+static inline bool is_at_risk(const struct generator *self, uint32_t node)
+{
+    return UNLIKELY(self->steering->risks[node] & self->progress);
+}
+
+static uint64_t current_goal(struct generator *self)
+{
+    struct frame *frames = self->frames.items;
+    for (uint32_t i = self->known_goals; i < self->frames.count; i++)
+        frames[i].goal = steering_goal_before(self->steering, self->nodes[frames[i].call].next,
+                                              i ? frames[i - 1].goal : self->steering->last_goal);
+    self->known_goals = self->frames.count;
+    return frames[self->frames.count - 1].goal;
+}
+
+static enum outlook outlook_of(struct generator *self, uint32_t node)
+{
+    return steering_outlook(self->steering, node, self->progress, current_goal(self));
+}
+
+/* It stays above 0, so that the edge can be replayed. */
+static unsigned steer_weight(unsigned weight, enum outlook outlook, enum outlook best)
+{
+    return outlook == best            ? weight * GOOD_OVER_DEAD_END
+           : outlook == OUTLOOK_BLANK ? weight * (GOOD_OVER_DEAD_END / GOOD_OVER_BLANK)
+                                      : 1;
+}
+
+__attribute__((noinline)) static uint32_t steer_odds(struct generator *self, const uint32_t *edges,
+                                                     uint32_t odds)
+{
+    enum outlook stop = outlook_of(self, edges[EDGE_STOP]);
+    enum outlook go_on = outlook_of(self, edges[EDGE_GO_ON]);
+    if (stop >= go_on)
+        return stop == go_on ? odds : 1;
+    return UINT32_MAX - (stop == OUTLOOK_BLANK ? UINT32_MAX / GOOD_OVER_BLANK : 0);
+}
+
+/* ---- Choices and loops ---- */
+
+/* The first edge with the best outlook is the one that finishes soonest. */
+__attribute__((noinline)) static size_t draw_edge_with_care(struct generator *self, uint32_t at)
+{
+    const struct network_node *node = &self->nodes[at];
+    const struct price *extras = self->odds[at].choice.extras;
+    const struct term *terms = self->grammar->terms;
+    const uint32_t *edges = network_edges(self->grammar->network, node);
+    unsigned *weights = self->grammar->odds->scratch;
+    uint64_t goal = current_goal(self);
+    enum restraint restraint = restraint_of(self, node);
+    enum outlook best = OUTLOOK_DEAD_END;
+    size_t first = 0;
+    for (size_t i = 0; i < node->edge_count && best != OUTLOOK_GOOD; i++) {
+        enum outlook outlook = steering_outlook(self->steering, edges[i], self->progress, goal);
+        if (outlook > best && (!i || affords(self, &extras[i]))) {
+            best = outlook;
+            first = i;
+        }
+    }
+    for (size_t i = 0; i < node->edge_count; i++) {
+        enum outlook outlook = steering_outlook(self->steering, edges[i], self->progress, goal);
+        unsigned weight = odds_weight(&terms[terms[node->term].parts[i]], i == first, restraint,
+                                      self->is_after_eof);
+        weights[i] = !i || affords(self, &extras[i]) ? steer_weight(weight, outlook, best) : 0;
+    }
+    return bd_weighted(self->c, weights, node->edge_count);
+}
+
+static inline uint32_t pass_choice(struct generator *self, uint32_t at)
+{
+    const struct network_node *node = &self->nodes[at];
+    const struct choice_odds *choice = &self->odds[at].choice;
     size_t restraint = restraint_of(self, node);
-    size_t part = LIKELY(affords(self, &choice->most, height) && !self->is_after_eof)
-                      ? draw_weighted_of(self->c, choice->weights + restraint * node->count,
-                                         node->count, choice->totals[restraint])
-                      : draw_affordable_part(self, node, height);
-    pay(self, choice->extras[part]);
-    return &node->parts[part];
+    size_t edge =
+        LIKELY(affords(self, &choice->most) && !self->is_after_eof) && !is_at_risk(self, at)
+            ? draw_weighted_of(self->c, choice->weights + restraint * node->edge_count,
+                               node->edge_count, choice->totals[restraint])
+            : draw_edge_with_care(self, at);
+    pay(self, choice->extras[edge]);
+    return network_edges(self->grammar->network, node)[edge];
 }
 
 /* The draws and spans are those of BD_REPEAT, with other odds. */
-static inline void expand_loop(struct generator *self, const struct rule_node *node, int64_t height)
+static inline uint32_t pass_loop(struct generator *self, uint32_t at)
 {
     bd_case *c = self->c;
-    const struct rule_loop *loop = node->loop;
-    uint32_t outer = c->open_span;
-    for (bool is_first = true;; is_first = false) {
-        bool must = is_first && !loop->is_optional;
-        bool may = must || ((is_first || loop->is_repeated) && affords(self, &loop->extra, height));
-        uint32_t first = c->record.state->choice_count;
-        if (!draw_fast(c, CHOICE_REPEAT, must, may, loop->odds[restraint_of(self, node)]))
-            return;
-        if (!must)
-            pay(self, loop->extra);
-        if (c->keeps_spans)
-            span_open(c, loop->origin, first);
-        expand(self, node->parts, height - 1);
-        span_close_to(c, outer);
-    }
+    const struct network_node *node = &self->nodes[at];
+    const struct loop_odds *loop = &self->odds[at].loop;
+    const uint32_t *edges = network_edges(self->grammar->network, node);
+    if (c->keeps_spans && node->follows_iteration)
+        close_span(self);
+    bool must = !edges[EDGE_STOP];
+    bool may = must || (edges[EDGE_GO_ON] && affords(self, &loop->extra));
+    uint32_t odds = loop->odds[restraint_of(self, node)];
+    if (is_at_risk(self, at) && may != must)
+        odds = steer_odds(self, edges, odds);
+    uint32_t first = c->record.state->choice_count;
+    if (!draw_fast(c, CHOICE_REPEAT, must, may, odds))
+        return edges[EDGE_STOP];
+    if (!must)
+        pay(self, loop->extra);
+    if (c->keeps_spans)
+        open_span(self, node->rule, loop->origin, first);
+    return edges[EDGE_GO_ON];
 }
 
 /* ---- Tokens ---- */
 
-static _Noreturn void reject(const struct generator *self, const char *condition)
+static inline uint64_t blankness_after(const struct generator *self, uint32_t node)
 {
-    bd_impl_reject(self->c, "the grammar", condition);
+    return self->steering->shows[node] ? 0 : self->progress & STEERING_BLANK;
 }
 
-/* If the token cannot come in the current mode, supposes that the grammar's ignored code has
- * switched to the token's mode. */
-static void assume_mode(struct generator *self, const struct token_type *type)
+static inline uint64_t context_after(const struct generator *self, uint32_t type,
+                                     const struct modes *modes)
 {
-    const struct lexeme *lexemes = self->grammar->lexemes;
-    struct modes *modes = &self->token_text.modes;
-    for (uint32_t at = type->first_lexeme; at; at = lexemes[at].next_of_type)
-        if (lexemes[at].mode == modes_current(modes))
-            return;
-    if (!self->grammar->modes[modes_current(modes)].silent_count)
-        modes->stack[modes->top] = (uint8_t)lexemes[type->first_lexeme].mode;
+    return context_bit(contexts_after(&self->steering->contexts, type)[modes_current(modes)]);
 }
 
-static struct view draw_token(struct generator *self, const struct token_type *type)
+/* Whether a text neither fuses with the token before it, nor leads to a dead end. */
+static bool suits(struct token_text *token_text, struct view text)
+{
+    struct generator *self =
+        (struct generator *)((char *)token_text - offsetof(struct generator, writer.token_text));
+    struct modes after;
+    struct reading reading = token_text_read(token_text, text, &after);
+    return writer_keeps_apart(&self->writer, text, reading) &&
+           (!is_at_risk(self, self->token) ||
+            steering_outlook(self->steering, self->nodes[self->token].next,
+                             context_after(self, token_text->type, &after),
+                             current_goal(self)) != OUTLOOK_DEAD_END);
+}
+
+static struct view draw_token(struct generator *self, uint32_t at, const struct token_type *type)
 {
     BD_SPAN_AS(self->c, type->origin);
+    struct token_text *token_text = &self->writer.token_text;
+    const struct mode *mode = &self->grammar->modes[modes_current(&token_text->modes)];
+    size_t open_matches = self->writer.separators.count;
+    bool may_fuse = open_matches > (mode->separator_count > 0);
     int64_t spare = MIN(self->spare.choices, self->spare.steps);
-    self->token_text.longest = type->example.size + (size_t)MAX(spare, 0);
-    struct view drawn = draw_from_language(self->c, CHOICE_TOKEN, &self->token_text.language);
+    self->token = at;
+    token_text->suits = may_fuse || is_at_risk(self, at) ? suits : NULL;
+    token_text->longest = type->example.size + (size_t)MAX(spare, 0);
+    struct view drawn = draw_from_language(self->c, CHOICE_TOKEN, &token_text->language);
     int64_t extra = (int64_t)drawn.size - (int64_t)type->example.size;
-    pay(self, (struct cost){extra, extra});
-    token_text_remember(&self->token_text, type->origin, drawn);
+    pay(self, (struct price){extra, extra});
+    token_text_remember(token_text, type->origin, drawn);
     self->refunds -= MIN(extra, 0);
     return drawn;
 }
 
-/* Returns how the lexer reads it, and brings the modes up to date. */
-static struct reading read_token(struct generator *self, const struct token_type *type,
-                                 struct view text)
+static void pass_token(struct generator *self, uint32_t at)
 {
-    struct grammar *grammar = self->grammar;
-    struct modes after;
-    struct reading reading = token_text_read(&self->token_text, text, &after);
-    if (grammar->work > MAX_WORK)
-        reject(self, "that its lexer is simple enough to check the tokens in time");
-    if (!reading.is_token) {
-        if (!grammar->has_lexer_code)
-            reject(self, "that the lexer's mode allows each token");
-        after = self->token_text.modes;
-        modes_apply(&after, &grammar->lexemes[type->first_lexeme]);
-    }
-    self->token_text.modes = after;
-    return reading;
-}
-
-static void expand_token(struct generator *self, uint32_t number)
-{
-    struct grammar *grammar = self->grammar;
-    const struct token_type *type = &grammar->types[number];
-    struct token_text *token_text = &self->token_text;
-    if (!type->first_lexeme)
+    uint32_t number = self->nodes[at].target;
+    const struct token_type *type = &self->grammar->types[number];
+    struct writer *writer = &self->writer;
+    if (model_is_left_out(type) || (self->is_after_eof && number == self->grammar->offside.dedent))
         return;
     if (self->is_after_eof)
-        reject(self, "that no token follows EOF");
-    if (grammar->has_lexer_code)
-        assume_mode(self, type);
-    token_text->type = number;
-    uint32_t mode = modes_current(&token_text->modes);
-    struct view text = type->is_fixed ? text_view(&type->example) : draw_token(self, type);
-    const struct reading *known = token_text_recall(token_text, text);
-    struct reading reading = LIKELY(known) ? *known : read_token(self, type, text);
-    struct view separator;
-    if (!separators_choose(&self->separators, grammar, mode, text, reading, &separator) &&
-        !grammar->has_lexer_code && !type->is_shadowed)
-        self->may_have_merged = true;
-    self->may_have_merged |= reading.may_change && !grammar->has_lexer_code;
-    if (UNLIKELY(separator.size > 1)) {
-        bd_write(self->out, separator.data, separator.size);
+        bd_impl_reject(self->c, "the grammar", "that no token follows EOF");
+    if (UNLIKELY(type->is_layout)) {
+        writer_put_layout(writer, number);
+        pay(self, (struct price){.steps = (int64_t)writer->indentation * INDENT_WIDTH});
     } else {
-        *buf_extend(self->out, 1) = *separator.data;
-        self->out->size -= !separator.size;
+        writer_begin_token(writer, number);
+        writer_put_token(writer,
+                         type->is_fixed ? text_view(&type->example) : draw_token(self, at, type));
     }
-    bd_write(self->out, text.data, text.size);
+    self->progress =
+        blankness_after(self, at) | context_after(self, number, &writer->token_text.modes);
 }
 
-/* ---- Rules ---- */
-
-static inline void expand_body(struct generator *self, const struct rule_node *node, int64_t height)
+static void pass_text(struct generator *self, uint32_t at)
 {
-    self->open_count[node->target]++;
-    expand(self, node->parts, height - 1);
-    self->open_count[node->target]--;
+    struct view text = self->grammar->terms[self->nodes[at].term].text;
+    bd_write(self->writer.out, text.data, text.size);
+    self->progress = blankness_after(self, at) | (self->progress & ~STEERING_BLANK);
 }
+
+static void pass_eof(struct generator *self, uint32_t at)
+{
+    self->is_after_eof = true;
+    self->spare.choices += self->grammar->terms[self->nodes[at].term].min_cost.choices;
+    self->progress = blankness_after(self, at) | context_bit(CONTEXT_ENDED);
+}
+
+/* ---- Rules that are unchanged from the parent's ---- */
 
 static struct boundary boundary_of(const struct generator *self)
 {
-    const struct separators *separators = &self->separators;
-    const struct modes *modes = &self->token_text.modes;
-    return (struct boundary){
-        separators->count ? separators->states[0] : 0, modes->stack[0], separators->is_after_word,
-        separators->count <= 1 && !modes->top && !self->is_after_eof && !self->may_have_merged};
+    const struct writer *writer = &self->writer;
+    const struct separators *separators = &writer->separators;
+    const struct modes *modes = &writer->token_text.modes;
+    return (struct boundary){self->progress,
+                             separators->count ? separators->states[0] : 0,
+                             writer->indentation,
+                             modes->stack[0],
+                             separators->is_after_word,
+                             writer->is_in_line,
+                             writer->is_block_empty,
+                             separators->count <= 1 && !modes->top && !self->is_after_eof &&
+                                 !writer->may_have_merged};
+}
+
+static void move_to_boundary(struct generator *self, const struct boundary *boundary)
+{
+    struct writer *writer = &self->writer;
+    self->progress = boundary->progress;
+    writer->separators.states[0] = boundary->open_match;
+    writer->separators.count = boundary->open_match != 0;
+    writer->separators.is_after_word = boundary->is_after_word;
+    writer->indentation = boundary->indentation;
+    writer->is_in_line = boundary->is_in_line;
+    writer->is_block_empty = boundary->is_block_empty;
+    writer->token_text.modes.stack[0] = boundary->mode;
 }
 
 /* A token's span is the innermost one around its choice. */
@@ -216,94 +335,135 @@ static void remember_copied_tokens(struct generator *self)
     for (const struct span *span = record->spans + self->c->open_span; span <= last; span++)
         if (choices.items[span->first].kind == CHOICE_TOKEN &&
             (span == last || span[1].first > span->first))
-            token_text_remember(&self->token_text, span->origin,
+            token_text_remember(&self->writer.token_text, span->origin,
                                 choices_text(&choices, span->first));
 }
 
-static bool copy_body(struct generator *self, const struct expansion *cached, int64_t height)
+static bool copy_rule(struct generator *self, const struct expansion *cached)
 {
-    struct cost most = {cached->paid.choices + cached->refunds,
-                        cached->paid.steps + cached->refunds, cached->paid.height};
-    if (!affords(self, &most, height) || !self->copier->copy(self->copier, self->c))
+    struct price most = {cached->paid.choices + cached->refunds,
+                         cached->paid.steps + cached->refunds};
+    if (!affords(self, &most) || !self->copier->copy(self->copier, self->c))
         return false;
-    struct view text = rule_cache_text(&self->grammar->tables->cache, cached);
-    bd_write(self->out, text.data, text.size);
+    struct view text = rule_cache_text(&self->cache, cached);
+    bd_write(self->writer.out, text.data, text.size);
     pay(self, cached->paid);
     self->refunds += cached->refunds;
-    self->separators.states[0] = cached->after.open_match;
-    self->separators.count = cached->after.open_match != 0;
-    self->separators.is_after_word = cached->after.is_after_word;
-    self->token_text.modes.stack[0] = cached->after.mode;
+    move_to_boundary(self, &cached->after);
     remember_copied_tokens(self);
     return true;
 }
 
-/* The parent's choices may not all fit here, as in another mode of the lexer or with less to spare.
- * Then what came of them is not cached. */
-__attribute__((noinline)) static void expand_unchanged_body(struct generator *self,
-                                                            const struct rule_node *node,
-                                                            int64_t height,
-                                                            struct unchanged_span span)
+/* Returns whether it has copied the rule. If it has not, the rule is to be recorded. */
+__attribute__((noinline)) static bool copy_or_record(struct generator *self,
+                                                     struct unchanged_span span)
 {
-    struct rule_cache *cache = &self->grammar->tables->cache;
     struct expansion made = {span.id, self->grammar->lexer_resets, boundary_of(self)};
-    const struct expansion *cached = rule_cache_find(cache, &made);
-    if (cached && copy_body(self, cached, height))
-        return;
-    const struct record_state *state = self->c->record.state;
-    struct cost spare = {self->spare.choices, self->spare.steps};
-    int64_t refunds = self->refunds;
-    size_t start = self->out->size;
-    size_t end_choice = state->choice_count + span.choice_count;
-    size_t fresh_answers = self->copier->fresh_answers;
-    expand_body(self, node, height);
-    if (self->copier->fresh_answers != fresh_answers || state->choice_count != end_choice)
-        return;
-    made.after = boundary_of(self);
-    made.paid =
-        (struct cost){spare.choices - self->spare.choices, spare.steps - self->spare.steps, height};
-    made.refunds = self->refunds - refunds;
-    rule_cache_add(cache, made, (struct view){self->out->data + start, self->out->size - start});
+    const struct expansion *cached = rule_cache_find(&self->cache, &made);
+    if (cached && copy_rule(self, cached))
+        return true;
+    LIST_PUSH(self->recordings,
+              (struct recording){made, self->spare, self->refunds, self->writer.out->size,
+                                 self->c->record.state->choice_count + span.choice_count,
+                                 self->copier->fresh_answers});
+    return false;
 }
 
-static inline void expand_rule(struct generator *self, const struct rule_node *node, int64_t height)
+/* The parent's choices may not all have fitted, as in another mode of the lexer or with less to
+ * spare. Then what came of them is not cached. */
+__attribute__((noinline)) static void end_recording(struct generator *self)
 {
-    BD_SPAN_AS(self->c, node->origin);
+    struct recording *before = &LIST_POP(self->recordings);
+    const bd_buf *out = self->writer.out;
+    if (self->copier->fresh_answers != before->fresh_answers ||
+        self->c->record.state->choice_count != before->end_choice)
+        return;
+    before->made.after = boundary_of(self);
+    before->made.paid = (struct price){before->spare.choices - self->spare.choices,
+                                       before->spare.steps - self->spare.steps};
+    before->made.refunds = self->refunds - before->refunds;
+    rule_cache_add(&self->cache, before->made,
+                   (struct view){out->data + before->start, out->size - before->start});
+}
+
+/* ---- Rules ---- */
+
+static inline uint32_t enter_rule(struct generator *self, uint32_t at)
+{
+    bd_case *c = self->c;
+    const struct network_node *node = &self->nodes[at];
+    const struct call_odds *call = &self->odds[at].call;
     struct unchanged_span span = {0};
-    if (self->copier && node->parts->is_sure_to_draw && draw_is_allowed(self->c))
-        span = self->copier->find(self->copier, self->c);
-    if (span.id)
-        expand_unchanged_body(self, node, height, span);
-    else
-        expand_body(self, node, height);
+    if (c->keeps_spans &&
+        open_span(self, node->target, call->origin, c->record.state->choice_count) &&
+        self->copier && call->is_sure_to_draw && draw_is_allowed(c))
+        span = self->copier->find(self->copier, c);
+    if (span.id && copy_or_record(self, span)) {
+        close_span(self);
+        return node->next;
+    }
+    LIST_PUSH(self->frames, (struct frame){at, span.id != 0});
+    self->open_counts[node->target]++;
+    return call->entry;
 }
 
-/* ---- Terms ---- */
-
-static void expand(struct generator *self, const struct rule_node *node, int64_t height)
+static inline uint32_t leave_rule(struct generator *self)
 {
-    const struct term *terms = self->grammar->terms;
-    for (; node->kind == TERM_CHOICE; height--)
-        node = draw_part(self, node, height);
-    bool is_sequence = node->kind == TERM_SEQUENCE;
-    const struct rule_node *end = is_sequence ? node->parts + node->count : node + 1;
-    height -= is_sequence;
-    for (node = is_sequence ? node->parts : node; node < end; node++) {
-        if (node->kind == TERM_TOKEN) {
-            expand_token(self, node->target);
-        } else if (node->kind == TERM_RULE) {
-            expand_rule(self, node, height);
-        } else if (node->kind == TERM_LOOP) {
-            expand_loop(self, node, height);
-        } else if (node->kind == TERM_TEXT) {
-            bd_write(self->out, terms[node->term].text.data, terms[node->term].text.size);
-        } else if (node->kind == TERM_EOF) {
-            self->is_after_eof = true;
-            self->spare.choices += terms[node->term].min_cost.choices;
+    const struct frame *frame = &LIST_POP(self->frames);
+    const struct network_node *call = &self->nodes[frame->call];
+    self->open_counts[call->target]--;
+    self->known_goals = MIN(self->known_goals, self->frames.count);
+    if (frame->is_recording)
+        end_recording(self);
+    if (self->c->keeps_spans)
+        close_span(self);
+    return call->next;
+}
+
+static void walk(struct generator *self)
+{
+    uint32_t at = self->grammar->network->start;
+    for (uint32_t end = self->nodes[at].next; at != end;) {
+        const struct network_node *node = &self->nodes[at];
+        if (node->kind == NODE_TOKEN) {
+            pass_token(self, at);
+            at = node->next;
+        } else if (node->kind == NODE_LOOP) {
+            at = pass_loop(self, at);
+        } else if (node->kind == NODE_CALL) {
+            at = enter_rule(self, at);
+        } else if (node->kind == NODE_RETURN) {
+            at = leave_rule(self);
+        } else if (node->kind == NODE_CHOICE) {
+            at = pass_choice(self, at);
         } else {
-            expand(self, node, height);
+            (node->kind == NODE_TEXT ? pass_text : pass_eof)(self, at);
+            at = node->next;
         }
     }
+}
+
+/* ---- A sentence ---- */
+
+void generator_create(struct grammar *grammar)
+{
+    struct generator *self = grammar->generator = memory_zeroed(1, sizeof *self);
+    self->grammar = grammar;
+    self->nodes = grammar->network->nodes;
+    self->odds = grammar->odds->of_node;
+    self->steering = grammar->steering;
+    self->open_counts = memory_zeroed(grammar->rule_count, sizeof *self->open_counts);
+}
+
+void generator_free(struct generator *generator)
+{
+    if (!generator)
+        return;
+    free(generator->frames.items);
+    free(generator->open_counts);
+    free(generator->outer_spans.items);
+    free(generator->recordings.items);
+    free(generator);
 }
 
 static struct cost least_cost(const struct grammar *grammar)
@@ -316,46 +476,53 @@ size_t grammar_least_cost(const struct grammar *grammar)
     return (size_t)least_cost(grammar).choices;
 }
 
+/* A case that was found invalid has left its rules open. */
+static void clear_stacks(struct generator *self)
+{
+    while (self->frames.count)
+        self->open_counts[self->nodes[LIST_POP(self->frames).call].target] = 0;
+    self->known_goals = self->open_spans = self->outer_spans.count = self->recordings.count = 0;
+}
+
 static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
 {
-    bd_case *c = out->owner;
-    struct generator *self = case_take(c, sizeof *self);
-    emit_begin(c, "grammar", GRAMMAR_VERSION);
-    self->c = c;
-    self->out = out;
-    self->grammar = grammar;
-    self->spare.choices = (int64_t)draw_budget_left(c) - (int64_t)reserve;
-    self->spare.steps = MAX_STEPS;
-    self->refunds = 0;
+    struct generator *self = grammar->generator;
+    bd_case *c = self->c = out->owner;
+    struct cost least = least_cost(grammar);
+    int64_t budget = (int64_t)draw_budget_left(c);
+    clear_stacks(self);
     self->copier = c->keeps_spans ? c->source->copier : NULL;
-    self->open_count = bd_alloc(c, grammar->rule_count * sizeof *self->open_count);
+    self->spare = (struct price){budget - (int64_t)reserve - least.choices,
+                                 MAX(MAX_STEPS, STEPS_PER_CHOICE * budget) - least.steps};
+    self->refunds = 0;
     self->first_choice = c->record.state->choice_count;
-    self->is_after_eof = self->may_have_merged = false;
-    self->separators = (struct separators){0};
+    self->progress = STEERING_BLANK | context_bit(self->steering->contexts.first);
+    self->is_after_eof = false;
     grammar->work = MAX_WORK - WORK_FOR_CASE;
-    lexer_trim(grammar->lexer);
-    token_text_init(&self->token_text, grammar, c->words);
-    pay(self, least_cost(grammar));
-    expand_rule(self, &grammar->tables->start, MAX_HEIGHT);
-    for (size_t i = 0; i < self->separators.count && !grammar->has_lexer_code; i++)
-        self->may_have_merged |= lexer_matches_end(grammar->lexer, self->separators.states[i]);
-    /* Tokens that merge, such as two runs of text, mostly still leave a sentence, so the parser
-     * decides. */
-    if (self->may_have_merged && !parse_is_sentence(grammar, (struct view){out->data, out->size}))
-        reject(self, "that a skipped token can keep two others from fusing");
+    writer_start(&self->writer, grammar, out);
+    walk(self);
+    writer_finish(&self->writer);
 }
 
 /* ---- Saved sentences ---- */
 
-static void parse_saved(struct grammar *grammar, bd_case *c)
+static bool parse_saved_as(struct grammar *grammar, bd_case *c, struct view saved)
 {
-    const struct view *saved = c->sentences->begin(c->sentences, grammar->hash);
     struct choices parsed = {0};
-    if (saved && grammar_parse(grammar, *saved, &parsed, &(struct error){0}))
+    bool parses = grammar && grammar_parse(grammar, saved, &parsed, &(struct error){0});
+    if (parses)
         c->sentences->replace(c->sentences,
                               choices_copy(&parsed, case_take(c, choices_size(&parsed))));
     free((void *)parsed.items);
     free((void *)parsed.bytes);
+    return parses;
+}
+
+static void parse_saved(struct grammar *grammar, bd_case *c)
+{
+    const struct view *saved = c->sentences->begin(c->sentences, grammar->hash);
+    if (saved && !parse_saved_as(grammar, c, *saved))
+        parse_saved_as(grammar->version_1, c, *saved);
 }
 
 void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
@@ -364,7 +531,8 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
     size_t first = c->record.state->choice_count;
     if (UNLIKELY(c->sentences))
         parse_saved(grammar, c);
-    generate(grammar, out, reserve);
+    bool is_old = emit_begin(c, "grammar", GRAMMAR_VERSION) == 1;
+    generate(is_old && grammar->version_1 ? grammar->version_1 : grammar, out, reserve);
     struct view text = {out->data, out->size};
     if (UNLIKELY(c->sentences))
         c->sentences->end(c->sentences, text);

@@ -8,7 +8,7 @@
 #include "bediv.h"
 #include "case/choice.h"
 
-enum { GRAMMAR_MAX_FILE = 16 << 20, GRAMMAR_VERSION = 1 };
+enum { GRAMMAR_MAX_FILE = 16 << 20, GRAMMAR_VERSION = 2 };
 
 struct grammar;
 
@@ -21,6 +21,9 @@ void grammar_free(struct grammar *grammar);
 
 /* One message about all the parts of the grammar that were ignored, or NULL. */
 const char *grammar_warning(const struct grammar *grammar);
+
+/* The rule that its sentences start from, whether it was named or found. */
+const char *grammar_start_name(const struct grammar *grammar);
 
 /* The budget that its shortest sentence takes. */
 size_t grammar_least_cost(const struct grammar *grammar);

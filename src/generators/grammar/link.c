@@ -1,22 +1,12 @@
-/* Turns the names and literals in a grammar's rules into references to rules and token types, and
- * finds the start rule. */
-#include "base/spelling.h"
+/* Turns the names and literals in a grammar's rules into references to rules and token types. */
 #include "generators/grammar/model.h"
-
-static const char *nearest_rule(const struct grammar *grammar, struct view name)
-{
-    struct spelling nearest = spelling_start(name);
-    for (size_t i = 1; i < grammar->rule_count; i++)
-        spelling_consider(&nearest, grammar->rules[i].name);
-    return nearest.best;
-}
 
 static bool fail_undefined(const struct grammar *grammar, const struct term *term,
                            struct error *error)
 {
     return model_error(grammar, term->rule, term->line, error,
                        "the rule '%.*s' is not defined; the nearest is '%s'",
-                       VIEW_BRIEFLY(term->text), nearest_rule(grammar, term->text));
+                       VIEW_BRIEFLY(term->text), model_nearest_rule(grammar, term->text));
 }
 
 static void link_reference(struct grammar *grammar, struct term *term, uint32_t rule)
@@ -50,22 +40,21 @@ static bool link_symbol(struct grammar *grammar, struct term *term, struct error
 
 /* ---- The ANTLR form ---- */
 
+/* As in ANTLR, a parser rule may name a token that nothing defines, or that is only a fragment. */
 static bool link_name(struct grammar *grammar, struct term *term, struct error *error)
 {
     bool is_in_lexer = grammar->rules[term->rule].is_lexical;
     uint32_t rule = *model_name(grammar, NAME_RULE, term->text);
-    uint32_t type = is_in_lexer ? 0 : *model_name(grammar, NAME_TYPE, term->text);
     if (view_is(term->text, "EOF")) {
         term->kind = TERM_EOF;
     } else if (rule && grammar->rules[rule].is_lexical == is_in_lexer) {
         link_reference(grammar, term, rule);
-    } else if (type) {
+    } else if (!is_in_lexer && antlr_is_token_name(term->text)) {
         term->kind = TERM_TOKEN;
-        term->target = type;
+        term->target = model_type(grammar, term->text);
     } else if (rule) {
         return model_error(grammar, term->rule, term->line, error,
-                           is_in_lexer ? "a lexer's rule cannot use the parser's rule '%s'"
-                                       : "only a lexer's rule can use the fragment '%s'",
+                           "a lexer's rule cannot use the parser's rule '%s'",
                            grammar->rules[rule].name);
     } else {
         return fail_undefined(grammar, term, error);
@@ -115,11 +104,6 @@ static void link_literal(struct grammar *grammar, uint32_t number)
     grammar->terms[number].target = type;
 }
 
-static bool is_visible(const struct lexeme *lexeme)
-{
-    return !lexeme->is_skipped && !lexeme->is_partial;
-}
-
 /* Links each type to those of its lexemes that the parser sees. A type that has none gets its
  * skipped and partial ones. */
 static void list_lexemes_by_type(struct grammar *grammar)
@@ -128,8 +112,8 @@ static void list_lexemes_by_type(struct grammar *grammar)
         for (uint32_t i = grammar->lexeme_count; --i;) {
             struct lexeme *lexeme = &grammar->lexemes[i];
             uint32_t *first = &grammar->types[lexeme->type].first_lexeme;
-            if (is_visible(lexeme) != wants_visible ||
-                (!wants_visible && *first && is_visible(&grammar->lexemes[*first])))
+            if (model_is_visible(lexeme) != wants_visible ||
+                (!wants_visible && *first && model_is_visible(&grammar->lexemes[*first])))
                 continue;
             lexeme->next_of_type = *first;
             *first = i;
@@ -179,25 +163,43 @@ static bool link_other_token(struct grammar *grammar, uint32_t number, struct er
     term->count = 0;
     for (token.target = 1; token.target < grammar->type_count; token.target++) {
         uint32_t lexeme = grammar->types[token.target].first_lexeme;
-        if (lexeme && is_visible(&grammar->lexemes[lexeme]) && !is_excluded[token.target])
+        if (lexeme && model_is_visible(&grammar->lexemes[lexeme]) && !is_excluded[token.target])
             model_add_part(grammar, number, model_add_term(grammar, token));
     }
-    if (!is_valid || !grammar->terms[number].count)
+    if (!is_valid)
         return model_error(grammar, token.rule, token.line, error,
-                           is_valid ? "no token is left for '~' or '.'"
-                                    : "in a parser's rule, ~ takes only tokens");
+                           "in a parser's rule, ~ takes only tokens");
     return grammar->term_count <= MAX_TERMS ||
            model_error(grammar, token.rule, token.line, error, "the grammar has more than %d parts",
                        MAX_TERMS);
 }
 
-static bool check_modes(const struct grammar *grammar, struct error *error)
+/* The mode that a command means by a name, which may be a number. NULL if it is not defined. */
+static const struct mode *find_defined_mode(const struct grammar *grammar, const struct mode *named)
 {
-    for (const struct mode *mode = grammar->modes; mode < grammar->modes + grammar->mode_count;
-         mode++)
-        if (!mode->is_defined)
-            return model_error(grammar, mode->first_use, 0, error, "the mode '%s' is not defined",
-                               mode->name);
+    uint64_t number = 0;
+    if (named->rank)
+        return named;
+    if (view_to_number(view_of(named->name), 10, &number))
+        for (uint32_t i = 0; i < grammar->mode_count; i++)
+            if (grammar->modes[i].rank && grammar->modes[i].rank - 1 == number)
+                return &grammar->modes[i];
+    return NULL;
+}
+
+static bool link_modes(struct grammar *grammar, struct error *error)
+{
+    for (uint32_t i = 1; i < grammar->lexeme_count; i++) {
+        struct lexeme *lexeme = &grammar->lexemes[i];
+        for (size_t j = 0; j < lexeme->command_count; j++) {
+            const struct mode *named = &grammar->modes[lexeme->commands[j].mode];
+            const struct mode *mode = find_defined_mode(grammar, named);
+            if (!mode)
+                return model_error(grammar, lexeme->rule, 0, error, "the mode '%s' is not defined",
+                                   named->name);
+            lexeme->commands[j].mode = (uint32_t)(mode - grammar->modes);
+        }
+    }
     return true;
 }
 
@@ -218,78 +220,8 @@ bool link_names(struct grammar *grammar, struct error *error)
     for (uint32_t i = 1; i < count; i++)
         if (grammar->terms[i].kind == TERM_OTHER_TOKEN && !link_other_token(grammar, i, error))
             return false;
-    return check_modes(grammar, error);
-}
-
-/* ---- The start ---- */
-
-static bool is_used_by_others(const struct grammar *grammar, uint32_t rule)
-{
-    uint32_t at = grammar->rules[rule].first_reference;
-    while (at && grammar->terms[at].rule == rule)
-        at = grammar->terms[at].next_reference;
-    return at;
-}
-
-/* The number of terms that a rule reaches, doubled if EOF is among them. It sets `marks` to the
- * rule for each. */
-static size_t score_as_start(struct grammar *grammar, uint32_t rule, uint32_t *marks,
-                             uint32_t *queue)
-{
-    size_t count = 0;
-    bool reaches_end = false;
-    marks[queue[count++] = grammar->rules[rule].body] = rule;
-    for (size_t at = 0; at < count; at++) {
-        const struct term *term = &grammar->terms[queue[at]];
-        reaches_end |= term->kind == TERM_EOF;
-        for (uint32_t i = 0; i < model_count_parts(term); i++)
-            if (marks[model_part(grammar, term, i)] != rule)
-                marks[queue[count++] = model_part(grammar, term, i)] = rule;
-    }
-    grammar->work += count;
-    return count * (reaches_end ? 2 : 1);
-}
-
-static uint32_t find_start(struct grammar *grammar)
-{
-    AUTO_FREE uint32_t *marks = memory_zeroed(grammar->term_count, sizeof *marks);
-    AUTO_FREE uint32_t *queue = memory_zeroed(grammar->term_count, sizeof *queue);
-    uint32_t best = 0;
-    size_t highest = 0;
-    for (uint32_t rule = 1; rule < grammar->rule_count && grammar->work < MAX_WORK / 4; rule++) {
-        if (grammar->rules[rule].is_lexical || (best && is_used_by_others(grammar, rule)))
-            continue;
-        /* A later rule must do clearly better, as the start mostly comes first. */
-        size_t score = score_as_start(grammar, rule, marks, queue);
-        bool is_above_best = best && marks[grammar->rules[best].body] == rule;
-        if (score > (is_above_best ? highest : highest + highest / 4)) {
-            highest = score;
-            best = rule;
-        }
-    }
-    return best;
-}
-
-static uint32_t find_bracketed(struct grammar *grammar, const char *name)
-{
-    AUTO_FREE char *bracketed = text_format("<%s>", name);
-    return *model_name(grammar, NAME_RULE, view_of(bracketed));
-}
-
-bool link_start(struct grammar *grammar, const char *name, struct error *error)
-{
-    const char *path = grammar->files.items[0];
-    uint32_t rule = name ? *model_name(grammar, NAME_RULE, view_of(name)) : 0;
-    rule = rule ? rule : find_bracketed(grammar, name ? name : "start");
-    rule = rule || name ? rule : find_bracketed(grammar, "START");
-    grammar->start = rule || name ? rule : find_start(grammar);
-    if (name && !rule && grammar->rule_count > 1)
-        return error_set(error, "%s has no rule '%s' to start from; the nearest is '%s'", path,
-                         name, nearest_rule(grammar, view_of(name)));
-    if (!grammar->start)
-        return error_set(
-            error, "%s has no parser's rule. Of a split grammar, name the parser's file.", path);
-    return !grammar->rules[rule].is_lexical ||
-           model_error(grammar, rule, 0, error, "'%s' is a lexer's rule; start from a parser's",
-                       name);
+    for (uint32_t i = 1; i < grammar->term_count; i++)
+        if (grammar->terms[i].kind == TERM_TOKEN)
+            grammar->types[grammar->terms[i].target].is_used = true;
+    return link_modes(grammar, error);
 }

@@ -5,12 +5,12 @@
  * cheaper, and its cost is final. A sequence enters the heap once all of its parts are final. A
  * choice enters it with the first part to become final, which is the cheapest. Leaves and optional
  * loops need no part, and are there from the start. A term that never enters the heap has no finite
- * sentence, which is an error in the grammar. */
+ * sentence. ANTLR accepts that, so it is an error only in the start rule. */
 #include "base/utf8.h"
 #include "generators/grammar/model.h"
 
 enum {
-    SHORTEST_MAX_HEIGHT = MAX_HEIGHT / 4,
+    SHORTEST_MAX_HEIGHT = 1000,
     SHORTEST_MAX_STEPS = MAX_STEPS / 16,
     COST_OF_EOF = 4, /* so that EOF is not the cheapest way out of each rule that allows it */
     PENALTY_IF_IMPOSSIBLE = 100,
@@ -112,6 +112,26 @@ static bool is_selected(const struct solver *self, uint32_t rule)
     return rule && self->grammar->rules[rule].is_lexical == self->is_lexical;
 }
 
+/* An empty choice or set waits for ever. */
+static uint32_t count_needed_parts(const struct term *term)
+{
+    if (term->kind == TERM_SEQUENCE)
+        return term->count;
+    if (term->kind == TERM_SET)
+        return !term->set.count;
+    return term->kind == TERM_CHOICE || (model_count_parts(term) && !term->is_optional);
+}
+
+static void mark_endless(const struct solver *self)
+{
+    for (uint32_t i = 1; i < self->grammar->term_count; i++) {
+        if (self->waits_for[i]) {
+            self->grammar->terms[i].is_endless = true;
+            self->grammar->terms[i].min_cost = (struct cost){CEILING + 1, CEILING};
+        }
+    }
+}
+
 static void solve(struct solver *self)
 {
     struct grammar *grammar = self->grammar;
@@ -120,9 +140,7 @@ static void solve(struct solver *self)
         if (!is_selected(self, term->rule))
             continue;
         term->min_cost = own_cost(self, term);
-        self->waits_for[i] = term->kind == TERM_SEQUENCE
-                                 ? term->count
-                                 : model_count_parts(term) && !term->is_optional;
+        self->waits_for[i] = count_needed_parts(term);
         if (!self->waits_for[i])
             push(self, i);
     }
@@ -134,31 +152,32 @@ static void solve(struct solver *self)
 }
 
 /* A term that never ends has a part that never ends. Following those leads into a cycle of rules,
- * and the error should name a rule in that cycle. */
-static uint32_t find_endless_rule(const struct solver *self, uint32_t rule)
+ * or to a term that allows nothing, and a message should name the rule there. */
+uint32_t min_cost_find_endless_rule(const struct grammar *grammar, uint32_t rule)
 {
-    const struct grammar *grammar = self->grammar;
     AUTO_FREE bool *is_seen = memory_zeroed(grammar->rule_count, sizeof *is_seen);
     while (!is_seen[rule]) {
         is_seen[rule] = true;
         const struct term *term = &grammar->terms[grammar->rules[rule].body];
-        while (term->kind != TERM_RULE) {
+        while (term->count) {
             const uint32_t *part = term->parts;
-            while (!self->waits_for[*part])
+            while (!grammar->terms[*part].is_endless)
                 part++;
             term = &grammar->terms[*part];
         }
-        rule = term->target;
+        rule = term->kind == TERM_RULE ? term->target : rule;
     }
     return rule;
 }
 
-static bool check_rule(const struct solver *self, uint32_t rule, struct error *error)
+static bool check_rule(const struct grammar *grammar, uint32_t rule, struct error *error)
 {
-    const struct grammar *grammar = self->grammar;
-    const struct cost *cost = &grammar->terms[grammar->rules[rule].body].min_cost;
-    if (self->waits_for[grammar->rules[rule].body]) {
-        rule = find_endless_rule(self, rule);
+    const struct term *body = &grammar->terms[grammar->rules[rule].body];
+    const struct cost *cost = &body->min_cost;
+    if (body->is_endless && rule != grammar->start)
+        return true;
+    if (body->is_endless) {
+        rule = min_cost_find_endless_rule(grammar, rule);
         return model_error(grammar, rule, 0, error,
                            "the rule '%s' never ends; give it an alternative that does not lead "
                            "back to it",
@@ -196,8 +215,9 @@ bool min_cost_compute(struct grammar *grammar, bool lexical, struct error *error
                           memory_zeroed(grammar->term_count + 1, sizeof(uint32_t))};
     bool done = true;
     solve(&self);
+    mark_endless(&self);
     for (uint32_t rule = 1; done && rule < grammar->rule_count; rule++)
-        done = !is_selected(&self, rule) || check_rule(&self, rule, error);
+        done = !is_selected(&self, rule) || check_rule(grammar, rule, error);
     for (uint32_t i = 1; done && i < grammar->term_count; i++)
         if (grammar->terms[i].kind == TERM_CHOICE && is_selected(&self, grammar->terms[i].rule))
             sort_parts(grammar, &grammar->terms[i]);

@@ -1,6 +1,7 @@
 #include "generators/grammar/model.h"
 
 #include "base/hash.h"
+#include "base/spelling.h"
 
 struct grammar *model_create(void)
 {
@@ -10,7 +11,7 @@ struct grammar *model_create(void)
     APPEND(grammar->lexemes, grammar->lexeme_count, (struct lexeme){0});
     APPEND(grammar->types, grammar->type_count, (struct token_type){0});
     model_mode(grammar, view_of("DEFAULT_MODE"));
-    grammar->modes[0].is_defined = true;
+    grammar->modes[0].rank = grammar->defined_mode_count = 1;
     return grammar;
 }
 
@@ -102,10 +103,10 @@ uint32_t model_type(struct grammar *grammar, struct view name)
 {
     uint32_t *number = model_name(grammar, NAME_TYPE, name);
     if (!*number)
-        *number =
-            APPEND(grammar->types, grammar->type_count,
-                   (struct token_type){memory_copy(name.data, name.size),
-                                       .origin = hash_bytes(name.data, name.size, NAME_TYPE)});
+        *number = APPEND(grammar->types, grammar->type_count,
+                         (struct token_type){
+                             memory_copy(name.data, name.size), .ends_input = view_is(name, "EOF"),
+                             .origin = hash_bytes(name.data, name.size, NAME_TYPE)});
     return *number;
 }
 
@@ -119,6 +120,14 @@ uint32_t model_mode(struct grammar *grammar, struct view name)
 }
 
 /* ---- Errors ---- */
+
+const char *model_nearest_rule(const struct grammar *grammar, struct view name)
+{
+    struct spelling nearest = spelling_start(name);
+    for (size_t i = 1; i < grammar->rule_count; i++)
+        spelling_consider(&nearest, grammar->rules[i].name);
+    return nearest.best;
+}
 
 bool model_error(const struct grammar *grammar, uint32_t rule, uint32_t line, struct error *error,
                  const char *format, ...)

@@ -22,9 +22,8 @@ enum {
     MAX_NESTING = 100,   /* of a rule's brackets */
     MAX_TERMS = 1 << 20, /* in a grammar */
     MAX_MODES = 250,     /* of its lexer */
-    MAX_COMMANDS = 4,    /* that change the mode, after one alternative */
-    MAX_WORK = 30000000, /* steps to load it, or to parse one text */
-    MAX_HEIGHT = 4000,   /* of the tree of terms behind a sentence */
+    MAX_COMMANDS = 16,   /* that change the mode, after one alternative */
+    MAX_WORK = 30000000, /* steps for a stage of loading, or beyond what a text earns */
     MAX_STEPS = 1 << 24, /* the terms and bytes of a sentence */
     MAX_RECALLED = 34,   /* bytes of a token */
     MAX_SEPARATORS = 6,  /* for one mode */
@@ -45,7 +44,7 @@ enum term_kind {
 };
 
 /* What generating a term takes. `choices` counts against the case's budget, `steps` against
- * MAX_STEPS and `height` against MAX_HEIGHT. A lexer rule makes no choices, so there `choices`
+ * MAX_STEPS and `height` is that of its tree. A lexer rule makes no choices, so there `choices`
  * holds a penalty for characters that are not ASCII. */
 struct cost {
     int64_t choices, steps, height;
@@ -64,6 +63,7 @@ struct term {
     bool ignores_case;                      /* of its text */
 
     struct cost min_cost;
+    bool is_endless;   /* it has no finite text */
     bool is_recursive; /* it can lead back to its own rule */
     float damping;     /* its weight, from 0 to 1, inside a recursion (balance.c) */
 };
@@ -106,6 +106,9 @@ struct token_type {
     struct text example;   /* a short text of this type */
     bool is_fixed;         /* the example is the only text, so nothing is drawn */
     bool is_shadowed;      /* the lexer reads each text that was tried as something else */
+    bool is_used;          /* by a parser rule */
+    bool is_layout;        /* the off-side rule makes it */
+    bool ends_input;       /* it is EOF, which a lexeme may give as its type */
     uint64_t origin;
 
     /* The last text that was read as this type, if it was short and changed no mode. */
@@ -119,12 +122,18 @@ struct token_type {
 
 struct mode {
     char *name;
-    uint32_t first_use; /* a rule that switches to it, for an error's place */
-    bool is_defined;
+    uint32_t rank; /* among the definitions, from 1; or 0 if it has none */
     uint32_t *lexemes, lexeme_count;
     uint32_t *silent, silent_count; /* its silent lexemes */
     struct text separators[MAX_SEPARATORS];
     size_t separator_count;
+};
+
+/* The types of the off-side rule's tokens (lexer/offside.h). Any may be 0. */
+struct offside {
+    uint32_t dedent, indent;
+    uint32_t newline;    /* that the parser takes at the end of a line */
+    uint32_t line_break; /* that the lexer gives there */
 };
 
 struct grammar {
@@ -136,21 +145,34 @@ struct grammar {
     struct token_type *types;
     struct mode *modes;
     uint32_t term_count, rule_count, lexeme_count, type_count, mode_count;
+    uint32_t defined_mode_count;
     struct table names;
     uint32_t start;
+    bool is_start_guessed;
+    struct offside offside;
+
+    /* Version 1 guessed the start in another way, and had no off-side rule. Where that matters, its
+     * stored cases have a grammar of their own. */
+    unsigned version;
+    struct grammar *version_1;
 
     bool has_lexer;          /* false for the JSON form, whose rules hold text directly */
     bool has_lexer_code;     /* a lexer rule has ignored code, so the real lexer may differ */
+    bool has_base_class;     /* its code may make tokens */
     bool has_silent_lexemes; /* in any mode */
+    bool has_recursive_tokens;
     size_t code_count;
     char *first_code; /* the file and line of the first ignored action or predicate */
     struct text warning;
 
     size_t work; /* steps taken; past MAX_WORK, the lexer and the parser give up */
     struct lexer *lexer;
-    uint32_t lexer_resets;         /* each makes its state numbers invalid */
-    struct first_sets *first_sets; /* NULL until the parser needs them */
-    struct rule_tables *tables;
+    uint32_t lexer_resets; /* each makes its state numbers invalid */
+    struct network *network;
+    struct odds *odds;
+    struct steering *steering;
+    struct generator *generator;
+    struct lookahead *lookahead; /* NULL until the parser needs it */
 };
 
 struct grammar *model_create(void);
@@ -176,6 +198,9 @@ uint32_t *model_name(struct grammar *grammar, enum name_kind kind, struct view n
 /* These return the index for a name, and add it if it is new. */
 uint32_t model_type(struct grammar *grammar, struct view name);
 uint32_t model_mode(struct grammar *grammar, struct view name);
+
+/* For a message about a name that is not defined. */
+const char *model_nearest_rule(const struct grammar *grammar, struct view name);
 
 /* Both return false. The message starts with the rule's file and `line`, or the rule's own line if
  * that is 0. */
@@ -203,23 +228,54 @@ static inline uint32_t model_part(const struct grammar *grammar, const struct te
     return term->kind == TERM_RULE ? grammar->rules[term->target].body : term->parts[position];
 }
 
+/* Whether the parser gets a token from it. */
+static inline bool model_is_visible(const struct lexeme *lexeme)
+{
+    return !lexeme->is_skipped && !lexeme->is_partial;
+}
+
+/* Whether nothing makes such a token, so that it stands for no text. */
+static inline bool model_is_left_out(const struct token_type *type)
+{
+    return !type->first_lexeme && !type->is_layout;
+}
+
+/* Takes steps off `work`, so that a longer text may take more. Once it is over the limit, results
+ * may be incomplete, and it stays so. */
+static inline void model_allow_work(struct grammar *grammar, size_t steps)
+{
+    if (grammar->work <= MAX_WORK)
+        grammar->work -= MIN(grammar->work, steps);
+}
+
 /* ---- The stages of loading, in order ---- */
 
 bool antlr_read(struct grammar *grammar, struct view text, const char *path, struct error *error);
+bool antlr_is_token_name(struct view name);
 bool jsonform_read(struct grammar *grammar, struct view text, const char *path,
                    struct error *error);
 bool link_names(struct grammar *grammar, struct error *error);
-bool link_start(struct grammar *grammar, const char *name, struct error *error);
+bool start_find(struct grammar *grammar, const char *name, struct error *error);
 
-/* Sets `min_cost` in the lexer or the parser rules, and sorts each choice's parts by it. */
+/* The start that a version takes if none is named. */
+uint32_t start_guess(struct grammar *grammar, unsigned version);
+
+/* Sets `min_cost` and `is_endless` in the lexer or the parser rules, and sorts each choice's parts
+ * by their costs. */
 bool min_cost_compute(struct grammar *grammar, bool lexical, struct error *error);
 
-/* Sets each term's `is_recursive` and `damping`. */
+/* The rule that is to blame if this one never ends. */
+uint32_t min_cost_find_endless_rule(const struct grammar *grammar, uint32_t rule);
+
+/* The first sets each term's `is_recursive`, and the second its `damping`. */
+void balance_mark_recursion(struct grammar *grammar);
 void balance_rules(struct grammar *grammar);
+
+/* Sets the grammar's `generator`, which is the state of generate.c. */
+void generator_create(struct grammar *grammar);
+void generator_free(struct generator *generator);
 
 /* Whether the text parses. It is false too if finding out would take `work` past MAX_WORK. */
 bool parse_is_sentence(struct grammar *grammar, struct view text);
-
-void first_sets_free(struct first_sets *sets);
 
 #endif

@@ -4,17 +4,19 @@
 #ifndef BEDIV_GENERATORS_GRAMMAR_RULE_CACHE_H
 #define BEDIV_GENERATORS_GRAMMAR_RULE_CACHE_H
 
-#include "generators/grammar/model.h"
+#include "generators/grammar/odds.h"
 
 #include <string.h>
 
 enum { RULE_CACHE_ENTRIES = 1 << 10, RULE_CACHE_TEXT = 1 << 18, LONGEST_CACHED_TEXT = 1 << 14 };
 
-/* What the lexer carries from one token to the next. */
+/* What the generator carries from one token to the next. */
 struct boundary {
+    uint64_t progress;
     uint32_t open_match; /* a state of the lexer, or 0 */
+    uint32_t indentation;
     uint8_t mode;
-    bool is_after_word;
+    bool is_after_word, is_in_line, is_block_empty;
     bool is_whole; /* there is no more to it, such as a second match or a stack of modes */
 };
 
@@ -22,7 +24,7 @@ struct expansion {
     uint64_t span_id; /* as a span_copier gives it */
     uint32_t lexer_resets;
     struct boundary before, after;
-    struct cost paid;
+    struct price paid;
     int64_t refunds; /* the most that `paid` may have been above its final value */
     uint64_t text_at;
     size_t text_size;
@@ -34,15 +36,21 @@ struct rule_cache {
     char text[RULE_CACHE_TEXT + LONGEST_CACHED_TEXT];
 };
 
+static inline bool boundaries_match(const struct boundary *one, const struct boundary *other)
+{
+    return one->progress == other->progress && one->open_match == other->open_match &&
+           one->indentation == other->indentation && one->mode == other->mode &&
+           one->is_after_word == other->is_after_word && one->is_in_line == other->is_in_line &&
+           one->is_block_empty == other->is_block_empty;
+}
+
 /* Returns an expansion that has the key's span_id, lexer_resets and `before`, or NULL. */
 static inline const struct expansion *rule_cache_find(const struct rule_cache *cache,
                                                       const struct expansion *key)
 {
     const struct expansion *entry = &cache->entries[key->span_id % RULE_CACHE_ENTRIES];
     return entry->span_id == key->span_id && entry->lexer_resets == key->lexer_resets &&
-                   key->before.is_whole && entry->before.open_match == key->before.open_match &&
-                   entry->before.mode == key->before.mode &&
-                   entry->before.is_after_word == key->before.is_after_word &&
+                   key->before.is_whole && boundaries_match(&entry->before, &key->before) &&
                    cache->text_end - entry->text_at <= RULE_CACHE_TEXT
                ? entry
                : NULL;

@@ -2,23 +2,15 @@
 
 #include "base/hash.h"
 #include "base/utf8.h"
+#include "generators/grammar/lexer/program.h"
 
 enum {
-    END_OF_INPUT = LAST_CHARACTER + 1,
     ASCII = 128,
     MAX_STEPS_FOR_STATE = 1 << 18,
+    MOST_EXTRA_THREADS = 64,   /* in a state that is quick */
     WEIGHT_TO_RESET = 1 << 20, /* past this weight, lexer_trim empties the cache */
     WEIGHT_OF_STATE = 32,      /* in the cache's weight, where a thread has 1 */
     MAX_WEIGHT = 1 << 23,
-};
-
-enum opcode { OP_CHARACTER, OP_SET, OP_FORK, OP_LAZY_FORK, OP_CALL, OP_RETURN, OP_ACCEPT };
-
-/* A fork goes both ways, and gives `next` priority over `operand`. OP_CHARACTER matches `operand`
- * or `other`, which is its other case. */
-struct instruction {
-    enum opcode opcode;
-    uint32_t next, operand, other;
 };
 
 /* One way of matching a rule. `is_lazy` is set once it has passed a lazy loop such as `.*?`. When a
@@ -44,9 +36,7 @@ enum key { KEY_THREAD, KEY_CALL, KEY_STATE, KEY_STEP, KEY_ALONE };
 
 struct lexer {
     struct grammar *grammar;
-    struct instruction *program;
-    uint32_t size;
-    uint32_t *rule_entries, *lexeme_entries;
+    struct program program;
 
     struct cache {
         struct table known;
@@ -64,67 +54,6 @@ struct lexer {
         size_t steps;
     } next;
 };
-
-/* ---- The program ---- */
-
-static uint32_t emit(struct lexer *lexer, struct instruction instruction)
-{
-    return APPEND(lexer->program, lexer->size, instruction);
-}
-
-static uint32_t compile_text(struct lexer *lexer, const struct term *term, uint32_t next)
-{
-    uint32_t first = lexer->size;
-    for (struct view rest = term->text; rest.size;) {
-        uint32_t character = 0;
-        size_t size = utf8_decode(rest.data, rest.size, &character);
-        rest = view_skip(rest, MAX(size, 1));
-        emit(lexer, (struct instruction){
-                        OP_CHARACTER, rest.size ? lexer->size + 1 : next, character,
-                        term->ignores_case ? character_other_case(character) : character});
-    }
-    return term->text.size ? first : next;
-}
-
-static uint32_t compile(struct lexer *lexer, uint32_t number, uint32_t next);
-
-static uint32_t compile_loop(struct lexer *lexer, const struct term *term, uint32_t next)
-{
-    uint32_t fork = emit(lexer, (struct instruction){0});
-    uint32_t body = compile(lexer, term->parts[0], term->is_repeated ? fork : next);
-    lexer->program[fork] = term->is_lazy ? (struct instruction){OP_LAZY_FORK, next, body}
-                                         : (struct instruction){OP_FORK, body, next};
-    return term->is_optional ? fork : body;
-}
-
-/* Emits the code for a term, which goes on at `next`, and returns its first instruction. */
-static uint32_t compile(struct lexer *lexer, uint32_t number, uint32_t next)
-{
-    const struct term *term = &lexer->grammar->terms[number];
-    uint32_t entry = next;
-    switch (term->kind) {
-    case TERM_TEXT:
-        return compile_text(lexer, term, next);
-    case TERM_SET:
-        return emit(lexer, (struct instruction){OP_SET, next, number});
-    case TERM_EOF:
-        return emit(lexer, (struct instruction){OP_CHARACTER, next, END_OF_INPUT, END_OF_INPUT});
-    case TERM_RULE:
-        return emit(lexer, (struct instruction){OP_CALL, next, term->target});
-    case TERM_LOOP:
-        return compile_loop(lexer, term, next);
-    case TERM_CHOICE:
-        entry = compile(lexer, term->parts[term->count - 1], next);
-        for (uint32_t i = term->count - 1; i--;)
-            entry = emit(
-                lexer, (struct instruction){OP_FORK, compile(lexer, term->parts[i], next), entry});
-        return entry;
-    default:
-        for (uint32_t i = term->count; i--;)
-            entry = compile(lexer, term->parts[i], entry);
-        return entry;
-    }
-}
 
 /* ---- States ---- */
 
@@ -171,7 +100,7 @@ static bool is_over_limit(const struct lexer *lexer)
 static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
 {
     struct cache *cache = &lexer->cache;
-    const struct instruction *at = &lexer->program[thread->at];
+    const struct instruction *at = &lexer->program.code[thread->at];
     struct call call = {at->next, thread->call};
     uint32_t *known = NULL;
     switch (at->opcode) {
@@ -182,10 +111,13 @@ static bool move(struct lexer *lexer, struct thread *thread, size_t *pending)
                (struct thread){at->operand, thread->call, thread->rule, thread->is_lazy});
         thread->at = at->next;
         return true;
+    case OP_JUMP:
+        thread->at = lexer->program.rule_entries[at->operand];
+        return true;
     case OP_CALL:
         known = look_up(lexer, KEY_CALL, &call, sizeof call);
         thread->call = *known = *known ? *known : APPEND(cache->calls, cache->call_count, call);
-        thread->at = lexer->rule_entries[at->operand];
+        thread->at = lexer->program.rule_entries[at->operand];
         return true;
     case OP_RETURN:
         thread->at = cache->calls[call.outer].return_to;
@@ -250,9 +182,9 @@ static uint32_t compute_step(struct lexer *lexer, uint32_t state, uint32_t chara
     lexer->grammar->work += from->count / 8;
     for (uint32_t i = from->first; i < from->first + from->count; i++) {
         struct thread thread = lexer->cache.threads[i];
-        const struct instruction *at = &lexer->program[thread.at];
+        const struct instruction *at = &lexer->program.code[thread.at];
         bool matches = at->opcode == OP_SET
-                           ? charset_has(&lexer->grammar->terms[at->operand].set, character)
+                           ? charset_has(&lexer->program.sets[at->operand], character)
                            : character == at->operand || character == at->other;
         thread.at = at->next;
         if (matches && (!thread.is_lazy || thread.rule != lexer->next.matched_rule))
@@ -283,28 +215,37 @@ static inline uint32_t step(struct lexer *lexer, uint32_t state, uint32_t charac
 
 /* ---- Matching ---- */
 
-static uint32_t start_of(struct lexer *lexer, const uint32_t *lexemes, size_t count)
+static void add_lexeme(struct lexer *lexer, uint32_t lexeme)
 {
-    begin_state(lexer);
-    for (size_t i = 0; i < count; i++)
-        add_closure(lexer, (struct thread){lexer->lexeme_entries[lexemes[i]], 0,
-                                           lexer->grammar->lexemes[lexemes[i]].rule});
-    return end_state(lexer);
+    uint32_t entry = lexer->program.lexeme_entries[lexeme];
+    if (entry)
+        add_closure(lexer, (struct thread){entry, 0, lexer->grammar->lexemes[lexeme].rule});
 }
 
 uint32_t lexer_start(struct lexer *lexer, uint32_t mode)
 {
     const struct mode *wanted = &lexer->grammar->modes[mode];
-    if (UNLIKELY(!lexer->cache.starts[mode]))
-        lexer->cache.starts[mode] = 1 + start_of(lexer, wanted->lexemes, wanted->lexeme_count);
+    if (UNLIKELY(!lexer->cache.starts[mode])) {
+        begin_state(lexer);
+        for (size_t i = 0; i < wanted->lexeme_count; i++)
+            add_lexeme(lexer, wanted->lexemes[i]);
+        lexer->cache.starts[mode] = 1 + end_state(lexer);
+    }
     return lexer->cache.starts[mode] - 1;
 }
 
-uint32_t lexer_start_alone(struct lexer *lexer, uint32_t lexeme)
+uint32_t lexer_start_alone(struct lexer *lexer, uint32_t type)
 {
-    uint32_t state = *look_up(lexer, KEY_ALONE, &lexeme, sizeof lexeme);
-    state = state ? state : start_of(lexer, &lexeme, 1);
-    return *look_up(lexer, KEY_ALONE, &lexeme, sizeof lexeme) = state;
+    const struct grammar *grammar = lexer->grammar;
+    uint32_t state = *look_up(lexer, KEY_ALONE, &type, sizeof type);
+    if (state)
+        return state;
+    begin_state(lexer);
+    for (uint32_t at = grammar->types[type].first_lexeme; at;
+         at = grammar->lexemes[at].next_of_type)
+        add_lexeme(lexer, at);
+    state = end_state(lexer);
+    return *look_up(lexer, KEY_ALONE, &type, sizeof type) = state;
 }
 
 struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, bool ends_input)
@@ -330,6 +271,19 @@ struct match lexer_match(struct lexer *lexer, uint32_t state, struct view text, 
     return match;
 }
 
+bool lexer_is_quick(struct lexer *lexer, uint32_t mode, struct view text)
+{
+    uint32_t state = lexer_start(lexer, mode);
+    size_t most = lexer->cache.states[state].count + MOST_EXTRA_THREADS;
+    while (state && text.size && lexer->cache.states[state].count <= most) {
+        uint32_t character = 0;
+        size_t size = utf8_decode(text.data, text.size, &character);
+        state = size ? step(lexer, state, character) : 0;
+        text = view_skip(text, size);
+    }
+    return lexer->cache.states[state].count <= most;
+}
+
 uint32_t lexer_step(struct lexer *lexer, uint32_t state, char character)
 {
     return step(lexer, state, (uint8_t)character);
@@ -349,7 +303,7 @@ static bool check_rule(struct lexer *lexer, uint32_t rule, struct error *error)
     struct grammar *grammar = lexer->grammar;
     lexer_trim(lexer);
     begin_state(lexer);
-    add_closure(lexer, (struct thread){lexer->rule_entries[rule], 0, rule});
+    add_closure(lexer, (struct thread){lexer->program.rule_entries[rule], 0, rule});
     end_state(lexer);
     if (is_over_limit(lexer))
         return model_error(grammar, rule, 0, error,
@@ -361,17 +315,9 @@ static bool check_rule(struct lexer *lexer, uint32_t rule, struct error *error)
 bool lexer_create(struct grammar *grammar, struct error *error)
 {
     struct lexer *lexer = grammar->lexer = memory_zeroed(1, sizeof *lexer);
-    *lexer = (struct lexer){
-        grammar, .rule_entries = memory_zeroed(grammar->rule_count, sizeof(uint32_t)),
-        .lexeme_entries = memory_zeroed(grammar->lexeme_count, sizeof(uint32_t))};
+    *lexer = (struct lexer){grammar, program_compile(grammar)};
     cache_reset(&lexer->cache);
-    uint32_t return_to = emit(lexer, (struct instruction){OP_RETURN});
-    for (uint32_t i = 1; i < grammar->rule_count; i++)
-        if (grammar->rules[i].is_lexical)
-            lexer->rule_entries[i] = compile(lexer, grammar->rules[i].body, return_to);
-    for (uint32_t i = 1; i < grammar->lexeme_count; i++)
-        lexer->lexeme_entries[i] = compile(lexer, grammar->lexemes[i].term,
-                                           emit(lexer, (struct instruction){OP_ACCEPT, 0, i}));
+    grammar->work = 0;
     for (uint32_t i = 1; i < grammar->rule_count; i++)
         if (grammar->rules[i].is_lexical && !check_rule(lexer, i, error))
             return false;
@@ -395,8 +341,6 @@ void lexer_free(struct lexer *lexer)
     if (!lexer)
         return;
     cache_free(&lexer->cache);
-    free(lexer->program);
-    free(lexer->rule_entries);
-    free(lexer->lexeme_entries);
+    program_free(&lexer->program);
     free(lexer);
 }

@@ -1,6 +1,7 @@
 #include "generators/grammar/lexer/token_examples.h"
 
 #include "generators/grammar/lexer/lexer.h"
+#include "generators/grammar/lexer/offside.h"
 #include "generators/grammar/lexer/token_text.h"
 
 enum { TRIES_FOR_EXAMPLE = 32 };
@@ -31,6 +32,10 @@ static void prepare_type(struct token_text *token_text, struct token_type *type)
     const struct grammar *grammar = token_text->grammar;
     const struct lexeme *first = &grammar->lexemes[type->first_lexeme];
     const struct term *term = &grammar->terms[first->term];
+    if (type->is_layout) {
+        type->is_fixed = true;
+        return;
+    }
     type->is_fixed = !type->first_lexeme || (!first->next_of_type && term->kind == TERM_TEXT &&
                                              !grammar->has_silent_lexemes);
     if (type->first_lexeme && !find_example(token_text, type)) {
@@ -43,7 +48,8 @@ static void prepare_type(struct token_text *token_text, struct token_type *type)
     }
 }
 
-/* A text is a separator if the lexer skips all of it in one match, and stays in its mode. */
+/* A text is a separator if the lexer skips all of it in one match, and stays in its mode. Under
+ * the off-side rule, it must stay in its line too. */
 static void consider_separator(struct grammar *grammar, uint32_t number, struct view text)
 {
     struct mode *mode = &grammar->modes[number];
@@ -53,7 +59,9 @@ static void consider_separator(struct grammar *grammar, uint32_t number, struct 
     bool is_new = text.size && mode->separator_count < MAX_SEPARATORS;
     for (size_t i = 0; i < mode->separator_count; i++)
         is_new &= !view_equals(text_view(&mode->separators[i]), text);
-    if (is_new && match.size == text.size && lexeme->is_skipped && !lexeme->command_count)
+    if (is_new && match.size == text.size && !lexeme->command_count &&
+        (lexeme->is_skipped || offside_is_blank(grammar, lexeme, text)) &&
+        !(grammar->offside.indent && offside_has_line_break(text)))
         text_append(&mode->separators[mode->separator_count++], text.data, text.size);
 }
 

@@ -8,6 +8,7 @@ enum {
     TRIES_FOR_SIMPLEST = 24,
     MAX_STEPS_IN_TOKEN = 4 * TOKEN_TEXT_MAX,
     DEPTH_TO_FINISH = 40,
+    SIZE_TO_FINISH = 64, /* in bytes, after which a recursion is not taken further */
     MAX_MODE_CHANGES = 6,
     /* One token in so many ... */
     ONE_UNUSUAL_IN = 12, /* has any characters of its sets, and not only printable ASCII */
@@ -92,10 +93,12 @@ static uint32_t pick_part(const struct token_text *self, const struct term *term
 static void expand(struct token_text *self, uint32_t number, unsigned depth)
 {
     const struct term *term = &self->grammar->terms[number];
-    bool is_minimal = self->is_minimal || depth > DEPTH_TO_FINISH;
+    bool is_minimal = self->is_minimal || depth > DEPTH_TO_FINISH ||
+                      (term->is_recursive && self->size > SIZE_TO_FINISH);
     uint32_t character = 0;
     char bytes[4];
-    self->has_failed |= ++self->steps > MAX_STEPS_IN_TOKEN || term->kind == TERM_EOF;
+    self->has_failed |=
+        ++self->steps > MAX_STEPS_IN_TOKEN || term->kind == TERM_EOF || term->is_endless;
     if (self->has_failed)
         return;
     switch (term->kind) {
@@ -171,8 +174,12 @@ struct view token_text_attempt(struct token_text *self, uint32_t lexeme, struct 
     if (self->grammar->has_silent_lexemes && !wanted->is_skipped && !wanted->is_partial &&
         !self->grammar->types[wanted->type].is_shadowed)
         put_silent_prefix(self, wanted->mode);
+    size_t start = self->size;
     expand(self, wanted->term, 0);
     self->grammar->work += self->steps;
+    if (self->grammar->has_recursive_tokens && !is_minimal && !self->has_failed)
+        self->has_failed = !lexer_is_quick(self->grammar->lexer, wanted->mode,
+                                           (struct view){self->text + start, self->size - start});
     return (struct view){self->text, self->has_failed ? 0 : self->size};
 }
 
@@ -181,15 +188,10 @@ struct view token_text_attempt(struct token_text *self, uint32_t lexeme, struct 
 static bool matches_own_rule(const struct token_text *self, struct view text, struct modes *after)
 {
     struct grammar *grammar = self->grammar;
-    for (uint32_t at = grammar->types[self->type].first_lexeme; at;
-         at = grammar->lexemes[at].next_of_type) {
-        struct match match =
-            lexer_match(grammar->lexer, lexer_start_alone(grammar->lexer, at), text, false);
-        grammar->work++;
-        if (match.lexeme && match.size == text.size)
-            return modes_apply(after, &grammar->lexemes[at]);
-    }
-    return false;
+    struct match match =
+        lexer_match(grammar->lexer, lexer_start_alone(grammar->lexer, self->type), text, false);
+    return match.lexeme && match.size == text.size &&
+           modes_apply(after, &grammar->lexemes[match.lexeme]);
 }
 
 static bool is_word(struct view token)
@@ -292,6 +294,11 @@ static bool is_needlessly_greedy(struct token_text *self, struct view text)
            absorbs_next_token(self, text) && !absorbs_next_token(self, example_of(self));
 }
 
+static bool fits_well(struct token_text *self, struct view text)
+{
+    return fits(self, text) && (!self->suits || self->suits(self, text));
+}
+
 static struct view make(struct language *language, struct rng *rng)
 {
     struct token_text *self = (struct token_text *)language;
@@ -303,18 +310,18 @@ static struct view make(struct language *language, struct rng *rng)
         for (size_t i = 0, first = rng_below(rng, (uint32_t)count); i < count; i++) {
             const struct recent *earlier = &self->recent[(first + i) % count];
             if (earlier->origin == self->grammar->types[self->type].origin &&
-                fits(self, earlier->text))
+                fits_well(self, earlier->text))
                 return earlier->text;
         }
     }
     for (int tries = rng_below(rng, ONE_WORD_IN) ? 0 : TRIES / 2; self->words && tries--;) {
         struct view word = any_word(self);
-        if (fits(self, word))
+        if (fits_well(self, word))
             return word;
     }
     for (int tries = 0; tries < TRIES; tries++) {
         struct view text = token_text_attempt(self, pick_lexeme(self, rng), rng, false);
-        if (!self->has_failed && fits(self, text) && !is_needlessly_greedy(self, text))
+        if (!self->has_failed && fits_well(self, text) && !is_needlessly_greedy(self, text))
             return text;
     }
     return make_simplest(self);
@@ -329,6 +336,7 @@ void token_text_init(struct token_text *self, struct grammar *grammar,
     self->words = words;
     self->modes = (struct modes){0};
     self->longest = SIZE_MAX;
+    self->suits = NULL;
     self->recent_count = 0;
 }
 

@@ -23,6 +23,9 @@ struct token_text {
     uint32_t type;
     size_t longest;
 
+    /* Optional: what a fresh text should satisfy, though the language has others too. */
+    bool (*suits)(struct token_text *self, struct view text);
+
     struct recent {
         uint64_t origin; /* of its type */
         struct view text;

@@ -1,6 +1,7 @@
 #include "generators/grammar/lexer/tokens.h"
 
 #include "generators/grammar/lexer/lexer.h"
+#include "generators/grammar/lexer/offside.h"
 
 enum { MAX_EMPTY_LEXEMES = 8 };
 
@@ -38,10 +39,11 @@ bool tokens_read(struct grammar *grammar, struct modes *modes, struct view text,
         if (!match.lexeme || (!match.size && !lexeme->command_count) || !modes_apply(modes, lexeme))
             return false;
         empty = match.size ? 0 : empty + 1;
+        struct view matched = {text.data + lexed->end, match.size};
         lexed->end += match.size;
         lexed->has_commands |= lexeme->command_count > 0;
         is_inside = lexeme->is_partial;
-        if (!lexeme->is_partial && !lexeme->is_skipped) {
+        if (model_is_visible(lexeme) && !offside_is_blank(grammar, lexeme, matched)) {
             lexed->type = lexeme->type;
             lexed->state = match.state;
             lexed->may_change |= !match.size;

@@ -1,65 +1,42 @@
 /* Parses a text into the choices that generate.c would make for it, by Earley's algorithm, which
  * takes any grammar, even an ambiguous or left-recursive one.
  *
- * The parser goes through the symbols once, and follows every possible parse at the same time. A
- * call is a term that is expected from some symbol on, and an item is a call with a dot that says
- * how much of it has matched. An item that needs a part waits on that part's call (predict), and
- * moves on each time that the call matches (complete) or the next symbol is the one it needs
- * (scan). All the items that need one term at one symbol share one call, so left recursion ends.
+ * The parser goes through the symbols once, and follows every possible parse at the same time. An
+ * item that comes to a rule waits on that rule's call (predict), and moves on each time that the
+ * call ends (complete) or the next symbol is the one it needs (scan). All the items that need one
+ * rule at one symbol share one call, so left recursion ends. A call never ends where it starts: if
+ * its rule can be empty, the item passes over it instead, as Aycock and Horspool do.
  *
- * Each item keeps only the first way in which it was reached. That bounds the work by the cube of
- * the text's length, which MAX_WORK cuts short, and leaves one parse tree to read the choices
- * from. */
+ * Each item keeps only the first way in which it was reached, which leaves one list of choices.
+ * call_graph.h says what makes lists and sums take linear time. Other ambiguity can take up to the
+ * cube of the text's length, so each symbol earns a fixed amount of work, and the parser gives up
+ * once it is MAX_WORK in debt. */
 #include "base/utf8.h"
-#include "generators/grammar/lexer/lexer.h"
-#include "generators/grammar/lexer/tokens.h"
-#include "generators/grammar/parser/first_sets.h"
+#include "generators/grammar/parser/call_graph.h"
+#include "generators/grammar/unicode.h"
 
-enum { WORK_PER_ENTRY = 4 }; /* more than a look-up's 1, so that MAX_WORK bounds memory too */
+enum { WORK_FOR_SYMBOL = 2000, MOST_OLD_VISITS = 1 << 12 };
 
-/* A term that is expected from one symbol on. */
-struct call {
-    uint32_t term, from;
-    uint32_t first_waiter;
-    uint32_t empty_match; /* the item in which it matched no symbols, for waiters that come later */
-    uint32_t stamps;      /* the index of its first stamp */
+/* The first call in which a node was visited at a symbol, or the call that a rule has there. */
+struct visit {
+    uint32_t stamp; /* 1 + that symbol */
+    uint32_t call;
 };
-
-struct item {
-    uint32_t call, dot;
-    uint32_t before, child; /* the item before the dot last moved, and the match that moved it */
-};
-
-struct waiter {
-    uint32_t item, next;
-};
-
-struct symbol {
-    uint32_t kind, start, end;
-};
-
-#define LIST_OF(type)   \
-    struct {            \
-        type *items;    \
-        uint32_t count; \
-    }
-#define PUSH(self, list, ...) \
-    ((self)->grammar->work += WORK_PER_ENTRY, APPEND((list).items, (list).count, __VA_ARGS__))
 
 struct parser {
     struct grammar *grammar;
-    struct view text;
-    LIST_OF(struct symbol) symbols;
-    LIST_OF(struct call) calls;
-    LIST_OF(struct item) items;
-    LIST_OF(struct waiter) waiters;
-    LIST_OF(uint32_t) stamps;  /* for each dot of each call: 1 + the last symbol that had it */
-    LIST_OF(uint32_t) scanned; /* the items that take the current symbol; write_match's stack */
-    uint32_t *last_calls;      /* for each term, its latest call */
-    uint32_t at;               /* the current symbol */
-    const bool *starts;        /* which terms can start with that symbol, or NULL at the end */
-    uint32_t whole;            /* the item that matches all of the text */
-    struct choices *choices;
+    const struct network *network;
+    const struct lookahead *lookahead;
+    struct symbols symbols;
+    struct call_graph graph;
+    uint32_t at;        /* the current symbol */
+    const bool *starts; /* which nodes can start with it */
+    uint32_t furthest;  /* the symbol up to which some text has matched, for an error */
+
+    LIST_OF(struct item) pending; /* at nodes that can */
+    LIST_OF(struct item) endings; /* at the ends of their rules */
+    struct visit *node_visits, *rule_visits;
+    struct table other_visits; /* the stamps for a node in calls after the first */
 };
 
 static bool is_out_of_work(const struct parser *self)
@@ -67,240 +44,277 @@ static bool is_out_of_work(const struct parser *self)
     return self->grammar->work > MAX_WORK;
 }
 
-static bool fail_at(const struct parser *self, size_t offset, size_t size, const char *message,
-                    struct error *error)
+static uint32_t join(struct parser *self, uint32_t first, uint32_t second)
 {
-    size_t line = 1;
-    size_t column = 1;
-    for (size_t i = 0; i < offset; i++) {
-        line += self->text.data[i] == '\n';
-        column = self->text.data[i] == '\n' ? 1 : column + ((self->text.data[i] & 0xc0) != 0x80);
+    return trail_join(&self->graph.trails, first, second);
+}
+
+/* ---- One symbol ---- */
+
+static bool is_first_visit(struct parser *self, uint32_t node, uint32_t call)
+{
+    struct visit *first = &self->node_visits[node];
+    if (first->stamp != self->at + 1) {
+        *first = (struct visit){self->at + 1, call};
+        return true;
     }
-    CLEANUP(text_free) struct text shown = {0};
-    text_quote(&shown, self->text.data + offset, MIN(MIN(size, 30), self->text.size - offset));
-    return error_set(error, "line %zu, column %zu: %s%s", line, column, message,
-                     size ? shown.data : "");
+    if (first->call == call)
+        return false;
+    uint32_t *stamp = table_at(&self->other_visits, (uint64_t)node << 32 | call);
+    bool is_first = *stamp != self->at + 1;
+    *stamp = self->at + 1;
+    self->grammar->work += 4;
+    return is_first;
 }
 
-static bool read_symbols(struct parser *self, struct error *error)
+/* Adds an item, if it is new and can take the symbol. Its trail is the two joined. */
+static inline void follow(struct parser *self, uint32_t node, uint32_t call, uint32_t trail,
+                          uint32_t more)
 {
-    struct grammar *grammar = self->grammar;
-    struct modes modes = {0};
-    struct lexed_token lexed = {0};
-    for (uint32_t i = 0; !grammar->has_lexer && i < self->text.size; i++)
-        PUSH(self, self->symbols, (struct symbol){(uint8_t)self->text.data[i], i, i + 1});
-    while (grammar->has_lexer && !is_out_of_work(self)) {
-        lexer_trim(grammar->lexer);
-        bool is_read = tokens_read(grammar, &modes, self->text, true, &lexed);
-        if (is_out_of_work(self))
-            break;
-        if (!is_read)
-            return lexed.end < self->text.size
-                       ? fail_at(self, lexed.end, 10, "no token matches ", error)
-                       : fail_at(self, lexed.start, 10, "the file ends inside ", error);
-        if (!lexed.type)
-            break;
-        PUSH(self, self->symbols,
-             (struct symbol){lexed.type, (uint32_t)lexed.start, (uint32_t)lexed.end});
+    if (self->starts[node] && is_first_visit(self, node, call))
+        LIST_PUSH(self->pending, (struct item){node, call, join(self, trail, more)});
+}
+
+static bool has_ended(const struct parser *self, uint32_t call)
+{
+    return self->graph.calls.items[call].ended == self->at + 1;
+}
+
+static void end_call(struct parser *self, uint32_t call, uint32_t trail, uint32_t more)
+{
+    self->graph.calls.items[call].ended = self->at + 1;
+    LIST_PUSH(self->endings, (struct item){0, call, join(self, trail, more)});
+}
+
+static bool can_end(const struct parser *self, uint32_t node, uint32_t call)
+{
+    return self->lookahead->empty_edges[node] && !has_ended(self, call);
+}
+
+static void resume(struct parser *self, struct item item, bool ends)
+{
+    follow(self, item.node, item.call, item.trail, 0);
+    if (ends)
+        end_call(self, item.call, item.trail, call_graph_empty_trail(&self->graph, item.node));
+}
+
+static void complete(struct parser *self, struct item ending)
+{
+    FOR_EACH_WAITER(&self->graph, ending.call, waiter) {
+        struct item item = {self->network->nodes[waiter->item.node].next, waiter->item.call};
+        bool ends = !waiter->is_bypassed && can_end(self, item.node, item.call);
+        self->grammar->work++;
+        if (!ends && !self->starts[item.node])
+            continue;
+        item.trail = call_graph_trail_after(&self->graph, waiter, ending.trail);
+        resume(self, item, ends);
     }
-    return true;
 }
 
-/* ---- Recognising ---- */
-
-static uint32_t last_dot(const struct term *term)
+static void predict(struct parser *self, struct item item, const struct network_node *node)
 {
-    return term->kind == TERM_SEQUENCE ? term->count
-           : term->kind == TERM_TEXT   ? (uint32_t)term->text.size
-                                       : 1;
-}
-
-static const struct term *term_of(const struct parser *self, uint32_t item)
-{
-    return &self->grammar->terms[self->calls.items[self->items.items[item].call].term];
-}
-
-static void add_item(struct parser *self, struct item item)
-{
-    uint32_t *stamp = &self->stamps.items[self->calls.items[item.call].stamps + item.dot];
-    self->grammar->work++;
-    if (*stamp != self->at + 1) {
-        *stamp = self->at + 1;
-        PUSH(self, self->items, item);
-    }
-}
-
-/* Moves an item's dot over a part. A loop's dot only tells whether it has had an iteration. */
-static void advance(struct parser *self, uint32_t number, uint32_t child)
-{
-    struct item item = self->items.items[number];
-    uint32_t dot = term_of(self, number)->kind == TERM_LOOP ? 1 : item.dot + 1;
-    add_item(self, (struct item){item.call, dot, number, child});
-}
-
-static uint32_t call_term(struct parser *self, uint32_t term)
-{
-    uint32_t *last = &self->last_calls[term];
-    if (*last && self->calls.items[*last].from == self->at)
-        return *last;
-    *last = PUSH(self, self->calls, (struct call){term, self->at, .stamps = self->stamps.count});
-    for (uint32_t dot = 0; dot <= last_dot(&self->grammar->terms[term]); dot++) {
-        PUSH(self, self->stamps, 0);
-        self->grammar->work -= WORK_PER_ENTRY - 1;
-    }
-    add_item(self, (struct item){*last});
-    return *last;
-}
-
-static void predict(struct parser *self, uint32_t item, uint32_t term)
-{
-    if (!self->grammar->first_sets->is_nullable[term] && !(self->starts && self->starts[term]))
+    uint32_t entry = self->network->entries[node->target];
+    struct visit *visit = &self->rule_visits[node->target];
+    if (self->lookahead->empty_edges[entry])
+        follow(self, node->next, item.call, item.trail,
+               call_graph_empty_trail(&self->graph, entry));
+    if (!self->starts[entry])
         return;
-    uint32_t number = call_term(self, term);
-    struct call *call = &self->calls.items[number];
-    struct waiter waiter = {item, call->first_waiter};
-    call->first_waiter = PUSH(self, self->waiters, waiter);
-    if (call->empty_match)
-        advance(self, item, call->empty_match);
-}
-
-static void complete(struct parser *self, uint32_t item)
-{
-    uint32_t number = self->items.items[item].call;
-    struct call *call = &self->calls.items[number];
-    if (call->from == self->at && !call->empty_match)
-        call->empty_match = item;
-    if (number == 1 && self->at == self->symbols.count && !self->whole)
-        self->whole = item;
-    for (uint32_t at = call->first_waiter; at; at = self->waiters.items[at].next)
-        advance(self, self->waiters.items[at].item, item);
-}
-
-static void scan(struct parser *self, uint32_t item, uint32_t symbol)
-{
-    if (self->at < self->symbols.count && self->symbols.items[self->at].kind == symbol)
-        PUSH(self, self->scanned, item);
-}
-
-static void process(struct parser *self, uint32_t item)
-{
-    const struct term *term = term_of(self, item);
-    uint32_t dot = self->items.items[item].dot;
-    bool is_whole = dot == last_dot(term);
-    if (is_whole || term->is_optional)
-        complete(self, item);
-    if (is_whole && !term->is_repeated)
-        return;
-    if (term->kind == TERM_TEXT) {
-        scan(self, item, (uint8_t)term->text.data[dot]);
-    } else if (term->kind == TERM_TOKEN && self->grammar->types[term->target].first_lexeme) {
-        scan(self, item, term->target);
-    } else if (term->kind == TERM_TOKEN || term->kind == TERM_EOF) {
-        if (term->kind == TERM_TOKEN || self->at == self->symbols.count)
-            advance(self, item, 0);
-    } else if (term->kind == TERM_SEQUENCE) {
-        predict(self, item, term->parts[dot]);
-    } else {
-        self->grammar->work += term->count / 8;
-        for (uint32_t i = 0; i < model_count_parts(term); i++)
-            predict(self, item, model_part(self->grammar, term, i));
+    if (visit->stamp != self->at + 1) {
+        *visit = (struct visit){self->at + 1, call_graph_add_call(&self->graph, self->at)};
+        follow(self, entry, visit->call, 0, 0);
     }
+    call_graph_add_waiter(&self->graph, visit->call, item);
+}
+
+static void scan_token(struct parser *self, struct item item, const struct network_node *node)
+{
+    const struct token_type *type = &self->grammar->types[node->target];
+    if (model_is_left_out(type)) {
+        follow(self, node->next, item.call, item.trail, 0);
+        return;
+    }
+    uint32_t trail = join(self, item.trail, type->is_fixed ? 0 : trail_leaf(TRAIL_TOKEN, self->at));
+    LIST_PUSH(self->graph.items, (struct item){node->next, item.call, trail, self->at + 1});
+}
+
+/* A text is taken whole, and its item then sleeps until the parser has passed it. */
+static void scan_text(struct parser *self, struct item item, const struct network_node *node)
+{
+    struct view wanted = self->grammar->terms[node->term].text;
+    struct view rest = view_skip(self->symbols.text, self->at);
+    size_t same = 0;
+    while (same < MIN(wanted.size, rest.size) && wanted.data[same] == rest.data[same])
+        same++;
+    self->grammar->work += same / 8;
+    self->furthest = MAX(self->furthest, self->at + (uint32_t)same);
+    if (same == wanted.size)
+        LIST_PUSH(self->graph.items,
+                  (struct item){node->next, item.call, item.trail, self->at + (uint32_t)same});
+}
+
+static void process(struct parser *self, struct item item)
+{
+    const struct network_node *node = &self->network->nodes[item.node];
+    const uint32_t *edges = network_edges(self->network, node);
+    self->grammar->work += 2 + node->edge_count / 16;
+    if (node->kind == NODE_CALL)
+        predict(self, item, node);
+    else if (node->kind == NODE_TOKEN)
+        scan_token(self, item, node);
+    else if (node->kind == NODE_TEXT)
+        scan_text(self, item, node);
+    else
+        for (uint32_t i = 0; i < node->edge_count; i++)
+            follow(self, edges[i], item.call, item.trail,
+                   trail_leaf(node->kind == NODE_LOOP ? TRAIL_LOOP : TRAIL_CHOICE, i));
+}
+
+/* Resumes the items whose turn it is. If the symbol is optional, they wait for the next as well. */
+static void wake_items(struct parser *self, bool is_optional)
+{
+    struct item *items = self->graph.items.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < self->graph.items.count; i++) {
+        struct item item = items[i];
+        if (item.from == self->at) {
+            resume(self, item, can_end(self, item.node, item.call));
+            item.from += is_optional;
+        }
+        if (item.from > self->at)
+            items[count++] = item;
+    }
+    self->grammar->work += self->graph.items.count;
+    self->graph.items.count = count;
+}
+
+static void take_symbol(struct parser *self, struct symbol symbol)
+{
+    uint32_t first_call = self->graph.calls.count;
+    self->starts = lookahead_starts(self->grammar, symbol.kind);
+    if (self->other_visits.count > MOST_OLD_VISITS)
+        table_free(&self->other_visits);
+    wake_items(self, symbol.is_optional);
+    while (self->endings.count && !is_out_of_work(self))
+        complete(self, LIST_POP(self->endings));
+    for (uint32_t i = 0; i < self->pending.count && !is_out_of_work(self); i++)
+        process(self, self->pending.items[i]);
+    self->pending.count = 0;
+    call_graph_simplify(&self->graph, first_call);
+}
+
+/* ---- The whole text ---- */
+
+static bool fail_at_symbol(const struct parser *self, uint32_t index, struct error *error)
+{
+    const struct symbols *symbols = &self->symbols;
+    if (index == symbols_count(symbols))
+        return symbols_fail_at(symbols, symbols->text.size, 0, "the file ends too soon", error);
+    struct symbol symbol = symbols_at(symbols, index);
+    AUTO_FREE char *message =
+        text_format("the grammar does not allow %s",
+                    symbol.start < symbol.end ? "" : self->grammar->types[symbol.kind].name);
+    return symbols_fail_at(symbols, symbol.start, symbol.end - symbol.start, message, error);
 }
 
 static bool recognise(struct parser *self, struct error *error)
 {
-    struct grammar *grammar = self->grammar;
-    call_term(self, grammar->rules[grammar->start].body);
-    for (uint32_t item = 1;;) {
-        bool is_at_end = self->at == self->symbols.count;
-        struct symbol next = is_at_end ? (struct symbol){0, (uint32_t)self->text.size}
-                                       : self->symbols.items[self->at];
-        self->starts = is_at_end ? NULL : first_sets_starting_with(grammar, next.kind);
-        self->scanned.count = 0;
-        while (item < self->items.count && !is_out_of_work(self))
-            process(self, item++);
-        if (is_out_of_work(self))
-            return fail_at(self, next.start, 0,
-                           "the file is too long, or the grammar too ambiguous, to go on", error);
-        if (is_at_end)
-            return self->whole || fail_at(self, next.start, 0, "the file ends too soon", error);
-        if (!self->scanned.count)
-            return fail_at(self, next.start, next.end - next.start, "the grammar does not allow ",
-                           error);
-        self->at++;
-        /* For a token, the item's child is the index of its symbol. */
-        for (uint32_t i = 0; i < self->scanned.count; i++)
-            advance(self, self->scanned.items[i], self->at - 1);
+    LIST_PUSH(self->graph.items, (struct item){self->network->start});
+    for (; self->at < symbols_count(&self->symbols); self->at++) {
+        struct symbol symbol = symbols_at(&self->symbols, self->at);
+        take_symbol(self, symbol);
+        if (is_out_of_work(self) || !call_graph_collect(&self->graph))
+            return symbols_fail_at(&self->symbols, symbol.start, 0,
+                                   "the file is too long, or the grammar too ambiguous, to go on",
+                                   error);
+        if (!self->graph.items.count)
+            return fail_at_symbol(self, MAX(self->at, self->furthest), error);
+        model_allow_work(self->grammar, WORK_FOR_SYMBOL);
     }
-}
-
-/* ---- The choices ---- */
-
-static void write_token(struct parser *self, const struct term *term, uint32_t symbol)
-{
-    if (self->grammar->types[term->target].is_fixed)
-        return;
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a token has matched a symbol */
-    struct symbol token = self->symbols.items[symbol];
-    choices_add_text(self->choices, CHOICE_TOKEN,
-                     (struct view){self->text.data + token.start, token.end - token.start});
-}
-
-/* Writes the choices for a completed item. Its children are linked from last to first, so a stack
- * reverses them. */
-static bool write_match(struct parser *self, uint32_t item, unsigned height)
-{
-    const struct term *term = term_of(self, item);
-    const struct item *items = self->items.items;
-    uint32_t base = self->scanned.count;
-    if (height > MAX_HEIGHT || is_out_of_work(self))
-        return false;
-    if (term->kind == TERM_TOKEN)
-        write_token(self, term, items[item].child);
-    if (term->kind == TERM_CHOICE)
-        choices_add(self->choices, CHOICE_WEIGHTED, term_of(self, items[item].child)->position);
-    for (uint32_t at = item; model_count_parts(term) && items[at].before; at = items[at].before)
-        PUSH(self, self->scanned, items[at].child);
-    while (self->scanned.count > base) {
-        if (term->kind == TERM_LOOP)
-            choices_add(self->choices, CHOICE_REPEAT, true);
-        if (!write_match(self, self->scanned.items[--self->scanned.count], height + 1))
-            return false;
-    }
-    if (term->kind == TERM_LOOP)
-        choices_add(self->choices, CHOICE_REPEAT, false);
     return true;
 }
 
-static bool write_choices(struct parser *self, struct error *error)
+static void end_finally(struct parser *self, uint32_t node, uint32_t call, uint32_t trail)
 {
-    self->grammar->work = 0;
-    choices_add(self->choices, CHOICE_VERSION,
-                choice_version("grammar", strlen("grammar"), GRAMMAR_VERSION));
-    return write_match(self, self->whole, 1) ||
-           error_set(error, "its tree is too large, or more than %d deep", MAX_HEIGHT);
+    if (self->lookahead->final_edges[node] && !has_ended(self, call))
+        end_call(self, call, trail, trail_leaf(TRAIL_FINAL, node));
+}
+
+/* Looks for an item whose whole stack can end with no more symbols, and gives its trail. */
+static bool finish(struct parser *self, uint32_t *trail, struct error *error)
+{
+    struct call_graph *graph = &self->graph;
+    for (const struct item *item = graph->items.items;
+         item < graph->items.items + graph->items.count; item++)
+        end_finally(self, item->node, item->call, item->trail);
+    for (uint32_t i = 0; i < self->endings.count; i++) {
+        struct item ending = self->endings.items[i];
+        *trail = ending.trail;
+        if (!ending.call)
+            return true;
+        FOR_EACH_WAITER(graph, ending.call, waiter)
+            end_finally(self, self->network->nodes[waiter->item.node].next, waiter->item.call,
+                        call_graph_trail_after(graph, waiter, ending.trail));
+    }
+    return fail_at_symbol(self, self->at, error);
+}
+
+static bool write_choices(struct parser *self, uint32_t trail, struct choices *choices,
+                          struct error *error)
+{
+    choices_add(choices, CHOICE_VERSION,
+                choice_version("grammar", strlen("grammar"), self->grammar->version));
+    return trails_write(&self->graph.trails, trail, self->grammar, &self->symbols, choices) ||
+           error_set(error, "its tree is too large");
 }
 
 /* If `choices` is NULL, it only checks that the text parses. */
 static bool parse(struct grammar *grammar, struct view text, struct choices *choices,
                   struct error *error)
 {
-    struct parser self = {grammar, text, .choices = choices};
-    self.last_calls = memory_zeroed(grammar->term_count, sizeof *self.last_calls);
-    first_sets_of(grammar);
-    PUSH(&self, self.calls, (struct call){0});
-    PUSH(&self, self.items, (struct item){0});
-    PUSH(&self, self.waiters, (struct waiter){0});
-    bool done = read_symbols(&self, error) && recognise(&self, error) &&
-                (!choices || write_choices(&self, error));
-    free(self.symbols.items);
-    free(self.calls.items);
-    free(self.items.items);
-    free(self.waiters.items);
-    free(self.stamps.items);
-    free(self.scanned.items);
-    free(self.last_calls);
+    struct parser self = {grammar, grammar->network, lookahead_of(grammar)};
+    uint32_t trail = 0;
+    self.node_visits = memory_zeroed(grammar->network->node_count, sizeof *self.node_visits);
+    self.rule_visits = memory_zeroed(grammar->rule_count, sizeof *self.rule_visits);
+    call_graph_init(&self.graph, grammar, choices);
+    bool done = symbols_read(&self.symbols, grammar, text, error) && recognise(&self, error) &&
+                finish(&self, &trail, error) &&
+                (!choices || write_choices(&self, trail, choices, error));
+    call_graph_free(&self.graph);
+    table_free(&self.other_visits);
+    free(self.symbols.tokens.items);
+    free(self.pending.items);
+    free(self.endings.items);
+    free(self.node_visits);
+    free(self.rule_visits);
     return done;
+}
+
+bool parse_is_sentence(struct grammar *grammar, struct view text)
+{
+    struct error ignored;
+    return parse(grammar, text, NULL, &ignored);
+}
+
+/* A lexer reads characters, so a byte that is not UTF-8 is made into one. */
+static struct view mend_stray_bytes(struct view text, struct text *mended)
+{
+    size_t copied = 0;
+    for (size_t at = 0; at < text.size;) {
+        uint32_t character = (uint8_t)text.data[at];
+        size_t size =
+            character < 0x80 ? 1 : unicode_decode_leniently(view_skip(text, at), &character);
+        if (size == 1 && character >= 0x80) {
+            char bytes[4];
+            text_append(mended, text.data + copied, at - copied);
+            text_append(mended, bytes, utf8_encode(bytes, character));
+            copied = at + 1;
+        }
+        at += size;
+    }
+    if (copied)
+        text_append(mended, text.data + copied, text.size - copied);
+    return copied ? text_view(mended) : text;
 }
 
 bool grammar_parse(struct grammar *grammar, struct view text, struct choices *choices,
@@ -308,18 +322,13 @@ bool grammar_parse(struct grammar *grammar, struct view text, struct choices *ch
 {
     if (text.size > GRAMMAR_MAX_FILE)
         return error_set(error, "it is larger than %d MiB", GRAMMAR_MAX_FILE >> 20);
+    CLEANUP(text_free) struct text mended = {0};
+    text = grammar->has_lexer ? mend_stray_bytes(text, &mended) : text;
     grammar->work = 0;
-    /* The text is an input for the subject, so it is not converted. Its byte-order mark is dropped
-     * only if the grammar has no place for one. */
+    /* A byte-order mark is dropped only if the grammar has no place for one. */
     if (grammar->has_lexer && view_starts_with(text, UTF8_BYTE_ORDER_MARK) &&
         !parse_is_sentence(grammar, text))
         text = view_skip(text, strlen(UTF8_BYTE_ORDER_MARK));
     grammar->work = 0;
     return parse(grammar, text, choices, error);
-}
-
-bool parse_is_sentence(struct grammar *grammar, struct view text)
-{
-    struct error ignored;
-    return parse(grammar, text, NULL, &ignored);
 }

@@ -2,6 +2,7 @@
  * lexemes. */
 #include "base/utf8.h"
 #include "generators/grammar/read/antlr.h"
+#include "generators/grammar/unicode.h"
 
 static struct term new_term(const struct antlr *self, enum term_kind kind)
 {
@@ -44,9 +45,9 @@ static bool is_one_character(struct view text, uint32_t *character)
 static uint32_t add_set(struct antlr *self, struct charset set, bool is_negated)
 {
     struct term term = new_term(self, TERM_SET);
-    charset_normalise(&set, self->ignores_case, is_negated);
-    if (!set.count)
-        scanner_fail(&self->in, "the set is empty");
+    if (self->ignores_case)
+        unicode_add_other_case(&set);
+    charset_normalise(&set, is_negated);
     term.set = set;
     return add(self, term);
 }
@@ -142,6 +143,8 @@ static uint32_t read_bare_atom(struct antlr *self)
         return read_reference(self);
     if (!self->is_lexical)
         scanner_fail(in, "a set belongs in a lexer's rule, whose name starts with a capital");
+    if (scanner_sees(in, "[]"))
+        scanner_fail(in, "the set is empty");
     scanner_take_set(in, &set);
     return add_set(self, set, false);
 }
@@ -193,17 +196,23 @@ static uint32_t read_sequence(struct antlr *self)
 
 /* ---- A lexer's commands ---- */
 
+/* A number stands for the mode that has that place in the file, which link.c finds. */
 static void add_command(struct antlr *self, struct lexeme *lexeme, enum command_kind kind,
                         struct view name)
 {
     struct grammar *grammar = self->grammar;
     uint32_t mode = kind == MODE_POP || view_is(name, "0") ? 0 : model_mode(grammar, name);
-    if (!grammar->modes[mode].first_use)
-        grammar->modes[mode].first_use = self->rule;
     if (lexeme->command_count == MAX_COMMANDS)
         scanner_fail(&self->in, "a token may change the mode %d times at most", MAX_COMMANDS);
     else
         lexeme->commands[lexeme->command_count++] = (struct mode_command){kind, mode};
+}
+
+/* ANTLR also takes a command with a capital. */
+static bool is_command(struct view name, const char *command)
+{
+    return name.size && (name.data[0] | ' ') == *command &&
+           view_is(view_skip(name, 1), command + 1);
 }
 
 static void read_command(struct antlr *self, struct lexeme *lexeme)
@@ -214,17 +223,17 @@ static void read_command(struct antlr *self, struct lexeme *lexeme)
         argument = scanner_expect_name(&self->in);
         scanner_expect(&self->in, ")");
     }
-    if (view_is(name, "skip"))
+    if (is_command(name, "skip"))
         lexeme->is_skipped = true;
-    else if (view_is(name, "more"))
+    else if (is_command(name, "more"))
         lexeme->is_partial = true;
-    else if (view_is(name, "popMode"))
+    else if (is_command(name, "popMode"))
         add_command(self, lexeme, MODE_POP, argument);
-    else if (argument.size && (view_is(name, "mode") || view_is(name, "pushMode")))
-        add_command(self, lexeme, view_is(name, "mode") ? MODE_SET : MODE_PUSH, argument);
-    else if (argument.size && view_is(name, "type"))
+    else if (argument.size && (is_command(name, "mode") || is_command(name, "pushMode")))
+        add_command(self, lexeme, is_command(name, "mode") ? MODE_SET : MODE_PUSH, argument);
+    else if (argument.size && is_command(name, "type"))
         lexeme->type = model_type(self->grammar, argument);
-    else if (argument.size && view_is(name, "channel"))
+    else if (argument.size && is_command(name, "channel"))
         lexeme->is_skipped |=
             !view_is(argument, "0") && !view_is(argument, "DEFAULT_TOKEN_CHANNEL");
     else

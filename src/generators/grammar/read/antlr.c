@@ -1,6 +1,9 @@
 #include "generators/grammar/read/antlr.h"
 
 #include "base/hash.h"
+#include "generators/grammar/unicode.h"
+
+#include <unistd.h>
 
 enum { MAX_FILES = 100 };
 
@@ -68,11 +71,23 @@ bool antlr_read_options(struct antlr *self)
             self->ignores_case = strcmp(value, "true") == 0;
         if (view_is(name, "tokenVocab") && !self->vocabulary)
             self->vocabulary = text_format("%s", file_name(value));
+        self->grammar->has_base_class |= view_is(name, "superClass");
     }
     return true;
 }
 
 /* ---- Rules ---- */
+
+bool antlr_is_token_name(struct view name)
+{
+    uint32_t first = 0;
+    CLEANUP(charset_free) struct charset capitals = {0};
+    unicode_decode_leniently(name, &first);
+    if (first < 0x80)
+        return first >= 'A' && first <= 'Z';
+    unicode_add_property(&capitals, view_of("Uppercase"));
+    return charset_has(&capitals, first);
+}
 
 static void skip_arguments(struct antlr *self)
 {
@@ -115,7 +130,7 @@ static void read_rule(struct antlr *self)
         scanner_fail_expected(in, "a rule");
         return;
     }
-    self->is_lexical = rule.is_lexical = name.data[0] >= 'A' && name.data[0] <= 'Z';
+    self->is_lexical = rule.is_lexical = antlr_is_token_name(name);
     uint32_t earlier = *model_name(grammar, NAME_RULE, name);
     if (earlier && grammar->rules[earlier].file == self->file)
         scanner_fail(in, "the rule '%.*s' is defined on line %u already", VIEW_BRIEFLY(name),
@@ -166,8 +181,10 @@ static void read_imports(struct antlr *self)
 
 static void read_mode(struct antlr *self)
 {
-    self->mode = model_mode(self->grammar, scanner_expect_name(&self->in));
-    self->grammar->modes[self->mode].is_defined = true;
+    struct grammar *grammar = self->grammar;
+    self->mode = model_mode(grammar, scanner_expect_name(&self->in));
+    if (!grammar->modes[self->mode].rank)
+        grammar->modes[self->mode].rank = ++grammar->defined_mode_count;
     scanner_expect(&self->in, ";");
 }
 
@@ -210,6 +227,23 @@ static bool include(const struct antlr *self, const char *name, uint32_t line)
     return read_file(self->grammar, text_view(&text), path, self->ignores_case, error);
 }
 
+static bool exists_beside(const struct antlr *self, const char *name)
+{
+    AUTO_FREE char *file = text_format("%s.g4", name);
+    AUTO_FREE char *path = file_beside(self->in.path, file);
+    return access(path, F_OK) == 0;
+}
+
+/* ANTLR makes the vocabulary XLexer from a combined grammar X. */
+static bool include_vocabulary(const struct antlr *self, uint32_t line)
+{
+    struct view name = view_of(self->vocabulary);
+    name.size -= view_ends_with(name, "Lexer") ? strlen("Lexer") : 0;
+    AUTO_FREE char *combined = memory_copy(name.data, name.size);
+    bool is_combined = !exists_beside(self, self->vocabulary) && exists_beside(self, combined);
+    return include(self, is_combined ? combined : self->vocabulary, line);
+}
+
 static bool read_file(struct grammar *grammar, struct view text, const char *path,
                       bool ignores_case, struct error *error)
 {
@@ -229,7 +263,7 @@ static bool read_file(struct grammar *grammar, struct view text, const char *pat
     for (size_t i = 0; done && i < self.imports.count; i++)
         done = include(&self, self.imports.items[i], line);
     if (done && self.vocabulary && !self.file && (is_parser || grammar->lexeme_count == 1))
-        done = include(&self, self.vocabulary, line);
+        done = include_vocabulary(&self, line);
     strings_free(&self.imports);
     free(self.vocabulary);
     return done;

@@ -1,6 +1,7 @@
 #include "generators/grammar/read/scanner.h"
 
 #include "base/utf8.h"
+#include "generators/grammar/unicode.h"
 
 #include <string.h>
 
@@ -64,10 +65,8 @@ static bool skip_comment(struct scanner *scanner)
     if (!scanner_sees(scanner, "/*"))
         return false;
     const char *end = memmem(scanner->rest.data + 2, scanner->rest.size - 2, "*/", 2);
-    if (end)
-        advance(scanner, (size_t)(end - scanner->rest.data) + 2);
-    else
-        scanner_fail(scanner, "this comment never ends");
+    /* ANTLR lets the end of the file close it. */
+    advance(scanner, end ? (size_t)(end - scanner->rest.data) + 2 : scanner->rest.size);
     return true;
 }
 
@@ -114,7 +113,7 @@ static struct view name_ahead(const struct scanner *scanner)
     struct view name = {scanner->rest.data, 0};
     for (uint8_t byte; (byte = (uint8_t)peek(scanner, name.size)); name.size++)
         if (byte < 0x80 && byte != '_' && (byte < '0' || byte > '9') &&
-            character_other_case(byte) == byte)
+            !character_is_ascii_letter(byte))
             break;
     return name;
 }
@@ -154,6 +153,7 @@ static size_t size_of_quotation(const struct scanner *scanner)
     return size < LONGEST ? size + 1 : 1;
 }
 
+/* Arguments in square brackets have no comments. Options in angle brackets may hold code. */
 void scanner_skip_code(struct scanner *scanner, char open, char close)
 {
     uint32_t line = scanner->line;
@@ -165,7 +165,9 @@ void scanner_skip_code(struct scanner *scanner, char open, char close)
             return;
         }
         depth += (size_t)(byte == open) - (byte == close);
-        if (!skip_comment(scanner))
+        if (open == '<' && byte == '{')
+            scanner_skip_code(scanner, '{', '}');
+        else if (open == '[' || !skip_comment(scanner))
             advance(scanner, byte == '"' || byte == '\'' ? size_of_quotation(scanner)
                              : byte == '\\'              ? 2
                                                          : 1);
@@ -209,7 +211,7 @@ static uint32_t take_escape(struct scanner *scanner)
     char letter = peek(scanner, 1);
     const char *known = letter ? strchr(letters, letter) : NULL;
     if (!known && letter != 'u' &&
-        (letter < ' ' || letter > '~' || character_other_case((uint8_t)letter) != (uint8_t)letter ||
+        (letter < ' ' || letter > '~' || character_is_ascii_letter((uint8_t)letter) ||
          (letter >= '0' && letter <= '9')))
         scanner_fail(scanner, "unknown escape \\%c", letter > ' ' ? letter : ' ');
     advance(scanner, 2);
@@ -227,10 +229,7 @@ static uint32_t take_character(struct scanner *scanner)
     }
     if (peek(scanner, 0) == '\\')
         return take_escape(scanner);
-    size_t size = utf8_decode(scanner->rest.data, scanner->rest.size, &character);
-    if (!size)
-        scanner_fail(scanner, "this is not UTF-8; save the file as that");
-    advance(scanner, size);
+    advance(scanner, unicode_decode_leniently(scanner->rest, &character));
     return character;
 }
 
@@ -267,10 +266,9 @@ static void take_property(struct scanner *scanner, struct charset *set)
     CLEANUP(charset_free) struct charset named = {0};
     advance(scanner, 2);
     struct view name = take_braced(scanner);
-    if (!charset_add_property(&named, name))
-        scanner_fail(scanner, "the Unicode property %.*s is unknown here; write it as ranges",
-                     VIEW_BRIEFLY(name));
-    charset_normalise(&named, false, is_negated);
+    if (!unicode_add_property(&named, name))
+        scanner_fail(scanner, "Unicode has no property or value '%.*s'", VIEW_BRIEFLY(name));
+    charset_normalise(&named, is_negated);
     charset_add_all(set, &named);
 }
 
