@@ -43,7 +43,8 @@ struct record_state {
     uint32_t choice_count, byte_count, span_count;
     _Atomic bool claimed; /* a thread has the right to give the verdict */
     _Atomic enum verdict verdict;
-    bool is_leaving; /* on the way out of the property, which C++ code can intercept */
+    bool is_leaving;    /* on the way out of the property, which C++ code can intercept */
+    bool is_generating; /* a grammar is at work, whose time is not the subject's */
     bool has_input;
     bool has_outline;
     bool has_escaped; /* the failure is an exception that nothing caught */

@@ -15,7 +15,7 @@
 #define TIME_TO_SEEK_CHILDREN 0.01 /* a case that sleeps for longer may be waiting for one */
 #define SHORTEST_POLL 0.001
 #define TIME_TO_REPORT 30.0 /* a sanitizer symbolises its report inside the worker */
-#define LONGEST_EXCUSE 30.0 /* of one case, for a runtime's own work */
+#define LONGEST_EXCUSE 30.0 /* of one case, for a runtime's or a grammar's own work */
 /* A case that would pass --memory within this is left to do so, and is no timeout. */
 #define TIME_TO_FILL_MEMORY 10.0
 #define FASTEST_GROWTH 4e9 /* of a process, in bytes a second */
@@ -146,6 +146,7 @@ static void add_time(struct worker *worker, double passed)
     uint64_t number = worker->context.slot->case_number;
     bool is_excused = runtime_was_busy(worker);
     watchdog->setup_seconds += is_excused ? passed : 0;
+    is_excused |= worker_record(worker)->state->is_generating;
     pid_t pid = worker_subject_process(worker);
     bool is_new = number != watchdog->case_seen || pid != watchdog->process_seen;
     struct activity now =

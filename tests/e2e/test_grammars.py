@@ -144,7 +144,7 @@ class Grammars(HarnessTest):
     def test_faults_have_their_file_and_line(self):
         for text, message in (
                 ("grammar g;\ns : 'a'\n  itme ;\nitem : 'b' ;", "3: .*'itme' is not def.*'item'"),
-                ("grammar g;\ns : 'a' | t ;\nt : 'b' t ;", "3: the rule 't' never ends"),
+                ("grammar g;\ns : 'a' t ;\nt : 'b' t ;", "3: the rule 't' never ends"),
                 ("grammar g;\ns : 'a ;\n", "2: "),
                 ("grammar g;\ns : A ;\nA : [az-b] ;", "3: a range in this set runs backwards"),
                 ("grammar g;\ns : 'a' ;\ns : 'b' ;", "3: .*defined on line 2 already"),

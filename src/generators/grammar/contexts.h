@@ -1,12 +1,14 @@
 /* Which tokens can follow which, as a small automaton.
  *
  * A context is what the text so far means for the next token: the lexer's mode, and the tokens that
- * would fuse with the last one whatever is written between them. It is found by giving the lexer a
- * few texts of each token in each mode. The stack of modes is not part of it, so after `popMode`
- * any mode that can lie beneath is taken to be possible. A set of contexts is a mask of bits. */
+ * would fuse with the last one whatever is written between them. The contexts are found by giving
+ * the lexer a few texts of each token in each mode. The stack of modes is not part of one, so after
+ * `popMode` any mode that can lie beneath is taken to be possible. A set of contexts is a mask of
+ * bits. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_CONTEXTS_H
 #define BEDIV_GENERATORS_GRAMMAR_CONTEXTS_H
 
+#include "generators/grammar/list.h"
 #include "generators/grammar/model.h"
 
 enum {
@@ -16,15 +18,36 @@ enum {
 };
 
 struct contexts {
-    uint32_t count, first;
-    uint32_t type_count, mode_count;
+    struct grammar *grammar;
+    uint32_t count;
+    struct context {
+        uint32_t mode;
+        bool *is_fusing; /* for each type */
+    } items[MAX_CONTEXTS];
+    uint8_t of_mode[MAX_MODES + 1]; /* the one in which nothing fuses */
+    bool has_fusing;                /* there are others */
     uint64_t *moves; /* for each type and context: those that the token can lead to, if any */
-    uint8_t *after;  /* for each type and the mode that it has left the lexer in */
+
+    LIST_OF(struct token_sample) samples;
+    uint32_t *first_samples; /* for each type and mode, and one for the end */
+    struct table of_state;   /* 1 + the context for a mode and a state of the lexer */
+    uint32_t lexer_resets;   /* when that table was begun */
 };
 
 /* There will be `most` at most. */
-struct contexts contexts_find(struct grammar *grammar, uint32_t most);
+void contexts_find(struct contexts *self, struct grammar *grammar, uint32_t most);
 void contexts_free(struct contexts *self);
+
+/* The context that is most like what follows a token, from the lexer's mode and state after it. */
+uint32_t contexts_classify(struct contexts *self, uint32_t mode, uint32_t state);
+
+static inline uint32_t contexts_after(struct contexts *self, uint32_t mode, uint32_t state)
+{
+    return self->has_fusing && state ? contexts_classify(self, mode, state) : self->of_mode[mode];
+}
+
+/* All those of the same mode as this one. */
+uint64_t contexts_in_mode_of(const struct contexts *self, uint32_t context);
 
 static inline uint64_t context_bit(uint32_t context)
 {
@@ -34,11 +57,6 @@ static inline uint64_t context_bit(uint32_t context)
 static inline uint64_t *contexts_moves(const struct contexts *self, uint32_t type)
 {
     return self->moves + (size_t)type * self->count;
-}
-
-static inline uint8_t *contexts_after(const struct contexts *self, uint32_t type)
-{
-    return self->after + (size_t)type * self->mode_count;
 }
 
 #endif

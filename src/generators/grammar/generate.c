@@ -48,7 +48,7 @@ struct generator {
     struct grammar *grammar;
     const struct network_node *nodes;
     const union node_odds *odds;
-    const struct steering *steering;
+    struct steering *steering;
     struct span_copier *copier; /* or NULL */
 
     struct price spare;
@@ -221,10 +221,10 @@ static inline uint64_t blankness_after(const struct generator *self, uint32_t no
     return self->steering->shows[node] ? 0 : self->progress & STEERING_BLANK;
 }
 
-static inline uint64_t context_after(const struct generator *self, uint32_t type,
-                                     const struct modes *modes)
+static inline uint64_t context_after(const struct generator *self, const struct modes *modes,
+                                     uint32_t state)
 {
-    return context_bit(contexts_after(&self->steering->contexts, type)[modes_current(modes)]);
+    return context_bit(contexts_after(&self->steering->contexts, modes_current(modes), state));
 }
 
 /* Whether a text neither fuses with the token before it, nor leads to a dead end. */
@@ -235,19 +235,16 @@ static bool suits(struct token_text *token_text, struct view text)
     struct modes after;
     struct reading reading = token_text_read(token_text, text, &after);
     return writer_keeps_apart(&self->writer, text, reading) &&
-           (!is_at_risk(self, self->token) ||
-            steering_outlook(self->steering, self->nodes[self->token].next,
-                             context_after(self, token_text->type, &after),
-                             current_goal(self)) != OUTLOOK_DEAD_END);
+           steering_outlook(self->steering, self->nodes[self->token].next,
+                            context_after(self, &after, reading.state),
+                            current_goal(self)) != OUTLOOK_DEAD_END;
 }
 
 static struct view draw_token(struct generator *self, uint32_t at, const struct token_type *type)
 {
     BD_SPAN_AS(self->c, type->origin);
     struct token_text *token_text = &self->writer.token_text;
-    const struct mode *mode = &self->grammar->modes[modes_current(&token_text->modes)];
-    size_t open_matches = self->writer.separators.count;
-    bool may_fuse = open_matches > (mode->separator_count > 0);
+    bool may_fuse = self->steering->contexts.has_fusing || self->writer.separators.count > 1;
     int64_t spare = MIN(self->spare.choices, self->spare.steps);
     self->token = at;
     token_text->suits = may_fuse || is_at_risk(self, at) ? suits : NULL;
@@ -268,17 +265,18 @@ static void pass_token(struct generator *self, uint32_t at)
     if (model_is_left_out(type) || (self->is_after_eof && number == self->grammar->offside.dedent))
         return;
     if (self->is_after_eof)
-        bd_impl_reject(self->c, "the grammar", "that no token follows EOF");
+        writer_reject(writer, "that no token follows EOF");
+    uint32_t state = 0;
     if (UNLIKELY(type->is_layout)) {
         writer_put_layout(writer, number);
         pay(self, (struct price){.steps = (int64_t)writer->indentation * INDENT_WIDTH});
     } else {
         writer_begin_token(writer, number);
-        writer_put_token(writer,
-                         type->is_fixed ? text_view(&type->example) : draw_token(self, at, type));
+        state = writer_put_token(writer, type->is_fixed ? text_view(&type->example)
+                                                        : draw_token(self, at, type));
     }
     self->progress =
-        blankness_after(self, at) | context_after(self, number, &writer->token_text.modes);
+        blankness_after(self, at) | context_after(self, &writer->token_text.modes, state);
 }
 
 static void pass_text(struct generator *self, uint32_t at)
@@ -496,7 +494,7 @@ static void generate(struct grammar *grammar, bd_buf *out, size_t reserve)
                                  MAX(MAX_STEPS, STEPS_PER_CHOICE * budget) - least.steps};
     self->refunds = 0;
     self->first_choice = c->record.state->choice_count;
-    self->progress = STEERING_BLANK | context_bit(self->steering->contexts.first);
+    self->progress = STEERING_BLANK | context_bit(self->steering->contexts.of_mode[0]);
     self->is_after_eof = false;
     grammar->work = MAX_WORK - WORK_FOR_CASE;
     writer_start(&self->writer, grammar, out);
@@ -529,10 +527,12 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
 {
     bd_case *c = out->owner;
     size_t first = c->record.state->choice_count;
+    c->record.state->is_generating = true;
     if (UNLIKELY(c->sentences))
         parse_saved(grammar, c);
     bool is_old = emit_begin(c, "grammar", GRAMMAR_VERSION) == 1;
     generate(is_old && grammar->version_1 ? grammar->version_1 : grammar, out, reserve);
+    c->record.state->is_generating = false;
     struct view text = {out->data, out->size};
     if (UNLIKELY(c->sentences))
         c->sentences->end(c->sentences, text);

@@ -1,5 +1,6 @@
 #include "generators/grammar/steering.h"
 
+#include "generators/grammar/lexer/mode_stack.h"
 #include "generators/grammar/network.h"
 
 enum { MAX_REACH_SIZE = 1 << 22, OPERATIONS_PER_STEP = 16 };
@@ -40,14 +41,22 @@ static uint64_t reach_from(const struct steering *self, uint32_t node, uint64_t 
     return reached;
 }
 
-/* The contexts in which a node's edges are taken, if it is entered in `context`. */
-static uint64_t pass(const struct grammar *grammar, const struct network_node *node,
+struct reach_search {
+    struct grammar *grammar;
+    bool *is_balanced;                  /* for each rule */
+    uint64_t if_balanced[MAX_CONTEXTS]; /* where such a rule can end, for each start */
+};
+
+/* The contexts in which a node's edges are taken, if it is entered in `context`. Contexts alone
+ * cannot tell which mode a `popMode` leads back to, but a balanced rule can. */
+static uint64_t pass(const struct reach_search *search, const struct network_node *node,
                      uint32_t context)
 {
-    const struct steering *self = grammar->steering;
+    const struct steering *self = search->grammar->steering;
     switch (node->kind) {
     case NODE_CALL:
-        return reach_of(self, grammar->network->entries[node->target])[context];
+        return reach_of(self, search->grammar->network->entries[node->target])[context] &
+               (search->is_balanced[node->target] ? search->if_balanced[context] : ALL_CONTEXTS);
     case NODE_TOKEN:
         return contexts_moves(&self->contexts, node->target)[context];
     case NODE_EOF:
@@ -59,7 +68,8 @@ static uint64_t pass(const struct grammar *grammar, const struct network_node *n
 
 static bool update_reach(void *facts, uint32_t number)
 {
-    struct grammar *grammar = facts;
+    const struct reach_search *search = facts;
+    struct grammar *grammar = search->grammar;
     const struct steering *self = grammar->steering;
     const struct network_node *node = &grammar->network->nodes[number];
     const uint32_t *edges = network_edges(grammar->network, node);
@@ -68,7 +78,7 @@ static bool update_reach(void *facts, uint32_t number)
     grammar->work += 1 + node->edge_count * self->contexts.count / OPERATIONS_PER_STEP;
     for (uint32_t context = 0; context < self->contexts.count && grammar->work <= MAX_WORK;
          context++) {
-        uint64_t passed = pass(grammar, node, context);
+        uint64_t passed = pass(search, node, context);
         uint64_t reached = node->kind == NODE_RETURN ? passed : 0;
         for (uint32_t i = 0; i < node->edge_count; i++)
             reached |= reach_from(self, edges[i], passed);
@@ -82,8 +92,13 @@ static bool update_reach(void *facts, uint32_t number)
 static void find_reach(struct grammar *grammar)
 {
     const struct steering *self = grammar->steering;
+    struct reach_search search = {grammar, mode_stack_find_balanced(grammar)};
+    for (uint32_t context = 0; context < self->contexts.count; context++)
+        search.if_balanced[context] = contexts_in_mode_of(&self->contexts, context) |
+                                      context_bit(CONTEXT_UNKNOWN) | context_bit(CONTEXT_ENDED);
     grammar->work = 0;
-    network_propagate(grammar->network, update_reach, grammar);
+    network_propagate(grammar->network, update_reach, &search);
+    free(search.is_balanced);
     for (uint32_t node = 1; grammar->work > MAX_WORK && node < grammar->network->node_count; node++)
         for (uint32_t context = 0; context < self->contexts.count; context++)
             reach_of(self, node)[context] = context_bit(CONTEXT_UNKNOWN);
@@ -93,7 +108,7 @@ static void find_reach(struct grammar *grammar)
  * avoiding. */
 static void allow_impossible_tokens(const struct contexts *contexts)
 {
-    for (uint32_t type = 1; type < contexts->type_count; type++) {
+    for (uint32_t type = 1; type < contexts->grammar->type_count; type++) {
         uint64_t *moves = contexts_moves(contexts, type);
         bool is_possible = false;
         for (uint32_t from = CONTEXT_ENDED + 1; from < contexts->count; from++)
@@ -153,7 +168,7 @@ static uint64_t *find_least_goals(struct grammar *grammar)
     return goals;
 }
 
-/* A token is a risk where its text decides the context, and not each of those is good. */
+/* A token is a risk where its text may decide the context, and not each of those is good. */
 static uint64_t risks_of_token(const struct steering *self, const struct network_node *node,
                                uint64_t goal)
 {
@@ -161,7 +176,7 @@ static uint64_t risks_of_token(const struct steering *self, const struct network
     uint64_t risks = 0;
     for (uint32_t context = 0; context < self->contexts.count; context++) {
         uint64_t moves = contexts_moves(&self->contexts, node->target)[context];
-        risks |= moves & (moves - 1) && moves & ~good ? context_bit(context) : 0;
+        risks |= moves & ~good && moves & (moves - 1) ? context_bit(context) : 0;
     }
     return risks;
 }
@@ -188,14 +203,14 @@ void steering_create(struct grammar *grammar)
     struct steering *self = grammar->steering = memory_zeroed(1, sizeof *self);
     uint32_t room = MAX(MAX_REACH_SIZE / MAX(network->node_count, grammar->type_count), 2);
     grammar->work = 0;
-    self->contexts = contexts_find(grammar, MIN(room, MAX_CONTEXTS));
+    contexts_find(&self->contexts, grammar, MIN(room, MAX_CONTEXTS));
     self->reach = memory_zeroed(network->node_count, self->contexts.count * sizeof *self->reach);
     self->risks = memory_zeroed(network->node_count, sizeof *self->risks);
     self->shows = memory_zeroed(network->node_count, sizeof *self->shows);
     self->can_show = memory_zeroed(network->node_count, sizeof *self->can_show);
     self->last_goal = ALL_CONTEXTS;
     find_reach(grammar);
-    if (!reach_of(self, network->start)[self->contexts.first]) {
+    if (!reach_of(self, network->start)[self->contexts.of_mode[0]]) {
         allow_impossible_tokens(&self->contexts);
         find_reach(grammar);
     }

@@ -3,8 +3,9 @@
 #include "case/inline.h"
 #include "generators/grammar/lexer/lexer.h"
 
-static _Noreturn void reject(const struct writer *self, const char *condition)
+void writer_reject(const struct writer *self, const char *condition)
 {
+    self->out->owner->record.state->is_generating = false;
     bd_impl_reject(self->out->owner, "the grammar", condition);
 }
 
@@ -56,10 +57,10 @@ static struct reading read_token(struct writer *self, const struct token_type *t
     struct reading reading = token_text_read(&self->token_text, text, &after);
     model_allow_work(grammar, text.size);
     if (grammar->work > MAX_WORK)
-        reject(self, "that its lexer is simple enough to check the tokens in time");
+        writer_reject(self, "that its lexer is simple enough to check the tokens in time");
     if (!reading.is_token) {
         if (!grammar->has_lexer_code)
-            reject(self, "that the lexer's mode allows each token");
+            writer_reject(self, "that the lexer's mode allows each token");
         after = self->token_text.modes;
         modes_apply(&after, &grammar->lexemes[type->first_lexeme]);
     }
@@ -75,7 +76,7 @@ static void start_line(struct writer *self)
     self->is_block_empty = false;
 }
 
-void writer_put_token(struct writer *self, struct view text)
+uint32_t writer_put_token(struct writer *self, struct view text)
 {
     struct grammar *grammar = self->grammar;
     const struct token_type *type = &grammar->types[self->token_text.type];
@@ -96,6 +97,7 @@ void writer_put_token(struct writer *self, struct view text)
         self->out->size -= !separator.size;
     }
     bd_write(self->out, text.data, text.size);
+    return reading.state;
 }
 
 /* ---- The off-side rule ---- */
@@ -142,5 +144,5 @@ void writer_finish(struct writer *self)
         self->may_have_merged |= lexer_matches_end(grammar->lexer, self->separators.states[i]);
     if (self->may_have_merged &&
         !parse_is_sentence(grammar, (struct view){self->out->data, self->out->size}))
-        reject(self, "that a skipped token can keep two others from fusing");
+        writer_reject(self, "that a skipped token can keep two others from fusing");
 }

@@ -27,8 +27,12 @@ bool writer_keeps_apart(const struct writer *self, struct view text, struct read
 /* Takes a token's type as the current one. */
 void writer_begin_token(struct writer *self, uint32_t type);
 
-/* These leave the case as invalid if the lexer would not read the tokens back. */
-void writer_put_token(struct writer *self, struct view text);
+/* Leaves the case as invalid, as the grammar's `condition` does not hold. */
+_Noreturn void writer_reject(const struct writer *self, const char *condition);
+
+/* These leave the case as invalid if the lexer would not read the tokens back. The first
+ * returns the lexer's state after the token. */
+uint32_t writer_put_token(struct writer *self, struct view text);
 void writer_put_layout(struct writer *self, uint32_t type);
 void writer_finish(struct writer *self);
 

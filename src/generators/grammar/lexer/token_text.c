@@ -5,6 +5,7 @@
 
 enum {
     TRIES = 8,
+    TRIES_TO_SUIT = 32,
     TRIES_FOR_SIMPLEST = 24,
     MAX_STEPS_IN_TOKEN = 4 * TOKEN_TEXT_MAX,
     DEPTH_TO_FINISH = 40,
@@ -278,22 +279,6 @@ static struct view make_simplest(struct token_text *self)
     return example_of(self);
 }
 
-static bool absorbs_next_token(struct token_text *self, struct view text)
-{
-    struct view sample = view_of("a;");
-    struct reading reading = token_text_read(self, text, &(struct modes){0});
-    return reading.is_token &&
-           lexer_match(self->grammar->lexer, reading.state, sample, false).size == sample.size;
-}
-
-/* Some texts absorb whatever follows, such as white space that ends in a line comment. Those are
- * avoided if the mode has no separator to stop them, unless the type's example does the same. */
-static bool is_needlessly_greedy(struct token_text *self, struct view text)
-{
-    return !self->grammar->modes[modes_current(&self->modes)].separator_count &&
-           absorbs_next_token(self, text) && !absorbs_next_token(self, example_of(self));
-}
-
 static bool fits_well(struct token_text *self, struct view text)
 {
     return fits(self, text) && (!self->suits || self->suits(self, text));
@@ -319,9 +304,9 @@ static struct view make(struct language *language, struct rng *rng)
         if (fits_well(self, word))
             return word;
     }
-    for (int tries = 0; tries < TRIES; tries++) {
+    for (int tries = 0; tries < (self->suits ? TRIES_TO_SUIT : TRIES); tries++) {
         struct view text = token_text_attempt(self, pick_lexeme(self, rng), rng, false);
-        if (!self->has_failed && fits_well(self, text) && !is_needlessly_greedy(self, text))
+        if (!self->has_failed && fits_well(self, text))
             return text;
     }
     return make_simplest(self);
