@@ -148,30 +148,50 @@ __attribute__((noinline)) static uint32_t steer_odds(struct generator *self, con
 
 /* ---- Choices and loops ---- */
 
-/* The first edge with the best outlook is the one that finishes soonest. */
+static bool is_offered(const struct generator *self, uint32_t at, size_t edge)
+{
+    return !edge || affords(self, &self->odds[at].choice.extras[edge]);
+}
+
+/* The edge that finishes soonest among those with the best outlook. The cheapest of all surely
+ * does. Any other might lead back to this choice for ever, unless it is not recursive. If there is
+ * no such edge, it returns the count. */
+static size_t find_finishing_edge(const struct generator *self, uint32_t at, uint64_t goal,
+                                  enum outlook *best)
+{
+    const struct network_node *node = &self->nodes[at];
+    const struct term *terms = self->grammar->terms;
+    const uint32_t *edges = network_edges(self->grammar->network, node);
+    size_t found = 0;
+    *best = steering_outlook(self->steering, edges[0], self->progress, goal);
+    for (size_t i = 1; i < node->edge_count; i++) {
+        enum outlook outlook = steering_outlook(self->steering, edges[i], self->progress, goal);
+        if (!is_offered(self, at, i) || outlook < *best)
+            continue;
+        if (outlook > *best || found == node->edge_count)
+            found = terms[terms[node->term].parts[i]].is_recursive ? node->edge_count : i;
+        *best = outlook;
+    }
+    return found;
+}
+
 __attribute__((noinline)) static size_t draw_edge_with_care(struct generator *self, uint32_t at)
 {
     const struct network_node *node = &self->nodes[at];
-    const struct price *extras = self->odds[at].choice.extras;
     const struct term *terms = self->grammar->terms;
     const uint32_t *edges = network_edges(self->grammar->network, node);
     unsigned *weights = self->grammar->odds->scratch;
     uint64_t goal = current_goal(self);
+    enum outlook best = OUTLOOK_GOOD;
+    size_t finishing = find_finishing_edge(self, at, goal, &best);
     enum restraint restraint = restraint_of(self, node);
-    enum outlook best = OUTLOOK_DEAD_END;
-    size_t first = 0;
-    for (size_t i = 0; i < node->edge_count && best != OUTLOOK_GOOD; i++) {
-        enum outlook outlook = steering_outlook(self->steering, edges[i], self->progress, goal);
-        if (outlook > best && (!i || affords(self, &extras[i]))) {
-            best = outlook;
-            first = i;
-        }
-    }
+    if (finishing == node->edge_count && restraint & RESTRAINT_FINISHING)
+        restraint = RESTRAINT_DAMPED;
     for (size_t i = 0; i < node->edge_count; i++) {
         enum outlook outlook = steering_outlook(self->steering, edges[i], self->progress, goal);
-        unsigned weight = odds_weight(&terms[terms[node->term].parts[i]], i == first, restraint,
+        unsigned weight = odds_weight(&terms[terms[node->term].parts[i]], i == finishing, restraint,
                                       self->is_after_eof);
-        weights[i] = !i || affords(self, &extras[i]) ? steer_weight(weight, outlook, best) : 0;
+        weights[i] = is_offered(self, at, i) ? steer_weight(weight, outlook, best) : 0;
     }
     return bd_weighted(self->c, weights, node->edge_count);
 }
@@ -418,26 +438,25 @@ static inline uint32_t leave_rule(struct generator *self)
     return call->next;
 }
 
+/* The tests come in the order in which the kinds usually follow each other. Each thus has a branch
+ * of its own, which is predicted far better than one jump for all would be. */
 static void walk(struct generator *self)
 {
+    const struct network_node *nodes = self->nodes;
     uint32_t at = self->grammar->network->start;
-    for (uint32_t end = self->nodes[at].next; at != end;) {
-        const struct network_node *node = &self->nodes[at];
-        if (node->kind == NODE_TOKEN) {
-            pass_token(self, at);
-            at = node->next;
-        } else if (node->kind == NODE_LOOP) {
-            at = pass_loop(self, at);
-        } else if (node->kind == NODE_CALL) {
+    for (uint32_t end = nodes[at].next; at != end;) {
+        while (nodes[at].kind == NODE_CALL)
             at = enter_rule(self, at);
-        } else if (node->kind == NODE_RETURN) {
-            at = leave_rule(self);
-        } else if (node->kind == NODE_CHOICE) {
+        if (nodes[at].kind == NODE_CHOICE)
             at = pass_choice(self, at);
-        } else {
-            (node->kind == NODE_TEXT ? pass_text : pass_eof)(self, at);
-            at = node->next;
-        }
+        for (; nodes[at].kind == NODE_TOKEN; at = nodes[at].next)
+            pass_token(self, at);
+        while (nodes[at].kind == NODE_LOOP)
+            at = pass_loop(self, at);
+        while (nodes[at].kind == NODE_RETURN && at != end)
+            at = leave_rule(self);
+        for (; nodes[at].kind == NODE_TEXT || nodes[at].kind == NODE_EOF; at = nodes[at].next)
+            (nodes[at].kind == NODE_TEXT ? pass_text : pass_eof)(self, at);
     }
 }
 

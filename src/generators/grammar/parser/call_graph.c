@@ -1,9 +1,14 @@
 #include "generators/grammar/parser/call_graph.h"
 
+#include "base/hash.h"
+
 enum {
     FUEL_FOR_PROOF = 4000, /* waiters looked at, to show that one call covers another */
+    FUEL_TO_WASTE = 8 * FUEL_FOR_PROOF, /* on proofs that fail; each symbol forgives half */
+    FUEL_FOR_CROWD = 100,               /* wasted on a candidate with more than MOST_RIVALS */
     MAX_PROOF_DEPTH = 200,
     MOST_RIVALS = 8, /* at one node, that a candidate is compared with */
+    MOST_OLD_OFFERS = 1 << 12,
     LEAST_GARBAGE = 1 << 16,
     MAX_SIZE = 1 << 26, /* in calls, waiters and joined trails */
 };
@@ -17,11 +22,8 @@ struct candidate {
 
 void call_graph_init(struct call_graph *self, struct grammar *grammar, bool wants_trails)
 {
-    *self = (struct call_graph){grammar,
-                                {.are_unwanted = !wants_trails},
-                                .size_to_collect = LEAST_GARBAGE,
-                                .search_count = 1,
-                                .takeover = 1};
+    *self = (struct call_graph){
+        grammar, {.are_unwanted = !wants_trails}, .size_to_collect = LEAST_GARBAGE};
     self->latest_candidates = memory_zeroed(grammar->network->node_count, sizeof(uint32_t));
     LIST_PUSH(self->calls, (struct call){0});
     LIST_PUSH(self->waiters, (struct waiter){0});
@@ -36,6 +38,7 @@ void call_graph_free(struct call_graph *self)
     free(self->candidates.items);
     free(self->bypassed.items);
     free(self->latest_candidates);
+    table_free(&self->offers);
 }
 
 uint32_t call_graph_add_call(struct call_graph *self, uint32_t from)
@@ -106,7 +109,7 @@ static bool prove_cover(struct call_graph *self, uint32_t call, uint32_t other, 
 {
     struct call *covered = &self->calls.items[other];
     if (call == other || (covered->assumed_in == self->proof && covered->assumed_cover == call) ||
-        (call == self->simplified_call && covered->taken_over_in == self->takeover))
+        (call == self->simplified_call && covered->taken_over_in == self->pruning))
         return true;
     self->search_count++;
     if (ends_too(self, call, other, 0))
@@ -124,13 +127,24 @@ static bool prove_cover(struct call_graph *self, uint32_t call, uint32_t other, 
     return is_proved;
 }
 
+/* Where proofs keep failing, the graph is left alone for a while. What remains is Earley's own
+ * algorithm. */
+static bool is_hopeless(const struct call_graph *self)
+{
+    return self->wasted_fuel > FUEL_TO_WASTE || self->grammar->work > MAX_WORK;
+}
+
 /* It may fail to see that one does. */
 static bool covers(struct call_graph *self, uint32_t call, uint32_t other)
 {
+    if (call == other || is_hopeless(self))
+        return call == other;
     self->fuel = FUEL_FOR_PROOF;
     self->proof = ++self->search_count;
     bool is_proved = prove_cover(self, call, other, 0);
-    self->grammar->work += (size_t)(FUEL_FOR_PROOF - self->fuel) / 4 + 1;
+    size_t used = (size_t)(FUEL_FOR_PROOF - self->fuel) + 1;
+    self->grammar->work += used / 4;
+    self->wasted_fuel += is_proved ? 0 : used;
     return is_proved;
 }
 
@@ -144,13 +158,31 @@ static uint32_t latest_at(const struct call_graph *self, uint32_t node)
     return is_current ? latest : 0;
 }
 
+static void start_pruning(struct call_graph *self)
+{
+    self->candidates.count = 0;
+    self->pruning = ++self->search_count;
+    if (self->offers.count > MOST_OLD_OFFERS)
+        table_free(&self->offers);
+}
+
+static bool is_offered_again(struct call_graph *self, struct item item)
+{
+    item.trail = 0;
+    uint32_t *latest = table_at(&self->offers, hash_bytes(&item, sizeof item, 0));
+    bool is_again = *latest == self->pruning;
+    *latest = self->pruning;
+    return is_again;
+}
+
 /* Adds a candidate unless a rival covers it, and drops the rivals that it covers. Returns it, or
- * NULL. */
+ * NULL. Beyond the latest rivals, it looks only for its equal. */
 static struct waiter *offer(struct call_graph *self, struct waiter waiter)
 {
     uint32_t latest = latest_at(self, waiter.item.node);
+    uint32_t at = latest;
     self->grammar->work++;
-    for (uint32_t at = latest, count = 0; at && count < MOST_RIVALS; count++) {
+    for (uint32_t count = 0; at && count < MOST_RIVALS; count++) {
         struct candidate *rival = &self->candidates.items[at - 1];
         at = rival->rival;
         if (rival->is_dropped || rival->waiter.item.from != waiter.item.from)
@@ -159,6 +191,9 @@ static struct waiter *offer(struct call_graph *self, struct waiter waiter)
             return NULL;
         rival->is_dropped = covers(self, waiter.item.call, rival->waiter.item.call);
     }
+    self->wasted_fuel += at ? FUEL_FOR_CROWD : 0;
+    if (at && is_offered_again(self, waiter.item))
+        return NULL;
     uint32_t index = LIST_PUSH(self->candidates, (struct candidate){waiter, latest});
     self->latest_candidates[waiter.item.node] = index + 1;
     return &self->candidates.items[index].waiter;
@@ -168,7 +203,7 @@ static void prune_items(struct call_graph *self)
 {
     if (self->items.count < 2)
         return;
-    self->candidates.count = 0;
+    start_pruning(self);
     for (uint32_t i = 0; i < self->items.count; i++)
         offer(self, (struct waiter){self->items.items[i]});
     self->items.count = 0;
@@ -191,9 +226,9 @@ static void take_over(struct call_graph *self, struct waiter bypassed, uint32_t 
 {
     struct trails *trails = &self->trails;
     uint32_t outer = bypassed.item.call;
-    if (self->calls.items[outer].taken_over_in == self->takeover)
+    if (self->calls.items[outer].taken_over_in == self->pruning)
         return;
-    self->calls.items[outer].taken_over_in = self->takeover;
+    self->calls.items[outer].taken_over_in = self->pruning;
     uint32_t after = trail_join(trails, bypassed.after,
                                 call_graph_empty_trail(self, node_after(self, &bypassed)));
     FOR_EACH_WAITER(self, outer, inherited) {
@@ -232,8 +267,7 @@ static void simplify_call(struct call_graph *self, uint32_t call)
 {
     uint32_t from = self->calls.items[call].from;
     self->simplified_call = call;
-    self->takeover = ++self->search_count;
-    self->candidates.count = 0;
+    start_pruning(self);
     FOR_EACH_WAITER(self, call, own) {
         struct waiter waiter = *own;
         waiter.is_bypassed = should_bypass(self, own, from);
@@ -251,11 +285,12 @@ static void simplify_call(struct call_graph *self, uint32_t call)
 
 void call_graph_simplify(struct call_graph *self, uint32_t first_call)
 {
-    for (uint32_t call = first_call; call < self->calls.count && self->grammar->work <= MAX_WORK;
-         call++)
+    self->wasted_fuel -= MIN(self->wasted_fuel, FUEL_TO_WASTE / 2);
+    for (uint32_t call = first_call; call < self->calls.count && !is_hopeless(self); call++)
         if (!is_simple(self, call))
             simplify_call(self, call);
-    prune_items(self);
+    if (!is_hopeless(self))
+        prune_items(self);
 }
 
 /* ---- Collecting ---- */
@@ -307,8 +342,8 @@ static void collect_calls(struct call_graph *self)
     free(collector.kept.items);
     self->calls = copy.calls;
     self->waiters = copy.waiters;
-    self->simplified_call = 0;
-    self->takeover = self->search_count = 1;
+    self->search_count = 0;
+    table_free(&self->offers);
 }
 
 static void visit_trails(struct call_graph *self, void (*visit)(struct trails *, uint32_t *))

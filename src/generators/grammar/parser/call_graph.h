@@ -52,8 +52,12 @@ struct call_graph {
     LIST_OF(struct candidate) candidates; /* the waiters or items that are being pruned */
     uint32_t *latest_candidates;          /* for each node, if it has one */
     LIST_OF(struct waiter) bypassed;      /* whose calls are yet to be taken over */
-    uint32_t search_count, simplified_call, takeover, proof;
+    struct table offers; /* the latest pruning that had each, where a node has many */
+    uint32_t simplified_call;
+
+    uint32_t search_count, pruning, proof; /* searches are numbered, so no mark need be cleared */
     int fuel;
+    size_t wasted_fuel;
 };
 
 void call_graph_init(struct call_graph *self, struct grammar *grammar, bool wants_trails);
