@@ -24,7 +24,7 @@ enum {
     MOST_OPEN_SPANS = 2000,
     /* How much likelier a good edge is made than one with another outlook. */
     GOOD_OVER_DEAD_END = 4096,
-    GOOD_OVER_BLANK = 32,
+    GOOD_OVER_BLANK = 128,
 };
 
 struct frame {

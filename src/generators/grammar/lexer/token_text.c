@@ -12,9 +12,10 @@ enum {
     SIZE_TO_FINISH = 64, /* in bytes, after which a recursion is not taken further */
     MAX_MODE_CHANGES = 6,
     /* One token in so many ... */
-    ONE_UNUSUAL_IN = 12, /* has any characters of its sets, and not only printable ASCII */
-    ONE_REPEAT_IN = 4,   /* repeats an earlier one */
-    ONE_WORD_IN = 4,     /* is a dictionary word, or has one in place of a loop */
+    ONE_UNUSUAL_IN = 12,   /* has any characters of its sets, and not only printable ASCII */
+    ONE_REPEAT_IN = 4,     /* repeats an earlier one */
+    ONE_LINGERING_IN = 16, /* is kept, of those that leave a match open for long */
+    ONE_WORD_IN = 4,       /* is a dictionary word, or has one in place of a loop */
 };
 
 static void put(struct token_text *self, struct view text)
@@ -279,6 +280,22 @@ static struct view make_simplest(struct token_text *self)
     return example_of(self);
 }
 
+/* Whether a longer match stays open through what follows, as after a string that ends in what might
+ * be an escaped quote. A token far ahead could then complete it. */
+static bool lingers(struct token_text *self, struct view text)
+{
+    const struct reading *known = token_text_recall(self, text);
+    uint32_t state = known ? known->state : token_text_read(self, text, &(struct modes){0}).state;
+    return state && lexer_match(self->grammar->lexer, state, view_of(" a\n;"), false).state;
+}
+
+/* Such texts are made rare, unless the type's example is one too. */
+static bool is_too_risky(struct token_text *self, struct view text)
+{
+    return lingers(self, text) && !lingers(self, example_of(self)) &&
+           rng_below(self->rng, ONE_LINGERING_IN);
+}
+
 static bool fits_well(struct token_text *self, struct view text)
 {
     return fits(self, text) && (!self->suits || self->suits(self, text));
@@ -306,7 +323,7 @@ static struct view make(struct language *language, struct rng *rng)
     }
     for (int tries = 0; tries < (self->suits ? TRIES_TO_SUIT : TRIES); tries++) {
         struct view text = token_text_attempt(self, pick_lexeme(self, rng), rng, false);
-        if (!self->has_failed && fits_well(self, text))
+        if (!self->has_failed && fits_well(self, text) && !is_too_risky(self, text))
             return text;
     }
     return make_simplest(self);
