@@ -1,11 +1,19 @@
 #include "generators/grammar/contexts.h"
 
+#include "base/hash.h"
 #include "generators/grammar/lexer/lexer.h"
 #include "generators/grammar/lexer/mode_stack.h"
-#include "generators/grammar/lexer/separators.h"
 #include "generators/grammar/lexer/token_text.h"
 
-enum { TEXTS_PER_TOKEN = 8, MAX_TABLE_SIZE = 1 << 22 };
+enum { TEXTS_PER_TOKEN = 8, MAX_TABLE_SIZE = 1 << 22, MOST_REMEMBERED = 1 << 16 };
+
+/* What open matches do with a token. Two contexts are as far apart as their effects are, so a
+ * difference in what fuses outweighs many others. */
+enum effect {
+    EFFECT_NONE,
+    EFFECT_STAYS_OPEN, /* so a later token may fuse with both, as in `1`, `.` and `5` */
+    EFFECT_FUSES = UINT8_MAX,
+};
 
 /* A text that the lexer reads as one token. */
 struct token_sample {
@@ -98,44 +106,53 @@ static void find_samples(struct contexts *self)
     }
 }
 
-/* ---- Fusing ---- */
+/* ---- Effects ---- */
 
-static bool is_easily_ended(const struct grammar *grammar, const struct mode *mode, uint32_t state)
+static bool is_easily_ended(const struct grammar *grammar, uint32_t mode,
+                            const struct separators *open)
 {
-    for (size_t i = 0; i < mode->separator_count; i++) {
-        struct match match =
-            lexer_match(grammar->lexer, state, text_view(&mode->separators[i]), false);
-        if (!match.size && !match.state)
+    const struct mode *own = &grammar->modes[mode];
+    for (size_t i = 0; i < own->separator_count; i++) {
+        bool ends_all = true;
+        for (size_t j = 0; j < open->count && ends_all; j++) {
+            struct match match =
+                lexer_match(grammar->lexer, open->states[j], text_view(&own->separators[i]), false);
+            ends_all = !match.size && !match.state;
+        }
+        if (ends_all)
             return true;
     }
-    return !state;
+    return !open->count;
 }
 
-static bool always_fuses(const struct contexts *self, uint32_t mode, uint32_t state, uint32_t type)
+/* Moves the open matches over a sample, and fails if it fuses. `state` is that of its own match. */
+static bool feed(const struct contexts *self, struct context *context, uint32_t sample,
+                 uint32_t state)
 {
-    const uint32_t *range = range_of(self, type, mode);
-    for (uint32_t i = range[0]; i < range[1]; i++) {
-        struct separators open = {{state}, 1};
-        self->grammar->work++;
-        if (separators_choose(&open, self->grammar, mode, text_view(&self->samples.items[i].text),
-                              (struct reading){0}, &(struct view){0}))
-            return false;
+    self->grammar->work++;
+    return separators_choose(&context->open, self->grammar, context->mode,
+                             text_view(&self->samples.items[sample].text), (struct reading){state},
+                             &(struct view){0});
+}
+
+/* That on the sample which fares best. A match that stays open is no danger where there are
+ * separators, as one can be written when it is needed. */
+static enum effect find_effect(const struct contexts *self, struct context context, uint32_t type)
+{
+    const uint32_t *range = range_of(self, type, context.mode);
+    enum effect least = range[0] < range[1] ? EFFECT_FUSES : EFFECT_NONE;
+    for (uint32_t i = range[0]; i < range[1] && least != EFFECT_NONE; i++) {
+        struct context after = context;
+        if (feed(self, &after, i, 0))
+            least = after.open.count && !self->grammar->modes[context.mode].separator_count
+                        ? EFFECT_STAYS_OPEN
+                        : EFFECT_NONE;
     }
-    return range[0] < range[1];
-}
-
-static bool *find_fusing(const struct contexts *self, uint32_t mode, uint32_t state)
-{
-    const struct grammar *grammar = self->grammar;
-    bool *is_fusing = memory_zeroed(grammar->type_count, sizeof *is_fusing);
-    for (uint32_t type = 1; type < grammar->type_count; type++)
-        is_fusing[type] = always_fuses(self, mode, state, type);
-    return is_fusing;
+    return least;
 }
 
 /* ---- Contexts ---- */
 
-/* The context of the mode that differs in the fewest tokens, and in how many. */
 static uint32_t find_nearest(const struct contexts *self, struct context wanted, size_t *least)
 {
     uint32_t nearest = CONTEXT_UNKNOWN;
@@ -145,7 +162,7 @@ static uint32_t find_nearest(const struct contexts *self, struct context wanted,
             continue;
         size_t distance = 0;
         for (uint32_t type = 1; type < self->grammar->type_count; type++)
-            distance += self->items[i].is_fusing[type] != wanted.is_fusing[type];
+            distance += (size_t)abs(self->items[i].effects[type] - wanted.effects[type]);
         self->grammar->work += self->grammar->type_count / 16;
         nearest = distance < *least ? i : nearest;
         *least = MIN(*least, distance);
@@ -153,46 +170,78 @@ static uint32_t find_nearest(const struct contexts *self, struct context wanted,
     return nearest;
 }
 
-/* It adds a context if none is the same, and there are fewer than `most`. */
-static uint32_t classify(struct contexts *self, uint32_t mode, uint32_t state, uint32_t most)
+/* It adds the context if there are fewer than `most`, and none is nearer than `spacing`. */
+static uint32_t find_or_add(struct contexts *self, struct context wanted, uint32_t most,
+                            size_t spacing)
 {
-    uint32_t *known = table_at(&self->of_state, (uint64_t)mode << 32 | state);
+    size_t distance = 0;
+    wanted.effects = memory_zeroed(self->grammar->type_count, sizeof *wanted.effects);
+    for (uint32_t type = 1; type < self->grammar->type_count; type++)
+        wanted.effects[type] = (uint8_t)find_effect(self, wanted, type);
+    uint32_t nearest = find_nearest(self, wanted, &distance);
+    if (distance < spacing || self->count >= most) {
+        free(wanted.effects);
+        return nearest;
+    }
+    self->has_fusing = true;
+    self->items[self->count] = wanted;
+    return self->count++;
+}
+
+static uint32_t classify(struct contexts *self, struct context wanted, uint32_t most,
+                         size_t spacing)
+{
+    const struct separators *open = &wanted.open;
+    uint32_t *known = table_at(
+        &self->of_matches, hash_bytes(open->states, open->count * sizeof(uint32_t), wanted.mode));
     if (*known)
         return *known - 1;
-    uint32_t found = self->of_mode[mode];
-    if (!is_out_of_work(self) &&
-        !is_easily_ended(self->grammar, &self->grammar->modes[mode], state)) {
-        struct context wanted = {mode, find_fusing(self, mode, state)};
-        size_t distance = 0;
-        found = find_nearest(self, wanted, &distance);
-        if (distance && self->count < most) {
-            self->items[found = self->count++] = wanted;
-            self->has_fusing = true;
-        } else {
-            free(wanted.is_fusing);
-        }
-    }
+    uint32_t found = is_out_of_work(self) || is_easily_ended(self->grammar, wanted.mode, open)
+                         ? self->of_mode[wanted.mode]
+                         : find_or_add(self, wanted, most, spacing);
     *known = is_out_of_work(self) ? 0 : found + 1;
     return found;
 }
 
-uint32_t contexts_classify(struct contexts *self, uint32_t mode, uint32_t state)
+uint32_t contexts_classify(struct contexts *self, uint32_t mode, const struct separators *open)
 {
-    if (self->lexer_resets != self->grammar->lexer_resets)
-        table_free(&self->of_state);
+    if (self->lexer_resets != self->grammar->lexer_resets ||
+        self->of_matches.count > MOST_REMEMBERED)
+        table_free(&self->of_matches);
     self->lexer_resets = self->grammar->lexer_resets;
-    return classify(self, mode, state, 0);
+    return classify(self, (struct context){mode, .open = *open}, 0, 0);
 }
 
+/* The contexts that a type's samples lead to. */
+static uint64_t follow(struct contexts *self, uint32_t from, uint32_t type, uint32_t most,
+                       size_t spacing)
+{
+    const uint32_t *range = range_of(self, type, self->items[from].mode);
+    uint64_t reached = 0;
+    for (uint32_t i = range[0]; i < range[1]; i++) {
+        struct context after = self->items[from];
+        bool fuses = !is_out_of_work(self) && !feed(self, &after, i, self->samples.items[i].state);
+        after.mode = self->samples.items[i].mode_after;
+        reached |= fuses ? 0 : context_bit(classify(self, after, most, spacing));
+    }
+    return reached;
+}
+
+/* Those that differ in what fuses get their places first. */
 static void find_contexts(struct contexts *self, uint32_t most)
 {
+    static const size_t spacings[] = {EFFECT_FUSES - EFFECT_STAYS_OPEN, EFFECT_STAYS_OPEN};
     for (uint32_t mode = 0; mode < self->grammar->mode_count && self->count < most; mode++) {
         self->of_mode[mode] = (uint8_t)self->count;
         self->items[self->count++] =
-            (struct context){mode, memory_zeroed(self->grammar->type_count, sizeof(bool))};
+            (struct context){mode, memory_zeroed(self->grammar->type_count, sizeof(uint8_t))};
     }
-    for (uint32_t i = 0; i < self->samples.count; i++)
-        classify(self, self->samples.items[i].mode_after, self->samples.items[i].state, most);
+    for (size_t i = 0; i < LENGTH(spacings); i++) {
+        for (uint32_t from = CONTEXT_ENDED + 1; from < self->count && self->count < most; from++)
+            for (uint32_t type = 1; type < self->grammar->type_count; type++)
+                follow(self, from, type, most, spacings[i]);
+        table_free(&self->of_matches);
+    }
 }
 
 /* The grammar's code may make any token, or let the lexer give it. */
@@ -207,13 +256,9 @@ static uint64_t find_move(struct contexts *self, uint32_t number, uint32_t from)
         return number == grammar->offside.dedent ? context_bit(from) : 0;
     if (from == CONTEXT_UNKNOWN || type->is_layout)
         return context_bit(from ? self->of_mode[context->mode] : from);
-    if (context->is_fusing[number])
+    if (context->effects[number] == EFFECT_FUSES)
         return 0;
-    const uint32_t *range = range_of(self, number, context->mode);
-    uint64_t moves = 0;
-    for (uint32_t i = range[0]; i < range[1]; i++)
-        moves |= context_bit(
-            contexts_after(self, self->samples.items[i].mode_after, self->samples.items[i].state));
+    uint64_t moves = follow(self, from, number, 0, 0);
     return moves || !grammar->has_lexer_code ? moves : context_bit(CONTEXT_UNKNOWN);
 }
 
@@ -237,11 +282,11 @@ void contexts_free(struct contexts *self)
     for (uint32_t i = 0; i < self->samples.count; i++)
         text_free(&self->samples.items[i].text);
     for (uint32_t i = 0; i < self->count; i++)
-        free(self->items[i].is_fusing);
+        free(self->items[i].effects);
     free(self->samples.items);
     free(self->first_samples);
     free(self->moves);
-    table_free(&self->of_state);
+    table_free(&self->of_matches);
 }
 
 uint64_t contexts_in_mode_of(const struct contexts *self, uint32_t context)

@@ -241,22 +241,24 @@ static inline uint64_t blankness_after(const struct generator *self, uint32_t no
     return self->steering->shows[node] ? 0 : self->progress & STEERING_BLANK;
 }
 
-static inline uint64_t context_after(const struct generator *self, const struct modes *modes,
-                                     uint32_t state)
+static inline uint64_t context_of(const struct generator *self, const struct modes *modes,
+                                  const struct separators *open)
 {
-    return context_bit(contexts_after(&self->steering->contexts, modes_current(modes), state));
+    return context_bit(contexts_of(&self->steering->contexts, modes_current(modes), open));
 }
 
-/* Whether a text neither fuses with the token before it, nor leads to a dead end. */
+/* Whether a text neither fuses with the tokens before it, nor leads to a dead end. */
 static bool suits(struct token_text *token_text, struct view text)
 {
     struct generator *self =
         (struct generator *)((char *)token_text - offsetof(struct generator, writer.token_text));
+    struct separators open = self->writer.separators;
     struct modes after;
     struct reading reading = token_text_read(token_text, text, &after);
-    return writer_keeps_apart(&self->writer, text, reading) &&
+    return separators_choose(&open, self->grammar, modes_current(&token_text->modes), text, reading,
+                             &(struct view){0}) &&
            steering_outlook(self->steering, self->nodes[self->token].next,
-                            context_after(self, &after, reading.state),
+                            context_of(self, &after, &open),
                             current_goal(self)) != OUTLOOK_DEAD_END;
 }
 
@@ -286,17 +288,16 @@ static void pass_token(struct generator *self, uint32_t at)
         return;
     if (self->is_after_eof)
         writer_reject(writer, "that no token follows EOF");
-    uint32_t state = 0;
     if (UNLIKELY(type->is_layout)) {
         writer_put_layout(writer, number);
         pay(self, (struct price){.steps = (int64_t)writer->indentation * INDENT_WIDTH});
     } else {
         writer_begin_token(writer, number);
-        state = writer_put_token(writer, type->is_fixed ? text_view(&type->example)
-                                                        : draw_token(self, at, type));
+        writer_put_token(writer,
+                         type->is_fixed ? text_view(&type->example) : draw_token(self, at, type));
     }
-    self->progress =
-        blankness_after(self, at) | context_after(self, &writer->token_text.modes, state);
+    self->progress = blankness_after(self, at) |
+                     context_of(self, &writer->token_text.modes, &writer->separators);
 }
 
 static void pass_text(struct generator *self, uint32_t at)

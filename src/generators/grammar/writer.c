@@ -21,13 +21,6 @@ void writer_start(struct writer *self, struct grammar *grammar, bd_buf *out)
 
 /* ---- Tokens ---- */
 
-bool writer_keeps_apart(const struct writer *self, struct view text, struct reading reading)
-{
-    struct separators after = self->separators;
-    return separators_choose(&after, self->grammar, modes_current(&self->token_text.modes), text,
-                             reading, &(struct view){0});
-}
-
 /* If the token cannot come in the current mode, supposes that the grammar's ignored code has
  * switched to the token's mode. */
 static void assume_mode(struct writer *self, const struct token_type *type)
@@ -76,7 +69,7 @@ static void start_line(struct writer *self)
     self->is_block_empty = false;
 }
 
-uint32_t writer_put_token(struct writer *self, struct view text)
+void writer_put_token(struct writer *self, struct view text)
 {
     struct grammar *grammar = self->grammar;
     const struct token_type *type = &grammar->types[self->token_text.type];
@@ -97,7 +90,6 @@ uint32_t writer_put_token(struct writer *self, struct view text)
         self->out->size -= !separator.size;
     }
     bd_write(self->out, text.data, text.size);
-    return reading.state;
 }
 
 /* ---- The off-side rule ---- */

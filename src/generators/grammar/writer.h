@@ -21,18 +21,14 @@ struct writer {
 
 void writer_start(struct writer *self, struct grammar *grammar, bd_buf *out);
 
-/* Whether a text of the current type would stay apart from the tokens before it. */
-bool writer_keeps_apart(const struct writer *self, struct view text, struct reading reading);
-
 /* Takes a token's type as the current one. */
 void writer_begin_token(struct writer *self, uint32_t type);
 
 /* Leaves the case as invalid, as the grammar's `condition` does not hold. */
 _Noreturn void writer_reject(const struct writer *self, const char *condition);
 
-/* These leave the case as invalid if the lexer would not read the tokens back. The first
- * returns the lexer's state after the token. */
-uint32_t writer_put_token(struct writer *self, struct view text);
+/* These leave the case as invalid if the lexer would not read the tokens back. */
+void writer_put_token(struct writer *self, struct view text);
 void writer_put_layout(struct writer *self, uint32_t type);
 void writer_finish(struct writer *self);
 
