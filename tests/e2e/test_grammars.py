@@ -230,9 +230,9 @@ class Grammars(HarnessTest):
         self.assertNotIn("warning", self.output)
 
     def test_ambiguity_takes_bounded_time(self):
-        self.write("seeds/small", "a" * 60)
-        self.write("seeds/large", "a" * 50000)
-        self.sentences("grammar g; s : s s | s s s | 'a' | ;", "--seeds=seeds", runs=0)
+        self.write("seeds/small", "a" * 61)
+        self.write("seeds/large", "a" * 50001)
+        self.sentences("grammar g; s : 'a' s 'a' | 'a' ;", "--seeds=seeds", runs=0)
         self.assertEqual(re.findall(r"seeds/(\w+) does not parse.*too ambiguous", self.output),
                          ["large"])
 

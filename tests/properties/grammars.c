@@ -18,8 +18,10 @@ static void put_element(bd_case *c, bd_buf *out, bool is_lexical, int depth)
         "'a'",          "'b'",       "'ab'",    "'-'",  "' '",         "[a-c]",    "[0-9]",
         "~[a\\n]",      ".",         "('-' F)", "'\"'", "('<' A '>')", "'a'..'z'", "EOF",
         "'\\u{1F600}'", "[\\p{L}_]", "~'\"'"};
-    static const char *const of_parser[] = {"'a'", "'ab'", "'-'", "'--'", "A",  "B",   "C",
-                                            "s",   "t",    "u",   ".",    "~A", "x=A", "EOF"};
+    static const char *const of_parser[] = {"'a'",  "'ab'", "'-'", "'--'", "A",
+                                            "B",    "C",    "s",   "t",    "u",
+                                            ".",    "~A",   "x=A", "EOF",  "(INDENT t DEDENT)",
+                                            "'\\n'"};
     static const char *const suffixes[] = {" ", " ", " ", " ", "? ", "* ", "+ ", "*? ", "+? "};
     if (depth < 2 && bd_chance(c, 0.15)) {
         bd_puts(out, "(");
@@ -106,7 +108,9 @@ BD_PROPERTY(a_grammars_sentences_parse, c)
     struct error error = {""};
     bool parses = can_parse(grammar, bd_buf_slice(out), &error);
     bd_note(c, "<%s>: %s", bd_buf_slice(out).data, error.message);
-    BD_CHECK(c, parses || grammar_warning(grammar) || strstr(error.message, "too ambiguous") ||
+    bool may_be_invalid =
+        grammar_warning(grammar) && strstr(grammar_warning(grammar), "not be valid");
+    BD_CHECK(c, parses || may_be_invalid || strstr(error.message, "too ambiguous") ||
                     strstr(error.message, "too large"));
 }
 
@@ -119,14 +123,16 @@ BD_PROPERTY(any_text_is_a_grammar_or_is_refused, c)
     BD_REPEAT(c, 0, 12)
         put_piece(c, out,
                   WORDS("(", ")", "[", "]", "{", "}", "'", "~", "|", ";", ":", ",", "..", "/*",
-                        "//", "\\u", "\\u{", "\\p{", "D800", "->", "<", ">", "@init ", "options {",
-                        "tokens {", "channels {", "import ", "mode ", "fragment ", "returns ",
-                        "catch ", "channel(", "?", "+=", "A", "s", "lexer ", "tokenVocab"));
+                        "//", "\\u", "\\u{", "\\p{", "D800", "gc=", "InGreek", "->", "<", ">",
+                        "@init ", "options {", "tokens {", "channels {", "import ", "mode ",
+                        "fragment ", "returns ", "catch ", "channel(", "?", "+=", "A", "s",
+                        "lexer ", "tokenVocab"));
     at += bd_chance(c, 0.1) ? text.size - at : 0;
     bd_write(out, text.data + at, text.size - at);
     struct grammar *grammar = load(c, bd_buf_slice(out));
     struct error error = {""};
-    BD_CHECK(c, can_parse(grammar, bd_string(c, "ab- \"0\n", 0, 20), &error) || *error.message);
+    BD_CHECK(c, can_parse(grammar, bd_string(c, "ab- \"0\n(\t)\xe9", 0, 20), &error) ||
+                    *error.message);
     grammar_generate(grammar, bd_buf_new(c), 0);
 }
 

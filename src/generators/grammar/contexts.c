@@ -135,18 +135,35 @@ static bool feed(const struct contexts *self, struct context *context, uint32_t 
                              &(struct view){0});
 }
 
-/* That on the sample which fares best. A match that stays open is no danger where there are
- * separators, as one can be written when it is needed. */
-static enum effect find_effect(const struct contexts *self, struct context context, uint32_t type)
+/* Each of thousands of keywords may be tried after each other one, and mostly the first character
+ * decides. */
+static enum effect find_effect_on(const struct contexts *self, const struct context *context,
+                                  uint32_t sample)
 {
-    const uint32_t *range = range_of(self, type, context.mode);
+    struct view text = text_view(&self->samples.items[sample].text);
+    bool has_separators = self->grammar->modes[context->mode].separator_count;
+    if (!has_separators && context->open.count == 1 && text.size && !(*text.data & 0x80)) {
+        struct match match = lexer_match(self->grammar->lexer, context->open.states[0],
+                                         (struct view){text.data, 1}, false);
+        if (match.size || !match.state)
+            return match.size ? EFFECT_FUSES : EFFECT_NONE;
+    }
+    struct context after = *context;
+    if (!feed(self, &after, sample, 0))
+        return EFFECT_FUSES;
+    /* A match that stays open is no danger if a separator can be written when it is needed. */
+    return after.open.count && !has_separators ? EFFECT_STAYS_OPEN : EFFECT_NONE;
+}
+
+/* That on the sample which fares best. */
+static enum effect find_effect(const struct contexts *self, const struct context *context,
+                               uint32_t type)
+{
+    const uint32_t *range = range_of(self, type, context->mode);
     enum effect least = range[0] < range[1] ? EFFECT_FUSES : EFFECT_NONE;
     for (uint32_t i = range[0]; i < range[1] && least != EFFECT_NONE; i++) {
-        struct context after = context;
-        if (feed(self, &after, i, 0))
-            least = after.open.count && !self->grammar->modes[context.mode].separator_count
-                        ? EFFECT_STAYS_OPEN
-                        : EFFECT_NONE;
+        enum effect effect = find_effect_on(self, context, i);
+        least = MIN(least, effect);
     }
     return least;
 }
@@ -177,7 +194,8 @@ static uint32_t find_or_add(struct contexts *self, struct context wanted, uint32
     size_t distance = 0;
     wanted.effects = memory_zeroed(self->grammar->type_count, sizeof *wanted.effects);
     for (uint32_t type = 1; type < self->grammar->type_count; type++)
-        wanted.effects[type] = (uint8_t)find_effect(self, wanted, type);
+        wanted.effects[type] = (uint8_t)find_effect(self, &wanted, type);
+    self->grammar->work += self->grammar->type_count / 4;
     uint32_t nearest = find_nearest(self, wanted, &distance);
     if (distance < spacing || self->count >= most) {
         free(wanted.effects);

@@ -9,11 +9,7 @@
  * The open rules are on a stack of its own, as a recursive list is as deep as it is long. */
 #include "base/hash.h"
 #include "generators/emit.h"
-#include "generators/grammar/list.h"
-#include "generators/grammar/odds.h"
-#include "generators/grammar/rule_cache.h"
-#include "generators/grammar/steering.h"
-#include "generators/grammar/writer.h"
+#include "generators/grammar/rule_copier.h"
 
 enum {
     CHOICES_TO_FINISH = 500,
@@ -27,46 +23,6 @@ enum {
     GOOD_OVER_BLANK = 128,
 };
 
-struct frame {
-    uint32_t call;     /* the node that has called the rule */
-    bool is_recording; /* the rule has the last of the `recordings` */
-    uint64_t goal;     /* the rule's (steering.h), once it has been needed */
-};
-
-/* How things stood before a rule that may go into the cache. */
-struct recording {
-    struct expansion made;
-    struct price spare;
-    int64_t refunds;
-    size_t start, end_choice, fresh_answers;
-};
-
-/* The grammar keeps it from one case to the next, for the sake of its lists and its cache. */
-struct generator {
-    struct writer writer;
-    bd_case *c;
-    struct grammar *grammar;
-    const struct network_node *nodes;
-    const union node_odds *odds;
-    struct steering *steering;
-    struct span_copier *copier; /* or NULL */
-
-    struct price spare;
-    int64_t refunds; /* what tokens shorter than their examples have added to that */
-    size_t first_choice;
-    uint64_t progress; /* as in steering.h */
-    bool is_after_eof;
-    uint32_t token; /* the node whose text is being drawn */
-
-    LIST_OF(struct frame) frames;
-    uint32_t known_goals;          /* how many of the first frames have theirs */
-    uint32_t *open_counts;         /* for each rule, how many frames it has */
-    LIST_OF(uint32_t) outer_spans; /* around each rule and iteration, if the case keeps spans */
-    uint32_t open_spans;
-    LIST_OF(struct recording) recordings;
-    struct rule_cache cache;
-};
-
 /* Past a point, the alternatives and iterations that make a sentence longer become rare. */
 static inline enum restraint restraint_of(const struct generator *self,
                                           const struct network_node *node)
@@ -74,17 +30,6 @@ static inline enum restraint restraint_of(const struct generator *self,
     bool finishes = self->is_after_eof |
                     (self->c->record.state->choice_count - self->first_choice > CHOICES_TO_FINISH);
     return finishes * RESTRAINT_FINISHING + (self->open_counts[node->rule] > 1) * RESTRAINT_DAMPED;
-}
-
-static inline bool affords(const struct generator *self, const struct price *extra)
-{
-    return extra->choices <= self->spare.choices && extra->steps <= self->spare.steps;
-}
-
-static inline void pay(struct generator *self, struct price extra)
-{
-    self->spare.choices -= extra.choices;
-    self->spare.steps -= extra.steps;
 }
 
 /* ---- Spans ---- */
@@ -150,7 +95,7 @@ __attribute__((noinline)) static uint32_t steer_odds(struct generator *self, con
 
 static bool is_offered(const struct generator *self, uint32_t at, size_t edge)
 {
-    return !edge || affords(self, &self->odds[at].choice.extras[edge]);
+    return !edge || generator_affords(self, &self->odds[at].choice.extras[edge]);
 }
 
 /* The edge that finishes soonest among those with the best outlook. The cheapest of all surely
@@ -201,12 +146,12 @@ static inline uint32_t pass_choice(struct generator *self, uint32_t at)
     const struct network_node *node = &self->nodes[at];
     const struct choice_odds *choice = &self->odds[at].choice;
     size_t restraint = restraint_of(self, node);
-    size_t edge =
-        LIKELY(affords(self, &choice->most) && !self->is_after_eof) && !is_at_risk(self, at)
-            ? draw_weighted_of(self->c, choice->weights + restraint * node->edge_count,
-                               node->edge_count, choice->totals[restraint])
-            : draw_edge_with_care(self, at);
-    pay(self, choice->extras[edge]);
+    size_t edge = LIKELY(generator_affords(self, &choice->most) && !self->is_after_eof) &&
+                          !is_at_risk(self, at)
+                      ? draw_weighted_of(self->c, choice->weights + restraint * node->edge_count,
+                                         node->edge_count, choice->totals[restraint])
+                      : draw_edge_with_care(self, at);
+    generator_pay(self, choice->extras[edge]);
     return network_edges(self->grammar->network, node)[edge];
 }
 
@@ -220,7 +165,7 @@ static inline uint32_t pass_loop(struct generator *self, uint32_t at)
     if (c->keeps_spans && node->follows_iteration)
         close_span(self);
     bool must = !edges[EDGE_STOP];
-    bool may = must || (edges[EDGE_GO_ON] && affords(self, &loop->extra));
+    bool may = must || (edges[EDGE_GO_ON] && generator_affords(self, &loop->extra));
     uint32_t odds = loop->odds[restraint_of(self, node)];
     if (is_at_risk(self, at) && may != must)
         odds = steer_odds(self, edges, odds);
@@ -228,7 +173,7 @@ static inline uint32_t pass_loop(struct generator *self, uint32_t at)
     if (!draw_fast(c, CHOICE_REPEAT, must, may, odds))
         return edges[EDGE_STOP];
     if (!must)
-        pay(self, loop->extra);
+        generator_pay(self, loop->extra);
     if (c->keeps_spans)
         open_span(self, node->rule, loop->origin, first);
     return edges[EDGE_GO_ON];
@@ -273,7 +218,7 @@ static struct view draw_token(struct generator *self, uint32_t at, const struct 
     token_text->longest = type->example.size + (size_t)MAX(spare, 0);
     struct view drawn = draw_from_language(self->c, CHOICE_TOKEN, &token_text->language);
     int64_t extra = (int64_t)drawn.size - (int64_t)type->example.size;
-    pay(self, (struct price){extra, extra});
+    generator_pay(self, (struct price){extra, extra});
     token_text_remember(token_text, type->origin, drawn);
     self->refunds -= MIN(extra, 0);
     return drawn;
@@ -290,7 +235,7 @@ static void pass_token(struct generator *self, uint32_t at)
         writer_reject(writer, "that no token follows EOF");
     if (UNLIKELY(type->is_layout)) {
         writer_put_layout(writer, number);
-        pay(self, (struct price){.steps = (int64_t)writer->indentation * INDENT_WIDTH});
+        generator_pay(self, (struct price){.steps = (int64_t)writer->indentation * INDENT_WIDTH});
     } else {
         writer_begin_token(writer, number);
         writer_put_token(writer,
@@ -314,97 +259,6 @@ static void pass_eof(struct generator *self, uint32_t at)
     self->progress = blankness_after(self, at) | context_bit(CONTEXT_ENDED);
 }
 
-/* ---- Rules that are unchanged from the parent's ---- */
-
-static struct boundary boundary_of(const struct generator *self)
-{
-    const struct writer *writer = &self->writer;
-    const struct separators *separators = &writer->separators;
-    const struct modes *modes = &writer->token_text.modes;
-    return (struct boundary){self->progress,
-                             separators->count ? separators->states[0] : 0,
-                             writer->indentation,
-                             modes->stack[0],
-                             separators->is_after_word,
-                             writer->is_in_line,
-                             writer->is_block_empty,
-                             separators->count <= 1 && !modes->top && !self->is_after_eof &&
-                                 !writer->may_have_merged};
-}
-
-static void move_to_boundary(struct generator *self, const struct boundary *boundary)
-{
-    struct writer *writer = &self->writer;
-    self->progress = boundary->progress;
-    writer->separators.states[0] = boundary->open_match;
-    writer->separators.count = boundary->open_match != 0;
-    writer->separators.is_after_word = boundary->is_after_word;
-    writer->indentation = boundary->indentation;
-    writer->is_in_line = boundary->is_in_line;
-    writer->is_block_empty = boundary->is_block_empty;
-    writer->token_text.modes.stack[0] = boundary->mode;
-}
-
-/* A token's span is the innermost one around its choice. */
-static void remember_copied_tokens(struct generator *self)
-{
-    const struct record *record = &self->c->record;
-    struct choices choices = record_choices(record);
-    const struct span *last = record->spans + record->state->span_count;
-    for (const struct span *span = record->spans + self->c->open_span; span <= last; span++)
-        if (choices.items[span->first].kind == CHOICE_TOKEN &&
-            (span == last || span[1].first > span->first))
-            token_text_remember(&self->writer.token_text, span->origin,
-                                choices_text(&choices, span->first));
-}
-
-static bool copy_rule(struct generator *self, const struct expansion *cached)
-{
-    struct price most = {cached->paid.choices + cached->refunds,
-                         cached->paid.steps + cached->refunds};
-    if (!affords(self, &most) || !self->copier->copy(self->copier, self->c))
-        return false;
-    struct view text = rule_cache_text(&self->cache, cached);
-    bd_write(self->writer.out, text.data, text.size);
-    pay(self, cached->paid);
-    self->refunds += cached->refunds;
-    move_to_boundary(self, &cached->after);
-    remember_copied_tokens(self);
-    return true;
-}
-
-/* Returns whether it has copied the rule. If it has not, the rule is to be recorded. */
-__attribute__((noinline)) static bool copy_or_record(struct generator *self,
-                                                     struct unchanged_span span)
-{
-    struct expansion made = {span.id, self->grammar->lexer_resets, boundary_of(self)};
-    const struct expansion *cached = rule_cache_find(&self->cache, &made);
-    if (cached && copy_rule(self, cached))
-        return true;
-    LIST_PUSH(self->recordings,
-              (struct recording){made, self->spare, self->refunds, self->writer.out->size,
-                                 self->c->record.state->choice_count + span.choice_count,
-                                 self->copier->fresh_answers});
-    return false;
-}
-
-/* The parent's choices may not all have fitted, as in another mode of the lexer or with less to
- * spare. Then what came of them is not cached. */
-__attribute__((noinline)) static void end_recording(struct generator *self)
-{
-    struct recording *before = &LIST_POP(self->recordings);
-    const bd_buf *out = self->writer.out;
-    if (self->copier->fresh_answers != before->fresh_answers ||
-        self->c->record.state->choice_count != before->end_choice)
-        return;
-    before->made.after = boundary_of(self);
-    before->made.paid = (struct price){before->spare.choices - self->spare.choices,
-                                       before->spare.steps - self->spare.steps};
-    before->made.refunds = self->refunds - before->refunds;
-    rule_cache_add(&self->cache, before->made,
-                   (struct view){out->data + before->start, out->size - before->start});
-}
-
 /* ---- Rules ---- */
 
 static inline uint32_t enter_rule(struct generator *self, uint32_t at)
@@ -417,7 +271,7 @@ static inline uint32_t enter_rule(struct generator *self, uint32_t at)
         open_span(self, node->target, call->origin, c->record.state->choice_count) &&
         self->copier && call->is_sure_to_draw && draw_is_allowed(c))
         span = self->copier->find(self->copier, c);
-    if (span.id && copy_or_record(self, span)) {
+    if (span.id && rule_copier_enter(self, span)) {
         close_span(self);
         return node->next;
     }
@@ -433,7 +287,7 @@ static inline uint32_t leave_rule(struct generator *self)
     self->open_counts[call->target]--;
     self->known_goals = MIN(self->known_goals, self->frames.count);
     if (frame->is_recording)
-        end_recording(self);
+        rule_copier_leave(self);
     if (self->c->keeps_spans)
         close_span(self);
     return call->next;

@@ -7,7 +7,7 @@ enum { DEPTH_TO_SEEK_EOF = 4 }; /* in rules */
 /* What each sign multiplies a score by. */
 #define SURELY_ENDS_IN_EOF 4.0
 #define MAY_END_IN_EOF 2.0
-#define NAMED_AS_START 1.6
+#define NAMED_AS_START 2.0
 #define IS_LIST 1.3
 #define COMES_EARLIER 1.25
 
@@ -95,7 +95,18 @@ static bool is_list(const struct grammar *grammar, const struct term *body)
                                  grammar->terms[body->parts[0]].is_repeated);
 }
 
-/* It is 0 for a rule that others use, unless it is the first or has a clear sign. */
+/* Of the rule that was scored last. */
+static bool reaches_its_users(const struct scorer *self, uint32_t rule)
+{
+    const struct grammar *grammar = self->grammar;
+    uint32_t at = grammar->rules[rule].first_reference;
+    while (at && self->marks[at] == rule)
+        at = grammar->terms[at].next_reference;
+    return !at;
+}
+
+/* It is 0 for a rule that others use, unless it is the first, surely ends in EOF, or has a start's
+ * name and is used only inside itself. */
 static double score(struct scorer *self, uint32_t rule, bool is_first)
 {
     struct grammar *grammar = self->grammar;
@@ -105,12 +116,17 @@ static double score(struct scorer *self, uint32_t rule, bool is_first)
     bool is_named = is_named_as_start(grammar->rules[rule].name);
     if (is_used && !is_first && !is_sure && !is_named)
         return 0;
-    double factor = is_sure                                               ? SURELY_ENDS_IN_EOF
-                    : !is_used && ends_in_eof(grammar, body, false, 0)    ? MAY_END_IN_EOF
-                    : !is_used && is_list(grammar, &grammar->terms[body]) ? IS_LIST
-                                                                          : 1;
-    factor *= is_named && !is_sure ? NAMED_AS_START : 1;
-    return factor * (double)count_reached(self, rule, &(bool){false});
+    double points = (double)count_reached(self, rule, &(bool){false});
+    if (is_sure)
+        return points * SURELY_ENDS_IN_EOF;
+    if (!is_first && !reaches_its_users(self, rule))
+        return 0;
+    points *= is_named ? NAMED_AS_START : 1;
+    if (is_used)
+        return points;
+    return points * (ends_in_eof(grammar, body, false, 0)      ? MAY_END_IN_EOF
+                     : is_list(grammar, &grammar->terms[body]) ? IS_LIST
+                                                               : 1);
 }
 
 /* Stored cases of that version need the same start. */

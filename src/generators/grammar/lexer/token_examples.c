@@ -4,15 +4,16 @@
 #include "generators/grammar/lexer/offside.h"
 #include "generators/grammar/lexer/token_text.h"
 
-enum { TRIES_FOR_EXAMPLE = 32 };
+enum { TRIES_FOR_EXAMPLE = 32, WORK_FOR_EXAMPLE = MAX_WORK / 8 };
 
 static bool find_example(struct token_text *token_text, struct token_type *type)
 {
     const struct lexeme *lexemes = token_text->grammar->lexemes;
     struct rng rng = rng_seeded(type->origin);
+    size_t most_work = token_text->grammar->work + WORK_FOR_EXAMPLE;
     bool is_found = false;
     for (int tries = 0; !is_found && tries < TRIES_FOR_EXAMPLE; tries++) {
-        for (uint32_t at = type->first_lexeme; at && token_text->grammar->work <= MAX_WORK;
+        for (uint32_t at = type->first_lexeme; at && token_text->grammar->work <= most_work;
              at = lexemes[at].next_of_type) {
             token_text->modes = (struct modes){1, {0, (uint8_t)lexemes[at].mode}};
             struct view text = token_text_attempt(token_text, at, &rng, !tries);
@@ -32,7 +33,7 @@ static void prepare_type(struct token_text *token_text, struct token_type *type)
     const struct grammar *grammar = token_text->grammar;
     const struct lexeme *first = &grammar->lexemes[type->first_lexeme];
     const struct term *term = &grammar->terms[first->term];
-    if (type->is_layout) {
+    if (type->is_layout || !type->is_used) {
         type->is_fixed = true;
         return;
     }

@@ -1,0 +1,6 @@
+grammar starts;
+pair : '(' item ',' item ')' '!' ;
+list : item+ EOF ;
+item : WORD ('.' | EOF) | '[' item* ']' ;
+WORD : [a-z]+ ;
+SPACE : ' ' -> skip ;
