@@ -64,3 +64,11 @@ void warning_print(const char *format, ...)
     print("warning", format, arguments);
     va_end(arguments);
 }
+
+void note_print(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print("note", format, arguments);
+    va_end(arguments);
+}

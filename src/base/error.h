@@ -20,6 +20,7 @@ bool error_set_at(struct error *error, struct view text, size_t offset, const ch
 enum status error_print(const struct error *error);
 PRINTF(1, 2) enum status error_printf(const char *format, ...);
 PRINTF(1, 2) void warning_print(const char *format, ...);
+PRINTF(1, 2) void note_print(const char *format, ...);
 
 /* If it is set, each warning is also added to it as a line. */
 extern struct text *warning_log;

@@ -76,10 +76,13 @@ void record_warn(const struct record *record, const char *warning)
 
 void record_print_warning(const struct record *record)
 {
+    char *note = record->state->note;
     char *warning = record->state->warning;
+    if (*note)
+        note_print("%.*s", (int)sizeof record->state->note, note);
     if (*warning)
         warning_print("%.*s", (int)sizeof record->state->warning, warning);
-    *warning = '\0';
+    *note = *warning = '\0';
 }
 
 uint64_t record_input_hash(const struct record *record)

@@ -67,6 +67,7 @@ struct record_state {
     char message[4096];
     char format[256];                   /* of the message, or its start */
     char warning[1024];                 /* from a generator; record_clear leaves it */
+    char note[1024];                    /* the same */
     uint64_t runaway_site;              /* a hash of the calls that led to its last draw */
     void *thrown_at[RECORD_MAX_FRAMES]; /* the stack of an exception that escaped */
     void *failed_at[RECORD_MAX_FRAMES]; /* and of that allocation */
@@ -118,8 +119,8 @@ struct view record_notes(const struct record *record);
 struct view record_place(const struct record *record);
 struct view record_message(const struct record *record);
 
-/* A worker leaves a warning with the first. The second prints it, if there is one, and clears
- * it. */
+/* A worker leaves a warning with the first. The second prints it and any note, and clears
+ * them. */
 void record_warn(const struct record *record, const char *warning);
 void record_print_warning(const struct record *record);
 

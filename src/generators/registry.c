@@ -7,6 +7,8 @@
 
 #include <sys/stat.h>
 
+#define START_NOTE "%s starts from the rule '%s'; "
+
 static struct entry {
     struct entry *next;
     struct generator_spec spec;
@@ -98,6 +100,9 @@ const struct generator_spec *registry_compose(const char *name, const struct str
         text_puts(&text, options->items[i]);
     }
     const struct generator_spec *spec = registry_load(text_view(&text), NULL, error);
+    if (spec && is_grammar && !spec->start)
+        note_print(START_NOTE "--start names another", file_name(name),
+                   grammar_start_name(spec->grammar));
     if (spec && is_grammar && grammar_warning(spec->grammar))
         warning_print("%s", grammar_warning(spec->grammar));
     return spec;
@@ -245,6 +250,10 @@ bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *opti
     const struct generator_spec *spec = registry_load(text, NULL, &error);
     if (!spec)
         case_misuse(c, CALLER, "bd_grammar: %s", error.message);
+    if (is_new && !spec->start)
+        snprintf(c->record.state->note, sizeof c->record.state->note,
+                 START_NOTE "the option start names another", path,
+                 grammar_start_name(spec->grammar));
     if (is_new && grammar_warning(spec->grammar))
         record_warn(&c->record, grammar_warning(spec->grammar));
     text = draw_spec(c, (struct spec_language){{is_default_or_bytes, make_default}, spec});

@@ -102,6 +102,12 @@ class Targets(HarnessTest):
         for wanted in b"\0raw\nword", b"A(right)", b"(left)(left)":
             self.assertTrue(any(wanted in data for data in seen), wanted)
 
+    def test_the_start_of_a_grammar_is_printed_unless_it_is_named(self):
+        self.write("g.g4", "grammar g; word: W; text: word+ EOF; W: [a-z]+; S: ' ' -> skip;")
+        for command in ["sample"], ["test", "--runs=5"], ["fuzz", "--runs=5"]:
+            self.assertIn("g.g4 starts from the rule 'text'", self.run_harness(*command, "--generator=g.g4"))
+        self.assertNotIn("starts from", self.run_harness("sample", "--generator=g.g4", "--start=word"))
+
     def test_another_generator_on_resuming_is_reported(self):
         self.fuzz(TARGET, "--generator=json", runs=100)
         self.assertEqual(self.fuzz(TARGET, runs=100)["runs"], 200)
@@ -134,6 +140,8 @@ class Properties(HarnessTest):
     def test_bd_grammar(self):
         output = self.run_harness("sample", "sentence", "--seed=1", env={"START": "w"})
         self.assertRegex(output, r"(#\d+ valid\ninput.*\n    [a-z]+\n+){10}")
+        self.assertNotIn("starts from", output)
+        self.assertIn("g.g4 starts from the rule 's'", self.run_harness("sample", "sentence"))
         self.assertEqual(output.count("actions and predicates are ignored"), 1)
         self.assertIn("bd_grammar: g.g4 has no rule 'x'",
                       self.run_harness("sentence", status=2, env={"START": "x"}))
