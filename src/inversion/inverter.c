@@ -360,16 +360,28 @@ static void take_choices(struct search *self)
     inversion->is_near = attempt->outcome == OUTCOME_NEAR;
 }
 
+/* A generator with state of its own may have made the file only by chance. */
+static bool repeats_itself(struct attempt *attempt)
+{
+    enum outcome outcome = attempt->outcome;
+    AUTO_FREE struct decision *decisions = memory_zeroed(attempt->count + 1, sizeof *decisions);
+    for (size_t i = 0; i < attempt->count; i++)
+        decisions[i] = attempt->decisions[i];
+    attempt_run(attempt, (struct change){decisions, attempt->count, .index = attempt->count});
+    return attempt->outcome == outcome;
+}
+
 static enum outcome attempt(struct search *self, struct change change)
 {
     attempt_run(&self->attempt, change);
     self->attempts++;
     enum outcome outcome = self->attempt.outcome;
-    if (outcome == OUTCOME_WHOLE || (outcome == OUTCOME_NEAR && !self->inversion->is_near)) {
+    if ((outcome == OUTCOME_WHOLE || (outcome == OUTCOME_NEAR && !self->inversion->is_near)) &&
+        repeats_itself(&self->attempt)) {
         take_choices(self);
         self->last_attempt = self->attempts + (outcome == OUTCOME_NEAR ? ATTEMPTS_AFTER_NEAR : 0);
     }
-    return outcome;
+    return self->attempt.outcome;
 }
 
 static void try_change(struct search *self, struct entry entry)

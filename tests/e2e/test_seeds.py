@@ -218,6 +218,11 @@ class Feeding(Seeded):
         self.assertIn(b"needle", self.logged("replay", self.finding(failure, "shrunk.case"), harness=edited,
                                              status=1, env=trap))
 
+    def test_a_generator_with_state_gets_no_file_by_chance(self):
+        """Its 33rd run comes after the probes."""
+        self.assertEqual(self.logged("test", "counter", self.seeds("32:0"), "--runs=0"), [b"32:0"])
+        self.assert_seeds(0, 1)
+
     def test_a_crash_during_the_search_for_choices_loses_no_seed(self):
         inputs = self.logged("test", "fragile", self.seeds("n=123457", "n=12345678", "n=5"), "--runs=0")
         self.assertEqual(set(inputs), {b"n=123457", b"n=12345678", b"n=5"})

@@ -71,3 +71,9 @@ BD_PROPERTY(json_hostile, c)
 {
     keep(c, bd_json(c, &(bd_json_options){.words = hostile, .max_depth = 2}));
 }
+
+BD_PROPERTY(fed_json, c)
+{
+    bd_slice text = bd_json(c, NULL);
+    bd_feed(c, text.data, text.size);
+}

@@ -153,3 +153,11 @@ BD_PROPERTY(fragile, c)
     bd_printf(out, "n=%d", number);
     subject(c, fed(c, bd_buf_slice(out)));
 }
+
+BD_PROPERTY(counter, c)
+{
+    static int count;
+    bd_buf *out = bd_buf_new(c);
+    bd_printf(out, "%d:%d", count++, bd_int(c, 0, 9));
+    subject(c, fed(c, bd_buf_slice(out)));
+}
