@@ -15,6 +15,7 @@ BLOCKS = r"""grammar g; tokens { INDENT, DEDENT }
 LINE_ENDS = (
     BLOCKS % ("END", r"END : {first()}? ' '+ | '\r'? '\n' [ \t]* {end();} ; S : [ \t]+ -> skip ;"),
     BLOCKS % ("END", r"END : '\r'? '\n' ; S : [ \t]+ -> channel(HIDDEN) ;"),
+    BLOCKS % ("END", r"END : '\r'? '\n' ; S : ' ' -> skip ;"),
     BLOCKS % ("", r"END : '\r'? '\n' [ \t]* ; S : [ \t]+ -> skip ;"),
     (BLOCKS % ("END", r"S : [ \t\r\n]+ -> skip ;")).replace("END", "LINE_BREAK"))
 
@@ -196,6 +197,12 @@ class RealGrammars(HarnessTest):
         grammar = r"""grammar g; s : TEXT+ ; TEXT : '"' ~'"'* '"' ; C : '/*' .*? '*/' -> skip ;"""
         seed = b'/* \xff\x85\xe2\x82 */"na\xefve \x93"/*\xc3*/'
         self.assertEqual(set(self.remade(grammar, seed)), {seed, '"naïve \ufffd"'.encode()})
+
+    def test_an_empty_token_does_not_come_for_ever(self):
+        self.write("seeds/seed", "aa?")
+        self.run_on("grammar g; s : A+ ; A : 'a'* -> mode(DEFAULT_MODE) ;", "--seeds=seeds",
+                    "--runs=0")
+        self.assertIn('line 1, column 3: no token matches "?"', self.output)
 
     def test_a_long_recursive_list_is_structure(self):
         seed = b"7 ," * 20000 + b"7"

@@ -16,7 +16,7 @@ struct boundary {
     uint32_t open_match; /* a state of the lexer, or 0 */
     uint32_t indentation;
     uint8_t mode;
-    bool is_after_word, is_in_line, is_block_empty;
+    bool is_after_word, is_in_line;
     bool is_whole; /* there is no more to it, such as a second match or a stack of modes */
 };
 
@@ -40,8 +40,7 @@ static inline bool boundaries_match(const struct boundary *one, const struct bou
 {
     return one->progress == other->progress && one->open_match == other->open_match &&
            one->indentation == other->indentation && one->mode == other->mode &&
-           one->is_after_word == other->is_after_word && one->is_in_line == other->is_in_line &&
-           one->is_block_empty == other->is_block_empty;
+           one->is_after_word == other->is_after_word && one->is_in_line == other->is_in_line;
 }
 
 /* Returns an expansion that has the key's span_id, lexer_resets and `before`, or NULL. */

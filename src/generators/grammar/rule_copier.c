@@ -13,7 +13,6 @@ static struct boundary boundary_of(const struct generator *self)
                              modes->stack[0],
                              separators->is_after_word,
                              writer->is_in_line,
-                             writer->is_block_empty,
                              separators->count <= 1 && !modes->top && !self->is_after_eof &&
                                  !writer->may_have_merged};
 }
@@ -27,7 +26,6 @@ static void move_to_boundary(struct generator *self, const struct boundary *boun
     writer->separators.is_after_word = boundary->is_after_word;
     writer->indentation = boundary->indentation;
     writer->is_in_line = boundary->is_in_line;
-    writer->is_block_empty = boundary->is_block_empty;
     writer->token_text.modes.stack[0] = boundary->mode;
 }
 

@@ -66,7 +66,6 @@ static void start_line(struct writer *self)
     size_t size = (size_t)self->indentation * INDENT_WIDTH;
     memset(buf_extend(self->out, size), ' ', size);
     self->is_in_line = true;
-    self->is_block_empty = false;
 }
 
 void writer_put_token(struct writer *self, struct view text)
@@ -101,8 +100,6 @@ static void end_line(struct writer *self)
     struct grammar *grammar = self->grammar;
     struct modes *modes = &self->token_text.modes;
     uint32_t start = lexer_start(grammar->lexer, modes_current(modes));
-    for (size_t i = 0; i < self->separators.count && !grammar->has_lexer_code; i++)
-        self->may_have_merged |= lexer_step(grammar->lexer, self->separators.states[i], '\n') != 0;
     modes_apply(modes,
                 &grammar->lexemes[lexer_match(grammar->lexer, start, view_of("\n"), false).lexeme]);
     bd_puts(self->out, "\n");
@@ -110,31 +107,28 @@ static void end_line(struct writer *self)
     self->is_in_line = false;
 }
 
-/* A block shows only in how its first line is indented. So if it has none of its own, or follows
- * another block or the start, the parser must decide whether the text is still a sentence. */
 void writer_put_layout(struct writer *self, uint32_t type)
 {
     const struct offside *offside = &self->grammar->offside;
     if (self->is_in_line || type == offside->newline)
         end_line(self);
-    if (type == offside->newline)
-        return;
-    self->may_have_merged |= self->is_block_empty;
-    self->is_block_empty = type == offside->indent;
     if (type == offside->indent)
         self->indentation++;
-    else if (self->indentation)
+    else if (type == offside->dedent && self->indentation)
         self->indentation--;
 }
 
 /* Tokens that merge, such as two runs of text, mostly still leave a sentence, so the parser
- * decides. */
+ * decides. It also does under the off-side rule, by which not all that a grammar allows can be
+ * written, such as a block with no line. */
 void writer_finish(struct writer *self)
 {
     struct grammar *grammar = self->grammar;
     for (size_t i = 0; i < self->separators.count && !grammar->has_lexer_code; i++)
         self->may_have_merged |= lexer_matches_end(grammar->lexer, self->separators.states[i]);
-    if (self->may_have_merged &&
+    bool has_layout = grammar->offside.indent && !grammar->has_lexer_code;
+    if ((self->may_have_merged || has_layout) &&
         !parse_is_sentence(grammar, (struct view){self->out->data, self->out->size}))
-        writer_reject(self, "that a skipped token can keep two others from fusing");
+        writer_reject(self, has_layout ? "that its lines and blocks are read as they were written"
+                                       : "that a skipped token can keep two others from fusing");
 }

@@ -14,7 +14,6 @@ struct writer {
     struct separators separators;
     uint32_t indentation;         /* in blocks */
     bool is_in_line;              /* the current line has a token */
-    bool is_block_empty;          /* no token has followed the latest INDENT */
     bool may_have_merged;         /* the lexer may not split the text where the tokens end */
     struct token_text token_text; /* it has the modes, and the type of the current token */
 };

@@ -1,6 +1,6 @@
 /* Under the off-side rule (lexer/offside.h), the tokens for the ends of lines and for indentation
  * are made here, as Python's tokenizer makes them. Languages differ in the details: whether a line
- * ends inside brackets, before INDENT or after DEDENT, and whether a blank one counts. Those tokens
+ * ends inside brackets, or beside INDENT or DEDENT, and whether a blank one counts. Those tokens
  * are marked optional, so that the grammar decides. */
 #include "generators/grammar/parser/symbols.h"
 
@@ -8,11 +8,17 @@
 #include "generators/grammar/lexer/offside.h"
 #include "generators/grammar/lexer/tokens.h"
 
-enum { TAB_STOP = 8, LONGEST_SHOWN = 30 };
+enum {
+    TAB_STOP = 8,
+    LONGEST_SHOWN = 30,
+    MOST_EMPTY_TOKENS = 100, /* in a row; one that changes the mode may come for ever */
+    MAX_SYMBOLS = 2 * GRAMMAR_MAX_FILE,
+};
 
 struct reader {
     struct symbols *symbols;
-    const struct grammar *grammar;
+    struct grammar *grammar;
+    uint32_t empty_tokens;      /* in a row */
     uint32_t last_end;          /* of the latest token that is not a line's end */
     uint32_t line_ends;         /* since then */
     LIST_OF(uint32_t) columns;  /* of the open blocks */
@@ -89,7 +95,7 @@ static bool start_line(struct reader *self, uint32_t start)
     uint32_t column = column_at(self->symbols->text, start);
     uint32_t kept = self->brackets.count ? self->brackets.items[self->brackets.count - 1] : 1;
     bool is_deeper = column > innermost_column(self);
-    add_layout(self, offside->newline, self->last_end, is_deeper);
+    add_layout(self, offside->newline, self->last_end, column != innermost_column(self));
     if (is_deeper) {
         LIST_PUSH(self->columns, column);
         add_layout(self, offside->indent, start, false);
@@ -152,31 +158,59 @@ static void end_layout(struct reader *self)
 
 /* ---- Tokens ---- */
 
-static bool read_tokens(struct reader *self, struct grammar *grammar, struct error *error)
+/* The size of the indentation that starts at `at`, if any does. It is no token, whatever the lexer
+ * makes of it. */
+static size_t measure_indentation(const struct reader *self, size_t at)
 {
-    struct symbols *symbols = self->symbols;
+    struct view text = self->symbols->text;
+    size_t end = at;
+    if (self->grammar->offside.indent && (!at || offside_is_line_break(text.data[at - 1])))
+        while (end < text.size && (text.data[end] == ' ' || text.data[end] == '\t'))
+            end++;
+    return end - at;
+}
+
+static bool read_token(struct reader *self, struct modes *modes, struct lexed_token *lexed,
+                       struct error *error)
+{
+    struct grammar *grammar = self->grammar;
+    const struct symbols *symbols = self->symbols;
+    bool is_read = false;
+    for (size_t indentation = 1; indentation;) {
+        size_t from = lexed->end;
+        lexer_trim(grammar->lexer);
+        is_read = tokens_read(grammar, modes, symbols->text, true, lexed);
+        model_allow_work(grammar, lexed->end - from);
+        size_t at = is_read ? lexed->start : lexed->end;
+        indentation = is_read && !lexed->type ? 0 : measure_indentation(self, at);
+        lexed->end = indentation ? at + indentation : lexed->end;
+    }
+    self->empty_tokens = lexed->start == lexed->end ? self->empty_tokens + 1 : 0;
+    if (grammar->work > MAX_WORK || symbols->tokens.count > MAX_SYMBOLS)
+        return symbols_fail_at(symbols, lexed->start, 0,
+                               "the file is too long, or the lexer too ambiguous, to go on", error);
+    if (is_read && self->empty_tokens <= MOST_EMPTY_TOKENS)
+        return true;
+    return lexed->end < symbols->text.size
+               ? symbols_fail_at(symbols, lexed->end, 10, "no token matches ", error)
+               : symbols_fail_at(symbols, lexed->start, 10, "the file ends inside ", error);
+}
+
+static bool read_tokens(struct reader *self, struct error *error)
+{
     struct modes modes = {0};
     struct lexed_token lexed = {0};
-    for (size_t from = 0;; from = lexed.end) {
-        lexer_trim(grammar->lexer);
-        bool is_read = tokens_read(grammar, &modes, symbols->text, true, &lexed);
-        model_allow_work(grammar, lexed.end - from);
-        if (grammar->work > MAX_WORK)
-            return symbols_fail_at(symbols, lexed.start, 0,
-                                   "the lexer's rules are too ambiguous to go on", error);
-        if (!is_read)
-            return lexed.end < symbols->text.size
-                       ? symbols_fail_at(symbols, lexed.end, 10, "no token matches ", error)
-                       : symbols_fail_at(symbols, lexed.start, 10, "the file ends inside ", error);
-        if (!lexed.type || grammar->types[lexed.type].ends_input)
-            return true;
+    while (read_token(self, &modes, &lexed, error)) {
         struct symbol token = {lexed.type, (uint32_t)lexed.start, (uint32_t)lexed.end};
-        if (!grammar->offside.indent)
-            LIST_PUSH(symbols->tokens, token);
+        if (!token.kind || self->grammar->types[token.kind].ends_input)
+            return true;
+        if (!self->grammar->offside.indent)
+            LIST_PUSH(self->symbols->tokens, token);
         else if (!add_with_layout(self, token))
-            return symbols_fail_at(symbols, token.start, 0,
+            return symbols_fail_at(self->symbols, token.start, 0,
                                    "no outer block is indented as far as this line", error);
     }
+    return false;
 }
 
 bool symbols_read(struct symbols *self, struct grammar *grammar, struct view text,
@@ -184,7 +218,7 @@ bool symbols_read(struct symbols *self, struct grammar *grammar, struct view tex
 {
     *self = (struct symbols){text, !grammar->has_lexer};
     struct reader reader = {self, grammar};
-    bool done = self->are_bytes || read_tokens(&reader, grammar, error);
+    bool done = self->are_bytes || read_tokens(&reader, error);
     if (done && grammar->offside.indent)
         end_layout(&reader);
     free(reader.columns.items);
