@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-enum { GRAMMARS = 1500, RULES = 3, LONGEST = 9, LONG_LIST = 30000, LARGE_BUDGET = 1 << 20 };
+enum { GRAMMARS = 1500, RULES = 3, LONGEST = 9, LONGEST_FRESH = 90 };
+enum { LONG_LIST = 30000, LARGE_BUDGET = 1 << 20 };
 
 static struct grammar *grammar;
 static struct text made;
@@ -111,7 +112,7 @@ static void put_rule(struct text *out, struct rng *rng)
 static void check_texts(struct rig *rig, const char *source, size_t counts[2])
 {
     for (int i = 0; i < 12; i++) {
-        if (rig_run(rig, sentence) != VERDICT_VALID || made.size > 10 * LONGEST)
+        if (rig_run(rig, sentence) != VERDICT_VALID || made.size > LONGEST_FRESH)
             continue;
         AUTO_FREE char *text = memory_copy(text_view(&made).data, made.size);
         size_t size = made.size;

@@ -1,7 +1,7 @@
 /* Takes a grammar through the stages of loading. Their order matters. The lexer is compiled before
  * the alternatives are sorted by cost, as their written order decides how it matches. The lexer
  * rules' costs are needed to make each token's example, and the examples' sizes are needed for the
- * parser rules' costs. */
+ * parser rules' costs. The network is made from the sorted alternatives, and all else from it. */
 #include "base/hash.h"
 #include "generators/grammar/lexer/lexer.h"
 #include "generators/grammar/lexer/offside.h"

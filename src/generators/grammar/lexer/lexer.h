@@ -1,12 +1,12 @@
 /* Matches a grammar's lexemes as ANTLR's lexer does: the longest match wins, and among equals the
  * first lexeme.
  *
- * The lexer rules are compiled to a program for a nondeterministic automaton (program.h).
- * A thread is a position in that program with a stack of calls, as lexer rules may be
- * recursive. A state is the list of the threads that are alive after some text, in order of
- * priority. It decides all that can happen next, so each step from a state is computed once and
- * cached, and matching is then one look-up for a character. The whole automaton could be infinite,
- * so states are made only as they are met.
+ * The lexer rules are compiled to a program for a nondeterministic automaton (program.h). A thread
+ * is a position in that program with a stack of calls, as lexer rules may be recursive. A state is
+ * the list of the threads that are alive after some text, in order of priority. It decides all that
+ * can happen next, so each step from a state is computed once and cached, and matching is then one
+ * look-up for a character. The whole automaton could be infinite, so states are made only as they
+ * are met.
  *
  * States are numbers. State 0 is dead: nothing more can match. */
 #ifndef BEDIV_GENERATORS_GRAMMAR_LEXER_H

@@ -8,10 +8,13 @@ static bool is_from_lexer(const struct grammar *grammar, uint32_t type)
     return lexeme && model_is_visible(&grammar->lexemes[lexeme]);
 }
 
+/* A short word must be all of the name, as it is part of many others. */
 static bool has_any(const char *name, const char *words)
 {
     for (struct view rest = view_of(words); rest.size;) {
         struct view word = view_take_word(&rest);
+        if (word.size <= strlen("eol") && word.size != strlen(name))
+            continue;
         for (const char *at = name; *at; at++)
             if (strncasecmp(at, word.data, word.size) == 0)
                 return true;

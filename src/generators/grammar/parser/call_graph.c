@@ -102,29 +102,37 @@ static bool has_match(struct call_graph *self, uint32_t call, const struct waite
     return false;
 }
 
-/* It is enough that each of the other's waiters is matched by one at the same node, whose call
- * covers its own. That is a simulation, so a pair that comes up again in its own proof may be
- * assumed. Once a pair fails, the assumptions so far are forgotten. */
+/* Whether each of the other's waiters is matched by one at the same node, whose call covers its
+ * own. That is a simulation, so a pair that comes up again in its own proof may be assumed. Once a
+ * pair fails, the assumptions so far are forgotten. */
+static bool simulates(struct call_graph *self, uint32_t call, uint32_t other, unsigned depth)
+{
+    if (!other || depth >= MAX_PROOF_DEPTH)
+        return false;
+    self->calls.items[other].assumed_in = self->proof;
+    self->calls.items[other].assumed_cover = call;
+    FOR_EACH_WAITER(self, other, wanted) {
+        if (!is_spent(self, wanted) && !has_match(self, call, wanted, depth)) {
+            self->proof = ++self->search_count;
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Either way of proof will do. A simulation is the quicker if there is one waiter to match. */
 static bool prove_cover(struct call_graph *self, uint32_t call, uint32_t other, unsigned depth)
 {
-    struct call *covered = &self->calls.items[other];
+    const struct call *covered = &self->calls.items[other];
     if (call == other || (covered->assumed_in == self->proof && covered->assumed_cover == call) ||
         (call == self->simplified_call && covered->taken_over_in == self->pruning))
         return true;
-    self->search_count++;
-    if (ends_too(self, call, other, 0))
+    bool has_one_waiter = !self->waiters.items[covered->first_waiter].next;
+    if (has_one_waiter && simulates(self, call, other, depth))
         return true;
-    covered->assumed_in = self->proof;
-    covered->assumed_cover = call;
-    bool is_proved = other && depth < MAX_PROOF_DEPTH;
-    FOR_EACH_WAITER(self, other, wanted) {
-        is_proved = is_proved && (is_spent(self, wanted) || has_match(self, call, wanted, depth));
-        if (!is_proved)
-            break;
-    }
-    if (!is_proved)
-        self->proof = ++self->search_count;
-    return is_proved;
+    self->search_count++;
+    return ends_too(self, call, other, 0) ||
+           (!has_one_waiter && simulates(self, call, other, depth));
 }
 
 /* Where proofs keep failing, the graph is left alone for a while. What remains is Earley's own
