@@ -128,10 +128,12 @@ class RealGrammars(HarnessTest):
         self.assertTrue({"^_xx;", "^x_;", "x;"} <= set(seen))
 
     def test_a_closing_bracket_leads_back_to_the_mode_of_its_opening_one(self):
-        seen = self.split("s : item+ ; item : group? (LOW | HIGH) ; group : OPEN item* CLOSE ;",
-                          "OPEN : '(' -> pushMode(IN) ; LOW : 'a' ; mode IN; HIGH : 'A' ;"
-                          "MORE : '(' -> type(OPEN), pushMode(IN) ; CLOSE : ')' -> popMode ;")
-        self.assertTrue(any(")A)a" in text for text in seen))
+        for item in ("group? (LOW | HIGH) ; group : OPEN item* CLOSE ;",
+                     "OPEN item* CLOSE LOW | OPEN item* CLOSE HIGH | LOW | HIGH ;"):
+            seen = self.split(f"s : item+ ; item : {item}",
+                              "OPEN : '(' -> pushMode(IN) ; LOW : 'a' ; mode IN; HIGH : 'A' ;"
+                              "MORE : '(' -> type(OPEN), pushMode(IN) ; CLOSE : ')' -> popMode ;")
+            self.assertTrue(any(")A)a" in text for text in seen))
 
     def test_a_tokens_text_leads_to_the_mode_that_the_next_needs(self):
         self.all_match("(a1|b2)+", self.split(

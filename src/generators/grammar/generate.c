@@ -21,6 +21,7 @@ enum {
     /* How much likelier a good edge is made than one with another outlook. */
     GOOD_OVER_DEAD_END = 4096,
     GOOD_OVER_BLANK = 128,
+    LONGEST_BLANK = 32, /* in bytes, that is steered */
 };
 
 /* Past a point, the alternatives and iterations that make a sentence longer become rare. */
@@ -61,9 +62,12 @@ static inline bool is_at_risk(const struct generator *self, uint32_t node)
 static uint64_t current_goal(struct generator *self)
 {
     struct frame *frames = self->frames.items;
-    for (uint32_t i = self->known_goals; i < self->frames.count; i++)
-        frames[i].goal = steering_goal_before(self->steering, self->nodes[frames[i].call].next,
-                                              i ? frames[i - 1].goal : self->steering->last_goal);
+    for (uint32_t i = self->known_goals; i < self->frames.count; i++) {
+        const struct network_node *call = &self->nodes[frames[i].call];
+        uint64_t outer = i ? frames[i - 1].goal : self->steering->last_goal;
+        frames[i].goal = steering_goal_before(self->steering, call->next, outer) &
+                         steering_possible_ends(self->steering, call->target, frames[i].context);
+    }
     self->known_goals = self->frames.count;
     return frames[self->frames.count - 1].goal;
 }
@@ -181,9 +185,12 @@ static inline uint32_t pass_loop(struct generator *self, uint32_t at)
 
 /* ---- Tokens ---- */
 
+/* A sentence that stays blank for long may have no way to show anything. */
 static inline uint64_t blankness_after(const struct generator *self, uint32_t node)
 {
-    return self->steering->shows[node] ? 0 : self->progress & STEERING_BLANK;
+    bool is_blank = self->progress & STEERING_BLANK && !self->steering->shows[node] &&
+                    self->writer.out->size < LONGEST_BLANK;
+    return is_blank ? STEERING_BLANK : 0;
 }
 
 static inline uint64_t context_of(const struct generator *self, const struct modes *modes,
@@ -275,7 +282,8 @@ static inline uint32_t enter_rule(struct generator *self, uint32_t at)
         close_span(self);
         return node->next;
     }
-    LIST_PUSH(self->frames, (struct frame){at, span.id != 0});
+    LIST_PUSH(self->frames,
+              (struct frame){at, (uint8_t)__builtin_ctzll(self->progress), span.id != 0});
     self->open_counts[node->target]++;
     return call->entry;
 }

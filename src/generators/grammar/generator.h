@@ -8,6 +8,7 @@
 
 struct frame {
     uint32_t call;     /* the node that has called the rule */
+    uint8_t context;   /* in which the rule began */
     bool is_recording; /* the rule has the last of the `recordings` */
     uint64_t goal;     /* the rule's (steering.h), once it has been needed */
 };

@@ -41,22 +41,15 @@ static uint64_t reach_from(const struct steering *self, uint32_t node, uint64_t 
     return reached;
 }
 
-struct reach_search {
-    struct grammar *grammar;
-    bool *is_balanced;                  /* for each rule */
-    uint64_t if_balanced[MAX_CONTEXTS]; /* where such a rule can end, for each start */
-};
-
-/* The contexts in which a node's edges are taken, if it is entered in `context`. Contexts alone
- * cannot tell which mode a `popMode` leads back to, but a balanced rule can. */
-static uint64_t pass(const struct reach_search *search, const struct network_node *node,
+/* The contexts in which a node's edges are taken, if it is entered in `context`. */
+static uint64_t pass(const struct grammar *grammar, const struct network_node *node,
                      uint32_t context)
 {
-    const struct steering *self = search->grammar->steering;
+    const struct steering *self = grammar->steering;
     switch (node->kind) {
     case NODE_CALL:
-        return reach_of(self, search->grammar->network->entries[node->target])[context] &
-               (search->is_balanced[node->target] ? search->if_balanced[context] : ALL_CONTEXTS);
+        return reach_of(self, grammar->network->entries[node->target])[context] &
+               steering_possible_ends(self, node->target, context);
     case NODE_TOKEN:
         return contexts_moves(&self->contexts, node->target)[context];
     case NODE_EOF:
@@ -68,8 +61,7 @@ static uint64_t pass(const struct reach_search *search, const struct network_nod
 
 static bool update_reach(void *facts, uint32_t number)
 {
-    const struct reach_search *search = facts;
-    struct grammar *grammar = search->grammar;
+    struct grammar *grammar = facts;
     const struct steering *self = grammar->steering;
     const struct network_node *node = &grammar->network->nodes[number];
     const uint32_t *edges = network_edges(grammar->network, node);
@@ -78,7 +70,7 @@ static bool update_reach(void *facts, uint32_t number)
     grammar->work += 1 + node->edge_count * self->contexts.count / OPERATIONS_PER_STEP;
     for (uint32_t context = 0; context < self->contexts.count && grammar->work <= MAX_WORK;
          context++) {
-        uint64_t passed = pass(search, node, context);
+        uint64_t passed = pass(grammar, node, context);
         uint64_t reached = node->kind == NODE_RETURN ? passed : 0;
         for (uint32_t i = 0; i < node->edge_count; i++)
             reached |= reach_from(self, edges[i], passed);
@@ -92,13 +84,8 @@ static bool update_reach(void *facts, uint32_t number)
 static void find_reach(struct grammar *grammar)
 {
     const struct steering *self = grammar->steering;
-    struct reach_search search = {grammar, mode_stack_find_balanced(grammar)};
-    for (uint32_t context = 0; context < self->contexts.count; context++)
-        search.if_balanced[context] = contexts_in_mode_of(&self->contexts, context) |
-                                      context_bit(CONTEXT_UNKNOWN) | context_bit(CONTEXT_ENDED);
     grammar->work = 0;
-    network_propagate(grammar->network, update_reach, &search);
-    free(search.is_balanced);
+    network_propagate(grammar->network, update_reach, grammar);
     for (uint32_t node = 1; grammar->work > MAX_WORK && node < grammar->network->node_count; node++)
         for (uint32_t context = 0; context < self->contexts.count; context++)
             reach_of(self, node)[context] = context_bit(CONTEXT_UNKNOWN);
@@ -181,11 +168,28 @@ static uint64_t risks_of_token(const struct steering *self, const struct network
     return risks;
 }
 
+/* A balanced rule's goal also depends on where it began. That can matter wherever it pops a mode
+ * itself. */
+static void forget_goals_with_pops(const struct grammar *grammar, uint64_t *goals)
+{
+    AUTO_FREE bool *pops = memory_zeroed(grammar->type_count, sizeof *pops);
+    for (const struct lexeme *lexeme = grammar->lexemes + 1;
+         lexeme < grammar->lexemes + grammar->lexeme_count; lexeme++)
+        pops[lexeme->type] |= lexeme->command_count && lexeme->commands[0].kind == MODE_POP;
+    for (uint32_t i = 1; i < grammar->network->node_count; i++) {
+        const struct network_node *node = &grammar->network->nodes[i];
+        if (node->kind == NODE_TOKEN && pops[node->target] &&
+            grammar->steering->is_balanced[node->rule])
+            goals[node->rule] = 0;
+    }
+}
+
 static void find_risks(struct grammar *grammar)
 {
     struct steering *self = grammar->steering;
     const struct network *network = grammar->network;
     AUTO_FREE uint64_t *goals = find_least_goals(grammar);
+    forget_goals_with_pops(grammar, goals);
     for (uint32_t i = 1; i < network->node_count; i++) {
         const struct network_node *node = &network->nodes[i];
         const uint32_t *edges = network_edges(network, node);
@@ -209,6 +213,11 @@ void steering_create(struct grammar *grammar)
     self->shows = memory_zeroed(network->node_count, sizeof *self->shows);
     self->can_show = memory_zeroed(network->node_count, sizeof *self->can_show);
     self->last_goal = ALL_CONTEXTS;
+    self->is_balanced = mode_stack_find_balanced(grammar);
+    for (uint32_t context = 0; context < self->contexts.count; context++)
+        self->balanced_ends[context] = contexts_in_mode_of(&self->contexts, context) |
+                                       context_bit(CONTEXT_UNKNOWN) | context_bit(CONTEXT_ENDED) |
+                                       STEERING_BLANK;
     find_reach(grammar);
     if (!reach_of(self, network->start)[self->contexts.of_mode[0]]) {
         allow_impossible_tokens(&self->contexts);
@@ -223,6 +232,7 @@ void steering_free(struct steering *steering)
     if (!steering)
         return;
     contexts_free(&steering->contexts);
+    free(steering->is_balanced);
     free(steering->reach);
     free(steering->risks);
     free(steering->shows);

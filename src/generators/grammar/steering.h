@@ -27,6 +27,8 @@ struct steering {
     bool *shows;     /* for each node: it writes something that is not blank */
     bool *can_show;  /* for each node: it can lead to one that does */
     uint64_t last_goal;
+    bool *is_balanced; /* for each rule (lexer/mode_stack.h) */
+    uint64_t balanced_ends[MAX_CONTEXTS];
 };
 
 /* Sets the grammar's `steering`. */
@@ -35,6 +37,14 @@ void steering_free(struct steering *steering);
 
 /* The goal of a rule that returns to `node`, in a rule that has `goal`. */
 uint64_t steering_goal_before(const struct steering *self, uint32_t node, uint64_t goal);
+
+/* A mask for the goal of a rule that began in a context. Contexts alone cannot tell which mode a
+ * `popMode` leads back to, but a balanced rule ends in the one in which it began. */
+static inline uint64_t steering_possible_ends(const struct steering *self, uint32_t rule,
+                                              uint32_t context)
+{
+    return self->is_balanced[rule] ? self->balanced_ends[context] : UINT64_MAX;
+}
 
 /* Of going on at `node`, which may be 0. */
 enum outlook steering_outlook(const struct steering *self, uint32_t node, uint64_t progress,
