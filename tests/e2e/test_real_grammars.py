@@ -15,6 +15,7 @@ BLOCKS = r"""grammar g; tokens { INDENT, DEDENT }
 LINE_ENDS = (
     BLOCKS % ("END", r"END : {first()}? ' '+ | '\r'? '\n' [ \t]* {end();} ; S : [ \t]+ -> skip ;"),
     BLOCKS % ("END", r"END : '\r'? '\n' ; S : [ \t]+ -> channel(HIDDEN) ;"),
+    BLOCKS % ("END", r"END : '\r'? '\n' ; S : ' ' -> skip ;"),
     BLOCKS % ("", r"END : '\r'? '\n' [ \t]* ; S : [ \t]+ -> skip ;"),
     (BLOCKS % ("END", r"S : [ \t\r\n]+ -> skip ;")).replace("END", "LINE_BREAK"))
 
@@ -127,10 +128,12 @@ class RealGrammars(HarnessTest):
         self.assertTrue({"^_xx;", "^x_;", "x;"} <= set(seen))
 
     def test_a_closing_bracket_leads_back_to_the_mode_of_its_opening_one(self):
-        seen = self.split("s : item+ ; item : group? (LOW | HIGH) ; group : OPEN item* CLOSE ;",
-                          "OPEN : '(' -> pushMode(IN) ; LOW : 'a' ; mode IN; HIGH : 'A' ;"
-                          "MORE : '(' -> type(OPEN), pushMode(IN) ; CLOSE : ')' -> popMode ;")
-        self.assertTrue(any(")A)a" in text for text in seen))
+        for item in ("group? (LOW | HIGH) ; group : OPEN item* CLOSE ;",
+                     "OPEN item* CLOSE LOW | OPEN item* CLOSE HIGH | LOW | HIGH ;"):
+            seen = self.split(f"s : item+ ; item : {item}",
+                              "OPEN : '(' -> pushMode(IN) ; LOW : 'a' ; mode IN; HIGH : 'A' ;"
+                              "MORE : '(' -> type(OPEN), pushMode(IN) ; CLOSE : ')' -> popMode ;")
+            self.assertTrue(any(")A)a" in text for text in seen))
 
     def test_a_tokens_text_leads_to_the_mode_that_the_next_needs(self):
         self.all_match("(a1|b2)+", self.split(
@@ -196,6 +199,12 @@ class RealGrammars(HarnessTest):
         grammar = r"""grammar g; s : TEXT+ ; TEXT : '"' ~'"'* '"' ; C : '/*' .*? '*/' -> skip ;"""
         seed = b'/* \xff\x85\xe2\x82 */"na\xefve \x93"/*\xc3*/'
         self.assertEqual(set(self.remade(grammar, seed)), {seed, '"naïve \ufffd"'.encode()})
+
+    def test_an_empty_token_does_not_come_for_ever(self):
+        self.write("seeds/seed", "aa?")
+        self.run_on("grammar g; s : A+ ; A : 'a'* -> mode(DEFAULT_MODE) ;", "--seeds=seeds",
+                    "--runs=0")
+        self.assertIn('line 1, column 3: no token matches "?"', self.output)
 
     def test_a_long_recursive_list_is_structure(self):
         seed = b"7 ," * 20000 + b"7"
