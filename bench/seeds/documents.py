@@ -13,11 +13,12 @@ from campaigns import best_of_turns, print_table
 from input_logs import run_logged
 
 PACKAGES = {
-    "json": "cmake-data iso-codes node-acorn node-ajv node-caniuse-lite node-mdn-browser-compat-data "
-            "node-mime-types node-typescript python3-botocore python3-jsonschema "
-            "json-schema-test-suite qemu-system-data".split(),
-    "xml": "adwaita-icon-theme ant docbook-xsl docbook5-xml fontconfig-config gsettings-desktop-schemas "
-           "iso-codes libvirt0 shared-mime-info unicode-cldr-core w3c-sgml-lib xkb-data".split()}
+    "json": "cmake-data iso-codes node-acorn node-ajv node-caniuse-lite "
+            "node-mdn-browser-compat-data node-mime-types node-typescript python3-botocore "
+            "python3-jsonschema json-schema-test-suite qemu-system-data".split(),
+    "xml": "adwaita-icon-theme ant docbook-xsl docbook5-xml fontconfig-config "
+           "gsettings-desktop-schemas iso-codes libvirt0 shared-mime-info unicode-cldr-core "
+           "w3c-sgml-lib xkb-data".split()}
 SUFFIXES = {"json": {".json", ".map"},
             "xml": {".xml", ".xsl", ".xsd", ".rng", ".svg", ".conf", ".pom", ".xhtml", ".sch"}}
 FILES_PER_PACKAGE = 60

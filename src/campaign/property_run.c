@@ -37,8 +37,9 @@ static bool load_cases(struct property_run *run, struct error *error)
     const struct exec_settings *exec = &settings->exec;
     bool is_test = settings->mode == MODE_TEST;
     bool done = true;
-    run->seeds =
-        (struct seeds){.are_only_replayed = is_test, .may_raise_budget = exec->budget_grows};
+    run->seeds = (struct seeds){.are_only_replayed = is_test,
+                                .may_be_empty = settings->mode == MODE_LIBFUZZER,
+                                .may_raise_budget = exec->budget_grows};
     if (settings->mode != MODE_LIBFUZZER) {
         run->corpus_folder = workdir_path(settings->out, WORKDIR_CORPUS);
         run->failures_folder = workdir_path(settings->out, WORKDIR_FAILURES);
@@ -69,7 +70,8 @@ static void make_search(struct property_run *run)
 /* A finding whose folder the user has removed is forgotten. */
 static void restore_findings(struct property_run *run, const struct findings *saved)
 {
-    for (const struct finding *each = saved->items; each != saved->items + saved->count; each++) {
+    for (size_t i = 0; i < saved->count; i++) {
+        const struct finding *each = &saved->items[i];
         if (!file_exists(each->folder) || findings_get(&run->triage.findings, each->failure.id))
             continue;
         struct finding *finding =

@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { DEEPEST_INDENT = 20 }; /* so that a deep case's size stays linear */
+/* So that a deep case's size stays linear, and the largest stays within CASEFILE_MAX_FILE. */
+enum { DEEPEST_INDENT = 20, MOST_INDENTED_CHOICES = 100000 };
 
 struct casefile casefile_of_record(const struct record *record, const char *property)
 {
@@ -117,7 +118,8 @@ struct writer {
 static void indent(const struct writer *self)
 {
     static const char blanks[] = {[0 ... 2 * DEEPEST_INDENT - 1] = ' '};
-    text_append(self->out, blanks, MIN(2 * self->depth, sizeof blanks));
+    if (self->file->choices.count <= MOST_INDENTED_CHOICES)
+        text_append(self->out, blanks, MIN(2 * self->depth, sizeof blanks));
 }
 
 /* A span that was still open when its case failed has no end yet. */

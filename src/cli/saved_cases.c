@@ -66,7 +66,7 @@ void saved_cases_format_seeds(const struct snapshot *snapshot, struct text *out)
         if (seed->origin != SEED_GIVEN || seed->is_repeat)
             continue;
         count++;
-        bytes += seeds_are_bytes(&seed->file.choices);
+        bytes += seed->is_bytes;
         rejected += snapshot->seed_results[i].is_rejected;
         failed += snapshot->seed_results[i].has_failed;
         unrun += i >= snapshot->seeds_begun;

@@ -17,7 +17,8 @@ struct importer {
     struct property_input *inputs; /* of a BD_PROPERTY, which are converted together */
     size_t input_count;
 
-    size_t unstructured, near, cut; /* files */
+    size_t explained; /* files */
+    bool has_guessed;
 };
 
 struct casefile import_case_of_bytes(struct view input)
@@ -41,10 +42,20 @@ static struct seed seed_of(const struct importer *self, const char *path, struct
         {text_format("%s", self->settings->property->name), choices}, (char *)path, self->origin};
 }
 
+/* Whether the search can only edit a case as bytes. */
+static bool are_bytes(const struct choices *choices)
+{
+    bool is_fed = false;
+    for (size_t i = 0; i < choices->count; i++)
+        is_fed |= choice_feeds_bytes(&choices->items[i]);
+    return is_fed || choices_are_raw_input(choices);
+}
+
 /* Its children may be larger. */
 static void add(struct importer *self, struct seed seed)
 {
-    size_t cost = seeds_are_bytes(&seed.file.choices) ? 0 : choices_cost(&seed.file.choices);
+    seed.is_bytes |= are_bytes(&seed.file.choices);
+    size_t cost = seed.is_bytes ? 0 : choices_cost(&seed.file.choices);
     seeds_add(self->seeds, seed, SEEDS_SLACK + cost / 4);
 }
 
@@ -56,7 +67,7 @@ static void add_unloaded(struct importer *self, const struct error *error)
 
 static void explain(struct importer *self, const char *path, const char *cause, const char *fate)
 {
-    if (self->unstructured++ < MOST_EXPLAINED)
+    if (self->explained++ < MOST_EXPLAINED)
         warning_print("%s %s. It is %s.", path, cause, fate);
 }
 
@@ -64,7 +75,7 @@ static bool fits_budget(struct importer *self, const char *path, const struct ch
                         const char *fate)
 {
     size_t budget = largest_budget(self);
-    size_t cost = choices_cost(choices) + (seeds_are_bytes(choices) ? 0 : registry_reserve(budget));
+    size_t cost = choices_cost(choices) + (are_bytes(choices) ? 0 : registry_reserve(budget));
     if (cost <= budget)
         return true;
     AUTO_FREE char *cause =
@@ -107,8 +118,8 @@ static bool add_parsed(struct importer *self, const char *path, struct view inpu
     return true;
 }
 
-/* A target can take any input, so one that the search cannot still runs once. -max_len is the
- * user's own word to cut it. */
+/* A target can take any input, so one that the search cannot still runs once. A search of bytes
+ * then starts from what it can take of that. -max_len is the user's own word to cut a file. */
 static void add_bytes(struct importer *self, const char *path, struct view input)
 {
     const struct exec_settings *settings = self->settings;
@@ -117,21 +128,25 @@ static void add_bytes(struct importer *self, const char *path, struct view input
     size_t most = budget - MIN(budget, sizeof SPEC_BYTES + 1);
     input.size = settings->max_input ? MIN(input.size, settings->max_input) : input.size;
     struct error error;
-    struct seed whole = {
-        .path = (char *)path, self->origin, .is_only_replayed = true, .is_repeat = true};
     if (input.size > settings->input_limit) {
         error_set(&error, "%s is longer than the limit of %s bytes", path,
                   units_count(settings->input_limit).text);
         add_unloaded(self, &error);
         return;
     }
-    if (input.size > most || !is_as_searched(settings, input)) {
-        whole.file = import_case_of_bytes(input);
-        add(self, whole);
-    }
-    self->cut += input.size > most;
+    bool is_searched = input.size <= most && is_as_searched(settings, input);
+    add(self, (struct seed){import_case_of_bytes(input), (char *)path, self->origin, !is_searched});
+    if (is_searched || self->seeds->are_only_replayed)
+        return;
+    bool has_part = settings->spec->kind == GENERATOR_BYTES;
+    if (input.size > most)
+        explain(self, path, "is too long for the search",
+                has_part ? "run once, and the search gets its start" : "only run once");
+    AUTO_FREE char *part = text_format("a part of %s", path);
     input.size = MIN(input.size, most);
-    add(self, (struct seed){import_case_of_bytes(input), (char *)path, self->origin});
+    if (has_part)
+        add(self,
+            (struct seed){import_case_of_bytes(input), part, self->origin, .is_repeat = true});
 }
 
 /* ---- A property's inputs ---- */
@@ -147,10 +162,16 @@ static void add_converted(struct importer *self, struct property_input *input)
     }
     if (input->cause)
         explain(self, input->path, input->cause, "taken as bytes");
-    self->near += input->is_near && !input->bytes.count;
+    if (input->is_near && !input->bytes.count)
+        explain(self, input->path, "has other line ends than the generator can make",
+                "run with the generator's; with bd_feed it would also run as it is");
+    self->has_guessed |= input->is_guessed;
     struct seed seed =
         seed_of(self, input->path, input->has_structure ? input->structure : input->bytes);
     seed.original = input->has_structure ? input->bytes : (struct choices){0};
+    for (size_t i = 0; i < seed.file.choices.count; i++)
+        seed.is_bytes |= seed.file.choices.items[i].kind == CHOICE_BYTES &&
+                         seed.file.choices.items[i].size == input->file.size;
     seed.is_only_replayed = !fits_budget(self, input->path, &seed.file.choices, "only run once");
     input->structure = input->bytes = (struct choices){0};
     add(self, seed);
@@ -213,24 +234,22 @@ static bool add_path(struct importer *self, const char *path, struct error *erro
     CLEANUP(strings_free) struct strings paths = {0};
     bool done = file_list_tree(path, &paths, error);
     file_sort_by_size(&paths);
+    if (done && !paths.count && self->origin == SEED_GIVEN && !self->seeds->may_be_empty)
+        warning_print("--seeds %s has no files, outside hidden folders", path);
     for (size_t i = 0; done && i < paths.count && !signals_interrupted(); i++)
         (casefile_is_at(paths.items[i]) ? add_case : add_input)(self, paths.items[i]);
     return done;
 }
 
-static void print_counts(const struct importer *self)
+static void print_rest(const struct importer *self)
 {
-    if (self->unstructured > MOST_EXPLAINED)
-        warning_print("%s more of the seeds are not structure",
-                      units_count(self->unstructured - MOST_EXPLAINED).text);
-    if (self->near)
-        warning_print("%s of the seeds get the line ends that the generator writes. With bd_feed, "
-                      "each would also run as it is.",
-                      units_count(self->near).text);
-    if (self->cut)
-        warning_print("%s of the seeds run once whole, but are too long for the search, which gets "
-                      "their starts",
-                      units_count(self->cut).text);
+    if (self->explained > MOST_EXPLAINED)
+        warning_print("%s more of the seeds have such warnings",
+                      units_count(self->explained - MOST_EXPLAINED).text);
+    if (self->has_guessed)
+        note_print("%s names no input, so each seed is taken for the text that it writes or draws; "
+                   "bd_input names another",
+                   self->settings->property->name);
 }
 
 bool import_load(struct seeds *seeds, const struct strings *paths, enum seed_origin origin,
@@ -243,7 +262,7 @@ bool import_load(struct seeds *seeds, const struct strings *paths, enum seed_ori
         seeds->first_end = i ? seeds->first_end : seeds->count;
     }
     done = done && convert_inputs(&self, error);
-    print_counts(&self);
+    print_rest(&self);
     for (size_t i = 0; i < self.input_count; i++)
         property_input_free(&self.inputs[i]);
     free(self.inputs);

@@ -2,26 +2,26 @@
 
 #include "base/utf8.h"
 #include "case/stream.h"
+#include "executor/failure.h"
 #include "executor/runner.h"
 #include "executor/signals.h"
 #include "inversion/inverter.h"
 
-/* The seconds that a slow generator gets with no progress. They shrink as more files fail. */
-#define MOST_PATIENCE 2.0
-#define LEAST_PATIENCE 0.02
 #define SECONDS_PER_BYTE 1e-5 /* are added to the timeout, for a parser */
 
-/* A case that fails ends its worker, and the next worker goes on with the next step. */
-enum { PROBING_STEPS = 4, STEP_INVERT = 0, STEP_FEED, STEPS_PER_FILE };
+/* A case that fails ends its worker, and the next worker goes on with the next step: one of the
+ * first, which probe, or a file. */
+enum { PROBING_STEPS = 4 };
 
-/* For two cases of any size, and a message. */
-#define ROOM_SIZE (3 * (size_t)CHOICE_LIMIT * sizeof(struct choice))
+/* The room starts with the form's part, and has space for two more cases and a message. */
+#define CASE_SIZE ((size_t)CHOICE_LIMIT * sizeof(struct choice))
+#define ROOM_SIZE (4 * CASE_SIZE)
 
 /* What the worker has made of a file. The pointers are into the room. */
 struct result {
     struct choices structure, bytes;
     struct view cause;
-    bool is_found, is_near, has_failed;
+    bool is_found, is_near;
 };
 
 struct converter {
@@ -31,10 +31,12 @@ struct converter {
     struct stream stream;
     struct property_input *inputs;
     size_t first; /* of the inputs, in this batch */
+    size_t failed_probes;
+    struct text last_failure;
 
     struct progress_of_batch {
         struct input_form form;
-        size_t inverted, not_inverted;
+        size_t failed_searches;
         size_t room_used, end; /* `end` is the first input that the room cannot take */
     } * shared;
     struct result *results; /* shared, as is the room */
@@ -87,33 +89,29 @@ static bool answer_draw(struct converter *self, struct view file, struct inversi
     if (*error.message && !*inversion->error.message)
         error_set(&inversion->error, "cannot be drawn: %s", error.message);
     file.size -= view_ends_with(file, "\n");
-    return inversion->is_near =
-               *error.message && !form->has_input &&
-               form_answer_draw(form, &self->runner, file, &inversion->structure, &error);
+    inversion->is_near = *error.message &&
+                         form_answer_draw(form, &self->runner, file, &inversion->structure, &error);
+    return inversion->is_near;
 }
 
 static bool search(struct converter *self, struct view file, struct inversion *inversion)
 {
     struct progress_of_batch *shared = self->shared;
-    double share =
-        (double)(shared->inverted + 1) / (double)(shared->inverted + shared->not_inverted + 1);
     bd_case *c = self->runner.c;
     struct budget usual = c->budget;
     c->budget.choices = c->budget.ceiling = c->record.capacity;
-    bool is_found = inverter_run(&self->runner, &shared->form, file,
-                                 MAX(MOST_PATIENCE * share * share, LEAST_PATIENCE), inversion);
+    bool is_found =
+        inverter_run(&self->runner, &shared->form, file, shared->failed_searches, inversion);
     c->budget = usual;
-    ++*(is_found ? &shared->inverted : &shared->not_inverted);
+    shared->failed_searches += !is_found;
     return is_found;
 }
 
 static bool find_structure(struct converter *self, struct view file, struct inversion *inversion)
 {
     const struct input_form *form = &self->shared->form;
-    if (!form->has_input)
-        return answer_draw(self, file, inversion) ||
-               (form_buffer(form) && search(self, file, inversion));
-    return search(self, file, inversion) || (!form->has_feed && answer_draw(self, file, inversion));
+    return (!form->has_input && answer_draw(self, file, inversion)) ||
+           ((form->has_input || form_buffer(form)) && search(self, file, inversion));
 }
 
 static void invert(struct converter *self, struct view file, struct result *result)
@@ -138,26 +136,23 @@ static void invert(struct converter *self, struct view file, struct result *resu
     result->is_found = is_found;
 }
 
+/* Such a property has died each time that a case was left at its input. */
+static bool cannot_be_left(const struct converter *self)
+{
+    return self->shared->form.has_input && self->failed_probes >= PROBING_STEPS;
+}
+
 static bool take_step(void *context, size_t step)
 {
     struct converter *self = context;
-    const struct input_form *form = &self->shared->form;
     if (step < PROBING_STEPS) {
         form_probe(&self->shared->form, &self->runner);
         return true;
     }
-    size_t index = self->first + (step - PROBING_STEPS) / STEPS_PER_FILE;
-    struct view file = text_view(&self->inputs[index].file);
-    struct result *result = &self->results[index];
-    struct choices fed = {0};
-    if ((step - PROBING_STEPS) % STEPS_PER_FILE == STEP_INVERT) {
-        *result = (struct result){.has_failed = true};
-        invert(self, file, result);
-        result->has_failed = false;
-    } else if (form->has_feed && (!result->is_found || result->is_near) &&
-               form_feed(form, &self->runner, file, &fed)) {
-        publish(self, &fed, &result->bytes);
-    }
+    size_t index = self->first + step - PROBING_STEPS;
+    self->results[index] = (struct result){0};
+    if (!cannot_be_left(self))
+        invert(self, text_view(&self->inputs[index].file), &self->results[index]);
     if (self->shared->room_used > ROOM_SIZE)
         self->shared->end = index;
     return self->shared->room_used <= ROOM_SIZE;
@@ -165,10 +160,27 @@ static bool take_step(void *context, size_t step)
 
 /* ---- In the supervisor ---- */
 
+static char *blame_case(const char *cause)
+{
+    return text_format(
+        "cannot be generated: a case failed during the search for its choices (%s). That search "
+        "leaves cases early, as BD_ASSUME does, so release locks and the like by BD_DEFER",
+        cause);
+}
+
 static bool goes_on_after(void *context, size_t step, enum exit_reason reason)
 {
-    (void)context;
-    (void)step;
+    struct converter *self = context;
+    struct text *cause = &self->last_failure;
+    cause->size = 0;
+    if (reason == EXIT_REASON_FAILURE)
+        failure_cause(&self->worker, cause);
+    else
+        text_puts(cause, "its worker died");
+    if (step < PROBING_STEPS)
+        self->failed_probes++;
+    else
+        self->inputs[self->first + step - PROBING_STEPS].cause = blame_case(cause->data);
     return reason != EXIT_REASON_STOPPED;
 }
 
@@ -188,26 +200,38 @@ static struct choices take_choices(const struct converter *self, struct choices 
     return choices;
 }
 
+static char *explain(const struct converter *self, struct view cause)
+{
+    const struct input_form *form = &self->shared->form;
+    if (cannot_be_left(self))
+        return blame_case(self->last_failure.data);
+    if (cause.size && is_in_room(self, cause.data, cause.size, 1))
+        return memory_copy(cause.data, cause.size);
+    if (form->has_feed)
+        return NULL;
+    return text_format(
+        form->has_input
+            ? "cannot be generated: bd_js has no parser"
+            : "has no place in the property, which names no input and draws no one text");
+}
+
 static void take_result(const struct converter *self, struct result result,
                         struct property_input *input)
 {
     const struct input_form *form = &self->shared->form;
-    input->structure = take_choices(self, result.structure);
-    input->bytes = take_choices(self, result.bytes);
     input->has_structure = result.is_found;
     input->is_near = result.is_found && result.is_near;
-    if (result.is_found)
-        return;
-    if (result.has_failed)
-        input->cause =
-            text_format("cannot be generated: a case failed during the search for its choices");
-    else if (result.cause.size && is_in_room(self, result.cause.data, result.cause.size, 1))
-        input->cause = memory_copy(result.cause.data, result.cause.size);
-    else if (!form->has_feed)
-        input->cause = text_format(
-            form->has_input
-                ? "cannot be generated: bd_js has no parser"
-                : "has no place in the property, which names no input and draws no text");
+    input->is_guessed = result.is_found && !form->has_input;
+    input->structure = take_choices(self, result.structure);
+    if (form->has_feed && (!result.is_found || result.is_near)) {
+        input->bytes = take_choices(self, form->before_feed);
+        choices_add(&input->bytes, CHOICE_FEED, FEED_BYTES);
+        choices_add_text(&input->bytes, CHOICE_BYTES, text_view(&input->file));
+    } else if (!result.is_near) {
+        input->bytes = take_choices(self, result.bytes);
+    }
+    if (!result.is_found && !input->cause)
+        input->cause = explain(self, result.cause);
 }
 
 bool property_inputs_convert(struct property_input *inputs, size_t count,
@@ -228,12 +252,12 @@ bool property_inputs_convert(struct property_input *inputs, size_t count,
     self.runner = (struct case_runner){&self.worker.context.c, run_case, &self.stream};
     self.shared = shared_alloc(&shared, sizeof *self.shared);
     self.results = shared_alloc(&shared, count * sizeof *self.results);
-    self.room = shared_alloc(&shared, ROOM_SIZE);
+    self.room = self.shared->form.room = shared_alloc(&shared, ROOM_SIZE);
     bool done = true;
     while (done && self.first < count && !signals_interrupted()) {
-        struct case_list list = {PROBING_STEPS + (count - self.first) * STEPS_PER_FILE, &self,
-                                 take_step, goes_on_after};
-        self.shared->room_used = 0;
+        struct case_list list = {PROBING_STEPS + count - self.first, &self, take_step,
+                                 goes_on_after};
+        self.shared->room_used = CASE_SIZE;
         self.shared->end = count;
         done = runner_run_list(&self.worker, &list, error) != EXIT_REASON_ERROR;
         for (size_t end = MIN(MAX(self.shared->end, self.first + 1), count); self.first < end;
@@ -241,6 +265,7 @@ bool property_inputs_convert(struct property_input *inputs, size_t count,
             take_result(&self, self.results[self.first], &inputs[self.first]);
     }
     worker_free(&self.worker);
+    text_free(&self.last_failure);
     return done;
 }
 

@@ -15,8 +15,9 @@ struct property_input {
     /* `bytes` have none if the structure makes the file's very bytes, or if nothing can. */
     struct choices structure, bytes;
     bool has_structure;
-    bool is_near; /* the structure has other line ends than the file */
-    char *cause;  /* why there is no structure, as what follows the file's name; or NULL */
+    bool is_near;    /* the structure has other line ends than the file */
+    bool is_guessed; /* the property names no input */
+    char *cause;     /* why there is no structure, as what follows the file's name; or NULL */
 };
 
 /* Call it inside signals_take_over. It fails only if the property cannot be run. */

@@ -31,19 +31,6 @@ bool seeds_read_case(struct casefile *file, const char *path, const struct exec_
     return is_loaded;
 }
 
-bool seeds_are_bytes(const struct choices *choices)
-{
-    size_t texts = 0;
-    bool has_structure = false;
-    for (const struct choice *at = choices->items; at != choices->items + choices->count; at++) {
-        if (choice_feeds_bytes(at))
-            return true;
-        texts += at->kind == CHOICE_BYTES;
-        has_structure |= choice_is_structural(at->kind) || at->kind == CHOICE_STRING;
-    }
-    return texts == 1 && !has_structure;
-}
-
 void seeds_add(struct seeds *seeds, struct seed seed, size_t slack)
 {
     size_t cost = choices_cost(&seed.file.choices);

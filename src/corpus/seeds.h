@@ -15,6 +15,7 @@ struct seed {
     char *path;
     enum seed_origin origin;
     bool is_only_replayed; /* it runs whole, and the strategy never sees it */
+    bool is_bytes;         /* and not structure */
     bool is_repeat;        /* another seed stands for the same file */
 
     /* A generator may write a file's tokens with blanks or line ends of its own. These choices, of
@@ -25,6 +26,7 @@ struct seed {
 struct seeds {
     /* Set by the owner, before any is added. */
     bool are_only_replayed; /* all of them, as in a test */
+    bool may_be_empty;      /* a folder of them, as a corpus of libFuzzer's is at first */
     bool may_raise_budget;  /* --max-choices was not given */
 
     struct seed *items;
@@ -41,9 +43,6 @@ struct seeds {
 bool seeds_load_corpus(struct seeds *seeds, const char *folder,
                        const struct exec_settings *settings, struct error *error);
 void seeds_free(struct seeds *seeds);
-
-/* Whether the search can only edit a case as bytes. */
-bool seeds_are_bytes(const struct choices *choices);
 
 /* Takes the seed's choices over, and copies its path. It calls for a budget of its cost and the
  * slack. */

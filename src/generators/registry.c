@@ -228,8 +228,12 @@ bd_slice registry_generate(bd_case *c)
 static void draw_sentence_as_bytes(const struct generator_spec *spec, bd_buf *out)
 {
     emit_slice(out, draw_bytes(out->owner, SIZE_MAX));
-    if (!grammar_parse(spec->grammar, (struct view){out->data, out->size}, NULL,
-                       &(struct error){0}))
+    struct record_state *state = out->owner->record.state;
+    state->is_generating = true;
+    bool parses =
+        grammar_parse(spec->grammar, (struct view){out->data, out->size}, NULL, &(struct error){0});
+    state->is_generating = false;
+    if (!parses)
         bd_impl_reject(out->owner, "the grammar", "that a seed's bytes are still a sentence");
 }
 

@@ -5,7 +5,7 @@
 #include "case/stream.h"
 #include "inversion/texts.h"
 
-enum { PROBES_FOR_DRAW = 4, BUFFERS_COMPARED = 16 };
+enum { PROBES_FOR_DRAW = 4, BUFFERS_COMPARED = 16, TEXTS_COMPARED = 16 };
 
 struct probe {
     struct source source;
@@ -15,11 +15,12 @@ struct probe {
     unsigned number;
     const bd_buf *buffers[BUFFERS_COMPARED];
     size_t buffer_count, slice_count;
+    uintptr_t text_callers[TEXTS_COMPARED];
+    size_t text_count;
 
     struct input_form *learnt; /* NULL once the form is known */
 
     /* While it looks for the draw that is to give a file. */
-    enum choice_kind wanted; /* FEED, or BYTES for any text */
     struct view file;
     struct choices *choices;
     struct error *error;
@@ -75,7 +76,6 @@ static void on_input(struct output_watcher *watcher, struct view input)
     if (!form)
         leave(self);
     form->has_input = true;
-    form->has_many_draws |= self->runner->c->record.state->choice_count > 1;
     for (size_t number = 1; input.size && !form->input_buffer && number <= self->buffer_count;
          number++)
         form->input_buffer = holds(self, number, input) ? number : 0;
@@ -90,20 +90,24 @@ static _Noreturn void give_file(struct probe *self, enum choice_kind kind)
 {
     struct choices before = record_choices(&self->runner->c->record);
     choices_add_range(self->choices, &before, 0, before.count);
-    if (kind == CHOICE_FEED)
-        choices_add(self->choices, CHOICE_FEED, FEED_BYTES);
-    choices_add_text(self->choices, kind == CHOICE_FEED ? CHOICE_BYTES : kind, self->file);
+    choices_add_text(self->choices, kind, self->file);
     self->is_found = true;
     leave(self);
 }
 
-/* Once a generator has begun to write, a text is a part of the input. So is a string that comes
- * before a buffer, but bytes may be the whole. */
+static bool is_text(const struct domain *domain)
+{
+    return domain->kind == CHOICE_BYTES || domain->kind == CHOICE_STRING ||
+           domain->kind == CHOICE_TOKEN;
+}
+
+/* A text is only a part of the input if a generator has begun to write, or draws it in a loop. So
+ * is a string beside other texts or a buffer, whereas bytes beside a key, say, may be the whole. */
 static bool may_be_input(const struct probe *self, const struct domain *domain)
 {
-    bool is_text = domain->kind == CHOICE_STRING || domain->kind == CHOICE_TOKEN;
-    return !self->buffer_count &&
-           (domain->kind == CHOICE_BYTES || (is_text && !form_buffer(self->form)));
+    const struct input_form *form = self->form;
+    return is_text(domain) && !self->buffer_count && !form->repeats_a_text &&
+           (domain->kind == CHOICE_BYTES || !(form->has_several_texts || form_buffer(form)));
 }
 
 static void explain_misfit(const struct probe *self, const struct domain *domain)
@@ -124,21 +128,29 @@ static void note_feed(struct probe *self)
 {
     struct input_form *form = self->learnt;
     struct choices before = record_choices(&self->runner->c->record);
-    if (form->has_feed && form->feed_cost <= choices_cost(&before))
+    if (form->has_feed && choices_cost(&form->before_feed) <= choices_cost(&before))
         return;
+    form->before_feed = choices_copy(&before, form->room);
     form->has_feed = true;
-    form->feed_probe = self->number;
-    form->feed_cost = choices_cost(&before);
+}
+
+static void note_text(struct probe *self)
+{
+    uintptr_t caller = self->runner->c->caller;
+    self->learnt->has_several_texts |= self->text_count > 0;
+    for (size_t i = 0; i < MIN(self->text_count, TEXTS_COMPARED); i++)
+        self->learnt->repeats_a_text |= self->text_callers[i] == caller;
+    self->text_callers[self->text_count++ % TEXTS_COMPARED] = caller;
 }
 
 static uint64_t supply(struct source *source, const struct domain *domain)
 {
     struct probe *self = (struct probe *)source;
-    if (domain->kind == CHOICE_FEED && self->learnt)
+    if (self->learnt && domain->kind == CHOICE_FEED)
         note_feed(self);
-    if (domain->kind == CHOICE_FEED && self->wanted == CHOICE_FEED)
-        give_file(self, CHOICE_FEED);
-    if (self->wanted == CHOICE_BYTES && may_be_input(self, domain)) {
+    if (self->learnt && is_text(domain))
+        note_text(self);
+    if (!self->learnt && may_be_input(self, domain)) {
         if (domain_has_text(domain, self->file))
             give_file(self, domain->kind);
         if (!*self->error->message)
@@ -170,20 +182,12 @@ void form_probe(struct input_form *form, struct case_runner *runner)
         run((struct probe){.runner = runner, form, .learnt = form}, form->probes_begun++);
 }
 
-bool form_feed(const struct input_form *form, struct case_runner *runner, struct view file,
-               struct choices *choices)
-{
-    return run((struct probe){.runner = runner, form, .wanted = CHOICE_FEED, file, choices},
-               form->feed_probe);
-}
-
 bool form_answer_draw(const struct input_form *form, struct case_runner *runner, struct view file,
                       struct choices *choices, struct error *error)
 {
-    struct probe probe = {.runner = runner, form, .wanted = CHOICE_BYTES, file, choices, error};
+    struct probe probe = {.runner = runner, form, .file = file, choices, error};
     *error->message = '\0';
-    for (unsigned number = 0;
-         !(form->has_input && form->has_many_draws) && number < PROBES_FOR_DRAW; number++)
+    for (unsigned number = 0; number < PROBES_FOR_DRAW; number++)
         if (run(probe, number))
             return true;
     return false;

@@ -15,21 +15,24 @@ struct case_runner {
 
 enum { FORM_PROBES = 32 };
 
-/* It starts as zeros, and lives in shared memory, so that it outlasts a probe that fails. Buffers
- * are numbered from 1, in the order in which a case makes them. */
+/* It starts as zeros but for its room, and lives in shared memory, so that it outlasts a probe that
+ * fails. Buffers are numbered from 1, in the order in which a case makes them. */
 struct input_form {
     unsigned probes_begun;
     bool has_input;        /* it calls bd_input or bd_feed */
-    bool has_many_draws;   /* before that */
     size_t input_buffer;   /* that holds the input */
     bool has_other_inputs; /* that it does not hold */
 
     size_t sliced_buffer; /* the first that bd_buf_slice has been asked for */
     bool slices_twice;
 
+    /* Of the draws of texts. */
+    bool has_several_texts; /* in one case */
+    bool repeats_a_text;    /* from one place in the generator */
+
     bool has_feed;
-    unsigned feed_probe; /* the one that reaches it with the fewest choices */
-    size_t feed_cost;
+    struct choices before_feed; /* the fewest that reach it */
+    void *room;                 /* for those, which the owner gives */
 };
 
 /* Runs the probes that have not been begun. */
@@ -41,12 +44,9 @@ static inline size_t form_buffer(const struct input_form *form)
     return !form->has_input ? form->sliced_buffer : form->has_other_inputs ? 0 : form->input_buffer;
 }
 
-/* Adds the choices of a case in which bd_feed gives the file. The property must have one. */
-bool form_feed(const struct input_form *form, struct case_runner *runner, struct view file,
-               struct choices *choices);
-
-/* The same for a case in which the first draw of a text that can be the file is the file. If none
- * can, the error says why. It is empty if there is no such draw. */
+/* For a property that names no input: adds the choices of a case in which the file is the one text
+ * that it draws, or its first bytes that can be the file. If they cannot, the error says why. It is
+ * empty if there is no such draw. */
 bool form_answer_draw(const struct input_form *form, struct case_runner *runner, struct view file,
                       struct choices *choices, struct error *error);
 

@@ -19,6 +19,8 @@ enum {
     /* With no progress. */
     MOST_IDLE_ATTEMPTS = 100000,
     MOST_IDLE_WORK = 10000000,
+    MOST_IDLE_SECONDS = 2,
+    LEAST_SHARE = 64, /* one part in so many of those */
     ATTEMPTS_AFTER_NEAR = 200,
     /* In all. */
     MOST_WORK = 200000000,
@@ -73,7 +75,8 @@ struct search {
     size_t path_capacity, path_run;
 
     bool has_late_sites;
-    size_t best;
+    size_t best, furthest; /* runs */
+    size_t parts;          /* of the limits with no progress, it gets one */
     size_t attempts, attempts_at_best, work_at_best, last_attempt;
     double seconds_at_best;
 };
@@ -203,7 +206,7 @@ static void load_path(struct search *self, size_t number)
     size_t end = self->runs[number].count;
     if (self->path && self->path_run == number)
         return;
-    if (end >= self->path_capacity) {
+    if (!self->path || end >= self->path_capacity) {
         self->path_capacity = 2 * end + 1;
         self->path = memory_resize(self->path, self->path_capacity, sizeof *self->path);
     }
@@ -223,8 +226,8 @@ static struct run measure(const struct attempt *attempt)
     size_t wildcards = 0;
     run.shape = mismatch->at;
     run.least = -INFINITY;
-    for (const struct decision *at = attempt->decisions; at < attempt->decisions + attempt->count;
-         at++) {
+    for (size_t i = 0; i < attempt->count; i++) {
+        const struct decision *at = &attempt->decisions[i];
         run.shape = rng_mix(run.shape + at->site + at->offset);
         if (at->is_wildcard && at->answer.value < mismatch->at)
             wildcards += MIN(at->answer.size, mismatch->at - at->answer.value);
@@ -283,6 +286,8 @@ static void add_run(struct search *self, struct run run, uint32_t first_near)
                                                             : DISTANCE_OF_LATE,
                                      .direction = BACKWARDS,
                                      .wants_late = true});
+    if (run.mismatch.at > self->runs[self->furthest].mismatch.at)
+        self->furthest = number;
     if (number && run.score <= self->runs[self->best].score)
         return;
     self->best = number;
@@ -423,29 +428,33 @@ static void take_step(struct search *self)
     try_change(self, entry);
 }
 
-static bool is_out_of_time(struct search *self, double patience)
+static bool is_out_of_time(struct search *self)
 {
     size_t idle = self->attempts - self->attempts_at_best;
     if (!idle || idle % ATTEMPTS_PER_CLOCK)
         return false;
     self->seconds_at_best = self->seconds_at_best > 0 ? self->seconds_at_best : processor_seconds();
-    return processor_seconds() - self->seconds_at_best > patience;
+    return processor_seconds() - self->seconds_at_best >
+           (double)MOST_IDLE_SECONDS / (double)self->parts;
 }
 
-static bool goes_on(struct search *self, double patience)
+static bool goes_on(struct search *self)
 {
     size_t work = self->attempt.work;
     return self->heap_count && self->attempts < self->last_attempt &&
-           self->attempts - self->attempts_at_best < MOST_IDLE_ATTEMPTS &&
-           work - self->work_at_best < MOST_IDLE_WORK && work < MOST_WORK &&
-           self->kept_count < MOST_KEPT_DECISIONS && !is_out_of_time(self, patience);
+           self->attempts - self->attempts_at_best < MOST_IDLE_ATTEMPTS / self->parts &&
+           work - self->work_at_best < MOST_IDLE_WORK / self->parts && work < MOST_WORK &&
+           self->kept_count < MOST_KEPT_DECISIONS && !is_out_of_time(self);
 }
 
-/* The best run is made again, as only its last attempt knows why a document did not parse. */
+/* The run is made again, as only its attempt knows why a document did not parse. */
 static void explain_best(struct search *self)
 {
-    const struct run *best = &self->runs[self->best];
-    load_path(self, self->best);
+    size_t number = self->runs[self->best].mismatch.at < self->runs[self->furthest].mismatch.at
+                        ? self->furthest
+                        : self->best;
+    const struct run *best = &self->runs[number];
+    load_path(self, number);
     attempt_run(&self->attempt, (struct change){self->path, best->count, .index = best->count});
     explain(&self->attempt, &self->inversion->error);
     self->inversion->reach = best->mismatch.at;
@@ -456,12 +465,15 @@ static void explain_best(struct search *self)
 }
 
 bool inverter_run(struct case_runner *runner, const struct input_form *form, struct view file,
-                  double patience, struct inversion *inversion)
+                  size_t failures, struct inversion *inversion)
 {
-    struct search self = {{.runner = runner, form, file}, inversion, .last_attempt = SIZE_MAX};
+    struct search self = {{.runner = runner, form, file},
+                          inversion,
+                          .last_attempt = SIZE_MAX,
+                          .parts = 1 + MIN(failures, LEAST_SHARE - 1)};
     attempt(&self, (struct change){0});
     add_run(&self, measure(&self.attempt), 0);
-    while (goes_on(&self, patience))
+    while (goes_on(&self))
         take_step(&self);
     bool is_found = self.last_attempt != SIZE_MAX;
     if (!is_found)

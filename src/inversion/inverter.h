@@ -25,9 +25,9 @@ struct inversion {
     struct error error; /* how far it got, as what follows the file's name; empty for bd_js */
 };
 
-/* It gives up after a fixed amount of work with no progress, or after `patience` seconds of the
- * processor's time if the generator is so slow. */
+/* It gives up after some work with no progress, or after some of the processor's time if the
+ * generator is slow. Both shrink with the number of files on which it has failed before. */
 bool inverter_run(struct case_runner *runner, const struct input_form *form, struct view file,
-                  double patience, struct inversion *inversion);
+                  size_t failures, struct inversion *inversion);
 
 #endif

@@ -12,6 +12,7 @@ enum {
     FEW_INDEXES = 32,
     LONGEST_NUMBER = 400, /* in characters, as a double's may be under %f */
     LONGEST_INTEGER = 22,
+    LIKELY_DIFFERENCES = 2, /* in decimal, and in one byte */
 };
 
 static bool is_real(const struct domain *domain)
@@ -116,35 +117,60 @@ static void add(const struct lister *self, uint64_t value)
 }
 
 /* Where the digits start that lead up to the mismatch, with any sign. */
-static size_t start_of_digits(const struct lister *self, unsigned base)
+static size_t start_of_digits(struct view file, size_t end, unsigned base)
 {
-    size_t at = self->mismatch->at;
-    while (at && self->mismatch->at - at < LONGEST_INTEGER &&
-           digit_value(self->file.data[at - 1]) < base)
+    size_t at = end;
+    while (at && end - at < LONGEST_INTEGER && digit_value(file.data[at - 1]) < base)
         at--;
-    return at - (at && self->file.data[at - 1] == '-');
+    return at - (at && file.data[at - 1] == '-');
+}
+
+static uint64_t read_binary(const char *bytes, size_t width, bool is_big)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < width; i++)
+        value = value << 8 | (uint8_t)bytes[is_big ? i : width - 1 - i];
+    return value;
+}
+
+size_t numbers_list_differences(struct view file, const struct mismatch *mismatch,
+                                struct difference *differences)
+{
+    size_t at = mismatch->at;
+    size_t first = at - MIN(at, LONGEST_INTEGER + 1);
+    char output[LONGEST_INTEGER + 1 + sizeof mismatch->written]; /* from `first` on */
+    memcpy(mempcpy(output, file.data + first, at - first), mismatch->written, mismatch->size);
+    size_t count = 0;
+    size_t start = start_of_digits(file, at, 10);
+    struct reading got =
+        read_integer((struct view){output + start - first, at - start + mismatch->size}, 10);
+    struct reading wanted = read_integer(view_skip(file, start), 10);
+    if (got.size && wanted.size)
+        differences[count++] = (struct difference){wanted.value - got.value, start + wanted.size};
+    for (size_t width = 1; width <= sizeof(uint32_t); width *= 2)
+        for (start = at - MIN(at, width - 1);
+             start <= at && start + width <= MIN(file.size, at + mismatch->size); start++)
+            for (int is_big = 0; is_big <= (width > 1); is_big++)
+                differences[count++] =
+                    (struct difference){read_binary(file.data + start, width, is_big) -
+                                            read_binary(output + start - first, width, is_big),
+                                        start + width};
+    return count;
 }
 
 /* The generator may add a constant to the number before it writes it. */
-static void add_by_difference(const struct lister *self, size_t start)
+static void add_by_differences(const struct lister *self, size_t first, size_t end)
 {
-    const struct mismatch *mismatch = self->mismatch;
-    char written[LONGEST_INTEGER + 1 + sizeof mismatch->written];
-    size_t same = mismatch->at - start;
-    memcpy(mempcpy(written, self->file.data + start, same), mismatch->written, mismatch->size);
-    struct reading got = read_integer((struct view){written, same + mismatch->size}, 10);
-    struct reading wanted = read_integer(view_skip(self->file, start), 10);
-    uint64_t current = self->repairs->current.value;
-    if (got.size && wanted.size)
-        add(self, current + wanted.value - got.value);
-    if (mismatch->size && mismatch->at < self->file.size)
-        add(self, current + (uint8_t)self->file.data[mismatch->at] - (uint8_t)*mismatch->written);
+    struct difference differences[MOST_DIFFERENCES];
+    size_t count = numbers_list_differences(self->file, self->mismatch, differences);
+    for (size_t i = first; i < MIN(count, end); i++)
+        add(self, self->repairs->current.value + differences[i].amount);
 }
 
 /* With `are_parts`, the digits may be those of several numbers, with nothing between them. */
 static void add_written(const struct lister *self, unsigned base, bool are_parts)
 {
-    size_t first = start_of_digits(self, base);
+    size_t first = start_of_digits(self->file, self->mismatch->at, base);
     for (size_t start = first; start <= (are_parts ? self->mismatch->at : first); start++) {
         struct view text = view_skip(self->file, start);
         for (struct reading reading; (reading = read_integer(text, base)).size &&
@@ -162,18 +188,12 @@ static void add_binary(const struct lister *self, size_t width)
     size_t at = self->mismatch->at;
     for (size_t start = at - MIN(at, width - 1); start <= at && start + width <= self->file.size;
          start++) {
-        uint64_t little = 0;
-        uint64_t big = 0;
-        for (size_t i = 0; i < width; i++) {
-            little |= (uint64_t)(uint8_t)self->file.data[start + i] << 8 * i;
-            big = big << 8 | (uint8_t)self->file.data[start + i];
-        }
         uint64_t sign =
             domain_has_value(self->domain, UINT64_MAX) && self->domain->kind == CHOICE_INT
                 ? UINT64_C(1) << (8 * width - 1)
                 : 0;
-        add(self, (little ^ sign) - sign);
-        add(self, (big ^ sign) - sign);
+        for (int is_big = 0; is_big <= 1; is_big++)
+            add(self, (read_binary(self->file.data + start, width, is_big) ^ sign) - sign);
     }
 }
 
@@ -208,7 +228,7 @@ void numbers_list_repairs(const struct domain *domain, struct view file,
     uint64_t current = repairs->current.value;
     add(&self, current == domain->hi ? current - 1 : current + 1);
     add_written(&self, 10, false);
-    add_by_difference(&self, start_of_digits(&self, 10));
+    add_by_differences(&self, 0, LIKELY_DIFFERENCES);
     add_written(&self, 16, false);
     add_written(&self, 8, false);
     add_written(&self, 10, true);
@@ -216,4 +236,6 @@ void numbers_list_repairs(const struct domain *domain, struct view file,
          width *= 2)
         add_binary(&self, width);
     add_written(&self, 16, true);
+    if (domain->hi - domain->lo > NARROW_SPREAD)
+        add_by_differences(&self, LIKELY_DIFFERENCES, MOST_DIFFERENCES);
 }

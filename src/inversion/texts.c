@@ -2,6 +2,7 @@
 
 #include "case/dictionary.h"
 #include "inversion/escapes.h"
+#include "inversion/numbers.h"
 
 enum {
     MOST_OPTIONS = 1024,
@@ -11,6 +12,8 @@ enum {
     ALWAYS_ECHOED = 2,
     LONGEST_ESCAPE = 6,
     MOST_DELIMITERS = 8,
+    LONGEST_ESCAPED_TOKEN = 1024,
+    WIDEST_GAP = 2, /* between a length and its text, at first */
 };
 
 static struct answer none_at(size_t start)
@@ -49,6 +52,24 @@ static size_t longest_token(struct language *language, struct view text)
     return size;
 }
 
+static size_t longest_escaped_token(struct language *language, struct view text,
+                                    enum escaping escaping)
+{
+    char plain[LONGEST_ESCAPED_TOKEN + sizeof(uint32_t)];
+    uint32_t taken[sizeof plain + 1] = {0}; /* of the text, for each size of that */
+    size_t size = 0;
+    for (size_t at = 0; at < text.size && size < LONGEST_ESCAPED_TOKEN;) {
+        struct unescaped next = escapes_read(escaping, view_skip(text, at));
+        if (!next.taken)
+            break;
+        memcpy(plain + size, next.bytes, next.size);
+        size += next.size;
+        taken[size] = (uint32_t)(at += next.taken);
+    }
+    size = longest_token(language, (struct view){plain, size});
+    return size == SIZE_MAX ? size : taken[size];
+}
+
 /* How many of the domain's characters or bytes it is, or 0 if it has another. */
 static size_t count_characters(const struct domain *domain, struct view text)
 {
@@ -81,11 +102,14 @@ struct answer texts_longest(const struct domain *domain, struct view file, size_
 {
     struct view text = view_skip(file, start);
     bool is_run = domain->kind == CHOICE_BYTES || domain->kind == CHOICE_STRING;
-    if (escaping == NO_TEXT || start > file.size || (!is_run && escaping != ESCAPING_NONE))
+    if (escaping == NO_TEXT || start > file.size ||
+        (domain->kind == CHOICE_WORD && escaping != ESCAPING_NONE))
         return none_at(start);
     size_t size = is_run                        ? longest_run(domain, text, escaping)
                   : domain->kind == CHOICE_WORD ? longest_word(domain->words, text)
-                                                : longest_token(domain->language, text);
+                  : escaping == ESCAPING_NONE
+                      ? longest_token(domain->language, text)
+                      : longest_escaped_token(domain->language, text, escaping);
     return size == SIZE_MAX ? none_at(start) : (struct answer){start, (uint32_t)size, escaping};
 }
 
@@ -198,6 +222,28 @@ static void add_escapings(const struct lister *self, size_t start)
                 add_longest(self, start, escaping);
 }
 
+/* Returns whether a text of that size can start there. */
+static bool add_sized(const struct lister *self, size_t start, size_t size)
+{
+    struct view rest = view_skip(self->file, start);
+    bool fits = start <= self->file.size && size <= rest.size &&
+                domain_has_text(self->domain, (struct view){rest.data, size});
+    if (fits)
+        repairs_add(self->repairs, (struct answer){start, (uint32_t)size});
+    return fits;
+}
+
+/* The mismatch may lie in a length that is written before the text, and that counts it. */
+static void add_lengths(const struct lister *self, size_t size)
+{
+    struct difference differences[MOST_DIFFERENCES];
+    size_t count = numbers_list_differences(self->file, self->mismatch, differences);
+    for (size_t i = 0; i < count; i++)
+        for (size_t gap = 0; gap <= WIDEST_GAP && !add_sized(self, differences[i].end + gap,
+                                                             size + differences[i].amount);)
+            gap++;
+}
+
 /* A text that was drawn before other output, such as the start of a bd_printf, belongs at the
  * mismatch, or as much before it as the wrong text has in common with the file. */
 static void add_moves(const struct lister *self, struct answer text, size_t offset)
@@ -207,8 +253,11 @@ static void add_moves(const struct lister *self, struct answer text, size_t offs
     for (size_t echo = most + 1; echo--;) {
         bool is_echo = echo <= text.size &&
                        memcmp(self->file.data + text.value, self->file.data + at - echo, echo) == 0;
-        if (is_echo && at - echo != text.value)
-            add_longest(self, at - echo, text.escaping == NO_TEXT ? ESCAPING_NONE : text.escaping);
+        if (!is_echo || at - echo == text.value)
+            continue;
+        add_longest(self, at - echo, text.escaping == NO_TEXT ? ESCAPING_NONE : text.escaping);
+        if (text.escaping == ESCAPING_NONE && text.size)
+            add_sized(self, at - echo, text.size);
     }
     for (size_t echo = 0; echo <= MIN(most, ALWAYS_ECHOED); echo++) {
         add_longest(self, at - echo, ESCAPING_NONE);
@@ -236,4 +285,6 @@ void texts_list_repairs(const struct domain *domain, struct view file, size_t of
     }
     if (text.escaping != NO_TEXT)
         add_longest(&self, text.value, text.escaping);
+    if (domain->kind != CHOICE_WORD && mismatch->at >= offset)
+        add_lengths(&self, text.escaping == NO_TEXT ? least_size(domain) : text.size);
 }

@@ -16,7 +16,8 @@ class Budget(HarnessTest):
                 self.run_harness("replay", self.finding(failure, "original.case", name), status=1)
 
     def test_so_they_are_in_samples(self):
-        self.assertEqual(self.run_harness("sample", "two_long_strings", "-n", 3, "--seed=1").count(" valid\n"), 3)
+        output = self.run_harness("sample", "two_long_strings", "-n", 3, "--seed=1", status=1)
+        self.assertEqual(output.count("failed (check)"), 3)
 
     def test_a_budget_that_is_given_is_fixed(self):
         self.fuzz("two_long_strings", "--max-choices=50000", runs=20, status=2)

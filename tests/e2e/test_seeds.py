@@ -14,7 +14,8 @@ JSON_FILES = [
 XML_FILES = [
     b"<lantern/>", b"<a\n  b = 'x\"&lt;&#x41;' >t<![CDATA[<]]]]><!-- c --><?p d?></a\n>\n<!--e-->",
     b'<?xml version="1.0"?>\n<!DOCTYPE p:r [<!ENTITY e "<i>]></i>"><!ENTITY v "v"><!-- \' -->]>\n'
-    b'<p:r xmlns:p="urn:p" xmlns="urn:d"><q:s xmlns:q="urn:q" q:t="&v;" t="2"><q:u/>&e;</q:s>]</p:r>',
+    b'<p:r xmlns:p="urn:p" xmlns="urn:d">'
+    b'<q:s xmlns:q="urn:q" q:t="&v;" t="2"><q:u/>&e;</q:s>]</p:r>',
     "<?xml version='1.0' encoding='ISO-8859-1'?><é lantern='ü'>ß<b/></é>".encode("latin-1"),
     "<?xml version='1.0' encoding='UTF-16'?><日本 lantern=''>語<b/></日本>".encode("utf-16"),
     b"<a>" * 200 + b"</a>" * 200, b'<!DOCTYPE a SYSTEM "a.dtd"><a>&nbsp;</a>']
@@ -61,12 +62,15 @@ class Documents(Seeded):
             self.assert_seeds(len(files), 0)
 
     def test_depth_is_not_that_of_the_stack(self):
-        for name, text in ("json", b"[" * 10**5 + b"]" * 10**5), ("xml", b"<a>" * 10**5 + b"</a>" * 10**5):
-            self.assertIn(text, self.logged("fuzz", name, self.seeds(text), "--runs=0", "--timeout=1m"))
+        for name, opening, closing in ("json", b"[", b"]"), ("xml", b"<a>", b"</a>"):
+            text = opening * 10**5 + closing * 10**5
+            self.assertIn(text,
+                          self.logged("fuzz", name, self.seeds(text), "--runs=0", "--timeout=1m"))
             self.assertIn(text, self.logged("fuzz", name, "--runs=0", "--timeout=1m"))
 
     def test_descendants_are_well_formed_under_each_strategy_that_mutates(self):
-        for name, files, parse in ("json", JSON_FILES[:6:5], json.loads), ("xml", XML_FILES[:5], parse_xml):
+        for name, files, parse in [("json", JSON_FILES[:6:5], json.loads),
+                                   ("xml", XML_FILES[:5], parse_xml)]:
             for strategy in STRATEGIES[:4]:
                 with self.subTest((name, strategy)):
                     inputs = set(self.logged("fuzz", name, self.seeds(*files), "--runs=6000",
@@ -74,6 +78,15 @@ class Documents(Seeded):
                     for text in inputs:
                         parse(text)
                     self.assertGreater(sum(b"lantern" in text for text in inputs), 5)
+
+    def test_a_mutant_gains_no_doubtful_name(self):
+        """Its two prefixes are one namespace, and expat allows no 、 in a name."""
+        text = "<a xmlns:p='u' xmlns:q='u' p:x='、' q:y='q:x'>、<b>p:y</b><?i 、?></a>"
+        for each in set(self.logged("fuzz", "xml", self.seeds(text), "--runs=30000", "--seed=1")):
+            parse_xml(each)
+        files = ["<a xmlns:p='u' xmlns:q='v' p:x='' q:x=''/>".encode(), "<、 ǅ=''/>".encode()]
+        self.assertEqual(set(self.logged("test", "xml", self.seeds(*files), "--runs=0")),
+                         set(files))
 
     def test_fresh_cases_keep_to_the_options(self):
         for text in self.logged("fuzz", "xml", "--runs=2000", "--seed=1"):
@@ -91,7 +104,8 @@ class Documents(Seeded):
                 ("xml", b"<a>&e;</a>", "expected a declared entity"),
                 ("xml", b"<?xml version='1.0' encoding='x-none'?><a/>", "again as x-none")]:
             with self.subTest(text):
-                self.assertEqual(self.logged("test", name, self.seeds(text), "--runs=0", status=2), [])
+                self.assertEqual(self.logged("test", name, self.seeds(text), "--runs=0", status=2),
+                                 [])
                 self.assertRegex(self.output, "seeds/0 does not parse: .*" + re.escape(cause))
 
     def test_a_failing_document_shrinks_as_structure(self):
@@ -107,7 +121,8 @@ class Targets(Logging):
     source = "target.c"
 
     def test_a_ready_generator_parses_its_files(self):
-        for generator, files, parse in ("json", JSON_FILES[:1], json.loads), ("xml", XML_FILES[:3], parse_xml):
+        for generator, files, parse in [("json", JSON_FILES[:1], json.loads),
+                                        ("xml", XML_FILES[:3], parse_xml)]:
             inputs = self.inputs("fuzz", "--generator", generator, self.seeds(*files), "--damage=0",
                                  "--runs=1500", "--seed=1")
             self.assert_seeds(len(files), 0)
@@ -128,6 +143,18 @@ class Targets(Logging):
         self.assert_seeds(0, 1)
         self.assertNotIn("warning: seeds", self.output)
 
+    def test_a_folder_with_no_seeds_is_named(self):
+        self.write("seeds/.hidden/a", "a")
+        self.assertIn("seeds has no files", self.run_harness("test", "--seeds=seeds", "--runs=1"))
+        self.assertNotIn("has no files", self.run_harness("-runs=1", "seeds"))
+
+    def test_a_file_past_the_budget_is_cut_only_for_a_search_of_bytes(self):
+        text = b"[" + b"1," * 200 + b"1]"
+        for command in ["test"], ["fuzz", "--generator=json"]:
+            self.assertEqual(self.inputs(*command, self.seeds(text), "--max-choices=100",
+                                         "--runs=0"), [text])
+            self.assert_seeds(0, 1)
+
     def test_bytes_are_searched_from_generated_inputs_unless_there_is_no_damage(self):
         trap = {"TARGET_TRAP": "#pragma\tonce"}
         self.fuzz(TARGET, "--generator=json", "--damage=0", runs=30000, out="plain", env=trap)
@@ -138,11 +165,16 @@ class Targets(Logging):
 
 class Texts(Seeded):
     def test_a_file_is_the_one_text_that_a_property_draws(self):
-        for name, text in ("string", b"open the gate"), ("pattern", b"a@b"), ("option_and_bytes", b"7\0\xff"):
+        for name, text in [("string", b"open the gate"), ("pattern", b"a@b"),
+                           ("option_and_bytes", b"7\0\xff")]:
             self.assertIn(text, self.logged("test", name, self.seeds(text), "--runs=0",
                                             env={"ONLY_SIMPLEST": "1"}))
-        self.run_harness("test", "string", self.seeds("the gate"), "--runs=0", env={"TRAP": "gate"},
-                         status=1)
+        self.assert_seeds(0, 1)
+        output = self.run_harness("test", "string", self.seeds("the gate"), "--runs=0",
+                                  env={"TRAP": "gate"}, status=1)
+        self.assertIn("string names no input, so each seed is taken for the text", output)
+        self.logged("test", "packet", self.seeds("PKT1z"), "--runs=0")
+        self.assert_seeds(1, 0)
 
     def test_none_is_cut_or_padded(self):
         for name, text, cause in [
@@ -152,6 +184,8 @@ class Texts(Seeded):
                 ("option_and_bytes", b"z" * 21, "makes 20 of its 21 bytes"),
                 ("image", b"IMGzzzzz", "makes 7 of its 8 bytes"),
                 ("image", b"z", "makes 0 of its 1 bytes"),
+                ("packet", b"PKT2z", "makes 3 of its 5 bytes"),
+                ("fields", b"z,z", "names no input and draws no one text"),
                 ("unfed_script", b"z = 1", "bd_js has no parser")]:
             with self.subTest((name, text)):
                 self.logged("fuzz", name, self.seeds(text), "--runs=0", status=2)
@@ -163,8 +197,9 @@ class Texts(Seeded):
         files = [b"1,end", b"\xef\xbb\xbf2,end\r\n"]
         self.assertEqual(set(self.logged("test", "list", self.seeds(*files), "--runs=0")),
                          {b"1,end\n", b"2,end\n"})
-        self.assertIn("2 of the seeds get the line ends that the generator writes", self.output)
-        self.assertIn(b"a line", self.logged("test", "string", self.seeds("a line\r\n"), "--runs=0"))
+        self.assertEqual(len(re.findall(r"seeds/\d has other line ends", self.output)), 2)
+        self.assertIn(b"a line",
+                      self.logged("test", "string", self.seeds("a line\r\n"), "--runs=0"))
         self.assertEqual(set(self.logged("test", "fed_list", self.seeds(*files), "--runs=0")),
                          {b"1,end\n", b"2,end\n", *files})
         self.assert_seeds(2, 0)
@@ -175,16 +210,19 @@ class Feeding(Seeded):
     def test_what_the_generator_cannot_make_is_fed_and_edited(self):
         odd = b"1,2,lantern,end\n"
         for strategy in "hill", "bediv-simple", "zest":
-            inputs = self.logged("fuzz", "fed_list", self.seeds("5,end\n", odd, "reject"), "--runs=3000",
+            inputs = self.logged("fuzz", "fed_list", self.seeds("5,end\n", odd, "reject"),
+                                 "--runs=3000",
                                  "--seed=1", "--strategy", strategy)
             self.assert_seeds(1, 2, "; 1 rejected by the subject")
-            self.assertRegex(self.output, 'seeds/1 cannot be generated: line 1, column 5: the generator '
-                                          'makes 4 of its 16 bytes.* has "lantern.* taken as bytes')
+            self.assertRegex(self.output,
+                             'seeds/1 cannot be generated: line 1, column 5: the generator '
+                             'makes 4 of its 16 bytes.* has "lantern.* taken as bytes')
             self.assertIn(odd, inputs)
             self.assertGreater(len({text for text in inputs if b"lantern" in text}), 5, strategy)
 
     def test_javascript_is_fed_without_a_warning(self):
-        self.assertIn(b"let a = 1;", self.logged("test", "script", self.seeds("let a = 1;"), "--runs=0"))
+        self.assertIn(b"let a = 1;",
+                      self.logged("test", "script", self.seeds("let a = 1;"), "--runs=0"))
         self.assert_seeds(0, 1)
         self.assertNotIn("warning", self.output)
 
@@ -200,22 +238,28 @@ class Feeding(Seeded):
         self.fuzz("beyond_the_generator", "--damage=0", env={"UNDAMAGED": "1"})
 
     def test_the_search_of_bytes_starts_from_generated_inputs_and_keeps_other_draws(self):
-        failure, = self.fuzz("beyond_the_generator", "--stop-on-failure", runs=200000, status=1)["failures"]
+        failure, = self.fuzz("beyond_the_generator", "--stop-on-failure", runs=200000,
+                             status=1)["failures"]
         self.assertEqual(self.finding(failure, "input").read_bytes(), b"7,#pragma once\0")
-        self.assertIn("bd_feed has given other bytes", self.finding(failure, "report.txt").read_text())
+        self.assertIn("bd_feed has given other bytes",
+                      self.finding(failure, "report.txt").read_text())
         self.run_harness("replay", self.finding(failure, "shrunk.case"), "--damage=0", status=1)
 
     def test_a_damaged_case_replays_whatever_the_option(self):
         undamaged = {"UNDAMAGED": "1"}
-        failure, = self.fuzz("beyond_the_generator", "--strategy=random", "--stop-on-failure", status=1,
+        failure, = self.fuzz("beyond_the_generator", "--strategy=random", "--stop-on-failure",
+                             status=1,
                              env=undamaged)["failures"]
-        self.run_harness("replay", self.finding(failure, "shrunk.case"), "--damage=0", status=1, env=undamaged)
+        self.run_harness("replay", self.finding(failure, "shrunk.case"), "--damage=0", status=1,
+                         env=undamaged)
 
     def test_a_fed_case_outlives_edits_to_its_generator(self):
         trap = {"TRAP": "needle"}
-        failure, = self.fuzz("fed_list", self.seeds("a needle"), runs=0, status=1, env=trap)["failures"]
+        failure, = self.fuzz("fed_list", self.seeds("a needle"), runs=0, status=1,
+                             env=trap)["failures"]
         edited = self.build("edited", HARNESSES / "seeded.c", "-DEDITED")
-        self.assertIn(b"needle", self.logged("replay", self.finding(failure, "shrunk.case"), harness=edited,
+        self.assertIn(b"needle",
+                      self.logged("replay", self.finding(failure, "shrunk.case"), harness=edited,
                                              status=1, env=trap))
 
     def test_a_generator_with_state_gets_no_file_by_chance(self):
@@ -223,8 +267,14 @@ class Feeding(Seeded):
         self.assertEqual(self.logged("test", "counter", self.seeds("32:0"), "--runs=0"), [b"32:0"])
         self.assert_seeds(0, 1)
 
+    def test_a_property_that_cannot_be_left_early_is_still_fed(self):
+        self.assertEqual(self.logged("test", "guarded", self.seeds("1,end\n"), "--runs=0"),
+                         [b"1,end\n"])
+        self.assertRegex(self.output, r"search for its choices \(Aborted.* by BD_DEFER")
+
     def test_a_crash_during_the_search_for_choices_loses_no_seed(self):
-        inputs = self.logged("test", "fragile", self.seeds("n=123457", "n=12345678", "n=5"), "--runs=0")
+        inputs = self.logged("test", "fragile", self.seeds("n=123457", "n=12345678", "n=5"),
+                             "--runs=0")
         self.assertEqual(set(inputs), {b"n=123457", b"n=12345678", b"n=5"})
         self.assertIn("seeds/0 cannot be generated: a case failed during the search", self.output)
 

@@ -69,7 +69,8 @@ class Targets(HarnessTest):
         for strategy, damage, least, most in (("random", 0.4, 0.25, 0.42), ("hill", 0.4, 0.25, 0.6),
                                               ("hill", 0.05, 0.03, 0.4)):
             seen = self.inputs("fuzz", "--runs=3000", "--seed=1", "--generator=json",
-                               f"--damage={damage}", "--strategy", strategy, f"--out={strategy}{damage}")
+                               f"--damage={damage}", "--strategy", strategy,
+                               f"--out={strategy}{damage}")
             share = sum(not is_json(data) for data in seen) / len(seen)
             self.assertTrue(least < share < most, share)
 
@@ -90,7 +91,7 @@ class Targets(HarnessTest):
         self.assertIn(large, [path.read_bytes() for path in (self.dir / "raw").iterdir()])
         self.assertIn(large[:93], self.inputs(*FRESH, "--seeds=seeds", "--runs=0",
                                               "--max-choices=100"))
-        self.assertIn("1 of the seeds run once whole, but are too long", self.output)
+        self.assertIn("seeds/deep/large is too long for the search", self.output)
 
     def test_bytes_take_words_and_pieces_of_other_seeds(self):
         self.write("seeds/a", "A(left)")
@@ -105,8 +106,10 @@ class Targets(HarnessTest):
     def test_the_start_of_a_grammar_is_printed_unless_it_is_named(self):
         self.write("g.g4", "grammar g; word: W; text: word+ EOF; W: [a-z]+; S: ' ' -> skip;")
         for command in ["sample"], ["test", "--runs=5"], ["fuzz", "--runs=5"]:
-            self.assertIn("g.g4 starts from the rule 'text'", self.run_harness(*command, "--generator=g.g4"))
-        self.assertNotIn("starts from", self.run_harness("sample", "--generator=g.g4", "--start=word"))
+            self.assertIn("g.g4 starts from the rule 'text'",
+                          self.run_harness(*command, "--generator=g.g4"))
+        self.assertNotIn("starts from",
+                         self.run_harness("sample", "--generator=g.g4", "--start=word"))
 
     def test_another_generator_on_resuming_is_reported(self):
         self.fuzz(TARGET, "--generator=json", runs=100)
@@ -161,5 +164,5 @@ class Properties(HarnessTest):
     def test_files_seed_the_first_grammar_or_bytes(self):
         for name, text in ("sentence", "hay needle hay"), ("blob", "needle"):
             self.fuzz(name, "--seeds", self.write("seed", text), runs=0, out=name, status=1)
-        self.assertIn("names no input and draws no text",
+        self.assertIn("names no input and draws no one text",
                       self.run_harness("number", "--seeds=seed", status=2))

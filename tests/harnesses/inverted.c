@@ -336,3 +336,39 @@ BD_PROPERTY(wrapped_json, c)
     bd_printf(out, "HTTP/1.1 %d\r\n\r\n%s\n--\n", status, bd_json(c, NULL).data);
     give(c, bd_buf_slice(out));
 }
+
+/* Each text is drawn before its length is written. */
+BD_PROPERTY(counted_texts, c)
+{
+    bd_buf *out = bd_buf_new(c);
+    BD_REPEAT(c, 1, 6) {
+        size_t kind = bd_choose(c, 3);
+        bd_slice text = kind ? bd_bytes(c, 0, 600) : bd_string(c, letters, 0, 40);
+        if (kind == 0) {
+            bd_printf(out, "%zu:", text.size);
+        } else if (kind == 1) {
+            bd_puts(out, "B");
+            bd_put_be(out, text.size, 2);
+        } else {
+            bd_puts(out, "L");
+            bd_put_le(out, text.size + 8, 4);
+            bd_puts(out, "data");
+        }
+        bd_write(out, text.data, text.size);
+    }
+    give(c, bd_buf_slice(out));
+}
+
+BD_PROPERTY(quoted_tokens, c)
+{
+    bd_buf *out = bd_buf_new(c);
+    BD_REPEAT(c, 1, 5) {
+        bd_slice text = bd_maybe(c) ? bd_utf8(c, 0, 8) : bd_regex(c, "[a\"]{1,6}");
+        bd_puts(out, "\"");
+        for (size_t i = 0; i < text.size; i++)
+            bd_write(out, text.data[i] == '"' ? "\"\"" : text.data + i,
+                     text.data[i] == '"' ? 2 : 1);
+        bd_puts(out, "\",");
+    }
+    give(c, bd_buf_slice(out));
+}

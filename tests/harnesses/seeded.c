@@ -161,3 +161,31 @@ BD_PROPERTY(counter, c)
     bd_printf(out, "%d:%d", count++, bd_int(c, 0, 9));
     subject(c, fed(c, bd_buf_slice(out)));
 }
+
+BD_PROPERTY(packet, c)
+{
+    bd_slice body = bd_bytes(c, 0, 20);
+    bd_buf *out = bd_buf_new(c);
+    bd_puts(out, "PKT1");
+    bd_write(out, body.data, body.size);
+    subject(c, named(c, bd_buf_slice(out)));
+}
+
+/* It has no buffer and names no input. */
+BD_PROPERTY(fields, c)
+{
+    BD_REPEAT(c, 1, 3)
+        subject(c, bd_string(c, NULL, 0, 20));
+}
+
+/* It does not expect to be left at its input. */
+BD_PROPERTY(guarded, c)
+{
+    static bool is_open;
+    if (is_open)
+        abort();
+    is_open = true;
+    bd_slice text = fed(c, list_of(c));
+    is_open = false;
+    subject(c, text);
+}

@@ -173,7 +173,7 @@ BD_PROPERTY(what_is_inverted_makes_the_file, c)
     bd_slice file = bd_buf_slice(out);
     struct inversion *inversion = BD_NEW(c, struct inversion);
     BD_DEFER(c, choices_clear, &inversion->structure);
-    bool is_found = inverter_run(&runner, &form, exactly(c, file), 0, inversion);
+    bool is_found = inverter_run(&runner, &form, exactly(c, file), SIZE_MAX, inversion);
     BD_CHECK(c, is_found || *inversion->error.message);
     BD_ASSUME(c, is_found && !inversion->is_near);
     struct replay replay = replay_of(inversion->structure);

@@ -74,6 +74,7 @@ static size_t scan_value(const struct reversible *r, struct view text)
     return syntax_text_before(text, file_of(r)->quote);
 }
 
+/* A mutant that has no entity to refer to gets no reference. */
 static size_t scan_reference(const struct reversible *r, struct view text)
 {
     const struct xml_file *self = file_of(r);
@@ -147,12 +148,12 @@ static size_t scan_doctype(const struct reversible *r, struct view text)
                                                : 0;
 }
 
-#define UNDECLARED "undeclared"
+#define AS_IN_FILE "as in the file"
 
-static size_t scan_lack(const struct reversible *r, struct view text)
+static size_t scan_origin(const struct reversible *r, struct view text)
 {
     (void)r;
-    return view_is(text, UNDECLARED) || view_is(text, "declared") ? text.size : NO_PIECE;
+    return view_is(text, AS_IN_FILE) || view_is(text, "new") ? text.size : NO_PIECE;
 }
 
 // clang-format off
@@ -169,10 +170,24 @@ static const struct piece
     reference = {CHOICE_VERBATIM, "a declared entity", scan_reference, EXAMPLES("")},
     value_with_references = {CHOICE_VERBATIM, "a value with entities", scan_value_with_references, EXAMPLES("")},
     declaration = {CHOICE_VERBATIM, "a namespace in quotes", scan_declaration, EXAMPLES("xmlns:a=\"urn:a\"")},
-    lack = {CHOICE_VERBATIM, "a prefix", scan_lack, EXAMPLES("declared")},
+    origin = {CHOICE_VERBATIM, "an origin", scan_origin, EXAMPLES("new")},
     misc = {CHOICE_VERBATIM, "comments", scan_misc, EXAMPLES("")},
     doctype = {CHOICE_VERBATIM, "a whole document type", scan_doctype, EXAMPLES("")};
 // clang-format on
+
+/* Asked of something doubtful, which a file may have but a mutant must not gain. */
+static bool is_from_file(struct reversible *r)
+{
+    return view_is(reversible_note(r, &origin, view_of(AS_IN_FILE)), AS_IN_FILE);
+}
+
+/* Only XML's fifth edition allows most letters in a name, and some parsers follow the fourth. */
+static struct view take_name(struct reversible *r, const struct piece *piece)
+{
+    struct view text = reversible_piece(r, piece);
+    bool is_safe = xmltext_has_common_letters((struct view){text.data, syntax_name(text)});
+    return is_safe || is_from_file(r) ? text : view_of(piece->examples[0]);
+}
 
 /* ---- Namespaces ---- */
 
@@ -204,7 +219,7 @@ static void declare_used_prefixes(struct xml_file *self)
         if (name_table_get(&self->scope, prefix))
             continue;
         declare(self, prefix);
-        if (view_is(reversible_note(r, &lack, view_of(UNDECLARED)), UNDECLARED))
+        if (is_from_file(r))
             continue;
         reversible_puts(r, " xmlns:");
         reversible_put(r, prefix);
@@ -242,6 +257,15 @@ static void put_value(struct xml_file *self, enum attribute_kind kind)
     reversible_puts(r, self->quote);
 }
 
+/* Afterwards it is. */
+static bool is_in_tag(struct xml_file *self, struct view name)
+{
+    size_t *last_tag = name_table_at(&self->attributes, &self->r, name);
+    bool is_in = *last_tag == self->tag;
+    *last_tag = self->tag;
+    return is_in;
+}
+
 static void put_attribute(struct xml_file *self)
 {
     static const unsigned weights[] = {[PLAIN] = 40, [GENERATED_VALUE] = 20, 1, 1};
@@ -249,14 +273,16 @@ static void put_attribute(struct xml_file *self)
     size_t start = r->c ? r->out->size : 0;
     size_t kind = reversible_weighted(r, weights, LENGTH(weights), attribute_ahead(self));
     reversible_put_piece(r, &gap);
-    struct view name = reversible_piece(r, kind == DECLARATION ? &declaration : &attribute_name);
-    struct view whole = name;
-    name.size = syntax_name(name);
-    size_t *last_tag = name_table_at(&self->attributes, r, name);
-    bool is_repeated = *last_tag == self->tag;
-    *last_tag = self->tag;
+    struct view whole =
+        kind == DECLARATION ? reversible_piece(r, &declaration) : take_name(r, &attribute_name);
+    struct view name = {whole.data, syntax_name(whole)};
+    bool is_repeated = is_in_tag(self, name);
     if (is_repeated)
         reversible_fail(r, "the tag has this attribute already");
+    /* Two prefixes may stand for one namespace. */
+    if (kind != DECLARATION && prefix_of(name).size &&
+        is_in_tag(self, view_skip(name, prefix_of(name).size)))
+        is_repeated |= !is_from_file(r);
     reversible_put(r, whole);
     if (kind == DECLARATION) {
         declare(self, view_skip(name, strlen("xmlns:")));
@@ -278,7 +304,8 @@ static void begin_element(struct xml_file *self)
                               .outer_prefixes = self->declared.count,
                               .is_tag_open = true};
     reversible_puts(r, "<");
-    element.name = reversible_put_piece(r, &element_name);
+    element.name = take_name(r, &element_name);
+    reversible_put(r, element.name);
     self->tag++;
     use_prefix_of(self, element.name);
     while (reversible_more(r, element.span, BD_IMPL_ORIGIN,
@@ -339,7 +366,8 @@ static void begin_node(struct xml_file *self)
                      true);
     } else {
         reversible_puts(r, leaves[kind].before);
-        reversible_put_piece(r, leaves[kind].piece);
+        reversible_put(r,
+                       (kind == INSTRUCTION ? take_name : reversible_piece)(r, leaves[kind].piece));
         reversible_puts(r, leaves[kind].after);
     }
 }

@@ -50,6 +50,17 @@ static bool is_plain_name(bd_slice word)
            byte_flags[(uint8_t)word.data[0]] & STARTING_NAME && !slice_equals(word, SLICE("xmlns"));
 }
 
+bool xmltext_has_common_letters(struct view name)
+{
+    for (size_t at = 0, size = 0; at < name.size; at += size) {
+        uint32_t character = 0;
+        size = utf8_decode(name.data + at, name.size - at, &character);
+        if (!size || (character >= 0x80 && !starts_name(character)))
+            return false;
+    }
+    return true;
+}
+
 static bd_slice clean_name(bd_case *c, bd_slice word)
 {
     if (is_plain_name(word))

@@ -13,6 +13,9 @@ struct xml_name {
 struct xml_name xmltext_name(bd_case *c, bd_slice word);
 void xmltext_put_name(bd_buf *out, struct xml_name name);
 
+/* Whether all that it has beyond ASCII are letters in every edition of XML 1.0. */
+bool xmltext_has_common_letters(struct view name);
+
 enum xml_context {
     XML_CONTENT,
     XML_QUOTED, /* an attribute's value, or an entity's */
