@@ -204,7 +204,8 @@ static int by_cost(const void *left, const void *right, void *terms)
 /* Shrinking moves each choice towards its first alternative, so that must be the cheapest. */
 static void sort_parts(struct grammar *grammar, struct term *term)
 {
-    qsort_r(term->parts, term->count, sizeof *term->parts, by_cost, grammar->terms);
+    if (term->count)
+        qsort_r(term->parts, term->count, sizeof *term->parts, by_cost, grammar->terms);
     for (uint32_t i = 0; i < term->count; i++)
         grammar->terms[term->parts[i]].position = i;
 }
