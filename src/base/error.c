@@ -11,19 +11,25 @@ bool error_set(struct error *error, const char *format, ...)
     return false;
 }
 
+struct text_position text_position_of(struct view text, size_t offset)
+{
+    struct text_position at = {1, 1};
+    for (size_t i = 0; i < offset; i++) {
+        at.line += text.data[i] == '\n';
+        at.column = text.data[i] == '\n' ? 1 : at.column + ((text.data[i] & 0xc0) != 0x80);
+    }
+    return at;
+}
+
 bool error_set_at(struct error *error, struct view text, size_t offset, const char *cause)
 {
     enum { SHOWN = 24 };
-    size_t line = 1;
-    size_t column = 1;
-    for (size_t i = 0; i < offset; i++) {
-        line += text.data[i] == '\n';
-        column = text.data[i] == '\n' ? 1 : column + ((text.data[i] & 0xc0) != 0x80);
-    }
+    struct text_position at = text_position_of(text, offset);
     CLEANUP(text_free) struct text shown = {0};
     text_quote(&shown, text.data + offset, MIN(text.size - offset, SHOWN));
-    return error_set(error, "line %zu, column %zu: %s, where the file %s%s", line, column, cause,
-                     offset < text.size ? "has " : "ends", offset < text.size ? shown.data : "");
+    return error_set(error, "line %zu, column %zu: %s, where the file %s%s", at.line, at.column,
+                     cause, offset < text.size ? "has " : "ends",
+                     offset < text.size ? shown.data : "");
 }
 
 PRINTF(2, 0) static void print(const char *label, const char *format, va_list arguments)

@@ -12,8 +12,16 @@ struct error {
 /* Always returns false. The old message may be one of the arguments. */
 PRINTF(2, 3) bool error_set(struct error *error, const char *format, ...);
 
-/* The same for a cause at an offset in a text. The message has its line and column, and what stands
- * there. */
+/* Both count from 1. A column is a character of UTF-8. */
+struct text_position {
+    size_t line;
+    size_t column;
+};
+
+struct text_position text_position_of(struct view text, size_t offset);
+
+/* As error_set, for a cause at an offset in a text. The message has its line and column, and what
+ * stands there. */
 bool error_set_at(struct error *error, struct view text, size_t offset, const char *cause);
 
 /* These write one message to standard error, with control characters escaped. */

@@ -260,7 +260,7 @@ class Feeding(Seeded):
         edited = self.build("edited", HARNESSES / "seeded.c", "-DEDITED")
         self.assertIn(b"needle",
                       self.logged("replay", self.finding(failure, "shrunk.case"), harness=edited,
-                                             status=1, env=trap))
+                                  status=1, env=trap))
 
     def test_a_generator_with_state_gets_no_file_by_chance(self):
         """Its 33rd run comes after the probes."""

@@ -28,16 +28,11 @@ struct reader {
 bool symbols_fail_at(const struct symbols *self, size_t offset, size_t size, const char *message,
                      struct error *error)
 {
-    size_t line = 1;
-    size_t column = 1;
-    for (size_t i = 0; i < offset; i++) {
-        line += self->text.data[i] == '\n';
-        column = self->text.data[i] == '\n' ? 1 : column + ((self->text.data[i] & 0xc0) != 0x80);
-    }
+    struct text_position at = text_position_of(self->text, offset);
     CLEANUP(text_free) struct text shown = {0};
     text_quote(&shown, self->text.data + offset,
                MIN(MIN(size, LONGEST_SHOWN), self->text.size - offset));
-    return error_set(error, "line %zu, column %zu: %s%s", line, column, message,
+    return error_set(error, "line %zu, column %zu: %s%s", at.line, at.column, message,
                      size ? shown.data : "");
 }
 
