@@ -88,6 +88,20 @@ class Documents(Seeded):
         self.assertEqual(set(self.logged("test", "xml", self.seeds(*files), "--runs=0")),
                          set(files))
 
+    def test_a_namespace_is_not_spliced_away_from_its_entity(self):
+        """expat takes an entity of a DTD that it has not read to be empty."""
+        unseen = b"<!DOCTYPE a SYSTEM 'a.dtd'><a xmlns:p='&n;' p:b=''/>"
+        self.assertIn(unseen, self.logged("test", "xml", self.seeds(unseen), "--runs=0"))
+        self.logged("fuzz", "xml", self.seeds(unseen.replace(b"><", b"[<!ENTITY n 'u'>]><")),
+                    "--runs=0")
+        saved, = self.dir.glob("bediv-out/xml/corpus/*.case")
+        self.write("spliced.case", "".join(line.replace("<!ENTITY n 'u'>", "")
+                                           for line in saved.read_text().splitlines(True)
+                                           if not line.startswith("input-hash")))
+        spliced = self.logged("replay", "spliced.case")[0]
+        self.assertIn(b"'a.dtd'[]>", spliced)
+        parse_xml(spliced)
+
     def test_fresh_cases_keep_to_the_options(self):
         for text in self.logged("fuzz", "xml", "--runs=2000", "--seed=1"):
             self.assertIn(b"<only", text)

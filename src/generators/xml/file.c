@@ -266,6 +266,14 @@ static bool is_in_tag(struct xml_file *self, struct view name)
     return is_in;
 }
 
+/* A parser that does not read the rest of the DTD takes such a namespace to be empty. */
+static bool has_unseen_entity(const struct xml_file *self, struct view whole_declaration)
+{
+    struct xml_file seen = *self;
+    seen.doctype.has_unseen_declarations = false;
+    return scan_declaration(&seen.r, whole_declaration) == NO_PIECE;
+}
+
 static void put_attribute(struct xml_file *self)
 {
     static const unsigned weights[] = {[PLAIN] = 40, [GENERATED_VALUE] = 20, 1, 1};
@@ -276,6 +284,10 @@ static void put_attribute(struct xml_file *self)
     struct view whole =
         kind == DECLARATION ? reversible_piece(r, &declaration) : take_name(r, &attribute_name);
     struct view name = {whole.data, syntax_name(whole)};
+    if (kind == DECLARATION && has_unseen_entity(self, whole) && !is_from_file(r)) {
+        r->out->size = start;
+        return;
+    }
     bool is_repeated = is_in_tag(self, name);
     if (is_repeated)
         reversible_fail(r, "the tag has this attribute already");
