@@ -24,9 +24,9 @@ static void check_gains(double most, double share)
                                      (struct abundance){counts[i] - peer_abundance[i].all, 0});
     }
     struct weights weights;
-    struct champions champions[SCOPE_COUNT] = {{0}};
-    for (size_t scope = 0; scope < SCOPE_COUNT; scope++)
-        champions_init(&champions[scope], &shared);
+    struct champions champions[CHAMPIONS_COUNT] = {{0}};
+    for (size_t i = 0; i < CHAMPIONS_COUNT; i++)
+        champions_init(&champions[i], &shared);
     weights_init(&weights, &shared, &traces, share > 0 ? peer_abundance : NULL);
     champions_update(&champions[SCOPE_ALL], &(struct trace){hits, BRANCHES, BRANCHES}, 1, 0);
     weights_refresh(&weights, champions);
