@@ -309,6 +309,6 @@ class Inversion(Logging):
 
     def test_a_file_has_its_own_words_and_is_mutated_as_structure(self):
         text = b"[server]\n  port = 8080\n  motto = 'lantern' # why not\n[empty]\n"
-        inputs = set(self.logged("fuzz", "settings", self.seeds(text), "--runs=3000", "--seed=1"))
+        inputs = set(self.logged("fuzz", "settings", self.seeds(text), "--runs=20000", "--seed=1"))
         self.assert_seeds(1, 0)
         self.assertGreater(sum(b"motto" in each and b"8080" not in each for each in inputs), 0)
