@@ -25,11 +25,13 @@ bool error_set_at(struct error *error, struct view text, size_t offset, const ch
 {
     enum { SHOWN = 24 };
     struct text_position at = text_position_of(text, offset);
+    bool is_binary = offset && memchr(text.data, '\0', offset);
+    AUTO_FREE char *place = is_binary ? text_format("offset %zu", offset)
+                                      : text_format("line %zu, column %zu", at.line, at.column);
     CLEANUP(text_free) struct text shown = {0};
     text_quote(&shown, text.data + offset, MIN(text.size - offset, SHOWN));
-    return error_set(error, "line %zu, column %zu: %s, where the file %s%s", at.line, at.column,
-                     cause, offset < text.size ? "has " : "ends",
-                     offset < text.size ? shown.data : "");
+    return error_set(error, "%s: %s, where the file %s%s", place, cause,
+                     offset < text.size ? "has " : "ends", offset < text.size ? shown.data : "");
 }
 
 PRINTF(2, 0) static void print(const char *label, const char *format, va_list arguments)

@@ -20,8 +20,8 @@ struct text_position {
 
 struct text_position text_position_of(struct view text, size_t offset);
 
-/* As error_set, for a cause at an offset in a text. The message has its line and column, and what
- * stands there. */
+/* As error_set, for a cause at an offset in a text. The message has its line and column, or
+ * after a NUL the offset, and what stands there. */
 bool error_set_at(struct error *error, struct view text, size_t offset, const char *cause);
 
 /* These write one message to standard error, with control characters escaped. */

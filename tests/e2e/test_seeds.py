@@ -312,3 +312,9 @@ class Inversion(Logging):
         inputs = set(self.logged("fuzz", "settings", self.seeds(text), "--runs=20000", "--seed=1"))
         self.assert_seeds(1, 0)
         self.assertGreater(sum(b"motto" in each and b"8080" not in each for each in inputs), 0)
+
+    def test_a_place_in_a_binary_file_is_an_offset(self):
+        record = b"\x01\0\0\0\n\x02\0ab"
+        self.logged("test", "records", self.seeds(b"REC1" + record + b"\x09" + record), "--runs=0",
+                    status=2)
+        self.assertIn("cannot be generated: offset 13: ", self.output)
