@@ -142,11 +142,10 @@ static void note_beginning(struct fuzzer *self)
 {
     if (self->has_begun)
         return;
-    struct text line = {0};
-    text_puts(&line, "INFO: ");
+    CLEANUP(text_free) struct text line = {0};
     saved_cases_format_seeds(&self->now, &line);
-    line.size = self->now.seeds->count ? line.size : 0;
-    text_flush(&line, stderr);
+    if (line.size)
+        text_print(stderr, "INFO: %s", line.data);
     print_progress(self, self->now.seeds->count, "INITED", "");
     self->has_begun = true;
 }
