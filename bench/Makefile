@@ -252,13 +252,13 @@ $(OUT)/relaxng-bytes: subjects/bytes.c subjects/relaxng.c $(LIBRARY) | subjects
 	$(WRAPPER) -O2 -fsanitize=fuzzer -I$(LIBXML2) -I$(OUT)/src/libxml2/include $(filter %.c,$^) \
 		$(LIBXML2)/libxml2.a -lm -o $@
 
-$(OUT)/documents: seeds/documents.c seeds/logged_inputs.h $(LIBRARY) | packages
+$(OUT)/documents: seeds/documents.c $(HARNESSES)/logged_inputs.h $(LIBRARY) | packages
 	$(MAKE_SUBJECTS) $(LIBXML2)/libxml2.a $(OUT)/libraries/libyaml/libyaml.a
 	$(WRAPPER) -O2 -I../src -I$(LIBXML2) -I$(OUT)/src/libxml2/include -I$(OUT)/src/libyaml/include $< \
 		$(LIBXML2)/libxml2.a $(OUT)/libraries/libyaml/libyaml.a -lm -o $@
 
-$(OUT)/generators: seeds/generators.c seeds/logged_inputs.h $(LIBRARY) | $(OUT)
-	$(WRAPPER) -O2 -DLOG_EACH_INPUT -include seeds/logged_inputs.h $< -o $@
+$(OUT)/generators: seeds/generators.c $(HARNESSES)/logged_inputs.h $(LIBRARY) | $(OUT)
+	$(WRAPPER) -O2 -DLOG_EACH_INPUT -include $(HARNESSES)/logged_inputs.h $< -o $@
 
 $(OUT)/src/libpng1.6: | packages
 	lib/fetch-source libpng1.6 $@

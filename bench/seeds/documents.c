@@ -1,9 +1,9 @@
 /* bd_json and bd_xml, with libyaml and libxml2 to guide the search. Each input that comes from a
  * file, and not from a fresh case, is appended to $INPUTS as a size on a line and then its bytes.
  */
+#include "../../tests/harnesses/logged_inputs.h"
 #include "../subjects/libxml2.h"
 #include "generators/emit.h"
-#include "logged_inputs.h"
 
 #include <yaml.h>
 

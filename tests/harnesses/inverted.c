@@ -1,5 +1,7 @@
 /* Generators in many styles, for the inverter. Each property appends its input to the file that
  * $INPUTS names, as a size on a line and then the bytes. */
+#include "logged_inputs.h"
+
 #include <bediv.h>
 
 #include <ctype.h>
@@ -9,20 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void log_input(bd_slice input)
-{
-    FILE *log = getenv("INPUTS") ? fopen(getenv("INPUTS"), "ab") : NULL;
-    if (!log)
-        return;
-    fprintf(log, "%zu\n", input.size);
-    fwrite(input.data, 1, input.size, log);
-    fclose(log);
-}
-
 static void give(bd_case *c, bd_slice input)
 {
     bd_input(c, input.data, input.size);
-    log_input(input);
+    log_input(input.data, input.size);
 }
 
 static const char letters[] = "abcdefghijklmnopqrstuvwxyz";
@@ -214,12 +206,14 @@ BD_PROPERTY(settings, c)
 BD_PROPERTY(fed_settings, c)
 {
     bd_slice text = settings_file(c, "\n");
-    log_input(bd_feed(c, text.data, text.size));
+    text = bd_feed(c, text.data, text.size);
+    log_input(text.data, text.size);
 }
 
 BD_PROPERTY(unnamed_settings, c)
 {
-    log_input(settings_file(c, "\n"));
+    bd_slice text = settings_file(c, "\n");
+    log_input(text.data, text.size);
 }
 
 /* ---- Queries ---- */

@@ -1,5 +1,7 @@
 /* Properties that take files in each of the ways. $INPUTS names a file that gets what the subject
  * does, as a size on a line and then the bytes. A text that holds $TRAP fails. */
+#include "logged_inputs.h"
+
 #include <bediv.h>
 
 #include <stdio.h>
@@ -16,20 +18,10 @@ static bool holds(bd_slice text, const char *word)
     return false;
 }
 
-static void log_input(bd_slice text)
-{
-    FILE *log = getenv("INPUTS") ? fopen(getenv("INPUTS"), "ab") : NULL;
-    if (!log)
-        return;
-    fprintf(log, "%zu\n", text.size);
-    fwrite(text.data, 1, text.size, log);
-    fclose(log);
-}
-
 /* Its branches tell texts apart by their lengths and by a few words. */
 static void subject(bd_case *c, bd_slice text)
 {
-    log_input(text);
+    log_input(text.data, text.size);
     bd_begin(c);
     for (size_t i = 0; i < text.size; i++)
         if (text.data[i] == ',' || text.data[i] == '<')
@@ -135,7 +127,7 @@ BD_PROPERTY(beyond_the_generator, c)
     bool is_strict = bd_int(c, 0, 3) == 2;
     bd_slice generated = list_of(c);
     bd_slice text = fed(c, generated);
-    log_input(text);
+    log_input(text.data, text.size);
     bd_begin(c);
     bool fails = is_strict && text.size > 14 && memcmp(text.data, "7,", 2) == 0 &&
                  memcmp(text.data + 2, "#pragma once", 12) == 0;
