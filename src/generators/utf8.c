@@ -61,7 +61,7 @@ bd_slice bd_utf8(bd_case *c, size_t min, size_t max)
     MSAN_IN_ENGINE;
     static struct code_set all;
     if (!all.count) {
-        code_set_add(&all, 0, LAST_CODE_POINT);
+        code_set_add(&all, 0, LAST_CHARACTER);
         code_set_finish(&all);
     }
     struct utf8_language texts = {{has, make, longest_prefix, mutate, simplify, "bd_utf8"},

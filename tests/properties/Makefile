@@ -15,9 +15,10 @@ with-assembly = tools/cc/assembly/*
 with-tool = src/base/json src/store/stats src/store/stats_file src/store/sessions \
 	$(addprefix tools/bediv/,csv hill/counts hill/dialect render/html render/plot campaign/measure \
 	campaign/result program/options $(addprefix report/,lcov breakdown page places sites))
-with-grammars = src/generators/grammar/* src/generators/grammar/*/* src/generators/spec
+with-grammars = src/generators/grammar/* src/generators/grammar/*/* src/generators/charset \
+	src/generators/spec
 with-bytes = src/cli/libfuzzer/flags src/strategy/hill/havoc src/strategy/hill/byte_ranges
-with-patterns = src/generators/regex/*
+with-patterns = src/generators/regex/* src/generators/charset
 with-files = $(addprefix src/generators/,file_head reversible json/file xml/file xml/name_table \
 	xml/syntax) src/inversion/*
 

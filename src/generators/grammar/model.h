@@ -14,7 +14,7 @@
 #define BEDIV_GENERATORS_GRAMMAR_MODEL_H
 
 #include "base/file.h"
-#include "generators/grammar/charset.h"
+#include "generators/charset.h"
 #include "generators/grammar/grammar.h"
 #include "generators/grammar/table.h"
 

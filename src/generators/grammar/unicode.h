@@ -3,7 +3,7 @@
 #ifndef BEDIV_GENERATORS_GRAMMAR_UNICODE_H
 #define BEDIV_GENERATORS_GRAMMAR_UNICODE_H
 
-#include "generators/grammar/charset.h"
+#include "generators/charset.h"
 
 /* Adds the characters of \p{NAME}. Case, spaces, hyphens and underscores do not count in the name.
  * Fails if it is unknown. */

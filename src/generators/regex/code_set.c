@@ -4,23 +4,7 @@ enum { TRIES = 8, RANGE_END_ONE_IN = 8 };
 
 void code_set_add(struct code_set *set, uint32_t first, uint32_t last)
 {
-    if (first <= last)
-        APPEND(set->ranges, set->range_count, (struct code_range){first, last});
-}
-
-static int by_first(const void *a, const void *b)
-{
-    return COMPARE(((const struct code_range *)a)->first, ((const struct code_range *)b)->first);
-}
-
-/* The range starts no earlier than those that are there. */
-static void merge(struct code_set *set, uint32_t first, uint32_t last)
-{
-    struct code_range *before = set->range_count ? &set->ranges[set->range_count - 1] : NULL;
-    if (before && first <= last && first <= before->last + 1)
-        before->last = MAX(before->last, last);
-    else
-        code_set_add(set, first, last);
+    charset_add(&set->members, first, last);
 }
 
 static uint32_t find_simplest(const struct code_set *set)
@@ -28,23 +12,22 @@ static uint32_t find_simplest(const struct code_set *set)
     for (size_t i = 0; i < ASCII_COUNT; i++)
         if (code_set_has(set, (uint8_t)language_ascii_order[i]))
             return (uint8_t)language_ascii_order[i];
-    return code_set_next(set, 0);
+    return charset_next(&set->members, 0);
 }
 
 void code_set_finish(struct code_set *set)
 {
-    CLEANUP(code_set_free) struct code_set given = *set;
+    CLEANUP(charset_free) struct charset given = set->members;
     *set = (struct code_set){0};
-    if (given.range_count)
-        qsort(given.ranges, given.range_count, sizeof *given.ranges, by_first);
-    for (size_t i = 0; i < given.range_count; i++)
-        merge(set, given.ranges[i].first, MIN(given.ranges[i].last, FIRST_SURROGATE - 1));
-    for (size_t i = 0; i < given.range_count; i++)
-        merge(set, MAX(given.ranges[i].first, LAST_SURROGATE + 1), given.ranges[i].last);
-    for (size_t i = 0; i < set->range_count; i++) {
-        struct code_range range = set->ranges[i];
-        set->count += range.last - range.first + 1;
-        for (uint32_t each = range.first; each <= MIN(range.last, LAST_ASCII); each++)
+    for (size_t i = 0; i < given.count; i++) {
+        code_set_add(set, given.items[i].lo, MIN(given.items[i].hi, FIRST_SURROGATE - 1));
+        code_set_add(set, MAX(given.items[i].lo, LAST_SURROGATE + 1), given.items[i].hi);
+    }
+    charset_normalise(&set->members, false);
+    for (size_t i = 0; i < set->members.count; i++) {
+        struct interval range = set->members.items[i];
+        set->count += range.hi - range.lo + 1;
+        for (uint32_t each = range.lo; each <= MIN(range.hi, LAST_ASCII); each++)
             set->ascii[each / 64] |= UINT64_C(1) << each % 64;
     }
     set->simplest = find_simplest(set);
@@ -53,50 +36,38 @@ void code_set_finish(struct code_set *set)
 void code_set_add_others(struct code_set *set, const struct code_set *lacking, uint32_t first,
                          uint32_t last)
 {
-    for (size_t i = 0; i < lacking->range_count; i++) {
-        struct code_range range = lacking->ranges[i];
-        if (range.first > first)
-            code_set_add(set, first, MIN(range.first - 1, last));
-        first = MAX(first, range.last + 1);
+    for (size_t i = 0; i < lacking->members.count; i++) {
+        struct interval range = lacking->members.items[i];
+        if (range.lo > first)
+            code_set_add(set, first, MIN(range.lo - 1, last));
+        first = MAX(first, range.hi + 1);
     }
     code_set_add(set, first, last);
 }
 
 void code_set_free(struct code_set *set)
 {
-    free(set->ranges);
+    charset_free(&set->members);
     *set = (struct code_set){0};
-}
-
-uint32_t code_set_next(const struct code_set *set, uint32_t least)
-{
-    size_t low = 0;
-    for (size_t high = set->range_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (set->ranges[middle].last < least)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < set->range_count ? MAX(set->ranges[low].first, least) : UINT32_MAX;
 }
 
 /* ---- Drawing ---- */
 
 static uint32_t draw_uniform(const struct code_set *set, struct rng *rng)
 {
-    const struct code_range *range = set->ranges;
+    const struct interval *range = set->members.items;
     uint32_t index = rng_below(rng, set->count);
-    for (; index > range->last - range->first; range++)
-        index -= range->last - range->first + 1;
-    return range->first + index;
+    for (; index > range->hi - range->lo; range++)
+        index -= range->hi - range->lo + 1;
+    return range->lo + index;
 }
 
 /* This also gives a lone character a chance beside a whole script. */
 static uint32_t draw_range_end(const struct code_set *set, struct rng *rng)
 {
-    const struct code_range *range = &set->ranges[rng_below(rng, (uint32_t)set->range_count)];
-    return rng_below(rng, 2) ? range->first : range->last;
+    const struct interval *range =
+        &set->members.items[rng_below(rng, (uint32_t)set->members.count)];
+    return rng_below(rng, 2) ? range->lo : range->hi;
 }
 
 /* It need not be a member of any set. */
@@ -123,7 +94,7 @@ static uint32_t draw_odd(struct rng *rng)
         0x4e2d, 0x1f600, 0x1f1e6,
     };
     // clang-format on
-    static const uint32_t limits[] = {' ', 0x800, 0x10000, LAST_CODE_POINT + 1};
+    static const uint32_t limits[] = {' ', 0x800, 0x10000, LAST_CHARACTER + 1};
     if (rng_below(rng, 4))
         return awkward[rng_below(rng, LENGTH(awkward))];
     return rng_below(rng, limits[rng_below(rng, LENGTH(limits))]);
@@ -133,7 +104,7 @@ uint32_t code_set_draw(const struct code_set *set, struct rng *rng, unsigned odd
 {
     if (set->count == 1)
         return set->simplest;
-    if (set->count <= LAST_CODE_POINT / 2)
+    if (set->count <= LAST_CHARACTER / 2)
         return rng_below(rng, RANGE_END_ONE_IN) ? draw_uniform(set, rng) : draw_range_end(set, rng);
     bool is_odd = rng_below(rng, CODE_SET_ALWAYS) < oddness;
     for (int tries = 0; tries < 2 * TRIES; tries++) {

@@ -1,24 +1,19 @@
-/* A set of code points, such as a pattern's bracket expression stands for. */
+/* A set of characters to draw from, such as a pattern's bracket expression stands for. */
 #ifndef BEDIV_GENERATORS_REGEX_CODE_SET_H
 #define BEDIV_GENERATORS_REGEX_CODE_SET_H
 
 #include "case/domain.h"
+#include "generators/charset.h"
 
 enum {
     LAST_ASCII = 0x7f,
     FIRST_SURROGATE = 0xd800,
     LAST_SURROGATE = 0xdfff,
-    LAST_CODE_POINT = 0x10ffff,
-};
-
-struct code_range {
-    uint32_t first, last;
 };
 
 /* The zero value is empty. Ranges are added in any order, and code_set_finish makes it usable. */
 struct code_set {
-    struct code_range *ranges; /* in order and apart, once it is finished */
-    size_t range_count;
+    struct charset members;
     uint32_t count;    /* of members */
     uint32_t simplest; /* by language_compare */
     uint64_t ascii[2]; /* a bit for each member */
@@ -35,13 +30,10 @@ void code_set_add_others(struct code_set *set, const struct code_set *lacking, u
 
 void code_set_free(struct code_set *set);
 
-/* The lowest member from `least` up, or a number above LAST_CODE_POINT. */
-uint32_t code_set_next(const struct code_set *set, uint32_t least);
-
 static inline bool code_set_has(const struct code_set *set, uint32_t character)
 {
     return character <= LAST_ASCII ? set->ascii[character / 64] >> character % 64 & 1
-                                   : code_set_next(set, character) == character;
+                                   : charset_has(&set->members, character);
 }
 
 /* A random member. A set with most of Unicode gives printable ASCII, except `oddness` times in

@@ -55,7 +55,7 @@ static void add_opposite(struct code_set *set, struct listing *listing)
         code_set_add_others(set, &listing->set, 1, 0x1b);
         code_set_add_others(set, &listing->set, ' ', LAST_ASCII);
     } else {
-        code_set_add_others(set, &listing->set, 1, LAST_CODE_POINT);
+        code_set_add_others(set, &listing->set, 1, LAST_CHARACTER);
     }
 }
 
@@ -131,7 +131,7 @@ static bool read_code(struct pattern_reader *self, uint32_t *character)
     if (has_braces ? !count || !pattern_reader_take(self, "}") : count < wanted)
         return pattern_reader_refuse(
             self, start, "a code is written as \\xHH, \\x{H...}, \\uHHHH or \\UHHHHHHHH");
-    if (*character > LAST_CODE_POINT ||
+    if (*character > LAST_CHARACTER ||
         (*character >= FIRST_SURROGATE && *character <= LAST_SURROGATE))
         return pattern_reader_refuse(self, start, "UTF-8 has no character with this code");
     return true;

@@ -89,7 +89,7 @@ void run_mutate(const struct run *run, struct editor *editor, struct stretch str
         replaced = draw_amount(rng, length - run->length.min);
     } else if (length) {
         uint32_t near = character_at(editor, rest.from) + (rng_below(rng, 2) ? 1 : UINT32_MAX);
-        bool steps = mutation == STEP && near <= LAST_CODE_POINT && code_set_has(&run->set, near);
+        bool steps = mutation == STEP && near <= LAST_CHARACTER && code_set_has(&run->set, near);
         put_character(&editor->piece,
                       steps ? near : code_set_draw(&run->set, rng, CODE_SET_ALWAYS / 4));
         replaced = 1;
@@ -119,7 +119,7 @@ static bool offer_fills(const struct run *run, struct editor *editor, struct str
 static bool offer_character(const struct run *run, struct editor *editor, struct stretch one,
                             uint32_t character)
 {
-    if (character == run->set.simplest || character > LAST_CODE_POINT ||
+    if (character == run->set.simplest || character > LAST_CHARACTER ||
         !code_set_has(&run->set, character))
         return false;
     put_character(&editor->piece, character);
@@ -136,10 +136,10 @@ static bool offer_lower(const struct run *run, struct editor *editor, struct str
         if (offer_character(run, editor, one, (uint8_t)language_ascii_order[i]))
             return true;
     for (size_t i = 0; old > LAST_ASCII && i < LENGTH(first_of_length); i++)
-        if (offer_character(run, editor, one, code_set_next(&run->set, first_of_length[i])))
+        if (offer_character(run, editor, one, charset_next(&run->set.members, first_of_length[i])))
             return true;
     for (uint32_t step = old > LAST_ASCII ? (old - LAST_ASCII) / 2 : 0; step; step /= 2)
-        if (offer_character(run, editor, one, code_set_next(&run->set, old - step)))
+        if (offer_character(run, editor, one, charset_next(&run->set.members, old - step)))
             return true;
     return false;
 }

@@ -71,7 +71,7 @@ static void measure_with(struct node *node, const struct node *child)
 
 size_t tree_measure(struct node *node)
 {
-    size_t size = sizeof *node + node->run.set.range_count * sizeof *node->run.set.ranges;
+    size_t size = sizeof *node + node->run.set.members.count * sizeof(struct interval);
     if (node->kind == NODE_RUN)
         measure_repeated(node, node->run.length, (struct counts){1, 1},
                          utf8_encode((char[4]){0}, node->run.set.simplest));

@@ -5,7 +5,7 @@
 #define BEDIV_GENERATORS_GRAMMAR_SCANNER_H
 
 #include "base/error.h"
-#include "generators/grammar/charset.h"
+#include "generators/charset.h"
 
 struct scanner {
     struct view rest;

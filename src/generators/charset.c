@@ -1,4 +1,4 @@
-#include "generators/grammar/charset.h"
+#include "generators/charset.h"
 
 void charset_add(struct charset *set, uint32_t lo, uint32_t hi)
 {
@@ -40,17 +40,22 @@ void charset_normalise(struct charset *set, bool is_negated)
     *set = normal;
 }
 
-bool charset_has(const struct charset *set, uint32_t character)
+uint32_t charset_next(const struct charset *set, uint32_t least)
 {
     size_t lo = 0;
     for (size_t hi = set->count; lo < hi;) {
         size_t middle = (lo + hi) / 2;
-        if (set->items[middle].hi < character)
+        if (set->items[middle].hi < least)
             lo = middle + 1;
         else
             hi = middle;
     }
-    return lo < set->count && set->items[lo].lo <= character;
+    return lo < set->count ? MAX(set->items[lo].lo, least) : UINT32_MAX;
+}
+
+bool charset_has(const struct charset *set, uint32_t character)
+{
+    return character <= LAST_CHARACTER && charset_next(set, character) == character;
 }
 
 void charset_free(struct charset *set)
