@@ -26,7 +26,8 @@ endif()
 # The build folder is laid out like an installation, so its bediv-cc works as it is.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-foreach(header bediv.h bediv-fallback/fuzzer/FuzzedDataProvider.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include include/*)
+foreach(header ${headers})
   configure_file(include/${header} include/${header} COPYONLY)
 endforeach()
 
@@ -107,6 +108,8 @@ add_custom_command(TARGET bediv POST_BUILD VERBATIM
           -DOBJCOPY=${CMAKE_OBJCOPY} -P ${PROJECT_SOURCE_DIR}/cmake/prefix_names.cmake)
 target_include_directories(bediv INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                            $<INSTALL_INTERFACE:include>)
+# There a test program finds bediv-cases/, wherever it runs.
+target_compile_definitions(bediv INTERFACE "BD_IMPL_SOURCE_FOLDER=\"$<TARGET_PROPERTY:SOURCE_DIR>\"")
 target_link_libraries(bediv INTERFACE ${system_libraries})
 target_link_options(bediv INTERFACE ${export_flags}
   $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-Wl,-u,bd_impl_link_preinit>)

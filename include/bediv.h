@@ -204,12 +204,20 @@ bd_slice bd_grammar(bd_case *c, const char *path, const bd_grammar_options *opti
 
 typedef void bd_impl_body(bd_case *c);
 
+/* What a property has if it is a test of a framework. */
+typedef struct bd_impl_test_hooks {
+    void (*select)(const char *name); /* before main: has the framework run only this test */
+    void (*set_up)(const char *name); /* in each worker, after BD_SETUP */
+} bd_impl_test_hooks;
+
 typedef struct bd_impl_property {
     const char *name;
     const char *place;
     bd_impl_body *body;
     void (*guard)(bd_case *c, bd_impl_body *body); /* C++: calls body inside a try block */
     void (*leave)(void);                           /* C++: throws to that block */
+    const char *source_folder;                     /* of its CMake target, or NULL */
+    const bd_impl_test_hooks *test;                /* or NULL */
 } bd_impl_property;
 
 typedef struct bd_impl_span {
@@ -313,6 +321,10 @@ bd_impl_expect_set(bd_case *c, const char *place, const char *condition, bool ho
 #endif
 #endif
 
+#ifndef BD_IMPL_SOURCE_FOLDER
+#define BD_IMPL_SOURCE_FOLDER BD_IMPL_NULL
+#endif
+
 #if defined(__PIC__) && !defined(__PIE__)
 #define BD_IMPL_LINK_PREINIT() (void)0
 #else
@@ -320,14 +332,18 @@ bd_impl_expect_set(bd_case *c, const char *place, const char *condition, bool ho
 #endif
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names to declare
-#define BD_IMPL_PROPERTY(name, fn, c)                                                  \
-    static void fn(bd_case *);                                                         \
-    BD_IMPL_UNMEASURED __attribute__((constructor)) static void fn##_bd_add(void)      \
-    {                                                                                  \
-        static const bd_impl_property it = {name, BD_IMPL_HERE, fn, BD_IMPL_UNWINDER}; \
-        BD_IMPL_LINK_PREINIT();                                                        \
-        bd_impl_add_property(&it);                                                     \
-    }                                                                                  \
+#define BD_IMPL_REGISTER(name, fn, test)                                            \
+    BD_IMPL_UNMEASURED __attribute__((constructor)) static void fn##_bd_add(void)   \
+    {                                                                               \
+        static const bd_impl_property it = {                                        \
+            name, BD_IMPL_HERE, fn, BD_IMPL_UNWINDER, BD_IMPL_SOURCE_FOLDER, test}; \
+        BD_IMPL_LINK_PREINIT();                                                     \
+        bd_impl_add_property(&it);                                                  \
+    }
+
+#define BD_IMPL_PROPERTY(name, fn, c)        \
+    static void fn(bd_case *);               \
+    BD_IMPL_REGISTER(name, fn, BD_IMPL_NULL) \
     static void fn(bd_case *c __attribute__((unused)))
 
 #define BD_IMPL_SETUP(fn)                                                                       \
@@ -376,9 +392,10 @@ extern "C++" {
 #include <type_traits>
 #include <typeinfo>
 
+#define BD_IMPL_NULL nullptr
 #define BD_IMPL_ADDRESS(p) reinterpret_cast<uintptr_t>(p)
 #define BD_IMPL_LENGTH(array) sizeof(bd_impl::length_of_array(array))
-#define BD_IMPL_VALUE(x) bd_impl::value(x)
+#define BD_IMPL_VALUE(x) bd_impl::operand(x, 0)
 #define BD_IMPL_NEW(c, ...) bd_impl::make<__VA_ARGS__>(c)
 #define BD_IMPL_DEFER(c, fn, ptr) bd_impl::defer(c, +(fn), ptr)
 
@@ -463,6 +480,17 @@ BD_IMPL_UNMEASURED auto value(const T &x)
     return bd_impl::value(+x);
 }
 
+template <class T> BD_IMPL_UNMEASURED auto operand(const T &x, int) -> decltype(bd_impl::value(x))
+{
+    return bd_impl::value(x);
+}
+
+template <class T> bd_impl_value operand(const T &, long)
+{
+    static_assert(!sizeof(T *), "to give this type to BD_CHECK_EQ, include <bediv.hpp>");
+    return {};
+}
+
 #ifdef __cpp_exceptions
 /* It has no base class, so that a subject's handler for std::exception lets it pass. */
 struct leaving {
@@ -498,6 +526,7 @@ BD_IMPL_UNMEASURED inline void guard(bd_case *c, bd_impl_body *body)
 
 #else /* C */
 
+#define BD_IMPL_NULL NULL
 #define BD_IMPL_UNWINDER NULL, NULL
 #define BD_IMPL_ADDRESS(p) ((uintptr_t)(p))
 #define BD_IMPL_NEW(c, ...) \

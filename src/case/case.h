@@ -11,10 +11,14 @@
 
 #include <setjmp.h>
 
-/* The callbacks through which bd_begin and bd_end reach the code that measures coverage. */
+/* The callbacks through which bd_begin and bd_end reach the code that measures coverage. What runs
+ * between the other two does not count. A pause that is the case's first step has nothing to keep.
+ */
 struct meter {
     void (*begin)(struct meter *meter);
     void (*end)(struct meter *meter);
+    void (*pause)(struct meter *meter, bool is_first_step);
+    void (*resume)(struct meter *meter);
 };
 
 /* How a grammar asks for its sentence in a saved case. `begin` gives that text if the choices that
@@ -61,8 +65,12 @@ struct bd_case {
     struct stream *structure, *values; /* the source's, or an empty one to force the slow path */
     struct spending spending;
     uintptr_t caller; /* of the last draw that took the slow path */
-    bool keeps_spans, lists_draws;
+    bool keeps_spans;
     uint32_t open_span;
+    uint32_t open_values, value_first; /* see drawlist.h */
+    const struct bd_impl_part *open_part;
+    uint32_t last_argument; /* its number among the record's parts, or 0 */
+    uint32_t pauses;
     bool measuring, fails_allocations;
     struct deferred *deferred;
     struct arena arena;

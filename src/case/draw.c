@@ -22,7 +22,7 @@ record_draw(bd_case *c, const struct domain *domain, struct choice choice)
             (struct draw_range){domain->lo, domain->hi};
     draw_record(c, choice);
     c->record.state->stack_at_draw = (uintptr_t)__builtin_frame_address(0);
-    if (UNLIKELY(c->lists_draws))
+    if (UNLIKELY(drawlist_is_on(c)))
         drawlist_add_choice(c, c->caller);
 }
 
@@ -159,9 +159,7 @@ bd_impl_loop bd_impl_loop_begin(bd_case *c, uint64_t origin, size_t min, size_t 
 
 bool bd_impl_loop_next(bd_impl_loop *loop)
 {
-    bd_case *c = loop->span.owner;
-    if (loop->done - 1 < loop->width)
-        budget_grant(c, loop->left - MIN(loop->left, draw_budget_left(c)));
+    draw_end_round(loop);
     return draw_next(loop);
 }
 
@@ -306,7 +304,7 @@ bool draw_copy(bd_case *c, const struct choices *from, size_t first, size_t coun
     size_t cost = count;
     for (size_t i = 0; i < count; i++)
         cost += items[i].size;
-    if (cost > draw_budget_left(c) || c->keeps_outline || c->lists_draws)
+    if (cost > draw_budget_left(c) || c->keeps_outline || drawlist_is_on(c))
         return false;
     case_choice_limit -= cost - count;
     for (size_t i = 0; i < count; i++) {

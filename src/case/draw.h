@@ -100,29 +100,44 @@ ALWAYS_INLINE uint64_t draw_weighted(bd_case *c, const unsigned *weights, size_t
 }
 
 /* Draws whether a loop goes on. Even an answer that the bounds force is recorded. Then every
- * element is a span that starts with "go on", and any of them can be deleted or copied whole. */
-ALWAYS_INLINE bool draw_more(bd_impl_loop *loop)
+ * element is a span that starts with "go on", and any of them can be deleted or copied whole. The
+ * usual odds are multiplied by `scale`. */
+ALWAYS_INLINE bool draw_more(bd_impl_loop *loop, double scale)
 {
     size_t done = loop->done++;
     if (done < loop->min)
         return draw_fast(loop->span.owner, CHOICE_REPEAT, true, true, 0);
     if (done >= loop->max)
         return draw_fast(loop->span.owner, CHOICE_REPEAT, false, false, 0);
+    uint32_t odds = stream_odds_of_more(done - loop->min, loop->max - loop->min);
     return draw_fast(loop->span.owner, CHOICE_REPEAT, false, true,
-                     stream_odds_of_more(done - loop->min, loop->max - loop->min));
+                     scale < 1 ? (uint32_t)(odds * scale) : odds);
+}
+
+ALWAYS_INLINE bool draw_next_at(bd_impl_loop *loop, double scale)
+{
+    bd_case *c = loop->span.owner;
+    if (LIKELY(!c->keeps_spans))
+        return draw_more(loop, scale);
+    uint32_t first = c->record.state->choice_count;
+    span_close_to(c, loop->span.outer);
+    bool more = draw_more(loop, scale);
+    if (more)
+        span_open(c, loop->origin, first);
+    return more;
 }
 
 ALWAYS_INLINE bool draw_next(bd_impl_loop *loop)
 {
+    return draw_next_at(loop, 1);
+}
+
+/* Before that: a round of the widest loop is granted what it has spent. */
+static inline void draw_end_round(const bd_impl_loop *loop)
+{
     bd_case *c = loop->span.owner;
-    if (LIKELY(!c->keeps_spans))
-        return draw_more(loop);
-    uint32_t first = c->record.state->choice_count;
-    span_close_to(c, loop->span.outer);
-    bool more = draw_more(loop);
-    if (more)
-        span_open(c, loop->origin, first);
-    return more;
+    if (loop->done - 1 < loop->width)
+        budget_grant(c, loop->left - MIN(loop->left, draw_budget_left(c)));
 }
 
 #endif

@@ -16,6 +16,8 @@ struct record record_create(struct shared *shared, size_t capacity)
     record.input = shared_alloc(shared, record_most_input(capacity));
     record.notes = shared_alloc(shared, RECORD_MAX_NOTES);
     record.draws = shared_alloc(shared, RECORD_MAX_DRAWS * sizeof *record.draws);
+    record.arguments = shared_alloc(shared, RECORD_MAX_ARGUMENTS);
+    record.parts = shared_alloc(shared, (RECORD_MAX_PARTS + 1) * sizeof *record.parts);
     return record;
 }
 
@@ -55,6 +57,12 @@ struct view record_notes(const struct record *record)
 {
     size_t size = record->state->notes_size;
     return (struct view){record->notes, MIN(size, RECORD_MAX_NOTES)};
+}
+
+struct view record_arguments(const struct record *record)
+{
+    return (struct view){record->arguments,
+                         MIN(record->state->arguments_size, RECORD_MAX_ARGUMENTS)};
 }
 
 struct view record_place(const struct record *record)

@@ -11,7 +11,7 @@
 
 enum { RECORD_MAX_INPUT = 64 << 20, RECORD_MAX_NOTES = 1 << 20, RECORD_MAX_DRAWS = 200 };
 enum { RECORD_MAX_SENTENCES = 1 << 16, RECORD_MAX_SENTENCE_TEXT = 64 << 20 };
-enum { RECORD_MAX_FRAMES = 64 };
+enum { RECORD_MAX_FRAMES = 64, RECORD_MAX_PARTS = 1024, RECORD_MAX_ARGUMENTS = 1 << 20 };
 
 /* Spans can nest without choices between them, so the budget does not bound their number. Past this
  * many, they go unrecorded. */
@@ -35,8 +35,18 @@ enum verdict {
 
 /* One draw, for people to read. */
 struct listed_draw {
-    uintptr_t caller; /* a return address in the harness */
-    char text[248];
+    uintptr_t caller;    /* a return address in the harness */
+    uint32_t first, end; /* its choices */
+    bool is_whole_value; /* as of a ready generator, and not one choice */
+    char text[247];
+};
+
+/* An argument of the property, or a member or an element of one. They are numbered from 1, each
+ * before those inside it. */
+struct listed_part {
+    uint32_t span;     /* or 0, if it has made no draw */
+    uint32_t last;     /* the number of the last part inside it, or else its own */
+    uint32_t text_end; /* in the text of the arguments, or 0 if it is not there */
 };
 
 struct record_state {
@@ -47,11 +57,13 @@ struct record_state {
     bool is_generating; /* a grammar is at work, whose time is not the subject's */
     bool has_input;
     bool has_outline;
-    bool has_escaped; /* the failure is an exception that nothing caught */
-    bool is_runaway;  /* it went on drawing so far past its budget that it was left by force */
-    bool is_fed;      /* the subject got bytes in place of what a generator makes */
+    bool has_escaped;  /* the failure is an exception that nothing caught */
+    bool is_assertion; /* or a test framework's assertion, which only its place tells apart */
+    bool is_runaway;   /* it went on drawing so far past its budget that it was left by force */
+    bool is_fed;       /* the subject got bytes in place of what a generator makes */
     struct replaceable replaceable;
     uint32_t sentence_count, sentence_size;
+    uint32_t part_count, arguments_size;
     uint32_t throw_depth;
     bool may_fail_allocations;          /* it has called bd_fail_allocations */
     uint32_t allocation_count;          /* since then, once it has ended */
@@ -81,8 +93,9 @@ struct record {
     struct span *spans;
     struct draw_range *ranges;
     struct sentence *sentences;
-    char *sentence_text, *input, *notes;
+    char *sentence_text, *input, *notes, *arguments;
     struct listed_draw *draws;
+    struct listed_part *parts;
     size_t capacity; /* of choices, and of bytes */
     size_t span_capacity;
 };
@@ -116,6 +129,7 @@ void record_add_sentence(const struct record *record, size_t first, struct view 
 
 struct view record_input(const struct record *record);
 struct view record_notes(const struct record *record);
+struct view record_arguments(const struct record *record);
 struct view record_place(const struct record *record);
 struct view record_message(const struct record *record);
 

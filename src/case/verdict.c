@@ -1,5 +1,6 @@
 /* The public calls that give a case its verdict, and those that record the input and the notes that
  * explain it. */
+#include "bediv/typed.h"
 #include "case/case.h"
 #include "case/debugger.h"
 
@@ -46,6 +47,37 @@ bool bd_impl_expect(bd_case *c, const char *place, const char *condition, bool h
     if (!holds)
         record_failure(c, place, "BD_EXPECT(%s) failed", condition);
     return holds;
+}
+
+/* It is shown at once, as the property goes on and may crash. */
+void bd_impl_assertion_failed(bd_case *c, const char *file, int line, const char *message)
+{
+    MSAN_IN_ENGINE;
+    AUTO_FREE char *place = file ? text_format("%s:%d", file, line) : NULL;
+    struct view text = view_trim(view_of(message));
+    while (view_ends_with(text, "\n"))
+        text.size--;
+    if (c->record.state->claimed)
+        return;
+    c->record.state->is_assertion = true;
+    record_failure(c, place ? place : c->property->place, "%.*s", (int)text.size, text.data);
+    if (c->echo)
+        text_print(c->echo, "an assertion failed, at %s\n", c->record.state->place);
+}
+
+void bd_impl_skipped(bd_case *c)
+{
+    if (case_claim_verdict(c)) {
+        c->rejected_at = c->property->place;
+        c->rejected_for = "that the test is not skipped";
+        case_set_verdict(c, VERDICT_INVALID);
+    }
+}
+
+void bd_impl_leave_if_judged(bd_case *c)
+{
+    if (c->record.state->claimed)
+        case_leave(c);
 }
 
 /* The record has the stack of the throw, from which the supervisor finds its place. */

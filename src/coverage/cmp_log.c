@@ -209,6 +209,30 @@ void cmp_log_clear(void)
     heap_size = (uintptr_t)sbrk(0) + HEAP_MARGIN - heap_start;
 }
 
+static struct {
+    size_t number_count, text_count;
+    struct recursion deepest;
+} at_pause;
+
+void cmp_log_pause(void)
+{
+    at_pause.number_count = cmp_log->number_count;
+    at_pause.text_count = cmp_log->text_count;
+    at_pause.deepest = cmp_log->deepest;
+}
+
+/* If nothing came before, the sites also get their allowances back. */
+void cmp_log_resume(void)
+{
+    if (!is_on)
+        return;
+    if (!at_pause.number_count && !at_pause.text_count)
+        cmp_log_clear();
+    cmp_log->number_count = at_pause.number_count;
+    cmp_log->text_count = at_pause.text_count;
+    cmp_log->deepest = at_pause.deepest;
+}
+
 const struct cmp_log *cmp_log_start(const struct cmp_watch *watch)
 {
     static const struct cmp_listener logger = {log_numbers, log_cases, log_bytes};

@@ -83,4 +83,8 @@ void cmp_log_share(struct cmp_log *shared);
 /* Drops what has been logged so far, which came before bd_begin and so is not the subject's. */
 void cmp_log_clear(void);
 
+/* The second drops what has been logged since the first. */
+void cmp_log_pause(void);
+void cmp_log_resume(void);
+
 #endif

@@ -178,11 +178,21 @@ static void begin_window(struct meter *meter)
         *tracer->windowed = true;
     if (tracer->window == WINDOW_NOT_YET) {
         cmp_log_clear();
+        *tracer->trace =
+            (struct trace){.hits = tracer->trace->hits}; /* a pause may have filled it */
         if (UNLIKELY(++tracer->windowed_runs % OUTSIDE_COUNT_PERIOD == FIRST_OUTSIDE_COUNT))
             count_hits_outside(tracer);
     }
     restore(tracer, tracer->trace);
     tracer->window = WINDOW_OPEN;
+    tracer->is_paused = false;
+}
+
+static inline bool is_counting(const struct tracer *tracer)
+{
+    return (tracer->window == WINDOW_OPEN ||
+            (tracer->window == WINDOW_NOT_YET && !*tracer->windowed)) &&
+           !tracer->is_paused;
 }
 
 static void end_window(struct meter *meter)
@@ -190,17 +200,44 @@ static void end_window(struct meter *meter)
     struct tracer *tracer = (struct tracer *)meter;
     if (is_in_child())
         return;
-    if (tracer->window == WINDOW_OPEN || (tracer->window == WINDOW_NOT_YET && !*tracer->windowed)) {
+    if (is_counting(tracer)) {
         catch_up(tracer);
         scan(tracer, tracer->trace);
     }
     tracer->window = WINDOW_CLOSED;
+    tracer->is_paused = false;
+}
+
+static void pause_counting(struct meter *meter, bool is_first_step)
+{
+    struct tracer *tracer = (struct tracer *)meter;
+    if (is_in_child() || !is_counting(tracer))
+        return;
+    if (!is_first_step) {
+        catch_up(tracer);
+        scan(tracer, tracer->trace);
+    }
+    cmp_log_pause();
+    tracer->is_paused = true;
+}
+
+static void resume_counting(struct meter *meter)
+{
+    struct tracer *tracer = (struct tracer *)meter;
+    if (is_in_child() || !tracer->is_paused)
+        return;
+    restore(tracer, tracer->trace);
+    cmp_log_resume();
+    tracer->is_paused = false;
 }
 
 struct tracer tracer_create(struct shared *shared, const struct branches *branches,
                             scan_function *scan_counters)
 {
-    struct tracer tracer = {{begin_window, end_window}, branches, scan_counters, .dirty = true};
+    struct tracer tracer = {{begin_window, end_window, pause_counting, resume_counting},
+                            branches,
+                            scan_counters,
+                            .dirty = true};
     children_follow();
     tracer.maps = private_alloc(shared, MODULE_LIMIT * sizeof *tracer.maps);
     tracer.noisy = private_alloc(shared, (BRANCH_LIMIT + SCAN_BLOCK) * sizeof *tracer.noisy);
@@ -223,6 +260,7 @@ void tracer_start(struct tracer *tracer, struct trace *trace)
     *trace = (struct trace){.hits = trace->hits};
     tracer->trace = trace;
     tracer->window = WINDOW_NOT_YET;
+    tracer->is_paused = false;
     if (tracer->dirty && !*tracer->windowed)
         clear(tracer);
     /* A worker that survives a failure never finishes that run. */
@@ -231,7 +269,9 @@ void tracer_start(struct tracer *tracer, struct trace *trace)
 
 void tracer_finish(struct tracer *tracer)
 {
-    tracer->dirty = tracer->window == WINDOW_CLOSED;
+    tracer->dirty = tracer->window == WINDOW_CLOSED || tracer->is_paused;
+    if (tracer->is_paused)
+        cmp_log_resume();
     end_window(&tracer->meter);
 }
 

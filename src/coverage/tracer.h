@@ -26,7 +26,8 @@ struct tracer {
     uint64_t windowed_runs;
     struct trace *trace; /* of the current run */
     enum { WINDOW_NOT_YET, WINDOW_OPEN, WINDOW_CLOSED } window;
-    bool dirty; /* the counters may hold hits that belong to no run */
+    bool is_paused; /* the trace holds all that counts so far */
+    bool dirty;     /* the counters may hold hits that belong to no run */
 };
 
 struct tracer tracer_create(struct shared *shared, const struct branches *branches,

@@ -11,6 +11,7 @@ struct request {
     sem_t asked;
     _Atomic bool answered;
     struct proposal proposal; /* only the worker reads it */
+    struct variation variation;
 };
 
 void runner_init(struct runner *runner, struct shared *shared, const struct exec_settings *settings,
@@ -26,6 +27,7 @@ void runner_init(struct runner *runner, struct shared *shared, const struct exec
     runner->choices_room = shared_alloc(shared, 2 * capacity * (sizeof(struct choice) + 1));
     runner->guide_room = shared_alloc(shared, capacity * sizeof *runner->guide_room);
     runner->bounds = shared_alloc(shared, capacity * sizeof *runner->bounds);
+    runner->stream = stream_create(shared, capacity, NULL);
     runner->cmp_log = shared_alloc(shared, sizeof *runner->cmp_log);
 }
 
@@ -41,6 +43,12 @@ static void run_proposal(void *argument)
 {
     struct runner *runner = argument;
     const struct proposal *proposal = &runner->request->proposal;
+    if (proposal->variation) {
+        struct variator variator =
+            variator_of(proposal->choices, proposal->variation, runner->stream);
+        worker_run_case(&runner->worker.context, &variator.source);
+        return;
+    }
     struct proposer proposer = proposer_of(proposal, runner->bounds);
     runner->cmp_log->number_count = runner->cmp_log->text_count = 0;
     const struct cmp_log *log =
@@ -80,6 +88,9 @@ enum exit_reason runner_run(struct runner *runner, const struct proposal *propos
         request->proposal.guide.positions =
             memcpy(runner->guide_room, proposal->guide.positions,
                    proposal->guide.count * sizeof *runner->guide_room);
+    if (proposal->variation)
+        request->proposal.variation =
+            memcpy(&request->variation, proposal->variation, sizeof request->variation);
     request->answered = false;
     sem_post(&request->asked);
     if (!worker->process.pid && !worker_start(worker, serve, runner, error))

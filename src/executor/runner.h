@@ -17,6 +17,7 @@ struct runner {
     struct position *guide_room;
     struct bounds *bounds;
     struct cmp_log *cmp_log;
+    struct stream stream; /* for variations */
 
     /* Optional: what else the supervisor does while it waits. */
     void (*while_waiting)(void *context);

@@ -31,9 +31,11 @@ static bool contains_any(const char *path, const char *const *parts)
 
 static bool is_runtime_source(const char *path)
 {
-    static const char *const parts[] = {"/include/c++/",    "/lib/clang/",      "/compiler-rt/",
-                                        "/libsanitizer/",   "/include/gtest/",  "/include/gmock/",
-                                        "/googletest/src/", "/googlemock/src/", NULL};
+    static const char *const parts[] = {"/include/c++/",    "/lib/clang/",
+                                        "/compiler-rt/",    "/libsanitizer/",
+                                        "/include/gtest/",  "/include/gmock/",
+                                        "/googletest/src/", "/googlemock/src/",
+                                        "/include/bediv",   NULL};
     static const char *const of_libc[] = {"/bits/",    "/sys/",     "/ctype.h", "/stdio.h",
                                           "/stdlib.h", "/string.h", "/wchar.h", NULL};
     return contains_any(path, parts) || strcmp(file_name(path), "bediv.h") == 0 ||
@@ -66,7 +68,7 @@ static bool is_below_property(const char *function)
 {
     static const char *const guards[] = {"bd_impl_guarded", "bd_impl::guard", "bd_impl_target",
                                          NULL};
-    return starts_with_any(function, guards);
+    return starts_with_any(function, guards) || strstr(function, "bd_impl_forall");
 }
 
 static void push(struct stack *stack, struct stack_frame frame)

@@ -72,7 +72,7 @@ static bd_slice edit(bd_case *c, bd_slice text)
 bd_slice damage_draw(bd_case *c, bd_slice text)
 {
     BD_SPAN(c);
-    emit_begin(c, "damage", VERSION);
+    draw_version(c, "damage", VERSION, VERSION);
     BD_REPEAT(c, 1, MAX_EDITS)
         text = edit(c, text);
     return emit_copy(c, text);

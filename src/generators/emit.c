@@ -5,13 +5,13 @@
 
 unsigned emit_begin(bd_case *c, const char *generator, unsigned newest)
 {
-    c->lists_draws = false;
+    drawlist_begin_value(c);
     return draw_version(c, generator, newest, newest);
 }
 
 unsigned emit_begin_document(bd_case *c, const char *generator)
 {
-    c->lists_draws = false;
+    drawlist_begin_value(c);
     return draw_version(c, generator, VERSION_OF_FRESH, VERSION_OF_FILES);
 }
 
@@ -20,8 +20,8 @@ bd_slice emit_end(bd_case *c, uintptr_t caller, const char *generator, bd_buf *o
     if (UNLIKELY(c->watcher) && c->watcher->end_document)
         c->watcher->end_document(c->watcher);
     bd_slice text = bd_buf_slice(out);
-    c->lists_draws = c->keep_notes;
-    if (c->lists_draws)
+    drawlist_end_value(c);
+    if (drawlist_is_on(c))
         drawlist_add_text(c, caller, generator, text);
     return text;
 }

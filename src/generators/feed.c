@@ -1,4 +1,5 @@
 /* bd_feed: gives the subject what a generator has made, or that damaged, or other bytes. */
+#include "case/drawlist.h"
 #include "generators/damage.h"
 #include "generators/emit.h"
 
@@ -10,13 +11,13 @@ bd_slice bd_feed(bd_case *c, const void *data, size_t size)
     struct record_state *state = c->record.state;
     uint32_t first = state->choice_count;
     bd_slice input = {data ? data : "", size};
-    c->lists_draws = false;
+    drawlist_begin_value(c);
     enum feed feed = draw_feed(c, CALLER, c->damage);
     if (feed == FEED_DAMAGED)
         input = damage_draw(c, input);
     else if (feed == FEED_BYTES)
         input = bd_bytes(c, 0, SIZE_MAX);
-    c->lists_draws = c->keep_notes;
+    drawlist_end_value(c);
     if (feed != FEED_GENERATED) {
         msan_unpoison(input.data, input.size);
         bd_note(c, feed == FEED_DAMAGED ? "bd_feed has damaged what the generator made"

@@ -1,5 +1,6 @@
 #include "generators/registry.h"
 
+#include "case/drawlist.h"
 #include "generators/damage.h"
 #include "generators/emit.h"
 #include "generators/grammar/grammar.h"
@@ -160,7 +161,7 @@ static struct view make_default(struct language *language, struct rng *rng)
 
 static struct view draw_spec(bd_case *c, struct spec_language specs)
 {
-    c->lists_draws = false;
+    drawlist_begin_value(c); /* only bd_grammar ends it */
     return draw_from_language(c, CHOICE_GENERATOR, &specs.language);
 }
 

@@ -3,8 +3,7 @@
 #ifndef BEDIV_SHRINK_PROPOSAL_H
 #define BEDIV_SHRINK_PROPOSAL_H
 
-#include "case/case.h"
-#include "case/replay.h"
+#include "shrink/variation.h"
 
 /* A draw's position in the tree of spans. */
 struct position {
@@ -40,6 +39,7 @@ struct proposal {
     uint32_t aimed_site; /* as a source's, or 0 */
     bool logs_comparisons;
     struct simplification simplification;
+    const struct variation *variation; /* if it has one, only its choices count besides */
 };
 
 /* What a choice could have been. For text, the bounds are of its length, and `simplest` is the

@@ -65,7 +65,7 @@ static void examine_check(struct failure *failure, const struct worker *worker)
     set_id(failure, hash, file);
     if (record->state->has_escaped)
         examine_throw(failure, worker, hash);
-    else if (!end)
+    else if (!end && !record->state->is_assertion)
         format_id(failure->id, failure->kind, hash, hash_string(file, message_hash(record)));
 }
 

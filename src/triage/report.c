@@ -3,78 +3,9 @@
 #include "base/units.h"
 #include "executor/program/command.h"
 #include "triage/findings.h"
+#include "triage/listing.h"
 
-enum { INPUT_SHOWN = 8 << 10, LARGEST_SOURCE = 16 << 20, LONGEST_LINE = 100, WIDEST_COLUMN = 28 };
-
-/* ---- The draws, each beside its line of the source ---- */
-
-/* The source file that was read last. */
-struct source_file {
-    char *path;
-    struct text contents;
-};
-
-/* The line at "file:number", or nothing if that cannot be read. */
-static struct view line_at(struct source_file *file, const char *place)
-{
-    char *path = memory_copy(place, (size_t)(strrchr(place, ':') - place));
-    if (!file->path || strcmp(path, file->path) != 0) {
-        file->contents.size = 0;
-        if (!file_read(path, LARGEST_SOURCE, &file->contents, &(struct error){0}))
-            file->contents.size = 0;
-    }
-    free(file->path);
-    file->path = path;
-    const char *line = file->contents.size ? file->contents.data : "";
-    for (unsigned long number = strtoul(strrchr(place, ':') + 1, NULL, 10); number > 1; number--) {
-        line += strcspn(line, "\n");
-        line += *line == '\n';
-    }
-    return view_trim((struct view){line, strcspn(line, "\r\n")});
-}
-
-static int text_size(const struct listed_draw *draw)
-{
-    return (int)strnlen(draw->text, sizeof draw->text);
-}
-
-static void add_listed(const struct listed_draw *draws, size_t count, struct text *out)
-{
-    uintptr_t calls[RECORD_MAX_DRAWS] = {0};
-    int width = 0;
-    for (size_t i = 0; i < count; i++) {
-        calls[i] = draws[i].caller - 1;
-        width = MAX(width, MIN(text_size(&draws[i]), WIDEST_COLUMN));
-    }
-    CLEANUP(stack_free) struct stack places = stack_of_addresses(calls, count);
-    struct source_file file = {0};
-    for (size_t i = 0; i < count; i++) {
-        const struct stack_frame *frame = &places.frames[i];
-        struct view line = frame->has_source ? line_at(&file, frame->place) : view_of("");
-        text_printf(out, "%-*.*s  %s%s%.*s\n", width, text_size(&draws[i]), draws[i].text,
-                    file_name(frame->place), line.size ? ": " : "",
-                    (int)MIN(line.size, LONGEST_LINE), line.data);
-    }
-    free(file.path);
-    text_free(&file.contents);
-}
-
-/* A case that kept no notes has only its bare choices to show. */
-static void add_draws(const struct record *record, struct text *out)
-{
-    struct choices choices = record_choices(record);
-    size_t listed = record->state->draws_listed;
-    size_t count = listed ? listed : choices_is_sound(&choices) ? choices.count : 0;
-    size_t shown = MIN(count, RECORD_MAX_DRAWS);
-    if (listed)
-        add_listed(record->draws, shown, out);
-    for (size_t i = 0; !listed && i < shown; i++) {
-        casefile_format_choice(&choices, i, out);
-        text_puts(out, "\n");
-    }
-    if (shown < count)
-        text_printf(out, "... and %zu more\n", count - shown);
-}
+enum { INPUT_SHOWN = 8 << 10 };
 
 /* ---- A case ---- */
 
@@ -133,21 +64,37 @@ static void add_input(const struct record *record, struct text *out)
         text_printf(out, "    ... and %s more\n", units_count(size - INPUT_SHOWN).text);
 }
 
+/* A property that has an input or notes is better known by those. */
+static void add_draws(const struct record *record, const struct explanation *explanation,
+                      struct text *out)
+{
+    bool stands_in = !record->state->has_input && !record->state->notes_size;
+    CLEANUP(text_free) struct text list = {0};
+    listing_add_draws(record, explanation, !stands_in, &list);
+    add_section(out, stands_in ? "draws" : "draws that do not matter", text_view(&list));
+}
+
 void report_draws(const struct record *record, struct text *out)
 {
-    CLEANUP(text_free) struct text list = {0};
-    if (!record->state->has_input && !record->state->notes_size)
-        add_draws(record, &list);
-    add_section(out, "draws", (struct view){list.data, list.size});
+    add_draws(record, NULL, out);
+}
+
+static void add_case(const struct record *record, const struct explanation *explanation,
+                     struct text *out)
+{
+    CLEANUP(text_free) struct text arguments = {0};
+    listing_add_arguments(record, explanation, &arguments);
+    report_failed_allocation(record, out);
+    add_section(out, "arguments", text_view(&arguments));
+    if (record->state->has_input)
+        add_input(record, out);
+    add_section(out, "notes", record_notes(record));
+    add_draws(record, explanation, out);
 }
 
 void report_case(const struct record *record, struct text *out)
 {
-    report_failed_allocation(record, out);
-    if (record->state->has_input)
-        add_input(record, out);
-    add_section(out, "notes", record_notes(record));
-    report_draws(record, out);
+    add_case(record, NULL, out);
 }
 
 /* ---- A failure ---- */
@@ -246,13 +193,18 @@ void report_failure(const struct report *report, struct text *out)
                     report->shrunk->is_complete
                         ? ""
                         : ", until the budget ran out; the command shrink goes on");
+    if (report->explanation)
+        text_printf(&text,
+                    "varied: all that is marked " LISTING_FREE " took other values in %zu runs, "
+                    "and each failed in this way\n",
+                    report->explanation->runs);
     if (!report->reproducible)
         text_puts(&text,
                   "warning: this case has not failed in the same way in a fresh process. The "
                   "failure may need earlier cases, or chance.\n");
     text_show(out, text.data, text.size);
     report_stack(&failure->stack, out);
-    report_case(worker_record(worker), out);
+    add_case(worker_record(worker), report->explanation, out);
     add_section(out, "last output", text_view(&worker->process.output));
     AUTO_FREE char *program = settings->has_command_line ? file_this_program() : NULL;
     AUTO_FREE char *path = file_absolute(report->case_path);

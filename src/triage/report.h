@@ -3,7 +3,7 @@
 #define BEDIV_TRIAGE_REPORT_H
 
 #include "case/casefile.h"
-#include "shrink/shrink.h"
+#include "shrink/explain.h"
 #include "triage/failure_id.h"
 
 enum { REPORT_MAX_FILE = 16 << 20 };
@@ -11,7 +11,8 @@ enum { REPORT_MAX_FILE = 16 << 20 };
 /* "valid", or "invalid" with the reason. Only the process that ran the case knows that. */
 void report_verdict(const bd_case *c, enum verdict verdict, struct text *out);
 
-/* The case's input and notes. If it has neither, its draws stand in; report_draws is that alone. */
+/* The case's arguments, input and notes. If it has neither of the last two, its draws stand in;
+ * report_draws is that alone. */
 void report_case(const struct record *record, struct text *out);
 void report_draws(const struct record *record, struct text *out);
 
@@ -28,7 +29,8 @@ struct report {
     const struct worker *worker; /* that ended in the failure */
     const char *case_path;
     bool reproducible;
-    const struct shrunk *shrunk; /* NULL if the case is as it was found */
+    const struct shrunk *shrunk;           /* NULL if the case is as it was found */
+    const struct explanation *explanation; /* optional */
 };
 
 /* All of report.txt. */

@@ -11,6 +11,8 @@
 #define SHORTEST_TIMEOUT 0.02
 #define SLOWER_THAN_FAILURE 3
 
+#define MOST_SECONDS_TO_EXPLAIN 3.0
+
 /* It takes seconds to fill a large --memory, so a case that does is shrunk under lower limits. */
 enum { PARTS_OF_LIMITS = 8, SMALLEST_MEMORY = 256 << 20 };
 
@@ -118,6 +120,7 @@ struct shrinking {
     double deadline;
     uint64_t runs_left;
     bool needs_fresh_process; /* each case gets a fresh process */
+    bool ignores_others;
 };
 
 static void keep_other_failure(struct reproducer *self, const char *id)
@@ -146,7 +149,7 @@ static enum outcome judge_proposal(struct judge *judge, const struct proposal *p
         return OUTCOME_OTHER;
     CLEANUP(failure_free) struct failure failure = reproducer_examine(self, &self->runner.worker);
     bool is_same = strcmp(failure.id, shrinking->id) == 0;
-    if (!is_same)
+    if (!is_same && !shrinking->ignores_others)
         keep_other_failure(self, failure.id);
     return is_same ? OUTCOME_SAME_FAILURE : OUTCOME_OTHER;
 }
@@ -205,4 +208,25 @@ bool reproducer_shrink(struct reproducer *self, const struct choices *choices,
     return (!is_hang || lower.timeout < whole.timeout) &&
            shrink_under(&shrinking, failure_kind_is_past_limit(failure->kind) ? whole : lower,
                         choices, failure, result);
+}
+
+/* Random values are no search for other bugs, and each hang among them would take long to judge. */
+bool reproducer_explain(struct reproducer *self, const struct failure *failure, double seconds,
+                        struct explanation *result)
+{
+    const struct record *record = worker_record(&self->runner.worker);
+    struct choices drawn = record_choices(record);
+    if (failure_kind_is_past_limit(failure->kind) || self->settings->executor->is_slow_to_start ||
+        !choices_is_sound(&drawn))
+        return false;
+    CLEANUP(choices_free) struct choices choices = choices_duplicate(&drawn);
+    struct shrinking shrinking = {{judge_proposal, record},
+                                  self,
+                                  failure->id,
+                                  clock_seconds() + MIN(seconds, MOST_SECONDS_TO_EXPLAIN),
+                                  UINT64_MAX,
+                                  .ignores_others = true};
+    runner_reset(&self->runner, lower_limits(self, failure->kind).timeout, false);
+    *result = explain(&shrinking.judge, &choices);
+    return result->count && reproducer_confirm(self, &choices, failure);
 }

@@ -5,7 +5,7 @@
 
 #include "executor/runner.h"
 #include "lineup/lineup.h"
-#include "shrink/shrink.h"
+#include "shrink/explain.h"
 #include "triage/identities.h"
 
 struct reproducer {
@@ -53,5 +53,10 @@ bool reproducer_confirm(struct reproducer *self, const struct choices *choices,
 bool reproducer_shrink(struct reproducer *self, const struct choices *choices,
                        const struct failure *failure, double seconds, uint64_t runs,
                        struct shrunk *result);
+
+/* Varies the case that has just been confirmed, for at most `seconds`. Returns whether it has free
+ * regions, and has been confirmed once more. Otherwise `runner.worker` describes nothing. */
+bool reproducer_explain(struct reproducer *self, const struct failure *failure, double seconds,
+                        struct explanation *result);
 
 #endif

@@ -29,7 +29,8 @@ static void print_unsaved(const struct finding *finding, const struct casefile *
 /* Makes the report and the input those of the worker's run, and writes its case if `name` is not
  * there yet. */
 static bool save_report(struct finding *finding, const struct worker *worker, const char *name,
-                        const struct shrunk *shrunk, struct error *error)
+                        const struct shrunk *shrunk, const struct explanation *explanation,
+                        struct error *error)
 {
     AUTO_FREE char *path = text_format("%s/%s", finding->folder, name);
     struct casefile file = report_casefile(worker, finding->failure.id);
@@ -38,7 +39,8 @@ static bool save_report(struct finding *finding, const struct worker *worker, co
     failure_free(&finding->failure);
     finding->failure = failure;
     finding->report.size = 0;
-    report_failure(&(struct report){&finding->failure, worker, path, finding->reproducible, shrunk},
+    report_failure(&(struct report){&finding->failure, worker, path, finding->reproducible, shrunk,
+                                    explanation},
                    &finding->report);
     bool done = file_make_folder_synced(finding->folder, error) &&
                 (file_exists(path) || casefile_write(&file, path, error)) &&
@@ -46,6 +48,20 @@ static bool save_report(struct finding *finding, const struct worker *worker, co
     if (!done)
         print_unsaved(finding, &file);
     return done;
+}
+
+/* The reproducer has just confirmed the shrunk case. That is saved before it is varied, which
+ * takes a while. */
+static bool save_shrunk(struct triage *triage, struct finding *finding, const struct shrunk *shrunk,
+                        struct error *error)
+{
+    const struct worker *worker = &triage->reproducer.runner.worker;
+    struct explanation explanation;
+    return save_report(finding, worker, FINDING_SHRUNK, shrunk, NULL, error) &&
+           ((shrunk && !shrunk->is_complete) ||
+            !reproducer_explain(&triage->reproducer, &finding->failure, triage->shrink_time,
+                                &explanation) ||
+            save_report(finding, worker, FINDING_SHRUNK, shrunk, &explanation, error));
 }
 
 static void mark_pending(struct finding *finding, const struct worker *worker)
@@ -63,7 +79,7 @@ static bool save_original(struct finding *finding, const struct worker *worker, 
                     move_case_aside(finding, FINDING_ORIGINAL, &unmoved);
     finding->is_new = true;
     mark_pending(finding, worker);
-    if (!save_report(finding, worker, FINDING_ORIGINAL, NULL, error))
+    if (!save_report(finding, worker, FINDING_ORIGINAL, NULL, NULL, error))
         return false;
     if (!has_room) {
         struct casefile file = report_casefile(worker, finding->failure.id);
@@ -170,9 +186,10 @@ bool triage_renew(struct triage *triage, const char *id, bool is_shrunk, struct 
         finding = findings_append(&triage->findings, id, triage->folder);
     finding->reproducible = true;
     triage->allowance.has_slow_finding |= failure_kind_is_past_limit(finding->failure.kind);
-    if (!is_shrunk)
-        mark_pending(finding, worker);
-    return save_report(finding, worker, is_shrunk ? FINDING_SHRUNK : FINDING_ORIGINAL, NULL, error);
+    if (is_shrunk)
+        return save_shrunk(triage, finding, NULL, error);
+    mark_pending(finding, worker);
+    return save_report(finding, worker, FINDING_ORIGINAL, NULL, NULL, error);
 }
 
 /* ---- Confirming and shrinking ---- */
@@ -222,7 +239,7 @@ static bool confirm(struct reproducer *reproducer, struct finding *finding, stru
         return true;
     finding->reproducible = true;
     return add_outline(finding, &reproducer->runner.worker, error) &&
-           save_report(finding, &reproducer->runner.worker, FINDING_ORIGINAL, NULL, error);
+           save_report(finding, &reproducer->runner.worker, FINDING_ORIGINAL, NULL, NULL, error);
 }
 
 static bool shrink_finding(struct triage *triage, struct finding *finding, struct error *error)
@@ -234,7 +251,7 @@ static bool shrink_finding(struct triage *triage, struct finding *finding, struc
         return true;
     finding->reproducible = true;
     bool done = move_case_aside(finding, FINDING_SHRUNK, error) &&
-                save_report(finding, &reproducer->runner.worker, FINDING_SHRUNK, &shrunk, error);
+                save_shrunk(triage, finding, &shrunk, error);
     choices_free(&shrunk.choices);
     return done;
 }

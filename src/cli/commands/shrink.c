@@ -61,9 +61,22 @@ static bool write_case(const struct casefile *file, const char *path, struct err
     return file_write_synced(path, text.data, text.size, error);
 }
 
-static bool save(const struct worker *worker, const struct shrunk *shrunk, const char *original,
+/* Only a finding has it as a file. */
+static bool write_report(const struct report *report, bool has_case, struct text *text,
+                         struct error *error)
+{
+    text->size = 0;
+    report_failure(report, text);
+    return has_case && (!belongs_to_finding(report->case_path) ||
+                        report_save(report->case_path, report->worker, text, error));
+}
+
+/* The case is saved before it is varied, which takes a while. */
+static bool save(struct reproducer *reproducer, const struct failure *original_failure,
+                 const struct shrunk *shrunk, const char *original, double seconds,
                  struct error *error)
 {
+    const struct worker *worker = &reproducer->runner.worker;
     AUTO_FREE char *path = path_of_result(original);
     if (strcmp(path, original) != 0 && is_shorter(path, &shrunk->choices)) {
         warning_print("%s is shorter than this result, so it stays. To replace it, remove it.",
@@ -77,12 +90,17 @@ static bool save(const struct worker *worker, const struct shrunk *shrunk, const
         strchr(file_name(absolute), '-'))
         snprintf(failure.id, sizeof failure.id, "%s", file_name(absolute));
     struct casefile file = report_casefile(worker, failure.id);
-    struct text report = {0};
+    struct report report = {&failure, worker, path, true, shrunk};
+    struct text text = {0};
     bool done = write_case(&file, path, error);
-    report_failure(&(struct report){&failure, worker, path, true, shrunk}, &report);
-    if (done && belongs_to_finding(path))
-        done = report_save(path, worker, &report, error) && update_stats(path, &failure, error);
-    text_flush(&report, stdout);
+    done = write_report(&report, done, &text, error) &&
+           (!belongs_to_finding(path) || update_stats(path, &failure, error));
+    struct explanation explanation;
+    report.explanation = &explanation;
+    if (done && shrunk->is_complete &&
+        reproducer_explain(reproducer, original_failure, seconds, &explanation))
+        done = write_report(&report, true, &text, error);
+    text_flush(&text, stdout);
     return done;
 }
 
@@ -104,7 +122,7 @@ static bool shrink_and_save(struct reproducer *reproducer, const struct settings
         return error_set(error, "%s was not shrunk: %s", path,
                          signals_interrupted() ? "bediv was interrupted"
                                                : "it does not fail in the same way each time");
-    bool done = save(&reproducer->runner.worker, &shrunk, path, error);
+    bool done = save(reproducer, &failure, &shrunk, path, limits->stop.time, error);
     if (reproducer->other_count)
         warning_print("%zu other failures showed on the way; a campaign would keep them",
                       reproducer->other_count);

@@ -412,7 +412,7 @@ void grammar_generate(struct grammar *grammar, bd_buf *out, size_t reserve)
     c->record.state->is_generating = true;
     if (UNLIKELY(c->sentences))
         parse_saved(grammar, c);
-    bool is_old = emit_begin(c, "grammar", GRAMMAR_VERSION) == 1;
+    bool is_old = draw_version(c, "grammar", GRAMMAR_VERSION, GRAMMAR_VERSION) == 1;
     generate(is_old && grammar->version_1 ? grammar->version_1 : grammar, out, reserve);
     c->record.state->is_generating = false;
     struct view text = {out->data, out->size};

@@ -1,0 +1,91 @@
+// Runs a property whose arguments come from their types.
+#ifndef BEDIV_FORALL_HPP
+#define BEDIV_FORALL_HPP
+
+#include "values.hpp"
+
+namespace bd_impl
+{
+// A property's first and last parameter. A compiler makes the arguments from one end to the other,
+// and destroys them in reverse. So the later of the two brackets the property's body and no more,
+// where otherwise the moves and destructors of its arguments would be measured too.
+struct boundary {
+    bd_case *c;
+
+    BD_IMPL_UNMEASURED boundary(bd_case *owner, int &made) : c(made++ ? owner : nullptr)
+    {
+        if (c)
+            bd_impl_resume(c);
+    }
+    BD_IMPL_UNMEASURED ~boundary()
+    {
+        if (c)
+            bd_impl_pause(c);
+    }
+    boundary(const boundary &) = delete;
+};
+
+template <size_t I, class T> struct argument {
+    T value;
+};
+
+template <class... Argument> struct arguments : Argument... {
+};
+
+template <class T> BD_IMPL_LOCAL T draw_argument(bd_case *c, const char *parameters, size_t number)
+{
+    value_scope scope(c, false);
+    T value = bd_impl::draw<T>(c, BD_IMPL_ARGUMENT);
+    if (scope.is_listed) {
+        printer text(c);
+        bd_impl::print(text.out, value, naming::declared);
+        bd_impl_list_argument(text.out, parameters, number);
+    }
+    return value;
+}
+
+template <class Function> struct function_caller {
+    Function *function;
+
+    template <class... A> BD_IMPL_UNMEASURED void operator()(bd_case *c, A &&...each) const
+    {
+        int made = 0;
+        function({c, made}, c, static_cast<A &&>(each)..., {c, made});
+    }
+};
+
+template <class Signature, class = void> struct forall;
+
+template <class... A>
+struct forall<void(bd_case *, A...)> : forall<types<A...>, std::index_sequence_for<A...>> {
+};
+
+template <class... A, size_t... I> struct forall<types<A...>, std::index_sequence<I...>> {
+    // A report's stack ends at the frame of this name.
+    template <class Caller>
+    BD_IMPL_UNMEASURED static void
+    bd_impl_forall(bd_case *c, [[maybe_unused]] const char *parameters, Caller caller)
+    {
+        bd_impl_arguments_begin(c);
+        [[maybe_unused]] arguments<argument<I, bare<A>>...> all{
+            {bd_impl::draw_argument<bare<A>>(c, parameters, I + 1)}...};
+        caller(c, static_cast<A &&>(static_cast<argument<I, bare<A>> &>(all).value)...);
+    }
+};
+} // namespace bd_impl
+
+// The variable arguments are the case's name, and then the declarations of the others.
+#define BD_IMPL_PARAMETERS(...) \
+    bd_impl::boundary, [[maybe_unused]] bd_case *__VA_ARGS__, bd_impl::boundary
+
+#define BD_IMPL_FORALL(name, fn, parameters, ...)                                  \
+    __attribute__((noinline)) static void fn(BD_IMPL_PARAMETERS(__VA_ARGS__));     \
+    BD_IMPL_UNMEASURED static void fn##_bd_draw(bd_case *bd_impl_case)             \
+    {                                                                              \
+        bd_impl::forall<void(bd_case * __VA_ARGS__)>::bd_impl_forall(              \
+            bd_impl_case, parameters, bd_impl::function_caller<decltype(fn)>{fn}); \
+    }                                                                              \
+    BD_IMPL_REGISTER(name, fn##_bd_draw, nullptr)                                  \
+    static void fn(BD_IMPL_PARAMETERS(__VA_ARGS__))
+
+#endif
