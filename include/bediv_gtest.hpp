@@ -14,15 +14,24 @@
 #include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <cstring>
+
 // BD_TEST(Suite, Name, c, declarations...) { } defines the test and the property Suite.Name.
-#define BD_TEST(suite, name, ...)                                                                  \
-    BD_IMPL_TEST(suite, name, ::testing::Test, ::testing::internal::GetTestTypeId(), #__VA_ARGS__, \
-                 __VA_ARGS__)
+#define BD_TEST(suite, name, ...)                                \
+    BD_IMPL_TEST(#suite "." #name, suite, name, ::testing::Test, \
+                 ::testing::internal::GetTestTypeId(), #__VA_ARGS__, __VA_ARGS__)
 
 // The same with a fixture, as for TEST_F. Each case gets a new one.
-#define BD_TEST_F(fixture, name, ...)                                                             \
-    BD_IMPL_TEST(fixture, name, fixture, ::testing::internal::GetTypeId<fixture>(), #__VA_ARGS__, \
-                 __VA_ARGS__)
+#define BD_TEST_F(fixture, name, ...)                        \
+    BD_IMPL_TEST(#fixture "." #name, fixture, name, fixture, \
+                 ::testing::internal::GetTypeId<fixture>(), #__VA_ARGS__, __VA_ARGS__)
+
+// Here it is the test bediv.NAME, as nothing else would run it.
+#undef BD_FORALL
+#define BD_FORALL(name, ...)                                                                \
+    BD_IMPL_TEST(#name, bediv, name, ::testing::Test, ::testing::internal::GetTestTypeId(), \
+                 #__VA_ARGS__, __VA_ARGS__)
 
 // ================ All that follows serves the macros above ================
 
@@ -117,7 +126,12 @@ template <class Body> struct member_caller {
 
 BD_IMPL_UNMEASURED inline void select_test(const char *name)
 {
-    testing::GTEST_FLAG(filter) = name;
+    const std::string_view prefix = std::strchr(name, '.') ? "" : "bediv.";
+    testing::GTEST_FLAG(filter) = std::string(prefix) + name;
+    testing::GTEST_FLAG(output) = "";
+    testing::GTEST_FLAG(repeat) = 1;
+    unsetenv("GTEST_TOTAL_SHARDS");
+    unsetenv("GTEST_SHARD_INDEX");
     testing::GTEST_FLAG(also_run_disabled_tests) = true;
 }
 
@@ -146,26 +160,25 @@ BD_IMPL_UNMEASURED inline void run_test(const char *name, const char *file, int 
 }
 } // namespace bd_impl
 
-#define BD_IMPL_TEST(suite, name, fixture, fixture_id, parameters, ...)                     \
-    BD_IMPL_TEST_AS(suite, name, bd_test_##suite##_##name, fixture, fixture_id, parameters, \
-                    __VA_ARGS__)
+#define BD_IMPL_TEST(property, suite, name, ...) \
+    BD_IMPL_TEST_AS(property, suite, name, bd_test_##suite##_##name, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types and names to declare
-#define BD_IMPL_TEST_AS(suite, name, body, fixture, fixture_id, parameters, ...)      \
-    struct body : bd_impl::case_fixture<fixture> {                                    \
-        __attribute__((noinline)) void bd_body(BD_IMPL_PARAMETERS(__VA_ARGS__));      \
-    };                                                                                \
-    BD_IMPL_UNMEASURED static void body##_bd_draw(bd_case *bd_impl_case)              \
-    {                                                                                 \
-        const bd_impl::verdict_reporter bd_impl_reporter(bd_impl_case);               \
-        bd_impl::forall<void(bd_case * __VA_ARGS__)>::bd_impl_forall(                 \
-            bd_impl_case, parameters, bd_impl::member_caller<body>{});                \
-    }                                                                                 \
-    BD_IMPL_REGISTER(#suite "." #name, body##_bd_draw, &bd_impl::test_hooks<fixture>) \
-    GTEST_TEST_(suite, name, bd_impl::suite_fixture<fixture>, fixture_id)             \
-    {                                                                                 \
-        bd_impl::run_test(#suite "." #name, __FILE__, __LINE__);                      \
-    }                                                                                 \
+#define BD_IMPL_TEST_AS(property, suite, name, body, fixture, fixture_id, parameters, ...) \
+    struct body : bd_impl::case_fixture<fixture> {                                         \
+        __attribute__((noinline)) void bd_body(BD_IMPL_PARAMETERS(__VA_ARGS__));           \
+    };                                                                                     \
+    BD_IMPL_UNMEASURED static void bd_impl_draw_##body(bd_case *bd_impl_case)              \
+    {                                                                                      \
+        const bd_impl::verdict_reporter bd_impl_reporter(bd_impl_case);                    \
+        bd_impl::forall<void(bd_case * __VA_ARGS__)>::run(bd_impl_case, parameters,        \
+                                                          bd_impl::member_caller<body>{}); \
+    }                                                                                      \
+    BD_IMPL_REGISTER(property, bd_impl_draw_##body, &bd_impl::test_hooks<fixture>)         \
+    GTEST_TEST_(suite, name, bd_impl::suite_fixture<fixture>, fixture_id)                  \
+    {                                                                                      \
+        bd_impl::run_test(property, __FILE__, __LINE__);                                   \
+    }                                                                                      \
     void body::bd_body(BD_IMPL_PARAMETERS(__VA_ARGS__))
 // NOLINTEND(bugprone-macro-parentheses)
 

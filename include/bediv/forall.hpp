@@ -61,10 +61,9 @@ struct forall<void(bd_case *, A...)> : forall<types<A...>, std::index_sequence_f
 };
 
 template <class... A, size_t... I> struct forall<types<A...>, std::index_sequence<I...>> {
-    // A report's stack ends at the frame of this name.
     template <class Caller>
-    BD_IMPL_UNMEASURED static void
-    bd_impl_forall(bd_case *c, [[maybe_unused]] const char *parameters, Caller caller)
+    BD_IMPL_UNMEASURED static void run(bd_case *c, [[maybe_unused]] const char *parameters,
+                                       Caller caller)
     {
         bd_impl_arguments_begin(c);
         [[maybe_unused]] arguments<argument<I, bare<A>>...> all{
@@ -74,18 +73,19 @@ template <class... A, size_t... I> struct forall<types<A...>, std::index_sequenc
 };
 } // namespace bd_impl
 
-// The variable arguments are the case's name, and then the declarations of the others.
+// The variable arguments are the case's name, and then the declarations of the others. A report's
+// stack ends at a frame whose name starts with bd_impl_draw_.
 #define BD_IMPL_PARAMETERS(...) \
     bd_impl::boundary, [[maybe_unused]] bd_case *__VA_ARGS__, bd_impl::boundary
 
 #define BD_IMPL_FORALL(name, fn, parameters, ...)                                  \
     __attribute__((noinline)) static void fn(BD_IMPL_PARAMETERS(__VA_ARGS__));     \
-    BD_IMPL_UNMEASURED static void fn##_bd_draw(bd_case *bd_impl_case)             \
+    BD_IMPL_UNMEASURED static void bd_impl_draw_##fn(bd_case *bd_impl_case)        \
     {                                                                              \
-        bd_impl::forall<void(bd_case * __VA_ARGS__)>::bd_impl_forall(              \
+        bd_impl::forall<void(bd_case * __VA_ARGS__)>::run(                         \
             bd_impl_case, parameters, bd_impl::function_caller<decltype(fn)>{fn}); \
     }                                                                              \
-    BD_IMPL_REGISTER(name, fn##_bd_draw, nullptr)                                  \
+    BD_IMPL_REGISTER(name, bd_impl_draw_##fn, nullptr)                             \
     static void fn(BD_IMPL_PARAMETERS(__VA_ARGS__))
 
 #endif

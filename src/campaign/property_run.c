@@ -47,6 +47,8 @@ static bool load_cases(struct property_run *run, struct error *error)
                (is_test ? committed_load(&run->seeds, settings->cases, exec, error)
                         : seeds_load_corpus(&run->seeds, run->corpus_folder, exec, error));
     }
+    for (size_t i = 0; done && i < settings->more_cases.count; i++)
+        done = committed_load(&run->seeds, settings->more_cases.items[i], exec, error);
     return done && import_load(&run->seeds, &settings->seed_paths, SEED_GIVEN, exec, error);
 }
 

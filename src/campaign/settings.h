@@ -26,7 +26,8 @@ struct settings {
     double shrink_time; /* for each new finding, in seconds */
 
     struct strings seed_paths;
-    const char *cases; /* a test's folder of cases to replay, or NULL for the default */
+    const char *cases;         /* a test's folder of cases to replay, or NULL for the default */
+    struct strings more_cases; /* further such folders; they are borrowed */
 
     const char *out;          /* the campaign's folder */
     const char *shard;        /* its name, if that folder is one among other shards' */

@@ -10,7 +10,9 @@ static void add_stale(const struct exec_settings *settings, const char *what, co
     text_printf(&text, "%s is stale: %s. ", what, reason);
     if (program) {
         text_puts(&text, "To drop it, remove it. To keep it as it runs now: ");
-        report_format_replay(program, " --update", &settings->subject, path, &text);
+        report_format_replay(
+            &(struct invocation){program, NULL, settings->prefix, settings->subject}, " --update",
+            path, &text);
     } else {
         text_printf(&text,
                     "To drop it, remove it. To keep it, edit %s to fit the draws, and delete any "

@@ -98,6 +98,9 @@ EXPORTED void bd_impl_begin(bd_case *c);
 bool case_claim_verdict(bd_case *c);
 void case_set_verdict(bd_case *c, enum verdict verdict);
 
+/* What a case has assumed, if a test framework has skipped it. */
+#define CASE_NOT_SKIPPED "that the test is not skipped"
+
 /* Jumps out of the property, back into case_run. */
 _Noreturn void case_leave(bd_case *c);
 

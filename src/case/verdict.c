@@ -69,7 +69,7 @@ void bd_impl_skipped(bd_case *c)
 {
     if (case_claim_verdict(c)) {
         c->rejected_at = c->property->place;
-        c->rejected_for = "that the test is not skipped";
+        c->rejected_for = CASE_NOT_SKIPPED;
         case_set_verdict(c, VERDICT_INVALID);
     }
 }

@@ -7,7 +7,7 @@
 #include <execinfo.h>
 #include <inttypes.h>
 
-enum { FRAMES = 32, STILL_RUNNING = -1 };
+enum { FRAMES = 32, STILL_RUNNING = -1, BEFORE_MAIN = 2 /* any other identity is odd */ };
 
 static struct logged_call {
     uint64_t identity; /* 0 once a worker has passed it */
@@ -28,9 +28,8 @@ static uint64_t identify(const char *property)
     return hash | 1;
 }
 
-int call_log_begin(const char *property)
+static int begin(uint64_t identity)
 {
-    uint64_t identity = identify(property);
     if (!is_adopted) {
         APPEND(calls, count, (struct logged_call){identity, STILL_RUNNING});
         return -1;
@@ -44,6 +43,21 @@ int call_log_begin(const char *property)
         return call->status;
     }
     return STATUS_PASSED;
+}
+
+int call_log_begin(const char *property)
+{
+    return begin(identify(property));
+}
+
+void call_log_begin_before_main(void)
+{
+    begin(BEFORE_MAIN);
+}
+
+bool call_log_is_before_main(void)
+{
+    return count && calls[count - 1].identity == BEFORE_MAIN;
 }
 
 int call_log_end(int status)

@@ -11,6 +11,10 @@
 int call_log_begin(const char *property);
 int call_log_end(int status);
 
+/* The first, for a command that runs before main; and whether a worker's own call is such. */
+void call_log_begin_before_main(void);
+bool call_log_is_before_main(void);
+
 /* The calls so far, of which the last is still running, as one line. */
 void call_log_format(struct text *out);
 

@@ -1,12 +1,16 @@
 #include "cli/entry.h"
 
+#include "bediv/typed.h"
 #include "cli/call_log.h"
+#include "cli/capture.h"
 #include "cli/commands/commands.h"
 #include "cli/libfuzzer/libfuzzer.h"
-#include "cli/relaunch.h"
+#include "cli/startup.h"
+#include "cli/test_options.h"
 #include "corpus/committed.h"
 #include "coverage/module.h"
 #include "executor/forked.h"
+#include "executor/frameworks.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
 #include "executor/target.h"
@@ -18,6 +22,8 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
+
+const char entry_anchor;
 
 struct selection {
     const bd_impl_property **properties;
@@ -35,8 +41,7 @@ static bool select_properties(struct selection *selection, const struct options 
     for (size_t i = 0; i < selection->count; i++) {
         selection->properties[i] = names->count ? properties_find(names->items[i], error) : all[i];
         if (!selection->properties[i])
-            return options->settings.mode == MODE_TEST && options->settings.exec.has_command_line &&
-                   i == 0 &&
+            return options->settings.mode == MODE_TEST && options->is_command_line && i == 0 &&
                    error_set(error, "%s. For the commands, see --help.%s", error->message,
                              target_exists() && !options->settings.exec.executor->prepare
                                  ? " No file or folder has that name either."
@@ -81,16 +86,14 @@ static enum status run_campaign(struct settings *settings, const char *shard)
     return command_fuzz(settings);
 }
 
-/* A test's fixture may have moved to a scratch folder. Then bd_test looks where the program
+/* A test's fixture may have moved to a scratch folder. Then bediv looks where the program
  * started. Returns the path, or NULL for the usual one. */
 static char *at_first_folder(const struct options *options, const char *name)
 {
-    const char *first = relaunch_first_folder();
-    AUTO_FREE char *here = file_absolute(".");
-    if (options->settings.exec.has_command_line || !first || strcmp(first, here) == 0 ||
-        file_exists(COMMITTED_DEFAULT) || file_exists(WORKDIR_DEFAULT_PARENT))
-        return NULL;
-    return text_format("%s/%s", first, name);
+    return options->settings.exec.prefix.count && !file_exists(COMMITTED_DEFAULT) &&
+                   !file_exists(WORKDIR_DEFAULT_PARENT)
+               ? startup_resolve(name)
+               : NULL;
 }
 
 static enum status run_property(const struct options *options, const bd_impl_property *property,
@@ -103,8 +106,16 @@ static enum status run_property(const struct options *options, const bd_impl_pro
         settings.exec.folder_name ? settings.exec.folder_name : property->name, NULL, claims);
     AUTO_FREE char *cases = at_first_folder(options, COMMITTED_DEFAULT);
     AUTO_FREE char *out = at_first_folder(options, usual.path);
-    settings.cases = cases && file_exists(cases) ? cases : settings.cases;
-    settings.out = out && access(relaunch_first_folder(), W_OK) == 0 ? out : settings.out;
+    if (!settings.cases && cases && file_exists(cases))
+        settings.cases = cases;
+    if (!settings.out && out && access(startup_folder(), W_OK) == 0)
+        settings.out = out;
+    CLEANUP(strings_free) struct strings near_source = {0};
+    if (options->command == COMMAND_TEST && !options->settings.cases && settings.exec.prefix.count)
+        near_source = committed_find_near_source(property, startup_folder(), settings.cases);
+    for (size_t i = 0; i < near_source.count; i++)
+        committed_warn_of_unowned(near_source.items[i]);
+    settings.more_cases = near_source;
     settings.exec.property = property;
     settings.out = settings.out ? settings.out : usual.path;
     return options->command == COMMAND_FUZZ   ? run_campaign(&settings, options->shard)
@@ -133,7 +144,7 @@ static enum status run_properties(const struct options *options)
             worst = error_print(&error);
         signals_restore();
         /* Under bd_test, Ctrl-C was meant for the whole test program. */
-        if (signals_interrupted() && !options->settings.exec.has_command_line)
+        if (signals_interrupted() && !options->is_command_line)
             raise(signals_interrupted());
     } else {
         worst = error_print(&error);
@@ -205,6 +216,18 @@ static bool adopt_subject(struct options *options, struct error *error)
     return done;
 }
 
+static void describe_call(struct options *options, struct entry_call call)
+{
+    struct exec_settings *exec = &options->settings.exec;
+    options->is_command_line = call.is_command_line;
+    options->settings.arguments = (struct strings){call.argv + 1, (size_t)MAX(call.argc - 1, 0)};
+    exec->has_command_line = call.is_command_line || call.prefix.count;
+    exec->prefix = call.prefix;
+    exec->start_folder = call.prefix.count ? startup_folder() : NULL;
+    if (call.prefix.count)
+        options_resolve_paths(options);
+}
+
 static enum status run(const struct executor_type *executor, struct entry_call call)
 {
     int argc = call.argc;
@@ -214,11 +237,13 @@ static enum status run(const struct executor_type *executor, struct entry_call c
     struct text help = {0};
     int handed_over = 0;
     enum status status = STATUS_PASSED;
-    if (!options_parse(&options, executor, argc, argv, &error) ||
+    if (!test_options_parse(&options, executor, argc, argv, &error) ||
         !adopt_subject(&options, &error)) {
         status = error_print(&error);
     } else if (options.help) {
-        options_format_help(argv[0], executor, &help);
+        AUTO_FREE char *program =
+            text_format("%s%s", argv[0], call.prefix.count ? " " STARTUP_SEPARATOR : "");
+        options_format_help(program, executor, &help);
         text_flush(&help, stdout);
     } else if (options.version) {
         printf("bediv " BEDIV_VERSION "\nbuild %016" PRIx64 "\n", module_build());
@@ -226,8 +251,7 @@ static enum status run(const struct executor_type *executor, struct entry_call c
                options.command != COMMAND_LIST && (handed_over = relaunch(call)) >= 0) {
         status = (enum status)handed_over;
     } else {
-        options.settings.exec.has_command_line = call.is_command_line;
-        options.settings.arguments = (struct strings){argv + 1, (size_t)MAX(argc - 1, 0)};
+        describe_call(&options, call);
         status = run_command(&options);
     }
     return check_output(status);
@@ -259,34 +283,87 @@ static int run_call(struct entry_call call)
     return status >= 0 ? status : libfuzzer_main(call.argc, call.argv);
 }
 
-static int enter(struct entry_call call)
+static int run_after_separator(struct entry_call call)
 {
-    int earlier = call_log_begin(call.is_command_line ? "" : call.argv[call.argc - 1]);
-    return earlier >= 0 ? earlier : call_log_end(run_call(call));
+    prepare(call.argc, call.argv);
+    return run_call(call);
+}
+
+/* bediv has not seen the start of a program that has it in a shared object. */
+static bool has_unseen_separator(void)
+{
+    CLEANUP(text_free) struct text words = {0};
+    return !startup_folder() &&
+           file_read("/proc/self/cmdline", INT32_MAX, &words, &(struct error){0}) &&
+           memmem(words.data, words.size, "\0" STARTUP_SEPARATOR, sizeof STARTUP_SEPARATOR + 1);
 }
 
 int bd_main(int argc, char **argv)
 {
     MSAN_IN_ENGINE;
+    properties_note_use();
     prepare(argc, argv);
-    return enter((struct entry_call){argc, argv, true});
+    int earlier = call_log_begin("");
+    return earlier >= 0 ? earlier
+                        : call_log_end(takeover_is_active()
+                                           ? takeover_at_call(NULL)
+                                           : run_call((struct entry_call){argc, argv, true}));
 }
 
-int bd_test(const char *property)
+static int run_captured(struct entry_call call, struct text *output)
+{
+    struct text errors = {0};
+    struct capture of_output = capture_begin(STDOUT_FILENO);
+    struct capture of_errors = capture_begin(STDERR_FILENO);
+    int status = run_call(call);
+    capture_end(&of_errors, &errors);
+    capture_end(&of_output, output);
+    if (status == STATUS_PASSED) {
+        text_flush(output, stdout);
+        text_flush(&errors, stderr);
+    }
+    text_puts(output, text_view(&errors).data);
+    text_free(&errors);
+    return status;
+}
+
+static int run_test(const char *property, struct text *output)
+{
+    if (has_unseen_separator())
+        return (int)error_printf(STARTUP_SEPARATOR " needs bediv in the program itself, linked by "
+                                                   "bediv-cc or with -Wl,-u,bd_impl_link_preinit");
+    char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
+    AUTO_FREE char *test = output ? text_format("%s", "") : frameworks_current_test();
+    CLEANUP(strings_free)
+    struct strings prefix = startup_folder() ? startup_prefix(test) : (struct strings){0};
+    struct entry_call call = {property ? 4 : 2, argv, false, prefix};
+    return output ? run_captured(call, output) : run_call(call);
+}
+
+int entry_test(const char *property, struct text *output)
+{
+    prepare(1, &program_invocation_name);
+    int earlier = call_log_begin(property ? property : "test");
+    return earlier >= 0 ? earlier
+                        : call_log_end(takeover_is_active() ? takeover_at_call(property)
+                                                            : run_test(property, output));
+}
+
+int bd_impl_test(const char *property, const char **report)
 {
     MSAN_IN_ENGINE;
-    char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
-    prepare(1, &program_invocation_name);
-    return enter((struct entry_call){property ? 4 : 2, argv, false});
-}
-
-void entry_exit(int status)
-{
-    if (worker_takes_exit_handlers()) {
-        fflush(NULL);
-        _exit(status);
-    }
-    exit(status);
+    static struct text output;
+    output.size = 0;
+    int status = entry_test(property, &output);
+    while (view_ends_with(text_view(&output), "\n"))
+        output.size--;
+    text_puts(&output, "");
+    *report = output.data;
+    msan_unpoison(output.data, output.size + 1);
+    return status == STATUS_ERROR && strstr(*report, "so nothing was tested") &&
+                   strstr(*report, CASE_NOT_SKIPPED)
+               ? BD_IMPL_ALL_SKIPPED
+               : status;
 }
 
 EXPORTED int LLVMFuzzerRunDriver(const int *argc, char **const *argv, target_function *function);
@@ -295,18 +372,38 @@ EXPORTED int LLVMFuzzerRunDriver(const int *argc, char **const *argv, target_fun
 int LLVMFuzzerRunDriver(const int *argc, char **const *argv, target_function *function)
 {
     target_set_function(function);
-    entry_exit(bd_main(*argc, *argv));
+    worker_end_program(bd_main(*argc, *argv));
 }
 
 int entry_main(const struct executor_type *executor, int argc, char **argv)
 {
+    properties_note_use();
     prepare(argc, argv);
     return (int)run(executor, (struct entry_call){argc, argv, true});
 }
 
+/* The C library has not yet set `environ`. */
 void bd_impl_at_start(int argc, char **argv, char **environment)
 {
     MSAN_IN_ENGINE;
+    environ = environ ? environ : environment;
     crash_handler_note_sanitizers();
-    relaunch_at_start(argc, argv, environment, run_call);
+    startup_note(argc, argv);
+    relaunch_at_start(run_call);
+}
+
+void bd_impl_before_main(int argc, char **argv, void (*construct_rest)(int, char **),
+                         main_function *own_main)
+{
+    int separator = startup_find_separator(argc, argv);
+    if (!separator)
+        return;
+    construct_rest(argc, argv);
+    MSAN_IN_ENGINE;
+    properties_note_use();
+    if (!own_main && separator > 1)
+        exit((int)error_printf(
+            "this program has bediv's main, so nothing goes before " STARTUP_SEPARATOR));
+    fill_closed_streams();
+    takeover_start(argc, argv, separator, own_main, run_after_separator);
 }

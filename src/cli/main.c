@@ -3,6 +3,9 @@
 #include "bediv.h"
 #include "cli/entry.h"
 #include "executor/frameworks.h"
+#include "executor/worker.h"
+
+EXPORTED const char bd_impl_has_main;
 
 EXPORTED int main(int argc, char **argv)
 {
@@ -11,5 +14,5 @@ EXPORTED int main(int argc, char **argv)
         return (int)error_printf("this program has bediv's main, which would run none of its "
                                  "GoogleTest tests. Link gtest_main before bediv, or give the "
                                  "command 'test' for its properties alone.");
-    entry_exit(bd_main(argc, argv));
+    worker_end_program(bd_main(argc, argv));
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/process.h"
 #include "base/units.h"
+#include "cli/startup.h"
 #include "executor/properties.h"
 #include "executor/target.h"
 #include "generators/registry.h"
@@ -189,6 +190,38 @@ enum command options_find_command(const char *word)
     return command;
 }
 
+bool options_take_paths(enum command command)
+{
+    return 1 << command & (REPLAY | SHRINK | EXPORT | DISTILL);
+}
+
+static void resolve_all(struct strings *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        char *resolved = startup_resolve(paths->items[i]);
+        if (resolved) {
+            free(paths->items[i]);
+            paths->items[i] = resolved;
+        }
+    }
+}
+
+void options_resolve_paths(struct options *options)
+{
+    const char **singles[] = {&options->settings.out, &options->settings.cases, &options->junit};
+    for (size_t i = 0; i < LENGTH(singles); i++) {
+        char *resolved = *singles[i] ? startup_resolve(*singles[i]) : NULL;
+        if (resolved) {
+            strings_add(&options->owned, resolved);
+            *singles[i] = resolved;
+        }
+    }
+    resolve_all(&options->dictionaries);
+    resolve_all(&options->settings.seed_paths);
+    if (options_take_paths(options->command))
+        resolve_all(&options->operands);
+}
+
 struct option_use options_look_up(const char *word)
 {
     const struct flag *flag = flags_look_up(&(struct flags){table}, word);
@@ -288,6 +321,7 @@ void options_free(struct options *options)
     strings_free(&options->settings.exec.subject);
     strings_free(&options->operands);
     strings_free(&options->dictionaries);
+    strings_free(&options->owned);
 }
 
 void options_format_help(const char *program, const struct executor_type *executor,
@@ -310,6 +344,7 @@ void options_format_help(const char *program, const struct executor_type *execut
     flags_format_help(joined, ALL, out);
     text_printf(out, "With neither --time nor --runs, a test stops after %d s or %d runs.\n",
                 TEST_SECONDS, TEST_RUNS);
+    text_puts(out, "A test also takes options from the variable BEDIV_OPTIONS.\n");
     strategy_format_help(out);
     text_printf(out, "\nGenerators%s:\n",
                 executor->prepare ? "" : ", for a harness that defines LLVMFuzzerTestOneInput");

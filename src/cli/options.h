@@ -20,6 +20,7 @@ enum command {
 struct options {
     enum command command;
     bool help, version, updates;
+    bool is_command_line; /* and not a call of bd_test */
     struct strings operands;
     struct strings dictionaries;
     struct dictionary words;
@@ -29,6 +30,7 @@ struct options {
     const char *junit;
     const char *shard;        /* NULL unless it was given */
     struct settings settings; /* without a property; `out` is NULL unless it was given */
+    struct strings owned;     /* what those strings may lie in, besides argv */
 };
 
 /* It also takes the executor's flags, if that has any. Free the options whatever the result. */
@@ -41,6 +43,12 @@ bool options_load(struct options *options, struct error *error);
 
 /* COMMAND_COUNT if the word is none. */
 enum command options_find_command(const char *word);
+
+/* Whether its operands are paths, and not properties. */
+bool options_take_paths(enum command command);
+
+/* Has each path mean what it did as the program started, if that has gone to another folder. */
+void options_resolve_paths(struct options *options);
 
 /* All is false for a word that is no option. */
 struct option_use {

@@ -5,8 +5,17 @@
 #include "bediv.h"
 #include "cli/entry.h"
 
+#include <unistd.h>
+
 /* A program that uses nothing of the engine must not get it. */
 #pragma weak bd_impl_at_start
+#pragma weak bd_impl_before_main
+
+typedef void constructor(int argc, char **argv, char **environment);
+
+extern constructor *const __init_array_start[], *const __init_array_end[];
+__attribute__((weak, visibility("default"))) extern const char bd_impl_has_main;
+__attribute__((weak, visibility("default"))) extern main_function own_main __asm__("main");
 
 EXPORTED void bd_impl_link_preinit(void)
 {
@@ -19,5 +28,28 @@ static void at_start(int argc, char **argv, char **environment)
 }
 
 /* The loader calls it after a sanitizer has started, and before any library's constructor. */
-__attribute__((section(".preinit_array"),
-               used)) static void (*const before_constructors)(int, char **, char **) = at_start;
+__attribute__((section(".preinit_array"), used)) static constructor *const before_constructors =
+    at_start;
+
+static constructor before_main;
+
+static void construct_rest(int argc, char **argv)
+{
+    bool is_past = false;
+    for (constructor *const *each = __init_array_start; each < __init_array_end; each++) {
+        if (is_past)
+            (*each)(argc, argv, environ);
+        is_past |= *each == before_main;
+    }
+}
+
+static void before_main(int argc, char **argv, char **environment)
+{
+    (void)environment;
+    if (bd_impl_before_main)
+        bd_impl_before_main(argc, argv, construct_rest, &bd_impl_has_main ? NULL : own_main);
+}
+
+/* Its turn depends on the order of the link, so it may have to run the later ones itself. */
+__attribute__((section(".init_array"), used)) static constructor *const among_constructors =
+    before_main;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "cli/call_log.h"
+#include "cli/startup.h"
 #include "coverage/module.h"
 #include "executor/early_start.h"
 #include "executor/frameworks.h"
@@ -20,25 +21,15 @@
 
 /* It names a descriptor with all that the new process needs, as strings that end in NULs: the
  * working folder, the build, the seconds and the calls so far, whether it is a command line and has
- * a target, each property's name and place, an empty string, and the call's arguments. */
+ * a target, each property's name, place and source folder, an empty string, the size of the call's
+ * prefix, and the words of that and of the call. */
 #define VARIABLE "BEDIV_RELAUNCH"
 
-#define POLL_SECONDS 0.01 /* another thread may get the signal of the process's end */
-
 enum { STATUS_NO_START = STATUS_ERROR + 1, LEAST_SECONDS_TO_START = 3 };
-
-/* As the program started. Its main may change them. */
-static struct strings first_arguments;
-static char *first_folder;
 
 static double first_moment;
 
 /* ---- In the program ---- */
-
-const char *relaunch_first_folder(void)
-{
-    return first_folder;
-}
 
 static void warn_of_lost_threads(const char *reason)
 {
@@ -71,9 +62,13 @@ static bool write_call(int fd, struct entry_call call)
         if (properties[i] != &target_property) {
             put(&out, properties[i]->name);
             put(&out, properties[i]->place);
+            put(&out, properties[i]->source_folder ? properties[i]->source_folder : "");
         }
     }
     put(&out, "");
+    text_printf(&out, "%zu%c", call.prefix.count, 0);
+    for (size_t i = 0; i < call.prefix.count; i++)
+        put(&out, call.prefix.items[i]);
     for (int i = 0; i < call.argc; i++)
         put(&out, call.argv[i]);
     return file_write_fd(fd, out.data, out.size) && lseek(fd, 0, SEEK_SET) == 0;
@@ -84,15 +79,17 @@ static bool write_call(int fd, struct entry_call call)
 static void choose_test(struct strings *arguments, struct strings *environment)
 {
     AUTO_FREE char *test = frameworks_current_test();
-    for (size_t i = 0; i < first_arguments.count; i++)
+    const struct strings *first = startup_arguments();
+    for (size_t i = 0; i < first->count; i++)
         strings_add(arguments,
-                    *test && view_starts_with(view_of(first_arguments.items[i]), "--gtest_filter=")
+                    *test && view_starts_with(view_of(first->items[i]), "--gtest_filter=")
                         ? text_format("--gtest_filter=%s", test)
-                        : text_format("%s", first_arguments.items[i]));
+                        : text_format("%s", first->items[i]));
     strings_add(arguments, NULL);
     if (!*test)
         return;
     strings_add(environment, text_format("GTEST_FILTER=%s", test));
+    strings_add(environment, text_format("GTEST_ALSO_RUN_DISABLED_TESTS=1"));
     strings_add(environment, text_format("GTEST_TOTAL_SHARDS=1"));
     strings_add(environment, text_format("GTEST_SHARD_INDEX=0"));
 }
@@ -109,7 +106,7 @@ static int spawn(pid_t *child, int fd)
     strings_add(&environment, NULL);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, first_folder);
+    posix_spawn_file_actions_addchdir_np(&actions, startup_folder());
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, signals_host_mask());
@@ -129,12 +126,7 @@ static int hand_over(struct entry_call call)
     int fd = memfd_create("bediv-call", 0);
     int failed = fd >= 0 && write_call(fd, call) ? spawn(&child, fd) : errno;
     close(fd);
-    int status = 0;
-    for (bool is_told = false; !failed && waitpid(child, &status, WNOHANG) == 0;) {
-        if (signals_interrupted() && !is_told)
-            is_told = kill(child, signals_interrupted()) == 0;
-        signals_wait(NULL, 0, POLL_SECONDS);
-    }
+    int status = failed ? 0 : signals_wait_for_child(child);
     signals_restore();
     if (failed)
         return (int)error_printf("the program has threads, so it must be started again for its "
@@ -153,7 +145,7 @@ int relaunch(struct entry_call call)
         return -1;
     AUTO_FREE char *test = frameworks_current_test();
     int status = STATUS_NO_START;
-    if (!first_folder)
+    if (!startup_folder())
         warn_of_lost_threads(
             "bediv was linked into a shared object, or without -Wl,-u,bd_impl_link_preinit");
     else if (frameworks_shuffle() && !*test && !call.is_command_line)
@@ -187,9 +179,14 @@ static void supervise(void)
     bool is_command_line = *take(&rest) == '1';
     if (*take(&rest) == '1' && !target_exists())
         target_set_function(NULL);
-    for (const char *name; *(name = take(&rest));)
-        bd_impl_add_property(
-            memory_copy(&(bd_impl_property){name, take(&rest)}, sizeof(bd_impl_property)));
+    for (const char *name; *(name = take(&rest));) {
+        bd_impl_property property = {name, take(&rest)};
+        property.source_folder = take(&rest);
+        bd_impl_add_property(memory_copy(&property, sizeof property));
+    }
+    struct strings prefix = {0};
+    for (size_t left = strtoul(take(&rest), NULL, 10); left; left--)
+        strings_add(&prefix, take(&rest));
     struct strings arguments = {0};
     while (rest < handed.data + handed.size)
         strings_add(&arguments, take(&rest));
@@ -199,30 +196,25 @@ static void supervise(void)
         warn_of_lost_threads(error.message);
         _exit(STATUS_NO_START);
     }
-    int status =
-        run_call((struct entry_call){(int)arguments.count - 1, arguments.items, is_command_line});
+    int status = run_call(
+        (struct entry_call){(int)arguments.count - 1, arguments.items, is_command_line, prefix});
     fflush(NULL);
     _exit(status);
 }
 
-/* The C library has not yet set `environ`. */
-void relaunch_at_start(int argc, char **argv, char **environment,
-                       int (*run)(struct entry_call call))
+void relaunch_at_start(int (*run)(struct entry_call call))
 {
-    environ = environ ? environ : environment;
-    first_folder = file_absolute(".");
+    const struct strings *arguments = startup_arguments();
     const char *descriptor = getenv(VARIABLE);
     first_moment = clock_seconds();
-    for (int i = 0; i < argc; i++)
-        strings_add(&first_arguments, text_format("%s", argv[i]));
     if (!descriptor)
         return;
     int fd = (int)strtol(descriptor, NULL, 10);
     unsetenv(VARIABLE);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_NAME, file_name(argc ? argv[0] : ""));
+    prctl(PR_SET_NAME, file_name(arguments->count ? arguments->items[0] : ""));
     if (!file_read_fd(fd, INT32_MAX, &handed) || close(fd) != 0)
         _exit((int)error_printf(VARIABLE " is for bediv's own use; unset it"));
     run_call = run;
-    early_start_supervise(supervise, first_folder);
+    early_start_supervise(supervise, startup_folder());
 }

@@ -4,22 +4,19 @@
 #ifndef BEDIV_CLI_RELAUNCH_H
 #define BEDIV_CLI_RELAUNCH_H
 
-#include "base/base.h"
+#include "base/strings.h"
 
-/* A call of bd_main or bd_test. */
+/* A call of bd_main or bd_test, or the words after --bediv. */
 struct entry_call {
     int argc;
     char **argv;
     bool is_command_line;
+    struct strings prefix; /* in a test program: as in struct exec_settings */
 };
 
-/* Before any constructor, with main's arguments. In that new process it calls `run`, and returns
+/* Before any constructor. In that new process it calls `run`, and returns
  * only in the workers. */
-void relaunch_at_start(int argc, char **argv, char **environment,
-                       int (*run)(struct entry_call call));
-
-/* The working folder as the program started, or NULL if that is not known. */
-const char *relaunch_first_folder(void);
+void relaunch_at_start(int (*run)(struct entry_call call));
 
 /* Returns the command's status, or -1 if it is to run in this process. That has a warning if the
  * program has threads. */

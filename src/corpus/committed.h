@@ -11,7 +11,14 @@
 bool committed_load(struct seeds *seeds, const char *folder, const struct exec_settings *settings,
                     struct error *error);
 
-/* Warns of the cases there that none of this program's properties would run. */
+/* A test program runs in its build folder, and its cases are among its sources. This gives each
+ * bediv-cases in or above the folders of the property's file and of its CMake target, up to the
+ * root of their repository; outside one, only the nearest. `known` is as `folder` above, and is
+ * left out. A relative source is taken from `start`. */
+struct strings committed_find_near_source(const bd_impl_property *property, const char *start,
+                                          const char *known);
+
+/* Warns of the cases there that none of this program's properties would run, once for a folder. */
 void committed_warn_of_unowned(const char *folder);
 
 #endif

@@ -20,7 +20,7 @@ static void set_up(const struct exec_settings *settings, struct worker_context *
     if (context)
         target_limit_allocations(settings);
     frameworks_raise_on_failure();
-    properties_run_setups();
+    properties_run_setups(context ? context->c.property : settings->property);
 }
 
 static void on_skip(void)

@@ -46,6 +46,11 @@ bool frameworks_have_tests(void)
     return gtest_count && gtest_instance && gtest_count(gtest_instance()) > 0;
 }
 
+bool frameworks_are_linked(void)
+{
+    return frameworks_have_tests() || cmocka_fail;
+}
+
 /* ---- Assertions ---- */
 
 void frameworks_raise_on_failure(void)

@@ -9,6 +9,9 @@
 /* Whether the program has registered any test with GoogleTest. */
 bool frameworks_have_tests(void);
 
+/* Whether it has such tests, or cmocka. */
+bool frameworks_are_linked(void);
+
 /* Turns those switches on in this process. */
 void frameworks_raise_on_failure(void);
 

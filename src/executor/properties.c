@@ -13,12 +13,27 @@ static size_t property_count;
 static void (**setups)(void);
 static size_t setup_count;
 static bool has_target;
-static pid_t unused_in; /* the process that has properties and has not looked at them */
+
+/* The first that is no framework's test, and the process that has yet to run any such. */
+static const bd_impl_property *first_unused;
+static pid_t unused_in;
+
+/* A program that has a property takes --bediv, even if it never calls bediv. */
+extern const char entry_anchor;
+LINK_WITH(entry_anchor);
 
 void bd_impl_add_property(const bd_impl_property *property)
 {
-    if (APPEND(properties, property_count, property) == 0)
+    APPEND(properties, property_count, property);
+    if (!first_unused && !property->test && property != &target_property) {
+        first_unused = property;
         unused_in = getpid();
+    }
+}
+
+void properties_note_use(void)
+{
+    unused_in = 0;
 }
 
 void bd_impl_add_setup(void (*setup)(void))
@@ -33,7 +48,7 @@ __attribute__((destructor)) static void warn_if_unused(void)
         warning_print(
             "this program has the property '%s' but never ran it. Call bd_main or bd_test "
             "from main, or leave main out.",
-            properties[0]->name);
+            first_unused->name);
 }
 
 const bd_impl_property *const *properties_all(size_t *count)
@@ -43,7 +58,6 @@ const bd_impl_property *const *properties_all(size_t *count)
         bd_impl_add_setup(target_initialize);
         has_target = true;
     }
-    unused_in = 0;
     *count = property_count;
     return properties;
 }
@@ -83,13 +97,17 @@ void properties_forget(void)
     has_target = false;
 }
 
-void properties_run_setups(void)
+void properties_run_setups(const bd_impl_property *property)
 {
     static size_t done;
     leaks_excuse_begin();
     while (done < setup_count) {
         MSAN_IN_SUBJECT;
         setups[done++]();
+    }
+    if (property && property->test) {
+        MSAN_IN_SUBJECT;
+        property->test->set_up(property->name);
     }
     leaks_excuse_end();
 }

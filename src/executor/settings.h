@@ -31,7 +31,12 @@ struct exec_settings {
 
     bool shows_stdout, shows_stderr; /* the subject's */
     bool ends_by_exit;               /* a worker that is done runs the program's exit handlers */
-    bool has_command_line;           /* false under bd_test, where no command can replay a case */
+
+    /* How a command of bediv's is given to this program. Under bd_test in a shared object, none can
+     * be. The others are for a test program, and are borrowed. */
+    bool has_command_line;
+    struct strings prefix;    /* the words before the command, of which the last is --bediv */
+    const char *start_folder; /* or NULL, for the working folder */
 };
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <sys/wait.h>
 
+#define POLL_SECONDS 0.01 /* another thread may get the signal of a child's end */
+
 /* A closed output ends a campaign in order too. A file past `ulimit -f` is a failed write. */
 static const int taken_over[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD, SIGXFSZ};
 static const int requests[] = {SIGUSR1, SIGUSR2};
@@ -99,4 +101,15 @@ void signals_wait(struct pollfd *descriptors, size_t count, double seconds)
     sigset_t mask = host_mask;
     sigdelset(&mask, SIGCHLD);
     ppoll(descriptors, count, &limit, &mask);
+}
+
+int signals_wait_for_child(pid_t child)
+{
+    int status = 0;
+    for (bool is_told = false; waitpid(child, &status, WNOHANG) == 0;) {
+        if (interruption && !is_told)
+            is_told = kill(child, interruption) == 0;
+        signals_wait(NULL, 0, POLL_SECONDS);
+    }
+    return status;
 }

@@ -29,4 +29,8 @@ int signals_interrupted(void);
 /* Sleeps until a descriptor has its event, a child ends, a signal comes, or the time is up. */
 void signals_wait(struct pollfd *descriptors, size_t count, double seconds);
 
+/* Waits for a child that does the command's work, passes a request to stop on to it, and returns
+ * its status as waitpid gives it. */
+int signals_wait_for_child(pid_t child);
+
 #endif

@@ -31,11 +31,9 @@ static bool contains_any(const char *path, const char *const *parts)
 
 static bool is_runtime_source(const char *path)
 {
-    static const char *const parts[] = {"/include/c++/",    "/lib/clang/",
-                                        "/compiler-rt/",    "/libsanitizer/",
-                                        "/include/gtest/",  "/include/gmock/",
-                                        "/googletest/src/", "/googlemock/src/",
-                                        "/include/bediv",   NULL};
+    static const char *const parts[] = {"/include/c++/",    "/lib/clang/",      "/compiler-rt/",
+                                        "/libsanitizer/",   "/include/gtest/",  "/include/gmock/",
+                                        "/googletest/src/", "/googlemock/src/", NULL};
     static const char *const of_libc[] = {"/bits/",    "/sys/",     "/ctype.h", "/stdio.h",
                                           "/stdlib.h", "/string.h", "/wchar.h", NULL};
     return contains_any(path, parts) || strcmp(file_name(path), "bediv.h") == 0 ||
@@ -64,11 +62,19 @@ static bool is_runtime(const char *object, uint64_t address, const struct symbol
            (!*object && is_engine(address));
 }
 
+/* Their templates stand between a property and its generators, and would only lengthen a report. */
+static bool is_in_cxx_headers(const char *place)
+{
+    static const char *const parts[] = {"/include/bediv/",
+                                        "/bediv.hpp:", "/bediv_gtest.hpp:", NULL};
+    return contains_any(place, parts);
+}
+
 static bool is_below_property(const char *function)
 {
     static const char *const guards[] = {"bd_impl_guarded", "bd_impl::guard", "bd_impl_target",
-                                         NULL};
-    return starts_with_any(function, guards) || strstr(function, "bd_impl_forall");
+                                         "bd_impl_draw_", NULL};
+    return starts_with_any(function, guards);
 }
 
 static void push(struct stack *stack, struct stack_frame frame)
@@ -198,7 +204,8 @@ struct stack stack_resolve(const struct backtrace *frames)
         for (size_t j = skipped; j < found[i]->depth; j++) {
             if (is_below_property(found[i]->frames[j].function))
                 return stack;
-            push(&stack, found[i]->frames[j]);
+            if (!is_in_cxx_headers(found[i]->frames[j].place))
+                push(&stack, found[i]->frames[j]);
             if (symbols_program_is_assumed() && strcmp(found[i]->frames[j].function, "main") == 0)
                 return stack;
         }

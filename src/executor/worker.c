@@ -4,6 +4,7 @@
 #include "executor/target.h"
 
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* A target's generators keep to the budget by themselves. */
 struct budget worker_budget(const struct exec_settings *settings, size_t choices)
@@ -53,9 +54,13 @@ void worker_free(struct worker *worker)
 
 static bool takes_exit_handlers;
 
-bool worker_takes_exit_handlers(void)
+void worker_end_program(int status)
 {
-    return takes_exit_handlers;
+    if (takes_exit_handlers) {
+        fflush(NULL);
+        _exit(status);
+    }
+    exit(status);
 }
 
 bool worker_start(struct worker *worker, void (*job)(void *), void *argument, struct error *error)

@@ -119,8 +119,8 @@ enum exit_reason worker_exit_reason(const struct worker *worker, struct error *e
 /* The status with which a worker exited after its whole job, or 0. Exit handlers may set it. */
 int worker_exit_status(const struct worker *worker);
 
-/* Whether a worker has been started that is to run the program's exit handlers. */
-bool worker_takes_exit_handlers(void);
+/* Ends the supervisor's process. The exit handlers do not run here if a worker has had them. */
+_Noreturn void worker_end_program(int status);
 
 /* Ends the worker, with no blame on its case. */
 void worker_stop(struct worker *worker);

@@ -242,7 +242,7 @@ static size_t vary_together(struct explainer *self, struct variation *all)
     return failures;
 }
 
-struct explanation explain(struct judge *judge, const struct choices *failing)
+struct explanation explain_failure(struct judge *judge, const struct choices *failing)
 {
     struct explainer self = {judge, failing, .start = clock_seconds()};
     add_parts(&self, judge->record);

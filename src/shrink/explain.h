@@ -20,6 +20,6 @@ struct explanation {
 };
 
 /* The judge's record is that of the failing case, with its parts and draws listed. */
-struct explanation explain(struct judge *judge, const struct choices *failing);
+struct explanation explain_failure(struct judge *judge, const struct choices *failing);
 
 #endif

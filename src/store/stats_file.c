@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "store/workdir.h"
-#include "triage/report.h"
 
 #include <inttypes.h>
 
@@ -54,7 +53,8 @@ static void parse_head(struct stats_file *file, struct view json)
     struct view harness = json_member(json, "harness");
     file->harness.path = string_in(file, harness, "path");
     file->harness.folder = string_in(file, harness, "folder");
-    file->harness.arguments = strings_in(harness, "arguments");
+    file->arguments = strings_in(harness, "arguments");
+    file->harness.prefix = strings_in(harness, "prefix");
     file->harness.subject = strings_in(harness, "subject");
 }
 
@@ -155,7 +155,8 @@ bool stats_file_read(struct stats_file *file, const char *folder, struct error *
 
 void stats_file_free(struct stats_file *file)
 {
-    strings_free(&file->harness.arguments);
+    strings_free(&file->arguments);
+    strings_free(&file->harness.prefix);
     strings_free(&file->harness.subject);
     findings_free(&file->findings);
     sessions_free(&file->sessions);
@@ -194,7 +195,9 @@ static void add_head(const struct stats_file *file, struct text *out)
     text_printf(out, NEXT "\"seed\": %" PRIu64 NEXT "\"build\": \"%016" PRIx64 "\"", file->seed,
                 file->build);
     add_string(NEXT "\"harness\": {", "path", file->harness.path, out);
-    add_strings("arguments", &file->harness.arguments, out);
+    if (file->harness.prefix.count)
+        add_strings("prefix", &file->harness.prefix, out);
+    add_strings("arguments", &file->arguments, out);
     if (file->harness.subject.count)
         add_strings("subject", &file->harness.subject, out);
     add_string(", ", "folder", file->harness.folder, out);
@@ -212,8 +215,7 @@ static void add_finding(const struct stats_file *file, const char *folder,
     const struct failure *failure = &finding->failure;
     AUTO_FREE char *path = text_format("%s/" WORKDIR_FAILURES "/%s/%s", folder, failure->id,
                                        finding_case_name(finding->folder));
-    AUTO_FREE char *command = report_replay_command(file->harness.folder, file->harness.path,
-                                                    &file->harness.subject, path);
+    AUTO_FREE char *command = report_replay_command(&file->harness, path);
     CLEANUP(text_free) struct text cause = {0};
     text_show(&cause, failure->cause.data, failure->cause.size);
     add_string("{", "id", failure->id, out);

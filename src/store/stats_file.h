@@ -5,6 +5,7 @@
 #define BEDIV_STORE_STATS_FILE_H
 
 #include "store/sessions.h"
+#include "triage/report.h"
 
 enum { STATS_FORMAT = 1, STATS_MAX_FILE = 64 << 20 };
 
@@ -32,10 +33,8 @@ struct stats_file {
     uint64_t seed, build, jobs;
     uint64_t merged; /* the campaigns that it is a merge of, or 0 */
     enum stop stopped_by;
-    struct {
-        const char *path, *folder;
-        struct strings arguments, subject;
-    } harness;
+    struct invocation harness;
+    struct strings arguments; /* the harness's */
 
     struct stats stats;
     struct findings findings;

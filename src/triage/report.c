@@ -99,17 +99,23 @@ void report_case(const struct record *record, struct text *out)
 
 /* ---- A failure ---- */
 
-void report_format_replay(const char *program, const char *options, const struct strings *subject,
+static void add_words(const struct strings *words, struct text *out)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        text_puts(out, " ");
+        text_shell(out, words->items[i]);
+    }
+}
+
+void report_format_replay(const struct invocation *harness, const char *options,
                           const char *case_path, struct text *out)
 {
-    text_shell(out, program);
+    text_shell(out, harness->path);
+    add_words(&harness->prefix, out);
     text_puts(out, " replay ");
     text_shell(out, case_path);
     text_puts(out, options);
-    for (size_t i = 0; i < subject->count; i++) {
-        text_puts(out, " ");
-        text_shell(out, subject->items[i]);
-    }
+    add_words(&harness->subject, out);
 }
 
 /* A program that changes its input gets a new copy each time. */
@@ -132,29 +138,28 @@ static void add_program_command(const struct strings *command, const char *case_
     program_command_format(command, spoils_input ? copy : input, out);
 }
 
-static char *replay_command(const char *folder, const char *program, const struct strings *subject,
-                            const char *case_path, bool spoils_input)
+static char *replay_command(const struct invocation *harness, const char *case_path,
+                            bool spoils_input)
 {
-    if (!program)
+    if (!harness->path)
         return text_format("run this test again; it starts with %s", case_path);
     struct text out = {0};
-    struct strings command = program_command_of(subject);
-    if (file_is_folder(folder)) {
+    struct strings command = program_command_of(&harness->subject);
+    if (file_is_folder(harness->folder)) {
         text_puts(&out, "cd ");
-        text_shell(&out, folder);
+        text_shell(&out, harness->folder);
         text_puts(&out, " && ");
     }
     if (command.count)
         add_program_command(&command, case_path, spoils_input, &out);
     else
-        report_format_replay(program, "", subject, case_path, &out);
+        report_format_replay(harness, "", case_path, &out);
     return out.data;
 }
 
-char *report_replay_command(const char *folder, const char *program, const struct strings *subject,
-                            const char *case_path)
+char *report_replay_command(const struct invocation *harness, const char *case_path)
 {
-    return replay_command(folder, program, subject, case_path, false);
+    return replay_command(harness, case_path, false);
 }
 
 /* That section is the last. */
@@ -208,9 +213,10 @@ void report_failure(const struct report *report, struct text *out)
     add_section(out, "last output", text_view(&worker->process.output));
     AUTO_FREE char *program = settings->has_command_line ? file_this_program() : NULL;
     AUTO_FREE char *path = file_absolute(report->case_path);
-    AUTO_FREE char *folder = file_absolute(".");
-    AUTO_FREE char *command = replay_command(folder, program, &settings->subject, path,
-                                             worker->context.slot->has_spoilt_input);
+    AUTO_FREE char *folder = file_absolute(settings->start_folder ? settings->start_folder : ".");
+    AUTO_FREE char *command =
+        replay_command(&(struct invocation){program, folder, settings->prefix, settings->subject},
+                       path, worker->context.slot->has_spoilt_input);
     add_section(out, "replay", view_of(command));
 }
 

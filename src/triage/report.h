@@ -36,14 +36,19 @@ struct report {
 /* All of report.txt. */
 void report_failure(const struct report *report, struct text *out);
 
+/* What a command to a harness has besides its own words; see struct exec_settings. */
+struct invocation {
+    const char *path, *folder; /* the first is NULL if it has no command line */
+    struct strings prefix, subject;
+};
+
 /* The command that replays a case, on the heap. It goes to the harness's working folder, as the
- * property may open files there. `program` is NULL if it has no command line. For a whole program
- * it is that one's own command, on the input beside the case. */
-char *report_replay_command(const char *folder, const char *program, const struct strings *subject,
-                            const char *case_path);
+ * property may open files there. For a whole program it is that one's own command, on the input
+ * beside the case. */
+char *report_replay_command(const struct invocation *harness, const char *case_path);
 
 /* A call of bediv's command replay. `options` is empty, or starts with a blank. */
-void report_format_replay(const char *program, const char *options, const struct strings *subject,
+void report_format_replay(const struct invocation *harness, const char *options,
                           const char *case_path, struct text *out);
 
 /* Gives a report another such command, for when its folder or the harness has moved. */

@@ -227,6 +227,6 @@ bool reproducer_explain(struct reproducer *self, const struct failure *failure, 
                                   UINT64_MAX,
                                   .ignores_others = true};
     runner_reset(&self->runner, lower_limits(self, failure->kind).timeout, false);
-    *result = explain(&shrinking.judge, &choices);
+    *result = explain_failure(&shrinking.judge, &choices);
     return result->count && reproducer_confirm(self, &choices, failure);
 }

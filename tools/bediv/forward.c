@@ -18,6 +18,7 @@ static bool run_in_harness(const char *command, const struct call *call, struct 
     const char *harness = call->harness ? call->harness : result.file.harness.path;
     CLEANUP(strings_free) struct strings arguments = {0};
     strings_add(&arguments, program.count ? file_this_program() : file_absolute(harness));
+    strings_add_all(&arguments, &result.file.harness.prefix);
     strings_add(&arguments, text_format("%s", command));
     for (size_t i = 0; i < call->operands.count; i++)
         strings_add(&arguments, file_absolute(call->operands.items[i]));

@@ -118,7 +118,7 @@ static int run_here(struct file_runner *self)
 {
     signals_restore();
     debugger_await();
-    properties_run_setups();
+    properties_run_setups(&target_property);
     for (size_t i = 0; i < self->flags->options.operands.count; i++)
         run_file(self, i);
     case_free(&self->worker.context.c);

@@ -76,8 +76,7 @@ static bool copy_report(const char *from, const char *to, const struct stats_fil
     AUTO_FREE char *target = workdir_path(to, FINDING_REPORT);
     AUTO_FREE char *path = workdir_path(to, finding_case_name(to));
     AUTO_FREE char *whole_path = file_absolute(path);
-    AUTO_FREE char *command = report_replay_command(file->harness.folder, file->harness.path,
-                                                    &file->harness.subject, whole_path);
+    AUTO_FREE char *command = report_replay_command(&file->harness, whole_path);
     CLEANUP(text_free) struct text report = {0};
     bool done = !file_exists(source) || file_read(source, REPORT_MAX_FILE, &report, error);
     report_change_replay(&report, command);
