@@ -27,7 +27,7 @@ WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$
 TABLES = speed overhead lead held-out-lead quarter long planted steering puzzles peers unchanged \
 	harnesses held-out held-out-long bugs allocations programs readers ablation paper jvm jvm-speed \
 	trees report scaling shrinking relaxng grammars documents inversion together kills recovery memory \
-	jobs shards
+	jobs shards typed compile-time
 
 all: $(TABLES)
 
@@ -203,6 +203,15 @@ inversion: $(OUT)/generators $(OUT)/inverted
 together: $(OUT)/png
 	$(MAKE_SUBJECTS) $(OUT)/subjects/xslt
 	$(RUN) seeds/together.py $(OUT)
+
+# ---- typed/ ----
+
+typed: bediv packages
+	$(SUBMAKE) -C typed BUILD='$(BUILD)'
+	$(RUN) typed/etna.py $(OUT) --each
+
+compile-time: bediv packages
+	$(RUN) typed/compile_time.py $(BUILD)
 
 # ---- speed/ ----
 

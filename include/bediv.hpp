@@ -42,20 +42,23 @@ namespace bd
 template <class T> BD_IMPL_DRAW std::remove_cv_t<T> any(bd_case *c)
 {
     using type = std::remove_cv_t<T>;
-    bd_impl::value_scope scope(c, !std::is_arithmetic_v<T> || bd_impl::has_generator<type>);
-    type value = bd_impl::draw<type>(c);
-    bd_impl::list(scope, value, __builtin_return_address(0));
-    return value;
+    using found = bd_impl::searched<bd_impl::types<T>>;
+    if constexpr (bd_impl::is_drawable<found>)
+        return bd_impl::draw_any<type>(c, __builtin_return_address(0));
+    else
+        return bd_impl::cannot_draw<type>(found{});
 }
 
 // The same from its parts alone, for a bd::arbitrary<T> that then mends the value.
 template <class T> BD_IMPL_DRAW T derived(bd_case *c)
 {
-    bd_impl::value_scope scope(c, true);
-    bd_impl::part part(c, &bd_impl::type_address<bd_impl::types<T>>, bd_impl::traits_of<T>());
-    T value = bd_impl::derive<T>(c);
-    bd_impl::list(scope, value, __builtin_return_address(0));
-    return value;
+    static_assert(bd_impl::kind_of<T>() != bd_impl::kind::unknown,
+                  "bd::derived cannot see this type's parts; draw them one by one");
+    using found = bd_impl::searched<decltype(bd_impl::parts_of<T>())>;
+    if constexpr (bd_impl::is_drawable<found>)
+        return bd_impl::draw_derived<T>(c, __builtin_return_address(0));
+    else
+        return bd_impl::cannot_draw<T>(found{});
 }
 
 // A number from lo to hi, both included.
@@ -94,8 +97,12 @@ BD_IMPL_DRAW Container container(bd_case *c, size_t min, size_t max, Generator g
 // The same with any elements.
 template <class Container> BD_IMPL_DRAW Container container(bd_case *c, size_t min, size_t max)
 {
-    return bd_impl::draw_sized<Container>(c, min, max, bd_impl::any_elements{},
-                                          __builtin_return_address(0));
+    using found = bd_impl::searched<bd_impl::types<bd_impl::element<Container>>>;
+    if constexpr (bd_impl::is_drawable<found>)
+        return bd_impl::draw_sized<Container>(c, min, max, bd_impl::any_elements{},
+                                              __builtin_return_address(0));
+    else
+        return bd_impl::cannot_draw<Container>(found{});
 }
 
 // Its text by operator<<, or else as the C++ that would make it.

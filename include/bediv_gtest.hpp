@@ -171,8 +171,8 @@ BD_IMPL_UNMEASURED inline void run_test(const char *name, const char *file, int 
     BD_IMPL_UNMEASURED static void bd_impl_draw_##body(bd_case *bd_impl_case)              \
     {                                                                                      \
         const bd_impl::verdict_reporter bd_impl_reporter(bd_impl_case);                    \
-        bd_impl::forall<void(bd_case * __VA_ARGS__)>::run(bd_impl_case, parameters,        \
-                                                          bd_impl::member_caller<body>{}); \
+        bd_impl::forall(bd_impl_case, parameters, bd_impl::member_caller<body>{},          \
+                        BD_IMPL_SIGNATURE(__VA_ARGS__));                                   \
     }                                                                                      \
     BD_IMPL_REGISTER(property, bd_impl_draw_##body, &bd_impl::test_hooks<fixture>)         \
     GTEST_TEST_(suite, name, bd_impl::suite_fixture<fixture>, fixture_id)                  \

@@ -3,15 +3,12 @@
 #ifndef BEDIV_DRAW_HPP
 #define BEDIV_DRAW_HPP
 
-#include "members.hpp"
+#include "kinds.hpp"
 
 #include <limits>
 
 namespace bd_impl
 {
-struct unspecialized {
-};
-
 template <auto First, auto... Rest> struct enumerators {
     using listed = enumerators;
 
@@ -21,19 +18,6 @@ template <auto First, auto... Rest> struct enumerators {
         return all[bd_impl_pick(c, 1 + sizeof...(Rest))];
     }
 };
-} // namespace bd_impl
-
-namespace bd
-{
-// Specialise it with `static T draw(bd_case *c)`. The second parameter is for std::enable_if_t.
-template <class T, class = void> struct arbitrary : bd_impl::unspecialized {
-};
-} // namespace bd
-
-namespace bd_impl
-{
-template <class T>
-inline constexpr bool has_generator = !std::is_base_of_v<unspecialized, bd::arbitrary<T>>;
 
 template <class T> static char type_address;
 
@@ -83,16 +67,6 @@ template <class T> BD_IMPL_LOCAL T draw_number(bd_case *c)
 
 // ---- Containers ----
 
-template <class C, bool = is_map<C>> struct element_of {
-    using type = typename C::value_type;
-};
-
-template <class C> struct element_of<C, true> {
-    using type = std::pair<typename C::key_type, typename C::mapped_type>;
-};
-
-template <class C> using element = typename element_of<C>::type;
-
 template <class C, class Generator>
 BD_IMPL_LOCAL C draw_elements(bd_case *c, size_t min, size_t max, Generator &&generator)
 {
@@ -132,13 +106,6 @@ template <class C> BD_IMPL_LOCAL C from_units(bd_slice text)
         return C(units, units + text.size);
 }
 
-template <class C> constexpr bool is_drawn_as_bytes()
-{
-    if constexpr (has_bytes<C>)
-        return !has_generator<typename C::value_type>;
-    return false;
-}
-
 template <class T> BD_IMPL_LOCAL void fill(bd_case *c, T &value)
 {
     if constexpr (std::is_array_v<T>) {
@@ -152,6 +119,8 @@ template <class T> BD_IMPL_LOCAL void fill(bd_case *c, T &value)
 
 // ---- Structs and tuples. The initialisers in braces run in order ----
 
+namespace // NOLINT(cert-dcl59-cpp): see BD_IMPL_LOCAL
+{
 struct filler {
     bd_case *c;
 
@@ -160,7 +129,10 @@ struct filler {
         (bd_impl::fill(c, each), ...);
     }
 };
+} // namespace
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion" // a bit-field takes the low bits
 template <class T, class... M>
 BD_IMPL_LOCAL T draw_members([[maybe_unused]] bd_case *c, types<M...>)
 {
@@ -172,10 +144,7 @@ BD_IMPL_LOCAL T draw_members([[maybe_unused]] bd_case *c, types<M...>)
         return T{bd_impl::draw<std::remove_cv_t<M>>(c)...};
     }
 }
-
-template <template <class...> class Template, class... A>
-types<A...> arguments_of(Template<A...> *);
-template <class T> using template_arguments = decltype(bd_impl::arguments_of(std::declval<T *>()));
+#pragma GCC diagnostic pop
 
 // ---- Variants ----
 
@@ -233,60 +202,50 @@ template <class T> constexpr unsigned traits_of()
     return BD_IMPL_PRINTS_AS_DRAWN;
 }
 
-// Only for a type that has had its static_assert, so that no second error follows.
-template <class T> T undrawable();
+template <class T> BD_IMPL_LOCAL T draw_scalar(bd_case *c)
+{
+    if constexpr (std::is_arithmetic_v<T>)
+        return bd_impl::draw_number<T>(c);
+    else if constexpr (std::is_same_v<T, std::byte>)
+        return std::byte{bd_impl::draw_number<unsigned char>(c)};
+    else if constexpr (is_duration<T>)
+        return T(bd_impl::draw_number<typename T::rep>(c));
+    else if constexpr (is_string<T>)
+        return bd_impl::from_units<T>(bd_impl_any_text(c, sizeof(typename T::value_type)));
+    else
+        return bd_impl::from_units<T>(bd_impl_any_bytes(c));
+}
+
+template <class T, class Inner> BD_IMPL_LOCAL T draw_if_present(bd_case *c, types<Inner>)
+{
+    using inner = std::remove_cv_t<Inner>;
+    if (!bd_impl_is_present(c))
+        return T();
+    if constexpr (is_optional<T>)
+        return T(std::in_place, bd_impl::draw<inner>(c));
+    else
+        return std::make_unique<inner>(bd_impl::draw<inner>(c));
+}
 
 template <class T> BD_IMPL_LOCAL T derive(bd_case *c)
 {
-    if constexpr (std::is_arithmetic_v<T>) {
-        return bd_impl::draw_number<T>(c);
-    } else if constexpr (std::is_same_v<T, std::byte>) {
-        return std::byte{bd_impl::draw_number<unsigned char>(c)};
-    } else if constexpr (std::is_enum_v<T>) {
-        static_assert(never<T>, "bediv does not know the values of this enum. At global scope, "
-                                "write: BD_ENUM(T, T::first, T::second);");
-        return T{};
-    } else if constexpr (is_string<T>) {
-        return bd_impl::from_units<T>(bd_impl_any_text(c, sizeof(typename T::value_type)));
-    } else if constexpr (is_optional<T>) {
-        using inner = std::remove_cv_t<typename T::value_type>;
-        return bd_impl_is_present(c) ? T(std::in_place, bd_impl::draw<inner>(c)) : T();
-    } else if constexpr (is_unique<T> || is_shared<T>) {
-        using inner = std::remove_cv_t<typename T::element_type>;
-        if constexpr (std::is_abstract_v<inner>)
-            static_assert(never<T>,
-                          "bediv cannot draw an abstract class. For the pointer P, write: "
-                          "template <> struct bd::arbitrary<P> { static P draw(bd_case "
-                          "*c) { ... } };");
-        else if (bd_impl_is_present(c))
-            return T(new inner(bd_impl::draw<inner>(c)));
-        return T();
-    } else if constexpr (is_variant<T>) {
+    constexpr kind its = kind_of<T>();
+    if constexpr (its == kind::scalar) {
+        return bd_impl::draw_scalar<T>(c);
+    } else if constexpr (its == kind::optional || its == kind::pointer) {
+        return bd_impl::draw_if_present<T>(c, parts_of<T>());
+    } else if constexpr (its == kind::variant) {
         return bd_impl::draw_variant<T>(
             c, std::make_index_sequence<std::variant_size_v<variant_of<T>>>{});
-    } else if constexpr (is_tuple<T>) {
-        return bd_impl::draw_members<T>(c, template_arguments<T>{});
-    } else if constexpr (is_duration<T>) {
-        return T(bd_impl::draw_number<typename T::rep>(c));
-    } else if constexpr (is_complex<T>) {
-        using real = typename T::value_type;
-        return bd_impl::draw_members<T>(c, types<real, real>{});
-    } else if constexpr (is_std_array<T>) {
+    } else if constexpr (its == kind::array) {
         T result{};
         for (auto &each : result)
             bd_impl::fill(c, each);
         return result;
-    } else if constexpr (is_drawn_as_bytes<T>()) {
-        return bd_impl::from_units<T>(bd_impl_any_bytes(c));
-    } else if constexpr (can_grow<T> && std::is_default_constructible_v<T>) {
+    } else if constexpr (its == kind::container) {
         return bd_impl::draw_elements<T>(c, 0, SIZE_MAX, draw_element<element<T>>);
-    } else if constexpr (is_struct<T>) {
-        return bd_impl::draw_members<T>(c, member_types<T>{});
     } else {
-        static_assert(never<T>,
-                      "bediv cannot draw this type T. At global scope, write: template <> struct "
-                      "bd::arbitrary<T> { static T draw(bd_case *c) { ... } };");
-        return bd_impl::undrawable<T>();
+        return bd_impl::draw_members<T>(c, parts_of<T>());
     }
 }
 

@@ -15,6 +15,8 @@ inline constexpr bool
 // A shared_ptr has an identity, which is what counts unless it is a member of a struct.
 template <class T> BD_IMPL_LOCAL bool equal(const T &a, const T &b, bool is_member);
 
+namespace // NOLINT(cert-dcl59-cpp): see BD_IMPL_LOCAL
+{
 struct members_matcher {
     const void *const *others;
 
@@ -36,6 +38,7 @@ template <class T> struct members_comparer {
         return bd_impl::visit_members(other, members_matcher{addresses});
     }
 };
+} // namespace
 
 template <class T, size_t... I>
 BD_IMPL_LOCAL bool equal_parts(const T &a, const T &b, [[maybe_unused]] bool is_member,
@@ -83,37 +86,59 @@ template <class T> constexpr bool is_compared_as_variant()
     return false;
 }
 
+template <class T> BD_IMPL_LOCAL bool equal_scalars(T a, T b)
+{
+    if constexpr (std::is_floating_point_v<T>)
+        return (a <= b && a >= b) || (__builtin_isnan(a) && __builtin_isnan(b));
+    else if constexpr (std::is_same_v<T, const char *> || std::is_same_v<T, char *>)
+        return a && b ? std::string_view(a) == b : a == b;
+    else
+        return a == b;
+}
+
+// A polymorphic one may be only a part of its object.
+template <class T> constexpr bool is_comparable_pointee()
+{
+    if constexpr (is_complete<T>)
+        return !std::is_polymorphic_v<T> && (has_equals<T, T> || is_struct<T> || is_variant<T>);
+    return false;
+}
+
+template <class T> BD_IMPL_LOCAL bool equal_holders(const T &a, const T &b, bool is_member)
+{
+    if (!a || !b)
+        return !a && !b;
+    if constexpr (is_optional<T>)
+        return bd_impl::equal(*a, *b, is_member);
+    else if constexpr (is_comparable_pointee<std::remove_cv_t<typename T::element_type>>())
+        return a == b || ((is_member || is_unique<T>)&&bd_impl::equal(*a, *b, is_member));
+    else
+        return a == b;
+}
+
 template <class T> BD_IMPL_LOCAL bool equal(const T &a, const T &b, [[maybe_unused]] bool is_member)
 {
-    if constexpr (std::is_floating_point_v<T>) {
-        return (a <= b && a >= b) || (__builtin_isnan(a) && __builtin_isnan(b));
-    } else if constexpr (std::is_same_v<T, const char *> || std::is_same_v<T, char *>) {
-        return a && b ? std::string_view(a) == b : a == b;
-    } else if constexpr (std::is_same_v<T, bd_slice>) {
+    if constexpr (std::is_scalar_v<T>)
+        return bd_impl::equal_scalars<std::remove_cv_t<T>>(a, b);
+    else if constexpr (std::is_same_v<T, bd_slice>)
         return std::string_view(a.data, a.size) == std::string_view(b.data, b.size);
-    } else if constexpr (is_optional<T>) {
-        return a && b ? bd_impl::equal(*a, *b, is_member) : !a && !b;
-    } else if constexpr (is_unique<T> || is_shared<T>) {
-        if constexpr (!std::is_polymorphic_v<typename T::element_type>)
-            if (a && b && a != b && (is_member || is_unique<T>))
-                return bd_impl::equal(*a, *b, is_member);
-        return a == b;
-    } else if constexpr (is_tuple<T>) {
+    else if constexpr (is_optional<T> || is_unique<T> || is_shared<T>)
+        return bd_impl::equal_holders(a, b, is_member);
+    else if constexpr (is_tuple<T>)
         return bd_impl::equal_parts(a, b, is_member,
                                     std::make_index_sequence<std::tuple_size_v<T>>{});
-    } else if constexpr (is_compared_as_variant<T>()) {
+    else if constexpr (is_compared_as_variant<T>())
         return bd_impl::equal_parts<variant_of<T>>(
             a, b, is_member, std::make_index_sequence<std::variant_size_v<variant_of<T>>>{});
-    } else if constexpr (is_compared_by_elements<T>()) {
+    else if constexpr (is_compared_by_elements<T>())
         return bd_impl::equal_elements(a, b, is_member);
-    } else if constexpr (has_equals<T, T>) {
+    else if constexpr (has_equals<T, T>)
         return static_cast<bool>(a == b);
-    } else if constexpr (is_struct<T>) {
+    else if constexpr (is_struct<T>)
         return bd_impl::visit_members(a, members_comparer<T>{b});
-    } else {
+    else
         static_assert(never<T>, "BD_CHECK_EQ cannot compare this type. Give it an operator==.");
-        return false;
-    }
+    return false;
 }
 
 // What <bediv.h> compares by itself: numbers whatever their signs, and texts by their contents.

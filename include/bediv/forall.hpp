@@ -54,23 +54,26 @@ template <class Function> struct function_caller {
     }
 };
 
-template <class Signature, class = void> struct forall;
+template <class Caller, class... A, size_t... I>
+BD_IMPL_LOCAL void run_with(bd_case *c, [[maybe_unused]] const char *parameters, Caller caller,
+                            types<A...>, std::index_sequence<I...>)
+{
+    bd_impl_arguments_begin(c);
+    [[maybe_unused]] arguments<argument<I, bare<A>>...> all{
+        {bd_impl::draw_argument<bare<A>>(c, parameters, I + 1)}...};
+    caller(c, static_cast<A &&>(static_cast<argument<I, bare<A>> &>(all).value)...);
+}
 
-template <class... A>
-struct forall<void(bd_case *, A...)> : forall<types<A...>, std::index_sequence_for<A...>> {
-};
-
-template <class... A, size_t... I> struct forall<types<A...>, std::index_sequence<I...>> {
-    template <class Caller>
-    BD_IMPL_UNMEASURED static void run(bd_case *c, [[maybe_unused]] const char *parameters,
-                                       Caller caller)
-    {
-        bd_impl_arguments_begin(c);
-        [[maybe_unused]] arguments<argument<I, bare<A>>...> all{
-            {bd_impl::draw_argument<bare<A>>(c, parameters, I + 1)}...};
-        caller(c, static_cast<A &&>(static_cast<argument<I, bare<A>> &>(all).value)...);
-    }
-};
+template <class Caller, class... A>
+BD_IMPL_LOCAL void forall(bd_case *c, const char *parameters, Caller caller,
+                          void (*)(bd_case *, A...))
+{
+    using found = searched<types<bare<A>...>>;
+    if constexpr (is_drawable<found>)
+        bd_impl::run_with(c, parameters, caller, types<A...>{}, std::index_sequence_for<A...>{});
+    else
+        bd_impl::cannot_draw<void>(found{});
+}
 } // namespace bd_impl
 
 // The variable arguments are the case's name, and then the declarations of the others. A report's
@@ -78,14 +81,16 @@ template <class... A, size_t... I> struct forall<types<A...>, std::index_sequenc
 #define BD_IMPL_PARAMETERS(...) \
     bd_impl::boundary, [[maybe_unused]] bd_case *__VA_ARGS__, bd_impl::boundary
 
-#define BD_IMPL_FORALL(name, fn, parameters, ...)                                  \
-    __attribute__((noinline)) static void fn(BD_IMPL_PARAMETERS(__VA_ARGS__));     \
-    BD_IMPL_UNMEASURED static void bd_impl_draw_##fn(bd_case *bd_impl_case)        \
-    {                                                                              \
-        bd_impl::forall<void(bd_case * __VA_ARGS__)>::run(                         \
-            bd_impl_case, parameters, bd_impl::function_caller<decltype(fn)>{fn}); \
-    }                                                                              \
-    BD_IMPL_REGISTER(name, bd_impl_draw_##fn, nullptr)                             \
+#define BD_IMPL_SIGNATURE(...) static_cast<void (*)(bd_case * __VA_ARGS__)>(nullptr)
+
+#define BD_IMPL_FORALL(name, fn, parameters, ...)                                             \
+    __attribute__((noinline)) static void fn(BD_IMPL_PARAMETERS(__VA_ARGS__));                \
+    BD_IMPL_UNMEASURED static void bd_impl_draw_##fn(bd_case *bd_impl_case)                   \
+    {                                                                                         \
+        bd_impl::forall(bd_impl_case, parameters, bd_impl::function_caller<decltype(fn)>{fn}, \
+                        BD_IMPL_SIGNATURE(__VA_ARGS__));                                      \
+    }                                                                                         \
+    BD_IMPL_REGISTER(name, bd_impl_draw_##fn, nullptr)                                        \
     static void fn(BD_IMPL_PARAMETERS(__VA_ARGS__))
 
 #endif

@@ -190,6 +190,8 @@ template <class T> BD_IMPL_LOCAL void print_pointer(bd_impl_printer *out, T poin
 
 // ---- Values with parts ----
 
+namespace // NOLINT(cert-dcl59-cpp): see BD_IMPL_LOCAL
+{
 struct list_printer {
     bd_impl_printer *out;
     const char *separator = "";
@@ -207,6 +209,7 @@ struct list_printer {
         bd_impl_print(out, "}");
     }
 };
+} // namespace
 
 template <class T> BD_IMPL_LOCAL void print_elements(bd_impl_printer *out, const T &range)
 {
@@ -288,67 +291,92 @@ BD_IMPL_LOCAL void print_owner(bd_impl_printer *out, const T &pointer, naming ho
     if (!pointer)
         return how >= naming::classes ? bd_impl::print_type<T>(out, "{}")
                                       : bd_impl_print(out, "nullptr");
-    bd_impl_print(out, is_unique<T> ? "std::make_unique<" : "std::make_shared<");
-    bd_impl::print_type<typename T::element_type>(out, ">(");
-    bd_impl::print(out, *pointer, naming::classes);
-    bd_impl_print(out, ")");
+    if constexpr (is_complete<typename T::element_type>) {
+        bd_impl_print(out, is_unique<T> ? "std::make_unique<" : "std::make_shared<");
+        bd_impl::print_type<typename T::element_type>(out, ">(");
+        bd_impl::print(out, *pointer, naming::classes);
+        bd_impl_print(out, ")");
+    } else {
+        bd_impl::print_pointer(out, pointer.get());
+    }
+}
+
+template <class T> BD_IMPL_LOCAL void print_array(bd_impl_printer *out, const T &array)
+{
+    bool needs_braces = !std::is_scalar_v<typename T::value_type> && !array.empty();
+    bd_impl_print(out, needs_braces ? "{" : "");
+    bd_impl::print_elements(out, array);
+    bd_impl_print(out, needs_braces ? "}" : "");
+}
+
+template <class T> BD_IMPL_LOCAL void print_unknown(bd_impl_printer *out)
+{
+    bd_impl_print(out, "/* ");
+    bd_impl::print_type<T>(out, " has no operator<< */}");
+}
+
+template <class T>
+BD_IMPL_LOCAL void print_in_braces(bd_impl_printer *out, const T &value, naming how)
+{
+    constexpr bool is_by_members = is_struct<T> && !can_grow<T>;
+    bd_impl::open_braces<T>(out, how >= naming::classes || is_duration<T> ||
+                                     (is_by_members && how != naming::declared));
+    if constexpr (is_tuple<T>)
+        bd_impl::print_tuple(out, value, std::make_index_sequence<std::tuple_size_v<T>>{});
+    else if constexpr (is_duration<T>)
+        list_printer{out}(0, value.count());
+    else if constexpr (is_complex<T>)
+        list_printer{out}(0, value.real(), value.imag());
+    else if constexpr (is_std_array<T>)
+        bd_impl::print_array(out, value);
+    else if constexpr (is_by_members)
+        bd_impl::visit_members(value, list_printer{out});
+    else if constexpr (std::is_array_v<T> || is_range<T>)
+        bd_impl::print_elements(out, value);
+    else
+        bd_impl::print_unknown<T>(out);
 }
 
 // ---- Any type ----
 
+template <class T> BD_IMPL_LOCAL void print_scalar(bd_impl_printer *out, T value, naming how)
+{
+    if constexpr (std::is_arithmetic_v<T>)
+        bd_impl::print_number(out, value,
+                              (std::is_integral_v<T> && sizeof(T) > sizeof(uint64_t)) ||
+                                  (how == naming::exact && !bd_impl::has_literal(value)));
+    else if constexpr (std::is_enum_v<T>)
+        bd_impl::print_enum(out, value);
+    else if constexpr (std::is_pointer_v<T>)
+        bd_impl::print_pointer(out, value);
+    else
+        bd_impl_print(out, value == nullptr ? "nullptr" : "/* a member */");
+}
+
 template <class T>
 BD_IMPL_LOCAL void print_by_type(bd_impl_printer *out, const T &value, naming how)
 {
-    [[maybe_unused]] bool is_named = how >= naming::classes;
-    if constexpr (is_streamed<T>()) {
+    if constexpr (is_streamed<T>())
         bd_impl::print_streamed(out, value);
-    } else if constexpr (std::is_arithmetic_v<T>) {
-        bool is_wide = std::is_integral_v<T> && sizeof(T) > sizeof(uint64_t);
-        bd_impl::print_number(out, value,
-                              is_wide || (how == naming::exact && !bd_impl::has_literal(value)));
-    } else if constexpr (std::is_enum_v<T>) {
-        bd_impl::print_enum(out, value);
-    } else if constexpr (is_string<T>) {
+    else if constexpr (std::is_scalar_v<T>)
+        bd_impl::print_scalar<std::remove_cv_t<T>>(out, value, how);
+    else if constexpr (is_string<T>)
         bd_impl::print_string(out, value, how);
-    } else if constexpr (std::is_same_v<T, bd_slice>) {
+    else if constexpr (std::is_same_v<T, bd_slice>)
         bd_impl_print_string(out, "", value.data, value.size, 1);
-    } else if constexpr (std::is_pointer_v<T>) {
-        bd_impl::print_pointer(out, value);
-    } else if constexpr (std::is_null_pointer_v<T> || std::is_same_v<T, std::nullopt_t>) {
-        bd_impl_print(out, std::is_null_pointer_v<T> ? "nullptr" : "std::nullopt");
-    } else if constexpr (is_optional<T>) {
+    else if constexpr (std::is_same_v<T, std::nullopt_t>)
+        bd_impl_print(out, "std::nullopt");
+    else if constexpr (is_optional<T>)
         bd_impl::print_optional(out, value, how);
-    } else if constexpr (is_unique<T> || is_shared<T>) {
+    else if constexpr (is_unique<T> || is_shared<T>)
         bd_impl::print_owner(out, value, how);
-    } else if constexpr (is_variant<T>) {
+    else if constexpr (is_variant<T>)
         bd_impl::print_variant(out, value, how,
                                std::make_index_sequence<std::variant_size_v<variant_of<T>>>{});
-    } else if constexpr (is_tuple<T>) {
-        bd_impl::open_braces<T>(out, is_named);
-        bd_impl::print_tuple(out, value, std::make_index_sequence<std::tuple_size_v<T>>{});
-    } else if constexpr (is_duration<T>) {
-        bd_impl::open_braces<T>(out, true);
-        list_printer{out}(0, value.count());
-    } else if constexpr (is_complex<T>) {
-        bd_impl::open_braces<T>(out, is_named);
-        list_printer{out}(0, value.real(), value.imag());
-    } else if constexpr (is_adaptor<T>) {
+    else if constexpr (is_adaptor<T>)
         bd_impl::print_adaptor(out, value);
-    } else if constexpr (is_std_array<T>) {
-        bool needs_more = !std::is_scalar_v<typename T::value_type> && !value.empty();
-        bd_impl::open_braces<T>(out, is_named);
-        bd_impl_print(out, needs_more ? "{" : "");
-        bd_impl::print_elements(out, value);
-        bd_impl_print(out, needs_more ? "}" : "");
-    } else if constexpr (std::is_array_v<T> || can_grow<T> || (is_range<T> && !is_struct<T>)) {
-        bd_impl::open_braces<T>(out, is_named);
-        bd_impl::print_elements(out, value);
-    } else if constexpr (is_struct<T>) {
-        bd_impl::open_braces<T>(out, how != naming::declared);
-        bd_impl::visit_members(value, list_printer{out});
-    } else {
-        bd_impl::print_type<T>(out, "{/* it has no operator<< */}");
-    }
+    else
+        bd_impl::print_in_braces(out, value, how);
 }
 
 template <class T> BD_IMPL_LOCAL void print(bd_impl_printer *out, const T &value, naming how)

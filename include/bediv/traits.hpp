@@ -54,6 +54,8 @@ template <class T> inline constexpr bool is_std = names_std(type_signature<T>())
 
 template <class T> T &an(); // only for decltype
 
+BD_IMPL_DETECT(is_complete, decltype(sizeof(T)));
+
 // ---- Strings ----
 
 template <class T> inline constexpr bool is_string = false;

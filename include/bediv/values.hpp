@@ -53,6 +53,23 @@ struct printing_scope {
     printing_scope(const printing_scope &) = delete;
 };
 
+template <class T> BD_IMPL_LOCAL T draw_any(bd_case *c, void *caller)
+{
+    value_scope scope(c, !std::is_arithmetic_v<T> || has_generator<T>);
+    T value = bd_impl::draw<T>(c);
+    bd_impl::list(scope, value, caller);
+    return value;
+}
+
+template <class T> BD_IMPL_LOCAL T draw_derived(bd_case *c, void *caller)
+{
+    value_scope scope(c, true);
+    part self(c, &type_address<types<T>>, traits_of<T>());
+    T value = bd_impl::derive<T>(c);
+    bd_impl::list(scope, value, caller);
+    return value;
+}
+
 template <class Range> BD_IMPL_LOCAL auto draw_one_of(bd_case *c, const Range &range, void *caller)
 {
     value_scope scope(c, true);

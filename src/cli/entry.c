@@ -23,6 +23,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#pragma weak bd_main
+
 const char entry_anchor;
 
 struct selection {
@@ -241,8 +243,8 @@ static enum status run(const struct executor_type *executor, struct entry_call c
         !adopt_subject(&options, &error)) {
         status = error_print(&error);
     } else if (options.help) {
-        AUTO_FREE char *program =
-            text_format("%s%s", argv[0], call.prefix.count ? " " STARTUP_SEPARATOR : "");
+        AUTO_FREE char *program = text_format(
+            "%s%s", argv[0], call.prefix.count && !bd_main ? " " STARTUP_SEPARATOR : "");
         options_format_help(program, executor, &help);
         text_flush(&help, stdout);
     } else if (options.version) {
@@ -298,9 +300,8 @@ static bool has_unseen_separator(void)
            memmem(words.data, words.size, "\0" STARTUP_SEPARATOR, sizeof STARTUP_SEPARATOR + 1);
 }
 
-int bd_main(int argc, char **argv)
+int entry_command_line(int argc, char **argv)
 {
-    MSAN_IN_ENGINE;
     properties_note_use();
     prepare(argc, argv);
     int earlier = call_log_begin("");
@@ -364,15 +365,6 @@ int bd_impl_test(const char *property, const char **report)
                    strstr(*report, CASE_NOT_SKIPPED)
                ? BD_IMPL_ALL_SKIPPED
                : status;
-}
-
-EXPORTED int LLVMFuzzerRunDriver(const int *argc, char **const *argv, target_function *function);
-
-/* As libFuzzer's, it does not return. */
-int LLVMFuzzerRunDriver(const int *argc, char **const *argv, target_function *function)
-{
-    target_set_function(function);
-    worker_end_program(bd_main(*argc, *argv));
 }
 
 int entry_main(const struct executor_type *executor, int argc, char **argv)

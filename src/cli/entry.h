@@ -1,11 +1,14 @@
-/* From a command line to a command on some properties. bd_main is here too. */
+/* From a command line to a command on some properties. */
 #ifndef BEDIV_CLI_ENTRY_H
 #define BEDIV_CLI_ENTRY_H
 
 #include "cli/takeover.h"
 #include "executor/executor.h"
 
-/* bd_main, with another executor. That may choose the subject by its own flags. */
+/* bd_main. */
+int entry_command_line(int argc, char **argv);
+
+/* The same with another executor. That may choose the subject by its own flags. */
 int entry_main(const struct executor_type *executor, int argc, char **argv);
 
 /* bd_test. With `output`, the property is a test of a framework, and what the command prints goes

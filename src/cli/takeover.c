@@ -18,6 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#pragma weak bd_main
 #pragma weak bd_test
 
 enum { OUTPUT_SHOWN = 2000 };
@@ -155,7 +156,7 @@ static bool is_to_run_main(void)
 {
     self.wanted = properties_of(self.call);
     self.host = self.wanted.count ? find_host() : NULL;
-    if (!self.wanted.count || (!self.host && !bd_test && frameworks_are_linked()))
+    if (!self.wanted.count || (!self.host && !bd_test && !bd_main && frameworks_are_linked()))
         return false;
     self.output = capture_begin(STDOUT_FILENO);
     if (!self.host)

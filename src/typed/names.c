@@ -36,6 +36,11 @@ static void replace_ending(struct text *text)
         {"std::__cxx11::", "std::"},
         {"std::__1::", "std::"},
         {" >", ">"},
+        {"long long unsigned int", "unsigned long long"},
+        {"long unsigned int", "unsigned long"},
+        {"short unsigned int", "unsigned short"},
+        {"long int", "long"},
+        {"short int", "short"},
         {"std::basic_string<char>", "std::string"},
         {"std::basic_string_view<char>", "std::string_view"},
     };

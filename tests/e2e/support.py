@@ -17,6 +17,7 @@ BUILD = Path(os.environ["BEDIV_BUILD"])
 FLAGS = shlex.split(os.environ.get("BEDIV_FLAGS", ""))
 SANITIZED = any(flag.startswith("-fsanitize") for flag in FLAGS)
 COMPILER = os.environ["BEDIV_CC"]
+CXX_COMPILER = os.environ.get("BEDIV_CXX", "c++")
 CC = BUILD / "bin/bediv-cc"
 CXX = BUILD / "bin/bediv-c++"
 TOOL = BUILD / "bin/bediv"

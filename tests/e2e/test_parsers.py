@@ -13,7 +13,7 @@ class Parsers(HarnessTest):
         return output.count(f"{runs:,} runs")
 
     def test_bediv_finds_nothing_in_its_own_parsers(self):
-        self.assertEqual(self.passes("parsers", 20000), 16)
+        self.assertEqual(self.passes("parsers", 20000), 18)
 
     def test_nor_in_its_rewriting_of_assembly(self):
         self.assertEqual(self.passes("assembly", 20000), 3)

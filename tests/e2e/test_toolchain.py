@@ -7,7 +7,8 @@ import shutil
 import subprocess
 import unittest
 
-from support import (BUILD, CC, COMPILER, FLAGS, HARNESSES, ROOT, HarnessTest, execute, must)
+from support import (BUILD, CC, COMPILER, CXX_COMPILER, FLAGS, HARNESSES, ROOT, HarnessTest,
+                     execute, must)
 
 PROPERTY = "#include <bediv.h>\nBD_PROPERTY(p, c) { if (bd_maybe(c)) bd_int(c, 0, 9); }\n"
 
@@ -239,3 +240,29 @@ class Installed(HarnessTest):
             self.assertIn("bd_impl_site_stub", must("nm", self.dir / "b/p"))
         self.assertRegex(execute("ctest", cwd=self.dir / "b").stdout,
                          r"p\.p \.+ +Passed(.|\n)*p\.q \.+\*+Failed")
+        self.assertIn("p: 7 runs", must("ctest", "-V", "-R", r"p\.p", cwd=self.dir / "b",
+                                        env={"BEDIV_OPTIONS": "--runs '7'"}))
+
+    def test_the_cpp_pages_example(self):
+        page = (ROOT / "docs/cpp.md").read_text()
+        self.write("orders.cc", re.search(r"```cpp\n(.*?)```", page, re.S)[1])
+        must(self.prefix / "bin/bediv-c++", *FLAGS, "-std=c++17", "orders.cc", "-o", "orders",
+             cwd=self.dir)
+        output = self.run_harness("--seed=1", harness=self.dir / "orders", status=1)
+        for line in re.search(r"```console\n.*?\n(.*?)```", page, re.S)[1].splitlines():
+            self.assertIn(line, output)
+
+    def test_the_googletest_example_finds_its_cases_under_ctest(self):
+        shutil.copytree(ROOT / "examples/gtest", self.dir / "my source")
+        build = self.dir / "b"
+        flags = shlex.join([*FLAGS, f"-ffile-prefix-map={self.dir}=/elsewhere"])
+        must("cmake", "-S", "my source", "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}",
+             f"-DCMAKE_CXX_COMPILER={CXX_COMPILER}", f"-DCMAKE_CXX_FLAGS={flags}", cwd=self.dir)
+        must("cmake", "--build", build)
+        options = {"BEDIV_OPTIONS": "--runs=300 --seed=1"}
+        output = must("ctest", "-V", cwd=build, env=options)
+        self.assertEqual(output.count(": 300 runs"), 3)
+        self.assertRegex(output, "Patch.TurnsOneIntoTheOther: .*after 1 saved")
+        self.write("my source/bediv-cases/Text.RoundTrip/torn.case", "bediv-case 2\nproperty")
+        self.assertIn("torn.case", execute("ctest", "--output-on-failure", cwd=build,
+                                           env=options).stdout)

@@ -10,7 +10,7 @@ ENGINE = -Wl,-u,bd_main '$(BUILD)/tools/libbediv_parts.a'
 with-parsers = src/base/json src/base/lines src/base/view src/base/flags src/base/units src/base/text \
 	src/base/utf8 src/base/checksummed src/case/casefile src/case/casefile_read src/case/dictionary src/cli/options \
 	src/coverage/listing src/coverage/object src/diversity/counts_file src/executor/stack \
-	src/sync/digest tools/cc/response_file
+	src/sync/digest src/typed/literals src/typed/names tools/cc/response_file
 with-assembly = tools/cc/assembly/*
 with-tool = src/base/json src/store/stats src/store/stats_file src/store/sessions \
 	$(addprefix tools/bediv/,csv hill/counts hill/dialect render/html render/plot campaign/measure \

@@ -14,10 +14,13 @@
 #include "shm/mapping.h"
 #include "soup.h"
 #include "sync/digest.h"
+#include "typed/literals.h"
+#include "typed/names.h"
 
 #include <bediv.h>
 
 #include <endian.h>
+#include <float.h>
 #include <stdlib.h>
 
 static struct casefile *parse_case(bd_case *c, struct view text, struct error *error)
@@ -359,4 +362,29 @@ BD_PROPERTY(named_frames_make_a_stack_of_whole_lines, c)
         BD_CHECK(c, !strpbrk(stack->frames[i].function, "\t\n"));
     stack_format(stack, shown);
     BD_CHECK(c, view_starts_with(text_view(shown), "f  F.java:1\n"));
+}
+
+BD_PROPERTY(a_cxx_name_or_parameter_only_gets_shorter, c)
+{
+    bd_slice text = soup(c, bd_maybe(c) ? "f() [T = " : "",
+                         WORDS(" = ", "]", "[[", "<", ">", " >", "(", ")", ",", ", std::allocator<",
+                               "const ", "&", ", std::less<", "void>",
+                               "{anonymous}::", "std::basic_string<char>", "long int"));
+    const char *string = memcpy(bd_alloc(c, text.size + 1), text.data, text.size);
+    struct text *out = BD_NEW(c, struct text);
+    BD_DEFER(c, text_free, out);
+    names_add_template_argument(out, string);
+    BD_CHECK(c, out->size <= text.size);
+    out->size = 0;
+    names_add_parameter(out, string, bd_choose(c, 4));
+    BD_CHECK(c, out->size <= text.size && strlen(out->data) == out->size);
+}
+
+BD_PROPERTY(a_real_literal_reads_back_as_itself, c)
+{
+    double value = bd_double(c, -DBL_MAX, DBL_MAX);
+    struct text *out = BD_NEW(c, struct text);
+    BD_DEFER(c, text_free, out);
+    literal_real(out, value, sizeof value);
+    BD_CHECK_EQ(c, double_bits(strtod(out->data, NULL)), double_bits(value));
 }

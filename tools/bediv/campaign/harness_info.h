@@ -8,10 +8,10 @@
  */
 char *harness_locate(const char *harness);
 
-/* Gives its properties, and a hash of its build under `key` as the seed. Of the options that are
- * given, it gets those that choose a runtime's subject. */
-bool harness_query(const char *harness, const struct strings *given, struct strings *properties,
-                   uint64_t *key, struct error *error);
+/* Gives the words that its commands start with, its properties, and a hash of its build under `key`
+ * as the seed. Of the options that are given, it gets those that choose a runtime's subject. */
+bool harness_query(const char *harness, const struct strings *given, struct strings *start,
+                   struct strings *properties, uint64_t *key, struct error *error);
 
 /* Has a harness's own parser judge the other options for `fuzz`. Free the result whatever happens;
  * it borrows from `given`. */

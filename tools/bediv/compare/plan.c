@@ -78,15 +78,16 @@ static bool take_options(struct terms *terms, struct plan *plan, struct error *e
     return done && make_key(terms, &options, error);
 }
 
-static void add_trial(struct plan *plan, const struct terms *terms, const char *harness,
+static void add_trial(struct plan *plan, const struct terms *terms, const struct strings *start,
                       const char *property, uint64_t key, const char *strategy, uint64_t seed)
 {
+    const char *harness = start->items[0];
     struct planned trial = {.seed = seed};
     trial.folder = text_format("%s/trials/%.100s-%.100s-%08" PRIx32 "/%s-%" PRIu64, terms->out,
                                file_name(harness), property, (uint32_t)key, strategy, seed);
     trial.label =
         text_format("%s:%s, %s, seed %" PRIu64, file_name(harness), property, strategy, seed);
-    strings_add(&trial.command, text_format("%s", harness));
+    strings_add_all(&trial.command, start);
     strings_add(&trial.command, text_format("fuzz"));
     strings_add(&trial.command, text_format("%s", property));
     strings_add(&trial.command, text_format("--strategy=%s", strategy));
@@ -104,17 +105,18 @@ static bool add_harness(struct plan *plan, const struct terms *terms, const char
 {
     const struct call *call = terms->call;
     CLEANUP(strings_free) struct strings properties = {0};
+    CLEANUP(strings_free) struct strings start = {0};
     size_t before = found->count;
     uint64_t key = terms->key;
-    bool done = harness_query(harness, &call->passed_on, &properties, &key, error);
+    bool done = harness_query(harness, &call->passed_on, &start, &properties, &key, error);
     for (size_t i = 0; done && i < properties.count; i++) {
         const char *property = properties.items[i];
         if (call->properties.count && !strings_have(&call->properties, property))
             continue;
         strings_add(found, text_format("%s", property));
         for (size_t n = 0; n < call->trials * terms->strategies.count; n++)
-            add_trial(plan, terms, harness, property, key,
-                      terms->strategies.items[n / call->trials], call->seed + n % call->trials);
+            add_trial(plan, terms, &start, property, key, terms->strategies.items[n / call->trials],
+                      call->seed + n % call->trials);
     }
     return done &&
            (found->count > before ||

@@ -9,6 +9,7 @@
 struct job {
     const struct call *call;
     char *harness, *property, *out, *logs;
+    struct strings start; /* of a command to the harness */
     double seconds;
 };
 
@@ -16,7 +17,8 @@ static bool pick_property(struct job *job, struct error *error)
 {
     const struct strings *operands = &job->call->operands;
     CLEANUP(strings_free) struct strings properties = {0};
-    if (!harness_query(job->harness, &job->call->passed_on, &properties, &(uint64_t){0}, error))
+    if (!harness_query(job->harness, &job->call->passed_on, &job->start, &properties,
+                       &(uint64_t){0}, error))
         return false;
     if (operands->count > 1 ? strings_have(&properties, operands->items[1])
                             : properties.count == 1) {
@@ -52,8 +54,8 @@ static void format_shards(const struct job *job, struct text *script)
     bool takes_all = call->has_jobs && !call->jobs;
     batch_begin(script, &(struct batch){"bediv", call->shards, call->jobs, job->seconds}, call);
     batch_log(script, call, job->logs, "task-$SLURM_ARRAY_TASK_ID.txt");
-    text_puts(script, "exec ");
-    text_shell(script, job->harness);
+    text_puts(script, "exec");
+    batch_put_words(script, &job->start);
     text_puts(script, " fuzz ");
     text_shell(script, job->property);
     text_puts(script, " --out ");
@@ -136,5 +138,6 @@ bool tool_slurm(const struct call *call, struct error *error)
     free(job.out);
     free(job.property);
     free(job.harness);
+    strings_free(&job.start);
     return done;
 }
