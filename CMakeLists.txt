@@ -50,8 +50,9 @@ file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.c)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB hook_sources CONFIGURE_DEPENDS src/coverage/hooks/*.c)
 # The tools and the unit tests link the engine without these.
-set(member_sources src/cli/main.c src/cli/preinit.c src/cli/main_call.c src/cli/test_call.c
-                   src/case/begin.c src/executor/no_harness.c src/executor/program/fork_server.c
+set(member_sources src/cli/main.c src/cli/preinit.c src/cli/before_main.c
+                   src/cli/main_call.c src/cli/test_call.c src/case/begin.c
+                   src/executor/no_harness.c src/executor/program/fork_server.c
                    src/executor/program/signal_wrappers.c)
 list(TRANSFORM member_sources PREPEND ${PROJECT_SOURCE_DIR}/)
 list(APPEND member_sources ${hook_sources})

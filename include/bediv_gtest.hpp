@@ -14,6 +14,7 @@
 #include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -114,10 +115,12 @@ template <class Body> struct member_caller {
         }
     };
 
+    // A death test of the other style starts the program again, which would not come to this case.
     template <class... A> BD_IMPL_UNMEASURED void operator()(bd_case *c, A &&...each) const
     {
         const auto test = std::make_unique<open_fixture>();
         test->SetUp();
+        testing::GTEST_FLAG(death_test_style) = "fast";
         bd_impl_leave_if_judged(c);
         int made = 0;
         test->bd_body({c, made}, c, static_cast<A &&>(each)..., {c, made});
@@ -151,6 +154,14 @@ inline constexpr bd_impl_test_hooks test_hooks = {select_test, set_up_test<Fixtu
 
 BD_IMPL_UNMEASURED inline void run_test(const char *name, const char *file, int line)
 {
+#if GTEST_HAS_DEATH_TEST
+    using namespace testing; // the flag has moved from one to the other
+    using namespace testing::internal;
+    if (!GTEST_FLAG(internal_run_death_test).empty()) {
+        std::fputs("bediv: error: a property's death tests must have the style \"fast\"\n", stderr);
+        std::_Exit(2);
+    }
+#endif
     const char *report = nullptr;
     int status = bd_impl_test(name, &report);
     if (status == BD_IMPL_ALL_SKIPPED)

@@ -71,6 +71,9 @@ template <class C, class Generator>
 BD_IMPL_LOCAL C draw_elements(bd_case *c, size_t min, size_t max, Generator &&generator)
 {
     C result;
+    if constexpr (has_max_size<C>)
+        if (result.max_size() < INT32_MAX && result.max_size() < max)
+            max = result.max_size();
     bd_impl_loop loop __attribute__((cleanup(bd_impl_loop_end))) =
         bd_impl_elements_begin(c, min, max);
     for (size_t size = 0, dropped = 0; bd_impl_elements_next(&loop, &dropped, size);) {
@@ -86,6 +89,9 @@ BD_IMPL_LOCAL C draw_elements(bd_case *c, size_t min, size_t max, Generator &&ge
             size = result.size();
         else
             size++;
+        if constexpr (has_size<C>)
+            if (static_cast<size_t>(result.size()) != size)
+                bd_impl_cannot_grow(c, type_signature<C>());
     }
     if constexpr (has_reverse<C>)
         result.reverse();
@@ -202,7 +208,7 @@ template <class T> constexpr unsigned traits_of()
     return BD_IMPL_PRINTS_AS_DRAWN;
 }
 
-template <class T> BD_IMPL_LOCAL T draw_scalar(bd_case *c)
+template <class T> BD_IMPL_LOCAL T draw_scalar([[maybe_unused]] bd_case *c)
 {
     if constexpr (std::is_arithmetic_v<T>)
         return bd_impl::draw_number<T>(c);
@@ -210,6 +216,12 @@ template <class T> BD_IMPL_LOCAL T draw_scalar(bd_case *c)
         return std::byte{bd_impl::draw_number<unsigned char>(c)};
     else if constexpr (is_duration<T>)
         return T(bd_impl::draw_number<typename T::rep>(c));
+    else if constexpr (is_time_point<T>)
+        return T(bd_impl::draw_scalar<typename T::duration>(c));
+    else if constexpr (std::is_null_pointer_v<T>)
+        return nullptr;
+    else if constexpr (is_bitset<T>)
+        return T(bd_string(c, "01", T().size(), T().size()).data);
     else if constexpr (is_string<T>)
         return bd_impl::from_units<T>(bd_impl_any_text(c, sizeof(typename T::value_type)));
     else

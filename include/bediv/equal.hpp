@@ -7,10 +7,24 @@
 
 namespace bd_impl
 {
+// Two arrays would be compared as addresses.
 template <class A, class B, class = void> inline constexpr bool has_equals = false;
 template <class A, class B>
 inline constexpr bool
-    has_equals<A, B, decltype(void(static_cast<bool>(an<const A>() == an<const B>())))> = true;
+    has_equals<A, B,
+               decltype(void(static_cast<bool>(
+                   an<const A>() ==
+                   an<std::enable_if_t<!std::is_array_v<A> || !std::is_array_v<B>, const B>>())))> =
+        true;
+
+// This == beats any that needs a conversion, as to bool or to a base class, and no other.
+namespace exact
+{
+struct none;
+template <class A, class B> none *operator==(const A &, const B &);
+BD_IMPL_DETECT(lacks_equals,
+               std::enable_if_t<std::is_same_v<decltype(an<T>() == an<T>()), none *>>);
+} // namespace exact
 
 // A shared_ptr has an identity, which is what counts unless it is a member of a struct.
 template <class T> BD_IMPL_LOCAL bool equal(const T &a, const T &b, bool is_member);
@@ -71,20 +85,23 @@ template <class T> constexpr bool is_compared_by_elements()
     return std::is_array_v<T>;
 }
 
-// For a class that derives from a variant, this makes the variant's == ambiguous, but not its own.
-namespace variants
-{
-struct inherited;
-template <class... A> inherited *operator==(const std::variant<A...> &, const std::variant<A...> &);
-BD_IMPL_DETECT(has_own_equals, decltype(an<const T>() == an<const T>()));
-} // namespace variants
-
 template <class T> constexpr bool is_compared_as_variant()
 {
     if constexpr (is_variant<T>)
-        return std::is_same_v<T, variant_of<T>> || !variants::has_own_equals<T>;
+        return std::is_same_v<T, variant_of<T>> || exact::lacks_equals<T>;
     return false;
 }
+
+template <class T> constexpr bool is_compared_by_members()
+{
+    if constexpr (is_struct<T>)
+        return exact::lacks_equals<T>;
+    return false;
+}
+
+// Its author may have left out a const.
+BD_IMPL_DETECT(has_member_equals, decltype(static_cast<bool>(an<T>().operator==(an<T>()))));
+BD_IMPL_DETECT(has_const_member_equals, decltype(an<const T>().operator==(an<const T>())));
 
 template <class T> BD_IMPL_LOCAL bool equal_scalars(T a, T b)
 {
@@ -124,6 +141,9 @@ template <class T> BD_IMPL_LOCAL bool equal(const T &a, const T &b, [[maybe_unus
         return std::string_view(a.data, a.size) == std::string_view(b.data, b.size);
     else if constexpr (is_optional<T> || is_unique<T> || is_shared<T>)
         return bd_impl::equal_holders(a, b, is_member);
+    else if constexpr (is_complex<T>)
+        return bd_impl::equal_scalars(a.real(), b.real()) &&
+               bd_impl::equal_scalars(a.imag(), b.imag());
     else if constexpr (is_tuple<T>)
         return bd_impl::equal_parts(a, b, is_member,
                                     std::make_index_sequence<std::tuple_size_v<T>>{});
@@ -132,10 +152,12 @@ template <class T> BD_IMPL_LOCAL bool equal(const T &a, const T &b, [[maybe_unus
             a, b, is_member, std::make_index_sequence<std::variant_size_v<variant_of<T>>>{});
     else if constexpr (is_compared_by_elements<T>())
         return bd_impl::equal_elements(a, b, is_member);
+    else if constexpr (is_compared_by_members<T>())
+        return bd_impl::visit_members(a, members_comparer<T>{b});
+    else if constexpr (has_member_equals<T> && !has_const_member_equals<T>)
+        return static_cast<bool>(const_cast<T &>(a).operator==(const_cast<T &>(b)));
     else if constexpr (has_equals<T, T>)
         return static_cast<bool>(a == b);
-    else if constexpr (is_struct<T>)
-        return bd_impl::visit_members(a, members_comparer<T>{b});
     else
         static_assert(never<T>, "BD_CHECK_EQ cannot compare this type. Give it an operator==.");
     return false;
@@ -170,7 +192,8 @@ __attribute__((noinline)) BD_IMPL_LOCAL void check_equal(bd_case *c, const char 
     constexpr bool are_alike = std::is_same_v<std::remove_cv_t<A>, std::remove_cv_t<B>>;
     constexpr bool are_simple = is_simple<A>() && is_simple<B>();
     if constexpr ((are_simple && !(are_alike && has_named_values<A>)) ||
-                  (!has_equals<A, B> && has_value<A> && has_value<B> && !is_struct<A>)) {
+                  (!has_equals<A, B> && has_value<A> && has_value<B> && !is_struct<A> &&
+                   !(std::is_array_v<A> && std::is_array_v<B>))) {
         bd_impl_check_eq(c, place, sides, bd_impl::value(a), bd_impl::value(b));
     } else if constexpr (are_alike || has_equals<A, B>) {
         bool are_equal = false;

@@ -8,12 +8,19 @@ namespace bd_impl
 {
 struct unspecialized {
 };
+
+// As an argument of bd::arbitrary, it keeps the linker from taking two files' generators for one.
+namespace // NOLINT(cert-dcl59-cpp)
+{
+struct this_file;
+}
 } // namespace bd_impl
 
 namespace bd
 {
 // Specialise it with `static T draw(bd_case *c)`. The second parameter is for std::enable_if_t.
-template <class T, class = void> struct arbitrary : bd_impl::unspecialized {
+template <class T, class = void, class = bd_impl::this_file>
+struct arbitrary : bd_impl::unspecialized {
 };
 } // namespace bd
 
@@ -40,7 +47,8 @@ enum class kind { scalar, optional, pointer, variant, members, array, container,
 
 template <class T> constexpr kind kind_of()
 {
-    if (std::is_arithmetic_v<T> || std::is_same_v<T, std::byte> || is_duration<T> || is_string<T> ||
+    if (std::is_arithmetic_v<T> || std::is_same_v<T, std::byte> || std::is_null_pointer_v<T> ||
+        is_duration<T> || is_time_point<T> || is_bitset<T> || is_string<T> ||
         is_drawn_as_bytes<T>())
         return kind::scalar;
     if (is_optional<T>)

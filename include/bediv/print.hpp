@@ -62,7 +62,7 @@ template <class T> constexpr bool is_streamed()
     else if constexpr (std::is_enum_v<T>)
         return streams::is_exact<T>;
     else if constexpr (is_string<T> || is_unique<T> || is_shared<T> || is_duration<T> ||
-                       is_complex<T>)
+                       is_time_point<T> || is_bitset<T> || is_path<T> || is_complex<T>)
         return false;
     else
         return (std::is_class_v<T> || std::is_union_v<T>)&&has_inserter<T>;
@@ -319,12 +319,19 @@ template <class T>
 BD_IMPL_LOCAL void print_in_braces(bd_impl_printer *out, const T &value, naming how)
 {
     constexpr bool is_by_members = is_struct<T> && !can_grow<T>;
-    bd_impl::open_braces<T>(out, how >= naming::classes || is_duration<T> ||
+    bd_impl::open_braces<T>(out, how >= naming::classes || is_duration<T> || is_time_point<T> ||
+                                     is_bitset<T> || is_path<T> ||
                                      (is_by_members && how != naming::declared));
     if constexpr (is_tuple<T>)
         bd_impl::print_tuple(out, value, std::make_index_sequence<std::tuple_size_v<T>>{});
     else if constexpr (is_duration<T>)
         list_printer{out}(0, value.count());
+    else if constexpr (is_time_point<T>)
+        list_printer{out}(0, value.time_since_epoch());
+    else if constexpr (is_bitset<T>)
+        list_printer{out}(0, value.to_string());
+    else if constexpr (is_path<T>)
+        list_printer{out}(0, value.native());
     else if constexpr (is_complex<T>)
         list_printer{out}(0, value.real(), value.imag());
     else if constexpr (is_std_array<T>)

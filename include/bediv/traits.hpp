@@ -88,6 +88,9 @@ template <class... A> inline constexpr bool is_tuple<std::tuple<A...>> = true;
 template <class A, class B> inline constexpr bool is_tuple<std::pair<A, B>> = true;
 
 BD_IMPL_DETECT(is_duration, typename T::period, decltype(an<T>().count()));
+BD_IMPL_DETECT(is_time_point, typename T::clock, decltype(an<T>().time_since_epoch()));
+BD_IMPL_DETECT(is_bitset, decltype(an<T>().to_ullong()), std::enable_if_t<is_std<T>>);
+BD_IMPL_DETECT(is_path, decltype(an<T>().lexically_normal()), std::enable_if_t<is_std<T>>);
 BD_IMPL_DETECT(is_complex, decltype(an<T>().imag()), std::enable_if_t<is_std<T>>);
 
 // ---- Containers ----
@@ -101,6 +104,8 @@ BD_IMPL_DETECT(is_adaptor, typename T::container_type, decltype(an<T>().pop()));
 BD_IMPL_DETECT(is_map, typename T::mapped_type);
 BD_IMPL_DETECT(is_unordered, typename T::hasher);
 BD_IMPL_DETECT(has_comparator, typename T::value_compare);
+BD_IMPL_DETECT(has_size, decltype(an<T>().size()));
+BD_IMPL_DETECT(has_max_size, decltype(an<T>().max_size()));
 BD_IMPL_DETECT(has_bits, decltype(an<T>().flip()));
 
 template <class T> using an_element = std::add_rvalue_reference_t<typename T::value_type>;

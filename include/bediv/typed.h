@@ -60,6 +60,8 @@ bd_impl_loop bd_impl_elements_begin(bd_case *c, size_t min, size_t max);
 /* Whether to draw another element for a container of that size. A set may have dropped the last. */
 bool bd_impl_elements_next(bd_impl_loop *loop, size_t *dropped, size_t size);
 
+__attribute__((noreturn)) void bd_impl_cannot_grow(bd_case *c, const char *signature);
+
 /* ---- Scalars ---- */
 
 char bd_impl_any_char(bd_case *c);

@@ -15,6 +15,8 @@ int entry_main(const struct executor_type *executor, int argc, char **argv);
  * there, unless it passes. */
 int entry_test(const char *property, struct text *output);
 
+typedef void constructor(int argc, char **argv, char **environment);
+
 /* Before any constructor, with main's arguments. */
 EXPORTED void bd_impl_at_start(int argc, char **argv, char **environment);
 

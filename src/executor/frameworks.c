@@ -46,9 +46,14 @@ bool frameworks_have_tests(void)
     return gtest_count && gtest_instance && gtest_count(gtest_instance()) > 0;
 }
 
+bool frameworks_have_gtest(void)
+{
+    return &gtest_breaks != NULL;
+}
+
 bool frameworks_are_linked(void)
 {
-    return frameworks_have_tests() || cmocka_fail;
+    return frameworks_have_gtest() || cmocka_fail;
 }
 
 /* ---- Assertions ---- */
@@ -82,7 +87,7 @@ static bool is_called_by_cmocka(void)
 
 bool frameworks_raise(int signal)
 {
-    return signal == SIGTRAP ? &gtest_breaks != NULL : signal == SIGABRT && cmocka_fail;
+    return signal == SIGTRAP ? frameworks_have_gtest() : signal == SIGABRT && cmocka_fail;
 }
 
 bool frameworks_have_raised(int signal)

@@ -9,7 +9,10 @@
 /* Whether the program has registered any test with GoogleTest. */
 bool frameworks_have_tests(void);
 
-/* Whether it has such tests, or cmocka. */
+/* Whether GoogleTest is linked, which can be asked even as the program exits. */
+bool frameworks_have_gtest(void);
+
+/* Whether that or cmocka is. */
 bool frameworks_are_linked(void);
 
 /* Turns those switches on in this process. */

@@ -2,6 +2,7 @@
 
 #include "base/msan.h"
 #include "base/text.h"
+#include "executor/frameworks.h"
 #include "executor/leaks.h"
 #include "executor/target.h"
 
@@ -41,10 +42,13 @@ void bd_impl_add_setup(void (*setup)(void))
     APPEND(setups, setup_count, setup);
 }
 
+#pragma weak bd_test
+
+/* Under GoogleTest, a listing or a filter may well leave out the test that calls it. */
 __attribute__((destructor)) static void warn_if_unused(void)
 {
     MSAN_IN_ENGINE;
-    if (unused_in == getpid())
+    if (unused_in == getpid() && !(bd_test && frameworks_have_gtest()))
         warning_print(
             "this program has the property '%s' but never ran it. Call bd_main or bd_test "
             "from main, or leave main out.",

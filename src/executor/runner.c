@@ -39,14 +39,23 @@ void runner_reset(struct runner *runner, double timeout, bool explains)
     runner->worker.context.reporting = explains ? REPORT_ALL : REPORT_NONE;
 }
 
+/* One that is logged is to fail, and end this process. So it logs straight into shared memory. */
+static void run_variation(struct runner *runner, const struct proposal *proposal)
+{
+    struct variator variator = variator_of(proposal->choices, proposal->variation, runner->stream);
+    if (proposal->logs_comparisons) {
+        cmp_log_share(runner->cmp_log);
+        cmp_log_start(&(struct cmp_watch){0});
+    }
+    worker_run_case(&runner->worker.context, &variator.source);
+}
+
 static void run_proposal(void *argument)
 {
     struct runner *runner = argument;
     const struct proposal *proposal = &runner->request->proposal;
     if (proposal->variation) {
-        struct variator variator =
-            variator_of(proposal->choices, proposal->variation, runner->stream);
-        worker_run_case(&runner->worker.context, &variator.source);
+        run_variation(runner, proposal);
         return;
     }
     struct proposer proposer = proposer_of(proposal, runner->bounds);

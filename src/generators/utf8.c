@@ -49,10 +49,17 @@ static struct view mutate(struct language *language, struct view text, struct rn
     return text_view(&editor->result);
 }
 
+/* A failure that needs so many bytes would otherwise keep the long characters that it has. */
 static struct view simplify(struct language *language, struct view text, size_t number)
 {
+    const struct run *run = run_of(language);
+    if (text.size <= run->length.max && !utf8_is_ascii(text.data, text.size) && number-- == 0) {
+        struct text *out = &editor_begin(view_of(""), 0)->result;
+        run_write(run, text.size, NULL, out);
+        return text_view(out);
+    }
     struct editor *editor = editor_begin(text, number);
-    bool found = run_simplify(run_of(language), editor, (struct stretch){0, text.size});
+    bool found = run_simplify(run, editor, (struct stretch){0, text.size});
     return found ? text_view(&editor->result) : (struct view){0};
 }
 

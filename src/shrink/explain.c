@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 
+#include <limits.h>
+
 enum {
     MOST_DONORS = 6,
     FAILURES_ALONE = 4,
@@ -23,6 +25,7 @@ struct explainer {
     const struct choices *failing;
     struct candidate *candidates; /* an outer one comes before those inside it */
     size_t count;
+    struct steps steps;
     bool is_over; /* the budget has run out */
     double start;
 };
@@ -114,9 +117,36 @@ static enum result run(struct explainer *self, const struct variation *variation
                : RESULT_DIFFERS;
 }
 
-static struct variation alone(const struct candidate *candidate, enum variation_way way)
+static void add_step(struct steps *steps, uint64_t step)
 {
-    return (struct variation){way, .count = 1, .regions = {candidate->region}};
+    bool is_new = step && steps->count < MOST_STEPS;
+    for (size_t i = 0; is_new && i < steps->count; i++)
+        is_new = steps->items[i] != step;
+    if (is_new)
+        steps->items[steps->count++] = step;
+}
+
+/* The last comparisons with constants are the likeliest to have led to the failure. */
+static void find_steps(struct explainer *self)
+{
+    const struct cmp_log *log = self->judge->cmp_log;
+    struct proposal logged = {*self->failing, .logs_comparisons = true,
+                              .variation = &(struct variation){0}};
+    self->is_over = self->judge->run(self->judge, &logged) != OUTCOME_SAME_FAILURE;
+    for (size_t i = cmp_log_number_count(log); i-- > 0;) {
+        const struct number_pair *pair = &log->numbers[i];
+        unsigned unused_bits = (64U - CHAR_BIT * (unsigned)pair->width) % 64U;
+        int64_t distance = (int64_t)((pair->a - pair->b) << unused_bits) >> unused_bits;
+        for (int beyond = -1; pair->is_a_constant && !pair->is_real && beyond <= 1; beyond++)
+            add_step(&self->steps, (uint64_t)distance + (uint64_t)beyond);
+    }
+}
+
+static struct variation alone(const struct explainer *self, const struct candidate *candidate,
+                              enum variation_way way)
+{
+    return (struct variation){way, .count = 1, .regions = {candidate->region},
+                              .steps = self->steps};
 }
 
 /* ---- One at a time ---- */
@@ -137,7 +167,7 @@ static bool have_same_choices(const struct choices *all, struct region a, struct
 static bool survives_copies(struct explainer *self, const struct candidate *candidate)
 {
     const struct choice *choices = self->failing->items;
-    struct variation variation = alone(candidate, VARY_TO_COPY);
+    struct variation variation = alone(self, candidate, VARY_TO_COPY);
     struct region used[MOST_DONORS + 1] = {candidate->region};
     size_t count = 1;
     for (size_t i = 0; i < self->count && count < LENGTH(used); i++) {
@@ -160,7 +190,7 @@ static bool survives_copies(struct explainer *self, const struct candidate *cand
 
 static bool survives_alone(struct explainer *self, const struct candidate *candidate)
 {
-    struct variation variation = alone(candidate, VARY_AT_RANDOM);
+    struct variation variation = alone(self, candidate, VARY_AT_RANDOM);
     size_t failures = 0;
     for (size_t unchanged = 0; failures < FAILURES_ALONE; variation.round++) {
         enum result result = run(self, &variation);
@@ -185,7 +215,7 @@ static int compare_regions(const void *a, const void *b)
 /* Tries each candidate that is not inside a free one, and gives all the free ones. */
 static struct variation find_free(struct explainer *self)
 {
-    struct variation all = {VARY_AT_RANDOM};
+    struct variation all = {VARY_AT_RANDOM, .steps = self->steps};
     for (size_t i = 0; i < self->count; i++) {
         struct candidate *each = &self->candidates[i];
         bool is_left_out = all.count == MOST_REGIONS;
@@ -212,7 +242,7 @@ static void blame(struct explainer *self, uint32_t round)
         if (self->candidates[i].state != FREE)
             continue;
         culprit = &self->candidates[i];
-        struct variation variation = alone(culprit, VARY_AT_RANDOM);
+        struct variation variation = alone(self, culprit, VARY_AT_RANDOM);
         variation.round = round;
         if (run(self, &variation) >= RESULT_IS_INVALID)
             break;
@@ -247,6 +277,8 @@ struct explanation explain_failure(struct judge *judge, const struct choices *fa
     struct explainer self = {judge, failing, .start = clock_seconds()};
     add_parts(&self, judge->record);
     add_draws(&self, judge->record);
+    if (self.count)
+        find_steps(&self);
     struct explanation result = {0};
     for (struct variation all; !result.runs && !self.is_over && (all = find_free(&self)).count;)
         result.runs = vary_together(&self, &all);

@@ -39,7 +39,8 @@ struct proposal {
     uint32_t aimed_site; /* as a source's, or 0 */
     bool logs_comparisons;
     struct simplification simplification;
-    const struct variation *variation; /* if it has one, only its choices count besides */
+    const struct variation
+        *variation; /* if it has one, only the choices and the logging count besides */
 };
 
 /* What a choice could have been. For text, the bounds are of its length, and `simplest` is the

@@ -19,7 +19,8 @@ struct judge {
     enum outcome (*run)(struct judge *judge, const struct proposal *proposal);
     const struct record *record;
     const struct bounds *bounds;
-    const struct cmp_log *cmp_log; /* optional: after a run that logged them, and did not fail */
+    const struct cmp_log
+        *cmp_log; /* optional: after a run that logged them, and did not fail or was a variation */
 };
 
 struct shrunk {

@@ -1,5 +1,8 @@
 #include "shrink/variation.h"
 
+#include <float.h>
+#include <math.h>
+
 uint32_t variation_depth_of(const struct span *spans, uint32_t number)
 {
     uint32_t depth = 0;
@@ -45,11 +48,36 @@ static void end_region(struct variator *self)
 /* Each region steps through the values by a prime of its own, so that two do not keep in step. */
 static uint64_t take_in_turn(const struct variator *self, const struct domain *domain)
 {
-    static const unsigned primes[] = {101, 103, 107, 109, 113, 127, 131, 137, 139, 149, 151};
+    static const unsigned primes[] = {257, 263, 269, 271, 277, 281, 283, 293, 307, 311, 313};
     uint64_t count = domain->hi - domain->lo + 1;
     uint64_t round = self->variation->round;
     uint64_t key = rng_mix(rng_mix(self->region->first) + round / count);
     return domain->lo + (round * primes[key % LENGTH(primes)] + (key >> 32)) % count;
+}
+
+static uint64_t vary_integer(struct variator *self, const struct domain *domain)
+{
+    const struct steps *steps = &self->variation->steps;
+    uint32_t round = self->variation->round;
+    if (domain->hi - domain->lo < VARIATION_ROUNDS)
+        return take_in_turn(self, domain);
+    if (steps->count && round % 2) {
+        uint64_t value = self->replay.choices.items[self->region->first].value +
+                         steps->items[(round / 2 + self->region->first) % steps->count];
+        if (domain_has_value(domain, value))
+            return value;
+    }
+    return stream_draw(&self->stream, domain);
+}
+
+/* A fresh one is too seldom one of these. */
+static uint64_t vary_real(struct variator *self, const struct domain *domain)
+{
+    static const double sizes[] = {NAN, INFINITY, 0, DBL_TRUE_MIN, 0.1, 0.5, 0.9, 1, 100, DBL_MAX};
+    uint32_t pick = rng_below(&self->rng, 4 * LENGTH(sizes));
+    uint64_t value = double_bits(sizes[pick / 4]) | (pick % 4 ? SIGN_BIT : 0);
+    return pick % 4 < 2 && domain_has_value(domain, value) ? value
+                                                           : stream_draw(&self->stream, domain);
 }
 
 static uint64_t vary(struct variator *self, const struct domain *domain)
@@ -62,12 +90,13 @@ static uint64_t vary(struct variator *self, const struct domain *domain)
         return way == VARY_TO_SIMPLEST || !is_number ? domain_simplest(domain)
                : way == VARY_TO_LOWEST               ? domain->lo
                                                      : domain->hi;
-    if (self->region->end - self->region->first == 1 &&
-        self->source.owner->record.state->choice_count == self->first &&
-        (choice_is_integer(domain->kind) || domain->kind == CHOICE_MAYBE) &&
-        domain->hi - domain->lo < VARIATION_ROUNDS)
-        return take_in_turn(self, domain);
-    return stream_draw(&self->stream, domain);
+    if (choice_form(domain->kind) == FORM_REAL)
+        return vary_real(self, domain);
+    bool is_single = self->region->end - self->region->first == 1 &&
+                     self->source.owner->record.state->choice_count == self->first;
+    return is_single && (choice_is_integer(domain->kind) || domain->kind == CHOICE_MAYBE)
+               ? vary_integer(self, domain)
+               : stream_draw(&self->stream, domain);
 }
 
 static uint64_t supply(struct source *source, const struct domain *domain)

@@ -7,7 +7,7 @@
 #include "case/replay.h"
 #include "case/stream.h"
 
-enum { MOST_REGIONS = 64 };
+enum { MOST_REGIONS = 64, MOST_STEPS = 96 };
 
 /* A region's new draws may be more or fewer than its old ones. Its kind says when they are over. */
 enum region_kind {
@@ -33,14 +33,22 @@ enum variation_way {
 };
 
 /* What a region gets at random depends only on its place and the round. So it gets the same with
- * other regions as alone. In this many rounds, an integer with fewer values takes each. */
-enum { VARIATION_ROUNDS = 100 };
+ * other regions as alone. In this many rounds, an integer with no more values takes each. */
+enum { VARIATION_ROUNDS = 256 };
+
+/* What would have to be added to an operand to turn one of the failing run's comparisons. A wider
+ * integer takes these steps from its own value in every other round. */
+struct steps {
+    size_t count;
+    uint64_t items[MOST_STEPS];
+};
 
 struct variation {
     enum variation_way way;
     uint32_t round, donor_first, donor_end;
     size_t count;
     struct region regions[MOST_REGIONS]; /* in order, and apart */
+    struct steps steps;
 };
 
 struct variator {

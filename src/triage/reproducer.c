@@ -220,7 +220,7 @@ bool reproducer_explain(struct reproducer *self, const struct failure *failure, 
         !choices_is_sound(&drawn))
         return false;
     CLEANUP(choices_free) struct choices choices = choices_duplicate(&drawn);
-    struct shrinking shrinking = {{judge_proposal, record},
+    struct shrinking shrinking = {{judge_proposal, record, .cmp_log = self->runner.cmp_log},
                                   self,
                                   failure->id,
                                   clock_seconds() + MIN(seconds, MOST_SECONDS_TO_EXPLAIN),

@@ -7,6 +7,7 @@
 #include "bediv/typed.h"
 #include "case/draw.h"
 #include "case/drawlist.h"
+#include "typed/names.h"
 
 #define CHANCE_OF_PRESENCE 0.85
 #define CHANCE_OF_MORE 0.996       /* beside a count's usual odds, this bounds its mean */
@@ -168,4 +169,14 @@ bool bd_impl_elements_next(bd_impl_loop *loop, size_t *dropped, size_t size)
     draw_end_round(loop);
     loop->done = size;
     return draw_next_at(loop, odds_of_element(c, loop));
+}
+
+void bd_impl_cannot_grow(bd_case *c, const char *signature)
+{
+    static struct text type;
+    msan_switch(true);
+    type.size = 0;
+    names_add_template_argument(&type, signature);
+    case_misuse(c, 0, "a new %s did not grow by an element, so it needs a bd::arbitrary of its own",
+                type.data);
 }

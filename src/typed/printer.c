@@ -115,10 +115,12 @@ void bd_impl_print_string(bd_impl_printer *out, const char *prefix, const void *
     literal_string(&out->text, units, count, width);
 }
 
+/* Bare braces serve for a struct that has no name. */
 void bd_impl_print_type(bd_impl_printer *out, const char *signature)
 {
     MSAN_IN_ENGINE;
-    names_add_template_argument(&out->text, signature);
+    if (!strstr(signature, "unnamed struct") && !strstr(signature, "anonymous struct"))
+        names_add_template_argument(&out->text, signature);
 }
 
 /* A compiler gives a value that has no name as a number, perhaps after a cast. */

@@ -123,7 +123,7 @@ class Failures(HarnessTest):
         self.assertRegex(report, r"""draws:
     repeat true +failures.c:\d+: BD_REPEAT\(c, 0, 5\)
     int 7 +failures.c:\d+: sum \+= bd_int\(c, 0, 9\);
-    repeat false +failures.c:\d+: BD_REPEAT.*
+    repeat false /\* any \*/ +failures.c:\d+: BD_REPEAT.*
     json "\[\]" +failures.c:\d+: bd_slice json = bd_json\(c, NULL\);
 replay:""")
         self.assertIn("sum += bd_int", self.paste_replay_command(report).stdout)

@@ -16,7 +16,7 @@ class Marks(HarnessTest):
             output = self.run_harness("mixed", "--seed", seed, "--out", seed, status=1)
             self.assertEqual(self.marks(output)[2:], [True, True, True, False, False], output)
             self.assertFalse(self.marks(output)[0])
-            if "in 100 runs" in output:  # a slow build makes fewer, which may miss the one value
+            if "in 256 runs" in output:  # a slow build makes fewer, which may miss the one value
                 self.assertFalse(self.marks(output)[1])
 
     def test_a_kept_failure_and_the_command_shrink_have_them_too(self):

@@ -255,7 +255,7 @@ class Installed(HarnessTest):
     def test_the_googletest_example_finds_its_cases_under_ctest(self):
         shutil.copytree(ROOT / "examples/gtest", self.dir / "my source")
         build = self.dir / "b"
-        flags = shlex.join([*FLAGS, f"-ffile-prefix-map={self.dir}=/elsewhere"])
+        flags = shlex.join([*FLAGS, f"-fmacro-prefix-map=/{self.dir.parts[1]}=/elsewhere"])
         must("cmake", "-S", "my source", "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}",
              f"-DCMAKE_CXX_COMPILER={CXX_COMPILER}", f"-DCMAKE_CXX_FLAGS={flags}", cwd=self.dir)
         must("cmake", "--build", build)

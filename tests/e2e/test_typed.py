@@ -18,7 +18,11 @@ class Derived(HarnessTest):
         return self.run_harness(name, "--seed=1", "--runs=200000", *options, status=1)
 
     def test_values_equal_their_copies_and_keep_their_bounds(self):
-        self.run_harness("values", "keeps_bounds", "--runs=300", "--seed=1")
+        self.run_harness("values", "other_values", "own_rules_hold", "keeps_bounds", "--runs=300",
+                         "--seed=1")
+
+    def test_a_conversion_does_not_make_two_structs_equal(self):
+        self.assertIn("1} != Converts{false, 0}", self.failure("conversion_is_no_equality"))
 
     def test_recursions_end(self):
         stats = self.fuzz("recursions_end", "--strategy=random", runs=500)
@@ -49,9 +53,18 @@ class Derived(HarnessTest):
             "Tree tree = {0, std::make_unique<Tree>(Tree{0, nullptr, "
             "std::make_unique<Tree>(Tree{6, nullptr, nullptr})}), nullptr};"])
 
+    def test_a_string_that_is_too_long_shrinks_to_plain_letters(self):
+        for seed in range(5):
+            self.assertEqual(arguments(self.failure("is_short", "--seed", seed, "--out", seed)),
+                             [f'std::string text = "{"a" * 20}";'])
+
     def test_values_that_must_differ_are_not_free(self):
         self.assertEqual(arguments(self.failure("is_absent")),
                          ["std::vector<int> numbers = {0};", "int wanted = 1;"])
+
+    @plain_build
+    def test_nor_are_those_with_a_few_values_that_pass(self):
+        self.assertNotIn("/* any */", self.failure("rare_values_pass"))
 
     def test_of_two_that_are_free_only_alone_one_is_marked(self):
         self.assertEqual("".join(arguments(self.failure("either_zero"))).count("/* any */"), 1)
@@ -73,16 +86,19 @@ class Derived(HarnessTest):
     def test_bounds_that_cannot_be_met_are_errors(self):
         self.assertIn("enough different elements",
                       self.run_harness("impossible_set", "--runs=20", status=2))
+        self.assertIn("did not grow", self.run_harness("cannot_grow", status=2))
         self.assertRegex(self.run_harness("backward_range", status=2),
                          r"lo is above hi.*typed.cc:\d+")
 
     def test_a_saved_case_makes_the_value_that_it_did(self):
         sample = ROOT / "tests/samples/typed-1"
         output = self.run_harness("replay", sample / "values.case")
+        output = output.replace("<int, std::vector<int>>", "<int>")  # as clang spells it
         self.assertEqual(arguments(output), (sample / "values.txt").read_text().splitlines())
 
     def test_pasted_arguments_are_the_same_values(self):
-        output = self.run_harness("sample", "values", "-n", 25, "--seed=1")
+        output = "".join(self.run_harness("sample", name, "-n", 25, "--seed=1")
+                         for name in ("values", "other_values"))
         lines = [line for line in arguments(output) if len(line) < 2500]
         program = "".join(f"{{ {line} puts(bd::show({line.split(' = ')[0].split()[-1]}).c_str()); }}\n"
                           for line in lines)
@@ -132,10 +148,8 @@ class Compilers(HarnessTest):
                 self.assertLess(errors.count("\n"), 25, errors)
 
     def test_each_file_keeps_its_own_generator(self):
-        own = "template <> struct bd::arbitrary<int> { static int draw(bd_case *) { return 7; } };"
-        check = "c, std::optional<int> n) { BD_CHECK_EQ(c, n.value_or(7), 7); }"
-        files = [self.write(f"{name}.cc", f"#include <bediv.hpp>\n{more} BD_FORALL({name}, {check}")
-                 for name, more in (("own", own), ("usual", ""))]
-        harness = self.build("two", "-std=c++17", *files)
-        self.run_harness("own", harness=harness)
-        self.run_harness("usual", harness=harness, status=1)
+        files = [self.write(f"{name}.cc", f"""#include <bediv.hpp>
+            template <> struct bd::arbitrary<int> {{ static int draw(bd_case *) {{ return {n}; }} }};
+            BD_FORALL({name}, c, std::pair<int, bool> p) {{ BD_CHECK_EQ(c, p.first, {n}); }}""")
+                 for name, n in (("one", 1), ("two", 2))]
+        self.run_harness("--runs=5", harness=self.build("both", "-std=c++17", *files))

@@ -2,7 +2,7 @@
 #include "typed.hpp"
 
 #include <cfloat>
-#include <stdexcept>
+#include <filesystem>
 
 using shop::Order;
 
@@ -13,7 +13,7 @@ BD_FORALL(values, c, Numbers numbers, Texts texts, const Containers &containers,
           Holder holder, const std::priority_queue<int> &heap)
 {
     (void)heap;
-    BD_CHECK_EQ(c, numbers.f, numbers.f);
+    BD_CHECK_EQ(c, numbers, Numbers(numbers));
     BD_CHECK_EQ(c, texts, Texts(texts));
     BD_CHECK_EQ(c, containers.orders, Containers(containers).orders);
     BD_CHECK_EQ(c, containers, Containers(containers));
@@ -24,6 +24,52 @@ BD_FORALL(values, c, Numbers numbers, Texts texts, const Containers &containers,
     BD_CHECK_EQ(c, json, Json(json));
     BD_CHECK_EQ(c, sum, sum);
     BD_CHECK_EQ(c, holder, Holder(holder));
+}
+
+BD_FORALL(other_values, c, const Others &others)
+{
+    BD_CHECK_EQ(c, others, Others(others));
+    BD_CHECK_EQ(c, bd::show(std::filesystem::path("a\n")), R"(std::filesystem::path{"a\n"})");
+}
+
+struct Converts {
+    bool is_good;
+    int detail;
+
+    operator bool() const
+    {
+        return is_good;
+    }
+};
+
+struct Forgiving {
+    int n;
+
+    bool operator==(const Forgiving &) // NOLINT: it lacks a const, as some do
+    {
+        return true;
+    }
+};
+
+template <size_t Room, size_t StatedRoom> struct Bounded : std::vector<int> {
+    void push_back(int n)
+    {
+        if (size() < Room)
+            vector::push_back(n);
+    }
+    static size_t max_size()
+    {
+        return StatedRoom;
+    }
+};
+
+BD_FORALL(own_rules_hold, c, Forgiving a, Forgiving b, const Bounded<3, 3> &bounded)
+{
+    BD_CHECK_EQ(c, a, b);
+    const int left[] = {a.n, b.n};
+    const int right[] = {a.n, b.n};
+    BD_CHECK_EQ(c, left, right);
+    BD_CHECK(c, bounded.size() <= 3);
 }
 
 BD_FORALL(recursions_end, c, const Wide &, const Json &, const Expression &,
@@ -77,9 +123,29 @@ BD_FORALL(round_trip, c, const Order &order, bool pretty)
     BD_CHECK_EQ(c, copy, order);
 }
 
+BD_FORALL(conversion_is_no_equality, c, Converts a)
+{
+    BD_CHECK_EQ(c, a, Converts{a.is_good, 0});
+}
+
+BD_FORALL(rare_values_pass, c, double x, char letter, int year, uint64_t key, int n)
+{
+    BD_CHECK(c, std::isnan(x) || letter == '/' || (year >= 1900 && year <= 2100) ||
+                    key == 0x1234567890 || n < 5);
+}
+
+BD_FORALL(cannot_grow, c, const Bounded<0, SIZE_MAX> &)
+{
+}
+
 BD_FORALL(deep_tree, c, const Tree &tree)
 {
     BD_CHECK(c, !(tree.left && tree.left->right && tree.left->right->key > 5));
+}
+
+BD_FORALL(is_short, c, const std::string &text)
+{
+    BD_CHECK(c, text.size() < 20);
 }
 
 BD_FORALL(is_absent, c, const std::vector<int> &numbers, int wanted)

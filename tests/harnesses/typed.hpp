@@ -5,6 +5,7 @@
 #include <bediv.hpp>
 
 #include <array>
+#include <bitset>
 #include <chrono>
 #include <cmath>
 #include <complex>
@@ -52,6 +53,15 @@ struct Numbers {
     shop::Flag flag;
     std::chrono::milliseconds time;
     std::complex<double> z;
+};
+
+struct Others {
+    std::nullptr_t null;
+    std::chrono::system_clock::time_point moment;
+    std::bitset<70> bits;
+    struct {
+        int n;
+    } unnamed;
 };
 
 struct Texts {

@@ -52,9 +52,9 @@ BD_TEST(Numbers, DISABLED_Fail, c)
     FAIL();
 }
 
-BD_TEST(Rare, Value, c, uint64_t n)
+BD_TEST(Numbers, Die, c, bool b)
 {
-    EXPECT_NE(n * 0x9e3779b97f4a7c15U >> 7 ^ n, UINT64_C(12345) * 0x9e3779b97f4a7c15U >> 7 ^ 12345);
+    EXPECT_DEATH(b ? abort() : _exit(1), "");
 }
 
 BD_FORALL(without_a_suite, c, bool b)

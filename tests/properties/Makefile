@@ -5,7 +5,7 @@ sources = $(wildcard $(addprefix $(ROOT)/,$(addsuffix .c,$(1))))
 
 
 # The sources take the place of their own copies in the engine, which has all else that they need.
-ENGINE = -Wl,-u,bd_main '$(BUILD)/tools/libbediv_parts.a'
+ENGINE = $(ROOT)/src/cli/main_call.c '$(BUILD)/tools/libbediv_parts.a'
 
 with-parsers = src/base/json src/base/lines src/base/view src/base/flags src/base/units src/base/text \
 	src/base/utf8 src/base/checksummed src/case/casefile src/case/casefile_read src/case/dictionary src/cli/options \

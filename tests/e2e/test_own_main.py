@@ -24,7 +24,7 @@ class GoogleTest(HarnessTest):
         return log.read_text().splitlines() if log.exists() else []
 
     def test_each_verdict_is_in_the_xml(self):
-        output = self.gtest("-Rare.*", "--gtest_output=xml:out.xml", status=1)
+        output = self.gtest("-*.Die", "--gtest_output=xml:out.xml", status=1)
         cases = {f"{case.get('classname')}.{case.get('name')}": case
                  for case in ElementTree.parse(self.dir / "out.xml").iter("testcase")}
         self.assertEqual({name for name, case in cases.items() if case.find("failure") is not None},
@@ -67,6 +67,9 @@ class GoogleTest(HarnessTest):
         self.run_harness("--bediv", "test", "Store.IsFresh", "--runs=10")
         self.assertEqual(self.steps(), ["suite torn down"])
         self.run_harness("--bediv", "test", "Numbers.Pass", "Store.IsFresh", "--runs=50")
+
+    def test_death_tests_work_under_either_style(self):
+        self.gtest("*.Die", "--gtest_death_test_style=threadsafe", given="--runs=5")
 
     def test_a_disabled_test_runs_if_it_is_named(self):
         self.run_harness("--bediv", "test", "Numbers.DISABLED_Fail", status=1)
