@@ -395,7 +395,7 @@ extern "C++" {
 #define BD_IMPL_NULL nullptr
 #define BD_IMPL_ADDRESS(p) reinterpret_cast<uintptr_t>(p)
 #define BD_IMPL_LENGTH(array) sizeof(bd_impl::length_of_array(array))
-#define BD_IMPL_VALUE(x) bd_impl::operand(x, 0)
+#define BD_IMPL_VALUE(x) bd_impl::value(x)
 #define BD_IMPL_NEW(c, ...) bd_impl::make<__VA_ARGS__>(c)
 #define BD_IMPL_DEFER(c, fn, ptr) bd_impl::defer(c, +(fn), ptr)
 
@@ -480,16 +480,17 @@ BD_IMPL_UNMEASURED auto value(const T &x)
     return bd_impl::value(+x);
 }
 
-template <class T> BD_IMPL_UNMEASURED auto operand(const T &x, int) -> decltype(bd_impl::value(x))
-{
-    return bd_impl::value(x);
-}
+/* Any other class comes here, for one error in place of a list of all those. */
+struct other_class : bd_impl_value {
+    template <class T, class = value_if<!std::is_convertible<T, const volatile void *>::value &&
+                                        !std::is_convertible<T, bd_slice>::value>>
+    other_class(const T &) : bd_impl_value()
+    {
+        static_assert(!sizeof(T *), "to give this type to BD_CHECK_EQ, include <bediv.hpp>");
+    }
+};
 
-template <class T> bd_impl_value operand(const T &, long)
-{
-    static_assert(!sizeof(T *), "to give this type to BD_CHECK_EQ, include <bediv.hpp>");
-    return {};
-}
+other_class value(other_class x);
 
 #ifdef __cpp_exceptions
 /* It has no base class, so that a subject's handler for std::exception lets it pass. */

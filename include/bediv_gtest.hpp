@@ -40,7 +40,7 @@ namespace bd_impl
 {
 // While it lives, GoogleTest's results on any thread go to the case. A worker has GoogleTest raise
 // a signal on a failure, which serves other properties but is of no use here.
-class verdict_reporter : testing::ScopedFakeTestPartResultReporter
+class verdict_reporter final : testing::ScopedFakeTestPartResultReporter
 {
   public:
     BD_IMPL_UNMEASURED explicit verdict_reporter(bd_case *owner)
@@ -67,6 +67,11 @@ class verdict_reporter : testing::ScopedFakeTestPartResultReporter
     bd_case *c;
     bool breaks;
 };
+
+BD_IMPL_LOCAL inline void report_to(bd_case *c)
+{
+    bd_impl::keep(c, ::new (room_for<verdict_reporter>(c)) verdict_reporter(c));
+}
 
 // The property's body is a member of a class that derives from this.
 template <class Fixture> struct case_fixture : Fixture {
@@ -108,7 +113,7 @@ template <class Fixture> struct suite_fixture : testing::Test {
 };
 
 template <class Body> struct member_caller {
-    struct open_fixture : Body {
+    struct open_fixture final : Body {
         BD_IMPL_UNMEASURED ~open_fixture() override
         {
             this->TearDown();
@@ -118,7 +123,8 @@ template <class Body> struct member_caller {
     // A death test of the other style starts the program again, which would not come to this case.
     template <class... A> BD_IMPL_UNMEASURED void operator()(bd_case *c, A &&...each) const
     {
-        const auto test = std::make_unique<open_fixture>();
+        auto *test = ::new (room_for<open_fixture>(c)) open_fixture();
+        bd_impl::keep(c, test);
         test->SetUp();
         testing::GTEST_FLAG(death_test_style) = "fast";
         bd_impl_leave_if_judged(c);
@@ -181,7 +187,7 @@ BD_IMPL_UNMEASURED inline void run_test(const char *name, const char *file, int 
     };                                                                                     \
     BD_IMPL_UNMEASURED static void bd_impl_draw_##body(bd_case *bd_impl_case)              \
     {                                                                                      \
-        const bd_impl::verdict_reporter bd_impl_reporter(bd_impl_case);                    \
+        bd_impl::report_to(bd_impl_case);                                                  \
         bd_impl::forall(bd_impl_case, parameters, bd_impl::member_caller<body>{},          \
                         BD_IMPL_SIGNATURE(__VA_ARGS__));                                   \
     }                                                                                      \

@@ -149,7 +149,7 @@ BD_IMPL_LOCAL T draw_members([[maybe_unused]] bd_case *c, types<M...>)
     } else {
         return T{bd_impl::draw<std::remove_cv_t<M>>(c)...};
     }
-}
+} // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses sight of what goes into braces
 #pragma GCC diagnostic pop
 
 // ---- Variants ----

@@ -170,13 +170,16 @@ template <class T> constexpr bool is_simple()
         return std::is_same_v<typename T::value_type, char>;
     else if constexpr (std::is_array_v<T>)
         return std::is_same_v<std::remove_extent_t<T>, char>;
+    else if constexpr (std::is_integral_v<T>)
+        return sizeof(T) <= sizeof(uint64_t);
     else
-        return std::is_same_v<T, bd_slice> || std::is_floating_point_v<T> ||
-               (std::is_scalar_v<T> && !std::is_member_pointer_v<T> &&
-                sizeof(T) <= sizeof(uint64_t));
+        return std::is_same_v<T, bd_slice> || std::is_function_v<T> ||
+               (std::is_scalar_v<T> && !std::is_member_pointer_v<T>);
 }
 
-BD_IMPL_DETECT(has_value, decltype(bd_impl::value(an<const T>())));
+BD_IMPL_DETECT(
+    has_value,
+    std::enable_if_t<std::is_same_v<decltype(bd_impl::value(an<const T>())), bd_impl_value>>);
 
 template <class T>
 inline constexpr bool has_named_values =

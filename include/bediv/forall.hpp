@@ -25,23 +25,36 @@ struct boundary {
     boundary(const boundary &) = delete;
 };
 
-template <size_t I, class T> struct argument {
-    T value;
-};
+template <class T> BD_IMPL_LOCAL void destroy(T *object)
+{
+    object->~T();
+}
 
-template <class... Argument> struct arguments : Argument... {
-};
+// The case destroys what is made in its room. Without exceptions, nothing else would after a
+// verdict.
+template <class T> BD_IMPL_LOCAL void *room_for(bd_case *c)
+{
+    return bd_impl_new(c, sizeof(T), alignof(T));
+}
 
-template <class T> BD_IMPL_LOCAL T draw_argument(bd_case *c, const char *parameters, size_t number)
+template <class T> BD_IMPL_LOCAL T &keep(bd_case *c, T *object)
+{
+    if constexpr (!std::is_trivially_destructible_v<T>)
+        bd_impl::defer(c, destroy<T>, object);
+    return *object;
+}
+
+template <class T>
+BD_IMPL_LOCAL void *draw_argument(bd_case *c, const char *parameters, size_t number)
 {
     value_scope scope(c, false);
-    T value = bd_impl::draw<T>(c, BD_IMPL_ARGUMENT);
+    T &value = bd_impl::keep(c, ::new (room_for<T>(c)) T(bd_impl::draw<T>(c, BD_IMPL_ARGUMENT)));
     if (scope.is_listed) {
         printer text(c);
         bd_impl::print(text.out, value, naming::declared);
         bd_impl_list_argument(text.out, parameters, number);
     }
-    return value;
+    return std::addressof(value);
 }
 
 template <class Function> struct function_caller {
@@ -59,9 +72,8 @@ BD_IMPL_LOCAL void run_with(bd_case *c, [[maybe_unused]] const char *parameters,
                             types<A...>, std::index_sequence<I...>)
 {
     bd_impl_arguments_begin(c);
-    [[maybe_unused]] arguments<argument<I, bare<A>>...> all{
-        {bd_impl::draw_argument<bare<A>>(c, parameters, I + 1)}...};
-    caller(c, static_cast<A &&>(static_cast<argument<I, bare<A>> &>(all).value)...);
+    [[maybe_unused]] void *const all[] = {draw_argument<bare<A>>(c, parameters, I + 1)..., nullptr};
+    caller(c, static_cast<A &&>(*static_cast<bare<A> *>(all[I]))...);
 }
 
 template <class Caller, class... A>

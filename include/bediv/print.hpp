@@ -346,6 +346,9 @@ BD_IMPL_LOCAL void print_in_braces(bd_impl_printer *out, const T &value, naming 
 
 // ---- Any type ----
 
+// As a std::atomic<int> does.
+BD_IMPL_DETECT(stands_for_number, std::enable_if_t<std::is_arithmetic_v<decltype(+an<const T>())>>);
+
 template <class T> BD_IMPL_LOCAL void print_scalar(bd_impl_printer *out, T value, naming how)
 {
     if constexpr (std::is_arithmetic_v<T>)
@@ -382,6 +385,8 @@ BD_IMPL_LOCAL void print_by_type(bd_impl_printer *out, const T &value, naming ho
                                std::make_index_sequence<std::variant_size_v<variant_of<T>>>{});
     else if constexpr (is_adaptor<T>)
         bd_impl::print_adaptor(out, value);
+    else if constexpr (stands_for_number<T> && !is_struct<T>)
+        bd_impl::print_scalar(out, +value, how);
     else
         bd_impl::print_in_braces(out, value, how);
 }

@@ -147,6 +147,12 @@ class Compilers(HarnessTest):
                 self.assertIn(advice, errors)
                 self.assertLess(errors.count("\n"), 25, errors)
 
+    def test_without_exceptions_a_rejected_case_leaks_no_argument(self):
+        source = self.write("a.cc", "#include <bediv.hpp>\nBD_FORALL(p, c, const std::string &s)"
+                                    "{ BD_ASSUME(c, s.size() < 20); }")
+        self.run_harness("--runs=500", "--seed=1", harness=self.build(
+            "a", "-std=c++17", "-fno-exceptions", "-fsanitize=address", source))
+
     def test_each_file_keeps_its_own_generator(self):
         files = [self.write(f"{name}.cc", f"""#include <bediv.hpp>
             template <> struct bd::arbitrary<int> {{ static int draw(bd_case *) {{ return {n}; }} }};

@@ -8,9 +8,10 @@ using shop::Order;
 
 // ---- These pass ----
 
-BD_FORALL(values, c, Numbers numbers, Texts texts, const Containers &containers, Packet packet,
-          Bits bits, std::vector<Choice> choices, Tree &&tree, const Json &json, Expression sum,
-          Holder holder, const std::priority_queue<int> &heap)
+BD_FORALL(values, c, Numbers numbers, const Texts &texts, const Containers &containers,
+          const Packet &packet, Bits bits, const std::vector<Choice> &choices, Tree &&tree,
+          const Json &json, Expression &sum, const Holder &holder,
+          const std::priority_queue<int> &heap)
 {
     (void)heap;
     BD_CHECK_EQ(c, numbers, Numbers(numbers));
@@ -70,6 +71,8 @@ BD_FORALL(own_rules_hold, c, Forgiving a, Forgiving b, const Bounded<3, 3> &boun
     const int right[] = {a.n, b.n};
     BD_CHECK_EQ(c, left, right);
     BD_CHECK(c, bounded.size() <= 3);
+    BD_CHECK_EQ(c, &abort, abort);
+    BD_CHECK_EQ(c, bd::show(std::cref(a.n)), std::to_string(a.n));
 }
 
 BD_FORALL(recursions_end, c, const Wide &, const Json &, const Expression &,

@@ -83,7 +83,7 @@ class Store : public testing::Test
     }
 
     static inline std::unique_ptr<int> first;
-    std::vector<int> items;
+    std::vector<int> items; // NOLINT(misc-non-private-member-variables-in-classes)
 };
 
 TEST_F(Store, Plain)
