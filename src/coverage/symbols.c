@@ -115,3 +115,19 @@ void symbols_free(struct symbols *symbols)
     text_free(&symbols->storage);
     *symbols = (struct symbols){0};
 }
+
+char *symbols_abbreviate(const char *function)
+{
+    enum { LONGEST_WHOLE = 100 };
+    CLEANUP(text_free) struct text brief = {0};
+    size_t depth = 0;
+    for (const char *at = function, *next; *at; at = next) {
+        size_t word = strncmp(at, "operator", strlen("operator")) == 0 ? strlen("operator") : 0;
+        next = word ? at + word + strspn(at + word, "<>=-") : at + 1;
+        depth -= depth && *at == '>';
+        if (!depth)
+            text_append(&brief, at, (size_t)(next - at));
+        text_puts(&brief, *at == '<' && !depth++ ? "..." : "");
+    }
+    return text_format("%s", depth || strlen(function) <= LONGEST_WHOLE ? function : brief.data);
+}

@@ -37,4 +37,7 @@ char *symbols_program_path(void);
  * its place: the innermost that has a line, outside the system's headers. */
 const struct symbol *symbols_take_place(const struct symbols *symbols, size_t *cursor);
 
+/* A function's name, on the heap. If it is long, the arguments of its templates are left out. */
+char *symbols_abbreviate(const char *function);
+
 #endif

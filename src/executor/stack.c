@@ -29,7 +29,14 @@ static bool contains_any(const char *path, const char *const *parts)
     return false;
 }
 
-static bool is_runtime_source(const char *path)
+/* Their templates stand between a property and its generators, and would only lengthen a report. */
+static bool is_in_cxx_headers(const char *place)
+{
+    static const char *const parts[] = {"/include/bediv/", "/bediv.hpp", "/bediv_gtest.hpp", NULL};
+    return contains_any(place, parts);
+}
+
+bool stack_is_runtime_source(const char *path)
 {
     static const char *const parts[] = {"/include/c++/",    "/lib/clang/",      "/compiler-rt/",
                                         "/libsanitizer/",   "/include/gtest/",  "/include/gmock/",
@@ -37,7 +44,7 @@ static bool is_runtime_source(const char *path)
     static const char *const of_libc[] = {"/bits/",    "/sys/",     "/ctype.h", "/stdio.h",
                                           "/stdlib.h", "/string.h", "/wchar.h", NULL};
     return contains_any(path, parts) || strcmp(file_name(path), "bediv.h") == 0 ||
-           (strstr(path, "/lib/gcc/") && strstr(path, "intrin.h")) ||
+           is_in_cxx_headers(path) || (strstr(path, "/lib/gcc/") && strstr(path, "intrin.h")) ||
            (strstr(path, SYSTEM_HEADERS) && contains_any(path, of_libc));
 }
 
@@ -58,16 +65,8 @@ static bool is_runtime(const char *object, uint64_t address, const struct symbol
         "__asan", "__ubsan", "__sanitizer", "__interceptor", "___interceptor", "__lsan",
         "__tsan", "__msan",  "bd_impl",     "bd_internal_",  "testing::",      NULL};
     return starts_with_any(file_name(object), objects) ||
-           starts_with_any(symbol->function, functions) || is_runtime_source(symbol->file) ||
+           starts_with_any(symbol->function, functions) || stack_is_runtime_source(symbol->file) ||
            (!*object && is_engine(address));
-}
-
-/* Their templates stand between a property and its generators, and would only lengthen a report. */
-static bool is_in_cxx_headers(const char *place)
-{
-    static const char *const parts[] = {"/include/bediv/",
-                                        "/bediv.hpp:", "/bediv_gtest.hpp:", NULL};
-    return contains_any(place, parts);
 }
 
 static bool is_below_property(const char *function)
@@ -264,10 +263,11 @@ void stack_format(const struct stack *stack, struct text *out)
         size_t cycle = 0;
         size_t repeats = count_repeats(stack, i, &cycle);
         const struct stack_frame *frame = &stack->frames[i];
+        AUTO_FREE char *function = symbols_abbreviate(frame->function);
         if (repeats && i > first)
             text_printf(out, "... %zu more frames that repeat the last %zu\n", repeats, cycle);
         else
-            text_printf(out, "%s  %s\n", *frame->function ? frame->function : "?", frame->place);
+            text_printf(out, "%s  %s\n", *function ? function : "?", frame->place);
         i += repeats && i > first ? repeats : 1;
     }
 }

@@ -16,6 +16,9 @@ struct stack_frame {
     uint64_t address; /* in its object's file */
 };
 
+/* Whether a source file is one of the runtime's, as above. */
+bool stack_is_runtime_source(const char *path);
+
 /* The innermost frame first, up to the property or a whole program's main. */
 struct stack {
     struct stack_frame *frames;

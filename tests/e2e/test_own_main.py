@@ -60,6 +60,9 @@ class GoogleTest(HarnessTest):
             self.assertEqual(execute("sh", "-c", failure["replay"]).returncode, 1)
         self.assertIn("{100}", self.run_harness(
             "--bediv", "shrink", self.finding(failure, "original.case", out), status=1))
+        self.tool("report", out)
+        weak = (self.dir / out / "report.html").read_text().split("May I stop")[0]
+        self.assertEqual(set(re.findall(r"<small>([\w.-]+):", weak)), {"typed_gtest.cc"})
         self.assertIn("Kept", self.tool("distill", out))
         self.assertEqual(self.steps(), [])
 

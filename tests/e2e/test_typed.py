@@ -73,7 +73,7 @@ class Derived(HarnessTest):
         output = self.failure("crashes")
         self.assertEqual(arguments(output),
                          ['std::string word = "boom";', "int other = 0 /* any */;"])
-        self.assertRegex(output, r"typed.cc:\d+\narguments:")
+        self.assertRegex(output, r"crashes\(.*basic_string<\.\.\.>.*typed.cc:\d+\narguments:")
 
     def test_a_value_drawn_in_the_body_is_one_draw(self):
         self.assertRegex(self.failure("draws_in_body"),

@@ -1,5 +1,7 @@
 #include "report/places.h"
 
+#include "coverage/symbols.h"
+#include "executor/stack.h"
 #include "render/html.h"
 
 #include <sys/stat.h>
@@ -19,7 +21,8 @@ static void add_link(const struct breakdown *breakdown, const struct breakdown_f
     if (*path)
         text_printf(out, "<a href=\"#source-%zu-%u\">", function->file,
                     line ? line : function->line);
-    html_put(out, "{}", name_of(function));
+    AUTO_FREE char *name = symbols_abbreviate(name_of(function));
+    html_put(out, "{}", name);
     text_puts(out, *path ? "</a>" : "");
 }
 
@@ -83,7 +86,8 @@ static void add_weak_table(const struct breakdown *breakdown, enum list list, st
     for (size_t i = 0; i < breakdown->function_count; i++) {
         ranking[count] =
             (struct ranked){weight_of(&breakdown->functions[i], list), &breakdown->functions[i]};
-        count += ranking[count].weight > 0;
+        count += ranking[count].weight > 0 &&
+                 !stack_is_runtime_source(breakdown->files[breakdown->functions[i].file].path);
     }
     qsort(ranking, count, sizeof *ranking, by_weight);
     if (count)
