@@ -25,7 +25,7 @@ $(OUT)/trial.o: trial.cc trial.hpp
 	@mkdir -p $(@D)
 	$(CXX) $(COMPILE) -c $< -o $@
 
-$(OUT)/bediv/%: %_bediv.cc %.hpp with_bediv.hpp $(SHARED) $(RELINK)
+$(OUT)/bediv/%: %_bediv.cc %.hpp with_bediv.hpp search_tree_bediv.hpp $(SHARED) $(RELINK)
 	@mkdir -p $(@D)
 	BEDIV_CXX='$(CXX)' $(ROOT)/bin/bediv-c++ $(COMPILE) $(abspath $<) $(OUT)/trial.o -o $@
 

@@ -2,7 +2,7 @@
  * preinit.c with it. Whatever knows that it is going into a program refers to it: main, a property
  * that is not compiled for a shared object, bediv-cc and the CMake target. */
 #include "bediv.h"
-#include "cli/entry.h"
+#include "cli/host.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,5 @@
 #include "cli/entry.h"
 
-#include "bediv/typed.h"
-#include "cli/call_log.h"
-#include "cli/capture.h"
 #include "cli/commands/commands.h"
 #include "cli/libfuzzer/libfuzzer.h"
 #include "cli/startup.h"
@@ -10,7 +7,6 @@
 #include "corpus/committed.h"
 #include "coverage/module.h"
 #include "executor/forked.h"
-#include "executor/frameworks.h"
 #include "executor/properties.h"
 #include "executor/signals.h"
 #include "executor/target.h"
@@ -24,8 +20,6 @@
 #include <unistd.h>
 
 #pragma weak bd_main
-
-const char entry_anchor;
 
 struct selection {
     const bd_impl_property **properties;
@@ -189,9 +183,7 @@ static enum status run_command(struct options *options)
     }
 }
 
-/* A closed standard stream would lend its number to the next file, which would then get the output.
- */
-static void fill_closed_streams(void)
+void entry_fill_closed_streams(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0)
@@ -259,11 +251,11 @@ static enum status run(const struct executor_type *executor, struct entry_call c
     return check_output(status);
 }
 
-static void prepare(int argc, char **argv)
+void entry_prepare(int argc, char **argv)
 {
     properties_all(&(size_t){0});
     target_set_arguments(argc, argv);
-    fill_closed_streams();
+    entry_fill_closed_streams();
 }
 
 /* A file that libFuzzer's command line names runs in this process if a debugger watches it. */
@@ -275,7 +267,7 @@ static bool runs_file_here(struct entry_call call)
     return has_file && usage_is_debugged();
 }
 
-static int run_call(struct entry_call call)
+int entry_run(struct entry_call call)
 {
     properties_all(&(size_t){0});
     if (!call.is_command_line || !libfuzzer_is_meant(call.argc, call.argv))
@@ -285,117 +277,9 @@ static int run_call(struct entry_call call)
     return status >= 0 ? status : libfuzzer_main(call.argc, call.argv);
 }
 
-static int run_after_separator(struct entry_call call)
-{
-    prepare(call.argc, call.argv);
-    return run_call(call);
-}
-
-/* bediv has not seen the start of a program that has it in a shared object. */
-static bool has_unseen_separator(void)
-{
-    CLEANUP(text_free) struct text words = {0};
-    return !startup_folder() &&
-           file_read("/proc/self/cmdline", INT32_MAX, &words, &(struct error){0}) &&
-           memmem(words.data, words.size, "\0" STARTUP_SEPARATOR, sizeof STARTUP_SEPARATOR + 1);
-}
-
-int entry_command_line(int argc, char **argv)
-{
-    properties_note_use();
-    prepare(argc, argv);
-    int earlier = call_log_begin("");
-    return earlier >= 0 ? earlier
-                        : call_log_end(takeover_is_active()
-                                           ? takeover_at_call(NULL)
-                                           : run_call((struct entry_call){argc, argv, true}));
-}
-
-static int run_captured(struct entry_call call, struct text *output)
-{
-    struct text errors = {0};
-    struct capture of_output = capture_begin(STDOUT_FILENO);
-    struct capture of_errors = capture_begin(STDERR_FILENO);
-    int status = run_call(call);
-    capture_end(&of_errors, &errors);
-    capture_end(&of_output, output);
-    if (status == STATUS_PASSED) {
-        text_flush(output, stdout);
-        text_flush(&errors, stderr);
-    }
-    text_puts(output, text_view(&errors).data);
-    text_free(&errors);
-    return status;
-}
-
-static int run_test(const char *property, struct text *output)
-{
-    if (has_unseen_separator())
-        return (int)error_printf(STARTUP_SEPARATOR " needs bediv in the program itself, linked by "
-                                                   "bediv-cc or with -Wl,-u,bd_impl_link_preinit");
-    char *argv[] = {"bd_test", "test", "--", (char *)property, NULL};
-    AUTO_FREE char *test = output ? text_format("%s", "") : frameworks_current_test();
-    CLEANUP(strings_free)
-    struct strings prefix = startup_folder() ? startup_prefix(test) : (struct strings){0};
-    struct entry_call call = {property ? 4 : 2, argv, false, prefix};
-    return output ? run_captured(call, output) : run_call(call);
-}
-
-int entry_test(const char *property, struct text *output)
-{
-    prepare(1, &program_invocation_name);
-    int earlier = call_log_begin(property ? property : "test");
-    return earlier >= 0 ? earlier
-                        : call_log_end(takeover_is_active() ? takeover_at_call(property)
-                                                            : run_test(property, output));
-}
-
-int bd_impl_test(const char *property, const char **report)
-{
-    MSAN_IN_ENGINE;
-    static struct text output;
-    output.size = 0;
-    int status = entry_test(property, &output);
-    while (view_ends_with(text_view(&output), "\n"))
-        output.size--;
-    text_puts(&output, "");
-    *report = output.data;
-    msan_unpoison(output.data, output.size + 1);
-    return status == STATUS_ERROR && strstr(*report, "so nothing was tested") &&
-                   strstr(*report, CASE_NOT_SKIPPED)
-               ? BD_IMPL_ALL_SKIPPED
-               : status;
-}
-
 int entry_main(const struct executor_type *executor, int argc, char **argv)
 {
     properties_note_use();
-    prepare(argc, argv);
+    entry_prepare(argc, argv);
     return (int)run(executor, (struct entry_call){argc, argv, true});
-}
-
-/* The C library has not yet set `environ`. */
-void bd_impl_at_start(int argc, char **argv, char **environment)
-{
-    MSAN_IN_ENGINE;
-    environ = environ ? environ : environment;
-    crash_handler_note_sanitizers();
-    startup_note(argc, argv);
-    relaunch_at_start(run_call);
-}
-
-void bd_impl_before_main(int argc, char **argv, void (*construct_rest)(int, char **),
-                         main_function *own_main)
-{
-    int separator = startup_find_separator(argc, argv);
-    if (!separator)
-        return;
-    construct_rest(argc, argv);
-    MSAN_IN_ENGINE;
-    properties_note_use();
-    if (!own_main && separator > 1)
-        exit((int)error_printf(
-            "this program has bediv's main, so nothing goes before " STARTUP_SEPARATOR));
-    fill_closed_streams();
-    takeover_start(argc, argv, separator, own_main, run_after_separator);
 }

@@ -1,7 +1,6 @@
 /* A member of the archive by itself, so it is linked only into a program that has no main. */
 #include "base/base.h"
 #include "bediv.h"
-#include "cli/entry.h"
 #include "executor/frameworks.h"
 #include "executor/worker.h"
 

@@ -2,14 +2,14 @@
  * line to bediv. Any other needs --bediv for that. */
 #include "base/msan.h"
 #include "bediv.h"
-#include "cli/entry.h"
+#include "cli/host.h"
 #include "executor/target.h"
 #include "executor/worker.h"
 
 int bd_main(int argc, char **argv)
 {
     MSAN_IN_ENGINE;
-    return entry_command_line(argc, argv);
+    return host_command_line(argc, argv);
 }
 
 EXPORTED int LLVMFuzzerRunDriver(const int *argc, char **const *argv, target_function *function);

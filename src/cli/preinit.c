@@ -1,5 +1,5 @@
 /* A member of the archive by itself, as a shared object cannot have a .preinit_array. */
-#include "cli/entry.h"
+#include "cli/host.h"
 
 /* A program that uses nothing of the engine must not get it. */
 #pragma weak bd_impl_at_start

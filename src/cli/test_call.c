@@ -2,12 +2,12 @@
  * then knows whether main can lead to such a call. */
 #include "base/msan.h"
 #include "bediv.h"
-#include "cli/entry.h"
+#include "cli/host.h"
 #include "executor/properties.h"
 
 int bd_test(const char *property)
 {
     MSAN_IN_ENGINE;
     properties_note_use();
-    return entry_test(property, NULL);
+    return host_test(property, NULL);
 }

@@ -20,8 +20,8 @@ static const bd_impl_property *first_unused;
 static pid_t unused_in;
 
 /* A program that has a property takes --bediv, even if it never calls bediv. */
-extern const char entry_anchor;
-LINK_WITH(entry_anchor);
+extern const char host_anchor;
+LINK_WITH(host_anchor);
 
 void bd_impl_add_property(const bd_impl_property *property)
 {

@@ -147,9 +147,12 @@ static enum outcome judge_proposal(struct judge *judge, const struct proposal *p
     if ((shrinking->needs_fresh_process ? runner_run_alone : runner_run)(
             &self->runner, proposal, &(struct error){0}) != EXIT_REASON_FAILURE)
         return OUTCOME_OTHER;
+    size_t links_before = self->identities.link_count;
     CLEANUP(failure_free) struct failure failure = reproducer_examine(self, &self->runner.worker);
     bool is_same = strcmp(failure.id, shrinking->id) == 0;
-    if (!is_same && !shrinking->ignores_others)
+    if (shrinking->ignores_others) /* they must not use up a place's share of findings */
+        self->identities.link_count = links_before;
+    else if (!is_same)
         keep_other_failure(self, failure.id);
     return is_same ? OUTCOME_SAME_FAILURE : OUTCOME_OTHER;
 }
