@@ -257,8 +257,8 @@ static bool run_passes(struct shrinker *s, pass *const *passes)
 }
 
 /* Repeats the passes until none helps. Those that shorten the case come first, as they make all
- * later runs cheaper. The last two groups take many runs and seldom succeed, so each is tried only
- * when those before it have stalled. */
+ * later runs cheaper. The last three groups take many runs and seldom succeed, so each is tried
+ * only when those before it have stalled. */
 static void run_rounds(struct shrinker *s)
 {
     static pass *const shorten[] = {pass_drop_elements, pass_hoist,           pass_drop_optionals,
@@ -268,11 +268,13 @@ static void run_rounds(struct shrinker *s)
     static pass *const rearrange[] = {pass_hoist_guided, pass_reorder, pass_move_between_pairs,
                                       pass_drop_and_renumber, NULL};
     static pass *const last_resort[] = {pass_cut_within_lengths, pass_drop_blocks, NULL};
+    static pass *const at_random[] = {pass_combine, NULL};
     pass_zero_all(s);
     for (bool improved = true; improved && !s->is_over;) {
         improved = run_passes(s, shorten);
         improved |= run_passes(s, lower);
-        improved = improved || run_passes(s, rearrange) || run_passes(s, last_resort);
+        improved = improved || run_passes(s, rearrange) || run_passes(s, last_resort) ||
+                   run_passes(s, at_random);
     }
 }
 

@@ -116,6 +116,9 @@ void pass_spare_allocations(struct shrinker *s);
 /* this in texts.c, */
 void pass_simplify_texts(struct shrinker *s);
 
+/* this in combinations.c, */
+void pass_combine(struct shrinker *s);
+
 /* and this in framing.c. */
 void pass_cut_within_lengths(struct shrinker *s);
 

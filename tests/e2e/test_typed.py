@@ -53,6 +53,13 @@ class Derived(HarnessTest):
             "Tree tree = {0, std::make_unique<Tree>(Tree{0, nullptr, "
             "std::make_unique<Tree>(Tree{6, nullptr, nullptr})}), nullptr};"])
 
+    def test_a_level_goes_together_with_an_index(self):
+        case = self.write("a.case", "bediv-case 1\nproperty index_is_not_depth\n" +
+                          "chance true\n" * 4 + "chance false\nint 4\n" + "int 0\n" * 4 + "end")
+        output = self.run_harness("shrink", case, status=1).replace(" /* any */", "")
+        self.assertEqual(arguments(output),
+                         ["Nest nest = {std::make_unique<Nest>(Nest{nullptr, 1}), 0};"])
+
     def test_a_string_that_is_too_long_shrinks_to_plain_letters(self):
         for seed in range(5):
             self.assertEqual(arguments(self.failure("is_short", "--seed", seed, "--out", seed)),

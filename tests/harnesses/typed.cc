@@ -146,6 +146,20 @@ BD_FORALL(deep_tree, c, const Tree &tree)
     BD_CHECK(c, !(tree.left && tree.left->right && tree.left->right->key > 5));
 }
 
+struct Nest {
+    std::unique_ptr<Nest> inner;
+    int index;
+};
+
+BD_FORALL(index_is_not_depth, c, const Nest &nest)
+{
+    int depth = 0;
+    const Nest *last = &nest;
+    for (; last->inner; last = last->inner.get())
+        depth++;
+    BD_CHECK(c, depth == 0 || last->index != depth);
+}
+
 BD_FORALL(is_short, c, const std::string &text)
 {
     BD_CHECK(c, text.size() < 20);
