@@ -189,12 +189,11 @@ template <class T, size_t... I> BD_IMPL_LOCAL T draw_variant(bd_case *c, std::in
     static constexpr bool finite[] = {
         bd_impl::is_finite<std::remove_cv_t<std::variant_alternative_t<I, variant_of<T>>>>()...};
     constexpr size_t finite_count = (size_t{finite[I]} + ...);
-    size_t rank = bd_impl_alternative(c, finite_count, sizeof...(I));
-    bool is_finite_one = rank < finite_count;
+    const size_t rank = bd_impl_alternative(c, finite_count, sizeof...(I));
     size_t index = 0;
-    for (size_t left = is_finite_one ? rank : rank - finite_count;
-         finite[index] != is_finite_one || left--;)
-        index++;
+    for (size_t i = 0, next_finite = 0, next_other = finite_count; i < sizeof...(I); i++)
+        if ((finite[i] ? next_finite : next_other)++ == rank)
+            index = i;
     return generators[index](c);
 }
 

@@ -24,8 +24,8 @@ class Marks(HarnessTest):
         case, = self.dir.glob("bediv-out/noted/failures/*/original.case")
         for command in (["noted"], ["shrink", case]):
             self.assertRegex(self.run_harness(*command, status=1),
-                             r"put 9 0\ndraws that do not matter:\n    int 0 /\* any \*/ .*value.*\n"
-                             r"replay:")
+                             r"put 9 0\ndraws that do not matter:\n    int 0 /\* any \*/ "
+                             r".*value.*\nreplay:")
             self.assertIn("varied:", case.with_name("report.txt").read_text())
 
     def test_nothing_is_marked_without_other_values_that_fail_alike(self):

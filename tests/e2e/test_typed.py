@@ -107,8 +107,9 @@ class Derived(HarnessTest):
         output = "".join(self.run_harness("sample", name, "-n", 25, "--seed=1")
                          for name in ("values", "other_values"))
         lines = [line for line in arguments(output) if len(line) < 2500]
-        program = "".join(f"{{ {line} puts(bd::show({line.split(' = ')[0].split()[-1]}).c_str()); }}\n"
-                          for line in lines)
+        program = "".join(
+            f"{{ {line} puts(bd::show({line.split(' = ')[0].split()[-1]}).c_str()); }}\n"
+            for line in lines)
         source = self.write("pasted.cc", f'#include "{HARNESSES}/typed.hpp"\n'
                                          f"int main() {{\n{program}}}\n")
         shown = must(self.build("pasted", "-std=c++17", "-Wall", "-Werror", source)).splitlines()
@@ -144,7 +145,8 @@ class Compilers(HarnessTest):
                 ("hpp", "BD_FORALL(p, c, int *) {}", "bd::arbitrary<T>"),
                 ("hpp", "BD_FORALL(p, c, std::unique_ptr<B>) {}", "bd::arbitrary<T>"),
                 ("hpp", "BD_PROPERTY(p, c) { BD_CHECK_EQ(c, C(1), C(2)); }", "operator=="),
-                ("hpp", "BD_PROPERTY(p, c) { BD_CHECK_EQ(c, std::vector<int>(), 1); }", "operator=="),
+                ("hpp", "BD_PROPERTY(p, c) { BD_CHECK_EQ(c, std::vector<int>(), 1); }",
+                 "operator=="),
                 ("h", "BD_PROPERTY(p, c) { std::vector<int> v; BD_CHECK_EQ(c, v, v); }",
                  "include <bediv.hpp>")]:
             with self.subTest(code):
@@ -162,7 +164,8 @@ class Compilers(HarnessTest):
 
     def test_each_file_keeps_its_own_generator(self):
         files = [self.write(f"{name}.cc", f"""#include <bediv.hpp>
-            template <> struct bd::arbitrary<int> {{ static int draw(bd_case *) {{ return {n}; }} }};
+            template <> struct bd::arbitrary<int> {{
+                static int draw(bd_case *) {{ return {n}; }} }};
             BD_FORALL({name}, c, std::pair<int, bool> p) {{ BD_CHECK_EQ(c, p.first, {n}); }}""")
                  for name, n in (("one", 1), ("two", 2))]
         self.run_harness("--runs=5", harness=self.build("both", "-std=c++17", *files))
