@@ -84,7 +84,8 @@ class Cases(HarnessTest):
 
     def test_a_word_in_a_folder_keeps_its_bytes(self):
         self.write("words/only", "\ufeffW".encode("utf-16-le"))
-        self.assertIn(r"\xff\xfeW", self.run_harness("sample", "-n", 1, "--dict=words"))
+        self.assertIn(r"\xff\xfeW", self.run_harness("sample", "-n", 1, "--dict=words",
+                                                     "--seed=1"))
 
     def test_a_malformed_dictionary_is_refused_with_its_line(self):
         for text, message in (('ok\nkw="open', "line 2: the closing quote is missing"),
