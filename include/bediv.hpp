@@ -108,7 +108,7 @@ template <class Container> BD_IMPL_DRAW Container container(bd_case *c, size_t m
 // Its text by operator<<, or else as the C++ that would make it.
 template <class T> BD_IMPL_DRAW std::string show(const T &value)
 {
-    bd_impl::printing_scope scope;
+    bd_impl::pause_scope paused(bd_impl_running_case());
     bd_impl::printer text;
     bd_impl::print_whole(text.out, value);
     bd_slice result = bd_impl_printer_text(text.out);

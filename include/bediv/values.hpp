@@ -7,25 +7,38 @@
 
 namespace bd_impl
 {
-// While it lives, the draws are those of one value, and code is not measured as the subject's. A
-// number needs no pause, which costs as much as a look at all the subject's counters.
+// While it lives, code is not measured as the subject's, unless it has no case.
+struct pause_scope {
+    bd_case *c;
+
+    BD_IMPL_UNMEASURED explicit pause_scope(bd_case *owner) : c(owner)
+    {
+        if (c)
+            bd_impl_pause(c);
+    }
+    BD_IMPL_UNMEASURED ~pause_scope()
+    {
+        if (c)
+            bd_impl_resume(c);
+    }
+    pause_scope(const pause_scope &) = delete;
+};
+
+// While it lives, the draws are those of one value. A number needs no pause, which costs as much as
+// a look at all the subject's counters.
 struct value_scope {
     bd_case *c;
-    bool pauses, is_listed;
+    bool is_listed;
+    pause_scope paused;
 
     BD_IMPL_UNMEASURED value_scope(bd_case *owner, bool runs_other_code)
-        : c(owner), pauses(runs_other_code), is_listed(bd_impl_value_begin(c))
+        : c(owner), is_listed(bd_impl_value_begin(c)), paused(runs_other_code ? c : nullptr)
     {
-        if (pauses)
-            bd_impl_pause(c);
     }
     BD_IMPL_UNMEASURED ~value_scope()
     {
-        if (pauses)
-            bd_impl_resume(c);
         bd_impl_value_end(c);
     }
-    value_scope(const value_scope &) = delete;
 };
 
 template <class T> BD_IMPL_LOCAL void list(const value_scope &scope, const T &value, void *caller)
@@ -36,22 +49,6 @@ template <class T> BD_IMPL_LOCAL void list(const value_scope &scope, const T &va
         bd_impl_list_value(scope.c, text.out, caller);
     }
 }
-
-struct printing_scope {
-    bd_case *c;
-
-    BD_IMPL_UNMEASURED printing_scope() : c(bd_impl_running_case())
-    {
-        if (c)
-            bd_impl_pause(c);
-    }
-    BD_IMPL_UNMEASURED ~printing_scope()
-    {
-        if (c)
-            bd_impl_resume(c);
-    }
-    printing_scope(const printing_scope &) = delete;
-};
 
 template <class T> BD_IMPL_LOCAL T draw_any(bd_case *c, void *caller)
 {

@@ -39,3 +39,11 @@ void strings_free(struct strings *list)
     free(list->items);
     *list = (struct strings){0};
 }
+
+void strings_format_shell(const struct strings *list, struct text *out)
+{
+    for (size_t i = 0; i < list->count && list->items[i]; i++) {
+        text_puts(out, " ");
+        text_shell(out, list->items[i]);
+    }
+}

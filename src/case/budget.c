@@ -125,8 +125,7 @@ static _Noreturn void leave_by_force(bd_case *c)
 
 static enum way charge(bd_case *c, size_t cost)
 {
-    if (case_running != c)
-        case_misuse(c, 0, "a draw was made outside the property's thread, or after its case ended");
+    case_check_thread(c);
     if (case_claim_verdict(c))
         case_set_verdict(c, VERDICT_OVER_BUDGET);
     case_choice_limit = 0;

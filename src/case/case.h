@@ -108,6 +108,12 @@ _Noreturn void case_leave(bd_case *c);
 PRINTF(3, 4) _Noreturn void case_misuse(bd_case *c, uintptr_t caller, const char *format, ...);
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 
+static inline void case_check_thread(bd_case *c)
+{
+    if (case_running != c)
+        case_misuse(c, 0, "a draw was made outside the property's thread, or after its case ended");
+}
+
 /* Memory from the case's arena, not zeroed. */
 static inline void *case_take(bd_case *c, size_t size)
 {

@@ -124,6 +124,13 @@ struct choices choices_copy(const struct choices *choices, void *room);
 struct choices choices_duplicate(const struct choices *choices);
 void choices_free(struct choices *duplicate);
 
+/* Whether `count` choices from each of two places are the same. Two texts are only if they are one.
+ */
+static inline bool choices_match_at(const struct choices *choices, size_t a, size_t b, size_t count)
+{
+    return memcmp(choices->items + a, choices->items + b, count * sizeof *choices->items) == 0;
+}
+
 /* A hash of the structural choices alone, or 0 if there are none. */
 uint64_t choices_shape(const struct choices *choices);
 

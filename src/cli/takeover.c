@@ -134,11 +134,8 @@ static bool try_main(void)
         self.is_reached = NULL;
     if (child <= 0)
         return true;
-    if (WIFSIGNALED(status) && (*self.is_reached || signals_interrupted())) {
-        prctl(PR_SET_DUMPABLE, 0); /* its core would replace the child's */
-        signal(WTERMSIG(status), SIG_DFL);
-        raise(WTERMSIG(status));
-    }
+    if (*self.is_reached || signals_interrupted())
+        signals_end_like_child(status);
     if (*self.is_reached)
         _exit(WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_ERROR);
     if (WIFSIGNALED(status) || signals_interrupted())

@@ -2,6 +2,7 @@
 
 #include "base/locale.h"
 
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #define POLL_SECONDS 0.01 /* another thread may get the signal of a child's end */
@@ -112,4 +113,13 @@ int signals_wait_for_child(pid_t child)
         signals_wait(NULL, 0, POLL_SECONDS);
     }
     return status;
+}
+
+void signals_end_like_child(int status)
+{
+    if (!WIFSIGNALED(status))
+        return;
+    prctl(PR_SET_DUMPABLE, 0); /* its core would replace the child's */
+    signal(WTERMSIG(status), SIG_DFL);
+    raise(WTERMSIG(status));
 }

@@ -33,4 +33,7 @@ void signals_wait(struct pollfd *descriptors, size_t count, double seconds);
  * its status as waitpid gives it. */
 int signals_wait_for_child(pid_t child);
 
+/* Ends this process by the signal that has ended such a child, if one has. */
+void signals_end_like_child(int status);
+
 #endif

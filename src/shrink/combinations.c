@@ -43,8 +43,7 @@ static bool is_recursive(const struct shrinker *s)
 
 static bool have_same_choices(const struct shrinker *s, struct range a, struct range b)
 {
-    return size_of(a) == size_of(b) && memcmp(s->best.items + a.from, s->best.items + b.from,
-                                              size_of(a) * sizeof *s->best.items) == 0;
+    return size_of(a) == size_of(b) && choices_match_at(&s->best, a.from, b.from, size_of(a));
 }
 
 /* The other spans of its origin that differ from it, and from each other. */

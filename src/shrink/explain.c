@@ -158,9 +158,8 @@ static bool is_single(const struct candidate *candidate)
 
 static bool have_same_choices(const struct choices *all, struct region a, struct region b)
 {
-    struct choices first = {all->items + a.first, all->bytes, a.end - a.first};
-    struct choices second = {all->items + b.first, all->bytes, b.end - b.first};
-    return first.count == second.count && choices_hash(&first) == choices_hash(&second);
+    return a.end - a.first == b.end - b.first &&
+           choices_match_at(all, a.first, b.first, a.end - a.first);
 }
 
 /* A failure may need two values to differ, and no random one is likely to equal the other. */

@@ -99,23 +99,15 @@ void report_case(const struct record *record, struct text *out)
 
 /* ---- A failure ---- */
 
-static void add_words(const struct strings *words, struct text *out)
-{
-    for (size_t i = 0; i < words->count; i++) {
-        text_puts(out, " ");
-        text_shell(out, words->items[i]);
-    }
-}
-
 void report_format_replay(const struct invocation *harness, const char *options,
                           const char *case_path, struct text *out)
 {
     text_shell(out, harness->path);
-    add_words(&harness->prefix, out);
+    strings_format_shell(&harness->prefix, out);
     text_puts(out, " replay ");
     text_shell(out, case_path);
     text_puts(out, options);
-    add_words(&harness->subject, out);
+    strings_format_shell(&harness->subject, out);
 }
 
 /* A program that changes its input gets a new copy each time. */

@@ -1,10 +1,10 @@
 #include "typed/literals.h"
 
+#include "base/locale.h"
 #include "base/utf8.h"
 
 #include <float.h>
 #include <inttypes.h>
-#include <locale.h>
 #include <math.h>
 #include <string.h>
 
@@ -33,15 +33,13 @@ void literal_real(struct text *out, long double value, size_t width)
         text_printf(out, "%s%s", signbit(value) ? "-" : "", isnan(value) ? "NAN" : "INFINITY");
         return;
     }
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    locale_t own = uselocale(plain);
+    locale_t own = locale_enter_c();
     char digits[64];
     int precision = fabsl(value) >= 1 && fabsl(value) < 1e6L ? MOST_PLAIN_DIGITS : 1;
     do
         snprintf(digits, sizeof digits, "%.*Lg", precision, value);
     while (read_real(digits, width) != value && precision++ < DECIMAL_DIG);
-    uselocale(own);
-    freelocale(plain);
+    locale_leave_c(own);
     text_printf(out, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0",
                 width == sizeof(float)    ? "f"
                 : width == sizeof(double) ? ""

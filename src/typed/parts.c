@@ -58,8 +58,7 @@ void bd_impl_misuse_at(bd_case *c, const void *caller, const char *cause)
 
 bool bd_impl_value_begin(bd_case *c)
 {
-    if (case_running != c)
-        case_misuse(c, 0, "a draw was made outside the property's thread, or after its case ended");
+    case_check_thread(c);
     bool is_listed = drawlist_is_on(c);
     drawlist_begin_value(c);
     return is_listed;

@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "executor/frameworks.h"
 #include "executor/properties.h"
+#include "executor/signals.h"
 #include "executor/target.h"
 #include "lineup/lineup.h"
 #include "triage/report.h"
@@ -67,11 +68,7 @@ static void go_on_in_child(const bool *is_in_case)
         fflush(stdout);
         _exit(STATUS_FAILED);
     }
-    if (WIFSIGNALED(status)) {
-        prctl(PR_SET_DUMPABLE, 0); /* its core would replace the child's */
-        signal(WTERMSIG(status), SIG_DFL);
-        raise(WTERMSIG(status));
-    }
+    signals_end_like_child(status);
     _exit(WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_FAILED);
 }
 

@@ -85,14 +85,6 @@ void batch_log(struct text *script, const struct call *call, const char *folder,
     text_printf(script, "\nmkdir -p \"$logs\"\nexec >>\"$logs/%s\" 2>&1\n", name);
 }
 
-void batch_put_words(struct text *script, const struct strings *words)
-{
-    for (size_t i = 0; i < words->count && words->items[i]; i++) {
-        text_puts(script, " ");
-        text_shell(script, words->items[i]);
-    }
-}
-
 /* Under --wait its status is that of the tasks, so the number is what shows success. */
 bool batch_submit(struct text *script, const char *after, struct text *ids, struct error *error)
 {

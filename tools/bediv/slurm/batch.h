@@ -23,9 +23,6 @@ void batch_begin(struct text *script, const struct batch *batch, const struct ca
 /* Has the rest write to FOLDER/NAME, where NAME is shell text, unless the user has said where. */
 void batch_log(struct text *script, const struct call *call, const char *folder, const char *name);
 
-/* Appends words for the shell, up to any NULL. */
-void batch_put_words(struct text *script, const struct strings *words);
-
 /* Submits and frees a script, and appends ":ID" to `ids`. With `after`, the job waits for the end
  * of those that it lists in that form. */
 bool batch_submit(struct text *script, const char *after, struct text *ids, struct error *error);

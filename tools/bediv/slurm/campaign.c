@@ -55,13 +55,13 @@ static void format_shards(const struct job *job, struct text *script)
     batch_begin(script, &(struct batch){"bediv", call->shards, call->jobs, job->seconds}, call);
     batch_log(script, call, job->logs, "task-$SLURM_ARRAY_TASK_ID.txt");
     text_puts(script, "exec");
-    batch_put_words(script, &job->start);
+    strings_format_shell(&job->start, script);
     text_puts(script, " fuzz ");
     text_shell(script, job->property);
     text_puts(script, " --out ");
     text_shell(script, job->out);
     text_printf(script, " --jobs %s", takes_all ? "all" : "\"${SLURM_CPUS_PER_TASK:-1}\"");
-    batch_put_words(script, &call->passed_on);
+    strings_format_shell(&call->passed_on, script);
     text_puts(script, "\n");
 }
 

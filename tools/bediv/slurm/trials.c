@@ -27,7 +27,7 @@ static void format_array(const struct plan *plan, const size_t *indexes, size_t 
         text_printf(script, "%zu) trial=", i);
         text_shell(script, trial->folder);
         text_puts(script, "; set --");
-        batch_put_words(script, &trial->command);
+        strings_format_shell(&trial->command, script);
         text_puts(script, " ;;\n");
     }
     text_puts(script, "*) exit 2 ;;\nesac\naside=");
