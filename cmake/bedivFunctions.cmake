@@ -103,3 +103,20 @@ endforeach()
 ")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${script}")
 endfunction()
+
+# bediv_add_campaign(NAME HARNESS... [OPTIONS OPTION...] [WORKING_DIRECTORY DIR])
+# Adds the target NAME, which builds the harnesses and shares one budget among their properties. Its
+# results go to bediv-out in the working folder, which is the current build folder by default.
+function(bediv_add_campaign name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" WORKING_DIRECTORY OPTIONS)
+  if(NOT given_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "bediv_add_campaign(${name}) needs the targets of some harnesses")
+  endif()
+  if(NOT given_WORKING_DIRECTORY)
+    set(given_WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  endif()
+  list(TRANSFORM given_UNPARSED_ARGUMENTS REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
+  add_custom_target(${name} COMMAND bediv::bediv-tool fuzz ${files} ${given_OPTIONS}
+                    WORKING_DIRECTORY "${given_WORKING_DIRECTORY}" USES_TERMINAL VERBATIM)
+  add_dependencies(${name} ${given_UNPARSED_ARGUMENTS})
+endfunction()

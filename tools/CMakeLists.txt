@@ -34,5 +34,6 @@ file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS bediv/*.c)
 add_executable(bediv-tool ${tool_sources} ${CMAKE_CURRENT_BINARY_DIR}/html_style.c
                           ${CMAKE_CURRENT_BINARY_DIR}/html_viewer.c)
 set_target_properties(bediv-tool PROPERTIES OUTPUT_NAME bediv)
+add_executable(bediv::bediv-tool ALIAS bediv-tool)
 target_include_directories(bediv-tool PRIVATE bediv)
 target_link_libraries(bediv-tool bediv_parts ${system_libraries})

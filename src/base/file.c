@@ -109,6 +109,12 @@ bool file_exists_in(const char *folder, const char *name)
     return file_exists(path);
 }
 
+time_t file_time(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_mtime : 0;
+}
+
 size_t file_size(const char *path)
 {
     struct stat status;

@@ -7,6 +7,8 @@
 #include "base/strings.h"
 #include "base/view.h"
 
+#include <time.h>
+
 /* Appends a file's contents, and refuses one of more than `limit` bytes. */
 bool file_read(const char *path, size_t limit, struct text *contents, struct error *error);
 bool file_read_fd(int fd, size_t limit, struct text *contents);
@@ -63,8 +65,9 @@ bool file_is_link(const char *path);
 bool file_is_same(const char *path, const char *other);
 bool file_is_open_as(const char *path, int fd);
 
-/* 0 if it is missing. */
+/* Both are 0 if it is missing. The time is when it was last written. */
 size_t file_size(const char *path);
+time_t file_time(const char *path);
 
 /* Makes a folder and the folders above it. */
 bool file_make_folder(const char *path, struct error *error);

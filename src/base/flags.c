@@ -73,7 +73,8 @@ static bool refuse_unknown(const struct flags *flags, const char *word, struct e
     struct view name = {word, strcspn(word, "=")};
     struct spelling nearest = spelling_start(name);
     for (const struct flag *flag = flags->table; flag->name; flag++)
-        spelling_consider(&nearest, flag->name);
+        if (flag->help)
+            spelling_consider(&nearest, flag->name);
     return error_set(error, "unknown option '%.*s'; the nearest is %s, and --help lists them all",
                      VIEW_BRIEFLY(name), nearest.best);
 }
@@ -162,7 +163,7 @@ void flags_format_row(const char *name, const char *value, const char *help, str
 void flags_format_help(const struct flag *table, unsigned commands, struct text *out)
 {
     for (const struct flag *flag = table; flag->name; flag++) {
-        if (!(flag->commands & commands))
+        if (!(flag->commands & commands) || !flag->help)
             continue;
         flags_format_row(flag->name, flag->value, flag->help, out);
         if (flag->preset)

@@ -24,7 +24,7 @@ struct flag {
     flag_parser *parse;       /* or NULL, if the flag is meant for another program */
     size_t offset;
     const char *preset;
-    const char *help;
+    const char *help; /* or NULL, if it is not for users */
 };
 
 enum { FLAGS_MOST = 64 };

@@ -145,3 +145,30 @@ bool json_number(struct view value, double *number)
 {
     return view_to_double(value, number) && isfinite(*number) && *number >= 0;
 }
+
+uint64_t json_count_in(struct view object, const char *name)
+{
+    uint64_t count = 0;
+    return view_to_number(json_member(object, name), 10, &count) ? count : 0;
+}
+
+double json_number_in(struct view object, const char *name)
+{
+    double number = 0;
+    return json_number(json_member(object, name), &number) && number < 1e19 ? number : 0;
+}
+
+struct label json_label_in(struct view object, const char *name)
+{
+    struct label label;
+    AUTO_FREE char *string = json_string(json_member(object, name));
+    snprintf(label.text, sizeof label.text, "%s", string);
+    return label;
+}
+
+void json_put_string(struct text *out, const char *before, const char *name, const char *string)
+{
+    text_printf(out, "%s\"%s\": %s", before, name, *string ? "" : "null");
+    if (*string)
+        text_json(out, string);
+}

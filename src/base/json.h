@@ -4,6 +4,7 @@
 #ifndef BEDIV_BASE_JSON_H
 #define BEDIV_BASE_JSON_H
 
+#include "base/units.h"
 #include "base/view.h"
 
 enum { JSON_MAX_DEPTH = 32 };
@@ -28,5 +29,14 @@ char *json_string(struct view value);
 
 /* A number that is finite and not negative. */
 bool json_number(struct view value, double *number);
+
+/* An object's member, or 0 or an empty text if it is missing or is not of that kind. A label is cut
+ * to fit. */
+uint64_t json_count_in(struct view object, const char *name);
+double json_number_in(struct view object, const char *name);
+struct label json_label_in(struct view object, const char *name);
+
+/* Writes a member after `before`. An empty string becomes null. */
+void json_put_string(struct text *out, const char *before, const char *name, const char *string);
 
 #endif

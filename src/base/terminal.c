@@ -52,3 +52,21 @@ void terminal_put_bar(const struct terminal *terminal, double done, struct text 
         terminal_put(terminal, out, i < filled ? STYLE_GREEN : STYLE_DIM, "%s",
                      terminal->is_unicode ? (i < filled ? "━" : "─") : (i < filled ? "#" : "-"));
 }
+
+/* Lines are cut at the terminal's edge rather than wrapped, so their number is known. */
+size_t terminal_draw_panel(struct text *panel, struct text *out)
+{
+    size_t lines = 0;
+    for (size_t i = 0; i < panel->size; i++)
+        lines += panel->data[i] == '\n';
+    text_printf(out, "\033[?7l%s\033[?7h", panel->data);
+    text_free(panel);
+    return lines;
+}
+
+void terminal_erase_panel(size_t *lines, struct text *out)
+{
+    if (*lines)
+        text_printf(out, "\r\033[%zuA\033[J", *lines);
+    *lines = 0;
+}

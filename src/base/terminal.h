@@ -22,4 +22,9 @@ void terminal_put(const struct terminal *terminal, struct text *out, enum style 
 /* A progress bar, for `done` from 0 to 1. */
 void terminal_put_bar(const struct terminal *terminal, double done, struct text *out);
 
+/* A *panel* is some lines that are drawn again in place. The first frees it, and returns how many
+ * it has. The second erases so many, and makes that 0. */
+size_t terminal_draw_panel(struct text *panel, struct text *out);
+void terminal_erase_panel(size_t *lines, struct text *out);
+
 #endif

@@ -56,6 +56,18 @@ char *text_format(const char *format, ...)
     return text.data;
 }
 
+char *text_take_line(struct text *text)
+{
+    const char *end = text->size ? memchr(text->data, '\n', text->size) : NULL;
+    if (!end)
+        return NULL;
+    size_t size = (size_t)(end - text->data);
+    char *line = memory_copy(text->data, size);
+    memmove(text->data, end + 1, text->size - size);
+    text->size -= size + 1;
+    return line;
+}
+
 void text_end_line(struct text *text)
 {
     if (text->size && text->data[text->size - 1] != '\n')

@@ -21,6 +21,9 @@ PRINTF(2, 0) void text_vprintf(struct text *text, const char *format, va_list ar
 /* Adds a newline, unless the text is empty or ends in one. */
 void text_end_line(struct text *text);
 
+/* Takes its first whole line off, and returns that on the heap with no newline, or else NULL. */
+char *text_take_line(struct text *text);
+
 /* For a terminal: newlines, tabs and printable UTF-8 stay, and every other byte becomes \xNN. */
 void text_show(struct text *text, const void *data, size_t size);
 

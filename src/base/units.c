@@ -130,3 +130,12 @@ struct label units_size(uint64_t bytes)
              large ? "GiB" : "MiB");
     return figure;
 }
+
+struct label units_date(time_t time)
+{
+    struct label label = {0};
+    struct tm parts;
+    if (gmtime_r(&time, &parts))
+        strftime(label.text, sizeof label.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return label;
+}

@@ -17,6 +17,8 @@
 #define TIME_TO_FINISH_CASE 0.25 /* after an interruption */
 #define TIME_FOR_SLOW_START 120.0
 
+#define TEST_SHARE_FOR_CORPUS 0.5 /* of its time */
+
 /* Workers that die between cases this often in a row would do so for ever. */
 enum { MAX_FRUITLESS_STARTS = 5 };
 
@@ -36,6 +38,10 @@ struct campaign {
     enum stop stop; /* why the search was told to; findings may still be pending */
     uint64_t discoveries_seen;
     double discovered_at; /* as workers_seconds gave it */
+
+    bool takes_turns, is_turn_ending;
+    uint64_t cases_before_turn;
+    double paused_at; /* on the clock, or 0 */
 };
 
 static double elapsed(const struct campaign *self)
@@ -55,7 +61,8 @@ static bool is_slow_to_start(const struct campaign *self)
 
 /* ---- When to stop ---- */
 
-/* Has each worker end after its current case, and starts no more. The first reason stands. */
+/* Has each worker end after its current case, and starts no more. The first reason stands, and with
+ * none only the turn ends. */
 static void halt(struct campaign *self, enum stop reason)
 {
     self->stop = self->stop ? self->stop : reason;
@@ -107,6 +114,27 @@ static void discount_slow_start(struct campaign *self, double now)
                                first->watchdog.setup_seconds > TIME_FOR_SLOW_START;
 }
 
+/* A test's last saved cases are those of the corpus. */
+static void limit_corpus_of_test(struct campaign *self)
+{
+    struct property_run *run = &self->run;
+    _Atomic size_t *next = &run->search.control->next_seed;
+    size_t count = run->seeds.count;
+    if (run->settings.mode != MODE_TEST || *next >= count || *next + run->seeds.files <= count ||
+        search_seconds(self) < TEST_SHARE_FOR_CORPUS * run->settings.stop.time)
+        return;
+    size_t begun = atomic_exchange(next, count);
+    run->corpus_skipped += count - MIN(begun, count);
+    run->seeds.files -= count - MIN(begun, count);
+    run->unrun_seeds = count - MIN(begun, count);
+}
+
+static uint64_t cases_begun(const struct campaign *self)
+{
+    const struct search *search = &self->run.search;
+    return search_progress(search).runs + MIN(search->control->next_seed, self->run.seeds.count);
+}
+
 /* When the time is up, the current cases may still run to their timeout, as they could be hangs. An
  * interruption does not wait for that. */
 static void apply_stop_rules(struct campaign *self)
@@ -115,7 +143,10 @@ static void apply_stop_rules(struct campaign *self)
     if (signals_interrupted() && self->interrupted_at == 0)
         self->interrupted_at = now;
     discount_slow_start(self, now);
+    limit_corpus_of_test(self);
     enum stop reason = self->stop ? self->stop : reason_to_stop(self);
+    if (!reason && self->is_turn_ending && cases_begun(self) > self->cases_before_turn)
+        halt(self, STOP_NONE);
     if (!reason)
         return;
     halt(self, reason);
@@ -138,13 +169,19 @@ static struct moment moment_of(const struct campaign *self, const struct worker_
                                : 0};
 }
 
+static void stop_on_failure(struct campaign *self)
+{
+    if (self->run.settings.stop.on_failure && property_run_has_failed(&self->run))
+        halt(self, STOP_FAILURE);
+}
+
 static bool handle_runaway(struct campaign *self, const struct worker_entry *entry)
 {
     struct triage *triage = &self->run.triage;
     size_t known = triage->findings.count;
     bool done = triage_add_runaway(triage, entry->worker, moment_of(self, entry), &self->error);
-    if (self->run.settings.stop.on_failure && triage->findings.count > known)
-        halt(self, STOP_FAILURE);
+    if (triage->findings.count > known)
+        stop_on_failure(self);
     return done;
 }
 
@@ -168,8 +205,8 @@ static bool handle_failure(struct campaign *self, struct worker_entry *entry)
         run->search.seed_results[seed].has_failed = true;
     if (triage_has_pending(&run->triage))
         checkpoint_hurry(&self->checkpoint);
-    if (run->settings.stop.on_failure && (!is_doubtful || run->triage.findings.count > known))
-        halt(self, STOP_FAILURE);
+    if (!is_doubtful || run->triage.findings.count > known)
+        stop_on_failure(self);
     return done;
 }
 
@@ -287,6 +324,8 @@ static bool supervise(struct campaign *self)
         return false;
     workers_watch(workers, longest_sleep(self));
     apply_stop_rules(self);
+    if (!change_locate(&self->run.change, &self->run.search.branches, &self->error))
+        return false;
 
     size_t known = triage->findings.count;
     for (size_t i = 0; i < workers->count && triage->findings.count == known; i++)
@@ -308,7 +347,8 @@ static bool check_regression(struct campaign *self)
     self->search_started = elapsed(self);
     if (run->regressions.checked == run->regressions.count && run->settings.stop.on_failure)
         for (size_t i = 0; i < run->triage.findings.count; i++)
-            if (run->triage.findings.items[i].reproducible)
+            if (run->triage.findings.items[i].reproducible &&
+                !strings_have(&run->settings.known, run->triage.findings.items[i].failure.id))
                 halt(self, STOP_FAILURE);
     return done;
 }
@@ -328,7 +368,8 @@ static void allow_slow_work(struct campaign *self)
     bool is_over = workers_count_in(&self->workers, ENTRY_FINISHED) == self->workers.count;
     triage->allowance.campaign_seconds = search_seconds(self);
     triage->allowance.is_limited =
-        self->run.settings.mode == MODE_FUZZ && (!is_over || self->stop == STOP_TIME);
+        self->run.settings.mode == MODE_FUZZ &&
+        (!is_over || self->stop == STOP_TIME || (self->takes_turns && !self->stop));
     if (is_over)
         triage_take_up_postponed(triage);
 }
@@ -338,6 +379,7 @@ static bool has_work(const struct campaign *self)
     if (signals_interrupted())
         return workers_count_in(&self->workers, ENTRY_STARTED);
     return workers_count_in(&self->workers, ENTRY_FINISHED) < self->workers.count ||
+           self->run.regressions.checked < self->run.regressions.count ||
            triage_has_pending(&self->run.triage);
 }
 
@@ -352,6 +394,48 @@ bool campaign_step(struct campaign *self)
     bool goes_on = done && has_work(self);
     self->has_error = !done || (goes_on && !checkpoint_tick(&self->checkpoint, &self->error));
     return goes_on && !self->has_error;
+}
+
+/* ---- Turns ---- */
+
+static void end_pause(struct campaign *self)
+{
+    double paused = self->paused_at > 0 ? clock_seconds() - self->paused_at : 0;
+    self->started += paused;
+    self->checkpoint.started += paused;
+    self->paused_at = 0;
+}
+
+void campaign_begin_turn(struct campaign *self, uint64_t runs)
+{
+    end_pause(self);
+    self->takes_turns = true;
+    self->is_turn_ending = self->run.search.control->stop = false;
+    self->cases_before_turn = cases_begun(self);
+    self->run.settings.search.runs = runs;
+    for (size_t i = 0; i < self->workers.count; i++)
+        if (self->workers.entries[i].state == ENTRY_FINISHED)
+            self->workers.entries[i].state = ENTRY_IDLE;
+}
+
+void campaign_end_turn(struct campaign *self)
+{
+    self->is_turn_ending = true;
+}
+
+bool campaign_pause(struct campaign *self)
+{
+    if (self->has_error || self->stop || signals_interrupted())
+        return false;
+    self->has_error = !checkpoint_pause(&self->checkpoint, &self->error);
+    self->paused_at = self->has_error ? 0 : clock_seconds();
+    return !self->has_error;
+}
+
+void campaign_end(struct campaign *self, enum stop reason)
+{
+    end_pause(self);
+    halt(self, reason);
 }
 
 /* ---- Start and end ---- */
@@ -384,10 +468,15 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .search_seconds = search_seconds(self),
         .stopped_by = run->stopped_by,
         .findings = &run->triage.findings,
+        .histories = &run->histories,
+        .builds = &run->builds,
+        .changed_lines = &run->changed_lines,
+        .aim = run->search.aim,
+        .corpus_skipped = run->corpus_skipped,
         .last_failed_worker = run->triage.last_failed_worker,
         .regressions = &run->regressions,
         .seeds = &run->seeds,
-        .seeds_begun = MIN(run->search.control->next_seed, run->seeds.count),
+        .seeds_begun = MIN(run->search.control->next_seed, run->seeds.count) - run->unrun_seeds,
         .seed_results = run->search.seed_results,
         .unjudged = &self->unjudged,
         .peers = run->exchange.valid_peers,
@@ -402,7 +491,7 @@ struct snapshot campaign_snapshot(const struct campaign *self)
         .has_crashed_between_cases = *self->engine_crash.message,
         .record = worker_record(first),
     };
-    snapshot.are_seeds_over = snapshot.seeds_begun == run->seeds.count;
+    snapshot.are_seeds_over = snapshot.seeds_begun + run->unrun_seeds == run->seeds.count;
     for (size_t i = 0; i < self->workers.count; i++) {
         const struct worker *worker = self->workers.entries[i].worker;
         snapshot.are_seeds_over &= !self->workers.entries[i].searcher->progress->in_seeds;
@@ -422,7 +511,8 @@ static enum stop final_reason(const struct campaign *self)
         return STOP_ERROR;
     if (signals_interrupted())
         return STOP_INTERRUPTION;
-    if (search_progress(&self->run.search).runs >= self->run.settings.search.runs)
+    if (!self->takes_turns &&
+        search_progress(&self->run.search).runs >= self->run.settings.search.runs)
         return STOP_RUNS;
     return self->stop ? self->stop : STOP_FAILURE;
 }

@@ -22,6 +22,23 @@ bool campaign_step(struct campaign *self);
 
 struct snapshot campaign_snapshot(const struct campaign *self);
 
+/* ---- Taking turns with other campaigns ---- */
+
+/* Begins the first turn, or the next after a pause. It ends once the session has so many runs. */
+void campaign_begin_turn(struct campaign *self, uint64_t runs);
+
+/* Has the workers end after their cases, though not before they have got anywhere in this turn. */
+void campaign_end_turn(struct campaign *self);
+
+/* For when campaign_step has returned false. Fails if the campaign is over, and not only its turn.
+ * Otherwise its clock stands still until the next turn or its end. */
+bool campaign_pause(struct campaign *self);
+
+/* In a turn or a pause. Its steps then go on to the end. */
+void campaign_end(struct campaign *self, enum stop reason);
+
+/* ---- The end ---- */
+
 /* Stops the workers, brings the stats and the folder up to date but for branches.csv, and returns
  * the exit status. With STATUS_ERROR comes an error. */
 enum status campaign_finish(struct campaign *self, struct error *error);

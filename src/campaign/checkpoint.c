@@ -1,10 +1,12 @@
 #include "campaign/checkpoint.h"
 
 #include "base/clock.h"
+#include "campaign/histories.h"
 #include "coverage/symbols.h"
 #include "diversity/counts_file.h"
 #include "executor/target.h"
 #include "generators/spec.h"
+#include "store/details_file.h"
 
 #include <sys/resource.h>
 
@@ -82,7 +84,8 @@ static bool write_stats_file(struct property_run *run, struct error *error)
         .findings = run->triage.findings,
         .sessions = run->sessions,
     };
-    return stats_file_write(&file, settings->out, error);
+    builds_note(&run->builds, &file, time(NULL));
+    return stats_file_write(&file, settings->out, error) && histories_update(run, error);
 }
 
 static bool write_stats(struct checkpoint *self, struct error *error)
@@ -95,6 +98,14 @@ static bool write_stats(struct checkpoint *self, struct error *error)
                                     error);
 }
 
+static bool write_details(struct property_run *run, struct error *error)
+{
+    tested_lines_free(&run->changed_lines);
+    run->changed_lines = change_measure(&run->change, &run->search.counts, &run->saved_coverage);
+    return details_file_write(run->settings.out, run->build, &run->search,
+                              run->settings.diff ? &run->changed_lines : NULL, error);
+}
+
 static bool write_counts(struct checkpoint *self, double start, struct error *error)
 {
     const struct search *search = &self->run->search;
@@ -105,7 +116,7 @@ static bool write_counts(struct checkpoint *self, double start, struct error *er
     counts_file_write(&search->counts, &search->branches, &self->run->saved_coverage,
                       self->run->build, draft.stream);
     trace_counts_release(&search->counts);
-    bool done = file_finish_draft(&draft, error);
+    bool done = file_finish_draft(&draft, error) && write_details(self->run, error);
     double now = elapsed(self);
     self->counts_due = now + TIME_BETWEEN_SAVES * (now - start);
 
@@ -158,12 +169,22 @@ bool checkpoint_tick(struct checkpoint *self, struct error *error)
     return now < self->files_due || write_stats(self, error);
 }
 
+bool checkpoint_pause(struct checkpoint *self, struct error *error)
+{
+    checkpoint_hurry(self);
+    return write_corpus(self->run, SIZE_MAX, error) && checkpoint_tick(self, error) &&
+           (!self->run->settings.shard || exchange_publish(&self->run->exchange, error));
+}
+
 bool checkpoint_close(struct checkpoint *self, struct error *error)
 {
     struct property_run *run = self->run;
     bool saves = run->settings.mode == MODE_FUZZ;
     bool done = !saves || write_corpus(run, SIZE_MAX, error);
     refresh_stats(self);
-    return !saves || (done && write_counts_and_stats(self, error) &&
-                      (!run->settings.shard || exchange_publish(&run->exchange, error)));
+    if (!saves)
+        return histories_update(run, error);
+    return done && write_counts_and_stats(self, error) &&
+           builds_write(&run->builds, run->settings.out, error) &&
+           (!run->settings.shard || exchange_publish(&run->exchange, error));
 }

@@ -26,6 +26,9 @@ static inline void checkpoint_hurry(struct checkpoint *self)
     self->files_due = 0;
 }
 
+/* Saves the corpus and stats.json, as no tick may come for a long time. */
+bool checkpoint_pause(struct checkpoint *self, struct error *error);
+
 /* Saves all but branches.csv, once there is no worker. */
 bool checkpoint_close(struct checkpoint *self, struct error *error);
 

@@ -10,25 +10,48 @@
 #include "executor/target.h"
 #include "generators/spec.h"
 #include "sync/shards.h"
+#include "triage/history.h"
 
 #include <sys/random.h>
+
+#define TEST_SHARE_FOR_LOADING 0.25 /* of its time, for the corpus */
 
 /* ---- Opening ---- */
 
 /* A test of a folder of shards replays what any of them has found. */
-static bool load_kept_failures(struct property_run *run, struct error *error)
+static struct strings list_in_folders(const struct settings *settings, const char *name)
 {
-    const struct settings *settings = &run->settings;
     CLEANUP(strings_free) struct strings folders = {0};
+    struct strings paths = {0};
     strings_add(&folders, text_format("%s", settings->out));
     if (settings->mode == MODE_TEST)
-        shards_list(settings->out, &folders, error);
+        shards_list(settings->out, &folders, &(struct error){0});
+    for (size_t i = 0; i < folders.count; i++)
+        strings_add(&paths, workdir_path(folders.items[i], name));
+    return paths;
+}
+
+static bool load_kept_failures(struct property_run *run, struct error *error)
+{
+    CLEANUP(strings_free)
+    struct strings parents = list_in_folders(&run->settings, WORKDIR_FAILURES);
     bool done = true;
-    for (size_t i = 0; done && i < folders.count; i++) {
-        AUTO_FREE char *parent = workdir_path(folders.items[i], WORKDIR_FAILURES);
-        done = regressions_load(&run->regressions, parent, &settings->exec, error);
-    }
+    for (size_t i = 0; done && i < parents.count; i++)
+        done = regressions_load(&run->regressions, parents.items[i], &run->settings.exec, error) &&
+               history_load(&run->histories, parents.items[i], error);
+    history_mark_listed(&run->histories, &run->settings.known);
     return done;
+}
+
+/* The corpus comes last, as only it may be cut short. */
+static void load_corpus_for_test(struct property_run *run)
+{
+    const struct settings *settings = &run->settings;
+    CLEANUP(strings_free) struct strings folders = list_in_folders(settings, WORKDIR_CORPUS);
+    struct corpus_sample sample = {settings->search.runs ? settings->search.runs : UINT64_MAX,
+                                   settings->stop.time * TEST_SHARE_FOR_LOADING,
+                                   settings->search.seed};
+    run->corpus_skipped = seeds_load_sample(&run->seeds, &folders, sample, &settings->exec);
 }
 
 static bool load_cases(struct property_run *run, struct error *error)
@@ -49,7 +72,10 @@ static bool load_cases(struct property_run *run, struct error *error)
     }
     for (size_t i = 0; done && i < settings->more_cases.count; i++)
         done = committed_load(&run->seeds, settings->more_cases.items[i], exec, error);
-    return done && import_load(&run->seeds, &settings->seed_paths, SEED_GIVEN, exec, error);
+    done = done && import_load(&run->seeds, &settings->seed_paths, SEED_GIVEN, exec, error);
+    if (done && is_test)
+        load_corpus_for_test(run);
+    return done;
 }
 
 static void make_search(struct property_run *run)
@@ -59,8 +85,10 @@ static void make_search(struct property_run *run)
     if (settings->mode == MODE_LIBFUZZER)
         settings->search.runs -= MIN(settings->search.runs, run->seeds.count);
     settings->search.saves_corpus = settings->mode == MODE_FUZZ;
+    settings->search.is_aimed = settings->diff;
     run->search = (struct search){&settings->search, &run->seeds};
     search_init(&run->search, &run->shared, &settings->exec, settings->shard);
+    run->change = (struct change){run->search.aim, {settings->diff}};
     run->saved_coverage = saved_coverage_create(&run->shared);
 
     run->triage = (struct triage){run->failures_folder, settings->shrink_time};
@@ -119,7 +147,8 @@ static void restore(struct property_run *run, struct saved_state *saved)
 static uint64_t seed_of(const struct property_run *run)
 {
     const struct settings *settings = &run->settings;
-    uint64_t earlier = settings->mode == MODE_FUZZ ? workdir_count_earlier(settings->out) : 0;
+    uint64_t earlier =
+        (uint64_t)MAX(run->builds.total.sessions + 1 - (double)run->sessions.count, 0);
     uint64_t shard = settings->shard ? hash_string(settings->shard, 0) : 0;
     return settings->search.seed +
            rng_mix(rng_mix(run->search.earlier_runs + rng_mix(earlier + shard)));
@@ -139,7 +168,7 @@ bool property_run_open(struct property_run *run, const struct settings *settings
     *run = (struct property_run){*settings, .workdir.lock = -1, .build = module_build()};
     if (settings->mode == MODE_FUZZ &&
         !(workdir_open(&run->workdir, settings->out, error) &&
-          resume_load(&saved, settings->out, name, run->build, error)))
+          resume_load(&saved, &run->builds, settings->out, name, run->build, error)))
         return false;
     if (!load_cases(run, error))
         return false;
@@ -151,7 +180,7 @@ bool property_run_open(struct property_run *run, const struct settings *settings
     if (settings->shard)
         exchange_open(&run->exchange, &run->search, settings->out,
                       (struct campaign_id){run->build, hash_string(name, 0)});
-    return true;
+    return change_locate(&run->change, &run->search.branches, error);
 }
 
 void property_run_close(struct property_run *run)
@@ -160,6 +189,10 @@ void property_run_close(struct property_run *run)
     triage_free(&run->triage);
     exchange_free(&run->exchange);
     sessions_free(&run->sessions);
+    change_free(&run->change);
+    tested_lines_free(&run->changed_lines);
+    builds_free(&run->builds);
+    findings_free(&run->histories);
     regressions_free(&run->regressions);
     seeds_free(&run->seeds);
     shared_free(&run->shared);
@@ -208,17 +241,9 @@ void property_run_collect_stats(struct property_run *run, double seconds, double
 static void explain_no_valid_case(const struct property_run *run, const struct progress *progress,
                                   struct error *error)
 {
-    const struct searcher *searchers = run->search.searchers;
-    const struct rejection *worst = searchers->rejections;
-    for (size_t i = 0; i < MAX_REJECTIONS; i++)
-        worst = searchers->rejections[i].count > worst->count ? &searchers->rejections[i] : worst;
-    uint64_t rejected = 0;
-    for (size_t job = 0; job < run->settings.search.jobs; job++)
-        for (size_t i = 0; i < MAX_REJECTIONS; i++) {
-            const struct rejection *each = &searchers[job].rejections[i];
-            rejected += each->key == worst->key ? each->count : 0;
-        }
-
+    AUTO_FREE struct rejection *worst =
+        generated_sum_rejections(run->search.generated, run->settings.search.jobs);
+    uint64_t rejected = worst->runs;
     if (progress->over_budget > rejected)
         error_set(error,
                   "%s of them drew more than %s choices. Raise --max-choices, or generate less.",
@@ -227,22 +252,32 @@ static void explain_no_valid_case(const struct property_run *run, const struct p
     else if (!rejected)
         error_set(error, "They were skipped or rejected.");
     else
-        error_set(error, "%s of them were rejected where %.*s. Generate cases that meet this.",
-                  units_count(rejected).text, (int)sizeof worst->text - 1, worst->text);
+        error_set(error,
+                  "%s of them were rejected where %s assumes %s. Generate cases that meet this.",
+                  units_count(rejected).text, worst->place, worst->condition);
     error_set(error, "property %s: none of %s runs was valid, so nothing was tested. %s",
               run->settings.exec.property->name, units_count(progress->runs).text, error->message);
+}
+
+bool property_run_has_failed(const struct property_run *run)
+{
+    for (size_t i = 0; i < run->triage.findings.count; i++)
+        if (!strings_have(&run->settings.known, run->triage.findings.items[i].failure.id))
+            return true;
+    return false;
 }
 
 enum status property_run_status(const struct property_run *run, struct error *error)
 {
     struct progress progress = search_progress(&run->search);
     bool is_in_setup = run->search.searchers->worker.context.slot->phase == PHASE_SETUP;
-    if (run->triage.findings.count)
+    if (property_run_has_failed(run))
         return STATUS_FAILED;
     if (!progress.runs && is_in_setup && !signals_interrupted())
         error_set(error, "the time was up before %s ended, so nothing was tested",
                   target_setup_name());
-    else if (run->stats.valid == 0 && progress.invalid)
+    else if (run->stats.valid == 0 && progress.invalid &&
+             (!run->triage.findings.count || progress.invalid + run->cut >= progress.runs))
         explain_no_valid_case(run, &progress, error);
     else
         return STATUS_PASSED;

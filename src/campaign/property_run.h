@@ -5,8 +5,9 @@
 #define BEDIV_CAMPAIGN_PROPERTY_RUN_H
 
 #include "campaign/settings.h"
+#include "change/change.h"
 #include "diversity/saved_coverage.h"
-#include "store/stats_file.h"
+#include "store/builds.h"
 #include "store/workdir.h"
 #include "sync/exchange.h"
 #include "triage/regressions.h"
@@ -17,9 +18,12 @@ struct property_run {
     struct seeds seeds;
     struct search search;
     struct saved_coverage saved_coverage;
+    struct change change;
+    struct tested_lines changed_lines; /* as last saved */
     struct regressions regressions;
     struct triage triage;
-    struct exchange exchange; /* with the other shards, if it is one */
+    struct findings histories; /* of all that the folder has, whatever their builds */
+    struct exchange exchange;  /* with the other shards, if it is one */
 
     struct workdir workdir; /* held only under MODE_FUZZ */
     char *corpus_folder, *failures_folder;
@@ -27,6 +31,9 @@ struct property_run {
     struct stats stats;       /* as last collected */
     struct stats before;      /* of the earlier sessions, which `stats` includes */
     struct sessions sessions; /* those, and last this one */
+    struct builds builds;
+    size_t corpus_skipped; /* by a test, whose budget was spent */
+    size_t unrun_seeds;    /* those of them that it had loaded */
     bool has_mixed_strategies;
     uint64_t cut; /* runs that were ended early */
     enum stop stopped_by;
@@ -39,6 +46,9 @@ void property_run_close(struct property_run *run);
 
 /* Brings `stats` up to date, given the times of this session. */
 void property_run_collect_stats(struct property_run *run, double seconds, double cpu_seconds);
+
+/* Whether there is a finding that --known does not list. */
+bool property_run_has_failed(const struct property_run *run);
 
 /* Once its workers have stopped: whether it passed, failed, or tested nothing, which is an error.
  */

@@ -26,6 +26,12 @@ static bool start_afresh(const char *folder, const char *reason, struct error *e
     return true;
 }
 
+static bool start_new_build(struct builds *builds, const char *folder, struct error *error)
+{
+    AUTO_FREE char *place = builds_set_figures_aside(builds, folder, error);
+    return place;
+}
+
 static bool check_property(const char *folder, const char *owner, const char *property,
                            struct error *error)
 {
@@ -34,8 +40,8 @@ static bool check_property(const char *folder, const char *owner, const char *pr
                      folder, owner, property);
 }
 
-bool resume_load(struct saved_state *saved, const char *folder, const char *property,
-                 uint64_t build, struct error *error)
+bool resume_load(struct saved_state *saved, struct builds *builds, const char *folder,
+                 const char *property, uint64_t build, struct error *error)
 {
     AUTO_FREE char *stats_path = workdir_path(folder, WORKDIR_STATS);
     AUTO_FREE char *counts_path = workdir_path(folder, WORKDIR_COUNTS);
@@ -45,12 +51,17 @@ bool resume_load(struct saved_state *saved, const char *folder, const char *prop
     struct error why_not;
     *saved = (struct saved_state){0};
     bool done =
+        builds_read(builds, folder, error) &&
         (!has_stats || file_read_text(stats_path, STATS_MAX_FILE, &stats, error)) &&
         (!has_counts || file_read(counts_path, COUNTS_FILE_MAX_SIZE, &saved->counts, error));
     if (done && (has_stats || has_counts)) {
         saved->exists = can_go_on(saved, folder, text_view(&stats), build, &why_not);
+        bool is_rebuilt =
+            saved->file.sessions.count && saved->file.build != build &&
+            counts_file_check(text_view(&saved->counts), saved->file.build, &(struct error){0});
         done = check_property(folder, saved->file.property, property, error) &&
-               (saved->exists || start_afresh(folder, why_not.message, error));
+               (saved->exists || (is_rebuilt ? start_new_build(builds, folder, error)
+                                             : start_afresh(folder, why_not.message, error)));
     }
     if (!saved->exists)
         saved_state_free(saved);

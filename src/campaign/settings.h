@@ -2,6 +2,7 @@
 #ifndef BEDIV_CAMPAIGN_SETTINGS_H
 #define BEDIV_CAMPAIGN_SETTINGS_H
 
+#include "change/diff.h"
 #include "search/search.h"
 
 enum mode {
@@ -24,6 +25,9 @@ struct settings {
     struct search_settings search;
     struct stop_rules stop;
     double shrink_time; /* for each new finding, in seconds */
+
+    struct strings known;    /* the IDs of findings that set no status; they are borrowed */
+    const struct diff *diff; /* to aim at, or NULL */
 
     struct strings seed_paths;
     const char *cases;         /* a test's folder of cases to replay, or NULL for the default */

@@ -4,7 +4,8 @@
 #define BEDIV_CAMPAIGN_SNAPSHOT_H
 
 #include "campaign/settings.h"
-#include "store/stats_file.h"
+#include "change/tested_lines.h"
+#include "store/builds.h"
 #include "triage/regressions.h"
 
 struct snapshot {
@@ -16,6 +17,11 @@ struct snapshot {
     enum stop stopped_by;     /* once it is finished */
 
     const struct findings *findings;
+    const struct findings *histories; /* as in property_run.h, and as current as stats.json */
+    const struct builds *builds;
+    const struct tested_lines *changed_lines; /* once it is finished */
+    const struct aim *aim;                    /* or NULL */
+    size_t corpus_skipped;
     const struct worker *last_failed_worker; /* as it ended in the newest finding */
     const struct regressions *regressions;
     const struct seeds *seeds;

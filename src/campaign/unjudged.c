@@ -51,7 +51,8 @@ static void add_seeds(const struct property_run *run, struct strings *messages)
         if (fit == FIT_STALE)
             add_stale(&run->settings.exec, seed->path, seed->path, lineup_explain(fit, &seed->file),
                       messages);
-        else if (fit == FIT_UNKNOWN && !run->triage.findings.count)
+        else if (fit == FIT_UNKNOWN && !run->search.seed_results[i].has_failed &&
+                 !property_run_has_failed(run))
             strings_add(messages, text_format("%s: %s", seed->path, lineup_explain(fit, NULL)));
     }
     if (unrun && run->stopped_by == STOP_TIME)
@@ -78,7 +79,7 @@ void unjudged_list(const struct property_run *run, struct strings *messages)
     add_kept_failures(run, messages);
     add_seeds(run, messages);
     struct error error;
-    if (!run->triage.findings.count &&
+    if (!property_run_has_failed(run) &&
         !unjudged_check_allocations(search_progress(&run->search).allocation_runs, &error))
         strings_add(messages, text_format("%s", error.message));
 }

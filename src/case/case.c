@@ -82,7 +82,8 @@ enum verdict case_run(bd_case *c, struct source *source)
     c->open_values = c->pauses = 0;
     c->open_part = NULL;
     c->record.state->has_outline = c->keeps_outline;
-    bool decodes_in_line = !source->supply && !c->keep_notes && !c->keeps_outline;
+    bool decodes_in_line =
+        !source->supply && !c->keep_notes && !c->keeps_outline && !c->alternatives;
     c->structure = decodes_in_line ? source->structure : &empty;
     c->values = decodes_in_line ? source->values : &empty;
     c->keeps_spans = source->wants_spans || c->keeps_outline;

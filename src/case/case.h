@@ -39,6 +39,18 @@ struct output_watcher {
     void (*end_document)(struct output_watcher *watcher);
 };
 
+/* The draws of the user's own generator that have only a few alternatives, as one run answered
+ * them. */
+enum { MOST_ALTERNATIVES = 32, ALTERNATIVES_LISTED = 4096 };
+struct alternative_list {
+    size_t count;
+    struct alternative {
+        uintptr_t caller;
+        uint64_t value;
+        enum choice_kind kind;
+    } items[ALTERNATIVES_LISTED];
+};
+
 struct bd_case {
     /* Set by the owner, before the first run. */
     const bd_impl_property *property;
@@ -54,9 +66,10 @@ struct bd_case {
     struct meter *meter;               /* optional */
     bool keep_notes;                   /* also turns on the list of draws */
     bool keeps_outline;
-    struct sentence_source *sentences; /* optional, and for one run */
-    struct output_watcher *watcher;    /* the same */
-    FILE *echo;                        /* optional: shows the input and the notes as they come */
+    struct alternative_list *alternatives; /* optional; it is added to */
+    struct sentence_source *sentences;     /* optional, and for one run */
+    struct output_watcher *watcher;        /* the same */
+    FILE *echo; /* optional: shows the input and the notes as they come */
 
     /* After an invalid case: the assumption that it broke. Both are string literals. */
     const char *rejected_at, *rejected_for;

@@ -2,6 +2,7 @@
  * answer. */
 #include "case/draw.h"
 
+#include "base/engine_code.h"
 #include "base/utf8.h"
 #include "case/drawlist.h"
 
@@ -14,12 +15,23 @@ static bool may_draw(bd_case *c, uintptr_t caller)
     return draw_is_allowed(c) && LIKELY(budget_has_stack(&c->budget));
 }
 
+static void list_alternative(const bd_case *c, const struct domain *domain, uint64_t value)
+{
+    struct alternative_list *list = c->alternatives;
+    if (domain->kind <= CHOICE_PICK && domain->kind != CHOICE_REPEAT &&
+        domain->hi - domain->lo < MOST_ALTERNATIVES && list->count < ALTERNATIVES_LISTED &&
+        !is_engine_code(c->caller))
+        list->items[list->count++] = (struct alternative){c->caller, value, domain->kind};
+}
+
 static inline __attribute__((always_inline)) void
 record_draw(bd_case *c, const struct domain *domain, struct choice choice)
 {
     if (UNLIKELY(c->keeps_outline))
         c->record.ranges[c->record.state->choice_count] =
             (struct draw_range){domain->lo, domain->hi};
+    if (UNLIKELY(c->alternatives))
+        list_alternative(c, domain, choice.value);
     draw_record(c, choice);
     c->record.state->stack_at_draw = (uintptr_t)__builtin_frame_address(0);
     if (UNLIKELY(drawlist_is_on(c)))

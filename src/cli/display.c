@@ -1,11 +1,14 @@
 #include "cli/display.h"
 
+#include "cli/change_lines.h"
 #include "cli/label_lines.h"
+#include "cli/results/outcome.h"
 #include "cli/saved_cases.h"
 #include "cli/warnings.h"
 #include "executor/signals.h"
 #include "executor/target.h"
 #include "generators/spec.h"
+#include "store/workdir.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -148,26 +151,20 @@ static void add_figures(const struct display *display, double rate, struct text 
     terminal_put(&display->terminal, out, failures ? STYLE_RED : STYLE_GREEN, "%zu\n", failures);
 }
 
-/* Lines are cut at the terminal's edge rather than wrapped, so their number is known. */
 static void draw_panel(struct display *display, struct text *out)
 {
-    text_puts(out, "\033[?7l");
-    size_t start = out->size;
-    add_progress(display, out);
-    add_figures(display, display->rate, out);
-    for (size_t i = start; i < out->size; i++)
-        display->lines_drawn += out->data[i] == '\n';
-    text_puts(out, "\033[?7h");
-}
-
-static void erase_panel(struct display *display, struct text *out)
-{
-    if (display->lines_drawn)
-        text_printf(out, "\r\033[%zuA\033[J", display->lines_drawn);
-    display->lines_drawn = 0;
+    struct text panel = {0};
+    add_progress(display, &panel);
+    add_figures(display, display->rate, &panel);
+    display->lines_drawn = terminal_draw_panel(&panel, out);
 }
 
 /* ---- Lines that stay ---- */
+
+double display_line_period(double seconds)
+{
+    return MIN(MAX(SHORTEST_LINE_PERIOD, seconds / 4), LONGEST_LINE_PERIOD);
+}
 
 static void add_plain_line(struct display *display, struct text *out)
 {
@@ -178,18 +175,8 @@ static void add_plain_line(struct display *display, struct text *out)
                 units_duration(stats->seconds).text, stats->runs, display->rate,
                 percent(stats->valid, stats->runs), stats->unique_valid_traces, stats->b0,
                 stats->b1, stats->b2, stats->risk, stats->corpus, display->now.findings->count);
-    double period = MAX(SHORTEST_LINE_PERIOD, own_seconds(&display->now) / 4);
-    display->line_due = own_seconds(&display->now) + MIN(period, LONGEST_LINE_PERIOD);
-}
-
-static void add_cause(const struct display *display, const struct failure *failure,
-                      struct text *out)
-{
-    enum { SHOWN = 200 };
-    size_t size = strcspn(failure->cause.data, "\n");
-    terminal_put(&display->terminal, out, STYLE_PLAIN, "%.*s%s%s%s\n", (int)MIN(size, SHOWN),
-                 failure->cause.data, size > SHOWN ? "..." : "", *failure->place ? ", at " : "",
-                 failure->place);
+    display->line_due =
+        own_seconds(&display->now) + display_line_period(own_seconds(&display->now));
 }
 
 static void add_regressions(struct display *display, struct text *out)
@@ -198,7 +185,11 @@ static void add_regressions(struct display *display, struct text *out)
     for (; display->regressions_told < regressions->checked; display->regressions_told++) {
         const struct regression *failure = &regressions->items[display->regressions_told];
         CLEANUP(text_free) struct text line = {0};
-        saved_cases_format_regression(failure, &line);
+        const struct finding *entry = findings_get(display->now.histories, failure->id);
+        bool is_old_news = failure->outcome == REGRESSION_FIXED && entry &&
+                           *entry->history.fixed.text && !entry->is_just_fixed;
+        if (!display->is_brief || !is_old_news)
+            saved_cases_format_regression(failure, &line);
         if (line.size)
             terminal_put(&display->terminal, out,
                          failure->outcome == REGRESSION_FIXED ? STYLE_GREEN : STYLE_PLAIN, "%s",
@@ -223,31 +214,41 @@ static void add_new_findings(struct display *display, struct text *out)
             continue;
         text_printf(out, "[%s] ", units_duration(finding->first.seconds).text);
         terminal_put(&display->terminal, out, STYLE_RED, "%s: ", finding->failure.id);
-        add_cause(display, &finding->failure, out);
+        outcome_format_cause(&display->terminal, &finding->failure, out);
     }
 }
 
 static void add_findings(const struct display *display, struct text *out)
 {
-    const struct findings *findings = display->now.findings;
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *each = &findings->items[i];
-        terminal_put(&display->terminal, out, STYLE_RED, "\n%s", each->failure.id);
-        text_printf(out, ", seen %s time%s%s\n  ", units_count(each->count).text,
-                    each->count == 1 ? "" : "s",
-                    each->reproducible ? "" : ", but not reproduced in a fresh process");
-        add_cause(display, &each->failure, out);
-        terminal_put(&display->terminal, out, STYLE_PLAIN, "  %s/report.txt\n", each->folder);
-    }
+    CLEANUP(findings_free) struct findings findings = {0};
+    outcome_copy_findings(&findings, display->now.findings, display->now.histories);
+    for (size_t i = 0; i < findings.count; i++)
+        outcome_format_finding(&display->terminal, &findings.items[i], NULL, out);
+}
+
+static void add_history(const struct display *display, struct text *out)
+{
+    const struct builds *builds = display->now.builds;
+    if (builds->count < 2)
+        return;
+    add_row(display, out, "all builds", builds->total.runs);
+    text_printf(out, "runs in %s; this one covers %s branches, and the last %s\n",
+                units_duration(builds->total.seconds).text,
+                stats_show(builds->items[builds->count - 1].covered).text,
+                stats_show(builds->items[builds->count - 2].covered).text);
 }
 
 /* ---- The display ---- */
 
-struct display display_start(struct snapshot now)
+struct display display_start(struct snapshot now, bool is_brief)
 {
     const struct settings *settings = now.settings;
-    struct display display = {
-        .now = now, .terminal = terminal_find(PANEL_LINES), .line_due = SHORTEST_LINE_PERIOD};
+    struct display display = {.now = now,
+                              .terminal = terminal_find(PANEL_LINES),
+                              is_brief,
+                              .line_due = SHORTEST_LINE_PERIOD};
+    if (is_brief)
+        return display;
     struct text out = {0};
     terminal_put(&display.terminal, &out, STYLE_BOLD, "Fuzzing %s", settings->exec.property->name);
     if (settings->exec.property == &target_property) {
@@ -264,6 +265,12 @@ struct display display_start(struct snapshot now)
     if (now.before.runs > 0)
         text_printf(&out, "Resuming after %s runs in %s\n", stats_show(now.before.runs).text,
                     units_duration(now.before.seconds).text);
+    else if (now.builds->count > 1 && now.builds->set_aside)
+        text_printf(
+            &out,
+            "Counting starts afresh for this build; the last one's figures are in " WORKDIR_EARLIER
+            "/%" PRIu64 "\n",
+            now.builds->set_aside);
     if (now.seeds->count || now.regressions->count)
         text_printf(&out, "Starting from %s saved case%s and %zu kept failure%s\n",
                     units_count(now.seeds->count).text, now.seeds->count == 1 ? "" : "s",
@@ -288,11 +295,12 @@ static void measure_rate(struct display *display)
  * subject, so the build is judged only after those. */
 static void replace_panel(struct display *display, bool is_last, struct text *out)
 {
-    erase_panel(display, out);
+    terminal_erase_panel(&display->lines_drawn, out);
     add_regressions(display, out);
     if (!display->has_told_of_seeds && (is_last || display->now.are_seeds_over)) {
         display->has_told_of_seeds = true;
-        saved_cases_format_corpus(&display->now, out);
+        if (!display->is_brief || !saved_cases_corpus_is_intact(&display->now))
+            saved_cases_format_corpus(&display->now, out);
         saved_cases_format_seeds(&display->now, out);
         text_flush(out, stdout);
         saved_cases_warn(&display->now);
@@ -319,16 +327,15 @@ void display_update(struct display *display, struct snapshot now)
     add_new_findings(display, &out);
     if (display->terminal.is_live)
         draw_panel(display, &out);
-    else if (display->shown_at >= display->line_due)
+    else if (display->shown_at >= display->line_due && !display->is_brief)
         add_plain_line(display, &out);
     text_flush(&out, stdout);
 }
 
-void display_finish(struct display *display, struct snapshot now)
+static void print_summary(const struct display *display)
 {
-    display->now = now;
+    const struct snapshot now = display->now;
     struct text out = {0};
-    replace_panel(display, true, &out);
     terminal_put(&display->terminal, &out, STYLE_BOLD, "%s after %s",
                  now.stopped_by == STOP_ERROR ? "Stopped by an error"
                  : signals_interrupted()      ? "Interrupted"
@@ -343,11 +350,24 @@ void display_finish(struct display *display, struct snapshot now)
                     units_duration(now.settings->stop.until_plateau).text);
     text_puts(&out, "\n");
     add_figures(display, own_runs(&now) / own_seconds(&now), &out);
+    add_history(display, &out);
     label_lines_format(&now, &out);
+    if (now.settings->diff && now.stopped_by != STOP_ERROR)
+        change_lines_format(&display->terminal, now.settings->diff, now.changed_lines, &out);
     add_findings(display, &out);
     terminal_put(&display->terminal, &out, STYLE_PLAIN, "\nResults are in %s\n", now.settings->out);
     if (signals_interrupted())
         text_puts(&out, "The same command again resumes the campaign.\n");
     text_flush(&out, stdout);
+}
+
+void display_finish(struct display *display, struct snapshot now)
+{
+    display->now = now;
+    struct text out = {0};
+    replace_panel(display, true, &out);
+    text_flush(&out, stdout);
+    if (!display->is_brief)
+        print_summary(display);
     strings_free(&display->told);
 }

@@ -9,6 +9,7 @@
 struct display {
     struct snapshot now;
     struct terminal terminal;
+    bool is_brief;
     size_t lines_drawn, regressions_told;
     struct strings told; /* the IDs of findings */
     bool has_checked_build, has_told_of_seeds;
@@ -17,8 +18,12 @@ struct display {
     double rate_runs;
 };
 
-struct display display_start(struct snapshot now);
+/* One that is brief prints only findings and warnings, as a project shows the rest. */
+struct display display_start(struct snapshot now, bool is_brief);
 void display_update(struct display *display, struct snapshot now);
 void display_finish(struct display *display, struct snapshot now);
+
+/* The time to the next plain line, after so many seconds. */
+double display_line_period(double seconds);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/libfuzzer/libfuzzer.h"
+#include "cli/project/project.h"
+#include "cli/results/result_files.h"
 #include "cli/startup.h"
 #include "cli/test_options.h"
 #include "corpus/committed.h"
@@ -11,7 +13,7 @@
 #include "executor/signals.h"
 #include "executor/target.h"
 #include "store/default_folder.h"
-#include "store/workdir.h"
+#include "store/project_folder.h"
 #include "sync/shards.h"
 
 #include <errno.h>
@@ -32,22 +34,23 @@ static bool select_properties(struct selection *selection, const struct options 
     size_t known = 0;
     const bd_impl_property *const *all = properties_all(&known);
     const struct strings *names = &options->operands;
-    selection->count = names->count ? names->count : known;
-    selection->properties = memory_zeroed(selection->count, sizeof(const bd_impl_property *));
-    for (size_t i = 0; i < selection->count; i++) {
-        selection->properties[i] = names->count ? properties_find(names->items[i], error) : all[i];
-        if (!selection->properties[i])
+    size_t wanted = names->count ? names->count : known;
+    selection->properties = memory_zeroed(wanted, sizeof(const bd_impl_property *));
+    for (size_t i = 0; i < wanted; i++) {
+        const bd_impl_property *property =
+            names->count ? properties_find(names->items[i], error) : all[i];
+        if (!property)
             return options->settings.mode == MODE_TEST && options->is_command_line && i == 0 &&
                    error_set(error, "%s. For the commands, see --help.%s", error->message,
                              target_exists() && !options->settings.exec.executor->prepare
                                  ? " No file or folder has that name either."
                                  : "");
+        if (!names->count || !strings_have(&(struct strings){names->items, i}, property->name))
+            selection->properties[selection->count++] = property;
     }
-    if (selection->count == 1 || (options->settings.mode == MODE_TEST && !options->settings.out))
+    if (selection->count == 1 || options->command != COMMAND_SAMPLE)
         return true;
-    error_set(error, "%s; name one of:",
-              options->settings.mode == MODE_TEST ? "--out is one property's folder"
-                                                  : "this command takes one property");
+    error_set(error, "this command takes one property; name one of:");
     for (size_t i = 0; i < selection->count; i++)
         error_set(error, "%s%s %s", error->message, i ? "," : "", selection->properties[i]->name);
     return false;
@@ -72,14 +75,14 @@ static bool check_target_options(const struct selection *selection, const struct
                      selection->properties[0]->name);
 }
 
-static enum status run_campaign(struct settings *settings, const char *shard)
+static void run_campaign(struct settings *settings, const struct options *options,
+                         struct outcomes *outcomes)
 {
-    AUTO_FREE char *task = shard ? NULL : shards_name_of_task();
-    settings->shard = !shard ? task : strcmp(shard, SHARDS_NONE) != 0 ? shard : NULL;
-    AUTO_FREE char *own =
-        settings->shard ? text_format("%s/%s", settings->out, settings->shard) : NULL;
+    AUTO_FREE char *shard = shards_name_of(options->shard);
+    AUTO_FREE char *own = shard ? workdir_path(settings->out, shard) : NULL;
+    settings->shard = shard;
     settings->out = own ? own : settings->out;
-    return command_fuzz(settings);
+    command_fuzz(settings, (int)MIN(options->socket, INT_MAX), outcomes);
 }
 
 /* A test's fixture may have moved to a scratch folder. Then bediv looks where the program
@@ -92,20 +95,39 @@ static char *at_first_folder(const struct options *options, const char *name)
                : NULL;
 }
 
-static enum status run_property(const struct options *options, const bd_impl_property *property,
-                                struct junit *junit)
+/* An --out is the property's own folder, unless that is in it, beside those of other properties.
+ * The path is then NULL. */
+static struct default_folder choose_folder(const struct options *options, const char *name,
+                                           bool is_among_others)
+{
+    const char *out = options->settings.out;
+    struct folder_request request = {out ? out : WORKDIR_DEFAULT_PARENT, name,
+                                     .claims = options->command != COMMAND_SAMPLE &&
+                                               (!out || is_among_others)};
+    if (out && (options->socket || (!is_among_others && project_folder_is_of_property(out))))
+        return (struct default_folder){0};
+    struct default_folder folder = default_folder_choose(&request);
+    if (!out || is_among_others || project_folder_is_of_property(folder.path))
+        return folder;
+    default_folder_release(&folder);
+    return (struct default_folder){0};
+}
+
+static void run_property(const struct options *options, const bd_impl_property *property,
+                         bool is_among_others, struct outcomes *outcomes)
 {
     struct settings settings = options->settings;
-    bool claims = !settings.out && options->command != COMMAND_SAMPLE;
     CLEANUP(default_folder_release)
-    struct default_folder usual = default_folder_choose(
-        settings.exec.folder_name ? settings.exec.folder_name : property->name, NULL, claims);
+    struct default_folder usual = choose_folder(
+        options, settings.exec.folder_name ? settings.exec.folder_name : property->name,
+        is_among_others);
     AUTO_FREE char *cases = at_first_folder(options, COMMITTED_DEFAULT);
-    AUTO_FREE char *out = at_first_folder(options, usual.path);
+    AUTO_FREE char *out = settings.out ? NULL : at_first_folder(options, usual.path);
     if (!settings.cases && cases && file_exists(cases))
         settings.cases = cases;
-    if (!settings.out && out && access(startup_folder(), W_OK) == 0)
-        settings.out = out;
+    settings.out = out && access(startup_folder(), W_OK) == 0 ? out
+                   : usual.path                               ? usual.path
+                                                              : settings.out;
     CLEANUP(strings_free) struct strings near_source = {0};
     if (options->command == COMMAND_TEST && !options->settings.cases && settings.exec.prefix.count)
         near_source = committed_find_near_source(property, startup_folder(), settings.cases);
@@ -113,40 +135,71 @@ static enum status run_property(const struct options *options, const bd_impl_pro
         committed_warn_of_unowned(near_source.items[i]);
     settings.more_cases = near_source;
     settings.exec.property = property;
-    settings.out = settings.out ? settings.out : usual.path;
-    return options->command == COMMAND_FUZZ   ? run_campaign(&settings, options->shard)
-           : options->command == COMMAND_TEST ? command_test(&settings, junit)
-                                              : command_sample(&settings, options->samples);
+    if (options->command == COMMAND_FUZZ)
+        run_campaign(&settings, options, outcomes);
+    else if (options->command == COMMAND_TEST)
+        command_test(&settings, outcomes);
+    else
+        outcomes_add(outcomes, "", property->name, NULL)->status =
+            command_sample(&settings, options->samples);
+}
+
+static enum status run_in_order(const struct options *options, const struct selection *selection)
+{
+    CLEANUP(outcomes_free) struct outcomes outcomes = {0};
+    struct error error;
+    if (selection->count > 1 && options->settings.out &&
+        project_folder_is_of_property(options->settings.out)) {
+        project_folder_check(options->settings.out, &error);
+        return error_print(&error);
+    }
+    warning_log = &outcomes.warnings;
+    if (options->command == COMMAND_TEST)
+        committed_warn_of_unowned(options->settings.cases);
+    signals_take_over();
+    for (size_t i = 0; i < selection->count && !signals_interrupted(); i++)
+        run_property(options, selection->properties[i], selection->count > 1, &outcomes);
+    warning_log = NULL;
+    enum status status = result_files_write(&outcomes, options);
+    signals_restore();
+    /* Under bd_test, Ctrl-C was meant for the whole test program. */
+    if (signals_interrupted() && !options->is_command_line)
+        raise(signals_interrupted());
+    return status;
+}
+
+static int run_member(int argc, char **argv)
+{
+    return entry_run((struct entry_call){argc, argv, true});
+}
+
+/* A test program is started anew for each, so that it comes to that property's own test. Any other
+ * is forked, and so keeps whatever its main has done. */
+static enum status run_project(const struct options *options, const struct selection *selection)
+{
+    const struct strings *prefix = &options->settings.exec.prefix;
+    struct project project = {options, prefix->count ? NULL : run_member};
+    CLEANUP(strings_free) struct strings start = {0};
+    strings_add(&start, file_this_program());
+    strings_add_all(&start, prefix);
+    for (size_t i = 0; i < selection->count; i++)
+        project_add(&project, &start, selection->properties[i]->name,
+                    selection->properties[i]->place);
+    return project_run(&project);
 }
 
 static enum status run_properties(const struct options *options)
 {
     struct selection selection = {0};
     struct error error;
-    enum status worst = STATUS_PASSED;
-    if (select_properties(&selection, options, &error) &&
-        check_target_options(&selection, options, &error)) {
-        struct junit junit = {0};
-        warning_log = options->junit ? &junit.warnings : NULL;
-        if (options->command == COMMAND_TEST)
-            committed_warn_of_unowned(options->settings.cases);
-        signals_take_over();
-        for (size_t i = 0; i < selection.count && !signals_interrupted(); i++) {
-            enum status status = run_property(options, selection.properties[i], &junit);
-            worst = MAX(worst, status);
-        }
-        warning_log = NULL;
-        if (!junit_finish(&junit, options->junit, &error))
-            worst = error_print(&error);
-        signals_restore();
-        /* Under bd_test, Ctrl-C was meant for the whole test program. */
-        if (signals_interrupted() && !options->is_command_line)
-            raise(signals_interrupted());
-    } else {
-        worst = error_print(&error);
-    }
+    enum status status = !select_properties(&selection, options, &error) ||
+                                 !check_target_options(&selection, options, &error)
+                             ? error_print(&error)
+                         : options->command == COMMAND_FUZZ && selection.count > 1
+                             ? run_project(options, &selection)
+                             : run_in_order(options, &selection);
     free(selection.properties);
-    return worst;
+    return status;
 }
 
 static enum status list_properties(const struct options *options)
@@ -214,7 +267,8 @@ static void describe_call(struct options *options, struct entry_call call)
 {
     struct exec_settings *exec = &options->settings.exec;
     options->is_command_line = call.is_command_line;
-    options->settings.arguments = (struct strings){call.argv + 1, (size_t)MAX(call.argc - 1, 0)};
+    options->settings.arguments =
+        (struct strings){call.argv + 1, (size_t)MAX(call.argc - 1 - (options->socket > 0), 0)};
     exec->has_command_line = call.is_command_line || call.prefix.count;
     exec->prefix = call.prefix;
     exec->start_folder = call.prefix.count ? startup_folder() : NULL;

@@ -3,12 +3,15 @@
 #include "base/clock.h"
 #include "base/process.h"
 #include "base/units.h"
+#include "change/git.h"
+#include "cli/project/turns.h"
 #include "cli/startup.h"
 #include "executor/properties.h"
 #include "executor/target.h"
 #include "generators/registry.h"
 #include "generators/xml/namespace.h"
 #include "sync/shards.h"
+#include "triage/known.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -17,7 +20,7 @@ static const struct {
     const char *name, *operands, *help;
 } commands[COMMAND_COUNT] = {
     {"test", "[PROPERTY...]", "replay the kept failures, then search briefly (the default)"},
-    {"fuzz", "[PROPERTY]", "run a campaign; the same --out again resumes it"},
+    {"fuzz", "[PROPERTY...]", "run or resume a campaign; several share the budget"},
     {"replay", "CASE...", "run saved cases; a debugger stops at the failure"},
     {"shrink", "CASE", "shrink a failing case, with no limit but --time and --runs"},
     {"sample", "[PROPERTY]", "print generated inputs with their verdicts"},
@@ -137,7 +140,7 @@ static const struct flag table[] = {
     {"--strategy", "NAME", SEARCHES | LIBFUZZER, parse_strategy, AT(settings.search.strategy), NULL,
      "how to search; see below"},
     {"--out", "DIR", SEARCHES, flag_text, AT(settings.out), NULL,
-     "one property's folder; bediv-out/PROPERTY by default"},
+     "a property's folder, or that of several; bediv-out/PROPERTY by default"},
     {"--jobs", "N", SEARCHES, parse_jobs, AT(settings.search.jobs), "1",
      "how many workers search at once, or 'all' for one on each core"},
     {"--shard", "NAME", FUZZ, parse_shard, AT(shard), NULL,
@@ -174,8 +177,16 @@ static const struct flag table[] = {
      "test: replay the cases in DIR/PROPERTY; bediv-cases by default"},
     {"--update", NULL, REPLAY, flag_switch, AT(updates), NULL,
      "replay: save each case again, as it runs now"},
-    {"--junit", "FILE", TEST, flag_text, AT(junit), NULL,
-     "test: also write the results as JUnit XML"},
+    {"--known", "FILE", SEARCHES, flag_texts, AT(known_files), NULL,
+     "IDs of findings that are not to set the exit status; may be repeated"},
+    {"--changed", "REV", FUZZ, flag_text, AT(revision), NULL,
+     "fuzz: aim at the lines that differ from a git revision"},
+    {"--diff", "FILE", FUZZ, flag_text, AT(diff_file), NULL,
+     "fuzz: aim at the lines that a unified diff adds"},
+    {"--junit", "FILE", SEARCHES, flag_text, AT(junit), NULL,
+     "also write the results as JUnit XML"},
+    {"--sarif", "FILE", SEARCHES, flag_text, AT(sarif), NULL, "also write the findings as SARIF"},
+    {TURNS_OPTION, "FD", FUZZ, flag_number, AT(socket)},
     {"-n", "N", SAMPLE, flag_number, AT(samples), "10", "sample: how many inputs"},
     {"--help", NULL, ALL, flag_switch, AT(help), NULL, "show this text"},
     {"--version", NULL, ALL, flag_switch, AT(version), NULL, "show bediv's version and this build"},
@@ -208,7 +219,8 @@ static void resolve_all(struct strings *paths)
 
 void options_resolve_paths(struct options *options)
 {
-    const char **singles[] = {&options->settings.out, &options->settings.cases, &options->junit};
+    const char **singles[] = {&options->settings.out, &options->settings.cases, &options->junit,
+                              &options->sarif, &options->diff_file};
     for (size_t i = 0; i < LENGTH(singles); i++) {
         char *resolved = *singles[i] ? startup_resolve(*singles[i]) : NULL;
         if (resolved) {
@@ -217,6 +229,7 @@ void options_resolve_paths(struct options *options)
         }
     }
     resolve_all(&options->dictionaries);
+    resolve_all(&options->known_files);
     resolve_all(&options->settings.seed_paths);
     if (options_take_paths(options->command))
         resolve_all(&options->operands);
@@ -246,6 +259,17 @@ static void join_tables(const struct executor_type *executor, struct flag joined
     for (memcpy(flag, table, sizeof table); executor->is_slow_to_start && flag->name; flag++)
         if (flag->offset == AT(settings.shrink_time))
             flag->preset = "30s";
+}
+
+static struct strings list_given(struct flag *joined, int argc, char **argv)
+{
+    for (struct flag *flag = joined; flag->name; flag++) {
+        flag->parse = NULL;
+        flag->preset = NULL;
+    }
+    CLEANUP(flags_free) struct flags flags = {joined};
+    flags_parse(&flags, argc, argv, &(struct error){0});
+    return strings_take(&flags.passed_on, 0);
 }
 
 bool options_parse(struct options *options, const struct executor_type *executor, int argc,
@@ -283,6 +307,7 @@ bool options_parse(struct options *options, const struct executor_type *executor
         settings->stop.time = TEST_SECONDS;
         settings->search.runs = TEST_RUNS;
     }
+    options->given = list_given(joined, argc, argv);
     return done && (options->help ||
                     flags_check(&flags, options->command, commands[options->command].name, error));
 }
@@ -300,6 +325,29 @@ static void load_damage(struct options *options)
         strings_add(&options->generator_options, text_format("damage=%s", options->damage));
 }
 
+static bool load_diff(struct options *options, struct error *error)
+{
+    const char *file = options->diff_file;
+    if (file && options->revision)
+        return error_set(error, "give --changed or --diff, and not both");
+    if (file ? !file_read_text(strcmp(file, "-") == 0 ? "/dev/stdin" : file, DIFF_MAX_SIZE,
+                               &options->diff_text, error)
+             : !git_diff(options->revision, &options->diff_text, error))
+        return false;
+    options->settings.diff = &options->diff;
+    if (options->settings.search.strategy != &strategy_hill && !options->socket)
+        warning_print("only hill aims at a change, so %s will just report on it",
+                      options->settings.search.strategy->name);
+    return diff_parse(&options->diff, text_view(&options->diff_text), error) ||
+           error_set(error, "%s: %s", file ? file : "git's diff", error->message);
+}
+
+bool options_load_for_project(struct options *options, struct error *error)
+{
+    return known_load(&options->settings.known, &options->known_files, error) &&
+           (!(options->diff_file || options->revision) || load_diff(options, error));
+}
+
 bool options_load(struct options *options, struct error *error)
 {
     struct exec_settings *exec = &options->settings.exec;
@@ -310,7 +358,7 @@ bool options_load(struct options *options, struct error *error)
     if (!exec->spec || !dictionary_load(&options->words, &options->dictionaries, error))
         return false;
     namespace_collect(&options->words);
-    return true;
+    return options_load_for_project(options, error);
 }
 
 void options_free(struct options *options)
@@ -321,6 +369,11 @@ void options_free(struct options *options)
     strings_free(&options->settings.exec.subject);
     strings_free(&options->operands);
     strings_free(&options->dictionaries);
+    strings_free(&options->known_files);
+    strings_free(&options->settings.known);
+    strings_free(&options->given);
+    text_free(&options->diff_text);
+    diff_free(&options->diff);
     strings_free(&options->owned);
 }
 
@@ -339,7 +392,9 @@ void options_format_help(const char *program, const struct executor_type *execut
         text_puts(
             out,
             "\nPROGRAM has its own main, and was built with CC=bediv-cc. Each @@ in its arguments\n"
-            "stands for the input's file; with none, it gets the input as its standard input.\n");
+            "stands for the input's file; with none, it gets the input as its standard input.\n"
+            "`bediv fuzz HARNESS...`, with no --, shares one budget among harnesses' "
+            "properties.\n");
     text_puts(out, "\nOptions:\n");
     flags_format_help(joined, ALL, out);
     text_printf(out, "With neither --time nor --runs, a test stops after %d s or %d runs.\n",

@@ -27,7 +27,13 @@ struct options {
     const char *generator, *damage; /* NULL unless they were given */
     struct strings generator_options;
     uint64_t samples;
-    const char *junit;
+    const char *junit, *sarif;
+    struct strings known_files;
+    const char *revision, *diff_file;
+    struct text diff_text;
+    struct diff diff;
+    uint64_t socket;          /* to a project's supervisor, or 0 */
+    struct strings given;     /* each option on the command line, as NAME or NAME=VALUE */
     const char *shard;        /* NULL unless it was given */
     struct settings settings; /* without a property; `out` is NULL unless it was given */
     struct strings owned;     /* what those strings may lie in, besides argv */
@@ -40,6 +46,9 @@ void options_free(struct options *options);
 
 /* Reads the dictionaries and the generator into the settings. */
 bool options_load(struct options *options, struct error *error);
+
+/* The part of that which needs no subject: the known findings, and the diff. */
+bool options_load_for_project(struct options *options, struct error *error);
 
 /* COMMAND_COUNT if the word is none. */
 enum command options_find_command(const char *word);

@@ -53,6 +53,15 @@ void saved_cases_format_corpus(const struct snapshot *snapshot, struct text *out
     text_puts(out, "\n");
 }
 
+bool saved_cases_corpus_is_intact(const struct snapshot *snapshot)
+{
+    for (size_t i = 0; i < snapshot->seeds->count; i++)
+        if (snapshot->seeds->items[i].origin == SEED_OF_CORPUS &&
+            snapshot->seed_results[i].fit != FIT_SAME)
+            return false;
+    return true;
+}
+
 void saved_cases_format_seeds(const struct snapshot *snapshot, struct text *out)
 {
     const struct seeds *seeds = snapshot->seeds;

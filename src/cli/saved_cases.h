@@ -10,6 +10,9 @@ void saved_cases_format_regression(const struct regression *kept, struct text *o
 /* A line on how many of the corpus's cases still make their inputs, if it has any. */
 void saved_cases_format_corpus(const struct snapshot *snapshot, struct text *out);
 
+/* Whether all of them have run, and do. */
+bool saved_cases_corpus_is_intact(const struct snapshot *snapshot);
+
 /* A line on what became of the files of --seeds, if there are any. */
 void saved_cases_format_seeds(const struct snapshot *snapshot, struct text *out);
 

@@ -73,6 +73,9 @@ static struct strings properties_of(struct entry_call call)
     for (size_t i = 0; i < names.count; i++)
         if (!properties_find(names.items[i], &error))
             strings_free(&names);
+    /* A project starts the program again for each of them. */
+    if (options.command == COMMAND_FUZZ && names.count > 1)
+        strings_free(&names);
     return names;
 }
 

@@ -24,9 +24,11 @@ static bool check(const struct executor_type *executor, const struct strings *wo
         return error_set(error, "'%s' is no option", options.operands.items[0]);
     if (options.help || options.version)
         return error_set(error, "with --help or --version, no test would run");
-    return (!options.settings.out && !options.junit) ||
+    return (!options.settings.out && !options.junit && !options.sarif) ||
            error_set(error, "with %s, each test would write in the same place",
-                     options.junit ? "--junit" : "--out");
+                     options.junit   ? "--junit"
+                     : options.sarif ? "--sarif"
+                                     : "--out");
 }
 
 bool test_options_parse(struct options *options, const struct executor_type *executor, int argc,

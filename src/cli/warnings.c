@@ -48,6 +48,20 @@ void warnings_print_on_stores(const struct snapshot *snapshot)
     }
 }
 
+static void warn_of_known(const struct snapshot *snapshot)
+{
+    bool has_listed = false;
+    for (size_t i = 0; i < snapshot->histories->count; i++) {
+        const struct finding *finding = &snapshot->histories->items[i];
+        has_listed |= finding->is_listed && finding->sightings;
+        if (finding->is_listed && finding->history.state == FINDING_FIXED)
+            warning_print("%s is fixed, but --known lists it, so its return would fail nothing",
+                          finding->failure.id);
+    }
+    if (has_listed && snapshot->progress.runs && !snapshot->progress.valid)
+        warning_print("no run passed, so the known findings may hide others");
+}
+
 void warnings_print(const struct snapshot *snapshot)
 {
     const struct stats *stats = &snapshot->stats;
@@ -58,6 +72,7 @@ void warnings_print(const struct snapshot *snapshot)
             "--max-choices, or generate less.",
             100 * over_budget, units_count(snapshot->settings->exec.max_choices).text);
     warnings_print_on_stores(snapshot);
+    warn_of_known(snapshot);
     if (snapshot->settings->mode == MODE_TEST)
         return;
     if (snapshot->settings->exec.executor->takes_command && stats->unique_traces == 1 &&

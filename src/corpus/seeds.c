@@ -1,6 +1,8 @@
 #include "corpus/seeds.h"
 
+#include "base/clock.h"
 #include "base/file.h"
+#include "base/rng.h"
 #include "executor/properties.h"
 #include "executor/target.h"
 
@@ -56,6 +58,31 @@ bool seeds_load_corpus(struct seeds *seeds, const char *folder,
             seeds_add(seeds, seed, 0);
     }
     return done;
+}
+
+/* A running campaign may remove a case at any time. */
+size_t seeds_load_sample(struct seeds *seeds, const struct strings *folders,
+                         struct corpus_sample sample, const struct exec_settings *settings)
+{
+    CLEANUP(strings_free) struct strings paths = {0};
+    double end = clock_seconds() + sample.seconds;
+    struct rng rng = rng_seeded(sample.seed);
+    struct error error;
+    for (size_t i = 0; i < folders->count; i++)
+        if (!file_list(folders->items[i], ".case", &paths, &error))
+            warning_print("%s, so the corpus is not replayed", error.message);
+    size_t taken = 0;
+    for (; taken < MIN(paths.count, sample.most) && clock_seconds() < end; taken++) {
+        char **other = &paths.items[taken + rng_below(&rng, (uint32_t)(paths.count - taken))];
+        struct seed seed = {.path = *other, SEED_OF_CORPUS};
+        *other = paths.items[taken];
+        paths.items[taken] = seed.path;
+        if (file_exists(seed.path) && seeds_read_case(&seed.file, seed.path, settings)) {
+            seeds_add(seeds, seed, 0);
+            seeds->files++;
+        }
+    }
+    return paths.count - taken;
 }
 
 void seeds_free(struct seeds *seeds)

@@ -42,6 +42,18 @@ struct seeds {
 /* Adds the .case files of a campaign's corpus. A missing folder is empty. */
 bool seeds_load_corpus(struct seeds *seeds, const char *folder,
                        const struct exec_settings *settings, struct error *error);
+
+/* Adds some of the cases in a few such folders, in a random order: at most so many, and as many as
+ * load in that time. Returns how many it has left out. */
+struct corpus_sample {
+    uint64_t most;
+    double seconds;
+    uint64_t seed;
+};
+
+size_t seeds_load_sample(struct seeds *seeds, const struct strings *folders,
+                         struct corpus_sample sample, const struct exec_settings *settings);
+
 void seeds_free(struct seeds *seeds);
 
 /* Takes the seed's choices over, and copies its path. It calls for a budget of its cost and the

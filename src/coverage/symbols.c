@@ -65,7 +65,7 @@ char *symbols_program_path(void)
 }
 
 /* The program may have been rebuilt since it started, and then only the kernel has its file. */
-static char *path_to_read(const char *path)
+char *symbols_file_of(const char *path)
 {
     if (*path)
         return file_absolute(path);
@@ -85,7 +85,7 @@ struct symbols symbols_look_up(const char *path, const uint64_t *addresses, size
     struct text listing = {0};
     if (listing_read(path, &listing))
         return listing_look_up(listing, addresses, count);
-    AUTO_FREE char *file = path_to_read(path);
+    AUTO_FREE char *file = symbols_file_of(path);
     if (symbolizer_ask(file, addresses, count, &symbols.storage))
         parse(&symbols, count);
     fill_to(&symbols, count);

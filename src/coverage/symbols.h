@@ -33,6 +33,9 @@ bool symbols_program_is_assumed(void);
 /* The file that an empty path stands for, on the heap. */
 char *symbols_program_path(void);
 
+/* Where to read the file that a path stands for, on the heap. Other processes can open it too. */
+char *symbols_file_of(const char *path);
+
 /* Steps past one address's symbols, from a cursor of 0, and returns the one that people would call
  * its place: the innermost that has a line, outside the system's headers. */
 const struct symbol *symbols_take_place(const struct symbols *symbols, size_t *cursor);

@@ -7,7 +7,6 @@
 #include "generators/registry.h"
 #include "strategy/strategy.h"
 
-#define NAME "LLVMFuzzerTestOneInput"
 #define OPTIONAL EXPORTED __attribute__((weak))
 
 OPTIONAL target_function LLVMFuzzerTestOneInput, bd_impl_no_harness;
@@ -95,9 +94,9 @@ ALWAYS_INLINE void bd_impl_target_call(bd_case *c, bd_slice input)
     atomic_store_explicit(&is_in_harness, false, memory_order_relaxed);
     struct view given = record_input(&c->record);
     if (UNLIKELY(memcmp(given.data, input.data, given.size) != 0))
-        bd_impl_fail(c, NAME, TARGET_WROTE_INPUT);
+        bd_impl_fail(c, TARGET_PROPERTY_NAME, TARGET_WROTE_INPUT);
     if (result == -1)
-        bd_impl_reject(c, NAME, "that it does not return -1");
+        bd_impl_reject(c, TARGET_PROPERTY_NAME, "that it does not return -1");
 }
 
 static void bd_impl_target(bd_case *c)
@@ -121,7 +120,7 @@ static void bd_impl_target(bd_case *c)
         bd_impl_reject(c, target_property.name, adopted.assumption);
 }
 
-bd_impl_property target_property = {NAME, NAME, bd_impl_target};
+bd_impl_property target_property = {TARGET_PROPERTY_NAME, TARGET_PROPERTY_NAME, bd_impl_target};
 
 /* ---- What it is, and its setup ---- */
 

@@ -6,6 +6,8 @@
 #include "case/casefile.h"
 #include "executor/settings.h"
 
+#define TARGET_PROPERTY_NAME "LLVMFuzzerTestOneInput"
+
 extern bd_impl_property target_property;
 
 struct target {

@@ -24,6 +24,7 @@ struct feedback feedback_create(struct shared *shared)
     struct feedback self = {seen_create(shared)};
     self.objectives = shared_alloc(shared, sizeof *self.objectives);
     self.labels = shared_alloc(shared, sizeof *self.labels);
+    self.operands = shared_alloc(shared, OBJECTIVE_LIMIT * sizeof *self.operands);
     return self;
 }
 
@@ -83,19 +84,21 @@ static void judge_events(struct judge *self, const struct evidence *run)
 
 /* ---- Comparisons ---- */
 
-/* A comparison is solved once it has had both outcomes. */
-static void judge_distance(struct judge *self, uint32_t site, uint64_t key,
-                           struct distance distance, bool is_climbed)
+/* A comparison is solved once it has had both outcomes. Until then, this returns the place for its
+ * operands. */
+static struct last_operands *judge_distance(struct judge *self, uint32_t site, uint64_t key,
+                                            struct distance distance, bool is_climbed)
 {
     struct objective *objective =
         objectives_add(self->feedback->objectives, &(struct signal){OBJECTIVE_DISTANCE, site, key});
     if (!objective || objective->best == SCORE_DONE)
-        return;
+        return NULL;
     objective->outcomes |= (uint8_t)(1 << distance.outcome);
     if (objective->outcomes == BOTH_OUTCOMES)
         objective->best = SCORE_DONE;
     else if (is_climbed && distance.steps)
         offer(self, objective, SCORE_DONE - distance.steps);
+    return &self->feedback->operands[objective - self->feedback->objectives->items];
 }
 
 static void judge_numbers(struct judge *self, const struct number_pair *pair)
@@ -105,7 +108,25 @@ static void judge_numbers(struct judge *self, const struct number_pair *pair)
     /* A long loop ends after its site has used up its room in the log. */
     if (pair->is_last && pair->relation > RELATION_EQUAL)
         judge_distance(self, pair->site, key, (struct distance){!distance.outcome}, false);
-    judge_distance(self, pair->site, key, distance, !pair->is_among_many);
+    struct last_operands *last =
+        judge_distance(self, pair->site, key, distance, !pair->is_among_many);
+    if (!last)
+        return;
+    last->have_varied |= last->is_set && (last->numbers.a != pair->a || last->numbers.b != pair->b);
+    last->is_set = true;
+    last->numbers = *pair;
+}
+
+static void judge_texts(struct judge *self, const struct text_pair *pair)
+{
+    struct last_operands *last = judge_distance(self, pair->site, distance_key_of_texts(pair),
+                                                distance_of_texts(pair), true);
+    if (!last)
+        return;
+    last->have_varied |=
+        last->is_set && memcmp(last->texts.bytes, pair->bytes, sizeof pair->bytes) != 0;
+    last->is_set = last->are_texts = true;
+    last->texts = *pair;
 }
 
 static void judge_comparisons(struct judge *self, const struct cmp_log *log)
@@ -113,8 +134,7 @@ static void judge_comparisons(struct judge *self, const struct cmp_log *log)
     for (size_t i = 0, count = cmp_log_number_count(log); i < count; i++)
         judge_numbers(self, &log->numbers[i]);
     for (size_t i = 0, count = cmp_log_text_count(log); i < count; i++)
-        judge_distance(self, log->texts[i].site, distance_key_of_texts(&log->texts[i]),
-                       distance_of_texts(&log->texts[i]), true);
+        judge_texts(self, &log->texts[i]);
     struct recursion deepest = log->deepest;
     if (deepest.depth < SHALLOWEST_RECURSION)
         return;

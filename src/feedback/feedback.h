@@ -17,11 +17,21 @@
 #include "coverage/seen.h"
 #include "feedback/labels.h"
 
+/* Of a comparison that has had only one outcome. */
+struct last_operands {
+    bool is_set, are_texts, have_varied;
+    union {
+        struct number_pair numbers;
+        struct text_pair texts;
+    };
+};
+
 /* A handle. */
 struct feedback {
     struct seen_coverage *seen_coverage;
     struct objectives *objectives;
     struct labels *labels;
+    struct last_operands *operands; /* for each objective */
 };
 
 /* What was seen of one run. Each part is NULL if there is nothing to judge. */

@@ -18,7 +18,7 @@ static struct attempt *attempt_of(struct output_watcher *watcher)
     return (struct attempt *)((char *)watcher - offsetof(struct attempt, watcher));
 }
 
-static _Noreturn void leave(struct attempt *self, enum outcome outcome)
+static _Noreturn void leave(struct attempt *self, enum attempt_outcome outcome)
 {
     self->outcome = outcome;
     bd_impl_reject(self->runner->c, "the inverter", "that it needs no more of the case");
@@ -48,7 +48,7 @@ static bool is_line_end(struct view text)
     return !text.size || view_is(text, "\n") || view_is(text, "\r\n");
 }
 
-static enum outcome judge(struct attempt *self, struct view input)
+static enum attempt_outcome judge(struct attempt *self, struct view input)
 {
     self->matched = 0;
     if (compare(self, input) && input.size == self->file.size)
@@ -71,7 +71,7 @@ static void on_slice(struct output_watcher *watcher, const bd_buf *buffer)
     struct attempt *self = attempt_of(watcher);
     if (self->form->has_input || buffer != self->output)
         return;
-    enum outcome outcome = judge(self, (struct view){buffer->data, buffer->size});
+    enum attempt_outcome outcome = judge(self, (struct view){buffer->data, buffer->size});
     if (outcome == OUTCOME_WHOLE || self->mismatch.size || !self->form->slices_twice)
         leave(self, outcome);
 }

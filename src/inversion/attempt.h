@@ -29,7 +29,7 @@ struct attempt {
     struct table guesses;
 
     /* What came of the last run. */
-    enum outcome {
+    enum attempt_outcome {
         OUTCOME_MISMATCH,
         OUTCOME_NO_CHANGE, /* the draw has no such answer, or had it already */
         OUTCOME_NEAR,      /* it differs from the file only in a final line end */

@@ -368,7 +368,7 @@ static void take_choices(struct search *self)
 /* A generator with state of its own may have made the file only by chance. */
 static bool repeats_itself(struct attempt *attempt)
 {
-    enum outcome outcome = attempt->outcome;
+    enum attempt_outcome outcome = attempt->outcome;
     AUTO_FREE struct decision *decisions = memory_zeroed(attempt->count + 1, sizeof *decisions);
     for (size_t i = 0; i < attempt->count; i++)
         decisions[i] = attempt->decisions[i];
@@ -376,11 +376,11 @@ static bool repeats_itself(struct attempt *attempt)
     return attempt->outcome == outcome;
 }
 
-static enum outcome attempt(struct search *self, struct change change)
+static enum attempt_outcome attempt(struct search *self, struct change change)
 {
     attempt_run(&self->attempt, change);
     self->attempts++;
-    enum outcome outcome = self->attempt.outcome;
+    enum attempt_outcome outcome = self->attempt.outcome;
     if ((outcome == OUTCOME_WHOLE || (outcome == OUTCOME_NEAR && !self->inversion->is_near)) &&
         repeats_itself(&self->attempt)) {
         take_choices(self);
@@ -393,8 +393,9 @@ static void try_change(struct search *self, struct entry entry)
 {
     const struct run *run = &self->runs[entry.run];
     struct mismatch mismatch = run->mismatch;
-    enum outcome outcome = attempt(self, (struct change){self->path, run->count, &mismatch,
-                                                         entry.index, entry.is_repair, entry.rank});
+    enum attempt_outcome outcome =
+        attempt(self, (struct change){self->path, run->count, &mismatch, entry.index,
+                                      entry.is_repair, entry.rank});
     struct entry next = entry;
     next.direction = 0;
     next.is_repair = entry.is_repair && entry.rank + 1U < self->attempt.repair_count;

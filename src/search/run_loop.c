@@ -104,6 +104,39 @@ static void keep(struct searcher *searcher, const struct observation *seen,
     corpus_add(&search->corpus, &file, features);
 }
 
+/* A case with no input is known by its arguments or its notes, which only another run can give. */
+static const struct record *describe(struct searcher *searcher)
+{
+    bd_case *c = &searcher->worker.context.c;
+    struct choices choices = record_choices(&c->record);
+    if (!c->record.state->has_input && !c->record.state->draws_listed) {
+        c->keep_notes = true;
+        searcher_replay(searcher, choices_copy(&choices, searcher->stash));
+        c->keep_notes = false;
+    }
+    return &c->record;
+}
+
+static void offer_example(struct searcher *searcher, const struct observation *seen)
+{
+    const struct examples *examples = &searcher->search->examples;
+    if (searcher->search->settings->saves_corpus && seen->trace &&
+        examples_would_take(examples, seen->trace,
+                            excerpt_measure(worker_record(&searcher->worker))))
+        examples_add(examples, seen->trace, describe(searcher),
+                     searcher->worker.context.c.property->name, seen->valid);
+}
+
+static void offer_sample(struct searcher *searcher, enum verdict verdict)
+{
+    struct excerpt *sample =
+        verdict == VERDICT_OVER_BUDGET
+            ? NULL
+            : generated_take_sample(searcher->generated, verdict == VERDICT_VALID);
+    if (sample)
+        excerpt_take(sample, describe(searcher), verdict == VERDICT_VALID);
+}
+
 /* Returns whether the case had a trace that was new among valid runs. */
 static inline bool observe(struct searcher *searcher, enum verdict verdict, bool is_run,
                            const struct casefile *unchanged)
@@ -139,23 +172,9 @@ static inline bool observe(struct searcher *searcher, enum verdict verdict, bool
         add_new_input(searcher, is_run, features);
     if (is_kept)
         keep(searcher, &seen, features, unchanged);
+    if (UNLIKELY(is_kept || !is_run))
+        offer_example(searcher, &seen);
     return seen.new_valid_trace;
-}
-
-static void note_rejection(struct rejection *rejections, const bd_case *c)
-{
-    for (size_t i = 0; i < MAX_REJECTIONS; i++) {
-        struct rejection *rejection = &rejections[i];
-        if (!rejection->key) {
-            snprintf(rejection->text, sizeof rejection->text, "%s assumes %s", c->rejected_at,
-                     c->rejected_for);
-            rejection->key = c->rejected_at;
-        }
-        if (rejection->key == c->rejected_at) {
-            rejection->count++;
-            return;
-        }
-    }
 }
 
 void run_loop_note_allocations(const struct searcher *searcher)
@@ -182,6 +201,10 @@ static inline void run_once(struct searcher *searcher)
         cmp_log_release();
     searcher->cmp_log = UNLIKELY(strategy->cmp_watch) ? cmp_log_start(strategy->cmp_watch) : NULL;
     bool is_timed = strategy->wants_seconds && searcher->search->settings->runs == UINT64_MAX;
+    bool is_sampled =
+        generated_samples_run(progress->runs) && searcher->search->settings->saves_corpus;
+    if (UNLIKELY(is_sampled))
+        searcher_list_alternatives(searcher);
     double start = is_timed ? clock_seconds() : 0;
     enum verdict verdict = searcher_execute(searcher, &strategy->source, &searcher->trace);
     searcher->seconds = is_timed ? (float)(clock_seconds() - start) : 0;
@@ -195,9 +218,12 @@ static inline void run_once(struct searcher *searcher)
     progress->choices += searcher->worker.context.c.record.state->choice_count;
     if (UNLIKELY(worker_record(&searcher->worker)->state->may_fail_allocations))
         run_loop_note_allocations(searcher);
-    if (UNLIKELY(!progress->valid) && verdict == VERDICT_INVALID)
-        note_rejection(searcher->rejections, &searcher->worker.context.c);
+    generated_count_run(searcher->generated, &searcher->worker.context.c, verdict);
+    if (UNLIKELY(is_sampled))
+        searcher_count_alternatives(searcher, verdict);
     yield->new_valid_traces += observe(searcher, verdict, true, NULL);
+    if (UNLIKELY(is_sampled))
+        offer_sample(searcher, verdict);
 }
 
 /* ---- Saved cases ---- */
@@ -297,7 +323,8 @@ static void reset_private_state(struct searcher *searcher)
 {
     columns_reset_marks(&searcher->tally.marks);
     memset(searcher->counted, 0, sizeof searcher->counted);
-    searcher->last_was_new = false;
+    searcher->last_was_new = searcher->worker.context.c.keep_notes = false;
+    searcher->worker.context.c.alternatives = NULL;
     stop_logging(searcher);
 }
 

@@ -25,7 +25,9 @@ static void init_searcher(struct searcher *searcher, struct search *search,
     searcher->trace = tracer_new_trace(shared);
     searcher->second_trace = tracer_new_trace(shared);
     searcher->tally = trace_counts_new_tally(shared, &search->counts, searcher->trace.hits);
-    searcher->rejections = shared_alloc(shared, MAX_REJECTIONS * sizeof *searcher->rejections);
+    searcher->generated = &search->generated[searcher - search->searchers];
+    if (search->settings->saves_corpus && exec->property != &target_property)
+        searcher->alternatives = private_alloc(shared, sizeof *searcher->alternatives);
     searcher->features = private_alloc(shared, FEATURES_PER_RUN * sizeof *searcher->features);
     searcher->stash = private_alloc(shared, search->setup.max_choices * sizeof(struct choice));
     searcher->lineup = shared_alloc(shared, sizeof *searcher->lineup);
@@ -43,6 +45,10 @@ void search_init(struct search *search, struct shared *shared, const struct exec
     search->counts = trace_counts_create(shared, TRACE_CAPACITY);
     search->feedback = feedback_create(shared);
     search->failed_sites = hashset_create(shared, STORE_OTHER, STORE_MAX_CASES);
+    search->aim = settings->is_aimed ? shared_alloc(shared, sizeof *search->aim) : NULL;
+    search->generated = shared_alloc(shared, settings->jobs * sizeof *search->generated);
+    if (settings->saves_corpus)
+        search->examples = examples_create(shared);
     search->corpus = corpus_create(shared, STORE_CORPUS);
     search->corpus.files = search->seeds->are_only_replayed ? 0 : search->seeds->files;
     if (settings->keeps_new_inputs)
@@ -58,7 +64,8 @@ void search_init(struct search *search, struct shared *shared, const struct exec
                                             settings->epsilon,
                                             &search->counts,
                                             search->peer_abundance,
-                                            target_mutator(exec)};
+                                            target_mutator(exec),
+                                            search->aim};
     search->strategy_common = strategy_create(settings->strategy, &search->setup);
     search->seed_results =
         shared_alloc(shared, search->seeds->count * sizeof *search->seed_results);
@@ -139,6 +146,19 @@ void searcher_replay(struct searcher *searcher, struct choices choices)
     bd_case *c = &searcher->worker.context.c;
     bool kept_outline = c->keeps_outline;
     c->keeps_outline = true;
-    searcher_execute(searcher, &replay.source, &searcher->second_trace);
+    searcher_list_alternatives(searcher);
+    enum verdict verdict = searcher_execute(searcher, &replay.source, &searcher->second_trace);
+    /* A kept case can clear an alternative. But it is no sample, and may be replayed many times. */
+    if (verdict == VERDICT_VALID)
+        searcher_count_alternatives(searcher, verdict);
+    c->alternatives = NULL;
     c->keeps_outline = kept_outline;
+}
+
+void searcher_count_alternatives(struct searcher *searcher, enum verdict verdict)
+{
+    searcher->worker.context.c.alternatives = NULL;
+    if (searcher->alternatives)
+        generated_count_alternatives(searcher->generated, searcher->alternatives,
+                                     verdict == VERDICT_VALID);
 }

@@ -10,6 +10,8 @@
 #include "corpus/new_inputs.h"
 #include "corpus/seeds.h"
 #include "coverage/tracer.h"
+#include "details/examples.h"
+#include "details/generated.h"
 #include "diversity/risk.h"
 #include "executor/worker.h"
 #include "lineup/lineup.h"
@@ -23,7 +25,8 @@ struct search_settings {
     size_t jobs;
     uint64_t runs; /* the budget, which the workers divide among them */
     bool keeps_new_inputs;
-    bool saves_corpus;
+    bool saves_corpus; /* and keeps examples and samples for a report */
+    bool is_aimed;
     uint64_t store_size; /* in bytes; 0 for the default */
 };
 
@@ -46,25 +49,16 @@ struct progress {
     bool in_run; /* the current case is a run of the search, not a seed or a repeat */
 };
 
-enum { MAX_REJECTIONS = 16 };
-
-/* How often one assumption has rejected a case. It is counted until the worker's first valid run.
- */
-struct rejection {
-    const char *key;
-    uint64_t count;
-    char text[512];
-};
-
 /* One worker's part of the search. */
 struct searcher {
     struct search *search;
     struct worker worker;
     struct strategy *strategy;
     struct progress *progress;
-    struct rejection *rejections; /* MAX_REJECTIONS of them */
-    uint32_t *features;           /* of the current case */
-    struct lineup *lineup;        /* shared, so that what it has learnt outlives a worker */
+    struct generated *generated;
+    struct alternative_list *alternatives; /* NULL unless they are examined */
+    uint32_t *features;                    /* of the current case */
+    struct lineup *lineup; /* shared, so that what it has learnt outlives a worker */
     struct tracer tracer;
     struct trace trace, second_trace;
     struct tally tally;
@@ -94,6 +88,9 @@ struct search {
     uint64_t earlier_runs;
     struct feedback feedback;
     struct hashset failed_sites; /* of allocations */
+    struct aim *aim;             /* NULL unless it is aimed */
+    struct generated *generated; /* one for each job */
+    struct examples examples;
     struct corpus corpus;
     struct new_inputs new_inputs; /* only if the settings ask for it */
     struct safepoint *safepoint;
@@ -144,5 +141,14 @@ static inline enum verdict searcher_execute(struct searcher *searcher, struct so
 
 /* The same for stored choices, into the second trace. The record gets their outline. */
 void searcher_replay(struct searcher *searcher, struct choices choices);
+
+/* The next two bracket a run whose alternatives are to be counted. */
+static inline void searcher_list_alternatives(struct searcher *searcher)
+{
+    if ((searcher->worker.context.c.alternatives = searcher->alternatives))
+        searcher->alternatives->count = 0;
+}
+
+void searcher_count_alternatives(struct searcher *searcher, enum verdict verdict);
 
 #endif

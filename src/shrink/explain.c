@@ -103,7 +103,7 @@ enum result { RESULT_FAILS, RESULT_IS_UNCHANGED, RESULT_IS_INVALID, RESULT_DIFFE
 static enum result run(struct explainer *self, const struct variation *variation)
 {
     const struct record *record = self->judge->record;
-    enum outcome outcome =
+    enum proposal_outcome outcome =
         self->judge->run(self->judge, &(struct proposal){*self->failing, .variation = variation});
     self->is_over = outcome == OUTCOME_OUT_OF_BUDGET;
     struct choices drawn = record_choices(record);

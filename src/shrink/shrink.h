@@ -11,12 +11,12 @@
 #include "coverage/cmp_log.h"
 #include "shrink/proposal.h"
 
-enum outcome { OUTCOME_SAME_FAILURE, OUTCOME_OTHER, OUTCOME_OUT_OF_BUDGET };
+enum proposal_outcome { OUTCOME_SAME_FAILURE, OUTCOME_OTHER, OUTCOME_OUT_OF_BUDGET };
 
 /* The caller's way to run a proposal. After a run, `record` and `bounds` hold what the generator
  * really drew. */
 struct judge {
-    enum outcome (*run)(struct judge *judge, const struct proposal *proposal);
+    enum proposal_outcome (*run)(struct judge *judge, const struct proposal *proposal);
     const struct record *record;
     const struct bounds *bounds;
     const struct cmp_log

@@ -160,7 +160,7 @@ static bool remember(struct shrinker *s, uint64_t hash)
 
 static bool fails(struct shrinker *s, const struct proposal *proposal, struct choices *drawn)
 {
-    enum outcome outcome = s->judge->run(s->judge, proposal);
+    enum proposal_outcome outcome = s->judge->run(s->judge, proposal);
     s->is_over = outcome == OUTCOME_OUT_OF_BUDGET;
     s->runs += !s->is_over;
     *drawn = record_choices(s->judge->record);

@@ -1,6 +1,7 @@
 #include "store/default_folder.h"
 
 #include "coverage/module.h"
+#include "executor/target.h"
 #include "store/folder_owner.h"
 #include "store/workdir.h"
 
@@ -10,27 +11,26 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SHARED_PROPERTY "LLVMFuzzerTestOneInput"
-#define FIRST_FOLDER WORKDIR_DEFAULT_PARENT "/" SHARED_PROPERTY
-
 enum { LARGEST_CLAIM = 64 << 10, CLAIM_ATTEMPTS = 100 };
 
 /* The folders that a program may get, from rank 0 on. */
-static char *candidate(const char *program, unsigned rank)
+static char *candidate(const struct folder_request *request, const char *program, unsigned rank)
 {
     if (!rank)
-        return text_format(FIRST_FOLDER);
-    return text_format(FIRST_FOLDER "@%.200s%s%.0u", file_name(program), rank > 1 ? "-" : "",
-                       rank > 1 ? rank : 0);
+        return workdir_path(request->parent, request->property);
+    return text_format("%s/%s@%.200s%s%.0u", request->parent, request->property, file_name(program),
+                       rank > 1 ? "-" : "", rank > 1 ? rank : 0);
 }
 
 /* A folder may bear an earlier name of the program. But one that a user has put aside, such as
  * PROPERTY.old or PROPERTY@PROGRAM.old, is no candidate. */
-static bool is_candidate(const char *path, const char *program)
+static bool is_candidate(const struct folder_request *request, const char *path,
+                         const char *program)
 {
-    AUTO_FREE char *stem = candidate(program, 1);
+    AUTO_FREE char *first = candidate(request, program, 0);
+    AUTO_FREE char *stem = candidate(request, program, 1);
     if (!view_starts_with(view_of(path), stem))
-        return strcmp(path, FIRST_FOLDER) == 0 || view_starts_with(view_of(path), FIRST_FOLDER "@");
+        return view_starts_with(view_of(path), first) && strchr("@", path[strlen(first)]);
     const char *rest = path + strlen(stem);
     return !*rest || (*rest == '-' && view_to_number(view_of(rest + 1), 10, &(uint64_t){0}));
 }
@@ -62,12 +62,18 @@ static bool is_free_for(const struct folder_owner *owner, const struct folder_ow
     return !owner->program || folder_owner_match(owner, harness) != OWNER_OTHER;
 }
 
+static char *parent_of(const struct default_folder *folder)
+{
+    return memory_copy(folder->path, (size_t)(file_name(folder->path) - folder->path));
+}
+
 /* Returns the file, locked, or -1. A harness that is ending may remove it or its folder meanwhile.
  */
 static int lock_claim(struct default_folder *folder, const char *path)
 {
+    AUTO_FREE char *parent = parent_of(folder);
     for (int i = 0; i < CLAIM_ATTEMPTS; i++) {
-        folder->has_new_parent |= mkdir(WORKDIR_DEFAULT_PARENT, 0777) == 0;
+        folder->has_new_parent |= mkdir(parent, 0777) == 0;
         folder->is_new |= mkdir(folder->path, 0777) == 0;
         int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
         if (fd < 0 && errno != ENOENT)
@@ -112,11 +118,12 @@ void default_folder_release(struct default_folder *folder)
 {
     if (folder->has_claim) {
         AUTO_FREE char *path = workdir_path(folder->path, WORKDIR_CLAIM);
+        AUTO_FREE char *parent = parent_of(folder);
         unlink(path);
         if (folder->is_new)
             rmdir(folder->path);
         if (folder->has_new_parent)
-            rmdir(WORKDIR_DEFAULT_PARENT);
+            rmdir(parent);
     }
     free(folder->path);
 }
@@ -124,15 +131,15 @@ void default_folder_release(struct default_folder *folder)
 /* ---- Choosing ---- */
 
 /* NULL if the harness has none yet. It keeps its own even if an earlier candidate is free again. */
-static char *find_own(const struct folder_owner *harness)
+static char *find_own(const struct folder_request *request, const struct folder_owner *harness)
 {
     CLEANUP(strings_free) struct strings folders = {0};
-    file_list(WORKDIR_DEFAULT_PARENT, "", &folders, &(struct error){0});
+    file_list(request->parent, "", &folders, &(struct error){0});
     const char *best = NULL;
     enum owner_match best_match = OWNER_OTHER;
     for (size_t i = 0; i < folders.count; i++) {
         const char *path = folders.items[i];
-        if (!is_candidate(path, harness->program))
+        if (!is_candidate(request, path, harness->program))
             continue;
         CLEANUP(folder_owner_free) struct folder_owner owner = read_owner(path);
         enum owner_match match = folder_owner_match(&owner, harness);
@@ -144,24 +151,29 @@ static char *find_own(const struct folder_owner *harness)
     return best ? text_format("%s", best) : NULL;
 }
 
-static struct default_folder take_first_free(const struct folder_owner *harness, bool claims)
+static struct default_folder take_first_free(const struct folder_request *request,
+                                             const struct folder_owner *harness)
 {
     for (unsigned rank = 0;; rank++) {
-        struct default_folder folder = {candidate(harness->program, rank)};
+        struct default_folder folder = {candidate(request, harness->program, rank)};
         CLEANUP(folder_owner_free) struct folder_owner owner = read_owner(folder.path);
-        if (owner.program ? is_free_for(&owner, harness) : !claims || claim(&folder, harness))
+        if (owner.program ? is_free_for(&owner, harness)
+                          : !request->claims || claim(&folder, harness))
             return folder;
         free(folder.path);
     }
 }
 
-struct default_folder default_folder_choose(const char *property, const char *program, bool claims)
+struct default_folder default_folder_choose(const struct folder_request *request)
 {
-    if (strcmp(property, SHARED_PROPERTY) != 0)
-        return (struct default_folder){workdir_path(WORKDIR_DEFAULT_PARENT, property)};
+    const char *program = request->program;
     CLEANUP(folder_owner_free)
     struct folder_owner harness = {program ? text_format("%s", program) : file_this_program(),
                                    file_absolute("."), program ? 0 : module_build()};
-    char *own = find_own(&harness);
-    return own ? (struct default_folder){own} : take_first_free(&harness, claims);
+    AUTO_FREE char *second = candidate(request, harness.program, 1);
+    if (!request->has_namesake && strcmp(request->property, TARGET_PROPERTY_NAME) != 0 &&
+        !file_exists(second))
+        return (struct default_folder){candidate(request, harness.program, 0)};
+    char *own = find_own(request, &harness);
+    return own ? (struct default_folder){own} : take_first_free(request, &harness);
 }

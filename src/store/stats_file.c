@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "store/workdir.h"
+#include "triage/history.h"
 
 #include <inttypes.h>
 
@@ -29,22 +30,15 @@ static struct strings strings_in(struct view json, const char *name)
     return list;
 }
 
-/* 0 if it is missing. */
-static uint64_t number_in(struct view json, const char *name)
-{
-    uint64_t number = 0;
-    return view_to_number(json_member(json, name), 10, &number) ? number : 0;
-}
-
 static void parse_head(struct stats_file *file, struct view json)
 {
     file->property = string_in(file, json, "property");
     file->strategy = string_in(file, json, "strategy");
     file->generator = string_in(file, json, "generator");
     file->shard = string_in(file, json, "shard");
-    file->seed = number_in(json, "seed");
-    file->jobs = number_in(json, "jobs");
-    file->merged = number_in(json, "merged");
+    file->seed = json_count_in(json, "seed");
+    file->jobs = json_count_in(json, "jobs");
+    file->merged = json_count_in(json, "merged");
     view_to_number(json_unquoted(json_member(json, "build")), 16, &file->build);
     for (enum stop stop = 0; stop < STOP_COUNT; stop++)
         if (view_is(json_unquoted(json_member(json, "stopped_by")), stop_name(stop)))
@@ -58,30 +52,6 @@ static void parse_head(struct stats_file *file, struct view json)
     file->harness.subject = strings_in(harness, "subject");
 }
 
-/* The first release had a finding's cause and place only in its report. The cause may have several
- * lines, so it ends at whichever of the later parts comes first. */
-static void migrate_cause(struct finding *finding)
-{
-    static const char *const later[] = {
-        "\nshrunk: in ", "\nwarning: this case ", "\nstack:\n", "\ninput (", "\ndraws:\n",
-        "\nnotes:\n",    "\nlast output:\n",      "\nreplay:\n"};
-    AUTO_FREE char *path = workdir_path(finding->folder, FINDING_REPORT);
-    CLEANUP(text_free) struct text report = {0};
-    file_read(path, REPORT_MAX_FILE, &report, &(struct error){0});
-    char *cause = report.size ? strstr(report.data, "\ncause: ") : NULL;
-    if (!cause)
-        return;
-    for (size_t i = 0; i < LENGTH(later); i++)
-        for (char *end; (end = strstr(cause, later[i]));)
-            *end = '\0';
-    char *last = strrchr(cause, '\n');
-    bool has_place = view_starts_with(view_of(last), "\nplace: ");
-    if (has_place)
-        *last = '\0';
-    finding_set_cause(finding, view_of(cause + strlen("\ncause: ")),
-                      view_of(has_place ? last + strlen("\nplace: ") : ""));
-}
-
 /* An ID names a folder, so nothing that could lead out of `parent` may pass for one. */
 static bool parse_finding(struct stats_file *file, const char *parent, struct view json)
 {
@@ -89,15 +59,15 @@ static bool parse_finding(struct stats_file *file, const char *parent, struct vi
     if (!*id || *id == '.' || strchr(id, '/') || strlen(id) >= FAILURE_ID_SIZE)
         return false;
     struct finding *finding = findings_append(&file->findings, id, parent);
-    finding->count = number_in(json, "count");
-    finding->first.run = number_in(json, "first_run");
+    finding->count = json_count_in(json, "count");
+    finding->first.run = json_count_in(json, "first_run");
     finding->reproducible = !view_is(json_member(json, "reproducible"), "false");
     const char *cause = string_in(file, json, "cause");
     const char *place = string_in(file, json, "place");
     if (json_member(json, "cause").size)
         finding_set_cause(finding, view_of(cause), view_of(place));
     else
-        migrate_cause(finding);
+        history_read_cause(finding);
     return json_number(json_member(json, "first_seconds"), &finding->first.seconds) &&
            finding->first.seconds <= STATS_LARGEST;
 }
@@ -136,7 +106,7 @@ bool stats_file_parse(struct stats_file *file, const char *folder, struct view t
     struct view json = json_root(text, &line);
     *file = (struct stats_file){0};
     parse_head(file, json);
-    if (number_in(json, "format") > STATS_FORMAT)
+    if (json_count_in(json, "format") > STATS_FORMAT)
         return error_set(error, "%s/" WORKDIR_STATS " is in a newer format than this bediv reads",
                          folder);
     return (json.size ? parse_body(file, folder, json, error)
@@ -166,14 +136,6 @@ void stats_file_free(struct stats_file *file)
 
 /* ---- Writing ---- */
 
-/* An empty string is written as null. */
-static void add_string(const char *before, const char *name, const char *string, struct text *out)
-{
-    text_printf(out, "%s\"%s\": %s", before, name, *string ? "" : "null");
-    if (*string)
-        text_json(out, string);
-}
-
 static void add_strings(const char *name, const struct strings *list, struct text *out)
 {
     text_printf(out, ", \"%s\": [", name);
@@ -189,23 +151,23 @@ static void add_strings(const char *name, const struct strings *list, struct tex
 static void add_head(const struct stats_file *file, struct text *out)
 {
     text_printf(out, "{\n  \"format\": %d", STATS_FORMAT);
-    add_string(NEXT, "property", file->property, out);
-    add_string(NEXT, "strategy", file->strategy, out);
-    add_string(NEXT, "generator", file->generator, out);
+    json_put_string(out, NEXT, "property", file->property);
+    json_put_string(out, NEXT, "strategy", file->strategy);
+    json_put_string(out, NEXT, "generator", file->generator);
     text_printf(out, NEXT "\"seed\": %" PRIu64 NEXT "\"build\": \"%016" PRIx64 "\"", file->seed,
                 file->build);
-    add_string(NEXT "\"harness\": {", "path", file->harness.path, out);
+    json_put_string(out, NEXT "\"harness\": {", "path", file->harness.path);
     if (file->harness.prefix.count)
         add_strings("prefix", &file->harness.prefix, out);
     add_strings("arguments", &file->arguments, out);
     if (file->harness.subject.count)
         add_strings("subject", &file->harness.subject, out);
-    add_string(", ", "folder", file->harness.folder, out);
-    add_string("}" NEXT, "stopped_by", stop_name(file->stopped_by), out);
+    json_put_string(out, ", ", "folder", file->harness.folder);
+    json_put_string(out, "}" NEXT, "stopped_by", stop_name(file->stopped_by));
     text_printf(out, NEXT "\"%s\": %" PRIu64, file->merged ? "merged" : "jobs",
                 file->merged ? file->merged : file->jobs);
     if (*file->shard)
-        add_string(NEXT, "shard", file->shard, out);
+        json_put_string(out, NEXT, "shard", file->shard);
 }
 
 /* The cause is as the report shows it, with bytes that do not print as escapes. */
@@ -218,15 +180,15 @@ static void add_finding(const struct stats_file *file, const char *folder,
     AUTO_FREE char *command = report_replay_command(&file->harness, path);
     CLEANUP(text_free) struct text cause = {0};
     text_show(&cause, failure->cause.data, failure->cause.size);
-    add_string("{", "id", failure->id, out);
+    json_put_string(out, "{", "id", failure->id);
     text_printf(out,
                 ", \"kind\": \"%s\", \"count\": %" PRIu64
                 ", \"first_seconds\": %.3f, \"first_run\": %" PRIu64 ", \"reproducible\": %s",
                 failure_kind_name(failure->kind), finding->count, finding->first.seconds,
                 finding->first.run, finding->reproducible ? "true" : "false");
-    add_string(", ", "cause", text_view(&cause).data, out);
-    add_string(", ", "place", failure->place, out);
-    add_string(", ", "replay", command, out);
+    json_put_string(out, ", ", "cause", text_view(&cause).data);
+    json_put_string(out, ", ", "place", failure->place);
+    json_put_string(out, ", ", "replay", command);
     text_puts(out, "}");
 }
 

@@ -6,15 +6,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
 bool workdir_uses_name(const char *name)
 {
-    static const char *const names[] = {WORKDIR_STATS,   WORKDIR_TIMELINE, WORKDIR_BRANCHES,
-                                        WORKDIR_COUNTS,  WORKDIR_DIGEST,   WORKDIR_REPORT,
-                                        WORKDIR_CORPUS,  WORKDIR_SPARE,    WORKDIR_FAILURES,
-                                        WORKDIR_EARLIER, WORKDIR_LOGS};
+    static const char *const names[] = {
+        WORKDIR_STATS,  WORKDIR_TIMELINE, WORKDIR_BRANCHES, WORKDIR_COUNTS,   WORKDIR_DIGEST,
+        WORKDIR_REPORT, WORKDIR_CORPUS,   WORKDIR_SPARE,    WORKDIR_FAILURES, WORKDIR_EARLIER,
+        WORKDIR_LOGS,   WORKDIR_HISTORY,  WORKDIR_DETAILS};
     return strings_have(&(struct strings){(char **)names, LENGTH(names)}, name);
 }
 
@@ -69,15 +70,16 @@ static bool move_contents(const char *from, const char *to, struct error *error)
 
 /* stats.json goes last, so a session that is killed halfway leaves the rest for the next to move.
  */
+static const char *const figures[] = {WORKDIR_COUNTS, WORKDIR_TIMELINE, WORKDIR_BRANCHES,
+                                      WORKDIR_DETAILS, WORKDIR_STATS};
+
 char *workdir_set_figures_aside(const char *folder, struct error *error)
 {
-    static const char *const names[] = {WORKDIR_COUNTS, WORKDIR_TIMELINE, WORKDIR_BRANCHES,
-                                        WORKDIR_STATS};
     char *target = file_first_unused(folder, WORKDIR_EARLIER "/", "", &(unsigned){0});
     bool done = file_make_folder(target, error);
-    for (size_t i = 0; done && i < LENGTH(names); i++) {
-        AUTO_FREE char *from = workdir_path(folder, names[i]);
-        AUTO_FREE char *to = workdir_path(target, names[i]);
+    for (size_t i = 0; done && i < LENGTH(figures); i++) {
+        AUTO_FREE char *from = workdir_path(folder, figures[i]);
+        AUTO_FREE char *to = workdir_path(target, figures[i]);
         done = move_contents(from, to, error);
     }
     if (done)
@@ -93,6 +95,16 @@ unsigned workdir_count_earlier(const char *folder)
     return count;
 }
 
+void workdir_remove_earlier(const char *folder, uint64_t number)
+{
+    AUTO_FREE char *earlier = text_format("%s/" WORKDIR_EARLIER "/%" PRIu64, folder, number);
+    for (size_t i = 0; i < LENGTH(figures); i++) {
+        AUTO_FREE char *path = workdir_path(earlier, figures[i]);
+        unlink(path);
+    }
+    rmdir(earlier);
+}
+
 /* ---- Telling a campaign's folder from any other ---- */
 
 /* stats.json may have been laid out anew, so has_our_stats knows it better than its marker. */
@@ -101,6 +113,8 @@ static const struct out_file replaced_files[] = {
     {WORKDIR_STATS, "\"unique_valid_traces\""},
     {WORKDIR_TIMELINE, "seconds,cpu_seconds,runs,"},
     {WORKDIR_BRANCHES, "branch,traces,valid_traces,"},
+    {WORKDIR_HISTORY, "\"set_aside\""},
+    {WORKDIR_DETAILS, "\"details_of\""},
     {WORKDIR_DIGEST, "bediv-digest "},
     {WORKDIR_REPORT, " - bediv</title>"},
     {NULL},
@@ -136,7 +150,10 @@ const struct out_layout workdir_layout = {
         WORKDIR_FAILURES "/*/" FINDING_SHRUNK, WORKDIR_FAILURES "/*/." FINDING_ORIGINAL ".*.draft",
         WORKDIR_LOGS "/", WORKDIR_LOGS "/task-*.txt", WORKDIR_LOGS "/merge.txt",
         "*/" WORKDIR_DIGEST, NULL},
-    (const struct out_file[]){{WORKDIR_CORPUS}, {"*", "<testsuites>\n  <testsuite name="}, {NULL}},
+    (const struct out_file[]){{WORKDIR_CORPUS},
+                              {"*", "<testsuites>\n  <testsuite name="},
+                              {"*", "\"name\": \"bediv\""},
+                              {NULL}},
 };
 
 /* ---- The lock ---- */

@@ -12,6 +12,8 @@
 #define WORKDIR_TIMELINE "timeline.csv"
 #define WORKDIR_BRANCHES "branches.csv"
 #define WORKDIR_COUNTS "census"
+#define WORKDIR_HISTORY "history.json"
+#define WORKDIR_DETAILS "details.json"
 #define WORKDIR_DIGEST "digest"
 #define WORKDIR_REPORT "report.html"
 #define WORKDIR_CORPUS "corpus"
@@ -43,6 +45,9 @@ char *workdir_set_figures_aside(const char *folder, struct error *error);
 
 /* How often that has been done. */
 unsigned workdir_count_earlier(const char *folder);
+
+/* Removes those files from earlier/N/, and the folder if it has no others. */
+void workdir_remove_earlier(const char *folder, uint64_t number);
 
 /* ---- The lock ---- */
 

@@ -31,6 +31,7 @@
 #include "case/domain.h"
 #include "case/record.h"
 #include "diversity/trace_counts.h"
+#include "feedback/aim.h"
 #include "feedback/feedback.h"
 
 /* How a case came about. */
@@ -90,6 +91,7 @@ struct strategy_setup {
     const struct trace_counts *counts;
     const struct abundance *peer_abundance; /* optional: what other shards count for each branch */
     const struct custom_mutator *mutator;   /* optional */
+    const struct aim *aim;                  /* the same */
 };
 
 /* One worker's strategy. Each kind embeds this as its first member. */

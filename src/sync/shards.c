@@ -26,7 +26,7 @@ static bool number_in(const char *variable, uint64_t *number)
 }
 
 /* The job's own number is left out, so that a later submission resumes the same shards. */
-char *shards_name_of_task(void)
+static char *name_of_task(void)
 {
     uint64_t task = 0;
     uint64_t ranks = 0;
@@ -36,6 +36,13 @@ char *shards_name_of_task(void)
         return is_in_array ? text_format("task-%" PRIu64 "-%" PRIu64, task, rank)
                            : text_format("task-%" PRIu64, rank);
     return is_in_array ? text_format("task-%" PRIu64, task) : NULL;
+}
+
+char *shards_name_of(const char *given)
+{
+    return !given                            ? name_of_task()
+           : strcmp(given, SHARDS_NONE) != 0 ? text_format("%s", given)
+                                             : NULL;
 }
 
 bool shards_list(const char *folder, struct strings *shards, struct error *error)

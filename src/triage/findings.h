@@ -2,6 +2,7 @@
 #ifndef BEDIV_TRIAGE_FINDINGS_H
 #define BEDIV_TRIAGE_FINDINGS_H
 
+#include "base/units.h"
 #include "triage/failure_id.h"
 
 /* The files in a finding's folder. */
@@ -9,6 +10,7 @@
 #define FINDING_SHRUNK "shrunk.case"
 #define FINDING_FORMER "former-" /* and then a number and ".case" */
 #define FINDING_REPORT "report.txt"
+#define FINDING_HISTORY "history.json"
 #define FINDING_INPUT "input"
 #define FINDING_COPY "copy" /* a folder for the input, if a replay would change that */
 
@@ -17,12 +19,36 @@ struct moment {
     uint64_t run; /* 0 for a saved case that failed before the search began */
 };
 
+/* As of the last session that checked it. The first three still fail. */
+enum finding_state {
+    FINDING_NEW,
+    FINDING_BACK, /* after it was fixed */
+    FINDING_KNOWN,
+    FINDING_FIXED,
+    FINDING_STALE,
+    FINDING_STATE_COUNT
+};
+
+/* The dates are as units_date gives them, and `fixed` is empty unless it has not failed since. */
+struct finding_history {
+    enum finding_state state;
+    struct label first_seen, last_seen, fixed, checked;
+    uint64_t first_build, last_build;
+    uint64_t count, returns;
+};
+
 struct finding {
     struct failure failure;        /* as the report has it */
     uint64_t count, earlier_count; /* the first includes the second, of earlier sessions */
     struct moment first;
     bool reproducible;
     char *folder; /* NULL if it is not saved */
+
+    /* In a list from history.h. */
+    struct finding_history history;
+    bool is_listed;     /* by --known */
+    uint64_t sightings; /* this and the next two are of this session */
+    bool is_checked, is_just_fixed;
 
     /* For triage.c. */
     struct text report;      /* if this session has written one */

@@ -137,7 +137,7 @@ static void keep_other_failure(struct reproducer *self, const char *id)
     other->choices = choices_duplicate(&choices);
 }
 
-static enum outcome judge_proposal(struct judge *judge, const struct proposal *proposal)
+static enum proposal_outcome judge_proposal(struct judge *judge, const struct proposal *proposal)
 {
     struct shrinking *shrinking = (struct shrinking *)judge;
     struct reproducer *self = shrinking->reproducer;

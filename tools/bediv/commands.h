@@ -16,7 +16,11 @@ struct call {
 
     struct strings sources; /* report */
     const char *lcov;
+    bool as_json;
     const char *harness; /* and export, distill and merge */
+
+    struct strings known_files; /* findings */
+    const char *cases;          /* keep */
 
     struct strings strategies, properties; /* compare */
     const char *baseline;
@@ -36,5 +40,7 @@ bool tool_distill(const struct call *call, struct error *error);
 bool tool_merge(const struct call *call, struct error *error);
 bool tool_slurm(const struct call *call, struct error *error);
 bool tool_hill(const struct call *call, struct error *error);
+bool tool_findings(const struct call *call, struct error *error);
+bool tool_keep(const struct call *call, struct error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "bediv.h"
 #include "commands.h"
 #include "program/executor.h"
+#include "project/fuzz.h"
 #include "slurm/batch.h"
 #include "strategy/strategy.h"
 
@@ -15,8 +16,8 @@ static const struct command {
     size_t fewest, most;
     bool (*run)(const struct call *call, struct error *error);
 } commands[] = {
-    {"report", "DIR", "write a page on a campaign: what is poorly tested, and its findings", 1, 1,
-     tool_report},
+    {"report", "DIR", "write a page on one property or several: what is poorly tested, and why", 1,
+     2, tool_report},
     {"compare", "HARNESS|DIR...", "run and compare strategies, or compare finished campaigns", 1,
      SIZE_MAX, tool_compare},
     {"export", "DIR OUT", "write the inputs of a campaign's corpus into OUT", 2, 2, tool_export},
@@ -27,10 +28,15 @@ static const struct command {
      tool_distill},
     {"slurm", "HARNESS [PROPERTY]", "submit a campaign's shards to Slurm, and their merge", 1, 2,
      tool_slurm},
+    {"findings", "[DIR]", "list the findings: new, known, fixed, stale or back, and since when", 0,
+     1, tool_findings},
+    {"keep", "[DIR] ID...", "copy findings' cases to where every test replays them", 1, SIZE_MAX,
+     tool_keep},
 };
 
 enum { REPORT = 1, COMPARE = 2, EXPORT = 4, HILL = 8, MERGE = 16, DISTILL = 32, SLURM = 64 };
-enum { FUZZES = COMPARE | SLURM, REPLAYS = EXPORT | DISTILL, ALL = 127 };
+enum { FINDINGS = 128, KEEP = 256 };
+enum { FUZZES = COMPARE | SLURM, REPLAYS = EXPORT | DISTILL, ALL = 511 };
 enum { MOST_TRIALS = 10000 };
 
 static bool parse_count(const char *value, void *field, struct error *error)
@@ -75,6 +81,10 @@ static const struct flag table[] = {
     {"--out", "DIR", SLURM, flag_text, AT(out), NULL,
      "a folder that all nodes share; bediv-out/PROPERTY by default"},
     {"--lcov", "FILE", REPORT, flag_text, AT(lcov), NULL, "also write the coverage for lcov"},
+    {"--json", NULL, REPORT, flag_switch, AT(as_json), NULL,
+     "give JSON in place of the page, on standard output or to --out"},
+    {"--known", "FILE", FINDINGS, flag_texts, AT(known_files), NULL, "mark the IDs that it lists"},
+    {"--cases", "DIR", KEEP, flag_text, AT(cases), NULL, "bediv-cases by default"},
     {"--sources", "DIR", REPORT, flag_texts, AT(sources), NULL,
      "also look here for Java's source files; may be repeated"},
     {"--harness", "PATH", REPORT | REPLAYS | MERGE, flag_text, AT(harness), NULL,
@@ -139,6 +149,8 @@ static void print_help(const struct command *command)
             text_puts(&out, "What follows -- is for sbatch, as in: -- --partition=long --mem=4G\n");
     } else {
         text_puts(&out, "Usage: bediv COMMAND [OPTION...]\n\nCommands:\n");
+        flags_format_row("fuzz", "HARNESS...", "share one budget among all their properties\n",
+                         &out);
         flags_format_row("fuzz", "-- PROGRAM ARGS",
                          "run a campaign on a program that has its own main\n", &out);
         flags_format_row("test", "-- PROGRAM ARGS",
@@ -201,6 +213,7 @@ static void call_free(struct call *call)
 {
     strings_free(&call->operands);
     strings_free(&call->sources);
+    strings_free(&call->known_files);
     strings_free(&call->orders);
     strings_free(&call->strategies);
     strings_free(&call->properties);
@@ -220,6 +233,8 @@ static unsigned foresee_command(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    if (project_fuzz_is_meant(argc, argv))
+        return project_fuzz_main(argc, argv);
     if (program_is_meant(argc, argv))
         return program_main(argc, argv);
     CLEANUP(call_free) struct call call = {argv};

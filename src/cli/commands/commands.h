@@ -2,12 +2,13 @@
 #ifndef BEDIV_CLI_COMMANDS_COMMANDS_H
 #define BEDIV_CLI_COMMANDS_COMMANDS_H
 
-#include "cli/commands/junit.h"
 #include "cli/options.h"
+#include "cli/results/outcome.h"
 
-/* These three take the settings of one property, and run inside signals_take_over. */
-enum status command_fuzz(const struct settings *settings);
-enum status command_test(const struct settings *settings, struct junit *junit);
+/* These three take the settings of one property, and run inside signals_take_over. The first two
+ * add an outcome, which has the status. `socket` is that of a project's supervisor, or 0. */
+void command_fuzz(const struct settings *settings, int socket, struct outcomes *outcomes);
+void command_test(const struct settings *settings, struct outcomes *outcomes);
 enum status command_sample(const struct settings *settings, uint64_t count);
 
 enum status command_replay(const struct exec_settings *settings, const struct strings *cases,

@@ -19,8 +19,11 @@ static void print_result(const struct snapshot *snapshot, const char *label)
     else
         text_printf(&text, "%s run%s, %s valid", stats_show(stats->runs).text,
                     stats->runs == 1 ? "" : "s", stats_show(stats->valid).text);
-    if (snapshot->seeds->count && stats->runs > 0)
-        text_printf(&text, ", after %zu saved", snapshot->seeds->count);
+    if (snapshot->seeds_begun && (stats->runs > 0 || !snapshot->findings->count))
+        text_printf(&text, ", after %zu saved", snapshot->seeds_begun);
+    if (snapshot->corpus_skipped && !snapshot->findings->count)
+        text_printf(&text, " (%s more of the corpus are past the budget)",
+                    units_count(snapshot->corpus_skipped).text);
     if (snapshot->regressions->fixed)
         text_printf(&text, ", %zu kept failure%s fixed", snapshot->regressions->fixed,
                     snapshot->regressions->fixed == 1 ? "" : "s");
@@ -35,12 +38,19 @@ static void print_result(const struct snapshot *snapshot, const char *label)
     saved_cases_format_seeds(snapshot, &text);
     label_lines_format(snapshot, &text);
     saved_cases_format_failed(snapshot, &text);
-    for (size_t i = 0; i < snapshot->findings->count; i++)
-        text_printf(&text, "\n%s\n", snapshot->findings->items[i].report.data);
+    for (size_t i = 0; i < snapshot->findings->count; i++) {
+        const struct finding *finding = &snapshot->findings->items[i];
+        if (strings_have(&snapshot->settings->known, finding->failure.id)) {
+            text_printf(&text, "%s is listed by --known: ", finding->failure.id);
+            outcome_format_cause(&(struct terminal){0}, &finding->failure, &text);
+        } else {
+            text_printf(&text, "\n%s\n", finding->report.data);
+        }
+    }
     text_flush(&text, stdout);
 }
 
-enum status command_test(const struct settings *settings, struct junit *junit)
+void command_test(const struct settings *settings, struct outcomes *outcomes)
 {
     static const char *const labels[] = {"ok", "FAIL", "ERROR"};
     struct error error;
@@ -66,8 +76,7 @@ enum status command_test(const struct settings *settings, struct junit *junit)
     }
     if (status == STATUS_ERROR)
         error_print(&error);
-    junit_add(junit, &end, status, &error);
+    outcomes_add_snapshot(outcomes, &end, status, &error);
     if (campaign)
         campaign_close(campaign);
-    return status;
 }

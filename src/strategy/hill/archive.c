@@ -22,8 +22,8 @@ struct case_tree *archive_reserve(const struct archive *self, size_t size)
     return append_log_reserve(&self->cases, size);
 }
 
-void archive_publish(struct archive *self, const struct case_tree *tree, size_t size,
-                     const struct trace *trace, struct features features, bool is_novel)
+uint32_t archive_publish(struct archive *self, const struct case_tree *tree, size_t size,
+                         const struct trace *trace, struct features features, bool is_novel)
 {
     uint32_t number = (uint32_t)append_log_publish(&self->cases, tree, size);
     champions_update(&self->champions[tree->is_fed ? CHAMPIONS_FED : SCOPE_ALL], trace, tree->cost,
@@ -35,6 +35,7 @@ void archive_publish(struct archive *self, const struct case_tree *tree, size_t 
         self->state->adopted_end = number + 1;
     if (is_novel)
         self->novel[self->state->novel_count++ % STORE_MAX_CASES] = number;
+    return number;
 }
 
 bool archive_has_vacancy_for(const struct archive *self, const struct observation *run)
@@ -46,26 +47,33 @@ bool archive_has_vacancy_for(const struct archive *self, const struct observatio
             champions_would_fill_vacancy(&self->champions[SCOPE_ALL], run->trace));
 }
 
-static struct case_tree *get(const struct archive *self, size_t number)
+static struct case_tree *holder_of(const struct archive *self, const struct objective *objective)
 {
-    return append_log_get(&self->cases, number, &(size_t){0});
+    return objective
+               ? archive_get(
+                     self,
+                     self->holders->of_objective[objective - self->objectives->items].number - 1U)
+               : NULL;
 }
 
 struct case_tree *archive_pick_holder(struct archive *self, enum objective_kind kind,
                                       struct rng *rng, const struct objective **objective)
 {
-    *objective = holders_pick(self->holders, self->objectives, kind, rng);
-    return *objective
-               ? get(self,
-                     self->holders->of_objective[*objective - self->objectives->items].number - 1U)
-               : NULL;
+    return holder_of(self, *objective = holders_pick(self->holders, self->objectives, kind, rng));
+}
+
+struct case_tree *archive_pick_holder_near(struct archive *self, const struct aim *aim,
+                                           struct rng *rng, const struct objective **objective)
+{
+    return holder_of(self,
+                     *objective = holders_pick_near(self->holders, self->objectives, aim, rng));
 }
 
 struct case_tree *archive_pick_rare(struct archive *self, size_t scope, struct rng *rng)
 {
     bool lacks_valid = scope == SCOPE_VALID && !champions_count(&self->champions[scope]);
     struct champions *from = &self->champions[lacks_valid ? SCOPE_ALL : scope];
-    return champions_count(from) ? get(self, champions_pick_rare(from, rng)) : NULL;
+    return champions_count(from) ? archive_get(self, champions_pick_rare(from, rng)) : NULL;
 }
 
 struct case_tree *archive_pick_rare_or_fed(struct archive *self, size_t scope, struct rng *rng)
@@ -88,7 +96,7 @@ struct case_tree *archive_pick_newest(const struct archive *self, struct rng *rn
     for (int i = 0; count && i < TOURNAMENT_SIZE; i++) {
         uint32_t youngest = 1U << rng_below(rng, 32 - (uint32_t)__builtin_clz(count));
         uint32_t age = youngest + rng_below(rng, MIN(youngest, count - youngest + 1));
-        struct case_tree *candidate = get(self, self->novel[count - age]);
+        struct case_tree *candidate = archive_get(self, self->novel[count - age]);
         if (candidate && (!best || pick_penalty(candidate) < pick_penalty(best)))
             best = candidate;
     }
@@ -100,8 +108,9 @@ struct case_tree *archive_pick_for_fields(struct archive *self, struct rng *rng)
 {
     size_t seeds = self->state->seed_count;
     struct case_tree *seed =
-        seeds ? get(self, self->novel[rng_below(rng, (uint32_t)MIN(seeds, STORE_MAX_CASES))])
-              : NULL;
+        seeds
+            ? archive_get(self, self->novel[rng_below(rng, (uint32_t)MIN(seeds, STORE_MAX_CASES))])
+            : NULL;
     if (seed && !rng_below(rng, 1U + seed->field_searches * seed->field_searches))
         return seed;
     return rng_below(rng, 2) ? archive_pick_newest(self, rng)
@@ -115,7 +124,8 @@ struct case_tree *archive_pick_to_convert(struct archive *self, struct rng *rng)
     if (!state->can_convert || rng_below(rng, 2))
         return NULL;
     while (state->next_to_convert < state->novel_count) {
-        struct case_tree *tree = get(self, self->novel[state->next_to_convert++ % STORE_MAX_CASES]);
+        struct case_tree *tree =
+            archive_get(self, self->novel[state->next_to_convert++ % STORE_MAX_CASES]);
         if (tree && !tree->is_fed)
             return tree;
     }
@@ -126,7 +136,7 @@ struct case_tree *archive_pick_to_convert(struct archive *self, struct rng *rng)
 static struct case_tree *next_adopted(struct archive *self)
 {
     while (self->state->next_adopted < self->state->adopted_end) {
-        struct case_tree *tree = get(self, self->state->next_adopted++);
+        struct case_tree *tree = archive_get(self, self->state->next_adopted++);
         if (tree && tree->is_adopted)
             return tree;
     }
@@ -140,7 +150,7 @@ struct case_tree *archive_pick_for_cmp_log(struct archive *self, bool is_costly,
         !rng_below(rng, ADOPTED_ONE_IN))
         return next_adopted(self);
     if (!is_costly && self->state->next_for_cmp_log < self->state->novel_count && rng_below(rng, 2))
-        return get(self, self->novel[self->state->next_for_cmp_log++ % STORE_MAX_CASES]);
+        return archive_get(self, self->novel[self->state->next_for_cmp_log++ % STORE_MAX_CASES]);
     return rng_below(rng, 2) ? archive_pick_newest(self, rng)
                              : archive_pick_rare_or_fed(self, rng_below(rng, SCOPE_COUNT), rng);
 }

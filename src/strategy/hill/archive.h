@@ -28,11 +28,11 @@ struct archive {
 
 void archive_init(struct archive *self, struct shared *shared, struct objectives *objectives);
 
-/* Room for a case, or NULL if it is too large. Fill it in, and then publish it. This may wait for
- * an eviction, after which no case that was picked before can be used. */
+/* Room for a case, or NULL if it is too large. Fill it in, and then publish it, which gives its
+ * number. This may wait for an eviction, after which no case that was picked before can be used. */
 struct case_tree *archive_reserve(const struct archive *self, size_t size);
-void archive_publish(struct archive *self, const struct case_tree *tree, size_t size,
-                     const struct trace *trace, struct features features, bool is_novel);
+uint32_t archive_publish(struct archive *self, const struct case_tree *tree, size_t size,
+                         const struct trace *trace, struct features features, bool is_novel);
 
 /* Whether a case should be archived as it hits a branch whose champion was evicted. */
 bool archive_has_vacancy_for(const struct archive *self, const struct observation *run);
@@ -45,9 +45,16 @@ static inline const struct champions *archive_champions_for(const struct archive
     return &self->champions[run->is_fed ? CHAMPIONS_FED : run->valid ? SCOPE_VALID : SCOPE_ALL];
 }
 
+static inline struct case_tree *archive_get(const struct archive *self, size_t number)
+{
+    return append_log_get(&self->cases, number, &(size_t){0});
+}
+
 /* The ways to pick a parent. Each returns NULL if it finds none. */
 struct case_tree *archive_pick_holder(struct archive *self, enum objective_kind kind,
                                       struct rng *rng, const struct objective **objective);
+struct case_tree *archive_pick_holder_near(struct archive *self, const struct aim *aim,
+                                           struct rng *rng, const struct objective **objective);
 struct case_tree *archive_pick_rare(struct archive *self, size_t scope, struct rng *rng);
 struct case_tree *archive_pick_rare_or_fed(struct archive *self, size_t scope, struct rng *rng);
 struct case_tree *archive_pick_for_fields(struct archive *self, struct rng *rng);

@@ -3,6 +3,7 @@
  *
  *     scheduler, bandit       decide the goal, the kind of parent and the kind of mutation
  *     climber, pool, weights  keep and score the parents for climbing
+ *     aimer                   keeps the parents for aiming at changed code
  *     archive, champions,     keep the parents for exploring
  *     holders, size_classes
  *     eviction                makes room in the archive
@@ -16,6 +17,7 @@
  * Cases come in batches, which have one goal and one parent. After each case the scheduler is told
  * its reward and its cost (cost.h). */
 #include "case/replay.h"
+#include "strategy/hill/aimer.h"
 #include "strategy/hill/climber.h"
 #include "strategy/hill/cost.h"
 #include "strategy/hill/eviction.h"
@@ -27,6 +29,9 @@
 #define REWARD_FOR_BUCKET 0.03F
 #define REWARD_FOR_CHAMPION 0.02F
 #define REWARD_FOR_TRACE 0.001F /* at the mean cost; it scales with cost, to favour no size */
+
+/* For aiming, where a new local trace earns 1. */
+#define REWARD_FOR_AIMED_TRACE 0.01F
 
 enum {
     COST_OF_HAVOC_EDIT = 200,
@@ -50,6 +55,7 @@ struct span_replay {
 struct common {
     struct weights *weights;
     struct archive archive;
+    struct aimer aimer;
     struct origins *origins;
     struct hill *workers[MAX_JOBS];
     size_t worker_count;
@@ -64,6 +70,7 @@ struct hill {
     struct span_replay *span_replay;
     struct scheduler scheduler;
     struct archive *archive;
+    const struct aimer *aimer;
     struct climber climber;
     struct size_classes size_classes;
     struct cost_meter costs;
@@ -73,6 +80,7 @@ struct hill {
         enum parent_source source;
         size_t children_left;          /* a stage's stay until it is done */
         const struct case_tree *donor; /* for raw bytes, once one is picked */
+        uint32_t aimed_branch;
     } batch;
     bool is_running; /* a case that the scheduler chose has started, and is not yet observed */
 
@@ -115,6 +123,7 @@ static void *create(const struct strategy_setup *setup)
     common->origins = shared_alloc(setup->shared, sizeof *common->origins);
     weights_init(common->weights, setup->shared, setup->counts, setup->peer_abundance);
     archive_init(&common->archive, setup->shared, setup->feedback.objectives);
+    common->aimer = aimer_create(setup->shared, setup->aim);
     return common;
 }
 
@@ -124,6 +133,7 @@ static struct strategy *join(const struct strategy_setup *setup, void *created, 
     struct hill *self = shared_alloc(setup->shared, sizeof *self);
     common->workers[common->worker_count++] = self;
     self->archive = &common->archive;
+    self->aimer = &common->aimer;
     self->rng = rng;
     self->replay =
         edit_replay_create(setup->shared, setup->max_choices, &self->rng, common->origins);
@@ -186,10 +196,26 @@ static struct case_tree *pick_from_source(struct hill *self, enum parent_source 
     }
 }
 
+static struct case_tree *pick_aimed(struct hill *self, enum parent_source source)
+{
+    struct stage_context *context = &self->planner->context;
+    struct case_tree *parent =
+        aimer_pick(self->aimer, self->archive, &self->rng, &self->batch.aimed_branch);
+    if (!parent || source == PARENT_ANY)
+        return parent ? parent : archive_pick_rare(self->archive, SCOPE_ALL, &self->rng);
+    context->aim = self->aimer->aim;
+    context->aimed_parent = parent;
+    parent = planner_begin(self->planner, source);
+    context->aim = NULL;
+    return parent;
+}
+
 static struct case_tree *pick_parent(struct hill *self, enum parent_source source)
 {
     if (self->scheduler.goal == GOAL_CLIMB)
         return climber_pick_parent(&self->climber, scope_of(source));
+    if (UNLIKELY(self->scheduler.goal == GOAL_AIM))
+        return pick_aimed(self, source);
     for (int tried = 1;; tried++) {
         struct case_tree *parent = pick_from_source(self, source);
         if (!parent || serves_user(source) || tried == PARENTS_PER_SOURCE ||
@@ -207,6 +233,9 @@ static bool can_do_without_parent(const struct hill *self, enum parent_source so
 static void start_batch(struct hill *self)
 {
     struct planner *planner = self->planner;
+    if (UNLIKELY(aimer_is_on(self->aimer)))
+        self->scheduler.has_aim =
+            aimer_is_near(self->aimer, self->archive, self->scheduler.batches);
     enum parent_source source =
         scheduler_start_batch(&self->scheduler, self->climber.pools[SCOPE_VALID].count);
     struct case_tree *parent = NULL;
@@ -223,7 +252,8 @@ static void start_batch(struct hill *self)
     self->batch = (struct batch){
         parent, parent || source == PARENT_NONE_UNSPANNED ? source : PARENT_NONE,
         source == PARENT_NONE_UNSPANNED ? UNSPANNED_PER_BATCH
-                                        : scheduler_batch_size(&self->scheduler, self->costs.mean)};
+                                        : scheduler_batch_size(&self->scheduler, self->costs.mean),
+        .aimed_branch = self->batch.aimed_branch};
     planner->repairs = UNLIKELY(planner_knows_checksums(planner)) && parent &&
                        (planner->stage || scheduler_decide(&self->scheduler, DECIDE_REPAIR));
     edit_replay_change_parent(self->replay);
@@ -375,9 +405,10 @@ static enum lineage start(struct strategy *strategy)
 
 /* ---- Observing it ---- */
 
-/* A raw case keeps the list of its features, so that it can be trimmed. */
-static void add_to_archive(struct hill *self, const struct observation *run, float cost,
-                           bool is_novel)
+/* A raw case keeps the list of its features, so that it can be trimmed. Returns its number plus 1,
+ * or 0. */
+static uint32_t add_to_archive(struct hill *self, const struct observation *run, float cost,
+                               bool is_novel)
 {
     /* A span replay finds nothing new, as the unspanned run of the same case was there first. */
     struct features features = self->span_replay->is_running && !run->novelty.features.count
@@ -389,7 +420,7 @@ static void add_to_archive(struct hill *self, const struct observation *run, flo
     size_t size = case_tree_size(&run->choices, run->spans) + list_size;
     struct case_tree *tree = archive_reserve(self->archive, size);
     if (!tree)
-        return;
+        return 0;
     child_fill(self->child, run, cost, tree);
     tree->is_adopted = self->replay->saved && !is_novel;
     self->archive->state->can_convert |= run->replaceable.end != 0;
@@ -398,9 +429,10 @@ static void add_to_archive(struct hill *self, const struct observation *run, flo
         tree->feature_count = features.count;
     }
     features.count += run->novelty.comparisons;
-    archive_publish(self->archive, tree, size, run->trace, features, is_novel);
+    uint32_t number = archive_publish(self->archive, tree, size, run->trace, features, is_novel);
     if (!self->scheduler.batches)
         self->archive->state->seed_count = self->archive->state->novel_count;
+    return number + 1;
 }
 
 /* Whether a case is a parent, though it is neither novel nor a champion. Every trace through a
@@ -440,8 +472,19 @@ static inline void consider_as_parent(struct hill *self, const struct observatio
     bool is_champion =
         is_candidate &&
         champions_would_improve(archive_champions_for(self->archive, run), run->trace, own_cost);
-    if (is_novel || is_champion || is_worth_archiving(self, run))
-        add_to_archive(self, run, own_cost, is_novel);
+    struct aimed_case aimed = {0};
+    if (UNLIKELY(aimer_is_on(self->aimer)) &&
+        (is_candidate || self->replay->saved || self->scheduler.goal == GOAL_AIM)) {
+        aimed =
+            aimer_offer(self->aimer, run->trace, own_cost, self->batch.aimed_branch, &self->rng);
+        rewards[GOAL_AIM] = (float)aimed.is_locally_new +
+                            (aimed.hits_branch && run->new_trace ? REWARD_FOR_AIMED_TRACE : 0);
+    }
+    if (is_novel || is_champion || aimed.place || is_worth_archiving(self, run)) {
+        uint32_t number = add_to_archive(self, run, own_cost, is_novel);
+        if (aimed.place)
+            *aimed.place = number;
+    }
     if (size_classes_are_needed(&self->size_classes) && run->valid && !self->scheduler.is_raw &&
         !run->is_fed &&
         size_classes_offer(&self->size_classes, self->child, run, cost,
@@ -527,6 +570,7 @@ static void reclaim(void *created)
     if (!append_log_is_full(&common->archive.cases))
         return;
     eviction_run(&common->archive);
+    aimer_forget_parents(&common->aimer);
     for (size_t i = 0; i < common->worker_count; i++) {
         struct batch *batch = &common->workers[i]->batch;
         batch->parent = NULL;

@@ -43,6 +43,21 @@ const struct objective *holders_pick(struct holders *self, const struct objectiv
     return best ? &objectives->items[best - self->of_objective] : NULL;
 }
 
+const struct objective *holders_pick_near(struct holders *self, const struct objectives *objectives,
+                                          const struct aim *aim, struct rng *rng)
+{
+    const struct holder_list *list = &self->of_kind[OBJECTIVE_DISTANCE];
+    const struct objective *picked = NULL;
+    for (uint32_t i = 0, found = 0, end = list->count % OBJECTIVE_LIMIT; i < end; i++) {
+        uint32_t number = list->objectives[i] % OBJECTIVE_LIMIT;
+        const struct objective *objective = &objectives->items[number];
+        if (objective->best != SCORE_DONE && aim_has_site(aim, objective->source) &&
+            self->of_objective[number].number && !rng_below(rng, ++found))
+            picked = objective;
+    }
+    return picked;
+}
+
 void holders_renumber(struct holders *self, const uint32_t *numbers, size_t count)
 {
     for (struct holder_list *list = self->of_kind; list < self->of_kind + OBJECTIVE_KIND_COUNT;

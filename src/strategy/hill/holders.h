@@ -4,6 +4,7 @@
 #define BEDIV_STRATEGY_HILL_HOLDERS_H
 
 #include "base/rng.h"
+#include "feedback/aim.h"
 #include "feedback/feedback.h"
 
 struct holders {
@@ -25,6 +26,10 @@ void holders_update(struct holders *self, const struct objectives *objectives,
 /* Returns an objective that has a holder, is not done and has seldom been picked, or NULL. */
 const struct objective *holders_pick(struct holders *self, const struct objectives *objectives,
                                      enum objective_kind kind, struct rng *rng);
+
+/* The same among the comparisons that are near the aim's targets. */
+const struct objective *holders_pick_near(struct holders *self, const struct objectives *objectives,
+                                          const struct aim *aim, struct rng *rng);
 
 /* As champions_renumber. */
 void holders_renumber(struct holders *self, const uint32_t *numbers, size_t count);

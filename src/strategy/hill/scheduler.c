@@ -12,6 +12,7 @@
 /* The share also falls, by up to ten times, once its rate of new traces is below this. */
 #define GOOD_NEW_TRACE_RATE 0.02F
 #define NEW_TRACE_RATE_RUNS 1024
+#define AIM_SHARE 0.8F
 #define IDLE_SHARE 0x1p-5F /* of its usual one, for a source that has long had nothing to offer */
 #define RAW_FRESH_SHARE 0.05F /* of the share that a generator's fresh cases have */
 
@@ -66,6 +67,11 @@ static const float *const base_shares[GOAL_COUNT][DECISION_COUNT] = {
     [GOAL_CLIMB][DECIDE_OTHER_DRAWS] = other_draws_shares,
     [GOAL_CLIMB][DECIDE_PARENT] =
         (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 1, [PARENT_VALID] = 3},
+    [GOAL_AIM][DECIDE_OTHER_DRAWS] = other_draws_shares,
+    [GOAL_AIM][DECIDE_PARENT] = (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 6,
+                                                                   [PARENT_INPUT_TO_STATE] = 1,
+                                                                   [PARENT_COLOURISED] = 0.5F,
+                                                                   [PARENT_DISTANCE] = 1.5F},
     [GOAL_SEEK][DECIDE_PARENT] =
         (const float[PARENT_SOURCE_COUNT]){[PARENT_ANY] = 1, [PARENT_NONE] = 2},
     [GOAL_SEEK][DECIDE_STACK_SIZE] = (const float[STACK_SIZES]){1, 1},
@@ -128,6 +134,8 @@ void scheduler_adjust(struct scheduler *self, double unevenness)
 
 static enum goal next_goal(const struct scheduler *self, bool has_valid_case)
 {
+    if (UNLIKELY(self->has_aim) && self->aim_credit >= 0)
+        return GOAL_AIM;
     if (self->climb_credit <= 0 && !WITHOUT(exploring))
         return GOAL_EXPLORE;
     if (!has_valid_case && !WITHOUT(seeking) && rng_below(self->rng, ONE_CLIMB_IN))
@@ -224,6 +232,11 @@ void scheduler_reward(struct scheduler *self, float reward, float cost, bool has
     self->made_cost += cost;
     if (cost * SHORTEST_BATCH > COST_OF_BATCH)
         end_decisions(self);
+    if (UNLIKELY(self->has_aim)) {
+        self->aim_credit += cost * (AIM_SHARE - (float)(self->goal == GOAL_AIM));
+        if (self->goal == GOAL_AIM)
+            return;
+    }
     if (self->goal == GOAL_CLIMB)
         self->new_trace_rate +=
             (MAX((float)has_new_trace, 1e-6F) - self->new_trace_rate) / NEW_TRACE_RATE_RUNS;

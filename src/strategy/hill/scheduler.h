@@ -19,6 +19,7 @@ enum goal {
     GOAL_EXPLORE, /* for new coverage, and for failures */
     GOAL_CLIMB,   /* for diversity */
     GOAL_SEEK,    /* it replaces most climbing until some case is valid; it has no reward */
+    GOAL_AIM,     /* for changed code; it takes its share before the others */
     GOAL_COUNT
 };
 
@@ -62,6 +63,8 @@ struct scheduler {
     float climb_share;
     float new_trace_rate; /* among the recent cases of climbing */
     double climb_credit;  /* the cost that climbing is owed */
+    double aim_credit;    /* the same for aiming */
+    bool has_aim;
 
     bool is_raw;
     uint8_t refusals[PARENT_SOURCE_COUNT]; /* of each source, in a row */

@@ -7,7 +7,9 @@
 #include "commands.h"
 #include "merge/merged.h"
 #include "store/branches_csv.h"
+#include "store/builds.h"
 #include "store/workdir.h"
+#include "triage/history.h"
 #include "triage/report.h"
 
 /* ---- The corpus ---- */
@@ -125,6 +127,22 @@ static bool copy_unlisted_findings(const struct input *input, const char *out,
     return done;
 }
 
+static bool join_histories(const struct inputs *inputs, const char *out, struct error *error)
+{
+    CLEANUP(findings_free) struct findings findings = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < inputs->count; i++) {
+        AUTO_FREE char *parent = workdir_path(inputs->items[i].folder, WORKDIR_FAILURES);
+        done = history_load(&findings, parent, error);
+    }
+    for (size_t i = 0; done && i < findings.count; i++) {
+        AUTO_FREE char *to =
+            text_format("%s/" WORKDIR_FAILURES "/%s", out, findings.items[i].failure.id);
+        done = !file_is_folder(to) || history_save(&findings.items[i], to, error);
+    }
+    return done;
+}
+
 static bool copy_files(const struct inputs *inputs, struct stats_file *file, const char *out,
                        struct error *error)
 {
@@ -139,23 +157,35 @@ static bool copy_files(const struct inputs *inputs, struct stats_file *file, con
         done = input->is_target ||
                (copy_unlisted_findings(input, out, file, error) && copy_corpus(input, out, error));
     }
-    return done && count_corpus(out, &file->stats.corpus, error);
+    return done && join_histories(inputs, out, error) &&
+           count_corpus(out, &file->stats.corpus, error);
 }
 
 /* ---- The figures ---- */
 
-static bool set_stale_figures_aside(const struct inputs *inputs, const char *out,
-                                    struct error *error)
+static bool set_stale_figures_aside(const struct inputs *inputs, struct builds *builds,
+                                    const char *out, struct error *error)
 {
     for (size_t i = 0; i < inputs->count; i++) {
         if (!inputs->items[i].is_stale || !inputs->items[i].is_target)
             continue;
-        AUTO_FREE char *place = workdir_set_figures_aside(out, error);
+        AUTO_FREE char *place = builds_set_figures_aside(builds, out, error);
         if (!place)
             return false;
         warning_print("%s held a merge of another build, whose figures are now in %s", out, place);
     }
     return true;
+}
+
+/* They are of one session, so they cannot be added up: those of the most runs stand for all. */
+static bool copy_details(const struct inputs *inputs, const char *out, struct error *error)
+{
+    const struct input *best = NULL;
+    for (const struct input *each = inputs->items; each < inputs->items + inputs->count; each++)
+        if (input_counts(each) && file_exists_in(each->folder, WORKDIR_DETAILS) &&
+            (!best || each->file.stats.runs > best->file.stats.runs))
+            best = each;
+    return !best || best->is_target || copy_in(best->folder, out, WORKDIR_DETAILS, error);
 }
 
 /* The union's past is not known, so each merge that changes it adds one row. */
@@ -180,7 +210,12 @@ static bool write_figures(struct merged *merged, const char *out, struct error *
 {
     const struct stats_file *file = &merged->result.file;
     const char *harness = *file->harness.path ? file->harness.path : "/";
-    return set_stale_figures_aside(&merged->inputs, out, error) &&
+    CLEANUP(builds_free) struct builds builds;
+    if (!builds_read(&builds, out, error) ||
+        !set_stale_figures_aside(&merged->inputs, &builds, out, error))
+        return false;
+    builds_note(&builds, file, time(NULL));
+    return copy_details(&merged->inputs, out, error) && builds_write(&builds, out, error) &&
            branches_csv_write(out, &merged->merge.counts, &merged->merge.branches,
                               &merged->merge.saved, harness, error) &&
            write_timeline(merged, out, error) &&

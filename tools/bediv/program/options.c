@@ -82,8 +82,8 @@ bool program_options_parse(struct program_options *options, struct strings *subj
 {
     *options = (struct program_options){program_command_of(subject)};
     if (!options->command.count)
-        return error_set(error, "name the program after --, as in: bediv fuzz -- ./program @@. A "
-                                "harness is its own tool, as in: ./harness fuzz");
+        return error_set(error, "name the program after --, as in: bediv fuzz -- ./program @@. Or "
+                                "name harnesses, as in: bediv fuzz ./harness");
     for (char **word = subject->items; word + 1 < options->command.items; word++)
         if (!parse_flag(options, *word, error))
             return false;

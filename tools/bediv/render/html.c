@@ -33,6 +33,22 @@ void html_fill(struct text *out, const char *markup, const char *const *strings)
     text_puts(out, markup);
 }
 
+void html_tile(struct text *out, const char *anchor, const char *label, const char *value,
+               const char *remark)
+{
+    html_put(out, "<a class=\"tile\" href=\"#{}\">{}<b>{}</b><small>{}</small></a>\n", anchor,
+             label, value, remark);
+}
+
+struct label html_date(struct label date)
+{
+    struct label shown = {0};
+    if (strlen(date.text) > strlen("YYYY-MM-DDThh:mm"))
+        snprintf(shown.text, sizeof shown.text, "%.10s %.5s UTC", date.text,
+                 date.text + strlen("YYYY-MM-DDT"));
+    return shown;
+}
+
 void html_begin(struct text *out, const char *title)
 {
     html_put(out,

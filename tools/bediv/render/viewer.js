@@ -1,5 +1,5 @@
-// The report's source viewer, and the sorting and filtering of its table. Text from the page's
-// data only ever goes into text nodes.
+// The report's views, its source viewer, and the sorting and filtering of its table.
+// Text from the page's data only ever goes into text nodes.
 "use strict";
 
 const LINE_HEIGHT = 18;
@@ -9,7 +9,11 @@ const code = viewer.querySelector(".code");
 const watcher = new IntersectionObserver(
   entries => entries.filter(entry => entry.isIntersecting).forEach(entry => colour(entry.target)),
   { root: code, rootMargin: "100%" });
+const input = document.getElementById("input");
+const view = document.getElementById("view");
+const overview = [...view.childNodes];
 let shown = {};
+let viewNumber = "0";
 
 function element(tag, text, parent) {
   const made = parent.appendChild(document.createElement(tag));
@@ -19,22 +23,25 @@ function element(tag, text, parent) {
 
 function colourOf(traces, covered) {
   if (traces === 0) return covered ? "saved" : "never";
-  if (traces < Number(viewer.dataset.rare)) return "rare";
+  if (traces < shown.rareBelow) return "rare";
   return traces < 1e3 ? "heat1" : traces < 1e4 ? "heat2" : "heat3";
 }
 
 function addRow(section, number) {
-  const [, traces, valid, branches, covered, rare, saved] = shown.counts.get(number) ?? [];
+  const [, traces, valid, branches, covered, rare, saved, example] = shown.counts.get(number) ?? [];
   const row = element("div", "", section);
   element("span", number, row);
-  element("span", !branches ? "" : saved && !traces ? "saved" : traces.toLocaleString("en"), row);
+  const count = !branches ? "" : saved && !traces ? "saved" : traces.toLocaleString("en");
+  const cell = element("span", example ? "" : count, row);
+  if (example) element("a", count, cell).href = `#input-${example}`;
   element("span", branches > 1 ? `${covered}/${branches}` : "", row);
   element("code", shown.texts[number - 1] ?? "", row);
   if (!branches) return;
   row.className = colourOf(traces, covered) + (covered < branches ? " gap" : rare || (saved && traces) ? " weak" : "");
   row.title = `Branches that start here: ${branches}, of which ${covered} covered and ${rare} rare. ` +
     (saved ? `Covered only by saved cases: ${saved}. ` : "") +
-    `The most unique traces of any: ${traces}, and of valid ones: ${valid}.`;
+    `The most unique traces of any: ${traces}, and of valid ones: ${valid}.` +
+    (example ? " The count opens the smallest input that reaches a rare one." : "");
 }
 
 function colour(section) {
@@ -44,13 +51,25 @@ function colour(section) {
   for (const number of shown.numbers.slice(start, start + LINES_PER_SECTION)) addRow(section, number);
 }
 
-function showFile(file) {
-  const records = file.dataset.lines.split(" ").filter(Boolean).map(each => each.split(",").map(Number));
-  const counts = new Map(records.map(record => [record[0], record]));
+function recordsOf(holder) {
+  return (holder?.dataset.lines ?? "").split(" ").filter(Boolean).map(each => each.split(",").map(Number));
+}
+
+// A property's own view lists only the lines that it covers.
+function countsOf(file, own) {
+  const all = recordsOf(file);
+  const records = viewNumber === "0" ? all
+    : [...all.map(([line, , , branches]) => [line, 0, 0, branches, 0, 0, 0, 0]), ...recordsOf(own)];
+  return new Map(records.map(record => [record[0], record]));
+}
+
+function showFile(file, own) {
+  const counts = countsOf(file, own);
+  const rareBelow = Number((own ?? file).dataset.rare);
   const texts = file.textContent ? file.textContent.split("\n") : [];
   const numbers = texts.length ? texts.map((_, i) => i + 1) : [...counts.keys()];
   const widest = texts.reduce((most, text) => Math.max(most, text.replaceAll("\t", "    ").length), 0);
-  shown = { file, counts, texts, numbers, chosen: -1 };
+  shown = { file, counts, rareBelow, texts, numbers, chosen: -1 };
   watcher.disconnect();
   code.replaceChildren();
   for (let start = 0; start < numbers.length; start += LINES_PER_SECTION) {
@@ -60,6 +79,7 @@ function showFile(file) {
     section.style.minWidth = `${widest + 32}ch`;
     watcher.observe(section);
   }
+  viewer.querySelector(".key .rare").textContent = `under ${rareBelow}`;
   viewer.querySelector("b").textContent = file.dataset.path;
   viewer.querySelector(".warning").textContent = file.dataset.note;
 }
@@ -83,11 +103,30 @@ function chooseNextWeak() {
   choose(next < 0 ? shown.numbers.findIndex(isWeak) : next);
 }
 
-function follow() {
+function showView(number, section) {
+  const template = document.getElementById(`property-${number}`);
+  viewNumber = template ? number : "0";
+  shown = {};
+  view.replaceChildren(...(template ? [template.content.cloneNode(true)] : overview));
+  document.querySelector("h1").hidden = Boolean(template);
+  (document.getElementById(section) ?? document.body).scrollIntoView();
+}
+
+function showInput(number) {
+  const example = document.getElementById(`example-${number}`);
+  if (!example) return;
+  input.lastElementChild.replaceChildren(...example.cloneNode(true).childNodes);
+  if (!input.open) input.showModal();
+}
+
+function follow(event) {
+  const [, number, section] = location.hash.match(/^#view-(\d+)-?(\w*)$/) ?? [];
+  if (number || (event && !location.hash)) showView(number, section);
+  showInput(location.hash.match(/^#input-(\d+)$/)?.[1]);
   const [, id, line] = location.hash.match(/^#source-(\d+)-(\d+)$/) ?? [];
   const file = document.getElementById(`file-${id}`);
   if (!file) return viewer.close();
-  if (file !== shown.file) showFile(file);
+  if (file !== shown.file) showFile(file, document.getElementById(`counts-${id}`));
   if (!viewer.open) viewer.showModal();
   choose(shown.numbers.indexOf(Number(line)));
   code.focus();
@@ -98,6 +137,7 @@ viewer.addEventListener("close", () => {
   if (!viewer.open && location.hash.startsWith("#source-")) history.replaceState(null, "", "#closed");
 });
 document.getElementById("close").onclick = () => viewer.close();
+input.querySelector("button").onclick = () => input.close();
 document.getElementById("next").onclick = chooseNextWeak;
 follow();
 
@@ -122,11 +162,14 @@ function filterBy(table, text) {
   }
 }
 
-const outline = document.getElementById("outline");
-if (outline) {
-  outline.onclick = ({ target }) => {
-    if (target.matches("button")) target.closest("tbody").classList.toggle("open");
-    if (target.matches("th")) sortBy(outline, target.cellIndex);
-  };
-  document.getElementById("filter").oninput = ({ target }) => filterBy(outline, target.value.toLowerCase());
-}
+document.addEventListener("click", event => {
+  const { target } = event;
+  if (target.matches('a[href^="#input-"]')) {
+    event.preventDefault();
+    showInput(target.hash.slice("#input-".length));
+  }
+  if (target.matches("#outline button")) target.closest("tbody").classList.toggle("open");
+  if (target.matches("#outline th")) sortBy(target.closest("table"), target.cellIndex);
+});
+view.addEventListener("input", ({ target }) =>
+  filterBy(document.getElementById("outline"), target.value.toLowerCase()), true);

@@ -1,6 +1,7 @@
 #include "report/breakdown.h"
 
 #include "base/view.h"
+#include "report/details.h"
 
 #include <math.h>
 
@@ -78,9 +79,7 @@ static void resolve_paths(struct sites *sites, const struct strings *roots)
     }
 }
 
-/* How much of a name is left without such endings as gcc's .part.0.cold, which a demangler puts in
- * brackets. */
-static size_t size_without_clone(const char *name)
+size_t breakdown_size_without_clone(const char *name)
 {
     static const char *const marks[] = {" [clone .", " (.",         ".cold",      ".part.",
                                         ".isra.",    ".constprop.", ".lto_priv.", ".llvm."};
@@ -99,8 +98,9 @@ static void join_clones(struct sites *sites)
     for (struct site *site = sites->items; site < sites->items + sites->count; site++) {
         if (compare(site->function, given) != 0 && !view_ends_with(view_of(site->file), ".java")) {
             joined = given = site->function;
-            if (given[size_without_clone(given)]) {
-                strings_add(&sites->strings, memory_copy(given, size_without_clone(given)));
+            if (given[breakdown_size_without_clone(given)]) {
+                strings_add(&sites->strings,
+                            memory_copy(given, breakdown_size_without_clone(given)));
                 joined = sites->strings.items[sites->strings.count - 1];
             }
         }
@@ -186,6 +186,9 @@ struct breakdown breakdown_of(struct sites *sites, const struct strings *roots)
     breakdown.by_line = memory_copy(sites->items, sites->count * sizeof *sites->items);
     qsort(breakdown.by_line, sites->count, sizeof *sites->items, by_line);
     qsort(sites->items, sites->count, sizeof *sites->items, by_function);
+    sites->by_number = memory_zeroed(sites->count, sizeof(struct site *));
+    for (size_t i = 0; i < sites->count; i++)
+        sites->by_number[sites->items[i].number] = &sites->items[i];
     for (size_t start = 0, end = 1; end <= sites->count; end++) {
         if (end == sites->count || compare(sites->items[end].file, sites->items[start].file) != 0) {
             add_file(&breakdown, sites->items, start, end);
@@ -193,6 +196,17 @@ struct breakdown breakdown_of(struct sites *sites, const struct strings *roots)
         }
     }
     return breakdown;
+}
+
+struct example *breakdown_example_of(const struct breakdown *breakdown,
+                                     const struct breakdown_line *line)
+{
+    struct example *smallest = NULL;
+    for (const struct site *site = line->sites; site < line->sites + line->total.branches; site++)
+        if (site->example && site->traces < breakdown->rare_below &&
+            (!smallest || site->example->size < smallest->size))
+            smallest = site->example;
+    return smallest;
 }
 
 void breakdown_free(struct breakdown *breakdown)

@@ -56,4 +56,12 @@ struct breakdown {
 struct breakdown breakdown_of(struct sites *sites, const struct strings *roots);
 void breakdown_free(struct breakdown *breakdown);
 
+/* The smallest input that reaches any rare branch of a line, or NULL. */
+struct example *breakdown_example_of(const struct breakdown *breakdown,
+                                     const struct breakdown_line *line);
+
+/* How much of a function's name is left without such endings as gcc's .part.0.cold, which a
+ * demangler puts in brackets. */
+size_t breakdown_size_without_clone(const char *name);
+
 #endif

@@ -1,17 +1,9 @@
-/* One campaign as a page. It leads with what is poorly tested. */
+/* A report as one page. A project's opens with all properties together, and has a view of each. */
 #ifndef BEDIV_TOOL_REPORT_PAGE_H
 #define BEDIV_TOOL_REPORT_PAGE_H
 
-#include "report/breakdown.h"
+#include "report/analysis.h"
 
-struct page {
-    const struct result *result;
-    const struct sites *sites;
-    const struct breakdown *breakdown;
-    bool is_running;
-    const char *shards; /* a table of them as HTML, or NULL */
-};
-
-void page_format_campaign(const struct page *page, struct text *out);
+void page_format(const struct report_data *data, struct text *out);
 
 #endif

@@ -4,9 +4,7 @@
 #include "executor/stack.h"
 #include "render/html.h"
 
-#include <sys/stat.h>
-
-enum { LEADING_ROWS = 10, LARGEST_SOURCE = 32 << 20, ALL_SOURCES = 128 << 20 };
+enum { LEADING_ROWS = 10 };
 
 static const char *name_of(const struct breakdown_function *function)
 {
@@ -14,16 +12,12 @@ static const char *name_of(const struct breakdown_function *function)
 }
 
 static void add_link(const struct breakdown *breakdown, const struct breakdown_function *function,
-                     unsigned line, struct text *out)
+                     unsigned line, const struct page_sources *sources, struct text *out)
 {
-    const char *path = breakdown->files[function->file].path;
-    text_puts(out, "<tr><td class=\"name\">");
-    if (*path)
-        text_printf(out, "<a href=\"#source-%zu-%u\">", function->file,
-                    line ? line : function->line);
     AUTO_FREE char *name = symbols_abbreviate(name_of(function));
-    html_put(out, "{}", name);
-    text_puts(out, *path ? "</a>" : "");
+    text_puts(out, "<tr><td class=\"name\">");
+    page_sources_link(sources, breakdown->files[function->file].path, line ? line : function->line,
+                      name, out);
 }
 
 static void add_count(double count, struct text *out)
@@ -59,16 +53,20 @@ static double weight_of(const struct breakdown_function *function, enum list lis
 
 static void add_weak_row(const struct breakdown *breakdown,
                          const struct breakdown_function *function, enum list list,
-                         struct text *out)
+                         struct page_sources *sources, struct text *out)
 {
     const struct coverage *total = &function->total;
     const struct weakness *weakness = list == RARE         ? &function->rare
                                       : list == SAVED_ONLY ? &function->saved_only
                                                            : &function->never;
     const struct site *site = weakness->site;
-    add_link(breakdown, function, site->line, out);
+    add_link(breakdown, function, site->line, sources, out);
     html_put(out, "<small>{}", file_name(site->file));
-    text_printf(out, "%s%.0u</small></td>", site->line ? ":" : "", site->line);
+    text_printf(out, "%s%.0u", site->line ? ":" : "", site->line);
+    size_t input = page_sources_add_example(sources, site->example);
+    if (input)
+        text_printf(out, ", <a href=\"#input-%zu\">its smallest input</a>", input);
+    text_puts(out, "</small></td>");
     add_count((double)weakness->lines, out);
     add_count((double)(list == RARE         ? total->rare
                        : list == SAVED_ONLY ? total->saved_only
@@ -79,7 +77,8 @@ static void add_weak_row(const struct breakdown *breakdown,
     text_puts(out, "</tr>\n");
 }
 
-static void add_weak_table(const struct breakdown *breakdown, enum list list, struct text *out)
+static void add_weak_table(const struct breakdown *breakdown, enum list list,
+                           struct page_sources *sources, struct text *out)
 {
     AUTO_FREE struct ranked *ranking = memory_zeroed(breakdown->function_count, sizeof *ranking);
     size_t count = 0;
@@ -94,7 +93,7 @@ static void add_weak_table(const struct breakdown *breakdown, enum list list, st
         text_printf(out, "<table><tr><th>Function</th><th>Lines</th><th>Branches</th>%s</tr>\n",
                     list == RARE ? "<th>Traces</th>" : "");
     for (size_t i = 0; i < MIN(count, LEADING_ROWS); i++)
-        add_weak_row(breakdown, ranking[i].function, list, out);
+        add_weak_row(breakdown, ranking[i].function, list, sources, out);
     text_puts(out, count ? "</table>" : "<p>None.</p>");
     if (count > LEADING_ROWS)
         text_printf(out, "<p class=\"note\"><a href=\"#files\">%s more</a></p>",
@@ -102,30 +101,32 @@ static void add_weak_table(const struct breakdown *breakdown, enum list list, st
     text_puts(out, "</div>\n");
 }
 
-void places_format_weak(const struct breakdown *breakdown, bool knows_uncovered, struct text *out)
+void places_format_weak(const struct breakdown *breakdown, bool knows_uncovered,
+                        struct page_sources *sources, struct text *out)
 {
+    text_puts(out, "<h2>What is poorly tested</h2>\n");
     text_printf(out,
                 "<div class=\"cards%s\">\n<div class=\"card\" id=\"rare\"><h3>Covered only "
                 "rarely</h3><p class=\"note\">"
                 "Branches that fewer than %.0f unique traces reach; the rarest line is named.</p>",
                 breakdown->total.saved_only ? " two" : "", breakdown->rare_below);
-    add_weak_table(breakdown, RARE, out);
+    add_weak_table(breakdown, RARE, sources, out);
     if (breakdown->total.saved_only) {
         text_puts(out, "<div class=\"card\" id=\"saved\"><h3>Covered only by saved cases</h3>"
                        "<p class=\"note\">Seeds, the corpus or other shards' cases get here, but "
                        "no run has.</p>");
-        add_weak_table(breakdown, SAVED_ONLY, out);
+        add_weak_table(breakdown, SAVED_ONLY, sources, out);
     }
     if (knows_uncovered) {
         text_puts(out, "<div class=\"card\" id=\"gaps\"><h3>Never covered, in functions that "
                        "ran</h3><p class=\"note\">"
                        "The generator gets this far, and no further.</p>");
-        add_weak_table(breakdown, GAPS, out);
+        add_weak_table(breakdown, GAPS, sources, out);
         text_puts(
             out,
             "<div class=\"card\" id=\"unentered\"><h3>Never covered at all</h3><p class=\"note\">"
             "These may be out of the property's reach.</p>");
-        add_weak_table(breakdown, UNENTERED, out);
+        add_weak_table(breakdown, UNENTERED, sources, out);
     }
     text_puts(out, "</div>\n");
 }
@@ -164,8 +165,15 @@ static void add_totals(const struct breakdown *breakdown, const struct coverage 
     text_puts(out, "</tr>\n");
 }
 
-void places_format_all(const struct breakdown *breakdown, struct text *out)
+void places_format_all(const struct breakdown *breakdown, const struct page_sources *sources,
+                       struct text *out)
 {
+    bool is_all = breakdown == sources->all;
+    text_printf(
+        out,
+        "<h2 id=\"files\">Files and functions</h2>\n<p class=\"note\">A name opens its source, "
+        "and a heading sorts the table.%s</p>\n",
+        is_all ? "" : " What this property never entered is left out.");
     if (!breakdown->file_count)
         return;
     size_t prefix = common_prefix(breakdown);
@@ -179,82 +187,24 @@ void places_format_all(const struct breakdown *breakdown, struct text *out)
                 breakdown->total.saved_only ? "<th>Saved only</th>" : "");
     for (size_t i = 0; i < breakdown->file_count; i++) {
         const struct breakdown_file *file = &breakdown->files[i];
+        if (!is_all && !file->total.covered)
+            continue;
         text_printf(
             out,
             "<tbody%s><tr><td class=\"name\"><button aria-label=\"Show its functions\"></button>",
             breakdown->function_count <= (size_t)3 * LEADING_ROWS ? " class=\"open\"" : "");
-        if (*file->path) {
-            text_printf(out, "<a href=\"#source-%zu-0\">", i);
-            html_put(out, "{}</a>", file->path + prefix);
-        } else {
-            text_puts(out, "(no place is known)");
-        }
+        page_sources_link(sources, file->path, 0,
+                          *file->path ? file->path + prefix : "(no place is known)", out);
         add_totals(breakdown, &file->total, out);
         for (size_t j = 0; j < file->function_count; j++) {
-            add_link(breakdown, &breakdown->functions[file->first_function + j], 0, out);
-            add_totals(breakdown, &breakdown->functions[file->first_function + j].total, out);
+            const struct breakdown_function *function =
+                &breakdown->functions[file->first_function + j];
+            if (is_all || function->total.covered) {
+                add_link(breakdown, function, 0, sources, out);
+                add_totals(breakdown, &function->total, out);
+            }
         }
         text_puts(out, "</tbody>\n");
     }
     text_puts(out, "</table></div>\n");
-}
-
-/* ---- Sources ---- */
-
-/* Returns a note for the reader. */
-static const char *read_source(const char *path, time_t built, size_t room, struct text *text)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return "This file was not found, so only its lines' numbers are shown.";
-    if (!file_read(path, MIN(room, LARGEST_SOURCE), text, &(struct error){0})) {
-        text_free(text);
-        return "This file is unreadable or too large to include, so only its lines' numbers are "
-               "shown.";
-    }
-    size_t size = 0;
-    for (size_t i = 0; i < text->size; i++)
-        if (text->data[i] != '\r' || text->data[i + 1] != '\n')
-            text->data[size++] = text->data[i];
-    text->size = size;
-    return built && status.st_mtime > built
-               ? "This file has changed since the build, so the colours may be on the wrong lines."
-               : "";
-}
-
-void places_format_sources(const struct breakdown *breakdown, time_t built, struct text *out)
-{
-    size_t room = ALL_SOURCES;
-    for (size_t i = 0; i < breakdown->file_count; i++) {
-        const struct breakdown_file *file = &breakdown->files[i];
-        CLEANUP(text_free) struct text text = {0};
-        if (!*file->path)
-            continue;
-        const char *note = read_source(file->path, built, room, &text);
-        room -= MIN(text.size, room);
-        text_printf(out, "<div hidden id=\"file-%zu\"", i);
-        html_put(out, " data-path=\"{}\" data-note=\"{}\" data-lines=\"", file->path, note);
-        for (size_t j = 0; j < file->line_count; j++) {
-            const struct breakdown_line *line = &breakdown->lines[file->first_line + j];
-            text_printf(out, "%s%u,%.0f,%.0f,%zu,%zu,%zu,%zu", j ? " " : "", line->number,
-                        line->total.most_traces, line->total.most_valid_traces,
-                        line->total.branches, line->total.covered, line->total.rare,
-                        line->total.saved_only);
-        }
-        text_puts(out, "\">");
-        html_bytes(out, text.data, text.size);
-        text_puts(out, "</div>\n");
-    }
-    text_printf(
-        out,
-        "<dialog id=\"viewer\" data-rare=\"%.0f\"><header><b></b><span class=\"key\">Unique "
-        "traces of a line's branches: <i class=\"never\">none</i>%s"
-        "<i class=\"rare\">under %.0f</i><i class=\"heat1\">more</i><i class=\"heat2\">1,000</i><i "
-        "class=\"heat3\">10,000</i></span>"
-        "<button id=\"next\">Next weak line</button><button id=\"close\">Close</button></header>"
-        "<p class=\"warning\"></p><div class=\"code\" "
-        "tabindex=\"0\"></div></dialog>\n<script>\n%s</script>\n",
-        breakdown->rare_below,
-        breakdown->total.saved_only ? "<i class=\"saved\">only saved cases</i>" : "",
-        breakdown->rare_below, html_viewer);
 }

@@ -1,11 +1,8 @@
 #include "report/sites.h"
 
-#include "coverage/symbols.h"
 #include "csv.h"
 #include "diversity/counts_file.h"
 #include "store/workdir.h"
-
-#include <sys/stat.h>
 
 enum { LARGEST_LIST = 1 << 30 };
 
@@ -24,14 +21,13 @@ static void add(struct sites *sites, struct site site)
         sites->count ? sites->items[sites->count - 1] : (struct site){.file = "", .function = ""};
     site.file = keep(sites, site.file, previous.file);
     site.function = keep(sites, site.function, previous.function);
+    site.number = (uint32_t)sites->count;
     APPEND(sites->items, sites->count, site);
 }
 
 static void note_build(struct sites *sites, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) == 0)
-        sites->built = MAX(sites->built, status.st_mtime);
+    sites->built = MAX(sites->built, file_time(path));
 }
 
 /* ---- From branches.csv ---- */
@@ -121,34 +117,48 @@ static bool has_all_files(const struct branches *branches, const char *harness,
 }
 
 /* A counter that has no address and no hits is of code that the linker dropped. */
-static void add_module(struct sites *sites, const struct branch_range *range,
-                       const struct counted *counted, const char *harness)
+static void add_module(struct sites *sites, struct modules *modules,
+                       const struct branch_range *range, const struct counted *counted,
+                       const char *harness)
 {
     const struct abundances *sum = &counted->sum;
-    AUTO_FREE uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
+    const char *path = *range->path ? range->path : harness;
     bool has_places = false;
     for (size_t i = 0; i < range->count; i++)
-        has_places |= (addresses[i] = range->places[i]) != 0;
-    has_places &= has_its_file(range, harness, &(struct error){0});
-    if (has_places)
-        note_build(sites, *range->path ? range->path : harness);
-    CLEANUP(symbols_free)
-    struct symbols symbols = symbols_look_up(*range->path ? range->path : harness, addresses,
-                                             has_places ? range->count : 0);
-    for (size_t i = 0, cursor = 0; i < range->count; i++) {
-        struct symbol place =
-            has_places ? *symbols_take_place(&symbols, &cursor) : (struct symbol){0, "", ""};
+        has_places |= range->places[i] != 0;
+    struct module_sites module = {0};
+    if (has_places && has_its_file(range, harness, &(struct error){0})) {
+        note_build(sites, path);
+        module = (struct module_sites){modules_get(modules, range, path),
+                                       memory_zeroed(range->count, sizeof *module.numbers)};
+        APPEND(sites->modules, sites->module_count, module);
+    }
+    for (size_t i = 0; i < range->count; i++) {
+        struct symbol place = module.code ? module.code->places[i] : (struct symbol){0, "", ""};
         size_t branch = range->first + i;
-        struct site site = {sum->all[branch], sum->valid[branch], place.file, place.function,
-                            place.line};
+        struct site site = {sum->all[branch], sum->valid[branch], place.file,
+                            place.function,   place.line,         .module = range->key};
         site.is_saved_only = site.traces == 0 && counted->saved.is_reached[branch];
-        if (!has_places || addresses[i] || site_is_covered(&site))
-            add(sites, site);
+        if (module.code && !range->places[i] && !site_is_covered(&site))
+            continue;
+        add(sites, site);
+        if (module.code)
+            module.numbers[i] = (uint32_t)sites->count;
     }
 }
 
-bool sites_load(struct sites *sites, const struct result *result, const char *harness,
-                struct error *error)
+struct site *sites_find(const struct sites *sites, uint64_t key, uint64_t index)
+{
+    for (size_t i = 0; i < sites->module_count; i++) {
+        const struct module_sites *module = &sites->modules[i];
+        if (module->code->key == key && index < module->code->count && module->numbers[index])
+            return &sites->items[module->numbers[index] - 1];
+    }
+    return NULL;
+}
+
+bool sites_load(struct sites *sites, struct modules *modules, const struct result *result,
+                const char *harness, struct error *error)
 {
     struct counted counted = {0};
     struct error why_not;
@@ -161,7 +171,7 @@ bool sites_load(struct sites *sites, const struct result *result, const char *ha
         sites->traces = (double)counted.sum.traces;
         const struct branch_range *range = NULL;
         for (size_t cursor = 0; (range = branches_next(&counted.branches, &cursor));)
-            add_module(sites, range, &counted, harness);
+            add_module(sites, modules, range, &counted, harness);
     }
     note_build(sites, harness);
     if (!is_whole)
@@ -179,6 +189,10 @@ bool sites_load(struct sites *sites, const struct result *result, const char *ha
 void sites_free(struct sites *sites)
 {
     free(sites->items);
+    for (size_t i = 0; i < sites->module_count; i++)
+        free(sites->modules[i].numbers);
+    free(sites->modules);
+    free(sites->by_number);
     free(sites->shortfall);
     strings_free(&sites->strings);
     *sites = (struct sites){0};

@@ -121,7 +121,9 @@ bool tool_slurm(const struct call *call, struct error *error)
     bool done =
         batch_check(call, error) && pick_property(&job, error) && check_options(&job, error);
     if (done) {
-        usual = default_folder_choose(job.property, job.harness, !call->out && !call->prints);
+        usual = default_folder_choose(
+            &(struct folder_request){WORKDIR_DEFAULT_PARENT, job.property, job.harness,
+                                     .claims = !call->out && !call->prints});
         job.out = file_absolute(call->out ? call->out : usual.path);
         job.logs = workdir_path(job.out, WORKDIR_LOGS);
         format_shards(&job, &script);

@@ -37,8 +37,9 @@ static struct case_tree *begin(struct stage *stage, struct stage_context *contex
     struct input_to_state *self = (struct input_to_state *)stage;
     self->phase = LOG_OWN;
     self->operands.objectives = context->archive->objectives;
-    return self->parent =
-               archive_pick_for_cmp_log(context->archive, self->colourises, context->rng);
+    return self->parent = context->aim ? context->aimed_parent
+                                       : archive_pick_for_cmp_log(context->archive,
+                                                                  self->colourises, context->rng);
 }
 
 /* A parent that has been logged before often gets some new values first, as its own (zeros, say)

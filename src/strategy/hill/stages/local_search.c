@@ -97,8 +97,10 @@ static struct reading read_run(const struct local_search *self, const struct obs
 static struct case_tree *begin(struct stage *stage, struct stage_context *context)
 {
     struct local_search *self = (struct local_search *)stage;
-    self->holder =
-        archive_pick_holder(context->archive, self->kind, context->rng, &self->objective);
+    self->holder = context->aim ? archive_pick_holder_near(context->archive, context->aim,
+                                                           context->rng, &self->objective)
+                                : archive_pick_holder(context->archive, self->kind, context->rng,
+                                                      &self->objective);
     if (!self->holder)
         return NULL;
     self->watch = (struct cmp_watch){1, {self->objective->source}};

@@ -17,6 +17,10 @@ struct stage_context {
     struct child child;
     struct repairer *repairer;
 
+    /* Both are NULL unless the batch is aimed at changed code. `begin` then keeps to them. */
+    const struct aim *aim;
+    struct case_tree *aimed_parent;
+
     /* `next` may set these, to have the child's comparisons logged, or its allocations listed. */
     const struct cmp_watch *watch;
     struct allocation_list *allocation_list;

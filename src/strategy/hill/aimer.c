@@ -1,0 +1,143 @@
+#include "strategy/hill/aimer.h"
+
+#include <math.h>
+
+/* A target's share of the picks falls as its traces to this power, and by e over such a distance.
+ */
+#define COMMONNESS_EXPONENT 0.2F
+#define DISTANCE_SCALE 4.0F
+#define CHEAPER 0.95F
+
+enum { TOURNAMENT_SIZE = 4, FURTHER_ONE_IN = 8, LOCAL_TRACES = 1 << 20, FREE_OFFERS = 256 };
+
+struct aimer aimer_create(struct shared *shared, const struct aim *aim)
+{
+    if (!aim)
+        return (struct aimer){0};
+    return (struct aimer){aim, shared_alloc(shared, sizeof(struct aimer_state)),
+                          hashset_create(shared, STORE_OTHER, LOCAL_TRACES)};
+}
+
+static struct champions *champions_of(struct archive *archive, uint32_t branch)
+{
+    struct champions *generated = &archive->champions[SCOPE_ALL];
+    struct champions *fed = &archive->champions[CHAMPIONS_FED];
+    return champions_have(generated, branch) ? generated : champions_have(fed, branch) ? fed : NULL;
+}
+
+/* One of the nearest that have been reached, or now and then one further off. NULL if none has. */
+static const struct aim_step *pick_step(const struct aim_target *target, struct archive *archive,
+                                        struct rng *rng)
+{
+    const struct aim_step *picked = NULL;
+    uint32_t equals = 0;
+    for (const struct aim_step *step = target->steps; step < target->steps + target->count;
+         step++) {
+        if (!champions_of(archive, step->branch))
+            continue;
+        if (picked && step->distance > picked->distance) {
+            if (!picked->distance || rng_below(rng, FURTHER_ONE_IN))
+                break;
+            equals = 0;
+        }
+        picked = rng_below(rng, ++equals) ? picked : step;
+    }
+    return picked;
+}
+
+bool aimer_is_near(const struct aimer *self, struct archive *archive, uint64_t call)
+{
+    const struct aim_target *target = &self->aim->targets[call % self->aim->target_count];
+    for (size_t i = 0; !self->state->is_near && i < target->count; i++)
+        self->state->is_near = champions_of(archive, target->steps[i].branch);
+    return self->state->is_near;
+}
+
+static const struct aim_step *pick_target(const struct aimer *self, struct archive *archive,
+                                          struct rng *rng)
+{
+    const struct aim_step *best = NULL;
+    uint32_t *best_picks = NULL;
+    float lowest = INFINITY;
+    for (int i = 0; i < TOURNAMENT_SIZE; i++) {
+        uint32_t number = rng_below(rng, self->aim->target_count);
+        const struct aim_step *step = pick_step(&self->aim->targets[number], archive, rng);
+        if (!step)
+            continue;
+        float log_count = champions_of(archive, step->branch)->of_branch[step->branch].log_count;
+        float rank = logf((float)self->state->picks[number] + 1) + COMMONNESS_EXPONENT * log_count +
+                     (float)step->distance / DISTANCE_SCALE;
+        if (rank < lowest) {
+            lowest = rank;
+            best = step;
+            best_picks = &self->state->picks[number];
+        }
+    }
+    if (best)
+        ++*best_picks;
+    return best;
+}
+
+struct case_tree *aimer_pick(const struct aimer *self, struct archive *archive, struct rng *rng,
+                             uint32_t *branch)
+{
+    const struct aim_step *step = pick_target(self, archive, rng);
+    if (!step)
+        return NULL;
+    struct aimed_branch *aimed = &self->state->branches[self->aim->number_of[step->branch]];
+    uint32_t number =
+        (rng_below(rng, 2) ? aimed->cheapest : aimed->varied)[rng_below(rng, AIMER_PARENTS)];
+    aimed->is_wanted = true;
+    *branch = step->branch;
+    return archive_get(archive, number ? number - 1
+                                       : champions_of(archive, *branch)->of_branch[*branch].number);
+}
+
+/* New local traces may never run out, so ever fewer of them are archived. */
+static uint32_t *find_place(struct aimed_branch *aimed, bool is_locally_new, float cost,
+                            struct rng *rng)
+{
+    size_t dearest = 0;
+    for (size_t i = 1; i < AIMER_PARENTS && aimed->cheapest[dearest]; i++)
+        dearest = !aimed->cheapest[i] || aimed->costs[i] > aimed->costs[dearest] ? i : dearest;
+    if (!aimed->cheapest[dearest] || cost < CHEAPER * aimed->costs[dearest]) {
+        aimed->costs[dearest] = cost;
+        return &aimed->cheapest[dearest];
+    }
+    return is_locally_new && rng_below(rng, ++aimed->offers) < FREE_OFFERS
+               ? &aimed->varied[rng_below(rng, AIMER_PARENTS)]
+               : NULL;
+}
+
+/* The case goes to the wanted branch that has had the fewest offers. */
+struct aimed_case aimer_offer(const struct aimer *self, const struct trace *trace, float cost,
+                              uint32_t branch, struct rng *rng)
+{
+    struct aimed_case result = {0};
+    struct aimed_branch *rarest = NULL;
+    uint64_t hash = 0;
+    for (const uint32_t *hit = trace->hits; hit < trace->hits + trace->stable; hit++) {
+        unsigned number = self->aim->number_of[hit_branch(*hit)];
+        if (!number)
+            continue;
+        struct aimed_branch *aimed = &self->state->branches[number];
+        hash += rng_mix(number << 8 | hit_bucket(*hit));
+        result.hits_branch |= hit_branch(*hit) == branch;
+        if ((aimed->is_wanted || self->aim->is_on_target[number]) &&
+            (!rarest || aimed->offers < rarest->offers))
+            rarest = aimed;
+    }
+    if (!rarest)
+        return result;
+    if (result.hits_branch && rng_below(rng, 2))
+        rarest = &self->state->branches[self->aim->number_of[branch]];
+    result.is_locally_new = hashset_put(&self->local_traces, hash, 0, 1);
+    result.place = find_place(rarest, result.is_locally_new, cost, rng);
+    return result;
+}
+
+void aimer_forget_parents(const struct aimer *self)
+{
+    if (self->aim)
+        shared_discard(self->state->branches, sizeof self->state->branches);
+}

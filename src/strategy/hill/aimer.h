@@ -1,0 +1,59 @@
+/* Keeps the parents for aiming at changed code (feedback/aim.h).
+ *
+ * A batch takes a target, and the nearest of its branches that has been reached: its own if it has
+ * run, and otherwise one on the way there. Its parent is one of a few archived cases that hit that
+ * branch. Half of those are the cheapest, in which few edits go to waste. The others each had a new
+ * *local trace*, which is the part of a trace that is near any target, so they climb the diversity
+ * of the change itself. */
+#ifndef BEDIV_STRATEGY_HILL_AIMER_H
+#define BEDIV_STRATEGY_HILL_AIMER_H
+
+#include "shm/hashset.h"
+#include "strategy/hill/archive.h"
+
+enum { AIMER_PARENTS = 8 }; /* of each kind, for a branch */
+
+/* A handle. All workers share what it points to, with no locks. */
+struct aimer {
+    const struct aim *aim; /* NULL if there is none */
+    struct aimer_state {
+        bool is_near;
+        uint32_t picks[AIM_TARGETS];
+        struct aimed_branch {
+            bool is_wanted; /* it has been some target's nearest */
+            uint32_t offers;
+            uint32_t cheapest[AIMER_PARENTS], varied[AIMER_PARENTS]; /* numbers plus 1, or 0 */
+            float costs[AIMER_PARENTS];                              /* of the cheapest */
+        } branches[AIM_BRANCHES + 1];
+    } * state;
+    struct hashset local_traces;
+};
+
+struct aimer aimer_create(struct shared *shared, const struct aim *aim);
+
+static inline bool aimer_is_on(const struct aimer *self)
+{
+    return self->aim && self->aim->target_count;
+}
+
+/* Whether the search has reached any target's branch. Each call looks at one more target. */
+bool aimer_is_near(const struct aimer *self, struct archive *archive, uint64_t call);
+
+/* NULL if it finds no target that the search has come near. `branch` gets the one that the parent
+ * is for. */
+struct case_tree *aimer_pick(const struct aimer *self, struct archive *archive, struct rng *rng,
+                             uint32_t *branch);
+
+/* What a case is worth. If it has a place, archive it, and put its number plus 1 there. */
+struct aimed_case {
+    bool hits_branch, is_locally_new;
+    uint32_t *place;
+};
+
+struct aimed_case aimer_offer(const struct aimer *self, const struct trace *trace, float cost,
+                              uint32_t branch, struct rng *rng);
+
+/* After an eviction, when the numbers mean nothing. */
+void aimer_forget_parents(const struct aimer *self);
+
+#endif
