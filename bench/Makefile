@@ -27,7 +27,7 @@ WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$
 TABLES = speed overhead lead held-out-lead quarter long planted steering puzzles peers unchanged \
 	harnesses held-out held-out-long bugs allocations programs readers ablation paper jvm jvm-speed \
 	trees report scaling shrinking relaxng grammars documents inversion together kills recovery memory \
-	jobs shards typed compile-time
+	jobs shards typed compile-time changes
 
 all: $(TABLES)
 
@@ -212,6 +212,15 @@ typed: bediv packages
 
 compile-time: bediv packages
 	$(RUN) typed/compile_time.py $(BUILD)
+
+# ---- project/ ----
+
+MAKE_PROJECT = $(SUBMAKE) -C project BUILD='$(BUILD)'
+
+changes: bediv packages
+	$(MAKE_PROJECT) tuning held-out
+	$(RUN) project/changes.py $(OUT)/project --set tuning
+	$(RUN) project/changes.py $(OUT)/project --set held-out
 
 # ---- speed/ ----
 
