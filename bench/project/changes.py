@@ -10,6 +10,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -70,10 +71,9 @@ def added_lines(diff: Path) -> set[str]:
     return added
 
 
-def has_fault(stats: Stats, added: set[str]) -> bool:
-    return any(failure["kind"] == "crash"
-               and not added.isdisjoint(re.findall(r"[\w.]+:\d+", failure["place"] or ""))
-               for failure in stats["failures"])
+def planted(stats: Stats, added: set[str]) -> list[Stats]:
+    return [failure for failure in stats["failures"] if failure["kind"] == "crash"
+            and not added.isdisjoint(re.findall(r"[\w.]+:\d+", failure["place"] or ""))]
 
 
 def make_corpus(change: Change, seconds: float) -> None:
@@ -89,8 +89,8 @@ def make_corpus(change: Change, seconds: float) -> None:
 def check_reproducer(change: Change) -> None:
     reproducer = CHANGES / change.library / f"{change.name}.input"
     options = (f"--seeds={reproducer}", "--runs=0", "--shrink-time=0")
-    if not has_fault(fuzz(change.harness(), "bytes", "hill", 1, *options),
-                     added_lines(change.diff())):
+    if not planted(fuzz(change.harness(), "bytes", "hill", 1, *options),
+                   added_lines(change.diff())):
         raise SystemExit(f"{reproducer} does not crash on a line that its change adds.")
     if fuzz(change.unchanged(), "bytes", "hill", 1, *options)["failures"]:
         raise SystemExit(f"{reproducer} fails without its change.")
@@ -100,7 +100,7 @@ def wait_for_fault(process: subprocess.Popen[bytes], out: Path, added: set[str],
                    deadline: float) -> bool:
     while time.monotonic() < deadline:
         has_ended = process.poll() is not None
-        if (out / "stats.json").exists() and has_fault(read_stats(out), added):
+        if (out / "stats.json").exists() and planted(read_stats(out), added):
             return True
         if has_ended:
             break
@@ -137,6 +137,8 @@ def run_trial(change: Change, arm: str, seed: int, cap: float) -> Optional[float
         if not is_found and status not in (None, 0, 1):
             log.seek(0)
             raise RuntimeError(f"{change}: {log.read().decode(errors='replace')}")
+        if is_found and any(each["first_run"] == 0 for each in planted(read_stats(out), added)):
+            print(f"The starting corpus already shows the fault of {change}.", file=sys.stderr)
     return min(seconds, cap) if is_found else None
 
 
@@ -183,7 +185,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("build", type=Path, help="the folder that project/Makefile built in")
     parser.add_argument("--set", choices=SETS, default="tuning")
     parser.add_argument("--only", nargs="+", metavar="NAME",
-                        help="libraries or changes, as in expat, encoding-name or expat/encoding-name")
+                        help="a library, a change, or both as in expat/encoding-name")
     parser.add_argument("--arms", nargs="+", choices=ARMS, default=list(ARMS))
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--cap", type=float, default=60, help="the most seconds of a trial")
@@ -210,14 +212,17 @@ def main() -> None:
         check_reproducer(change)
         make_corpus(change, options.corpus_time)
 
+    def measure(trial: tuple[Change, str, int]) -> Optional[float]:
+        change, arm, seed = trial
+        return kept_trial(options.results, change, arm, seed, options.cap)
+
     # A seed's arms run side by side, so that other work on the machine slows both.
     trials = [(change, arm, seed) for change in changes
               for seed in range(1, options.seeds + 1) for arm in arms]
     times: dict[Change, dict[str, list[Optional[float]]]] = {
         change: {arm: [] for arm in arms} for change in changes}
     with ThreadPoolExecutor(options.parallel) as pool:
-        found = pool.map(lambda trial: kept_trial(options.results, *trial, options.cap), trials)
-        for (change, arm, _), seconds in zip(trials, found):
+        for (change, arm, _), seconds in zip(trials, pool.map(measure, trials)):
             times[change][arm].append(seconds)
     print_times(times, arms, options.cap)
 
