@@ -27,7 +27,7 @@ WITH_ABLATED = CC=$(ABLATED)/bin/bediv-cc RELINK=$(ABLATED)/lib/libbediv.a OUT=$
 TABLES = speed overhead lead held-out-lead quarter long planted steering puzzles peers unchanged \
 	harnesses held-out held-out-long bugs allocations programs readers ablation paper jvm jvm-speed \
 	trees report scaling shrinking relaxng grammars documents inversion together kills recovery memory \
-	jobs shards typed compile-time changes
+	jobs shards typed compile-time changes budget blockers
 
 all: $(TABLES)
 
@@ -221,6 +221,14 @@ changes: bediv packages
 	$(MAKE_PROJECT) tuning held-out
 	$(RUN) project/changes.py $(OUT)/project --set tuning
 	$(RUN) project/changes.py $(OUT)/project --set held-out
+
+budget: bediv packages
+	$(MAKE_PROJECT) budget
+	$(RUN) project/budget.py $(OUT)/project
+
+blockers: bediv packages
+	$(MAKE_PROJECT) blockers
+	$(RUN) project/blockers.py $(OUT)/project $(BUILD)/bin/bediv
 
 # ---- speed/ ----
 

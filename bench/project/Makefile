@@ -2,6 +2,8 @@
 # of `scripts/setup examples bench`.
 #
 #   make tuning held-out   a harness and a diff for each change of that set, for changes.py
+#   make budget            the harness for budget.py
+#   make blockers          the harnesses for blockers.py
 #
 # A new libbediv.a only links them again. After a change to the instrumentation, `make clean`, which
 # keeps the starting corpora.
@@ -24,12 +26,12 @@ changes-of = $(1:%=%/unchanged) $(patsubst changes/%.sed,%,$(wildcard $(1:%=chan
 TUNING = $(call changes-of,duktape expat)
 HELD_OUT = $(call changes-of,libyaml mujs)
 
-all: tuning held-out
+all: tuning held-out budget blockers
 tuning: $(TUNING:%=$(OUT)/changes/%)
 held-out: $(HELD_OUT:%=$(OUT)/changes/%)
 
 clean:
-	rm -rf $(COPIES)
+	rm -rf $(COPIES) $(addprefix $(OUT)/,changes budget blockers)
 
 # ---- The libraries, unchanged ----
 
@@ -39,10 +41,13 @@ $(addprefix $(SOURCES)/,cjson expat libyaml mujs uriparser): $(SOURCES)/%:
 # $(call copy,FILES) makes the target a folder of those files.
 copy = rm -rf $@ && mkdir -p $@ && cp $(1) $@
 
-# Without its #line directives, the debug information names the file that a diff does.
+$(COPIES)/cjson/unchanged: | $(SOURCES)/cjson
+	$(call copy,$|/cJSON.[ch])
+	mkdir $@/cjson && cp $@/cJSON.h $@/cjson
+
 $(COPIES)/duktape/unchanged: $(DUKTAPE)/duktape.c $(EXAMPLE)/limits.sed $(SUBJECTS)/duktape.sed
 	$(call copy,$(DUKTAPE)/*.[ch])
-	sed -i -e '/^#line /d' $(addprefix -f ,$(filter %.sed,$^)) $@/duktape.c
+	sed -i $(addprefix -f ,$(filter %.sed,$^)) $@/duktape.c
 
 $(COPIES)/expat/unchanged: | $(SOURCES)/expat
 	$(call copy,$|/expat/lib/*.[ch])
@@ -55,10 +60,16 @@ $(COPIES)/mujs/unchanged: $(SUBJECTS)/mujs.sed | $(SOURCES)/mujs
 	$(call copy,$|/*.[ch])
 	sed -i -f $< $@/*.c
 
+$(COPIES)/uriparser/unchanged: | $(SOURCES)/uriparser
+	$(call copy,-r $|/src/*.[ch] $|/include/uriparser)
+	touch $@/UriConfig.h
+
+files-cjson = cJSON.c
 files-duktape = duktape.c
 files-expat = xmlparse.c xmlrole.c xmltok.c
 files-libyaml = api.c dumper.c emitter.c loader.c parser.c reader.c scanner.c writer.c
 files-mujs = one.c
+files-uriparser = $(patsubst %,Uri%.c,Common Escape Ip4 Ip4Base Memory Parse ParseBase)
 
 flags-duktape = -include $(SUBJECTS)/quota.h -I$(EXAMPLE)
 flags-expat = -DXML_DTD=1 -DXML_GE=1 -DXML_NS=1 -DXML_CONTEXT_BYTES=1024 -DBYTEORDER=1234 \
@@ -107,6 +118,25 @@ $(addprefix $(OUT)/changes/,$(TUNING) $(HELD_OUT)): $(OUT)/changes/%: $(SUBJECTS
 		$$(subject-$$(library)) $(COPIES)/%.a $(RELINK)
 	$(call link,$(COPIES)/$*)
 
+# ---- One budget for five properties ----
+
+BUDGET_LIBRARIES = cjson duktape uriparser
+
+budget: $(OUT)/budget
+
+$(OUT)/budget: budget.c $(subject-duktape) $(BUDGET_LIBRARIES:%=$(COPIES)/%/unchanged.a) $(RELINK)
+	$(call link,$(BUDGET_LIBRARIES:%=$(COPIES)/%/unchanged))
+
+# ---- Blockers ----
+
+blockers: $(OUT)/blockers/json $(OUT)/blockers/xml
+
+$(OUT)/blockers/json: blockers_json.c left_out.h $(COPIES)/cjson/unchanged.a $(RELINK)
+	$(call link,$(COPIES)/cjson/unchanged)
+
+$(OUT)/blockers/xml: blockers_xml.c left_out.h expat.c $(COPIES)/expat/unchanged.a $(RELINK)
+	$(call link,$(COPIES)/expat/unchanged)
+
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all tuning held-out clean
+.PHONY: all tuning held-out budget blockers clean
