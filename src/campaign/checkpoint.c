@@ -102,6 +102,12 @@ static bool write_details(struct property_run *run, struct error *error)
 {
     tested_lines_free(&run->changed_lines);
     run->changed_lines = change_measure(&run->change, &run->search.counts, &run->saved_coverage);
+    for (size_t i = 0; i < run->triage.findings.count; i++) {
+        const struct failure *failure = &run->triage.findings.items[i].failure;
+        tested_lines_mark_failure(&run->changed_lines, failure->place);
+        for (size_t j = 0; j < failure->stack.depth; j++)
+            tested_lines_mark_failure(&run->changed_lines, failure->stack.frames[j].place);
+    }
     return details_file_write(run->settings.out, run->build, &run->search,
                               run->settings.diff ? &run->changed_lines : NULL, error);
 }

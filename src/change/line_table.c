@@ -17,8 +17,7 @@ static const char *take_last_word(char *text, size_t *size)
     return text + *size;
 }
 
-/* A row is NAME LINE ADDRESS, and then perhaps a view's number and an x. */
-static bool parse_row(char *text, size_t size, struct line_row *row)
+bool line_table_parse_row(char *text, size_t size, struct line_row *row)
 {
     const char *word = take_last_word(text, &size);
     row->starts_statement = strcmp(word, "x") == 0;
@@ -48,7 +47,7 @@ bool line_table_read(const char *path, void (*take)(void *context, const struct 
     size_t room = 0;
     struct line_row row;
     for (ssize_t size; stream && (size = getline(&text, &room, stream)) > 0;)
-        if (parse_row(text, (size_t)size, &row))
+        if (line_table_parse_row(text, (size_t)size, &row))
             take(context, &row);
     if (stream)
         fclose(stream);

@@ -12,6 +12,10 @@ struct line_row {
     bool starts_statement;
 };
 
+/* A row is NAME LINE ADDRESS, and then perhaps a view's number and an x. The text ends in a NUL,
+ * and is cut into words. */
+bool line_table_parse_row(char *text, size_t size, struct line_row *row);
+
 /* Calls `take` for each row, in the table's order. */
 bool line_table_read(const char *path, void (*take)(void *context, const struct line_row *row),
                      void *context, struct error *error);

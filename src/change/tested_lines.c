@@ -1,8 +1,17 @@
 #include "change/tested_lines.h"
 
 #include "base/json.h"
+#include "coverage/symbols.h"
 
 #include <inttypes.h>
+
+struct label tested_line_show(const struct tested_line *line)
+{
+    return line->traces > 0      ? units_count((uint64_t)(line->traces + 0.5))
+           : line->covered       ? (struct label){"saved cases"}
+           : line->is_in_failure ? (struct label){"only failing"}
+                                 : (struct label){"never"};
+}
 
 void tested_lines_add(struct tested_lines *lines, struct tested_line line)
 {
@@ -41,6 +50,7 @@ static void join_two(struct tested_line *sum, const struct tested_line *other, e
     sum->traces = adds ? sum->traces + other->traces : MAX(sum->traces, other->traces);
     sum->valid_traces = adds ? sum->valid_traces + other->valid_traces
                              : MAX(sum->valid_traces, other->valid_traces);
+    sum->is_in_failure |= other->is_in_failure;
     if (join == JOIN_PIECES) {
         sum->pieces += other->pieces;
         sum->covered += other->covered;
@@ -66,6 +76,13 @@ void tested_lines_settle(struct tested_lines *lines, enum join join)
     lines->count = kept;
 }
 
+void tested_lines_mark_failure(struct tested_lines *lines, const char *place)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        lines->items[i].is_in_failure |=
+            symbols_is_place(place, lines->items[i].source, lines->items[i].number);
+}
+
 void tested_lines_parse(struct tested_lines *lines, struct view json)
 {
     for (struct view item; json_next(&json, &item);)
@@ -75,7 +92,8 @@ void tested_lines_parse(struct tested_lines *lines, struct view json)
                    json_string(json_member(item, "text")), (unsigned)json_count_in(item, "line"),
                    view_is(json_member(item, "beside_removal"), "true"),
                    json_number_in(item, "traces"), json_number_in(item, "valid_traces"),
-                   json_count_in(item, "pieces"), json_count_in(item, "covered_pieces")});
+                   json_count_in(item, "pieces"), json_count_in(item, "covered_pieces"),
+                   view_is(json_member(item, "in_failure"), "true")});
 }
 
 void tested_lines_format(const struct tested_lines *lines, struct text *out)
@@ -89,6 +107,7 @@ void tested_lines_format(const struct tested_lines *lines, struct text *out)
                     ", \"covered_pieces\": %" PRIu64 ", \"beside_removal\": %s",
                     line->number, line->traces, line->valid_traces, line->pieces, line->covered,
                     line->is_beside_removal ? "true" : "false");
+        text_printf(out, ", \"in_failure\": %s", line->is_in_failure ? "true" : "false");
         json_put_string(out, ", ", "source", line->source);
         json_put_string(out, ", ", "text", line->text);
         text_puts(out, "}");

@@ -1,7 +1,5 @@
 #include "cli/change_lines.h"
 
-#include "store/stats.h"
-
 enum { MOST_SHOWN = 100, TEXT_SHOWN = 70, RANGES_SHOWN = 8, FILES_SHOWN = 20 };
 
 static void add_line(const struct terminal *terminal, const struct tested_line *line, int width,
@@ -12,12 +10,13 @@ static void add_line(const struct terminal *terminal, const struct tested_line *
     size_t size = MIN(text.size, TEXT_SHOWN);
     while (size < text.size && (text.data[size] & 0xc0) == 0x80)
         size++;
-    terminal_put(terminal, out, line->covered ? STYLE_PLAIN : STYLE_RED, "  %11s",
-                 !line->covered      ? "never"
-                 : line->traces == 0 ? "saved cases"
-                                     : stats_show(line->traces).text);
+    terminal_put(terminal, out, line->covered ? STYLE_PLAIN : STYLE_RED, "%13s",
+                 tested_line_show(line).text);
     terminal_put(terminal, out, STYLE_PLAIN, "%c %-*s  ",
-                 line->covered && line->covered < line->pieces ? '*' : ' ', width, place);
+                 line->is_in_failure                             ? '!'
+                 : line->covered && line->covered < line->pieces ? '*'
+                                                                 : ' ',
+                 width, place);
     terminal_put(terminal, out, STYLE_DIM, "%s%.*s%s\n",
                  line->is_beside_removal ? "(beside lines that were removed)" : "", (int)size,
                  text.data, size < text.size ? "..." : "");
@@ -30,16 +29,18 @@ static void add_lines(const struct terminal *terminal, const struct tested_lines
     size_t rooms[] = {MOST_SHOWN, MOST_SHOWN - MIN(never, MOST_SHOWN)};
     size_t width = 0;
     bool has_partial = false;
+    bool has_failure = false;
     for (size_t i = 0; i < lines->count; i++)
         width = MAX(width, (size_t)snprintf(NULL, 0, "%s:%u", lines->items[i].file,
                                             lines->items[i].number));
     terminal_put(terminal, out, STYLE_DIM, "unique traces  line\n");
     for (const struct tested_line *line = lines->items; line < lines->items + lines->count;
          line++) {
-        if (!rooms[line->covered > 0])
+        if (!rooms[tested_line_has_run(line)])
             continue;
-        rooms[line->covered > 0]--;
-        has_partial |= line->covered && line->covered < line->pieces;
+        rooms[tested_line_has_run(line)]--;
+        has_failure |= line->is_in_failure;
+        has_partial |= !line->is_in_failure && line->covered && line->covered < line->pieces;
         add_line(terminal, line, (int)width, out);
     }
     if (lines->count > MOST_SHOWN)
@@ -47,6 +48,9 @@ static void add_lines(const struct terminal *terminal, const struct tested_lines
                     units_count(lines->count - MOST_SHOWN).text);
     if (has_partial)
         terminal_put(terminal, out, STYLE_DIM, "  * a part of the line never ran\n");
+    if (has_failure)
+        terminal_put(terminal, out, STYLE_DIM,
+                     "  ! a finding is at the line; runs that fail are not counted\n");
 }
 
 /* The lines are in order, and `next` goes through those of the file. */
@@ -98,7 +102,7 @@ void change_lines_format(const struct terminal *terminal, const struct diff *dif
 {
     size_t never = 0;
     for (size_t i = 0; i < lines->count; i++)
-        never += !lines->items[i].covered;
+        never += !tested_line_has_run(&lines->items[i]);
     if (lines->count) {
         terminal_put(terminal, out, STYLE_BOLD, "\nChanged lines: %s of %s with code ran\n",
                      units_count(lines->count - never).text, units_count(lines->count).text);

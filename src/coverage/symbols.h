@@ -40,6 +40,9 @@ char *symbols_file_of(const char *path);
  * its place: the innermost that has a line, outside the system's headers. */
 const struct symbol *symbols_take_place(const struct symbols *symbols, size_t *cursor);
 
+/* Whether a text such as FILE:LINE names that line. Its path may be relative to any folder. */
+bool symbols_is_place(const char *place, const char *file, unsigned line);
+
 /* A function's name, on the heap. If it is long, the arguments of its templates are left out. */
 char *symbols_abbreviate(const char *function);
 

@@ -57,7 +57,7 @@ static struct effort parse_effort(struct view json)
                            json_number_in(json, "seconds")};
 }
 
-static void parse(struct builds *builds, struct view json)
+void builds_parse(struct builds *builds, struct view json)
 {
     builds->total = parse_effort(json);
     builds->set_aside = json_count_in(json, "set_aside");
@@ -93,7 +93,7 @@ bool builds_read(struct builds *builds, const char *folder, struct error *error)
     struct view json = is_read ? json_root(text_view(&text), &(size_t){0}) : view_of("");
     if (json_count_in(json, "format") > BUILDS_FORMAT)
         return error_set(error, "%s is in a newer format than this bediv reads", path);
-    parse(builds, json);
+    builds_parse(builds, json);
     builds->is_damaged = file_size(path) && !json_member(json, "builds").size;
     for (unsigned n = 1, end = builds->count ? 0 : workdir_count_earlier(folder); n <= end; n++) {
         AUTO_FREE char *earlier = text_format("%s/" WORKDIR_EARLIER "/%u", folder, n);

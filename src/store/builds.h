@@ -40,7 +40,8 @@ void builds_note(struct builds *builds, const struct stats_file *file, time_t ti
 /* As workdir_set_figures_aside, for the sound figures of another build. The builds are saved. */
 char *builds_set_figures_aside(struct builds *builds, const char *folder, struct error *error);
 
-/* The members of the file, each after `separator`. */
+/* From the JSON of the file, and to its members, each after `separator`. */
+void builds_parse(struct builds *builds, struct view json);
 void builds_format(const struct builds *builds, const char *separator, struct text *out);
 
 #endif

@@ -40,7 +40,7 @@ void history_read_cause(struct finding *finding)
                       view_of(has_place ? last + strlen("\nplace: ") : ""));
 }
 
-static bool parse(struct finding *finding, struct view json)
+bool history_parse(struct finding *finding, struct view json)
 {
     struct finding_history *history = &finding->history;
     *history = (struct finding_history){
@@ -71,7 +71,7 @@ static void read_one(struct finding *finding)
     AUTO_FREE char *path = text_format("%s/" FINDING_HISTORY, finding->folder);
     CLEANUP(text_free) struct text text = {0};
     if (file_read_text(path, LARGEST_HISTORY, &text, &(struct error){0}) &&
-        parse(finding, json_root(text_view(&text), &(size_t){0})))
+        history_parse(finding, json_root(text_view(&text), &(size_t){0})))
         return;
     struct label last = date_of(finding, FINDING_REPORT);
     finding->history = (struct finding_history){FINDING_KNOWN, date_of(finding, FINDING_ORIGINAL),

@@ -17,6 +17,9 @@ static inline bool finding_is_open(const struct finding *finding)
  * that can be read is known, and dates from its files. */
 bool history_load(struct findings *findings, const char *parent, struct error *error);
 
+/* Takes the JSON of that file. It fails if that is not one. */
+bool history_parse(struct finding *finding, struct view json);
+
 bool history_save(const struct finding *finding, const char *folder, struct error *error);
 
 /* The members of that file, each after `separator`. */

@@ -32,3 +32,6 @@ class Parsers(HarnessTest):
 
     def test_nor_in_what_turns_files_into_choices(self):
         self.assertEqual(self.passes("files", 3000), 3)
+
+    def test_nor_in_what_serves_projects(self):
+        self.assertEqual(self.passes("projects", 5000), 6)

@@ -14,16 +14,18 @@ with-parsers = src/base/json src/base/lines src/base/view src/base/flags src/bas
 with-assembly = tools/cc/assembly/*
 with-tool = src/base/json src/store/stats src/store/stats_file src/store/sessions \
 	$(addprefix tools/bediv/,csv hill/counts hill/dialect render/html render/plot campaign/measure \
-	campaign/result program/options $(addprefix report/,lcov breakdown page places sites))
+	campaign/result program/options $(addprefix report/,lcov breakdown property_view places sites))
 with-grammars = src/generators/grammar/* src/generators/grammar/*/* src/generators/charset \
 	src/generators/spec
 with-bytes = src/cli/libfuzzer/flags src/strategy/hill/havoc src/strategy/hill/byte_ranges
 with-patterns = src/generators/regex/* src/generators/charset
+with-projects = src/change/diff src/change/line_table src/change/tested_lines src/flow/edges src/triage/known \
+	src/triage/history src/store/builds src/base/json
 with-files = $(addprefix src/generators/,file_head reversible json/file xml/file xml/name_table \
 	xml/syntax) src/inversion/*
 
-parsers assembly tool grammars bytes patterns files:
+parsers assembly tool grammars bytes patterns files projects:
 	'$(BUILD)/bin/bediv-cc' $(FLAGS) -D_GNU_SOURCE $(addprefix -I$(ROOT)/,src tools/cc tools/bediv) \
 		$@.c $(call sources,$(with-$@)) $(ENGINE) -o '$(OUT)'
 
-.PHONY: parsers assembly tool grammars bytes patterns files
+.PHONY: parsers assembly tool grammars bytes patterns files projects

@@ -8,7 +8,8 @@
 #include "merge/merged.h"
 #include "store/branches_csv.h"
 #include "store/builds.h"
-#include "store/workdir.h"
+#include "store/project_folder.h"
+#include "sync/shards.h"
 #include "triage/history.h"
 #include "triage/report.h"
 
@@ -251,11 +252,8 @@ static void print_result(const struct merged *merged, const char *out)
 
 /* A target that is there already is held before it is read. Any other is made only once the inputs
  * have been checked. */
-bool tool_merge(const struct call *call, struct error *error)
+static bool merge_property(const struct call *call, struct error *error)
 {
-    if (!call->out)
-        return error_set(error,
-                         "merge needs --out DIR, which may be one of the folders that it merges");
     CLEANUP(merged_free) struct merged merged = {0};
     struct stats_file *file = &merged.result.file;
     CLEANUP(workdir_close) struct workdir out = {.lock = -1};
@@ -270,4 +268,42 @@ bool tool_merge(const struct call *call, struct error *error)
     if (done)
         print_result(&merged, call->out);
     return done;
+}
+
+/* Each property is merged from the projects that have a campaign of it. */
+static bool merge_projects(const struct call *call, const struct strings *folders,
+                           struct error *error)
+{
+    CLEANUP(strings_free) struct strings merged = {0};
+    bool done = project_folder_check(call->out, error);
+    for (size_t i = 0; done && i < folders->count; i++) {
+        const char *name = file_name(folders->items[i]);
+        CLEANUP(strings_free) struct strings parts = {0};
+        for (size_t j = i; j < folders->count && !strings_have(&merged, name); j++)
+            if (strcmp(file_name(folders->items[j]), name) == 0 &&
+                (result_is_in(folders->items[j]) || shards_are_in(folders->items[j])))
+                strings_add(&parts, text_format("%s", folders->items[j]));
+        strings_add(&merged, text_format("%s", name));
+        AUTO_FREE char *out = workdir_path(call->out, name);
+        done = !parts.count ||
+               merge_property(
+                   &(struct call){.operands = parts, .out = out, .harness = call->harness}, error);
+    }
+    return done;
+}
+
+bool tool_merge(const struct call *call, struct error *error)
+{
+    if (!call->out)
+        return error_set(error,
+                         "merge needs --out DIR, which may be one of the folders that it merges");
+    CLEANUP(strings_free) struct strings folders = {0};
+    size_t projects = 0;
+    for (size_t i = 0; i < call->operands.count; i++) {
+        size_t before = folders.count;
+        project_folder_list(call->operands.items[i], &folders);
+        projects += folders.count > before;
+    }
+    return projects == call->operands.count ? merge_projects(call, &folders, error)
+                                            : merge_property(call, error);
 }

@@ -60,11 +60,12 @@ static bool analyse(struct report_data *data, struct analysis *self, const char 
                     harness_of(data, call, self->result), error))
         return false;
     CLEANUP(strings_free) struct strings roots = {0};
-    const struct details *details = &self->details;
     find_roots(call, self->result, &roots);
     details_load(&self->details, self->result, &self->sites);
     self->breakdown = breakdown_of(&self->sites, &roots);
-    self->blockers = blockers_find(&self->sites, &self->breakdown, &details, 1);
+    self->blockers =
+        blockers_find(&self->sites, &self->breakdown,
+                      &(struct blocker_evidence){&self->details, &self->result->file.findings}, 1);
     return true;
 }
 
@@ -87,7 +88,7 @@ static void analysis_free(struct analysis *self)
 static void add_up(struct report_data *data)
 {
     struct analysis *sum = data->sum = &data->own_sum;
-    AUTO_FREE const struct details **details = memory_zeroed(data->count, sizeof(struct details *));
+    AUTO_FREE struct blocker_evidence *evidence = memory_zeroed(data->count, sizeof *evidence);
     size_t count = 0;
     bool has_whole = false;
     for (size_t i = 0; i < data->count; i++)
@@ -98,13 +99,13 @@ static void add_up(struct report_data *data)
             continue;
         sum_add_sites(&sum->sites, &each->sites);
         details_add(&sum->details, &each->details);
-        details[count++] = &each->details;
+        evidence[count++] = (struct blocker_evidence){&each->details, &each->result->file.findings};
         if (each->sites.shortfall && !sum->sites.shortfall)
             sum->sites.shortfall = text_format("%s", each->sites.shortfall);
     }
     sum->name = "All properties";
     sum->breakdown = breakdown_of(&sum->sites, &(struct strings){0});
-    sum->blockers = blockers_find(&sum->sites, &sum->breakdown, details, count);
+    sum->blockers = blockers_find(&sum->sites, &sum->breakdown, evidence, count);
 }
 
 bool report_data_load(struct report_data *data, const struct call *call, struct error *error)

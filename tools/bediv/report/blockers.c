@@ -14,8 +14,8 @@ struct finder {
     const struct module_code *code;
     const struct blocks *blocks;
     const struct breakdown *breakdown;
-    const struct details *const *details;
-    size_t details_count;
+    const struct blocker_evidence *evidence;
+    size_t evidence_count;
 
     double *traces;             /* for each block, as are the next four */
     uint32_t *sharers, *visits; /* the second has the number of the last walk to come there */
@@ -213,11 +213,23 @@ static void find_operands_in(const struct finder *self, const struct details *de
 static void find_operands(const struct finder *self, uint32_t block, struct blocker *blocker)
 {
     for (size_t n = 0; n < DOMINATORS_SEARCHED && block != NO_NODE && !blocker->value; n++) {
-        for (size_t i = 0; i < self->details_count && !blocker->value; i++)
-            find_operands_in(self, self->details[i], &self->blocks->items[block], blocker);
+        for (size_t i = 0; i < self->evidence_count && !blocker->value; i++)
+            find_operands_in(self, self->evidence[i].details, &self->blocks->items[block], blocker);
         block =
             edges_count(&self->blocks->branches, block) ? NO_NODE : self->blocks->dominator[block];
     }
+}
+
+static bool leads_to_finding(const struct finder *self, const struct blocker *blocker)
+{
+    for (size_t i = 0; i < self->evidence_count; i++) {
+        const struct findings *findings = self->evidence[i].findings;
+        for (size_t j = 0; j < findings->count; j++)
+            if (symbols_is_place(findings->items[j].failure.place, blocker->target.file,
+                                 blocker->target.line))
+                return true;
+    }
+    return false;
 }
 
 static void blocker_free(struct blocker *blocker)
@@ -238,7 +250,8 @@ static void add_blocker(struct finder *self, struct way way, struct blockers *bl
                               .traces = self->traces[way.from], way.branches};
     size_t walked = walk(self, way.to);
     blocker.target = find_target(self, walked, &blocker.condition);
-    bool is_wanted = blocker.condition.line && !stack_is_runtime_source(blocker.condition.file);
+    bool is_wanted = blocker.condition.line && !stack_is_runtime_source(blocker.condition.file) &&
+                     !leads_to_finding(self, &blocker);
     for (size_t i = 0; is_wanted && i < blockers->count; i++) {
         struct blocker *same = &blockers->items[i];
         is_wanted = !is_same_line(&same->condition, &blocker.condition) ||
@@ -304,10 +317,10 @@ static int by_rank(const void *a, const void *b)
 }
 
 struct blockers blockers_find(const struct sites *sites, const struct breakdown *breakdown,
-                              const struct details *const *details, size_t details_count)
+                              const struct blocker_evidence *evidence, size_t count)
 {
     struct blockers blockers = {0};
-    struct finder self = {.breakdown = breakdown, details, details_count};
+    struct finder self = {.breakdown = breakdown, evidence, count};
     for (size_t i = 0; i < sites->module_count; i++)
         search_module(&self, sites, &sites->modules[i], &blockers);
     if (blockers.count)

@@ -33,9 +33,16 @@ struct blockers {
     size_t count;
 };
 
-/* The sites are those of a breakdown, and the details those of the properties that they count. */
+/* What one property knows besides its coverage. */
+struct blocker_evidence {
+    const struct details *details;
+    const struct findings
+        *findings; /* of this build: the runs that fail at one pass its condition */
+};
+
+/* The sites are those of the breakdown, and there is evidence for each property that they count. */
 struct blockers blockers_find(const struct sites *sites, const struct breakdown *breakdown,
-                              const struct details *const *details, size_t details_count);
+                              const struct blocker_evidence *evidence, size_t count);
 void blockers_free(struct blockers *blockers);
 
 #endif

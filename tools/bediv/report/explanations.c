@@ -35,7 +35,7 @@ void explanations_format_changes(const struct details *details, const struct pag
         return;
     size_t ran = 0;
     for (size_t i = 0; i < lines->count; i++)
-        ran += lines->items[i].covered > 0;
+        ran += tested_line_has_run(&lines->items[i]);
     text_puts(out, "<h2 id=\"changes\">Changed lines</h2>\n");
     if (!lines->count) {
         text_puts(out, "<p>None has instrumented code.</p>\n");
@@ -56,13 +56,13 @@ void explanations_format_changes(const struct details *details, const struct pag
                  : line->traces == 0                       ? "saved"
                  : line->traces < sources->all->rare_below ? "rare"
                                                            : "heat1",
-                 !line->covered      ? "never"
-                 : line->traces == 0 ? "saved cases"
-                                     : stats_show(line->traces).text,
-                 line->text);
+                 tested_line_show(line).text, line->text);
         text_puts(out,
                   line->is_beside_removal ? "<small>beside lines that were removed</small>" : "");
-        text_puts(out, line->covered && line->covered < line->pieces
+        text_puts(out, line->is_in_failure
+                           ? "<small>a finding is here; runs that fail are not counted</small>"
+                           : "");
+        text_puts(out, !line->is_in_failure && line->covered && line->covered < line->pieces
                            ? "<small>a part of it never ran</small></td></tr>\n"
                            : "</td></tr>\n");
     }
