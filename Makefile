@@ -37,7 +37,7 @@ demo:
 	@scripts/demo $(BUILD) --time 15s
 
 test:
-	@scripts/setup library jvm demo examples packages tests
+	@scripts/setup library jvm demo examples packages tests schemas
 	@JOBS=$(JOBS) scripts/test $(BUILD)
 
 bench: examples
