@@ -201,6 +201,14 @@ const char *file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool file_ends_in(const char *path, const char *relative)
+{
+    for (const char *dots; (dots = strstr(relative, "./"));)
+        relative = dots + strlen("./");
+    const char *end = path + strlen(path) - MIN(strlen(path), strlen(relative));
+    return strcmp(end, relative) == 0 && (end == path || end[-1] == '/');
+}
+
 static int by_name(const struct dirent **a, const struct dirent **b)
 {
     return strcmp((*a)->d_name, (*b)->d_name);

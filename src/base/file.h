@@ -86,6 +86,9 @@ char *file_first_unused(const char *folder, const char *prefix, const char *suff
 
 const char *file_name(const char *path);
 
+/* Whether `relative`, from some folder or other, may be that path. */
+bool file_ends_in(const char *path, const char *relative);
+
 /* Adds a folder's entries whose names end in `suffix`, in order of their names, without hidden
  * ones. A missing folder is empty. */
 bool file_list(const char *folder, const char *suffix, struct strings *paths, struct error *error);

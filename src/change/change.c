@@ -38,7 +38,7 @@ static bool search_module(struct change *change, const struct branch_range *rang
                           struct error *error)
 {
     AUTO_FREE char *file = symbols_file_of(range->path);
-    CLEANUP(blocks_free) struct blocks blocks = blocks_read(file, range);
+    CLEANUP(blocks_release) struct blocks blocks = blocks_read(file, range);
     struct pieces pieces = {0};
     size_t known_sources = change->sources.count;
     bool done = pieces_find(&pieces, &change->sources, range->path, range, &blocks, error);

@@ -47,7 +47,9 @@ bool git_diff(const char *revision, struct text *diff, struct error *error)
         return error_set(error,
                          "--changed needs git, which is not on the PATH; --diff takes a file");
     if (!process_run_showing_errors(list, &nothing, &names))
-        return error_set(error, "--changed needs a git repository as the working folder");
+        return error_set(
+            error,
+            "--changed needs the working folder to be in a git repository, and git to accept that");
     if (*revision == '-' || !process_run_showing_errors(compare, &nothing, diff))
         return error_set(error,
                          "--changed: git cannot compare with '%s'. A shallow clone may lack that "

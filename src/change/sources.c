@@ -4,20 +4,10 @@
 
 enum { LARGEST_SOURCE = 64 << 20, TELLING_TEXT = 12 };
 
-static bool ends_in_path(const char *whole, const char *part)
-{
-    size_t size = strlen(whole);
-    return view_ends_with(view_of(whole), part) &&
-           (size == strlen(part) || whole[size - strlen(part) - 1] == '/');
-}
-
 /* Java's classes name their sources only from the package on. */
 static bool has_its_path(const struct changed_file *file, const char *path)
 {
-    const char *own = file->path;
-    while (view_starts_with(view_of(own), "../") || view_starts_with(view_of(own), "./"))
-        own = strchr(own, '/') + 1;
-    return ends_in_path(path, own) || ends_in_path(own, path);
+    return file_ends_in(path, file->path) || file_ends_in(file->path, path);
 }
 
 /* Whether the diff's path leads to that file, from the working folder or the nearest above it. */

@@ -121,10 +121,8 @@ bool symbols_is_place(const char *place, const char *file, unsigned line)
     const char *colon = strrchr(place, ':');
     if (!colon || strtoul(colon + 1, NULL, 10) != line)
         return false;
-    for (const char *dots; (dots = strstr(place, "./"));)
-        place = dots + strlen("./");
-    AUTO_FREE char *end = memory_copy(place, colon > place ? (size_t)(colon - place) : 0);
-    return view_ends_with(view_of(file), end) && strcmp(file_name(file), file_name(end)) == 0;
+    AUTO_FREE char *end = memory_copy(place, (size_t)(colon - place));
+    return file_ends_in(file, end);
 }
 
 char *symbols_abbreviate(const char *function)

@@ -214,7 +214,7 @@ struct blocks blocks_read(const char *path, const struct branch_range *range)
     return blocks;
 }
 
-void blocks_free(struct blocks *blocks)
+void blocks_release(struct blocks *blocks)
 {
     struct edges *all[] = {&blocks->next,      &blocks->previous, &blocks->calls,
                            &blocks->callers,   &blocks->branches, &blocks->implies,

@@ -31,7 +31,7 @@ struct blocks {
 
 /* There are none if the file is not the module's, or is not x86-64 code. */
 struct blocks blocks_read(const char *path, const struct branch_range *range);
-void blocks_free(struct blocks *blocks);
+void blocks_release(struct blocks *blocks);
 
 /* The block that holds an address, or NO_NODE. */
 uint32_t blocks_find(const struct blocks *blocks, uint64_t address);

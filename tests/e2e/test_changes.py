@@ -46,7 +46,7 @@ class Changes(HarnessTest):
         self.assertIn("Changed lines: 4 of 6 with code ran", self.output)
         self.assertRegex(self.output, rf"never +\S+changed.c:{line_of('missing case')} +sink %= 17")
         self.assertRegex(self.output, rf"not measured:\n +\S+changed.c: {line_of('only a comment')}\n")
-        self.tool("report", level)
+        self.tool("report", self.dir / level)
         rows = self.browse(f"{level}/report.html").one("table", "changes").rows
         self.assertIn([f"tests/harnesses/changed.c:{line_of('first case')}", "10",
                        SOURCE[line_of("first case") - 1].rstrip()], rows)

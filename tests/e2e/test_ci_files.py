@@ -166,6 +166,16 @@ class Files(ResultFilesTest):
         _, run = self.results("fuzz", "fails", status=1)
         self.assertEqual(place_of(run["results"][0]), (PLACE, line_of("< 9);")))
 
+    def test_a_crash_outside_the_repository_is_shown_where_that_called(self):
+        outside = self.bin / "outside.c"
+        outside.write_text("int read_at(volatile int *at) { return *at; }\n")
+        self.compile("first", outside, self.write("caller.c", """#include <bediv.h>
+            int read_at(volatile int *at);
+            BD_PROPERTY(p, c) {
+                BD_CHECK(c, read_at(NULL)); }"""))
+        _, run = self.results("fuzz", status=1)
+        self.assertEqual(place_of(run["results"][0]), ("caller.c", 4))
+
     def test_a_known_finding(self):
         _, run = self.results("fuzz", "fails", status=1)
         name = run["results"][0]["properties"]["id"]

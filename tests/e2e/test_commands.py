@@ -20,8 +20,7 @@ class BadUse(HarnessTest):
         for arguments, message in (
                 ("fuzz absent", "no property is named 'absent'; this harness has: .*ifs"),
                 ("fuz", "'fuz'.*--help"),
-                ("fuzz", "name one of: .*ifs"),
-                ("test --out x", "one property's folder"),
+                ("sample", "name one of: .*ifs"),
                 ("fuzz ifs --tiem 5s", "unknown option '--tiem'; the nearest is --time,"),
                 ("fuzz ifs --stop", "the nearest is --stop-on-failure"),
                 ("fuzz ifs --time", "--time needs a value"),

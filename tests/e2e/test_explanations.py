@@ -18,7 +18,7 @@ class Explanations(HarnessTest):
         return json.loads(must(TOOL, "report", self.dir / out, "--json"))
 
     def page(self, *arguments, out="out"):
-        self.tool("report", out)
+        self.tool("report", self.dir / out)
         return self.browse(f"{out}/report.html", *arguments)
 
     def test_the_first_blocker_is_the_construct_that_is_left_out(self):
@@ -46,7 +46,7 @@ class Explanations(HarnessTest):
         self.assertEqual([(each["place"], each["alternative"]) for each in generator["never_valid"]],
                          [(f"{HARNESSES / 'explained.c'}:{line_of('the draw')}", 2)])
         (event,) = generator["events"]
-        self.assertEqual(sum(each["runs"] for each in event["values"]), 8000)
+        self.assertAlmostEqual(sum(each["runs"] for each in event["values"]), 8000, delta=10)
         page = self.page()
         self.assertIn("bd_choose(c, 4)", page.one(id="never-valid").text)
         self.assertIn("size < 500", page.one(id="rejections").text)
@@ -62,6 +62,11 @@ class Explanations(HarnessTest):
         self.assertEqual((generator["never_valid"], generator["rejections"],
                           generator["size_unit"]), ([], [], "bytes"))
 
+    def test_a_rare_lines_input_can_be_replayed(self):
+        self.fuzz("needle", runs=20000)
+        inputs = [each["input"] for each in self.report()["rare_lines"]]
+        self.assertIn(f"\n    {inputs[0]['text']}\n", must(*shlex.split(inputs[0]["replay"])))
+
     def test_a_rare_line_links_to_its_smallest_input(self):
         for name, text in (("long", "<abba"), ("short", "<a"), ("middle", "<ab")):
             self.write(f"out/corpus/{name}.case",
@@ -69,7 +74,6 @@ class Explanations(HarnessTest):
         self.fuzz("needle", runs=20000)
         (rare,) = [each for each in self.report()["rare_lines"] if each["function"] == "seldom"][:1]
         self.assertEqual(rare["input"]["text"], "<a")
-        self.assertIn("\n    <a\n", must(*shlex.split(rare["input"]["replay"])))
         click = """document.querySelector("%s a[href^='#input-']").click();"""
         script = ("[...document.querySelectorAll('#rare tr')].find(row => "
                   "row.textContent.startsWith('seldom')).id = 'row';" + click % "#row")

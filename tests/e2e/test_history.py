@@ -164,8 +164,8 @@ class Nights(HarnessTest):
         self.assertRegex(self.tool("findings", SAMPLES / "finding-1"), r"known +\w+-\w{8}.*\n +\w")
 
     def test_the_stored_sample_opens(self):
-        report = json.loads(self.tool("report", SAMPLES / "history-1", "--json", "report.json")
-                            and (self.dir / "report.json").read_text())
+        self.tool("report", SAMPLES / "history-1", "--json", "report.json")
+        report = json.loads((self.dir / "report.json").read_text())
         self.assertEqual([(each["state"], each["returns"]) for each in report["findings"]],
                          [("back", 1)])
         self.assertEqual((len(report["history"]["builds"]), report["history"]["runs"]), (3, 600))

@@ -308,7 +308,7 @@ class Surroundings(ProgramTest):
                 (["--", "plain"], r"no program plain on the PATH; write \./plain"),
                 (["--", "./gone"], r"there is no program \./gone"),
                 (["--", "./program.o"], "is not executable"),
-                ([self.program], "name the program after --"),
+                ([self.program], "A whole program goes after --"),
                 (["--invalid-status=256", "--", self.program], "from 0 to 255"),
                 (["--copy=gone", "--", self.program], "no file or folder gone"),
                 (["--", self.program, "-Imany", "@@"], "more than 1000 files.*absolute path")):

@@ -31,9 +31,9 @@ class OneBudget(HarnessTest):
         self.assertEqual(self.output.count("Done after"), 1)
         self.assertRegex(self.row("deep"), f"{runs['deep']:,} .* ok$")
         again = self.project("--runs", 60000, out="again")
-        self.assertEqual([[each[name][key] for name in NAMES for key in ("runs", "b1")]
-                          for each in (stats, again)][0],
-                         [again[name][key] for name in NAMES for key in ("runs", "b1")])
+        for name in NAMES:
+            self.assertEqual((again[name]["runs"], again[name]["b1"]),
+                             (runs[name], stats[name]["b1"]))
 
     def test_time_is_shared_and_a_pause_is_not_counted(self):
         stats = self.project("--time", "1500ms", "--jobs", 2)

@@ -45,7 +45,7 @@ class Reports(HarnessTest):
             filter.dispatchEvent(new Event("input"));
             document.querySelectorAll("#outline th")[6].click();
             document.getElementById("next").click();""")
-        viewer = page.one("dialog")
+        viewer = page.one("dialog", id="viewer")
         self.assertIn("open", viewer.attributes)
         lines = viewer.one("section").all("div")
         self.assertEqual([line.one("code").text for line in lines], SOURCE)
@@ -211,7 +211,7 @@ class SavedCases(HarnessTest):
         self.assertNotIn("seldom", page.one(id="unentered").text)
         self.assertIn("unreachable", page.one(id="unentered").text)
         self.assertEqual(page.all("a", "tile")[0].one("b").text, str(stats["saved_only_branches"]))
-        lines = page.one("dialog").one("section").all("div")[line_of("void seldom(") - 1:][:3]
+        lines = page.one("dialog", id="viewer").one("section").all("div")[line_of("void seldom(") - 1:][:3]
         self.assertIn("saved", [line.attributes.get("class") for line in lines])
 
     def test_the_hill_numbers_are_those_of_the_runs_alone(self):

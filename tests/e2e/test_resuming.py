@@ -92,7 +92,7 @@ class Resuming(HarnessTest):
             shutil.copytree(ROOT / "tests/samples" / sample, self.dir / sample)
             self.fuzz("ifs", runs=0, out=sample)
             self.assertRegex(self.output, "Starting from [1-9] saved case")
-            self.assertIn("census counts another build of the harness", self.output)
+            self.assertIn("Counting starts afresh for this build", self.output)
 
     def test_a_timeline_with_fewer_columns_goes_on_under_its_own_heading(self):
         self.fuzz("ifs")
@@ -121,7 +121,7 @@ class Rebuilding(HarnessTest):
         old_stats = self.stats()
         self.rebuild(("/* a comment */", "\n\n\n"))
         second = self.campaign(runs=300)
-        self.assertIn("counts another build", self.output)
+        self.assertIn("Counting starts afresh for this build", self.output)
         self.assertEqual((self.stats()["runs"], self.stats("out/earlier/1")), (300, old_stats))
         self.assertEqual({each["id"] for each in second.values()},
                          {each["id"] for each in first.values()})

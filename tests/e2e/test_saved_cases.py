@@ -104,12 +104,11 @@ class Edits(SavedCases):
     def test_the_report_does_not_hide_a_stale_finding(self):
         finding = self.find("orders").parent.name
         self.tool("report", "out")
-        self.assertNotIn("Found earlier", (self.dir / "out/report.html").read_text())
+        self.assertNotIn(">stale<", (self.dir / "out/report.html").read_text())
         self.edit("MOST=500")
         self.fuzz("orders", runs=100, status=2)
         self.tool("report", "out")
-        self.assertIn(f"not seen in this build: {finding}.",
-                      (self.dir / "out/report.html").read_text())
+        self.assertRegex((self.dir / "out/report.html").read_text(), f">{finding}<.*>stale<")
 
     def test_a_stale_kept_failure_is_never_fixed_and_stays_as_it_was(self):
         folder = self.find("orders").parent
@@ -119,7 +118,8 @@ class Edits(SavedCases):
             output = self.run_harness(command, "orders", "--runs=100", "--out=out", status=2)
             self.assertIn(folder.name + " is stale", output)
             self.assertNotIn("fixed", output)
-        self.assertEqual(files_in(folder), before)
+        self.assertEqual([path.name for path, text in files_in(folder).items()
+                          if before.get(path) != text], ["history.json"])
 
     def test_draws_may_be_swapped_shifted_or_put_in_a_loop(self):
         self.commit("range")

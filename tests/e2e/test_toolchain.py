@@ -231,7 +231,8 @@ class Installed(HarnessTest):
             add_executable(p p.c)
             bediv_instrument(p)
             enable_testing()
-            bediv_add_tests(p --runs=0)""")
+            bediv_add_tests(p --runs=0)
+            bediv_add_campaign(nightly p OPTIONS --runs 500 --seed 1 --out "our results")""")
         must("cmake", "-S", ".", "-B", "b", f"-DCMAKE_PREFIX_PATH={self.prefix}",
              f"-DCMAKE_C_COMPILER={COMPILER}", f"-DCMAKE_C_FLAGS={shlex.join(FLAGS)}", cwd=self.dir)
         must("cmake", "--build", "b", cwd=self.dir)
@@ -242,6 +243,10 @@ class Installed(HarnessTest):
                          r"p\.p \.+ +Passed(.|\n)*p\.q \.+\*+Failed")
         self.assertIn("p: 7 runs", must("ctest", "-V", "-R", r"p\.p", cwd=self.dir / "b",
                                         env={"BEDIV_OPTIONS": "--runs '7'"}))
+        nightly = execute("cmake", "--build", "b", "--target", "nightly", cwd=self.dir)
+        self.assertNotEqual(nightly.returncode, 0)
+        self.assertRegex(nightly.stdout, r"\n  p .* ok\n  q .* FAIL, 1 new\n")
+        self.assertTrue((self.dir / "b/our results/q/stats.json").exists())
 
     def test_the_cpp_pages_example(self):
         page = (ROOT / "docs/cpp.md").read_text()

@@ -13,14 +13,14 @@ with-parsers = src/base/json src/base/lines src/base/view src/base/flags src/bas
 	src/sync/digest src/typed/literals src/typed/names tools/cc/response_file
 with-assembly = tools/cc/assembly/*
 with-tool = src/base/json src/store/stats src/store/stats_file src/store/sessions \
-	$(addprefix tools/bediv/,csv hill/counts hill/dialect render/html render/plot campaign/measure \
-	campaign/result program/options $(addprefix report/,lcov breakdown property_view places sites))
+	$(addprefix tools/bediv/,csv hill/counts hill/dialect render/* campaign/* merge/* program/options \
+	project/properties report/*)
 with-grammars = src/generators/grammar/* src/generators/grammar/*/* src/generators/charset \
 	src/generators/spec
 with-bytes = src/cli/libfuzzer/flags src/strategy/hill/havoc src/strategy/hill/byte_ranges
 with-patterns = src/generators/regex/* src/generators/charset
-with-projects = src/change/diff src/change/line_table src/change/tested_lines src/flow/edges src/triage/known \
-	src/triage/history src/store/builds src/base/json
+with-projects = src/change/diff src/change/line_table src/change/tested_lines src/flow/edges \
+	src/triage/known src/triage/history src/store/builds src/base/json
 with-files = $(addprefix src/generators/,file_head reversible json/file xml/file xml/name_table \
 	xml/syntax) src/inversion/*
 

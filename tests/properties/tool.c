@@ -1,7 +1,9 @@
 /* bediv fuzzes the readers of its tool, and all that is made of what they accept. */
+#include "base/json.h"
 #include "diversity/hill_numbers.h"
 #include "hill/counts.h"
 #include "program/options.h"
+#include "report/json.h"
 #include "report/lcov.h"
 #include "report/page.h"
 #include "soup.h"
@@ -114,13 +116,22 @@ BD_PROPERTY(any_folder_gives_a_sound_page_or_an_error, c)
     BD_CHECK(c, parsed || *error.message);
     BD_ASSUME(c, parsed);
     result_parse_timeline(result, timeline);
-    struct breakdown *breakdown = BD_NEW(c, struct breakdown);
+    struct analysis *analysis = BD_NEW(c, struct analysis);
+    struct breakdown *breakdown = &analysis->breakdown;
     struct text *page = new_text(c);
     *breakdown = breakdown_of(sites, &(struct strings){(char *[]){"no-folder"}, 1});
     BD_DEFER(c, breakdown_free, breakdown);
     BD_CHECK_EQ(c, breakdown->total.branches, sites->count);
     lcov_format(breakdown, new_text(c));
-    page_format_campaign(&(struct page){result, sites, breakdown}, page);
+    analysis->name = result->file.property;
+    analysis->result = result;
+    analysis->sites = *sites;
+    analysis->is_in_sum = true;
+    struct report_data data = {.properties = analysis, analysis, 1, bd_maybe(c)};
+    struct text *json = new_text(c);
+    json_format_report(&data, json);
+    BD_CHECK(c, json_root(text_view(json), &(size_t){0}).size);
+    page_format(&data, page);
     BD_CHECK(c, !strstr(page->data, "<xmp") && !strstr(page->data, " nan") &&
                     !strstr(page->data, "-nan"));
 }

@@ -132,11 +132,17 @@ void member_read(struct member *member)
                     member->has_reported ? "" : ", and had not begun its campaign");
 }
 
+const char *member_skip_name(const struct member *member, const char *message)
+{
+    AUTO_FREE char *name = text_format("property %s: ", member->property);
+    return message + (view_starts_with(view_of(message), name) ? strlen(name) : 0);
+}
+
 char *member_take_line(struct member *member)
 {
     char *line = text_take_line(&member->printed);
     if (line && view_starts_with(view_of(line), ERROR_PREFIX) && member->errors.size < MOST_ERRORS)
-        text_printf(&member->errors, "%s\n", line + strlen(ERROR_PREFIX));
+        text_printf(&member->errors, "%s\n", member_skip_name(member, line + strlen(ERROR_PREFIX)));
     return line;
 }
 

@@ -55,6 +55,9 @@ PRINTF(2, 3) void member_fail(struct member *member, const char *format, ...);
 /* Takes in what it has sent or printed, and its end. It never waits. */
 void member_read(struct member *member);
 
+/* A message, but for the property's name at its start. */
+const char *member_skip_name(const struct member *member, const char *message);
+
 /* Takes a line that it has printed, on the heap and with no newline. NULL if there is none. */
 char *member_take_line(struct member *member);
 

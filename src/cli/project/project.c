@@ -341,7 +341,8 @@ enum status project_run(struct project *project)
     signals_take_over();
     enum status status = list_options(&self, &error) &&
                                  (!settings->out || project_folder_check(folder, &error)) &&
-                                 file_make_folder(folder, &error)
+                                 (!count_in(project, MEMBER_UNSTARTED, MEMBER_UNSTARTED) ||
+                                  file_make_folder(folder, &error))
                              ? supervise(&self, folder)
                              : error_print(&error);
     signals_restore();

@@ -127,9 +127,10 @@ static void pass_on(struct project_display *display, const struct member *member
         AUTO_FREE char *prefix = text_format(MESSAGE_PREFIX "%s", labels[i]);
         if (!view_starts_with(view_of(line), prefix))
             continue;
-        text_print(stderr, "%s%s: %s\n", prefix, member_name(member), line + strlen(prefix));
+        line = member_skip_name(member, line + strlen(prefix));
+        text_print(stderr, "%s%s: %s\n", prefix, member_name(member), line);
         if (*labels[i] == 'w')
-            text_printf(display->warnings, "%s: %s\n", member_name(member), line + strlen(prefix));
+            text_printf(display->warnings, "%s: %s\n", member_name(member), line);
         return;
     }
     text_print(stdout, "%s: %s\n", member_name(member), line);

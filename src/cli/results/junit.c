@@ -43,15 +43,17 @@ static void put_failure(const struct outcome *outcome, struct text *out)
     text_puts(out, has_begun ? "</failure>\n" : "");
 }
 
-static void put_case(const struct outcome *outcome, struct text *out)
+/* GitLab shows only the body of an error. */
+static void put_case(const struct outcome *outcome, const char *harness, struct text *out)
 {
-    put_escaped(out, "    <testcase classname=\"", outcome->harness, "\"");
+    put_escaped(out, "    <testcase classname=\"", harness, "\"");
     put_escaped(out, " name=\"", outcome->property, "\"");
     text_printf(out, " time=\"%.3f\">\n", outcome->seconds);
     text_puts(out, outcome->is_skipped ? "      <skipped/>\n" : "");
     put_failure(outcome, out);
     if (outcome->status == STATUS_ERROR) {
         put_escaped(out, "      <error message=\"", text_view(&outcome->error).data, "\">");
+        put_escaped(out, "", text_view(&outcome->error).data, "\n");
         put_escaped(out, "", text_view(&outcome->causes).data, "</error>\n");
     }
     CLEANUP(text_free) struct text summary = {0};
@@ -61,22 +63,23 @@ static void put_case(const struct outcome *outcome, struct text *out)
     put_escaped(out, "      <system-out>", summary.data, "</system-out>\n    </testcase>\n");
 }
 
-static void put_suite(const struct outcome *first, size_t count, const struct text *warnings,
+static void put_suite(const struct outcomes *outcomes, const struct outcome *first, size_t count,
                       struct text *out)
 {
+    const char *harness = outcomes_name_harness(outcomes, first->harness);
     size_t counts[STATUS_ERROR + 1] = {0};
     double seconds = 0;
     for (size_t i = 0; i < count; i++) {
         counts[first[i].status]++;
         seconds += first[i].seconds;
     }
-    put_escaped(out, "  <testsuite name=\"", first->harness, "\"");
+    put_escaped(out, "  <testsuite name=\"", harness, "\"");
     text_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n", count,
                 counts[STATUS_FAILED], counts[STATUS_ERROR], seconds);
     for (size_t i = 0; i < count; i++)
-        put_case(&first[i], out);
-    if (warnings && warnings->size)
-        put_escaped(out, "    <system-err>", warnings->data, "</system-err>\n");
+        put_case(&first[i], harness, out);
+    if (first == outcomes->items && outcomes->warnings.size)
+        put_escaped(out, "    <system-err>", outcomes->warnings.data, "</system-err>\n");
     text_puts(out, "  </testsuite>\n");
 }
 
@@ -86,7 +89,7 @@ void junit_format(const struct outcomes *outcomes, struct text *out)
     text_puts(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
     for (size_t first = 0, end = 1; end <= outcomes->count; end++) {
         if (end == outcomes->count || strcmp(items[end].harness, items[first].harness) != 0) {
-            put_suite(items + first, end - first, first ? NULL : &outcomes->warnings, out);
+            put_suite(outcomes, items + first, end - first, out);
             first = end;
         }
     }

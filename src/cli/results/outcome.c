@@ -7,9 +7,21 @@ struct outcome *outcomes_add(struct outcomes *outcomes, const char *harness, con
                              const char *place)
 {
     APPEND(outcomes->items, outcomes->count,
-           (struct outcome){text_format("%s", file_name(harness)), text_format("%s", property),
+           (struct outcome){text_format("%s", harness), text_format("%s", property),
                             text_format("%s", place ? place : "")});
     return &outcomes->items[outcomes->count - 1];
+}
+
+const char *outcomes_name_harness(const struct outcomes *outcomes, const char *harness)
+{
+    const char *name = file_name(harness);
+    for (size_t i = 0; i < outcomes->count; i++) {
+        const char *other = outcomes->items[i].harness;
+        while (name > harness + 1 && strcmp(other, harness) != 0 && file_ends_in(other, name))
+            for (name--; name > harness && name[-1] != '/';)
+                name--;
+    }
+    return name;
 }
 
 void outcome_copy_findings(struct findings *copies, const struct findings *findings,

@@ -6,7 +6,8 @@
 #include "campaign/snapshot.h"
 
 struct outcome {
-    char *harness, *property;
+    char *harness; /* its path */
+    char *property;
     char *place; /* of the property, or empty */
     enum status status;
     bool is_skipped; /* after another's failure, under --stop-on-failure */
@@ -32,6 +33,9 @@ struct outcome *outcomes_add(struct outcomes *outcomes, const char *harness, con
 void outcomes_add_snapshot(struct outcomes *outcomes, const struct snapshot *snapshot,
                            enum status status, const struct error *error);
 void outcomes_free(struct outcomes *outcomes);
+
+/* The shortest end of its path that tells it from the other harnesses. */
+const char *outcomes_name_harness(const struct outcomes *outcomes, const char *harness);
 
 /* Copies each of `findings` to `copies`, with what `histories` has on it. */
 void outcome_copy_findings(struct findings *copies, const struct findings *findings,

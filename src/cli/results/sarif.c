@@ -1,10 +1,13 @@
 #include "cli/results/sarif.h"
 
 #include "base/json.h"
+#include "cli/results/location.h"
 #include "triage/history.h"
 
 #include <ctype.h>
-#include <limits.h>
+
+#define SCHEMA "https://json.schemastore.org/sarif-2.1.0.json"
+#define HELP "The message has the shrunk case, and the command that replays it."
 
 enum { LONGEST_MESSAGE = 16 << 10 };
 
@@ -45,40 +48,16 @@ static void put_uri(const char *path, struct text *out)
     text_puts(out, "\"");
 }
 
-/* The repository's folder, or else the working folder, with a slash at its end. */
-static char *find_root(void)
+static void put_location(const struct location *location, struct text *out)
 {
-    AUTO_FREE char *here = file_absolute(".");
-    AUTO_FREE char *folder = text_format("%s", here);
-    for (char *end; (end = strrchr(folder, '/')); *end = '\0')
-        if (file_exists_in(folder, ".git"))
-            return text_format("%s/", folder);
-    return text_format("%s/", strcmp(here, "/") == 0 ? "" : here);
-}
-
-/* Fails if the place is not FILE:LINE, with perhaps a remark in brackets. */
-static bool put_location(const char *place, const char *root, struct text *out)
-{
-    AUTO_FREE char *file = text_format("%s", place);
-    if (view_ends_with(view_of(file), ")") && strstr(file, " ("))
-        *strstr(file, " (") = '\0';
-    char *colon = strrchr(file, ':');
-    uint64_t line = 0;
-    if (!colon || !view_to_number(view_of(colon + 1), 10, &line) || !line || line > INT_MAX)
-        return false;
-    *colon = '\0';
-    AUTO_FREE char *whole = realpath(file, NULL);
-    const char *path = whole ? whole : file;
-    path += view_starts_with(view_of(path), root) ? strlen(root) : 0;
     text_puts(out, ",\n     \"locations\": [{\"physicalLocation\": {\"artifactLocation\": {");
-    put_uri(path, out);
-    text_printf(out, "%s}, \"region\": {\"startLine\": %d}}}]",
-                *path == '/' ? "" : ", \"uriBaseId\": \"%SRCROOT%\"", (int)line);
-    return true;
+    put_uri(location->path, out);
+    text_printf(out, "%s}, \"region\": {\"startLine\": %u}}}]",
+                *location->path == '/' ? "" : ", \"uriBaseId\": \"%SRCROOT%\"", location->line);
 }
 
-static void put_result(const struct outcome *outcome, const struct finding *finding,
-                       const char *root, struct text *out)
+static void put_result(const struct outcomes *outcomes, const struct outcome *outcome,
+                       const struct finding *finding, const char *root, struct text *out)
 {
     const struct failure *failure = &finding->failure;
     const struct finding_history *history = &finding->history;
@@ -89,19 +68,21 @@ static void put_result(const struct outcome *outcome, const struct finding *find
         text_format("%.*s\n\n%s", (int)strcspn(failure->cause.data, "\n"), failure->cause.data,
                     finding->report.size ? finding->report.data : failure->id);
     put_message(view_of(message), out);
-    if (!put_location(failure->place, root, out))
-        put_location(outcome->place, root, out);
+    struct location location = location_of(outcome, finding, root);
+    put_location(&location, out);
+    free(location.path);
     json_put_string(out, ",\n     \"partialFingerprints\": {", "findingId/v1", failure->id);
     text_printf(out,
                 "}, \"baselineState\": \"%s\", \"suppressions\": [%s],\n     \"properties\": {",
                 history->state == FINDING_KNOWN ? "unchanged" : "new",
-                finding->is_listed ? "{\"kind\": \"external\", \"status\": \"accepted\"}" : "");
-    const char *const properties[][2] = {{"id", failure->id},
-                                         {"harness", outcome->harness},
-                                         {"property", outcome->property},
-                                         {"state", finding_state_name(history->state)},
-                                         {"firstSeen", history->first_seen.text},
-                                         {"lastSeen", history->last_seen.text}};
+                finding->is_listed ? "{\"kind\": \"external\"}" : "");
+    const char *const properties[][2] = {
+        {"id", failure->id},
+        {"harness", outcomes_name_harness(outcomes, outcome->harness)},
+        {"property", outcome->property},
+        {"state", finding_state_name(history->state)},
+        {"firstSeen", history->first_seen.text},
+        {"lastSeen", history->last_seen.text}};
     for (size_t i = 0; i < LENGTH(properties); i++) {
         CLEANUP(text_free) struct text shown = {0};
         text_show_line(&shown, properties[i][1]);
@@ -130,12 +111,16 @@ static void put_invocation(const struct outcomes *outcomes, struct text *out)
 
 void sarif_format(const struct outcomes *outcomes, struct text *out)
 {
-    AUTO_FREE char *root = find_root();
-    text_puts(out, "{\"version\": \"2.1.0\", \"runs\": [{\n  \"tool\": {\"driver\": {\"name\": "
+    AUTO_FREE char *root = location_find_root();
+    text_puts(out, "{\"$schema\": \"" SCHEMA
+                   "\", \"version\": \"2.1.0\", \"runs\": [{\n  \"tool\": {\"driver\": {\"name\": "
                    "\"bediv\", \"version\": \"" BEDIV_VERSION "\", \"rules\": [");
     for (enum failure_kind kind = 0; kind < FAILURE_KIND_COUNT; kind++)
-        text_printf(out, "%s\n    {\"id\": \"%s\", \"shortDescription\": {\"text\": \"%s\"}}",
-                    kind ? "," : "", failure_kind_name(kind), descriptions[kind]);
+        text_printf(out,
+                    "%s\n    {\"id\": \"%s\", \"shortDescription\": {\"text\": \"%s\"}, "
+                    "\"fullDescription\": {\"text\": \"%s.\"}, \"help\": {\"text\": \"" HELP "\"}}",
+                    kind ? "," : "", failure_kind_name(kind), descriptions[kind],
+                    descriptions[kind]);
     text_puts(out, "]}},\n  \"originalUriBaseIds\": {\"%SRCROOT%\": {");
     put_uri(root, out);
     text_puts(out, "}},\n");
@@ -144,7 +129,8 @@ void sarif_format(const struct outcomes *outcomes, struct text *out)
     for (size_t i = 0, count = 0; i < outcomes->count; i++) {
         for (size_t j = 0; j < outcomes->items[i].findings.count; j++) {
             text_puts(out, count++ ? ",\n    " : "\n    ");
-            put_result(&outcomes->items[i], &outcomes->items[i].findings.items[j], root, out);
+            put_result(outcomes, &outcomes->items[i], &outcomes->items[i].findings.items[j], root,
+                       out);
         }
     }
     text_puts(out, "]\n}]}\n");

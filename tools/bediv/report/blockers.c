@@ -122,6 +122,16 @@ static const struct site *site_of(const struct finder *self, uint32_t block)
                                         : NULL;
 }
 
+/* Empty unless the block is the first of a function that is called. */
+static const char *function_begun_by(const struct finder *self, uint32_t block)
+{
+    uint32_t witnesses[MOST_WITNESSES];
+    return edges_count(&self->blocks->callers, block) &&
+                   blocks_witnesses(self->blocks, block, witnesses) && self->sites[*witnesses]
+               ? self->sites[*witnesses]->function
+               : "";
+}
+
 /* The first code may be on the condition's own line, which would tell nothing. */
 static struct source_place find_target(const struct finder *self, size_t walked,
                                        const struct source_place *condition)
@@ -140,10 +150,8 @@ static void find_functions(const struct finder *self, size_t walked, struct bloc
 {
     double sizes[BLOCKER_FUNCTIONS] = {0};
     for (const uint32_t *block = self->queue; block < self->queue + walked; block++) {
-        const struct site *site = site_of(self, *block);
         double size = (double)self->sizes[*block] / self->sharers[*block];
-        const char *name =
-            site && edges_count(&self->blocks->callers, *block) ? site->function : "";
+        const char *name = function_begun_by(self, *block);
         for (size_t i = 0; *name && i < BLOCKER_FUNCTIONS; i++) {
             if (blocker->functions[i] && strcmp(blocker->functions[i], name) == 0)
                 break;

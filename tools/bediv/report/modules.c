@@ -39,7 +39,7 @@ void modules_free(struct modules *modules)
         free(code->path);
         free(code->places);
         symbols_free(&code->symbols);
-        blocks_free(&code->blocks);
+        blocks_release(&code->blocks);
         free(code);
     }
     free(modules->items);

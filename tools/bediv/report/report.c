@@ -68,7 +68,7 @@ bool tool_report(const struct call *given, struct error *error)
 {
     struct call call = *given;
     if (call.operands.count > 1) {
-        bool is_first = !file_is_folder(call.operands.items[0]);
+        bool is_first = file_is_folder(call.operands.items[1]);
         if (!call.as_json || call.out || file_is_folder(call.operands.items[!is_first]))
             return error_set(error, "report takes one folder; for several properties, that is the "
                                     "one which holds theirs, such as " WORKDIR_DEFAULT_PARENT);

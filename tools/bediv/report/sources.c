@@ -65,13 +65,10 @@ static size_t number_of(const struct page_sources *sources, const char *path)
 
 const char *page_sources_find(const struct page_sources *sources, const char *path)
 {
-    const char *end = path;
-    for (const char *dots; (dots = strstr(end, "./"));)
-        end = dots + strlen("./");
     const char *found = NULL;
     for (size_t i = 0; i < sources->all->file_count; i++) {
         const char *each = sources->all->files[i].path;
-        if (view_ends_with(view_of(each), end) && strcmp(file_name(each), file_name(end)) == 0)
+        if (file_ends_in(each, path))
             found = found ? path : each;
     }
     return found ? found : path;
