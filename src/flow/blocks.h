@@ -23,7 +23,7 @@ struct blocks {
     size_t count;
     uint32_t code_start;
     struct edges next, previous;
-    struct edges calls, callers; /* to and from the first blocks of functions; only direct ones */
+    struct edges calls, callers; /* to and from the first blocks of the functions that they name */
     struct edges branches;       /* to their indexes in the module */
     struct edges implies, implied_by; /* to and from blocks with no counter */
     uint32_t *dominator;

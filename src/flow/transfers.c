@@ -248,6 +248,9 @@ struct transfers transfers_find(const struct image *image, const uint32_t *place
     }
     follow_tables(&self);
     mark_targets(&self.found, places, count);
+    for (const struct table_use *load = self.loads; load < self.loads + self.load_count; load++)
+        if (*mark_at(&self.found, load->table) & MARK_FUNCTION && load->table != load->function)
+            edge_list_add(&self.found.calls, load->at, load->table);
     free(self.loads);
     free(self.jumps);
     return self.found;

@@ -17,9 +17,11 @@ enum {
 };
 
 struct transfers {
-    uint32_t start, end;           /* of the code */
-    uint8_t *marks;                /* for each address from the start to the end */
-    struct edge_list jumps, calls; /* from an instruction to its target */
+    uint32_t start, end; /* of the code */
+    uint8_t *marks;      /* for each address from the start to the end */
+
+    /* From an instruction to its target. To take a function's address counts as a call. */
+    struct edge_list jumps, calls;
 };
 
 /* The places are those of the counters, in order. */

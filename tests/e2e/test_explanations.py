@@ -28,7 +28,7 @@ class Explanations(HarnessTest):
             first, second = self.report(level)["blockers"][:2]
             self.assertEqual((first["line"], first["functions"], first["operands"]["against"]),
                              (line_of("*at == '{'"), ["read_map"], ["123 '{'"]))
-            self.assertGreater(first["branches"], second["branches"])
+            self.assertGreater(first["lines"], second["lines"])
             self.assertIn('"</b>"', [second["operands"]["value"], *second["operands"]["against"]])
         cards = self.page(out=level).all("div", "blocker")
         self.assertRegex(cards[0].text, r"if \(\*at == '{'\).*against 123 '{'.*read_map")

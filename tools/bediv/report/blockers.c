@@ -7,7 +7,7 @@ enum { MOST_EXAMINED = 150, MOST_KEPT = 25, DOMINATORS_SEARCHED = 8, TARGETS_SEA
 
 struct way {
     uint32_t from, to;
-    double branches;
+    double lines;
 };
 
 struct finder {
@@ -16,10 +16,11 @@ struct finder {
     const struct breakdown *breakdown;
     const struct blocker_evidence *evidence;
     size_t evidence_count;
+    const double *parts; /* of its line, for each site by its number */
 
-    double *traces;             /* for each block, as are the next four */
+    double *traces, *lines;     /* for each block, as are the next three */
     uint32_t *sharers, *visits; /* the second has the number of the last walk to come there */
-    uint32_t *queue, *sizes;    /* the second has a function's branches, at its first block */
+    uint32_t *queue;
     uint32_t walks;
     const struct site **sites; /* for each branch; NULL if it has none */
 };
@@ -49,11 +50,11 @@ static size_t walk(struct finder *self, uint32_t first)
     return end;
 }
 
-static int by_branches(const void *a, const void *b)
+static int by_lines(const void *a, const void *b)
 {
     const struct way *x = a;
     const struct way *y = b;
-    return x->branches != y->branches ? COMPARE(y->branches, x->branches) : COMPARE(x->to, y->to);
+    return x->lines != y->lines ? COMPARE(y->lines, x->lines) : COMPARE(x->to, y->to);
 }
 
 /* A way that has no counter of its own and only joins others, as a sanitizer's does, is none. */
@@ -80,10 +81,9 @@ static size_t find_ways(struct finder *self, struct way **ways)
             self->sharers[self->queue[n]]++;
     for (size_t i = 0; i < count; i++)
         for (size_t n = walk(self, (*ways)[i].to); n--;)
-            (*ways)[i].branches += (double)edges_count(&blocks->branches, self->queue[n]) /
-                                   self->sharers[self->queue[n]];
+            (*ways)[i].lines += self->lines[self->queue[n]] / self->sharers[self->queue[n]];
     if (count)
-        qsort(*ways, count, sizeof **ways, by_branches);
+        qsort(*ways, count, sizeof **ways, by_lines);
     return count;
 }
 
@@ -96,12 +96,34 @@ static struct source_place place_of(const char *file, const char *function, unsi
                                  line};
 }
 
+static void place_free(struct source_place *place)
+{
+    free(place->file);
+    free(place->function);
+}
+
+static struct source_place place_among(const struct symbols *symbols)
+{
+    const struct symbol *symbol = symbols_take_place(symbols, &(size_t){0});
+    AUTO_FREE char *file = realpath(symbol->file, NULL);
+    return place_of(file ? file : symbol->file, symbol->function, symbol->line);
+}
+
 static struct source_place place_at(const struct finder *self, uint64_t address)
 {
     CLEANUP(symbols_free) struct symbols symbols = symbols_look_up(self->code->path, &address, 1);
-    const struct symbol *symbol = symbols_take_place(&symbols, &(size_t){0});
-    AUTO_FREE char *file = realpath(symbol->file, NULL);
-    return place_of(file ? file : symbol->file, symbol->function, symbol->line);
+    return place_among(&symbols);
+}
+
+/* clang gives no line to the jump through a switch's table. */
+static struct source_place place_of_condition(const struct finder *self, uint32_t block)
+{
+    uint64_t last = self->blocks->items[block].last;
+    uint32_t above = self->blocks->dominator[block];
+    CLEANUP(symbols_free) struct symbols symbols = symbols_look_up(self->code->path, &last, 1);
+    return symbols.items->line || above == NO_NODE
+               ? place_among(&symbols)
+               : place_at(self, self->blocks->items[above].last);
 }
 
 static bool is_same_line(const struct source_place *one, const struct source_place *other)
@@ -109,27 +131,11 @@ static bool is_same_line(const struct source_place *one, const struct source_pla
     return one->line == other->line && strcmp(one->file, other->file) == 0;
 }
 
-static void place_free(struct source_place *place)
-{
-    free(place->file);
-    free(place->function);
-}
-
 static const struct site *site_of(const struct finder *self, uint32_t block)
 {
     const struct edges *branches = &self->blocks->branches;
     return edges_count(branches, block) ? self->sites[branches->ends[branches->first[block]]]
                                         : NULL;
-}
-
-/* Empty unless the block is the first of a function that is called. */
-static const char *function_begun_by(const struct finder *self, uint32_t block)
-{
-    uint32_t witnesses[MOST_WITNESSES];
-    return edges_count(&self->blocks->callers, block) &&
-                   blocks_witnesses(self->blocks, block, witnesses) && self->sites[*witnesses]
-               ? self->sites[*witnesses]->function
-               : "";
 }
 
 /* The first code may be on the condition's own line, which would tell nothing. */
@@ -145,26 +151,42 @@ static struct source_place find_target(const struct finder *self, size_t walked,
     return place_of(condition->file, condition->function, condition->line);
 }
 
-/* A function that other blockers lead to says less of this one. */
+struct part {
+    const char *function;
+    double lines;
+};
+
+static int by_function(const void *a, const void *b)
+{
+    return strcmp(((const struct part *)a)->function, ((const struct part *)b)->function);
+}
+
+static int by_size(const void *a, const void *b)
+{
+    int order = COMPARE(((const struct part *)b)->lines, ((const struct part *)a)->lines);
+    return order ? order : by_function(a, b);
+}
+
 static void find_functions(const struct finder *self, size_t walked, struct blocker *blocker)
 {
-    double sizes[BLOCKER_FUNCTIONS] = {0};
+    AUTO_FREE struct part *parts = memory_zeroed(walked, sizeof *parts);
+    size_t count = 0;
     for (const uint32_t *block = self->queue; block < self->queue + walked; block++) {
-        double size = (double)self->sizes[*block] / self->sharers[*block];
-        const char *name = function_begun_by(self, *block);
-        for (size_t i = 0; *name && i < BLOCKER_FUNCTIONS; i++) {
-            if (blocker->functions[i] && strcmp(blocker->functions[i], name) == 0)
-                break;
-            if (size > sizes[i]) {
-                memmove(sizes + i + 1, sizes + i, (BLOCKER_FUNCTIONS - 1 - i) * sizeof *sizes);
-                memmove(blocker->functions + i + 1, blocker->functions + i,
-                        (BLOCKER_FUNCTIONS - 1 - i) * sizeof *blocker->functions);
-                sizes[i] = size;
-                blocker->functions[i] = name;
-                break;
-            }
-        }
+        const struct site *site = site_of(self, *block);
+        if (site && *site->function && strcmp(site->function, blocker->condition.function) != 0)
+            parts[count++] =
+                (struct part){site->function, self->lines[*block] / self->sharers[*block]};
     }
+    qsort(parts, count, sizeof *parts, by_function);
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++)
+        if (distinct && by_function(&parts[distinct - 1], &parts[i]) == 0)
+            parts[distinct - 1].lines += parts[i].lines;
+        else
+            parts[distinct++] = parts[i];
+    qsort(parts, distinct, sizeof *parts, by_size);
+    for (size_t i = 0; i < MIN(distinct, BLOCKER_FUNCTIONS); i++)
+        blocker->functions[i] = parts[i].function;
 }
 
 /* Texts tell more than the number that their comparison returns. */
@@ -254,8 +276,8 @@ static void blocker_free(struct blocker *blocker)
 static void add_blocker(struct finder *self, struct way way, struct blockers *blockers,
                         size_t first)
 {
-    struct blocker blocker = {place_at(self, self->blocks->items[way.from].last),
-                              .traces = self->traces[way.from], way.branches};
+    struct blocker blocker = {place_of_condition(self, way.from), .traces = self->traces[way.from],
+                              way.lines};
     size_t walked = walk(self, way.to);
     blocker.target = find_target(self, walked, &blocker.condition);
     bool is_wanted = blocker.condition.line && !stack_is_runtime_source(blocker.condition.file) &&
@@ -265,8 +287,7 @@ static void add_blocker(struct finder *self, struct way way, struct blockers *bl
         is_wanted = !is_same_line(&same->condition, &blocker.condition) ||
                     !is_same_line(&same->target, &blocker.target);
         if (!is_wanted)
-            same->branches =
-                i < first ? MAX(same->branches, way.branches) : same->branches + way.branches;
+            same->lines = i < first ? MAX(same->lines, way.lines) : same->lines + way.lines;
     }
     if (!is_wanted) {
         blocker_free(&blocker);
@@ -293,7 +314,8 @@ static void search_module(struct finder *self, const struct sites *sites,
                           const struct module_sites *module, struct blockers *blockers)
 {
     const struct blocks *blocks = self->blocks = &module->code->blocks;
-    AUTO_FREE uint32_t *room = memory_zeroed(4 * blocks->count, sizeof *room);
+    AUTO_FREE uint32_t *room = memory_zeroed(3 * blocks->count, sizeof *room);
+    AUTO_FREE double *lines = memory_zeroed(blocks->count, sizeof *lines);
     AUTO_FREE const struct site **of_branch =
         memory_zeroed(module->code->count, sizeof(struct site *));
     for (size_t i = 0; i < module->code->count; i++)
@@ -303,15 +325,15 @@ static void search_module(struct finder *self, const struct sites *sites,
     self->sharers = room;
     self->visits = room + blocks->count;
     self->queue = room + 2 * blocks->count;
-    self->sizes = room + 3 * blocks->count;
+    self->lines = lines;
     for (uint32_t block = 0; block < blocks->count; block++)
-        self->sizes[blocks->items[block].function] +=
-            (uint32_t)edges_count(&blocks->branches, block);
+        EDGES_FOR_EACH(branch, &blocks->branches, block)
+            lines[block] += of_branch[*branch] ? self->parts[of_branch[*branch]->number] : 0;
     AUTO_FREE double *traces = self->traces = count_blocks(self);
     AUTO_FREE struct way *ways = NULL;
     size_t count = traces ? find_ways(self, &ways) : 0;
-    for (size_t i = 0, first = blockers->count;
-         i < MIN(count, MOST_EXAMINED) && ways[i].branches > 0; i++)
+    for (size_t i = 0, first = blockers->count; i < MIN(count, MOST_EXAMINED) && ways[i].lines > 0;
+         i++)
         add_blocker(self, ways[i], blockers, first);
 }
 
@@ -319,7 +341,7 @@ static int by_rank(const void *a, const void *b)
 {
     const struct blocker *x = a;
     const struct blocker *y = b;
-    int order = COMPARE(y->branches, x->branches);
+    int order = COMPARE(y->lines, x->lines);
     order = order ? order : COMPARE(y->traces, x->traces);
     return order ? order : COMPARE(x->target.line, y->target.line);
 }
@@ -328,7 +350,12 @@ struct blockers blockers_find(const struct sites *sites, const struct breakdown 
                               const struct blocker_evidence *evidence, size_t count)
 {
     struct blockers blockers = {0};
-    struct finder self = {.breakdown = breakdown, evidence, count};
+    AUTO_FREE double *parts = memory_zeroed(sites->count, sizeof *parts);
+    for (const struct breakdown_line *line = breakdown->lines;
+         line != breakdown->lines + breakdown->line_count; line++)
+        for (size_t i = 0; i < line->total.branches; i++)
+            parts[line->sites[i].number] = 1 / (double)line->total.branches;
+    struct finder self = {.breakdown = breakdown, evidence, count, parts};
     for (size_t i = 0; i < sites->module_count; i++)
         search_module(&self, sites, &sites->modules[i], &blockers);
     if (blockers.count)

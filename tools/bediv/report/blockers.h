@@ -1,7 +1,8 @@
 /* A *blocker* is a condition that runs often reach, and from which one way has never been taken.
- * Behind it are the uncovered branches that this way leads to, through uncovered code and direct
- * calls. A branch that lies behind several blockers counts for each in equal parts, so that a
- * shared routine for errors does not put them all first. */
+ * Behind it are the uncovered branches that this way leads to, through uncovered code and the
+ * functions that it names. They are counted in lines, of which each branch on a line is an equal
+ * part, so copies and the labels of a switch weigh little. What lies behind several blockers counts
+ * for each in equal parts, so that a shared routine for errors does not put them all first. */
 #ifndef BEDIV_TOOL_REPORT_BLOCKERS_H
 #define BEDIV_TOOL_REPORT_BLOCKERS_H
 
@@ -18,8 +19,8 @@ struct source_place {
 struct blocker {
     struct source_place condition, target;
     double traces;                            /* that reach the condition */
-    double branches;                          /* behind it */
-    const char *functions[BLOCKER_FUNCTIONS]; /* the largest that were never entered, or NULL */
+    double lines;                             /* behind it */
+    const char *functions[BLOCKER_FUNCTIONS]; /* with the most of those lines, or NULL */
 
     /* The operands that were last seen. There are several to compare with at a switch. */
     char *value;
@@ -29,7 +30,7 @@ struct blocker {
 
 /* The zero value is empty. */
 struct blockers {
-    struct blocker *items; /* the most branches first */
+    struct blocker *items; /* the most lines first */
     size_t count;
 };
 

@@ -88,12 +88,12 @@ static void add_blocker(const struct blocker *blocker, size_t rank,
     const struct source_place *condition = &blocker->condition;
     const struct source_place *target = &blocker->target;
     AUTO_FREE char *function = symbols_abbreviate(condition->function);
-    html_put(
-        out,
-        "<div class=\"card blocker\"><h3>{}. {} <small>{} branch{} behind it; {} unique traces "
-        "get here</small></h3><dl><dt>At</dt><dd>",
-        units_count(rank).text, function, stats_show(fmax(blocker->branches, 1)).text,
-        blocker->branches < 1.5 ? "" : "es", stats_show(blocker->traces).text);
+    html_put(out,
+             "<div class=\"card blocker\"><h3>{}. {} <small>{} line{} with branches behind it; {} "
+             "unique traces "
+             "get here</small></h3><dl><dt>At</dt><dd>",
+             units_count(rank).text, function, stats_show(fmax(blocker->lines, 1)).text,
+             blocker->lines < 1.5 ? "" : "s", stats_show(blocker->traces).text);
     add_place(sources, condition->file, condition->line, out);
     add_source_line(sources, condition->file, condition->line, out);
     if (target->line != condition->line || strcmp(target->file, condition->file) != 0) {

@@ -114,8 +114,7 @@ static void add_blockers(const struct blockers *blockers, struct text *out)
         const struct blocker *blocker = &blockers->items[i];
         add_place(before_item(i), &blocker->condition, out);
         add_place(", \"target\": {", &blocker->target, out);
-        text_printf(out, "}, \"traces\": %.0f, \"branches\": %.1f", blocker->traces,
-                    blocker->branches);
+        text_printf(out, "}, \"traces\": %.0f, \"lines\": %.1f", blocker->traces, blocker->lines);
         add_strings("functions", blocker->functions, BLOCKER_FUNCTIONS, out);
         if (blocker->value) {
             json_put_string(out, ", \"operands\": {", "value", blocker->value);
