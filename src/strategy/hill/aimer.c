@@ -7,8 +7,15 @@
 #define COMMONNESS_EXPONENT 0.2F
 #define DISTANCE_SCALE 4.0F
 #define CHEAPER 0.95F
+#define DEAREST_NEWEST 2.0F /* times the cheapest */
 
-enum { TOURNAMENT_SIZE = 4, FURTHER_ONE_IN = 8, LOCAL_TRACES = 1 << 20, FREE_OFFERS = 256 };
+enum {
+    TOURNAMENT_SIZE = 4,
+    FURTHER_ONE_IN = 8,
+    LOCAL_TRACES = 1 << 20,
+    FREE_OFFERS = 256,
+    EXACT_COUNTS = 32
+};
 
 struct aimer aimer_create(struct shared *shared, const struct aim *aim)
 {
@@ -85,27 +92,46 @@ struct case_tree *aimer_pick(const struct aimer *self, struct archive *archive, 
     if (!step)
         return NULL;
     struct aimed_branch *aimed = &self->state->branches[self->aim->number_of[step->branch]];
-    uint32_t number =
-        (rng_below(rng, 2) ? aimed->cheapest : aimed->varied)[rng_below(rng, AIMER_PARENTS)];
+    uint32_t number = aimed->parents[rng_below(rng, AIMED_KINDS)][rng_below(rng, AIMER_PARENTS)];
+    aimed->picks++;
     aimed->is_wanted = true;
     *branch = step->branch;
     return archive_get(archive, number ? number - 1
                                        : champions_of(archive, *branch)->of_branch[*branch].number);
 }
 
+static bool add_pairs(const struct aimer *self, const struct aimed_branch *aimed,
+                      const struct trace *trace)
+{
+    uint64_t key = (uint64_t)(aimed - self->state->branches) << 32;
+    bool is_new = false;
+    for (const uint32_t *hit = trace->hits; hit < trace->hits + trace->stable; hit++) {
+        uint32_t count = hit_count(*hit) < EXACT_COUNTS ? hit_count(*hit) : EXACT_COUNTS;
+        size_t pair = rng_mix(key | hit_branch(*hit) << 8 | count) % AIMER_PAIRS;
+        is_new |= !(self->state->pairs[pair / 8] >> pair % 8 & 1);
+        self->state->pairs[pair / 8] |= (uint8_t)(1 << pair % 8);
+    }
+    return is_new;
+}
+
 /* New local traces may never run out, so ever fewer of them are archived. */
-static uint32_t *find_place(struct aimed_branch *aimed, bool is_locally_new, float cost,
+static uint32_t *find_place(const struct aimer *self, struct aimed_branch *aimed,
+                            const struct trace *trace, bool is_locally_new, float cost,
                             struct rng *rng)
 {
+    uint32_t *cheapest = aimed->parents[AIMED_CHEAPEST];
     size_t dearest = 0;
-    for (size_t i = 1; i < AIMER_PARENTS && aimed->cheapest[dearest]; i++)
-        dearest = !aimed->cheapest[i] || aimed->costs[i] > aimed->costs[dearest] ? i : dearest;
-    if (!aimed->cheapest[dearest] || cost < CHEAPER * aimed->costs[dearest]) {
+    for (size_t i = 1; i < AIMER_PARENTS && cheapest[dearest]; i++)
+        dearest = !cheapest[i] || aimed->costs[i] > aimed->costs[dearest] ? i : dearest;
+    if (!cheapest[dearest] || cost < CHEAPER * aimed->costs[dearest]) {
         aimed->costs[dearest] = cost;
-        return &aimed->cheapest[dearest];
+        return &cheapest[dearest];
     }
-    return is_locally_new && rng_below(rng, ++aimed->offers) < FREE_OFFERS
-               ? &aimed->varied[rng_below(rng, AIMER_PARENTS)]
+    if (is_locally_new && rng_below(rng, ++aimed->offers) < FREE_OFFERS)
+        return &aimed->parents[AIMED_VARIED][rng_below(rng, AIMER_PARENTS)];
+    return cost < DEAREST_NEWEST * aimed->costs[dearest] && aimed->newest_count < aimed->picks &&
+                   add_pairs(self, aimed, trace)
+               ? &aimed->parents[AIMED_NEWEST][aimed->newest_count++ % AIMER_PARENTS]
                : NULL;
 }
 
@@ -132,7 +158,7 @@ struct aimed_case aimer_offer(const struct aimer *self, const struct trace *trac
     if (result.hits_branch && rng_below(rng, 2))
         rarest = &self->state->branches[self->aim->number_of[branch]];
     result.is_locally_new = hashset_put(&self->local_traces, hash, 0, 1);
-    result.place = find_place(rarest, result.is_locally_new, cost, rng);
+    result.place = find_place(self, rarest, trace, result.is_locally_new, cost, rng);
     return result;
 }
 

@@ -2,9 +2,14 @@
  *
  * A batch takes a target, and the nearest of its branches that has been reached: its own if it has
  * run, and otherwise one on the way there. Its parent is one of a few archived cases that hit that
- * branch. Half of those are the cheapest, in which few edits go to waste. The others each had a new
- * *local trace*, which is the part of a trace that is near any target, so they climb the diversity
- * of the change itself. */
+ * branch, of three kinds:
+ *
+ *     cheapest   few edits go to waste in them
+ *     varied     each had a new *local trace*, which is the part of a trace that is near any
+ * target, so they climb the diversity of the change itself newest     each had some hit count that
+ * no case of that branch had had, so they bring the rest of the subject to it, and go on through a
+ * loop that matches a keyword
+ */
 #ifndef BEDIV_STRATEGY_HILL_AIMER_H
 #define BEDIV_STRATEGY_HILL_AIMER_H
 
@@ -12,6 +17,8 @@
 #include "strategy/hill/archive.h"
 
 enum { AIMER_PARENTS = 8 }; /* of each kind, for a branch */
+enum { AIMER_PAIRS = 1 << 24 };
+enum aimed_kind { AIMED_CHEAPEST, AIMED_VARIED, AIMED_NEWEST, AIMED_KINDS };
 
 /* A handle. All workers share what it points to, with no locks. */
 struct aimer {
@@ -21,10 +28,11 @@ struct aimer {
         uint32_t picks[AIM_TARGETS];
         struct aimed_branch {
             bool is_wanted; /* it has been some target's nearest */
-            uint32_t offers;
-            uint32_t cheapest[AIMER_PARENTS], varied[AIMER_PARENTS]; /* numbers plus 1, or 0 */
-            float costs[AIMER_PARENTS];                              /* of the cheapest */
+            uint32_t offers, picks, newest_count;
+            uint32_t parents[AIMED_KINDS][AIMER_PARENTS]; /* numbers plus 1, or 0 */
+            float costs[AIMER_PARENTS];                   /* of the cheapest */
         } branches[AIM_BRANCHES + 1];
+        uint8_t pairs[AIMER_PAIRS / 8]; /* of an aimed branch and a hit count, by their hash */
     } * state;
     struct hashset local_traces;
 };
