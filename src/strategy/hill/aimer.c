@@ -100,13 +100,14 @@ struct case_tree *aimer_pick(const struct aimer *self, struct archive *archive, 
                                        : champions_of(archive, *branch)->of_branch[*branch].number);
 }
 
+/* Returns whether any of its hit counts is new among the cases of that branch. */
 static bool add_pairs(const struct aimer *self, const struct aimed_branch *aimed,
                       const struct trace *trace)
 {
     uint64_t key = (uint64_t)(aimed - self->state->branches) << 32;
     bool is_new = false;
     for (const uint32_t *hit = trace->hits; hit < trace->hits + trace->stable; hit++) {
-        uint32_t count = hit_count(*hit) < EXACT_COUNTS ? hit_count(*hit) : EXACT_COUNTS;
+        uint32_t count = MIN(hit_count(*hit), EXACT_COUNTS);
         size_t pair = rng_mix(key | hit_branch(*hit) << 8 | count) % AIMER_PAIRS;
         is_new |= !(self->state->pairs[pair / 8] >> pair % 8 & 1);
         self->state->pairs[pair / 8] |= (uint8_t)(1 << pair % 8);

@@ -2,14 +2,10 @@
  *
  * A batch takes a target, and the nearest of its branches that has been reached: its own if it has
  * run, and otherwise one on the way there. Its parent is one of a few archived cases that hit that
- * branch, of three kinds:
- *
- *     cheapest   few edits go to waste in them
- *     varied     each had a new *local trace*, which is the part of a trace that is near any
- * target, so they climb the diversity of the change itself newest     each had some hit count that
- * no case of that branch had had, so they bring the rest of the subject to it, and go on through a
- * loop that matches a keyword
- */
+ * branch, of three kinds. In the *cheapest*, few edits go to waste. The *varied* each had a new
+ * *local trace*, which is the part of a trace that is near any target, so they climb the diversity
+ * of the change itself. The *newest* each had some hit count that no case of that branch had had,
+ * so they bring the rest of the subject's behaviour to it. */
 #ifndef BEDIV_STRATEGY_HILL_AIMER_H
 #define BEDIV_STRATEGY_HILL_AIMER_H
 
