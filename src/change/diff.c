@@ -46,7 +46,7 @@ static void unquote(struct view rest, struct text *path)
 /* A date may follow it, after a tab. */
 static char *path_in(struct view line)
 {
-    struct view rest = view_skip(line, strlen("+++ "));
+    struct view rest = view_trim(view_skip(line, strlen("+++ ")));
     const char *tab = memchr(rest.data, '\t', rest.size);
     struct text path = {0};
     text_puts(&path, "");

@@ -7,8 +7,8 @@
 
 enum { LARGEST_FILE = 1 << 20, DIGITS = 8 };
 
-/* What a list or a spreadsheet puts round an ID. */
-#define SEPARATORS " \t,;:\"'`"
+/* What a list or a spreadsheet puts round an ID, and the bytes of a no-break space. */
+#define SEPARATORS " \t,;:\"'`\xc2\xa0"
 
 static bool is_id(const char *word)
 {

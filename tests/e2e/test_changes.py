@@ -65,6 +65,7 @@ class Changes(HarnessTest):
         for number, diff in enumerate((
                 "\ufeff" + plain.replace("\n", "\r\n"), plain.encode("utf-16"), coloured,
                 f"From: me\nSubject: a fix\n\n---\n{plain}-- \n2.39\n", plain.rstrip(),
+                plain.replace("\n", "  \n"),
                 plain.replace("a/", "").replace("b/", ""), diff_of(without("first case"), context=0),
                 plain.replace("b/tests/harnesses/changed.c", "/other/new/changed.c\t2026-01-01"))):
             lines = self.changes(diff, out=f"out{number}", runs=1000)

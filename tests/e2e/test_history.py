@@ -101,7 +101,8 @@ class Nights(HarnessTest):
         self.night(status=1)
         (name,) = self.findings()
         for text in (f"\ufeff{name}\r\n", f"ID\n\n  {name.upper()}  # see the tracker\r",
-                     f'"{name}";my remark\n', f"- {name}: slow", f"{name}\n".encode("utf-16")):
+                     f'"{name}";my remark\n', f"- {name}:\u00a0slow", f"{name}\u00a0",
+                     f"{name}\n".encode("utf-16")):
             self.run_harness("fragile", "--runs", 0, "--known", self.write("known", text))
         for text, message in ((f"{name}\ncrash-12\n", "line 2: 'crash-12' is not"),
                               (f"leak-00000000 {name}", "one ID a line")):
