@@ -40,7 +40,7 @@ static int width_of_names(const struct project_display *display)
 
 static void add_heading(const struct project_display *display, const char *last, struct text *out)
 {
-    terminal_put(&display->terminal, out, STYLE_DIM, "  %-*s %11s %5s %13s %9s %11s  %s\n",
+    terminal_put(&display->terminal, out, STYLE_DIM, "  %-*s %11s %5s %13s %9s %12s  %s\n",
                  width_of_names(display), "property", "time", "share", "runs", "branches", "risk",
                  last);
 }
@@ -53,12 +53,12 @@ static void begin_row(const struct project_display *display, const struct member
                  member->state == MEMBER_RUNNING ? STYLE_BOLD : STYLE_PLAIN, "  %-*s",
                  width_of_names(display), member_name(member));
     if (member->has_reported)
-        text_printf(out, " %11s %4.0f%% %13s %9s %11s  ", units_duration(now->seconds).text,
+        text_printf(out, " %11s %4.0f%% %13s %9s %12s  ", units_duration(now->seconds).text,
                     100 * now->seconds / fmax(sum_of(display).seconds, 1e-9),
                     stats_show(now->runs).text, stats_show(now->covered).text,
                     now->runs > 0 ? units_chance(now->risk).text : "-");
     else
-        text_printf(out, " %11s %5s %13s %9s %11s  ", "-", "-", "-", "-", "-");
+        text_printf(out, " %11s %5s %13s %9s %12s  ", "-", "-", "-", "-", "-");
 }
 
 static double prominence(const struct member *member)

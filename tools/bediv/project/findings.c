@@ -36,8 +36,8 @@ static void add_heading(const struct terminal *terminal, const char *folder,
 {
     terminal_put(terminal, out, STYLE_BOLD, "%s", folder);
     if (builds->count)
-        text_printf(out, ": %s runs in %s; %s branches", stats_show(builds->total.runs).text,
-                    units_duration(builds->total.seconds).text,
+        text_printf(out, ": %s run%s in %s; %s branches", stats_show(builds->total.runs).text,
+                    builds->total.runs == 1 ? "" : "s", units_duration(builds->total.seconds).text,
                     stats_show(builds->items[builds->count - 1].covered).text);
     if (builds->count > 1)
         text_printf(out, ", and %s in the build before",

@@ -89,11 +89,13 @@ static size_t find_ways(struct finder *self, struct way **ways)
 
 /* ---- Describing a way ---- */
 
-static struct source_place place_of(const char *file, const char *function, unsigned line)
+static struct source_place place_of(const struct symbol *symbol)
 {
-    return (struct source_place){text_format("%s", file),
-                                 memory_copy(function, breakdown_size_without_clone(function)),
-                                 line};
+    char *file = realpath(symbol->file, NULL);
+    return (struct source_place){
+        file ? file : text_format("%s", symbol->file),
+        memory_copy(symbol->function, breakdown_size_without_clone(symbol->function)),
+        symbol->line};
 }
 
 static void place_free(struct source_place *place)
@@ -102,17 +104,10 @@ static void place_free(struct source_place *place)
     free(place->function);
 }
 
-static struct source_place place_among(const struct symbols *symbols)
-{
-    const struct symbol *symbol = symbols_take_place(symbols, &(size_t){0});
-    AUTO_FREE char *file = realpath(symbol->file, NULL);
-    return place_of(file ? file : symbol->file, symbol->function, symbol->line);
-}
-
 static struct source_place place_at(const struct finder *self, uint64_t address)
 {
     CLEANUP(symbols_free) struct symbols symbols = symbols_look_up(self->code->path, &address, 1);
-    return place_among(&symbols);
+    return place_of(symbols_take_place(&symbols, &(size_t){0}));
 }
 
 /* clang gives no line to the jump through a switch's table. */
@@ -122,7 +117,7 @@ static struct source_place place_of_condition(const struct finder *self, uint32_
     uint32_t above = self->blocks->dominator[block];
     CLEANUP(symbols_free) struct symbols symbols = symbols_look_up(self->code->path, &last, 1);
     return symbols.items->line || above == NO_NODE
-               ? place_among(&symbols)
+               ? place_of(symbols_take_place(&symbols, &(size_t){0}))
                : place_at(self, self->blocks->items[above].last);
 }
 
@@ -138,17 +133,36 @@ static const struct site *site_of(const struct finder *self, uint32_t block)
                                         : NULL;
 }
 
-/* The first code may be on the condition's own line, which would tell nothing. */
+/* The first code may be on the condition's own line, which would tell nothing. A line of the same
+ * function tells the most, even if it only calls another. */
 static struct source_place find_target(const struct finder *self, size_t walked,
                                        const struct source_place *condition)
 {
+    uint64_t addresses[2 * TARGETS_SEARCHED];
+    size_t count = 0;
     for (size_t i = 0; i < MIN(walked, TARGETS_SEARCHED); i++) {
-        const struct site *site = site_of(self, self->queue[i]);
-        if (site && site->line &&
-            (site->line != condition->line || strcmp(site->file, condition->file) != 0))
-            return place_of(site->file, site->function, site->line);
+        addresses[count++] = self->blocks->items[self->queue[i]].start;
+        addresses[count++] = self->blocks->items[self->queue[i]].last;
     }
-    return place_of(condition->file, condition->function, condition->line);
+    CLEANUP(symbols_free)
+    struct symbols symbols = symbols_look_up(self->code->path, addresses, count);
+    struct source_place best = {0};
+    for (const struct symbol *each = symbols.items; each < symbols.items + symbols.count; each++) {
+        struct source_place place = place_of(each);
+        bool tells =
+            place.line && !is_same_line(&place, condition) && !stack_is_runtime_source(place.file);
+        if (tells && strcmp(place.function, condition->function) == 0) {
+            place_free(&best);
+            return place;
+        }
+        if (tells && !best.line)
+            best = place;
+        else
+            place_free(&place);
+    }
+    return best.line ? best
+                     : place_of(&(struct symbol){0, condition->function, condition->file,
+                                                 condition->line});
 }
 
 struct part {

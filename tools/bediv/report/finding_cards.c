@@ -78,8 +78,9 @@ static void add_row(const struct finding *finding, const char *property, size_t 
     if (view)
         text_printf(rows, "<a href=\"#view-%zu-findings\">", view);
     html_put(rows, view ? "{} in {}</a>" : "{}", failure->id, property);
-    html_put(rows, "<small>{} {}</small></td><td class=\"{}\">{}</td><td>{}</td><td>{}</td></tr>\n",
-             cause, failure->place,
+    html_put(rows,
+             "<small>{}{}{}</small></td><td class=\"{}\">{}</td><td>{}</td><td>{}</td></tr>\n",
+             cause, *failure->place ? ", at " : "", failure->place,
              history->state == FINDING_FIXED   ? "heat1"
              : history->state == FINDING_KNOWN ? "rare"
                                                : "never",
