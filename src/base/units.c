@@ -139,3 +139,12 @@ struct label units_date(time_t time)
         strftime(label.text, sizeof label.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
     return label;
 }
+
+struct label units_minute(struct label date)
+{
+    date.text[strlen("YYYY-MM-DDThh:mm")] = '\0';
+    char *separator = strchr(date.text, 'T');
+    if (separator)
+        *separator = ' ';
+    return date;
+}

@@ -17,10 +17,11 @@ struct label {
     char text[32];
 };
 
-struct label units_count(uint64_t count);    /* 1,234,567 */
-struct label units_duration(double seconds); /* 250 ms, 4.2 s, 3 min 05 s, 2 h 10 min */
-struct label units_chance(double chance);    /* 1 in 40, 1 in 12,000, 1 in 3.5 M */
-struct label units_size(uint64_t bytes);     /* 512 MiB */
-struct label units_date(time_t time);        /* 2026-03-01T02:30:00Z, which sorts as text */
+struct label units_count(uint64_t count);     /* 1,234,567 */
+struct label units_duration(double seconds);  /* 250 ms, 4.2 s, 3 min 05 s, 2 h 10 min */
+struct label units_chance(double chance);     /* 1 in 40, 1 in 12,000, 1 in 3.5 M */
+struct label units_size(uint64_t bytes);      /* 512 MiB */
+struct label units_date(time_t time);         /* 2026-03-01T02:30:00Z, which sorts as text */
+struct label units_minute(struct label date); /* 2026-03-01 02:30 */
 
 #endif

@@ -172,19 +172,12 @@ double *blocks_spread(const struct blocks *blocks, const double *of_branch)
 
 /* ---- All of it ---- */
 
-static int by_value(const void *a, const void *b)
-{
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static struct transfers read_transfers(const char *path, const struct branch_range *range)
 {
     CLEANUP(image_close) struct image image;
     if (!image_open(&image, path, range->identity))
         return (struct transfers){.marks = memory_zeroed(1, 1)};
-    AUTO_FREE uint32_t *places = memory_copy(range->places, range->count * sizeof *places);
-    qsort(places, range->count, sizeof *places, by_value);
-    return transfers_find(&image, places, range->count);
+    return transfers_find(&image, range->places, range->count);
 }
 
 struct blocks blocks_read(const char *path, const struct branch_range *range)

@@ -228,8 +228,10 @@ static void mark_targets(struct transfers *found, const uint32_t *places, size_t
     }
 }
 
-struct transfers transfers_find(const struct image *image, const uint32_t *places, size_t count)
+struct transfers transfers_find(const struct image *image, const uint32_t *counters, size_t count)
 {
+    AUTO_FREE uint32_t *places = memory_copy(counters, count * sizeof *places);
+    qsort(places, count, sizeof *places, by_value);
     const struct object *object = &image->object;
     struct decoder self = {
         image, {(uint32_t)(object->start - object->bias), (uint32_t)(object->end - object->bias)}};

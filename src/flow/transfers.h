@@ -24,8 +24,7 @@ struct transfers {
     struct edge_list jumps, calls;
 };
 
-/* The places are those of the counters, in order. */
-struct transfers transfers_find(const struct image *image, const uint32_t *places, size_t count);
+struct transfers transfers_find(const struct image *image, const uint32_t *counters, size_t count);
 void transfers_free(struct transfers *transfers);
 
 #endif

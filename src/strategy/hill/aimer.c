@@ -6,15 +6,16 @@
  */
 #define COMMONNESS_EXPONENT 0.2F
 #define DISTANCE_SCALE 4.0F
-#define CHEAPER 0.95F
-#define DEAREST_NEWEST 2.0F /* times the cheapest */
+#define SMALLER 0.97F
+#define LARGEST_NEWEST 4.0F /* times the weight of the smallest */
 
 enum {
     TOURNAMENT_SIZE = 4,
     FURTHER_ONE_IN = 8,
     LOCAL_TRACES = 1 << 20,
     FREE_OFFERS = 256,
-    EXACT_COUNTS = 32
+    EXACT_COUNTS = 32,
+    TRIES_TO_SHRINK = 48
 };
 
 struct aimer aimer_create(struct shared *shared, const struct aim *aim)
@@ -86,18 +87,22 @@ static const struct aim_step *pick_target(const struct aimer *self, struct archi
 }
 
 struct case_tree *aimer_pick(const struct aimer *self, struct archive *archive, struct rng *rng,
-                             uint32_t *branch)
+                             struct aimed_batch *batch)
 {
     const struct aim_step *step = pick_target(self, archive, rng);
     if (!step)
         return NULL;
     struct aimed_branch *aimed = &self->state->branches[self->aim->number_of[step->branch]];
-    uint32_t number = aimed->parents[rng_below(rng, AIMED_KINDS)][rng_below(rng, AIMER_PARENTS)];
+    enum aimed_kind kind = rng_below(rng, AIMED_KINDS);
+    uint32_t slot = rng_below(rng, AIMER_PARENTS);
+    uint32_t number = aimed->parents[kind][slot];
     aimed->picks++;
     aimed->is_wanted = true;
-    *branch = step->branch;
-    return archive_get(archive, number ? number - 1
-                                       : champions_of(archive, *branch)->of_branch[*branch].number);
+    *batch = (struct aimed_batch){step->branch, slot,
+                                  number && kind == AIMED_SMALLEST &&
+                                      aimed->smallest[slot].tries < TRIES_TO_SHRINK};
+    const struct champions *champions = champions_of(archive, step->branch);
+    return archive_get(archive, number ? number - 1 : champions->of_branch[step->branch].number);
 }
 
 /* Returns whether any of its hit counts is new among the cases of that branch. */
@@ -115,30 +120,35 @@ static bool add_pairs(const struct aimer *self, const struct aimed_branch *aimed
     return is_new;
 }
 
+static uint32_t *replace_smallest(struct aimed_branch *aimed, size_t slot, float weight)
+{
+    aimed->smallest[slot] = (struct smallest_parent){weight};
+    return &aimed->parents[AIMED_SMALLEST][slot];
+}
+
 /* New local traces may never run out, so ever fewer of them are archived. */
 static uint32_t *find_place(const struct aimer *self, struct aimed_branch *aimed,
-                            const struct trace *trace, bool is_locally_new, float cost,
+                            const struct trace *trace, bool is_locally_new, float weight,
                             struct rng *rng)
 {
-    uint32_t *cheapest = aimed->parents[AIMED_CHEAPEST];
-    size_t dearest = 0;
-    for (size_t i = 1; i < AIMER_PARENTS && cheapest[dearest]; i++)
-        dearest = !cheapest[i] || aimed->costs[i] > aimed->costs[dearest] ? i : dearest;
-    if (!cheapest[dearest] || cost < CHEAPER * aimed->costs[dearest]) {
-        aimed->costs[dearest] = cost;
-        return &cheapest[dearest];
-    }
+    const uint32_t *numbers = aimed->parents[AIMED_SMALLEST];
+    const struct smallest_parent *smallest = aimed->smallest;
+    size_t largest = 0;
+    for (size_t i = 1; i < AIMER_PARENTS && numbers[largest]; i++)
+        largest = !numbers[i] || smallest[i].weight > smallest[largest].weight ? i : largest;
+    if (!numbers[largest] || weight < SMALLER * smallest[largest].weight)
+        return replace_smallest(aimed, largest, weight);
     if (is_locally_new && rng_below(rng, ++aimed->offers) < FREE_OFFERS)
         return &aimed->parents[AIMED_VARIED][rng_below(rng, AIMER_PARENTS)];
-    return cost < DEAREST_NEWEST * aimed->costs[dearest] && aimed->newest_count < aimed->picks &&
-                   add_pairs(self, aimed, trace)
+    return weight < LARGEST_NEWEST * smallest[largest].weight &&
+                   aimed->newest_count < aimed->picks && add_pairs(self, aimed, trace)
                ? &aimed->parents[AIMED_NEWEST][aimed->newest_count++ % AIMER_PARENTS]
                : NULL;
 }
 
 /* The case goes to the wanted branch that has had the fewest offers. */
-struct aimed_case aimer_offer(const struct aimer *self, const struct trace *trace, float cost,
-                              uint32_t branch, struct rng *rng)
+struct aimed_case aimer_offer(const struct aimer *self, const struct trace *trace, float weight,
+                              struct aimed_batch batch, struct rng *rng)
 {
     struct aimed_case result = {0};
     struct aimed_branch *rarest = NULL;
@@ -149,17 +159,22 @@ struct aimed_case aimer_offer(const struct aimer *self, const struct trace *trac
             continue;
         struct aimed_branch *aimed = &self->state->branches[number];
         hash += rng_mix(number << 8 | hit_bucket(*hit));
-        result.hits_branch |= hit_branch(*hit) == branch;
+        result.hits_branch |= hit_branch(*hit) == batch.branch;
         if ((aimed->is_wanted || self->aim->is_on_target[number]) &&
             (!rarest || aimed->offers < rarest->offers))
             rarest = aimed;
     }
+    struct aimed_branch *own = &self->state->branches[self->aim->number_of[batch.branch]];
+    own->smallest[batch.slot].tries += batch.shrinks;
     if (!rarest)
         return result;
     if (result.hits_branch && rng_below(rng, 2))
-        rarest = &self->state->branches[self->aim->number_of[branch]];
+        rarest = own;
     result.is_locally_new = hashset_put(&self->local_traces, hash, 0, 1);
-    result.place = find_place(self, rarest, trace, result.is_locally_new, cost, rng);
+    result.place =
+        batch.shrinks && result.hits_branch && weight < SMALLER * own->smallest[batch.slot].weight
+            ? replace_smallest(own, batch.slot, weight)
+            : find_place(self, rarest, trace, result.is_locally_new, weight, rng);
     return result;
 }
 

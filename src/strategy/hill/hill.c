@@ -80,7 +80,7 @@ struct hill {
         enum parent_source source;
         size_t children_left;          /* a stage's stay until it is done */
         const struct case_tree *donor; /* for raw bytes, once one is picked */
-        uint32_t aimed_branch;
+        struct aimed_batch aimed;
     } batch;
     bool is_running; /* a case that the scheduler chose has started, and is not yet observed */
 
@@ -200,9 +200,10 @@ static struct case_tree *pick_aimed(struct hill *self, enum parent_source source
 {
     struct stage_context *context = &self->planner->context;
     struct case_tree *parent =
-        aimer_pick(self->aimer, self->archive, &self->rng, &self->batch.aimed_branch);
+        aimer_pick(self->aimer, self->archive, &self->rng, &self->batch.aimed);
     if (!parent || source == PARENT_ANY)
         return parent ? parent : archive_pick_rare(self->archive, SCOPE_ALL, &self->rng);
+    self->batch.aimed.shrinks = false;
     context->aim = self->aimer->aim;
     context->aimed_parent = parent;
     parent = planner_begin(self->planner, source);
@@ -253,7 +254,7 @@ static void start_batch(struct hill *self)
         parent, parent || source == PARENT_NONE_UNSPANNED ? source : PARENT_NONE,
         source == PARENT_NONE_UNSPANNED ? UNSPANNED_PER_BATCH
                                         : scheduler_batch_size(&self->scheduler, self->costs.mean),
-        .aimed_branch = self->batch.aimed_branch};
+        .aimed = self->batch.aimed};
     planner->repairs = UNLIKELY(planner_knows_checksums(planner)) && parent &&
                        (planner->stage || scheduler_decide(&self->scheduler, DECIDE_REPAIR));
     edit_replay_change_parent(self->replay);
@@ -280,6 +281,10 @@ static enum lineage mutate_raw(struct hill *self)
     /* More edits would leave nothing of the parent. */
     if (!havoc_is_custom(&self->havoc))
         havoc->count = MIN(havoc->count, 1 + (unsigned)case_tree_raw_bytes(parent).size / 2);
+    if (UNLIKELY(self->batch.aimed.shrinks) && !havoc_is_custom(havoc)) {
+        havoc->kind = HAVOC_ERASE;
+        havoc->count = 1;
+    }
     havoc->is_local = scheduler_decide(&self->scheduler, DECIDE_LOCALITY);
     havoc->focus = parent ? parent->focus : 0;
     if (parent && !self->batch.donor)
@@ -289,8 +294,20 @@ static enum lineage mutate_raw(struct hill *self)
     return LINEAGE_VALUE;
 }
 
+/* A parent that is its own donor may have a span replaced by one from inside that. */
+static enum lineage shrink_aimed(struct hill *self)
+{
+    struct edit_replay *replay = self->replay;
+    if (mutation_apply(replay, rng_below(&self->rng, 3) ? MUTATE_DELETE : MUTATE_SPLICE, 1,
+                       false) == MUTATE_SPLICE)
+        replay->donors[replay->donor_count++] = self->batch.parent;
+    return LINEAGE_STRUCTURAL;
+}
+
 static enum lineage mutate(struct hill *self)
 {
+    if (UNLIKELY(self->batch.aimed.shrinks))
+        return shrink_aimed(self);
     enum mutation mutation = scheduler_decide(&self->scheduler, DECIDE_MUTATION);
     unsigned stack_size = 1U << scheduler_decide(&self->scheduler, DECIDE_STACK_SIZE);
     bool is_local = scheduler_decide(&self->scheduler, DECIDE_LOCALITY);
@@ -475,8 +492,9 @@ static inline void consider_as_parent(struct hill *self, const struct observatio
     struct aimed_case aimed = {0};
     if (UNLIKELY(aimer_is_on(self->aimer)) &&
         (is_candidate || self->replay->saved || self->scheduler.goal == GOAL_AIM)) {
-        aimed =
-            aimer_offer(self->aimer, run->trace, own_cost, self->batch.aimed_branch, &self->rng);
+        aimed = aimer_offer(self->aimer, run->trace,
+                            own_cost * (float)(run->choices.count + run->input.size),
+                            self->batch.aimed, &self->rng);
         rewards[GOAL_AIM] = (float)aimed.is_locally_new +
                             (aimed.hits_branch && run->new_trace ? REWARD_FOR_AIMED_TRACE : 0);
     }

@@ -8,8 +8,8 @@
 static void add_date(const struct terminal *terminal, const char *label, struct label date,
                      struct text *out)
 {
-    if (strlen(date.text) > strlen("YYYY-MM-DDThh:mm"))
-        terminal_put(terminal, out, STYLE_PLAIN, "%s %.10s %.5s", label, date.text, date.text + 11);
+    if (*date.text)
+        terminal_put(terminal, out, STYLE_PLAIN, "%s %s", label, units_minute(date).text);
 }
 
 static void add_finding(const struct terminal *terminal, const struct finding *finding,

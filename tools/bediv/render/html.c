@@ -43,9 +43,8 @@ void html_tile(struct text *out, const char *anchor, const char *label, const ch
 struct label html_date(struct label date)
 {
     struct label shown = {0};
-    if (strlen(date.text) > strlen("YYYY-MM-DDThh:mm"))
-        snprintf(shown.text, sizeof shown.text, "%.10s %.5s UTC", date.text,
-                 date.text + strlen("YYYY-MM-DDT"));
+    if (*date.text)
+        snprintf(shown.text, sizeof shown.text, "%.16s UTC", units_minute(date).text);
     return shown;
 }
 

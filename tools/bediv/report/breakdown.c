@@ -5,11 +5,6 @@
 
 #include <math.h>
 
-static int compare(const char *a, const char *b)
-{
-    return a == b ? 0 : strcmp(a, b);
-}
-
 /* An unknown line comes last. */
 static int compare_lines(unsigned a, unsigned b)
 {
@@ -20,7 +15,7 @@ static int by_line(const void *a, const void *b)
 {
     const struct site *x = a;
     const struct site *y = b;
-    int order = compare(x->file, y->file);
+    int order = sites_compare_names(x->file, y->file);
     order = order ? order : compare_lines(x->line, y->line);
     order = order ? order : COMPARE(y->traces, x->traces);
     return order ? order : COMPARE(y->is_saved_only, x->is_saved_only);
@@ -30,8 +25,8 @@ static int by_function(const void *a, const void *b)
 {
     const struct site *x = a;
     const struct site *y = b;
-    int order = compare(x->file, y->file);
-    order = order ? order : compare(x->function, y->function);
+    int order = sites_compare_names(x->file, y->file);
+    order = order ? order : sites_compare_names(x->function, y->function);
     return order ? order : by_line(a, b);
 }
 
@@ -40,7 +35,7 @@ static int by_first_line(const void *a, const void *b)
     const struct breakdown_function *x = a;
     const struct breakdown_function *y = b;
     int order = compare_lines(x->line, y->line);
-    return order ? order : compare(x->name, y->name);
+    return order ? order : sites_compare_names(x->name, y->name);
 }
 
 /* On the heap, or NULL. */
@@ -68,7 +63,7 @@ static void resolve_paths(struct sites *sites, const struct strings *roots)
     const char *given = "";
     const char *resolved = "";
     for (struct site *site = sites->items; site < sites->items + sites->count; site++) {
-        if (compare(site->file, given) != 0) {
+        if (sites_compare_names(site->file, given) != 0) {
             given = site->file;
             char *real = find_file(given, roots);
             real = real ? real : find_escaped_file(given, roots);
@@ -96,7 +91,8 @@ static void join_clones(struct sites *sites)
     const char *given = "";
     const char *joined = "";
     for (struct site *site = sites->items; site < sites->items + sites->count; site++) {
-        if (compare(site->function, given) != 0 && !view_ends_with(view_of(site->file), ".java")) {
+        if (sites_compare_names(site->function, given) != 0 &&
+            !view_ends_with(view_of(site->file), ".java")) {
             joined = given = site->function;
             if (given[breakdown_size_without_clone(given)]) {
                 strings_add(&sites->strings,
@@ -104,7 +100,7 @@ static void join_clones(struct sites *sites)
                 joined = sites->strings.items[sites->strings.count - 1];
             }
         }
-        site->function = compare(site->function, given) == 0 ? joined : site->function;
+        site->function = sites_compare_names(site->function, given) == 0 ? joined : site->function;
     }
 }
 
@@ -155,7 +151,7 @@ static void add_file(struct breakdown *breakdown, const struct site *sites, size
         const struct site *site = &sites[i];
         count_site(breakdown, &breakdown->total, site);
         count_site(breakdown, &file->total, site);
-        if (i == start || compare(site->function, site[-1].function) != 0)
+        if (i == start || sites_compare_names(site->function, site[-1].function) != 0)
             functions[file->function_count++] =
                 (struct breakdown_function){site->function, breakdown->file_count, site->line};
         add_to_function(breakdown, &functions[file->function_count - 1], site);
@@ -190,7 +186,8 @@ struct breakdown breakdown_of(struct sites *sites, const struct strings *roots)
     for (size_t i = 0; i < sites->count; i++)
         sites->by_number[sites->items[i].number] = &sites->items[i];
     for (size_t start = 0, end = 1; end <= sites->count; end++) {
-        if (end == sites->count || compare(sites->items[end].file, sites->items[start].file) != 0) {
+        if (end == sites->count ||
+            sites_compare_names(sites->items[end].file, sites->items[start].file) != 0) {
             add_file(&breakdown, sites->items, start, end);
             start = end;
         }

@@ -27,6 +27,12 @@ static inline bool site_is_covered(const struct site *site)
     return site->traces > 0 || site->is_saved_only;
 }
 
+/* The names of many sites are one string. */
+static inline int sites_compare_names(const char *a, const char *b)
+{
+    return a == b ? 0 : strcmp(a, b);
+}
+
 struct sites {
     struct site *items;
     size_t count;

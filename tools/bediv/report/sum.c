@@ -2,17 +2,12 @@
 
 #include "report/details.h"
 
-static int compare(const char *a, const char *b)
-{
-    return a == b ? 0 : strcmp(a, b);
-}
-
 /* Branches with no place are the same only within one module. */
 static int compare_places(const struct site *x, const struct site *y)
 {
-    int order = compare(x->file, y->file);
+    int order = sites_compare_names(x->file, y->file);
     order = order ? order : COMPARE(x->line, y->line);
-    order = order ? order : compare(x->function, y->function);
+    order = order ? order : sites_compare_names(x->function, y->function);
     return order || *x->file ? order : COMPARE(x->module, y->module);
 }
 
