@@ -46,7 +46,7 @@ def measure(bediv: Path, harnesses: list[Path], properties: int) -> list[str]:
         with tempfile.TemporaryDirectory() as name:
             out = Path(name)
             output_of(bediv, "fuzz", *harnesses, "--strategy=random", f"--seed={seed}",
-                      f"--runs={100_000 * properties}", f"--out={out}")
+                      f"--runs={5_000 * properties}", f"--out={out}")
             start = time.monotonic()
             output_of(bediv, "report", out, "--lcov", out / "lcov.info")
             times.append(time.monotonic() - start)

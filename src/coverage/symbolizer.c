@@ -76,11 +76,16 @@ static bool start_and_ask(const char *const *command, const char *path, const ui
     struct symbolizer self = {text_format("%s", path), process_start(command, ends[1]), ends[0]};
     close(ends[1]);
     bool done = ask(self.socket, addresses, count, output);
-    if (done && keeps && kept_count < MOST_KEPT)
-        kept[kept_count++] = self;
-    else
+    if (!done || !keeps) {
         end(&self);
-    return done;
+        return done;
+    }
+    if (kept_count == MOST_KEPT) {
+        end(kept);
+        memmove(kept, kept + 1, --kept_count * sizeof *kept);
+    }
+    kept[kept_count++] = self;
+    return true;
 }
 
 bool symbolizer_ask(const char *path, const uint64_t *addresses, size_t count, struct text *output)

@@ -346,8 +346,9 @@ static void search_module(struct finder *self, const struct sites *sites,
     AUTO_FREE double *traces = self->traces = count_blocks(self);
     AUTO_FREE struct way *ways = NULL;
     size_t count = traces ? find_ways(self, &ways) : 0;
-    for (size_t i = 0, first = blockers->count; i < MIN(count, MOST_EXAMINED) && ways[i].lines > 0;
-         i++)
+    double least = blockers->count == MOST_KEPT ? blockers->items[MOST_KEPT - 1].lines : 0;
+    for (size_t i = 0, first = blockers->count;
+         i < MIN(count, MOST_EXAMINED) && ways[i].lines > least; i++)
         add_blocker(self, ways[i], blockers, first);
 }
 
@@ -370,12 +371,13 @@ struct blockers blockers_find(const struct sites *sites, const struct breakdown 
         for (size_t i = 0; i < line->total.branches; i++)
             parts[line->sites[i].number] = 1 / (double)line->total.branches;
     struct finder self = {.breakdown = breakdown, evidence, count, parts};
-    for (size_t i = 0; i < sites->module_count; i++)
+    for (size_t i = 0; i < sites->module_count; i++) {
         search_module(&self, sites, &sites->modules[i], &blockers);
-    if (blockers.count)
-        qsort(blockers.items, blockers.count, sizeof *blockers.items, by_rank);
-    while (blockers.count > MOST_KEPT)
-        blocker_free(&blockers.items[--blockers.count]);
+        if (blockers.count)
+            qsort(blockers.items, blockers.count, sizeof *blockers.items, by_rank);
+        while (blockers.count > MOST_KEPT)
+            blocker_free(&blockers.items[--blockers.count]);
+    }
     return blockers;
 }
 

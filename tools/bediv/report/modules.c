@@ -2,20 +2,13 @@
 
 #include "coverage/symbolizer.h"
 
-/* Only a few symbolizers are kept, and those of the last modules are the ones that are asked again.
- */
-enum { SYMBOLIZERS_KEPT = 8 };
-
 const struct module_code *modules_get(struct modules *modules, const struct branch_range *range,
                                       const char *path)
 {
     for (size_t i = 0; i < modules->count; i++)
         if (modules->items[i]->key == range->key && modules->items[i]->count == range->count)
             return modules->items[i];
-    if (modules->count % SYMBOLIZERS_KEPT == 0) {
-        symbolizers_end();
-        symbolizers_keep();
-    }
+    symbolizers_keep();
     AUTO_FREE uint64_t *addresses = memory_zeroed(range->count, sizeof *addresses);
     for (size_t i = 0; i < range->count; i++)
         addresses[i] = range->places[i];

@@ -106,17 +106,43 @@ static void add_overview(const struct report_data *data, struct page_sources *so
     text_puts(out, "</table></div>\n");
     places_format_weak(&sum->breakdown, !sum->sites.shortfall, sources, out);
     explanations_format_blockers(sum, sources, out);
-    places_format_all(&sum->breakdown, sources, out);
 }
 
-/* A browser lays out no template, so a page of many opens as fast as a page of one. */
-static void add_view(const struct analysis *each, size_t number, struct page_sources *sources,
+/* In lines' counts, of which a function's row is as large as several. */
+enum { ROOM_OF_VIEWS = 1500000, SIZE_OF_FUNCTION = 8 };
+
+static bool has_room(const struct breakdown *breakdown, size_t views)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < breakdown->line_count; i++)
+        size += breakdown->lines[i].total.covered > 0;
+    for (size_t i = 0; i < breakdown->function_count; i++)
+        size += breakdown->functions[i].total.covered ? SIZE_OF_FUNCTION : 0;
+    return size <= ROOM_OF_VIEWS / views;
+}
+
+/* A browser lays out no template, so a page of many opens as fast as a page of one. The lines of a
+ * build that is gone are not those of the page's files. */
+static void add_view(const struct report_data *data, size_t index, struct page_sources *sources,
                      struct text *out)
 {
-    text_printf(out, "<template id=\"property-%zu\">", number);
+    const struct analysis *each = &data->properties[index];
+    bool is_whole = has_room(&each->breakdown, data->count);
+    CLEANUP(page_sources_free)
+    struct page_sources none = page_sources_read(&(struct breakdown){0}, 0);
+    none.example_room = 0;
+    text_printf(out, "<template id=\"property-%zu\">", index + 1);
     html_put(out, "<nav><a href=\"#view-0\">All properties</a></nav><h1>{}</h1>\n", each->name);
-    property_view_format(each, sources, out);
-    if (each->is_in_sum)
+    property_view_format(each, is_whole && each->is_in_sum ? sources : &none, out);
+    if (!is_whole)
+        html_put(
+            out,
+            "<h2 id=\"files\">Files and functions</h2>\n<p>They are too many for a page of all "
+            "the properties. Run <code>bediv report</code> on <code>{}</code>.</p>\n",
+            data->folders.items[index]);
+    else if (each->result)
+        places_format_all(&each->breakdown, each->is_in_sum ? sources : &none, out);
+    if (is_whole && each->is_in_sum)
         page_sources_format_counts(sources, &each->breakdown, out);
     text_puts(out, "</template>\n");
 }
@@ -131,14 +157,13 @@ void page_format(const struct report_data *data, struct text *out)
         add_overview(data, &sources, out);
     else
         property_view_format(data->sum, &sources, out);
+    places_format_all(&data->sum->breakdown, &sources, out);
     text_puts(out, "</div>\n");
-    for (size_t i = 0; data->is_project && i < data->count; i++) {
-        /* The lines of a build that is gone are not those of the page's files. */
-        CLEANUP(page_sources_free)
-        struct page_sources none = page_sources_read(&(struct breakdown){0}, 0);
-        add_view(&data->properties[i], i + 1, data->properties[i].is_in_sum ? &sources : &none,
-                 out);
-    }
+    for (size_t i = 0; i < sources.all->line_count; i++)
+        page_sources_add_example(&sources,
+                                 breakdown_example_of(sources.all, &sources.all->lines[i]));
+    for (size_t i = 0; data->is_project && i < data->count; i++)
+        add_view(data, i, &sources, out);
     page_sources_format(&sources, out);
     html_end(out);
 }

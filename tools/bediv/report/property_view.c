@@ -7,6 +7,7 @@
 #include "report/explanations.h"
 #include "report/finding_cards.h"
 #include "report/places.h"
+#include "statistics.h"
 #include "store/workdir.h"
 
 #include <inttypes.h>
@@ -134,14 +135,24 @@ static void add_profile(const struct sites *sites, struct text *out)
                         series,
                         LENGTH(series)};
     AUTO_FREE double *counts = memory_zeroed(sites->count, sizeof *counts);
+    AUTO_FREE double *species = memory_zeroed(sites->count, sizeof *species);
     for (size_t valid = 0; valid < LENGTH(series); valid++) {
         size_t covered = 0;
         for (size_t i = 0; i < sites->count; i++) {
             counts[covered] = valid ? sites->items[i].valid_traces : sites->items[i].traces;
             covered += counts[covered] > 0;
         }
+        sample_of(counts, covered);
+        size_t groups = 0;
+        for (size_t i = 0; i < covered; i++) {
+            if (!groups || counts[i] != counts[groups - 1]) {
+                counts[groups] = counts[i];
+                species[groups++] = 0;
+            }
+            species[groups - 1]++;
+        }
         for (size_t at = 0; at < PLOT_POINTS; at++)
-            series[valid].y[at] = hill_number(counts, covered, plot_x(&plot, at));
+            series[valid].y[at] = hill_number_of_groups(counts, species, groups, plot_x(&plot, at));
     }
     text_puts(out, "<div class=\"card\">");
     plot_format(&plot, out);
@@ -290,5 +301,4 @@ void property_view_format(const struct analysis *analysis, struct page_sources *
     text_puts(out, "</div>\n");
     add_builds(&analysis->builds, out);
     add_shards(&analysis->merged.inputs, out);
-    places_format_all(&analysis->breakdown, sources, out);
 }

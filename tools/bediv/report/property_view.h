@@ -1,4 +1,4 @@
-/* One property's part of a page. It leads with what is poorly tested. */
+/* One property's part of a page, but for its files. It leads with what is poorly tested. */
 #ifndef BEDIV_TOOL_REPORT_PROPERTY_VIEW_H
 #define BEDIV_TOOL_REPORT_PROPERTY_VIEW_H
 

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "render/html.h"
 
-enum { LARGEST_SOURCE = 32 << 20, ALL_SOURCES = 128 << 20, ALL_EXAMPLES = 32 << 20 };
+enum { LARGEST_SOURCE = 32 << 20, ALL_SOURCES = 128 << 20, ALL_EXAMPLES = 4 << 20 };
 
 /* Returns a note for the reader. */
 static const char *read_source(const char *path, time_t built, size_t room, struct text *text)
