@@ -13,6 +13,7 @@
 
 /* In seconds. */
 #define SHORTEST_WAIT 0.001
+#define WAIT_IN_TURN 0.01 /* as an order may end it */
 #define BACKGROUND_PERIOD 0.002
 #define TIME_TO_FINISH_CASE 0.25 /* after an interruption */
 #define TIME_FOR_SLOW_START 120.0
@@ -306,7 +307,9 @@ static double longest_sleep(const struct campaign *self)
     const struct corpus *corpus = &self->run.search.corpus;
     bool has_backlog =
         self->run.settings.mode == MODE_FUZZ && corpus->saved < append_log_count(&corpus->cases);
-    return has_backlog ? SHORTEST_WAIT : left > 0 ? left : INFINITY;
+    return has_backlog
+               ? SHORTEST_WAIT
+               : fmin(left > 0 ? left : INFINITY, self->takes_turns ? WAIT_IN_TURN : INFINITY);
 }
 
 /* It returns at the first new finding, whose worker then stays as it ended until the next step. */

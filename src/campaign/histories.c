@@ -22,8 +22,6 @@ static bool take_check(struct property_run *run, const struct regression *kept, 
                                    ? FINDING_FIXED
                                    : FINDING_KNOWN;
     entry->is_checked = true;
-    if (state == history->state)
-        return true;
     entry->is_just_fixed = state == FINDING_FIXED && !*history->fixed.text;
     if (entry->is_just_fixed)
         history->fixed = units_date(time(NULL));

@@ -267,6 +267,16 @@ bool property_run_has_failed(const struct property_run *run)
     return false;
 }
 
+/* What was valid in an earlier session need not be now, as when a file that it reads has gone. */
+static bool has_valid_case(const struct property_run *run, const struct progress *progress)
+{
+    bool has_one = progress->valid;
+    for (size_t i = 0; run->stats.valid > 0 && i < run->seeds.count; i++)
+        has_one |=
+            !run->search.seed_results[i].is_rejected && !run->search.seed_results[i].has_failed;
+    return has_one;
+}
+
 enum status property_run_status(const struct property_run *run, struct error *error)
 {
     struct progress progress = search_progress(&run->search);
@@ -276,7 +286,7 @@ enum status property_run_status(const struct property_run *run, struct error *er
     if (!progress.runs && is_in_setup && !signals_interrupted())
         error_set(error, "the time was up before %s ended, so nothing was tested",
                   target_setup_name());
-    else if (run->stats.valid == 0 && progress.invalid &&
+    else if (!has_valid_case(run, &progress) && progress.invalid &&
              (!run->triage.findings.count || progress.invalid + run->cut >= progress.runs))
         explain_no_valid_case(run, &progress, error);
     else

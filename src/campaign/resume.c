@@ -56,9 +56,10 @@ bool resume_load(struct saved_state *saved, struct builds *builds, const char *f
         (!has_counts || file_read(counts_path, COUNTS_FILE_MAX_SIZE, &saved->counts, error));
     if (done && (has_stats || has_counts)) {
         saved->exists = can_go_on(saved, folder, text_view(&stats), build, &why_not);
-        bool is_rebuilt =
-            saved->file.sessions.count && saved->file.build != build &&
-            counts_file_check(text_view(&saved->counts), saved->file.build, &(struct error){0});
+        struct view counts = text_view(&saved->counts);
+        bool is_rebuilt = !saved->exists && saved->file.sessions.count &&
+                          counts_file_is_of(counts, saved->file.build) &&
+                          !counts_file_check(counts, build, &(struct error){0});
         done = check_property(folder, saved->file.property, property, error) &&
                (saved->exists || (is_rebuilt ? start_new_build(builds, folder, error)
                                              : start_afresh(folder, why_not.message, error)));

@@ -88,11 +88,15 @@ static bool list_rows(struct finder *self, const char *path, struct error *error
     AUTO_FREE char *file = symbols_file_of(path);
     if (!line_table_read(file, take_row, self, error))
         return false;
-    if (!self->row_count)
-        warning_print(
-            "%s has no table of lines, so no change can be found in it. Build it with -g, "
-            "and do not strip it.",
-            file);
+    if (!self->row_count) {
+        error_set(error,
+                  "%s has no table of lines, so no change can be found in it. Build it with -g, "
+                  "and do not strip it.",
+                  file);
+        if (!*path)
+            return false;
+        warning_print("%s", error->message);
+    }
     size_t kept = 0;
     for (size_t i = 0; i < self->row_count; i++)
         if (self->is_near[self->blocks->items[self->rows[i].block].function])

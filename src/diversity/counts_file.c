@@ -219,6 +219,11 @@ static bool read_build(struct reader *reader, struct view file, uint64_t build, 
            (reader->build == build || error_set(error, "counts another build of the harness"));
 }
 
+bool counts_file_is_of(struct view file, uint64_t build)
+{
+    return read_build(&(struct reader){0}, file, build, &(struct error){0});
+}
+
 bool counts_file_check(struct view file, uint64_t build, struct error *error)
 {
     struct reader reader = {.checks_objects = true};

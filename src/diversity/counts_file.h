@@ -17,6 +17,9 @@ void counts_file_write(const struct trace_counts *counts, const struct branches 
  * file. */
 bool counts_file_check(struct view file, uint64_t build, struct error *error);
 
+/* Whether it is sound and of that build, whatever has become of its objects' files. */
+bool counts_file_is_of(struct view file, uint64_t build);
+
 /* Reads a file into newly created counts, which are of no use after an error. The objects that the
  * file names need not be loaded. The error is as above. */
 bool counts_file_restore(struct view file, uint64_t build, const struct tally *tally,

@@ -85,12 +85,21 @@ static bool is_before(struct label date, struct label other)
     return strcmp(date.text, other.text) < 0;
 }
 
-/* The later check decides the state, and of two at one time the one that saw it. But what one shard
- * has had before is not new to the campaign. */
+/* Of two checks in one second, the one that saw it counts, unless the other knows of that sighting.
+ */
+static bool is_checked_later(const struct finding *one, const struct finding *other)
+{
+    if (strcmp(one->history.checked.text, other->history.checked.text) != 0)
+        return is_before(other->history.checked, one->history.checked);
+    return finding_is_open(one) != finding_is_open(other) &&
+           finding_is_open(one) == (one->history.last_build != other->history.last_build);
+}
+
+/* The later check decides the state. But what one shard has had before is not new to the campaign.
+ */
 static void join(struct finding *own, struct finding *other)
 {
-    if (is_before(own->history.checked, other->history.checked) ||
-        (!is_before(other->history.checked, own->history.checked) && !finding_is_open(own))) {
+    if (is_checked_later(other, own)) {
         struct finding earlier = *own;
         *own = *other;
         *other = earlier;

@@ -113,6 +113,13 @@ static bool has_only_cause_of(const struct failure *failure, const struct regres
     return !*place && view_is(text_view(&failure->cause), cause);
 }
 
+/* Its numbers and texts may differ, but not its signal or its check. */
+static bool has_like_cause(const struct failure *failure, const struct regression *kept)
+{
+    AUTO_FREE char *cause = reported(kept, "\ncause: ");
+    return strncmp(failure->cause.data, cause, strcspn(cause, "0123456789\"\\:")) == 0;
+}
+
 /* An edit may have moved it to another line, and a limit may be passed at any place. */
 static bool recognise(const struct regressions *regressions, struct triage *triage,
                       const struct regression *kept, const struct failure *failure)
@@ -125,9 +132,10 @@ static bool recognise(const struct regressions *regressions, struct triage *tria
         !has_id(regressions, failure->id) && !findings_get(&triage->findings, failure->id);
     bool is_same =
         strcmp(failure->plain_id, kept->id) == 0 || has_place_of(failure, kept) ||
-        (is_free && (failure_ids_differ_by_line(failure->id, kept->id) ||
-                     failure->kind == FAILURE_OUT_OF_MEMORY || failure->kind == FAILURE_TIMEOUT ||
-                     has_only_cause_of(failure, kept)));
+        (is_free &&
+         ((failure_ids_differ_by_line(failure->id, kept->id) && has_like_cause(failure, kept)) ||
+          failure->kind == FAILURE_OUT_OF_MEMORY || failure->kind == FAILURE_TIMEOUT ||
+          has_only_cause_of(failure, kept)));
     if (is_same && is_free)
         identities_add_alias(&triage->reproducer.identities, kept->id, failure->id);
     return is_same;

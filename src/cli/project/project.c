@@ -268,9 +268,12 @@ static void end_all(struct supervisor *self)
         has_passed_signal = signals_interrupted();
         wait_a_moment(self);
     }
-    for (size_t i = 0; i < project->count; i++)
-        if (project->members[i].state == MEMBER_UNSTARTED && reason == STOP_INTERRUPTION)
-            member_fail(&project->members[i], "it was interrupted before its first turn");
+    for (struct member *each = project->members; each < project->members + project->count; each++)
+        if (each->state == MEMBER_UNSTARTED && reason == STOP_INTERRUPTION)
+            member_fail(each, "it was interrupted before its first turn");
+        else if (reason == STOP_TIME && self->schedule.runs && each->status == STATUS_PASSED &&
+                 !each->standing.runs && each->standing.has_saved_cases_left)
+            member_fail(each, "the time was up before its saved cases had run; give more --time");
     wait_a_moment(self);
 }
 
@@ -317,6 +320,29 @@ static void add_outcome(struct supervisor *self, const struct member *member)
         add_findings(outcome, member, &settings->known);
 }
 
+/* As after a property or a harness has been renamed. */
+static void warn_of_unchecked(const struct project *project, const char *parent)
+{
+    CLEANUP(strings_free) struct strings folders = {0};
+    project_folder_list(parent, &folders);
+    for (size_t i = 0; i < folders.count; i++) {
+        bool is_run = false;
+        for (size_t j = 0; j < project->count; j++)
+            is_run |= strcmp(member_name(&project->members[j]), file_name(folders.items[i])) == 0;
+        CLEANUP(findings_free) struct findings findings = {0};
+        AUTO_FREE char *failures = workdir_path(folders.items[i], WORKDIR_FAILURES);
+        if (!is_run)
+            history_load(&findings, failures, &(struct error){0});
+        size_t open = 0;
+        for (size_t j = 0; j < findings.count; j++)
+            open += finding_is_open(&findings.items[j]);
+        if (open)
+            warning_print("%s is the folder of none of these properties, so its %zu open finding%s "
+                          "not checked",
+                          folders.items[i], open, open == 1 ? " was" : "s were");
+    }
+}
+
 static enum status supervise(struct supervisor *self, const char *folder)
 {
     struct project *project = self->project;
@@ -328,6 +354,7 @@ static enum status supervise(struct supervisor *self, const char *folder)
     for (size_t i = 0; i < project->count; i++)
         add_outcome(self, &project->members[i]);
     project_display_finish(&self->display, elapsed(self), &self->outcomes, folder);
+    warn_of_unchecked(project, folder);
     return result_files_write(&self->outcomes, project->options);
 }
 
