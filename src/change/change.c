@@ -13,13 +13,14 @@ static void add_pieces(struct change *change, const struct pieces *pieces,
         size_t count = blocks->count ? blocks_witnesses(blocks, piece->block, witnesses) : 1;
         for (size_t i = 0; i < count; i++)
             witnesses[i] += range->first;
-        if (!count)
+        if (count)
+            APPEND(change->pieces, change->piece_count,
+                   (struct witnessed_piece){
+                       *piece, memory_copy(witnesses, count * sizeof *witnesses), count});
+        bool starts_line = piece == pieces->items || piece[-1].line != piece->line;
+        if (is_target[piece->block] || !(count || starts_line))
             continue;
-        APPEND(change->pieces, change->piece_count,
-               (struct witnessed_piece){*piece, memory_copy(witnesses, count * sizeof *witnesses),
-                                        count});
-        if (!is_target[piece->block])
-            approach_add_target(change->aim, range, blocks, piece->block);
+        approach_add_target(change->aim, range, blocks, piece->block);
         is_target[piece->block] = true;
     }
 }

@@ -120,6 +120,13 @@ static void consider(struct finder *self, struct piece piece)
         APPEND(self->found.items, self->found.count, piece);
 }
 
+/* A compiler may load the value of one arm before the condition. */
+static bool may_be_hoisted(const struct finder *self, const struct row *row)
+{
+    return self->blocks->count && !row->starts_statement &&
+           edges_count(&self->blocks->next, row->block) > 1;
+}
+
 static bool look_up_rows(struct finder *self, const char *path, struct error *error)
 {
     AUTO_FREE uint64_t *addresses = memory_zeroed(self->row_count, sizeof *addresses);
@@ -136,7 +143,9 @@ static bool look_up_rows(struct finder *self, const char *path, struct error *er
         has_line |= frame->line;
         if (!match || !match->file)
             continue;
-        consider(self, (struct piece){match->file, match->path, frame->line, row->block});
+        bool is_call = frame > symbols.items && frame[-1].address == frame->address;
+        if (is_call || !may_be_hoisted(self, row))
+            consider(self, (struct piece){match->file, match->path, frame->line, row->block});
         if (row->starts_statement && row->name && strcmp(row->name, file_name(frame->file)) == 0)
             consider(self, (struct piece){match->file, match->path, row->line, row->block, true});
     }

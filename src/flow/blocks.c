@@ -95,14 +95,23 @@ static void find_dominators(struct blocks *blocks)
 
 /* ---- Witnesses ---- */
 
+static bool leads_only_to(const struct blocks *blocks, uint32_t block, uint32_t to, unsigned steps)
+{
+    if (block == to || !steps || edges_count(&blocks->next, block) > 2)
+        return block == to;
+    EDGES_FOR_EACH(after, &blocks->next, block)
+        if (!leads_only_to(blocks, *after, to, steps - 1))
+            return false;
+    return edges_count(&blocks->next, block);
+}
+
 /* A way that has no counter of its own, as to a sanitizer's report, was no branch of the source. */
 static bool runs_on_into(const struct blocks *blocks, const bool *dominates_counter, uint32_t from,
                          uint32_t to)
 {
-    if (!dominates_counter[to] && blocks->dominator[to] == from)
-        return true;
+    enum { LONGEST_DETOUR = 4 };
     EDGES_FOR_EACH(other, &blocks->next, from)
-        if (*other != to && dominates_counter[*other])
+        if (dominates_counter[*other] && !leads_only_to(blocks, *other, to, LONGEST_DETOUR))
             return false;
     return true;
 }

@@ -3,7 +3,7 @@
 #include "coverage/checks/unwind_table.h"
 #include "coverage/checks/x86.h"
 
-enum { REGISTERS = 16, NO_REGISTER = REGISTERS };
+enum { REGISTERS = 16, NO_REGISTER = REGISTERS, CALL_SIZE = 5 };
 
 /* Position-independent code loads a table's address into a register, perhaps long before, and an
  * entry from there just before the jump. Other code names the table in the jump itself. */
@@ -211,17 +211,46 @@ static void follow_tables(struct decoder *self)
 
 /* ---- All of it ---- */
 
+/* A function that was not decoded, such as abort, never returns if a call of it ends another, or if
+ * it has many calls and a jump leads to the instruction after each. A sanitizer's reports are so.
+ */
+static void find_endless_callees(struct transfers *found)
+{
+    enum { FEWEST_CALLS = 8 };
+    AUTO_FREE uint8_t *votes = memory_zeroed(found->end - found->start + 1, 1);
+    const struct edge *end = found->calls.items + found->calls.count;
+    for (const struct edge *call = found->calls.items; call != end; call++) {
+        uint8_t after = *mark_at(found, call->from + CALL_SIZE);
+        if (call->to < found->start || call->to > found->end ||
+            *mark_at(found, call->to) & MARK_FUNCTION)
+            continue;
+        uint8_t *count = &votes[call->to - found->start];
+        *count =
+            after & MARK_BLOCK && *count < UINT8_MAX ? MIN(*count + 1, FEWEST_CALLS) : UINT8_MAX;
+        *mark_at(found, call->to) |= after & MARK_FUNCTION_END ? MARK_ENDLESS : 0;
+    }
+    for (uint32_t at = found->start; at <= found->end; at++)
+        *mark_at(found, at) |= votes[at - found->start] == FEWEST_CALLS ? MARK_ENDLESS : 0;
+}
+
+static void mark_block(struct transfers *found, uint32_t address)
+{
+    uint8_t *mark = mark_at(found, address);
+    *mark |= *mark & MARK_INSTRUCTION ? MARK_BLOCK : 0;
+}
+
 /* What follows a call that never returns is some unrelated block. */
 static void mark_targets(struct transfers *found, const uint32_t *places, size_t count)
 {
-    enum { CALL_SIZE = 5 };
-    for (size_t i = 0; i < found->jumps.count + count; i++) {
-        uint8_t *mark = mark_at(found, i < count ? places[i] : found->jumps.items[i - count].to);
-        *mark |= *mark & MARK_INSTRUCTION ? MARK_BLOCK : 0;
-    }
+    for (size_t i = 0; i < found->jumps.count; i++)
+        mark_block(found, found->jumps.items[i].to);
+    find_endless_callees(found);
+    for (size_t i = 0; i < count; i++)
+        mark_block(found, places[i]);
     for (size_t i = 0; i < found->calls.count; i++) {
         struct edge call = found->calls.items[i];
-        if ((*mark_at(found, call.to) & (MARK_FUNCTION | MARK_RETURNING)) == MARK_FUNCTION) {
+        uint8_t callee = *mark_at(found, call.to);
+        if (callee & MARK_ENDLESS || (callee & (MARK_FUNCTION | MARK_RETURNING)) == MARK_FUNCTION) {
             *mark_at(found, call.from) |= MARK_STOP;
             *mark_at(found, call.from + CALL_SIZE) |= MARK_BLOCK;
         }

@@ -14,6 +14,7 @@ enum {
     MARK_FUNCTION_END = 8, /* the first address after one */
     MARK_STOP = 16,        /* an instruction after which control does not run on */
     MARK_RETURNING = 32,   /* a function that may return */
+    MARK_ENDLESS = 64,     /* a function that has no counter, and never returns */
 };
 
 struct transfers {
