@@ -78,7 +78,7 @@ static bool write_stats_file(struct property_run *run, struct error *error)
         .jobs = settings->search.jobs,
         .stopped_by = run->stopped_by,
         .harness = {program, exec->start_folder ? exec->start_folder : folder, exec->prefix,
-                    exec->subject},
+                    exec->subject, exec->property->place},
         .arguments = settings->arguments,
         .stats = run->stats,
         .findings = run->triage.findings,

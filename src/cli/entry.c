@@ -97,13 +97,14 @@ static char *at_first_folder(const struct options *options, const char *name)
 
 /* An --out is the property's own folder, unless that is in it, beside those of other properties.
  * The path is then NULL. */
-static struct default_folder choose_folder(const struct options *options, const char *name,
-                                           bool is_among_others)
+static struct default_folder choose_folder(const struct options *options,
+                                           const bd_impl_property *property, bool is_among_others)
 {
+    const char *own_name = options->settings.exec.folder_name;
     const char *out = options->settings.out;
-    struct folder_request request = {out ? out : WORKDIR_DEFAULT_PARENT, name,
-                                     .claims = options->command != COMMAND_SAMPLE &&
-                                               (!out || is_among_others)};
+    struct folder_request request = {
+        out ? out : WORKDIR_DEFAULT_PARENT, own_name ? own_name : property->name,
+        .claims = options->command != COMMAND_SAMPLE && (!out || is_among_others), property->place};
     if (out && (options->socket || (!is_among_others && project_folder_is_of_property(out))))
         return (struct default_folder){0};
     struct default_folder folder = default_folder_choose(&request);
@@ -118,9 +119,7 @@ static void run_property(const struct options *options, const bd_impl_property *
 {
     struct settings settings = options->settings;
     CLEANUP(default_folder_release)
-    struct default_folder usual = choose_folder(
-        options, settings.exec.folder_name ? settings.exec.folder_name : property->name,
-        is_among_others);
+    struct default_folder usual = choose_folder(options, property, is_among_others);
     AUTO_FREE char *cases = at_first_folder(options, COMMITTED_DEFAULT);
     AUTO_FREE char *out = settings.out ? NULL : at_first_folder(options, usual.path);
     if (!settings.cases && cases && file_exists(cases))

@@ -36,6 +36,7 @@ static void split(struct blocks *blocks, const struct transfers *found, struct e
         bool begins = mark & MARK_INSTRUCTION && mark & MARK_BLOCK;
         if (open && (begins || mark & MARK_FUNCTION_END)) {
             open->end = at;
+            open->is_dead_end = found->marks[open->last - found->start] & MARK_DEAD_END;
             if (!(mark & MARK_FUNCTION_END) &&
                 !(found->marks[open->last - found->start] & MARK_STOP))
                 edge_list_add(flow, (uint32_t)blocks->count - 1, (uint32_t)blocks->count);
@@ -95,25 +96,14 @@ static void find_dominators(struct blocks *blocks)
 
 /* ---- Witnesses ---- */
 
-static bool leads_only_to(const struct blocks *blocks, uint32_t block, uint32_t to, unsigned steps)
+/* A dead end that has no counter, as a sanitizer's report, was no branch of the source. */
+static uint32_t *find_post_dominators(const struct blocks *blocks)
 {
-    if (block == to || !steps || edges_count(&blocks->next, block) > 2)
-        return block == to;
-    EDGES_FOR_EACH(after, &blocks->next, block)
-        if (!leads_only_to(blocks, *after, to, steps - 1))
-            return false;
-    return edges_count(&blocks->next, block);
-}
-
-/* A way that has no counter of its own, as to a sanitizer's report, was no branch of the source. */
-static bool runs_on_into(const struct blocks *blocks, const bool *dominates_counter, uint32_t from,
-                         uint32_t to)
-{
-    enum { LONGEST_DETOUR = 4 };
-    EDGES_FOR_EACH(other, &blocks->next, from)
-        if (dominates_counter[*other] && !leads_only_to(blocks, *other, to, LONGEST_DETOUR))
-            return false;
-    return true;
+    AUTO_FREE bool *is_exit = memory_zeroed(blocks->count, sizeof *is_exit);
+    for (uint32_t block = 0; block < blocks->count; block++)
+        is_exit[block] = !edges_count(&blocks->next, block) &&
+                         (!blocks->items[block].is_dead_end || has_counter(blocks, block));
+    return edges_find_dominators(&blocks->previous, &blocks->next, is_exit, blocks->count);
 }
 
 static void find_implications(struct blocks *blocks)
@@ -123,15 +113,15 @@ static void find_implications(struct blocks *blocks)
         for (uint32_t at = has_counter(blocks, block) ? block : NO_NODE;
              at != NO_NODE && !dominates_counter[at]; at = blocks->dominator[at])
             dominates_counter[at] = true;
+    AUTO_FREE uint32_t *post_dominator = find_post_dominators(blocks);
     struct edge_list list = {0};
     for (uint32_t block = 0; block < blocks->count; block++) {
         uint32_t above = blocks->dominator[block];
         if (above != NO_NODE && dominates_counter[block] && !has_counter(blocks, above))
             edge_list_add(&list, block, above);
-        EDGES_FOR_EACH(after, &blocks->next, block)
-            if (!has_counter(blocks, *after) &&
-                runs_on_into(blocks, dominates_counter, block, *after))
-                edge_list_add(&list, block, *after);
+        uint32_t after = post_dominator[block];
+        if (after != NO_NODE && !has_counter(blocks, after))
+            edge_list_add(&list, block, after);
     }
     blocks->implies = edges_of(&list, blocks->count, false);
     blocks->implied_by = edges_of(&list, blocks->count, true);

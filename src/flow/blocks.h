@@ -3,7 +3,7 @@
  *
  * Many blocks have no counter, as the compilers drop those that others imply, and split a block
  * after its counter is in place. Such a block's *witnesses* are the branches whose hits show that
- * it has run: those of the blocks that it dominates, and of those that can only run on into it. */
+ * it has run: those of the blocks that it dominates or post-dominates. */
 #ifndef BEDIV_FLOW_BLOCKS_H
 #define BEDIV_FLOW_BLOCKS_H
 
@@ -15,6 +15,7 @@ struct block {
     uint32_t start, end;
     uint32_t last;     /* its last instruction */
     uint32_t function; /* that one's first block */
+    bool is_dead_end;  /* it traps, or calls what never returns */
 };
 
 /* The blocks are in the order of their addresses. */

@@ -113,6 +113,7 @@ static void note_transfer(struct decoder *self, uint32_t at,
         break;
     case X86_0F | 0x0b: /* UD2 and UD1 */
     case X86_0F | 0xb9:
+        *mark_at(&self->found, at) |= MARK_DEAD_END;
         end_block(self, at, end, true);
         break;
     default:
@@ -251,7 +252,7 @@ static void mark_targets(struct transfers *found, const uint32_t *places, size_t
         struct edge call = found->calls.items[i];
         uint8_t callee = *mark_at(found, call.to);
         if (callee & MARK_ENDLESS || (callee & (MARK_FUNCTION | MARK_RETURNING)) == MARK_FUNCTION) {
-            *mark_at(found, call.from) |= MARK_STOP;
+            *mark_at(found, call.from) |= MARK_STOP | MARK_DEAD_END;
             *mark_at(found, call.from + CALL_SIZE) |= MARK_BLOCK;
         }
     }

@@ -15,6 +15,7 @@ enum {
     MARK_STOP = 16,        /* an instruction after which control does not run on */
     MARK_RETURNING = 32,   /* a function that may return */
     MARK_ENDLESS = 64,     /* a function that has no counter, and never returns */
+    MARK_DEAD_END = 128,   /* a trap, or a call of what never returns */
 };
 
 struct transfers {

@@ -164,6 +164,16 @@ static struct default_folder take_first_free(const struct folder_request *reques
     }
 }
 
+/* Two builds of one source, as with and without a sanitizer, share a folder. */
+static bool is_of_namesake(const struct folder_request *request, const struct folder_owner *harness)
+{
+    AUTO_FREE char *first = candidate(request, harness->program, 0);
+    CLEANUP(folder_owner_free) struct folder_owner owner = folder_owner_read(first);
+    return owner.source && owner.program && file_exists(owner.program) &&
+           owner.source != folder_owner_source_of(request->place) &&
+           folder_owner_match(&owner, harness) == OWNER_OTHER;
+}
+
 struct default_folder default_folder_choose(const struct folder_request *request)
 {
     const char *program = request->program;
@@ -172,7 +182,7 @@ struct default_folder default_folder_choose(const struct folder_request *request
                                    file_absolute("."), program ? 0 : module_build()};
     AUTO_FREE char *second = candidate(request, harness.program, 1);
     if (!request->has_namesake && strcmp(request->property, TARGET_PROPERTY_NAME) != 0 &&
-        !file_exists(second))
+        !file_exists(second) && !is_of_namesake(request, &harness))
         return (struct default_folder){candidate(request, harness.program, 0)};
     char *own = find_own(request, &harness);
     return own ? (struct default_folder){own} : take_first_free(request, &harness);

@@ -21,6 +21,7 @@ struct folder_request {
     const char *program; /* the harness's absolute path, or NULL for this process */
     bool has_namesake;   /* another harness is known to have a property of that name */
     bool claims;         /* otherwise nothing is written */
+    const char *place;   /* of the property; NULL if that is not known */
 };
 
 /* It does not fail: who writes in the folder will say why it cannot. */

@@ -1,5 +1,6 @@
 #include "store/folder_owner.h"
 
+#include "base/hash.h"
 #include "base/json.h"
 #include "store/stats_file.h"
 #include "store/workdir.h"
@@ -19,6 +20,12 @@ static struct folder_owner owner_of(const char *program, struct view working_fol
         return (struct folder_owner){0};
     return (struct folder_owner){text_format("%s", program),
                                  memory_copy(working_folder.data, working_folder.size)};
+}
+
+uint64_t folder_owner_source_of(const char *place)
+{
+    const char *name = place ? file_name(place) : "";
+    return *name ? hash_bytes(name, strcspn(name, ":"), 0) : 0;
 }
 
 /* ---- From JSON ---- */
@@ -48,6 +55,7 @@ static struct folder_owner owner_in_stats(const char *folder)
         return (struct folder_owner){0};
     struct folder_owner owner = owner_of(file.harness.path, view_of(file.harness.folder));
     owner.build = file.build;
+    owner.source = folder_owner_source_of(file.harness.place);
     return owner;
 }
 

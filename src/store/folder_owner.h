@@ -10,7 +10,11 @@ struct folder_owner {
     char *program;
     char *working_folder; /* empty if it is not known */
     uint64_t build;       /* 0 if it is not known */
+    uint64_t source;      /* as folder_owner_source_of gives it, or 0 */
 };
+
+/* A hash of the file's name in a property's place, or 0 if that is NULL or empty. */
+uint64_t folder_owner_source_of(const char *place);
 
 /* Looks in stats.json, then in the shards', and then in the findings' reports. */
 struct folder_owner folder_owner_read(const char *folder);

@@ -47,6 +47,7 @@ static void parse_head(struct stats_file *file, struct view json)
     struct view harness = json_member(json, "harness");
     file->harness.path = string_in(file, harness, "path");
     file->harness.folder = string_in(file, harness, "folder");
+    file->harness.place = string_in(file, harness, "place");
     file->arguments = strings_in(harness, "arguments");
     file->harness.prefix = strings_in(harness, "prefix");
     file->harness.subject = strings_in(harness, "subject");
@@ -162,6 +163,8 @@ static void add_head(const struct stats_file *file, struct text *out)
     add_strings("arguments", &file->arguments, out);
     if (file->harness.subject.count)
         add_strings("subject", &file->harness.subject, out);
+    if (file->harness.place && *file->harness.place)
+        json_put_string(out, ", ", "place", file->harness.place);
     json_put_string(out, ", ", "folder", file->harness.folder);
     json_put_string(out, "}" NEXT, "stopped_by", stop_name(file->stopped_by));
     text_printf(out, NEXT "\"%s\": %" PRIu64, file->merged ? "merged" : "jobs",

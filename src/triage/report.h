@@ -40,6 +40,7 @@ void report_failure(const struct report *report, struct text *out);
 struct invocation {
     const char *path, *folder; /* the first is NULL if it has no command line */
     struct strings prefix, subject;
+    const char *place; /* of the property, or NULL */
 };
 
 /* The command that replays a case, on the heap. It goes to the harness's working folder, as the

@@ -1,5 +1,6 @@
 import difflib
 import json
+import re
 import os
 
 from support import CC, FLAGS, HARNESSES, TOOL, HarnessTest, execute, must
@@ -50,6 +51,23 @@ class Changes(HarnessTest):
         rows = self.browse(f"{level}/report.html").one("table", "changes").rows
         self.assertIn([f"tests/harnesses/changed.c:{line_of('first case')}", "10",
                        SOURCE[line_of("first case") - 1].rstrip()], rows)
+
+    def test_optimising_and_sanitizers_change_no_verdict(self):
+        lines = (HARNESSES / "error_paths.c").read_text().splitlines(keepends=True)
+        diff = "".join(difflib.unified_diff([], lines, "/dev/null", "b/error_paths.c"))
+        marks = {number: "/* runs */" in text for number, text in enumerate(lines, 1)
+                 if re.search(r"/\* (runs|never) \*/", text)}
+        for number, flags in enumerate(("-O0", "-O1", "-O1 -fsanitize=address,undefined")):
+            harness = self.build("paths", HARNESSES / "error_paths.c", *flags.split())
+            got = self.changes(diff, "paths", harness=harness, out=f"out{number}")
+            ran = {line for line, each in got.items() if each["traces"]}
+            self.assertEqual(ran & set(marks), {line for line in marks if marks[line]}, flags)
+
+    def test_a_harness_with_no_lines_is_refused(self):
+        harness = self.build("stripped", HARNESSES / "changed.c", "-s")
+        self.assertIn("has no table of lines", self.run_harness(
+            "fuzz", "lines", "--runs=10", "--diff", self.write("diff", diff_of(without("always"))),
+            harness=harness, status=2))
 
     def test_the_search_spends_its_runs_on_the_change(self):
         def share(out, *arguments):

@@ -120,6 +120,54 @@ class Nights(HarnessTest):
         self.night(status=2)
         self.assertEqual(self.only_finding()["state"], "stale")
 
+    def compile(self, name, body, *flags):
+        source = self.write(f"{name}.c", "#include <bediv.h>\n#include <stdlib.h>\n" + body)
+        must(CC, *FLAGS, source, *flags, "-o", self.dir / name)
+        return self.dir / name
+
+    def test_another_bug_of_the_same_case_does_not_take_a_listed_id(self):
+        body = "BD_PROPERTY(p, c) { int n = bd_int(c, 0, 9);\n%s\nBD_CHECK(c, 3 != n); }"
+        self.compile("harness", body % "BD_CHECK(c, n != 3);")
+        self.run_harness("fuzz", "--runs=300", "--seed=1", status=1)
+        (name,) = self.findings()
+        self.compile("harness", body % "")
+        self.run_harness("fuzz", "--runs=300", "--seed=1", "--known", self.write("known", name),
+                         status=1)
+        self.assertEqual({key == name: each["state"] for key, each in self.findings().items()},
+                         {True: "known", False: "new"})
+
+    def test_a_night_in_which_nothing_is_valid_is_no_pass(self):
+        self.compile("harness", 'BD_PROPERTY(p, c) { bd_maybe(c); BD_ASSUME(c, !getenv("NO")); }')
+        self.run_harness("fuzz", "--runs=100", "--seed=1")
+        self.assertIn("none of 100 runs was valid",
+                      self.run_harness("fuzz", "--runs=100", "--seed=1", env={"NO": "1"}, status=2))
+
+    def test_a_merge_of_shards_knows_of_a_fix(self):
+        for flags, status, state in (["-DFAULT"], 1, "new"), ([], 0, "fixed"):
+            self.rebuild(*flags)
+            self.night("--shard=one", status=status)
+            self.tool("merge", "bediv-out", "--out=bediv-out")
+            self.assertEqual(self.only_finding()["state"], state)
+
+    def test_a_namesake_in_another_harness_fixes_nothing(self):
+        body = "BD_PROPERTY(parse, c) { BD_CHECK(c, bd_int(c, 0, 9) != %d); }"
+        sound = self.compile("sound", body % 10)
+        self.run_harness("fuzz", "--runs=300", "--seed=1", harness=self.compile("bad", body % 3),
+                         status=1)
+        self.assertIn("bediv-out/parse is the folder of none of these properties, so its 1 open",
+                      self.tool("fuzz", sound, "--runs=10", "--seed=1"))
+        shutil.rmtree(self.dir / "bediv-out/parse@sound")
+        self.assertIn("parse@sound", self.run_harness("fuzz", "--runs=10", harness=sound))
+        self.assertEqual(self.only_finding()["state"], "new")
+
+    def test_a_rebuilt_library_is_a_new_build(self):
+        for night in range(4):
+            library = self.compile("libl.so", f"int f(int n) {{ return n > {night} ? n : 0; }}",
+                                   "-shared", "-fPIC")
+            self.compile("harness", "int f(int); BD_PROPERTY(p, c) { f(bd_int(c, 0, 9)); }", library)
+            self.assertNotIn("warning", self.run_harness("fuzz", "--runs=100", "--seed=1"))
+        self.assertEqual(len(list((self.dir / "bediv-out/p/earlier").iterdir())), 1)
+
     def test_a_kept_finding_fails_the_test_without_its_campaign(self):
         self.rebuild("-DFAULT")
         self.night(status=1)
