@@ -98,7 +98,7 @@ class Counters(JavaTest):
         self.assertEqual(self.campaign("A.f", "--classpath=own", runs=50)["b0"], 1)
         self.compile("A", source % "b.length != 1")
         self.assertEqual(self.campaign("A.f", "--classpath=own", runs=500)["b0"], 3)
-        self.assertIn("counting starts afresh", self.output)
+        self.assertIn("Counting starts afresh", self.output)
 
     def test_a_damaged_cache_is_made_again_and_a_missing_one_only_costs_the_places(self):
         cache = {"env": {"XDG_CACHE_HOME": str(self.dir / "cache")}}

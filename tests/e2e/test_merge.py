@@ -116,7 +116,7 @@ class Merging(Sharded):
         self.shard("b", "spins", status=0, out="else")
         for arguments, cause in ((["out"], "merge needs --out"),
                                  (["nowhere", "--out=m"], "no folder"),
-                                 ([".", "--out=m"], "holds no campaign"),
+                                 (["out/a/corpus", "--out=m"], "holds no campaign"),
                                  (["out", "else", "--out=m"], "of the property 'spins'")):
             self.assertIn(cause, self.tool("merge", *arguments, status=2))
         self.assertIn("holds shards", self.tool("export", "out", "inputs", status=2))

@@ -119,7 +119,7 @@ class Wrapper(HarnessTest):
         self.assertEqual(self.table("branches.csv", "ab"), branches)
         must(CC, *shared, "-O2", "-o", self.dir / "liba.so")
         self.assertEqual(resume()["runs"], 300)
-        self.assertRegex(self.output, "counts another build of .*liba.so")
+        self.assertIn("Counting starts afresh for this build", self.output)
 
 
 @unittest.skipUnless(COMPILER.endswith("gcc") and platform.machine() == "x86_64",

@@ -24,16 +24,18 @@ BD_SETUP
     sink = (n);
 #define STEPS(n) STEP(n) STEP((n) + 1) STEP((n) + 2) STEP((n) + 3) STEP((n) + 4)
 #define MANY_STEPS(n) STEPS(n) STEPS((n) + 5) STEPS((n) + 10) STEPS((n) + 15) STEPS((n) + 20)
+#define HUNDRED_STEPS(n) \
+    MANY_STEPS(n) MANY_STEPS((n) + 25) MANY_STEPS((n) + 50) MANY_STEPS((n) + 75)
 
 /* Each branch lies behind the last, so the search goes on finding them. */
 // NOLINTNEXTLINE(readability-function-cognitive-complexity, readability-function-size)
 BD_PROPERTY(deep, c)
 {
     uint64_t word = bd_uint64(c, 0, 999);
-    MANY_STEPS(1)
-    MANY_STEPS(26) MANY_STEPS(51) MANY_STEPS(76) MANY_STEPS(101) MANY_STEPS(126) MANY_STEPS(151)
-        MANY_STEPS(176) MANY_STEPS(201) MANY_STEPS(226) MANY_STEPS(251) MANY_STEPS(276) sink =
-            (int)word;
+    HUNDRED_STEPS(1);
+    HUNDRED_STEPS(101);
+    HUNDRED_STEPS(201);
+    sink = (int)word;
 }
 
 BD_PROPERTY(shallow, c)

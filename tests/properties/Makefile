@@ -14,7 +14,7 @@ with-parsers = src/base/json src/base/lines src/base/view src/base/flags src/bas
 with-assembly = tools/cc/assembly/*
 with-tool = src/base/json src/store/stats src/store/stats_file src/store/sessions \
 	$(addprefix tools/bediv/,csv hill/counts hill/dialect render/* campaign/* merge/* program/options \
-	project/properties report/*)
+	project/properties report/* statistics)
 with-grammars = src/generators/grammar/* src/generators/grammar/*/* src/generators/charset \
 	src/generators/spec
 with-bytes = src/cli/libfuzzer/flags src/strategy/hill/havoc src/strategy/hill/byte_ranges
