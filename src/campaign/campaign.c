@@ -413,7 +413,8 @@ void campaign_begin_turn(struct campaign *self, uint64_t runs)
 {
     end_pause(self);
     self->takes_turns = true;
-    self->is_turn_ending = self->run.search.control->stop = false;
+    self->is_turn_ending = false;
+    self->run.search.control->stop = false;
     self->cases_before_turn = cases_begun(self);
     self->run.settings.search.runs = runs;
     for (size_t i = 0; i < self->workers.count; i++)

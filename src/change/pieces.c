@@ -129,6 +129,8 @@ static bool may_be_hoisted(const struct finder *self, const struct row *row)
 
 static bool look_up_rows(struct finder *self, const char *path, struct error *error)
 {
+    if (!self->rows)
+        return true;
     AUTO_FREE uint64_t *addresses = memory_zeroed(self->row_count, sizeof *addresses);
     for (size_t i = 0; i < self->row_count; i++)
         addresses[i] = self->rows[i].address;

@@ -32,7 +32,7 @@ static inline size_t edges_count(const struct edges *edges, uint32_t node)
 }
 
 #define EDGES_FOR_EACH(end, edges, node)                                          \
-    for (const uint32_t *end = (edges)->ends + (edges)->first[node],              \
+    for (const uint32_t *(end) = (edges)->ends + (edges)->first[node],            \
                         *end##_stop = (edges)->ends + (edges)->first[(node) + 1]; \
          (end) < end##_stop; (end)++)
 

@@ -46,7 +46,8 @@ class Changes(HarnessTest):
                              level)
         self.assertIn("Changed lines: 4 of 6 with code ran", self.output)
         self.assertRegex(self.output, rf"never +\S+changed.c:{line_of('missing case')} +sink %= 17")
-        self.assertRegex(self.output, rf"not measured:\n +\S+changed.c: {line_of('only a comment')}\n")
+        self.assertRegex(self.output,
+                         rf"not measured:\n +\S+changed.c: {line_of('only a comment')}\n")
         self.tool("report", self.dir / level)
         rows = self.browse(f"{level}/report.html").one("table", "changes").rows
         self.assertIn([f"tests/harnesses/changed.c:{line_of('first case')}", "10",
@@ -84,7 +85,8 @@ class Changes(HarnessTest):
                 "\ufeff" + plain.replace("\n", "\r\n"), plain.encode("utf-16"), coloured,
                 f"From: me\nSubject: a fix\n\n---\n{plain}-- \n2.39\n", plain.rstrip(),
                 plain.replace("\n", "  \n"),
-                plain.replace("a/", "").replace("b/", ""), diff_of(without("first case"), context=0),
+                plain.replace("a/", "").replace("b/", ""),
+                diff_of(without("first case"), context=0),
                 plain.replace("b/tests/harnesses/changed.c", "/other/new/changed.c\t2026-01-01"))):
             lines = self.changes(diff, out=f"out{number}", runs=1000)
             self.assertEqual([(line, each["traces"]) for line, each in lines.items()],
@@ -158,6 +160,7 @@ class Changes(HarnessTest):
                                     "int main(void) { return twice(getchar()) == 1; }\n")
         must(CC, *FLAGS, "-O0", "-shared", "-fPIC", library, "-o", self.dir / "libtwice.so")
         must(CC, *FLAGS, main, self.dir / "libtwice.so", "-o", self.dir / "program")
-        diff = self.write("d", "--- library.c\n+++ library.c\n@@ -3,0 +4 @@\n+        return x * x;\n")
-        self.assertRegex(self.tool("fuzz", "--diff", diff, "--runs", 3000, "--seed", 1, "--out", "out",
+        diff = self.write("d", "--- library.c\n+++ library.c\n"
+                               "@@ -3,0 +4 @@\n+        return x * x;\n")
+        self.assertRegex(self.tool("fuzz", "--diff", diff, "--runs=3000", "--seed=1", "--out=out",
                                    "--", "./program"), r" 1 +library.c:4")

@@ -43,7 +43,8 @@ class Explanations(HarnessTest):
         self.assertAlmostEqual(rejections["shape != 2"] / 8000, 0.25, delta=0.03)
         self.assertEqual([sum(each[key] for each in generator["sizes"])
                           for key in ("valid", "invalid")], [stats["valid"], stats["invalid"]])
-        self.assertEqual([(each["place"], each["alternative"]) for each in generator["never_valid"]],
+        self.assertEqual([(each["place"], each["alternative"])
+                          for each in generator["never_valid"]],
                          [(f"{HARNESSES / 'explained.c'}:{line_of('the draw')}", 2)])
         (event,) = generator["events"]
         self.assertAlmostEqual(sum(each["runs"] for each in event["values"]), 8000, delta=10)
@@ -117,7 +118,8 @@ class SeveralProperties(HarnessTest):
         number = line_of("sink++")
         show = f"""
             location.hash = [...document.querySelectorAll('#outline a')]
-                .find(link => link.textContent.endsWith('explained.c')).hash.replace(/0$/, {number});
+                .find(link => link.textContent.endsWith('explained.c'))
+                .hash.replace(/0$/, {number});
             follow();"""
         colours = []
         for fragment in ("", "#view-1", "#view-2"):

@@ -164,7 +164,8 @@ class Nights(HarnessTest):
         for night in range(4):
             library = self.compile("libl.so", f"int f(int n) {{ return n > {night} ? n : 0; }}",
                                    "-shared", "-fPIC")
-            self.compile("harness", "int f(int); BD_PROPERTY(p, c) { f(bd_int(c, 0, 9)); }", library)
+            self.compile("harness", "int f(int); BD_PROPERTY(p, c) { f(bd_int(c, 0, 9)); }",
+                         library)
             self.assertNotIn("warning", self.run_harness("fuzz", "--runs=100", "--seed=1"))
         self.assertEqual(len(list((self.dir / "bediv-out/p/earlier").iterdir())), 1)
 

@@ -211,7 +211,7 @@ class SavedCases(HarnessTest):
         self.assertNotIn("seldom", page.one(id="unentered").text)
         self.assertIn("unreachable", page.one(id="unentered").text)
         self.assertEqual(page.all("a", "tile")[0].one("b").text, str(stats["saved_only_branches"]))
-        lines = page.one("dialog", id="viewer").one("section").all("div")[line_of("void seldom(") - 1:][:3]
+        lines = page.one(id="viewer").one("section").all("div")[line_of("void seldom(") - 1:][:3]
         self.assertIn("saved", [line.attributes.get("class") for line in lines])
 
     def test_the_hill_numbers_are_those_of_the_runs_alone(self):

@@ -272,7 +272,7 @@ static void end_all(struct supervisor *self)
         if (each->state == MEMBER_UNSTARTED && reason == STOP_INTERRUPTION)
             member_fail(each, "it was interrupted before its first turn");
         else if (reason == STOP_TIME && self->schedule.runs && each->status == STATUS_PASSED &&
-                 !each->standing.runs && each->standing.has_saved_cases_left)
+                 each->standing.runs == 0 && each->standing.has_saved_cases_left)
             member_fail(each, "the time was up before its saved cases had run; give more --time");
     wait_a_moment(self);
 }
