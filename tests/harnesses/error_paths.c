@@ -33,7 +33,7 @@ __attribute__((noinline)) static void read_all(struct reader *reader)
     case '[':
         take(reader); /* runs */
         while (*reader->at && reader->items[reader->count - 1] != ']')
-            take(reader);
+            read_all(reader);
         break;
     case '{':
         take(reader); /* never */
