@@ -129,13 +129,16 @@ $(OUT)/budget: budget.c $(subject-duktape) $(BUDGET_LIBRARIES:%=$(COPIES)/%/unch
 
 # ---- Blockers ----
 
-blockers: $(OUT)/blockers/json $(OUT)/blockers/xml
+blockers: $(addprefix $(OUT)/blockers/,json xml yaml)
 
 $(OUT)/blockers/json: blockers_json.c left_out.h $(COPIES)/cjson/unchanged.a $(RELINK)
 	$(call link,$(COPIES)/cjson/unchanged)
 
 $(OUT)/blockers/xml: blockers_xml.c left_out.h expat.c $(COPIES)/expat/unchanged.a $(RELINK)
 	$(call link,$(COPIES)/expat/unchanged)
+
+$(OUT)/blockers/yaml: blockers_yaml.c left_out.h $(COPIES)/libyaml/unchanged.a $(RELINK)
+	$(call link,$(COPIES)/libyaml/unchanged)
 
 .DELETE_ON_ERROR:
 .SECONDARY:

@@ -41,6 +41,15 @@ CONSTRUCTS = [
     Construct("xml", "character-references", r"XML_TOK_CHAR_REF|[cC]harRef", r"[cC]harRef"),
     Construct("xml", "doctype", r"DOCTYPE|XML_TOK_DECL_OPEN|\bdoctype0\b",
               r"^(doctype\d|internalSubset)$"),
+    Construct("yaml", "anchors", r"(fetch|scan)_anchor", r"_(fetch|scan)_anchor$"),
+    Construct("yaml", "tags", r"(fetch|scan)_tag\(", r"_(fetch|scan)_tag$"),
+    Construct("yaml", "directives", r"(fetch|scan)_directive", r"_(fetch|scan)_directive$"),
+    Construct("yaml", "block-scalars", r"_block_scalar", r"_block_scalar"),
+    Construct("yaml", "quoted-scalars", r"_flow_scalar", r"_flow_scalar$"),
+    Construct("yaml", "flow-collections", r"_flow_(collection|mapping|sequence)",
+              r"_flow_(collection|mapping|sequence)"),
+    Construct("yaml", "block-sequences", r"_block_(entry|sequence)|indentless_sequence",
+              r"_block_(entry|sequence)|indentless_sequence"),
 ]
 
 

@@ -22,6 +22,7 @@ class Explanations(HarnessTest):
         return self.browse(f"{out}/report.html", *arguments)
 
     def test_the_first_blocker_is_the_construct_that_is_left_out(self):
+        """A second condition leads to read_map too, and must not take the second place."""
         for level in ("-O0", "-O2"):
             self.fuzz("no_maps", runs=5000, out=level,
                       harness=self.build("leveled", HARNESSES / "explained.c", level))

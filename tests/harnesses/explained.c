@@ -29,7 +29,7 @@ __attribute__((noinline)) static const char *read_value(const char *at)
     if (*at != '[')
         return at + strspn(at, "0123456789");
     for (at++; *at != ']'; at += *at == ',')
-        at = read_value(at);
+        at = *at == '(' ? read_map(at) : read_value(at);
     return at + 1;
 }
 

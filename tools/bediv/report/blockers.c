@@ -7,7 +7,7 @@ enum { MOST_EXAMINED = 150, MOST_KEPT = 25, DOMINATORS_SEARCHED = 8, TARGETS_SEA
 
 struct way {
     uint32_t from, to;
-    double lines;
+    double traces, lines;
 };
 
 struct finder {
@@ -18,8 +18,9 @@ struct finder {
     size_t evidence_count;
     const double *parts; /* of its line, for each site by its number */
 
-    double *traces, *lines;     /* for each block, as are the next three */
-    uint32_t *sharers, *visits; /* the second has the number of the last walk to come there */
+    double *traces, *lines; /* for each block, as are the next three */
+    uint32_t *owners;       /* 1 + the first block of the way that it counts for */
+    uint32_t *visits;       /* the number of the last walk to come there */
     uint32_t *queue;
     uint32_t walks;
     const struct site **sites; /* for each branch; NULL if it has none */
@@ -54,7 +55,10 @@ static int by_lines(const void *a, const void *b)
 {
     const struct way *x = a;
     const struct way *y = b;
-    return x->lines != y->lines ? COMPARE(y->lines, x->lines) : COMPARE(x->to, y->to);
+    int order = COMPARE(y->lines, x->lines);
+    order = order ? order : COMPARE(y->traces, x->traces);
+    order = order ? order : COMPARE(x->to, y->to);
+    return order ? order : COMPARE(x->from, y->from);
 }
 
 /* A way that has no counter of its own and only joins others, as a sanitizer's does, is none. */
@@ -62,6 +66,20 @@ static bool is_untaken(const struct finder *self, uint32_t block)
 {
     uint32_t witnesses[MOST_WITNESSES];
     return self->traces[block] == 0 && blocks_witnesses(self->blocks, block, witnesses);
+}
+
+/* Returns the lines behind a way that no other has claimed. */
+static double claim(struct finder *self, uint32_t first)
+{
+    double lines = 0;
+    for (size_t n = walk(self, first); n--;) {
+        uint32_t block = self->queue[n];
+        if (!self->owners[block]) {
+            self->owners[block] = first + 1;
+            lines += self->lines[block];
+        }
+    }
+    return lines;
 }
 
 static size_t find_ways(struct finder *self, struct way **ways)
@@ -74,16 +92,17 @@ static size_t find_ways(struct finder *self, struct way **ways)
             continue;
         EDGES_FOR_EACH(to, &blocks->next, from)
             if (is_untaken(self, *to))
-                APPEND(*ways, count, (struct way){from, *to});
+                APPEND(*ways, count, (struct way){from, *to, self->traces[from]});
     }
-    for (size_t i = 0; i < count; i++)
-        for (size_t n = walk(self, (*ways)[i].to); n--;)
-            self->sharers[self->queue[n]]++;
-    for (size_t i = 0; i < count; i++)
-        for (size_t n = walk(self, (*ways)[i].to); n--;)
-            (*ways)[i].lines += self->lines[self->queue[n]] / self->sharers[self->queue[n]];
-    if (count)
-        qsort(*ways, count, sizeof **ways, by_lines);
+    if (!count)
+        return 0;
+    for (struct way *way = *ways; way < *ways + count; way++)
+        for (size_t n = walk(self, way->to); n--;)
+            way->lines += self->lines[self->queue[n]];
+    qsort(*ways, count, sizeof **ways, by_lines);
+    for (struct way *way = *ways; way < *ways + count; way++)
+        way->lines = claim(self, way->to);
+    qsort(*ways, count, sizeof **ways, by_lines);
     return count;
 }
 
@@ -187,9 +206,9 @@ static void find_functions(const struct finder *self, size_t walked, struct bloc
     size_t count = 0;
     for (const uint32_t *block = self->queue; block < self->queue + walked; block++) {
         const struct site *site = site_of(self, *block);
-        if (site && *site->function && strcmp(site->function, blocker->condition.function) != 0)
-            parts[count++] =
-                (struct part){site->function, self->lines[*block] / self->sharers[*block]};
+        if (site && self->owners[*block] == *self->queue + 1 && *site->function &&
+            strcmp(site->function, blocker->condition.function) != 0)
+            parts[count++] = (struct part){site->function, self->lines[*block]};
     }
     qsort(parts, count, sizeof *parts, by_function);
     size_t distinct = 0;
@@ -336,7 +355,7 @@ static void search_module(struct finder *self, const struct sites *sites,
         of_branch[i] = module->numbers[i] ? sites->by_number[module->numbers[i] - 1] : NULL;
     self->code = module->code;
     self->sites = of_branch;
-    self->sharers = room;
+    self->owners = room;
     self->visits = room + blocks->count;
     self->queue = room + 2 * blocks->count;
     self->lines = lines;

@@ -2,7 +2,7 @@
  * Behind it are the uncovered branches that this way leads to, through uncovered code and the
  * functions that it names. They are counted in lines, of which each branch on a line is an equal
  * part, so copies and the labels of a switch weigh little. What lies behind several blockers counts
- * for each in equal parts, so that a shared routine for errors does not put them all first. */
+ * only for the one with the most behind it, so that one routine does not fill the top places. */
 #ifndef BEDIV_TOOL_REPORT_BLOCKERS_H
 #define BEDIV_TOOL_REPORT_BLOCKERS_H
 
