@@ -148,12 +148,21 @@ class SeveralHarnesses(HarnessTest):
                                status=1)
             self.assertEqual(
                 sorted(path.parts[-3] for path in self.dir.glob("bediv-out/*/failures/*")),
-                [f"{TARGET}@faulty", "fragile@twin"])
+                [TARGET, "fragile@twin"])
         self.assertEqual(output.count("FAIL, 1 known"), 2)
-        self.assertEqual(self.stats(f"bediv-out/{TARGET}")["generator"], "json")
+        self.assertEqual(self.stats(f"bediv-out/{TARGET}@sound")["generator"], "json")
         self.run_harness("fragile", "--runs", 0)
         self.assertIn("a saved case fails",
                       self.run_harness("fragile", "--runs", 0, harness=harnesses[3], status=1))
+
+    def test_shards_merge_whatever_the_order_of_their_harnesses(self):
+        harnesses = [self.target("one", "size > 1000000"),
+                     self.target("two", "size > 1000000 && *data")]
+        for shard, order in (("a", harnesses), ("b", harnesses[::-1])):
+            self.tool("fuzz", *order, "--runs", 200, "--seed", 1, "--shard", shard, "--out", shard)
+        self.tool("merge", "a", "b", "--out", "all")
+        self.assertEqual([self.stats(f"all/{name}")["runs"] for name in (TARGET, f"{TARGET}@two")],
+                         [200, 200])
 
     def test_what_is_no_harness_is_an_error_of_its_own(self):
         output = self.tool("fuzz", "./missing", "/bin/true", self.harness, "--runs", 300, status=2)

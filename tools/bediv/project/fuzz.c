@@ -44,6 +44,11 @@ static void add_harness(struct project *project, const char *given)
     }
 }
 
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 int project_fuzz_main(int argc, char **argv)
 {
     CLEANUP(options_free) struct options options;
@@ -56,6 +61,8 @@ int project_fuzz_main(int argc, char **argv)
     if (strings_have(&options.operands, "@@"))
         return (int)error_printf(
             "a whole program goes after --, as in: bediv fuzz -- ./program @@");
+    /* Shards must agree on which of two namesakes gets the plain folder. */
+    qsort(options.operands.items, options.operands.count, sizeof(char *), by_text);
     for (size_t i = 0; i < options.operands.count; i++)
         add_harness(&project, options.operands.items[i]);
     return (int)project_run(&project);
