@@ -36,6 +36,12 @@ class Explanations(HarnessTest):
         self.assertIn('"</b>"', cards[1].text)
         self.assertEqual(cards[1].all("b"), [])
 
+    def test_the_call_of_an_inlined_condition_is_not_called_unreached(self):
+        self.fuzz("inlined", "--strategy", "random", runs=1000)
+        targets = {each["line"]: each["target"]["line"] for each in self.report()["blockers"]}
+        self.assertEqual(targets[line_of("digit == '-'")], line_of("a sign"))
+        self.assertNotIn("always runs", SOURCE[targets[line_of("digit == '+'")] - 1])
+
     def test_it_says_what_the_generator_makes_and_wastes(self):
         stats = self.fuzz("picky", "--strategy", "random", runs=8000)
         generator = self.report()["generator"]

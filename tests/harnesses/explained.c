@@ -97,3 +97,23 @@ BD_PROPERTY(needle, c)
     if (text.size < 6 && text.data[0] == '<' && text.data[1] == 'a')
         seldom();
 }
+
+__attribute__((always_inline)) static inline void count_digit(char digit)
+{
+    if (digit == '-')
+        seldom(); /* a sign */
+    else if (digit == '0')
+        sink++;
+}
+
+__attribute__((always_inline)) static inline void count_other(char digit)
+{
+    digit == '+' ? seldom() : (void)sink++;
+}
+
+BD_PROPERTY(inlined, c)
+{
+    const char *digits = bd_string(c, "0123456789", 2, 2).data;
+    count_digit(digits[0]); /* always runs */
+    count_other(digits[1]);  /* always runs */
+}

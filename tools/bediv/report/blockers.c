@@ -152,32 +152,62 @@ static const struct site *site_of(const struct finder *self, uint32_t block)
                                         : NULL;
 }
 
-/* The first code may be on the condition's own line, which would tell nothing. A line of the same
- * function tells the most, even if it only calls another. */
-static struct source_place find_target(const struct finder *self, size_t walked,
+static size_t add_ends(const struct block *block, uint64_t *addresses, size_t count)
+{
+    addresses[count++] = block->start;
+    addresses[count++] = block->last;
+    return count;
+}
+
+/* The condition and the ways that were taken from it. */
+static struct symbols look_up_taken(const struct finder *self, uint32_t from)
+{
+    uint64_t addresses[2 * (1 + TARGETS_SEARCHED)];
+    size_t count = add_ends(&self->blocks->items[from], addresses, 0);
+    EDGES_FOR_EACH(to, &self->blocks->next, from)
+        if (self->traces[*to] > 0 && count < LENGTH(addresses))
+            count = add_ends(&self->blocks->items[*to], addresses, count);
+    return symbols_look_up(self->code->path, addresses, count);
+}
+
+static bool has_line_of(const struct symbols *symbols, const struct symbol *symbol)
+{
+    for (const struct symbol *each = symbols->items; each < symbols->items + symbols->count; each++)
+        if (each->line == symbol->line && strcmp(each->file, symbol->file) == 0)
+            return true;
+    return false;
+}
+
+/* The first code may be on the condition's own line, or inlined at a call that the taken ways
+ * share. Of the other lines, one of the same function tells the most, even if it only calls
+ * another, and after that the outermost call. */
+static struct source_place find_target(const struct finder *self, uint32_t from, size_t walked,
                                        const struct source_place *condition)
 {
     uint64_t addresses[2 * TARGETS_SEARCHED];
     size_t count = 0;
-    for (size_t i = 0; i < MIN(walked, TARGETS_SEARCHED); i++) {
-        addresses[count++] = self->blocks->items[self->queue[i]].start;
-        addresses[count++] = self->blocks->items[self->queue[i]].last;
-    }
+    for (size_t i = 0; i < MIN(walked, TARGETS_SEARCHED); i++)
+        count = add_ends(&self->blocks->items[self->queue[i]], addresses, count);
     CLEANUP(symbols_free)
     struct symbols symbols = symbols_look_up(self->code->path, addresses, count);
+    CLEANUP(symbols_free) struct symbols taken = look_up_taken(self, from);
     struct source_place best = {0};
+    size_t best_address = 0;
     for (const struct symbol *each = symbols.items; each < symbols.items + symbols.count; each++) {
         struct source_place place = place_of(each);
-        bool tells =
-            place.line && !is_same_line(&place, condition) && !stack_is_runtime_source(place.file);
+        bool tells = place.line && !is_same_line(&place, condition) && !has_line_of(&taken, each) &&
+                     !stack_is_runtime_source(place.file);
         if (tells && strcmp(place.function, condition->function) == 0) {
             place_free(&best);
             return place;
         }
-        if (tells && !best.line)
+        if (tells && (!best.line || each->address == best_address)) {
+            place_free(&best);
             best = place;
-        else
+            best_address = each->address;
+        } else {
             place_free(&place);
+        }
     }
     return best.line ? best
                      : place_of(&(struct symbol){0, condition->function, condition->file,
@@ -312,7 +342,7 @@ static void add_blocker(struct finder *self, struct way way, struct blockers *bl
     struct blocker blocker = {place_of_condition(self, way.from), .traces = self->traces[way.from],
                               way.lines};
     size_t walked = walk(self, way.to);
-    blocker.target = find_target(self, walked, &blocker.condition);
+    blocker.target = find_target(self, way.from, walked, &blocker.condition);
     bool is_wanted = blocker.condition.line && !stack_is_runtime_source(blocker.condition.file) &&
                      !leads_to_finding(self, &blocker);
     for (size_t i = 0; is_wanted && i < blockers->count; i++) {
