@@ -40,7 +40,7 @@ class Explanations(HarnessTest):
         self.fuzz("inlined", "--strategy", "random", runs=1000)
         targets = {each["line"]: each["target"]["line"] for each in self.report()["blockers"]}
         self.assertEqual(targets[line_of("digit == '-'")], line_of("a sign"))
-        self.assertNotIn("always runs", SOURCE[targets[line_of("digit == '+'")] - 1])
+        self.assertNotIn("always runs", "".join(SOURCE[line - 1] for line in targets.values()))
 
     def test_it_says_what_the_generator_makes_and_wastes(self):
         stats = self.fuzz("picky", "--strategy", "random", runs=8000)

@@ -108,12 +108,13 @@ __attribute__((always_inline)) static inline void count_digit(char digit)
 
 __attribute__((always_inline)) static inline void count_other(char digit)
 {
-    digit == '+' ? seldom() : (void)sink++;
+    if (digit != '+')
+        sink++;
 }
 
 BD_PROPERTY(inlined, c)
 {
     const char *digits = bd_string(c, "0123456789", 2, 2).data;
     count_digit(digits[0]); /* always runs */
-    count_other(digits[1]);  /* always runs */
+    count_other(digits[1]); /* always runs */
 }
