@@ -131,9 +131,10 @@ static void add_view(const struct report_data *data, size_t index, struct page_s
     CLEANUP(page_sources_free)
     struct page_sources none = page_sources_read(&(struct breakdown){0}, 0);
     none.example_room = 0;
+    struct page_sources *linked = is_whole && each->is_in_sum ? sources : &none;
     text_printf(out, "<template id=\"property-%zu\">", index + 1);
     html_put(out, "<nav><a href=\"#view-0\">All properties</a></nav><h1>{}</h1>\n", each->name);
-    property_view_format(each, is_whole && each->is_in_sum ? sources : &none, out);
+    property_view_format(each, linked, out);
     if (!is_whole)
         html_put(
             out,
@@ -141,8 +142,8 @@ static void add_view(const struct report_data *data, size_t index, struct page_s
             "the properties. Run <code>bediv report</code> on <code>{}</code>.</p>\n",
             data->folders.items[index]);
     else if (each->result)
-        places_format_all(&each->breakdown, each->is_in_sum ? sources : &none, out);
-    if (is_whole && each->is_in_sum)
+        places_format_all(&each->breakdown, linked, out);
+    if (linked == sources)
         page_sources_format_counts(sources, &each->breakdown, out);
     text_puts(out, "</template>\n");
 }

@@ -142,7 +142,7 @@ static void add_profile(const struct sites *sites, struct text *out)
             counts[covered] = valid ? sites->items[i].valid_traces : sites->items[i].traces;
             covered += counts[covered] > 0;
         }
-        sample_of(counts, covered);
+        sample_of(counts, covered); /* sorts them, so that equal counts form one group */
         size_t groups = 0;
         for (size_t i = 0; i < covered; i++) {
             if (!groups || counts[i] != counts[groups - 1]) {
